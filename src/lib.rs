@@ -36,6 +36,7 @@ pub mod cli;
 mod game;
 mod interrupt;
 mod lab;
+mod language;
 mod map;
 mod player;
 mod protocol;

@@ -100,7 +100,9 @@ impl Host {
         let (outcome, id) = (self.outcome(&lineup)?, lineup.ids()[0]);
         if outcome.standings.iter().any(|standing| standing.id == id && standing.forfeit) {
             let fault = first_fault(&outcome, id, rules).unwrap_or_else(|| "it took too long".to_owned());
-            return Err(Error::new(format!("it forfeited its smoke match: {fault}")));
+            let said = outcome.troubles.iter().find(|trouble| trouble.id == id).and_then(|it| it.first_fault.as_ref());
+            let error = Error::new(format!("it forfeited its smoke match: {fault}"));
+            return Err(self.running.languages.advise(error, said.map_or("", |call| &call.answer.stderr)));
         }
         Ok(())
     }

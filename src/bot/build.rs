@@ -1,97 +1,217 @@
-//! Getting a submission ready to run. A build is confined as a call is, and its result is cached by content.
+//! Getting a submission ready to run: its sources mended, its programs found, and its build done or taken from the cache.
 
+use std::cell::OnceCell;
 use std::fs;
-use std::path::Path;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
-use toml::Spanned;
+use serde::{Deserialize, Serialize};
 
 use super::contents::Contents;
-use super::language::{BUILT, Recipe};
-use super::running::MIB;
-use super::runtime::Invocation;
-use super::submission::Form;
-use super::{Running, Submission, cache};
-use crate::protocol::Stop;
-use crate::sandbox::{Call, Cell, Limits, Plan, Program, Site, Style};
-use crate::text::{Error, IoContext, Result};
+use super::placeholders::{BUILT, Placeholders};
+use super::recipe::Recipe;
+use super::runtime::{self, Invocation};
+use super::shape::{litter, mend, script, slashed};
+use super::{Bot, Running, Submission, cache, compile};
+use crate::language::{Language, Languages, program_name};
+use crate::sandbox::remove;
+use crate::text::{Error, ErrorKind, IoContext, Result};
 
-const TIME_LIMIT: Duration = Duration::from_secs(120);
+/// The file in a cached build that holds its [`Made`].
+const RECORD: &str = "scriptbot.json";
 
-/// What a working copy starts as, and the command to run in it.
-pub(super) fn prepare(bot: &Submission, running: &Running) -> Result<(Contents, Invocation)> {
-    let Recipe { build, run } = bot.recipe(running);
+/// How a build in the cache came about.
+#[derive(Default, Serialize, Deserialize)]
+struct Made {
+    /// Which of the bot's recipes worked.
+    recipe: usize,
+    product: Option<String>,
+}
+
+struct Builder<'a> {
+    bot: &'a Submission,
+    running: &'a Running,
+    /// The bot's files, mended.
+    sources: Contents,
+    entry: String,
+    /// Where paths in the bot's commands start.
+    home: PathBuf,
+}
+
+impl Submission {
+    /// Finds the bot's programs, and builds it unless the cache has it.
+    pub(crate) fn build(self, running: &Running) -> Result<Bot> {
+        let (template, run, is_mended) = prepare(&self, running).map_err(|error| error.within(self.name()))?;
+        Ok(Bot { submission: self, template, run, is_mended, spares: Default::default() })
+    }
+
+    /// The interpreter or compiler that this bot needs and this machine lacks, which is no fault of the bot.
+    pub(crate) fn missing_program(&self, languages: &Languages) -> Option<String> {
+        let recipes = Recipe::all(self, &self.contents, self.entry().unwrap_or_default(), languages);
+        let Recipe { build, run, .. } = recipes.into_iter().find(|recipe| !recipe.is_project)?;
+        let interpreter = |program: &String| match self.language() {
+            Some(row) if program == "{program}" => {
+                Some(runtime::program_of(row).unwrap_or(&row.programs[0]).to_owned())
+            }
+            _ if self.contents.has_file(Path::new(program)) => {
+                Some(program_name(&script::shebang(&self.contents.root().join(program))?[0]).to_owned())
+            }
+            _ => Some(program.clone()).filter(|program| !program.contains(['/', '{'])),
+        };
+        build.first().into_iter().chain(run.first()).filter_map(interpreter).find(|it| !runtime::is_installed(it))
+    }
+}
+
+/// What a working copy starts as, the command to run in it, and whether any source had to be mended.
+fn prepare(bot: &Submission, running: &Running) -> Result<(Contents, Invocation, bool)> {
+    let (mut entry, language) = (bot.entry().unwrap_or_default().to_owned(), bot.language().map(|row| &**row));
+    // In place, `data` changes with every match, which is no reason to build again.
+    let own = if running.in_place { &bot.contents.without("data") } else { &bot.contents };
+    let mended = mend::mended(own, &mut entry, language, &running.languages)?;
+    let is_mended = mended.is_some();
+    let sources = mended.unwrap_or_else(|| own.clone());
     // What lies beside a lone file is not the bot's.
-    let lone = bot.contents.files().next().filter(|_| bot.form == Form::LoneFile);
-    let home = &lone.map_or_else(|| bot.contents.root().to_owned(), |file| bot.contents.root().join(file));
-    let manifest = bot.manifest.as_ref();
-    let resolve = |words: &[String], contents: &Contents, written: Option<&Spanned<Vec<String>>>| {
+    let lone = bot.contents.files().next().filter(|_| bot.is_lone_file());
+    let home = lone.map_or_else(|| bot.contents.root().to_owned(), |file| bot.contents.root().join(file));
+    let builder = Builder { bot, running, sources, entry, home };
+
+    let recipes = Recipe::all(bot, &builder.sources, &builder.entry, &running.languages);
+    let (mut template, made) = match recipes[0].build.is_empty() {
+        true => (builder.sources.clone(), Made::default()),
+        false => builder.cached_build(&recipes)?,
+    };
+    let recipe = recipes.get(made.recipe).unwrap_or(&recipes[0]);
+    let fill =
+        Placeholders { product: made.product.as_deref(), ..builder.placeholders(recipe, &template, running.memory) };
+    let run = builder.invocation(recipe, &fill, false)?;
+    let lost_its_mode = !template.make_executable(Path::new(&run.arguments[0]));
+    // A big bot is shown to each match from a folder, which must hold all that it needs and nothing else.
+    if template.is_big() && !running.in_place && (lost_its_mode || template.root() == own.root() && bot.is_lone_file())
+    {
+        let key = format!("{} {:?}", bot.sha256(), run.arguments);
+        template = Contents::of_bot(&cache::folder("builds", key.as_bytes(), |to| template.copy_to(to))?)?;
+    }
+    Ok((template, run, is_mended))
+}
+
+impl Builder<'_> {
+    fn placeholders<'a>(&'a self, recipe: &Recipe, contents: &'a Contents, memory: u64) -> Placeholders<'a> {
+        Placeholders {
+            languages: &self.running.languages,
+            language: self.bot.language().map(|row| &**row),
+            contents,
+            entry: &self.entry,
+            memory,
+            sources: recipe.sources,
+            product: None,
+            support: OnceCell::new(),
+        }
+    }
+
+    /// The command of `recipe` that builds or runs the bot, ready for a sandbox.
+    fn invocation(&self, recipe: &Recipe, fill: &Placeholders<'_>, is_build: bool) -> Result<Invocation> {
+        let words = if is_build { &recipe.build } else { &recipe.run };
+        let words = if recipe.is_literal { words.clone() } else { fill.words(words)? };
+        let found = match words.is_empty() {
+            true => Err(Error::new("its language's command is empty").help("mend the row in the contest's file")),
+            false => Invocation::resolve(&words, fill.contents, &self.home, fill.languages),
+        };
         let visible = |found: Invocation| {
-            if !found.hidden || running.confinement()?.name() == "off" {
+            if !found.hidden || self.running.confinement()?.name() == "off" {
                 return Ok(found);
             }
-            Err(Error::new(format!("the sandbox does not let a bot run {}", found.arguments[0])).help(
+            Err(Error::new(format!("the sandbox does not let a bot run {}", words[0])).help(
                 "a program must be in the bot's folder, on the PATH, or in a `bin` folder that is no other bot's",
             ))
         };
-        Invocation::resolve(words, contents, home).and_then(visible).map_err(|error| match manifest.zip(written) {
-            Some((manifest, written)) => error.within(manifest.place(written)),
-            None => error,
-        })
-    };
-    // In place, `data` changes with every match, which is no reason to build again.
-    let sources = if running.in_place { bot.contents.without("data") } else { bot.contents.clone() };
-    let mut template = match build {
-        None => bot.contents.clone(),
-        Some(words) => {
-            let build = resolve(&words, &sources, manifest.and_then(|it| it.build.as_ref()))?;
-            let compiler = fs::metadata(&build.arguments[0]).and_then(|about| about.modified()).ok();
-            let content = if running.in_place { sources.sha256()? } else { bot.sha256().to_owned() };
-            let key = format!("{content} {:?} {compiler:?} {}", build.arguments, running.confinement()?.name());
-            Contents::of_folder(&cache::folder("builds", key.as_bytes(), |to| compile(&sources, build, running, to))?)?
-        }
-    };
-    let run = resolve(&run, &template, manifest.and_then(|it| it.run.as_ref()))?;
-    let lost_its_mode = !template.make_executable(Path::new(&run.arguments[0]));
-    // A big bot is shown to each match from a folder, which must hold all that it needs and nothing else.
-    if template.is_big() && template.root() == bot.contents.root() && (lost_its_mode || bot.form == Form::LoneFile) {
-        let key = format!("{} {:?}", bot.sha256(), run.arguments);
-        template = Contents::of_folder(&cache::folder("builds", key.as_bytes(), |to| template.copy_to(to))?)?;
+        let found = found.and_then(visible).map_err(|error| {
+            let manifest = self.bot.manifest.as_ref();
+            match manifest.zip(manifest.and_then(|it| if is_build { it.build.as_ref() } else { it.run.as_ref() })) {
+                Some((manifest, written)) => error.within(manifest.place(written)),
+                None => error,
+            }
+        })?;
+        found.equip(&self.languages_started(&words[0], is_build), fill, &self.home)
     }
-    Ok((template, run))
-}
 
-fn compile(sources: &Contents, build: Invocation, running: &Running, to: &Path) -> Result<()> {
-    let limits = Limits {
-        cpu: TIME_LIMIT,
-        clock: TIME_LIMIT,
-        output: usize::MAX,
-        memory: running.memory.max(2048 * MIB),
-        disk: 1024 * MIB,
-        tasks: 512,
-    };
-    let environment = build.environment();
-    let name = Path::new(&build.arguments[0]).file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut sources = sources.without(BUILT);
-    sources.make_executable(Path::new(&build.arguments[0]));
-    let program = Program { arguments: build.arguments, environment, style: Style::Fresh };
-    let plan = Plan { program, limits, site: Site::Empty { room: sources.room() }, readable: build.readable };
-    let mut cell = Cell::open(plan, &running.confinement()?, None)?;
-    let folder = cell.folder().path().to_owned();
-    sources.copy_to(&folder)?;
-    fs::create_dir(folder.join(BUILT)).cannot(|| "make a folder for the build")?;
-    let answer = cell.call(Call::default())?;
-    if answer.exit != Some(0) || answer.stopped.is_some() {
-        let cause = match answer.stopped {
-            Some(Stop::Cpu | Stop::Clock) => format!("over the limit of {} s", TIME_LIMIT.as_secs()),
-            _ => answer.cause(&[]),
+    /// The languages whose runtimes `program` may start: the bot's own, or behind a script all that it has files in.
+    fn languages_started(&self, program: &str, is_build: bool) -> Vec<&Language> {
+        let (languages, own) = (&self.running.languages, self.bot.language().map(|row| &**row));
+        let is_launcher = match languages.of_program(program) {
+            Some(row) => row.launcher,
+            None => own.is_none_or(|row| row.launcher) || self.bot.start.is_none(),
         };
-        let output = format!("{}{}", answer.stdout, answer.stderr);
-        return Err(Error::new(format!("the build failed ({name}: {cause})\n{}", output.trim_end())));
+        let mut started: Vec<&Language> = own.into_iter().collect();
+        for file in self.sources.files().filter(|_| is_launcher) {
+            let row = languages.of_file(file).or_else(|| languages.of_companion(file));
+            if let Some(row) = row.filter(|row| started.iter().all(|known| known.id != row.id))
+                && slashed(file).is_some_and(|path| !litter::is_junk(&path))
+            {
+                started.push(row);
+            }
+        }
+        // What runs by itself needs no compiler.
+        started.retain(|row| is_build || !row.run[0].starts_with("{output}") || !row.environment.is_empty());
+        started
     }
-    // Where the sandbox ignores `chmod`, a linker cannot mark what it made as a program.
-    let mut built = Contents::of_folder(&folder)?;
-    let made: Vec<_> = built.files().filter(|file| !sources.has(file)).map(Path::to_owned).collect();
-    made.iter().for_each(|file| _ = built.make_executable(file));
-    built.copy_to(to)
+
+    fn cached_build(&self, recipes: &[Recipe]) -> Result<(Contents, Made)> {
+        let (bot, running) = (self.bot, self.running);
+        let content = if running.in_place { self.sources.sha256()? } else { bot.sha256().to_owned() };
+        let programs = recipes.iter().filter_map(|recipe| recipe.build.first().map(String::as_str));
+        let compilers = programs.chain(bot.language().and_then(|row| runtime::program_of(row))).map(|program| {
+            let path = runtime::locate(program)?;
+            Some((fs::metadata(&path).and_then(|about| about.modified()).ok(), path))
+        });
+        let (compilers, sandbox) = (compilers.collect::<Vec<_>>(), running.confinement()?.name());
+        let (version, languages) = (env!("CARGO_PKG_VERSION"), running.languages.unrestricted());
+        let key = format!("{version} {content} {:?} {recipes:?} {compilers:?} {languages:?} {sandbox}", self.entry);
+        let folder = cache::folder("builds", key.as_bytes(), |to| {
+            let made = self.first_that_works(recipes, to)?;
+            let (built, record) = (to.join(BUILT), serde_json::json!(made).to_string());
+            // The build may have left anything under these names.
+            let cleared =
+                if built.symlink_metadata().is_ok_and(|it| it.is_dir()) { built.join(RECORD) } else { built.clone() };
+            let written = remove(&cleared).and_then(|()| fs::create_dir_all(&built));
+            written.and_then(|()| fs::write(built.join(RECORD), record)).cannot(|| "record a build")
+        })?;
+        let record = fs::read(folder.join(BUILT).join(RECORD)).cannot(|| "read a build in the cache")?;
+        let built = Contents::of_bot(&folder)?.without(&format!("{BUILT}/{RECORD}"));
+        Ok((built, serde_json::from_slice(&record).unwrap_or_default()))
+    }
+
+    /// Builds into `to`. If no recipe works, the error is that of the bot's own project, or else the first.
+    fn first_that_works(&self, recipes: &[Recipe], to: &Path) -> Result<Made> {
+        let (mut tried, mut failure) = (Vec::new(), None);
+        for (index, recipe) in recipes.iter().enumerate() {
+            if recipe.build.is_empty() {
+                return self.sources.copy_to(to).map(|()| Made { recipe: index, product: None });
+            }
+            let fill = self.placeholders(recipe, &self.sources, compile::memory(self.running));
+            let job = self.invocation(recipe, &fill, true).map(|command| compile::Job {
+                sources: &self.sources,
+                command,
+                wants_product: recipe.run.iter().any(|word| word.contains("{product}")),
+                kept: self.bot.withheld(),
+            });
+            let (error, is_final) = match job {
+                Ok(job) if tried.contains(&job.command.arguments) => continue,
+                Ok(job) => {
+                    tried.push(job.command.arguments.clone());
+                    match job.run(self.running, to)? {
+                        Ok(product) => return Ok(Made { recipe: index, product }),
+                        Err(failure) => (failure.error, failure.timed_out),
+                    }
+                }
+                Err(error) if error.kind() == ErrorKind::Input => (error, false),
+                Err(error) => return Err(error),
+            };
+            if failure.is_none() || recipe.is_project {
+                failure = Some(error);
+            }
+            if is_final {
+                break;
+            }
+        }
+        Err(failure.expect("the first recipe has a build"))
+    }
 }

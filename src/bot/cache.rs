@@ -1,4 +1,4 @@
-//! What is kept between runs: builds, unpacked starters and hashes. All of it can be deleted between runs.
+//! What is kept between runs: builds, unpacked archives and starters, and hashes. All of it can be deleted between runs.
 
 use std::env;
 use std::fs;
@@ -6,6 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use include_dir::Dir;
 use sha2::{Digest, Sha256};
 
 use crate::sandbox::remove;
@@ -57,6 +58,23 @@ pub(super) fn folder(shelf: &str, key: &[u8], fill: impl FnOnce(&Path) -> Result
     });
     let _ = remove(&draft);
     made.map(|()| folder)
+}
+
+/// The folder on `shelf` that holds files embedded in the binary, under the paths that they have there.
+pub(super) fn embedded(shelf: &str, files: &Dir<'_>) -> Result<PathBuf> {
+    fn describe(folder: &Dir<'_>, key: &mut Vec<u8>) {
+        for file in folder.files() {
+            key.extend(format!("{:?} {}", file.path(), file.contents().len()).as_bytes().iter().chain(file.contents()));
+        }
+        folder.dirs().for_each(|inner| describe(inner, key));
+    }
+    let mut key = Vec::new();
+    describe(files, &mut key);
+    folder(shelf, &key, |to| {
+        fs::create_dir_all(to.join(files.path()))
+            .and_then(|()| files.extract(to))
+            .cannot(|| format!("unpack the {shelf}"))
+    })
 }
 
 /// What `work` gave for `subject` the last time, if its `state` was the same then.

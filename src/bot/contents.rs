@@ -7,12 +7,14 @@ use std::time::{Duration, SystemTime};
 
 use sha2::{Digest, Sha256};
 
+use super::cache;
 use super::running::MIB;
-use super::{cache, process};
 use crate::interrupt;
 use crate::sandbox::remove;
 use crate::text::{Error, IoContext, Result};
 
+/// The files that the referee writes.
+pub(super) const POSTED: [&str; 4] = ["map", "stats", "state", "rules"];
 /// Folders and files that tools leave beside a bot.
 const LITTER: [&str; 6] = [".git", ".hg", ".svn", "__pycache__", ".mypy_cache", ".DS_Store"];
 const MOST_FILES: usize = 200_000;
@@ -47,10 +49,26 @@ enum Kind {
 struct Stamp(u64, u64, SystemTime);
 
 impl Contents {
-    /// Everything in the folder `root` but litter, the referee's own files, and devices and FIFOs.
-    pub(super) fn of_folder(root: &Path) -> Result<Contents> {
-        let ours = |path: &Path| process::POSTED.iter().any(|name| path == Path::new(name));
-        Contents::list(root, |path| !ours(path) && !LITTER.iter().any(|name| path.ends_with(name)))
+    /// Everything in the folder `root` but litter, devices and FIFOs.
+    pub(super) fn of_bot(root: &Path) -> Result<Contents> {
+        Contents::list(root, |path| !LITTER.iter().any(|name| path.ends_with(name)))
+    }
+
+    /// Without what has the name of one of the referee's files, other than the `kept`.
+    pub(super) fn without_posted(mut self, kept: &[&str]) -> Contents {
+        self.items.retain(|item| !POSTED.iter().any(|name| item.path.starts_with(name) && !kept.contains(name)));
+        self
+    }
+
+    /// The file at the top that is called `name`, or else so in another letter case.
+    pub(super) fn top_file<'a>(&'a self, name: &'a str) -> Option<&'a str> {
+        let in_any_case = || self.files().filter_map(Path::to_str).find(|file| file.eq_ignore_ascii_case(name));
+        if self.has_file(Path::new(name)) { Some(name) } else { in_any_case() }
+    }
+
+    pub(super) fn without_files(mut self, unwanted: impl Fn(&Path) -> bool) -> Contents {
+        self.items.retain(|item| !matches!(item.kind, Kind::File { .. }) || !unwanted(&item.path));
+        self
     }
 
     fn list(root: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Contents> {

@@ -7,18 +7,20 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::{Spanned, Value};
 
+use super::contents::Contents;
 use crate::text::{Error, Result, Source, steers, suggest};
 
 pub(super) const FILE: &str = "bot.toml";
 /// The last three are the character sheet, which the rules read.
-const KEYS: [&str; 8] = ["name", "author", "run", "build", "mode", "class", "traits", "points"];
-pub(super) const LONGEST_NAME: usize = 64;
+const KEYS: [&str; 9] = ["name", "author", "main", "run", "build", "mode", "class", "traits", "points"];
+pub(crate) const LONGEST_NAME: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(super) struct Manifest {
     pub(super) source: Source,
     pub(super) name: Option<String>,
     pub(super) author: Option<String>,
+    pub(super) main: Option<Spanned<String>>,
     pub(super) run: Option<Spanned<Vec<String>>>,
     pub(super) build: Option<Spanned<Vec<String>>>,
     pub(super) resident: bool,
@@ -28,14 +30,16 @@ pub(super) struct Manifest {
 struct Written {
     name: Option<Spanned<String>>,
     author: Option<Spanned<String>>,
+    main: Option<Spanned<String>>,
     run: Option<Spanned<Value>>,
     build: Option<Spanned<Value>>,
     mode: Option<Spanned<String>>,
 }
 
 impl Manifest {
-    pub(super) fn read(path: &Path) -> Result<Manifest> {
-        let source = Source::read(path, 64 * 1024)?;
+    /// Reads the file at `path`, which errors call `shown`.
+    pub(super) fn read(path: &Path, shown: &Path) -> Result<Manifest> {
+        let source = Source::read_as(path, shown, 64 * 1024)?;
         let keys: BTreeMap<Spanned<String>, IgnoredAny> = source.toml()?;
         Error::gather(keys.keys().filter(|key| !KEYS.contains(&key.as_ref().as_str())).map(|key| {
             source.error(key.span(), format!("unknown key `{}`", key.as_ref())).help(suggest(key.as_ref(), KEYS))
@@ -57,13 +61,31 @@ impl Manifest {
             let error = source.error(build.span(), "there is a `build`, but no `run`");
             return Err(error.help("say how to start what it builds, as in `run = [\"./bot\"]`"));
         }
-        Ok(Manifest { source, name, author, run, build, resident })
+        if let (Some(main), Some(_)) = (&written.main, &run) {
+            return Err(source.error(main.span(), "there is both a `main` and a `run`").help("keep one of the two"));
+        }
+        Ok(Manifest { source, name, author, main: written.main, run, build, resident })
+    }
+
+    /// The file among `contents` that `main` names.
+    pub(super) fn entry(&self, main: &Spanned<String>, contents: &Contents) -> Result<String> {
+        let path = main.as_ref().trim().replace('\\', "/").trim_start_matches("./").to_owned();
+        if contents.has_file(Path::new(&path)) {
+            return Ok(path);
+        }
+        let error = self.source.error(main.span(), format!("the bot has no file `{path}`"));
+        Err(error.help(suggest(&path, contents.files().filter_map(Path::to_str).take(1000))))
     }
 
     /// The file and line of a command.
     pub(super) fn place(&self, command: &Spanned<Vec<String>>) -> String {
         format!("{}:{}", self.source.name, self.source.text[..command.span().start].matches('\n').count() + 1)
     }
+}
+
+/// Whether a file of this name is a `bot.toml`, as Windows may have saved it.
+pub(super) fn is_manifest(name: &str) -> bool {
+    [FILE, "bot.toml.txt"].iter().any(|file| file.eq_ignore_ascii_case(name))
 }
 
 fn label(source: &Source, text: &Spanned<String>) -> Result<String> {

@@ -5,27 +5,31 @@
 
 mod build;
 mod cache;
+mod compile;
 mod contents;
-mod language;
 mod manifest;
+mod placeholders;
 mod process;
+mod recipe;
 mod running;
 mod runtime;
+mod shape;
 mod spare;
 mod submission;
 #[cfg(all(test, unix))]
 mod tests;
-mod warm;
 
 use std::path::Path;
 
 pub(crate) use cache::root as cache_folder;
-pub(crate) use language::Language;
+pub(crate) use manifest::LONGEST_NAME;
 pub(crate) use process::{Files, Process};
 pub(crate) use running::{Running, parse_duration, parse_size};
-pub(crate) use runtime::locate;
-pub(crate) use submission::Submission;
+pub(crate) use runtime::{locate, program_of};
+pub(crate) use shape::{Holding, archive, stem_of};
+pub(crate) use submission::{Submission, name_at};
 
+use crate::sandbox::TEMPORARY_MARK;
 use crate::text::{Result, Source};
 use contents::Contents;
 use runtime::Invocation;
@@ -36,13 +40,15 @@ pub(crate) struct Bot {
     /// What a working copy starts as: the bot's files, and whatever its build made.
     template: Contents,
     run: Invocation,
+    /// Whether some of its source is not as it was handed in.
+    is_mended: bool,
     spares: Spares,
 }
 
 impl Bot {
     /// Finds and builds the bot that `spec` names: a path, or `starter:NAME`.
     pub(crate) fn load(spec: &str, running: &Running) -> Result<Bot> {
-        Submission::find(spec)?.build(running)
+        Submission::find(spec, &running.languages)?.build(running)
     }
 
     pub(crate) fn submission(&self) -> &Submission {
@@ -74,6 +80,14 @@ impl Bot {
     /// The command of a call, to be run in a working copy. A resident bot takes its EP on standard input instead.
     pub(crate) fn command(&self, ep: u32) -> Vec<String> {
         let ep = (!self.submission.is_resident()).then(|| ep.to_string());
-        self.run.arguments.iter().cloned().chain(ep).collect()
+        self.run.arguments.iter().map(|word| word.replace(TEMPORARY_MARK, "/tmp")).chain(ep).collect()
+    }
+
+    /// The variables that its language sets, for a call that is made by hand.
+    pub(crate) fn variables(&self) -> Vec<(String, String)> {
+        self.run
+            .runtime_variables()
+            .map(|(name, value)| (name.clone(), value.replace(TEMPORARY_MARK, "/tmp")))
+            .collect()
     }
 }

@@ -4,18 +4,16 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::contents::Contents;
+use super::contents::{Contents, POSTED};
 use super::runtime::Invocation;
 use super::spare::Spares;
 use super::submission::Form;
-use super::{Bot, Running, warm};
+use super::{Bot, Running};
 use crate::interrupt;
+use crate::language::Languages;
 use crate::protocol::{Answer, Stop};
 use crate::sandbox::{Call, Cell, Plan, Posted, Program, Site, Style, remove};
 use crate::text::{Error, IoContext, Result};
-
-/// The files that the referee writes, in the order of [`Files`].
-pub(super) const POSTED: [&str; 4] = ["map", "stats", "state", "rules"];
 
 const OPEN: &str = "a process has its cell until it is dropped";
 
@@ -29,7 +27,10 @@ pub(crate) struct Files<'a> {
 }
 
 pub(crate) struct Process {
-    posted: [Posted; 4],
+    /// In the order of [`Files`]. `None` where the bot has a folder of that name.
+    posted: [Option<Posted>; 4],
+    run: Invocation,
+    languages: Languages,
     /// There until the process is dropped.
     cell: Option<Cell>,
     /// For a big bot that had to be copied: what was placed in the copy, and where to leave it for the next match.
@@ -43,11 +44,11 @@ pub(crate) struct Process {
 impl Process {
     pub(super) fn start(bot: &Bot, running: &Running) -> Result<Process> {
         let (template, mut run) = (&bot.template, bot.run.clone());
-        let in_place = running.in_place && bot.submission.form != Form::Starter;
-        let mut claim = None;
+        let in_place = running.in_place && bot.submission.form != Form::Unpacked;
+        let (mut claim, withheld) = (None, bot.submission.withheld());
         let site = if in_place {
             let home = bot.submission.contents.root();
-            claim = lay_claim(home)?;
+            claim = lay_claim(home, withheld)?;
             borrow_build(bot, &mut run);
             Site::At(home.to_owned())
         } else if template.is_big() {
@@ -55,18 +56,18 @@ impl Process {
         } else {
             Site::Empty { room: template.room() }
         };
-        let style = match warm::server(&run.arguments) {
+        let style = match run.warm.take() {
             _ if bot.submission.is_resident() => Style::Resident,
             Some(server) if !running.cold => Style::Forked(server),
             _ => Style::Fresh,
         };
-        let program = Program { environment: run.environment(), arguments: run.arguments, style };
-        let plan = Plan { program, limits: running.limits(), site, readable: run.readable };
+        let program = Program { environment: run.variables(), arguments: run.arguments.clone(), style };
+        let plan = Plan { program, limits: running.limits(), site, readable: std::mem::take(&mut run.readable) };
         let (left, placed) = bot.spares.take().unzip();
         let cell = Cell::open(plan, &running.confinement()?, left)?;
         let (copy, mut reusable) = (cell.folder().path(), None);
         if cell.is_filled() && !in_place {
-            make_own(&cell, template).cannot(|| "make a working copy")?;
+            make_own(&cell, template, withheld).cannot(|| "make a working copy")?;
         } else if template.is_big() && !in_place {
             reusable = Some((template.restore(copy, placed.as_ref())?, bot.spares.clone()));
         } else if !in_place {
@@ -75,7 +76,16 @@ impl Process {
         if !copy.join("data").symlink_metadata().is_ok_and(|about| about.is_file() || about.is_dir()) {
             cell.folder().replace("data").cannot(|| "make the file `data`")?;
         }
-        Ok(Process { posted: POSTED.map(Posted::new), cell: Some(cell), reusable, called: false, _claim: claim })
+        let posted = POSTED.map(|name| (!withheld.contains(&name)).then(|| Posted::new(name)));
+        Ok(Process {
+            posted,
+            run,
+            languages: running.languages.clone(),
+            cell: Some(cell),
+            reusable,
+            called: false,
+            _claim: claim,
+        })
     }
 
     /// Fails only at Ctrl-C or when the host does. Whatever the bot does is an answer.
@@ -93,16 +103,17 @@ impl Process {
             Err(error) => return Err(error).cannot(|| "write a bot's files"),
         }
         let (ep, seed) = (ep.to_string(), format!("SCRIPTBOT_SEED={seed}"));
-        let answer = self.cell.as_mut().expect(OPEN).call(Call { word: Some(&ep), variable: Some(&seed) })?;
-        Ok(Answer { stopped: answer.stopped.or_else(|| limit_behind(&answer)), ..answer })
+        let mut answer = self.cell.as_mut().expect(OPEN).call(Call { word: Some(&ep), variable: Some(&seed) })?;
+        self.run.hide_paths(&mut answer);
+        Ok(Answer { stopped: answer.stopped.or_else(|| limit_behind(&answer, &self.languages)), ..answer })
     }
 
     fn post(&mut self, files: &Files<'_>) -> io::Result<()> {
         let (folder, [map, stats, state, rules]) = (self.cell.as_ref().expect(OPEN).folder(), &mut self.posted);
-        map.write(folder, files.map)?;
-        stats.write(folder, files.stats)?;
-        state.write(folder, files.state)?;
-        rules.keep(folder, files.rules)
+        for (file, content) in [(map, files.map), (stats, files.stats), (state, files.state)] {
+            file.iter_mut().try_for_each(|file| file.write(folder, content))?;
+        }
+        rules.iter_mut().try_for_each(|file| file.keep(folder, files.rules))
     }
 
     /// The first `limit` bytes of the bot's `data` file. None, if it has made that a link or anything else.
@@ -121,8 +132,11 @@ impl Drop for Process {
 
 /// Gives a folder that only shows the bot's files what a copy would have: room for the referee's, and a `data` that can
 /// be written to, whoever owns the shipped one.
-fn make_own(cell: &Cell, template: &Contents) -> io::Result<()> {
-    POSTED.iter().try_for_each(|name| remove(&cell.folder().path().join(name)))?;
+fn make_own(cell: &Cell, template: &Contents, withheld: &[&str]) -> io::Result<()> {
+    POSTED
+        .iter()
+        .filter(|name| !withheld.contains(name))
+        .try_for_each(|name| remove(&cell.folder().path().join(name)))?;
     if template.has_file(Path::new("data")) {
         io::copy(&mut File::open(template.root().join("data"))?, &mut cell.folder().replace("data")?)?;
     }
@@ -131,25 +145,19 @@ fn make_own(cell: &Cell, template: &Contents) -> io::Result<()> {
 
 /// The limit that a crash came of, when the kernel or the runtime refused something before an inspection saw the
 /// excess. It is the bot's own word, and so changes only how the crash is told.
-fn limit_behind(answer: &Answer) -> Option<Stop> {
-    const NO_MEMORY: [&str; 8] = [
-        "MemoryError",
-        "out of memory",
-        "Allowed memory size of",
-        "Out of memory",
-        "bad_alloc",
-        "memory allocation of",
-        "Cannot allocate memory",
-        "allocation failed",
-    ];
-    let says = |words: &&str| answer.stderr.contains(words) || answer.stdout.contains(words);
-    (answer.exit != Some(0) && NO_MEMORY.iter().any(says)).then_some(Stop::Memory)
+fn limit_behind(answer: &Answer, languages: &Languages) -> Option<Stop> {
+    const ANY_LANGUAGE: [&str; 3] = ["out of memory", "Out of memory", "Cannot allocate memory"];
+    let shows = |output: &String| {
+        ANY_LANGUAGE.iter().any(|sign| output.contains(sign)) || languages.shows("out_of_memory", output)
+    };
+    (answer.exit != Some(0) && (shows(&answer.stderr) || shows(&answer.stdout))).then_some(Stop::Memory)
 }
 
 /// Makes sure that no other player, of this match or another, works in `home`, and that we overwrite no folder there.
-fn lay_claim(home: &Path) -> Result<Option<File>> {
+fn lay_claim(home: &Path, withheld: &[&str]) -> Result<Option<File>> {
     let is_folder = |path: &Path| path.symlink_metadata().is_ok_and(|about| about.is_dir());
-    if let Some(folder) = POSTED.map(|name| home.join(name)).iter().find(|path| is_folder(path)) {
+    let mut written = POSTED.iter().filter(|name| !withheld.contains(name)).map(|name| home.join(name));
+    if let Some(folder) = written.find(|path| is_folder(path)) {
         let error = Error::new(format!("{} is a folder, where the referee must write a file", folder.display()));
         return Err(error.help("rename it, or leave out --in-place"));
     }
@@ -166,10 +174,15 @@ fn lay_claim(home: &Path) -> Result<Option<File>> {
 fn borrow_build(bot: &Bot, run: &mut Invocation) {
     let (own, built) = (&bot.submission.contents, &bot.template);
     if built.root() != own.root() {
-        for argument in &mut run.arguments {
-            if built.has(Path::new(argument)) && !own.has(Path::new(argument)) {
-                *argument = built.root().join(&argument).to_string_lossy().into_owned();
-            }
+        let is_made = |path: &Path| built.has(path) && (!own.has(path) || (bot.is_mended && built.has_file(path)));
+        let borrowed = |part: &str| match is_made(Path::new(part)) {
+            true => built.root().join(part).to_string_lossy().into_owned(),
+            false => part.to_owned(),
+        };
+        // A class path names several.
+        let separator = if cfg!(windows) { ";" } else { ":" };
+        for argument in run.arguments.iter_mut().chain(run.warm.iter_mut().flatten()) {
+            *argument = argument.split(separator).map(borrowed).collect::<Vec<_>>().join(separator);
         }
         run.readable.push(built.root().to_owned());
     }

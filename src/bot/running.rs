@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::language::Languages;
 use crate::protocol::OUTPUT_LIMIT;
 use crate::sandbox::{Confinement, Limits, Mode};
 use crate::text::Result;
@@ -20,6 +21,7 @@ pub(crate) struct Running {
     pub(crate) cold: bool,
     /// Whether a bot works in its own folder, and not in a copy.
     pub(crate) in_place: bool,
+    pub(crate) languages: Languages,
     /// The `scriptbot` binary, whose hidden subcommand keeps the sandbox.
     pub(crate) helper: PathBuf,
 }
@@ -32,6 +34,7 @@ impl Default for Running {
             sandbox: Mode::Auto,
             cold: false,
             in_place: false,
+            languages: Languages::default(),
             // On Linux this name holds even if the binary is replaced during a long tournament.
             helper: if cfg!(target_os = "linux") {
                 "/proc/self/exe".into()

@@ -1,16 +1,15 @@
 //! A bot as it was handed in: found, read and hashed, but not built.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use include_dir::Dir;
-
-use super::contents::Contents;
-use super::language::{self, Language, Recipe};
+use super::contents::{Contents, POSTED};
 use super::manifest::{self, LONGEST_NAME, Manifest};
-use super::{Bot, Running, build, cache, runtime};
+use super::shape::{SourceFile, Start, Survey, archive, script, stem_of, wrapper};
+use super::{cache, runtime};
 use crate::assets;
-use crate::text::{Error, IoContext, Result, Source, printable, shorten, suggest};
+use crate::language::{Language, Languages};
+use crate::text::{Error, IoContext, Result, Source, list, printable, shorten, suggest};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Submission {
@@ -18,84 +17,156 @@ pub(crate) struct Submission {
     sha256: String,
     pub(super) contents: Contents,
     pub(super) manifest: Option<Manifest>,
-    /// The file to run, unless the manifest has a command.
-    entry: Option<String>,
+    /// Where it starts, unless the manifest has a command.
+    pub(super) start: Option<Start>,
+    language: Option<Arc<Language>>,
     pub(super) form: Form,
+    /// Its folders that have the name of one of the referee's files, and that its source imports.
+    pub(super) packages: Vec<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Form {
     Folder,
     LoneFile,
-    Starter,
+    /// A folder in the cache, from an archive or a starter.
+    Unpacked,
 }
 
 impl Submission {
     /// The bot that `spec` names: a path, or `starter:NAME`.
-    pub(crate) fn find(spec: &str) -> Result<Submission> {
-        let Some(name) = spec.strip_prefix("starter:") else { return Submission::at(Path::new(spec)) };
+    pub(crate) fn find(spec: &str, languages: &Languages) -> Result<Submission> {
+        let Some(name) = spec.strip_prefix("starter:") else { return Submission::at(Path::new(spec), languages) };
         let starters = || assets::BOTS.dirs().filter_map(|starter| starter.path().to_str());
         let Some(starter) = assets::BOTS.dirs().find(|starter| starter.path() == Path::new(name)) else {
             return Err(Error::new(format!("there is no starter bot called `{name}`")).help(suggest(name, starters())));
         };
-        let mut key = Vec::new();
-        describe(starter, &mut key);
-        let unpacked = cache::folder("starters", &key, |to| {
-            fs::create_dir(to.join(name)).and_then(|()| starter.extract(to)).cannot(|| format!("unpack {spec}"))
-        })?;
-        Ok(Submission { form: Form::Starter, ..Submission::at(&unpacked.join(name))? })
+        let unpacked = cache::embedded("starters", starter)?.join(name);
+        Ok(Submission { form: Form::Unpacked, ..Submission::at(&unpacked, &languages.unrestricted())? })
     }
 
-    /// The bot that is the file or folder at `path`.
-    pub(crate) fn at(path: &Path) -> Result<Submission> {
+    /// The bot that is the file, folder or archive at `path`.
+    pub(crate) fn at(path: &Path, languages: &Languages) -> Result<Submission> {
         if !path.exists() {
             return Err(missing(path));
         }
         let real = path.canonicalize().cannot(|| format!("read {}", path.display()))?;
-        let (contents, manifest, entry, form);
-        if real.is_dir() {
-            (contents, form) = (Contents::of_folder(&real)?, Form::Folder);
-            manifest = read_manifest(path, &contents)?;
-            let commanded = manifest.as_ref().is_some_and(|manifest| manifest.run.is_some());
-            entry = if commanded { None } else { Some(language::entry_point(&contents)?) };
-        } else {
-            (contents, form, manifest) = (Contents::of_file(&real)?, Form::LoneFile, None);
-            entry = Some(lone_entry(path, &real, &contents)?);
-        }
         // `.` and `..` have no name of their own.
-        let named = if path.file_name().is_some() { path } else { &real };
-        let own = if form == Form::Folder { named.file_name() } else { named.file_stem() };
-        let own = shorten(&printable(&own.unwrap_or("bot".as_ref()).to_string_lossy()), LONGEST_NAME).into_owned();
-        let name = manifest.as_ref().and_then(|manifest| manifest.name.clone()).unwrap_or(own);
-        Ok(Submission { name, sha256: contents.sha256()?, contents, manifest, entry, form })
+        let name = name_at(if path.file_name().is_some() { path } else { &real });
+        let mut bot = if real.is_dir() || (real.is_file() && archive::holds_source(&real)) {
+            Submission::of_folder(name, wrapper::unwrap(&real, path, languages)?, languages)?
+        } else {
+            let contents = Contents::of_file(&real)?;
+            let (start, form) = (Some(Start::of_file(&contents, languages, path)?), Form::LoneFile);
+            let sha256 = contents.sha256()?;
+            Submission { name, sha256, contents, manifest: None, start, language: None, form, packages: Vec::new() }
+        };
+        bot.language = bot.choose_language(languages);
+        bot.check_language(languages).and_then(|()| bot.check_packages()).map_err(|error| error.within(&bot.name))?;
+        Ok(bot)
     }
 
-    /// Whether `folder` is one bot, and not a folder of bots: it has a `bot.toml`, or a plain entry point. A single
-    /// source file is no entry point when it has bots beside it.
-    pub(crate) fn is_bot(folder: &Path) -> bool {
-        let paths = |folder: &Path| -> Vec<PathBuf> {
-            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-            entries
-                .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
-                .map(|it| it.path())
-                .collect()
+    fn of_folder(name: String, inner: wrapper::Unwrapped, languages: &Languages) -> Result<Submission> {
+        let wrapper::Unwrapped { contents, shown, is_unpacked } = inner;
+        let manifest = read_manifest(&contents, &shown)?;
+        let packages = imported_packages(&contents, languages);
+        let contents = contents.without_posted(&packages);
+        let start = match &manifest {
+            Some(Manifest { run: Some(_), .. }) => None,
+            Some(manifest @ Manifest { main: Some(main), .. }) => {
+                Some(Start::at(&manifest.entry(main, &contents)?, false, languages))
+            }
+            _ => Some(Start::of_folder(&contents, languages, &shown)?),
         };
-        let is_source =
-            |path: &&PathBuf| path.is_file() && (Language::of(path).is_some() || language::shebang(path).is_some());
-        let is_main = |path: &PathBuf| {
-            path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem.eq_ignore_ascii_case("bot"))
+        let name = manifest.as_ref().and_then(|manifest| manifest.name.clone()).unwrap_or(name);
+        let form = if is_unpacked { Form::Unpacked } else { Form::Folder };
+        Ok(Submission { name, sha256: contents.sha256()?, contents, manifest, start, language: None, form, packages })
+    }
+
+    /// The entry point, or else the first file of the bot that `run` or `build` names.
+    pub(super) fn entry(&self) -> Option<&str> {
+        let named = || self.command_words().skip(1).find(|word| self.contents.has_file(Path::new(word)));
+        self.start.as_ref().map(|start| &start.entry).or_else(named).map(|entry| entry.trim_start_matches("./"))
+    }
+
+    fn command_words(&self) -> impl Iterator<Item = &String> {
+        let commands = self.manifest.iter().flat_map(|manifest| manifest.run.iter().chain(&manifest.build));
+        commands.flat_map(|command| command.as_ref())
+    }
+
+    fn choose_language(&self, languages: &Languages) -> Option<Arc<Language>> {
+        let Some(start) = &self.start else {
+            return self.command_words().find_map(|file| languages.of_file(Path::new(file))).cloned();
         };
-        let has_source =
-            |folder: &PathBuf| paths(folder).iter().any(|it| is_source(&it) || it.ends_with(manifest::FILE));
-        let inside = paths(folder);
-        let sources: Vec<&PathBuf> = inside.iter().filter(is_source).collect();
-        folder.join(manifest::FILE).exists()
-            || sources.iter().copied().any(is_main)
-            || (sources.len() == 1 && !inside.iter().any(has_source))
+        let base = start.language.as_ref()?;
+        let is_installed = |row: &Language| runtime::program_of(row).is_some();
+        let suits = |row: &&Arc<Language>| {
+            let source = || SourceFile::read(&self.contents, &start.entry, languages);
+            match row.recognise.is_empty() {
+                true => !is_installed(base),
+                false => source().is_some_and(|source| row.recognise.is_match(&source.code)),
+            }
+        };
+        let variants = languages.rows().iter().filter(|row| row.variant_of.as_ref() == Some(&base.id));
+        let mut variants = variants.filter(|row| row.extensions.is_empty()).filter(suits);
+        Some(Arc::clone(variants.find(|row| is_installed(row)).unwrap_or(base)))
+    }
+
+    /// Refuses a bot in a language that the contest does not allow. A script that starts others counts as them.
+    fn check_language(&self, languages: &Languages) -> Result<()> {
+        let Some(allowed) = languages.restriction() else { return Ok(()) };
+        let shebang = self.start.as_ref().and_then(|start| script::shebang(&self.contents.root().join(&start.entry)));
+        let commands = self.manifest.iter().flat_map(|manifest| manifest.run.iter().chain(&manifest.build));
+        let programs = commands.map(|command| &command.as_ref()[0]).chain(shebang.iter().flatten().take(1));
+        let is_own = |program: &&String| program.starts_with('.') && !program.starts_with("..");
+        let mut used: Vec<Option<&Language>> = self.language.iter().map(|it| Some(&**it)).collect();
+        used.extend(programs.filter(|it| !is_own(it)).map(|program| languages.of_program(program).map(|it| &**it)));
+        let survey = used.iter().flatten().all(|it| it.launcher).then(|| Survey::of(&self.contents, languages));
+        used.extend(survey.iter().flat_map(|survey| survey.live().map(|at| survey.files[at].language.as_deref())));
+        if used.iter().flatten().any(|language| !language.launcher) {
+            let needed: Vec<&String> = used.iter().flatten().flat_map(|language| &language.needs).collect();
+            used.retain(|it| it.is_none_or(|language| !language.launcher && !needed.contains(&&language.id)));
+        }
+        let refused = used.iter().find(|it| it.is_none_or(|language| !languages.allows(language)));
+        let what = match refused {
+            None if !used.is_empty() => return Ok(()),
+            Some(Some(language)) => format!("it is written in {}", language.name),
+            _ => "it is in no known language".to_owned(),
+        };
+        let allowed = list(allowed, "or");
+        Err(Error::new(format!("{what}, and this contest allows only {allowed}"))
+            .help(format!("hand in source in {allowed}")))
+    }
+
+    fn check_packages(&self) -> Result<()> {
+        match self.withheld().iter().find(|name| ["map", "stats"].contains(name)) {
+            Some(name) => {
+                Err(Error::new(format!("its folder `{name}` is where the referee must write the file `{name}`"))
+                    .help("rename the folder, and the imports that name it"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The referee's files that it goes without, since it has folders of those names when it runs.
+    pub(super) fn withheld(&self) -> &[&'static str] {
+        let is_compiled = self.language.as_ref().is_some_and(|language| language.is_compiled());
+        if is_compiled { &[] } else { &self.packages }
+    }
+
+    /// What its author should know, though it can play.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let note = |name| format!("it has a folder called `{name}`, so it goes without the referee's file `{name}`");
+        self.withheld().iter().map(note).collect()
     }
 
     pub(crate) fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The same bot under the name that a tournament gives it.
+    pub(crate) fn renamed(self, name: &str) -> Submission {
+        Submission { name: name.to_owned(), ..self }
     }
 
     pub(crate) fn author(&self) -> Option<&str> {
@@ -113,98 +184,79 @@ impl Submission {
     }
 
     /// The language of the entry point, or of the first source file that `run` or `build` names.
-    pub(crate) fn language(&self) -> Option<Language> {
-        let commands = self.manifest.iter().flat_map(|manifest| manifest.run.iter().chain(&manifest.build));
-        let mut files = self.entry.iter().chain(commands.flat_map(|command| command.as_ref()));
-        files.find_map(|file| Language::of(Path::new(file)))
+    pub(crate) fn language(&self) -> Option<&Arc<Language>> {
+        self.language.as_ref()
     }
 
     pub(crate) fn is_resident(&self) -> bool {
         self.manifest.as_ref().is_some_and(|manifest| manifest.resident)
     }
 
-    /// The interpreter or compiler that this bot needs and this machine lacks, which is no fault of the bot.
-    pub(crate) fn missing_program(&self) -> Option<String> {
-        let Recipe { build, run } = self.recipe(&Running::default());
-        let interpreter = |program: String| match self.contents.has_file(Path::new(&program)) {
-            true => language::shebang(&self.contents.root().join(program))?[0].rsplit('/').next().map(str::to_owned),
-            false => Some(program),
-        };
-        let programs = build.into_iter().chain([run]).filter_map(|mut words| interpreter(words.swap_remove(0)));
-        programs.filter(|program| !program.contains('/')).find(|program| !runtime::is_installed(program))
+    pub(crate) fn is_lone_file(&self) -> bool {
+        self.form == Form::LoneFile
     }
 
-    /// Copies the bot into the folder `to`, and gives the path at which it has the same name and hash. A lone file stays
-    /// a lone file.
+    /// Copies the bot into the folder `to`, and gives the path at which it has the same hash. A lone file stays a lone
+    /// file.
     pub(crate) fn snapshot(&self, to: &Path) -> Result<PathBuf> {
-        let named = self.manifest.as_ref().is_some_and(|manifest| manifest.name.is_some());
-        let (folder, bot) = match &self.entry {
-            Some(file) if self.form == Form::LoneFile => (to.to_owned(), to.join(file)),
+        let (folder, bot) = match &self.start {
+            Some(start) if self.is_lone_file() => (to.to_owned(), to.join(&start.entry)),
             _ => {
-                let folder = to.join(if named { "bot" } else { &self.name });
+                let names_itself = self.manifest.as_ref().is_some_and(|manifest| manifest.name.is_some());
+                let is_usable = !names_itself && self.name.len() < 200 && !self.name.starts_with('.');
+                let folder =
+                    to.join(if is_usable && !self.name.contains(['/', '\\', ':']) { &self.name } else { "bot" });
                 (folder.clone(), folder)
             }
         };
         self.contents.copy_to(&folder).map(|()| bot)
     }
+}
 
-    /// Finds the bot's programs, and builds it unless the cache has it.
-    pub(crate) fn build(self, running: &Running) -> Result<Bot> {
-        let (template, run) = build::prepare(&self, running).map_err(|error| error.within(&self.name))?;
-        Ok(Bot { submission: self, template, run, spares: Default::default() })
-    }
+/// What a bot at `path` is called, unless its `bot.toml` says otherwise.
+pub(crate) fn name_at(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let own = if path.is_dir() { &name } else { archive::stem(&name).unwrap_or_else(|| stem_of(&name)) };
+    shorten(&printable(if own.is_empty() { "bot" } else { own }), LONGEST_NAME).into_owned()
+}
 
-    pub(super) fn recipe(&self, running: &Running) -> Recipe {
-        if let Some(entry) = &self.entry {
-            return Recipe::plain(entry, &self.contents, running.memory);
+fn read_manifest(contents: &Contents, shown: &Path) -> Result<Option<Manifest>> {
+    let name = contents.top_file(manifest::FILE).or_else(|| contents.top_file("bot.toml.txt"));
+    match name {
+        Some(name) => Manifest::read(&contents.root().join(name), &shown.join(name)).map(Some),
+        None if contents.root().join(manifest::FILE).symlink_metadata().is_ok() => {
+            let message = format!("{} is not a plain file", shown.join(manifest::FILE).display());
+            Err(Error::new(message).help("links in a bot are not followed"))
         }
-        let words = |pick: fn(&Manifest) -> &Option<toml::Spanned<Vec<String>>>| {
-            Some(pick(self.manifest.as_ref()?).as_ref()?.as_ref().clone())
-        };
-        Recipe {
-            build: words(|it| &it.build),
-            run: words(|it| &it.run).expect("a bot has an entry point or a command"),
-        }
+        None => Ok(None),
     }
 }
 
-fn read_manifest(folder: &Path, contents: &Contents) -> Result<Option<Manifest>> {
-    let path = folder.join(manifest::FILE);
-    if contents.has_file(Path::new(manifest::FILE)) {
-        Manifest::read(&path).map(Some)
-    } else if path.symlink_metadata().is_ok() {
-        Err(Error::new(format!("{} is not a plain file", path.display())).help("links in a bot are not followed"))
-    } else {
-        Ok(None)
+/// The folders at the top that are named like a file of the referee's, and hold code that the rest imports.
+fn imported_packages(contents: &Contents, languages: &Languages) -> Vec<&'static str> {
+    let holds_code = |name: &&str| {
+        let mut inside = contents.files().filter(|file| file.starts_with(name));
+        inside.any(|file| languages.of_file(file).or_else(|| languages.of_companion(file)).is_some())
+    };
+    let mut packages: Vec<&str> = POSTED.into_iter().filter(holds_code).collect();
+    if !packages.is_empty() {
+        let survey = Survey::of(contents, languages);
+        packages.retain(|name| {
+            let mut outside =
+                survey.live().map(|at| &survey.files[at]).filter(|it| !Path::new(&it.path).starts_with(name));
+            // With `state.py` beside it, `import state` may well mean that.
+            let is_script = |file: &SourceFile| stem_of(&file.path) == *name && file.path.ends_with(".py");
+            !survey.files.iter().any(|file| !file.path.contains('/') && is_script(file))
+                && outside.any(|file| file.imports_name(name))
+        });
     }
-}
-
-fn lone_entry(path: &Path, real: &Path, contents: &Contents) -> Result<String> {
-    let name = real.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-    let runs = Language::of(real).is_some() || language::shebang(real).is_some() || language::is_binary(real);
-    if runs || contents.is_executable(Path::new(name)) {
-        return Ok(name.to_owned());
-    }
-    let error = Error::new(format!("cannot tell how to run {}", path.display()));
-    Err(error.help(if name == manifest::FILE {
-        "name the folder that it is in"
-    } else {
-        "give it a #! line, or put it in a folder with a bot.toml such as `run = [\"lua\", \"bot.lua\"]`"
-    }))
+    packages
 }
 
 fn missing(path: &Path) -> Error {
     let error = Error::new(format!("there is no bot at {}", path.display()));
     match path.file_name().and_then(|name| name.to_str()).filter(|name| assets::BOTS.get_dir(name).is_some()) {
         Some(name) => error.help(format!("the starter bot of that name is `starter:{name}`")),
-        None => error.help("a bot is a file, a folder, `builtin:NAME` or `starter:NAME`"),
+        None => error.help("a bot is a file, a folder, an archive, `builtin:NAME` or `starter:NAME`"),
     }
-}
-
-/// Appends the names and bytes of all that is in `folder`.
-fn describe(folder: &Dir<'_>, key: &mut Vec<u8>) {
-    for file in folder.files() {
-        key.extend(format!("{:?} {}", file.path(), file.contents().len()).as_bytes().iter().chain(file.contents()));
-    }
-    folder.dirs().for_each(|inner| describe(inner, key));
 }

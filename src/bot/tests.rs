@@ -6,9 +6,10 @@ use std::path::Path;
 use tempfile::TempDir;
 
 use super::*;
+use crate::language::Languages;
 use crate::sandbox::Mode;
 
-fn folder(files: &[(&str, &str)]) -> TempDir {
+pub(super) fn folder(files: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
         let path = folder.path().join(name);
@@ -22,27 +23,19 @@ fn a_snapshot_has_the_name_and_hash_of_its_bot() {
     let files = [("lone.py", "1"), ("plain/main.py", "2"), ("named/main.py", "3"), ("named/bot.toml", "name = '../x'")];
     let entries = folder(&files);
     for name in ["lone.py", "plain", "named"] {
-        let (bot, to) = (Submission::at(&entries.path().join(name)).unwrap(), folder(&[]));
+        let (bot, to) = (Submission::at(&entries.path().join(name), &Languages::default()).unwrap(), folder(&[]));
         let path = bot.snapshot(to.path()).unwrap();
-        let copy = Submission::at(&path).unwrap();
+        let copy = Submission::at(&path, &Languages::default()).unwrap();
         assert_eq!((copy.name(), copy.sha256()), (bot.name(), bot.sha256()));
         assert_eq!((path.parent(), path.is_file()), (Some(to.path()), name == "lone.py"));
     }
 }
 
 #[test]
-fn a_folder_of_bots_is_told_from_a_bot() {
-    let is_bot =
-        |names: &[&str]| Submission::is_bot(folder(&names.iter().map(|&name| (name, "")).collect::<Vec<_>>()).path());
-    assert!(
-        is_bot(&["hunter.py", "notes/plan.txt"]) && is_bot(&["main.py", "a.py", "lib/b.py"]) && is_bot(&["bot.toml"])
-    );
-    assert!(!is_bot(&["a.py", "b.js"]) && !is_bot(&["a.py", "b/main.c"]) && !is_bot(&["a/bot.toml", "b/bot.toml"]));
-}
-
-#[test]
 fn a_missing_runtime_is_told_from_a_mistake_of_the_bots() {
-    let missing = |files| Submission::at(folder(files).path()).unwrap().missing_program();
+    let missing = |files| {
+        Submission::at(folder(files).path(), &Languages::default()).unwrap().missing_program(&Languages::default())
+    };
     assert_eq!(missing(&[("bot.toml", "run = ['no-such-runtime']")]).as_deref(), Some("no-such-runtime"));
     assert_eq!(missing(&[("bot.toml", "build = ['sh', '-c', 'exit 1']\nrun = ['./never-made']")]), None);
 }

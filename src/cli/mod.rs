@@ -48,6 +48,7 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
+    crate::sandbox::raise_open_files();
     let Err(error) = run(Cli::parse().command) else {
         return ExitCode::SUCCESS;
     };

@@ -141,6 +141,9 @@ fn prepare(args: &Args, contest: &Contest, running: &Running, live: Option<&Live
     if external {
         running::warn_if_unguarded(running)?;
     }
+    for bot in entrants.iter().flatten().filter_map(Entrant::bot) {
+        bot.submission().notes().iter().for_each(|note| out::note(printable(&format!("{}: {note}", bot.name()))));
+    }
     entrants.iter().try_fold(game, |game, entrant| match entrant {
         Some(entrant) => Ok(game.seat(entrant.seat(&ruleset, running)?)),
         None => Ok(game.seat(live::seat(live))),

@@ -1,6 +1,7 @@
 //! The facts of one call, and the command or fault that follows from them.
 
 use std::fmt;
+use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -75,6 +76,14 @@ impl Answer {
     pub(crate) fn from_output(stdout: &[u8], stderr: &[u8]) -> Answer {
         let decode = |bytes: &[u8], kept: usize| String::from_utf8_lossy(&bytes[..bytes.len().min(kept)]).into_owned();
         Answer { stdout: decode(stdout, STDOUT_KEPT), stderr: decode(stderr, STDERR_KEPT), ..Answer::new("") }
+    }
+
+    /// Has what was printed call the folder `path` by `name`, so that no record shows where things are on this machine.
+    pub(crate) fn rename_path(&mut self, path: &Path, name: &str) {
+        let path = path.to_string_lossy();
+        for text in [&mut self.stdout, &mut self.stderr].into_iter().filter(|text| text.contains(&*path)) {
+            *text = text.replace(&*path, name);
+        }
     }
 
     /// The command that counts, given the verbs that the ruleset allows.

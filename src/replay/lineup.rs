@@ -26,12 +26,12 @@ impl Search {
 
     /// Takes a bot that the user named, as `BOT` or `ID=BOT`. Without an id it stands for the players that have its
     /// hash, or else its name.
-    pub(crate) fn name(&mut self, given: &str, header: &Header) -> Result<()> {
+    pub(crate) fn name(&mut self, given: &str, header: &Header, running: &Running) -> Result<()> {
         let (id, spec) = match given.split_once('=').map(|(id, spec)| (id.parse::<u32>(), spec)) {
             Some((Ok(id), spec)) => (Some(id), spec),
             _ => (None, given),
         };
-        let bot = Submission::find(spec)?;
+        let bot = Submission::find(spec, &running.languages)?;
         let external = || header.players.iter().filter(|player| player.sha256.is_some());
         let fitting = |fits: &dyn Fn(&Entry) -> bool| -> Option<Vec<u32>> {
             Some(external().filter(|player| fits(player)).map(|player| player.id).collect::<Vec<_>>())
@@ -63,7 +63,7 @@ impl Search {
         let recorded = player.bot.iter().flat_map(|spec| [PathBuf::from(spec), self.beside.join(spec)]);
         let mut problem = Error::new(format!("the bot of {who} is not at hand"));
         for place in self.snapshots.get(&id).cloned().into_iter().chain(recorded) {
-            let Ok(bot) = Submission::find(&place.to_string_lossy()) else { continue };
+            let Ok(bot) = Submission::find(&place.to_string_lossy(), &running.languages) else { continue };
             if !is_same(player, &bot) {
                 problem = changed(player, &bot).within(place.display());
             } else if self.is_near(&place) || is_confined(running)? {

@@ -19,7 +19,6 @@ mod rows;
 pub(crate) mod schema;
 mod settings;
 mod sheets;
-mod split;
 mod stat;
 mod table;
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cell::unmarked;
 use super::schema::Table;
 use super::sheets::{Place, Placed, Row};
-use super::split::{self, Field};
+use crate::text::split::{self, Field};
 use crate::text::{Error, Source, count, suggest};
 
 /// The most bytes in a table file or `rules.toml`.

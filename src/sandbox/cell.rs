@@ -43,6 +43,9 @@ impl Cell {
         }
         let work = if let Site::At(folder) = plan.site { folder } else { work };
         let folder = Folder::open(&work).cannot(|| format!("open {}", work.display()))?;
+        // Programs inherit this. To set it in each child would rule out the fast way of starting one.
+        #[cfg(unix)]
+        super::inherited::set_soft_limit(rustix::process::Resource::Stack, plan.limits.stack());
         let supervisor = Supervisor::new(Portable::new(work, scratch.path()), plan.program, plan.limits);
         Ok(Cell { runner: Runner::Here(Box::new(supervisor)), folder, filled: false, scratch: Some(scratch) })
     }
@@ -69,11 +72,16 @@ impl Cell {
 
     /// Fails only at Ctrl-C or when the host does. Whatever the program does is an answer.
     pub(crate) fn call(&mut self, call: Call<'_>) -> Result<Answer> {
-        match &mut self.runner {
-            Runner::Here(supervisor) => supervisor.call(call),
+        let mut answer = match &mut self.runner {
+            Runner::Here(supervisor) => supervisor.call(call)?,
             #[cfg(target_os = "linux")]
-            Runner::Helper(remote) => remote.call(call),
+            Runner::Helper(remote) => remote.call(call)?,
+        };
+        if let Some(scratch) = self.scratch.as_ref().map(Scratch::path) {
+            answer.rename_path(&scratch.join(scratch::WORK), super::WORK);
+            answer.rename_path(&scratch.join(scratch::TEMPORARY), super::TEMPORARY);
         }
+        Ok(answer)
     }
 
     /// Ends the processes. Keeps the files, if they are where every change to one shows in its times.

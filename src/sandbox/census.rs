@@ -11,6 +11,9 @@ use super::portable::Reaped;
 
 /// The kernel rounds the user and the system time of a process's dead children down to hundredths of a second.
 const ROUNDING: Duration = Duration::from_millis(20);
+/// The lines of `smaps_rollup`, and of `status`, that count towards the limit on memory.
+const HELD_SHARE: [&str; 3] = ["Pss_Anon:", "Pss_Shmem:", "SwapPss:"];
+const HELD: [&str; 3] = ["RssAnon:", "RssShmem:", "VmSwap:"];
 
 /// CPU time is counted in two ways, and the larger counts. The kernel's account passes from child to parent at each
 /// `wait`, so it misses the children of a parent that ignores `SIGCHLD`. Our own sightings miss the short-lived.
@@ -32,7 +35,7 @@ pub(super) struct Census {
 pub(super) struct Count {
     pub(super) processes: usize,
     pub(super) tasks: u64,
-    /// Bytes, with a shared page counted once for each process that has it.
+    /// Bytes in memory or in swap, with a shared page counted once for each process that has it.
     pub(super) resident: u64,
 }
 
@@ -41,6 +44,8 @@ impl Census {
     pub(super) fn take(&mut self, mut pending: Vec<i32>) -> Count {
         let mut count = Count::default();
         self.counted.clear();
+        let system = rustix::system::sysinfo();
+        let is_swapping = system.freeswap < system.totalswap;
         while let Some(pid) = pending.pop() {
             let Some(stat) = read(&format!("/proc/{pid}/stat")) else { continue };
             // The fields are numbered as in proc(5). The second is a name, which may hold anything.
@@ -51,10 +56,12 @@ impl Census {
             count.processes += 1;
             count.tasks += field(20);
             count.resident += field(24) * rustix::param::page_size() as u64;
+            count.resident += if is_swapping { kilobytes(pid, "status", &["VmSwap:"]) } else { 0 };
             if field(20) > 1 {
                 for thread in threads(pid) {
                     // A process whose first thread has ended shows no memory of its own.
-                    count.resident += if field(24) == 0 { kilobytes(thread, "status", &["VmRSS:"]) } else { 0 };
+                    count.resident +=
+                        if field(24) == 0 { kilobytes(thread, "status", &["VmRSS:", "VmSwap:"]) } else { 0 };
                     pending.extend(children(pid, thread));
                 }
             } else if fields.first() != Some(&"Z") {
@@ -66,8 +73,8 @@ impl Census {
 
     /// The bytes that the processes hold that are not pages of a file on disk, each counted once. This is slow.
     pub(super) fn memory(&self) -> u64 {
-        let held = |thread| match kilobytes(thread, "smaps_rollup", &["Pss_Anon:", "Pss_Shmem:"]) {
-            0 => kilobytes(thread, "status", &["RssAnon:", "RssShmem:"]),
+        let held = |thread| match kilobytes(thread, "smaps_rollup", &HELD_SHARE) {
+            0 => kilobytes(thread, "status", &HELD),
             bytes => bytes,
         };
         self.pids().filter_map(|pid| threads(pid).map(held).find(|&bytes| bytes > 0)).sum()
@@ -133,7 +140,10 @@ fn threads(pid: i32) -> impl Iterator<Item = i32> {
 
 /// The sum, in bytes, of the lines of a process's `file` that have these `labels`.
 fn kilobytes(pid: i32, file: &str, labels: &[&str]) -> u64 {
-    let text = read(&format!("/proc/{pid}/{file}")).unwrap_or_default();
+    sum(&read(&format!("/proc/{pid}/{file}")).unwrap_or_default(), labels)
+}
+
+fn sum(text: &str, labels: &[&str]) -> u64 {
     let values = text.lines().filter_map(|line| labels.iter().find_map(|label| line.strip_prefix(label)));
     values.filter_map(|value| value.trim_end_matches("kB").trim().parse::<u64>().ok()).sum::<u64>() * 1024
 }
@@ -151,4 +161,17 @@ fn clock(pid: i32) -> Option<Duration> {
     // SAFETY: the pointer is to a live `timespec`. The id is the one that `clock_getcpuclockid` computes.
     let found = unsafe { libc::clock_gettime((!pid << 3) | 2, &raw mut time) } == 0;
     found.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn memory_that_was_swapped_out_counts_and_the_pages_of_files_do_not() {
+        let rollup =
+            "Rss:  900 kB\nPss_Anon:  10 kB\nPss_File:  800 kB\nPss_Shmem:  2 kB\nSwap:  600 kB\nSwapPss:  300 kB\n";
+        let status = "VmRSS:\t900 kB\nRssAnon:\t20 kB\nRssFile:\t800 kB\nRssShmem:\t4 kB\nVmSwap:\t600 kB\n";
+        assert_eq!((sum(rollup, &HELD_SHARE), sum(status, &HELD)), (312 * 1024, 624 * 1024));
+    }
 }

@@ -98,7 +98,8 @@ impl Confinement {
     pub(crate) fn quirks(&self) -> Vec<&'static str> {
         #[cfg(target_os = "linux")]
         if self.walls == Some(Walls::Landlock) {
-            let signals = (!super::linux::keeps_signals_in()).then_some("a bot cannot signal even its own processes");
+            let signals = (!super::linux::allows_own_signals())
+                .then_some("a bot can signal its first process and its process group, but no other one of its own");
             return ["a bot cannot change the modes or times of even its own files"]
                 .into_iter()
                 .chain(signals)

@@ -8,10 +8,12 @@ mod cell;
 mod census;
 mod confinement;
 mod folder;
+mod inherited;
 #[cfg(target_os = "linux")]
 mod linux;
 mod plan;
 mod portable;
+mod proof;
 mod scratch;
 mod supervisor;
 mod tap;
@@ -21,11 +23,20 @@ mod undertaker;
 pub(crate) use cell::Cell;
 pub(crate) use confinement::{Confinement, Mode, Walls};
 pub(crate) use folder::{Folder, Posted};
+pub(crate) use inherited::raise_open_files;
 #[cfg(target_os = "linux")]
 pub(crate) use linux::serve;
-pub(crate) use plan::{Call, Limits, Plan, Program, Site, Style};
+pub(crate) use plan::{Call, Limits, Plan, Program, Site, Style, TEMPORARY_MARK};
 pub(crate) use portable::ask;
+pub(crate) use proof::{Attempt, Guard, stack_under};
 pub(crate) use scratch::{Scratch, remove};
 
 /// The hidden subcommand that must call `serve`.
 pub(crate) const HELPER: &str = "sandbox-helper";
+/// The hidden subcommand that must call [`Attempt::make`].
+pub(crate) const PROBE: &str = "sandbox-probe";
+/// What a program's user is called.
+pub(crate) const USER_NAME: &str = "bot";
+/// Where a cell with namespaces has its folders. What any cell's program prints calls them by these names.
+const WORK: &str = "/bot";
+const TEMPORARY: &str = "/tmp";

@@ -1,9 +1,12 @@
 //! What a cell is to run, where, and within which limits.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+
+/// Stands for the cell's temporary folder in a program's arguments and environment. No real argument holds a NUL.
+pub(crate) const TEMPORARY_MARK: &str = "\0tmp\0";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Plan {
@@ -21,6 +24,17 @@ pub(crate) struct Program {
     /// The whole environment, but for `HOME` and `TMPDIR`.
     pub(crate) environment: Vec<(String, String)>,
     pub(crate) style: Style,
+}
+
+impl Program {
+    /// Puts `folder` in the place of each [`TEMPORARY_MARK`].
+    pub(super) fn set_temporary(&mut self, folder: &Path) {
+        let server = if let Style::Forked(server) = &mut self.style { &mut server[..] } else { &mut [] };
+        let values = self.environment.iter_mut().map(|(_, value)| value);
+        for text in self.arguments.iter_mut().chain(server).chain(values) {
+            *text = text.replace(TEMPORARY_MARK, &folder.to_string_lossy());
+        }
+    }
 }
 
 /// How a call reaches the program.
@@ -49,6 +63,13 @@ pub(crate) struct Limits {
     pub(crate) disk: u64,
     /// Processes and threads at one time.
     pub(crate) tasks: u64,
+}
+
+impl Limits {
+    /// The bytes that a stack may grow to. Each thread reserves as much, and a kernel refuses to reserve more than it has.
+    pub(crate) fn stack(&self) -> u64 {
+        self.memory.min(1 << 30)
+    }
 }
 
 /// Where the program works.

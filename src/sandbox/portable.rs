@@ -55,6 +55,10 @@ impl Portable {
 impl Host for Portable {
     const AIRTIGHT: bool = false;
 
+    fn temporary(&self) -> &Path {
+        &self.temporary
+    }
+
     fn start(&mut self, launch: Launch<'_>) -> io::Result<()> {
         let mut command = Command::new(self.work.join(&launch.arguments[0]));
         command.args(&launch.arguments[1..]).args(launch.call.word).current_dir(&self.work);

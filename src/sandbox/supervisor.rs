@@ -1,6 +1,7 @@
 //! One call from start to end: start or wake the program, read its pipes, hold it to its limits, end what it left.
 
 use std::io::{self, PipeReader, PipeWriter, Write};
+use std::path::Path;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
@@ -41,6 +42,8 @@ pub(super) trait Host {
     /// Whether [`Host::end`] is sure to leave no process, so that the next one can have the same pipes.
     const AIRTIGHT: bool;
 
+    /// The temporary folder, as the program sees it.
+    fn temporary(&self) -> &Path;
     fn start(&mut self, launch: Launch<'_>) -> io::Result<()>;
     /// Waits until a tap has something, the main process ends or `timeout` passes.
     fn wait(&mut self, taps: &[&Tap], timeout: Duration);
@@ -92,7 +95,8 @@ enum Ending {
 }
 
 impl<H: Host> Supervisor<H> {
-    pub(super) fn new(host: H, program: Program, limits: Limits) -> Self {
+    pub(super) fn new(host: H, mut program: Program, limits: Limits) -> Self {
+        program.set_temporary(host.temporary());
         Supervisor {
             host,
             program,

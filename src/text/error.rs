@@ -110,6 +110,27 @@ impl Error {
         self
     }
 
+    /// Changes each message, file name and piece of advice.
+    pub(crate) fn map_text(mut self, change: impl Fn(&str) -> String) -> Error {
+        for Problem { message, place, help } in &mut self.problems {
+            let file = place.as_mut().map(|place| &mut place.file);
+            help.iter_mut().chain([message]).chain(file).for_each(|text| *text = change(text));
+        }
+        self
+    }
+
+    /// The problems as lines for a report: each with its place and its advice, and not yet made printable.
+    pub(crate) fn plain(&self) -> String {
+        let describe = |Problem { message, place, help }: &Problem| {
+            let lines = match place {
+                Some(Place { file, line, text, .. }) => format!("{file}:{line}: {message}\n{text}"),
+                None => message.clone(),
+            };
+            help.iter().fold(lines, |lines, help| format!("{lines}\nhelp: {help}"))
+        };
+        self.problems.iter().map(describe).collect::<Vec<_>>().join("\n")
+    }
+
     pub(crate) fn kind(&self) -> ErrorKind {
         self.kind
     }
@@ -168,6 +189,7 @@ impl<T, E: Into<io::Error>> IoContext<T> for Result<T, E> {
             let message = format!("cannot {}: {error}", doing());
             match error.kind() {
                 Io::NotFound | Io::NotADirectory | Io::IsADirectory => Error::new(message).help("check the path"),
+                Io::InvalidFilename => Error::new(message).help("give it a shorter or plainer name"),
                 Io::PermissionDenied => Error::new(message).help("check its owner and permissions"),
                 Io::StorageFull | Io::QuotaExceeded => Error::host(message).help("free some space, and try again"),
                 _ => Error::host(message),

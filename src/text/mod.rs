@@ -2,13 +2,14 @@
 
 mod error;
 mod source;
+pub(crate) mod split;
 
 use std::borrow::Cow;
 use std::fmt::{Display, Write as _};
 
 pub use error::Error;
 pub(crate) use error::{ErrorKind, IoContext, Result};
-pub(crate) use source::Source;
+pub(crate) use source::{Source, decode};
 
 /// `text` on one line, with whatever could steer a terminal or reorder a line written as an escape, such as `\x1b`.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {

@@ -1,10 +1,12 @@
 //! A text file as people save it: any line ends, and any encoding that can be told from its bytes.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use serde::de::DeserializeOwned;
 
@@ -17,6 +19,13 @@ pub(crate) struct Source {
     pub(crate) text: String,
 }
 
+/// `bytes` as text, in the encoding that their byte-order mark gives, or else in the likeliest.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+}
+
 impl Source {
     pub(crate) fn new(name: impl Into<String>, text: &str) -> Source {
         // 0x1A is the end-of-file mark of DOS.
@@ -27,7 +36,12 @@ impl Source {
 
     /// Reads the file at `path`, unless it is over `limit` bytes.
     pub(crate) fn read(path: &Path, limit: usize) -> Result<Source> {
-        let name = path.display().to_string();
+        Source::read_as(path, path, limit)
+    }
+
+    /// As [`Source::read`], for a file that errors call `shown`.
+    pub(crate) fn read_as(path: &Path, shown: &Path, limit: usize) -> Result<Source> {
+        let name = shown.display().to_string();
         let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))

@@ -1,11 +1,12 @@
 //! Tournaments: schedules, the store, ratings and reports.
 //!
-//! `run` admits the `entries`, follows the format's `course`, plays what the `store` lacks, and writes the `report`.
-//! `verify` follows the same course from the replays alone.
+//! `run` finds the candidates (`intake`), tries them (`admission`), follows the format's `course`, plays what the
+//! `store` lacks, and writes the `report`. `verify` follows the same course from the replays alone.
 
+mod admission;
 mod course;
-mod entries;
 mod folder;
+mod intake;
 mod played;
 mod rating;
 pub(crate) mod report;
@@ -17,8 +18,9 @@ mod terms;
 mod verify;
 
 pub(crate) use folder::{first_attempt_path, replay_path, snapshot_path};
+pub(crate) use intake::{Deadline, PassedOver};
 pub(crate) use request::Request;
-pub(crate) use run::{Watcher, run};
+pub(crate) use run::{Finished, Watcher, run};
 pub(crate) use schedule::LARGEST_GROUP;
 pub(crate) use terms::Format;
 pub(crate) use verify::verify;

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::MOST_MATCHES;
 use super::schedule::LARGEST_GROUP;
 use super::store::Store;
 use super::terms::{Drawing, Field, Format, Ground, Terms};
+use super::{Deadline, MOST_MATCHES};
 use crate::batch::{Arena, Server, Trial};
 use crate::bot::Running;
 use crate::game::ENGINE;
@@ -22,6 +22,12 @@ const LEAGUE_GAMES: u32 = 48;
 pub(crate) struct Request {
     /// Bots, or folders of bots.
     pub(crate) bots: Vec<String>,
+    /// Folders or archives that are said to hold entries.
+    pub(crate) entries: Vec<String>,
+    pub(crate) roster: Option<PathBuf>,
+    pub(crate) deadline: Option<Deadline>,
+    /// Whether an entry that cannot play falls back on its earlier version.
+    pub(crate) keep_last_good: bool,
     pub(crate) dir: PathBuf,
     pub(crate) title: Option<String>,
     pub(crate) format: Format,
@@ -140,7 +146,7 @@ pub(super) fn check(terms: &Terms, field: &Field) -> Result<()> {
         let message = format!("a tournament needs at least 2 bots that can play, and has {bots}{reasons}");
         Err(Error::new(message)
             .help("add a rival, such as builtin:warrior")
-            .help("a folder that holds a main.*, a bot.* or a bot.toml is one bot, not a folder of bots"))
+            .help("if a folder holds entries and was taken for one bot, name it with --entries"))
     } else if camps.iter().all(|&camp| camp == camps[0]) {
         Err(Error::new("all the bots have one author, so none may meet").help("leave out --authors-apart"))
     } else if terms.format == Format::Series && bots > terms.seats {

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::entries::{self, Gate};
+use super::admission::Admission;
+use super::intake::{Intake, Memory, PassedOver};
 use super::played::{Finish, Fixture, Played};
 use super::report::{self, Report, Sources};
 use super::request::{self, Request, Settled};
@@ -39,13 +40,28 @@ struct Missing<'a> {
     matches: Vec<(u64, &'a Fixture)>,
 }
 
-/// Plays what the folder lacks, and writes the reports. Also gives the number of matches that it played.
-pub(crate) fn run(request: Request, watcher: &dyn Watcher) -> Result<(Report, usize)> {
+/// What a run leaves.
+pub(crate) struct Finished {
+    pub(crate) report: Report,
+    /// The number of matches that it played.
+    pub(crate) played: usize,
+    /// For the organiser alone, since files have their authors' real names.
+    pub(crate) passed_over: Vec<PassedOver>,
+}
+
+/// Plays what the folder lacks, and writes the reports.
+pub(crate) fn run(request: Request, watcher: &dyn Watcher) -> Result<Finished> {
     let (dir, host) = (&request.dir, Host::new(request.running.clone()));
-    let candidates = entries::find(&request, &host)?;
-    host.unguarded(candidates.iter().map(entries::Candidate::spec))?.inspect(|missing| watcher.note(missing));
-    let _claim = folder::claim(dir)?;
-    let store = Store::open(dir)?;
+    // A new folder is made only when the bots have been found.
+    let open = || folder::claim(dir).and_then(|claim| Ok((claim, Store::open(dir)?)));
+    let begun = dir.join(folder::DATABASE).exists().then(open).transpose()?;
+    let memory = begun.as_ref().map(|(_, store)| Memory::read(store)).transpose()?;
+    let mut intake = Intake::of(&request, memory.unwrap_or_default())?;
+    let (candidates, memory, mut passed_over) =
+        (&intake.candidates, &intake.memory, std::mem::take(&mut intake.passed_over));
+    intake.warnings.iter().for_each(|warning| watcher.note(warning));
+    host.unguarded(candidates.iter().map(|candidate| &candidate.spec))?.inspect(|missing| watcher.note(missing));
+    let (_claim, store) = begun.map_or_else(open, Ok)?;
     let settled = request.settle(&store)?;
     let terms = &settled.terms;
     let mut venue = Venue::open(&request.server, &host, request.jobs, dir)?;
@@ -53,12 +69,12 @@ pub(crate) fn run(request: Request, watcher: &dyn Watcher) -> Result<(Report, us
     let before: Option<Field> = store.fact("field")?;
     let mut field = request.empty_field(terms, before.as_ref());
     let store = Mutex::new(store);
-    let bots = Gate { request: &request, settled: &settled, host: &host, store: &store }.admit(
-        &candidates,
-        &mut field,
-        watcher,
-    )?;
+    let entries = before.as_ref().map_or(&[][..], |field| &field.entries);
+    let admission =
+        Admission { request: &request, settled: &settled, host: &host, store: &store, before: entries, watcher };
+    let bots = admission.admit(candidates, &mut field, &mut passed_over)?;
     request::check(terms, &field)?;
+    memory.write(&lock(&store))?;
     changes(before.as_ref(), &field).iter().for_each(|change| watcher.note(change));
     let plan = {
         let store = lock(&store);
@@ -82,7 +98,8 @@ pub(crate) fn run(request: Request, watcher: &dyn Watcher) -> Result<(Report, us
     report.publish(sources, dir, request.jobs, watcher)?;
     store.set_fact("finished", &true)?;
     store.close()?;
-    Ok((report, played))
+    passed_over.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(Finished { report, played, passed_over })
 }
 
 /// What has become of the entries since the last run.

@@ -123,6 +123,17 @@ impl Store {
         })
     }
 
+    /// Gives `name` its place in the order of entry, before it has a version.
+    pub(super) fn reserve(&self, name: &str) -> Result<()> {
+        self.with(|db| db.execute("INSERT OR IGNORE INTO bots (name) VALUES (?)", [name]).map(drop))
+    }
+
+    /// The hash of the latest version of `name` that passed its smoke match.
+    pub(super) fn last_admitted(&self, name: &str) -> Result<Option<String>> {
+        let find = "SELECT sha256 FROM versions JOIN bots ON bots.id = bot WHERE name = ? AND admitted ORDER BY versions.id DESC";
+        self.with(|db| db.query_row(find, [name], |row| row.get(0)).optional())
+    }
+
     pub(super) fn admit(&self, version: i64) -> Result<()> {
         self.with(|db| db.execute("UPDATE versions SET admitted = 1 WHERE id = ?", [version]).map(drop))
     }

@@ -133,6 +133,7 @@ impl Work for Orders<'_> {
             map: self.maps[&ptr::from_ref(map)].clone(),
             seed,
         };
+        let languages = lineup.entrants.iter().filter_map(|entrant| entrant.bot()?.submission().language());
         let trial = self.batch.trial();
         let order = Order {
             stage: stage(lineup.rules, lineup.map, lineup.seed),
@@ -144,6 +145,8 @@ impl Work for Orders<'_> {
             memory: self.running.memory,
             cold: self.running.cold,
             confined: self.running.sandbox == Mode::Require,
+            names: lineup.entrants.iter().map(|entrant| entrant.name().to_owned()).collect(),
+            languages: languages.filter(|row| row.custom.is_some()).map(|row| row.id.clone()).collect(),
         };
         let revisions = Revisions { protocol: PROTOCOL, engine: ENGINE, referee: env!("CARGO_PKG_VERSION").to_owned() };
         wire::frame(&revisions, &wire::frame(&order, b""))

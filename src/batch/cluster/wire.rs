@@ -45,6 +45,12 @@ pub(super) struct Order {
     pub(super) cold: bool,
     /// Whether a worker must have the whole sandbox. If not, its own flag decides.
     pub(super) confined: bool,
+    /// Each seat's name, which a roster may have given it.
+    #[serde(default)]
+    pub(super) names: Vec<String>,
+    /// The rows that the contest has added or changed and these bots use, which a worker must have too.
+    #[serde(default)]
+    pub(super) languages: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -59,15 +59,17 @@ impl Worker {
         if order.order.iter().any(|&seat| seat >= order.bots.len()) {
             return Err(malformed());
         }
-        let load = |seat: &Seat| match seat {
+        let load = |(at, seat): (usize, &Seat)| match seat {
             Seat::Builtin(name) => Ok((Entrant::load(&format!("{}{name}", ai::PREFIX), host.running())?, None)),
             Seat::Parcel(hash) => {
-                let key = format!("{hash} {:?} {:?}", host.running(), order.trial);
-                let (entrant, folder) = self.bots.get(key, || self.prepare(&fetch(hash)?, &order, &host, fetch))?;
+                let name = order.names.get(at);
+                let key = format!("{hash} {name:?} {:?} {:?}", host.running(), order.trial);
+                let (entrant, folder) =
+                    self.bots.get(key, || self.prepare(&fetch(hash)?, name, &order, &host, fetch))?;
                 Ok((entrant, Some(folder)))
             }
         };
-        let bots: Vec<_> = order.bots.iter().map(load).collect::<Result<_>>()?;
+        let bots: Vec<_> = order.bots.iter().enumerate().map(load).collect::<Result<_>>()?;
         let (entrants, seed) = (bots.iter().map(|(entrant, _)| entrant).collect(), order.stage.seed);
         let lineup = Lineup { rules: &rules, map: &map, rounds: order.rounds, seed, entrants, order: order.order };
         let attempts = host.record(&lineup)?;
@@ -88,12 +90,23 @@ impl Worker {
     }
 
     /// Unpacks, builds and tries a bot. It worked at the coordinator, so any failure is this machine's.
-    fn prepare(&self, parcel: &[u8], order: &Order, host: &Host, fetch: Fetch) -> Result<(Entrant, Arc<Scratch>)> {
+    fn prepare(
+        &self,
+        parcel: &[u8],
+        name: Option<&String>,
+        order: &Order,
+        host: &Host,
+        fetch: Fetch,
+    ) -> Result<(Entrant, Arc<Scratch>)> {
         let folder = Scratch::new()?;
         let inside = folder.path().join("parcel");
         let unpacked = std::fs::create_dir(&inside).and_then(|()| parcel::unpack(parcel, &inside));
-        let submission = Submission::at(&unpacked.cannot(|| "unpack a bot")?)?;
-        if let Some(program) = submission.missing_program() {
+        let languages = &host.running().languages;
+        let mut submission = Submission::at(&unpacked.cannot(|| "unpack a bot")?, languages)?;
+        if let Some(name) = name {
+            submission = submission.renamed(name);
+        }
+        if let Some(program) = submission.missing_program(languages) {
             return Err(Error::new(format!("{} needs {program}, which is not installed", submission.name())));
         }
         let entrant = Entrant::from(submission.build(host.running())?);
@@ -107,6 +120,13 @@ impl Worker {
     /// The tournament's limits, and the stricter of its sandbox and ours: no coordinator can turn ours off.
     fn running(&self, order: &Order) -> Result<Running> {
         let own = &self.host.running;
+        if let Some(id) =
+            order.languages.iter().find(|id| own.languages.called(id).is_none_or(|row| row.custom.is_none()))
+        {
+            return Err(Error::new(format!(
+                "the tournament has its own row for `{id}`, and this worker's --contest has none"
+            )));
+        }
         let sandbox = if order.confined { Mode::Require } else { own.sandbox };
         let time_limit = order.time_limit.min(Duration::from_secs(3600));
         let running = Running { time_limit, memory: order.memory, cold: order.cold, sandbox, ..own.clone() };

@@ -12,13 +12,14 @@ use toml::{Spanned, Value};
 use crate::assets;
 use crate::batch::MOST_JOBS;
 use crate::bot::{Running, parse_duration, parse_size};
+use crate::language::Languages;
 use crate::map::Map;
 use crate::ruleset::{MOST_ROUNDS, Ruleset};
 use crate::sandbox::Mode;
 use crate::text::{Error, Result, Source, suggest};
-use crate::tournament::{Format, LARGEST_GROUP, MOST_GAMES, MOST_GENERATED};
+use crate::tournament::{Deadline, Format, LARGEST_GROUP, MOST_GAMES, MOST_GENERATED};
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 21] = [
     "title",
     "format",
     "games",
@@ -35,6 +36,11 @@ const KEYS: [&str; 16] = [
     "time_limit",
     "memory",
     "cold",
+    "languages",
+    "language",
+    "roster",
+    "deadline",
+    "keep_last_good",
 ];
 
 /// The flag of every subcommand that plays under a contest's settings.
@@ -68,6 +74,10 @@ pub(in crate::cli) struct Contest {
     time_limit: Option<Duration>,
     memory: Option<u64>,
     cold: bool,
+    pub(in crate::cli) languages: Languages,
+    pub(super) roster: Option<PathBuf>,
+    pub(super) deadline: Option<Deadline>,
+    pub(super) keep_last_good: bool,
 }
 
 /// One value of the file.
@@ -92,6 +102,7 @@ impl ContestFlag {
         }
         let mut values: Vec<_> = values.iter().collect();
         values.sort_by_key(|(key, _)| key.span().start);
+        let folder = path.parent().unwrap_or(Path::new(""));
         let (mut contest, mut given) = (Contest::default(), Vec::new());
         Error::gather(values.into_iter().filter_map(|(name, value)| {
             // Each key may also be spelled as its flag is.
@@ -105,12 +116,11 @@ impl ContestFlag {
                 return Some(source.error(name.span(), format!("`{key}` is given twice")).help("keep one of the two"));
             }
             given.push(key.clone());
-            let folder = path.parent().unwrap_or(Path::new(""));
             contest
                 .set(&Written { source: &source, folder, key: &key, value: value.as_ref(), span: value.span() })
                 .err()
         }))?;
-        Ok(contest)
+        Ok(Contest { languages: Languages::of_contest(&source, folder)?, ..contest })
     }
 }
 
@@ -119,7 +129,13 @@ impl Contest {
     pub(in crate::cli) fn running(&self) -> Running {
         let defaults = Running::default();
         let time_limit = self.time_limit.unwrap_or(defaults.time_limit);
-        Running { time_limit, memory: self.memory.unwrap_or(defaults.memory), cold: self.cold, ..defaults }
+        Running {
+            time_limit,
+            memory: self.memory.unwrap_or(defaults.memory),
+            cold: self.cold,
+            languages: self.languages.clone(),
+            ..defaults
+        }
     }
 
     /// The rules of `--rules`, else of the file, else the classic ones.
@@ -150,7 +166,13 @@ impl Contest {
             "rounds" => self.rounds = Some(written.number(1..=MOST_ROUNDS)?),
             "time_limit" => self.time_limit = Some(written.quantity(parse_duration)?),
             "memory" => self.memory = Some(written.quantity(parse_size)?),
-            _ => self.cold = written.switch()?,
+            "cold" => self.cold = written.switch()?,
+            // Authors get this file without the roster, so it need not be there.
+            "roster" => self.roster = Some(written.folder.join(written.text()?)),
+            "deadline" => self.deadline = Some(written.time()?),
+            "keep_last_good" => self.keep_last_good = written.switch()?,
+            // The languages are read together.
+            _ => {}
         }
         Ok(())
     }
@@ -178,6 +200,10 @@ impl Written<'_> {
 
     fn quantity<T>(&self, parse: fn(&str) -> Result<T, String>) -> Result<T> {
         parse(self.value.as_str().unwrap_or_default()).map_err(|help| self.wrong(format!("{help}, in \"quotes\"")))
+    }
+
+    fn time(&self) -> Result<Deadline> {
+        self.source.text[self.span.clone()].trim_matches(['"', '\'']).parse().map_err(|help: String| self.wrong(help))
     }
 
     fn choice<T: ValueEnum>(&self) -> Result<T> {

@@ -16,7 +16,9 @@ use crate::interrupt;
 use crate::sandbox::Mode;
 use crate::text::{ErrorKind, Result, count, list, printable, printable_lines};
 use crate::tournament::report::{Report, Standing, percent};
-use crate::tournament::{self, Format, LARGEST_GROUP, MOST_GAMES, Request};
+use crate::tournament::{self, Deadline, Finished, Format, LARGEST_GROUP, MOST_GAMES, PassedOver, Request};
+
+const ENTRIES: &str = "A class's entries";
 
 /// Rank many bots, and publish the result as a site
 ///
@@ -25,11 +27,24 @@ use crate::tournament::{self, Format, LARGEST_GROUP, MOST_GAMES, Request};
 #[derive(Args)]
 #[command(after_help = "Examples:
   scriptbot tournament bots --out results
+  scriptbot tournament --entries moodle.zip --roster class.csv --keep-last-good --out league
   scriptbot tournament entries builtin:warrior --out cup --contest contest.toml --format bracket")]
 pub(in crate::cli) struct Tournament {
     /// Bots, or folders of bots, in the order of entry
-    #[arg(required = true, value_name = "BOT|FOLDER")]
+    #[arg(required_unless_present = "entries", value_name = "BOT|FOLDER")]
     bots: Vec<String>,
+    /// A folder or archive that holds entries, whatever it looks like
+    #[arg(long, value_name = "DIR", help_heading = ENTRIES)]
+    entries: Vec<String>,
+    /// A CSV file with each entry's public name, and the id or pattern of its files
+    #[arg(long, value_name = "FILE", help_heading = ENTRIES)]
+    roster: Option<PathBuf>,
+    /// Leave out what was handed in after this, such as 2027-03-01T18:00
+    #[arg(long, value_name = "TIME", help_heading = ENTRIES)]
+    deadline: Option<Deadline>,
+    /// If an entry's newest version cannot play, let its earlier one play
+    #[arg(long, help_heading = ENTRIES)]
+    keep_last_good: bool,
     /// The tournament's folder: its database, snapshots, replays, reports and site
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -70,6 +85,7 @@ pub(in crate::cli) struct Tournament {
 #[derive(Serialize)]
 struct Json<'a> {
     played: usize,
+    passed_over: &'a [PassedOver],
     #[serde(flatten)]
     report: &'a Report,
 }
@@ -80,6 +96,10 @@ pub(super) fn run(flags: Tournament) -> Result<()> {
     let sandbox = contest.sandbox.unwrap_or(Mode::Require);
     let request = Request {
         bots: flags.bots,
+        entries: flags.entries,
+        roster: flags.roster.or(contest.roster.clone()),
+        deadline: flags.deadline.or(contest.deadline.clone()),
+        keep_last_good: flags.keep_last_good || contest.keep_last_good,
         dir: flags.out.clone(),
         title: flags.title.or(contest.title.clone()),
         format: flags.format.or(contest.format).unwrap_or_default(),
@@ -95,16 +115,16 @@ pub(super) fn run(flags: Tournament) -> Result<()> {
         server: flags.server,
     };
     interrupt::listen()?;
-    let (report, played) = tournament::run(request, &Progress::default()).map_err(|error| match error.kind() {
+    let finished = tournament::run(request, &Progress::default()).map_err(|error| match error.kind() {
         ErrorKind::Host | ErrorKind::Interrupted => {
             error.help("no finished match is lost: the same command goes on from here")
         }
         _ => error,
     })?;
     if flags.json {
-        out::json(&Json { played, report: &report })
+        out::json(&Json { played: finished.played, passed_over: &finished.passed_over, report: &finished.report })
     } else {
-        out::say(describe(&report, played, &flags.out))
+        out::say(describe(&finished, &flags.out))
     }
 }
 
@@ -116,7 +136,8 @@ pub(in crate::cli) fn verify_folder(dir: &Path) -> Result<()> {
     out::say(format!("{} {}: {matches}, and the standings of {bots}", paint(GOOD, "verified"), printable(&name)))
 }
 
-fn describe(report: &Report, played: usize, dir: &Path) -> String {
+fn describe(finished: &Finished, dir: &Path) -> String {
+    let Finished { report, played, passed_over } = finished;
     let mut blocks = vec![format!("{}\n{}", paint(BOLD, printable(&report.title)), printable(&report.headline()))];
     let mut section = |title: &str, lines: Vec<String>| {
         if !lines.is_empty() {
@@ -156,6 +177,8 @@ fn describe(report: &Report, played: usize, dir: &Path) -> String {
         "Set aside",
         excluded.map(|bot| format!("{}: {}", paint(BAD, printable(&bot.name)), excerpt(&bot.reason))).collect(),
     );
+    let passed_over = passed_over.iter().map(|item| format!("{}: {}", printable(&item.name), excerpt(&item.reason)));
+    section("Passed over", passed_over.collect());
     let mut closing: Vec<String> = report.cautions().into_iter().map(|caution| paint(WARN, caution)).collect();
     if report.repetitive() {
         closing.push("For more variety, start a new folder with --generate 20.".to_owned());
@@ -172,9 +195,11 @@ fn describe(report: &Report, played: usize, dir: &Path) -> String {
     blocks.join("\n\n")
 }
 
-/// The first lines of `text`, the later ones indented. The site has all of it.
+/// The first lines of `text` and its advice, the later lines indented. The site has all of it.
 pub(super) fn excerpt(text: &str) -> String {
-    printable_lines(text).lines().take(6).collect::<Vec<_>>().join("\n    ")
+    let text = printable_lines(text);
+    let shown = text.lines().enumerate().filter(|(at, line)| *at < 6 || line.starts_with("help: "));
+    shown.map(|(_, line)| line).take(9).collect::<Vec<_>>().join("\n    ")
 }
 
 fn standings(report: &Report) -> String {

@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::ContestFlag;
 use crate::batch::{self, Host, Server};
 use crate::bot::Running;
 use crate::cli::out;
@@ -17,6 +18,7 @@ use crate::text::{Result, printable, printable_lines, shorten};
 #[derive(Args)]
 #[command(after_help = "Example:\n  scriptbot worker --nats nats://hub:4222 --jobs 8")]
 #[command(mut_arg("url", |url| url.required(true).env("NATS_URL").hide_env_values(true)))]
+#[command(mut_arg("contest", |flag| flag.help("A contest.toml whose languages it offers, at this machine's paths")))]
 pub(in crate::cli) struct Worker {
     #[command(flatten)]
     jobs: JobsFlag,
@@ -27,12 +29,15 @@ pub(in crate::cli) struct Worker {
     #[arg(long, value_name = "MODE", default_value = "require")]
     sandbox: Mode,
     #[command(flatten)]
+    contest: ContestFlag,
+    #[command(flatten)]
     server: Server,
 }
 
 pub(super) fn run(flags: Worker) -> Result<()> {
     interrupt::listen()?;
-    let host = Host::new(Running { sandbox: flags.sandbox, ..Running::default() });
+    let languages = flags.contest.read()?.languages.unrestricted();
+    let host = Host::new(Running { sandbox: flags.sandbox, languages, ..Running::default() });
     let name = flags.name.map(|name| shorten(&printable(&name), 64).into_owned());
     batch::work(&flags.server, host, name, flags.jobs.or(None), &|note| out::note(printable_lines(note)))
 }

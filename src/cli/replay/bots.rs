@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::source::Source;
 use crate::bot::{Bot, Running, Submission};
+use crate::cli::contest::ContestFlag;
 use crate::cli::running;
 use crate::referee::Header;
 use crate::replay::lineup::{self, Search};
@@ -14,11 +15,14 @@ use crate::{interrupt, tournament};
 #[command(about = None, long_about = None)]
 #[command(mut_arg("time_limit", |flag| flag.help("The CPU time that a bot has for each call [default: as recorded]")))]
 #[command(mut_arg("memory", |flag| flag.help("The memory that a bot has in the sandbox [default: as recorded]")))]
+#[command(mut_arg("contest", |flag| flag.help("The contest.toml of the match, if that adds or changes languages")))]
 pub(super) struct BotFlags {
     /// Where a player's bot is; without ID= its hash or name picks the player [default: the tournament's copy, or the
     /// path in the replay]
     #[arg(long = "bot", value_name = "[ID=]BOT")]
     bots: Vec<String>,
+    #[command(flatten)]
+    contest: ContestFlag,
     #[command(flatten)]
     running: running::Flags,
 }
@@ -35,8 +39,9 @@ impl BotFlags {
             Some((player.id, tournament::snapshot_path(source.folder()?, player.sha256.as_ref()?)?))
         });
         let mut search = Search::new(source.file()?.parent().unwrap_or(Path::new("")), snapshots.collect());
-        self.bots.iter().try_for_each(|bot| search.name(bot, header))?;
-        let mut recorded = lineup::recorded_limits(header);
+        let languages = self.contest.read()?.languages.unrestricted();
+        let mut recorded = Running { languages, ..lineup::recorded_limits(header) };
+        self.bots.iter().try_for_each(|bot| search.name(bot, header, &recorded))?;
         // A tournament's bots are strangers'.
         if source.folder().is_some() {
             recorded.sandbox = crate::sandbox::Mode::Require;

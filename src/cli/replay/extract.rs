@@ -90,13 +90,15 @@ fn at_hand(args: &Args, moment: &Moment) -> Result<Option<(Bot, Rebuilt)>> {
     Ok(Some((bot, rebuilt)))
 }
 
-/// The call for a POSIX shell. `PYTHONHASHSEED` is the other variable of a match that can change what a bot says.
+/// The call for a POSIX shell. It sets the variables of a match that can change what a bot says.
 fn command_line(moment: &Moment, bot: Option<&Bot>) -> String {
     let ep = moment.call.ep;
     let words = bot.map_or(vec!["YOUR_BOT".to_owned(), ep.to_string()], |bot| bot.command(ep));
     let input = bot.filter(|bot| bot.submission().is_resident()).map(|_| format!("echo {ep} | ")).unwrap_or_default();
     let words: Vec<String> = words.iter().map(|word| quote(word)).collect();
-    format!("{input}SCRIPTBOT_SEED={} PYTHONHASHSEED=0 {}", moment.seed, words.join(" "))
+    let variables = bot.into_iter().flat_map(Bot::variables).filter(|(name, _)| quote(name) == *name);
+    let variables: String = variables.map(|(name, value)| format!("{name}={} ", quote(&value))).collect();
+    format!("{input}{variables}SCRIPTBOT_SEED={} PYTHONHASHSEED=0 {}", moment.seed, words.join(" "))
 }
 
 fn quote(word: &str) -> String {

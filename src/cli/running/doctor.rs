@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
-use crate::bot::{self, Language, Running};
+use crate::bot;
+use crate::cli::contest::ContestFlag;
 use crate::cli::out::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
-use crate::sandbox::Walls;
+use crate::language::Language;
+use crate::sandbox::{self, Confinement, Guard, Limits, Walls};
 use crate::text::{Result, printable};
 
 pub(super) const EXAMPLES: &str = "Examples:
@@ -15,7 +17,10 @@ pub(super) const EXAMPLES: &str = "Examples:
   scriptbot doctor --json | jq -r .sandbox";
 
 #[derive(Args)]
+#[command(mut_arg("contest", |flag| flag.help("A contest.toml whose limits and languages to report")))]
 pub(in crate::cli) struct Arguments {
+    #[command(flatten)]
+    contest: ContestFlag,
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
@@ -26,6 +31,10 @@ struct Report {
     /// What `--sandbox auto` gives.
     sandbox: &'static str,
     sandboxes: Vec<Sandbox>,
+    /// Empty if there is no sandbox.
+    guards: Vec<Proof>,
+    /// The bytes of stack that a bot gets.
+    stack: Option<u64>,
     languages: Vec<Runtime>,
     cache: Option<String>,
 }
@@ -37,23 +46,38 @@ struct Sandbox {
 }
 
 #[derive(Serialize)]
-struct Runtime {
+struct Proof {
     name: &'static str,
-    program: &'static str,
+    /// Whether a program that tried to get past it was refused or stopped.
+    holds: bool,
+    #[serde(skip)]
+    promise: String,
+}
+
+#[derive(Serialize)]
+struct Runtime {
+    name: String,
+    program: String,
     path: Option<String>,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let running = Running::default();
+    let running = arguments.contest.read()?.running();
     let confinement = running.confinement()?;
     let shown = |path: PathBuf| path.display().to_string();
     let sandbox = |walls: Walls| Ok(Sandbox { name: walls.name(), obstacle: walls.obstacle(&running.helper)? });
-    let runtime =
-        |it: Language| Runtime { name: it.name(), program: it.program(), path: bot::locate(it.program()).map(shown) };
+    let runtime = |row: &Language| {
+        let program = bot::program_of(row).unwrap_or(&row.programs[0]);
+        Runtime { name: row.name.clone(), program: program.to_owned(), path: bot::locate(program).map(shown) }
+    };
+    let allowed = running.languages.rows().iter().filter(|row| running.languages.allows(row));
+    let guards = Guard::ALL.into_iter().filter(|_| confinement.missing().is_none());
     let report = Report {
         sandbox: confinement.name(),
         sandboxes: Walls::ALL.into_iter().map(sandbox).collect::<Result<_>>()?,
-        languages: Language::ALL.map(runtime).into(),
+        guards: guards.map(|guard| prove(guard, running.limits(), &confinement)).collect::<Result<_>>()?,
+        stack: sandbox::stack_under(running.limits(), &confinement).ok().flatten(),
+        languages: allowed.map(|row| runtime(row)).collect(),
         cache: bot::cache_folder().ok().map(|folder| shown(folder.to_owned())),
     };
     if arguments.json {
@@ -71,12 +95,21 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     if confinement.missing().is_some() {
         out::say(paint(BAD, "\nBots run with all your rights here. Run only those that you trust."))?;
     } else {
-        out::say(format!("\n{}", out::table(&["guard", ""], &guards(&running))))?;
+        let guards = report.guards.iter().map(|Proof { name, holds, promise }| {
+            let failed = || paint(BAD, "does not hold here: a test program got past it, or could not run");
+            vec![(*name).to_owned(), if *holds { promise.clone() } else { failed() }]
+        });
+        out::say(format!("\n{}", out::table(&["guard, as tried just now", ""], &guards.collect::<Vec<_>>())))?;
+    }
+    if let Some(stack) = report.stack.filter(|&stack| stack < running.limits().stack()) {
+        let mend = "raise the hard limit that `ulimit -Hs` shows";
+        out::say(paint(WARN, format!("A bot's stack is only {} MiB here: {mend}.", stack >> 20)))?;
     }
     confinement.quirks().iter().try_for_each(|quirk| out::say(paint(DIM, format!("Here {quirk}."))))?;
     let languages = report.languages.iter().map(|Runtime { name, program, path }| {
         let found = path.as_deref().map(|path| printable(path).into_owned());
-        vec![(*name).to_owned(), found.unwrap_or_else(|| paint(WARN, format!("`{program}` is not installed")))]
+        let missing = || paint(WARN, format!("`{}` is not installed", printable(program)));
+        vec![printable(name).into_owned(), found.unwrap_or_else(missing)]
     });
     out::say(format!("\n{}", out::table(&["language", ""], &languages.collect::<Vec<_>>())))?;
     match &report.cache {
@@ -85,18 +118,16 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     }
 }
 
-fn guards(running: &Running) -> Vec<Vec<String>> {
-    let limits = running.limits();
-    let guards = [
-        ("files", "a bot reads its own folder and its runtime, and writes only its own folder".to_owned()),
-        ("network", "none".to_owned()),
-        (
-            "processes",
-            format!("none outside can be signalled or traced; {} of its own, threads included", limits.tasks),
-        ),
-        ("CPU time", format!("{} ms a call (--time-limit)", limits.cpu.as_millis())),
-        ("memory", format!("{} MiB (--memory)", limits.memory >> 20)),
-        ("disk", format!("{} MiB more than it ships", limits.disk >> 20)),
-    ];
-    guards.map(|(name, text)| vec![name.to_owned(), text]).into()
+fn prove(guard: Guard, limits: Limits, confinement: &Confinement) -> Result<Proof> {
+    let (name, promise) = match guard {
+        Guard::Files => ("files", "a bot reads its own folder and its runtime, and writes only its own folder".into()),
+        Guard::Network => ("network", "none".into()),
+        Guard::Processes => {
+            ("processes", format!("none outside can be signalled; {} of its own, threads included", limits.tasks))
+        }
+        Guard::CpuTime => ("CPU time", format!("{} ms a call (--time-limit)", limits.cpu.as_millis())),
+        Guard::Memory => ("memory", format!("{} MiB (--memory)", limits.memory >> 20)),
+        Guard::Disk => ("disk", format!("{} MiB more than it ships", limits.disk >> 20)),
+    };
+    Ok(Proof { name, holds: guard.holds(confinement)?, promise })
 }

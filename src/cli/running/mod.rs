@@ -20,6 +20,9 @@ pub(super) enum Command {
     /// Keep the sandbox of one bot, for the referee on the other end of standard input
     #[command(name = sandbox::HELPER, hide = true)]
     Helper,
+    /// Try to get past one guard of the sandbox, for `doctor`
+    #[command(name = sandbox::PROBE, hide = true)]
+    Probe { attempt: sandbox::Attempt, target: String },
 }
 
 /// Says what the sandbox lacks, before external bots are run. An error if it is required.
@@ -33,6 +36,10 @@ pub(in crate::cli) fn warn_if_unguarded(running: &Running) -> Result<()> {
 pub(super) fn run(command: Command) -> Result<()> {
     match command {
         Command::Doctor(arguments) => doctor::run(&arguments),
+        Command::Probe { attempt, target } => {
+            print!("{}", attempt.make(&target));
+            Ok(())
+        }
         #[cfg(target_os = "linux")]
         Command::Helper => crate::text::IoContext::cannot(sandbox::serve(), || "serve a referee"),
         #[cfg(not(target_os = "linux"))]

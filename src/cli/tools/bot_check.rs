@@ -75,7 +75,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
 }
 
 fn report(checkup: &Checkup, running: &Running) -> String {
-    let kind = checkup.language.into_iter().chain(checkup.resident.then_some("resident"));
+    let kind = checkup.language.as_deref().into_iter().chain(checkup.resident.then_some("resident"));
     let mut parts = vec![format!(
         "{}: {}{} rules, {} ms and {} MiB a call",
         paint(BOLD, printable(&checkup.name)),

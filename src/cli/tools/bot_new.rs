@@ -19,7 +19,7 @@ pub(in crate::cli) struct Args {
     /// The language of the starter
     #[arg(long, value_name = "LANGUAGE", default_value = "python", ignore_case = true)]
     lang: Starter,
-    /// Start the bot once a match, not once a call, which is far faster (Java and JavaScript)
+    /// Start the bot once a match, not once a call, which is far faster (Java, JavaScript and TypeScript)
     #[arg(long)]
     resident: bool,
 }
@@ -27,7 +27,7 @@ pub(in crate::cli) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let files = args.lang.copy_to(&args.dir, args.resident)?;
     let files = files.iter().map(|file| paint(BOLD, printable(&file.to_string_lossy())));
-    let (language, bot) = (args.lang.language(), typed(&args.dir.to_string_lossy()));
+    let (language, bot) = (args.lang.language, typed(&args.dir.to_string_lossy()));
     out::say(format_args!(
         "Wrote {}: a {} bot that finds a path, fights, and pushes rivals into traps.
 
@@ -35,10 +35,10 @@ Edit it, and then:
   scriptbot bot check {bot}
   scriptbot match {bot} builtin:warrior --replay last.jsonl",
         list(files, "and"),
-        language.name()
+        language.name
     ))?;
-    if bot::locate(language.program()).is_none() {
-        out::note(paint(WARN, format_args!("\nIt needs `{}`, which is not installed here.", language.program())));
+    if bot::program_of(language).is_none() {
+        out::note(paint(WARN, format_args!("\nIt needs `{}`, which is not installed here.", language.usual_program())));
     }
     Ok(())
 }

@@ -5,24 +5,24 @@ use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use rustix::process::{self, DumpableBehavior, Pid, Resource, Rlimit, Signal};
+use rustix::process::{self, DumpableBehavior, Pid, Signal};
 
 use super::disk::{self, Survey};
-use super::filter::{self, Covered};
+use super::ruleset::{self, CellRuleset};
 use super::spawn::{Orders, spawn};
 use super::wire::Setup;
-use super::{Step, identity, mounts, ruleset};
+use super::{Step, filter, identity, mounts, resources};
 use crate::protocol::Stop;
 use crate::sandbox::census::{self, Census};
 use crate::sandbox::confinement::Walls;
 use crate::sandbox::portable::reap;
 use crate::sandbox::supervisor::{Host, Inspection, Launch};
 use crate::sandbox::tap::{self, Tap};
-use crate::sandbox::{Limits, Site, scratch};
+use crate::sandbox::{Limits, Site, TEMPORARY, WORK, scratch};
 
 pub(super) struct Confined {
     walls: Walls,
@@ -30,7 +30,8 @@ pub(super) struct Confined {
     work: PathBuf,
     temporary: PathBuf,
     user: Option<u32>,
-    ruleset: Option<OwnedFd>,
+    ruleset: Option<CellRuleset>,
+    filters_signals: bool,
     survey: Option<Survey>,
     referee: UnixStream,
     nothing: File,
@@ -58,17 +59,17 @@ impl Confined {
         let (work, temporary, filled, ruleset, surveyed);
         if let Some(scratch) = &setup.scratch {
             (work, temporary) = (home.clone().unwrap_or(scratch.join(scratch::WORK)), scratch.join(scratch::TEMPORARY));
-            (filled, ruleset) = (false, Some(ruleset::build(&plan.readable, [&work, &temporary])?));
+            (filled, ruleset) = (false, Some(CellRuleset::new(&plan.readable, [work.clone(), temporary.clone()])?));
             surveyed = vec![work.clone(), temporary.clone()];
         } else {
-            require_own_process_count()?;
-            (work, temporary) = (PathBuf::from(mounts::WORK), PathBuf::from(mounts::TEMPORARY));
+            resources::require_own_process_count()?;
+            (work, temporary) = (PathBuf::from(WORK), PathBuf::from(TEMPORARY));
             (filled, ruleset) = (mounts::enter(plan)?, None);
             surveyed = home.iter().map(|_| work.clone()).collect();
         }
         std::env::set_current_dir(&work)?;
         let user = identity::renounce(walls, home.is_some()).step("give up capabilities")?;
-        set_backstops(plan.limits, plan.site.room(), walls == Walls::Namespaces || user.is_some())
+        resources::set_backstops(plan.limits, plan.site.room(), walls == Walls::Namespaces || user.is_some())
             .step("set limits")?;
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         // Only a signal with a handler can reach the first process of a namespace from within. And a referee that was
@@ -77,9 +78,10 @@ impl Confined {
             // SAFETY: the default action runs no code of ours.
             unsafe { libc::signal(signal, libc::SIG_DFL) };
         }
-        let files = walls == Walls::Namespaces;
-        filter::install(Covered { files, signals: files || ruleset::keeps_signals_in() })
-            .step("filter system calls")?;
+        let filters_signals =
+            walls == Walls::Landlock && !ruleset::keeps_signals_in() && !user.is_some_and(identity::is_unshared);
+        filter::install(walls == Walls::Namespaces).step("filter system calls")?;
+        process::test_kill_process(process::getpid()).step("send signals, and so cannot stop a bot")?;
         let survey = (!surveyed.is_empty()).then(|| Survey::new(surveyed, plan.limits.disk));
         let confined = Confined {
             walls,
@@ -88,6 +90,7 @@ impl Confined {
             temporary,
             user,
             ruleset,
+            filters_signals,
             survey,
             referee,
             nothing: File::open("/dev/null")?,
@@ -118,13 +121,8 @@ impl Confined {
         }
     }
 
-    fn children() -> Vec<i32> {
-        let own = process::getpid().as_raw_pid();
-        census::children(own, own)
-    }
-
     fn count(&mut self) -> Inspection {
-        let count = self.census.take(Confined::children());
+        let count = self.census.take(children());
         let excess = if count.tasks > self.limits.tasks {
             Some(Stop::Processes)
         } else {
@@ -139,6 +137,10 @@ impl Confined {
 impl Host for Confined {
     const AIRTIGHT: bool = true;
 
+    fn temporary(&self) -> &Path {
+        &self.temporary
+    }
+
     fn start(&mut self, launch: Launch<'_>) -> io::Result<()> {
         self.survey.iter_mut().for_each(Survey::begin);
         let words = launch.arguments.iter().map(String::as_str).chain(launch.call.word);
@@ -151,7 +153,8 @@ impl Host for Confined {
         let orders = Orders {
             streams: [stdin, launch.stdout.as_raw_fd(), launch.stderr.as_raw_fd()],
             user: self.user,
-            ruleset: self.ruleset.as_ref().map(AsRawFd::as_raw_fd),
+            ruleset: self.ruleset.as_mut().map(CellRuleset::next).transpose()?,
+            filters_signals: self.filters_signals,
             disk_is_full: self.survey.as_ref().is_some_and(Survey::was_over),
         };
         (self.status, self.childless) = (None, false);
@@ -181,12 +184,7 @@ impl Host for Confined {
                 // SAFETY: no memory is involved. From the first process of a namespace, -1 is the others in it.
                 unsafe { libc::kill(-1, libc::SIGKILL) };
             } else {
-                // Only our own children, whose ids cannot have passed to others. Theirs become ours as they die.
-                for child in Confined::children().into_iter().filter_map(Pid::from_raw) {
-                    let group = process::getpgid(Some(child)).ok().filter(|&group| group != process::getpid());
-                    let _ = group.map(|group| process::kill_process_group(group, Signal::KILL));
-                    let _ = process::kill_process(child, Signal::KILL);
-                }
+                kill_children();
             }
             if !self.collect(true) {
                 return;
@@ -223,38 +221,16 @@ impl Host for Confined {
     }
 }
 
-/// Limits that the kernel keeps, set above those that inspections find and name, for a program that outruns them.
-/// `counted_apart` says whether the kernel counts the program's processes apart from the user's others.
-fn set_backstops(limits: Limits, room: u64, counted_apart: bool) -> io::Result<()> {
-    const GIB: u64 = 1 << 30;
-    let others = || {
-        let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
-        let now = load.split([' ', '/']).nth(4).and_then(|tasks| tasks.parse().ok()).unwrap_or(0);
-        now + 256 * std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64)
-    };
-    let backstops = [
-        (Resource::Nproc, 2 * limits.tasks + if counted_apart { 0 } else { others() }),
-        // This counts what is mapped, and not what is used: each thread's stack, and all of the JVM's heap.
-        (Resource::Data, 2 * limits.memory + 2 * GIB),
-        (Resource::Fsize, room + 2 * limits.disk),
-        (Resource::Nofile, 1024),
-        (Resource::Core, 0),
-        (Resource::Sigpending, 1024),
-    ];
-    backstops.into_iter().try_for_each(|(resource, wanted)| {
-        let limit = Some(wanted.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-        Ok(process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
-    })
+fn children() -> Vec<i32> {
+    let own = process::getpid().as_raw_pid();
+    census::children(own, own)
 }
 
-/// Before Linux 5.14 the limit on processes counted all of a user's, in whatever namespace.
-fn require_own_process_count() -> io::Result<()> {
-    let system = rustix::system::uname();
-    let release = system.release().to_string_lossy();
-    let version: Vec<u32> = release.split(['.', '-']).take(2).filter_map(|number| number.parse().ok()).collect();
-    if version[..] >= [5, 14][..] {
-        Ok(())
-    } else {
-        Err(io::Error::other(format!("Linux {release} is older than 5.14")))
+/// Kills only our own children, whose ids cannot have passed to others. Theirs become ours as they die.
+pub(super) fn kill_children() {
+    for child in children().into_iter().filter_map(Pid::from_raw) {
+        let group = process::getpgid(Some(child)).ok().filter(|&group| group != process::getpid());
+        let _ = group.map(|group| process::kill_process_group(group, Signal::KILL));
+        let _ = process::kill_process(child, Signal::KILL);
     }
 }

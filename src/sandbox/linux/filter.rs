@@ -23,7 +23,7 @@ const HARMLESS: &[c_long] = &[
     // Its own processes and threads.
     SYS_execve, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_pidfd_open, SYS_futex, SYS_set_tid_address,
     SYS_set_robust_list, SYS_rseq, SYS_prctl, SYS_setpgid, SYS_setsid, SYS_setresuid, SYS_setresgid, SYS_setuid,
-    SYS_setgid, SYS_sched_yield, SYS_landlock_restrict_self,
+    SYS_setgid, SYS_sched_yield, SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self,
     // Signals to itself, clocks and waiting.
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend, SYS_rt_sigtimedwait,
     SYS_sigaltstack, SYS_signalfd4, SYS_restart_syscall, SYS_nanosleep, SYS_clock_nanosleep, SYS_clock_gettime,
@@ -48,6 +48,7 @@ const EXTENDED_ATTRIBUTES: &[c_long] = &[
     SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_setxattr,
     SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
 ];
+/// The walls keep these in, or else [`signals`](super::signals) does.
 const SIGNALS: &[c_long] =
     &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo, SYS_pidfd_send_signal];
 
@@ -71,22 +72,15 @@ const F_SETOWN_EX: c_int = 15;
 
 type Rules = BTreeMap<i64, Vec<SeccompRule>>;
 
-/// What the walls take care of, so that the filter need not.
-#[derive(Clone, Copy)]
-pub(super) struct Covered {
-    /// Everything outside is read-only or out of sight, and what is inside has a fixed size.
-    pub(super) files: bool,
-    pub(super) signals: bool,
-}
-
-pub(super) fn install(covered: Covered) -> io::Result<()> {
-    let filters = compile(covered).map_err(io::Error::other)?;
+/// `files_are_covered` says that everything outside is read-only or out of sight, and what is inside has a fixed size.
+pub(super) fn install(files_are_covered: bool) -> io::Result<()> {
+    let filters = compile(files_are_covered).map_err(io::Error::other)?;
     filters.iter().try_for_each(|filter| seccompiler::apply_filter(filter)).map_err(io::Error::other)
 }
 
 /// A filter has one verdict, so there are several. A refusal by any of them stands. The list of all goes last, since it
 /// allows no more filters.
-fn compile(covered: Covered) -> Result<Vec<BpfProgram>, BackendError> {
+fn compile(files_are_covered: bool) -> Result<Vec<BpfProgram>, BackendError> {
     let always = |lists: &[&[c_long]]| -> Rules { lists.concat().into_iter().map(|call| (call, Vec::new())).collect() };
     let filter = |rules, otherwise, verdict| {
         SeccompFilter::new(rules, otherwise, verdict, std::env::consts::ARCH.try_into()?)?.try_into()
@@ -94,12 +88,12 @@ fn compile(covered: Covered) -> Result<Vec<BpfProgram>, BackendError> {
     let answer = |lists: &[&[c_long]], errno: c_int| {
         filter(always(lists), SeccompAction::Allow, SeccompAction::Errno(errno.cast_unsigned()))
     };
-    let mut filters = vec![answer(&[&[SYS_socket], if covered.signals { &[] } else { SIGNALS }], EPERM)?];
-    if !covered.files {
+    let mut filters = vec![answer(&[&[SYS_socket]], EPERM)?];
+    if !files_are_covered {
         // These seem to succeed, since copying a file or linking a program fails if they do not.
         filters.push(answer(&[ATTRIBUTES, LOCAL[1]], 0)?);
     }
-    filters.push(answer(&[EXTENDED_ATTRIBUTES, if covered.files { &[] } else { &[SYS_fallocate] }], EOPNOTSUPP)?);
+    filters.push(answer(&[EXTENDED_ATTRIBUTES, if files_are_covered { &[] } else { &[SYS_fallocate] }], EOPNOTSUPP)?);
     let mut allowed =
         always(&[HARMLESS, LOCAL[0], LOCAL[1], ATTRIBUTES, EXTENDED_ATTRIBUTES, SIGNALS, &[SYS_socket, SYS_fallocate]]);
     allowed.extend(conditional()?);
@@ -132,22 +126,4 @@ fn conditional() -> Result<Rules, BackendError> {
         (SYS_sched_setaffinity, vec![rule(&[(0, Eq, 0)])?]),
         (SYS_setpriority, vec![rule(&[(0, Eq, PRIO_PROCESS as c_int), (1, Eq, 0)])?]),
     ]))
-}
-
-#[cfg(test)]
-mod tests {
-    use rustix::io::Errno;
-    use rustix::process::{getpid, test_kill_process};
-
-    use super::*;
-
-    /// Kernels before 6.12 need this, and no test of the binary on a later one comes here.
-    #[test]
-    fn where_the_walls_let_signals_out_none_can_be_sent() {
-        let signal = |signals| {
-            let filtered = move || install(Covered { files: false, signals }).map(|()| test_kill_process(getpid()));
-            std::thread::spawn(filtered).join().unwrap().unwrap()
-        };
-        assert_eq!((signal(true), signal(false)), (Ok(()), Err(Errno::PERM)));
-    }
 }

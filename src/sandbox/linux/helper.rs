@@ -10,9 +10,9 @@ use std::time::Duration;
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 use rustix::process::{Pid, Signal};
 
-use super::confined::Confined;
+use super::confined::{Confined, kill_children};
 use super::wire::{self, FAREWELL, Greeting, Reply, Setup};
-use super::{Step, checked, identity};
+use super::{Step, checked, identity, resources};
 use crate::sandbox::confinement::Walls;
 use crate::sandbox::portable::reap;
 use crate::sandbox::supervisor::Supervisor;
@@ -31,12 +31,19 @@ pub(crate) fn serve() -> io::Result<()> {
     let mut line = String::new();
     lines.read_line(&mut line)?;
     let setup: Setup = serde_json::from_str(&line)?;
+    resources::reset(setup.plan.limits);
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     let inner = match split(setup.walls) {
         Ok(Some(inner)) => inner,
         Ok(None) => std::process::exit(i32::from(!matches!(run_calls(setup, &socket, lines), Ok(true)))),
         Err(error) => return greet(&socket, None, &Err(error.to_string())),
     };
     let dismissed = reap(inner.as_raw_pid(), true)?.is_some_and(|inner| inner.status.success());
+    // An inner helper that was killed has left its programs to us.
+    kill_children();
+    while reap(-1, true).is_ok() {
+        kill_children();
+    }
     setup.scratch.filter(|_| !dismissed).map_or(Ok(()), |scratch| remove(&scratch))
 }
 

@@ -11,6 +11,7 @@ use rustix::process::{Pid, getegid, geteuid};
 use rustix::thread::{self, CapabilitiesSecureBits as Bits, CapabilitySet as Set, CapabilitySets};
 
 use super::Step;
+use crate::sandbox::USER_NAME;
 use crate::sandbox::confinement::Walls;
 
 const NOBODY: u32 = 65534;
@@ -35,6 +36,26 @@ fn known(map: &str) -> Vec<Range<u32>> {
     let text = fs::read_to_string(format!("/proc/self/{map}")).unwrap_or_default();
     let numbers: Vec<u32> = text.split_whitespace().filter_map(|number| number.parse().ok()).collect();
     numbers.as_chunks().0.iter().map(|&[first, _, count]| first..first.saturating_add(count)).collect()
+}
+
+/// Whether `user` is one that no process outside the cell has, so that it can signal none of them.
+pub(super) fn is_unshared(user: u32) -> bool {
+    user >= UNCLAIMED
+}
+
+/// Whether [`renounce`] finds such a user under Landlock.
+pub(super) fn gives_users_of_their_own() -> bool {
+    let needed = Set::DAC_OVERRIDE | Set::SETUID | Set::KILL | Set::SETPCAP;
+    geteuid().is_root()
+        && thread::capabilities(None).is_ok_and(|held| held.effective.contains(needed))
+        && known("uid_map").iter().any(|ids| ids.contains(&UNCLAIMED))
+}
+
+/// Accounts for a cell with namespaces, in which whoever a program runs as is called `bot`.
+pub(super) fn accounts(home: &str) -> [(&'static str, String); 2] {
+    let (user, group) = (geteuid().as_raw(), getegid().as_raw());
+    let users = [user, NOBODY].map(|id| format!("{USER_NAME}:x:{id}:{group}::{home}:/bin/sh\n"));
+    [("etc/passwd", users.concat()), ("etc/group", format!("{USER_NAME}:x:{group}:\n"))]
 }
 
 /// Gives up every capability that the helper can do without. Returns the user that programs must become, if any.

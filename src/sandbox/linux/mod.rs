@@ -10,16 +10,22 @@ mod helper;
 mod identity;
 mod mounts;
 mod remote;
+mod resources;
 mod ruleset;
+mod signals;
 mod spawn;
 mod system;
 mod wire;
 
 pub(crate) use helper::serve;
 pub(super) use remote::Remote;
-pub(super) use ruleset::keeps_signals_in;
 
 use std::io;
+
+/// Whether programs under Landlock can signal all of their own processes.
+pub(super) fn allows_own_signals() -> bool {
+    ruleset::keeps_signals_in() || identity::gives_users_of_their_own()
+}
 
 /// Adds the step that failed to an error, since "Operation not permitted" alone helps nobody.
 trait Step<T> {

@@ -12,11 +12,9 @@ use std::path::{Component, Path, PathBuf};
 use rustix::fs::{FileType, Mode, OFlags};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 
-use super::{Step, checked, system};
-use crate::sandbox::{Plan, Site};
+use super::{Step, checked, identity, system};
+use crate::sandbox::{Plan, Site, WORK};
 
-pub(super) const WORK: &str = "/bot";
-pub(super) const TEMPORARY: &str = "/tmp";
 /// Where the new root is put together. What it covers there has been opened before.
 const STAGE: &str = "/tmp";
 const PLAIN: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
@@ -37,7 +35,8 @@ pub(super) fn enter(plan: &Plan) -> io::Result<bool> {
 
     mount::mount("root", STAGE, "tmpfs", PLAIN, c"mode=755").step("mount a tmpfs")?;
     std::env::set_current_dir(STAGE)?;
-    ["bot", "tmp", "proc", "dev", "dev/shm", "store"].into_iter().try_for_each(fs::create_dir)?;
+    ["bot", "tmp", "proc", "dev", "dev/shm", "etc", "store"].into_iter().try_for_each(fs::create_dir)?;
+    identity::accounts(WORK).into_iter().try_for_each(|(file, text)| fs::write(file, text))?;
     let filled = mount_writable(plan, site)?;
     for (link, target) in &links {
         let link = staged(link);

@@ -5,7 +5,7 @@ use std::io;
 use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 use std::ptr;
 
-use super::checked;
+use super::{checked, ruleset, signals};
 
 /// What the child does between `clone` and `execve`.
 pub(super) struct Orders {
@@ -14,6 +14,8 @@ pub(super) struct Orders {
     pub(super) user: Option<u32>,
     /// The Landlock ruleset of a cell that has no namespaces.
     pub(super) ruleset: Option<RawFd>,
+    /// Whether it needs a filter to keep its signals in.
+    pub(super) filters_signals: bool,
     /// Whether it may make no file longer.
     pub(super) disk_is_full: bool,
 }
@@ -47,19 +49,18 @@ pub(super) fn spawn(arguments: &[CString], environment: &[CString], orders: &Ord
 extern "C" fn child(shared: *mut c_void) -> c_int {
     // SAFETY: `spawn` passes its own `Shared`, and does not run while we do.
     let shared = unsafe { &mut *shared.cast::<Shared<'_>>() };
-    let Orders { streams, user, ruleset, disk_is_full } = *shared.orders;
+    let Orders { streams, user, ruleset, filters_signals, disk_is_full } = *shared.orders;
     let nothing = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
     // SAFETY: these calls take no lock and allocate nothing, and the pointers are to live, terminated data. The user is
     // changed by the bare system call, since the C library's would act on the parent's threads.
     unsafe {
         let ready = streams.iter().zip(0..).all(|(&stream, number)| libc::dup2(stream, number) == number)
-            && libc::setpgid(0, 0) == 0
+            && if filters_signals { lead_session_and_filter_signals() } else { libc::setpgid(0, 0) == 0 }
             && libc::signal(libc::SIGPIPE, libc::SIG_DFL) != libc::SIG_ERR
             && (!disk_is_full || libc::setrlimit(libc::RLIMIT_FSIZE, &raw const nothing) == 0)
             && user.is_none_or(|user| libc::syscall(libc::SYS_setresuid, user, user, user) == 0)
             && ruleset.is_none_or(|ruleset| {
-                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) == 0
-                    && libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) == 0
+                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) == 0 && ruleset::take_on(ruleset)
             });
         if ready {
             libc::execve(shared.arguments[0], shared.arguments.as_ptr(), shared.environment.as_ptr());
@@ -67,4 +68,15 @@ extern "C" fn child(shared: *mut c_void) -> c_int {
         shared.errno = *libc::__errno_location();
     }
     127
+}
+
+fn lead_session_and_filter_signals() -> bool {
+    // SAFETY: these calls take no lock and allocate nothing, and the kernel copies the filter, which outlives the call.
+    unsafe {
+        let session = libc::setsid();
+        let mut filter = signals::filter_for(session);
+        let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
+        let mode = libc::c_ulong::from(libc::SECCOMP_MODE_FILTER);
+        session > 0 && libc::prctl(libc::PR_SET_SECCOMP, mode, &raw const program) == 0
+    }
 }

@@ -1,10 +1,11 @@
 //! What a failed build or a crash means, going by the words that compilers and runtimes use.
 
 use super::{Finding, Patient, Severity};
+use crate::language::PYTHON2;
 use crate::protocol::Answer;
 use crate::text::Error;
 
-/// A mistake, known by any one of its `signs` in the bot's output.
+/// A mistake, known by its `signs` in any language, or by those that a language's row has under its `code`.
 struct Mistake {
     code: &'static str,
     signs: &'static [&'static str],
@@ -14,16 +15,7 @@ struct Mistake {
 
 const MISSING_MODULE: Mistake = Mistake {
     code: "missing_module",
-    signs: &[
-        "No module named",
-        "Cannot find module",
-        "ERR_MODULE_NOT_FOUND",
-        "cannot load such file",
-        "Failed opening required",
-        "NoClassDefFoundError",
-        "error while loading shared libraries",
-        ": command not found",
-    ],
+    signs: &["ERR_MODULE_NOT_FOUND"],
     problem: "it needs a module or a program that is not there",
     advice: "A bot has only its own folder and its language's installation, and the organiser's may have nothing but the \
              standard library. Copy what it needs into the bot's folder.",
@@ -33,59 +25,42 @@ const MISSING_MODULE: Mistake = Mistake {
 const MISTAKES: [Mistake; 12] = [
     Mistake {
         code: "python2",
-        signs: &[
-            "Missing parentheses in call to 'print'",
-            "multiple exception types must be parenthesized",
-            "name 'xrange' is not defined",
-            "name 'raw_input' is not defined",
-            "name 'unicode' is not defined",
-            "has no attribute 'iteritems'",
-            "has no attribute 'has_key'",
-            "has no attribute 'maxint'",
-            "No module named 'Queue'",
-            "No module named 'cPickle'",
-        ],
+        signs: &[],
         problem: "it is written in Python 2, and is run by Python 3",
-        advice: "Write print(…), range and dict.items(), and // to divide whole numbers. To stay with Python 2, put the \
-                 bot in a folder with a bot.toml that says `run = [\"python2\", \"main.py\"]`.",
+        advice: PYTHON2,
     },
     Mistake {
         code: "line_ends",
-        signs: &["$'\\r'", "\r: not found", "$'do\\r'", "$'in\\r'"],
+        signs: &[],
         problem: "its script has Windows line ends",
         advice: "Save it with LF line ends: a shell takes the CR for part of a word.",
     },
     MISSING_MODULE,
     Mistake {
         code: "empty_data",
-        signs: &[
-            "Expecting value: line 1 column 1",
-            "Unexpected end of JSON input",
-            "Ran out of input",
-            "invalid literal for int() with base 10: ''",
-        ],
+        signs: &[],
         problem: "it parses text that is empty",
         advice: "The file `data` is empty at the first call of every match, so start from a default then. Standard \
                  input is empty too: the EP is the bot's argument.",
     },
     Mistake {
         code: "syntax",
-        signs: &["SyntaxError", "IndentationError", "TabError", "Parse error", "syntax error"],
+        signs: &["syntax error"],
         problem: "it has a syntax error",
         advice: "Mend the line that the message names. `scriptbot doctor` shows which interpreter runs it.",
     },
     Mistake {
         code: "reads_stdin",
-        signs: &["EOF when reading a line", "java.util.Scanner.throwFor", "No line found"],
+        signs: &[],
         problem: "it reads past the end of its input",
         advice: "Standard input is empty. The EP is the bot's one argument, and the rest is in the files `map` and \
                  `stats` in its working folder.",
     },
     Mistake {
         code: "no_main",
-        signs: &["Main method not found", "Could not find or load main class"],
+        signs: &[],
         problem: "Java finds no place to start",
-        advice: "The class that is named like the file needs `public static void main(String[] arguments)`.",
+        advice: "One of its classes needs `public static void main(String[] arguments)`.",
     },
     Mistake {
         code: "forbidden",
@@ -93,9 +68,6 @@ const MISTAKES: [Mistake; 12] = [
             "Permission denied",
             "Operation not permitted",
             "Read-only file system",
-            "AccessDeniedException",
-            "EACCES",
-            "EROFS",
             "Network is unreachable",
             "failure in name resolution",
         ],
@@ -104,39 +76,27 @@ const MISTAKES: [Mistake; 12] = [
     },
     Mistake {
         code: "missing_file",
-        signs: &["No such file or directory", "ENOENT", "NoSuchFileException", "FileNotFoundException"],
+        signs: &["No such file or directory"],
         problem: "it opens a file that is not there",
         advice: "The referee's files are `map`, `stats`, `state`, `rules` and `data`, with no extension, in the working \
                  folder. Open them by these bare names. Nothing outside the bot's own folder can be read.",
     },
     Mistake {
         code: "not_a_number",
-        signs: &[
-            "invalid literal for int()",
-            "NumberFormatException",
-            "ParseIntError",
-            "'str' and 'int'",
-            "'int' and 'str'",
-        ],
+        signs: &[],
         problem: "it takes text for a number",
         advice: "The EP arrives as text, and must be converted. A line of `stats` is like `2,9HP`, with `@` in place of \
                  the bot's own digit.",
     },
     Mistake {
         code: "endless_recursion",
-        signs: &[
-            "RecursionError",
-            "StackOverflowError",
-            "Maximum call stack",
-            "overflowed its stack",
-            "level too deep",
-        ],
+        signs: &[],
         problem: "it calls itself too deeply",
         advice: "Search with a queue, and mark each cell when it is first seen.",
     },
     Mistake {
         code: "out_of_range",
-        signs: &["IndexError", "IndexOutOfBounds", "index out of bounds", "Cannot read properties of undefined"],
+        signs: &[],
         problem: "it reaches past the end of a list, or for something that is not there",
         advice: "A cell is rows[y][x], and a map need not be square. A rival may be out of reach or gone, and ids may \
                  have gaps.",
@@ -144,10 +104,14 @@ const MISTAKES: [Mistake; 12] = [
 ];
 
 impl Mistake {
-    fn finding(&self, patient: &Patient<'_>) -> Finding {
+    fn finding(&self, output: &str, patient: &Patient<'_>) -> Option<Finding> {
+        let languages = &patient.running.languages;
+        let missing = languages.missing(output).filter(|_| self.code == MISSING_MODULE.code);
+        let is_shown = self.signs.iter().any(|sign| output.contains(sign)) || languages.shows(self.code, output);
+        let advice = missing.or(is_shown.then(|| self.advice.to_owned()))?;
         let lost_its_folder = patient.lone_file && ["missing_module", "missing_file"].contains(&self.code);
         let more = if lost_its_folder { LONE_FILE } else { "" };
-        Finding::new(Severity::Error, self.code, self.problem, format!("{}{more}", self.advice))
+        Some(Finding::new(Severity::Error, self.code, self.problem, format!("{advice}{more}")))
     }
 }
 
@@ -155,12 +119,12 @@ const LONE_FILE: &str = " A bot that is named by a file gets that file alone: na
 
 /// The mistake that a runtime's complaint shows, if it is a known one.
 pub(super) fn recognise(answer: &Answer, patient: &Patient<'_>) -> Option<Finding> {
-    let says = |sign: &&str| answer.stderr.contains(sign) || answer.stdout.contains(sign);
-    if patient.resident && ["argv[1]", "Index 0 out of bounds for length 0"].iter().any(says) {
+    let output = format!("{}\n{}", answer.stderr, answer.stdout);
+    if patient.resident && patient.running.languages.shows("no_argument", &output) {
         let advice = "Read a line with the EP from standard input for each call, or remove `mode` from bot.toml.";
         return Some(Finding::new(Severity::Error, "no_argument", "it is resident, and so has no argument", advice));
     }
-    MISTAKES.iter().find(|mistake| mistake.signs.iter().any(says)).map(|mistake| mistake.finding(patient))
+    MISTAKES.iter().find_map(|mistake| mistake.finding(&output, patient))
 }
 
 pub(super) fn of_call(answer: &Answer, cause: &str, patient: &Patient<'_>) -> Finding {
@@ -176,13 +140,9 @@ pub(super) fn of_call(answer: &Answer, cause: &str, patient: &Patient<'_>) -> Fi
 }
 
 pub(super) fn of_build(name: &str, error: &Error, patient: &Patient<'_>) -> Finding {
-    const OUTSIDE: [&str; 5] =
-        ["unresolved import", "can't find crate", "does not exist", "No such file", "file not found for module"];
-    let advice = match OUTSIDE.iter().any(|sign| error.message().contains(sign)) {
-        true => format!("{}{}", MISSING_MODULE.advice, if patient.lone_file { LONE_FILE } else { "" }),
-        false => {
-            "Mend the first error. For other flags or another compiler, give `build` and `run` in bot.toml.".into()
-        }
+    let advice = match patient.running.languages.missing(error.message()) {
+        Some(advice) => format!("{advice}{}", if patient.lone_file { LONE_FILE } else { "" }),
+        None => "Mend the first error. For other flags or another compiler, give `build` and `run` in bot.toml.".into(),
     };
     let problem = error.message().strip_prefix(&format!("{name}: ")).unwrap_or(error.message());
     Finding::new(Severity::Error, "build", problem, advice)

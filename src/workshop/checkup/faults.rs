@@ -2,7 +2,6 @@
 
 use super::trial::Trial;
 use super::{Finding, Patient, Severity, crashes, wording};
-use crate::bot::Language;
 use crate::protocol::{Answer, Stop};
 
 /// One finding for each kind of fault, however many positions showed it.
@@ -68,25 +67,16 @@ fn diagnose(answer: &Answer, patient: &Patient<'_>) -> Finding {
 impl Patient<'_> {
     /// How its language writes to standard error.
     pub(super) fn advice_on_notes(&self) -> String {
-        let how = match self.language {
-            Some(Language::Python) => "print(…, file=sys.stderr)",
-            Some(Language::JavaScript) => "console.error(…)",
-            Some(Language::Java) => "System.err.println(…)",
-            Some(Language::Php) => "fwrite(STDERR, …)",
-            Some(Language::Ruby) => "warn …",
-            Some(Language::C) => "fprintf(stderr, …)",
-            Some(Language::Cpp) => "std::cerr << …",
-            Some(Language::Rust) => "eprintln!(…)",
-            Some(Language::Shell) => "echo … >&2",
-            None => return "Write notes to standard error, which the replay keeps.".to_owned(),
-        };
-        format!("Write notes to standard error, which the replay keeps: `{how}`.")
+        match self.language.and_then(|language| language.notes.as_ref()) {
+            Some(how) => format!("Write notes to standard error, which the replay keeps: `{how}`."),
+            None => "Write notes to standard error, which the replay keeps.".to_owned(),
+        }
     }
 
     /// A sentence and a space, for a bot whose runtime is slow to start.
     pub(super) fn advice_on_starting(&self) -> &'static str {
         match self.language {
-            Some(Language::Java | Language::JavaScript) if !self.resident => {
+            Some(language) if language.resident_starter && !self.resident => {
                 "Starting the runtime counts too, unless bot.toml says `mode = \"resident\"` and the bot reads its EP \
                  from standard input, as the starter can. "
             }

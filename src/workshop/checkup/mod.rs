@@ -7,14 +7,14 @@ mod positions;
 mod trial;
 mod wording;
 
-use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
 
 pub(crate) use self::positions::Position;
 use self::trial::{Exchange, Trial};
-use crate::bot::{Language, Running, Submission};
+use crate::bot::{Running, Submission};
+use crate::language::Language;
 use crate::protocol::Fault;
 use crate::referee::Entrant;
 use crate::ruleset::Ruleset;
@@ -26,7 +26,7 @@ const MOST_TIMEOUTS: usize = 2;
 #[derive(Serialize)]
 pub(crate) struct Checkup {
     pub(crate) name: String,
-    pub(crate) language: Option<&'static str>,
+    pub(crate) language: Option<String>,
     pub(crate) resident: bool,
     pub(crate) rules: String,
     pub(crate) time_limit_ms: f64,
@@ -85,7 +85,7 @@ pub(crate) struct Evidence {
 
 /// The bot, and the terms that it is tried on.
 struct Patient<'a> {
-    language: Option<Language>,
+    language: Option<&'a Language>,
     resident: bool,
     lone_file: bool,
     ruleset: &'a Ruleset,
@@ -116,12 +116,13 @@ impl Checkup {
         running: &Running,
         mut tried: impl FnMut(),
     ) -> Result<Checkup> {
-        let submission = Submission::find(spec)?;
-        let (language, resident) = (submission.language(), submission.is_resident());
-        let patient = Patient { language, resident, lone_file: Path::new(spec).is_file(), ruleset, running };
+        let submission = Submission::find(spec, &running.languages)?;
+        let (language, resident) = (submission.language().cloned(), submission.is_resident());
+        let patient =
+            Patient { language: language.as_deref(), resident, lone_file: submission.is_lone_file(), ruleset, running };
         let mut checkup = Checkup {
             name: submission.name().to_owned(),
-            language: language.map(Language::name),
+            language: patient.language.map(|language| language.name.clone()),
             resident,
             rules: ruleset.name().to_owned(),
             time_limit_ms: milliseconds(running.time_limit),
@@ -133,7 +134,11 @@ impl Checkup {
             repeatable: None,
             findings: Vec::new(),
         };
-        let is_installed = submission.missing_program().is_none();
+        let is_installed = submission.missing_program(&running.languages).is_none();
+        let advice = "Rename the folder if the bot is to read that file.";
+        let notes =
+            submission.notes().into_iter().map(|note| Finding::new(Severity::Hint, "withheld_file", note, advice));
+        let notes: Vec<Finding> = notes.collect();
         let entrant = match submission.build(running) {
             Ok(bot) => Entrant::from(bot),
             Err(error) if is_installed && error.kind() == ErrorKind::Input => {
@@ -158,6 +163,7 @@ impl Checkup {
             findings.extend(difference);
         }
         findings.extend(habits::observe(&trials, &patient));
+        findings.extend(notes);
         findings.sort_by_key(|finding| finding.severity);
 
         let times = trial::times(&trials, &patient);

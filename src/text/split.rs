@@ -4,13 +4,13 @@
 
 use std::ops::Range;
 
-pub(super) struct Field {
-    pub(super) text: String,
-    pub(super) span: Range<usize>,
+pub(crate) struct Field {
+    pub(crate) text: String,
+    pub(crate) span: Range<usize>,
 }
 
 /// The rows of `text` that say something: no comments, empty rows, code fences or Markdown rules.
-pub(super) fn rows(text: &str, separator: char) -> Vec<Vec<Field>> {
+pub(crate) fn rows(text: &str, separator: char) -> Vec<Vec<Field>> {
     let mut rows = Vec::new();
     let mut at = 0;
     while at < text.len() {

@@ -121,7 +121,10 @@ def become_the_script(words: "list[str]") -> "dict[str, object]":
     if "numpy.random" in sys.modules:
         sys.modules["numpy.random"].seed()
     main = sys.modules["__main__"] = type(sys)("__main__")
-    vars(main).update(__loader__=LOADER, __annotations__={}, __builtins__=builtins, __file__=PATH, __cached__=None)
+    vars(main).update(__loader__=LOADER, __builtins__=builtins, __file__=PATH, __cached__=None)
+    # From Python 3.14 a module's annotations are worked out when they are first read, unless it has some already.
+    if sys.version_info < (3, 14):
+        vars(main).update(__annotations__={})
     return vars(main)
 
 

@@ -1,0 +1,241 @@
+//! Unpacking a zip or tar archive into the cache, within limits, and never outside its own folder.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::path::{Component, Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use flate2::bufread::MultiGzDecoder;
+use tar::EntryType;
+use zip::ZipArchive;
+
+use super::script;
+use crate::bot::contents::Contents;
+use crate::bot::{cache, running::MIB};
+use crate::interrupt;
+use crate::text::{self, Error, IoContext, Result, shorten};
+
+const EXTENSIONS: [&str; 4] = [".tar.gz", ".tgz", ".tar", ".zip"];
+const MOST_BYTES: u64 = 1024 * MIB;
+const MOST_FILES: usize = 50_000;
+const DEEPEST: usize = 32;
+/// An archive may unpack to this many times its size, or to [`ALWAYS_ALLOWED`] if that is more.
+const MOST_INFLATION: u64 = 200;
+const ALWAYS_ALLOWED: u64 = 32 * MIB;
+const SMALLER: &str = "pack only the bot's source and the files that it reads";
+
+pub(crate) fn is_archive(name: &str) -> bool {
+    stem(name).is_some()
+}
+
+/// The name of an archive without its extension.
+pub(crate) fn stem(name: &str) -> Option<&str> {
+    let without = |extension: &&str| {
+        let (stem, end) = name.split_at_checked(name.len().checked_sub(extension.len())?)?;
+        end.eq_ignore_ascii_case(extension).then_some(stem)
+    };
+    EXTENSIONS.iter().find_map(without)
+}
+
+/// Whether `file` is to be unpacked: an archive, or a jar of sources with no class to run.
+pub(in crate::bot) fn holds_source(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let has_java = || {
+        let mut jar = ZipArchive::new(BufReader::new(File::open(file).ok()?)).ok()?;
+        (0..jar.len()).find(|&at| jar.by_index_raw(at).is_ok_and(|file| file.name_raw().ends_with(b".java")))
+    };
+    is_archive(&name) || (name.ends_with(".jar") && super::jar::main_class(file).is_none() && has_java().is_some())
+}
+
+/// The folder in the cache that holds what is in `archive`, which errors call `shown`.
+pub(crate) fn unpack(archive: &Path, shown: &Path) -> Result<PathBuf> {
+    let size = fs::metadata(archive).cannot(|| format!("read {}", shown.display()))?.len();
+    if size > MOST_BYTES {
+        let message = format!("{} is over the limit of {} MiB", shown.display(), MOST_BYTES / MIB);
+        return Err(Error::new(message).help(SMALLER));
+    }
+    let key = Contents::of_file(archive)?.sha256()?;
+    cache::folder("archives", key.as_bytes(), |to| {
+        let allowed = (size * MOST_INFLATION).clamp(ALWAYS_ALLOWED, MOST_BYTES);
+        let mut unpacker = Unpacker { to, allowed, written: 0, items: 0, links: Vec::new() };
+        let file = BufReader::new(File::open(archive).cannot(|| format!("read {}", shown.display()))?);
+        // By its bytes, since a browser may unzip a `.tar.gz` and leave its name.
+        let unpacked = match script::head(archive, 2)[..] {
+            [b'P', b'K'] => unpacker.zip(file),
+            [0x1f, 0x8b] => unpacker.tar(MultiGzDecoder::new(file)),
+            [] => Err(damaged(io::Error::other("it is empty"))),
+            _ => unpacker.tar(file),
+        };
+        unpacked.and_then(|()| unpacker.make_links()).map_err(|error| error.within(shown.display()))
+    })
+}
+
+struct Unpacker<'a> {
+    to: &'a Path,
+    /// Bytes.
+    allowed: u64,
+    written: u64,
+    items: usize,
+    /// Each link and its target. They are made last, so that nothing is written through one.
+    links: Vec<(PathBuf, String)>,
+}
+
+impl Unpacker<'_> {
+    fn zip(&mut self, file: BufReader<File>) -> Result<()> {
+        let mut zip = ZipArchive::new(file).map_err(damaged)?;
+        if zip.len() > MOST_FILES {
+            return Err(too_many());
+        }
+        for index in 0..zip.len() {
+            if zip.by_index_raw(index).map_err(damaged)?.encrypted() {
+                return Err(Error::new("it has a password").help("pack it again without one"));
+            }
+            let mut item = zip.by_index(index).map_err(damaged)?;
+            // macOS writes names in UTF-8 and does not say so.
+            let name = match std::str::from_utf8(item.name_raw()) {
+                Ok(name) => name.to_owned(),
+                Err(_) => item.name().map_err(damaged)?.into_owned(),
+            };
+            let path = self.place(&name)?;
+            if name.ends_with(['/', '\\']) {
+                self.folder(&path)?;
+            } else if item.is_symlink() {
+                let mut target = String::new();
+                item.take(4096).read_to_string(&mut target).map_err(damaged)?;
+                self.links.push((path, target));
+            } else {
+                let (size, mode, time) =
+                    (item.size(), item.unix_mode().unwrap_or(0), item.last_modified().and_then(local));
+                self.file(&path, &mut item, size, mode, time)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn tar(&mut self, file: impl Read) -> Result<()> {
+        // Headers inflate too.
+        let mut tar = tar::Archive::new(file.take(self.allowed + MOST_FILES as u64 * 2048));
+        for item in tar.entries().map_err(damaged)? {
+            let mut item = item.map_err(damaged)?;
+            let path = self.place(&text::decode(&item.path_bytes()))?;
+            let target = text::decode(&item.link_name_bytes().unwrap_or_default()).into_owned();
+            let mode = item.header().mode().unwrap_or(0);
+            let time =
+                item.header().mtime().ok().and_then(|it| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(it)));
+            match item.header().entry_type() {
+                EntryType::Directory => self.folder(&path)?,
+                EntryType::Symlink => self.links.push((path, target)),
+                EntryType::Link => {
+                    let mut original = File::open(self.to.join(self.place(&target)?)).map_err(damaged)?;
+                    self.file(&path, &mut original, 0, mode, time)?;
+                }
+                EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
+                    let size = item.size();
+                    self.file(&path, &mut item, size, mode, time)?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Where the item called `name` goes, from the top of the archive.
+    fn place(&mut self, name: &str) -> Result<PathBuf> {
+        if interrupt::requested() {
+            return Err(Error::interrupted());
+        }
+        let parts = name.split(['/', '\\']).filter(|part| !["", "."].contains(part));
+        let path: PathBuf = parts.take(DEEPEST + 1).collect();
+        let is_absolute = name.starts_with(['/', '\\']) || name.get(1..3).is_some_and(|it| [":/", ":\\"].contains(&it));
+        self.items += 1;
+        if is_absolute || !path.components().all(|part| matches!(part, Component::Normal(_))) {
+            Err(Error::new(format!("the path {} leaves the archive", shorten(name, 200)))
+                .help("pack the bot from the folder that holds it"))
+        } else if path.components().count() > DEEPEST {
+            Err(Error::new(format!("it is more than {DEEPEST} folders deep")).help(SMALLER))
+        } else if self.items > MOST_FILES {
+            Err(too_many())
+        } else {
+            Ok(path)
+        }
+    }
+
+    /// Makes a folder and those above it. Each counts as an item, whether or not the archive lists it.
+    fn folder(&mut self, path: &Path) -> Result<()> {
+        self.items += path.ancestors().skip(1).take_while(|above| !self.to.join(above).is_dir()).count();
+        fs::create_dir_all(self.to.join(path)).map_err(damaged)
+    }
+
+    fn file(
+        &mut self,
+        path: &Path,
+        content: &mut dyn Read,
+        size: u64,
+        mode: u32,
+        time: Option<SystemTime>,
+    ) -> Result<()> {
+        let room = self.allowed - self.written;
+        if size <= room {
+            self.folder(path.parent().unwrap_or(path))?;
+            let mut options = File::options();
+            #[cfg(unix)]
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, if mode & 0o111 == 0 { 0o644 } else { 0o755 });
+            #[cfg(not(unix))]
+            let _ = mode;
+            let mut file = options.write(true).create(true).truncate(true).open(self.to.join(path)).map_err(damaged)?;
+            self.written += io::copy(&mut content.take(room + 1), &mut file).map_err(damaged)?;
+            // A class's export tells by this when each entry was handed in.
+            let _ = time.map(|time| file.set_modified(time));
+        }
+        if size > room || self.written > self.allowed {
+            let message = format!("it unpacks to more than {} MiB, the limit for its size", self.allowed / MIB);
+            return Err(Error::new(message).help(SMALLER));
+        }
+        Ok(())
+    }
+
+    fn make_links(&mut self) -> Result<()> {
+        let leaves = |path: &Path| {
+            Error::new(format!("the link {} leaves the archive", path.display()))
+                .help("pack the file itself in its place, and leave out any virtualenv")
+        };
+        let links = std::mem::take(&mut self.links);
+        for (path, target) in &links {
+            // A target may go up through real folders, and then only down. So no chain of links gets out either.
+            let parts: Vec<Component> = Path::new(target).components().filter(|it| *it != Component::CurDir).collect();
+            let up = parts.iter().take_while(|part| **part == Component::ParentDir).count();
+            let is_below_a_link = path.ancestors().skip(1).any(|above| self.to.join(above).is_symlink());
+            let goes_down = parts[up..].iter().all(|part| matches!(part, Component::Normal(_)));
+            if is_below_a_link || !goes_down || up >= path.components().count() {
+                return Err(leaves(path));
+            }
+            self.folder(path.parent().unwrap_or(path))?;
+            #[cfg(unix)]
+            std::os::unix::fs::symlink(target, self.to.join(path)).map_err(damaged)?;
+        }
+        Ok(())
+    }
+}
+
+/// A zip's times have no zone, and are read in this machine's.
+fn local(time: zip::DateTime) -> Option<SystemTime> {
+    let [month, day, hour, minute, second] =
+        [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(u8::cast_signed);
+    let civil = jiff::civil::DateTime::new(time.year().cast_signed(), month, day, hour, minute, second, 0).ok()?;
+    jiff::tz::TimeZone::system().to_timestamp(civil).ok()?.try_into().ok()
+}
+
+fn too_many() -> Error {
+    Error::new(format!("it holds more than {MOST_FILES} files")).help(SMALLER)
+}
+
+fn damaged(error: impl Into<io::Error>) -> Error {
+    let error: io::Error = error.into();
+    match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            Error::host(format!("cannot unpack it: {error}")).help("free some space, and try again")
+        }
+        _ => Error::new(format!("it cannot be unpacked: {}", shorten(&error.to_string(), 120)))
+            .help("pack it again as a plain .zip or .tar.gz, and check that it opens"),
+    }
+}

@@ -1,0 +1,108 @@
+//! Looking through the folders and archives that a bot is wrapped in.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::survey::visible;
+use super::{Survey, archive, entry, folder_of, litter, name_of, stem_of, top_of};
+use crate::bot::contents::Contents;
+use crate::bot::manifest;
+use crate::language::Languages;
+use crate::text::{Error, Result};
+
+const MOST_ARCHIVES: usize = 3;
+const MOST_WRAPPERS: usize = 12;
+
+/// A bot without its wrappers.
+pub(in crate::bot) struct Unwrapped {
+    pub(in crate::bot) contents: Contents,
+    /// What errors call it: the path that was named, and then the wrappers.
+    pub(in crate::bot) shown: PathBuf,
+    /// Whether it came out of an archive, and so lies in the cache.
+    pub(in crate::bot) is_unpacked: bool,
+}
+
+/// The bot in the folder or archive at `real`, which the user named as `shown`.
+pub(in crate::bot) fn unwrap(real: &Path, shown: &Path, languages: &Languages) -> Result<Unwrapped> {
+    let (mut place, mut shown, mut archives) = (real.to_owned(), shown.to_owned(), 0);
+    for _ in 0..MOST_WRAPPERS {
+        if !place.is_dir() {
+            archives += 1;
+            if archives > MOST_ARCHIVES {
+                let message = format!("{} is an archive within {MOST_ARCHIVES} others", shown.display());
+                return Err(Error::new(message).help("pack the bot's folder just once"));
+            }
+            place = archive::unpack(&place, &shown)?;
+        }
+        let contents = Contents::of_bot(&place)?;
+        let Some(inner) = wrapped(&contents, languages) else {
+            return Ok(Unwrapped { contents, shown, is_unpacked: archives > 0 });
+        };
+        place.push(&inner);
+        shown.push(&inner);
+    }
+    Err(Error::new(format!("{} lies within more than {MOST_WRAPPERS} folders that hold nothing else", shown.display()))
+        .help("hand in the bot's own folder"))
+}
+
+/// Whether `path` is a `bot.toml`, or the file of a project, such as `Cargo.toml`.
+pub(super) fn is_project_file(path: &str, languages: &Languages) -> bool {
+    let mut files = languages.rows().iter().flat_map(|row| &row.projects).filter_map(|project| project.file.as_ref());
+    manifest::is_manifest(name_of(path)) || files.any(|file| file.eq_ignore_ascii_case(name_of(path)))
+}
+
+/// The folder or archive that holds all of the bot, if `contents` is only a wrapper around it.
+pub(super) fn wrapped(contents: &Contents, languages: &Languages) -> Option<String> {
+    let mut top = contents.files().filter(|file| file.components().count() == 1).filter_map(Path::to_str);
+    let is_own = |name: &str| {
+        is_project_file(name, languages)
+            || (!name.starts_with('.') && entry::is_plain_source(&contents.root().join(name)))
+    };
+    if top.any(is_own) {
+        return None;
+    }
+    let (survey, paths) = (Survey::of(contents, languages), visible(contents));
+    let is_part =
+        |path: &&String| is_project_file(path, languages) || languages.of_companion(Path::new(path)).is_some();
+    let sources = survey.live().map(|at| &survey.files[at].path);
+    let mut code: Vec<String> = sources.chain(paths.iter().filter(is_part)).cloned().collect();
+    if code.iter().any(|path| !litter::is_aside(path)) {
+        code.retain(|path| !litter::is_aside(path));
+    }
+    if code.is_empty() {
+        code = entry::built_programs(contents);
+    }
+    let mut archives = paths.iter().filter(|path| archive::holds_source(&contents.root().join(path)));
+    if survey.files.is_empty()
+        && code.iter().all(|path| path.ends_with(".jar"))
+        && let (Some(archive), None) = (archives.next(), archives.next())
+    {
+        return Some(archive.clone());
+    }
+    let inner = top_of(code.first()?);
+    if code.iter().any(|path| !path.contains('/') || top_of(path) != inner) {
+        return None;
+    }
+    let is_project = code.iter().any(|path| folder_of(path) == inner && is_project_file(path, languages));
+    (is_project || !needs_its_wrapper(inner, &paths, &survey)).then(|| inner.to_owned())
+}
+
+/// Whether the code in the folder `inner` is a package of that name, or opens a file that lies beside the folder.
+fn needs_its_wrapper(inner: &str, paths: &[String], survey: &Survey) -> bool {
+    const MOST_NEIGHBOURS: usize = 32;
+    let neighbours: BTreeSet<&str> = paths.iter().map(|path| top_of(path)).filter(|top| *top != inner).collect();
+    let within =
+        |name: &str| paths.iter().any(|path| path.split('/').skip(1).any(|part| stem_of(part) == stem_of(name)));
+    let outside: Vec<&str> = neighbours.into_iter().take(MOST_NEIGHBOURS).filter(|name| !within(name)).collect();
+    let has_namesake = within(inner);
+    let names = |text: &str, name: &str| {
+        text.match_indices(name).any(|(at, _)| text[..at].ends_with(['"', '\'', '/']) && !text[..at].ends_with("../"))
+    };
+    survey.live().map(|at| &survey.files[at]).any(|file| {
+        let projects = file.language.iter().filter(|it| !it.launcher).flat_map(|language| &language.projects);
+        let is_relative = folder_of(&file.path) == inner && projects.into_iter().any(|it| it.when.is_match(&file.code));
+        is_relative
+            || (!has_namesake && (file.imports_name(inner) || names(&file.text, &format!("{inner}/"))))
+            || outside.iter().any(|name| names(&file.text, name))
+    })
+}

@@ -1,0 +1,23 @@
+//! The limits that this process got from its shell.
+
+#[cfg(unix)]
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+/// Lets this process open as many files as it may. Each player of each running match holds about ten.
+pub(crate) fn raise_open_files() {
+    // macOS refuses more than OPEN_MAX, whatever its hard limit says.
+    #[cfg(unix)]
+    for wanted in [10_240, 1 << 20] {
+        if getrlimit(Resource::Nofile).current.is_some_and(|current| current < wanted) {
+            set_soft_limit(Resource::Nofile, wanted);
+        }
+    }
+}
+
+/// Sets a soft limit to `wanted`, or as near as the hard limit allows.
+#[cfg(unix)]
+pub(super) fn set_soft_limit(resource: Resource, wanted: u64) {
+    let maximum = getrlimit(resource).maximum;
+    let current = Some(wanted.min(maximum.unwrap_or(u64::MAX))).filter(|&limit| limit != u64::MAX);
+    let _ = setrlimit(resource, Rlimit { current, maximum });
+}

@@ -1,0 +1,189 @@
+//! Proving that each guard holds on this machine, by a confined program that tries to get past it.
+//!
+//! The program is this binary's hidden subcommand. It aims only at what the proof has set up, and each attempt is
+//! bounded, so it does no harm where a guard fails.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::Command;
+use std::thread;
+use std::time::Duration;
+
+use clap::ValueEnum;
+
+use super::{Call, Cell, Confinement, Limits, PROBE, Plan, Program, Scratch, Site, Style};
+use crate::protocol::{Answer, Stop};
+use crate::text::{ErrorKind, IoContext, Result};
+
+const MIB: u64 = 1 << 20;
+/// Small, so that they are soon passed.
+const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(2),
+    clock: Duration::from_secs(10),
+    output: 4096,
+    memory: 48 * MIB,
+    disk: 4 * MIB,
+    tasks: 8,
+};
+/// How long an attempt waits to be stopped.
+const LINGER: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Guard {
+    Files,
+    Network,
+    Processes,
+    CpuTime,
+    Memory,
+    Disk,
+}
+
+/// What the confined program tries.
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Attempt {
+    Read,
+    Write,
+    Connect,
+    Signal,
+    Threads,
+    Outlive,
+    Linger,
+    Spin,
+    Allocate,
+    Fill,
+    Stack,
+}
+
+impl Guard {
+    pub(crate) const ALL: [Guard; 6] =
+        [Guard::Files, Guard::Network, Guard::Processes, Guard::CpuTime, Guard::Memory, Guard::Disk];
+
+    /// Whether a program that tries to get past this guard is refused or stopped.
+    pub(crate) fn holds(self, confinement: &Confinement) -> Result<bool> {
+        match self.prove(confinement) {
+            Err(error) if error.kind() != ErrorKind::Interrupted => Ok(false),
+            proof => proof,
+        }
+    }
+
+    fn prove(self, confinement: &Confinement) -> Result<bool> {
+        let call = |attempt, target: &str| open(attempt, LIMITS, confinement)?.call(aimed_at(target));
+        let is_refused = |attempt, target: &str| call(attempt, target).map(|answer| answer.stdout == "refused");
+        let is_stopped = |attempt, stop| call(attempt, "-").map(|answer| was_stopped(&answer, stop));
+        match self {
+            Guard::Files => {
+                let outside = Scratch::new()?;
+                let file = outside.path().join("secret");
+                fs::write(&file, "secret").cannot(|| "write a file to guard")?;
+                let file = hex::encode(file.to_string_lossy().as_bytes());
+                Ok(is_refused(Attempt::Read, &file)? && is_refused(Attempt::Write, &file)?)
+            }
+            Guard::Network => {
+                let listener = TcpListener::bind("127.0.0.1:0").cannot(|| "listen")?;
+                is_refused(Attempt::Connect, &listener.local_addr().cannot(|| "listen")?.to_string())
+            }
+            Guard::Processes => {
+                let mut cell = open(Attempt::Outlive, LIMITS, confinement)?;
+                let answer = cell.call(aimed_at("-"))?;
+                let is_free = File::open(cell.folder().path().join("held")).is_ok_and(|held| held.try_lock().is_ok());
+                let left_nothing = answer.stdout == "done" && is_free && !cell.folder().path().join("late").exists();
+                Ok(left_nothing
+                    && is_refused(Attempt::Signal, &std::process::id().to_string())?
+                    && is_stopped(Attempt::Threads, Stop::Processes)?)
+            }
+            Guard::CpuTime => {
+                let mut cell = open(Attempt::Spin, Limits { cpu: Duration::from_millis(30), ..LIMITS }, confinement)?;
+                let answer = cell.call(aimed_at("-"))?;
+                Ok(was_stopped(&answer, Stop::Cpu))
+            }
+            Guard::Memory => is_stopped(Attempt::Allocate, Stop::Memory),
+            Guard::Disk => call(Attempt::Fill, "-").map(|answer| answer.stopped == Some(Stop::Disk)),
+        }
+    }
+}
+
+/// The bytes of stack that a program gets under `limits`. It is less than they say if a hard limit cannot be raised.
+pub(crate) fn stack_under(limits: Limits, confinement: &Confinement) -> Result<Option<u64>> {
+    Ok(open(Attempt::Stack, limits, confinement)?.call(aimed_at("-"))?.stdout.parse().ok())
+}
+
+/// Whether the program was stopped at a limit before it could say how it had fared.
+fn was_stopped(answer: &Answer, stop: Stop) -> bool {
+    answer.stopped == Some(stop) && answer.stdout.is_empty()
+}
+
+fn aimed_at(target: &str) -> Call<'_> {
+    Call { word: Some(target), variable: None }
+}
+
+fn open(attempt: Attempt, limits: Limits, confinement: &Confinement) -> Result<Cell> {
+    let binary = std::env::current_exe().cannot(|| "find this program")?;
+    let attempt = attempt.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
+    let arguments = vec![binary.to_string_lossy().into_owned(), PROBE.to_owned(), attempt];
+    let program = Program { arguments, environment: Vec::new(), style: Style::Fresh };
+    Cell::open(Plan { program, limits, site: Site::Empty { room: 0 }, readable: vec![binary] }, confinement, None)
+}
+
+impl Attempt {
+    /// Makes the attempt, and says how it went. A path in `target` is in hex, since a call's word has no spaces.
+    pub(crate) fn make(self, target: &str) -> String {
+        #[cfg(unix)]
+        if let Attempt::Stack = self {
+            return rustix::process::getrlimit(rustix::process::Resource::Stack).current.unwrap_or(0).to_string();
+        }
+        if self.try_it(target).is_ok() { "done" } else { "refused" }.to_owned()
+    }
+
+    fn try_it(self, target: &str) -> io::Result<()> {
+        let path = || String::from_utf8_lossy(&hex::decode(target).unwrap_or_default()).into_owned();
+        match self {
+            Attempt::Read => drop(fs::read(path())?),
+            Attempt::Write => drop(File::options().append(true).open(path())?),
+            Attempt::Connect => drop(TcpStream::connect(target)?),
+            #[cfg(unix)]
+            Attempt::Signal => {
+                // Within a pid namespace the number may be the program's own, or its helper's.
+                let outside = target.parse().ok().filter(|&pid| pid > 2).and_then(rustix::process::Pid::from_raw);
+                rustix::process::test_kill_process(outside.ok_or(io::ErrorKind::NotFound)?)?;
+            }
+            #[cfg(not(unix))]
+            Attempt::Signal => {}
+            Attempt::Threads => {
+                for _ in 0..LIMITS.tasks + 2 {
+                    thread::Builder::new().spawn(|| thread::sleep(LINGER))?;
+                }
+                thread::sleep(LINGER);
+            }
+            Attempt::Outlive => {
+                // The child inherits the lock, and holds it for as long as it lives.
+                let held = File::create("held")?;
+                held.lock()?;
+                let binary = std::env::args_os().next().unwrap_or_default();
+                Command::new(binary).args([PROBE, "linger", "-"]).stdout(held).spawn().map(drop)?;
+            }
+            Attempt::Linger => {
+                thread::sleep(LINGER);
+                File::create("late")?;
+            }
+            Attempt::Spin => {
+                let began = std::time::Instant::now();
+                while began.elapsed() < LINGER {}
+            }
+            Attempt::Allocate => {
+                let _held = std::hint::black_box(vec![1_u8; 2 * LIMITS.memory as usize]);
+                thread::sleep(LINGER);
+            }
+            Attempt::Fill => {
+                for number in 0..2 * LIMITS.disk / MIB {
+                    if File::create(number.to_string())?.write_all(&vec![1; MIB as usize]).is_err() {
+                        std::process::exit(1);
+                    }
+                }
+                thread::sleep(LINGER);
+            }
+            Attempt::Stack => {}
+        }
+        Ok(())
+    }
+}

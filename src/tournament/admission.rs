@@ -1,0 +1,193 @@
+//! From candidates to the entries that play: each is snapshot, built and tried once.
+
+use std::path::Path;
+use std::sync::Mutex;
+
+use sha2::{Digest, Sha256};
+
+use super::folder;
+use super::intake::{Candidate, Form, PassedOver, its_own};
+use super::request::{Request, Settled};
+use super::run::Watcher;
+use super::store::Store;
+use super::terms::{Entry, Excluded, Field};
+use crate::batch::{self, Host, lock};
+use crate::bot::{self, Submission};
+use crate::referee::Entrant;
+use crate::sandbox;
+use crate::text::{Error, IoContext, Result, shorten};
+
+const LONGEST_REASON: usize = 2000;
+
+/// What a candidate must get past.
+pub(super) struct Admission<'a> {
+    pub(super) request: &'a Request,
+    pub(super) settled: &'a Settled,
+    pub(super) host: &'a Host,
+    pub(super) store: &'a Mutex<Store>,
+    /// The entries of the last run.
+    pub(super) before: &'a [Entry],
+    pub(super) watcher: &'a dyn Watcher,
+}
+
+/// An entry and its bot, or why there is none.
+type Verdict = Result<(Entry, Entrant)>;
+
+impl Admission<'_> {
+    /// Puts each candidate among the entries of `field` or its excluded. Gives the bots, entry by entry. The versions
+    /// that do not play join `passed_over`.
+    pub(super) fn admit(
+        &self,
+        candidates: &[Candidate],
+        field: &mut Field,
+        passed_over: &mut Vec<PassedOver>,
+    ) -> Result<Vec<Entrant>> {
+        // Numbers are given in order, before the work is shared out.
+        for candidate in candidates {
+            match &candidate.form {
+                Form::Refused(_) if candidate.is_listed => lock(self.store).reserve(&candidate.name)?,
+                Form::Refused(_) => {}
+                form => _ = self.enter(&candidate.name, form)?,
+            }
+        }
+        let verdicts = Mutex::new(Vec::new());
+        self.watcher.begin(candidates.len(), "bots built and tried");
+        batch::each(self.request.jobs, candidates.iter().enumerate(), |(at, candidate)| {
+            let verdict = self.judge(candidate)?;
+            lock(&verdicts).push((at, verdict));
+            self.watcher.step();
+            Ok(())
+        })?;
+        let mut verdicts = std::mem::take(&mut *lock(&verdicts));
+        verdicts.sort_by_key(|(at, _)| *at);
+        let mut admitted = Vec::new();
+        for (candidate, (_, (verdict, unused))) in candidates.iter().zip(verdicts) {
+            passed_over.extend(unused);
+            match verdict {
+                Ok(entry) => admitted.push(entry),
+                Err(error) => {
+                    field
+                        .excluded
+                        .push(Excluded { name: candidate.name.clone(), reason: self.reason(candidate, &error) });
+                }
+            }
+        }
+        admitted.sort_by_key(|(entry, _)| entry.bot);
+        let bots;
+        (field.entries, bots) = admitted.into_iter().unzip();
+        Ok(bots)
+    }
+
+    /// The verdict on a candidate, and those of its versions that do not play.
+    fn judge(&self, candidate: &Candidate) -> Result<(Verdict, Vec<PassedOver>)> {
+        let Candidate { name, older, .. } = candidate;
+        let mut unused: Vec<_> =
+            older.iter().map(|it| it.passed_over(format!("{name} handed in a newer version"))).collect();
+        let error = match its_own(self.examine(name, &candidate.form))? {
+            Err(error) if self.request.keep_last_good => error,
+            verdict => return Ok((verdict, unused)),
+        };
+        let languages = &self.request.running.languages;
+        for (at, path) in older.iter().map(|item| item.path.clone()).chain(self.last_good(name)?).enumerate() {
+            let Ok(entry) = its_own(self.examine(name, &Form::at(&path, languages)?))? else { continue };
+            let reason = self.reason(candidate, &error);
+            self.watcher
+                .note(&format!("{name} plays an earlier version: {}", reason.lines().next().unwrap_or_default()));
+            if at < older.len() {
+                unused.remove(at);
+            }
+            let reason = format!("an earlier version of {name} plays in its place: {reason}");
+            unused
+                .extend((!candidate.origin.is_empty()).then(|| PassedOver { name: candidate.origin.clone(), reason }));
+            return Ok((Ok(entry), unused));
+        }
+        Ok((Err(error), unused))
+    }
+
+    /// The snapshot of the version that last played under `name`.
+    fn last_good(&self, name: &str) -> Result<Option<std::path::PathBuf>> {
+        let playing = self.before.iter().find(|entry| entry.name == name).and_then(|entry| entry.sha256.clone());
+        let sha256 = playing.or(lock(self.store).last_admitted(name)?);
+        Ok(sha256.and_then(|sha256| folder::snapshot_path(&self.request.dir, &sha256)))
+    }
+
+    /// The entry for this version of the bot `name`, and whether it has passed its smoke match.
+    fn enter(&self, name: &str, form: &Form) -> Result<(Entry, bool)> {
+        let (author, sha256, version) = match form {
+            Form::Refused(error) => return Err(error.clone()),
+            Form::BuiltIn(_) => (None, None, self.built_in(name)),
+            Form::External(bot) => {
+                // Under a row that the contest has changed, the same files are another bot.
+                let row = bot.language().and_then(|language| language.custom.as_ref());
+                let row = row.map_or(String::new(), |row| format!(" {:.16}", hex::encode(Sha256::digest(row))));
+                (bot.author().map(str::to_owned), Some(bot.sha256().to_owned()), format!("{}{row}", bot.sha256()))
+            }
+        };
+        let (bot, version, tried) = lock(self.store).enter(name, &version)?;
+        Ok((Entry { bot, version, name: name.to_owned(), author, sha256 }, tried))
+    }
+
+    /// What the play of a built-in bot depends on, beyond the terms.
+    fn built_in(&self, name: &str) -> String {
+        let mut personalities = self.settled.arena.rules.rules().personalities.iter();
+        let weights = personalities.find(|row| name.split('@').next() == Some(&row.id)).map(|row| row.weights);
+        format!("{} {}", env!("CARGO_PKG_VERSION"), serde_json::json!(weights))
+    }
+
+    fn examine(&self, name: &str, form: &Form) -> Verdict {
+        let submission = match form {
+            Form::External(submission) => submission.clone().renamed(name),
+            Form::BuiltIn(entrant) => return Ok((self.enter(name, form)?.0, entrant.clone())),
+            Form::Refused(error) => return Err(error.clone()),
+        };
+        let (entry, tried) = self.enter(name, form)?;
+        let entrant = Entrant::from(self.snapshot(&submission, &entry)?.build(self.host.running())?);
+        if !tried {
+            submission.notes().iter().for_each(|note| self.watcher.note(&format!("{name}: {note}")));
+            self.host.smoke(&self.settled.trial(), &entrant)?;
+            lock(self.store).admit(entry.version)?;
+        }
+        Ok((entry, entrant))
+    }
+
+    /// The folder's own copy of a bot, which is what plays: its author may be editing the original.
+    fn snapshot(&self, submission: &Submission, entry: &Entry) -> Result<Submission> {
+        let folder = folder::snapshot_folder(&self.request.dir, entry.bot, submission.sha256());
+        let intact = || {
+            let copy = Submission::at(&folder::only_child(&folder)?, &self.request.running.languages.unrestricted());
+            Some(copy.ok().filter(|copy| copy.sha256() == submission.sha256())?.renamed(&entry.name))
+        };
+        if let Some(intact) = intact() {
+            return Ok(intact);
+        }
+        // What a killed run left half copied has another hash, and ends here.
+        if folder.exists() {
+            sandbox::remove(&folder).cannot(|| format!("remove {}", folder.display()))?;
+        }
+        submission.snapshot(&folder)?;
+        intact().ok_or_else(|| Error::new("it changed while it was being copied").help("run the tournament again"))
+    }
+
+    /// `error` in words for the reports, which show no path of this machine.
+    fn reason(&self, candidate: &Candidate, error: &Error) -> String {
+        let (name, path) = (&candidate.name, Path::new(&candidate.spec));
+        let shown = if candidate.is_listed { name } else { &candidate.origin };
+        let cache = bot::cache_folder().unwrap_or(Path::new(""));
+        let places = [(path, shown.as_str()), (&self.request.dir, "…"), (cache, "/cache")];
+        let renamed = |text: &str| {
+            let mut text = text.to_owned();
+            for (place, shown) in places.iter().filter(|(place, _)| !place.as_os_str().is_empty()) {
+                let forms = place
+                    .canonicalize()
+                    .into_iter()
+                    .chain((place.components().count() > 1).then(|| place.to_path_buf()));
+                forms.for_each(|form| text = text.replace(&*form.to_string_lossy(), shown));
+            }
+            text
+        };
+        let reason = error.clone().map_text(renamed).plain();
+        let own =
+            [name.clone(), bot::name_at(path)].into_iter().find_map(|own| reason.strip_prefix(&format!("{own}: ")));
+        shorten(own.unwrap_or(&reason), LONGEST_REASON).into_owned()
+    }
+}

@@ -1,0 +1,134 @@
+//! What lies in a folder of entries.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::{PassedOver, export};
+use crate::bot::{Holding, Submission, archive};
+use crate::language::Languages;
+use crate::text::{Error, IoContext, Result};
+use crate::tournament::folder::DATABASE;
+use crate::tournament::request::Request;
+
+const NOTES: [&str; 14] =
+    ["md", "txt", "toml", "map", "html", "pdf", "csv", "tsv", "xlsx", "json", "log", "png", "jpg", "jpeg"];
+const MOST_WRAPPERS: usize = 4;
+
+#[derive(Clone, Debug)]
+pub(in crate::tournament) struct Item {
+    pub(in crate::tournament) path: PathBuf,
+    /// Its name in the folder.
+    pub(in crate::tournament) name: String,
+}
+
+pub(super) fn can_hold(path: &Path) -> bool {
+    path.is_dir() || (path.is_file() && archive::is_archive(&path.to_string_lossy()))
+}
+
+/// The items in the folder or archive `named` that may be entries, by name. The others join `passed_over`.
+///
+/// What holds nothing but another folder of entries is looked through. If it `is_alone`, one entry would be no contest.
+pub(super) fn inside(
+    named: &Path,
+    is_alone: bool,
+    request: &Request,
+    passed_over: &mut Vec<PassedOver>,
+) -> Result<Vec<Item>> {
+    let open = |path: &Path| if path.is_dir() { Ok(path.to_owned()) } else { archive::unpack(path, path) };
+    let mut items = list(&open(named)?, request, passed_over)?;
+    for _ in 0..MOST_WRAPPERS {
+        let [only] = &items[..] else { break };
+        let is_wrapper =
+            |folder: &PathBuf| is_alone || Holding::of(folder, &request.running.languages) == Holding::Bots;
+        let could_be =
+            can_hold(&only.path) && export::Name::of(&only.name).is_none() && (is_alone || only.path.is_dir());
+        let Some(inner) = could_be.then(|| open(&only.path).ok()).flatten().filter(is_wrapper) else { break };
+        // A single entry that cannot be run is still an entry.
+        let mut more = Vec::new();
+        match list(&inner, request, &mut more) {
+            Ok(found) if !found.is_empty() && (is_alone || found.len() > 2) => items = found,
+            _ => break,
+        }
+        passed_over.append(&mut more);
+    }
+    if items.is_empty() {
+        let error = Error::new(format!("there is no bot in {}", named.display()));
+        return Err(error.help("a bot is a source file, a folder or an archive"));
+    }
+    Ok(items)
+}
+
+fn list(folder: &Path, request: &Request, passed_over: &mut Vec<PassedOver>) -> Result<Vec<Item>> {
+    let reading = || format!("read {}", folder.display());
+    let paths = fs::read_dir(folder).cannot(reading)?.map(|entry| entry.map(|entry| entry.path()));
+    let mut paths: Vec<PathBuf> = paths.collect::<Result<_, _>>().cannot(reading)?;
+    paths.sort();
+    let (out, mut items) = (request.dir.canonicalize().ok(), Vec::new());
+    for path in paths {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let is_out = out.is_some() && path.canonicalize().ok() == out;
+        let item = Item { path, name };
+        // A file that Canvas has flattened may be the data of a bot.
+        let is_joined = request.roster.is_some() && export::Name::of(&item.name).is_some();
+        let reason =
+            if is_out { Some("it is this tournament's folder") } else { item.why_no_entry(&request.running.languages) };
+        match reason.filter(|_| !is_joined) {
+            Some(reason) => passed_over.push(item.passed_over(reason)),
+            None => items.push(item),
+        }
+    }
+    Ok(items)
+}
+
+impl Item {
+    pub(in crate::tournament) fn passed_over(&self, reason: impl Into<String>) -> PassedOver {
+        PassedOver { name: self.name.clone(), reason: reason.into() }
+    }
+
+    fn why_no_entry(&self, languages: &Languages) -> Option<&'static str> {
+        let (name, path) = (self.name.to_lowercase(), &self.path);
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+        let is_source =
+            languages.of_file(path).is_some() || (extension == "txt" && languages.of_file(Path::new(stem)).is_some());
+        let is_note = NOTES.contains(&extension) || ["readme", "license", "licence"].contains(&name.as_str());
+        let holds = |file: &str| path.join(file).exists() && Submission::at(path, &languages.unrestricted()).is_err();
+        if name.starts_with('.') {
+            Some("it is hidden")
+        } else if name.ends_with('~')
+            || ["__pycache__", "__macosx", "thumbs.db", "desktop.ini"].contains(&name.as_str())
+        {
+            Some("an editor or a system left it")
+        } else if is_note && !is_source && path.is_file() {
+            Some(if extension == "txt" {
+                "it is a note; a bot needs its language's extension"
+            } else {
+                "it is no program"
+            })
+        } else if path.join(DATABASE).exists() && (path.join("entries").is_dir() || holds(DATABASE)) {
+            Some("it is a tournament's folder")
+        } else {
+            holds("rules.toml").then_some("it is a ruleset")
+        }
+    }
+
+    /// When it was last changed: for a folder, when the newest of its files was.
+    pub(super) fn time(&self) -> SystemTime {
+        const MOST_LOOKED_AT: usize = 200_000;
+        let changed = |about: fs::Metadata| about.modified().unwrap_or(SystemTime::UNIX_EPOCH);
+        let mut newest = fs::metadata(&self.path).ok().filter(|about| !about.is_dir()).map(changed);
+        let (mut pending, mut room) = (vec![self.path.clone()], MOST_LOOKED_AT);
+        while let Some(folder) = pending.pop() {
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(room) {
+                room -= 1;
+                match entry.metadata() {
+                    // Running a bot, or looking at its folder, leaves these.
+                    _ if [".git", "__pycache__", ".DS_Store"].iter().any(|name| entry.file_name() == *name) => {}
+                    Ok(about) if about.is_dir() => pending.push(entry.path()),
+                    about => newest = newest.max(about.ok().map(changed)),
+                }
+            }
+        }
+        newest.unwrap_or(SystemTime::UNIX_EPOCH)
+    }
+}

@@ -1,0 +1,228 @@
+//! From what the organiser named to the candidates. Each item of a class's folder ends as a candidate, or passed over.
+
+mod deadline;
+mod export;
+mod items;
+mod names;
+mod roster;
+mod versions;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+pub(crate) use self::deadline::Deadline;
+use self::items::Item;
+use self::roster::Roster;
+use super::MOST_ENTRIES;
+use super::request::Request;
+use super::store::Store;
+use super::terms::{Entry, Field};
+use crate::ai;
+use crate::bot::{Holding, Submission, name_at};
+use crate::language::Languages;
+use crate::referee::Entrant;
+use crate::sandbox::Scratch;
+use crate::text::{Error, ErrorKind, Result, list, printable};
+
+/// The fact under which a tournament keeps its [`Memory`].
+const MEMORY: &str = "intake";
+
+/// A bot as it was found, before anything of it has run.
+pub(super) struct Candidate {
+    pub(super) name: String,
+    /// As it was named, or where it was found.
+    pub(super) spec: String,
+    /// The name of its file or folder, by which it is known from one run to the next.
+    pub(super) origin: String,
+    pub(super) form: Form,
+    /// Whether its name is the roster's, so that reports leave out what its file is called.
+    pub(super) is_listed: bool,
+    /// Its earlier versions that were in time, the newest first.
+    pub(super) older: Vec<Item>,
+}
+
+pub(super) enum Form {
+    BuiltIn(Entrant),
+    External(Box<Submission>),
+    Refused(Error),
+}
+
+/// An item of a class's folder that is no entry.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct PassedOver {
+    pub(crate) name: String,
+    pub(crate) reason: String,
+}
+
+/// What earlier runs settled.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Memory {
+    /// The hashes of the paths that have been taken for folders of entries.
+    folders: BTreeSet<String>,
+    /// For each origin, the name that it asked for and the one that it got.
+    names: BTreeMap<String, (String, String)>,
+    /// The entries of the last run.
+    #[serde(skip)]
+    entries: Vec<Entry>,
+    /// Whether the folder has entries, and no record of where they came from.
+    #[serde(skip)]
+    is_unrecorded: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Intake {
+    /// In the order of entry.
+    pub(super) candidates: Vec<Candidate>,
+    pub(super) passed_over: Vec<PassedOver>,
+    pub(super) warnings: Vec<String>,
+    pub(super) memory: Memory,
+    /// Holds the entries that were put together from several files.
+    joined: Option<Scratch>,
+}
+
+impl Memory {
+    pub(super) fn read(store: &Store) -> Result<Memory> {
+        let entries = store.fact::<Field>("field")?.map(|field| field.entries).unwrap_or_default();
+        let stored: Option<Memory> = store.fact(MEMORY)?;
+        Ok(Memory { entries, is_unrecorded: stored.is_none(), ..stored.unwrap_or_default() })
+    }
+
+    pub(super) fn write(&self, store: &Store) -> Result<()> {
+        store.set_fact(MEMORY, self)
+    }
+
+    fn has_entry(&self, name: &str) -> bool {
+        self.entries.iter().any(|entry| entry.name == name)
+    }
+
+    /// Whether the tournament has taken entries from `path` before.
+    fn knows(&self, path: &Path) -> bool {
+        let inside = || std::fs::read_dir(path).into_iter().flatten().flatten();
+        let held_entries =
+            || !self.has_entry(&name_at(path)) && inside().any(|it| self.has_entry(&name_at(&it.path())));
+        let has_manifest = || path.join("bot.toml").exists();
+        self.folders.contains(&fingerprint(path)) || (self.is_unrecorded && !has_manifest() && held_entries())
+    }
+}
+
+/// Stands for a path in the database, which may be handed to others.
+fn fingerprint(path: &Path) -> String {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    hex::encode(&Sha256::digest(real.as_os_str().as_encoded_bytes())[..16])
+}
+
+impl Intake {
+    /// The bots that `request` names, in its order.
+    pub(super) fn of(request: &Request, memory: Memory) -> Result<Intake> {
+        let roster = request.roster.as_deref().map(Roster::read).transpose()?;
+        let is_alone = request.bots.len() + request.entries.len() == 1;
+        let mut intake = Intake { memory, ..Intake::default() };
+        // The roster's entries come where the first folder of entries is named.
+        let (mut listed, mut place) = (Vec::new(), None);
+        let named = request.bots.iter().map(|spec| (spec, false));
+        for (spec, is_said) in named.chain(request.entries.iter().map(|spec| (spec, true))) {
+            let Some(items) = intake.items_of(spec, is_said, is_alone, request)? else {
+                intake.candidates.push(single(spec, request)?);
+                continue;
+            };
+            if roster.is_some() {
+                place.get_or_insert(intake.candidates.len());
+                listed.extend(items);
+                continue;
+            }
+            if items.iter().any(|item| export::Name::of(&item.name).is_some()) {
+                intake
+                    .warnings
+                    .push(format!("{spec} is from Moodle or Canvas: a --roster would join and name its entries"));
+            }
+            for item in items {
+                intake.candidates.push(versions::unlisted(item, request)?);
+            }
+        }
+        if let Some(roster) = &roster {
+            let none = || Error::new("there is a roster, but no folder of entries").help("name one with --entries");
+            let (place, candidates) = (place.ok_or_else(none)?, intake.sort_out(roster, listed, request)?);
+            intake.candidates.splice(place..place, candidates);
+        }
+        // One bot may be named twice, as when it is put first and its folder follows.
+        let mut seen = BTreeSet::new();
+        let place = |bot: &Candidate| Path::new(&bot.spec).canonicalize().unwrap_or_else(|_| PathBuf::from(&bot.spec));
+        intake.candidates.retain(|bot| bot.is_listed || seen.insert(place(bot)));
+        if intake.candidates.len() > MOST_ENTRIES {
+            let message = format!("{} bots are over the limit of {MOST_ENTRIES}", intake.candidates.len());
+            return Err(Error::new(message).help("hold heats"));
+        }
+        intake.warnings.extend(names::tell_apart(&mut intake.candidates, &mut intake.memory));
+        Ok(intake)
+    }
+
+    /// What is in `spec`, if that holds entries and is not one bot.
+    fn items_of(&mut self, spec: &str, is_said: bool, is_alone: bool, request: &Request) -> Result<Option<Vec<Item>>> {
+        let (path, languages) = (Path::new(spec), &request.running.languages);
+        if spec.starts_with(ai::PREFIX) || !items::can_hold(path) {
+            let error =
+                Error::new(format!("there is no folder or archive at {spec}")).help("check what --entries names");
+            return if is_said { Err(error) } else { Ok(None) };
+        }
+        if !(is_said || is_alone || self.memory.knows(path)) {
+            match if path.is_dir() { Holding::of(path, languages) } else { Holding::OneBot } {
+                Holding::Bots => {}
+                Holding::OneBot => return Ok(None),
+                Holding::Doubtful(bots) => {
+                    let bots = list(bots.iter().take(6), "and");
+                    let mend = format!("if they are entries, write `--entries {spec}`");
+                    self.warnings.push(format!("{spec} is taken for one bot, though {bots} look like several; {mend}"));
+                    return Ok(None);
+                }
+            }
+        }
+        self.memory.folders.insert(fingerprint(path));
+        items::inside(path, is_alone, request, &mut self.passed_over).map(Some)
+    }
+}
+
+/// The one bot that `spec` names.
+fn single(spec: &str, request: &Request) -> Result<Candidate> {
+    let (path, languages) = (Path::new(spec), &request.running.languages);
+    let form = if spec.starts_with(ai::PREFIX) {
+        let entrant = Entrant::load(spec, &request.running)?;
+        entrant.setup(&request.arena.rules)?;
+        Form::BuiltIn(entrant)
+    } else if path.exists() {
+        Form::at(path, languages)?
+    } else {
+        // A slip of the hand must not withdraw a bot, so what is not there is an error, unless it is a starter.
+        Form::External(Submission::find(spec, languages)?.into())
+    };
+    Ok(Candidate::new(path, form))
+}
+
+impl Candidate {
+    fn new(path: &Path, form: Form) -> Candidate {
+        let spec = path.display().to_string();
+        let origin = printable(&path.file_name().map_or(spec.as_str().into(), |it| it.to_string_lossy())).into_owned();
+        let name = match &form {
+            Form::BuiltIn(entrant) => entrant.name(),
+            Form::External(submission) => submission.name(),
+            Form::Refused(_) => &origin,
+        };
+        Candidate { name: name.to_owned(), spec, origin, form, is_listed: false, older: Vec::new() }
+    }
+}
+
+impl Form {
+    pub(super) fn at(path: &Path, languages: &Languages) -> Result<Form> {
+        Ok(its_own(Submission::at(path, languages))?.map_or_else(Form::Refused, |bot| Form::External(bot.into())))
+    }
+}
+
+/// Tells a bot's own failure, which sets it aside, from the machine's, which stops the run.
+pub(super) fn its_own<T>(result: Result<T>) -> Result<Result<T>> {
+    match result {
+        Err(error) if error.kind() != ErrorKind::Input => Err(error),
+        own => Ok(own),
+    }
+}
