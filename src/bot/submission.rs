@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::contents::{Contents, POSTED};
+use super::contents::Contents;
 use super::manifest::{self, LONGEST_NAME, Manifest};
 use super::shape::{SourceFile, Start, Survey, archive, script, stem_of, wrapper};
 use super::{cache, runtime};
@@ -67,10 +67,8 @@ impl Submission {
     }
 
     fn of_folder(name: String, inner: wrapper::Unwrapped, languages: &Languages) -> Result<Submission> {
-        let wrapper::Unwrapped { contents, shown, is_unpacked } = inner;
+        let wrapper::Unwrapped { contents, shown, is_unpacked, packages } = inner;
         let manifest = read_manifest(&contents, &shown)?;
-        let packages = imported_packages(&contents, languages);
-        let contents = contents.without_posted(&packages);
         let start = match &manifest {
             Some(Manifest { run: Some(_), .. }) => None,
             Some(manifest @ Manifest { main: Some(main), .. }) => {
@@ -230,27 +228,6 @@ fn read_manifest(contents: &Contents, shown: &Path) -> Result<Option<Manifest>> 
         }
         None => Ok(None),
     }
-}
-
-/// The folders at the top that are named like a file of the referee's, and hold code that the rest imports.
-fn imported_packages(contents: &Contents, languages: &Languages) -> Vec<&'static str> {
-    let holds_code = |name: &&str| {
-        let mut inside = contents.files().filter(|file| file.starts_with(name));
-        inside.any(|file| languages.of_file(file).or_else(|| languages.of_companion(file)).is_some())
-    };
-    let mut packages: Vec<&str> = POSTED.into_iter().filter(holds_code).collect();
-    if !packages.is_empty() {
-        let survey = Survey::of(contents, languages);
-        packages.retain(|name| {
-            let mut outside =
-                survey.live().map(|at| &survey.files[at]).filter(|it| !Path::new(&it.path).starts_with(name));
-            // With `state.py` beside it, `import state` may well mean that.
-            let is_script = |file: &SourceFile| stem_of(&file.path) == *name && file.path.ends_with(".py");
-            !survey.files.iter().any(|file| !file.path.contains('/') && is_script(file))
-                && outside.any(|file| file.imports_name(name))
-        });
-    }
-    packages
 }
 
 fn missing(path: &Path) -> Error {

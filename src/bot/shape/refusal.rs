@@ -24,7 +24,7 @@ pub(super) fn of_file(file: &Path, languages: &Languages, shown: &Path) -> Error
     if file.file_name().is_some_and(|name| manifest::is_manifest(&name.to_string_lossy())) {
         return error.help("name the folder that it is in");
     }
-    match advice(file, languages) {
+    match advice(file, "it", languages) {
         Some(advice) => error.help(advice),
         None => error.help("give it the extension of its language, as in bot.py").help(OTHER_LANGUAGE),
     }
@@ -45,7 +45,7 @@ pub(super) fn no_source(contents: &Contents, languages: &Languages, shown: &Path
     let error = Error::new(format!("{shown} has no source file in a known language, only {names}"));
     let mut by_use: Vec<&String> = paths.iter().take(200).collect();
     by_use.sort_by_key(|path| super::litter::is_document(path));
-    match by_use.into_iter().find_map(|path| advice(&contents.root().join(path), languages)) {
+    match by_use.into_iter().find_map(|path| advice(&contents.root().join(path), path, languages)) {
         Some(advice) => error.help(advice),
         None => error.help("hand in the source, with the extension of its language").help(OTHER_LANGUAGE),
     }
@@ -62,11 +62,11 @@ pub(super) fn ambiguous(candidates: &[String], languages: &Languages, shown: &Pa
         .help(format!("take the others out, or add a bot.toml that says which, as in `{line}`"))
 }
 
-/// What to do with a file of a kind that people hand in by mistake.
-fn advice(file: &Path, languages: &Languages) -> Option<String> {
-    let name = file.file_name()?.to_string_lossy();
-    let stem = stem_of(&name);
-    Some(match extension_of(without_txt(&name)).as_str() {
+/// What to do with a file of a kind that people hand in by mistake. The advice calls it `name`.
+fn advice(file: &Path, name: &str, languages: &Languages) -> Option<String> {
+    let own = file.file_name()?.to_string_lossy();
+    let stem = stem_of(&own);
+    Some(match extension_of(without_txt(&own)).as_str() {
         "rar" | "7z" | "xz" | "bz2" | "zst" | "gz" => format!("{name} cannot be unpacked: make a .zip or a .tar.gz"),
         "ipynb" => format!("{name} is a notebook: export it as a script, with `jupyter nbconvert --to script`"),
         "doc" | "docx" | "odt" | "rtf" | "pdf" | "pages" => {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::survey::visible;
-use super::{Survey, archive, entry, folder_of, litter, name_of, stem_of, top_of};
-use crate::bot::contents::Contents;
+use super::{SourceFile, Survey, archive, entry, folder_of, litter, name_of, stem_of, top_of};
+use crate::bot::contents::{Contents, POSTED};
 use crate::bot::manifest;
 use crate::language::Languages;
 use crate::text::{Error, Result};
@@ -20,6 +20,8 @@ pub(in crate::bot) struct Unwrapped {
     pub(in crate::bot) shown: PathBuf,
     /// Whether it came out of an archive, and so lies in the cache.
     pub(in crate::bot) is_unpacked: bool,
+    /// Its folders that have the name of one of the referee's files, and that its source imports.
+    pub(in crate::bot) packages: Vec<&'static str>,
 }
 
 /// The bot in the folder or archive at `real`, which the user named as `shown`.
@@ -35,8 +37,11 @@ pub(in crate::bot) fn unwrap(real: &Path, shown: &Path, languages: &Languages) -
             place = archive::unpack(&place, &shown)?;
         }
         let contents = Contents::of_bot(&place)?;
+        let packages = imported_packages(&contents, languages);
+        // Only what a copy of the bot keeps may have a say, so that the copy is read the same way.
+        let contents = contents.without_posted(&packages);
         let Some(inner) = wrapped(&contents, languages) else {
-            return Ok(Unwrapped { contents, shown, is_unpacked: archives > 0 });
+            return Ok(Unwrapped { contents, shown, is_unpacked: archives > 0, packages });
         };
         place.push(&inner);
         shown.push(&inner);
@@ -52,7 +57,7 @@ pub(super) fn is_project_file(path: &str, languages: &Languages) -> bool {
 }
 
 /// The folder or archive that holds all of the bot, if `contents` is only a wrapper around it.
-pub(super) fn wrapped(contents: &Contents, languages: &Languages) -> Option<String> {
+fn wrapped(contents: &Contents, languages: &Languages) -> Option<String> {
     let mut top = contents.files().filter(|file| file.components().count() == 1).filter_map(Path::to_str);
     let is_own = |name: &str| {
         is_project_file(name, languages)
@@ -105,4 +110,25 @@ fn needs_its_wrapper(inner: &str, paths: &[String], survey: &Survey) -> bool {
             || (!has_namesake && (file.imports_name(inner) || names(&file.text, &format!("{inner}/"))))
             || outside.iter().any(|name| names(&file.text, name))
     })
+}
+
+/// The folders at the top that are named like a file of the referee's, and hold code that the rest imports.
+fn imported_packages(contents: &Contents, languages: &Languages) -> Vec<&'static str> {
+    let holds_code = |name: &&str| {
+        let mut inside = contents.files().filter(|file| file.starts_with(name));
+        inside.any(|file| languages.of_file(file).or_else(|| languages.of_companion(file)).is_some())
+    };
+    let mut packages: Vec<&str> = POSTED.into_iter().filter(holds_code).collect();
+    if !packages.is_empty() {
+        let survey = Survey::of(contents, languages);
+        packages.retain(|name| {
+            let mut outside =
+                survey.live().map(|at| &survey.files[at]).filter(|it| !Path::new(&it.path).starts_with(name));
+            // With `state.py` beside it, `import state` may well mean that.
+            let is_script = |file: &SourceFile| stem_of(&file.path) == *name && file.path.ends_with(".py");
+            !survey.files.iter().any(|file| !file.path.contains('/') && is_script(file))
+                && outside.any(|file| file.imports_name(name))
+        });
+    }
+    packages
 }
