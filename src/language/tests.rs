@@ -73,7 +73,7 @@ fn each_mistake_in_a_row_is_shown_with_its_place_and_mend() {
         ("[language.lua]\nmain = '('", "contest.toml:1:11", "unclosed group"),
         ("[language.lua]\nlocate = ['-e', 'os.exit()']", "contest.toml:1:11", "real program's path"),
         ("[language.x]\nlike = 'pyton'", "contest.toml:1:11", "did you mean `python`?"),
-        ("languages = ['jav']", "contest.toml:1:13", "did you mean `java`?"),
+        ("languages = ['jaav']", "contest.toml:1:13", "did you mean `java`?"),
         ("[languages.lua]\nprograms = ['luajit']", "contest.toml:1", "[language.NAME]"),
     ] {
         let report = contest(text).unwrap_err().to_string();

@@ -185,6 +185,7 @@ fn spawn(command: &mut Command) -> io::Result<Child> {
 
 /// A child that has ended.
 #[cfg(unix)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub(super) struct Reaped {
     pub(super) pid: i32,
     pub(super) status: ExitStatus,

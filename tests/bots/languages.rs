@@ -3,11 +3,11 @@
 use std::fs;
 
 use crate::common::installed;
-use crate::stage::{OFF, Stage, off_and_on};
+use crate::stage::{OFF, Stage, everywhere, off_and_on};
 
 /// Plays a bot that passes and repeats its argument, from a path with spaces in it.
 fn plays(program: &str, files: &[(&str, &str)]) {
-    for setting in off_and_on().into_iter().filter(|_| installed(program)) {
+    for setting in everywhere().into_iter().filter(|setting| !setting.demoted && installed(program)) {
         let stage = Stage::new(setting);
         files.iter().for_each(|(name, source)| _ = stage.write(&format!("my bots/bot no. 1/{name}"), source));
         let calls = stage.play("my bots/bot no. 1", "");
@@ -69,6 +69,102 @@ fn rust() {
 #[test]
 fn shell() {
     plays("bash", &[("bot.sh", "echo PASS; echo $1 >&2"), ("README.md", "Not a source file.")]);
+}
+
+#[test]
+fn cpp_20() {
+    let source = "#include <iostream>\n#include <span>\nint main(int n, char **v) {
+        std::cout << \"PASS\"; std::cerr << std::span(v, n).back(); }";
+    plays("c++", &[("bot.cpp", source)]);
+}
+
+#[test]
+fn python_2() {
+    plays("python2", &[("bot.py", "#!/usr/bin/env python\nimport sys\nprint 'PASS'\nprint >>sys.stderr, sys.argv[1]")]);
+}
+
+#[test]
+fn go() {
+    let main = "package main\nimport (\"fmt\"; \"os\")\nfunc main() { fmt.Println(word); println(os.Args[1]) }";
+    plays("go", &[("play.go", main), ("words.go", "package main\nconst word = \"PASS\""), ("play_test.go", "no")]);
+}
+
+#[test]
+fn csharp() {
+    let main = "Console.WriteLine(Words.Pass);\nConsole.Error.WriteLine(args[0]);";
+    plays("dotnet", &[("Program.cs", main), ("Words.cs", "class Words { public const string Pass = \"PASS\"; }")]);
+}
+
+#[test]
+fn csharp_on_mono_where_there_is_no_dotnet() {
+    let main = "class A { static void Main(string[] a) { System.Console.WriteLine(\"PASS\"); } }";
+    for setting in everywhere().into_iter().filter(|_| installed("mcs")) {
+        let stage = Stage::with(setting, "bot.cs", main);
+        stage.write("contest.toml", "[language.csharp]\nprograms = ['no-dotnet']");
+        assert_eq!(stage.play("bot.cs", "--contest contest.toml")[0].stdout(), "PASS\n");
+    }
+}
+
+#[test]
+fn kotlin() {
+    plays(
+        "kotlinc",
+        &[("my bot.kt", "package a\nfun main(a: Array<String>) { println(\"PASS\"); System.err.println(a[0]) }")],
+    );
+}
+
+#[test]
+fn typescript() {
+    let main = "import { Word } from './words';\nconsole.log(Word.Pass);\nconsole.error(process.argv[2]);";
+    plays("tsc", &[("src/play.ts", main), ("src/words.ts", "export enum Word { Pass = 'PASS' }")]);
+}
+
+#[test]
+fn lua() {
+    plays(
+        "lua5.4",
+        &[("play.lua", "print((require 'words'))\nio.stderr:write(arg[1])"), ("words.lua", "return 'PASS'")],
+    );
+}
+
+#[test]
+fn perl() {
+    plays(
+        "perl",
+        &[
+            ("play.pl", "use Words; print Words::pass; warn \"$ARGV[0]\\n\";"),
+            ("Words.pm", "sub Words::pass { 'PASS' } 1"),
+        ],
+    );
+}
+
+#[test]
+fn haskell() {
+    let main = "import System.Environment\nimport System.IO\nimport Words\nmain = putStrLn pass >> getArgs >>= hPutStr stderr . head";
+    plays("ghc", &[("play.hs", main), ("Words.hs", "module Words where\npass = \"PASS\"")]);
+}
+
+#[test]
+fn ocaml() {
+    let main = "let () = print_string Words.pass; prerr_string Sys.argv.(1)";
+    plays("ocamlopt", &[("play.ml", main), ("words.ml", "let pass = \"PASS\""), ("words.mli", "val pass : string")]);
+}
+
+#[test]
+fn pascal() {
+    let main = "program Play; uses Words; begin WriteLn(Pass); WriteLn(StdErr, ParamStr(1)) end.";
+    plays(
+        "fpc",
+        &[("play.pas", main), ("words.pas", "unit Words; interface const Pass = 'PASS'; implementation end.")],
+    );
+}
+
+#[test]
+fn r() {
+    plays(
+        "Rscript",
+        &[("play.R", "source('words.R')\ncat(pass)\nmessage(commandArgs(TRUE)[1])"), ("words.R", "pass <- 'PASS'")],
+    );
 }
 
 #[test]

@@ -8,5 +8,7 @@ mod files;
 mod languages;
 mod naming;
 mod resident;
+mod rows;
+mod shapes;
 mod stage;
 mod warm;

@@ -22,9 +22,9 @@ fn the_entry_point_is_the_only_source_else_main_else_bot() {
 
 #[test]
 fn a_folder_with_no_plain_entry_point_is_refused_with_the_mend() {
-    let stage = Stage::with(OFF, "bot/bot.lua", "");
+    let stage = Stage::with(OFF, "bot/bot.tcl", "");
     stage.try_play("bot", "").exits(2).complains("has no source file").complains("bot.toml");
-    stage.try_play("bot/bot.lua", "").exits(2).complains("cannot tell how to run");
+    stage.try_play("bot/bot.tcl", "").exits(2).complains("cannot tell how to run");
     stage.write("bot/a.py", "");
     stage.write("bot/b.js", "");
     stage.try_play("bot", "").exits(2).complains("a.py or b.js");

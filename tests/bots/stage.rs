@@ -18,6 +18,9 @@ use serde_json::Value;
 
 use crate::common::{BINARY, Desk, Run, skip};
 
+#[path = "old_kernel.rs"]
+mod old_kernel;
+
 const NOBODY: u32 = 65534;
 /// The two cannot reach each other with one command.
 const MAP: &str = "#########\n#1 #   2#\n#       #\n#########\n";
@@ -35,11 +38,14 @@ pub struct Setting {
     pub walls: Walls,
     /// Whether root runs the referee as an ordinary user.
     pub demoted: bool,
+    /// The version that Landlock reports, if not the kernel's own.
+    pub landlock: Option<u8>,
 }
 
-pub const OFF: Setting = Setting { walls: Walls::Off, demoted: false };
+pub const OFF: Setting = Setting { walls: Walls::Off, demoted: false, landlock: None };
 
-/// Every sandbox that this machine has, as root and as an ordinary user.
+/// Every sandbox that this machine has, as root and as an ordinary user. With `SCRIPTBOT_LANDLOCK=4`, only Landlock, as
+/// that version.
 pub fn sandboxes() -> Vec<Setting> {
     static FOUND: LazyLock<Vec<Setting>> = LazyLock::new(|| {
         let report = Desk::new().run("doctor --json").json();
@@ -49,7 +55,9 @@ pub fn sandboxes() -> Vec<Setting> {
         let walls = [Walls::Namespaces, Walls::Landlock].into_iter().enumerate().filter(|(at, _)| works(*at));
         let root = rustix::process::geteuid().is_root() || skip("only root can test the sandbox as root");
         let users: &[bool] = if root { &[false, true] } else { &[false] };
-        walls.flat_map(|(_, walls)| users.iter().map(move |&demoted| Setting { walls, demoted })).collect()
+        let landlock = std::env::var("SCRIPTBOT_LANDLOCK").ok().map(|version| version.parse().unwrap());
+        let walls = walls.filter(|(_, walls)| landlock.is_none() || *walls == Walls::Landlock);
+        walls.flat_map(|(_, walls)| users.iter().map(move |&demoted| Setting { walls, demoted, landlock })).collect()
     });
     FOUND.clone()
 }
@@ -124,7 +132,11 @@ impl Stage {
         let mode = if self.setting.walls == Walls::Off { "off" } else { "require" };
         command.args(arguments).args(["--sandbox", mode]).env("PATH", path).env("TMPDIR", self.desk.path("tmp"));
         command.env("ORGANISERS_SECRET", "hunter2").process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped());
-        if self.setting.walls == Walls::Landlock { refusing(&[], &mut command) } else { command.spawn().unwrap() }
+        if self.setting.walls == Walls::Landlock {
+            refusing(&[], self.setting.landlock, &mut command)
+        } else {
+            command.spawn().unwrap()
+        }
     }
 
     /// Starts a match of `bots` that writes `replay.jsonl`. Unless `flags` say otherwise it has one round, and a time
@@ -178,10 +190,10 @@ fn hand_over(path: &Path) {
     }
 }
 
-/// Starts `command` with user namespaces and `calls` refused, as a container would. The filter is on a thread of its
-/// own, so only this child has it.
+/// Starts `command` with user namespaces and `calls` refused, as a container would, and with Landlock reporting the
+/// version `landlock`. The filters are on a thread of their own, so only this child has them.
 #[cfg(target_os = "linux")]
-pub fn refusing(calls: &[i64], command: &mut Command) -> Child {
+pub fn refusing(calls: &[i64], landlock: Option<u8>, command: &mut Command) -> Child {
     use seccompiler::{
         BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
     };
@@ -193,12 +205,20 @@ pub fn refusing(calls: &[i64], command: &mut Command) -> Child {
     let (refusal, machine) = (SeccompAction::Errno(libc::EPERM as u32), std::env::consts::ARCH.try_into().unwrap());
     let filter: BpfProgram =
         SeccompFilter::new(rules, SeccompAction::Allow, refusal, machine).unwrap().try_into().unwrap();
-    let start = || seccompiler::apply_filter(&filter).map(|()| command.spawn().unwrap()).unwrap();
-    std::thread::scope(|scope| scope.spawn(start).join().unwrap())
+    let start = || {
+        seccompiler::apply_filter(&filter).unwrap();
+        let listener = landlock.map(|version| (old_kernel::intercept(), version));
+        (command.spawn().unwrap(), listener)
+    };
+    let (child, listener) = std::thread::scope(|scope| scope.spawn(start).join().unwrap());
+    if let Some((listener, version)) = listener {
+        std::thread::spawn(move || old_kernel::answer(&listener, version));
+    }
+    child
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn refusing(_: &[i64], command: &mut Command) -> Child {
+pub fn refusing(_: &[i64], _: Option<u8>, command: &mut Command) -> Child {
     command.spawn().unwrap()
 }
 

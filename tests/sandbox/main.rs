@@ -6,6 +6,7 @@ mod common;
 mod lifetime;
 mod limits;
 mod runtimes;
+mod settings;
 #[path = "../bots/stage.rs"]
 mod stage;
 mod systems;

@@ -3,12 +3,12 @@
 use std::process::Stdio;
 
 use crate::common::{Desk, Run};
-use crate::stage::{Walls, finish, refusing, sandboxes};
+use crate::stage::{Setting, Sleeper, Stage, Walls, finish, refusing, sandboxes};
 
 /// Runs the binary where user namespaces and `calls` are refused.
 fn run_refusing(desk: &Desk, calls: &[i64], arguments: &str) -> Run {
     let mut command = desk.command();
-    finish(refusing(calls, command.args(arguments.split(' ')).stdout(Stdio::piped()).stderr(Stdio::piped())))
+    finish(refusing(calls, None, command.args(arguments.split(' ')).stdout(Stdio::piped()).stderr(Stdio::piped())))
 }
 
 #[test]
@@ -49,4 +49,35 @@ fn doctor_lists_the_languages_that_are_found_and_those_that_are_not() {
     std::os::unix::fs::symlink("/bin/sh", desk.path("sh")).unwrap();
     let run = Run::from(desk.command().arg("doctor").env("PATH", desk.path("")).output().unwrap());
     run.ok().prints("`node` is not installed").prints(desk.path("sh").to_str().unwrap());
+}
+
+#[test]
+fn on_every_version_of_landlock_the_guards_hold_and_a_bot_that_never_ends_is_stopped() {
+    for setting in sandboxes().into_iter().filter(|setting| setting.walls == Walls::Landlock) {
+        for landlock in (3..=6).map(Some) {
+            let sleeper = Sleeper::new();
+            let stage =
+                Stage::with(Setting { landlock, ..setting }, "bot.sh", &format!("{0} & {0}", sleeper.command()));
+            assert_eq!(stage.play("bot.sh", "--time-limit 10ms")[0].fault(), "timeout");
+            assert!(sleeper.running().is_empty());
+            if !setting.demoted {
+                let mut doctor = stage.command();
+                let report =
+                    finish(refusing(&[], landlock, doctor.args(["doctor", "--json"]).stdout(Stdio::piped()))).json();
+                assert_eq!(
+                    report["guards"].as_array().unwrap().iter().filter(|guard| guard["holds"] == true).count(),
+                    6
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn doctor_does_not_list_a_guard_that_fails_its_trial() {
+    if sandboxes().iter().any(|setting| setting.walls == Walls::Landlock) {
+        // With no way to send a signal, nothing can be stopped at its time limit.
+        let run = run_refusing(&Desk::new(), &[libc::SYS_kill, libc::SYS_pidfd_send_signal], "doctor").ok();
+        assert!(!run.stdout.contains("ms a call"), "{}", run.stdout);
+    }
 }

@@ -7,8 +7,19 @@ use common::{Desk, installed, shipped};
 use serde_json::Value;
 
 /// Each starter, and the program that it needs.
-const STARTERS: [(&str, &str); 6] =
-    [("python", "python3"), ("javascript", "node"), ("java", "javac"), ("php", "php"), ("c", "cc"), ("rust", "rustc")];
+const STARTERS: [(&str, &str); 11] = [
+    ("python", "python3"),
+    ("javascript", "node"),
+    ("java", "javac"),
+    ("php", "php"),
+    ("c", "cc"),
+    ("rust", "rustc"),
+    ("cpp", "c++"),
+    ("go", "go"),
+    ("csharp", "dotnet"),
+    ("typescript", "tsc"),
+    ("ruby", "ruby"),
+];
 
 struct Played {
     result: Value,
@@ -56,11 +67,12 @@ fn all() -> Vec<&'static str> {
     present(&STARTERS.map(|(name, _)| name))
 }
 
-/// How to name a starter in a long match: the two that start slowly are made resident.
+/// How to name a starter in a long match: those that start slowly are made resident.
 fn quick(desk: &Desk, name: &str) -> String {
     let file = match name {
         "java" => "Main.java",
         "javascript" => "main.js",
+        "typescript" => "main.ts",
         _ => return format!("starter:{name}"),
     };
     desk.write(&format!("{name}/{file}"), std::fs::read(shipped(&format!("bots/{name}/{file}"))).unwrap());
@@ -160,7 +172,7 @@ fn python_and_java_step_off_the_cells_that_close() {
 fn a_four_command_starter_ends_up_wearing_what_it_walked_over() {
     let desk = Desk::new();
     desk.write("hall.map", "#########\n#1 a   2#\n#########\n");
-    for name in present(&["javascript", "php", "c", "rust"]) {
+    for name in present(&["javascript", "php", "c", "rust", "cpp", "go", "csharp", "typescript", "ruby"]) {
         let played =
             play(&desk, &format!("{} builtin:idle --rules loot --map hall.map --rounds 2", quick(&desk, name)));
         assert_eq!(played.events("equip")[0]["item"], played.events("find")[0]["item"], "{name}");
@@ -169,9 +181,9 @@ fn a_four_command_starter_ends_up_wearing_what_it_walked_over() {
 }
 
 #[test]
-fn java_and_javascript_play_the_same_match_resident_or_not() {
+fn slow_starters_play_the_same_match_resident_or_not() {
     let desk = Desk::new();
-    for name in present(&["java", "javascript"]) {
+    for name in present(&["java", "javascript", "typescript"]) {
         let [fresh, resident] = [format!("starter:{name}"), quick(&desk, name)]
             .map(|bot| play(&desk, &format!("{bot} builtin:idle --rules loot --rounds 2")));
         assert!(fresh.commands().len() > 3);

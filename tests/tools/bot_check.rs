@@ -26,7 +26,7 @@ fn each_is_found(file: &str, program: &str, bots: &[(&str, &str)]) {
 fn a_newcomers_python_faults_are_told_apart() {
     let bots = [
         ("debug_print", "print('thinking')\nprint('PASS')"),
-        ("python2", "print 'PASS'"),
+        ("python2", "print({}.has_key(1))"),
         ("python2", "for i in xrange(3): pass"),
         ("missing_module", "import a_module_that_nobody_has"),
         ("syntax", "if True\n  print('PASS')"),
@@ -64,7 +64,7 @@ fn habits_that_are_no_fault_are_warned_of() {
 fn other_languages_get_the_same_explanations() {
     each_is_found("bot.js", "node", &[("missing_module", "require('a-module-that-nobody-has')")]);
     each_is_found("bot.php", "php", &[("syntax", "<?php echo 'PASS'")]);
-    each_is_found("bot.sh", "bash", &[("line_ends", "\r\nfor a in 1\r\ndo\r\necho PASS\r\ndone\r\n")]);
+    each_is_found("bot.sh", "bash", &[("missing_module", "a-program-that-nobody-has")]);
     each_is_found("bot.c", "cc", &[("build", "int main(void) { return nothing; }")]);
 }
 
@@ -143,7 +143,7 @@ fn a_lone_file_is_told_that_its_neighbours_stay_behind() {
     let desk = Desk::new();
     desk.write("mine/main.py", "import paths\nprint('PASS')");
     desk.write("mine/paths.py", "");
-    desk.run("bot check mine/main.py --time-limit 20s").exits(1).prints("gets that file alone");
+    desk.run("bot check mine/main.py --time-limit 20s").exits(1).prints("It needs `paths`").prints("bring the others");
     desk.run("bot check mine --time-limit 20s").ok().prints("mine is ready to play");
 }
 

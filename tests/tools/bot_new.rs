@@ -48,7 +48,9 @@ fn nothing_is_overwritten_but_a_fresh_repository_is_no_obstacle() {
 #[test]
 fn a_starter_that_does_not_exist_is_refused_before_anything_is_written() {
     let desk = Desk::new();
-    desk.run("bot new mine --lang cobol").exits(2).complains("python, javascript, java, php, c, rust");
+    desk.run("bot new mine --lang cobol")
+        .exits(2)
+        .complains("python, javascript, java, php, ruby, c, cpp, rust, go, csharp, typescript");
     desk.run("bot new mine --lang c --resident").exits(2).complains("no resident mode");
     assert!(!desk.path("mine").exists());
 }

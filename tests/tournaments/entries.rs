@@ -11,7 +11,10 @@ const LEAGUE: &str = "tournament bots --out results --games 8 --rounds 2 --json"
 
 #[test]
 fn the_shipped_bots_play_and_broken_ones_are_set_aside_with_reasons() {
-    if !["python3", "node", "java", "php", "cc", "rustc"].into_iter().all(installed) {
+    if !["python3", "node", "java", "php", "cc", "rustc", "c++", "go", "dotnet", "tsc", "ruby"]
+        .into_iter()
+        .all(installed)
+    {
         return;
     }
     let desk = Desk::new();
@@ -83,14 +86,6 @@ fn a_mended_bot_is_let_in() {
     desk.run("tournament bots --out results --games 2 --rounds 2").ok().prints("Set aside").prints("JUMP");
     enter(&desk, "c", PASSER);
     assert_eq!(desk.run(LEAGUE).json()["excluded"], json!([]));
-}
-
-#[test]
-fn two_entries_of_one_name_are_refused_with_both_paths() {
-    let desk = Desk::new();
-    enter(&desk, "a twin", PASSER);
-    desk.write("more/twin.sh", WALKER);
-    desk.run("tournament bots more/twin.sh --out results").exits(2).complains("bots/twin").complains("more/twin.sh");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod class;
 #[path = "../common/mod.rs"]
 mod common;
 mod compare;

@@ -71,7 +71,7 @@ impl Invocation {
         let arguments = [&[own], &words[1..]].concat();
         // Our own reading of a #! line sees through shims, and forgives a lost mode or a CRLF.
         let Some(mut line) = script::shebang(&contents.root().join(named)) else {
-            return Ok(Invocation { arguments, ..Invocation::default() });
+            return Ok(Invocation { arguments, named: words[0].clone(), ..Invocation::default() });
         };
         if !Path::new(&line[0]).exists() {
             line[0] = program_name(&line[0]).to_owned();

@@ -117,9 +117,14 @@ impl Survey {
         // Windows calls a copy `bot - Copy.py`, in the user's language, and macOS `bot 2.py`.
         let is_copy = |path: &str| {
             let numbered = stem_of(path).rsplit_once(' ').filter(|(_, number)| number.parse::<u8>().is_ok());
-            stem_of(path).split_once(" - ").or(numbered).is_some_and(|(stem, _)| bare.contains(&(folder_of(path), stem)))
+            stem_of(path)
+                .split_once(" - ")
+                .or(numbered)
+                .is_some_and(|(stem, _)| bare.contains(&(folder_of(path), stem)))
         };
-        let is_aside = |file: &SourceFile| litter::is_aside(&file.path) || is_copy(&file.path) || without_txt(&file.path) != file.path;
+        let is_aside = |file: &SourceFile| {
+            litter::is_aside(&file.path) || is_copy(&file.path) || without_txt(&file.path) != file.path
+        };
         let mut live: Vec<bool> = files.iter().map(|file| !is_aside(file)).collect();
         if !files.iter().zip(&live).any(|(file, &live)| live && !litter::is_chore(&file.path)) {
             live.fill(true);

@@ -89,13 +89,19 @@ fn compile(files_are_covered: bool) -> Result<Vec<BpfProgram>, BackendError> {
         filter(always(lists), SeccompAction::Allow, SeccompAction::Errno(errno.cast_unsigned()))
     };
     let mut filters = vec![answer(&[&[SYS_socket]], EPERM)?];
-    if !files_are_covered {
-        // These seem to succeed, since copying a file or linking a program fails if they do not.
-        filters.push(answer(&[ATTRIBUTES, LOCAL[1]], 0)?);
-    }
+    // These seem to succeed, since copying a file, linking a program or starting Mono fails if they do not.
+    let attributes = if files_are_covered { [&[][..]; 2] } else { [ATTRIBUTES, LOCAL[1]] };
+    filters.push(answer(&[&[SYS_sched_setscheduler], attributes[0], attributes[1]], 0)?);
     filters.push(answer(&[EXTENDED_ATTRIBUTES, if files_are_covered { &[] } else { &[SYS_fallocate] }], EOPNOTSUPP)?);
-    let mut allowed =
-        always(&[HARMLESS, LOCAL[0], LOCAL[1], ATTRIBUTES, EXTENDED_ATTRIBUTES, SIGNALS, &[SYS_socket, SYS_fallocate]]);
+    let mut allowed = always(&[
+        HARMLESS,
+        LOCAL[0],
+        LOCAL[1],
+        ATTRIBUTES,
+        EXTENDED_ATTRIBUTES,
+        SIGNALS,
+        &[SYS_socket, SYS_fallocate, SYS_sched_setscheduler],
+    ]);
     allowed.extend(conditional()?);
     filters.push(filter(allowed, SeccompAction::Errno(ENOSYS.cast_unsigned()), SeccompAction::Allow)?);
     Ok(filters)

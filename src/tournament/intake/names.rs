@@ -12,7 +12,8 @@ pub(super) fn tell_apart(candidates: &mut [Candidate], memory: &mut Memory) -> V
     for bot in candidates.iter_mut().filter(|bot| matches!(bot.form, Form::Refused(_)) && !bot.is_listed) {
         // A resubmission that cannot be read still stands for the entry that it replaces.
         let (before, plain) = (memory.names.get(&bot.origin), name_at(Path::new(&bot.spec)));
-        if let Some(name) = before.map(|(asked, _)| asked.clone()).or(memory.has_entry(&plain).then_some(plain)) {
+        let is_known = memory.has_entry(&plain) || memory.names.values().any(|(asked, _)| *asked == plain);
+        if let Some(name) = before.map(|(asked, _)| asked.clone()).or(is_known.then_some(plain)) {
             bot.name = name;
         }
     }
