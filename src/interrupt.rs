@@ -1,27 +1,51 @@
-//! Ctrl-C as a request to stop, so that every process is ended and every working copy removed on the way out.
+//! Asking work to stop, so that every process is ended and every working copy removed on the way out.
 
+use std::cell::RefCell;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 
 use signal_hook::consts::TERM_SIGNALS;
 
 use crate::text::{IoContext, Result};
 
-static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// Stops one piece of work, such as a tournament. Each thread that does the work [obeys](CancelToken::obey) it.
+#[derive(Clone, Default)]
+pub(crate) struct CancelToken(Arc<AtomicBool>);
 
-/// Turns Ctrl-C, `kill` and a closed terminal into a request. A subcommand with something to clean up calls this
-/// first; the library leaves its caller's signals alone.
-pub(crate) fn listen() -> Result<()> {
-    let hear = |signal| signal_hook::flag::register(signal, Arc::clone(&REQUESTED)).cannot(|| "listen for Ctrl-C");
+thread_local! {
+    static OBEYED: RefCell<CancelToken> = RefCell::default();
+}
+
+impl CancelToken {
+    /// The token that this thread obeys.
+    pub(crate) fn current() -> CancelToken {
+        OBEYED.with_borrow(CancelToken::clone)
+    }
+
+    pub(crate) fn obey(&self) {
+        OBEYED.set(self.clone());
+    }
+
+    #[cfg(test)]
+    pub(crate) fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+/// Has Ctrl-C, `kill` and a closed terminal cancel this thread's work. A subcommand with something to clean up calls
+/// this first; the library leaves its caller's signals alone.
+pub(crate) fn listen() -> Result<CancelToken> {
+    let token = CancelToken::current();
+    let hear = |signal| signal_hook::flag::register(signal, Arc::clone(&token.0)).cannot(|| "listen for Ctrl-C");
     for &signal in TERM_SIGNALS {
         hear(signal)?;
     }
     #[cfg(unix)]
     hear(signal_hook::consts::SIGHUP)?;
-    Ok(())
+    Ok(token)
 }
 
-/// Whether the user asked to stop. Whatever waits or loops for long looks at this at least ten times a second.
+/// Whether this thread's work is cancelled. Whatever waits or loops for long looks at this at least ten times a second.
 pub(crate) fn requested() -> bool {
-    REQUESTED.load(Ordering::Relaxed)
+    OBEYED.with_borrow(|token| token.0.load(Ordering::Relaxed))
 }

@@ -1,31 +1,45 @@
 //! The GameMaster for Scriptbot-style arenas: turn-based fights between bots on an ASCII map.
 //!
-//! The `scriptbot` command runs bots as processes. This library is the same referee for players written in Rust:
+//! The `scriptbot` command runs bots as processes. This library is the same referee for players written in Rust. This
+//! one searches two commands ahead:
 //!
 //! ```
-//! use scriptbot::{Answer, Command, Direction, Error, Map, Match, Player, Ruleset, Seat, View};
+//! use scriptbot::{Answer, Command, Error, Map, Match, Player, Ruleset, Seat, Session, View};
 //!
-//! struct Bully;
+//! struct Searcher;
 //!
-//! impl Player for Bully {
+//! impl Player for Searcher {
 //!     fn answer(&mut self, view: &View<'_>) -> Result<Answer, Error> {
-//!         let cornered = view.map_file().contains("@2");
-//!         Ok(if cornered { Command::push(Direction::East, 9) } else { Command::walk(Direction::East, 9) }.into())
+//!         let future = Session::imagine(view, view.seed().into());
+//!         let best = view.legal().into_iter().max_by_key(|command| worth(&future, command, view.id(), 1));
+//!         Ok(best.unwrap_or(Command::pass()).into())
 //!     }
+//! }
+//!
+//! /// How well the player `me` stands after `command`, and the best `more` commands of the same turn.
+//! fn worth(session: &Session, command: &Command, me: u32, more: u32) -> i64 {
+//!     let mut next = session.clone();
+//!     next.answer(command.clone());
+//!     if more > 0 && next.view().is_some_and(|view| view.id() == me) {
+//!         return next.legal().iter().map(|command| worth(&next, command, me, more - 1)).max().unwrap_or(0);
+//!     }
+//!     let standings = next.outcome().standings;
+//!     standings.iter().map(|player| i64::from(player.hp) * if player.id == me { 1 } else { -1 }).sum()
 //! }
 //!
 //! let rules = Ruleset::load("classic")?;
 //! let map = Map::parse("plank", "########\n#1  2 !#\n########", &rules)?;
 //! let outcome = Match::new(&map, &rules, 7)
-//!     .seat(Seat::new("bully", Bully))
+//!     .seat(Seat::new("searcher", Searcher))
 //!     .seat(Seat::builtin("idle", &rules)?)
 //!     .play()?;
 //!
-//! assert_eq!((outcome.standings[0].name.as_str(), outcome.standings[0].dealt), ("bully", 10));
+//! assert_eq!((outcome.standings[0].name.as_str(), outcome.standings[0].dealt), ("searcher", 10));
 //! # Ok::<(), Error>(())
 //! ```
 //!
-//! [`Game`] steps a match by hand, [`Match::record`] keeps a replay, and [`Replay`] reads and verifies one.
+//! [`View::observe`] gives the board as data, and [`Session`] steps a match by hand. [`Match::record`] keeps a replay,
+//! and [`Replay`] reads and verifies one.
 
 mod ai;
 mod assets;
@@ -33,6 +47,7 @@ mod batch;
 mod bot;
 #[doc(hidden)]
 pub mod cli;
+mod contest;
 mod game;
 mod interrupt;
 mod lab;
@@ -46,15 +61,18 @@ mod rng;
 mod ruleset;
 #[allow(unsafe_code)]
 mod sandbox;
+mod site;
+mod spec;
 mod text;
 mod tournament;
+mod viewer;
 mod workshop;
 
-pub use game::{Game, Standing, View};
-pub use map::Map;
+pub use game::{CreatureInfo, Event, Game, Observation, Square, Standing, View};
+pub use map::{Map, Point};
 pub use player::Player;
 pub use protocol::{Answer, Command, Direction, Fault, InvalidCommand};
-pub use referee::{Match, Outcome, Seat};
+pub use referee::{Match, Outcome, Seat, Session};
 pub use replay::Replay;
-pub use ruleset::Ruleset;
+pub use ruleset::{Id, Ruleset};
 pub use text::Error;

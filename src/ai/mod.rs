@@ -10,37 +10,34 @@ use crate::player::Player;
 use crate::ruleset::{Ruleset, Weights};
 use crate::text::{Error, Result, suggest};
 
-/// What the name of a built-in bot starts with on the command line.
-pub(crate) const PREFIX: &str = "builtin:";
 /// The personalities that play when no bot is named.
 pub(crate) const DEFAULT_FIELD: [&str; 4] = ["warrior", "builder", "scholar", "trader"];
 
 /// A built-in bot as it is named: `warrior`, or `warrior@80` with 80% of the EP.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub(crate) struct Builtin {
     kind: String,
-    setup: Setup,
+    ep_percent: Option<u32>,
+    /// Weights in place of those in the ruleset.
+    weights: Option<Weights>,
 }
 
 impl Builtin {
-    /// Reads a name without its [`PREFIX`]. Whether there is such a personality depends on the ruleset.
+    /// Reads a name without its `builtin:`. Whether there is such a personality depends on the ruleset.
     pub(crate) fn parse(name: &str) -> Result<Builtin> {
         let name = name.to_lowercase();
         let (kind, percent) = name.split_once('@').unwrap_or((&name, "100"));
         let percent = percent.trim_end_matches('%').parse().ok().filter(|percent| (1..=100).contains(percent));
         let percent = percent.ok_or_else(|| {
-            Error::new(format!("`{PREFIX}{name}` has a bad handicap"))
-                .help(format!("write the share of the EP, from 1 to 100, as in {PREFIX}{kind}@80"))
+            Error::new(format!("the built-in bot `{name}` has a bad handicap"))
+                .help(format!("write the share of the EP, from 1 to 100, as in {kind}@80"))
         })?;
-        Ok(Builtin {
-            kind: kind.to_owned(),
-            setup: Setup { ep_percent: (percent < 100).then_some(percent), ..Setup::default() },
-        })
+        Ok(Builtin { kind: kind.to_owned(), ep_percent: (percent < 100).then_some(percent), weights: None })
     }
 
     /// The name in results, which shows a handicap.
     pub(crate) fn name(&self) -> String {
-        match self.setup.ep_percent {
+        match self.ep_percent {
             Some(percent) => format!("{}@{percent}", self.kind),
             None => self.kind.clone(),
         }
@@ -54,11 +51,21 @@ impl Builtin {
     /// `None` unless it is a row of the ruleset's personalities.
     pub(crate) fn weights(&self, ruleset: &Ruleset) -> Option<Weights> {
         let row = ruleset.rules().personalities.iter().find(|row| *row.id == self.kind);
-        row.map(|row| row.weights)
+        self.weights.or(row.map(|row| row.weights))
     }
 
-    pub(crate) fn setup(&self) -> &Setup {
-        &self.setup
+    pub(crate) fn reweigh(&mut self, weights: Weights) {
+        self.weights = Some(weights);
+    }
+
+    /// Its handicap, and its personality's class. An error if the ruleset has no such bot.
+    pub(crate) fn setup(&self, ruleset: &Ruleset) -> Result<Setup> {
+        self.player(ruleset)?;
+        let rules = ruleset.rules();
+        let class = rules.personalities.iter().find(|row| *row.id == self.kind).and_then(|row| row.class);
+        let mut setup = Setup { ep_percent: self.ep_percent, ..Setup::default() };
+        setup.loadout.class = class.map(|class| rules.templates[class].id.to_string());
+        Ok(setup)
     }
 
     pub(crate) fn player(&self, ruleset: &Ruleset) -> Result<Box<dyn Player>> {

@@ -1,9 +1,11 @@
 //! Where matches are played, and who plays one.
 
+use crate::game::MatchSpec;
 use crate::map::Map;
 use crate::referee::Entrant;
 use crate::rng;
 use crate::ruleset::Ruleset;
+use crate::spec::Limits;
 use crate::text::{Error, Result};
 
 /// The arenas of the 2014 contest.
@@ -17,17 +19,42 @@ pub(crate) struct Arena {
     pub(crate) rounds: u32,
 }
 
-/// All that decides a match.
-#[derive(Clone)]
-pub(crate) struct Lineup<'a> {
-    pub(crate) rules: &'a Ruleset,
-    pub(crate) map: &'a Map,
-    pub(crate) rounds: u32,
+/// A match as a schedule deals it. It names its map and its bots by their places in lists that the schedule knows.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Fixture {
+    pub(crate) map: usize,
     pub(crate) seed: u64,
     /// Seat by seat.
-    pub(crate) entrants: Vec<&'a Entrant>,
+    pub(crate) bots: Vec<usize>,
     /// The seats, from 0, in the order of their turns.
     pub(crate) order: Vec<usize>,
+    /// Whether it is played in a tournament's arena for tie-breaks.
+    pub(crate) sudden_death: bool,
+}
+
+/// A match, with the bots that play it.
+pub(crate) struct Job {
+    pub(crate) spec: MatchSpec,
+    /// Seat by seat.
+    pub(crate) bots: Vec<Entrant>,
+}
+
+impl Fixture {
+    /// The players' ids in the order of their turns, on a map with these `spawns`.
+    pub(crate) fn turn_order(&self, spawns: &[u32]) -> Vec<u32> {
+        self.order.iter().filter_map(|&seat| spawns.get(seat).copied()).collect()
+    }
+}
+
+impl Job {
+    /// The match of `spec`, with `bots` in the place of any players that it had.
+    pub(crate) fn new(mut spec: MatchSpec, bots: Vec<Entrant>) -> Result<Job> {
+        spec.players.clear();
+        for bot in &bots {
+            spec.seat(bot.player_spec(&spec.ruleset)?);
+        }
+        Ok(Job { spec, bots })
+    }
 }
 
 impl Arena {
@@ -65,26 +92,11 @@ impl Arena {
         self.maps.iter().map(|map| map.spawns().len()).min().unwrap_or(0)
     }
 
-    pub(crate) fn lineup<'a>(
-        &'a self,
-        map: usize,
-        seed: u64,
-        entrants: Vec<&'a Entrant>,
-        order: Vec<usize>,
-    ) -> Lineup<'a> {
-        Lineup { rules: &self.rules, map: &self.maps[map], rounds: self.rounds, seed, entrants, order }
-    }
-}
-
-impl Lineup<'_> {
-    /// The player id of each seat.
-    pub(crate) fn ids(&self) -> Vec<u32> {
-        self.map.spawns().into_iter().take(self.entrants.len()).collect()
-    }
-
-    /// The ids in the order of their turns.
-    pub(crate) fn turns(&self) -> Vec<u32> {
-        let ids = self.ids();
-        self.order.iter().map(|&seat| ids[seat]).collect()
+    /// The match of `fixture`, whose bots are among `bots`.
+    pub(crate) fn job(&self, fixture: &Fixture, bots: &[Entrant], limits: Limits) -> Result<Job> {
+        let map = &self.maps[fixture.map];
+        let order = Some(fixture.turn_order(&map.spawns()));
+        let spec = MatchSpec { rounds: self.rounds, order, limits, ..MatchSpec::new(map, &self.rules, fixture.seed) };
+        Job::new(spec, fixture.bots.iter().map(|&bot| bots[bot].clone()).collect())
     }
 }

@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use crate::interrupt;
+use crate::interrupt::{self, CancelToken};
 use crate::text::{Error, IoContext, Result};
 
 /// The most matches at once.
@@ -30,7 +30,9 @@ pub(crate) fn each<T>(
         (items, None) => items.next(),
         (_, Some(_)) => None,
     };
-    let toil = || {
+    let token = CancelToken::current();
+    let take_items = || {
+        token.obey();
         while let Some(item) = next() {
             let done = if interrupt::requested() { Err(Error::interrupted()) } else { work(item) };
             done.unwrap_or_else(fail);
@@ -38,9 +40,13 @@ pub(crate) fn each<T>(
     };
     thread::scope(|scope| {
         for _ in 1..threads {
-            thread::Builder::new().spawn_scoped(scope, toil).map(drop).cannot(|| "start a thread").unwrap_or_else(fail);
+            thread::Builder::new()
+                .spawn_scoped(scope, take_items)
+                .map(drop)
+                .cannot(|| "start a thread")
+                .unwrap_or_else(fail);
         }
-        toil();
+        take_items();
     });
     lock(&queue).1.take().map_or(Ok(()), Err)
 }
@@ -67,6 +73,23 @@ mod tests {
         each(3, 0..30, work).unwrap();
         lock(&done).sort_unstable();
         assert_eq!(*lock(&done), (0..30).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn a_token_stops_the_threads_of_its_own_work_and_no_others() {
+        let cancelled = || {
+            let token = CancelToken::current();
+            each(3, 0u64.., |item| {
+                if item == 50 {
+                    token.cancel();
+                }
+                Ok(())
+            })
+            .unwrap_err()
+            .kind()
+        };
+        assert_eq!(thread::spawn(cancelled).join().unwrap(), crate::text::ErrorKind::Interrupted);
+        each(3, 0..100, |_| Ok(())).unwrap();
     }
 
     #[test]

@@ -55,15 +55,7 @@ impl Server {
 /// Undoes a URL's `%40`.
 #[cfg(feature = "cluster")]
 fn unescape(text: &str) -> String {
-    let mut parts = text.split('%');
-    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
-    for part in parts {
-        match part.get(..2).and_then(|digits| hex::decode(digits).ok()) {
-            Some(byte) => bytes.extend([&byte, &part.as_bytes()[2..]].concat()),
-            None => bytes.extend([b"%", part.as_bytes()].concat()),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
+    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
 
 #[cfg(all(test, feature = "cluster"))]

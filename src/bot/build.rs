@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::contents::Contents;
+use super::invocation::Invocation;
 use super::placeholders::{BUILT, Placeholders};
 use super::recipe::Recipe;
-use super::runtime::{self, Invocation};
+use super::runtime;
 use super::shape::{litter, mend, script, slashed};
 use super::{Bot, Running, Submission, cache, compile};
 use crate::language::{Language, Languages, program_name};
@@ -80,8 +81,10 @@ fn prepare(bot: &Submission, running: &Running) -> Result<(Contents, Invocation,
         false => builder.cached_build(&recipes)?,
     };
     let recipe = recipes.get(made.recipe).unwrap_or(&recipes[0]);
-    let fill =
-        Placeholders { product: made.product.as_deref(), ..builder.placeholders(recipe, &template, running.memory) };
+    let fill = Placeholders {
+        product: made.product.as_deref(),
+        ..builder.placeholders(recipe, &template, running.limits.memory)
+    };
     let run = builder.invocation(recipe, &fill, false)?;
     let lost_its_mode = !template.make_executable(Path::new(&run.arguments[0]));
     // A big bot is shown to each match from a folder, which must hold all that it needs and nothing else.
@@ -187,7 +190,7 @@ impl Builder<'_> {
                 return self.sources.copy_to(to).map(|()| Made { recipe: index, product: None });
             }
             let fill = self.placeholders(recipe, &self.sources, compile::memory(self.running));
-            let job = self.invocation(recipe, &fill, true).map(|command| compile::Job {
+            let job = self.invocation(recipe, &fill, true).map(|command| compile::CompileJob {
                 sources: &self.sources,
                 command,
                 wants_product: recipe.run.iter().any(|word| word.contains("{product}")),

@@ -6,18 +6,18 @@ use std::time::Duration;
 
 use super::Running;
 use super::contents::Contents;
+use super::invocation::Invocation;
 use super::placeholders::BUILT;
 use super::running::MIB;
-use super::runtime::Invocation;
 use super::shape::{litter, script, slashed};
 use crate::language::program_name;
 use crate::protocol::Stop;
-use crate::sandbox::{Call, Cell, Limits, Plan, Program, Site, Style};
+use crate::sandbox::{CallInput, Program, Quotas, Sandbox, SandboxPlan, Site, Style};
 use crate::text::{Error, IoContext, Result, list};
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
-pub(super) struct Job<'a> {
+pub(super) struct CompileJob<'a> {
     pub(super) sources: &'a Contents,
     pub(super) command: Invocation,
     /// Whether the program that it makes must be looked for.
@@ -27,20 +27,20 @@ pub(super) struct Job<'a> {
 }
 
 /// A build that failed through the bot's own fault.
-pub(super) struct Failure {
+pub(super) struct BuildFailure {
     pub(super) error: Error,
     pub(super) timed_out: bool,
 }
 
 /// The bytes that a build may use.
 pub(super) fn memory(running: &Running) -> u64 {
-    running.memory.max(2048 * MIB)
+    running.limits.memory.max(2048 * MIB)
 }
 
-impl Job<'_> {
+impl CompileJob<'_> {
     /// Builds, and copies the result into `to`. Gives the path of the product, if one is wanted.
-    pub(super) fn run(self, running: &Running, to: &Path) -> Result<Result<Option<String>, Failure>> {
-        let Job { command, wants_product, .. } = &self;
+    pub(super) fn run(self, running: &Running, to: &Path) -> Result<Result<Option<String>, BuildFailure>> {
+        let CompileJob { command, wants_product, .. } = &self;
         let name = program_name(&command.arguments[0]);
         // What was built on the author's machine must not pass for up to date, nor for the product.
         let is_stale = |file: &Path| {
@@ -53,17 +53,21 @@ impl Job<'_> {
         let mut sources = self.sources.without(BUILT).without_files(is_stale);
         sources.make_executable(Path::new(&command.arguments[0]));
         let (cpu, clock, memory) = (TIME_LIMIT, TIME_LIMIT, memory(running));
-        let limits = Limits { cpu, clock, output: usize::MAX, memory, disk: 1024 * MIB, tasks: 512 };
+        let limits = Quotas { cpu, clock, output: usize::MAX, memory, disk: 1024 * MIB, tasks: 512 };
         let program =
             Program { arguments: command.arguments.clone(), environment: command.variables(), style: Style::Fresh };
-        let plan =
-            Plan { program, limits, site: Site::Empty { room: sources.room() }, readable: command.readable.clone() };
-        let mut cell = Cell::open(plan, &running.confinement()?, None)?;
+        let plan = SandboxPlan {
+            program,
+            limits,
+            site: Site::Empty { room: sources.room() },
+            readable: command.readable.clone(),
+        };
+        let mut cell = Sandbox::open(plan, &running.confinement()?, None)?;
         let folder = cell.folder().path().to_owned();
         sources.copy_to(&folder)?;
         fs::create_dir(folder.join(BUILT)).cannot(|| "make a folder for the build")?;
 
-        let mut answer = cell.call(Call::default())?;
+        let mut answer = cell.call(CallInput::default())?;
         if answer.exit != Some(0) || answer.stopped.is_some() {
             command.hide_paths(&mut answer);
             let timed_out = matches!(answer.stopped, Some(Stop::Cpu | Stop::Clock));
@@ -71,7 +75,7 @@ impl Job<'_> {
                 if timed_out { format!("over the limit of {} s", TIME_LIMIT.as_secs()) } else { answer.cause(&[]) };
             let output = format!("{}{}", answer.stdout, answer.stderr);
             let error = Error::new(format!("the build failed ({name}: {cause})\n{}", output.trim_end()));
-            return Ok(Err(Failure { error: running.languages.advise(error, &output), timed_out }));
+            return Ok(Err(BuildFailure { error: running.languages.advise(error, &output), timed_out }));
         }
         let mut built = Contents::of_bot(&folder)?.without_posted(self.kept);
         let made: Vec<_> = built.files().filter(|file| !sources.has(file)).map(Path::to_owned).collect();
@@ -81,7 +85,7 @@ impl Job<'_> {
             made.iter().filter(|file| script::is_binary(&folder.join(file))).filter_map(|file| slashed(file));
         match wants_product.then(|| product(programs.collect(), name)).transpose() {
             Ok(product) => built.copy_to(to).map(|()| Ok(product)),
-            Err(error) => Ok(Err(Failure { error, timed_out: false })),
+            Err(error) => Ok(Err(BuildFailure { error, timed_out: false })),
         }
     }
 }

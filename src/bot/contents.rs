@@ -28,17 +28,17 @@ const BLOCK: u64 = 4096;
 pub(super) struct Contents {
     root: PathBuf,
     /// In order, each folder before what it holds.
-    items: Vec<Item>,
+    items: Vec<ContentItem>,
 }
 
 #[derive(Clone, Debug)]
-struct Item {
+struct ContentItem {
     path: PathBuf,
-    kind: Kind,
+    kind: FileKind,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Kind {
+enum FileKind {
     Folder,
     Link(PathBuf),
     File { size: u64, executable: bool, stamp: Stamp },
@@ -67,7 +67,7 @@ impl Contents {
     }
 
     pub(super) fn without_files(mut self, unwanted: impl Fn(&Path) -> bool) -> Contents {
-        self.items.retain(|item| !matches!(item.kind, Kind::File { .. }) || !unwanted(&item.path));
+        self.items.retain(|item| !matches!(item.kind, FileKind::File { .. }) || !unwanted(&item.path));
         self
     }
 
@@ -79,7 +79,8 @@ impl Contents {
             for entry in fs::read_dir(root.join(&folder)).cannot(reading)? {
                 let entry = entry.cannot(reading)?;
                 let path = folder.join(entry.file_name());
-                let Some(kind) = entry.metadata().and_then(|about| Kind::of(&about, &entry.path())).cannot(reading)?
+                let Some(kind) =
+                    entry.metadata().and_then(|about| FileKind::of(&about, &entry.path())).cannot(reading)?
                 else {
                     continue;
                 };
@@ -87,9 +88,9 @@ impl Contents {
                     continue;
                 }
                 match kind {
-                    Kind::Folder => pending.push(path.clone()),
-                    Kind::File { size, .. } => bytes += size,
-                    Kind::Link(_) => {}
+                    FileKind::Folder => pending.push(path.clone()),
+                    FileKind::File { size, .. } => bytes += size,
+                    FileKind::Link(_) => {}
                 }
                 if items.len() >= MOST_FILES || bytes > MOST_BYTES || path.components().count() > DEEPEST {
                     let most =
@@ -97,7 +98,7 @@ impl Contents {
                     return Err(Error::new(format!("{} is too big for a bot", root.display()))
                         .help(format!("check that this is the right folder; a bot has at most {most}")));
                 }
-                items.push(Item { path, kind });
+                items.push(ContentItem { path, kind });
             }
         }
         items.sort_by(|a, b| a.path.cmp(&b.path));
@@ -107,11 +108,11 @@ impl Contents {
     /// The one file at `path`, which has no link in it.
     pub(super) fn of_file(path: &Path) -> Result<Contents> {
         let kind = fs::metadata(path)
-            .and_then(|about| Kind::of(&about, path))
+            .and_then(|about| FileKind::of(&about, path))
             .cannot(|| format!("read {}", path.display()))?;
         match (path.parent(), path.file_name(), kind) {
-            (Some(root), Some(name), Some(kind @ Kind::File { size: ..=MOST_BYTES, .. })) => {
-                Ok(Contents { root: root.to_owned(), items: vec![Item { path: name.into(), kind }] })
+            (Some(root), Some(name), Some(kind @ FileKind::File { size: ..=MOST_BYTES, .. })) => {
+                Ok(Contents { root: root.to_owned(), items: vec![ContentItem { path: name.into(), kind }] })
             }
             _ => Err(Error::new(format!("{} cannot be a bot", path.display())).help("name a plain file or a folder")),
         }
@@ -123,12 +124,12 @@ impl Contents {
 
     /// The plain files, by their paths from the root.
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.items.iter().filter(|item| matches!(item.kind, Kind::File { .. })).map(|item| item.path.as_path())
+        self.items.iter().filter(|item| matches!(item.kind, FileKind::File { .. })).map(|item| item.path.as_path())
     }
 
     /// Whether there is a plain file at `path`, with no link on the way.
     pub(super) fn has_file(&self, path: &Path) -> bool {
-        matches!(self.kind(path), Some(Kind::File { .. }))
+        matches!(self.kind(path), Some(FileKind::File { .. }))
     }
 
     pub(super) fn has(&self, path: &Path) -> bool {
@@ -136,19 +137,19 @@ impl Contents {
     }
 
     pub(super) fn is_executable(&self, path: &Path) -> bool {
-        matches!(self.kind(path), Some(Kind::File { executable: true, .. }))
+        matches!(self.kind(path), Some(FileKind::File { executable: true, .. }))
     }
 
     /// Has the copies of a file be programs, and says whether the original is one.
     pub(super) fn make_executable(&mut self, path: &Path) -> bool {
         let at = self.position(path);
         match at.map(|at| &mut self.items[at].kind) {
-            Some(Kind::File { executable, .. }) => std::mem::replace(executable, true),
+            Some(FileKind::File { executable, .. }) => std::mem::replace(executable, true),
             _ => true,
         }
     }
 
-    fn kind(&self, path: &Path) -> Option<&Kind> {
+    fn kind(&self, path: &Path) -> Option<&FileKind> {
         Some(&self.items[self.position(path)?].kind)
     }
 
@@ -164,7 +165,7 @@ impl Contents {
 
     /// The bytes that a copy needs.
     pub(super) fn room(&self) -> u64 {
-        self.items.iter().map(|item| BLOCK + if let Kind::File { size, .. } = item.kind { size } else { 0 }).sum()
+        self.items.iter().map(|item| BLOCK + if let FileKind::File { size, .. } = item.kind { size } else { 0 }).sum()
     }
 
     /// Whether hashing or copying takes long enough to be worth avoiding.
@@ -175,7 +176,7 @@ impl Contents {
     /// The SHA-256 of the names and bytes of the files and links. Modes and empty folders do not count, since archives
     /// and version control lose them. A big bot's is remembered for as long as none of its files changes.
     pub(super) fn sha256(&self) -> Result<String> {
-        if !self.is_big() || !self.items.iter().all(Item::is_settled) {
+        if !self.is_big() || !self.items.iter().all(ContentItem::is_settled) {
             return self.hash();
         }
         cache::remember(&format!("{:?}", self.root), &format!("{:?}", self.items), || self.hash())
@@ -184,15 +185,15 @@ impl Contents {
     fn hash(&self) -> Result<String> {
         let mut hash = Sha256::new();
         let mut buffer = vec![0; 64 * 1024];
-        for Item { path, kind } in &self.items {
+        for ContentItem { path, kind } in &self.items {
             let (tag, size) = match kind {
-                Kind::Folder => continue,
-                Kind::Link(target) => ("link", target.as_os_str().len() as u64),
-                Kind::File { size, .. } => ("file", *size),
+                FileKind::Folder => continue,
+                FileKind::Link(target) => ("link", target.as_os_str().len() as u64),
+                FileKind::File { size, .. } => ("file", *size),
             };
             let parts: Vec<&[u8]> = path.iter().map(|part| part.as_encoded_bytes()).collect();
             hash.update([format!("{tag} {size} ").as_bytes(), &parts.join(&b'/'), b"\0"].concat());
-            if let Kind::Link(target) = kind {
+            if let FileKind::Link(target) = kind {
                 hash.update(target.as_os_str().as_encoded_bytes());
                 continue;
             }
@@ -224,7 +225,7 @@ impl Contents {
         };
         for folder in [Path::new("")]
             .into_iter()
-            .chain(self.items.iter().filter(|it| it.kind == Kind::Folder).map(|it| &*it.path))
+            .chain(self.items.iter().filter(|it| it.kind == FileKind::Folder).map(|it| &*it.path))
         {
             if folder.ancestors().all(|above| above == Path::new("") || kept(above)) {
                 let clearing = || "clear a working copy";
@@ -235,42 +236,42 @@ impl Contents {
                 }
             }
         }
-        let missing: Vec<&Item> = self.items.iter().filter(|item| !kept(&item.path)).collect();
+        let missing: Vec<&ContentItem> = self.items.iter().filter(|item| !kept(&item.path)).collect();
         missing.iter().try_for_each(|item| self.copy(item, to))?;
-        if missing.iter().any(|item| matches!(item.kind, Kind::File { size: MIB.., .. })) {
+        if missing.iter().any(|item| matches!(item.kind, FileKind::File { size: MIB.., .. })) {
             std::thread::sleep(CLOCK_TICK);
         }
         let mut placed = Contents::list(to, |_| true)?;
-        placed.items.retain(Item::is_settled);
+        placed.items.retain(ContentItem::is_settled);
         Ok(placed)
     }
 
-    fn copy(&self, item: &Item, to: &Path) -> Result<()> {
+    fn copy(&self, item: &ContentItem, to: &Path) -> Result<()> {
         if interrupt::requested() {
             return Err(Error::interrupted());
         }
         let (from, to) = (self.root.join(&item.path), to.join(&item.path));
         let copied = match &item.kind {
-            Kind::Folder => fs::create_dir(&to),
+            FileKind::Folder => fs::create_dir(&to),
             #[cfg(unix)]
-            Kind::Link(target) => std::os::unix::fs::symlink(target, &to),
+            FileKind::Link(target) => std::os::unix::fs::symlink(target, &to),
             #[cfg(not(unix))]
-            Kind::Link(_) => Ok(()),
-            &Kind::File { size, executable, .. } => copy_file(&from, &to, size, executable),
+            FileKind::Link(_) => Ok(()),
+            &FileKind::File { size, executable, .. } => copy_file(&from, &to, size, executable),
         };
         copied.cannot(|| format!("copy {}", from.display()))
     }
 }
 
-impl Item {
+impl ContentItem {
     /// Whether its next change will show, which it might not within the same tick of the file system's clock.
     fn is_settled(&self) -> bool {
-        !matches!(self.kind, Kind::File { stamp, .. } if stamp.2 + CLOCK_TICK > SystemTime::now())
+        !matches!(self.kind, FileKind::File { stamp, .. } if stamp.2 + CLOCK_TICK > SystemTime::now())
     }
 }
 
-impl Kind {
-    fn of(about: &Metadata, path: &Path) -> io::Result<Option<Kind>> {
+impl FileKind {
+    fn of(about: &Metadata, path: &Path) -> io::Result<Option<FileKind>> {
         #[cfg(unix)]
         let (executable, stamp) = {
             use std::os::unix::fs::MetadataExt;
@@ -280,9 +281,9 @@ impl Kind {
         #[cfg(not(unix))]
         let (executable, stamp) = (path.extension().is_some_and(|it| it == "exe"), Stamp(0, 0, about.modified()?));
         Ok(match about.file_type() {
-            kind if kind.is_symlink() => Some(Kind::Link(fs::read_link(path)?)),
-            kind if kind.is_dir() => Some(Kind::Folder),
-            kind => kind.is_file().then_some(Kind::File { size: about.len(), executable, stamp }),
+            kind if kind.is_symlink() => Some(FileKind::Link(fs::read_link(path)?)),
+            kind if kind.is_dir() => Some(FileKind::Folder),
+            kind => kind.is_file().then_some(FileKind::File { size: about.len(), executable, stamp }),
         })
     }
 }

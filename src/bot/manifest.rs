@@ -27,7 +27,7 @@ pub(super) struct Manifest {
 }
 
 #[derive(Deserialize)]
-struct Written {
+struct ManifestFile {
     name: Option<Spanned<String>>,
     author: Option<Spanned<String>>,
     main: Option<Spanned<String>>,
@@ -44,7 +44,7 @@ impl Manifest {
         Error::gather(keys.keys().filter(|key| !KEYS.contains(&key.as_ref().as_str())).map(|key| {
             source.error(key.span(), format!("unknown key `{}`", key.as_ref())).help(suggest(key.as_ref(), KEYS))
         }))?;
-        let written: Written = source.toml()?;
+        let written: ManifestFile = source.toml()?;
         let resident = match written.mode {
             None => false,
             Some(mode) if ["fresh", "resident"].contains(&mode.as_ref().as_str()) => mode.as_ref() == "resident",

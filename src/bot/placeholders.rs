@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::contents::Contents;
 use super::running::MIB;
-use super::shape::{SourceFile, Survey, folder_of, jar, litter, slashed};
+use super::shape::{SourceFile, SourceIndex, folder_of, jar, litter, slashed};
 use super::{cache, runtime};
 use crate::language::{Language, Languages, SUPPORT, SourceSet, expand};
 use crate::sandbox::TEMPORARY_MARK;
@@ -99,7 +99,7 @@ impl Placeholders<'_> {
 
     fn source_files(&self) -> Vec<String> {
         let Some(language) = self.language else { return Vec::new() };
-        let survey = Survey::of(self.contents, self.languages);
+        let survey = SourceIndex::of(self.contents, self.languages);
         let mut files = Vec::new();
         for path in survey.sources(self.sources, self.entry, language) {
             // OCaml reads a module's interface before it.

@@ -5,14 +5,14 @@ use std::io;
 use std::path::Path;
 
 use super::contents::{Contents, POSTED};
-use super::runtime::Invocation;
+use super::invocation::Invocation;
 use super::spare::Spares;
-use super::submission::Form;
+use super::submission::Packaging;
 use super::{Bot, Running};
 use crate::interrupt;
 use crate::language::Languages;
 use crate::protocol::{Answer, Stop};
-use crate::sandbox::{Call, Cell, Plan, Posted, Program, Site, Style, remove};
+use crate::sandbox::{CallInput, Posted, Program, Sandbox, SandboxPlan, Site, Style, remove};
 use crate::text::{Error, IoContext, Result};
 
 const OPEN: &str = "a process has its cell until it is dropped";
@@ -32,7 +32,7 @@ pub(crate) struct Process {
     run: Invocation,
     languages: Languages,
     /// There until the process is dropped.
-    cell: Option<Cell>,
+    cell: Option<Sandbox>,
     /// For a big bot that had to be copied: what was placed in the copy, and where to leave it for the next match.
     reusable: Option<(Contents, Spares)>,
     /// Whether the bot has run, so that the state of its folder is its own doing.
@@ -42,9 +42,14 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    pub(super) fn start(bot: &Bot, running: &Running) -> Result<Process> {
+    /// A working copy for one match. Dropping it ends every process and removes the copy.
+    pub(crate) fn start(bot: &Bot, running: &Running) -> Result<Process> {
+        Process::open(bot, running).map_err(|error| error.within(bot.name()))
+    }
+
+    fn open(bot: &Bot, running: &Running) -> Result<Process> {
         let (template, mut run) = (&bot.template, bot.run.clone());
-        let in_place = running.in_place && bot.submission.form != Form::Unpacked;
+        let in_place = running.in_place && bot.submission.form != Packaging::Unpacked;
         let (mut claim, withheld) = (None, bot.submission.withheld());
         let site = if in_place {
             let home = bot.submission.contents.root();
@@ -62,9 +67,9 @@ impl Process {
             _ => Style::Fresh,
         };
         let program = Program { environment: run.variables(), arguments: run.arguments.clone(), style };
-        let plan = Plan { program, limits: running.limits(), site, readable: std::mem::take(&mut run.readable) };
+        let plan = SandboxPlan { program, limits: running.quotas(), site, readable: std::mem::take(&mut run.readable) };
         let (left, placed) = bot.spares.take().unzip();
-        let cell = Cell::open(plan, &running.confinement()?, left)?;
+        let cell = Sandbox::open(plan, &running.confinement()?, left)?;
         let (copy, mut reusable) = (cell.folder().path(), None);
         if cell.is_filled() && !in_place {
             make_own(&cell, template, withheld).cannot(|| "make a working copy")?;
@@ -103,7 +108,7 @@ impl Process {
             Err(error) => return Err(error).cannot(|| "write a bot's files"),
         }
         let (ep, seed) = (ep.to_string(), format!("SCRIPTBOT_SEED={seed}"));
-        let mut answer = self.cell.as_mut().expect(OPEN).call(Call { word: Some(&ep), variable: Some(&seed) })?;
+        let mut answer = self.cell.as_mut().expect(OPEN).call(CallInput { word: Some(&ep), variable: Some(&seed) })?;
         self.run.hide_paths(&mut answer);
         Ok(Answer { stopped: answer.stopped.or_else(|| limit_behind(&answer, &self.languages)), ..answer })
     }
@@ -124,7 +129,8 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        if let (Some(left), Some((placed, spares))) = (self.cell.take().and_then(Cell::vacate), self.reusable.take()) {
+        if let (Some(left), Some((placed, spares))) = (self.cell.take().and_then(Sandbox::vacate), self.reusable.take())
+        {
             spares.put(left, placed);
         }
     }
@@ -132,7 +138,7 @@ impl Drop for Process {
 
 /// Gives a folder that only shows the bot's files what a copy would have: room for the referee's, and a `data` that can
 /// be written to, whoever owns the shipped one.
-fn make_own(cell: &Cell, template: &Contents, withheld: &[&str]) -> io::Result<()> {
+fn make_own(cell: &Sandbox, template: &Contents, withheld: &[&str]) -> io::Result<()> {
     POSTED
         .iter()
         .filter(|name| !withheld.contains(name))

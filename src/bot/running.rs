@@ -5,17 +5,15 @@ use std::time::Duration;
 
 use crate::language::Languages;
 use crate::protocol::OUTPUT_LIMIT;
-use crate::sandbox::{Confinement, Limits, Mode};
+use crate::sandbox::{Confinement, Mode, Quotas};
+use crate::spec::Limits;
 use crate::text::Result;
 
 pub(super) const MIB: u64 = 1024 * 1024;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Running {
-    /// The CPU time of a call.
-    pub(crate) time_limit: Duration,
-    /// Bytes.
-    pub(crate) memory: u64,
+    pub(crate) limits: Limits,
     pub(crate) sandbox: Mode,
     /// Whether Python starts anew for each call.
     pub(crate) cold: bool,
@@ -29,8 +27,7 @@ pub(crate) struct Running {
 impl Default for Running {
     fn default() -> Running {
         Running {
-            time_limit: Duration::from_secs(1),
-            memory: 512 * MIB,
+            limits: Limits::default(),
             sandbox: Mode::Auto,
             cold: false,
             in_place: false,
@@ -51,12 +48,13 @@ impl Running {
         Confinement::choose(self.sandbox, &self.helper)
     }
 
-    pub(crate) fn limits(&self) -> Limits {
-        Limits {
-            cpu: self.time_limit,
-            clock: 3 * self.time_limit + Duration::from_secs(1),
+    /// All that a sandbox holds a call to.
+    pub(crate) fn quotas(&self) -> Quotas {
+        Quotas {
+            cpu: self.limits.time,
+            clock: 3 * self.limits.time + Duration::from_secs(1),
             output: OUTPUT_LIMIT,
-            memory: self.memory,
+            memory: self.limits.memory,
             disk: 64 * MIB,
             tasks: 128,
         }
@@ -68,7 +66,7 @@ pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
     let units = [("ms", 1e3), ("s", 1e6), ("sec", 1e6), ("m", 60e6), ("min", 60e6)];
     match quantity(text, &units).map(Duration::from_micros) {
         None => Err("write a number and its unit, as in 500ms or 2s".to_owned()),
-        Some(time) if (Duration::from_millis(1)..=Duration::from_secs(3600)).contains(&time) => Ok(time),
+        Some(time) if (Limits::LEAST.time..=Limits::MOST.time).contains(&time) => Ok(time),
         Some(_) => Err("a time limit is from 1ms to 60min".to_owned()),
     }
 }
@@ -79,7 +77,7 @@ pub(crate) fn parse_size(text: &str) -> Result<u64, String> {
     let units = [("m", mib), ("mb", mib), ("mib", mib), ("g", gib), ("gb", gib), ("gib", gib)];
     match quantity(text, &units) {
         None => Err("write a number and its unit, as in 256M or 2G".to_owned()),
-        Some(bytes) if (16 * MIB..=MIB * MIB).contains(&bytes) => Ok(bytes),
+        Some(bytes) if (Limits::LEAST.memory..=Limits::MOST.memory).contains(&bytes) => Ok(bytes),
         Some(_) => Err("a memory limit is from 16M to 1024G".to_owned()),
     }
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::contents::Contents;
 use super::manifest::{self, LONGEST_NAME, Manifest};
-use super::shape::{SourceFile, Start, Survey, archive, script, stem_of, wrapper};
+use super::shape::{SourceFile, SourceIndex, Start, archive, script, stem_of, wrapper};
 use super::{cache, runtime};
 use crate::assets;
 use crate::language::{Language, Languages};
+use crate::spec::BotSpec;
 use crate::text::{Error, IoContext, Result, Source, list, printable, shorten, suggest};
 
 #[derive(Clone, Debug)]
@@ -20,13 +21,13 @@ pub(crate) struct Submission {
     /// Where it starts, unless the manifest has a command.
     pub(super) start: Option<Start>,
     language: Option<Arc<Language>>,
-    pub(super) form: Form,
+    pub(super) form: Packaging,
     /// Its folders that have the name of one of the referee's files, and that its source imports.
     pub(super) packages: Vec<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
+pub(super) enum Packaging {
     Folder,
     LoneFile,
     /// A folder in the cache, from an archive or a starter.
@@ -34,15 +35,15 @@ pub(super) enum Form {
 }
 
 impl Submission {
-    /// The bot that `spec` names: a path, or `starter:NAME`.
-    pub(crate) fn find(spec: &str, languages: &Languages) -> Result<Submission> {
-        let Some(name) = spec.strip_prefix("starter:") else { return Submission::at(Path::new(spec), languages) };
+    /// The external bot that `spec` names.
+    pub(crate) fn find(spec: &BotSpec, languages: &Languages) -> Result<Submission> {
+        let BotSpec::Starter(name) = spec else { return Submission::at(Path::new(&spec.to_string()), languages) };
         let starters = || assets::BOTS.dirs().filter_map(|starter| starter.path().to_str());
         let Some(starter) = assets::BOTS.dirs().find(|starter| starter.path() == Path::new(name)) else {
             return Err(Error::new(format!("there is no starter bot called `{name}`")).help(suggest(name, starters())));
         };
         let unpacked = cache::embedded("starters", starter)?.join(name);
-        Ok(Submission { form: Form::Unpacked, ..Submission::at(&unpacked, &languages.unrestricted())? })
+        Ok(Submission { form: Packaging::Unpacked, ..Submission::at(&unpacked, &languages.unrestricted())? })
     }
 
     /// The bot that is the file, folder or archive at `path`.
@@ -57,7 +58,7 @@ impl Submission {
             Submission::of_folder(name, wrapper::unwrap(&real, path, languages)?, languages)?
         } else {
             let contents = Contents::of_file(&real)?;
-            let (start, form) = (Some(Start::of_file(&contents, languages, path)?), Form::LoneFile);
+            let (start, form) = (Some(Start::of_file(&contents, languages, path)?), Packaging::LoneFile);
             let sha256 = contents.sha256()?;
             Submission { name, sha256, contents, manifest: None, start, language: None, form, packages: Vec::new() }
         };
@@ -77,7 +78,7 @@ impl Submission {
             _ => Some(Start::of_folder(&contents, languages, &shown)?),
         };
         let name = manifest.as_ref().and_then(|manifest| manifest.name.clone()).unwrap_or(name);
-        let form = if is_unpacked { Form::Unpacked } else { Form::Folder };
+        let form = if is_unpacked { Packaging::Unpacked } else { Packaging::Folder };
         Ok(Submission { name, sha256: contents.sha256()?, contents, manifest, start, language: None, form, packages })
     }
 
@@ -119,7 +120,7 @@ impl Submission {
         let is_own = |program: &&String| program.starts_with('.') && !program.starts_with("..");
         let mut used: Vec<Option<&Language>> = self.language.iter().map(|it| Some(&**it)).collect();
         used.extend(programs.filter(|it| !is_own(it)).map(|program| languages.of_program(program).map(|it| &**it)));
-        let survey = used.iter().flatten().all(|it| it.launcher).then(|| Survey::of(&self.contents, languages));
+        let survey = used.iter().flatten().all(|it| it.launcher).then(|| SourceIndex::of(&self.contents, languages));
         used.extend(survey.iter().flat_map(|survey| survey.live().map(|at| survey.files[at].language.as_deref())));
         if used.iter().flatten().any(|language| !language.launcher) {
             let needed: Vec<&String> = used.iter().flatten().flat_map(|language| &language.needs).collect();
@@ -191,7 +192,7 @@ impl Submission {
     }
 
     pub(crate) fn is_lone_file(&self) -> bool {
-        self.form == Form::LoneFile
+        self.form == Packaging::LoneFile
     }
 
     /// Copies the bot into the folder `to`, and gives the path at which it has the same hash. A lone file stays a lone

@@ -47,9 +47,9 @@ fn a_big_bots_copy_serves_its_next_match_with_every_change_undone() {
     let big = "-".repeat(2 << 20);
     let files = [("main.sh", source), ("table", &big), ("changed", &big), ("lib/small", "x\n"), ("gone/too", "")];
     let (home, running) = (folder(&files), Running { sandbox: Mode::Off, ..Running::default() });
-    let bot = Bot::load(home.path().to_str().unwrap(), &running).unwrap();
+    let bot = Submission::at(home.path(), &running.languages).unwrap().build(&running).unwrap();
     let play = || {
-        let mut process = bot.start(&running).unwrap();
+        let mut process = Process::start(&bot, &running).unwrap();
         let answer = process.call(&Files { map: b"", stats: b"", state: b"", rules: b"" }, 1, 1).unwrap();
         assert_eq!(process.data(9), b"x\n");
         answer.stdout

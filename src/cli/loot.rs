@@ -7,7 +7,7 @@ use clap::{Subcommand, value_parser};
 use serde_json::json;
 
 use super::out::{self, DIM, paint};
-use crate::game::loot::{Chances, Odds, Roller, Tally};
+use crate::game::loot::{Chances, Odds, RollTally, Roller};
 use crate::rng::{self, Stream};
 use crate::ruleset::schema::ITEMS;
 use crate::ruleset::{Item, LootTable, Names, Ref, Ruleset};
@@ -121,7 +121,7 @@ impl Study {
 
     fn print_rolls(&self, times: u32, seed: u64, as_json: bool) -> Result<()> {
         let tally =
-            Tally::of(self.ruleset.rules(), self.table, self.roller, times, &mut Stream::new(seed, "loot roll"));
+            RollTally::of(self.ruleset.rules(), self.table, self.roller, times, &mut Stream::new(seed, "loot roll"));
         let outcomes = || self.odds.long_run.all().map(|(item, chance)| (item, chance, tally.record(item)));
         if as_json {
             let counts: BTreeMap<_, _> = outcomes().map(|(item, _, record)| (self.id(item), record.rolls)).collect();

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::out::{self, DIM, paint};
-use crate::replay;
 use crate::text::{Error, IoContext, Result, printable};
+use crate::viewer;
 
 pub(super) struct Page(PathBuf);
 
@@ -24,9 +24,9 @@ impl Page {
         Ok(Page(path.to_owned()))
     }
 
-    pub(super) fn finish(self, film: &[u8]) -> Result<()> {
+    pub(super) fn finish(self, playback: &[u8]) -> Result<()> {
         let name = self.0.to_string_lossy();
-        fs::write(&self.0, replay::page(film)).cannot(|| format!("write the page {name}"))?;
+        fs::write(&self.0, viewer::page(playback)).cannot(|| format!("write the page {name}"))?;
         out::note(paint(DIM, format_args!("Wrote {}: open it in a browser.", printable(&name))));
         Ok(())
     }

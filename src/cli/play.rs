@@ -5,19 +5,20 @@ use std::path::PathBuf;
 
 use indicatif::ProgressBar;
 
-use super::contest::{Contest, ContestFlag};
+use super::contest::{ArenaFlags, ContestFlag};
 use super::display::{self, Highlights};
-use super::live::{self, HUMAN, Live};
+use super::live::{self, Live};
 use super::out::{self, DIM, paint};
 use super::page::Page;
 use super::running;
-use crate::bot::Running;
-use crate::game::{Game, Setup, Terms};
-use crate::referee::{Conditions, Entrant, Header, Match, Outcome, Record};
-use crate::replay::{Film, Story, Writer};
+use crate::game::{Game, MatchSpec};
+use crate::referee::{Header, Listener, Outcome, Record};
+use crate::replay::{Story, Writer};
 use crate::ruleset::Names;
+use crate::spec::BotSpec;
 use crate::text::{Result, printable};
-use crate::{ai, interrupt, rng};
+use crate::viewer::Playback;
+use crate::{interrupt, rng};
 
 /// Play one match
 #[derive(clap::Args)]
@@ -31,7 +32,7 @@ pub(super) struct Args {
     /// 2 to 9 bots, each a source file, a folder, starter:LANGUAGE, builtin:NAME or human
     /// [default: the built-in personalities]
     #[arg(value_name = "BOT")]
-    bots: Vec<String>,
+    bots: Vec<BotSpec>,
     /// A shipped map or a map file [default: the ruleset's own]
     #[arg(long, value_name = "NAME|FILE")]
     map: Option<String>,
@@ -76,28 +77,41 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     interrupt::listen()?;
-    let contest = args.contest.read()?;
-    let running = Running { in_place: args.in_place, ..args.running.running(contest.running()) };
+    let arena = ArenaFlags {
+        contest: args.contest.clone(),
+        maps: args.map.iter().cloned().collect(),
+        generate: None,
+        rules: args.rules.clone(),
+        rounds: args.rounds,
+    };
+    let mut contest = arena.contest(&args.running)?;
+    contest.running.in_place = args.in_place;
     let page = args.html.as_deref().map(|path| Page::begin(path, args.replay.as_deref())).transpose()?;
-    let at_keyboard = args.bots.iter().any(|bot| bot == HUMAN) && !live::is_piped();
+    let at_keyboard = args.bots.contains(&BotSpec::Human) && !live::is_piped();
     let live = (args.watch || at_keyboard).then(Live::new).transpose()?;
-    let game = prepare(&args, &contest, &running, live.as_ref())?;
-    let mut film = None;
+    let spec = MatchSpec { order: args.order.clone(), ..contest.single_match(rng::seed(args.seed)?)? };
+    Names::new(&spec.ruleset, args.lang.as_deref())?;
+    let (game, notes) = contest.seat(spec, &args.bots, || live::seat(live.as_ref()))?;
+    if game.header.sandbox.is_some() {
+        running::warn_if_unguarded(&contest.running)?;
+    }
+    notes.iter().for_each(|note| out::note(printable(note)));
+    let mut playback = None;
     let mut writer: Option<Writer<File>> = None;
     let mut screen = None;
-    let outcome = game.play_with(|record, game| {
+    let outcome = game.play_with(&mut |record: Record<'_>, game: &Game| {
         if let Record::Header(header) = record {
             // Not before now, so that a match that cannot start leaves an older replay of that name alone.
             writer = args.replay.as_deref().map(Writer::create).transpose()?;
-            film = page.as_ref().map(|_| Film::start(header, game, args.lang.as_deref()));
+            playback = page.as_ref().map(|_| Playback::start(header, game, args.lang.as_deref()));
             screen = Some(Screen::new(&args, header, live.is_some())?);
         }
-        writer.iter_mut().try_for_each(|writer| writer.write(record, game))?;
+        writer.iter_mut().try_for_each(|writer| writer.hear(record, game))?;
         // A match that is too long for a page is still played to its end.
-        if let (Record::Call(call), Some(Ok(rolling))) = (record, &mut film)
+        if let (Record::Call(call), Some(Ok(rolling))) = (record, &mut playback)
             && let Err(error) = rolling.add(call, game)
         {
-            film = Some(Err(error));
+            playback = Some(Err(error));
         }
         live.iter().try_for_each(|live| live.follow(record, game, args.lang.as_deref()))?;
         screen.iter_mut().for_each(|screen| screen.follow(record, game));
@@ -106,48 +120,15 @@ pub(super) fn run(args: Args) -> Result<()> {
     live.iter().for_each(Live::close);
     let printed = screen.map_or(Ok(()), |screen| screen.printed);
     match (outcome, args.replay.filter(|_| writer.is_some())) {
-        (Ok(outcome), _) => {
-            page.zip(film).map_or(Ok(()), |(page, film)| page.finish(&film?.finish(&outcome, true)?)).and(printed)
-        }
+        (Ok(outcome), _) => page
+            .zip(playback)
+            .map_or(Ok(()), |(page, playback)| page.finish(&playback?.finish(&outcome, true)?))
+            .and(printed),
         (Err(error), Some(path)) if interrupt::requested() => {
             Err(error.help(format!("`scriptbot replay show {}` tells the match so far", path.display())))
         }
         (Err(error), _) => Err(error),
     }
-}
-
-/// Checks all that is cheap to check, then builds the bots and seats them.
-fn prepare(args: &Args, contest: &Contest, running: &Running, live: Option<&Live>) -> Result<Match<'static>> {
-    let ruleset = contest.ruleset(args.rules.as_deref())?;
-    Names::new(&ruleset, args.lang.as_deref())?;
-    let map = contest.map(args.map.as_deref(), &ruleset)?;
-    let seed = rng::seed(args.seed)?;
-    let mut specs = args.bots.clone();
-    if specs.is_empty() {
-        let field = ai::DEFAULT_FIELD.iter().cycle().take(map.spawns().len());
-        specs = field.map(|name| format!("{}{name}", ai::PREFIX)).collect();
-    }
-    let rounds = args.rounds.or(contest.rounds).unwrap_or(ruleset.rules().rounds);
-    let setups = vec![Setup::default(); specs.len()];
-    Terms { rounds, order: args.order.clone(), setups, ..Terms::new(&map, &ruleset, seed) }.check()?;
-
-    let external = specs.iter().any(|spec| !spec.starts_with(ai::PREFIX) && spec != HUMAN);
-    let mut game = Match::new(&map, &ruleset, seed).rounds(rounds).conditions(Conditions::of(running, external)?);
-    if let Some(order) = &args.order {
-        game = game.order(order.clone());
-    }
-    let load = |spec: &String| (spec != HUMAN).then(|| Entrant::load(spec, running)).transpose();
-    let entrants: Vec<Option<Entrant>> = specs.iter().map(load).collect::<Result<_>>()?;
-    if external {
-        running::warn_if_unguarded(running)?;
-    }
-    for bot in entrants.iter().flatten().filter_map(Entrant::bot) {
-        bot.submission().notes().iter().for_each(|note| out::note(printable(&format!("{}: {note}", bot.name()))));
-    }
-    entrants.iter().try_fold(game, |game, entrant| match entrant {
-        Some(entrant) => Ok(game.seat(entrant.seat(&ruleset, running)?)),
-        None => Ok(game.seat(live::seat(live))),
-    })
 }
 
 /// Prints a match as it goes. A reader that leaves early does not stop it, so that its replay is still whole.
@@ -166,8 +147,7 @@ struct Screen<'a> {
 impl<'a> Screen<'a> {
     fn new(args: &'a Args, header: &Header, is_live: bool) -> Result<Screen<'a>> {
         let story = Story::new(header, args.lang.as_deref())?;
-        let progress =
-            if is_live { ProgressBar::hidden() } else { out::progress(header.terms.rounds.into(), "rounds") };
+        let progress = if is_live { ProgressBar::hidden() } else { out::progress(header.spec.rounds.into(), "rounds") };
         let highlights = (!args.json && !args.quiet && !is_live).then(Highlights::default);
         Ok(Screen { args, story, progress, highlights, held: None, is_live, printed: Ok(()) })
     }

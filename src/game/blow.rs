@@ -21,7 +21,7 @@ pub(crate) struct Blow {
 
 /// What one source added to a blow's damage, or took off it. A blow's shares add up to the HP that it cost.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct Share(pub(crate) String, pub(crate) i64);
+pub struct Share(pub(crate) String, pub(crate) i64);
 
 /// `amount` times `percent`, rounded down, and at least 0.
 pub(super) fn scale(amount: i64, percent: i32) -> i64 {

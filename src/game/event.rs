@@ -9,32 +9,25 @@ use super::blow::Share;
 use crate::map::Point;
 use crate::ruleset::{Id, Mood};
 
+/// Something that happened. The variants and their fields are those of a replay's events, and it serialises as they do.
+///
 /// `id` is the creature that acts or suffers, and `hp` what the one that is hurt or healed has afterwards.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub(crate) enum Event {
-    Turn {
-        id: u32,
-        round: u32,
-        ep: u32,
-    },
-    Refused {
-        id: u32,
-        reason: Refusal,
-    },
-    Move {
-        id: u32,
-        from: Point,
-        to: Point,
-    },
+#[non_exhaustive]
+#[expect(missing_docs, reason = "docs/replays.md describes each event and its fields")]
+pub enum Event {
+    #[non_exhaustive]
+    Turn { id: u32, round: u32, ep: u32 },
+    #[non_exhaustive]
+    Refused { id: u32, reason: Refusal },
+    #[non_exhaustive]
+    Move { id: u32, from: Point, to: Point },
     /// `from` and `to` are the target's. The pusher ends one cell behind it.
-    Push {
-        id: u32,
-        target: u32,
-        from: Point,
-        to: Point,
-    },
+    #[non_exhaustive]
+    Push { id: u32, target: u32, from: Point, to: Point },
     /// `sources` is empty where there are no items and the damage is just the roll.
+    #[non_exhaustive]
     Hit {
         id: u32,
         target: u32,
@@ -46,189 +39,92 @@ pub(crate) enum Event {
         sources: Vec<Share>,
     },
     /// A blow at the cell `at`, where the target dodged or nobody stood.
-    Miss {
-        id: u32,
-        target: Option<u32>,
-        at: Point,
-    },
-    Trap {
-        id: u32,
-        trap: Id,
-        at: Point,
-    },
+    #[non_exhaustive]
+    Miss { id: u32, target: Option<u32>, at: Point },
+    #[non_exhaustive]
+    Trap { id: u32, trap: Id, at: Point },
     /// Damage from anything but a blow. `cause` is the id of the trap, status or item.
-    Harm {
-        id: u32,
-        cause: Id,
-        by: Option<u32>,
-        damage: u32,
-        hp: u32,
-    },
-    Heal {
-        id: u32,
-        amount: u32,
-        hp: u32,
-    },
+    #[non_exhaustive]
+    Harm { id: u32, cause: Id, by: Option<u32>, damage: u32, hp: u32 },
+    #[non_exhaustive]
+    Heal { id: u32, amount: u32, hp: u32 },
     /// Without a `cause`, it was a blow.
-    Death {
-        id: u32,
-        cause: Option<Id>,
-        by: Option<u32>,
-        at: Point,
-    },
-    Forfeit {
-        id: u32,
-        reason: Forfeit,
-    },
+    #[non_exhaustive]
+    Death { id: u32, cause: Option<Id>, by: Option<u32>, at: Point },
+    #[non_exhaustive]
+    Forfeit { id: u32, reason: Forfeit },
     /// Without `turns`, it lasts until it is cured.
-    Status {
-        id: u32,
-        status: Id,
-        turns: Option<u32>,
-    },
-    StatusEnd {
-        id: u32,
-        status: Id,
-    },
-    Gauge {
-        id: u32,
-        gauge: Id,
-        change: i32,
-        value: u32,
-    },
-    Open {
-        id: u32,
-        chest: Id,
-        at: Point,
-    },
+    #[non_exhaustive]
+    Status { id: u32, status: Id, turns: Option<u32> },
+    #[non_exhaustive]
+    StatusEnd { id: u32, status: Id },
+    #[non_exhaustive]
+    Gauge { id: u32, gauge: Id, change: i32, value: u32 },
+    #[non_exhaustive]
+    Open { id: u32, chest: Id, at: Point },
     /// What the chest that was just opened held. It lies on the chest's cell until it is picked up.
-    Find {
-        id: u32,
-        item: Id,
-        count: u32,
-    },
-    Drop {
-        id: u32,
-        item: Id,
-        count: u32,
-        at: Point,
-    },
-    Pickup {
-        id: u32,
-        item: Id,
-        count: u32,
-    },
-    Equip {
-        id: u32,
-        item: Id,
-        slot: Id,
-    },
-    Unequip {
-        id: u32,
-        item: Id,
-        slot: Id,
-    },
-    Use {
-        id: u32,
-        item: Id,
-    },
-    Buy {
-        id: u32,
-        item: Id,
-        gold: u32,
-    },
-    Sell {
-        id: u32,
-        item: Id,
-        count: u32,
-        gold: u32,
-    },
-    Xp {
-        id: u32,
-        amount: u32,
-    },
-    Level {
-        id: u32,
-        level: u32,
-    },
-    Mood {
-        id: u32,
-        action: Mood,
-    },
+    #[non_exhaustive]
+    Find { id: u32, item: Id, count: u32 },
+    #[non_exhaustive]
+    Drop { id: u32, item: Id, count: u32, at: Point },
+    #[non_exhaustive]
+    Pickup { id: u32, item: Id, count: u32 },
+    #[non_exhaustive]
+    Equip { id: u32, item: Id, slot: Id },
+    #[non_exhaustive]
+    Unequip { id: u32, item: Id, slot: Id },
+    #[non_exhaustive]
+    Use { id: u32, item: Id },
+    #[non_exhaustive]
+    Buy { id: u32, item: Id, gold: u32 },
+    #[non_exhaustive]
+    Sell { id: u32, item: Id, count: u32, gold: u32 },
+    #[non_exhaustive]
+    Xp { id: u32, amount: u32 },
+    #[non_exhaustive]
+    Level { id: u32, level: u32 },
+    #[non_exhaustive]
+    Mood { id: u32, action: Mood },
     /// An ability is cast, or fires by itself at an attacker.
-    Cast {
-        id: u32,
-        ability: Id,
-        target: u32,
-    },
+    #[non_exhaustive]
+    Cast { id: u32, ability: Id, target: u32 },
     /// An effect throws it back.
-    Knock {
-        id: u32,
-        from: Point,
-        to: Point,
-    },
-    Absorb {
-        id: u32,
-        status: Id,
-        damage: u32,
-        left: u32,
-    },
+    #[non_exhaustive]
+    Knock { id: u32, from: Point, to: Point },
+    #[non_exhaustive]
+    Absorb { id: u32, status: Id, damage: u32, left: u32 },
     /// It is immune to the status, barred from it, or has no room for it.
-    Resist {
-        id: u32,
-        status: Id,
-    },
+    #[non_exhaustive]
+    Resist { id: u32, status: Id },
     /// It loses its turn.
-    Stunned {
-        id: u32,
-        status: Id,
-    },
-    Summon {
-        id: u32,
-        by: u32,
-        template: Id,
-        at: Point,
-    },
-    Revive {
-        id: u32,
-        by: u32,
-        hp: u32,
-        at: Point,
-    },
+    #[non_exhaustive]
+    Stunned { id: u32, status: Id },
+    #[non_exhaustive]
+    Summon { id: u32, by: u32, template: Id, at: Point },
+    #[non_exhaustive]
+    Revive { id: u32, by: u32, hp: u32, at: Point },
     /// A summon goes with its master.
-    Vanish {
-        id: u32,
-    },
+    #[non_exhaustive]
+    Vanish { id: u32 },
     /// The terrain's `on_enter` acts on it.
-    Terrain {
-        id: u32,
-        terrain: Id,
-        at: Point,
-    },
-    Break {
-        id: u32,
-        item: Id,
-    },
-    Reload {
-        id: u32,
-        item: Id,
-    },
-    Repair {
-        id: u32,
-        item: Id,
-        amount: u32,
-    },
+    #[non_exhaustive]
+    Terrain { id: u32, terrain: Id, at: Point },
+    #[non_exhaustive]
+    Break { id: u32, item: Id },
+    #[non_exhaustive]
+    Reload { id: u32, item: Id },
+    #[non_exhaustive]
+    Repair { id: u32, item: Id, amount: u32 },
     /// This many cells have become traps.
-    Close {
-        round: u32,
-        cells: u32,
-    },
+    #[non_exhaustive]
+    Close { round: u32, cells: u32 },
 }
 
 /// Why a player is put out of the match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Forfeit {
+#[non_exhaustive]
+pub enum Forfeit {
     Timeouts,
     Silence,
     Overtime,
@@ -248,7 +144,8 @@ macro_rules! refusals {
     ($($name:ident $code:literal $words:literal,)*) => {
         /// Why a valid command could not be done.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-        pub(crate) enum Refusal {
+        #[non_exhaustive]
+        pub enum Refusal {
             $(#[serde(rename = $code)] $name),*
         }
 

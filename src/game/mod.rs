@@ -17,7 +17,9 @@ mod ground;
 mod limbs;
 pub(crate) mod loot;
 mod movement;
+mod observation;
 mod setup;
+mod spec;
 mod standings;
 mod stats;
 mod statuses;
@@ -34,9 +36,11 @@ use std::sync::Arc;
 
 pub(crate) use self::bag::{Bag, Stack};
 pub(crate) use self::creature::{Creature, Last, Wait};
-pub(crate) use self::event::{Event, Forfeit, Refusal};
+pub use self::event::Event;
+pub(crate) use self::event::{Forfeit, Refusal};
 pub(crate) use self::ground::{Ground, Tile};
-pub(crate) use self::setup::{Setup, Terms};
+pub use self::observation::{CreatureInfo, Observation, Square};
+pub(crate) use self::spec::{MatchOutline, MatchSpec, PlayerSpec, Setup};
 pub(crate) use self::standings::Edge;
 pub use self::standings::Standing;
 pub use self::view::View;
@@ -45,7 +49,8 @@ use crate::protocol::{Action, Command};
 use crate::ruleset::{Ref, Rules, Ruleset, Stat};
 use crate::text::Result;
 
-/// The revision of the rules. A change to what any command does raises it, and is gated on a replay's own revision.
+/// The revision of the rules. A change to what any command does raises it, and applies only where `Game::engine` is
+/// that high.
 pub(crate) const ENGINE: u32 = 1;
 
 /// The most events that one call reports. Rounds in which nobody can act would otherwise pile them up without bound.
@@ -72,6 +77,8 @@ type Who = usize;
 #[derive(Clone, Debug)]
 pub struct Game {
     ruleset: Ruleset,
+    /// The revision of the rules. A rule that has changed looks at it.
+    engine: u32,
     seed: u64,
     ground: Ground,
     /// For each cell, the round in which it closes, or 0. Empty when the arena never closes.
@@ -97,10 +104,11 @@ pub struct Game {
 impl Game {
     /// Starts a match of 2 to 9 `players`, who take the map's spawns in rising order.
     pub fn new(map: &Map, ruleset: &Ruleset, players: usize, seed: u64) -> Result<Game> {
-        Game::start(&Terms { setups: vec![Setup::default(); players], ..Terms::new(map, ruleset, seed) })
+        Game::start(&MatchSpec::new(map, ruleset, seed).with_players(players))
     }
 
-    /// What the creature to act sees, or `None` when the match is over. Monsters have the ids from 10 up.
+    /// What the creature to act sees, or `None` when the match is over. Monsters have the ids from 10 up, and you
+    /// must answer for them too; a [`Session`](crate::Session) plays them itself.
     pub fn view(&self) -> Option<View<'_>> {
         (!self.over).then(|| View::new(self))
     }
@@ -155,6 +163,19 @@ impl Game {
 impl Game {
     pub(crate) fn rules(&self) -> &Rules {
         self.ruleset.rules()
+    }
+
+    pub(crate) fn engine(&self) -> u32 {
+        self.engine
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// An imagined game that reports its events, as a real one does.
+    pub(crate) fn telling_events(self) -> Game {
+        Game { imagined: false, ..self }
     }
 
     pub(crate) fn ground(&self) -> &Ground {

@@ -2,7 +2,7 @@
 
 use super::bag::Stack;
 use super::creature::Creature;
-use crate::ruleset::{Block, Damage, Gauge, Host, Id, Modifier, Perks, Ref, Rules, Slot, Stat, Status, Tags, When};
+use crate::ruleset::{Block, Damage, Gauge, Id, Modifier, Perks, Ref, Rules, Slot, SlotBase, Stat, Status, Tags, When};
 
 impl Creature {
     /// Its sources of modifiers, tags, abilities and triggers, in the order in which triggers fire.
@@ -28,8 +28,8 @@ impl Creature {
         let worn = rules.slots.refs().zip(&self.gear).filter_map(|((slot, row), worn)| {
             let hosted = |_: &Stack| match row.host {
                 None => true,
-                Some(Host::Slot(host)) => self.worn(host).is_some(),
-                Some(Host::Limb(host)) => self.limbs.iter().any(|member| member.limb == host && member.is_whole()),
+                Some(SlotBase::Slot(host)) => self.worn(host).is_some(),
+                Some(SlotBase::Limb(host)) => self.limbs.iter().any(|member| member.limb == host && member.is_whole()),
             };
             Some((Some(slot), worn.filter(hosted)?))
         });

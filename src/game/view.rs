@@ -1,5 +1,7 @@
 //! What the creature to act may know: as files for an external bot, and as data for a built-in one.
 
+use std::fmt;
+
 use super::bag::Bag;
 use super::creature::{Creature, Last, Secrets};
 use super::ground::Ground;
@@ -9,9 +11,15 @@ use crate::rng::{self, Stream};
 use crate::ruleset::{Ability, Mood, Ref, Rules};
 
 /// The game as the creature to act sees it. It never tells the seed, a rival's bag or what a closed chest holds.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct View<'a> {
-    game: &'a Game,
+    pub(super) game: &'a Game,
+}
+
+impl fmt::Debug for View<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("View").field("ep", &self.ep()).field("observation", &self.observe()).finish()
+    }
 }
 
 impl<'a> View<'a> {

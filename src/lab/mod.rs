@@ -2,9 +2,9 @@
 
 pub(crate) mod balance;
 pub(crate) mod compare;
+mod experiment;
 mod rate;
-mod trial;
 pub(crate) mod tune;
 
+pub(crate) use self::experiment::Experiment;
 pub(crate) use self::rate::Rate;
-pub(crate) use self::trial::Trial;

@@ -5,14 +5,15 @@ use std::sync::Mutex;
 
 use serde::Serialize;
 
+use super::experiment::Rotation;
 use super::rate::{Count, Z};
-use super::trial::Course;
-use super::{Rate, Trial};
-use crate::ai::Utility;
-use crate::batch::lock;
+use super::{Experiment, Rate};
+use crate::ai::{self, Builtin};
+use crate::batch::{Fixture, Job, lock};
 use crate::rng;
-use crate::ruleset::Weights;
-use crate::text::Result;
+use crate::ruleset::{Ruleset, Weights};
+use crate::spec::BotSpec;
+use crate::text::{Error, Result, suggest};
 
 /// The most that a ruleset allows.
 const HEAVIEST: i32 = 1000;
@@ -23,7 +24,7 @@ pub(crate) const COLUMNS: [&str; 5] = ["explore", "equip", "attack", "scheme", "
 
 pub(crate) struct Tuning {
     /// The matches that each candidate plays. Its first bot is the one that is tuned.
-    pub(crate) trial: Trial,
+    pub(crate) experiment: Experiment,
     pub(crate) weights: Weights,
     /// The most sets of weights that are tried, the first included.
     pub(crate) candidates: u32,
@@ -37,13 +38,13 @@ pub(crate) struct Tuning {
 
 /// The fields are those of `--json`.
 #[derive(Serialize)]
-pub(crate) struct Finding {
+pub(crate) struct TuningReport {
     pub(crate) personality: String,
     pub(crate) seed: u64,
     pub(crate) candidates: u32,
     pub(crate) target: Option<f64>,
-    pub(crate) before: Side,
-    pub(crate) after: Side,
+    pub(crate) before: WeightsResult,
+    pub(crate) after: WeightsResult,
     /// The change in the share of fresh matches won.
     pub(crate) gain: Gain,
     /// Whether the fresh matches show, with 95% confidence, a change in the right direction.
@@ -51,7 +52,7 @@ pub(crate) struct Finding {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Side {
+pub(crate) struct WeightsResult {
     pub(crate) weights: Weights,
     /// Its wins in the matches of the search, which flatter the weights that were chosen for them.
     pub(crate) search: Rate,
@@ -67,7 +68,7 @@ pub(crate) struct Gain {
 
 /// How one set of weights fared.
 #[derive(Clone, Default)]
-struct Form {
+struct Performance {
     /// By game, whether it won.
     won: BTreeMap<u32, bool>,
     /// Of all the rivals that it met, those that it placed above.
@@ -75,22 +76,39 @@ struct Form {
     signatures: HashSet<u64>,
 }
 
+/// The weights that `personality` has under `rules`, and the bots to try it among: itself, and then `against`, or else
+/// three other personalities.
+pub(crate) fn subject(personality: &Builtin, rules: &Ruleset, against: &[BotSpec]) -> Result<(Weights, Vec<BotSpec>)> {
+    let kind = personality.kind();
+    let Some(weights) = personality.weights(rules) else {
+        let error = Error::new(format!("the `{}` rules have no personality `{kind}`", rules.name()));
+        return Err(error.help(suggest(kind, rules.rules().personalities.iter().map(|row| &*row.id))));
+    };
+    let usual = ai::DEFAULT_FIELD.into_iter().filter(|&other| other != kind && against.is_empty()).take(3);
+    let bots = [BotSpec::builtin(&personality.name())].into_iter().chain(usual.map(BotSpec::builtin));
+    Ok((weights, bots.chain(against.to_vec()).collect()))
+}
+
 impl Tuning {
     /// The most matches that [`Tuning::run`] plays.
     pub(crate) fn most_games(&self) -> u64 {
-        u64::from(self.trial.games) * u64::from(self.candidates) + 2 * u64::from(self.confirm)
+        u64::from(self.experiment.games) * u64::from(self.candidates) + 2 * u64::from(self.confirm)
     }
 
     /// `progress` hears of each match.
-    pub(crate) fn run(&self, progress: &(dyn Fn() + Sync)) -> Result<Finding> {
-        let course = self.trial.course()?;
-        let first = play(&course, self.weights, progress)?;
-        let (weights, best, candidates) = self.search(first.clone(), |weights| play(&course, weights, progress))?;
+    pub(crate) fn run(&self, progress: &(dyn Fn() + Sync)) -> Result<TuningReport> {
+        let rotation = self.experiment.rotation()?;
+        let first = play(&rotation, self.weights, progress)?;
+        let (weights, best, candidates) = self.search(first.clone(), |weights| play(&rotation, weights, progress))?;
 
-        let fresh = Trial { seed: rng::derive(self.trial.seed, "confirm"), games: self.confirm, ..self.trial.clone() };
-        let course = fresh.course()?;
-        let old = play(&course, self.weights, progress)?;
-        let new = if weights == self.weights { old.clone() } else { play(&course, weights, progress)? };
+        let fresh = Experiment {
+            seed: rng::derive(self.experiment.seed, "confirm"),
+            games: self.confirm,
+            ..self.experiment.clone()
+        };
+        let rotation = fresh.rotation()?;
+        let old = play(&rotation, self.weights, progress)?;
+        let new = if weights == self.weights { old.clone() } else { play(&rotation, weights, progress)? };
         let (gain, before, after) = (new.gain_over(&old), old.wins(), new.wins());
         let confirmed = match self.target {
             Some(target) => {
@@ -98,13 +116,13 @@ impl Tuning {
             }
             None => gain.low > 0.0,
         };
-        Ok(Finding {
-            personality: self.trial.bots[0].name().to_owned(),
-            seed: self.trial.seed,
+        Ok(TuningReport {
+            personality: self.experiment.bots[0].name().to_owned(),
+            seed: self.experiment.seed,
             candidates,
             target: self.target,
-            before: Side { weights: self.weights, search: first.wins(), fresh: before },
-            after: Side { weights, search: best.wins(), fresh: after },
+            before: WeightsResult { weights: self.weights, search: first.wins(), fresh: before },
+            after: WeightsResult { weights, search: best.wins(), fresh: after },
             gain,
             confirmed,
         })
@@ -112,9 +130,13 @@ impl Tuning {
 
     /// Moves one weight at a time, by a step that is halved whenever no move helps. All candidates play the same
     /// matches, so that luck cancels. Returns the best weights, their form, and how many were tried.
-    fn search(&self, first: Form, play: impl Fn(Weights) -> Result<Form>) -> Result<(Weights, Form, u32)> {
+    fn search(
+        &self,
+        first: Performance,
+        play: impl Fn(Weights) -> Result<Performance>,
+    ) -> Result<(Weights, Performance, u32)> {
         let (start, reach) = (columns(self.weights), self.within.map_or(HEAVIEST, |within| within as i32));
-        let (mut best, mut form, mut tried) = (start, first, vec![start]);
+        let (mut best, mut performance, mut tried) = (start, first, vec![start]);
         let mut step = FIRST_STEP.min(reach);
         while step >= LAST_STEP.min(reach) && step > 0 {
             let before = best;
@@ -127,22 +149,22 @@ impl Tuning {
                 }
                 tried.push(next);
                 let challenger = play(weights(next))?;
-                if self.merit(&challenger) > self.merit(&form) {
-                    (best, form) = (next, challenger);
+                if self.merit(&challenger) > self.merit(&performance) {
+                    (best, performance) = (next, challenger);
                 }
             }
             if best == before {
                 step /= 2;
             }
         }
-        Ok((weights(best), form, tried.len() as u32))
+        Ok((weights(best), performance, tried.len() as u32))
     }
 
     /// Places count a little, so that weights that never win can still climb.
-    fn merit(&self, form: &Form) -> f64 {
+    fn merit(&self, performance: &Performance) -> f64 {
         match self.target {
-            Some(target) => -(form.wins().share - target).abs(),
-            None => form.wins().share + form.beaten.rate(1.0).share / 4.0,
+            Some(target) => -(performance.wins().share - target).abs(),
+            None => performance.wins().share + performance.beaten.rate(1.0).share / 4.0,
         }
     }
 }
@@ -155,30 +177,25 @@ fn weights([explore, equip, attack, scheme, caution]: [i32; 5]) -> Weights {
     Weights { explore, equip, attack, scheme, caution }
 }
 
-fn play(course: &Course<'_>, weights: Weights, progress: &(dyn Fn() + Sync)) -> Result<Form> {
-    let form = Mutex::new(Form::default());
-    course.each(
-        |deal, index, seat| {
-            if deal.bots[index] == 0 {
-                seat.player = Box::new(Utility::new(weights));
-            }
-        },
-        |deal, game| {
-            progress();
-            let Some(seat) = deal.bots.iter().position(|&bot| bot == 0) else { return Ok(()) };
-            let outcome = game.play()?;
-            let (own, rivals): (Vec<_>, Vec<_>) = outcome.standings.iter().partition(|row| row.id == deal.ids[seat]);
-            let form = &mut *lock(&form);
-            form.won.insert(deal.game, deal.winner(&outcome) == Some(seat));
-            rivals.iter().for_each(|rival| form.beaten.add(rival.place > own[0].place));
-            form.signatures.insert(deal.signature(&outcome));
-            Ok(())
-        },
-    )?;
-    Ok(std::mem::take(&mut *lock(&form)))
+fn play(rotation: &Rotation<'_>, weights: Weights, progress: &(dyn Fn() + Sync)) -> Result<Performance> {
+    let performance = Mutex::new(Performance::default());
+    let tuned_seat = |fixture: &Fixture| fixture.bots.iter().position(|&bot| bot == 0);
+    let reweigh = |fixture: &Fixture, job: &mut Job| {
+        progress();
+        tuned_seat(fixture).inspect(|&seat| job.bots[seat].reweigh(weights)).is_some()
+    };
+    rotation.play(reweigh, |game, trial, ()| {
+        let Some(seat) = tuned_seat(&trial.fixture) else { return };
+        let (own, rivals): (Vec<_>, Vec<_>) = trial.outcome.standings.iter().partition(|row| row.id == trial.ids[seat]);
+        let performance = &mut *lock(&performance);
+        performance.won.insert(game, trial.winner() == Some(seat));
+        rivals.iter().for_each(|rival| performance.beaten.add(rival.place > own[0].place));
+        performance.signatures.insert(trial.signature());
+    })?;
+    Ok(std::mem::take(&mut *lock(&performance)))
 }
 
-impl Form {
+impl Performance {
     fn novelty(&self) -> f64 {
         self.signatures.len().max(1) as f64 / self.won.len().max(1) as f64
     }
@@ -190,7 +207,7 @@ impl Form {
 
     /// The paired difference from `old`, which played the same matches. Half a match is added to each of the four
     /// outcomes (Agresti and Min), so that a handful of matches proves nothing.
-    fn gain_over(&self, old: &Form) -> Gain {
+    fn gain_over(&self, old: &Performance) -> Gain {
         let novelty = self.novelty().max(old.novelty());
         let pairs = |wanted| self.won.values().zip(old.won.values()).filter(|&pair| pair == wanted).count() as f64;
         let [gained, lost] = [(&true, &false), (&false, &true)].map(|wanted| pairs(wanted) * novelty + 0.5);

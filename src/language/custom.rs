@@ -16,11 +16,11 @@ const OWN_KEYS: [&str; 8] =
     ["name", "aliases", "extensions", "variant_of", "recognise", "starter", "resident_starter", "signs"];
 
 /// Rows as tables, in the order in which they are written.
-type Rows = Vec<(String, Table)>;
+type RowTables = Vec<(String, Table)>;
 
 /// The part of a contest's file that is about languages.
 #[derive(Deserialize)]
-struct Written<T> {
+struct LanguageKeys<T> {
     language: Option<BTreeMap<Spanned<String>, T>>,
     languages: Option<Spanned<Value>>,
 }
@@ -30,9 +30,9 @@ pub(super) fn shipped() -> Vec<Arc<Language>> {
     shipped_tables().into_iter().map(parse).collect()
 }
 
-fn shipped_tables() -> Rows {
+fn shipped_tables() -> RowTables {
     let written = toml::from_str(SHIPPED).expect("languages.toml is TOML");
-    let mut rows = Rows::new();
+    let mut rows = RowTables::new();
     for (id, table) in in_order(written) {
         let base = table.get("like").and_then(|like| inherited(&rows, like.as_str()?)).unwrap_or_default();
         rows.push((id.into_inner(), base.into_iter().chain(table).collect()));
@@ -46,7 +46,7 @@ fn in_order(rows: BTreeMap<Spanned<String>, Table>) -> Vec<(Spanned<String>, Tab
     rows
 }
 
-fn inherited(rows: &Rows, like: &str) -> Option<Table> {
+fn inherited(rows: &RowTables, like: &str) -> Option<Table> {
     let (_, table) = rows.iter().find(|(id, _)| id == like)?;
     Some(table.clone().into_iter().filter(|(key, _)| !OWN_KEYS.contains(&key.as_str())).collect())
 }
@@ -55,8 +55,8 @@ impl Languages {
     /// The shipped rows under a contest's `[language.ID]` tables and its list `languages`. Paths start at `folder`.
     pub(crate) fn of_contest(source: &Source, folder: &Path) -> Result<Languages> {
         // Read as rows first, for errors that point at the key.
-        source.toml::<Written<Language>>()?;
-        let written: Written<Table> = source.toml()?;
+        source.toml::<LanguageKeys<Language>>()?;
+        let written: LanguageKeys<Table> = source.toml()?;
         let mut languages = Languages::default();
         if let Some(custom) = written.language {
             let mut tables = shipped_tables();
@@ -98,7 +98,7 @@ impl Languages {
 fn customise(
     id: &Spanned<String>,
     written: Table,
-    tables: &mut Rows,
+    tables: &mut RowTables,
     source: &Source,
     folder: &Path,
 ) -> Result<Language> {

@@ -15,12 +15,12 @@ pub(super) struct Drawing<'a> {
     source: &'a Source,
     /// Floor is a space, and every spawn a digit.
     pub(super) rows: Vec<Vec<u8>>,
-    lines: Vec<Line<'a>>,
+    lines: Vec<DrawnLine<'a>>,
 }
 
 /// A line without its trailing spaces, and where it starts in the file.
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct DrawnLine<'a> {
     start: usize,
     text: &'a str,
 }
@@ -33,7 +33,7 @@ fn blank(c: char) -> bool {
     c.is_whitespace() || invisible(c)
 }
 
-impl Line<'_> {
+impl DrawnLine<'_> {
     fn chars(&self) -> impl Iterator<Item = (Range<usize>, char)> {
         let visible = self.text.char_indices().filter(|&(_, c)| !invisible(c));
         visible.map(|(at, c)| (self.start + at..self.start + at + c.len_utf8(), c))
@@ -116,7 +116,10 @@ impl<'a> Drawing<'a> {
             let (c, place) = unknown[0];
             let error = self.error(place, format!("the `{}` rules have no `{c}` on their maps", ruleset.name()));
             let label = format!("the `{}` rules know this", other.name());
-            return Err(error.label(label).help(format!("play it with `--rules {}`", other.name())));
+            return Err(error
+                .label(label)
+                .help(format!("it is a map for the `{0}` rules", other.name()))
+                .command_help(format!("play it with `--rules {}`", other.name())));
         }
         Error::gather(unknown.into_iter().map(|(c, place)| self.unknown(c, place, ruleset)))
     }
@@ -176,25 +179,25 @@ impl<'a> Drawing<'a> {
 }
 
 /// The lines of the drawing: inside the code fence if there is one, less the title, blank lines and indentation.
-fn lines(text: &str) -> Vec<Line<'_>> {
+fn lines(text: &str) -> Vec<DrawnLine<'_>> {
     let mut start = 0;
     let all = text.split('\n').map(|text| {
-        let line = Line { start, text: text.trim_end_matches(blank) };
+        let line = DrawnLine { start, text: text.trim_end_matches(blank) };
         start += text.len() + 1;
         line
     });
-    let all: Vec<Line<'_>> = all.collect();
-    let has_rows = |lines: &&[Line<'_>]| lines.iter().any(|line| !line.is_title());
-    let blocks = || all.split(Line::is_fence);
+    let all: Vec<DrawnLine<'_>> = all.collect();
+    let has_rows = |lines: &&[DrawnLine<'_>]| lines.iter().any(|line| !line.is_title());
+    let blocks = || all.split(DrawnLine::is_fence);
     let block = blocks().skip(1).step_by(2).find(has_rows).or_else(|| blocks().find(has_rows)).unwrap_or_default();
-    let mut lines: Vec<Line<'_>> = block.iter().copied().skip_while(Line::is_title).collect();
+    let mut lines: Vec<DrawnLine<'_>> = block.iter().copied().skip_while(DrawnLine::is_title).collect();
     while lines.pop_if(|line| line.text.is_empty()).is_some() {}
 
     let drawn = || lines.iter().filter(|line| !line.text.is_empty());
     let indent = drawn().map(|line| line.chars().take_while(|&(_, c)| blank(c)).count()).min().unwrap_or(0);
     for line in &mut lines {
         let start = line.chars().nth(indent).map_or(line.start, |(span, _)| span.start);
-        *line = Line { start, text: &line.text[start - line.start..] };
+        *line = DrawnLine { start, text: &line.text[start - line.start..] };
     }
     lines
 }

@@ -12,9 +12,18 @@ pub(crate) type Cell = usize;
 
 /// A cell as people and bots name it: from 0, across and then down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Point {
-    pub(crate) x: u32,
-    pub(crate) y: u32,
+pub struct Point {
+    /// The column, from the left.
+    pub x: u32,
+    /// The row, from the top.
+    pub y: u32,
+}
+
+impl Point {
+    /// Cells across plus cells down, whatever stands between.
+    pub fn distance(self, other: Point) -> u32 {
+        self.x.abs_diff(other.x) + self.y.abs_diff(other.y)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,8 +65,7 @@ impl Grid {
 
     /// Cells across plus cells down, whatever stands between.
     pub(crate) fn distance(self, a: Cell, b: Cell) -> u32 {
-        let (a, b) = (self.point(a), self.point(b));
-        a.x.abs_diff(b.x) + a.y.abs_diff(b.y)
+        self.point(a).distance(self.point(b))
     }
 
     /// For each cell, the steps from the nearest of `starts` through cells that are `open`, which no border cell is.

@@ -10,7 +10,8 @@ mod tests;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use self::grid::{Cell, Grid, Point};
+pub use self::grid::Point;
+pub(crate) use self::grid::{Cell, Grid};
 use crate::assets;
 use crate::ruleset::Ruleset;
 use crate::text::{Error, Result, Source, suggest};
@@ -22,10 +23,10 @@ const LARGEST_FILE: usize = 4 << 20;
 
 /// An enclosed arena with 2 to 9 spawns that can reach each other. Cloning is cheap.
 #[derive(Clone, Debug)]
-pub struct Map(Arc<Board>);
+pub struct Map(Arc<MapData>);
 
 #[derive(Debug)]
-struct Board {
+struct MapData {
     name: String,
     grid: Grid,
     /// Row after row: `#`, space, a digit, or a symbol of the legend. The whole border is `#`.
@@ -41,7 +42,7 @@ impl Map {
         let shipped = |name: &str| assets::MAPS.files().find(|file| file.path().as_os_str() == name);
         let embedded = shipped(&format!("{name_or_file}.map")).or(shipped(name_or_file).filter(|_| !path.exists()));
         let source = match embedded {
-            Some(file) => Source::decode(file.path().display().to_string(), file.contents()),
+            Some(file) => Source::decode(file.path().display().to_string(), file.contents())?,
             None if path.exists() => Source::read(path, LARGEST_FILE)?,
             None => {
                 let help = suggest(name_or_file, assets::names(&assets::MAPS));
@@ -90,6 +91,6 @@ impl Map {
         let digits = symbols.iter().enumerate().filter(|(_, symbol)| symbol.is_ascii_digit());
         let mut spawns: Vec<(u32, Cell)> = digits.map(|(cell, digit)| (u32::from(digit - b'0'), cell)).collect();
         spawns.sort_unstable();
-        Ok(Map(Arc::new(Board { name: name.to_owned(), grid, symbols, spawns })))
+        Ok(Map(Arc::new(MapData { name: name.to_owned(), grid, symbols, spawns })))
     }
 }

@@ -47,7 +47,7 @@ fn each_mistake_names_its_line_its_column_and_the_mend() {
 
 #[test]
 fn a_symbol_of_another_ruleset_names_the_rules_to_use() {
-    assert_refused("######\n#1c$2#\n######", &["cave.map:2:3", "--rules loot"]);
+    assert_refused("######\n#1c$2#\n######", &["cave.map:2:3", "for the `loot` rules"]);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::fmt::{self, Write};
 
 use sha2::{Digest as _, Sha256};
 
-use super::record::{Call, Header};
-use crate::game::Standing;
+use super::record::Call;
+use crate::game::{MatchSpec, Standing};
 
 #[derive(Clone)]
 pub(super) struct Digest(Sha256);
@@ -18,19 +18,23 @@ impl Write for Digest {
 }
 
 impl Digest {
-    pub(super) fn new(header: &Header) -> Digest {
-        let (terms, mut digest) = (&header.terms, Digest(Sha256::new()));
+    pub(super) fn blank() -> Digest {
+        Digest(Sha256::new())
+    }
+
+    pub(super) fn new(spec: &MatchSpec) -> Digest {
+        let mut digest = Digest::blank();
         digest.line(format_args!("scriptbot match"));
-        for row in terms.map.rows() {
+        for row in spec.map.rows() {
             digest.line(format_args!("map {row}"));
         }
-        digest.line(format_args!("rules {}", terms.ruleset.fingerprint()));
-        digest.line(format_args!("rounds {}", terms.rounds));
-        for id in header.order() {
+        digest.line(format_args!("rules {}", spec.ruleset.fingerprint()));
+        digest.line(format_args!("rounds {}", spec.rounds));
+        for id in spec.turn_order() {
             digest.line(format_args!("order {id}"));
         }
-        for (player, setup) in header.players.iter().zip(&terms.setups) {
-            digest.line(format_args!("player {}{}", player.id, setup.encode()));
+        for player in &spec.players {
+            digest.line(format_args!("player {}{}", player.id, player.setup.encode()));
         }
         digest
     }

@@ -3,36 +3,53 @@
 use std::sync::Arc;
 
 use super::Seat;
-use crate::ai::{self, Builtin};
-use crate::bot::{Bot, Files, Process, Running};
-use crate::game::{Setup, View};
+use crate::ai::Builtin;
+use crate::bot::{Bot, Files, Process, Running, Submission};
+use crate::game::{PlayerSpec, Setup, View};
 use crate::player::Player;
 use crate::protocol::Answer;
-use crate::ruleset::{Loadout, Ruleset};
+use crate::ruleset::{Loadout, Ruleset, Weights};
+use crate::spec::BotSpec;
 use crate::text::Result;
 
 #[derive(Clone)]
 pub(crate) struct Entrant {
     name: String,
     /// How it was named on the command line, which a replay keeps so that a judge can run it again.
-    spec: Option<String>,
-    kind: Kind,
+    spec: Option<BotSpec>,
+    program: EntrantProgram,
 }
 
 #[derive(Clone)]
-enum Kind {
+enum EntrantProgram {
     Builtin(Builtin),
     External(Arc<Bot>),
 }
 
 impl Entrant {
-    /// Finds and builds the bot that `spec` names: `builtin:NAME`, `starter:NAME` or a path.
-    pub(crate) fn load(spec: &str, running: &Running) -> Result<Entrant> {
-        let Some(name) = spec.strip_prefix(ai::PREFIX) else {
-            return Ok(Entrant { spec: Some(spec.to_owned()), ..Entrant::from(Bot::load(spec, running)?) });
+    /// Finds and builds the bot that `spec` names.
+    pub(crate) fn load(spec: &BotSpec, running: &Running) -> Result<Entrant> {
+        let entrant = match spec {
+            BotSpec::Builtin(name) => Entrant::builtin(name)?,
+            _ => Entrant::from(Submission::find(spec, &running.languages)?.build(running)?),
         };
+        Ok(Entrant { spec: Some(spec.clone()), ..entrant })
+    }
+
+    pub(crate) fn builtin(name: &str) -> Result<Entrant> {
         let builtin = Builtin::parse(name)?;
-        Ok(Entrant { name: builtin.name(), spec: Some(spec.to_owned()), kind: Kind::Builtin(builtin) })
+        Ok(Entrant {
+            name: builtin.name(),
+            spec: Some(BotSpec::builtin(name)),
+            program: EntrantProgram::Builtin(builtin),
+        })
+    }
+
+    /// Has a built-in personality play by `weights`, and not by its row in the ruleset.
+    pub(crate) fn reweigh(&mut self, weights: Weights) {
+        if let EntrantProgram::Builtin(builtin) = &mut self.program {
+            builtin.reweigh(weights);
+        }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -41,49 +58,52 @@ impl Entrant {
 
     /// `None` for a built-in bot.
     pub(crate) fn bot(&self) -> Option<&Bot> {
-        match &self.kind {
-            Kind::Builtin(_) => None,
-            Kind::External(bot) => Some(bot),
+        match &self.program {
+            EntrantProgram::Builtin(_) => None,
+            EntrantProgram::External(bot) => Some(bot),
         }
     }
 
-    /// How it enters a match under `ruleset`. An error says that it cannot, and starts no process.
-    pub(crate) fn setup(&self, ruleset: &Ruleset) -> Result<Setup> {
-        match &self.kind {
-            Kind::Builtin(builtin) => Ok(builtin_seat(builtin, ruleset)?.setup),
-            Kind::External(bot) => {
+    /// How it enters a match under `ruleset`, but for its id. An error says that it cannot, and starts no process.
+    pub(crate) fn player_spec(&self, ruleset: &Ruleset) -> Result<PlayerSpec> {
+        let setup = match &self.program {
+            EntrantProgram::Builtin(builtin) => builtin.setup(ruleset)?,
+            EntrantProgram::External(bot) => {
                 let loadout = bot.manifest().map(|manifest| Loadout::read(manifest, ruleset.rules())).transpose()?;
-                Ok(Setup { loadout: loadout.unwrap_or_default(), ..Setup::default() })
+                Setup { loadout: loadout.unwrap_or_default(), ..Setup::default() }
             }
-        }
+        };
+        let sha256 = self.bot().map(|bot| bot.sha256().to_owned());
+        Ok(PlayerSpec {
+            id: 0,
+            name: self.name.clone(),
+            bot: self.spec.as_ref().map(BotSpec::to_string),
+            sha256,
+            setup,
+        })
     }
 
     /// A player for one match. An external bot gets its working copy now.
+    pub(crate) fn player(&self, ruleset: &Ruleset, running: &Running) -> Result<Box<dyn Player>> {
+        match &self.program {
+            EntrantProgram::Builtin(builtin) => builtin.player(ruleset),
+            EntrantProgram::External(bot) => Ok(Box::new(External {
+                process: Process::start(bot, running)?,
+                texts: Default::default(),
+                rules: None,
+            })),
+        }
+    }
+
     pub(crate) fn seat(&self, ruleset: &Ruleset, running: &Running) -> Result<Seat<'static>> {
-        let seat = match &self.kind {
-            Kind::Builtin(builtin) => builtin_seat(builtin, ruleset)?,
-            Kind::External(bot) => {
-                let setup = self.setup(ruleset)?;
-                let player = External { process: bot.start(running)?, texts: Default::default(), rules: None };
-                Seat { sha256: Some(bot.sha256().to_owned()), setup, ..Seat::new("", player) }
-            }
-        };
-        Ok(Seat { name: self.name.clone(), bot: self.spec.clone(), ..seat })
+        Ok(Seat { spec: self.player_spec(ruleset)?, player: self.player(ruleset, running)? })
     }
 }
 
 impl From<Bot> for Entrant {
     fn from(bot: Bot) -> Entrant {
-        Entrant { name: bot.name().to_owned(), spec: None, kind: Kind::External(Arc::new(bot)) }
+        Entrant { name: bot.name().to_owned(), spec: None, program: EntrantProgram::External(Arc::new(bot)) }
     }
-}
-
-pub(super) fn builtin_seat(builtin: &Builtin, ruleset: &Ruleset) -> Result<Seat<'static>> {
-    let (name, player) = (builtin.name(), builtin.player(ruleset)?);
-    let (rules, mut setup) = (ruleset.rules(), builtin.setup().clone());
-    let class = rules.personalities.iter().find(|row| &*row.id == builtin.kind()).and_then(|row| row.class);
-    setup.loadout.class = setup.loadout.class.or(class.map(|class| rules.templates[class].id.to_string()));
-    Ok(Seat { bot: Some(format!("{}{name}", ai::PREFIX)), name, sha256: None, setup, player })
 }
 
 /// A process, shown its view as files.

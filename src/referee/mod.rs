@@ -3,20 +3,22 @@
 mod digest;
 mod entrant;
 mod record;
-mod steward;
+mod session;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 
 pub(crate) use self::entrant::Entrant;
 pub use self::record::Outcome;
-pub(crate) use self::record::{Call, Conditions, Entry, Header, Record};
-pub(crate) use self::steward::Steward;
-use crate::ai::{Builtin, Utility};
-use crate::game::{ENGINE, Game, Setup, Terms};
+pub(crate) use self::record::{Call, Header, Listener, Record};
+pub use self::session::Session;
+use crate::game::{MatchSpec, PlayerSpec};
 use crate::interrupt;
 use crate::map::Map;
 use crate::player::Player;
 use crate::ruleset::Ruleset;
+use crate::spec::BotSpec;
 use crate::text::{Error, Result};
 
 /// A player forfeits when its calls in one match pass this many time limits on the clock.
@@ -24,109 +26,105 @@ const LIMITS_IN_A_MATCH: u32 = 300;
 
 /// A player, and what a replay says about it.
 pub struct Seat<'a> {
-    pub(crate) name: String,
-    /// How the bot was named on the command line.
-    pub(crate) bot: Option<String>,
-    pub(crate) sha256: Option<String>,
-    pub(crate) setup: Setup,
+    pub(crate) spec: PlayerSpec,
     pub(crate) player: Box<dyn Player + 'a>,
 }
 
 impl<'a> Seat<'a> {
     /// A seat for a player of your own.
     pub fn new(name: impl Into<String>, player: impl Player + 'a) -> Seat<'a> {
-        Seat { name: name.into(), bot: None, sha256: None, setup: Setup::default(), player: Box::new(player) }
+        Seat { spec: PlayerSpec { name: name.into(), ..PlayerSpec::default() }, player: Box::new(player) }
     }
 
     /// A seat for a built-in bot, such as `warrior` or `warrior@80`.
     pub fn builtin(name: &str, ruleset: &Ruleset) -> Result<Seat<'static>> {
-        entrant::builtin_seat(&Builtin::parse(name)?, ruleset)
+        let mut seat = Entrant::builtin(name)?.seat(ruleset, &Default::default())?;
+        seat.spec.bot = Some(BotSpec::builtin(&seat.spec.name).to_string());
+        Ok(seat)
     }
 }
 
 /// A match that is ready to be played once it has its seats.
 #[must_use]
 pub struct Match<'a> {
-    terms: Terms,
-    seats: Vec<Seat<'a>>,
-    conditions: Conditions,
+    pub(crate) header: Header,
+    /// One for each player of the spec.
+    pub(crate) players: Vec<Box<dyn Player + 'a>>,
+}
+
+/// A match under way, with the players that answer its calls.
+pub(crate) struct Referee<'a> {
+    header: Header,
+    pub(crate) session: Session,
+    players: Vec<Box<dyn Player + 'a>>,
+    /// The time that each player's calls have taken.
+    spent: Vec<Duration>,
 }
 
 impl<'a> Match<'a> {
     /// A match with nobody seated yet.
     pub fn new(map: &Map, ruleset: &Ruleset, seed: u64) -> Match<'a> {
-        Match { terms: Terms::new(map, ruleset, seed), seats: Vec::new(), conditions: Conditions::default() }
+        Match { header: Header::new(MatchSpec::new(map, ruleset, seed)), players: Vec::new() }
     }
 
     /// Seats a player on the lowest spawn that is free.
     pub fn seat(mut self, seat: Seat<'a>) -> Match<'a> {
-        self.terms.setups.push(seat.setup.clone());
-        self.seats.push(seat);
+        self.header.spec.seat(seat.spec);
+        self.players.push(seat.player);
         self
     }
 
     /// Fixes the turn order, as the players' ids, which the seed would otherwise shuffle.
     pub fn order(mut self, ids: impl Into<Vec<u32>>) -> Match<'a> {
-        self.terms.order = Some(ids.into());
+        self.header.spec.order = Some(ids.into());
         self
     }
 
     /// Ends the match after this many rounds, whatever the ruleset says.
     pub fn rounds(mut self, rounds: u32) -> Match<'a> {
-        self.terms.rounds = rounds;
+        self.header.spec.rounds = rounds;
         self
     }
 
     /// Plays the match to its end, with no replay.
     pub fn play(self) -> Result<Outcome> {
-        self.play_with(|_, _| Ok(()))
+        self.play_with(&mut ())
     }
 
-    /// Records the limits that the seats' processes were started under.
-    pub(crate) fn conditions(mut self, conditions: Conditions) -> Match<'a> {
-        self.conditions = conditions;
-        self
-    }
-
-    /// Plays the match, handing `listener` each record with the game as it stands after it.
-    pub(crate) fn play_with(self, mut listener: impl FnMut(Record<'_>, &Game) -> Result<()>) -> Result<Outcome> {
-        let Match { mut terms, seats, conditions } = self;
-        let game = Game::start(&terms)?;
-        terms.order = Some(game.player_order());
-        let allowance = conditions.time_limit * LIMITS_IN_A_MATCH;
-        let mut header = Header {
-            engine: ENGINE,
-            referee: env!("CARGO_PKG_VERSION").into(),
-            terms,
-            players: Vec::new(),
-            conditions,
-        };
-        let mut players = Vec::new();
-        for (Seat { name, bot, sha256, player, .. }, id) in seats.into_iter().zip(header.terms.map.spawns()) {
-            header.players.push(Entry { id, name, bot, sha256 });
-            players.push((id, player, Duration::ZERO));
+    /// Plays the match to its end, and tells `listener` each record.
+    pub(crate) fn play_with(self, listener: &mut impl Listener) -> Result<Outcome> {
+        let mut referee = self.start()?;
+        listener.hear(Record::Header(&referee.header), referee.session.game())?;
+        while let Some(call) = referee.next_call()? {
+            listener.hear(Record::Call(&call), referee.session.game())?;
         }
-        listener(Record::Header(&header), &game)?;
-
-        let mut steward = Steward::new(&header, game);
-        let mut monsters = Utility::monsters();
-        while let Some(view) = steward.game().view() {
-            if interrupt::requested() {
-                return Err(Error::interrupted());
-            }
-            let (answer, overtime) = match players.iter_mut().find(|(id, ..)| *id == view.id()) {
-                Some((_, player, spent)) => {
-                    let answer = player.answer(&view)?;
-                    *spent += answer.wall;
-                    (answer, *spent > allowance)
-                }
-                None => (monsters.answer(&view)?, false),
-            };
-            let call = steward.apply(answer, overtime);
-            listener(Record::Call(&call), steward.game())?;
-        }
-        let outcome = steward.outcome(&header);
-        listener(Record::Result(&outcome), steward.game())?;
+        let outcome = referee.session.outcome();
+        listener.hear(Record::Result(&outcome), referee.session.game())?;
         Ok(outcome)
+    }
+
+    pub(crate) fn start(self) -> Result<Referee<'a>> {
+        let Match { mut header, players } = self;
+        let session = Session::start(&mut header.spec)?;
+        Ok(Referee { header, session, spent: vec![Duration::ZERO; players.len()], players })
+    }
+}
+
+impl Referee<'_> {
+    /// Calls the creature to act, and applies its answer. `None` when the match is over.
+    pub(crate) fn next_call(&mut self) -> Result<Option<Call>> {
+        if interrupt::requested() && self.session.view().is_some() {
+            return Err(Error::interrupted());
+        }
+        if let Some(answer) = self.session.monster_answer() {
+            return Ok(Some(self.session.apply(answer, false)));
+        }
+        let Some(view) = self.session.view() else { return Ok(None) };
+        let spec = &self.header.spec;
+        let seat = spec.players.iter().position(|player| player.id == view.id()).expect("it is no monster");
+        let answer = self.players[seat].answer(&view)?;
+        self.spent[seat] += answer.wall;
+        let overtime = self.spent[seat] > spec.limits.time * LIMITS_IN_A_MATCH;
+        Ok(Some(self.session.apply(answer, overtime)))
     }
 }

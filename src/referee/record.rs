@@ -1,13 +1,12 @@
 //! What the referee tells whoever listens: a header, the calls, and the result.
 
-use std::time::Duration;
-
 use serde::Serialize;
 
 use crate::bot::Running;
-use crate::game::{Forfeit, Standing, Terms};
+use crate::game::{Forfeit, Game, MatchSpec, Standing};
 use crate::protocol::{Answer, Command, Fault};
-use crate::text::Result;
+use crate::ruleset::Ruleset;
+use crate::text::{Result, shorten};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Record<'a> {
@@ -17,62 +16,46 @@ pub(crate) enum Record<'a> {
     Result(&'a Outcome),
 }
 
+/// Follows a match as it is played.
+pub(crate) trait Listener {
+    /// `game` is as it stands after the record. An error stops the match.
+    fn hear(&mut self, record: Record<'_>, game: &Game) -> Result<()>;
+}
+
+impl Listener for () {
+    fn hear(&mut self, _: Record<'_>, _: &Game) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl<F: FnMut(Record<'_>, &Game) -> Result<()>> Listener for F {
+    fn hear(&mut self, record: Record<'_>, game: &Game) -> Result<()> {
+        self(record, game)
+    }
+}
+
+/// A match, and where it was played.
 #[derive(Clone, Debug)]
 pub(crate) struct Header {
-    /// The revision of the rules that the match was played under.
-    pub(crate) engine: u32,
+    pub(crate) spec: MatchSpec,
     /// The version of scriptbot that played it.
     pub(crate) referee: String,
-    /// With the turn order filled in.
-    pub(crate) terms: Terms,
-    /// By id, like the setups in `terms`.
-    pub(crate) players: Vec<Entry>,
-    pub(crate) conditions: Conditions,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Entry {
-    pub(crate) id: u32,
-    pub(crate) name: String,
-    /// How the bot was named on the command line.
-    pub(crate) bot: Option<String>,
-    /// Of an external bot's files.
-    pub(crate) sha256: Option<String>,
-}
-
-/// Where and under what limits the processes ran. No rule reads them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Conditions {
-    pub(crate) time_limit: Duration,
-    /// Bytes.
-    pub(crate) memory: u64,
     /// The confinement's name, if any external bot played.
     pub(crate) sandbox: Option<String>,
     /// The machine of a cluster that played the match.
     pub(crate) worker: Option<String>,
 }
 
-impl Default for Conditions {
-    fn default() -> Conditions {
-        Conditions { time_limit: Duration::from_secs(1), memory: 512 << 20, sandbox: None, worker: None }
-    }
-}
-
-impl Conditions {
-    /// The limits of `running`. The sandbox is probed only if a bot is `external`.
-    pub(crate) fn of(running: &Running, external: bool) -> Result<Conditions> {
-        let sandbox = if external { Some(running.confinement()?.name().to_owned()) } else { None };
-        Ok(Conditions { time_limit: running.time_limit, memory: running.memory, sandbox, worker: None })
-    }
-}
-
 impl Header {
-    pub(crate) fn order(&self) -> &[u32] {
-        self.terms.order.as_deref().unwrap_or_default()
+    pub(crate) fn new(spec: MatchSpec) -> Header {
+        Header { spec, referee: env!("CARGO_PKG_VERSION").into(), sandbox: None, worker: None }
     }
 
-    pub(crate) fn player(&self, id: u32) -> Option<&Entry> {
-        self.players.iter().find(|player| player.id == id)
+    /// With the sandbox that `running` gives, which is probed only if an external bot plays.
+    pub(crate) fn under(spec: MatchSpec, running: &Running) -> Result<Header> {
+        let is_external = spec.players.iter().any(|player| player.sha256.is_some());
+        let sandbox = if is_external { Some(running.confinement()?.name().to_owned()) } else { None };
+        Ok(Header { sandbox, ..Header::new(spec) })
     }
 }
 
@@ -110,6 +93,22 @@ pub struct Outcome {
     /// By id, for each player that had any.
     #[serde(skip)]
     pub(crate) troubles: Vec<Trouble>,
+}
+
+impl Outcome {
+    pub(crate) fn first_fault(&self, id: u32) -> Option<&Call> {
+        self.troubles.iter().find(|trouble| trouble.id == id)?.first_fault.as_ref()
+    }
+
+    /// The first fault of player `id` in words, with the end of what it wrote to standard error. It is not yet printable.
+    pub(crate) fn describe_first_fault(&self, id: u32, ruleset: &Ruleset) -> Option<String> {
+        let call = self.first_fault(id)?;
+        let fault = call.ruling.as_ref().err()?;
+        let cause = call.answer.cause(&ruleset.rules().commands);
+        let lines: Vec<&str> = call.answer.stderr.lines().filter(|line| !line.trim().is_empty()).collect();
+        let end = lines[lines.len().saturating_sub(3)..].iter().map(|line| format!("\n{}", shorten(line, 160)));
+        Some(format!("{fault} in round {}: {cause}{}", call.round, end.collect::<String>()))
+    }
 }
 
 /// What went wrong for one player.

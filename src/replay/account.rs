@@ -58,7 +58,7 @@ impl Account {
         account.note_deaths(None, story, replay.game());
         while let Some(call) = replay.next_call()? {
             account.note_deaths(Some(&call), story, replay.game());
-            if replay.header().player(call.id).is_some() {
+            if replay.header().spec.player(call.id).is_some() {
                 account.note_times(&call, story, replay.game());
             }
         }

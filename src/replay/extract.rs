@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::{Replay, Story, rerun};
-use crate::bot::{Bot, Files, Running};
+use crate::bot::{Bot, Files, Process, Running};
 use crate::game::{Game, View};
 use crate::referee::Call;
 use crate::sandbox;
@@ -54,7 +54,7 @@ impl Moment {
 
     /// Makes the creature's earlier calls again with `bot`. `replay` is the same one, not yet read.
     pub(crate) fn rebuild(&self, replay: &mut Replay<'_>, bot: &Bot, running: &Running) -> Result<Rebuilt> {
-        let (story, mut process) = (Story::new(replay.header(), None)?, bot.start(running)?);
+        let (story, mut process) = (Story::new(replay.header(), None)?, Process::start(bot, running)?);
         let (mut calls, mut doubt) = (0, None);
         for _ in 1..self.call.n {
             let answer = replay.game().view().filter(|view| view.id() == self.call.id).map(|view| {
@@ -67,7 +67,7 @@ impl Moment {
                 doubt = doubt.or_else(|| rerun::compare(&call, &answer, &story, replay.game()).err());
             }
         }
-        Ok(Rebuilt { data: process.data(running.limits().disk), calls, doubt })
+        Ok(Rebuilt { data: process.data(running.quotas().disk), calls, doubt })
     }
 
     /// Writes the call's files into `folder`, over a working copy of the bot if that is at hand.

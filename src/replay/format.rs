@@ -8,12 +8,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Setup, Standing, Terms};
+use crate::game::{MatchSpec, PlayerSpec, Standing};
 use crate::map::Map;
 use crate::protocol::{Answer, Fault, Stop};
-use crate::referee::{Call, Conditions, Entry, Header, Outcome};
+use crate::referee::{Call, Header, Outcome};
 use crate::ruleset::{Ruleset, Sheets};
-use crate::text::{Error, Result};
+use crate::spec::{Limits, milliseconds};
+use crate::text::Result;
 
 /// Raised only when an older release could misread a file.
 pub(super) const FORMAT: u32 = 1;
@@ -36,7 +37,7 @@ pub(super) struct HeaderLine {
     seed: u64,
     order: Vec<u32>,
     rounds: u32,
-    players: Vec<PlayerEntry>,
+    players: Vec<PlayerSpec>,
     limits: Limits,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     sandbox: Option<String>,
@@ -44,23 +45,6 @@ pub(super) struct HeaderLine {
     worker: Option<String>,
     map: MapEntry,
     rules: Sheets,
-}
-
-#[derive(Serialize, Deserialize)]
-struct PlayerEntry {
-    id: u32,
-    name: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    bot: Option<String>,
-    sha256: Option<String>,
-    #[serde(default)]
-    setup: Setup,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Limits {
-    time_ms: f64,
-    memory: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -87,8 +71,10 @@ pub(super) struct CallLine<'a, E> {
     stopped: Option<Stop>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) overtime: bool,
-    cpu_ms: f64,
-    wall_ms: f64,
+    #[serde(rename = "cpu_ms", with = "milliseconds")]
+    cpu: Duration,
+    #[serde(rename = "wall_ms", with = "milliseconds")]
+    wall: Duration,
     pub(super) command: Option<String>,
     pub(super) fault: Option<Fault>,
     pub(super) events: E,
@@ -109,54 +95,31 @@ pub(super) struct ResultLine<S> {
     pub(super) standings: S,
 }
 
-fn millis(time: Duration) -> f64 {
-    time.as_micros() as f64 / 1000.0
-}
-
-/// The cast saturates, so no number in a file can overflow.
-fn duration(millis: f64) -> Duration {
-    Duration::from_micros(((millis * 1000.0).round() as u64).min(1 << 48))
-}
-
 impl HeaderLine {
     pub(super) fn of(header: &Header) -> HeaderLine {
-        let Header { terms, conditions, .. } = header;
-        let player = |(entry, setup): (&Entry, &Setup)| {
-            let Entry { id, name, bot, sha256 } = entry.clone();
-            PlayerEntry { id, name, bot, sha256, setup: setup.clone() }
-        };
+        let spec = &header.spec;
         HeaderLine {
             format: FORMAT,
-            engine: header.engine,
+            engine: spec.engine,
             referee: header.referee.clone(),
-            seed: terms.seed,
-            order: header.order().to_vec(),
-            rounds: terms.rounds,
-            players: header.players.iter().zip(&terms.setups).map(player).collect(),
-            limits: Limits { time_ms: millis(conditions.time_limit), memory: conditions.memory },
-            sandbox: conditions.sandbox.clone(),
-            worker: conditions.worker.clone(),
-            map: MapEntry { name: terms.map.name().to_owned(), rows: terms.map.rows() },
-            rules: terms.ruleset.sheets(),
+            seed: spec.seed,
+            order: spec.turn_order().to_vec(),
+            rounds: spec.rounds,
+            players: spec.players.clone(),
+            limits: spec.limits,
+            sandbox: header.sandbox.clone(),
+            worker: header.worker.clone(),
+            map: MapEntry { name: spec.map.name().to_owned(), rows: spec.map.rows() },
+            rules: spec.ruleset.sheets(),
         }
     }
 
     pub(super) fn into_header(self) -> Result<Header> {
+        let HeaderLine { engine, referee, seed, order, rounds, players, limits, sandbox, worker, .. } = self;
         let ruleset = Ruleset::from_sheets(self.rules)?;
         let map = Map::parse(&self.map.name, &self.map.rows.join("\n"), &ruleset)?;
-        if !self.players.iter().map(|player| player.id).eq(map.spawns().into_iter().take(self.players.len())) {
-            return Err(Error::new("its players are not those of the map's spawns"));
-        }
-        let split = |PlayerEntry { id, name, bot, sha256, setup }| (Entry { id, name, bot, sha256 }, setup);
-        let (players, setups) = self.players.into_iter().map(split).unzip();
-        let (time_limit, memory) = (duration(self.limits.time_ms), self.limits.memory);
-        Ok(Header {
-            engine: self.engine,
-            referee: self.referee,
-            terms: Terms { map, ruleset, seed: self.seed, rounds: self.rounds, order: Some(self.order), setups },
-            players,
-            conditions: Conditions { time_limit, memory, sandbox: self.sandbox, worker: self.worker },
-        })
+        let spec = MatchSpec { engine, map, ruleset, seed, rounds, order: Some(order), players, limits };
+        Ok(Header { spec, referee, sandbox, worker })
     }
 }
 
@@ -175,8 +138,8 @@ impl<'a, E> CallLine<'a, E> {
             signal: answer.signal,
             stopped: answer.stopped,
             overtime: call.overtime,
-            cpu_ms: millis(answer.cpu),
-            wall_ms: millis(answer.wall),
+            cpu: answer.cpu,
+            wall: answer.wall,
             command: call.ruling.as_ref().ok().map(ToString::to_string),
             fault: call.ruling.as_ref().err().copied(),
             events,
@@ -190,8 +153,8 @@ impl<'a, E> CallLine<'a, E> {
             stderr: std::mem::take(&mut self.stderr).into_owned(),
             exit: self.exit,
             signal: self.signal,
-            cpu: duration(self.cpu_ms),
-            wall: duration(self.wall_ms),
+            cpu: self.cpu,
+            wall: self.wall,
             stopped: self.stopped,
         }
     }

@@ -9,9 +9,9 @@ use serde_json::value::RawValue;
 use super::compare;
 use super::format::{CallLine, FORMAT, HeaderLine, Label, ResultLine};
 use super::lines::{Failure, Lines};
-use crate::game::{ENGINE, Game};
+use crate::game::{ENGINE, Game, MatchOutline};
 use crate::protocol::{STDERR_KEPT, STDOUT_KEPT};
-use crate::referee::{Call, Header, Outcome, Steward};
+use crate::referee::{Call, Header, Outcome, Session};
 use crate::text::{Error, IoContext, Result};
 
 /// A recorded match, read one call at a time.
@@ -28,7 +28,7 @@ pub struct Replay<'a> {
     name: String,
     lines: Lines<'a>,
     header: Header,
-    steward: Steward,
+    pub(super) session: Session,
     calls: u64,
     /// How the file ended, once it has.
     end: Option<End>,
@@ -50,7 +50,7 @@ impl<'a> Replay<'a> {
 
     /// The game after the calls that have been read.
     pub fn game(&self) -> &Game {
-        self.steward.game()
+        self.session.game()
     }
 
     /// Plays the next call, and gives what the bot printed. `None` at the end of the file, and an error at the first
@@ -67,16 +67,22 @@ impl<'a> Replay<'a> {
         }
         let message = format!("{}:{}: the replay is cut short after call {}", self.name, self.lines.number, self.calls);
         Err(Error::check(message)
-            .help("the match was stopped, or the copy is not whole; `replay show` tells what there is"))
+            .help("the match was stopped, or the copy is not whole")
+            .command_help("`replay show` tells what there is"))
+    }
+
+    /// [`Replay::verify`], for a replay that must be of the match that was `asked` for.
+    pub(crate) fn verify_as(&mut self, asked: &MatchOutline) -> Result<Outcome> {
+        asked.expect(&self.header.spec.outline())?;
+        self.verify()
     }
 
     /// Reads the header from `input`. `name` is for errors.
     pub(crate) fn read(name: &str, input: impl Read + 'a) -> Result<Replay<'a>> {
         let mut lines = Lines::new(input).cannot(|| format!("read {name}"))?;
-        let header = header(name, &mut lines)?;
-        let game = Game::start(&header.terms).map_err(|error| damaged_header(name, error.message()))?;
-        let steward = Steward::new(&header, game);
-        Ok(Replay { name: name.to_owned(), lines, header, steward, calls: 0, end: None })
+        let mut header = header(name, &mut lines)?;
+        let session = Session::start(&mut header.spec).map_err(|error| damaged_header(name, error.message()))?;
+        Ok(Replay { name: name.to_owned(), lines, header, session, calls: 0, end: None })
     }
 
     pub(crate) fn header(&self) -> &Header {
@@ -85,7 +91,7 @@ impl<'a> Replay<'a> {
 
     /// The result after the calls that have been read, whether or not the file says that it is the last word.
     pub(crate) fn outcome_so_far(&self) -> Outcome {
-        self.steward.outcome(&self.header)
+        self.session.outcome()
     }
 
     /// Whether the file has ended without a result.
@@ -126,9 +132,9 @@ impl<'a> Replay<'a> {
         if line.stdout.len() > 3 * STDOUT_KEPT || line.stderr.len() > 3 * STDERR_KEPT {
             return Err(self.failed(format!("call {n} holds more output than a referee records")));
         }
-        let call = self.steward.apply(line.take_answer(), line.overtime);
+        let call = self.session.apply(line.take_answer(), line.overtime);
         self.calls = n;
-        let derived = CallLine::of(&call, self.steward.game().events());
+        let derived = CallLine::of(&call, self.session.game().events());
         let difference = compare::field("id", line.id, derived.id)
             .or_else(|| compare::field("round", line.round, derived.round))
             .or_else(|| compare::field("ep", line.ep, derived.ep))
@@ -191,9 +197,8 @@ fn header(name: &str, lines: &mut Lines<'_>) -> Result<Header> {
             return Err(Error::check(format!("{name}:1: the replay is cut short in its header")).help("copy it again"));
         }
         let why = if let Err(Failure::Damaged(why)) = read { why } else { "its first line is no header".to_owned() };
-        return Err(
-            Error::new(format!("{name} is not a replay: {why}")).help("`scriptbot match --replay FILE` writes one")
-        );
+        return Err(Error::new(format!("{name} is not a replay: {why}"))
+            .command_help("`scriptbot match --replay FILE` writes one"));
     };
     if format > FORMAT.into() || engine > Some(ENGINE.into()) {
         let found = format!("format {format}, engine {}", engine.unwrap_or(0));

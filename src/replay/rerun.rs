@@ -2,35 +2,80 @@
 
 use std::collections::BTreeMap;
 
+use super::finder::{self, BotFinder};
 use super::{Replay, Story};
-use crate::ai::Utility;
-use crate::game::Game;
+use crate::bot::Running;
+use crate::game::{Game, PlayerSpec};
 use crate::interrupt;
 use crate::player::Player;
 use crate::protocol::Answer;
-use crate::referee::Call;
+use crate::referee::{Call, Entrant, Header};
+use crate::spec::BotSpec;
 use crate::text::{Error, Result};
 
-/// Those who are called again. Everyone else's answers are taken as recorded.
-#[derive(Default)]
 pub(crate) struct Rerun {
-    pub(crate) players: BTreeMap<u32, Box<dyn Player>>,
-    pub(crate) monsters: Option<Utility>,
+    /// What becomes of each player: the external bots first.
+    pub(crate) roles: Vec<(PlayerSpec, RerunRole)>,
+    /// Those who are called again. Everyone else's answers are taken as recorded.
+    players: BTreeMap<u32, Box<dyn Player>>,
+    /// Whether this release played the match. In another, the built-in bots and the monsters may play otherwise.
+    is_ours: bool,
+}
+
+pub(crate) enum RerunRole {
+    /// Its bot has the recorded hash.
+    Unchanged,
+    /// The user named a bot with another hash. It is run, and this check has failed.
+    Changed(Error),
+    BuiltIn,
+    BuiltIntoAnotherRelease,
+    /// A person, or a player of the library's user.
+    NoProgram,
 }
 
 impl Rerun {
+    /// Finds and builds the bots of the match with this `header`.
+    pub(crate) fn prepare(header: &Header, finder: &BotFinder, running: &Running) -> Result<Rerun> {
+        let (external, others): (Vec<_>, Vec<_>) = header.spec.players.iter().partition(|it| it.sha256.is_some());
+        let found: Vec<_> = external.iter().map(|player| finder.find(player, running)).collect();
+        Error::gather(found.iter().filter_map(|bot| bot.as_ref().err().cloned()))?;
+        let is_ours = header.referee == env!("CARGO_PKG_VERSION");
+        let mut rerun = Rerun { roles: Vec::new(), players: BTreeMap::new(), is_ours };
+        let mut cast = |player: &PlayerSpec, role, entrant: Option<Entrant>| {
+            rerun.roles.push((player.clone(), role));
+            let seated = entrant.map(|entrant| entrant.player(&header.spec.ruleset, running)).transpose();
+            seated.map(|seated| rerun.players.extend(seated.map(|seated| (player.id, seated))))
+        };
+        for (player, bot) in external.into_iter().zip(found.into_iter().flatten()) {
+            let is_same = finder::is_same(player, &bot);
+            let role = if is_same { RerunRole::Unchanged } else { RerunRole::Changed(finder::changed(player, &bot)) };
+            cast(player, role, Some(bot.build(running)?.into()))?;
+        }
+        for player in others {
+            match player.bot.as_deref().map(BotSpec::from) {
+                Some(BotSpec::Builtin(name)) if is_ours => {
+                    cast(player, RerunRole::BuiltIn, Some(Entrant::builtin(&name)?))?
+                }
+                Some(BotSpec::Builtin(_)) => cast(player, RerunRole::BuiltIntoAnotherRelease, None)?,
+                _ => cast(player, RerunRole::NoProgram, None)?,
+            }
+        }
+        Ok(rerun)
+    }
+
     /// Goes through `replay` to the first call that differs, which is a failed check. Tells `progress` of each call, and
     /// returns how many were made again.
-    pub(crate) fn run(mut self, replay: &mut Replay<'_>, progress: impl Fn()) -> Result<u64> {
-        let (story, mut made) = (Story::new(replay.header(), None)?, 0);
+    pub(crate) fn run(&mut self, replay: &mut Replay<'_>, progress: impl Fn()) -> Result<u64> {
+        let story = Story::new(replay.header(), None)?;
+        let mut made = 0;
         while let Some(view) = replay.game().view() {
             if interrupt::requested() {
                 return Err(Error::interrupted());
             }
-            let answer = match (self.players.get_mut(&view.id()), &mut self.monsters) {
-                (Some(player), _) => Some(player.answer(&view)?),
-                (None, Some(monsters)) if !view.me().is_player() => Some(monsters.answer(&view)?),
-                _ => None,
+            let answer = match self.players.get_mut(&view.id()) {
+                Some(player) => Some(player.answer(&view)?),
+                None if self.is_ours => replay.session.monster_answer(),
+                None => None,
             };
             let Some(call) = replay.next_call()? else { break };
             if let Some(answer) = answer {
@@ -40,6 +85,13 @@ impl Rerun {
             progress();
         }
         Ok(made)
+    }
+
+    /// A failed check for each bot that is not the one that played.
+    pub(crate) fn changed_bots(&self) -> impl Iterator<Item = Error> {
+        self.roles
+            .iter()
+            .filter_map(|(_, role)| if let RerunRole::Changed(error) = role { Some(error.clone()) } else { None })
     }
 }
 

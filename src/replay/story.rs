@@ -27,8 +27,8 @@ impl Story {
     /// Things are named in `language`, as far as the ruleset has it.
     pub(crate) fn new(header: &Header, language: Option<&str>) -> Result<Story> {
         let players =
-            header.players.iter().map(|player| (player.id, shorten(&printable(&player.name), 40).into_owned()));
-        Ok(Story { names: Names::new(&header.terms.ruleset, language)?, players: players.collect() })
+            header.spec.players.iter().map(|player| (player.id, shorten(&printable(&player.name), 40).into_owned()));
+        Ok(Story { names: Names::new(&header.spec.ruleset, language)?, players: players.collect() })
     }
 
     pub(crate) fn names(&self) -> &Names {

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::format::{CallLine, HeaderLine, ResultLine};
 use crate::game::Game;
-use crate::referee::{Match, Outcome, Record};
+use crate::referee::{Listener, Match, Outcome, Record};
 use crate::text::{IoContext, Result};
 
 /// How far the file may lag behind the match, which is what a referee that is killed outright loses.
@@ -37,22 +37,25 @@ impl Writer<File> {
     }
 }
 
+impl Writer<Vec<u8>> {
+    /// Writes a gzipped replay into memory.
+    pub(crate) fn in_memory() -> Writer<Vec<u8>> {
+        Writer::new("in memory", Vec::new(), true)
+    }
+
+    pub(crate) fn into_bytes(self) -> Result<Vec<u8>> {
+        match self.out.into_inner().cannot(|| "write a replay")? {
+            Sink::Plain(bytes) => Ok(bytes),
+            Sink::Gzip(encoder) => encoder.finish().cannot(|| "write a replay"),
+        }
+    }
+}
+
 impl<W: Write> Writer<W> {
     /// `name` is for errors.
     pub(crate) fn new(name: impl Into<String>, out: W, gzip: bool) -> Writer<W> {
         let sink = if gzip { Sink::Gzip(GzEncoder::new(out, Compression::new(2))) } else { Sink::Plain(out) };
         Writer { name: name.into(), out: BufWriter::with_capacity(32 << 10, sink), flushed: Instant::now() }
-    }
-
-    /// Writes one record. After the result the file is whole; a writer dropped before it leaves a replay that is cut
-    /// short but can be read.
-    pub(crate) fn write(&mut self, record: Record<'_>, game: &Game) -> Result<()> {
-        let written = match record {
-            Record::Header(header) => self.line(&HeaderLine::of(header)),
-            Record::Call(call) => self.line(&CallLine::of(call, game.events())).and_then(|()| self.catch_up()),
-            Record::Result(outcome) => self.line(&ResultLine::of(outcome)).and_then(|()| self.finish()),
-        };
-        written.cannot(|| format!("write the replay {}", self.name))
     }
 
     fn line(&mut self, line: &impl Serialize) -> io::Result<()> {
@@ -77,6 +80,18 @@ impl<W: Write> Writer<W> {
     }
 }
 
+/// After the result the file is whole. A writer that is dropped before it leaves a replay that is cut short, but can be read.
+impl<W: Write> Listener for Writer<W> {
+    fn hear(&mut self, record: Record<'_>, game: &Game) -> Result<()> {
+        let written = match record {
+            Record::Header(header) => self.line(&HeaderLine::of(header)),
+            Record::Call(call) => self.line(&CallLine::of(call, game.events())).and_then(|()| self.catch_up()),
+            Record::Result(outcome) => self.line(&ResultLine::of(outcome)).and_then(|()| self.finish()),
+        };
+        written.cannot(|| format!("write the replay {}", self.name))
+    }
+}
+
 impl<W: Write> Write for Sink<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
@@ -96,7 +111,6 @@ impl<W: Write> Write for Sink<W> {
 impl Match<'_> {
     /// Plays the match to its end, and writes its replay to `path`, gzipped if the name ends in `.gz`.
     pub fn record(self, path: impl AsRef<Path>) -> Result<Outcome> {
-        let mut writer = Writer::create(path.as_ref())?;
-        self.play_with(|record, game| writer.write(record, game))
+        self.play_with(&mut Writer::create(path.as_ref())?)
     }
 }

@@ -1,7 +1,7 @@
 //! One cell of a table, in the many ways that people and spreadsheets spell it.
 
 use super::rows::Id;
-use super::schema::Kind;
+use super::schema::ColumnKind;
 use crate::text::shorten;
 
 /// The most characters in a cell.
@@ -10,25 +10,25 @@ const LONGEST: usize = 2000;
 const RESERVED: &str = "#.@-|\"',;`\\";
 
 /// The canonical spelling of `text`, `None` for nothing or the default, or a message and its mend.
-pub(super) fn tidy(kind: Kind, text: &str) -> Result<Option<String>, (String, String)> {
+pub(super) fn tidy(kind: ColumnKind, text: &str) -> Result<Option<String>, (String, String)> {
     if text.chars().count() > LONGEST {
         return Err((format!("the cell is over the limit of {LONGEST} characters"), "shorten it".to_owned()));
     }
-    let text = if kind == Kind::Text { text.trim().to_owned() } else { unmarked(text) };
+    let text = if kind == ColumnKind::Text { text.trim().to_owned() } else { unmarked(text) };
     if matches!(text.as_str(), "" | "-" | "–" | "—") {
         return Ok(None);
     }
     let bad = |what: &str, help: String| Err((format!("`{}` is not {what}", shorten(&text, 40)), help));
     match kind {
-        Kind::Text => Ok(Some(text.split_whitespace().collect::<Vec<_>>().join(" "))),
-        Kind::Id if Id::is_valid(&text.to_lowercase()) => Ok(Some(text.to_lowercase())),
-        Kind::Id => bad("an id", format!("start with a letter, and use up to {} of a-z, 0-9 and _", Id::LONGEST)),
-        Kind::Symbol => match text.as_bytes() {
+        ColumnKind::Text => Ok(Some(text.split_whitespace().collect::<Vec<_>>().join(" "))),
+        ColumnKind::Id if Id::is_valid(&text.to_lowercase()) => Ok(Some(text.to_lowercase())),
+        ColumnKind::Id => bad("an id", format!("start with a letter, and use up to {} of a-z, 0-9 and _", Id::LONGEST)),
+        ColumnKind::Symbol => match text.as_bytes() {
             [byte] if byte.is_ascii_graphic() && !byte.is_ascii_digit() && !RESERVED.contains(&text) => Ok(Some(text)),
             _ => bad("a map symbol", format!("use one ASCII letter or sign, other than {RESERVED}")),
         },
-        Kind::List => Ok(Some(list(&text)).filter(|entries| !entries.is_empty() && entries != "-")),
-        Kind::Number { default, min, max } => match whole_number(&text) {
+        ColumnKind::List => Ok(Some(list(&text)).filter(|entries| !entries.is_empty() && entries != "-")),
+        ColumnKind::Number { default, min, max } => match whole_number(&text) {
             Some(number) if number == i64::from(default) => Ok(None),
             Some(number) if (min.into()..=max.into()).contains(&number) => Ok(Some(number.to_string())),
             Some(_) => bad("in range", format!("write a number from {min} to {max}")),
@@ -66,7 +66,7 @@ fn list(text: &str) -> String {
 mod tests {
     use super::*;
 
-    const NUMBER: Kind = Kind::Number { default: 0, min: -1, max: 5000 };
+    const NUMBER: ColumnKind = ColumnKind::Number { default: 0, min: -1, max: 5000 };
 
     #[test]
     fn spellings_of_one_value_become_one() {
@@ -75,10 +75,10 @@ mod tests {
             (NUMBER, "+20", "20"),
             (NUMBER, "−1", "-1"),
             (NUMBER, "1\u{a0}000", "1000"),
-            (Kind::Id, "`Potion\\_Heal`", "potion_heal"),
-            (Kind::List, "Defense : 4; evasion:–5,", "defense:4,evasion:-5"),
-            (Kind::List, "'@purse", "@purse"),
-            (Kind::List, "chain + potion_heal \\* 2", "chain+potion_heal*2"),
+            (ColumnKind::Id, "`Potion\\_Heal`", "potion_heal"),
+            (ColumnKind::List, "Defense : 4; evasion:–5,", "defense:4,evasion:-5"),
+            (ColumnKind::List, "'@purse", "@purse"),
+            (ColumnKind::List, "chain + potion_heal \\* 2", "chain+potion_heal*2"),
         ];
         for (kind, written, canonical) in cases {
             assert_eq!(tidy(kind, written), Ok(Some(canonical.to_owned())));

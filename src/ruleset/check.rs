@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::effect::{Deed, Effect};
 use super::rows::{Id, Ref};
-use super::schema::{ABILITIES, GAUGES, Kind, MOST, TABLES, Table};
+use super::schema::{ABILITIES, ColumnKind, GAUGES, MOST, TABLES, Table};
 use super::settings::Value;
 use super::sheets::{Row, Sheets};
 use super::stat::{Modifier, Stat, Tags, When};
@@ -193,7 +193,7 @@ impl<'a> Cells<'a> {
 
     pub(super) fn number(&self, column: &str) -> i32 {
         match self.table.column(column).map(|column| column.kind) {
-            Some(Kind::Number { default, .. }) => {
+            Some(ColumnKind::Number { default, .. }) => {
                 self.text(column).and_then(|text| text.parse().ok()).unwrap_or(default)
             }
             _ => unreachable!("`{column}` is a number"),

@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use super::schema::{TABLES, Table};
 use super::settings::Value;
-use super::sheets::{Place, Placed, Sheets};
+use super::sheets::{Origin, Placed, Sheets};
 use super::table::{self, LARGEST_FILE};
 use crate::assets;
 use crate::text::{Error, IoContext, Result, Source, suggest};
@@ -22,23 +22,23 @@ const EXTENSIONS: [&str; 5] = ["txt", "csv", "tsv", "md", "psv"];
 const SPREADSHEETS: [&str; 4] = ["xlsx", "xls", "ods", "numbers"];
 const LONGEST_CHAIN: usize = 16;
 
-pub(super) enum Folder {
+pub(super) enum RulesFolder {
     Shipped(&'static Dir<'static>),
     OnDisk(PathBuf),
 }
 
-impl Folder {
+impl RulesFolder {
     /// A shipped ruleset's name wins over a folder of that name, which `./name` reaches.
-    pub(super) fn find(name: &str, beside: &Path) -> Result<Folder, (String, String)> {
+    pub(super) fn find(name: &str, beside: &Path) -> Result<RulesFolder, (String, String)> {
         if let Some(shipped) = assets::RULES.dirs().find(|folder| folder.path().as_os_str() == name) {
-            return Ok(Folder::Shipped(shipped));
+            return Ok(RulesFolder::Shipped(shipped));
         }
         let mut path = beside.join(name);
         if path.ends_with(SETTINGS_FILE) {
             path.set_file_name(".");
         }
         if path.join(SETTINGS_FILE).is_file() {
-            Ok(Folder::OnDisk(path))
+            Ok(RulesFolder::OnDisk(path))
         } else if path.exists() {
             let help = "a ruleset is a folder with that file; `scriptbot rules init DIR` writes one";
             Err((format!("{} has no {SETTINGS_FILE}", path.display()), help.to_owned()))
@@ -57,7 +57,7 @@ impl Folder {
         let written: BTreeMap<Spanned<String>, Spanned<Value>> = source.toml()?;
         let mut settings: BTreeMap<String, Placed<Value>> = BTreeMap::new();
         for (key, value) in written {
-            let place = Place::new(&source, key.span().start..value.span().end);
+            let place = Origin::new(&source, key.span().start..value.span().end);
             settings
                 .insert(key.get_ref().to_lowercase().replace('-', "_"), Placed { value: value.into_inner(), place });
         }
@@ -71,7 +71,8 @@ impl Folder {
                 errors.push(error.help("name a table and an id, as in without = [\"items.mace\"]"));
             }
         }
-        if let (Folder::OnDisk(path), Some(Placed { value: Value::Text(map), .. })) = (self, settings.get_mut("map"))
+        if let (RulesFolder::OnDisk(path), Some(Placed { value: Value::Text(map), .. })) =
+            (self, settings.get_mut("map"))
             && path.join(&map).is_file()
         {
             *map = path.join(&map).display().to_string();
@@ -87,21 +88,21 @@ impl Folder {
         Ok(sheets)
     }
 
-    fn parent(&self, extends: Option<Placed<Value>>, depth: usize) -> Result<Option<Folder>> {
-        if matches!(self, Folder::Shipped(_)) && self.name() == ROOT {
+    fn parent(&self, extends: Option<Placed<Value>>, depth: usize) -> Result<Option<RulesFolder>> {
+        if matches!(self, RulesFolder::Shipped(_)) && self.name() == ROOT {
             return Ok(None);
         }
         let (name, place) =
-            extends.map_or((ROOT.to_owned(), Place::default()), |set| (set.value.to_string(), set.place));
+            extends.map_or((ROOT.to_owned(), Origin::default()), |set| (set.value.to_string(), set.place));
         if depth >= LONGEST_CHAIN {
             let message = format!("rulesets extend each other in a cycle, or more than {LONGEST_CHAIN} deep");
             return Err(place.error(message).help("let one of them extend a shipped ruleset"));
         }
         let beside = match self {
-            Folder::OnDisk(path) => path,
-            Folder::Shipped(_) => Path::new(""),
+            RulesFolder::OnDisk(path) => path,
+            RulesFolder::Shipped(_) => Path::new(""),
         };
-        Folder::find(&name, beside).map(Some).map_err(|(message, help)| place.error(message).help(help))
+        RulesFolder::find(&name, beside).map(Some).map_err(|(message, help)| place.error(message).help(help))
     }
 
     /// Each table that has a file here, and that file's name.
@@ -138,23 +139,23 @@ impl Folder {
 
     fn name(&self) -> String {
         let path = match self {
-            Folder::Shipped(folder) => folder.path().to_owned(),
-            Folder::OnDisk(path) => path.canonicalize().unwrap_or_else(|_| path.clone()),
+            RulesFolder::Shipped(folder) => folder.path().to_owned(),
+            RulesFolder::OnDisk(path) => path.canonicalize().unwrap_or_else(|_| path.clone()),
         };
         path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
     fn path_of(&self, file: &str) -> String {
         match self {
-            Folder::Shipped(folder) => folder.path().join(file).display().to_string(),
-            Folder::OnDisk(path) => path.join(file).display().to_string(),
+            RulesFolder::Shipped(folder) => folder.path().join(file).display().to_string(),
+            RulesFolder::OnDisk(path) => path.join(file).display().to_string(),
         }
     }
 
     fn files(&self) -> Result<Vec<String>> {
         let paths: Vec<PathBuf> = match self {
-            Folder::Shipped(folder) => folder.files().map(|file| file.path().to_owned()).collect(),
-            Folder::OnDisk(path) => {
+            RulesFolder::Shipped(folder) => folder.files().map(|file| file.path().to_owned()).collect(),
+            RulesFolder::OnDisk(path) => {
                 let entries = fs::read_dir(path).cannot(|| format!("read {}", path.display()))?;
                 entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect()
             }
@@ -167,10 +168,10 @@ impl Folder {
 
     fn file(&self, name: &str) -> Result<Source> {
         match self {
-            Folder::OnDisk(path) => Source::read(&path.join(name), LARGEST_FILE),
-            Folder::Shipped(folder) => {
+            RulesFolder::OnDisk(path) => Source::read(&path.join(name), LARGEST_FILE),
+            RulesFolder::Shipped(folder) => {
                 let file = folder.get_file(folder.path().join(name)).expect("a shipped ruleset has the file");
-                Ok(Source::decode(self.path_of(name), file.contents()))
+                Source::decode(self.path_of(name), file.contents())
             }
         }
     }

@@ -37,7 +37,7 @@ pub(crate) struct Build {
 }
 
 /// Which choice is wrong.
-enum Choice<'a> {
+enum WrongChoice<'a> {
     Class,
     Trait(usize),
     Points(&'a str),
@@ -45,7 +45,7 @@ enum Choice<'a> {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Written {
+struct LoadoutFile {
     class: Option<Spanned<String>>,
     traits: Vec<Spanned<String>>,
     points: BTreeMap<Spanned<String>, Spanned<u32>>,
@@ -55,7 +55,7 @@ impl Loadout {
     /// The choices in a `bot.toml`. Rules that offer no classes, no traits or no points ignore those, so that one bot
     /// can play under all of them.
     pub(crate) fn read(source: &Source, rules: &Rules) -> Result<Loadout> {
-        let written: Written = source.toml()?;
+        let written: LoadoutFile = source.toml()?;
         let word = |word: &Spanned<String>| word.get_ref().trim().to_lowercase();
         let has_classes = rules.templates.iter().any(|template| template.is_class);
         let has_traits = rules.statuses.iter().any(|status| status.kind == StatusKind::Trait);
@@ -67,9 +67,9 @@ impl Loadout {
         };
         let place = |choice| -> Option<Range<usize>> {
             match choice {
-                Choice::Class => written.class.as_ref().map(Spanned::span),
-                Choice::Trait(index) => written.traits.get(index).map(Spanned::span),
-                Choice::Points(stat) => {
+                WrongChoice::Class => written.class.as_ref().map(Spanned::span),
+                WrongChoice::Trait(index) => written.traits.get(index).map(Spanned::span),
+                WrongChoice::Points(stat) => {
                     let (key, value) = written.points.iter().find(|(key, _)| word(key) == stat)?;
                     Some(key.span().start..value.span().end)
                 }
@@ -92,11 +92,11 @@ impl Loadout {
         class.chain(traits).chain(self.points.iter().map(|(stat, points)| format!(" points={stat}:{points}"))).collect()
     }
 
-    fn check(&self, rules: &Rules) -> Result<Build, (Choice<'_>, Mistake)> {
+    fn check(&self, rules: &Rules) -> Result<Build, (WrongChoice<'_>, Mistake)> {
         let class = self.class.as_deref().map(|id| {
             rules.templates.find(|template| template.is_class && &*template.id == id).ok_or_else(|| {
                 let known = rules.templates.iter().filter(|template| template.is_class).map(|template| &template.id);
-                (Choice::Class, (format!("there is no class `{id}`"), suggest(id, known)))
+                (WrongChoice::Class, (format!("there is no class `{id}`"), suggest(id, known)))
             })
         });
         Ok(Build {
@@ -107,10 +107,10 @@ impl Loadout {
     }
 
     /// Traits must fit into the gauges as every creature starts with them, before any modifier.
-    fn check_traits(&self, rules: &Rules) -> Result<Vec<Ref<Status>>, (Choice<'_>, Mistake)> {
+    fn check_traits(&self, rules: &Rules) -> Result<Vec<Ref<Status>>, (WrongChoice<'_>, Mistake)> {
         let (mut traits, mut held) = (Vec::new(), vec![0; rules.gauges.len()]);
         for (index, id) in self.traits.iter().enumerate() {
-            let refuse = |message: String, help: String| (Choice::Trait(index), (message, help));
+            let refuse = |message: String, help: String| (WrongChoice::Trait(index), (message, help));
             let known = || rules.statuses.refs().filter(|(_, status)| status.kind == StatusKind::Trait);
             let unknown =
                 || refuse(format!("there is no trait `{id}`"), suggest(id, known().map(|(_, status)| &status.id)));
@@ -132,10 +132,10 @@ impl Loadout {
         Ok(traits)
     }
 
-    fn check_points(&self, rules: &Rules) -> Result<Perks, (Choice<'_>, Mistake)> {
+    fn check_points(&self, rules: &Rules) -> Result<Perks, (WrongChoice<'_>, Mistake)> {
         let (mut perks, mut spent) = (Perks { id: Id::new("points"), ..Perks::default() }, 0);
         for (id, &points) in &self.points {
-            let refuse = |message: String, help: String| (Choice::Points(id), (message, help));
+            let refuse = |message: String, help: String| (WrongChoice::Points(id), (message, help));
             let known = || rules.stats.refs().filter(|(_, stat)| stat.cost > 0);
             let unknown =
                 || refuse(format!("points cannot go into `{id}`"), suggest(id, known().map(|(_, stat)| &stat.id)));

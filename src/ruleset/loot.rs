@@ -7,7 +7,7 @@ use super::Ruleset;
 use super::check::{Cells, Check, Mistake, amount};
 use super::rows::{Id, Ref, Rows};
 use super::schema::{ITEMS, LOOT, MOST};
-use super::sheets::{Place, Placed, Row, Sheets};
+use super::sheets::{Origin, Placed, Row, Sheets};
 use super::table::{self, LARGEST_FILE};
 use super::things::Item;
 use crate::text::{Result, Source, suggest};
@@ -20,12 +20,12 @@ const DEEPEST: usize = 32;
 pub(crate) struct LootTable {
     pub(crate) id: Id,
     pub(crate) rows: Vec<LootRow>,
-    pub(crate) memory: Memory,
+    pub(crate) memory: RollMemory,
 }
 
 /// How a player's earlier rolls of a table bear on the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Memory {
+pub(crate) enum RollMemory {
     None,
     /// Drawn without replacement. Once empty, it refills after this many rounds.
     Deplete {
@@ -85,7 +85,7 @@ pub(super) fn read_alone(path: &Path) -> Result<Ruleset> {
     let named = sheets.rows(&LOOT).iter().filter_map(|row| row.text("item")).flat_map(|set| set.split(['+', '*']));
     let items = named.filter(|&id| Id::is_valid(id) && id != "none").collect::<BTreeSet<_>>().into_iter().map(|id| {
         let cell =
-            |(column, text): (&str, &str)| (column.into(), Placed { value: text.into(), place: Place::default() });
+            |(column, text): (&str, &str)| (column.into(), Placed { value: text.into(), place: Origin::default() });
         Row { cells: [("id", id), ("kind", "misc")].map(cell).into(), ..Row::default() }
     });
     let items = items.collect();
@@ -94,7 +94,7 @@ pub(super) fn read_alone(path: &Path) -> Result<Ruleset> {
 }
 
 fn loot_table(rows: &[Cells<'_>]) -> LootTable {
-    let mut table = LootTable { id: rows[0].id(), rows: Vec::new(), memory: Memory::None };
+    let mut table = LootTable { id: rows[0].id(), rows: Vec::new(), memory: RollMemory::None };
     let mut refresh = None;
     for (index, cells) in rows.iter().enumerate() {
         let mut row = loot_row(cells);
@@ -106,14 +106,16 @@ fn loot_table(rows: &[Cells<'_>]) -> LootTable {
                 ("source_level", _) => row.needs.source_level = some()?,
                 ("share", _) => row.needs.share = amount(value.trim_end_matches('%'), 1..=100)?,
                 ("refresh", _) => refresh = Some((cells, some()?)),
-                ("deplete", Memory::None | Memory::Deplete { .. }) if value.is_empty() => {
-                    table.memory = Memory::Deplete { refresh: 0 };
+                ("deplete", RollMemory::None | RollMemory::Deplete { .. }) if value.is_empty() => {
+                    table.memory = RollMemory::Deplete { refresh: 0 };
                 }
                 ("pity", _) if row.weight.is_none() => {
                     return Err(("a row that always drops needs no pity".into(), "remove `pity`".into()));
                 }
-                ("pity", Memory::None) => table.memory = Memory::Pity { row: index, limit: amount(value, 1..=10_000)? },
-                ("pity", _) | ("deplete", Memory::Pity { .. }) => {
+                ("pity", RollMemory::None) => {
+                    table.memory = RollMemory::Pity { row: index, limit: amount(value, 1..=10_000)? }
+                }
+                ("pity", _) | ("deplete", RollMemory::Pity { .. }) => {
                     let message = format!("the table `{}` has `pity` or `deplete` already", table.id);
                     return Err((message, "keep one; the other can go into a nested table".to_owned()));
                 }
@@ -127,7 +129,7 @@ fn loot_table(rows: &[Cells<'_>]) -> LootTable {
         table.rows.push(row);
     }
     match (refresh, &mut table.memory) {
-        (Some((_, rounds)), Memory::Deplete { refresh }) => *refresh = rounds,
+        (Some((_, rounds)), RollMemory::Deplete { refresh }) => *refresh = rounds,
         (Some((cells, _)), _) => cells.refuse("options", ("`refresh` needs `deplete`".into(), "add `deplete`".into())),
         (None, _) => {}
     }

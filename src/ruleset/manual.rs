@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::schema::{Kind, TABLES};
+use super::schema::{ColumnKind, TABLES};
 use super::settings::{Setting, Shape};
 use super::stat::BUILT_IN;
 
@@ -33,7 +33,7 @@ fn page() -> Result<String, std::fmt::Error> {
         page += "| Column | Holds | Meaning |\n|---|---|---|\n";
         for column in table.columns {
             let holds = match column.kind {
-                Kind::Number { default, min, max } => format!("{min} to {max}; default {default}"),
+                ColumnKind::Number { default, min, max } => format!("{min} to {max}; default {default}"),
                 other => format!("{other:?}").to_lowercase(),
             };
             writeln!(page, "| `{}` | {holds} | {} |", column.name, column.about)?;

@@ -31,12 +31,13 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 pub(crate) use self::effect::{Deed, Effect};
-use self::folder::Folder;
+use self::folder::RulesFolder;
 pub(crate) use self::loadout::{Build, Loadout};
-pub(crate) use self::loot::{LootRow, LootTable, Memory, Prize};
+pub(crate) use self::loot::{LootRow, LootTable, Prize, RollMemory};
 pub(crate) use self::names::Names;
 pub(crate) use self::powers::*;
-pub(crate) use self::rows::{Id, Ref, Rows};
+pub use self::rows::Id;
+pub(crate) use self::rows::{Ref, Rows};
 pub(crate) use self::schema::MOST;
 pub(crate) use self::settings::MOST_ROUNDS;
 pub(crate) use self::sheets::Sheets;
@@ -112,8 +113,8 @@ pub(crate) struct Rules {
 impl Ruleset {
     /// Loads a shipped ruleset, such as `classic` or `loot`, or the one in a folder. The error lists every mistake.
     pub fn load(name_or_folder: &str) -> Result<Ruleset> {
-        let folder =
-            Folder::find(name_or_folder, Path::new("")).map_err(|(message, help)| Error::new(message).help(help))?;
+        let folder = RulesFolder::find(name_or_folder, Path::new(""))
+            .map_err(|(message, help)| Error::new(message).help(help))?;
         let mut errors = Vec::new();
         let sheets = folder.read(&mut errors)?;
         Ruleset::checked(sheets, errors)

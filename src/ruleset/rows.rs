@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-/// The id of a row: lower-case ASCII letters, digits and `_`, so it is safe in any file or terminal.
+/// The id of a row in a ruleset, such as an item. It reads as a `str` of lower-case ASCII letters, digits and `_`, which is
+/// safe in any file or terminal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Id(Arc<str>);
+pub struct Id(Arc<str>);
 
 impl Id {
     pub(super) const LONGEST: usize = 64;

@@ -21,14 +21,14 @@ pub(crate) struct Table {
 #[derive(Debug)]
 pub(crate) struct Column {
     pub(crate) name: &'static str,
-    pub(crate) kind: Kind,
+    pub(crate) kind: ColumnKind,
     pub(crate) about: &'static str,
     /// Whether the column can change what a command does, and so belongs in a match's digest.
     pub(crate) decides_play: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum ColumnKind {
     /// Letters, digits and `_`, in any letter case.
     Id,
     /// Free text.
@@ -67,20 +67,20 @@ impl Column {
     }
 }
 
-const fn column(name: &'static str, kind: Kind, about: &'static str) -> Column {
+const fn column(name: &'static str, kind: ColumnKind, about: &'static str) -> Column {
     Column { name, kind, about, decides_play: true }
 }
 
 const fn id(name: &'static str, about: &'static str) -> Column {
-    column(name, Kind::Id, about)
+    column(name, ColumnKind::Id, about)
 }
 
 const fn list(name: &'static str, about: &'static str) -> Column {
-    column(name, Kind::List, about)
+    column(name, ColumnKind::List, about)
 }
 
 const fn number(name: &'static str, default: i32, min: i32, max: i32, about: &'static str) -> Column {
-    column(name, Kind::Number { default, min, max }, about)
+    column(name, ColumnKind::Number { default, min, max }, about)
 }
 
 const fn amount(name: &'static str, about: &'static str) -> Column {
@@ -100,8 +100,9 @@ const fn table(name: &'static str, least: usize, about: &'static str, columns: &
 }
 
 const ID: Column = id("id", "What other tables, commands and files call it.");
-const NAME: Column = column("name", Kind::Text, "What people read. `name.de` holds it in another language.").advisory();
-const SYMBOL: Column = column("symbol", Kind::Symbol, "The character that places it on a map.");
+const NAME: Column =
+    column("name", ColumnKind::Text, "What people read. `name.de` holds it in another language.").advisory();
+const SYMBOL: Column = column("symbol", ColumnKind::Symbol, "The character that places it on a map.");
 const MODIFIERS: Column = list("modifiers", "Changes to its bearer's stats.");
 const TAGS: Column = list("tags", "Words that its bearer carries, for `vs` and `if` in modifiers.");
 const ON_TURN: Column = list("on_turn", "Effects on its bearer, when its turn starts.");

@@ -31,11 +31,11 @@ pub(crate) struct Sheets {
 pub(super) struct Placed<T> {
     pub(super) value: T,
     #[serde(skip)]
-    pub(super) place: Place,
+    pub(super) place: Origin,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Place(Option<(Arc<Source>, Range<usize>)>);
+pub(super) struct Origin(Option<(Arc<Source>, Range<usize>)>);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -43,15 +43,15 @@ pub(super) struct Row {
     pub(super) cells: BTreeMap<String, Placed<String>>,
     /// The cells that say nothing, or that were wrong, kept so that an error can point at them.
     #[serde(skip)]
-    pub(super) blanks: BTreeMap<String, Place>,
+    pub(super) blanks: BTreeMap<String, Origin>,
     /// Whether a mistake in it was reported already, so that what follows from that mistake is not.
     #[serde(skip)]
     pub(super) broken: bool,
 }
 
-impl Place {
-    pub(super) fn new(source: &Arc<Source>, span: Range<usize>) -> Place {
-        Place(Some((Arc::clone(source), span)))
+impl Origin {
+    pub(super) fn new(source: &Arc<Source>, span: Range<usize>) -> Origin {
+        Origin(Some((Arc::clone(source), span)))
     }
 
     pub(super) fn error(&self, message: impl Into<String>) -> Error {

@@ -43,10 +43,10 @@ macro_rules! built_in {
             &[$(BuiltIn { id: $id, base: $base, min: $min, max: $max, about: $about }),*];
 
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-        enum Position { $($name),* }
+        enum StatIndex { $($name),* }
 
         impl Stat {
-            $(pub(crate) const $name: Ref<Stat> = Ref::new(Position::$name as usize);)*
+            $(pub(crate) const $name: Ref<Stat> = Ref::new(StatIndex::$name as usize);)*
         }
     };
 }

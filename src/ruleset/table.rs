@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::cell::unmarked;
 use super::schema::Table;
-use super::sheets::{Place, Placed, Row};
-use crate::text::split::{self, Field};
+use super::sheets::{Origin, Placed, Row};
+use crate::text::split::{self, TextCell};
 use crate::text::{Error, Source, count, suggest};
 
 /// The most bytes in a table file or `rules.toml`.
@@ -46,23 +46,23 @@ struct Reader<'a> {
     errors: &'a mut Vec<Error>,
 }
 
-fn filled(row: &[Field]) -> usize {
+fn filled(row: &[TextCell]) -> usize {
     row.iter().filter(|cell| !cell.text.is_empty()).count()
 }
 
-fn title(cell: &Field) -> String {
+fn title(cell: &TextCell) -> String {
     let title = unmarked(&cell.text).to_lowercase();
     if title.starts_with("name.") { title } else { title.split_whitespace().collect::<Vec<_>>().join("_") }
 }
 
 impl Reader<'_> {
     /// The header, if there is one, and the rows under it, by the separator that makes most sense of the file.
-    fn layout(&self) -> (Option<Vec<Field>>, Vec<Vec<Field>>) {
+    fn layout(&self) -> (Option<Vec<TextCell>>, Vec<Vec<TextCell>>) {
         let least = self.table.least;
         let mut best = (0, Vec::new());
         for separator in SEPARATORS {
             let mut rows = split::rows(&self.source.text, separator);
-            let is_header = |row: &Vec<Field>| {
+            let is_header = |row: &Vec<TextCell>| {
                 let known = row.iter().filter(|cell| self.table.column(&title(cell)).is_some()).count();
                 (known >= 2 && known * 2 >= filled(row)) || (known == filled(row) && title(&row[0]) == self.table.key())
             };
@@ -82,7 +82,7 @@ impl Reader<'_> {
         (None, rows.split_off(titles))
     }
 
-    fn titles(&mut self, header: &[Field]) -> Vec<Title> {
+    fn titles(&mut self, header: &[TextCell]) -> Vec<Title> {
         let mut titles = Vec::new();
         for cell in header {
             let name = title(cell);
@@ -111,7 +111,7 @@ impl Reader<'_> {
         titles
     }
 
-    fn row(&mut self, titles: &[Title], cells: Vec<Field>) -> Option<Row> {
+    fn row(&mut self, titles: &[Title], cells: Vec<TextCell>) -> Option<Row> {
         let needed = |title: &Title| matches!(title, Title::Of(name) if name != OPTIONAL);
         let least = titles.iter().rposition(needed).map_or(0, |last| last + 1);
         let stray = |index: usize| titles.get(index).is_none_or(|title| *title == Title::Blank);
@@ -135,7 +135,7 @@ impl Reader<'_> {
             if let Title::Of(name) = title
                 && (!row.broken || name == self.table.key())
             {
-                row.cells.insert(name.clone(), Placed { value: cell.text, place: Place::new(self.source, cell.span) });
+                row.cells.insert(name.clone(), Placed { value: cell.text, place: Origin::new(self.source, cell.span) });
             }
         }
         row.cells.contains_key(self.table.key()).then_some(row)

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::schema::{ITEMS, TABLES};
-use super::{Memory, Names, PartKind, Prize, Ruleset, Stat};
+use super::{Names, PartKind, Prize, RollMemory, Ruleset, Stat};
 use crate::rng::seeded;
 use crate::text::Result;
 
@@ -51,16 +51,16 @@ fn loot_has_its_22_items_and_uses_every_feature_of_loot_tables() {
     let ruleset = Ruleset::load("loot").unwrap();
     let rules = ruleset.rules();
     let any_row = |wanted: fn(&super::LootRow) -> bool| rules.loot.iter().flat_map(|table| &table.rows).any(wanted);
-    let any_memory = |wanted: fn(Memory) -> bool| rules.loot.iter().any(|table| wanted(table.memory));
+    let any_memory = |wanted: fn(RollMemory) -> bool| rules.loot.iter().any(|table| wanted(table.memory));
     let features = [
         rules.items.len() == 22,
         rules.chests.iter().any(|chest| chest.hoard.unwrap().rolls > 1 && chest.refill > 0),
         any_row(|row| matches!(&row.prize, Prize::Items(items) if items.len() > 1)),
         any_row(|row| row.weight.is_none()),
         any_row(|row| matches!(row.prize, Prize::Table(_))),
-        any_memory(|memory| memory == Memory::Deplete { refresh: 0 }),
-        any_memory(|memory| matches!(memory, Memory::Deplete { refresh: 1.. })),
-        any_memory(|memory| matches!(memory, Memory::Pity { .. })),
+        any_memory(|memory| memory == RollMemory::Deplete { refresh: 0 }),
+        any_memory(|memory| matches!(memory, RollMemory::Deplete { refresh: 1.. })),
+        any_memory(|memory| matches!(memory, RollMemory::Pity { .. })),
         any_row(|row| row.needs.level > 0)
             && any_row(|row| row.needs.source_level > 0)
             && any_row(|row| row.needs.share > 0),
@@ -211,7 +211,7 @@ fn no_table_text_panics() {
     let text = "((id|name|min|max|modifiers|ore|spear|gold|@a|a|-1|0|3|é|kill|defense:x1.5|heal 2|\"|“|\\\\|-|#|)[|,;\t\n]){0,30}";
     seeded(150, (0..TABLES.len(), prop_oneof![4 => text, 1 => any::<String>()]), |(table, text)| {
         if let Err(error) = load(&[(&format!("{}.txt", TABLES[table].name), text.as_bytes())]) {
-            assert!(error.to_string().contains(".txt:"), "{error}");
+            assert!([".txt:", ".txt is not text"].iter().any(|place| error.to_string().contains(place)), "{error}");
         }
     });
 }

@@ -82,12 +82,12 @@ pub(crate) struct Item {
 pub(crate) struct Slot {
     pub(crate) id: Id,
     pub(crate) holds: Vec<Id>,
-    pub(crate) host: Option<Host>,
+    pub(crate) host: Option<SlotBase>,
 }
 
 /// What an upgrade's slot sits on.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Host {
+pub(crate) enum SlotBase {
     Slot(Ref<Slot>),
     Limb(Ref<Limb>),
 }
@@ -185,7 +185,8 @@ pub(crate) struct Behaviour {
 /// What a monster rolled to do this turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Mood {
+#[non_exhaustive]
+pub enum Mood {
     Fight,
     Wander,
     Flee,

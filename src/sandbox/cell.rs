@@ -8,12 +8,12 @@ use super::confinement::Walls;
 use super::linux::Remote;
 use super::portable::Portable;
 use super::supervisor::Supervisor;
-use super::{Call, Confinement, Folder, Plan, Scratch, Site, remove, scratch};
+use super::{CallInput, Confinement, Folder, SandboxPlan, Scratch, Site, remove, scratch};
 use crate::protocol::Answer;
 use crate::text::{IoContext, Result};
 
 /// Dropping a cell ends its processes, and then removes its files.
-pub(crate) struct Cell {
+pub(crate) struct Sandbox {
     runner: Runner,
     folder: Folder,
     filled: bool,
@@ -27,11 +27,11 @@ enum Runner {
     Helper(Remote),
 }
 
-impl Cell {
+impl Sandbox {
     /// If the cell is given what another one [left](Cell::vacate), its working folder starts as that one's ended.
-    pub(crate) fn open(plan: Plan, confinement: &Confinement, left: Option<Scratch>) -> Result<Cell> {
+    pub(crate) fn open(plan: SandboxPlan, confinement: &Confinement, left: Option<Scratch>) -> Result<Sandbox> {
         if confinement.walls == Some(Walls::Namespaces) {
-            return Cell::walled(&confinement.helper, Walls::Namespaces, plan, None);
+            return Sandbox::walled(&confinement.helper, Walls::Namespaces, plan, None);
         }
         let scratch = left.map_or_else(Scratch::new, Ok)?;
         let (temporary, work) = (scratch.path().join(scratch::TEMPORARY), scratch.path().join(scratch::WORK));
@@ -39,7 +39,7 @@ impl Cell {
             remove(&temporary).and_then(|()| fs::create_dir(&temporary)).and_then(|()| fs::create_dir_all(&work));
         made.cannot(|| "make a working folder")?;
         if let Some(walls) = confinement.walls {
-            return Cell::walled(&confinement.helper, walls, plan, Some(scratch));
+            return Sandbox::walled(&confinement.helper, walls, plan, Some(scratch));
         }
         let work = if let Site::At(folder) = plan.site { folder } else { work };
         let folder = Folder::open(&work).cannot(|| format!("open {}", work.display()))?;
@@ -47,17 +47,17 @@ impl Cell {
         #[cfg(unix)]
         super::inherited::set_soft_limit(rustix::process::Resource::Stack, plan.limits.stack());
         let supervisor = Supervisor::new(Portable::new(work, scratch.path()), plan.program, plan.limits);
-        Ok(Cell { runner: Runner::Here(Box::new(supervisor)), folder, filled: false, scratch: Some(scratch) })
+        Ok(Sandbox { runner: Runner::Here(Box::new(supervisor)), folder, filled: false, scratch: Some(scratch) })
     }
 
     #[cfg(target_os = "linux")]
-    fn walled(helper: &Path, walls: Walls, plan: Plan, scratch: Option<Scratch>) -> Result<Cell> {
+    fn walled(helper: &Path, walls: Walls, plan: SandboxPlan, scratch: Option<Scratch>) -> Result<Sandbox> {
         let (remote, folder, filled) = Remote::start(helper, walls, plan, scratch.as_ref().map(Scratch::path))?;
-        Ok(Cell { runner: Runner::Helper(remote), folder, filled, scratch })
+        Ok(Sandbox { runner: Runner::Helper(remote), folder, filled, scratch })
     }
 
     #[cfg(not(target_os = "linux"))]
-    fn walled(_: &Path, _: Walls, _: Plan, _: Option<Scratch>) -> Result<Cell> {
+    fn walled(_: &Path, _: Walls, _: SandboxPlan, _: Option<Scratch>) -> Result<Sandbox> {
         Err(crate::text::Error::host("this is not Linux"))
     }
 
@@ -71,7 +71,7 @@ impl Cell {
     }
 
     /// Fails only at Ctrl-C or when the host does. Whatever the program does is an answer.
-    pub(crate) fn call(&mut self, call: Call<'_>) -> Result<Answer> {
+    pub(crate) fn call(&mut self, call: CallInput<'_>) -> Result<Answer> {
         let mut answer = match &mut self.runner {
             Runner::Here(supervisor) => supervisor.call(call)?,
             #[cfg(target_os = "linux")]

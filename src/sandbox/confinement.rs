@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Limits, Plan, Program, Site, Style};
+use super::{Program, Quotas, Sandbox, SandboxPlan, Site, Style};
 use crate::text::{Error, ErrorKind, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -53,10 +53,10 @@ impl Walls {
         }
         let program = Program { arguments: Vec::new(), environment: Vec::new(), style: Style::Fresh };
         let (time, size) = (Duration::ZERO, 1 << 20);
-        let limits = Limits { cpu: time, clock: time, output: 0, memory: size, disk: size, tasks: 1 };
-        let plan = Plan { program, limits, site: Site::Empty { room: 0 }, readable: Vec::new() };
+        let limits = Quotas { cpu: time, clock: time, output: 0, memory: size, disk: size, tasks: 1 };
+        let plan = SandboxPlan { program, limits, site: Site::Empty { room: 0 }, readable: Vec::new() };
         let trial = Confinement { walls: Some(self), helper: helper.to_owned(), missing: None };
-        match Cell::open(plan, &trial, None).err() {
+        match Sandbox::open(plan, &trial, None).err() {
             Some(error) if error.kind() == ErrorKind::Interrupted => Err(error),
             error => Ok(tried.get_or_init(|| error.map(|error| error.message().to_owned())).as_deref()),
         }

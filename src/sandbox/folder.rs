@@ -67,15 +67,15 @@ impl Folder {
 
     #[cfg(unix)]
     #[allow(clippy::unnecessary_cast, reason = "the types of these fields differ between systems")]
-    fn look(&self, name: &str) -> Option<Look> {
+    fn look(&self, name: &str) -> Option<FileState> {
         let stat = rustix::fs::statat(&self.handle, name, rustix::fs::AtFlags::SYMLINK_NOFOLLOW).ok()?;
         let identity = (stat.st_ino as u64, stat.st_mode as u32);
-        Some(Look { identity, size: stat.st_size as u64, backdated: stat.st_mtime as u64 == LONG_AGO })
+        Some(FileState { identity, size: stat.st_size as u64, backdated: stat.st_mtime as u64 == LONG_AGO })
     }
 
     /// Elsewhere a file cannot be told from its replacement, so it is always made anew.
     #[cfg(not(unix))]
-    fn look(&self, _: &str) -> Option<Look> {
+    fn look(&self, _: &str) -> Option<FileState> {
         None
     }
 }
@@ -83,7 +83,7 @@ impl Folder {
 /// The date, in seconds, that is given to a file that is written once, so that any later write shows.
 const LONG_AGO: u64 = 1_000_000_000;
 
-struct Look {
+struct FileState {
     identity: (u64, u32),
     size: u64,
     backdated: bool,
@@ -119,7 +119,7 @@ impl Posted {
         file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(LONG_AGO))
     }
 
-    fn intact(&self, folder: &Folder) -> Option<(&File, Look)> {
+    fn intact(&self, folder: &Folder) -> Option<(&File, FileState)> {
         let (file, ours) = self.open.as_ref()?;
         folder.look(self.name).filter(|look| look.identity == *ours).map(|look| (file, look))
     }

@@ -1,32 +1,32 @@
 //! A confined process, with no idea of the game.
 //!
-//! A [`Cell`] is a working folder and one [`Program`] that is called in it again and again. Each call is watched by a
+//! A [`Sandbox`] is a working folder and one [`Program`] that is called in it again and again. Each call is watched by a
 //! `Supervisor`, which runs in this process when the sandbox is off and in a helper process when it is on.
 
 mod cell;
-#[cfg(target_os = "linux")]
-mod census;
 mod confinement;
 mod folder;
 mod inherited;
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(unix)]
+mod orphan_reaper;
+mod output_pipe;
 mod plan;
 mod portable;
+#[cfg(target_os = "linux")]
+mod process_monitor;
 mod proof;
 mod scratch;
 mod supervisor;
-mod tap;
-#[cfg(unix)]
-mod undertaker;
 
-pub(crate) use cell::Cell;
+pub(crate) use cell::Sandbox;
 pub(crate) use confinement::{Confinement, Mode, Walls};
 pub(crate) use folder::{Folder, Posted};
 pub(crate) use inherited::raise_open_files;
 #[cfg(target_os = "linux")]
 pub(crate) use linux::serve;
-pub(crate) use plan::{Call, Limits, Plan, Program, Site, Style, TEMPORARY_MARK};
+pub(crate) use plan::{CallInput, Program, Quotas, SandboxPlan, Site, Style, TEMPORARY_MARK};
 pub(crate) use portable::ask;
 pub(crate) use proof::{Attempt, Guard, stack_under};
 pub(crate) use scratch::{Scratch, remove};

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) const TEMPORARY_MARK: &str = "\0tmp\0";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Plan {
+pub(crate) struct SandboxPlan {
     pub(crate) program: Program,
-    pub(crate) limits: Limits,
+    pub(crate) limits: Quotas,
     pub(crate) site: Site,
     /// Files and folders that the program may read, beyond the system's own.
     pub(crate) readable: Vec<PathBuf>,
@@ -45,14 +45,14 @@ pub(crate) enum Style {
     /// One process, which reads the word as a line and answers with a line.
     Resident,
     /// As `Fresh`, but forked from a server that these arguments start. The server's standard input is a socket. On it,
-    /// the server writes a line when it is ready, reads a [`Call`] as a line, and writes a line when the child has
+    /// the server writes a line when it is ready, reads a [`CallInput`] as a line, and writes a line when the child has
     /// ended: its exit status, or minus its signal. It reaps the child only at the next call, so that the child's CPU
     /// time can be read from the kernel.
     Forked(Vec<String>),
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Limits {
+pub(crate) struct Quotas {
     pub(crate) cpu: Duration,
     pub(crate) clock: Duration,
     /// Bytes of standard output.
@@ -65,7 +65,7 @@ pub(crate) struct Limits {
     pub(crate) tasks: u64,
 }
 
-impl Limits {
+impl Quotas {
     /// The bytes that a stack may grow to. Each thread reserves as much, and a kernel refuses to reserve more than it has.
     pub(crate) fn stack(&self) -> u64 {
         self.memory.min(1 << 30)
@@ -78,7 +78,7 @@ pub(crate) enum Site {
     /// A new, empty folder, for the caller to fill with files of this size in bytes.
     Empty { room: u64 },
     /// A new folder that shows this one's files, and keeps changes to itself. Where that cannot be had it is empty, and
-    /// [`Cell::is_filled`](super::Cell::is_filled) says so.
+    /// [`Sandbox::is_filled`](super::Cell::is_filled) says so.
     Over { folder: PathBuf, room: u64 },
     /// This very folder.
     At(PathBuf),
@@ -96,19 +96,19 @@ impl Site {
 
 /// What is new at each call.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Call<'a> {
+pub(crate) struct CallInput<'a> {
     /// An argument with no space in it.
     pub(crate) word: Option<&'a str>,
     /// `NAME=value`, for the environment.
     pub(crate) variable: Option<&'a str>,
 }
 
-impl<'a> Call<'a> {
+impl<'a> CallInput<'a> {
     #[cfg(target_os = "linux")]
-    pub(super) fn from_line(line: &'a str) -> Option<Call<'a>> {
+    pub(super) fn from_line(line: &'a str) -> Option<CallInput<'a>> {
         let (word, variable) = line.strip_suffix('\n')?.split_once(' ')?;
         let given = |text: &'a str| (!text.is_empty()).then_some(text);
-        Some(Call { word: given(word), variable: given(variable) })
+        Some(CallInput { word: given(word), variable: given(variable) })
     }
 
     pub(super) fn line(&self) -> String {

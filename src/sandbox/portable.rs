@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-#[cfg(target_os = "linux")]
-use super::census::Census;
-use super::supervisor::{Host, Inspection, Launch};
-use super::tap::Tap;
 #[cfg(unix)]
-use super::undertaker::Undertaker;
+use super::orphan_reaper::OrphanReaper;
+use super::output_pipe::OutputPipe;
+#[cfg(target_os = "linux")]
+use super::process_monitor::ProcessMonitor;
+use super::supervisor::{Inspection, Launch, Launcher};
 use crate::interrupt;
 use crate::protocol::Stop;
 
@@ -24,11 +24,11 @@ pub(super) struct Portable {
     temporary: PathBuf,
     child: Option<Child>,
     #[cfg(unix)]
-    undertaker: Option<Undertaker>,
+    orphan_reaper: Option<OrphanReaper>,
     #[cfg(target_os = "linux")]
     pidfd: Option<std::os::fd::OwnedFd>,
     #[cfg(target_os = "linux")]
-    census: Census,
+    process_monitor: ProcessMonitor,
     /// The CPU time of ended processes that no call has answered for.
     #[cfg(not(target_os = "linux"))]
     reaped: Option<Duration>,
@@ -41,18 +41,18 @@ impl Portable {
             temporary: scratch.join(super::scratch::TEMPORARY),
             child: None,
             #[cfg(unix)]
-            undertaker: Undertaker::new(scratch).ok(),
+            orphan_reaper: OrphanReaper::new(scratch).ok(),
             #[cfg(target_os = "linux")]
             pidfd: None,
             #[cfg(target_os = "linux")]
-            census: Census::default(),
+            process_monitor: ProcessMonitor::default(),
             #[cfg(not(target_os = "linux"))]
             reaped: None,
         }
     }
 }
 
-impl Host for Portable {
+impl Launcher for Portable {
     const AIRTIGHT: bool = false;
 
     fn temporary(&self) -> &Path {
@@ -71,7 +71,7 @@ impl Host for Portable {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         self.child = Some(spawn(&mut command)?);
         #[cfg(unix)]
-        self.undertaker.iter().for_each(|it| it.list(self.child.iter().map(|child| child.id().cast_signed())));
+        self.orphan_reaper.iter().for_each(|it| it.list(self.child.iter().map(|child| child.id().cast_signed())));
         #[cfg(target_os = "linux")]
         {
             use rustix::process::{Pid, PidfdFlags, pidfd_open};
@@ -81,17 +81,17 @@ impl Host for Portable {
     }
 
     #[cfg(unix)]
-    fn wait(&mut self, taps: &[&Tap], timeout: Duration) {
+    fn wait(&mut self, taps: &[&OutputPipe], timeout: Duration) {
         #[cfg(target_os = "linux")]
         let exit = self.pidfd.as_ref().map(std::os::fd::AsFd::as_fd);
         #[cfg(not(target_os = "linux"))]
         let exit = None;
         let timeout = if exit.is_some() { timeout } else { timeout.min(GLANCE) };
-        super::tap::wait(taps.iter().filter_map(|tap| tap.pipe_end()).chain(exit), timeout);
+        super::output_pipe::wait(taps.iter().filter_map(|output_pipe| output_pipe.pipe_end()).chain(exit), timeout);
     }
 
     #[cfg(not(unix))]
-    fn wait(&mut self, _: &[&Tap], timeout: Duration) {
+    fn wait(&mut self, _: &[&OutputPipe], timeout: Duration) {
         if let Some(child) = &mut self.child {
             let _ = child.wait_timeout(timeout.min(GLANCE));
         }
@@ -117,7 +117,7 @@ impl Host for Portable {
         if self.child.is_some() && self.ended().is_none() {
             // Children in process groups of their own can be found for as long as their parents live.
             self.inspect();
-            self.census.kill();
+            self.process_monitor.kill();
         }
         let Some(mut child) = self.child.take() else { return };
         #[cfg(unix)]
@@ -127,11 +127,11 @@ impl Host for Portable {
         );
         let _ = child.kill();
         #[cfg(unix)]
-        self.undertaker.iter().for_each(|it| it.list([]));
+        self.orphan_reaper.iter().for_each(|it| it.list([]));
         #[cfg(unix)]
         if let Ok(Some(reaped)) = reap(child.id().cast_signed(), true) {
             #[cfg(target_os = "linux")]
-            self.census.bury(&reaped);
+            self.process_monitor.bury(&reaped);
             #[cfg(not(target_os = "linux"))]
             let _ = self.reaped.insert(reaped.cpu);
         }
@@ -142,8 +142,8 @@ impl Host for Portable {
     fn inspect(&mut self) -> Inspection {
         #[cfg(target_os = "linux")]
         if let Some(child) = &self.child {
-            let processes = self.census.take(vec![child.id().cast_signed()]).processes;
-            self.undertaker.iter().for_each(|it| it.list(self.census.pids()));
+            let processes = self.process_monitor.take(vec![child.id().cast_signed()]).processes;
+            self.orphan_reaper.iter().for_each(|it| it.list(self.process_monitor.pids()));
             return Inspection { processes, excess: None };
         }
         Inspection::default()
@@ -151,14 +151,14 @@ impl Host for Portable {
 
     fn cpu(&mut self) -> Option<Duration> {
         #[cfg(target_os = "linux")]
-        return Some(self.census.cpu());
+        return Some(self.process_monitor.cpu());
         #[cfg(not(target_os = "linux"))]
         self.reaped
     }
 
     fn settle(&mut self) {
         #[cfg(target_os = "linux")]
-        self.census.settle();
+        self.process_monitor.settle();
         #[cfg(not(target_os = "linux"))]
         self.reaped.take();
     }

@@ -12,13 +12,13 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-use super::{Call, Cell, Confinement, Limits, PROBE, Plan, Program, Scratch, Site, Style};
+use super::{CallInput, Confinement, PROBE, Program, Quotas, Sandbox, SandboxPlan, Scratch, Site, Style};
 use crate::protocol::{Answer, Stop};
 use crate::text::{ErrorKind, IoContext, Result};
 
 const MIB: u64 = 1 << 20;
 /// Small, so that they are soon passed.
-const LIMITS: Limits = Limits {
+const LIMITS: Quotas = Quotas {
     cpu: Duration::from_secs(2),
     clock: Duration::from_secs(10),
     output: 4096,
@@ -93,7 +93,7 @@ impl Guard {
                     && is_stopped(Attempt::Threads, Stop::Processes)?)
             }
             Guard::CpuTime => {
-                let mut cell = open(Attempt::Spin, Limits { cpu: Duration::from_millis(30), ..LIMITS }, confinement)?;
+                let mut cell = open(Attempt::Spin, Quotas { cpu: Duration::from_millis(30), ..LIMITS }, confinement)?;
                 let answer = cell.call(aimed_at("-"))?;
                 Ok(was_stopped(&answer, Stop::Cpu))
             }
@@ -104,7 +104,7 @@ impl Guard {
 }
 
 /// The bytes of stack that a program gets under `limits`. It is less than they say if a hard limit cannot be raised.
-pub(crate) fn stack_under(limits: Limits, confinement: &Confinement) -> Result<Option<u64>> {
+pub(crate) fn stack_under(limits: Quotas, confinement: &Confinement) -> Result<Option<u64>> {
     Ok(open(Attempt::Stack, limits, confinement)?.call(aimed_at("-"))?.stdout.parse().ok())
 }
 
@@ -113,16 +113,20 @@ fn was_stopped(answer: &Answer, stop: Stop) -> bool {
     answer.stopped == Some(stop) && answer.stdout.is_empty()
 }
 
-fn aimed_at(target: &str) -> Call<'_> {
-    Call { word: Some(target), variable: None }
+fn aimed_at(target: &str) -> CallInput<'_> {
+    CallInput { word: Some(target), variable: None }
 }
 
-fn open(attempt: Attempt, limits: Limits, confinement: &Confinement) -> Result<Cell> {
+fn open(attempt: Attempt, limits: Quotas, confinement: &Confinement) -> Result<Sandbox> {
     let binary = std::env::current_exe().cannot(|| "find this program")?;
     let attempt = attempt.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
     let arguments = vec![binary.to_string_lossy().into_owned(), PROBE.to_owned(), attempt];
     let program = Program { arguments, environment: Vec::new(), style: Style::Fresh };
-    Cell::open(Plan { program, limits, site: Site::Empty { room: 0 }, readable: vec![binary] }, confinement, None)
+    Sandbox::open(
+        SandboxPlan { program, limits, site: Site::Empty { room: 0 }, readable: vec![binary] },
+        confinement,
+        None,
+    )
 }
 
 impl Attempt {

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-use super::tap::Tap;
-use super::{Call, Limits, Program, Style};
+use super::output_pipe::OutputPipe;
+use super::{CallInput, Program, Quotas, Style};
 use crate::protocol::{Answer, Stop};
 use crate::text::{Error, IoContext, Result};
 
@@ -23,7 +23,7 @@ const CLOSE_TICK: Duration = Duration::from_millis(2);
 pub(super) struct Launch<'a> {
     pub(super) arguments: &'a [String],
     pub(super) environment: &'a [(String, String)],
-    pub(super) call: Call<'a>,
+    pub(super) call: CallInput<'a>,
     /// Empty, if `None`.
     pub(super) stdin: Option<PipeReader>,
     pub(super) stdout: &'a PipeWriter,
@@ -38,22 +38,22 @@ pub(super) struct Inspection {
 }
 
 /// The system's side of running a program: confined or not.
-pub(super) trait Host {
-    /// Whether [`Host::end`] is sure to leave no process, so that the next one can have the same pipes.
+pub(super) trait Launcher {
+    /// Whether [`Launcher::end`] is sure to leave no process, so that the next one can have the same pipes.
     const AIRTIGHT: bool;
 
     /// The temporary folder, as the program sees it.
     fn temporary(&self) -> &Path;
     fn start(&mut self, launch: Launch<'_>) -> io::Result<()>;
     /// Waits until a tap has something, the main process ends or `timeout` passes.
-    fn wait(&mut self, taps: &[&Tap], timeout: Duration);
+    fn wait(&mut self, taps: &[&OutputPipe], timeout: Duration);
     /// How the main process ended, if it has.
     fn ended(&mut self) -> Option<ExitStatus>;
     /// Ends the main process and all that it started.
     fn end(&mut self);
     /// Finds every process, and what they use.
     fn inspect(&mut self) -> Inspection;
-    /// The CPU time that processes found so far have used since [`Host::settle`], if the system tells.
+    /// The CPU time that processes found so far have used since [`Launcher::settle`], if the system tells.
     fn cpu(&mut self) -> Option<Duration>;
     /// Counts CPU time from its last reading.
     fn settle(&mut self);
@@ -63,13 +63,13 @@ pub(super) trait Host {
     fn abandoned(&mut self) -> bool;
 }
 
-pub(super) struct Supervisor<H: Host> {
+pub(super) struct Supervisor<H: Launcher> {
     host: H,
     program: Program,
-    limits: Limits,
-    running: Option<Streams>,
+    limits: Quotas,
+    running: Option<Pipes>,
     /// The pipes of the last fresh process, if they can serve the next.
-    spare: Option<Streams>,
+    spare: Option<Pipes>,
     starts: u32,
     next_inspection: Instant,
     /// The limit at which the program was stopped between calls. The next call answers for it.
@@ -77,12 +77,12 @@ pub(super) struct Supervisor<H: Host> {
 }
 
 /// The pipes of a running program.
-struct Streams {
-    stdout: Tap,
-    stderr: Tap,
+struct Pipes {
+    stdout: OutputPipe,
+    stderr: OutputPipe,
     stdin: Option<PipeWriter>,
     /// A fork server's lines.
-    reports: Option<Tap>,
+    reports: Option<OutputPipe>,
     /// The program's ends, held so that its exit wakes us once, and not once for each pipe.
     writers: Option<[PipeWriter; 2]>,
 }
@@ -94,8 +94,8 @@ enum Ending {
     Stopped(Stop),
 }
 
-impl<H: Host> Supervisor<H> {
-    pub(super) fn new(host: H, mut program: Program, limits: Limits) -> Self {
+impl<H: Launcher> Supervisor<H> {
+    pub(super) fn new(host: H, mut program: Program, limits: Quotas) -> Self {
         program.set_temporary(host.temporary());
         Supervisor {
             host,
@@ -109,7 +109,7 @@ impl<H: Host> Supervisor<H> {
         }
     }
 
-    pub(super) fn call(&mut self, call: Call<'_>) -> Result<Answer> {
+    pub(super) fn call(&mut self, call: CallInput<'_>) -> Result<Answer> {
         if let Some(stop) = self.owed.take() {
             self.running.iter_mut().for_each(|streams| streams.stdout.clear());
             return Ok(self.conclude(Ending::Stopped(stop), Duration::ZERO));
@@ -131,7 +131,7 @@ impl<H: Host> Supervisor<H> {
         } else if self.program.style == Style::Resident && self.starts <= ALLOWED_STARTS {
             allowance = START_UP;
         }
-        if let Some(Streams { stdin: Some(stdin), reports, .. }) = &mut self.running {
+        if let Some(Pipes { stdin: Some(stdin), reports, .. }) = &mut self.running {
             let line = if reports.is_some() { call.line() } else { format!("{}\n", call.word.unwrap_or_default()) };
             // A program that does not read will be found out by the clock.
             let _ = stdin.write(line.as_bytes());
@@ -162,10 +162,10 @@ impl<H: Host> Supervisor<H> {
         }
     }
 
-    fn start(&mut self, call: Call<'_>) -> io::Result<()> {
+    fn start(&mut self, call: CallInput<'_>) -> io::Result<()> {
         let ((stdout, out), (stderr, err)) = match self.spare.take() {
-            Some(Streams { stdout, stderr, writers: Some([out, err]), .. }) => ((stdout, out), (stderr, err)),
-            _ => (Tap::pipe()?, Tap::pipe()?),
+            Some(Pipes { stdout, stderr, writers: Some([out, err]), .. }) => ((stdout, out), (stderr, err)),
+            _ => (OutputPipe::pipe()?, OutputPipe::pipe()?),
         };
         let Program { arguments, environment, style } = &self.program;
         let (arguments, call, theirs, stdin, reports) = match style {
@@ -174,15 +174,15 @@ impl<H: Host> Supervisor<H> {
                 let (theirs, ours) = io::pipe()?;
                 #[cfg(unix)]
                 rustix::io::ioctl_fionbio(&ours, true)?;
-                (arguments, Call { word: None, ..call }, Some(theirs), Some(ours), None)
+                (arguments, CallInput { word: None, ..call }, Some(theirs), Some(ours), None)
             }
             Style::Forked(server) => {
                 let (theirs, ours, reports) = duplex()?;
-                (server, Call::default(), Some(theirs), Some(ours), Some(reports))
+                (server, CallInput::default(), Some(theirs), Some(ours), Some(reports))
             }
         };
         self.host.start(Launch { arguments, environment, call, stdin: theirs, stdout: &out, stderr: &err })?;
-        self.running = Some(Streams { stdout, stderr, stdin, reports, writers: Some([out, err]) });
+        self.running = Some(Pipes { stdout, stderr, stdin, reports, writers: Some([out, err]) });
         self.starts = self.starts.saturating_add(1);
         self.next_inspection = Instant::now() + TICK / 2;
         Ok(())
@@ -190,12 +190,12 @@ impl<H: Host> Supervisor<H> {
 
     /// Whether a fork server is now ready.
     fn start_server(&mut self) -> Result<bool> {
-        if self.starts >= ALLOWED_STARTS || self.start(Call::default()).is_err() {
+        if self.starts >= ALLOWED_STARTS || self.start(CallInput::default()).is_err() {
             return Ok(false);
         }
         let ready = matches!(self.watch(Instant::now(), START_UP, self.limits.clock + 3 * START_UP)?, Ending::Line);
         match &mut self.running {
-            Some(Streams { reports: Some(reports), .. }) if ready => reports.clear(),
+            Some(Pipes { reports: Some(reports), .. }) if ready => reports.clear(),
             _ => self.dismiss(),
         }
         self.host.cpu();
@@ -208,7 +208,7 @@ impl<H: Host> Supervisor<H> {
         // Most calls end before their first inspection. Their output can wait in its pipe, which saves a waking.
         let mut heed_output = resident || !cfg!(target_os = "linux");
         loop {
-            let Streams { stdout, stderr, reports, .. } = self.running.as_mut().expect("a program is running");
+            let Pipes { stdout, stderr, reports, .. } = self.running.as_mut().expect("a program is running");
             let pause = self.next_inspection.saturating_duration_since(Instant::now());
             match reports {
                 Some(reports) if heed_output => self.host.wait(&[stdout, stderr, reports], pause),
@@ -219,11 +219,11 @@ impl<H: Host> Supervisor<H> {
             heed_output = true;
             stdout.drain();
             stderr.drain();
-            reports.iter_mut().for_each(Tap::drain);
+            reports.iter_mut().for_each(OutputPipe::drain);
             if stdout.total() >= self.limits.output {
                 return Ok(Ending::Stopped(Stop::Output));
             }
-            let answered = reports.as_ref().map_or(resident && stdout.has_line(), Tap::has_line);
+            let answered = reports.as_ref().map_or(resident && stdout.has_line(), OutputPipe::has_line);
             if !answered && let Some(status) = self.host.ended() {
                 return Ok(Ending::Exited(status));
             }
@@ -306,7 +306,7 @@ impl<H: Host> Supervisor<H> {
     }
 }
 
-impl<H: Host> Drop for Supervisor<H> {
+impl<H: Launcher> Drop for Supervisor<H> {
     fn drop(&mut self) {
         self.host.end();
     }
@@ -336,15 +336,15 @@ fn signal_of(_: ExitStatus) -> Option<i32> {
 
 /// A fork server's standard input, and our two ends of it.
 #[cfg(target_os = "linux")]
-fn duplex() -> io::Result<(PipeReader, PipeWriter, Tap)> {
+fn duplex() -> io::Result<(PipeReader, PipeWriter, OutputPipe)> {
     use std::os::fd::OwnedFd;
     let (theirs, ours) = std::os::unix::net::UnixStream::pair()?;
     let ours = OwnedFd::from(ours);
-    Ok((OwnedFd::from(theirs).into(), ours.try_clone()?.into(), Tap::new(ours.into())?))
+    Ok((OwnedFd::from(theirs).into(), ours.try_clone()?.into(), OutputPipe::new(ours.into())?))
 }
 
 /// Only Linux tells us the CPU time of another process's child.
 #[cfg(not(target_os = "linux"))]
-fn duplex() -> io::Result<(PipeReader, PipeWriter, Tap)> {
+fn duplex() -> io::Result<(PipeReader, PipeWriter, OutputPipe)> {
     Err(io::ErrorKind::Unsupported.into())
 }

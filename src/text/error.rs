@@ -36,6 +36,8 @@ struct Problem {
     message: String,
     place: Option<Place>,
     help: Vec<String>,
+    /// Advice that names a command or a flag, which is of no use to the library's callers.
+    command_help: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,7 +68,15 @@ impl Error {
     }
 
     fn of(kind: ErrorKind, message: impl Into<String>) -> Error {
-        Error { kind, problems: vec![Problem { message: message.into(), place: None, help: Vec::new() }] }
+        Error {
+            kind,
+            problems: vec![Problem {
+                message: message.into(),
+                place: None,
+                help: Vec::new(),
+                command_help: Vec::new(),
+            }],
+        }
     }
 
     /// All of `errors` as one, or `Ok` when there are none.
@@ -102,6 +112,12 @@ impl Error {
         self
     }
 
+    /// Advice that only the command line shows.
+    pub(crate) fn command_help(mut self, help: impl Into<String>) -> Error {
+        self.last().command_help.push(help.into());
+        self
+    }
+
     /// Puts `context: ` before each message.
     pub(crate) fn within(mut self, context: impl fmt::Display) -> Error {
         for problem in &mut self.problems {
@@ -112,7 +128,7 @@ impl Error {
 
     /// Changes each message, file name and piece of advice.
     pub(crate) fn map_text(mut self, change: impl Fn(&str) -> String) -> Error {
-        for Problem { message, place, help } in &mut self.problems {
+        for Problem { message, place, help, .. } in &mut self.problems {
             let file = place.as_mut().map(|place| &mut place.file);
             help.iter_mut().chain([message]).chain(file).for_each(|text| *text = change(text));
         }
@@ -121,7 +137,7 @@ impl Error {
 
     /// The problems as lines for a report: each with its place and its advice, and not yet made printable.
     pub(crate) fn plain(&self) -> String {
-        let describe = |Problem { message, place, help }: &Problem| {
+        let describe = |Problem { message, place, help, .. }: &Problem| {
             let lines = match place {
                 Some(Place { file, line, text, .. }) => format!("{file}:{line}: {message}\n{text}"),
                 None => message.clone(),
@@ -140,8 +156,9 @@ impl Error {
         &self.problems[0].message
     }
 
-    /// The report with colour codes.
-    pub(crate) fn styled(&self) -> String {
+    /// The report for the command line, with colour codes.
+    pub(crate) fn styled(mut self) -> String {
+        self.problems.iter_mut().for_each(|problem| problem.help.append(&mut problem.command_help));
         self.render(&Renderer::styled())
     }
 

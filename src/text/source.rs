@@ -7,7 +7,6 @@ use std::ops::Range;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use serde::de::DeserializeOwned;
 
 use super::{Error, IoContext, Result};
@@ -50,26 +49,17 @@ impl Source {
             return Err(Error::new(format!("{name} is over the limit of {} KiB", limit / 1024))
                 .help("check that this is the right file, or make it smaller"));
         }
-        Ok(Source::decode(name, &bytes))
+        Source::decode(name, &bytes)
     }
 
-    /// UTF-8, UTF-16 or UTF-32; what is none of these is taken for Windows-1252, as Notepad and Excel save it.
-    pub(crate) fn decode(name: impl Into<String>, bytes: &[u8]) -> Source {
-        let wide = |units: &[u8], read: fn([u8; 4]) -> u32| -> String {
-            units.as_chunks().0.iter().map(|&unit| char::from_u32(read(unit)).unwrap_or('\u{fffd}')).collect()
-        };
-        let text = match bytes {
-            [0xff, 0xfe, 0, 0, units @ ..] => wide(units, u32::from_le_bytes).into(),
-            [0, 0, 0xfe, 0xff, units @ ..] => wide(units, u32::from_be_bytes).into(),
-            [1..0x80, 0, _, 0, ..] => UTF_16LE.decode(bytes).0,
-            [0, 1..0x80, 0, _, ..] => UTF_16BE.decode(bytes).0,
-            _ => match (Encoding::for_bom(bytes), std::str::from_utf8(bytes)) {
-                (None, Ok(text)) => text.into(),
-                // `decode` goes by the byte-order mark when there is one.
-                _ => WINDOWS_1252.decode(bytes).0,
-            },
-        };
-        Source::new(name, &text)
+    /// The text of a file, in any encoding that [`decode`] reads.
+    pub(crate) fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Source> {
+        let source = Source::new(name, &decode(bytes));
+        if source.text.contains('\0') {
+            let message = format!("{} is not text in an encoding that can be read", source.name);
+            return Err(Error::new(message).help("save it as plain text in UTF-8"));
+        }
+        Ok(source)
     }
 
     /// An error that points at the bytes `span` of the text.
@@ -104,17 +94,35 @@ mod tests {
     fn every_encoding_and_line_end_gives_the_same_text() {
         let utf16 =
             |bom: &str, bytes: fn(u16) -> [u8; 2]| format!("{bom}a é\r\nb").encode_utf16().flat_map(bytes).collect();
-        let files: [Vec<u8>; 7] = [
+        let files: [Vec<u8>; 5] = [
             "a é\nb".into(),
             "\u{feff}a é\rb".into(),
             b"a \xe9\r\nb".into(),
             utf16("\u{feff}", u16::to_le_bytes),
             utf16("\u{feff}", u16::to_be_bytes),
-            utf16("", u16::to_le_bytes),
-            "\u{feff}a é\nb".chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
         ];
         for bytes in files {
-            assert_eq!(Source::decode("f", &bytes).text, "a é\nb", "{bytes:?}");
+            assert_eq!(Source::decode("f", &bytes).unwrap().text, "a é\nb", "{bytes:?}");
+        }
+        let utf32: Vec<u8> = "\u{feff}a".chars().flat_map(|c| u32::from(c).to_le_bytes()).collect();
+        for bytes in [utf16("", u16::to_le_bytes), utf32] {
+            assert!(Source::decode("f", &bytes).unwrap_err().to_string().contains("in UTF-8"));
+        }
+    }
+
+    #[test]
+    fn a_table_in_a_legacy_code_page_keeps_its_letters() {
+        use encoding_rs::{WINDOWS_1251, WINDOWS_1252};
+        for (encoding, name) in [
+            (WINDOWS_1251, "Длинный меч"),
+            (WINDOWS_1252, "Épée de fer"),
+            (WINDOWS_1252, "Großes Schwert"),
+            (WINDOWS_1252, "Poción pequeña"),
+            (WINDOWS_1252, "Långt svärd"),
+            (WINDOWS_1252, "“Sting” – 5 €"),
+        ] {
+            let table = format!("id;name\nsword;{name}\n");
+            assert_eq!(Source::decode("f", &encoding.encode(&table).0).unwrap().text, table);
         }
     }
 

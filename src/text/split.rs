@@ -4,13 +4,13 @@
 
 use std::ops::Range;
 
-pub(crate) struct Field {
+pub(crate) struct TextCell {
     pub(crate) text: String,
     pub(crate) span: Range<usize>,
 }
 
 /// The rows of `text` that say something: no comments, empty rows, code fences or Markdown rules.
-pub(crate) fn rows(text: &str, separator: char) -> Vec<Vec<Field>> {
+pub(crate) fn rows(text: &str, separator: char) -> Vec<Vec<TextCell>> {
     let mut rows = Vec::new();
     let mut at = 0;
     while at < text.len() {
@@ -42,20 +42,20 @@ pub(crate) fn rows(text: &str, separator: char) -> Vec<Vec<Field>> {
 }
 
 /// The cell that starts at `start`, and where the separator or line end after it is.
-fn field(text: &str, start: usize, separator: char) -> (Field, usize) {
+fn field(text: &str, start: usize, separator: char) -> (TextCell, usize) {
     let blank = |c: char| c.is_whitespace() && c != separator && c != '\n';
     let rest = text[start..].trim_start_matches(blank);
     let start = text.len() - rest.len();
     if let Some((inner, length)) = quoted(rest) {
         let after = rest[length..].trim_start_matches(blank);
         if after.is_empty() || after.starts_with([separator, '\n']) {
-            return (Field { text: inner.trim().to_owned(), span: start..start + length }, text.len() - after.len());
+            return (TextCell { text: inner.trim().to_owned(), span: start..start + length }, text.len() - after.len());
         }
     }
     let ends = |&(at, c): &(usize, char)| c == '\n' || (c == separator && !(c == '|' && rest[..at].ends_with('\\')));
     let length = rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at);
     let cell = rest[..length].trim_end();
-    (Field { text: cell.replace("\\|", "|"), span: start..start + cell.len() }, start + length)
+    (TextCell { text: cell.replace("\\|", "|"), span: start..start + cell.len() }, start + length)
 }
 
 /// The inside of the quotes that `text` starts with, and their length.

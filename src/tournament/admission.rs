@@ -6,12 +6,12 @@ use std::sync::Mutex;
 use sha2::{Digest, Sha256};
 
 use super::folder;
-use super::intake::{Candidate, Form, PassedOver, its_own};
+use super::intake::{Candidate, PassedOver, Readiness, its_own};
+use super::progress::{Notice, Progress, Task};
 use super::request::{Request, Settled};
-use super::run::Watcher;
 use super::store::Store;
-use super::terms::{Entry, Excluded, Field};
-use crate::batch::{self, Host, lock};
+use super::terms::{Entries, Entry, Excluded};
+use crate::batch::{self, Executor, lock};
 use crate::bot::{self, Submission};
 use crate::referee::Entrant;
 use crate::sandbox;
@@ -23,15 +23,15 @@ const LONGEST_REASON: usize = 2000;
 pub(super) struct Admission<'a> {
     pub(super) request: &'a Request,
     pub(super) settled: &'a Settled,
-    pub(super) host: &'a Host,
+    pub(super) executor: &'a Executor,
     pub(super) store: &'a Mutex<Store>,
     /// The entries of the last run.
     pub(super) before: &'a [Entry],
-    pub(super) watcher: &'a dyn Watcher,
+    pub(super) progress: &'a dyn Progress,
 }
 
 /// An entry and its bot, or why there is none.
-type Verdict = Result<(Entry, Entrant)>;
+type Admitted = Result<(Entry, Entrant)>;
 
 impl Admission<'_> {
     /// Puts each candidate among the entries of `field` or its excluded. Gives the bots, entry by entry. The versions
@@ -39,23 +39,23 @@ impl Admission<'_> {
     pub(super) fn admit(
         &self,
         candidates: &[Candidate],
-        field: &mut Field,
+        field: &mut Entries,
         passed_over: &mut Vec<PassedOver>,
     ) -> Result<Vec<Entrant>> {
         // Numbers are given in order, before the work is shared out.
         for candidate in candidates {
-            match &candidate.form {
-                Form::Refused(_) if candidate.is_listed => lock(self.store).reserve(&candidate.name)?,
-                Form::Refused(_) => {}
-                form => _ = self.enter(&candidate.name, form)?,
+            match &candidate.readiness {
+                Readiness::Refused(_) if candidate.is_listed => lock(self.store).reserve(&candidate.name)?,
+                Readiness::Refused(_) => {}
+                readiness => _ = self.enter(&candidate.name, readiness)?,
             }
         }
         let verdicts = Mutex::new(Vec::new());
-        self.watcher.begin(candidates.len(), "bots built and tried");
+        self.progress.begin(Task::Admitting, candidates.len());
         batch::each(self.request.jobs, candidates.iter().enumerate(), |(at, candidate)| {
             let verdict = self.judge(candidate)?;
             lock(&verdicts).push((at, verdict));
-            self.watcher.step();
+            self.progress.step();
             Ok(())
         })?;
         let mut verdicts = std::mem::take(&mut *lock(&verdicts));
@@ -79,20 +79,19 @@ impl Admission<'_> {
     }
 
     /// The verdict on a candidate, and those of its versions that do not play.
-    fn judge(&self, candidate: &Candidate) -> Result<(Verdict, Vec<PassedOver>)> {
+    fn judge(&self, candidate: &Candidate) -> Result<(Admitted, Vec<PassedOver>)> {
         let Candidate { name, older, .. } = candidate;
         let mut unused: Vec<_> =
             older.iter().map(|it| it.passed_over(format!("{name} handed in a newer version"))).collect();
-        let error = match its_own(self.examine(name, &candidate.form))? {
-            Err(error) if self.request.keep_last_good => error,
+        let error = match its_own(self.examine(name, &candidate.readiness))? {
+            Err(error) if self.request.contest.tournament.keep_last_good => error,
             verdict => return Ok((verdict, unused)),
         };
-        let languages = &self.request.running.languages;
+        let languages = &self.request.contest.running.languages;
         for (at, path) in older.iter().map(|item| item.path.clone()).chain(self.last_good(name)?).enumerate() {
-            let Ok(entry) = its_own(self.examine(name, &Form::at(&path, languages)?))? else { continue };
+            let Ok(entry) = its_own(self.examine(name, &Readiness::at(&path, languages)?))? else { continue };
             let reason = self.reason(candidate, &error);
-            self.watcher
-                .note(&format!("{name} plays an earlier version: {}", reason.lines().next().unwrap_or_default()));
+            self.progress.notice(Notice::KeepsEarlierVersion { name, reason: &reason });
             if at < older.len() {
                 unused.remove(at);
             }
@@ -112,11 +111,11 @@ impl Admission<'_> {
     }
 
     /// The entry for this version of the bot `name`, and whether it has passed its smoke match.
-    fn enter(&self, name: &str, form: &Form) -> Result<(Entry, bool)> {
-        let (author, sha256, version) = match form {
-            Form::Refused(error) => return Err(error.clone()),
-            Form::BuiltIn(_) => (None, None, self.built_in(name)),
-            Form::External(bot) => {
+    fn enter(&self, name: &str, readiness: &Readiness) -> Result<(Entry, bool)> {
+        let (author, sha256, version) = match readiness {
+            Readiness::Refused(error) => return Err(error.clone()),
+            Readiness::BuiltIn(_) => (None, None, self.built_in(name)),
+            Readiness::External(bot) => {
                 // Under a row that the contest has changed, the same files are another bot.
                 let row = bot.language().and_then(|language| language.custom.as_ref());
                 let row = row.map_or(String::new(), |row| format!(" {:.16}", hex::encode(Sha256::digest(row))));
@@ -134,17 +133,17 @@ impl Admission<'_> {
         format!("{} {}", env!("CARGO_PKG_VERSION"), serde_json::json!(weights))
     }
 
-    fn examine(&self, name: &str, form: &Form) -> Verdict {
-        let submission = match form {
-            Form::External(submission) => submission.clone().renamed(name),
-            Form::BuiltIn(entrant) => return Ok((self.enter(name, form)?.0, entrant.clone())),
-            Form::Refused(error) => return Err(error.clone()),
+    fn examine(&self, name: &str, readiness: &Readiness) -> Admitted {
+        let submission = match readiness {
+            Readiness::External(submission) => submission.clone().renamed(name),
+            Readiness::BuiltIn(entrant) => return Ok((self.enter(name, readiness)?.0, entrant.clone())),
+            Readiness::Refused(error) => return Err(error.clone()),
         };
-        let (entry, tried) = self.enter(name, form)?;
-        let entrant = Entrant::from(self.snapshot(&submission, &entry)?.build(self.host.running())?);
+        let (entry, tried) = self.enter(name, readiness)?;
+        let entrant = Entrant::from(self.snapshot(&submission, &entry)?.build(&self.executor.running)?);
         if !tried {
-            submission.notes().iter().for_each(|note| self.watcher.note(&format!("{name}: {note}")));
-            self.host.smoke(&self.settled.trial(), &entrant)?;
+            submission.notes().iter().for_each(|note| self.progress.notice(Notice::Remark(&format!("{name}: {note}"))));
+            self.executor.smoke(&self.settled.smoke_match, &entrant)?;
             lock(self.store).admit(entry.version)?;
         }
         Ok((entry, entrant))
@@ -154,7 +153,8 @@ impl Admission<'_> {
     fn snapshot(&self, submission: &Submission, entry: &Entry) -> Result<Submission> {
         let folder = folder::snapshot_folder(&self.request.dir, entry.bot, submission.sha256());
         let intact = || {
-            let copy = Submission::at(&folder::only_child(&folder)?, &self.request.running.languages.unrestricted());
+            let copy =
+                Submission::at(&folder::only_child(&folder)?, &self.request.contest.running.languages.unrestricted());
             Some(copy.ok().filter(|copy| copy.sha256() == submission.sha256())?.renamed(&entry.name))
         };
         if let Some(intact) = intact() {
@@ -170,7 +170,8 @@ impl Admission<'_> {
 
     /// `error` in words for the reports, which show no path of this machine.
     fn reason(&self, candidate: &Candidate, error: &Error) -> String {
-        let (name, path) = (&candidate.name, Path::new(&candidate.spec));
+        let name = &candidate.name;
+        let path = candidate.path();
         let shown = if candidate.is_listed { name } else { &candidate.origin };
         let cache = bot::cache_folder().unwrap_or(Path::new(""));
         let places = [(path, shown.as_str()), (&self.request.dir, "…"), (cache, "/cache")];
@@ -181,7 +182,7 @@ impl Admission<'_> {
                     .canonicalize()
                     .into_iter()
                     .chain((place.components().count() > 1).then(|| place.to_path_buf()));
-                forms.for_each(|form| text = text.replace(&*form.to_string_lossy(), shown));
+                forms.for_each(|readiness| text = text.replace(&*readiness.to_string_lossy(), shown));
             }
             text
         };

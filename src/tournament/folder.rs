@@ -4,26 +4,34 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use super::ids::{BotId, MatchId};
 use crate::text::{Error, IoContext, Result};
 
 pub(super) const DATABASE: &str = "tournament.db";
 const ENTRIES: &str = "entries";
 pub(super) const STANDINGS: &str = "standings.json";
-pub(super) const SITE: &str = "site";
+pub(crate) const SITE: &str = "site";
+/// The folder of the site that has the viewer's file for each match.
+pub(crate) const PLAYBACKS: &str = "matches";
 const LOCK: &str = ".lock";
 
 /// The replay of match `number` in the tournament folder `dir`.
-pub(crate) fn replay_path(dir: &Path, number: u64) -> PathBuf {
+pub(crate) fn replay_path(dir: &Path, number: MatchId) -> PathBuf {
     dir.join("replays").join(shelf(number, "jsonl.gz"))
 }
 
 /// The replay of an attempt at match `number` that was set aside.
-pub(crate) fn first_attempt_path(dir: &Path, number: u64) -> PathBuf {
+pub(crate) fn first_attempt_path(dir: &Path, number: MatchId) -> PathBuf {
     dir.join("replays").join(shelf(number, "first.jsonl.gz"))
 }
 
+/// The file from which the site's viewer plays match `number`.
+pub(crate) fn playback_path(dir: &Path, number: MatchId) -> PathBuf {
+    dir.join(SITE).join(PLAYBACKS).join(shelf(number, "js"))
+}
+
 /// The folder that holds the snapshot of one version of a bot, and nothing else.
-pub(super) fn snapshot_folder(dir: &Path, bot: i64, sha256: &str) -> PathBuf {
+pub(super) fn snapshot_folder(dir: &Path, bot: BotId, sha256: &str) -> PathBuf {
     dir.join(ENTRIES).join(format!("{bot}-{sha256:.12}"))
 }
 
@@ -38,8 +46,8 @@ pub(super) fn only_child(folder: &Path) -> Option<PathBuf> {
 }
 
 /// `1/1234.js`: a thousand matches to a folder, which any file manager can open.
-pub(super) fn shelf(number: u64, extension: &str) -> String {
-    format!("{}/{number}.{extension}", number / 1000)
+pub(crate) fn shelf(number: MatchId, extension: &str) -> String {
+    format!("{}/{number}.{extension}", number.0 / 1000)
 }
 
 /// Makes `dir` if need be, and keeps other runs out of it until the file is dropped or the process ends.
@@ -61,12 +69,17 @@ pub(super) fn claim(dir: &Path) -> Result<File> {
     Ok(lock)
 }
 
-/// Keeps runs out of `dir` while it is read. A copy that has no lock file has no run either.
-pub(super) fn hold_still(dir: &Path) -> Result<Option<File>> {
+pub(super) fn expect_tournament(dir: &Path) -> Result<()> {
     if !dir.join(DATABASE).is_file() {
         return Err(Error::new(format!("{} is no tournament's folder: it has no {DATABASE}", dir.display()))
             .help("name the folder that was given to `scriptbot tournament --out`, or a replay file"));
     }
+    Ok(())
+}
+
+/// Keeps runs out of `dir` while it is read. A copy that has no lock file has no run either.
+pub(super) fn hold_still(dir: &Path) -> Result<Option<File>> {
+    expect_tournament(dir)?;
     let lock = File::open(dir.join(LOCK)).ok();
     lock.iter().try_for_each(|lock| held(dir, lock.try_lock_shared()))?;
     Ok(lock)
@@ -81,7 +94,7 @@ fn held(dir: &Path, attempt: Result<(), TryLockError>) -> Result<()> {
 }
 
 /// Writes a file so that, whenever the process dies, it is either whole or as it was before.
-pub(super) fn put(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+pub(crate) fn put(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     put_with(path, |file| file.write_all(content.as_ref()))
 }
 

@@ -1,13 +1,15 @@
 //! Tournaments: schedules, the store, ratings and reports.
 //!
-//! `run` finds the candidates (`intake`), tries them (`admission`), follows the format's `course`, plays what the
-//! `store` lacks, and writes the `report`. `verify` follows the same course from the replays alone.
+//! A [`Tournament`] finds the candidates (`intake`), tries them (`admission`), follows the `course` of its schedule, plays
+//! what the `store` lacks, and writes the `report`. `verify` follows the same course, and checks it against the replays.
 
 mod admission;
 mod course;
-mod folder;
+pub(crate) mod folder;
+mod ids;
 mod intake;
 mod played;
+mod progress;
 mod rating;
 pub(crate) mod report;
 mod request;
@@ -17,18 +19,14 @@ mod store;
 mod terms;
 mod verify;
 
-pub(crate) use folder::{first_attempt_path, replay_path, snapshot_path};
-pub(crate) use intake::{Deadline, PassedOver};
+pub(crate) use ids::MatchId;
+pub(crate) use intake::PassedOver;
+pub(crate) use played::Played;
+pub(crate) use progress::{Notice, Progress, Task};
 pub(crate) use request::Request;
-pub(crate) use run::{Finished, Watcher, run};
-pub(crate) use schedule::LARGEST_GROUP;
-pub(crate) use terms::Format;
+pub(crate) use run::{Tournament, standings};
 pub(crate) use verify::verify;
 
-/// The most matches for each bot.
-pub(crate) const MOST_GAMES: u32 = 1_000_000;
-/// The most generated maps.
-pub(crate) const MOST_GENERATED: u32 = 1000;
 /// The most bots in a tournament.
 const MOST_ENTRIES: usize = 1000;
 /// The most matches in a league.

@@ -4,55 +4,44 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
+use super::ids::MatchId;
+use crate::batch::Fixture;
 use crate::game::Standing;
 use crate::referee::Outcome;
 
-/// A match that is to be played.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Fixture {
-    /// An index into the maps of the tournament, or of its tie-break rules under `sudden_death`.
-    pub(super) map: usize,
-    pub(super) seed: u64,
-    /// The bots, seat by seat.
-    pub(super) bots: Vec<usize>,
-    /// The seats, from 0, in the order of their turns.
-    pub(super) order: Vec<usize>,
-    pub(super) sudden_death: bool,
-}
-
 /// How a match ended. The database keeps it as JSON, so a field that is added needs a default.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Finish {
-    pub(super) rounds: u32,
-    pub(super) digest: String,
+pub(crate) struct Finish {
+    pub(crate) rounds: u32,
+    pub(crate) digest: String,
     /// The same for matches in which the same things were done, whatever their seeds.
-    pub(super) play: String,
+    pub(crate) play: String,
     /// Seat by seat.
-    pub(super) scores: Vec<Score>,
+    pub(crate) scores: Vec<Score>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Score {
-    pub(super) place: u32,
-    pub(super) hp: u32,
-    pub(super) dealt: u32,
-    pub(super) taken: u32,
-    pub(super) faults: u32,
-    pub(super) forfeit: bool,
+pub(crate) struct Score {
+    pub(crate) place: u32,
+    pub(crate) hp: u32,
+    pub(crate) dealt: u32,
+    pub(crate) taken: u32,
+    pub(crate) faults: u32,
+    pub(crate) forfeit: bool,
 }
 
 /// A match that counts.
 #[derive(Clone, Debug)]
-pub(super) struct Played {
-    pub(super) number: u64,
-    pub(super) fixture: Fixture,
-    pub(super) finish: Finish,
+pub(crate) struct Played {
+    pub(crate) number: MatchId,
+    pub(crate) fixture: Fixture,
+    pub(crate) finish: Finish,
     /// Whether a first attempt was set aside for a timeout on the clock.
-    pub(super) second_attempt: bool,
+    pub(crate) second_attempt: bool,
 }
 
 impl Finish {
-    pub(super) fn of(outcome: &Outcome) -> Finish {
+    pub(crate) fn of(outcome: &Outcome) -> Finish {
         let mut by_seat: Vec<&Standing> = outcome.standings.iter().collect();
         by_seat.sort_by_key(|standing| standing.id);
         let score = |&Standing { place, hp, dealt, taken, faults, forfeit, .. }| Score {
@@ -70,22 +59,22 @@ impl Finish {
 
 impl Played {
     /// Each bot with its score, seat by seat.
-    pub(super) fn seats(&self) -> impl Iterator<Item = (usize, &Score)> + Clone {
+    pub(crate) fn seats(&self) -> impl Iterator<Item = (usize, &Score)> + Clone {
         self.fixture.bots.iter().copied().zip(&self.finish.scores)
     }
 
     /// The seat that came first alone. A shared first place is nobody's win.
-    pub(super) fn winning_seat(&self) -> Option<usize> {
+    pub(crate) fn winning_seat(&self) -> Option<usize> {
         let mut firsts = self.finish.scores.iter().enumerate().filter(|(_, score)| score.place == 1);
         firsts.next().filter(|_| firsts.next().is_none()).map(|(seat, _)| seat)
     }
 
-    pub(super) fn winner(&self) -> Option<usize> {
+    pub(crate) fn winner(&self) -> Option<usize> {
         self.winning_seat().map(|seat| self.fixture.bots[seat])
     }
 
     /// Each bot against each other, both ways round, with what the first got: 1 ahead, ½ level, 0 behind.
-    pub(super) fn duels(&self) -> impl Iterator<Item = (usize, usize, f64)> {
+    pub(crate) fn duels(&self) -> impl Iterator<Item = (usize, usize, f64)> {
         self.seats().flat_map(move |(bot, own)| {
             self.seats().filter(move |&(rival, _)| rival != bot).map(move |(rival, theirs)| {
                 let points = match own.place.cmp(&theirs.place) {
@@ -101,13 +90,13 @@ impl Played {
 
 /// A game, and how many matches were that same game: the same bots doing the same things from the same seats.
 #[derive(Clone, Copy)]
-pub(super) struct Distinct<'a> {
-    pub(super) first: &'a Played,
-    pub(super) times: u32,
+pub(crate) struct Distinct<'a> {
+    pub(crate) first: &'a Played,
+    pub(crate) times: u32,
 }
 
 /// The distinct games among `matches`, in the order of their first appearance.
-pub(super) fn distinct(matches: &[Played]) -> Vec<Distinct<'_>> {
+pub(crate) fn distinct(matches: &[Played]) -> Vec<Distinct<'_>> {
     let mut games: Vec<Distinct> = Vec::new();
     let mut known = std::collections::HashMap::new();
     for first in matches {
@@ -122,14 +111,14 @@ pub(super) fn distinct(matches: &[Played]) -> Vec<Distinct<'_>> {
 
 /// Matches whose results are made up, for the tests of what works on results.
 #[cfg(test)]
-pub(super) mod simulated {
+pub(crate) mod simulated {
     use super::*;
     use crate::rng::{Dice, Stream};
 
     pub(crate) fn finished(fixture: Fixture, places: &[u32]) -> Played {
         let scores = places.iter().map(|&place| Score { place, ..Score::default() }).collect();
         let finish = Finish { rounds: 1, digest: String::new(), play: fixture.seed.to_string(), scores };
-        Played { number: fixture.seed, fixture, finish, second_attempt: false }
+        Played { number: MatchId(fixture.seed), fixture, finish, second_attempt: false }
     }
 
     pub(crate) fn game(seed: u64, bots: &[usize], places: &[u32]) -> Played {

@@ -2,46 +2,37 @@
 
 use std::path::PathBuf;
 
-use super::schedule::LARGEST_GROUP;
+use super::MOST_MATCHES;
 use super::store::Store;
-use super::terms::{Drawing, Field, Format, Ground, Terms};
-use super::{Deadline, MOST_MATCHES};
-use crate::batch::{Arena, Server, Trial};
-use crate::bot::Running;
-use crate::game::ENGINE;
+use super::terms::{Entries, StoredArena, StoredMap, Terms};
+use crate::batch::{Arena, Server};
+use crate::contest::{Contest, Format, LARGEST_GROUP};
+use crate::game::{ENGINE, MatchSpec};
+use crate::interrupt::CancelToken;
 use crate::map::Map;
 use crate::rng;
 use crate::ruleset::Ruleset;
 use crate::sandbox::Mode;
+use crate::spec::BotSpec;
 use crate::text::{Error, Result, count};
 
 /// Twice through the 24 seatings of four bots.
 const LEAGUE_GAMES: u32 = 48;
+/// Five turns without a valid command are a forfeit.
+const SMOKE_ROUNDS: u32 = 5;
 
-/// What is `None` is as the folder has it, or else the default.
 pub(crate) struct Request {
     /// Bots, or folders of bots.
-    pub(crate) bots: Vec<String>,
+    pub(crate) bots: Vec<BotSpec>,
     /// Folders or archives that are said to hold entries.
-    pub(crate) entries: Vec<String>,
-    pub(crate) roster: Option<PathBuf>,
-    pub(crate) deadline: Option<Deadline>,
-    /// Whether an entry that cannot play falls back on its earlier version.
-    pub(crate) keep_last_good: bool,
+    pub(crate) entries: Vec<BotSpec>,
     pub(crate) dir: PathBuf,
-    pub(crate) title: Option<String>,
-    pub(crate) format: Format,
-    pub(crate) games: Option<u32>,
-    pub(crate) seats: Option<usize>,
-    pub(crate) authors_apart: bool,
-    pub(crate) seed: Option<u64>,
+    pub(crate) contest: Contest,
+    /// The contest's rules, and its named maps.
     pub(crate) arena: Arena,
-    /// How many maps to generate, beside the arena's.
-    pub(crate) generate: u32,
-    pub(crate) tie_rules: Option<String>,
-    pub(crate) running: Running,
     pub(crate) jobs: usize,
     pub(crate) server: Server,
+    pub(crate) cancel: CancelToken,
 }
 
 /// The terms, and the arenas that they describe.
@@ -49,36 +40,33 @@ pub(super) struct Settled {
     pub(super) terms: Terms,
     pub(super) arena: Arena,
     pub(super) tie_break: Option<Arena>,
-}
-
-impl Settled {
-    pub(super) fn trial(&self) -> Trial<'_> {
-        let (rules, map) = (&self.arena.rules, &self.arena.maps[0]);
-        Trial { rules, map, seed: rng::derive(self.terms.seed, "smoke"), seats: self.terms.seats }
-    }
+    /// The short match in which each entry is tried.
+    pub(super) smoke_match: MatchSpec,
 }
 
 impl Request {
     /// Works out the terms, and refuses them if the folder has matches that were played on others.
     pub(super) fn settle(&self, store: &Store) -> Result<Settled> {
         let stored: Option<Terms> = store.fact("terms")?;
-        let seed = self.seed.or(stored.as_ref().map(|terms| terms.seed));
+        let seed = self.contest.tournament.seed.or(stored.as_ref().map(|terms| terms.seed));
         let seed = rng::seed(seed)?;
         let mut arena = self.arena.clone();
-        arena.generate(self.generate, self.seats.unwrap_or(LARGEST_GROUP), seed)?;
+        arena.generate(self.contest.generate, self.contest.seats.unwrap_or(LARGEST_GROUP), seed)?;
         let seats = self.seats(&arena)?;
-        let tie_break = (self.format != Format::League).then(|| self.tie_break(&arena)).transpose()?;
+        let tie_break =
+            (self.contest.tournament.format != Format::League).then(|| self.tie_break(&arena)).transpose()?;
         let terms = Terms {
-            format: self.format,
+            format: self.contest.tournament.format,
             seed,
-            engine: ENGINE,
+            // A tournament goes on under the revision of the rules that it began with.
+            engine: stored.as_ref().map_or(ENGINE, |terms| terms.engine.min(ENGINE)),
             ground: ground(&arena),
             tie_break: tie_break.as_ref().map(ground),
             seats: seats.min(tie_break.as_ref().map_or(seats, Arena::seats)),
-            authors_apart: self.authors_apart,
-            time_limit_ms: self.running.time_limit.as_millis() as u64,
-            memory: self.running.memory,
-            confined: self.running.sandbox != Mode::Off,
+            authors_apart: self.contest.tournament.authors_apart,
+            time_limit_ms: self.contest.running.limits.time.as_millis() as u64,
+            memory: self.contest.running.limits.memory,
+            confined: self.contest.running.sandbox != Mode::Off,
         };
         match stored.map(|stored| stored.differences(&terms)) {
             Some(differences) if differences.is_empty() => {}
@@ -92,13 +80,20 @@ impl Request {
                 store.set_fact("terms", &terms)?;
             }
         }
-        Ok(Settled { terms, arena, tie_break })
+        let smoke_match = MatchSpec {
+            engine: terms.engine,
+            rounds: SMOKE_ROUNDS,
+            order: Some(arena.maps[0].spawns()[..terms.seats].to_vec()),
+            limits: self.contest.running.limits,
+            ..MatchSpec::new(&arena.maps[0], &arena.rules, rng::derive(seed, "smoke")).with_players(terms.seats)
+        };
+        Ok(Settled { terms, arena, tie_break, smoke_match })
     }
 
     fn seats(&self, arena: &Arena) -> Result<usize> {
         let spawns = arena.seats();
-        match (self.format, self.seats) {
-            (Format::Series | Format::Bracket, _) if self.authors_apart => {
+        match (self.contest.tournament.format, self.contest.seats) {
+            (Format::Series | Format::Bracket, _) if self.contest.tournament.authors_apart => {
                 Err(Error::new("only a league can keep an author's bots apart").help("leave out --authors-apart"))
             }
             (Format::Series, Some(_)) => {
@@ -115,7 +110,7 @@ impl Request {
 
     /// The tie-break rules, for their own number of rounds, on those of the maps that they can read.
     fn tie_break(&self, arena: &Arena) -> Result<Arena> {
-        let rules = Ruleset::load(self.tie_rules.as_deref().unwrap_or("sudden-death"))?;
+        let rules = Ruleset::load(self.contest.tournament.tie_rules.as_deref().unwrap_or("sudden-death"))?;
         let mut tie_break = Arena::load(rules.clone(), &[rules.default_map()], None)?;
         let readable = arena.maps.iter().filter_map(|map| Map::parse(map.name(), &map.rows().join("\n"), &rules).ok());
         tie_break.maps = Some(readable.collect::<Vec<_>>()).filter(|maps| !maps.is_empty()).unwrap_or(tie_break.maps);
@@ -123,13 +118,18 @@ impl Request {
     }
 
     /// The title and the number of games, for a field that has no entries yet.
-    pub(super) fn empty_field(&self, terms: &Terms, before: Option<&Field>) -> Field {
-        let title =
-            self.title.clone().filter(|title| !title.trim().is_empty()).or(before.map(|field| field.title.clone()));
+    pub(super) fn no_entries(&self, terms: &Terms, before: Option<&Entries>) -> Entries {
+        let title = self
+            .contest
+            .tournament
+            .title
+            .clone()
+            .filter(|title| !title.trim().is_empty())
+            .or(before.map(|field| field.title.clone()));
         let games = if terms.format == Format::League { LEAGUE_GAMES } else { terms.ground.maps.len() as u32 };
-        Field {
+        Entries {
             title: title.unwrap_or_else(|| "Tournament".to_owned()),
-            games: self.games.or(before.map(|field| field.games)).unwrap_or(games),
+            games: self.contest.tournament.games.or(before.map(|field| field.games)).unwrap_or(games),
             entries: Vec::new(),
             excluded: Vec::new(),
         }
@@ -137,7 +137,7 @@ impl Request {
 }
 
 /// Whether `field` can play a tournament on `terms`.
-pub(super) fn check(terms: &Terms, field: &Field) -> Result<()> {
+pub(super) fn check(terms: &Terms, field: &Entries) -> Result<()> {
     let bots = field.entries.len();
     let camps = field.camps(terms.authors_apart);
     if bots < 2 {
@@ -166,11 +166,11 @@ pub(super) fn check(terms: &Terms, field: &Field) -> Result<()> {
     }
 }
 
-fn ground(arena: &Arena) -> Ground {
-    Ground {
+fn ground(arena: &Arena) -> StoredArena {
+    StoredArena {
         rules: arena.rules.name().to_owned(),
         fingerprint: arena.rules.fingerprint().to_owned(),
         rounds: arena.rounds,
-        maps: arena.maps.iter().map(|map| Drawing { name: map.name().to_owned(), rows: map.rows() }).collect(),
+        maps: arena.maps.iter().map(|map| StoredMap { name: map.name().to_owned(), rows: map.rows() }).collect(),
     }
 }

@@ -9,8 +9,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::folder::DATABASE;
-use super::played::{Finish, Fixture, Played};
+use super::ids::{BotId, MatchId, VersionId};
+use super::played::{Finish, Played};
 use super::terms::Entry;
+use crate::batch::Fixture;
 use crate::text::{Error, Result};
 
 /// The schema's version. A later one migrates from every earlier one.
@@ -34,8 +36,6 @@ impl Store {
     /// Opens the database of `dir` to write, making it if need be. The caller has claimed the folder.
     pub(super) fn open(dir: &Path) -> Result<Store> {
         let store = Store::connect(dir)?;
-        // Without shared memory, a full disk is an error and not a fault in a mapped page.
-        store.with(|db| db.execute_batch("PRAGMA locking_mode = EXCLUSIVE"))?;
         let version = store.version()?;
         store.with(|db| db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL"))?;
         if version == 0 {
@@ -45,8 +45,10 @@ impl Store {
         Ok(store)
     }
 
+    /// Sees the database as it is now, whatever a run writes to it later.
     pub(super) fn open_to_read(dir: &Path) -> Result<Store> {
         let store = Store::connect(dir)?;
+        store.with(|db| db.execute_batch("BEGIN"))?;
         store.version()?;
         Ok(store)
     }
@@ -70,9 +72,13 @@ impl Store {
         Ok(version)
     }
 
-    /// Folds the log into the one file, which can then be copied alone, or read from a read-only disk.
+    /// Folds the log into the one file, which can then be copied alone, or read from a read-only disk. If somebody is
+    /// reading, the last of them folds it.
     pub(super) fn close(self) -> Result<()> {
-        self.with(|db| db.execute_batch("PRAGMA journal_mode = DELETE"))
+        self.with(|db| match db.execute_batch("PRAGMA journal_mode = DELETE") {
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => Ok(()),
+            closed => closed,
+        })
     }
 
     fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
@@ -113,10 +119,10 @@ impl Store {
     }
 
     /// The ids of a bot and of this version of it, and whether that has passed its smoke match.
-    pub(super) fn enter(&self, name: &str, sha256: &str) -> Result<(i64, i64, bool)> {
+    pub(super) fn enter(&self, name: &str, sha256: &str) -> Result<(BotId, VersionId, bool)> {
         self.at_once(|db| {
             db.execute("INSERT OR IGNORE INTO bots (name) VALUES (?)", [name])?;
-            let bot: i64 = db.query_row("SELECT id FROM bots WHERE name = ?", [name], |row| row.get(0))?;
+            let bot: BotId = db.query_row("SELECT id FROM bots WHERE name = ?", [name], |row| row.get(0))?;
             db.execute("INSERT OR IGNORE INTO versions (bot, sha256) VALUES (?, ?)", params![bot, sha256])?;
             let find = "SELECT bot, id, admitted FROM versions WHERE bot = ? AND sha256 = ?";
             db.query_row(find, params![bot, sha256], |row| row.try_into())
@@ -134,13 +140,14 @@ impl Store {
         self.with(|db| db.query_row(find, [name], |row| row.get(0)).optional())
     }
 
-    pub(super) fn admit(&self, version: i64) -> Result<()> {
+    pub(super) fn admit(&self, version: VersionId) -> Result<()> {
         self.with(|db| db.execute("UPDATE versions SET admitted = 1 WHERE id = ?", [version]).map(drop))
     }
 
     /// The planned matches whose bots are all among `entries`, and a number that no planned match has had.
     pub(super) fn plan(&self, entries: &[Entry]) -> Result<(Vec<Fixture>, u64)> {
-        let index: HashMap<i64, usize> = entries.iter().enumerate().map(|(index, entry)| (entry.bot, index)).collect();
+        let index: HashMap<BotId, usize> =
+            entries.iter().enumerate().map(|(index, entry)| (entry.bot, index)).collect();
         self.with(|db| {
             let mut query = db.prepare("SELECT id, map, seed, bots, turns FROM plan ORDER BY id")?;
             let mut rows = query.query([])?;
@@ -149,7 +156,7 @@ impl Store {
                 next = row.get::<_, i64>(0)? as u64;
                 let (map, seed) = (row.get::<_, u32>(1)? as usize, row.get::<_, i64>(2)? as u64);
                 let order = parsed(row, 4)?;
-                let bots: Option<_> = parsed::<Vec<i64>>(row, 3)?.iter().map(|bot| index.get(bot).copied()).collect();
+                let bots: Option<_> = parsed::<Vec<BotId>>(row, 3)?.iter().map(|bot| index.get(bot).copied()).collect();
                 plan.extend(bots.map(|bots| Fixture { map, seed, bots, order, sudden_death: false }));
             }
             Ok((plan, next))
@@ -173,7 +180,7 @@ impl Store {
     }
 
     /// The number of each of `fixtures`, a new one taking the next, and the size of its replay if it was played.
-    pub(super) fn number(&self, entries: &[Entry], fixtures: &[Fixture]) -> Result<Vec<(u64, Option<u64>)>> {
+    pub(super) fn number(&self, entries: &[Entry], fixtures: &[Fixture]) -> Result<Vec<(MatchId, Option<u64>)>> {
         self.at_once(|db| {
             let mut find =
                 db.prepare(&format!("SELECT number, replay_bytes FROM matches WHERE {KEY} = (?, ?, ?, ?, ?)"))?;
@@ -182,44 +189,50 @@ impl Store {
                 let key = key(entries, fixture)?;
                 let (number, bytes) = match find.query_row(key.clone(), |row| row.try_into()).optional()? {
                     Some(known) => known,
-                    None => (insert.insert(key)?, None::<i64>),
+                    None => (MatchId(insert.insert(key)? as u64), None::<i64>),
                 };
-                Ok((number as u64, bytes.map(|bytes| bytes as u64)))
+                Ok((number, bytes.map(|bytes| bytes as u64)))
             };
             fixtures.iter().map(number).collect()
         })
     }
 
-    /// The results of `fixtures`, which have all been played.
-    pub(super) fn results(&self, entries: &[Entry], fixtures: Vec<Fixture>) -> Result<Vec<Played>> {
-        self.at_once(|db| {
-            let find = format!("SELECT number, finish, second_attempt FROM matches WHERE {KEY} = (?, ?, ?, ?, ?)");
-            let mut find = db.prepare(&find)?;
+    /// The results of those of `fixtures` that have been played, and the others.
+    pub(super) fn results(&self, entries: &[Entry], fixtures: Vec<Fixture>) -> Result<(Vec<Played>, Vec<Fixture>)> {
+        self.with(|db| {
+            let columns = "SELECT number, finish, second_attempt FROM matches";
+            let mut find = db.prepare(&format!("{columns} WHERE {KEY} = (?, ?, ?, ?, ?) AND finish IS NOT NULL"))?;
             let mut results = Vec::with_capacity(fixtures.len());
+            let mut lacking = Vec::new();
             for fixture in fixtures {
-                results.push(find.query_row(key(entries, &fixture)?, |row| {
-                    let (number, finish) = (row.get::<_, i64>(0)? as u64, parsed(row, 1)?);
-                    Ok(Played { number, fixture, finish, second_attempt: row.get(2)? })
-                })?);
+                match find.query(key(entries, &fixture)?)?.next()? {
+                    Some(row) => results.push(Played {
+                        number: row.get(0)?,
+                        fixture,
+                        finish: parsed(row, 1)?,
+                        second_attempt: row.get(2)?,
+                    }),
+                    None => lacking.push(fixture),
+                }
             }
-            Ok(results)
+            Ok((results, lacking))
         })
     }
 
     /// Records a match whose replay is in its place. `first_faults` go seat by seat.
-    pub(super) fn keep(&self, number: u64, kept: &Kept, first_faults: &[Option<String>]) -> Result<()> {
+    pub(super) fn keep(&self, number: MatchId, kept: &Kept, first_faults: &[Option<String>]) -> Result<()> {
         let update =
             "UPDATE matches SET finish = ?, first_faults = ?, replay_bytes = ?, second_attempt = ? WHERE number = ?";
         self.with(|db| {
             let (finish, faults) = (json(&kept.finish)?, json(&first_faults)?);
-            let values = params![finish, faults, kept.replay_bytes as i64, kept.second_attempt, number as i64];
+            let values = params![finish, faults, kept.replay_bytes as i64, kept.second_attempt, number];
             db.prepare_cached(update)?.execute(values).map(drop)
         })
     }
 
-    pub(super) fn first_fault(&self, number: u64, seat: usize) -> Result<Option<String>> {
+    pub(super) fn first_fault(&self, number: MatchId, seat: usize) -> Result<Option<String>> {
         let find = "SELECT first_faults ->> ? FROM matches WHERE number = ?";
-        self.with(|db| db.query_row(find, [seat as i64, number as i64], |row| row.get(0)))
+        self.with(|db| db.query_row(find, params![seat as i64, number], |row| row.get(0)))
     }
 }
 

@@ -3,39 +3,20 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::ids::{BotId, VersionId};
+use crate::contest::Format;
+use crate::spec::Limits;
 use crate::text::list;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Format {
-    /// Groups of up to four, with opponents, maps, seats and turn orders balanced; ranked by rating
-    #[default]
-    League,
-    /// One free-for-all of all the bots on each map; most wins takes it
-    Series,
-    /// Groups play a series each, and their winners advance; the earliest entries have the byes
-    Bracket,
-}
-
-impl Format {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Format::League => "league",
-            Format::Series => "series",
-            Format::Bracket => "bracket",
-        }
-    }
-}
 
 /// All that must stay the same for the matches of one folder to be comparable.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Terms {
+pub(crate) struct Terms {
     pub(super) format: Format,
     pub(super) seed: u64,
     pub(super) engine: u32,
-    pub(super) ground: Ground,
+    pub(super) ground: StoredArena,
     /// Where a series is played when its extra matches have not broken a tie.
-    pub(super) tie_break: Option<Ground>,
+    pub(super) tie_break: Option<StoredArena>,
     /// The most bots in a match.
     pub(super) seats: usize,
     pub(super) authors_apart: bool,
@@ -46,36 +27,35 @@ pub(super) struct Terms {
 
 /// A ruleset and the maps that it is played on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Ground {
+pub(super) struct StoredArena {
     pub(super) rules: String,
     pub(super) fingerprint: String,
     pub(super) rounds: u32,
-    pub(super) maps: Vec<Drawing>,
+    pub(super) maps: Vec<StoredMap>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Drawing {
+pub(super) struct StoredMap {
     pub(super) name: String,
     pub(super) rows: Vec<String>,
 }
 
 /// What may change from one run to the next.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Field {
+pub(crate) struct Entries {
     pub(super) title: String,
     /// The matches for each bot of a league, or of a series before its tie-breaks.
     pub(super) games: u32,
     /// In the order of entry.
-    pub(super) entries: Vec<Entry>,
+    pub(crate) entries: Vec<Entry>,
     pub(super) excluded: Vec<Excluded>,
 }
 
 /// One version of a bot.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Entry {
-    /// The same for every version of a name, and rising in the order of entry.
-    pub(super) bot: i64,
-    pub(super) version: i64,
+pub(crate) struct Entry {
+    pub(crate) bot: BotId,
+    pub(super) version: VersionId,
     pub(super) name: String,
     pub(super) author: Option<String>,
     /// A built-in bot has none.
@@ -89,7 +69,11 @@ pub(crate) struct Excluded {
 }
 
 impl Terms {
-    pub(super) fn ground(&self, sudden_death: bool) -> &Ground {
+    pub(super) fn limits(&self) -> Limits {
+        Limits { time: std::time::Duration::from_millis(self.time_limit_ms), memory: self.memory }
+    }
+
+    pub(super) fn ground(&self, sudden_death: bool) -> &StoredArena {
         self.tie_break.as_ref().filter(|_| sudden_death).unwrap_or(&self.ground)
     }
 
@@ -129,7 +113,7 @@ impl Terms {
     }
 }
 
-impl Field {
+impl Entries {
     /// For each entry, the first entry that it may not meet: itself, unless an author's bots are kept apart.
     pub(super) fn camps(&self, authors_apart: bool) -> Vec<usize> {
         let author =

@@ -1,17 +1,18 @@
 //! Checks a tournament's folder: each replay, and that the standings follow from them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use serde_json::Value;
 
-use super::course;
+use super::course::Course;
 use super::folder::{self, STANDINGS};
 use super::played::{Finish, Played};
 use super::report::{Report, Sources};
 use super::store::Store;
-use super::terms::{Field, Terms};
-use crate::batch::{self, Asked, lock};
+use super::terms::{Entries, Entry, Terms};
+use crate::batch::{self, lock};
+use crate::game::{MatchOutline, PlayerSpec};
 use crate::replay::Replay;
 use crate::text::{Error, Result, Source, count};
 
@@ -32,8 +33,12 @@ pub(crate) fn verify(dir: &Path) -> Result<Report> {
         return Err(Error::check(format!("the tournament in {} is not finished", dir.display()))
             .help("run its `scriptbot tournament` command again"));
     };
-    let plan = course::plan(&store, &terms, &field)?;
-    let course = course::follow(plan, &terms, &field, &mut |fixtures| store.results(&field.entries, fixtures))?;
+    let course = Course::read(&store, &terms, &field)?;
+    if !course.due.is_empty() {
+        let message =
+            format!("the database in {} lacks the results of {}", dir.display(), count(course.due.len(), "match"));
+        return Err(Error::check(message).help("put back the referee's own copy"));
+    }
     let failures = Mutex::new(Vec::new());
     batch::each(batch::default_jobs(), course.matches.iter(), |played| {
         let failure = check(dir, &terms, &field, played).err();
@@ -54,25 +59,33 @@ pub(crate) fn verify(dir: &Path) -> Result<Report> {
     Ok(report)
 }
 
-fn check(dir: &Path, terms: &Terms, field: &Field, played: &Played) -> Result<()> {
+fn check(dir: &Path, terms: &Terms, field: &Entries, played: &Played) -> Result<()> {
     let fixture = &played.fixture;
-    let ground = terms.ground(fixture.sudden_death);
-    let entries = fixture.bots.iter().map(|&bot| &field.entries[bot]);
-    let asked = Asked {
-        fingerprint: &ground.fingerprint,
-        rows: &ground.maps[fixture.map].rows,
-        rounds: ground.rounds,
-        seed: fixture.seed,
-        order: &fixture.order,
-        players: entries.map(|entry| (entry.name.as_str(), entry.sha256.as_deref())).collect(),
-        setups: None,
-        time_limit_ms: terms.time_limit_ms,
-        memory: terms.memory,
+    let arena = terms.ground(fixture.sudden_death);
+    let verify = |path: PathBuf| {
+        let mut replay = Replay::open(path)?;
+        let recorded = &replay.header().spec;
+        // A character is chosen in the bot's own files, which a published folder does not have.
+        let player = |(seat, &bot): (usize, &usize)| {
+            let Entry { name, sha256, .. } = field.entries[bot].clone();
+            PlayerSpec { name, sha256, ..recorded.players.get(seat).cloned().unwrap_or_default() }
+        };
+        let asked = MatchOutline {
+            engine: terms.engine,
+            map: arena.maps[fixture.map].rows.clone(),
+            ruleset: arena.fingerprint.clone(),
+            seed: fixture.seed,
+            rounds: arena.rounds,
+            order: Some(fixture.turn_order(&recorded.map.spawns())),
+            players: fixture.bots.iter().enumerate().map(player).collect(),
+            limits: terms.limits(),
+        };
+        replay.verify_as(&asked)
     };
     if played.second_attempt {
-        asked.verify(Replay::open(folder::first_attempt_path(dir, played.number))?)?;
+        verify(folder::first_attempt_path(dir, played.number))?;
     }
-    if Finish::of(&asked.verify(Replay::open(folder::replay_path(dir, played.number))?)?) != played.finish {
+    if Finish::of(&verify(folder::replay_path(dir, played.number))?) != played.finish {
         return Err(Error::check("its replay does not end as the database says"));
     }
     Ok(())

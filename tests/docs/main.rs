@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod layers;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -80,31 +81,4 @@ fn the_designers_worked_example_plays() {
     }
     desk.run("match --rules frost --seed 1 --rounds 50 --replay r.jsonl").ok();
     desk.run("replay show r.jsonl").ok().prints("casts icy glare at").prints("loses its turn to frozen");
-}
-
-#[test]
-fn a_module_uses_only_those_on_lower_floors() {
-    let design = read("docs/design.md");
-    let floor = |module: &str| {
-        let mut rows = design.lines().map(|line| line.split('|').collect::<Vec<_>>());
-        rows.find(|row| row.len() == 5 && row[2].contains(&format!("`{module}`")))
-            .map(|row| row[1].trim().parse::<u32>().unwrap())
-    };
-    let mut uses = 0;
-    for file in files(&shipped("src")).iter().filter(|file| file.extension().is_some_and(|end| end == "rs")) {
-        let within = file.strip_prefix(shipped("src")).unwrap().with_extension("");
-        let own = within.iter().next().unwrap().to_str().unwrap();
-        if ["lib", "main"].contains(&own) || within.iter().any(|part| part == "tests") {
-            continue;
-        }
-        let text = fs::read_to_string(file).unwrap();
-        let code =
-            text.split("mod tests {").next().unwrap().lines().filter(|line| !line.trim_start().starts_with("//"));
-        for path in code.flat_map(|line| line.split("crate::").skip(1)) {
-            let used = path.split(|c: char| !c.is_alphabetic()).next().unwrap();
-            assert!(used == own || floor(used) < Some(floor(own).unwrap()), "{} uses {used}", file.display());
-            uses += 1;
-        }
-    }
-    assert!(uses > 100);
 }

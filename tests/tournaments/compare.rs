@@ -54,3 +54,12 @@ fn faults_are_reported() {
     enter(&desk, "new", "echo JUMP\n");
     desk.run("compare bots/new builtin:idle --games 2 --rounds 1").ok().prints("JUMP");
 }
+
+#[test]
+fn balance_and_tune_play_under_a_contests_terms() {
+    let desk = Desk::new();
+    desk.write("contest.toml", "rules = 'loot'\nrounds = 3");
+    let report = desk.run("balance --games 4 --contest contest.toml --json").json();
+    assert_eq!((report["rules"].as_str(), report["rounds"]["limit"].as_u64()), (Some("loot"), Some(3)));
+    desk.run("tune warrior --games 2 --candidates 2 --confirm 2 --contest contest.toml").ok();
+}

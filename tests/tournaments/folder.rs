@@ -69,14 +69,18 @@ fn a_full_disk_is_a_clear_error_and_the_folder_resumes() {
 }
 
 #[test]
-fn a_second_run_is_refused_while_the_first_lives_and_ctrl_c_leaves_a_folder_that_resumes() {
+fn a_running_tournament_can_be_read_but_not_run_again_and_ctrl_c_leaves_a_folder_that_resumes() {
     let desk = Desk::new();
     let mut first = start(&desk, &league("results").replace("--games 40", "--games 20000"));
     wait_until(|| replays(&desk, "results").len() > 2);
     let refusals = [desk.run(&league("results")), desk.run("replay verify results")];
+    let so_far = desk.run("standings results --json");
     Command::new("kill").args(["-INT", &first.id().to_string()]).status().unwrap();
     assert_eq!(first.wait().unwrap().code(), Some(130));
     refusals.into_iter().for_each(|run| drop(run.exits(2).complains("another run is using results")));
+    let so_far = so_far.json();
+    assert!(so_far["matches"].as_u64() > Some(0) && so_far["standings"].as_array().unwrap().len() == 5);
+    assert_eq!(so_far["matches"].as_u64().unwrap() + so_far["due"].as_u64().unwrap(), 25000);
     desk.run("replay verify results").exits(1).complains("not finished");
     let shorter = desk.run(&league("results")).json();
     assert!((50..25000).contains(&shorter["matches"].as_u64().unwrap()), "a smaller --games drops what was not played");
@@ -157,6 +161,20 @@ fn a_folder_of_the_first_release_still_verifies() {
         Command::new("cp").arg("-r").arg(stored).arg(desk.path("")).status().unwrap();
         desk.run(&format!("replay verify {format}")).ok();
     }
+}
+
+#[test]
+fn a_tournament_goes_on_under_the_engine_revision_that_it_began_with() {
+    let desk = Desk::new();
+    let run = |bots: &str| desk.run(&format!("tournament builtin:idle {bots} --out results --games 2 --rounds 2"));
+    run("").exits(2);
+    let db = rusqlite::Connection::open(desk.path("results/tournament.db")).unwrap();
+    db.execute_batch("UPDATE facts SET value = json_set(value, '$.engine', 0) WHERE name = 'terms'").unwrap();
+    drop(db);
+    run("builtin:random").ok();
+    assert_eq!(records(&replays(&desk, "results")[0])[0]["engine"], 0);
+    desk.run("replay verify results").ok();
+    desk.run("replay verify results 1 --rerun").ok();
 }
 
 #[test]

@@ -15,7 +15,7 @@ const MEMORY: usize = 8 << 20;
 /// The most rounds that the search looks ahead.
 const LOOKAHEAD: u32 = 2;
 
-pub(super) struct Board {
+pub(super) struct SearchBoard {
     pub(super) grid: Grid,
     tiles: Arc<[Tile]>,
     round: u32,
@@ -26,23 +26,23 @@ pub(super) struct Board {
     inward: Vec<Option<u32>>,
     /// By cell, the steps to the nearest trap, counting cells that close soon.
     brink: Vec<Option<u32>>,
-    distances: Vec<OnceCell<Box<Field>>>,
+    distances: Vec<OnceCell<Box<StepMap>>>,
     remembered: cell::Cell<usize>,
 }
 
 /// The steps from one cell to those around it.
-pub(super) struct Field {
+pub(super) struct StepMap {
     /// The cell of `marks[0]`: only the rows in reach are kept, so that a huge map costs little more.
     offset: Cell,
-    /// The steps plus one, [`Field::TAKEN`], or 0 where it did not get to.
+    /// The steps plus one, [`StepMap::TAKEN`], or 0 where it did not get to.
     marks: Vec<u8>,
     /// Nearest first.
     reached: Vec<u32>,
 }
 
-impl Board {
+impl SearchBoard {
     /// The rules file tells when the arena closes, and the cells furthest from the middle go first.
-    pub(super) fn new(view: &View<'_>) -> Board {
+    pub(super) fn new(view: &View<'_>) -> SearchBoard {
         let (grid, tiles, closing) = (view.ground().grid, &view.ground().tiles, view.rules().closing);
         let inward = grid.walk(view.heart(), |cell| tiles[cell].is_safe());
         let furthest = u64::from(inward.iter().flatten().fold(1, |most, &steps| steps.max(most)));
@@ -53,7 +53,7 @@ impl Board {
             _ => u32::MAX,
         });
         let (until, (tiles, brink, distances, remembered)) = (until.collect(), Default::default());
-        Board { grid, tiles, round: 0, closing, until, inward, brink, distances, remembered }
+        SearchBoard { grid, tiles, round: 0, closing, until, inward, brink, distances, remembered }
     }
 
     /// Brings it up to date. What the view announces overrides what was foreseen.
@@ -111,7 +111,7 @@ impl Board {
 
     /// The steps from `origin` with nobody in the way.
     #[inline]
-    pub(super) fn from(&self, origin: Cell) -> &Field {
+    pub(super) fn from(&self, origin: Cell) -> &StepMap {
         self.distances[origin].get_or_init(|| {
             let field = self.flood(origin, std::iter::empty(), FURTHEST, self.round);
             self.remembered.set(self.remembered.get() + field.marks.len() + 4 * field.reached.len());
@@ -126,13 +126,13 @@ impl Board {
     }
 
     /// The steps from `origin`, up to `radius`, around the `taken` cells and over those that are open in `round`.
-    pub(super) fn flood(&self, origin: Cell, taken: impl Iterator<Item = Cell>, radius: u32, round: u32) -> Field {
+    pub(super) fn flood(&self, origin: Cell, taken: impl Iterator<Item = Cell>, radius: u32, round: u32) -> StepMap {
         let (radius, width) = (radius.min(FURTHEST) as usize, self.grid.width());
         let offset = origin.saturating_sub(radius * width);
         let until = &self.until[offset..self.until.len().min(origin + radius * width + 1)];
         let mut marks = vec![0; until.len()];
         taken.for_each(|cell| {
-            marks.get_mut(cell.wrapping_sub(offset)).into_iter().for_each(|mark| *mark = Field::TAKEN)
+            marks.get_mut(cell.wrapping_sub(offset)).into_iter().for_each(|mark| *mark = StepMap::TAKEN)
         });
         marks[origin - offset] = 1;
         let mut reached = Vec::with_capacity(marks.len().min(2 * radius * (radius + 1) + 1));
@@ -151,17 +151,17 @@ impl Board {
             }
             next += 1;
         }
-        Field { offset, marks, reached }
+        StepMap { offset, marks, reached }
     }
 }
 
-impl Field {
+impl StepMap {
     const TAKEN: u8 = u8::MAX;
 
     #[inline]
     pub(super) fn steps(&self, cell: Cell) -> Option<u32> {
         let mark = *self.marks.get(cell.wrapping_sub(self.offset))?;
-        (mark != 0 && mark != Field::TAKEN).then(|| u32::from(mark) - 1)
+        (mark != 0 && mark != StepMap::TAKEN).then(|| u32::from(mark) - 1)
     }
 
     /// Each cell that was reached, with its steps, nearest first.

@@ -32,7 +32,7 @@ const FINAL_POINTS: f32 = 25.0;
 
 /// What one fighter can do to another in its next turn, if nobody is in the way.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Threat {
+pub(super) struct Prospect {
     /// The chance of a kill.
     pub(super) kill: f32,
     /// The damage if it holds nothing back.
@@ -42,7 +42,7 @@ pub(super) struct Threat {
 }
 
 impl Fight<'_> {
-    pub(super) fn threat(&self, position: &Position, who: usize, target: usize) -> Option<Threat> {
+    pub(super) fn threat(&self, position: &Position, who: usize, target: usize) -> Option<Prospect> {
         let (body, victim, fighter) = (&position[who], &position[target], &self.fighters[who]);
         let far =
             self.board.from(body.at).steps(victim.at).filter(|&far| far <= fighter.sight && self.plays_again(body))?;
@@ -50,17 +50,17 @@ impl Fight<'_> {
         let spare =
             ep.checked_sub(far.saturating_sub(1).saturating_mul(fighter.move_cost)).filter(|&spare| spare > 0)?;
         let (blow, blows) = (self.blow(who, target), |ep: u32| (ep / fighter.attack_cost).min(self.calls));
-        let mut threat = Threat { kill: blow.kills(blows(spare), victim.hp), damage: 0.0, sting: 0.0 };
+        let mut threat = Prospect { kill: blow.kills(blows(spare), victim.hp), damage: 0.0, sting: 0.0 };
         threat.damage = blows(spare) as f32 * blow.mean;
         if who >= self.players {
-            return Some(Threat { sting: threat.damage, ..threat });
+            return Some(Prospect { sting: threat.damage, ..threat });
         }
         let retreat = self.gap(position, who, target).saturating_mul(fighter.move_cost);
         threat.sting = blows(spare.saturating_sub(retreat)) as f32 * blow.mean;
         if self.board.brink(victim.at) <= spare / fighter.push_cost {
             let fall = Direction::ALL.into_iter().filter_map(|way| self.fall(position, who, target, way, ep));
             let fall = fall.fold(0.0, f32::max);
-            threat = Threat { kill: if fall >= victim.hp { 1.0 } else { threat.kill }, ..threat };
+            threat = Prospect { kill: if fall >= victim.hp { 1.0 } else { threat.kill }, ..threat };
             threat.damage = threat.damage.max(fall.min(victim.hp));
         }
         Some(threat)

@@ -14,11 +14,11 @@ mod turns;
 
 use std::fmt::Write as _;
 
-use self::board::Board;
-use self::plan::Plan;
+use self::board::SearchBoard;
+use self::plan::TurnPlan;
 use self::position::{Fight, ME, Position};
-use self::search::{Line, Rank, Search};
-use self::turns::{Scope, Step};
+use self::search::{CandidateTurn, Rank, TurnSearch};
+use self::turns::{Scope, TurnStep};
 use super::Utility;
 use crate::game::{Game, View};
 use crate::map::Cell;
@@ -57,22 +57,22 @@ const ERRAND_PULL: f32 = 0.02;
 
 pub(super) struct Champion {
     adviser: Utility,
-    board: Option<Board>,
-    plan: Plan,
+    board: Option<SearchBoard>,
+    plan: TurnPlan,
     /// The round that `plan` is for, and the [`state`] that it was made in.
     planned: (u32, u64),
 }
 
 /// One way to spend the rest of a turn.
-struct Choice {
+struct TurnOption {
     rank: Rank,
     worth: f32,
-    plan: Plan,
+    plan: TurnPlan,
 }
 
 /// What one call's searches share.
 struct Planner<'a> {
-    board: &'a Board,
+    board: &'a SearchBoard,
     id: u32,
     round: u32,
     rivals: usize,
@@ -82,12 +82,12 @@ struct Planner<'a> {
 
 impl Champion {
     pub(super) fn new() -> Champion {
-        Champion { adviser: Utility::hoarder(ADVISER), board: None, plan: Plan::default(), planned: (0, 0) }
+        Champion { adviser: Utility::hoarder(ADVISER), board: None, plan: TurnPlan::default(), planned: (0, 0) }
     }
 
     /// Best first.
-    fn choices(&mut self, view: &View<'_>) -> Vec<Choice> {
-        let board = self.board.get_or_insert_with(|| Board::new(view));
+    fn choices(&mut self, view: &View<'_>) -> Vec<TurnOption> {
+        let board = self.board.get_or_insert_with(|| SearchBoard::new(view));
         board.update(view);
         let mut planner = Planner { board, id: view.id(), round: view.round(), rivals: rivals(view), errand: None };
         let game = view.imagine(view.round().into());
@@ -100,12 +100,12 @@ impl Champion {
             let score = options.first().map_or(0, |&(_, score)| score);
             choices.extend(planner.judge(&end, plan, 1.0 + advice + PER_POINT * score.min(300) as f32));
             for (command, score) in options.into_iter().filter(|(command, _)| !is_searched(command)) {
-                let (mut after, mut plan) = (game.clone(), Plan::default());
+                let (mut after, mut plan) = (game.clone(), TurnPlan::default());
                 after.apply(&command);
                 plan.add(command, view.me().at, view.ep());
                 let lure = 1.0 + PER_POINT * score.min(500) as f32;
                 match is_same_turn(&after, view) {
-                    true => choices.extend(planner.search(&after).first().map(|best| Choice {
+                    true => choices.extend(planner.search(&after).first().map(|best| TurnOption {
                         plan,
                         worth: best.worth * lure,
                         ..*best
@@ -136,7 +136,7 @@ impl Player for Champion {
         }
         let choices = self.choices(view);
         let mut why = String::new();
-        for Choice { rank, worth, plan } in choices.iter().take(EXPLAINED) {
+        for TurnOption { rank, worth, plan } in choices.iter().take(EXPLAINED) {
             let _ = writeln!(
                 why,
                 "{:.1} {plan}{}",
@@ -185,8 +185,8 @@ fn is_same_turn(game: &Game, turn: &View<'_>) -> bool {
 }
 
 /// Plays the rest of the `turn` in an imagined `game`, as the utility scorers would.
-fn follow(adviser: &mut Utility, mut game: Game, turn: &View<'_>) -> (Plan, Game) {
-    let mut plan = Plan::default();
+fn follow(adviser: &mut Utility, mut game: Game, turn: &View<'_>) -> (TurnPlan, Game) {
+    let mut plan = TurnPlan::default();
     while let Some(view) = game.view().filter(|_| is_same_turn(&game, turn)) {
         let command = adviser.options(&view).into_iter().next().map_or_else(Command::pass, |(command, _)| command);
         plan.add(command.clone(), view.me().at, view.ep());
@@ -197,31 +197,31 @@ fn follow(adviser: &mut Utility, mut game: Game, turn: &View<'_>) -> (Plan, Game
 
 impl Planner<'_> {
     /// The best ways to play on from `game`, in which it is the champion's turn.
-    fn search(&self, game: &Game) -> Vec<Choice> {
+    fn search(&self, game: &Game) -> Vec<TurnOption> {
         let (Some(view), Some((fight, start))) = (game.view(), Fight::of(game, self.id, self.round, self.board)) else {
             return Vec::new();
         };
-        let (mut lines, mut steps) = (Vec::new(), Vec::<Step>::new());
+        let (mut lines, mut steps) = (Vec::new(), Vec::<TurnStep>::new());
         let quarry = self.quarry(&fight, &start);
         turns::list(&fight, &start, (ME, view.ep(), view.calls_left()), Scope::All, &mut |end, turn| {
             let (lure, play) = (self.lure(&fight, end[ME].at, quarry), steps.len()..steps.len() + turn.len());
             steps.extend_from_slice(turn);
-            lines.push(Line { position: *end, play, lure, worth: fight.glance(end) * lure });
+            lines.push(CandidateTurn { position: *end, play, lure, worth: fight.glance(end) * lure });
         });
-        let plan = |play: &std::ops::Range<usize>| Plan::of(&fight, start, view.ep(), &steps[play.clone()]);
+        let plan = |play: &std::ops::Range<usize>| TurnPlan::of(&fight, start, view.ep(), &steps[play.clone()]);
         let is_short = view.ep() <= view.calls_left();
-        let (rank, best) =
-            Search::new(&fight, self.rivals).best(lines, |play| is_short || plan(play).calls() <= view.calls_left());
-        best.iter().take(EXPLAINED).map(|line| Choice { rank, worth: line.worth, plan: plan(&line.play) }).collect()
+        let (rank, best) = TurnSearch::new(&fight, self.rivals)
+            .best(lines, |play| is_short || plan(play).calls() <= view.calls_left());
+        best.iter().take(EXPLAINED).map(|line| TurnOption { rank, worth: line.worth, plan: plan(&line.play) }).collect()
     }
 
     /// What a `plan` is worth that has played the turn out in `game`.
-    fn judge(&self, game: &Game, plan: Plan, lure: f32) -> Option<Choice> {
+    fn judge(&self, game: &Game, plan: TurnPlan, lure: f32) -> Option<TurnOption> {
         let (fight, position) = Fight::of(game, self.id, self.round, self.board)?;
         let lure = lure * self.lure(&fight, position[ME].at, None);
-        let (rank, best) =
-            Search::new(&fight, self.rivals).best(vec![Line { position, play: (), lure, worth: 0.0 }], |()| true);
-        Some(Choice { rank, worth: best.first()?.worth, plan })
+        let (rank, best) = TurnSearch::new(&fight, self.rivals)
+            .best(vec![CandidateTurn { position, play: (), lure, worth: 0.0 }], |()| true);
+        Some(TurnOption { rank, worth: best.first()?.worth, plan })
     }
 
     /// Where the rival stands that it is least likely to finish above, and how likely that is.

@@ -4,25 +4,25 @@ use std::collections::VecDeque;
 use std::fmt;
 
 use super::position::{Fight, ME, Position};
-use super::turns::Step;
+use super::turns::TurnStep;
 use crate::game::View;
 use crate::map::Cell;
 use crate::protocol::{Action, Command};
 
 #[derive(Clone, Default)]
-pub(super) struct Plan(VecDeque<Order>);
+pub(super) struct TurnPlan(VecDeque<PlannedCommand>);
 
 #[derive(Clone)]
-struct Order {
+struct PlannedCommand {
     command: Command,
     at: Cell,
     ep: u32,
 }
 
-impl Plan {
+impl TurnPlan {
     /// The commands of `steps`, from `position` with `ep` left.
-    pub(super) fn of(fight: &Fight<'_>, mut position: Position, mut ep: u32, steps: &[Step]) -> Plan {
-        let (me, grid, mut plan) = (&fight.fighters[ME], fight.board.grid, Plan::default());
+    pub(super) fn of(fight: &Fight<'_>, mut position: Position, mut ep: u32, steps: &[TurnStep]) -> TurnPlan {
+        let (me, grid, mut plan) = (&fight.fighters[ME], fight.board.grid, TurnPlan::default());
         let mut give = |command: Command, at: Cell, cost: u32| {
             plan.add(command, at, ep);
             ep = ep.saturating_sub(cost);
@@ -32,8 +32,8 @@ impl Plan {
             let at = position[ME].at;
             let facing = |way| position.iter().position(|body| body.is_alive() && body.at == grid.step(at, way));
             match step {
-                Step::Walk(goal) if goal == at => {}
-                Step::Walk(goal) => {
+                TurnStep::Walk(goal) if goal == at => {}
+                TurnStep::Walk(goal) => {
                     let others = fight.taken(&position).filter(|&cell| cell != at);
                     let field = fight.board.flood(at, others, u32::MAX, position[ME].next - 1);
                     for (back, cells) in field.legs_from(goal, grid).into_iter().rev() {
@@ -41,13 +41,13 @@ impl Plan {
                         position[ME].at = ahead(position[ME].at, back.opposite(), cells);
                     }
                 }
-                Step::Strike(way, blows) => {
+                TurnStep::Strike(way, blows) => {
                     (0..blows).for_each(|_| give(Command::attack(way), at, me.attack_cost));
                     if let Some(target) = facing(way) {
                         fight.strike(&mut position, ME, target, blows);
                     }
                 }
-                Step::Push(way, cells) => {
+                TurnStep::Push(way, cells) => {
                     give(Command::push(way, cells), at, cells * me.push_cost);
                     let Some(target) = facing(way) else { continue };
                     (position[ME].at, position[target].at) = (ahead(at, way, cells), ahead(at, way, cells + 1));
@@ -62,7 +62,7 @@ impl Plan {
     }
 
     pub(super) fn add(&mut self, command: Command, at: Cell, ep: u32) {
-        self.0.push_back(Order { command, at, ep });
+        self.0.push_back(PlannedCommand { command, at, ep });
     }
 
     /// The calls that it takes. The last `PASS` needs none if they have run out.
@@ -76,7 +76,7 @@ impl Plan {
     }
 }
 
-impl fmt::Display for Plan {
+impl fmt::Display for TurnPlan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let commands: Vec<&Command> = self.0.iter().map(|order| &order.command).collect();
         let runs = commands[..self.calls().max(1) as usize].chunk_by(|a, b| a == b).map(|run| match run.len() {

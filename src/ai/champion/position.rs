@@ -2,7 +2,7 @@
 //!
 //! Chance is not rolled. A blow takes its mean, and a creature that it may have killed lives on with a lower `life`.
 
-use super::board::{Board, Field};
+use super::board::{SearchBoard, StepMap};
 use crate::ai::utility::worth;
 use crate::game::{Creature, Game};
 use crate::map::Cell;
@@ -47,7 +47,7 @@ pub(super) struct Fighter {
     /// How near a foe has to be to wake it.
     pub(super) sight: u32,
     /// Its blow at the champion, and the champion's at it.
-    blows: [Blow; 2],
+    blows: [ExpectedBlow; 2],
     /// Its mean damage to the champion in a turn, and the champion's to it.
     pub(super) fury: [f32; 2],
     /// By kind of trap, the HP that it loses there.
@@ -55,7 +55,7 @@ pub(super) struct Fighter {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Blow {
+pub(super) struct ExpectedBlow {
     pub(super) mean: f32,
     variance: f32,
     least: f32,
@@ -63,7 +63,7 @@ pub(super) struct Blow {
 }
 
 pub(super) struct Fight<'a> {
-    pub(super) board: &'a Board,
+    pub(super) board: &'a SearchBoard,
     pub(super) fighters: Vec<Fighter>,
     /// How many of the fighters are players.
     pub(super) players: usize,
@@ -82,8 +82,8 @@ impl Body {
     }
 }
 
-impl Blow {
-    fn of(attacker: &Creature, target: &Creature, rules: &Rules) -> Blow {
+impl ExpectedBlow {
+    fn of(attacker: &Creature, target: &Creature, rules: &Rules) -> ExpectedBlow {
         let blow = attacker.blow(target, rules);
         let hits = if rules.commands.contains(&Verb::Attack) { blow.chance as f32 / 100.0 } else { 0.0 };
         let (min, max) = (blow.weapon.min, blow.weapon.max);
@@ -93,7 +93,7 @@ impl Blow {
         let (mean, square) = (moment(rolls.clone().sum()), moment(rolls.map(|damage| damage * damage).sum()));
         let least = if hits == 1.0 { blow.damage(min) as f32 } else { 0.0 };
         let most = if hits > 0.0 { blow.damage(max) as f32 } else { 0.0 };
-        Blow { mean, variance: (square - mean * mean).max(0.01), least, most }
+        ExpectedBlow { mean, variance: (square - mean * mean).max(0.01), least, most }
     }
 
     /// The chance that `blows` of these take `hp`: exact if it is 0 or 1, and else a ramp in place of the bell curve.
@@ -126,8 +126,8 @@ impl Fighter {
             false => worth::harm(&trap.effects, creature, rules) as f32 / 100.0,
         };
         let template = creature.template.filter(|_| !creature.is_player());
-        let blows = [Blow::of(creature, me, rules), Blow::of(me, creature, rules)];
-        let fury = |attacker: &Creature, blow: Blow| {
+        let blows = [ExpectedBlow::of(creature, me, rules), ExpectedBlow::of(me, creature, rules)];
+        let fury = |attacker: &Creature, blow: ExpectedBlow| {
             (blow.mean + 0.1) * attacker.stat(rules, Stat::EP).max(1) as f32 * attacker.ep_percent as f32
                 / (100 * attacker.stat(rules, Stat::ATTACK_COST).max(1)) as f32
         };
@@ -166,7 +166,7 @@ impl Fighter {
 
 impl<'a> Fight<'a> {
     /// The fight of the player `id`, whose turn in `round` is being played in the imagined `game` or has just ended.
-    pub(super) fn of(game: &Game, id: u32, round: u32, board: &'a Board) -> Option<(Fight<'a>, Position)> {
+    pub(super) fn of(game: &Game, id: u32, round: u32, board: &'a SearchBoard) -> Option<(Fight<'a>, Position)> {
         let (rules, me, order) = (game.rules(), game.creature(id)?, game.player_order());
         let (earlier, later) = order.split_at(order.iter().position(|&own| own == id)?);
         let rivals = later[1..].iter().map(|&id| (id, round)).chain(earlier.iter().map(|&id| (id, round + 1)));
@@ -204,7 +204,7 @@ impl<'a> Fight<'a> {
 
     /// One of the two is the champion.
     #[inline]
-    pub(super) fn blow(&self, attacker: usize, target: usize) -> &Blow {
+    pub(super) fn blow(&self, attacker: usize, target: usize) -> &ExpectedBlow {
         if attacker == ME { &self.fighters[target].blows[1] } else { &self.fighters[attacker].blows[0] }
     }
 
@@ -230,7 +230,7 @@ impl<'a> Fight<'a> {
     }
 
     /// Where `who`, whose turn it is, can walk for `ep`.
-    pub(super) fn walks(&self, position: &Position, who: usize, ep: u32) -> Field {
+    pub(super) fn walks(&self, position: &Position, who: usize, ep: u32) -> StepMap {
         let Body { at, next, .. } = position[who];
         self.board.flood(at, self.taken(position), ep / self.fighters[who].move_cost, next - 1)
     }

@@ -20,7 +20,7 @@ const BAIT: f32 = 0.05;
 const FINISHES: f32 = 0.6;
 
 /// A turn that the champion could play now.
-pub(super) struct Line<P> {
+pub(super) struct CandidateTurn<P> {
     pub(super) position: Position,
     pub(super) play: P,
     /// What the cell that it ends on is worth beyond the search's horizon, 1 being neutral.
@@ -38,20 +38,24 @@ pub(super) enum Rank {
     Kill,
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct TurnSearch<'a> {
     fight: &'a Fight<'a>,
     /// The rivals that are alive before the turn.
     rivals: usize,
     positions: Cell<u32>,
 }
 
-impl<'a> Search<'a> {
-    pub(super) fn new(fight: &'a Fight<'a>, rivals: usize) -> Search<'a> {
-        Search { fight, rivals, positions: Cell::new(0) }
+impl<'a> TurnSearch<'a> {
+    pub(super) fn new(fight: &'a Fight<'a>, rivals: usize) -> TurnSearch<'a> {
+        TurnSearch { fight, rivals, positions: Cell::new(0) }
     }
 
     /// Of the `lines` that are `playable`, the most promising few of the highest rank, searched and best first.
-    pub(super) fn best<P>(&self, lines: Vec<Line<P>>, playable: impl Fn(&P) -> bool) -> (Rank, Vec<Line<P>>) {
+    pub(super) fn best<P>(
+        &self,
+        lines: Vec<CandidateTurn<P>>,
+        playable: impl Fn(&P) -> bool,
+    ) -> (Rank, Vec<CandidateTurn<P>>) {
         self.positions.set(self.positions.get() + lines.len() as u32);
         // The bits of a float that is not negative sort as it does.
         let mut order: Vec<usize> = (0..lines.len()).collect();
@@ -73,10 +77,11 @@ impl<'a> Search<'a> {
                 }
             }
             if !chosen.is_empty() {
-                let mut lines: Vec<Option<Line<P>>> = lines.into_iter().map(Some).collect();
+                let mut lines: Vec<Option<CandidateTurn<P>>> = lines.into_iter().map(Some).collect();
                 chosen.sort_by(|a, b| b.1.total_cmp(&a.1));
-                let searched =
-                    chosen.into_iter().filter_map(|(index, worth)| Some(Line { worth, ..lines[index].take()? }));
+                let searched = chosen
+                    .into_iter()
+                    .filter_map(|(index, worth)| Some(CandidateTurn { worth, ..lines[index].take()? }));
                 return (rank, searched.collect());
             }
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Champion;
 use crate::game::tests::Scene;
-use crate::game::{Game, Setup, Terms};
+use crate::game::{Game, MatchSpec};
 use crate::map::Map;
 use crate::player::Player;
 use crate::protocol::{Command, Direction};
@@ -28,8 +28,9 @@ fn position(seed: u64, players: usize, rules: &Ruleset) -> Game {
             break map;
         }
     };
-    let (setups, order) = (vec![Setup::default(); players], Some((1..=players as u32).collect()));
-    let mut game = Game::start(&Terms { setups, order, ..Terms::new(&map, rules, seed) }).unwrap();
+    let order = Some((1..=players as u32).collect());
+    let mut game =
+        Game::start(&MatchSpec { order, ..MatchSpec::new(&map, rules, seed).with_players(players) }).unwrap();
     // Wounds come from a few rounds of brawling, as they would in a match.
     let rounds = dice.between(0, 3);
     while let Some(view) = game.view().filter(|view| view.round() <= rounds) {

@@ -1,6 +1,6 @@
 //! Lists the whole turns that a fighter can play: walks, blows with a retreat, and pushes, in any useful order.
 
-use super::board::Field;
+use super::board::StepMap;
 use super::position::{Fight, ME, Position};
 use crate::map::Cell;
 use crate::protocol::Direction;
@@ -9,7 +9,7 @@ use crate::protocol::Direction;
 const MOST_SETUPS: u32 = 600;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Step {
+pub(super) enum TurnStep {
     Walk(Cell),
     Strike(Direction, u32),
     Push(Direction, u32),
@@ -30,7 +30,7 @@ pub(super) enum Scope {
 
 /// A turn in the making.
 #[derive(Clone, Copy)]
-struct Stage {
+struct PartialTurn {
     position: Position,
     ep: u32,
     /// A walk is counted as one call, so a turn that is chosen has to be counted again.
@@ -44,8 +44,8 @@ struct Lister<'a> {
     who: usize,
     scope: Scope,
     setups_left: u32,
-    steps: Vec<Step>,
-    visit: &'a mut dyn FnMut(&Position, &[Step]),
+    steps: Vec<TurnStep>,
+    visit: &'a mut dyn FnMut(&Position, &[TurnStep]),
 }
 
 /// Hands `visit` the position after each turn that `who`, whose turn has begun, can play for `ep` and `calls`.
@@ -54,15 +54,15 @@ pub(super) fn list(
     position: &Position,
     (who, ep, calls): (usize, u32, u32),
     scope: Scope,
-    visit: &mut dyn FnMut(&Position, &[Step]),
+    visit: &mut dyn FnMut(&Position, &[TurnStep]),
 ) {
     let setups_left = if matches!(scope, Scope::All | Scope::Onslaughts) { MOST_SETUPS } else { 0 };
-    let stage = Stage { position: *position, ep, calls, setup: None };
+    let stage = PartialTurn { position: *position, ep, calls, setup: None };
     Lister { fight, who, scope, setups_left, steps: Vec::new(), visit }.explore(&stage);
 }
 
 impl Lister<'_> {
-    fn explore(&mut self, stage: &Stage) {
+    fn explore(&mut self, stage: &PartialTurn) {
         let (fight, who) = (self.fight, self.who);
         let is_over = !stage.position[ME].is_alive() || fight.rivals(&stage.position).next().is_none();
         if is_over || stage.calls == 0 {
@@ -77,7 +77,7 @@ impl Lister<'_> {
                 continue;
             }
             let beside = |way: Direction| self.approach(stage, &field, other, way).map(|there| (way, there));
-            let stands: Vec<(Direction, Stage)> = Direction::ALL.into_iter().filter_map(beside).collect();
+            let stands: Vec<(Direction, PartialTurn)> = Direction::ALL.into_iter().filter_map(beside).collect();
             if self.aims_at(other) {
                 self.strike(&stands, other);
             }
@@ -86,17 +86,17 @@ impl Lister<'_> {
     }
 
     /// Ends the turn with a walk over `field`.
-    fn walk_off(&mut self, stage: &Stage, field: &Field) {
+    fn walk_off(&mut self, stage: &PartialTurn, field: &StepMap) {
         let mut end = stage.position;
         for (cell, _) in self.ends(field, &stage.position) {
             end[self.who].at = cell;
-            self.with(&[Step::Walk(cell)], |lister| (lister.visit)(&end, &lister.steps));
+            self.with(&[TurnStep::Walk(cell)], |lister| (lister.visit)(&end, &lister.steps));
         }
     }
 
     /// The cells of `field` to end the turn on, with their steps. Deep in the search, only two are tried at each
     /// distance: the furthest from the foes, and the furthest from the traps.
-    fn ends(&self, field: &Field, position: &Position) -> Vec<(Cell, u32)> {
+    fn ends(&self, field: &StepMap, position: &Position) -> Vec<(Cell, u32)> {
         let (fight, board) = (self.fight, self.fight.board);
         match self.scope {
             Scope::All => return field.cells().collect(),
@@ -104,7 +104,7 @@ impl Lister<'_> {
             Scope::Plain | Scope::Attacks => {}
         }
         let foes = (0..fight.players).filter(|&foe| self.aims_at(foe) && position[foe].is_alive());
-        let foes: Vec<&Field> = foes.map(|foe| board.from(position[foe].at)).collect();
+        let foes: Vec<&StepMap> = foes.map(|foe| board.from(position[foe].at)).collect();
         let (mut rings, horizon) = (Vec::<[(u32, Cell, u32); 2]>::new(), fight.horizon(&position[self.who]));
         for (cell, steps) in field.cells().filter(|&(cell, steps)| steps == 0 || board.is_open(cell, horizon)) {
             let far = foes.iter().filter_map(|foe| foe.steps(cell)).min().unwrap_or(0);
@@ -124,24 +124,24 @@ impl Lister<'_> {
         other != self.who && (self.who == ME || other == ME)
     }
 
-    fn with(&mut self, steps: &[Step], go_on: impl FnOnce(&mut Self)) {
+    fn with(&mut self, steps: &[TurnStep], go_on: impl FnOnce(&mut Self)) {
         self.steps.extend_from_slice(steps);
         go_on(self);
         self.steps.truncate(self.steps.len() - steps.len());
     }
 
     /// The stage in which it has walked up to `other` and faces it that `way`.
-    fn approach(&self, stage: &Stage, field: &Field, other: usize, way: Direction) -> Option<Stage> {
+    fn approach(&self, stage: &PartialTurn, field: &StepMap, other: usize, way: Direction) -> Option<PartialTurn> {
         let stand = self.fight.board.grid.step(stage.position[other].at, way.opposite());
         let steps = field.steps(stand)?;
         let (ep, calls) = (stage.ep - steps * self.fight.fighters[self.who].move_cost, stage.calls - steps.min(1));
-        let mut there = (ep > 0 && calls > 0).then_some(Stage { ep, calls, ..*stage })?;
+        let mut there = (ep > 0 && calls > 0).then_some(PartialTurn { ep, calls, ..*stage })?;
         there.position[self.who].at = stand;
         Some(there)
     }
 
     /// A kill and all that can follow it; else, for each cell to end on, the most blows that leave the EP to get there.
-    fn strike(&mut self, stands: &[(Direction, Stage)], target: usize) {
+    fn strike(&mut self, stands: &[(Direction, PartialTurn)], target: usize) {
         let (fight, who) = (self.fight, self.who);
         let (blow_cost, step_cost) = (fight.fighters[who].attack_cost, fight.fighters[who].move_cost);
         let (mut retreats, nearest) = (Vec::new(), stands.iter().map(|(_, there)| there.ep).max());
@@ -150,9 +150,9 @@ impl Lister<'_> {
             match fight.blow(who, target).needed(there.position[target].hp).filter(|&needed| needed <= most) {
                 Some(blows) => {
                     let (ep, calls) = (there.ep - blows * blow_cost, there.calls - blows);
-                    let mut after = Stage { ep, calls, setup: None, ..*there };
+                    let mut after = PartialTurn { ep, calls, setup: None, ..*there };
                     fight.strike(&mut after.position, who, target, blows);
-                    let steps = [Step::Walk(there.position[who].at), Step::Strike(*way, blows)];
+                    let steps = [TurnStep::Walk(there.position[who].at), TurnStep::Strike(*way, blows)];
                     self.with(&steps, |lister| lister.explore(&after));
                 }
                 None if most > 0
@@ -165,8 +165,9 @@ impl Lister<'_> {
                 None => {}
             }
         }
-        let blows =
-            |there: &Stage, steps: u32| ((there.ep - steps * step_cost) / blow_cost).min(there.calls - steps.min(1));
+        let blows = |there: &PartialTurn, steps: u32| {
+            ((there.ep - steps * step_cost) / blow_cost).min(there.calls - steps.min(1))
+        };
         for (nth, (way, there, field)) in retreats.iter().enumerate() {
             let (mut end, mut struck) = (there.position, 0);
             for (cell, count) in
@@ -183,7 +184,8 @@ impl Lister<'_> {
                     fight.strike(&mut end, who, target, count);
                 }
                 end[who].at = cell;
-                let steps = [Step::Walk(there.position[who].at), Step::Strike(*way, count), Step::Walk(cell)];
+                let steps =
+                    [TurnStep::Walk(there.position[who].at), TurnStep::Strike(*way, count), TurnStep::Walk(cell)];
                 self.with(&steps, |lister| (lister.visit)(&end, &lister.steps));
             }
         }
@@ -191,7 +193,7 @@ impl Lister<'_> {
 
     /// Pushes `other` into the trap that lies that `way`, or short of it to set up a kill. In a closing arena the champion
     /// also shoves a rival just to take its ground.
-    fn push(&mut self, there: &Stage, other: usize, way: Direction) {
+    fn push(&mut self, there: &PartialTurn, other: usize, way: Direction) {
         let (fight, who, board) = (self.fight, self.who, self.fight.board);
         let (cost, horizon) = (fight.fighters[who].push_cost, fight.horizon(&there.position[other]));
         // Whoever pushes a creature off a trap follows it in.
@@ -199,7 +201,7 @@ impl Lister<'_> {
             return;
         }
         let shoves = who == ME && other < fight.players && board.closes_within(0);
-        let mut after = Stage { calls: there.calls - 1, ..*there };
+        let mut after = PartialTurn { calls: there.calls - 1, ..*there };
         for cells in 1..=there.ep / cost {
             let (left, entered) = (after.position[other].at, board.grid.step(after.position[other].at, way));
             let trap = board.trap(entered, horizon);
@@ -208,7 +210,7 @@ impl Lister<'_> {
                 return;
             }
             (after.position[who].at, after.position[other].at, after.ep) = (left, entered, after.ep - cost);
-            let steps = [Step::Walk(there.position[who].at), Step::Push(way, cells)];
+            let steps = [TurnStep::Walk(there.position[who].at), TurnStep::Push(way, cells)];
             if let Some(trap) = trap {
                 after.position[who].dealt += fight.spring(&mut after.position[other], other, trap);
                 after.setup = (!self.aims_at(other)).then_some((other, way));
@@ -226,7 +228,7 @@ impl Lister<'_> {
     }
 
     /// False if the EP that is left after it has `pushed` somebody cannot pay for any kill.
-    fn may_kill(&self, stage: &Stage, pushed: usize) -> bool {
+    fn may_kill(&self, stage: &PartialTurn, pushed: usize) -> bool {
         let (fight, fighter, position) = (self.fight, &self.fight.fighters[self.who], &stage.position);
         let step_cost = fighter.move_cost.min(fighter.push_cost);
         (0..fight.players).filter(|&target| self.aims_at(target) && position[target].is_alive()).any(|target| {

@@ -1,7 +1,7 @@
 //! Scorers for abilities. Each is valued from its effects, in hundredths of an HP won or taken, against what the same
 //! EP would do as plain blows.
 
-use super::choice::{Act, Aim, Choices};
+use super::choice::{Act, Choices, Goal};
 use super::danger::{Arm, health};
 use super::{Situation, roam, weigh, worth};
 use crate::game::Creature;
@@ -31,7 +31,7 @@ pub(super) fn score(now: &Situation<'_>, choices: &mut Choices) {
         let ability = &now.rules.abilities[which];
         let gain = gain(now, ability, target, grid.distance(now.me.at, target.at), nearest);
         if let Some(score) = now.score_here(gain, ability.ep) {
-            choices.offer(Aim::Cast(target.id), Act::Cast(which, target.id), score);
+            choices.offer(Goal::Cast(target.id), Act::Cast(which, target.id), score);
         }
     }
     nearest.into_iter().for_each(|foe| come_into_range(now, foe, choices));
@@ -54,7 +54,7 @@ fn come_into_range(now: &Situation<'_>, foe: &Creature, choices: &mut Choices) {
         if let Some(route) = now.paths.route(now.atlas, cell).filter(|route| route.legs < now.view.calls_left())
             && roam::is_worth(now, gain, risk)
         {
-            choices.offer(Aim::Cast(foe.id), Act::Move(route.first, route.cells), now.score(gain, risk));
+            choices.offer(Goal::Cast(foe.id), Act::Move(route.first, route.cells), now.score(gain, risk));
         }
     }
 }

@@ -30,7 +30,7 @@ pub(super) enum Act {
 
 /// What an option is for.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Aim {
+pub(super) enum Goal {
     Kill(u32),
     Strike { target: u32, odds: i32 },
     LastStand(u32),
@@ -55,9 +55,9 @@ pub(super) enum Aim {
 pub(super) struct Choices {
     allowed: Vec<Verb>,
     /// Best first; of equals, the first listed.
-    best: Vec<(Aim, Act, i32)>,
+    best: Vec<(Goal, Act, i32)>,
     /// The best goal so far, by its worth, and the option that serves it.
-    goal: Option<(i32, (Aim, Act, i32))>,
+    goal: Option<(i32, (Goal, Act, i32))>,
 }
 
 impl Choices {
@@ -67,7 +67,7 @@ impl Choices {
     }
 
     /// Lists an option, if the rules allow it and it beats its floor.
-    pub(super) fn offer(&mut self, aim: Aim, act: Act, score: i32) {
+    pub(super) fn offer(&mut self, aim: Goal, act: Act, score: i32) {
         let floor = if matches!(act, Act::Move(..)) { MOVING_FLOOR } else { 0 };
         if score > floor && self.allowed.contains(&act.verb()) {
             self.best.insert(self.best.partition_point(|&(.., listed)| listed >= score), (aim, act, score));
@@ -77,7 +77,7 @@ impl Choices {
 
     /// Names a goal to walk to or to stay at. Only the one of most `worth` is offered: if staying at one goal did not
     /// count against walking to another, it would pace between the two.
-    pub(super) fn propose(&mut self, worth: i32, option: (Aim, Act, i32)) {
+    pub(super) fn propose(&mut self, worth: i32, option: (Goal, Act, i32)) {
         if self.goal.is_none_or(|(best, _)| worth > best) {
             self.goal = Some((worth, option));
         }
@@ -145,27 +145,27 @@ impl Act {
     }
 }
 
-impl fmt::Display for Aim {
+impl fmt::Display for Goal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Aim::Kill(target) => write!(f, "kill {target}"),
-            Aim::Strike { target, odds } => write!(f, "strike {target} at odds of {odds}%"),
-            Aim::LastStand(target) => write!(f, "last stand against {target}"),
-            Aim::Trap(target) => write!(f, "push {target} into a trap"),
-            Aim::Cast(target) => write!(f, "use an ability on {target}"),
-            Aim::Stalk(target) => write!(f, "close in on {target}"),
-            Aim::Hold => f.write_str("hold this ground"),
-            Aim::Retreat => f.write_str("retreat"),
-            Aim::Middle => f.write_str("take the middle"),
-            Aim::Chest(at) => write!(f, "open the chest at {at}"),
-            Aim::Pile(at) => write!(f, "fetch the loot at {at}"),
-            Aim::Shop(at) => write!(f, "visit the shop at {at}"),
-            Aim::Shrine(at) => write!(f, "visit the shrine at {at}"),
-            Aim::Gear => f.write_str("gear up"),
-            Aim::Recover => f.write_str("recover"),
-            Aim::Tidy => f.write_str("get rid of junk"),
-            Aim::Wander => f.write_str("wander"),
-            Aim::Rest => f.write_str("rest"),
+            Goal::Kill(target) => write!(f, "kill {target}"),
+            Goal::Strike { target, odds } => write!(f, "strike {target} at odds of {odds}%"),
+            Goal::LastStand(target) => write!(f, "last stand against {target}"),
+            Goal::Trap(target) => write!(f, "push {target} into a trap"),
+            Goal::Cast(target) => write!(f, "use an ability on {target}"),
+            Goal::Stalk(target) => write!(f, "close in on {target}"),
+            Goal::Hold => f.write_str("hold this ground"),
+            Goal::Retreat => f.write_str("retreat"),
+            Goal::Middle => f.write_str("take the middle"),
+            Goal::Chest(at) => write!(f, "open the chest at {at}"),
+            Goal::Pile(at) => write!(f, "fetch the loot at {at}"),
+            Goal::Shop(at) => write!(f, "visit the shop at {at}"),
+            Goal::Shrine(at) => write!(f, "visit the shrine at {at}"),
+            Goal::Gear => f.write_str("gear up"),
+            Goal::Recover => f.write_str("recover"),
+            Goal::Tidy => f.write_str("get rid of junk"),
+            Goal::Wander => f.write_str("wander"),
+            Goal::Rest => f.write_str("rest"),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What the foes could do to a creature that ends its turn on a cell.
 
 use super::bearing::Bearing;
-use super::paths::{Atlas, Field};
+use super::paths::{Atlas, Distances};
 use crate::game::{Creature, View};
 use crate::map::Cell;
 use crate::protocol::{Direction, Verb};
@@ -89,7 +89,7 @@ struct Threat {
 #[derive(Default)]
 pub(super) struct Lookout {
     /// From each threat in turn, ignoring who stands in its way.
-    fields: Vec<Field>,
+    fields: Vec<Distances>,
     threats: Vec<Threat>,
     refuges: Vec<(Cell, i32)>,
 }
@@ -98,7 +98,7 @@ pub(super) struct Lookout {
 pub(super) struct Danger<'a> {
     view: View<'a>,
     atlas: &'a Atlas,
-    fields: &'a [Field],
+    fields: &'a [Distances],
     threats: &'a [Threat],
     /// By steps allowed, the safest cell within them and its risk.
     refuges: &'a [(Cell, i32)],
@@ -112,7 +112,7 @@ impl Lookout {
         &'a mut self,
         view: &View<'a>,
         atlas: &'a Atlas,
-        paths: &Field,
+        paths: &Distances,
         steps: u32,
         wary: bool,
     ) -> Danger<'a> {
@@ -166,7 +166,7 @@ impl Lookout {
     fn watch(&mut self, atlas: &Atlas, origin: Cell, radius: u32) {
         let slot = self.threats.len();
         if slot == self.fields.len() {
-            self.fields.push(Field::default());
+            self.fields.push(Distances::default());
         }
         match self.fields[slot..].iter().position(|field| field.is_flood_of(atlas, origin, radius)) {
             Some(found) => self.fields.swap(slot, slot + found),
@@ -215,7 +215,7 @@ impl Danger<'_> {
         self.refuges[(steps as usize).min(self.refuges.len() - 1)]
     }
 
-    fn can_push(&self, threat: &Threat, field: &Field, cell: Cell) -> bool {
+    fn can_push(&self, threat: &Threat, field: &Distances, cell: Cell) -> bool {
         Direction::ALL.into_iter().any(|way| {
             let cost = || {
                 let cells = self.atlas.brink_ahead(cell, way)?;

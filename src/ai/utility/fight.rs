@@ -1,6 +1,6 @@
 //! Scorers for blows, trap pushes and closing in.
 
-use super::choice::{Act, Aim, Choices};
+use super::choice::{Act, Choices, Goal};
 use super::danger::{Arm, DEADLY, health, percent, risk_of};
 use super::{Situation, roam, weigh, worth};
 use crate::game::Creature;
@@ -48,7 +48,7 @@ pub(super) fn score(now: &Situation<'_>, choices: &mut Choices) {
         }
     }
     if let Some((pull, id, stand)) = quarry {
-        roam::head_for(now, stand, pull, Aim::Stalk(id), choices);
+        roam::head_for(now, stand, pull, Goal::Stalk(id), choices);
     }
 }
 
@@ -94,7 +94,7 @@ fn strike(now: &Situation<'_>, duel: &Duel<'_>, choices: &mut Choices) {
     let others = now.danger.without(stand, foe.id);
     if damage(0) >= health(foe) {
         let gain = weigh(if foe.is_player() { KILL } else { KILL / 3 }, appetite(now, foe));
-        return choices.offer(Aim::Kill(foe.id), act, now.score(gain, others));
+        return choices.offer(Goal::Kill(foe.id), act, now.score(gain, others));
     }
     // Once struck, it is no longer rested.
     let rested = if foe.hp < foe.max_hp(now.rules) { 0 } else { foe.stat(now.rules, Stat::RESTED_EP) as u32 };
@@ -112,14 +112,14 @@ fn strike(now: &Situation<'_>, duel: &Duel<'_>, choices: &mut Choices) {
         if !wary || odds >= if steps == 0 { ODDS_TO_HOLD } else { ODDS_TO_ATTACK } {
             let gain = weigh(odds.max(ODDS_TO_HOLD), appetite(now, foe));
             let risk = if wary { risk_of(reply).max(others) } else { others };
-            return choices.offer(Aim::Strike { target: foe.id, odds }, act, now.score(gain, risk));
+            return choices.offer(Goal::Strike { target: foe.id, odds }, act, now.score(gain, risk));
         }
     }
     // Blows that cost it no safety are free.
     let (spare, all) = (ep.saturating_sub(mine.attack_cost) / now.move_cost, ep / now.move_cost);
     if steps == 0 && now.danger.refuge(if calls > 1 { spare } else { 0 }).1 == now.danger.refuge(all).1 {
         let score = now.score(now.weights.attack.min(30), now.danger.refuge(all).1);
-        choices.offer(Aim::LastStand(foe.id), act, score);
+        choices.offer(Goal::LastStand(foe.id), act, score);
     }
 }
 
@@ -146,7 +146,7 @@ fn push(now: &Situation<'_>, foe: &Creature, choices: &mut Choices) {
             share => (3 * share, now.danger.at(end)),
         };
         if calls > 0 && now.weights.scheme > 0 {
-            choices.offer(Aim::Trap(foe.id), act, now.score(weigh(gain, now.weights.scheme), risk));
+            choices.offer(Goal::Trap(foe.id), act, now.score(weigh(gain, now.weights.scheme), risk));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Scorers for loot: fetching it, wearing it, drinking it and trading it.
 
-use super::choice::{Act, Aim, Choices};
+use super::choice::{Act, Choices, Goal};
 use super::{Situation, roam, weigh, worth};
 use crate::game::{Stack, Tile};
 use crate::map::Cell;
@@ -26,7 +26,7 @@ pub(super) fn score(now: &Situation<'_>, choices: &mut Choices) {
     fetch(now, choices);
 }
 
-fn offer_here(now: &Situation<'_>, choices: &mut Choices, (aim, act): (Aim, Act), gain: i32, cost: Ref<Stat>) {
+fn offer_here(now: &Situation<'_>, choices: &mut Choices, (aim, act): (Goal, Act), gain: i32, cost: Ref<Stat>) {
     if let Some(score) = now.score_here(gain, now.cost(cost)) {
         choices.offer(aim, act, score);
     }
@@ -64,7 +64,7 @@ fn use_the_bag(now: &Situation<'_>, choices: &mut Choices) {
             offer_here(
                 now,
                 choices,
-                (Aim::Gear, Act::Equip(item)),
+                (Goal::Gear, Act::Equip(item)),
                 weigh(AT_HAND + better, weights.equip),
                 Stat::EQUIP_COST,
             );
@@ -72,7 +72,7 @@ fn use_the_bag(now: &Situation<'_>, choices: &mut Choices) {
         let good = worth::remedy(&now.rules.items[item].on_use, now.me, now.rules, weights);
         if good > 10 {
             let gain = weigh(good * 5, weights.caution) + weigh(now.danger.here, weights.caution);
-            offer_here(now, choices, (Aim::Recover, Act::Use(item)), gain, Stat::USE_COST);
+            offer_here(now, choices, (Goal::Recover, Act::Use(item)), gain, Stat::USE_COST);
         }
     }
     let junk =
@@ -82,7 +82,7 @@ fn use_the_bag(now: &Situation<'_>, choices: &mut Choices) {
         offer_here(
             now,
             choices,
-            (Aim::Tidy, Act::Drop(cheapest.item)),
+            (Goal::Tidy, Act::Drop(cheapest.item)),
             weigh(AT_HAND / 2, weights.equip),
             Stat::EQUIP_COST,
         );
@@ -111,11 +111,11 @@ fn best_buy(now: &Situation<'_>, shop: Ref<Shop>, gold: u32) -> Option<(Ref<Item
 fn trade(now: &Situation<'_>, shop: Ref<Shop>, choices: &mut Choices) {
     let gain = |worth: i32| weigh(AT_HAND + worth, now.weights.equip);
     if let Some((stack, _)) = junk(now).next() {
-        offer_here(now, choices, (Aim::Tidy, Act::Sell(stack.item, stack.count)), gain(0), Stat::TRADE_COST);
+        offer_here(now, choices, (Goal::Tidy, Act::Sell(stack.item, stack.count)), gain(0), Stat::TRADE_COST);
     } else if let Some((item, worth)) = best_buy(now, shop, now.view.gold()) {
         // Gear that is still in the bag is put on first, or it would buy a second piece for the same slot.
         if now.view.bag().slots().iter().all(|stack| upgrade(now, stack.item) <= 0) {
-            offer_here(now, choices, (Aim::Gear, Act::Buy(item)), gain(worth), Stat::TRADE_COST);
+            offer_here(now, choices, (Goal::Gear, Act::Buy(item)), gain(worth), Stat::TRADE_COST);
         }
     }
 }
@@ -137,8 +137,8 @@ fn pile_worth(now: &Situation<'_>, pile: &[Stack]) -> i32 {
 /// Heads for the chest, pile or shop that gives most for the walk, of those that are worth their risk.
 fn fetch(now: &Situation<'_>, choices: &mut Choices) {
     let (ground, weights) = (now.view.ground(), now.weights);
-    let mut best: Option<(i32, Cell, Aim)> = None;
-    let mut consider = |cell: Cell, aim: fn(_) -> Aim, weight: i32, worth: &dyn Fn() -> i32| {
+    let mut best: Option<(i32, Cell, Goal)> = None;
+    let mut consider = |cell: Cell, aim: fn(_) -> Goal, weight: i32, worth: &dyn Fn() -> i32| {
         let Some(steps @ 1..) = now.paths.steps(cell).filter(|_| weight > 0) else { return };
         let pull = weigh(worth() * 20 / (steps as i32 + 10), weight);
         let order = |cell: Cell| (now.paths.steps(cell), now.rank(cell));
@@ -149,14 +149,16 @@ fn fetch(now: &Situation<'_>, choices: &mut Choices) {
         }
     };
     for chest in ground.chests.iter().filter(|chest| chest.full_from <= now.view.round()) {
-        consider(chest.at, Aim::Chest, weights.explore, &|| 50 + 20 * now.rules.chests[chest.kind].level.min(5) as i32);
+        consider(chest.at, Goal::Chest, weights.explore, &|| {
+            50 + 20 * now.rules.chests[chest.kind].level.min(5) as i32
+        });
     }
     for (&cell, pile) in &ground.piles {
-        consider(cell, Aim::Pile, weights.explore, &|| pile_worth(now, pile));
+        consider(cell, Goal::Pile, weights.explore, &|| pile_worth(now, pile));
     }
     for &(cell, shrine) in now.atlas.shrines.iter().filter(|(cell, _)| ground.is_ready(*cell, now.view.round())) {
         let effects = &now.rules.terrain[shrine].on_enter;
-        consider(cell, Aim::Shrine, weights.explore, &|| {
+        consider(cell, Goal::Shrine, weights.explore, &|| {
             2 * worth::remedy(effects, now.me, now.rules, weights).min(60)
         });
     }
@@ -165,7 +167,7 @@ fn fetch(now: &Situation<'_>, choices: &mut Choices) {
             .fold(now.view.gold(), |gold, (stack, price)| gold.saturating_add(price.saturating_mul(stack.count)));
         for &cell in &now.atlas.shops {
             let Tile::Shop(shop) = ground.tiles[cell] else { continue };
-            consider(cell, Aim::Shop, weights.equip, &|| {
+            consider(cell, Goal::Shop, weights.equip, &|| {
                 best_buy(now, shop, gold).map_or(0, |(_, worth)| 2 * worth.min(100))
             });
         }

@@ -17,9 +17,9 @@ mod tests;
 pub(super) mod worth;
 
 use self::bearing::Bearing;
-use self::choice::{Act, Aim, Choices};
+use self::choice::{Act, Choices, Goal};
 use self::danger::{Danger, Lookout};
-use self::paths::{Atlas, Field};
+use self::paths::{Atlas, Distances};
 use crate::game::{Creature, View};
 use crate::map::Cell;
 use crate::player::Player;
@@ -44,7 +44,7 @@ pub(crate) struct Utility {
     /// What follows only saves work from call to call, and never changes a choice.
     atlas: Atlas,
     lookout: Lookout,
-    paths: Field,
+    paths: Distances,
     choices: Choices,
 }
 
@@ -58,7 +58,7 @@ struct Situation<'a> {
     bearing: Bearing,
     atlas: &'a Atlas,
     /// From where it stands, around everybody else.
-    paths: &'a Field,
+    paths: &'a Distances,
     danger: Danger<'a>,
     move_cost: u32,
 }
@@ -87,6 +87,11 @@ impl Utility {
         self.choices.commands(view.rules())
     }
 
+    pub(crate) fn choose(&mut self, view: &View<'_>) -> Answer {
+        self.score(view);
+        self.choices.answer(view.rules())
+    }
+
     fn weights(&self, view: &View<'_>) -> Weights {
         let (rules, template) = (view.rules(), view.me().template);
         let own = || Some(rules.personalities[rules.templates[template?].personality?].weights);
@@ -111,7 +116,7 @@ impl Utility {
         let choices = &mut self.choices;
         choices.reset(rules);
         match view.mood() {
-            Mood::Rest => choices.offer(Aim::Rest, Act::Pass, 100),
+            Mood::Rest => choices.offer(Goal::Rest, Act::Pass, 100),
             Mood::Wander => roam::wander(&now, choices),
             Mood::Fight | Mood::Flee => {
                 fight::score(&now, choices);
@@ -125,8 +130,7 @@ impl Utility {
 
 impl Player for Utility {
     fn answer(&mut self, view: &View<'_>) -> Result<Answer> {
-        self.score(view);
-        Ok(self.choices.answer(view.rules()))
+        Ok(self.choose(view))
     }
 }
 

@@ -104,7 +104,7 @@ impl Atlas {
 
 /// The steps from one cell to those around it, over safe tiles.
 #[derive(Default)]
-pub(super) struct Field {
+pub(super) struct Distances {
     edition: u32,
     /// Orders the cells that are equally far, and chooses between ways that are equally short.
     bearing: Bearing,
@@ -118,7 +118,7 @@ pub(super) struct Field {
     radius: u32,
 }
 
-impl Field {
+impl Distances {
     /// Whether it is the flood of this origin and radius on this atlas, with nothing in the way.
     pub(super) fn is_flood_of(&self, atlas: &Atlas, origin: Cell, radius: u32) -> bool {
         (self.edition, self.reached.first(), self.radius) == (atlas.edition, Some(&(origin as u32)), radius)

@@ -1,7 +1,7 @@
 //! Scorers for walking: towards a goal, into the middle, and away from harm.
 
 use super::bearing::off_middle;
-use super::choice::{Act, Aim, Choices, MOVING_FLOOR};
+use super::choice::{Act, Choices, Goal, MOVING_FLOOR};
 use super::{Situation, weigh};
 use crate::map::Cell;
 use crate::protocol::Direction;
@@ -12,7 +12,7 @@ const HEAD_START: u32 = 2;
 pub(super) fn score(now: &Situation<'_>, choices: &mut Choices) {
     let (refuge, risk) = now.danger.refuge(now.me.ep / now.move_cost);
     if let Some(route) = now.paths.route(now.atlas, refuge) {
-        choices.offer(Aim::Retreat, Act::Move(route.first, route.cells), now.score(0, risk));
+        choices.offer(Goal::Retreat, Act::Move(route.first, route.cells), now.score(0, risk));
     }
     if now.me.is_player() {
         take_the_middle(now, choices);
@@ -33,7 +33,7 @@ fn take_the_middle(now: &Situation<'_>, choices: &mut Choices) {
     if pull > MOVING_FLOOR {
         let in_reach = now.paths.cells().take_while(|&(_, steps)| steps <= now.me.ep / now.move_cost);
         if let Some((goal, _)) = in_reach.min_by_key(|&(cell, _)| inward(cell)) {
-            head_for(now, goal, pull, Aim::Middle, choices);
+            head_for(now, goal, pull, Goal::Middle, choices);
         }
     }
 }
@@ -44,7 +44,7 @@ pub(super) fn is_worth(now: &Situation<'_>, pull: i32, risk: i32) -> bool {
 }
 
 /// Proposes to walk as far towards `goal` as is worth the risk, or else to stay rather than to give ground.
-pub(super) fn head_for(now: &Situation<'_>, goal: Cell, pull: i32, aim: Aim, choices: &mut Choices) {
+pub(super) fn head_for(now: &Situation<'_>, goal: Cell, pull: i32, aim: Goal, choices: &mut Choices) {
     if pull <= MOVING_FLOOR {
         return;
     }
@@ -57,7 +57,7 @@ pub(super) fn head_for(now: &Situation<'_>, goal: Cell, pull: i32, aim: Aim, cho
             choices.propose(score, (aim, Act::Move(route.first, route.cells), score));
         }
         _ if is_worth(now, pull, now.danger.here) => {
-            choices.propose(pull, (Aim::Hold, Act::Pass, now.score(1, now.danger.refuge(reach).1)));
+            choices.propose(pull, (Goal::Hold, Act::Pass, now.score(1, now.danger.refuge(reach).1)));
         }
         _ => {}
     }
@@ -70,6 +70,6 @@ pub(super) fn wander(now: &Situation<'_>, choices: &mut Choices) {
     let is_free = |&way: &Direction| now.paths.steps(now.atlas.step(now.me.at, way)).is_some();
     let way = now.bearing.ways().into_iter().cycle().skip(turns).take(4).find(is_free);
     if let Some(way) = way.filter(|_| now.view.calls_left() == now.rules.calls && now.me.ep >= now.move_cost) {
-        choices.offer(Aim::Wander, Act::Move(way, 1), 100);
+        choices.offer(Goal::Wander, Act::Move(way, 1), 100);
     }
 }

@@ -2,7 +2,7 @@
 //! knows that a match is done only by its result.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
@@ -14,9 +14,9 @@ use async_nats::jetstream::{Message, object_store};
 use futures_util::{FutureExt, StreamExt};
 use tokio::time::{sleep, timeout};
 
-use super::link::{LEASE, Link, PATIENCE, Trouble};
-use super::roster::{History, Roster};
+use super::link::{LEASE, Link, NetworkError, PATIENCE};
 use super::wire::{self, BEATS, Beat, JOBS, RESULTS, Receipt};
+use super::worker_list::{History, WorkerList};
 use crate::batch::Server;
 use crate::text::{Error, Result, count};
 
@@ -40,10 +40,10 @@ pub(super) trait Work {
 
 /// A tournament's place on the server. Dropping it takes the tournament's bots off the server.
 pub(super) struct Dispatcher {
-    link: Rc<Link>,
+    link: Arc<Link>,
     tournament: String,
     beats: Option<Subscriber>,
-    roster: Roster,
+    worker_list: WorkerList,
     /// The notes that are said only once.
     said: HashSet<String>,
 }
@@ -60,14 +60,14 @@ struct Flight<'a> {
     troubles: u32,
 }
 
-enum Stop {
+enum Halt {
     Fatal(Error),
-    Trouble(Trouble),
+    NetworkError(NetworkError),
 }
 
-impl<E: Into<Trouble>> From<E> for Stop {
-    fn from(trouble: E) -> Stop {
-        Stop::Trouble(trouble.into())
+impl<E: Into<NetworkError>> From<E> for Halt {
+    fn from(trouble: E) -> Halt {
+        Halt::NetworkError(trouble.into())
     }
 }
 
@@ -81,7 +81,7 @@ impl Dispatcher {
             link: link.into(),
             tournament,
             beats: Some(beats),
-            roster: Roster::default(),
+            worker_list: WorkerList::default(),
             said: Default::default(),
         })
     }
@@ -94,16 +94,16 @@ impl Dispatcher {
     pub(super) fn run(&mut self, work: &dyn Work) -> Result<BTreeMap<usize, String>> {
         let open = (0..work.len()).map(|index| (wire::hash(&work.message(index)), index)).collect();
         let mut flight = Flight { work, open, next: 0, queued: HashMap::new(), given_up: BTreeMap::new(), troubles: 0 };
-        let link = Rc::clone(&self.link);
+        let link = Arc::clone(&self.link);
         loop {
             match link.wait(self.attend(&mut flight))? {
                 Ok(()) => return Ok(flight.given_up),
-                Err(Stop::Fatal(error)) => return Err(error),
-                Err(Stop::Trouble(trouble)) if link.connected() && flight.troubles >= MOST_TROUBLES => {
+                Err(Halt::Fatal(error)) => return Err(error),
+                Err(Halt::NetworkError(trouble)) if link.connected() && flight.troubles >= MOST_TROUBLES => {
                     return Err(Error::host(format!("cannot go on with {}: {trouble}", link.address))
                         .help("see the server's log, and check that its disk has room"));
                 }
-                Err(Stop::Trouble(_)) => flight.troubles += 1,
+                Err(Halt::NetworkError(_)) => flight.troubles += 1,
             }
             if !link.connected() {
                 work.note(&format!("lost the connection to {}; waiting for it", link.address));
@@ -119,7 +119,7 @@ impl Dispatcher {
     }
 
     /// Works until all is done or the server fails. It assumes nothing of the server, which may have lost everything.
-    async fn attend(&mut self, flight: &mut Flight<'_>) -> Result<(), Stop> {
+    async fn attend(&mut self, flight: &mut Flight<'_>) -> Result<(), Halt> {
         let statistics = self.link.client.statistics();
         let connects = || statistics.connects.load(Ordering::Relaxed);
         let connection = connects();
@@ -148,10 +148,10 @@ impl Dispatcher {
             }
             checked = Instant::now();
             self.review(flight);
-            if self.roster.jobs() == 0 && started.elapsed() > PATIENCE {
+            if self.worker_list.jobs() == 0 && started.elapsed() > PATIENCE {
                 self.say_once(flight, format!("waiting for a worker: scriptbot worker --nats {}", self.link.address));
             }
-            if !self.roster.idle() {
+            if !self.worker_list.idle() {
                 stirred = Instant::now();
             } else if stirred.elapsed() > 2 * LEASE {
                 // The server holds these for delivered, though no result came.
@@ -164,14 +164,14 @@ impl Dispatcher {
     }
 
     /// Puts on the server whatever it lacks. Gives the results to come, and how many are waiting.
-    async fn set_up(&self, flight: &Flight<'_>) -> Result<(pull::Stream, u64), Stop> {
+    async fn set_up(&self, flight: &Flight<'_>) -> Result<(pull::Stream, u64), Halt> {
         let link = &self.link;
         link.match_queue().await?;
         let bucket = object_store::Config { bucket: wire::bucket_name(&self.tournament), ..Default::default() };
         let bucket = link.streams.create_object_store(bucket).await?;
         for hash in flight.work.objects() {
             if bucket.info(&hash).await.is_err() {
-                bucket.put(hash.as_str(), &mut flight.work.object(&hash).map_err(Stop::Fatal)?.as_slice()).await?;
+                bucket.put(hash.as_str(), &mut flight.work.object(&hash).map_err(Halt::Fatal)?.as_slice()).await?;
             }
         }
         for key in flight.queued.keys() {
@@ -186,8 +186,8 @@ impl Dispatcher {
         Ok((consumer.stream().max_messages_per_batch(WINDOW).messages().await?, consumer.cached_info().num_pending))
     }
 
-    async fn fill(&self, flight: &mut Flight<'_>) -> Result<(), Stop> {
-        let window = WINDOW + 2 * self.roster.jobs();
+    async fn fill(&self, flight: &mut Flight<'_>) -> Result<(), Halt> {
+        let window = WINDOW + 2 * self.worker_list.jobs();
         while flight.queued.len() < window && flight.next < flight.work.len() && flight.given_up.len() < WINDOW {
             let key = wire::hash(&flight.work.message(flight.next));
             if flight.open.contains_key(&key) {
@@ -200,7 +200,7 @@ impl Dispatcher {
     }
 
     /// Puts a match in the queue: `again`, or only if it is not there yet.
-    async fn ask(&self, flight: &Flight<'_>, key: &str, again: bool) -> Result<(), Stop> {
+    async fn ask(&self, flight: &Flight<'_>, key: &str, again: bool) -> Result<(), Halt> {
         let message = PublishMessage::build().payload(flight.work.message(flight.open[key]).into());
         let message = if again { message } else { message.expected_last_subject_sequence(0) };
         match self.link.streams.send_publish(format!("{JOBS}.{}.{key}", self.tournament), message).await?.await {
@@ -209,18 +209,18 @@ impl Dispatcher {
         }
     }
 
-    async fn receive(&mut self, flight: &mut Flight<'_>, message: Message) -> Result<(), Stop> {
+    async fn receive(&mut self, flight: &mut Flight<'_>, message: Message) -> Result<(), Halt> {
         // Anything else is a second result of a match that is counted already.
         let wanted =
             wire::unframe(&message.payload).filter(|(head, _): &(Receipt, _)| flight.open.contains_key(&head.key));
         if let Some((Receipt { key, worker, object }, inline)) = wanted {
-            let accept = |replays: &[u8]| flight.work.accept(flight.open[&key], replays).map_err(Stop::Fatal);
+            let accept = |replays: &[u8]| flight.work.accept(flight.open[&key], replays).map_err(Halt::Fatal);
             let verdict = match &object {
                 None => accept(inline)?,
                 Some(hash) => match self.link.fetch(&self.tournament, hash).await {
                     Ok(replays) => accept(&replays)?,
                     Err(trouble) if self.link.connected() => Err(trouble.to_string()),
-                    Err(trouble) => return Err(Stop::Trouble(trouble)),
+                    Err(trouble) => return Err(Halt::NetworkError(trouble)),
                 },
             };
             if let Err(reason) = verdict {
@@ -250,13 +250,13 @@ impl Dispatcher {
             if let Some((_, reason)) = beat.refusal.as_ref().filter(|(key, _)| flight.queued.contains_key(key)) {
                 self.say_once(flight, format!("worker {} hands back matches: {reason}", beat.name));
             }
-            if self.roster.hear(beat, &mut flight.queued, now) {
+            if self.worker_list.hear(beat, &mut flight.queued, now) {
                 flight.work.note(&joins);
             }
         }
-        self.roster.depart(now).iter().for_each(|name| flight.work.note(&format!("worker {name} has left")));
+        self.worker_list.depart(now).iter().for_each(|name| flight.work.note(&format!("worker {name} has left")));
         flight.queued.retain(|key, history| {
-            let Some(reason) = self.roster.hopeless(key, history, now) else { return true };
+            let Some(reason) = self.worker_list.hopeless(key, history, now) else { return true };
             flight.given_up.extend(flight.open.remove(key).map(|index| (index, reason)));
             false
         });

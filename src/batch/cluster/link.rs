@@ -27,7 +27,7 @@ const LARGEST_OBJECT: usize = 1 << 30;
 const SHELF_LIFE: Duration = Duration::from_secs(24 * 3600);
 
 /// A failure of the server or the network, after which it is worth trying again.
-pub(super) type Trouble = async_nats::Error;
+pub(super) type NetworkError = async_nats::Error;
 
 pub(super) struct Link {
     pub(super) client: Client,
@@ -90,7 +90,7 @@ impl Link {
     }
 
     /// Makes the queues unless they are there, and gives the consumer that all workers share.
-    pub(super) async fn match_queue(&self) -> Result<PullConsumer, Trouble> {
+    pub(super) async fn match_queue(&self) -> Result<PullConsumer, NetworkError> {
         self.queue(RESULTS).await?;
         let workers = pull::Config {
             durable_name: Some("workers".to_owned()),
@@ -102,7 +102,7 @@ impl Link {
         Ok(self.queue(JOBS).await?.get_or_create_consumer("workers", workers).await?)
     }
 
-    pub(super) async fn queue(&self, subjects: &str) -> Result<stream::Stream, Trouble> {
+    pub(super) async fn queue(&self, subjects: &str) -> Result<stream::Stream, NetworkError> {
         let config = stream::Config {
             name: wire::stream_name(subjects),
             subjects: vec![format!("{subjects}.>")],
@@ -113,12 +113,12 @@ impl Link {
         Ok(self.streams.get_or_create_stream(config).await?)
     }
 
-    pub(super) async fn bucket(&self, tournament: &str) -> Result<ObjectStore, Trouble> {
+    pub(super) async fn bucket(&self, tournament: &str) -> Result<ObjectStore, NetworkError> {
         Ok(self.streams.get_object_store(wire::bucket_name(tournament)).await?)
     }
 
     /// The object whose SHA-256 is `hash`.
-    pub(super) async fn fetch(&self, tournament: &str, hash: &str) -> Result<Vec<u8>, Trouble> {
+    pub(super) async fn fetch(&self, tournament: &str, hash: &str) -> Result<Vec<u8>, NetworkError> {
         let mut object = self.bucket(tournament).await?.get(hash).await?;
         let mut bytes = Vec::new();
         while tokio::time::timeout(LEASE, object.read_buf(&mut bytes)).await?? > 0 {

@@ -2,14 +2,14 @@
 //!
 //! `coordinator` and `worker` know matches and bots. Below them, `dispatch` and `pull` know only the queues.
 
+mod bundle;
 mod coordinator;
 mod dispatch;
 mod link;
-mod parcel;
 mod pull;
-mod roster;
 mod wire;
 mod worker;
+mod worker_list;
 
 pub(crate) use coordinator::Coordinator;
 pub(crate) use worker::work;

@@ -10,7 +10,7 @@ use async_nats::jetstream::{AckKind, ErrorCode, Message};
 use futures_util::StreamExt;
 use tokio::time::{sleep, timeout};
 
-use super::link::{Link, PATIENCE, Trouble};
+use super::link::{Link, NetworkError, PATIENCE};
 use super::wire::{self, BEATS, Beat, RESULTS, Receipt};
 use crate::batch::{Server, each, lock};
 use crate::rng;
@@ -72,7 +72,7 @@ impl Puller<'_> {
         }
     }
 
-    async fn next(&self, queue: &mut Option<PullConsumer>) -> Result<Option<Message>, Trouble> {
+    async fn next(&self, queue: &mut Option<PullConsumer>) -> Result<Option<Message>, NetworkError> {
         if !self.link.connected() {
             return Err("not connected".into());
         }
@@ -124,7 +124,7 @@ impl Puller<'_> {
     }
 
     /// Returns a result, waiting for a server that is away.
-    async fn deliver(&self, tournament: &str, key: &str, replays: &[u8]) -> Result<(), Trouble> {
+    async fn deliver(&self, tournament: &str, key: &str, replays: &[u8]) -> Result<(), NetworkError> {
         let attempt = || async {
             let mut receipt = Receipt { key: key.to_owned(), worker: lock(&self.beat).name.clone(), object: None };
             let mut result = wire::frame(&receipt, replays);

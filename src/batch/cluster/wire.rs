@@ -4,6 +4,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::game::MatchSpec;
+
 /// Then the tournament and the key of the match, which is the hash of its message.
 pub(super) const JOBS: &str = "scriptbot.matches";
 /// Then the tournament.
@@ -12,7 +14,7 @@ pub(super) const RESULTS: &str = "scriptbot.results";
 pub(super) const BEATS: &str = "scriptbot.workers";
 
 /// The revision of these messages. A worker hands back a match that is asked in another.
-pub(super) const PROTOCOL: u32 = 1;
+pub(super) const PROTOCOL: u32 = 2;
 
 /// The head of a match's message, which every release can read.
 #[derive(Serialize, Deserialize)]
@@ -23,42 +25,22 @@ pub(super) struct Revisions {
     pub(super) referee: String,
 }
 
-/// The rules and the map, as the hashes of objects in the tournament's bucket, and the seed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Stage {
-    pub(super) rules: String,
-    pub(super) map: String,
-    pub(super) seed: u64,
-}
+/// A spec whose map and ruleset are the hashes of objects in the tournament's bucket.
+pub(super) type WireSpec = MatchSpec<String, String>;
 
 /// A match to be played.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Order {
-    pub(super) stage: Stage,
-    /// The smoke match that each bot has passed at the coordinator, and its number of players.
-    pub(super) trial: (Stage, usize),
-    pub(super) rounds: u32,
-    pub(super) bots: Vec<Seat>,
-    pub(super) order: Vec<usize>,
-    pub(super) time_limit: std::time::Duration,
-    pub(super) memory: u64,
+    pub(super) spec: WireSpec,
+    /// The match that each bot has passed at the coordinator.
+    pub(super) smoke_match: WireSpec,
+    /// Seat by seat, the hash of the object that holds an external bot.
+    pub(super) bundles: Vec<Option<String>>,
     pub(super) cold: bool,
     /// Whether a worker must have the whole sandbox. If not, its own flag decides.
     pub(super) confined: bool,
-    /// Each seat's name, which a roster may have given it.
-    #[serde(default)]
-    pub(super) names: Vec<String>,
     /// The rows that the contest has added or changed and these bots use, which a worker must have too.
-    #[serde(default)]
     pub(super) languages: Vec<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Seat {
-    Builtin(String),
-    /// The hash of an object.
-    Parcel(String),
 }
 
 /// What a worker says of itself: every second, and when it takes a match or hands one back.

@@ -15,13 +15,13 @@ const INSTALLED: [&str; 9] =
     ["bin", "lib", "lib64", "libexec", "include", "conf", "release", "pyvenv.cfg", "ssl/openssl.cnf"];
 
 /// The settings that the shipped languages keep in the system's folders. Any bot may read them.
-pub(super) fn system_settings() -> &'static [PathBuf] {
+pub(in crate::bot) fn system_settings() -> &'static [PathBuf] {
     static FOUND: LazyLock<Vec<PathBuf>> =
         LazyLock::new(|| Languages::shipped().iter().flat_map(|row| settings_of(row)).collect());
     &FOUND
 }
 
-pub(super) fn settings_of(language: &Language) -> impl Iterator<Item = PathBuf> {
+pub(in crate::bot) fn settings_of(language: &Language) -> impl Iterator<Item = PathBuf> {
     language.readable.iter().flat_map(|pattern| glob(Path::new(""), pattern, false))
 }
 
@@ -46,7 +46,7 @@ pub(in crate::bot) fn glob(folder: &Path, pattern: &str, newest: bool) -> Vec<Pa
 
 /// The folders, other than the system's, that `program` is installed in: through each of its links, and a virtualenv's
 /// base. `home` is the bot's own folder.
-pub(super) fn prefixes(program: &Path, home: &Path) -> Vec<PathBuf> {
+pub(in crate::bot) fn prefixes(program: &Path, home: &Path) -> Vec<PathBuf> {
     let steps = links(program).chain(program.canonicalize());
     let mut folders: Vec<PathBuf> = steps.filter_map(|step| Some(step.parent()?.to_owned())).collect();
     let settings = folders[0].with_file_name("pyvenv.cfg");
@@ -65,7 +65,7 @@ pub(super) fn prefixes(program: &Path, home: &Path) -> Vec<PathBuf> {
 }
 
 /// What `language`, if it is known, needs of the folders around its `program`, beyond the usual parts.
-pub(super) fn beside(program: &Path, language: Option<&Language>, home: &Path) -> Vec<PathBuf> {
+pub(in crate::bot) fn beside(program: &Path, language: Option<&Language>, home: &Path) -> Vec<PathBuf> {
     let Ok(real) = program.canonicalize() else { return Vec::new() };
     let folder = real.parent().unwrap_or(&real);
     let prefix = if folder.ends_with("bin") { folder.parent().unwrap_or(folder) } else { folder };
@@ -80,18 +80,18 @@ pub(super) fn beside(program: &Path, language: Option<&Language>, home: &Path) -
     patterns.flat_map(|pattern| glob(folder, pattern, false)).chain(packages.map(Path::to_owned)).collect()
 }
 
-pub(super) fn is_system(prefix: &Path) -> bool {
+pub(in crate::bot) fn is_system(prefix: &Path) -> bool {
     ["/", "/usr", "/usr/local"].iter().any(|system| prefix == Path::new(system))
 }
 
 /// `path`, and each path that its link leads to in turn.
-pub(super) fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+pub(in crate::bot) fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
     let follow = |link: &PathBuf| Some(tidy(&link.parent()?.join(fs::read_link(link).ok()?)));
     std::iter::successors(Some(path.to_owned()), follow).take(16)
 }
 
 /// Whether the program at the `real` path is one for anybody to run, and not somebody's bot.
-pub(super) fn is_public(real: &Path) -> bool {
+pub(in crate::bot) fn is_public(real: &Path) -> bool {
     let on_the_path = real.file_name().and_then(|name| on_path(name.to_str()?)?.canonicalize().ok());
     let in_a_bin = real.parent().is_some_and(|folder| folder.ends_with("bin") || folder.ends_with("sbin"));
     let in_the_system =
@@ -111,7 +111,7 @@ fn is_installation(prefix: &Path, home: &Path) -> bool {
     (real.join("lib").is_dir() || is_conda(&real)) && !in_a_bot(prefix) && !in_a_bot(&real)
 }
 
-pub(super) fn parts(prefix: &Path) -> Vec<PathBuf> {
+pub(in crate::bot) fn parts(prefix: &Path) -> Vec<PathBuf> {
     // Homebrew's programs are linked with libraries all over its prefix, and conda's keep their data all over theirs.
     let brew: &[&str] = if prefix.join("Cellar").is_dir() { &["Cellar", "opt"] } else { &[] };
     let conda: &[&str] = if is_conda(prefix) { &["share", "etc", "opt"] } else { &[] };
@@ -122,12 +122,12 @@ pub(super) fn parts(prefix: &Path) -> Vec<PathBuf> {
     INSTALLED.iter().chain(brew).chain(conda).filter(stays_inside).map(|part| prefix.join(part)).collect()
 }
 
-pub(super) fn is_conda(prefix: &Path) -> bool {
+pub(in crate::bot) fn is_conda(prefix: &Path) -> bool {
     prefix.join("conda-meta").is_dir()
 }
 
 /// `path` with each `..` taken out, and no link followed.
-pub(super) fn tidy(path: &Path) -> PathBuf {
+pub(in crate::bot) fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path.components() {
         match part {

@@ -10,7 +10,7 @@ use crate::bot::shape::script;
 use crate::language::{Language, Languages};
 use crate::sandbox::ask;
 
-pub(super) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+pub(in crate::bot) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 /// The name or path of the language's interpreter or compiler, if this machine has one.
 pub(crate) fn program_of(language: &Language) -> Option<&str> {
@@ -21,7 +21,7 @@ pub(in crate::bot) fn is_installed(program: &str) -> bool {
     locate(program).is_some()
 }
 
-pub(super) fn on_path(name: &str) -> Option<PathBuf> {
+pub(in crate::bot) fn on_path(name: &str) -> Option<PathBuf> {
     let file = format!("{name}{}", env::consts::EXE_SUFFIX);
     let path = env::var_os("PATH").unwrap_or_default();
     env::split_paths(&path)
@@ -71,7 +71,7 @@ fn manager_of(shims: &Path) -> Option<PathBuf> {
     ["bin", "libexec"].iter().map(|part| home.join(part).join(name)).find(|it| is_program(it)).or_else(|| on_path(name))
 }
 
-pub(super) fn is_program(path: &Path) -> bool {
+pub(in crate::bot) fn is_program(path: &Path) -> bool {
     #[cfg(unix)]
     let allowed = rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok();
     #[cfg(not(unix))]

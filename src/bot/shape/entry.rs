@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::survey::visible;
-use super::{SourceFile, Survey, extension_of, jar, litter, refusal, script, slashed, stem_of, without_txt};
+use super::{SourceFile, SourceIndex, extension_of, jar, litter, refusal, script, slashed, stem_of, without_txt};
 use crate::bot::contents::Contents;
 use crate::language::{Language, Languages};
 use crate::text::{self, Result};
@@ -56,7 +56,7 @@ impl Start {
         if let Some(file) = source.filter(is_sure) {
             return Ok(Start::at(&file.path, true, languages));
         }
-        let survey = Survey::of(contents, languages);
+        let survey = SourceIndex::of(contents, languages);
         let likeliest = likeliest(&survey, contents, languages);
         match (plain, &likeliest[..]) {
             (Some(plain), &[other]) if survey.position(&plain).is_some_and(|at| gives_way(&survey, at, other)) => {
@@ -99,7 +99,7 @@ fn plain_entry(contents: &Contents) -> Option<String> {
 }
 
 /// Whether the file at `plain` cannot be the bot, such as an editor's sample or a build script, while `other` can.
-fn gives_way(survey: &Survey, plain: usize, other: usize) -> bool {
+fn gives_way(survey: &SourceIndex, plain: usize, other: usize) -> bool {
     let (file, speaking) = (&survey.files[plain], survey.speaking());
     let is_chore = litter::is_chore(&file.path) && !file.speaks();
     let is_test = litter::is_aside(&file.path) && !survey.live().any(|at| at == plain);
@@ -109,7 +109,7 @@ fn gives_way(survey: &Survey, plain: usize, other: usize) -> bool {
 }
 
 /// The source files that are likeliest to be the entry point. Each sign narrows the choice, unless no file has it.
-fn likeliest(survey: &Survey, contents: &Contents, languages: &Languages) -> Vec<usize> {
+fn likeliest(survey: &SourceIndex, contents: &Contents, languages: &Languages) -> Vec<usize> {
     let files = &survey.files;
     if let Some(named) = named_by_project(survey, contents, languages) {
         return vec![named];
@@ -153,7 +153,7 @@ fn compiles(script: &SourceFile, languages: &Languages) -> bool {
 }
 
 /// The source that a project's file names, as `package.json` does by its path and `pom.xml` by its class.
-fn named_by_project(survey: &Survey, contents: &Contents, languages: &Languages) -> Option<usize> {
+fn named_by_project(survey: &SourceIndex, contents: &Contents, languages: &Languages) -> Option<usize> {
     let projects = languages.rows().iter().flat_map(|row| &row.projects).filter(|project| !project.names.is_empty());
     projects.into_iter().find_map(|project| {
         let file = contents.root().join(contents.top_file(project.file.as_ref()?)?);

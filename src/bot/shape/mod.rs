@@ -15,7 +15,7 @@ pub(super) mod wrapper;
 
 pub(super) use entry::Start;
 pub(crate) use several::Holding;
-pub(super) use survey::{SourceFile, Survey};
+pub(super) use survey::{SourceFile, SourceIndex};
 
 use std::path::Path;
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::entry::{LAUNCHERS, is_plain_source};
 use super::survey::visible;
-use super::{Survey, archive, litter, name_of, stem_of, top_of, wrapper};
+use super::{SourceIndex, archive, litter, name_of, stem_of, top_of, wrapper};
 use crate::bot::contents::Contents;
 use crate::bot::manifest;
 use crate::language::Languages;
@@ -29,7 +29,7 @@ impl Holding {
         let Ok(contents) = Contents::of_bot(folder) else {
             return if is_plain { Holding::OneBot } else { Holding::Bots };
         };
-        let survey = Survey::of(&contents, languages);
+        let survey = SourceIndex::of(&contents, languages);
         let (paths, imported, speaking) = (visible(&contents), survey.imported(), survey.speaking());
         let programs = survey.live().filter(|&at| {
             let file = &survey.files[at];

@@ -26,7 +26,7 @@ pub(in crate::bot) struct SourceFile {
     pub(in crate::bot) code: String,
 }
 
-pub(in crate::bot) struct Survey {
+pub(in crate::bot) struct SourceIndex {
     /// The shallowest first.
     pub(in crate::bot) files: Vec<SourceFile>,
     /// For each file, the files that it imports.
@@ -101,8 +101,8 @@ fn words(import: &str) -> impl Iterator<Item = &str> {
     import.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).filter(|word| !word.is_empty())
 }
 
-impl Survey {
-    pub(in crate::bot) fn of(contents: &Contents, languages: &Languages) -> Survey {
+impl SourceIndex {
+    pub(in crate::bot) fn of(contents: &Contents, languages: &Languages) -> SourceIndex {
         let mut paths = visible(contents);
         paths.sort_by_key(|path| path.matches('/').count());
         let mut read = 0;
@@ -140,7 +140,7 @@ impl Survey {
                 }
             }
         }
-        Survey { files, imports, live }
+        SourceIndex { files, imports, live }
     }
 
     pub(in crate::bot) fn position(&self, path: &str) -> Option<usize> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::survey::visible;
-use super::{SourceFile, Survey, archive, entry, folder_of, litter, name_of, stem_of, top_of};
+use super::{SourceFile, SourceIndex, archive, entry, folder_of, litter, name_of, stem_of, top_of};
 use crate::bot::contents::{Contents, POSTED};
 use crate::bot::manifest;
 use crate::language::Languages;
@@ -66,7 +66,7 @@ fn wrapped(contents: &Contents, languages: &Languages) -> Option<String> {
     if top.any(is_own) {
         return None;
     }
-    let (survey, paths) = (Survey::of(contents, languages), visible(contents));
+    let (survey, paths) = (SourceIndex::of(contents, languages), visible(contents));
     let is_part =
         |path: &&String| is_project_file(path, languages) || languages.of_companion(Path::new(path)).is_some();
     let sources = survey.live().map(|at| &survey.files[at].path);
@@ -93,7 +93,7 @@ fn wrapped(contents: &Contents, languages: &Languages) -> Option<String> {
 }
 
 /// Whether the code in the folder `inner` is a package of that name, or opens a file that lies beside the folder.
-fn needs_its_wrapper(inner: &str, paths: &[String], survey: &Survey) -> bool {
+fn needs_its_wrapper(inner: &str, paths: &[String], survey: &SourceIndex) -> bool {
     const MOST_NEIGHBOURS: usize = 32;
     let neighbours: BTreeSet<&str> = paths.iter().map(|path| top_of(path)).filter(|top| *top != inner).collect();
     let within =
@@ -120,7 +120,7 @@ fn imported_packages(contents: &Contents, languages: &Languages) -> Vec<&'static
     };
     let mut packages: Vec<&str> = POSTED.into_iter().filter(holds_code).collect();
     if !packages.is_empty() {
-        let survey = Survey::of(contents, languages);
+        let survey = SourceIndex::of(contents, languages);
         packages.retain(|name| {
             let mut outside =
                 survey.live().map(|at| &survey.files[at]).filter(|it| !Path::new(&it.path).starts_with(name));

@@ -2,18 +2,16 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, value_parser};
+use clap::value_parser;
 
 use super::flags::ArenaFlags;
-use super::tournament::excerpt;
-use crate::batch::Host;
+use super::report::excerpt;
 use crate::cli::out::{self, BAD, BOLD, GOOD, WARN, paint};
-use crate::cli::running::Flags;
-use crate::cli::running::JobsFlag;
-use crate::lab::compare::{Change, Comparison, Finding, PATIENCE, Verdict};
-use crate::referee::Entrant;
+use crate::cli::running::{Flags, JobsFlag, warn_if_unguarded};
+use crate::contest::MOST_GAMES;
+use crate::lab::compare::{Change, Comparison, ComparisonReport, PATIENCE, Verdict};
+use crate::spec::BotSpec;
 use crate::text::{Result, count, list, printable};
-use crate::tournament::{LARGEST_GROUP, MOST_GAMES};
 use crate::{interrupt, rng};
 
 /// The most changed games that are shown without `--json`.
@@ -23,18 +21,18 @@ const SHOWN: usize = 10;
 ///
 /// Each game is played twice, with NEW and then OLD in the same seat, turn order, map, seed and field, until a
 /// sequential test has a verdict: better, not-better, indistinguishable or undecided.
-#[derive(Args)]
+#[derive(clap::Args)]
 #[command(after_help = "Examples:
   scriptbot compare mybot mybot-yesterday
   scriptbot compare mybot mybot-yesterday --against rival --generate 50 --replays changed")]
-pub(in crate::cli) struct Compare {
+pub(in crate::cli) struct Args {
     /// The new bot
-    new: String,
+    new: BotSpec,
     /// The bot that it is measured against
-    old: String,
+    old: BotSpec,
     /// An opponent; repeat it for more [default: the ruleset's built-in personalities]
     #[arg(long, value_name = "BOT")]
-    against: Vec<String>,
+    against: Vec<BotSpec>,
     /// The most games for each of the two bots
     #[arg(long, value_name = "MAX", default_value_t = 2000, value_parser = value_parser!(u32).range(1..=i64::from(MOST_GAMES)))]
     games: u32,
@@ -55,32 +53,23 @@ pub(in crate::cli) struct Compare {
     running: Flags,
 }
 
-pub(super) fn run(flags: Compare) -> Result<()> {
-    let contest = flags.arena.contest.read()?;
-    let (mut arena, generate) = flags.arena.arena(&contest)?;
-    let seed = rng::seed(flags.seed)?;
-    let seats = contest.seats.map_or(LARGEST_GROUP, |seats| seats as usize);
-    arena.generate(generate, seats, seed)?;
-    let running = flags.running.running(contest.running());
+pub(super) fn run(flags: Args) -> Result<()> {
+    let contest = flags.arena.contest(&flags.running)?;
     interrupt::listen()?;
-    let personalities = || arena.rules.rules().personalities.iter().map(|row| format!("builtin:{}", row.id)).collect();
-    let against = Some(flags.against).filter(|against| !against.is_empty()).unwrap_or_else(personalities);
-    let host = Host::new(running);
-    if let Some(missing) = host.unguarded([&flags.new, &flags.old].into_iter().chain(&against))? {
-        out::note(paint(WARN, missing));
+    if ![&flags.new, &flags.old].into_iter().chain(&flags.against).all(BotSpec::is_builtin) {
+        warn_if_unguarded(&contest.running)?;
     }
-    let load = |spec: &String| Entrant::load(spec, host.running());
-    let comparison = Comparison {
-        bots: [load(&flags.new)?, load(&flags.old)?],
-        against: against.iter().map(load).collect::<Result<_>>()?,
-        seats: seats.min(arena.seats()),
-        arena,
-        games: flags.games,
-        seed,
-        replays: flags.replays,
-    };
+    let mut comparison = Comparison::new(
+        contest,
+        [&flags.new, &flags.old],
+        &flags.against,
+        rng::seed(flags.seed)?,
+        flags.jobs.or(None),
+    )?;
+    comparison.games = flags.games;
+    comparison.replays = flags.replays;
     let bar = out::progress(flags.games.into(), "games at most");
-    let finding = comparison.run(&host, flags.jobs.or(None), &|gained, lost| {
+    let finding = comparison.run(&|gained, lost| {
         bar.set_message(format!("{gained} gained, {lost} lost"));
         bar.inc(1);
     });
@@ -88,7 +77,7 @@ pub(super) fn run(flags: Compare) -> Result<()> {
     if flags.json { out::json(&finding?) } else { out::say(describe(&finding?, &comparison)) }
 }
 
-fn describe(finding: &Finding, comparison: &Comparison) -> String {
+fn describe(finding: &ComparisonReport, comparison: &Comparison) -> String {
     let alike = finding.new.name == finding.old.name;
     let name =
         |age: &str, name: &str| if alike { format!("the {age} {}", printable(name)) } else { printable(name).into() };
@@ -113,8 +102,8 @@ fn describe(finding: &Finding, comparison: &Comparison) -> String {
             format!("{} the games so far could be chance. Allow more --games.", paint(WARN.bold(), "Undecided:"))
         }
     };
-    let Finding { games, distinct, seed, gained, lost, .. } = finding;
-    let field = list(comparison.against.iter().map(|rival| printable(rival.name())), "and");
+    let ComparisonReport { games, distinct, seed, gained, lost, .. } = finding;
+    let field = list(comparison.bots[2..].iter().map(|rival| printable(rival.name())), "and");
     let mut lines = vec![
         verdict,
         format!("Each played {} ({distinct} distinct) against {field}, from seed {seed}.", count(games, "game")),

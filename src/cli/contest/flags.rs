@@ -1,41 +1,60 @@
-//! The flags that `tournament` and `compare` share.
+//! The flags that say what a contest's matches are played on.
+
+use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
-use super::file::{Contest, ContestFlag};
-use crate::batch::Arena;
+use crate::cli::running;
+use crate::contest::{Contest, MOST_GENERATED};
 use crate::ruleset::MOST_ROUNDS;
 use crate::text::Result;
-use crate::tournament::MOST_GENERATED;
 
-#[derive(Args)]
+/// The flag of every subcommand that plays under a contest's settings.
+#[derive(Args, Clone, Debug, Default)]
 #[command(about = None, long_about = None)]
-pub(super) struct ArenaFlags {
+pub(in crate::cli) struct ContestFlag {
+    /// A contest.toml that gives the rules, maps, rounds and limits; flags overrule it
+    #[arg(long, value_name = "FILE")]
+    contest: Option<PathBuf>,
+}
+
+impl ContestFlag {
+    pub(in crate::cli) fn read(&self) -> Result<Contest> {
+        self.contest.as_deref().map_or_else(|| Ok(Contest::default()), Contest::read)
+    }
+}
+
+#[derive(Args, Default)]
+#[command(about = None, long_about = None)]
+pub(in crate::cli) struct ArenaFlags {
     #[command(flatten)]
-    pub(super) contest: ContestFlag,
+    pub(in crate::cli) contest: ContestFlag,
     /// A shipped map or a map file; repeat it for more [default: maze, pit and plaza, or the ruleset's own map]
     #[arg(long = "map", value_name = "NAME|FILE")]
-    maps: Vec<String>,
+    pub(in crate::cli) maps: Vec<String>,
     /// Play on this many maps generated from the seed, beside any given with --map
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=i64::from(MOST_GENERATED)))]
-    generate: Option<u32>,
+    pub(in crate::cli) generate: Option<u32>,
     /// A shipped ruleset or a folder of tables [default: classic]
     #[arg(long, value_name = "NAME|DIR")]
-    rules: Option<String>,
+    pub(in crate::cli) rules: Option<String>,
     /// The rounds after which a match ends [default: the ruleset's]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_ROUNDS)))]
-    rounds: Option<u32>,
+    pub(in crate::cli) rounds: Option<u32>,
 }
 
 impl ArenaFlags {
-    /// The rules and the maps, and how many more maps are to be generated when the seed is known.
-    pub(super) fn arena(&self, contest: &Contest) -> Result<(Arena, u32)> {
+    /// The contest's file, with these flags and those of `running` over it.
+    pub(in crate::cli) fn contest(&self, running: &running::Flags) -> Result<Contest> {
+        let mut contest = self.contest.read()?;
         // A choice of maps on the command line replaces the file's whole choice.
-        let (maps, generate) = match self.maps.is_empty() && self.generate.is_none() {
-            true => (&contest.maps, contest.generate.unwrap_or(0)),
-            false => (&self.maps, self.generate.unwrap_or(0)),
-        };
-        let rules = contest.ruleset(self.rules.as_deref())?;
-        Ok((Arena::chosen(rules, maps, generate, self.rounds.or(contest.rounds))?, generate))
+        if !self.maps.is_empty() || self.generate.is_some() {
+            contest.maps.clone_from(&self.maps);
+            contest.generate = self.generate.unwrap_or(0);
+        }
+        contest.rules = self.rules.clone().or(contest.rules);
+        contest.rounds = self.rounds.or(contest.rounds);
+        contest.running = running.running(contest.running);
+        Ok(contest)
     }
 }

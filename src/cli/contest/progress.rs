@@ -7,8 +7,8 @@ use indicatif::{HumanDuration, ProgressBar};
 
 use crate::batch::lock;
 use crate::cli::out;
-use crate::text::printable_lines;
-use crate::tournament::Watcher;
+use crate::text::{count, printable_lines};
+use crate::tournament::{Notice, Progress, Task};
 
 /// The first estimate waits for so many steps and so long, and a log gets another at each `LATER`.
 const FEWEST: u64 = 6;
@@ -16,7 +16,7 @@ const FIRST: Duration = Duration::from_secs(3);
 const LATER: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
-pub(super) struct Progress(Mutex<Option<Stretch>>);
+pub(super) struct TerminalProgress(Mutex<Option<Stretch>>);
 
 struct Stretch {
     bar: ProgressBar,
@@ -24,16 +24,21 @@ struct Stretch {
     next_estimate: Instant,
 }
 
-impl Watcher for Progress {
-    fn note(&self, note: &str) {
-        let say = || out::note(printable_lines(note));
+impl Progress for TerminalProgress {
+    fn notice(&self, notice: Notice<'_>) {
+        let say = || out::note(printable_lines(&in_words(notice)));
         match &*lock(&self.0) {
             Some(stretch) => stretch.bar.suspend(say),
             None => say(),
         }
     }
 
-    fn begin(&self, total: usize, unit: &str) {
+    fn begin(&self, task: Task, total: usize) {
+        let unit = match task {
+            Task::Admitting => "bots built and tried",
+            Task::Playing => "matches played",
+            Task::Publishing => "matches put on the site",
+        };
         let stretch = Stretch {
             bar: out::progress(total as u64, unit),
             unit: unit.to_owned(),
@@ -54,5 +59,23 @@ impl Watcher for Progress {
             bar.suspend(|| out::note(format!("{done} of {total} {unit}; about {left} to go")));
             *next_estimate = Instant::now() + if bar.is_hidden() { LATER } else { 1_000_000 * LATER };
         }
+    }
+}
+
+fn in_words(notice: Notice<'_>) -> String {
+    let first_line = |text: &str| text.lines().next().unwrap_or_default().to_owned();
+    match notice {
+        Notice::SetAside { name, reason } => format!("{name} is set aside: {}", first_line(reason)),
+        Notice::KeepsEarlierVersion { name, reason } => {
+            format!("{name} plays an earlier version: {}", first_line(reason))
+        }
+        Notice::Joins(name) => format!("{name} joins"),
+        Notice::Changed(name) => format!("{name} has changed"),
+        Notice::Withdrawn(name) => format!("{name} is withdrawn; its matches count again if it returns"),
+        Notice::Starting { bots, matches, more_may_follow, place } => {
+            let first = if more_may_follow { " first" } else { "" };
+            format!("{}; {} to play{first}, {place}", count(bots, "bot"), count(matches, "match"))
+        }
+        Notice::Remark(text) => text.to_owned(),
     }
 }

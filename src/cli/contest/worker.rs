@@ -1,9 +1,7 @@
 //! `scriptbot worker`.
 
-use clap::Args;
-
 use super::ContestFlag;
-use crate::batch::{self, Host, Server};
+use crate::batch::{self, Executor, Server};
 use crate::bot::Running;
 use crate::cli::out;
 use crate::cli::running::JobsFlag;
@@ -15,11 +13,11 @@ use crate::text::{Result, printable, printable_lines, shorten};
 ///
 /// A worker gets bots, maps and rules from the server, and may join or leave at any time. It runs until Ctrl-C. It
 /// needs a scriptbot that was built with the `cluster` feature.
-#[derive(Args)]
+#[derive(clap::Args)]
 #[command(after_help = "Example:\n  scriptbot worker --nats nats://hub:4222 --jobs 8")]
 #[command(mut_arg("url", |url| url.required(true).env("NATS_URL").hide_env_values(true)))]
 #[command(mut_arg("contest", |flag| flag.help("A contest.toml whose languages it offers, at this machine's paths")))]
-pub(in crate::cli) struct Worker {
+pub(in crate::cli) struct Args {
     #[command(flatten)]
     jobs: JobsFlag,
     /// Its name in replays and in the coordinator's notes [default: the host name and process id]
@@ -34,10 +32,11 @@ pub(in crate::cli) struct Worker {
     server: Server,
 }
 
-pub(super) fn run(flags: Worker) -> Result<()> {
+pub(super) fn run(flags: Args) -> Result<()> {
     interrupt::listen()?;
-    let languages = flags.contest.read()?.languages.unrestricted();
-    let host = Host::new(Running { sandbox: flags.sandbox, languages, ..Running::default() });
+    let languages = flags.contest.read()?.running.languages.unrestricted();
+    let executor =
+        Executor::new(Running { sandbox: flags.sandbox, languages, ..Running::default() }, flags.jobs.or(None));
     let name = flags.name.map(|name| shorten(&printable(&name), 64).into_owned());
-    batch::work(&flags.server, host, name, flags.jobs.or(None), &|note| out::note(printable_lines(note)))
+    batch::work(&flags.server, executor, name, &|note| out::note(printable_lines(note)))
 }

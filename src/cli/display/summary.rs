@@ -11,9 +11,9 @@ use crate::text::{count, list, printable, printable_lines, shorten};
 const TAIL: usize = 6;
 
 pub(in crate::cli) fn title(header: &Header, story: &Story, game: &Game) -> String {
-    let terms = &header.terms;
+    let terms = &header.spec;
     let (map, rules) = (printable(terms.map.name()), printable(terms.ruleset.name()));
-    let order: Vec<String> = header.order().iter().map(|&id| who(story, id, game)).collect();
+    let order: Vec<String> = header.spec.turn_order().iter().map(|&id| who(story, id, game)).collect();
     format!(
         "{}\nTurn order: {}",
         paint(BOLD, format_args!("{map}, {rules} rules, seed {}", terms.seed)),

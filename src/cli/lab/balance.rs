@@ -3,11 +3,12 @@
 use clap::value_parser;
 
 use super::chart::{self, interval, percent};
-use super::flags::{Flags, MOST_GAMES};
+use super::flags::{ExperimentFlags, MOST_GAMES};
 use crate::ai;
 use crate::cli::out::{self, BAD, BOLD, WARN, paint};
 use crate::lab::Rate;
-use crate::lab::balance::report::{Item, Report, Span};
+use crate::lab::balance::report::{BalanceReport, ItemResult, Span};
+use crate::spec::BotSpec;
 use crate::text::{Result, count, printable};
 
 /// Measure a ruleset: who wins, how soon, and with what
@@ -22,27 +23,27 @@ pub(in crate::cli) struct Args {
     /// The bots; with more than a map has spawns, they take turns to sit out [default: warrior, builder, scholar and
     /// trader]
     #[arg(value_name = "BOT")]
-    bots: Vec<String>,
+    bots: Vec<BotSpec>,
     /// How many matches are played
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u32).range(1..=MOST_GAMES))]
     games: u32,
     #[command(flatten)]
-    flags: Flags,
+    flags: ExperimentFlags,
 }
 
 pub(super) fn run(Args { mut bots, games, flags }: Args) -> Result<()> {
     if bots.is_empty() {
-        bots = ai::DEFAULT_FIELD.map(|name| format!("{}{name}", ai::PREFIX)).into();
+        bots = ai::DEFAULT_FIELD.map(BotSpec::builtin).into();
     }
-    let trial = flags.trial(flags.ruleset()?, &bots, games)?;
+    let experiment = flags.experiment(flags.contest()?, &bots, games)?;
     let bar = out::progress(games.into(), "matches");
-    let report = crate::lab::balance::run(&trial, &|| bar.inc(1));
+    let report = crate::lab::balance::run(&experiment, &|| bar.inc(1));
     drop(bar);
     if flags.json { out::json(&report?) } else { out::say(describe(&report?)) }
 }
 
-fn describe(report: &Report) -> String {
-    let Report { games, distinct, seed, single_winner, rounds, .. } = report;
+fn describe(report: &BalanceReport) -> String {
+    let BalanceReport { games, distinct, seed, single_winner, rounds, .. } = report;
     let numbered =
         |title, rates: &[Rate]| chart::wins(title, (1..).map(|n: u32| n.to_string()).zip(rates.iter().copied()));
     let title = paint(BOLD, format_args!("{} under {}", count(games, "match"), printable(&report.rules)));
@@ -77,7 +78,7 @@ fn describe(report: &Report) -> String {
     parts.join("\n\n")
 }
 
-fn bots(report: &Report) -> String {
+fn bots(report: &BalanceReport) -> String {
     let rows = report.bots.iter().map(|bot| {
         let (place, dealt) = (format!("{:.2}", bot.mean_place), format!("{:.1}", bot.mean_dealt));
         let (name, share) = (printable(&bot.name).into(), bot.wins.share);
@@ -86,7 +87,7 @@ fn bots(report: &Report) -> String {
     out::table(&["bot", ">place", ">dealt", ">wins", ">interval", ""], &rows.collect::<Vec<_>>())
 }
 
-fn maps(report: &Report) -> String {
+fn maps(report: &BalanceReport) -> String {
     let names: Vec<String> = report.bots.iter().map(|bot| format!(">{}", printable(&bot.name))).collect();
     let header: Vec<&str> = ["map", ">single winner"].into_iter().chain(names.iter().map(String::as_str)).collect();
     let rows = report.maps.iter().filter(|map| map.single_winner.of > 0).map(|map| {
@@ -96,10 +97,10 @@ fn maps(report: &Report) -> String {
     out::table(&header, &rows.collect::<Vec<_>>())
 }
 
-fn items(report: &Report) -> String {
+fn items(report: &BalanceReport) -> String {
     let each =
         |count: u64| if count == 0 { "-".into() } else { format!("{:.2}", count as f64 / f64::from(report.games)) };
-    let row = |item: &Item| {
+    let row = |item: &ItemResult| {
         let name = if item.overpowered { paint(BAD, &item.id) } else { item.id.clone() };
         let mut row = vec![name, each(item.found), each(item.bought), percent(item.held_by_winner.share)];
         if item.owner_wins.of > 0 {
@@ -114,7 +115,7 @@ fn items(report: &Report) -> String {
     )
 }
 
-fn abilities(report: &Report) -> String {
+fn abilities(report: &BalanceReport) -> String {
     let most = report.abilities.iter().fold(1, |most, ability| ability.uses.max(most));
     let rows = report.abilities.iter().map(|ability| {
         let each = format!("{:.2}", ability.uses as f64 / f64::from(report.games));
@@ -125,7 +126,7 @@ fn abilities(report: &Report) -> String {
     out::table(&["ability", ">uses", ">a match", ""], &rows.collect::<Vec<_>>())
 }
 
-fn warnings(report: &Report) -> Vec<String> {
+fn warnings(report: &BalanceReport) -> Vec<String> {
     let overpowered = report.items.iter().filter(|item| item.overpowered).map(|item| {
         let (wins, expected) = (percent(item.owner_wins.share), percent(item.expected));
         format!(

@@ -2,12 +2,11 @@
 
 use clap::{Args, value_parser};
 
-use crate::batch::Arena;
-use crate::bot::Running;
+use crate::cli::contest::ArenaFlags;
 use crate::cli::running;
-use crate::lab::Trial;
-use crate::referee::Entrant;
-use crate::ruleset::{MOST_ROUNDS, Ruleset};
+use crate::contest::Contest;
+use crate::lab::Experiment;
+use crate::spec::BotSpec;
 use crate::text::Result;
 use crate::{interrupt, rng};
 
@@ -18,19 +17,10 @@ const MOST_GENERATED: i64 = 10_000;
 #[derive(Args)]
 #[command(about = None, long_about = None)]
 #[group(skip)]
-pub(super) struct Flags {
-    /// A shipped ruleset or a ruleset's folder
-    #[arg(long, value_name = "NAME|DIR", default_value = "classic")]
-    rules: String,
-    /// A shipped map or a map file; repeat it for more [default: maze, pit and plaza, or the ruleset's own map]
-    #[arg(long = "map", value_name = "NAME|FILE")]
-    maps: Vec<String>,
-    /// Play on this many maps generated from the seed, beside any given with --map
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=MOST_GENERATED))]
-    generate: Option<u32>,
-    /// The round after which a match ends [default: the ruleset's own]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_ROUNDS)))]
-    rounds: Option<u32>,
+#[command(mut_arg("generate", |flag| flag.value_parser(value_parser!(u32).range(0..=MOST_GENERATED))))]
+pub(super) struct ExperimentFlags {
+    #[command(flatten)]
+    arena: ArenaFlags,
     /// The seed of all the matches [default: drawn, and printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -43,22 +33,16 @@ pub(super) struct Flags {
     running: running::Flags,
 }
 
-impl Flags {
-    pub(super) fn ruleset(&self) -> Result<Ruleset> {
-        Ruleset::load(&self.rules)
+impl ExperimentFlags {
+    pub(super) fn contest(&self) -> Result<Contest> {
+        self.arena.contest(&self.running)
     }
 
-    /// Loads the maps, and then builds the bots that `specs` name.
-    pub(super) fn trial(&self, rules: Ruleset, specs: &[String], games: u32) -> Result<Trial> {
+    pub(super) fn experiment(&self, contest: Contest, bots: &[BotSpec], games: u32) -> Result<Experiment> {
         interrupt::listen()?;
-        let generate = self.generate.unwrap_or(0);
-        let arena = Arena::chosen(rules, &self.maps, generate, self.rounds)?;
-        let seed = rng::seed(self.seed)?;
-        let running = self.running.running(Running::default());
-        let bots: Vec<Entrant> = specs.iter().map(|spec| Entrant::load(spec, &running)).collect::<Result<_>>()?;
-        if bots.iter().any(|bot| bot.bot().is_some()) {
-            running::warn_if_unguarded(&running)?;
+        if !bots.iter().all(BotSpec::is_builtin) {
+            running::warn_if_unguarded(&contest.running)?;
         }
-        Ok(Trial { bots, arena, generate, games, seed, jobs: self.jobs.or(None), running })
+        Experiment::new(contest, bots, games, rng::seed(self.seed)?, self.jobs.or(None))
     }
 }

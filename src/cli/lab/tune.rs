@@ -3,11 +3,12 @@
 use clap::value_parser;
 
 use super::chart::{self, percent};
-use super::flags::{Flags, MOST_GAMES};
-use crate::ai::{self, Builtin};
+use super::flags::{ExperimentFlags, MOST_GAMES};
+use crate::ai::Builtin;
 use crate::cli::out::{self, BOLD, GOOD, WARN, paint};
-use crate::lab::tune::{COLUMNS, Finding, Side, Tuning, columns};
-use crate::text::{Error, Result, count, list, printable, suggest};
+use crate::lab::tune::{self, COLUMNS, Tuning, TuningReport, WeightsResult, columns};
+use crate::spec::BotSpec;
+use crate::text::{Error, Result, count, list, printable};
 
 /// Search for better weights for a built-in personality
 ///
@@ -19,10 +20,10 @@ use crate::text::{Error, Result, count, list, printable, suggest};
   scriptbot tune trader --rules loot --target 25 --within 40")]
 pub(in crate::cli) struct Args {
     /// A row of the ruleset's personalities
-    personality: String,
+    personality: BotSpec,
     /// An opponent; repeat it for more [default: three others of warrior, builder, scholar and trader]
     #[arg(long, value_name = "BOT")]
-    against: Vec<String>,
+    against: Vec<BotSpec>,
     /// The matches that each candidate plays
     #[arg(long, value_name = "N", default_value_t = 400, value_parser = value_parser!(u32).range(1..=MOST_GAMES))]
     games: u32,
@@ -39,25 +40,18 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1000))]
     within: Option<u32>,
     #[command(flatten)]
-    flags: Flags,
+    flags: ExperimentFlags,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let rules = args.flags.ruleset()?;
-    let name = args.personality.strip_prefix(ai::PREFIX).unwrap_or(&args.personality);
-    let (builtin, rows) = (Builtin::parse(name)?, &rules.rules().personalities);
-    let Some(weights) = builtin.weights(&rules) else {
-        let message = format!("the `{}` rules have no personality `{}`", rules.name(), builtin.kind());
-        return Err(Error::new(message).help(suggest(builtin.kind(), rows.iter().map(|row| &*row.id))));
+    let contest = args.flags.contest()?;
+    let (BotSpec::Builtin(name) | BotSpec::Path(name)) = &args.personality else {
+        return Err(Error::new(format!("{} is no personality", args.personality)).help("name one, such as warrior"));
     };
-    let spec = |name: &str| format!("{}{name}", ai::PREFIX);
-    let mut specs = vec![spec(name)];
-    match args.against.is_empty() {
-        true => specs.extend(ai::DEFAULT_FIELD.into_iter().filter(|&other| other != builtin.kind()).take(3).map(spec)),
-        false => specs.extend(args.against),
-    }
+    let builtin = Builtin::parse(name)?;
+    let (weights, specs) = tune::subject(&builtin, &contest.ruleset()?, &args.against)?;
     let tuning = Tuning {
-        trial: args.flags.trial(rules, &specs, args.games)?,
+        experiment: args.flags.experiment(contest, &specs, args.games)?,
         weights,
         candidates: args.candidates,
         confirm: args.confirm,
@@ -70,16 +64,16 @@ pub(super) fn run(args: Args) -> Result<()> {
     if args.flags.json { out::json(&finding?) } else { out::say(describe(&finding?, &tuning, builtin.kind())) }
 }
 
-fn describe(finding: &Finding, tuning: &Tuning, id: &str) -> String {
-    let Finding { before, after, gain, seed, .. } = finding;
-    let field = list(tuning.trial.bots[1..].iter().map(|rival| printable(rival.name())), "and");
-    let (candidates, games) = (count(finding.candidates, "candidate"), count(tuning.trial.games, "match"));
+fn describe(finding: &TuningReport, tuning: &Tuning, id: &str) -> String {
+    let TuningReport { before, after, gain, seed, .. } = finding;
+    let field = list(tuning.experiment.bots[1..].iter().map(|rival| printable(rival.name())), "and");
+    let (candidates, games) = (count(finding.candidates, "candidate"), count(tuning.experiment.games, "match"));
     let search = format!("{candidates} for {id} played {games} each against {field}, from seed {seed}.");
     if before.weights == after.weights {
         let wins = percent(before.fresh.share);
         return format!("{search}\n{} none beat its own weights, which win {wins}.", paint(BOLD, "Unchanged:"));
     }
-    let cells = |side: &Side| columns(side.weights).map(|weight| weight.to_string());
+    let cells = |side: &WeightsResult| columns(side.weights).map(|weight| weight.to_string());
     let sides = [("before", before), ("after", after)];
     let rows = sides.map(|(name, side)| [&[name.to_owned()][..], &cells(side), &[percent(side.search.share)]].concat());
     let titles = COLUMNS.map(|column| format!(">{column}"));

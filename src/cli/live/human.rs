@@ -16,10 +16,9 @@ use crate::interrupt;
 use crate::player::Player;
 use crate::protocol::{Answer, Command, Direction, STDOUT_KEPT};
 use crate::referee::Seat;
+use crate::spec::BotSpec;
 use crate::text::{Error, Result, printable};
 
-/// Its name on the command line.
-pub(in crate::cli) const HUMAN: &str = "human";
 const LONGEST_LINE: usize = 100;
 
 /// Whether a human's commands come as lines from a pipe or a file, and not as keys.
@@ -29,11 +28,13 @@ pub(in crate::cli) fn is_piped() -> bool {
 
 /// A seat for the person who is at `live`, or who writes to standard input.
 pub(in crate::cli) fn seat(live: Option<&Live>) -> Seat<'static> {
-    let seat = match live.filter(|_| !is_piped()) {
-        Some(live) => Seat::new(HUMAN, Keyboard(live.clone())),
-        None => Seat::new(HUMAN, Piped),
+    let name = BotSpec::Human.to_string();
+    let mut seat = match live.filter(|_| !is_piped()) {
+        Some(live) => Seat::new(&name, Keyboard(live.clone())),
+        None => Seat::new(&name, Piped),
     };
-    Seat { bot: Some(HUMAN.to_owned()), ..seat }
+    seat.spec.bot = Some(name);
+    seat
 }
 
 struct Keyboard(Live);

@@ -10,12 +10,13 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::KeyCode;
 
-pub(super) use self::human::{HUMAN, is_piped, seat};
+pub(super) use self::human::{is_piped, seat};
 use self::picture::Picture;
 use self::terminal::{GLANCE, Terminal};
 use super::out::{DIM, paint};
 use crate::game::{Event, Game};
 use crate::referee::Record;
+use crate::spec::BotSpec;
 use crate::text::{Error, Result};
 
 const SPEEDS: [f64; 8] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0];
@@ -49,7 +50,11 @@ impl Live {
     pub(super) fn follow(&self, record: Record<'_>, game: &Game, language: Option<&str>) -> Result<()> {
         let mut slot = self.0.borrow_mut();
         if let Record::Header(header) = record {
-            let humans = header.players.iter().filter(|player| player.bot.as_deref() == Some(HUMAN));
+            let humans = header
+                .spec
+                .players
+                .iter()
+                .filter(|player| player.bot.as_deref().map(BotSpec::from) == Some(BotSpec::Human));
             let humans: Vec<u32> = humans.map(|player| player.id).collect();
             let picture = Picture::new(header, game, language, humans.is_empty())?;
             let (terminal, rested) = (Terminal::take()?, Instant::now());

@@ -10,8 +10,9 @@ use crate::cli::out::{self, BAD, BOLD, DIM, paint};
 use crate::game::{Creature, Event, Game};
 use crate::map::{Cell, Point};
 use crate::referee::{Call, Header};
-use crate::replay::{Bar, Card, Chip, Kind, Story};
+use crate::replay::Story;
 use crate::text::{Result, printable, shorten};
+use crate::viewer::{Bar, Card, Chip, ChipKind};
 
 /// The fewest columns beside the board.
 const PANEL: usize = 36;
@@ -30,7 +31,7 @@ pub(super) struct Picture {
 impl Picture {
     /// The seed is told only to an `audience`, since it decides what the chests hold.
     pub(super) fn new(header: &Header, game: &Game, language: Option<&str>, audience: bool) -> Result<Picture> {
-        let terms = &header.terms;
+        let terms = &header.spec;
         let seed = if audience { format!(", seed {}", terms.seed) } else { String::new() };
         let title = format!("{}, {} rules{seed}", printable(terms.map.name()), printable(terms.ruleset.name()));
         let (story, focus) = (Story::new(header, language)?, game.actor().id);
@@ -146,8 +147,9 @@ impl Picture {
     /// What every bot may know of `player`, beyond its HP.
     fn detail(&self, player: &Creature, width: usize) -> Vec<String> {
         let Card { bars, chips } = Card::of(player, self.story.names(), &self.game);
-        let chips =
-            chips.into_iter().filter(|Chip(kind, ..)| kind.is_pressing() && !matches!(kind, Kind::Bag | Kind::Gold));
+        let chips = chips
+            .into_iter()
+            .filter(|Chip(kind, ..)| kind.is_pressing() && !matches!(kind, ChipKind::Bag | ChipKind::Gold));
         let bars = bars
             .into_iter()
             .filter(|Bar(kind, ..)| kind.is_pressing())
@@ -163,13 +165,7 @@ impl Picture {
 
 /// Breaks `text` between words. A word that is wider than `width` is left for the terminal to cut.
 pub(super) fn wrap(text: &str, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if line.width() + 1 + word.width() <= width => *line += &format!(" {word}"),
-            Some(_) => lines.push(format!(" {word}")),
-            None => lines.push(word.to_owned()),
-        }
-    }
-    lines
+    let options = textwrap::Options::new(width).subsequent_indent(" ").break_words(false);
+    let lines = textwrap::wrap(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation));
+    lines.into_iter().filter(|line| !line.is_empty()).map(String::from).collect()
 }

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::source::Source;
-use crate::bot::{Bot, Running, Submission};
+use super::source::ReplaySource;
+use crate::bot::Running;
 use crate::cli::contest::ContestFlag;
 use crate::cli::running;
 use crate::referee::Header;
-use crate::replay::lineup::{self, Search};
+use crate::replay::finder::BotFinder;
 use crate::text::Result;
 use crate::{interrupt, tournament};
 
@@ -33,14 +33,14 @@ impl BotFlags {
     }
 
     /// Where to look for the bots of the match in `source`, and how to run them.
-    pub(super) fn prepare(&self, source: &Source, header: &Header) -> Result<(Search, Running)> {
+    pub(super) fn prepare(&self, source: &ReplaySource, header: &Header) -> Result<(BotFinder, Running)> {
         interrupt::listen()?;
-        let snapshots = header.players.iter().filter_map(|player| {
-            Some((player.id, tournament::snapshot_path(source.folder()?, player.sha256.as_ref()?)?))
+        let snapshots = header.spec.players.iter().filter_map(|player| {
+            Some((player.id, tournament::folder::snapshot_path(source.folder()?, player.sha256.as_ref()?)?))
         });
-        let mut search = Search::new(source.file()?.parent().unwrap_or(Path::new("")), snapshots.collect());
-        let languages = self.contest.read()?.languages.unrestricted();
-        let mut recorded = Running { languages, ..lineup::recorded_limits(header) };
+        let mut search = BotFinder::new(source.file()?.parent().unwrap_or(Path::new("")), snapshots.collect());
+        let languages = self.contest.read()?.running.languages.unrestricted();
+        let mut recorded = Running { languages, limits: header.spec.limits.clamped(), ..Running::default() };
         self.bots.iter().try_for_each(|bot| search.name(bot, header, &recorded))?;
         // A tournament's bots are strangers'.
         if source.folder().is_some() {
@@ -48,12 +48,4 @@ impl BotFlags {
         }
         Ok((search, self.running.running(recorded)))
     }
-}
-
-/// Builds `bots`, after saying what the sandbox lacks.
-pub(super) fn build(bots: Vec<Submission>, running: &Running) -> Result<Vec<Bot>> {
-    if !bots.is_empty() {
-        running::warn_if_unguarded(running)?;
-    }
-    bots.into_iter().map(|bot| bot.build(running)).collect()
 }

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::source::Source;
+use super::source::ReplaySource;
 use crate::cli::display::{self, run_on, who};
 use crate::cli::out::{self, BAD, BOLD, DIM, WARN, paint, table};
 use crate::game::{Edge, Game, Standing};
-use crate::referee::{Conditions, Header};
+use crate::referee::Header;
 use crate::replay::Story;
 use crate::replay::account::{Account, Death, Lapse};
 use crate::text::{Result, count, printable, shorten};
@@ -18,7 +18,7 @@ use crate::text::{Result, count, printable, shorten};
   scriptbot replay explain results 812")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
-    source: Source,
+    source: ReplaySource,
     /// Name items and monsters in this language, as far as the ruleset has it
     #[arg(long, value_name = "CODE")]
     lang: Option<String>,
@@ -111,7 +111,7 @@ impl Telling<'_> {
     }
 
     fn bots(&self) -> Vec<String> {
-        let rows = self.header.players.iter().map(|player| {
+        let rows = self.header.spec.players.iter().map(|player| {
             let times = self.account.times.get(&player.id);
             let mut row = vec![self.who(player.id), times.map_or(0, |times| times.calls).to_string()];
             row.extend(match times.filter(|_| player.sha256.is_some()) {
@@ -127,8 +127,9 @@ impl Telling<'_> {
             row
         });
         let titles = ["bot", ">calls", ">mean CPU", ">most CPU", ">clock in all", "hash"];
-        let Conditions { time_limit, memory, sandbox, worker } = &self.header.conditions;
-        let mut terms = format!("Limits: {} of CPU time a call and {} MiB", ms(*time_limit), memory >> 20);
+        let Header { spec, sandbox, worker, .. } = &self.header;
+        let mut terms =
+            format!("Limits: {} of CPU time a call and {} MiB", ms(spec.limits.time), spec.limits.memory >> 20);
         let referee = Some(format!("scriptbot {}", self.header.referee));
         for (what, value) in [("Sandbox", sandbox), ("Worker", worker), ("Referee", &referee)] {
             terms.extend(value.iter().map(|value| format!(". {what}: {}", shorten(&printable(value), 60))));

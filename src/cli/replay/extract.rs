@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::bots::{self, BotFlags};
-use super::source::Source;
+use super::bots::BotFlags;
+use super::source::ReplaySource;
 use crate::bot::Bot;
 use crate::cli::display;
-use crate::cli::out::{self, BOLD, DIM, WARN, paint};
+use crate::cli::out::{self, BOLD, DIM, WARN, paint, quote};
+use crate::cli::running::warn_if_unguarded;
 use crate::replay::extract::{self, Moment, Rebuilt};
-use crate::replay::{Story, lineup};
+use crate::replay::{Story, finder};
 use crate::text::{Error, Result, count, printable};
 
 const SCRIPT: &str = "scriptbot-call.sh";
@@ -23,7 +24,7 @@ const SCRIPT: &str = "scriptbot-call.sh";
   scriptbot replay extract match812.jsonl.gz --call 57 --out call57 --bot mybot.py")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
-    source: Source,
+    source: ReplaySource,
     /// The call's number, as `replay show`, `replay explain` and the page give it
     #[arg(long, value_name = "N")]
     call: u64,
@@ -71,16 +72,18 @@ pub(super) fn run(args: &Args) -> Result<()> {
 fn at_hand(args: &Args, moment: &Moment) -> Result<Option<(Bot, Rebuilt)>> {
     let mut replay = args.source.open()?;
     let (search, running) = args.bots.prepare(&args.source, replay.header())?;
-    let Some(player) = replay.header().player(moment.call.id).filter(|player| player.sha256.is_some()) else {
+    let Some(player) = replay.header().spec.player(moment.call.id).filter(|player| player.sha256.is_some()) else {
         return Ok(None);
     };
     let warn = |why: &str, outcome: &str| out::note(paint(WARN, format_args!("{}; {outcome}.", printable(why))));
     let found = search.find(player, &running).inspect_err(|error| {
         warn(error.message(), &format!("`--bot {}=PATH` names a bot to rebuild `data` with", player.id));
     });
-    let Some(bot) = bots::build(found.into_iter().collect(), &running)?.pop() else { return Ok(None) };
-    if !lineup::is_same(player, bot.submission()) {
-        warn(lineup::changed(player, bot.submission()).message(), "it is used all the same");
+    let Ok(bot) = found else { return Ok(None) };
+    warn_if_unguarded(&running)?;
+    let bot = bot.build(&running)?;
+    if !finder::is_same(player, bot.submission()) {
+        warn(finder::changed(player, bot.submission()).message(), "it is used all the same");
     }
     if bot.submission().is_resident() {
         warn("this bot stays alive between calls", "what it kept in memory is not rebuilt");
@@ -99,9 +102,4 @@ fn command_line(moment: &Moment, bot: Option<&Bot>) -> String {
     let variables = bot.into_iter().flat_map(Bot::variables).filter(|(name, _)| quote(name) == *name);
     let variables: String = variables.map(|(name, value)| format!("{name}={} ", quote(&value))).collect();
     format!("{input}{variables}SCRIPTBOT_SEED={} PYTHONHASHSEED=0 {}", moment.seed, words.join(" "))
-}
-
-fn quote(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:,+".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::source::Source;
+use super::source::ReplaySource;
 use crate::cli::page::Page;
-use crate::replay::Film;
 use crate::text::Result;
+use crate::viewer::Playback;
 
 /// Make one web page that plays a recorded match, and works offline
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ use crate::text::Result;
   scriptbot replay html results 812 --out match.html")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
-    source: Source,
+    source: ReplaySource,
     /// The page to write
     #[arg(long, short, value_name = "PAGE")]
     out: PathBuf,
@@ -26,6 +26,6 @@ pub(in crate::cli) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let mut replay = args.source.open()?;
     let page = Page::begin(&args.out, Some(&args.source.file()?))?;
-    page.finish(&Film::of(&mut replay, args.lang.as_deref())?)?;
+    page.finish(&Playback::of(&mut replay, args.lang.as_deref())?)?;
     replay.verify().map(drop).map_err(|cut| cut.help("the page shows the match up to there"))
 }

@@ -1,6 +1,6 @@
 //! `scriptbot replay show`.
 
-use super::source::Source;
+use super::source::ReplaySource;
 use crate::cli::display::{self, PlayByPlay};
 use crate::cli::out::{self, WARN, paint};
 use crate::game::Game;
@@ -12,7 +12,7 @@ use crate::text::Result;
 #[command(after_help = "Example:\n  scriptbot replay show last.jsonl --stderr | less")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
-    source: Source,
+    source: ReplaySource,
     /// Also show what bots wrote to standard error, such as a built-in bot's scores
     #[arg(long)]
     stderr: bool,

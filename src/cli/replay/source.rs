@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use crate::replay::Replay;
 use crate::text::{Error, Result};
-use crate::tournament;
+use crate::tournament::{self, MatchId};
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
-pub(super) struct Source {
+pub(super) struct ReplaySource {
     /// A replay, gzipped or not, or a tournament's folder
     #[arg(value_name = "FILE|DIR")]
     path: PathBuf,
@@ -17,7 +17,7 @@ pub(super) struct Source {
     number: Option<u64>,
 }
 
-impl Source {
+impl ReplaySource {
     /// The tournament's folder, if that is what was named.
     pub(super) fn folder(&self) -> Option<&Path> {
         self.path.is_dir().then_some(&self.path)
@@ -39,7 +39,7 @@ impl Source {
             (Some(_), None) => Err(Error::new(format!("{name} is a folder"))
                 .help(format!("name a replay file, or a tournament's folder and a match's number, as in `{name} 12`"))),
             (Some(folder), Some(number)) => {
-                let file = tournament::replay_path(folder, number);
+                let file = tournament::folder::replay_path(folder, MatchId(number));
                 let missing = || Error::new(format!("{name} has no replay of match {number}"));
                 let help =
                     "name the folder that was given to `scriptbot tournament --out`; its reports list the matches";
@@ -50,7 +50,7 @@ impl Source {
 
     /// The replay of an attempt at this match of a tournament that was set aside.
     pub(super) fn first_attempt(&self) -> Option<PathBuf> {
-        Some(tournament::first_attempt_path(self.folder()?, self.number?)).filter(|file| file.exists())
+        Some(tournament::folder::first_attempt_path(self.folder()?, MatchId(self.number?))).filter(|file| file.exists())
     }
 
     pub(super) fn open(&self) -> Result<Replay<'static>> {

@@ -1,12 +1,11 @@
 //! `scriptbot replay verify`.
 
-use super::bots::{self, BotFlags};
-use super::source::Source;
-use crate::ai::{self, Utility};
+use super::bots::BotFlags;
+use super::source::ReplaySource;
 use crate::cli::contest;
 use crate::cli::out::{self, GOOD, WARN, paint};
-use crate::referee::{Entrant, Entry};
-use crate::replay::{Rerun, lineup};
+use crate::cli::running::warn_if_unguarded;
+use crate::replay::{Rerun, RerunRole};
 use crate::text::{Error, Result, count, printable, shorten};
 
 /// Play a replay's recorded outputs through the rules again, and compare
@@ -20,7 +19,7 @@ use crate::text::{Error, Result, count, printable, shorten};
   scriptbot replay verify last.jsonl --rerun --bot entries/hunter")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
-    source: Source,
+    source: ReplaySource,
     /// Also check the bots' hashes, run them again, and name the first call that differs
     #[arg(long)]
     rerun: bool,
@@ -44,47 +43,29 @@ pub(super) fn run(args: &Args) -> Result<()> {
 
 fn rerun(args: &Args, calls: u64) -> Result<()> {
     let mut replay = args.source.open()?;
-    let header = replay.header().clone();
-    let (search, running) = args.bots.prepare(&args.source, &header)?;
-    let (external, others): (Vec<&Entry>, Vec<&Entry>) = header.players.iter().partition(|it| it.sha256.is_some());
-    let found: Vec<_> = external.iter().map(|player| search.find(player, &running)).collect();
-    Error::gather(found.iter().filter_map(|bot| bot.as_ref().err().cloned()))?;
-
-    let say = |player: &Entry, words: &str| {
-        out::say(format_args!("  {} ({}): {words}", shorten(&printable(&player.name), 40), player.id))
-    };
-    let (mut rerun, mut failed) = (Rerun::default(), Vec::new());
-    let mut seat = |player: &Entry, entrant: Entrant| -> Result<()> {
-        rerun.players.insert(player.id, entrant.seat(&header.terms.ruleset, &running)?.player);
-        Ok(())
-    };
-    for (player, bot) in external.into_iter().zip(bots::build(found.into_iter().flatten().collect(), &running)?) {
-        if lineup::is_same(player, bot.submission()) {
-            say(player, &format!("hash {:.12}, as recorded", bot.sha256()))?;
-        } else {
-            failed.push(lineup::changed(player, bot.submission()));
-        }
-        seat(player, Entrant::from(bot))?;
+    let (finder, running) = args.bots.prepare(&args.source, replay.header())?;
+    let mut rerun = Rerun::prepare(replay.header(), &finder, &running)?;
+    if replay.header().sandbox.is_some() {
+        warn_if_unguarded(&running)?;
     }
-    // The built-in bots and the monsters may play otherwise in another release.
-    let is_ours = header.referee == env!("CARGO_PKG_VERSION");
-    for player in others {
-        match player.bot.as_deref().filter(|spec| spec.starts_with(ai::PREFIX)) {
-            Some(spec) if is_ours => {
-                seat(player, Entrant::load(spec, &running)?)?;
-                say(player, "built in")?;
+    for (player, role) in &rerun.roles {
+        let words = match role {
+            RerunRole::Unchanged => format!("hash {:.12}, as recorded", player.sha256.as_deref().unwrap_or_default()),
+            RerunRole::Changed(_) => continue,
+            RerunRole::BuiltIn => "built in".to_owned(),
+            RerunRole::BuiltIntoAnotherRelease => {
+                paint(WARN, "built into another release, so its calls are taken as recorded")
             }
-            Some(_) => say(player, &paint(WARN, "built into another release, so its calls are taken as recorded"))?,
-            None => say(player, &paint(WARN, "not a program, so its calls are taken as recorded"))?,
-        }
+            RerunRole::NoProgram => paint(WARN, "not a program, so its calls are taken as recorded"),
+        };
+        out::say(format_args!("  {} ({}): {words}", shorten(&printable(&player.name), 40), player.id))?;
     }
-    rerun.monsters = is_ours.then(Utility::monsters);
-
     let progress = out::progress(calls, "calls");
     let made = rerun.run(&mut replay, || progress.inc(1));
     progress.finish_and_clear();
-    let made = made.map_err(|error| Error::gather([error].into_iter().chain(failed.clone())).unwrap_err())?;
-    let tally = format!("{made} of {} were made again, and none differs", count(calls, "call"));
-    out::say(if failed.is_empty() { format!("{} {tally}", paint(GOOD, "rerun")) } else { tally })?;
-    Error::gather(failed)
+    if let Ok(made) = made {
+        let tally = format!("{made} of {} were made again, and none differs", count(calls, "call"));
+        out::say(if rerun.changed_bots().count() == 0 { format!("{} {tally}", paint(GOOD, "rerun")) } else { tally })?;
+    }
+    Error::gather(made.err().into_iter().chain(rerun.changed_bots()))
 }

@@ -9,7 +9,7 @@ use crate::bot;
 use crate::cli::contest::ContestFlag;
 use crate::cli::out::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
 use crate::language::Language;
-use crate::sandbox::{self, Confinement, Guard, Limits, Walls};
+use crate::sandbox::{self, Confinement, Guard, Quotas, Walls};
 use crate::text::{Result, printable};
 
 pub(super) const EXAMPLES: &str = "Examples:
@@ -27,10 +27,10 @@ pub(in crate::cli) struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct Diagnosis {
     /// What `--sandbox auto` gives.
     sandbox: &'static str,
-    sandboxes: Vec<Sandbox>,
+    sandboxes: Vec<SandboxState>,
     /// Empty if there is no sandbox.
     guards: Vec<Proof>,
     /// The bytes of stack that a bot gets.
@@ -40,7 +40,7 @@ struct Report {
 }
 
 #[derive(Serialize)]
-struct Sandbox {
+struct SandboxState {
     name: &'static str,
     obstacle: Option<&'static str>,
 }
@@ -62,28 +62,28 @@ struct Runtime {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let running = arguments.contest.read()?.running();
+    let running = arguments.contest.read()?.running;
     let confinement = running.confinement()?;
     let shown = |path: PathBuf| path.display().to_string();
-    let sandbox = |walls: Walls| Ok(Sandbox { name: walls.name(), obstacle: walls.obstacle(&running.helper)? });
+    let sandbox = |walls: Walls| Ok(SandboxState { name: walls.name(), obstacle: walls.obstacle(&running.helper)? });
     let runtime = |row: &Language| {
         let program = bot::program_of(row).unwrap_or(&row.programs[0]);
         Runtime { name: row.name.clone(), program: program.to_owned(), path: bot::locate(program).map(shown) }
     };
     let allowed = running.languages.rows().iter().filter(|row| running.languages.allows(row));
     let guards = Guard::ALL.into_iter().filter(|_| confinement.missing().is_none());
-    let report = Report {
+    let report = Diagnosis {
         sandbox: confinement.name(),
         sandboxes: Walls::ALL.into_iter().map(sandbox).collect::<Result<_>>()?,
-        guards: guards.map(|guard| prove(guard, running.limits(), &confinement)).collect::<Result<_>>()?,
-        stack: sandbox::stack_under(running.limits(), &confinement).ok().flatten(),
+        guards: guards.map(|guard| prove(guard, running.quotas(), &confinement)).collect::<Result<_>>()?,
+        stack: sandbox::stack_under(running.quotas(), &confinement).ok().flatten(),
         languages: allowed.map(|row| runtime(row)).collect(),
         cache: bot::cache_folder().ok().map(|folder| shown(folder.to_owned())),
     };
     if arguments.json {
         return out::json(&report);
     }
-    let sandboxes = report.sandboxes.iter().map(|Sandbox { name, obstacle }| {
+    let sandboxes = report.sandboxes.iter().map(|SandboxState { name, obstacle }| {
         let state = match obstacle {
             None if *name == report.sandbox => paint(GOOD, "in use"),
             None => "available".to_owned(),
@@ -101,7 +101,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         });
         out::say(format!("\n{}", out::table(&["guard, as tried just now", ""], &guards.collect::<Vec<_>>())))?;
     }
-    if let Some(stack) = report.stack.filter(|&stack| stack < running.limits().stack()) {
+    if let Some(stack) = report.stack.filter(|&stack| stack < running.quotas().stack()) {
         let mend = "raise the hard limit that `ulimit -Hs` shows";
         out::say(paint(WARN, format!("A bot's stack is only {} MiB here: {mend}.", stack >> 20)))?;
     }
@@ -118,7 +118,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     }
 }
 
-fn prove(guard: Guard, limits: Limits, confinement: &Confinement) -> Result<Proof> {
+fn prove(guard: Guard, limits: Quotas, confinement: &Confinement) -> Result<Proof> {
     let (name, promise) = match guard {
         Guard::Files => ("files", "a bot reads its own folder and its runtime, and writes only its own folder".into()),
         Guard::Network => ("network", "none".into()),

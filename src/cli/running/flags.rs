@@ -7,6 +7,7 @@ use clap::{Args, value_parser};
 use crate::batch::{self, MOST_JOBS};
 use crate::bot::{Running, parse_duration, parse_size};
 use crate::sandbox::Mode;
+use crate::spec::Limits;
 
 #[derive(Args, Clone, Debug, Default)]
 #[command(about = None, long_about = None)]
@@ -31,8 +32,10 @@ impl Flags {
     /// `defaults`, with what was given on the command line put over them.
     pub(in crate::cli) fn running(&self, defaults: Running) -> Running {
         Running {
-            time_limit: self.time_limit.unwrap_or(defaults.time_limit),
-            memory: self.memory.unwrap_or(defaults.memory),
+            limits: Limits {
+                time: self.time_limit.unwrap_or(defaults.limits.time),
+                memory: self.memory.unwrap_or(defaults.limits.memory),
+            },
             sandbox: self.sandbox.unwrap_or(defaults.sandbox),
             cold: self.cold || defaults.cold,
             ..defaults

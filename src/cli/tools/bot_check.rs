@@ -3,12 +3,14 @@
 use super::{in_short, typed};
 use crate::batch::Arena;
 use crate::bot::Running;
-use crate::cli::contest::ContestFlag;
+use crate::cli::contest::{ArenaFlags, ContestFlag};
 use crate::cli::out::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
 use crate::cli::running;
+use crate::contest::Contest;
+use crate::interrupt;
+use crate::spec::BotSpec;
 use crate::text::{Error, Result, count, printable, printable_lines, shorten};
-use crate::workshop::checkup::{Checkup, Evidence, Finding, Position, Severity, Verdict};
-use crate::{ai, interrupt};
+use crate::workshop::checkup::{Checkup, Evidence, Finding, PositionResult, Severity, TestPosition};
 
 /// The columns that advice is wrapped to.
 const WIDTH: usize = 100;
@@ -27,7 +29,7 @@ const TALLEST_MAP: usize = 21;
   scriptbot bot check mybot --contest contest.toml")]
 pub(in crate::cli) struct Args {
     /// A source file, a folder or starter:LANGUAGE
-    bot: String,
+    bot: BotSpec,
     #[command(flatten)]
     contest: ContestFlag,
     /// A shipped ruleset or a ruleset's folder [default: classic]
@@ -44,14 +46,20 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    if args.bot.starts_with(ai::PREFIX) {
+    if args.bot.is_builtin() {
         return Err(Error::new("a built-in bot has nothing to check").help("name a source file or a bot's folder"));
     }
     interrupt::listen()?;
-    let contest = args.contest.read()?;
-    let (ruleset, running) = (contest.ruleset(args.rules.as_deref())?, args.running.running(contest.running()));
-    let maps = if args.maps.is_empty() { &contest.maps } else { &args.maps };
-    let positions = Position::all(&Arena::chosen(ruleset.clone(), maps, 0, None)?.maps, &ruleset)?;
+    let flags = ArenaFlags {
+        contest: args.contest.clone(),
+        maps: args.maps.clone(),
+        rules: args.rules.clone(),
+        ..ArenaFlags::default()
+    };
+    let contest = Contest { generate: 0, ..flags.contest(&args.running)? };
+    let Arena { rules: ruleset, maps, .. } = contest.arena()?;
+    let running = contest.running;
+    let positions = TestPosition::all(&maps, &ruleset)?;
     running::warn_if_unguarded(&running)?;
     let progress = out::progress(positions.len() as u64, "positions");
     let checkup = Checkup::of(&args.bot, &positions, &ruleset, &running, || progress.inc(1));
@@ -69,7 +77,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if !args.json {
         let rules = args.rules.iter().map(|rules| format!(" --rules {}", typed(rules))).collect::<String>();
         let ready = paint(GOOD, format_args!("{} is ready to play:", printable(&checkup.name)));
-        out::say(format_args!("{ready} scriptbot match {} starter:python{rules}", typed(&args.bot)))?;
+        out::say(format_args!("{ready} scriptbot match {} starter:python{rules}", typed(&args.bot.to_string())))?;
     }
     Ok(())
 }
@@ -82,7 +90,7 @@ fn report(checkup: &Checkup, running: &Running) -> String {
         kind.map(|word| format!("{word}, ")).collect::<String>(),
         printable(&checkup.rules),
         checkup.time_limit_ms,
-        running.memory >> 20
+        running.limits.memory >> 20
     )];
     if !checkup.positions.is_empty() {
         parts.push(out::table(&["", "position", "it played"], &checkup.positions.iter().map(row).collect::<Vec<_>>()));
@@ -98,7 +106,7 @@ fn report(checkup: &Checkup, running: &Running) -> String {
     parts.join("\n\n") + "\n"
 }
 
-fn row(verdict: &Verdict) -> Vec<String> {
+fn row(verdict: &PositionResult) -> Vec<String> {
     let played = shorten(&in_short(&verdict.commands), 56).into_owned();
     let status = verdict.fault.map_or_else(|| paint(GOOD, "ok"), |fault| paint(BAD, fault));
     vec![status, printable(&verdict.name).into_owned(), played]
@@ -143,12 +151,10 @@ fn margin(name: &str, line: &str) -> String {
 }
 
 fn wrap(text: &str) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < WIDTH) {
-            Some(line) => *line += &format!(" {word}"),
-            None => lines.push(format!("  {word}")),
-        }
-    }
-    lines
+    // A flag or a path must stay in one piece.
+    let options = textwrap::Options::new(WIDTH).initial_indent("  ").subsequent_indent("  ").break_words(false);
+    textwrap::wrap(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+        .into_iter()
+        .map(String::from)
+        .collect()
 }

@@ -6,7 +6,7 @@ use crate::game::Game;
 use crate::map::Map;
 use crate::ruleset::Ruleset;
 use crate::text::{Error, Result, count, list, printable};
-use crate::workshop::survey::{Kill, Seat, Survey};
+use crate::workshop::survey::{Kill, SpawnFacts, Survey};
 
 /// The most cells that one warning names.
 const MOST_NAMED: usize = 8;
@@ -66,17 +66,18 @@ fn title(survey: &Survey) -> String {
 
 fn distances(survey: &Survey) -> String {
     let is_known = |&at: &usize| survey.seats.iter().any(|seat| seat.measures()[at].is_some());
-    let shown: Vec<usize> = (0..Seat::MEASURES.len()).filter(is_known).collect();
+    let shown: Vec<usize> = (0..SpawnFacts::MEASURES.len()).filter(is_known).collect();
     let mut header = vec![">seat".to_owned(), "at".to_owned()];
     header.extend(survey.seats.iter().map(|seat| format!(">to {}", seat.id)));
-    header.extend(shown.iter().map(|&at| format!(">{}", Seat::MEASURES[at].replace('_', " "))));
+    header.extend(shown.iter().map(|&at| format!(">{}", SpawnFacts::MEASURES[at].replace('_', " "))));
     let figure = |steps: Option<u32>| steps.map_or("none".to_owned(), |steps| steps.to_string());
-    let row = |seat: &Seat| {
+    let row = |seat: &SpawnFacts| {
         let mut row = vec![paint(display::colour(seat.id), seat.id), seat.at.to_string()];
-        let steps_to = |other: &Seat| seat.rivals.iter().find(|rival| rival.id == other.id).map(|it| figure(it.steps));
+        let steps_to =
+            |other: &SpawnFacts| seat.rivals.iter().find(|rival| rival.id == other.id).map(|it| figure(it.steps));
         row.extend(survey.seats.iter().map(|other| steps_to(other).unwrap_or_else(|| paint(DIM, "-"))));
         row.extend(shown.iter().map(|&at| match figure(seat.measures()[at]) {
-            figure if survey.uneven.contains(&Seat::MEASURES[at]) => paint(WARN, figure),
+            figure if survey.uneven.contains(&SpawnFacts::MEASURES[at]) => paint(WARN, figure),
             figure => figure,
         }));
         row

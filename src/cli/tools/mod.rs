@@ -10,6 +10,7 @@ mod tests;
 
 use clap::Subcommand;
 
+use super::out;
 use crate::text::{Result, printable};
 
 #[derive(Subcommand)]
@@ -52,8 +53,7 @@ pub(super) fn run(command: Command) -> Result<()> {
 fn typed(word: &str) -> String {
     let word = printable(word);
     let word = if word.starts_with('-') { format!("./{word}") } else { word.into_owned() };
-    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "_-./:@+,".contains(c));
-    if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    out::quote(&word)
 }
 
 /// `MOVE E 1, ATTACK E ×3`.

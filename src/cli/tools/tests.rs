@@ -38,8 +38,5 @@ fn every_example_is_a_command_line_that_parses() {
 
 #[test]
 fn a_suggested_command_keeps_an_awkward_path_as_one_word() {
-    assert_eq!(
-        ["bots/a.py", "my bot", "it's", "-x"].map(super::typed),
-        ["bots/a.py", "'my bot'", r"'it'\''s'", "./-x"]
-    );
+    assert_eq!(["bots/a.py", "my bot", "it's", "-x"].map(super::typed), ["bots/a.py", "'my bot'", "\"it's\"", "./-x"]);
 }

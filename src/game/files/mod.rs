@@ -9,7 +9,7 @@ macro_rules! record {
         $out.extend_from_slice($kind.as_bytes());
         $(
             $out.push(b',');
-            $crate::game::files::Field::write(&$field, $out);
+            $crate::game::files::RecordField::write(&$field, $out);
         )*
         $out.push(b'\n');
     }};
@@ -59,13 +59,13 @@ fn mark(game: &Game, id: u32) -> u8 {
 }
 
 /// One or more fields of a record. These files are written at every call, so this avoids the cost of `fmt`.
-trait Field {
+trait RecordField {
     fn write(&self, out: &mut Vec<u8>);
 }
 
 macro_rules! number_fields {
     ($($number:ty),*) => {$(
-        impl Field for $number {
+        impl RecordField for $number {
             fn write(&self, out: &mut Vec<u8>) {
                 out.extend_from_slice(itoa::Buffer::new().format(*self).as_bytes());
             }
@@ -75,25 +75,25 @@ macro_rules! number_fields {
 
 number_fields!(u32, i32, usize);
 
-impl Field for bool {
+impl RecordField for bool {
     fn write(&self, out: &mut Vec<u8>) {
         out.push(b'0' + u8::from(*self));
     }
 }
 
-impl Field for str {
+impl RecordField for str {
     fn write(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(self.as_bytes());
     }
 }
 
-impl Field for Id {
+impl RecordField for Id {
     fn write(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(self.as_bytes());
     }
 }
 
-impl Field for Point {
+impl RecordField for Point {
     fn write(&self, out: &mut Vec<u8>) {
         self.x.write(out);
         out.push(b',');
@@ -101,13 +101,13 @@ impl Field for Point {
     }
 }
 
-impl<T: Field + ?Sized> Field for &T {
+impl<T: RecordField + ?Sized> RecordField for &T {
     fn write(&self, out: &mut Vec<u8>) {
         (**self).write(out);
     }
 }
 
-impl<T: Field> Field for Option<T> {
+impl<T: RecordField> RecordField for Option<T> {
     fn write(&self, out: &mut Vec<u8>) {
         match self {
             Some(field) => field.write(out),

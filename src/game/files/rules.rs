@@ -1,6 +1,8 @@
 //! The file `rules`: the ruleset's figures, in the form of `state`. Loot tables stay the designer's secret.
 
-use crate::ruleset::{Ability, Damage, Deed, Effect, Host, Id, Item, Perks, Rules, Status, StatusKind, Trigger, When};
+use crate::ruleset::{
+    Ability, Damage, Deed, Effect, Id, Item, Perks, Rules, SlotBase, Status, StatusKind, Trigger, When,
+};
 
 pub(in crate::game) fn rules(rules: &Rules, out: &mut Vec<u8>) {
     settings(rules, out);
@@ -45,8 +47,8 @@ fn settings(rules: &Rules, out: &mut Vec<u8>) {
 fn items(rules: &Rules, out: &mut Vec<u8>) {
     for slot in rules.slots.iter() {
         let host = slot.host.map(|host| match host {
-            Host::Slot(slot) => &rules.slots[slot].id,
-            Host::Limb(limb) => &rules.limbs[limb].id,
+            SlotBase::Slot(slot) => &rules.slots[slot].id,
+            SlotBase::Limb(limb) => &rules.limbs[limb].id,
         });
         slot.holds.iter().for_each(|kind| record!(out, "slot", slot.id, kind, host));
     }

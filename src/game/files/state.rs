@@ -1,6 +1,6 @@
 //! The file `state`: all that a bot may know beyond `map` and `stats`.
 
-use super::Field;
+use super::RecordField;
 use crate::game::{Creature, Game, Last, Stack, Tile, Wait};
 use crate::ruleset::{Aim, Rules, Stat};
 

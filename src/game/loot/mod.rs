@@ -11,4 +11,4 @@ mod tests;
 pub(super) use generate::generate;
 pub(crate) use odds::{Chances, Odds};
 pub(crate) use roll::{Recall, Roller};
-pub(crate) use tally::Tally;
+pub(crate) use tally::RollTally;

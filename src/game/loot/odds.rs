@@ -3,7 +3,7 @@
 use super::chain::{self, ByItem};
 use super::roll::{Recall, Roller, outcomes, pitied};
 use crate::rng::Stream;
-use crate::ruleset::{Hoard, Item, LootRow, LootTable, Memory, Prize, Ref, Rules};
+use crate::ruleset::{Hoard, Item, LootRow, LootTable, Prize, Ref, RollMemory, Rules};
 
 const TRIALS: u32 = 200_000;
 
@@ -102,8 +102,8 @@ impl<'a> Tree<'a> {
             let (table, rate) = (&self.rules.loot[which], rates[which.index()]);
             let weights = self.roller.weights(self.rules, table);
             let own = match table.memory {
-                Memory::Pity { row, limit } if long_run && weights[row] > 0 => with_pity(&weights, row, limit),
-                Memory::Deplete { refresh: refresh @ 2.. } if long_run => {
+                RollMemory::Pity { row, limit } if long_run && weights[row] > 0 => with_pity(&weights, row, limit),
+                RollMemory::Deplete { refresh: refresh @ 2.. } if long_run => {
                     let total = weights.iter().sum::<u64>() as f64;
                     let wasted = rate * f64::from(refresh - 1);
                     weights.iter().map(|&weight| weight as f64 / (total + wasted).max(1.0)).collect()
@@ -181,10 +181,10 @@ impl<'a> Tree<'a> {
             let (memory, (times, swayed)) = (self.rules.loot[which].memory, reach[which.index()]);
             for (_, row, inner) in self.nested(which) {
                 reach[inner].0 = reach[inner].0.saturating_add(times.saturating_mul(row.max.into()));
-                reach[inner].1 |= swayed || (memory != Memory::None && row.weight.is_some());
+                reach[inner].1 |= swayed || (memory != RollMemory::None && row.weight.is_some());
             }
-            let refreshes = matches!(memory, Memory::Deplete { refresh: 2.. });
-            memory == Memory::None || (times <= 1 && !(refreshes && swayed))
+            let refreshes = matches!(memory, RollMemory::Deplete { refresh: 2.. });
+            memory == RollMemory::None || (times <= 1 && !(refreshes && swayed))
         })
     }
 }

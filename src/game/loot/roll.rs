@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::game::{Creature, Stack};
 use crate::rng::Dice;
-use crate::ruleset::{Hoard, LootRow, LootTable, MOST, Memory, Prize, Ref, Rules, Stat};
+use crate::ruleset::{Hoard, LootRow, LootTable, MOST, Prize, Ref, RollMemory, Rules, Stat};
 
 /// Who rolls, and on what occasion.
 #[derive(Clone, Copy, Debug)]
@@ -126,13 +126,13 @@ impl<D: Dice> Rolling<'_, D> {
         let table = &self.rules.loot[which];
         let weights = self.roller.weights(self.rules, table);
         match table.memory {
-            Memory::Pity { row, limit } if weights[row] > 0 => {
+            RollMemory::Pity { row, limit } if weights[row] > 0 => {
                 let past = self.recall.of(which, 0);
                 let drawn = self.dice.weighted(&pitied(&weights, row, limit, past.misses));
                 past.misses = if drawn == Some(row) { 0 } else { past.misses + 1 };
                 drawn
             }
-            Memory::Deplete { refresh } if weights.iter().any(|&weight| weight > 0) => {
+            RollMemory::Deplete { refresh } if weights.iter().any(|&weight| weight > 0) => {
                 let (past, round) = (self.recall.of(which, weights.len()), self.roller.round);
                 let left = |past: &Past| -> Vec<u64> {
                     weights.iter().zip(&past.drawn).map(|(weight, &drawn)| weight.saturating_sub(drawn)).collect()

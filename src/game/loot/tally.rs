@@ -4,14 +4,14 @@ use super::roll::{Recall, Roller, outcomes};
 use crate::rng::Dice;
 use crate::ruleset::{Hoard, Item, LootTable, Ref, Rules};
 
-pub(crate) struct Tally {
+pub(crate) struct RollTally {
     times: u32,
     /// By item, and last for the rolls that gave nothing.
-    records: Vec<Record>,
+    records: Vec<ItemCount>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Record {
+pub(crate) struct ItemCount {
     /// The rolls that gave it.
     pub(crate) rolls: u32,
     /// The most rolls in a row that did not.
@@ -19,25 +19,31 @@ pub(crate) struct Record {
     last: u32,
 }
 
-impl Tally {
+impl RollTally {
     /// Each roll counts as a round.
-    pub(crate) fn of(rules: &Rules, table: Ref<LootTable>, roller: Roller, times: u32, dice: &mut impl Dice) -> Tally {
-        let mut records = vec![Record::default(); rules.items.len() + 1];
+    pub(crate) fn of(
+        rules: &Rules,
+        table: Ref<LootTable>,
+        roller: Roller,
+        times: u32,
+        dice: &mut impl Dice,
+    ) -> RollTally {
+        let mut records = vec![ItemCount::default(); rules.items.len() + 1];
         let mut recall = Recall::default();
         for round in 1..=times {
             let found = Roller { round, ..roller }.roll(rules, Hoard { table, rolls: 1 }, &mut recall, dice);
             for index in outcomes(&found, rules) {
-                let Record { rolls, longest_drought, last } = records[index];
+                let ItemCount { rolls, longest_drought, last } = records[index];
                 records[index] =
-                    Record { rolls: rolls + 1, longest_drought: longest_drought.max(round - last - 1), last: round };
+                    ItemCount { rolls: rolls + 1, longest_drought: longest_drought.max(round - last - 1), last: round };
             }
         }
-        Tally { times, records }
+        RollTally { times, records }
     }
 
     /// Of an item, or of nothing.
-    pub(crate) fn record(&self, item: Option<Ref<Item>>) -> Record {
+    pub(crate) fn record(&self, item: Option<Ref<Item>>) -> ItemCount {
         let record = self.records[item.map_or(self.records.len() - 1, Ref::index)];
-        Record { longest_drought: record.longest_drought.max(self.times - record.last), ..record }
+        ItemCount { longest_drought: record.longest_drought.max(self.times - record.last), ..record }
     }
 }

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use super::{Odds, Recall, Roller, Tally, generate};
+use super::{Odds, Recall, RollTally, Roller, generate};
 use crate::game::tests::Scene;
 use crate::rng::{Dice, Stream};
 use crate::ruleset::tests::ruleset;
@@ -87,7 +87,8 @@ fn six_known_kills_fill_a_bag_of_three() {
 #[test]
 fn a_thousand_known_goblins() {
     let ruleset = Ruleset::load("loot").unwrap();
-    let tally = Tally::of(ruleset.rules(), table(&ruleset, "goblin"), Roller::default(), 1000, &mut Mulberry32(2026));
+    let tally =
+        RollTally::of(ruleset.rules(), table(&ruleset, "goblin"), Roller::default(), 1000, &mut Mulberry32(2026));
     let counts = ["none", "potion_heal", "potion_mana", "spear", "leather"]
         .map(|id| tally.record(ruleset.rules().item(id)).rolls);
     assert_eq!(counts, [396, 300, 117, 91, 96]);
@@ -131,7 +132,8 @@ fn an_empty_table_gives_nothing_until_it_refreshes() {
 #[test]
 fn pity_bounds_the_misses_in_a_row() {
     let ruleset = ruleset("loot", &[("loot.txt", "t|none|10000|0|0\nt|mace|1|1|1|pity:20")]);
-    let tally = Tally::of(ruleset.rules(), table(&ruleset, "t"), Roller::default(), 5000, &mut Stream::new(1, "test"));
+    let tally =
+        RollTally::of(ruleset.rules(), table(&ruleset, "t"), Roller::default(), 5000, &mut Stream::new(1, "test"));
     assert_eq!(tally.record(ruleset.rules().item("mace")).longest_drought, 20);
 }
 
@@ -199,7 +201,7 @@ fn rolls_agree_with_the_odds_under_a_chi_squared_test() {
         .into_iter()
         .flat_map(|roller| ruleset.rules().loot.refs().map(move |row| (roller, row)))
     {
-        let tally = Tally::of(ruleset.rules(), which, roller, TIMES, &mut Stream::new(2, &table.id));
+        let tally = RollTally::of(ruleset.rules(), which, roller, TIMES, &mut Stream::new(2, &table.id));
         for (item, chance) in Odds::of(ruleset.rules(), which, &roller).long_run.all() {
             let (seen, expected) = (f64::from(tally.record(item).rolls), f64::from(TIMES) * chance);
             let chi_squared = (seen - expected).powi(2) / (expected * (1.0 - chance)).max(1e-3);

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::Scene;
-use crate::game::{Game, Refusal, Setup, Terms};
+use crate::game::{Game, MatchSpec, Refusal};
 use crate::map::Map;
 use crate::ruleset::Ruleset;
 
@@ -19,7 +19,7 @@ fn a_match_takes_two_to_nine_players() {
 #[test]
 fn players_take_the_spawn_digits_in_rising_order_and_unused_spawns_are_floor() {
     let terms = Scene::terms(&classic(), "#7 9 3#", 1);
-    let duel = Scene::on(&Terms { setups: vec![Setup::default(); 2], order: None, ..terms });
+    let duel = Scene::on(&MatchSpec { order: None, ..terms.with_players(2) });
     assert_eq!(duel.row(), "#7   3#");
     assert_eq!(duel.game.creatures().iter().map(|player| player.id).collect::<Vec<_>>(), [3, 7]);
 }
@@ -27,7 +27,7 @@ fn players_take_the_spawn_digits_in_rising_order_and_unused_spawns_are_floor() {
 #[test]
 fn the_seed_shuffles_the_turn_order_once() {
     let two_rounds = |seed| {
-        let mut scene = Scene::on(&Terms { order: None, ..Scene::terms(&classic(), "#1 2 3#", seed) });
+        let mut scene = Scene::on(&MatchSpec { order: None, ..Scene::terms(&classic(), "#1 2 3#", seed) });
         let turns: Vec<u32> = (0..6).map(|_| (scene.actor(), scene.play("PASS")).0).collect();
         assert_eq!(turns[..3], turns[3..]);
         turns
@@ -225,7 +225,7 @@ fn the_further_commands_do_nothing_under_the_classic_rules() {
 #[test]
 fn a_handicap_takes_its_share_of_each_turn() {
     let mut terms = Scene::terms(&classic(), "#12#", 1);
-    terms.setups[0].ep_percent = Some(80);
+    terms.players[0].setup.ep_percent = Some(80);
     let mut duel = Scene::on(&terms);
     assert_eq!((duel.ep(), duel.play("PASS").ep()), (8, 11));
 }

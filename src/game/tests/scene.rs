@@ -1,6 +1,6 @@
 //! A small game to play commands in.
 
-use crate::game::{Creature, Event, Game, Last, Refusal, Setup, Stack, Terms};
+use crate::game::{Creature, Event, Game, Last, MatchSpec, Refusal, Stack};
 use crate::map::Map;
 use crate::protocol::Command;
 use crate::ruleset::Ruleset;
@@ -23,14 +23,13 @@ impl Scene {
         Scene::on(&Scene::terms(ruleset, rows, 1))
     }
 
-    pub(crate) fn terms(ruleset: &Ruleset, rows: &str, seed: u64) -> Terms {
+    pub(crate) fn terms(ruleset: &Ruleset, rows: &str, seed: u64) -> MatchSpec {
         let wall = "#".repeat(rows.split('/').next().unwrap().len());
         let map = Map::parse("scene", &format!("{wall}\n{}\n{wall}", rows.replace('/', "\n")), ruleset).unwrap();
-        let setups = vec![Setup::default(); map.spawns().len()];
-        Terms { order: Some(map.spawns()), setups, ..Terms::new(&map, ruleset, seed) }
+        MatchSpec { order: Some(map.spawns()), ..MatchSpec::new(&map, ruleset, seed).with_players(map.spawns().len()) }
     }
 
-    pub(crate) fn on(terms: &Terms) -> Scene {
+    pub(crate) fn on(terms: &MatchSpec) -> Scene {
         let game = Game::start(terms).unwrap();
         Scene { events: game.events().to_vec(), game }
     }

@@ -7,13 +7,12 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Mutex;
 
-use self::report::{Ability, Bot, Class, Death, Ground, Item, Lengths, Report, Span};
+use self::report::{AbilityUse, BalanceReport, BotResult, Class, DeathCause, ItemResult, Lengths, MapResult, Span};
 use self::watch::Watch;
-use super::Trial;
+use super::Experiment;
+use super::experiment::{Rotation, Trial};
 use super::rate::Count;
-use super::trial::{Course, Deal};
-use crate::batch::lock;
-use crate::referee::{Outcome, Record};
+use crate::batch::{Fixture, Job, lock};
 use crate::rng::{Dice, Stream};
 use crate::ruleset::{Id, Rules};
 use crate::text::Result;
@@ -26,7 +25,7 @@ const SPANS: u32 = 10;
 
 /// Whole numbers only, so that the order in which matches finish changes nothing.
 #[derive(Default)]
-struct Tally {
+struct BalanceTally {
     signatures: HashSet<u64>,
     single_winner: Count,
     bots: Vec<BotTally>,
@@ -59,71 +58,65 @@ struct ItemTally {
     owners: u64,
 }
 
-/// Plays the trial. `progress` hears of each match.
-pub(crate) fn run(trial: &Trial, progress: &(dyn Fn() + Sync)) -> Result<Report> {
-    let course = trial.course()?;
-    let tally = Mutex::new(Tally::new(trial, &course));
-    let templates = trial.arena.rules.rules().templates.iter();
+/// Plays the experiment. `progress` hears of each match.
+pub(crate) fn run(experiment: &Experiment, progress: &(dyn Fn() + Sync)) -> Result<BalanceReport> {
+    let rotation = experiment.rotation()?;
+    let tally = Mutex::new(BalanceTally::new(experiment, &rotation));
+    let templates = experiment.arena.rules.rules().templates.iter();
     let classes: Vec<&Id> = templates.filter(|template| template.is_class).map(|template| &template.id).collect();
-    course.each(
-        // The built-in bots are dealt the classes, so that a class is not measured by the personality that likes it.
-        |deal, index, seat| {
-            if !classes.is_empty() && trial.bots[deal.bots[index]].bot().is_none() {
-                let mut dealt = classes.clone();
-                Stream::new(deal.seed, "classes").shuffle(&mut dealt);
-                seat.setup.loadout.class = Some(dealt[index % dealt.len()].to_string());
+    // The built-in bots are dealt the classes, so that a class is not measured by the personality that likes it.
+    let deal_classes = |fixture: &Fixture, job: &mut Job| {
+        let mut dealt = classes.clone();
+        Stream::new(fixture.seed, "classes").shuffle(&mut dealt);
+        for (player, class) in job.spec.players.iter_mut().zip(dealt.iter().cycle()) {
+            if player.sha256.is_none() {
+                player.setup.loadout.class = Some(class.to_string());
             }
-        },
-        |deal, game| {
-            let mut watch = Watch::default();
-            let outcome = game.play_with(|record, game| {
-                match record {
-                    Record::Result(outcome) => watch.finish(outcome.standings[0].id, game),
-                    _ => watch.follow(game),
-                }
-                Ok(())
-            })?;
-            lock(&tally).add(deal, &outcome, watch);
-            progress();
-            Ok(())
-        },
-    )?;
-    Ok(lock(&tally).report(trial, &course))
+        }
+        true
+    };
+    rotation.play(deal_classes, |_, trial, watch: Watch| {
+        lock(&tally).add(trial, watch);
+        progress();
+    })?;
+    Ok(lock(&tally).report(experiment, &rotation))
 }
 
-impl Tally {
-    fn new(trial: &Trial, course: &Course<'_>) -> Tally {
+impl BalanceTally {
+    fn new(experiment: &Experiment, rotation: &Rotation<'_>) -> BalanceTally {
         let (counts, grounds) =
-            (|n| vec![Count::default(); n], trial.arena.maps.len() + usize::from(trial.generate > 0));
-        Tally {
-            bots: vec![BotTally::default(); trial.bots.len()],
-            seats: counts(course.seats),
-            order: counts(course.seats),
-            maps: vec![(Count::default(), counts(trial.bots.len())); grounds],
-            ..Tally::default()
+            (|n| vec![Count::default(); n], experiment.arena.maps.len() + usize::from(experiment.generate > 0));
+        BalanceTally {
+            bots: vec![BotTally::default(); experiment.bots.len()],
+            seats: counts(rotation.seats),
+            order: counts(rotation.seats),
+            maps: vec![(Count::default(), counts(experiment.bots.len())); grounds],
+            ..BalanceTally::default()
         }
     }
 
-    fn add(&mut self, deal: &Deal, outcome: &Outcome, watch: Watch) {
-        let (winner, ground) = (deal.winner(outcome), deal.map.min(self.maps.len() - 1));
-        self.signatures.insert(deal.signature(outcome));
+    fn add(&mut self, trial: &Trial, watch: Watch) {
+        let Trial { fixture, ids, outcome } = trial;
+        let winner = trial.winner();
+        let ground = fixture.map.min(self.maps.len() - 1);
+        self.signatures.insert(trial.signature());
         self.single_winner.add(winner.is_some());
         self.maps[ground].0.add(winner.is_some());
         self.rounds.push(outcome.rounds);
-        for (place, &seat) in deal.order.iter().enumerate() {
-            let (won, bot) = (winner == Some(seat), &mut self.bots[deal.bots[seat]]);
-            let by_map = &mut self.maps[ground].1[deal.bots[seat]];
+        for (place, &seat) in fixture.order.iter().enumerate() {
+            let (won, bot) = (winner == Some(seat), &mut self.bots[fixture.bots[seat]]);
+            let by_map = &mut self.maps[ground].1[fixture.bots[seat]];
             for count in [&mut bot.wins, &mut self.seats[seat], &mut self.order[place], by_map] {
                 count.add(won);
             }
-            for standing in outcome.standings.iter().filter(|standing| standing.id == deal.ids[seat]) {
+            for standing in outcome.standings.iter().filter(|standing| standing.id == ids[seat]) {
                 bot.places += u64::from(standing.place);
                 bot.dealt += u64::from(standing.dealt);
                 bot.faults += u64::from(standing.faults);
             }
         }
         for (id, class) in watch.classes {
-            self.classes.entry(class).or_default().add(deal.seat_of(id) == winner);
+            self.classes.entry(class).or_default().add(trial.seat_of(id) == winner);
         }
         watch.casts.into_iter().for_each(|(id, count)| *self.casts.entry(id).or_default() += count);
         watch.deaths.into_iter().for_each(|cause| *self.deaths.entry(cause).or_default() += 1);
@@ -131,55 +124,59 @@ impl Tally {
         watch.bought.into_iter().for_each(|(id, count)| self.items.entry(id).or_default().bought += count);
         let Some(winner) = winner else { return };
         watch.held.into_iter().for_each(|id| self.items.entry(id).or_default().held += 1);
-        for (id, owners) in watch.owners.into_iter().filter(|(_, owners)| owners.len() < deal.ids.len()) {
+        for (id, owners) in watch.owners.into_iter().filter(|(_, owners)| owners.len() < ids.len()) {
             let item = self.items.entry(id).or_default();
-            item.owner_wins.add(owners.contains(&deal.ids[winner]));
+            item.owner_wins.add(owners.contains(&ids[winner]));
             item.owners += owners.len() as u64;
         }
     }
 
-    fn report(&self, trial: &Trial, course: &Course<'_>) -> Report {
-        let novelty = self.signatures.len() as f64 / f64::from(trial.games);
+    fn report(&self, experiment: &Experiment, rotation: &Rotation<'_>) -> BalanceReport {
+        let novelty = self.signatures.len() as f64 / f64::from(experiment.games);
         let rates = |counts: &[Count]| counts.iter().map(|count| count.rate(novelty)).collect();
         let bots = self.bots.iter().enumerate().map(|(index, tally)| {
             let mean = |sum: u64| sum as f64 / f64::from(tally.wins.of.max(1));
-            let (name, wins, faults) = (name_of(trial, index), tally.wins.rate(novelty), tally.faults);
-            Bot { name, wins, mean_place: mean(tally.places), mean_dealt: mean(tally.dealt), faults }
+            let (name, wins, faults) = (name_of(experiment, index), tally.wins.rate(novelty), tally.faults);
+            BotResult { name, wins, mean_place: mean(tally.places), mean_dealt: mean(tally.dealt), faults }
         });
-        let maps = self.maps.iter().enumerate().map(|(index, (single_winner, wins))| Ground {
-            name: trial.arena.maps.get(index).map_or(format!("{} generated", trial.generate), |map| map.name().into()),
+        let maps = self.maps.iter().enumerate().map(|(index, (single_winner, wins))| MapResult {
+            name: experiment
+                .arena
+                .maps
+                .get(index)
+                .map_or(format!("{} generated", experiment.generate), |map| map.name().into()),
             single_winner: single_winner.rate(novelty),
             wins: rates(wins),
         });
-        let mut deaths: Vec<Death> =
-            self.deaths.iter().map(|(cause, &count)| Death { cause: cause.clone(), count }).collect();
+        let mut deaths: Vec<DeathCause> =
+            self.deaths.iter().map(|(cause, &count)| DeathCause { cause: cause.clone(), count }).collect();
         deaths.sort_by_key(|death| Reverse(death.count));
-        let rules = trial.arena.rules.rules();
-        let items = rules.items.iter().map(|item| self.item(rules, &item.id, course.seats, novelty));
+        let rules = experiment.arena.rules.rules();
+        let items = rules.items.iter().map(|item| self.item(rules, &item.id, rotation.seats, novelty));
         let classes = self.classes.iter().map(|(id, wins)| Class { id: id.to_string(), wins: wins.rate(novelty) });
-        let abilities = rules.abilities.iter().map(|ability| Ability {
+        let abilities = rules.abilities.iter().map(|ability| AbilityUse {
             id: ability.id.to_string(),
             uses: self.casts.get(&ability.id).copied().unwrap_or(0),
         });
-        Report {
+        BalanceReport {
             classes: classes.collect(),
             abilities: abilities.collect(),
-            rules: trial.arena.rules.name().to_owned(),
-            seed: trial.seed,
-            games: trial.games,
+            rules: experiment.arena.rules.name().to_owned(),
+            seed: experiment.seed,
+            games: experiment.games,
             distinct: self.signatures.len(),
             single_winner: self.single_winner.rate(novelty),
             bots: bots.collect(),
             seats: rates(&self.seats),
             order: rates(&self.order),
             maps: maps.collect(),
-            rounds: lengths(self.rounds.clone(), trial.arena.rounds),
+            rounds: lengths(self.rounds.clone(), experiment.arena.rounds),
             deaths,
             items: items.collect(),
         }
     }
 
-    fn item(&self, rules: &Rules, id: &Id, seats: usize, novelty: f64) -> Item {
+    fn item(&self, rules: &Rules, id: &Id, seats: usize, novelty: f64) -> ItemResult {
         let ItemTally { found, bought, held, owner_wins, owners } = self.items.get(id).cloned().unwrap_or_default();
         let expected = owners as f64 / (f64::from(owner_wins.of.max(1)) * seats as f64);
         let owner_wins = owner_wins.rate(novelty);
@@ -187,14 +184,14 @@ impl Tally {
         // Everybody who is doing well finds gold, so it would be flagged for their wins.
         let is_gold = rules.gold.is_some_and(|gold| rules.items[gold].id == *id);
         let overpowered = !is_gold && owner_wins.low - expected > OVERPOWERED * (1.0 - expected);
-        Item { id: id.to_string(), found, bought, held_by_winner, owner_wins, expected, overpowered }
+        ItemResult { id: id.to_string(), found, bought, held_by_winner, owner_wins, expected, overpowered }
     }
 }
 
 /// A name that was given before is numbered.
-fn name_of(trial: &Trial, index: usize) -> String {
-    let name = trial.bots[index].name();
-    match trial.bots[..index].iter().filter(|other| other.name() == name).count() {
+fn name_of(experiment: &Experiment, index: usize) -> String {
+    let name = experiment.bots[index].name();
+    match experiment.bots[..index].iter().filter(|other| other.name() == name).count() {
         0 => name.to_owned(),
         earlier => format!("{name} #{}", earlier + 1),
     }

@@ -5,25 +5,25 @@ use serde::Serialize;
 use crate::lab::Rate;
 
 #[derive(Serialize)]
-pub(crate) struct Report {
+pub(crate) struct BalanceReport {
     pub(crate) rules: String,
     pub(crate) seed: u64,
     pub(crate) games: u32,
     /// The matches that did not repeat another. Only these narrow an interval.
     pub(crate) distinct: usize,
     pub(crate) single_winner: Rate,
-    pub(crate) bots: Vec<Bot>,
+    pub(crate) bots: Vec<BotResult>,
     pub(crate) classes: Vec<Class>,
     /// From the lowest spawn up.
     pub(crate) seats: Vec<Rate>,
     /// From the first to move.
     pub(crate) order: Vec<Rate>,
-    pub(crate) maps: Vec<Ground>,
+    pub(crate) maps: Vec<MapResult>,
     pub(crate) rounds: Lengths,
     /// The commonest first.
-    pub(crate) deaths: Vec<Death>,
-    pub(crate) items: Vec<Item>,
-    pub(crate) abilities: Vec<Ability>,
+    pub(crate) deaths: Vec<DeathCause>,
+    pub(crate) items: Vec<ItemResult>,
+    pub(crate) abilities: Vec<AbilityUse>,
 }
 
 #[derive(Serialize)]
@@ -33,13 +33,13 @@ pub(crate) struct Class {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Ability {
+pub(crate) struct AbilityUse {
     pub(crate) id: String,
     pub(crate) uses: u64,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Bot {
+pub(crate) struct BotResult {
     pub(crate) name: String,
     /// First places alone.
     pub(crate) wins: Rate,
@@ -50,7 +50,7 @@ pub(crate) struct Bot {
 
 /// A map that was named, or all the generated ones.
 #[derive(Serialize)]
-pub(crate) struct Ground {
+pub(crate) struct MapResult {
     pub(crate) name: String,
     pub(crate) single_winner: Rate,
     /// Bot by bot.
@@ -76,13 +76,13 @@ pub(crate) struct Span {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Death {
+pub(crate) struct DeathCause {
     pub(crate) cause: String,
     pub(crate) count: u32,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Item {
+pub(crate) struct ItemResult {
     pub(crate) id: String,
     pub(crate) found: u64,
     pub(crate) bought: u64,

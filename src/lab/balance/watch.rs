@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::game::{Creature, Event, Game};
+use crate::referee::{Listener, Record};
 use crate::ruleset::Id;
+use crate::text::Result;
 
 #[derive(Default)]
 pub(super) struct Watch {
@@ -22,9 +24,19 @@ pub(super) struct Watch {
     pub(super) held: BTreeSet<Id>,
 }
 
+impl Listener for Watch {
+    fn hear(&mut self, record: Record<'_>, game: &Game) -> Result<()> {
+        match record {
+            Record::Result(outcome) => self.finish(outcome.standings[0].id, game),
+            _ => self.follow(game),
+        }
+        Ok(())
+    }
+}
+
 impl Watch {
     /// Follows the events of the last call.
-    pub(super) fn follow(&mut self, game: &Game) {
+    fn follow(&mut self, game: &Game) {
         let is_player = |id: u32| game.creature(id).is_some_and(Creature::is_player);
         let mut closing = false;
         for event in game.events() {
@@ -49,7 +61,7 @@ impl Watch {
         }
     }
 
-    pub(super) fn finish(&mut self, first: u32, game: &Game) {
+    fn finish(&mut self, first: u32, game: &Game) {
         let players = game.creatures().iter().filter(|creature| creature.is_player());
         let class = |player: &Creature| Some((player.id, game.rules().templates[player.template?].id.clone()));
         self.classes = players.filter_map(class).collect();

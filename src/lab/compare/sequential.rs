@@ -30,9 +30,9 @@ pub(crate) enum Verdict {
 #[derive(Default)]
 pub(super) struct Test {
     /// Every pair: this keeps the promised error rates.
-    all: Evidence,
+    all: LogWealth,
     /// Each distinct pair once. It must agree, so that a handful of games cannot decide by being repeated.
-    distinct: Evidence,
+    distinct: LogWealth,
     seen: HashSet<String>,
     differed: bool,
     equal_run: u32,
@@ -41,7 +41,7 @@ pub(super) struct Test {
 
 /// The logarithm of the wealth for each alternative.
 #[derive(Default)]
-struct Evidence {
+struct LogWealth {
     better: [f64; 3],
     not_better: [f64; 3],
 }
@@ -59,7 +59,7 @@ impl Test {
         self.equal_run = if gain == 0.0 { self.equal_run + 1 } else { 0 };
         self.stale_run = if fresh { 0 } else { self.stale_run + 1 };
         let proves =
-            |side: fn(&Evidence) -> [f64; 3]| wealth(side(&self.all)).min(wealth(side(&self.distinct))) >= ODDS;
+            |side: fn(&LogWealth) -> [f64; 3]| wealth(side(&self.all)).min(wealth(side(&self.distinct))) >= ODDS;
         if proves(|evidence| evidence.better) {
             Some(Verdict::Better)
         } else if proves(|evidence| evidence.not_better) {
@@ -86,7 +86,7 @@ impl Test {
     }
 }
 
-impl Evidence {
+impl LogWealth {
     fn add(&mut self, gain: f64) {
         // Scaled to -1 for a whole gain. Its mean is at most 0 for a bot whose gain is worthwhile.
         let shortfall = ((2.0 * WORTHWHILE - 1.0) * gain.abs() - gain) / (2.0 - 2.0 * WORTHWHILE);
@@ -142,7 +142,7 @@ mod tests {
             (40, 55, 0.0022912786, 105.57427),
         ];
         for (gains, losses, better, not_better) in known {
-            let mut evidence = Evidence::default();
+            let mut evidence = LogWealth::default();
             [vec![1.0; gains], vec![0.0; 5], vec![-1.0; losses]]
                 .concat()
                 .into_iter()
@@ -156,7 +156,7 @@ mod tests {
     /// stakes, on these sixths against a mean of a half.
     #[test]
     fn the_wealth_from_gains_of_any_size_agrees_with_confseq() {
-        let mut evidence = Evidence::default();
+        let mut evidence = LogWealth::default();
         b"4635246650435632645136".iter().for_each(|sixths| evidence.add(f64::from(sixths - b'0') / 3.0 - 1.0));
         assert!((wealth(evidence.better) - 14.527_530_046_7).abs() < 1e-9);
     }

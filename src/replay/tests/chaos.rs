@@ -152,7 +152,7 @@ fn random_rulesets_never_panic_overflow_or_chain_without_end_and_every_match_ver
         let game = seats.fold(Match::new(&Map::parse("chaos", ARENA, &ruleset).unwrap(), &ruleset, seed), Match::seat);
         let mut bytes = Vec::new();
         let mut writer = Writer::new("chaos", &mut bytes, false);
-        let played = game.play_with(|record, game| {
+        let played = game.play_with(&mut |record: Record<'_>, game: &crate::Game| {
             let living = || game.creatures().iter().filter(|creature| creature.is_alive());
             assert!(living().all(|creature| creature.hp <= creature.max_hp(game.rules())
                 && game.creatures().iter().filter(|other| other.is_alive() && other.at == creature.at).count() == 1));
@@ -164,7 +164,7 @@ fn random_rulesets_never_panic_overflow_or_chain_without_end_and_every_match_ver
                     assert_eq!(sources.iter().map(|share| share.1).sum::<i64>(), i64::from(*damage));
                 }
             }
-            writer.write(record, game)
+            crate::referee::Listener::hear(&mut writer, record, game)
         });
         drop(writer);
         assert_eq!(Replay::read("chaos", &bytes[..]).unwrap().verify().unwrap().digest, played.unwrap().digest);

@@ -1,7 +1,7 @@
 //! Slots and items.
 
 use crate::ruleset::check::Cells;
-use crate::ruleset::{Host, Id, Item, Ref, Rows, Slot, schema};
+use crate::ruleset::{Id, Item, Ref, Rows, Slot, SlotBase, schema};
 use crate::text::suggest;
 
 const MOST_SLOTS: usize = 64;
@@ -15,8 +15,8 @@ pub(super) fn slot((index, row): (usize, Cells<'_>)) -> Slot {
         false => Err((format!("`{kind}` is not a kind of item"), "use a-z, 0-9 and _".to_owned())),
     });
     let host = row.each("on", |id| {
-        let limb = row.check.find(&schema::LIMBS, id).map(Host::Limb);
-        limb.or_else(|_| row.check.find(&schema::SLOTS, id).map(Host::Slot))
+        let limb = row.check.find(&schema::LIMBS, id).map(SlotBase::Limb);
+        limb.or_else(|_| row.check.find(&schema::SLOTS, id).map(SlotBase::Slot))
     });
     Slot { id: row.id(), holds: if holds.is_empty() { vec![row.id()] } else { holds }, host: host.first().copied() }
 }

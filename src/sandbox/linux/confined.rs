@@ -11,31 +11,31 @@ use std::time::Duration;
 
 use rustix::process::{self, DumpableBehavior, Pid, Signal};
 
-use super::disk::{self, Survey};
+use super::disk::{self, DiskMeter};
 use super::ruleset::{self, CellRuleset};
-use super::spawn::{Orders, spawn};
-use super::wire::Setup;
-use super::{Step, filter, identity, mounts, resources};
+use super::spawn::{ChildSetup, spawn};
+use super::wire::HelperSetup;
+use super::{StepContext, filter, identity, mounts, resources};
 use crate::protocol::Stop;
-use crate::sandbox::census::{self, Census};
 use crate::sandbox::confinement::Walls;
+use crate::sandbox::output_pipe::{self, OutputPipe};
 use crate::sandbox::portable::reap;
-use crate::sandbox::supervisor::{Host, Inspection, Launch};
-use crate::sandbox::tap::{self, Tap};
-use crate::sandbox::{Limits, Site, TEMPORARY, WORK, scratch};
+use crate::sandbox::process_monitor::{self, ProcessMonitor};
+use crate::sandbox::supervisor::{Inspection, Launch, Launcher};
+use crate::sandbox::{Quotas, Site, TEMPORARY, WORK, scratch};
 
 pub(super) struct Confined {
     walls: Walls,
-    limits: Limits,
+    limits: Quotas,
     work: PathBuf,
     temporary: PathBuf,
     user: Option<u32>,
     ruleset: Option<CellRuleset>,
     filters_signals: bool,
-    survey: Option<Survey>,
+    survey: Option<DiskMeter>,
     referee: UnixStream,
     nothing: File,
-    census: Census,
+    process_monitor: ProcessMonitor,
     /// The main process, until it is reaped, and then its status.
     main: Option<(i32, OwnedFd)>,
     status: Option<ExitStatus>,
@@ -48,7 +48,7 @@ pub(super) struct Confined {
 impl Confined {
     /// Walls this process in, and makes the working folder its current one. Also returns whether that folder shows the
     /// site's files.
-    pub(super) fn enter(setup: &Setup, referee: UnixStream) -> io::Result<(Confined, bool)> {
+    pub(super) fn enter(setup: &HelperSetup, referee: UnixStream) -> io::Result<(Confined, bool)> {
         let (walls, plan) = (setup.walls, &setup.plan);
         let home = if let Site::At(folder) = &plan.site { Some(folder.clone()) } else { None };
         process::setsid()?;
@@ -82,7 +82,7 @@ impl Confined {
             walls == Walls::Landlock && !ruleset::keeps_signals_in() && !user.is_some_and(identity::is_unshared);
         filter::install(walls == Walls::Namespaces).step("filter system calls")?;
         process::test_kill_process(process::getpid()).step("send signals, and so cannot stop a bot")?;
-        let survey = (!surveyed.is_empty()).then(|| Survey::new(surveyed, plan.limits.disk));
+        let survey = (!surveyed.is_empty()).then(|| DiskMeter::new(surveyed, plan.limits.disk));
         let confined = Confined {
             walls,
             limits: plan.limits,
@@ -94,7 +94,7 @@ impl Confined {
             survey,
             referee,
             nothing: File::open("/dev/null")?,
-            census: Census::default(),
+            process_monitor: ProcessMonitor::default(),
             main: None,
             status: None,
             childless: true,
@@ -108,7 +108,7 @@ impl Confined {
         loop {
             match reap(-1, std::mem::take(&mut block)) {
                 Ok(Some(reaped)) => {
-                    self.census.bury(&reaped);
+                    self.process_monitor.bury(&reaped);
                     if self.main.take_if(|main| main.0 == reaped.pid).is_some() {
                         self.status = Some(reaped.status);
                     }
@@ -122,19 +122,19 @@ impl Confined {
     }
 
     fn count(&mut self) -> Inspection {
-        let count = self.census.take(children());
+        let count = self.process_monitor.take(children());
         let excess = if count.tasks > self.limits.tasks {
             Some(Stop::Processes)
         } else {
             // Twice, since a fork or an exit during one measurement has pages counted again.
-            let over = |_| self.census.memory() > self.limits.memory;
+            let over = |_| self.process_monitor.memory() > self.limits.memory;
             (count.resident > self.limits.memory && (0..2).all(over)).then_some(Stop::Memory)
         };
         Inspection { processes: count.processes, excess }
     }
 }
 
-impl Host for Confined {
+impl Launcher for Confined {
     const AIRTIGHT: bool = true;
 
     fn temporary(&self) -> &Path {
@@ -142,7 +142,7 @@ impl Host for Confined {
     }
 
     fn start(&mut self, launch: Launch<'_>) -> io::Result<()> {
-        self.survey.iter_mut().for_each(Survey::begin);
+        self.survey.iter_mut().for_each(DiskMeter::begin);
         let words = launch.arguments.iter().map(String::as_str).chain(launch.call.word);
         let arguments: Vec<CString> = words.map(CString::new).collect::<Result<_, _>>()?;
         let folders = [format!("HOME={}", self.work.display()), format!("TMPDIR={}", self.temporary.display())];
@@ -150,22 +150,22 @@ impl Host for Confined {
         let variables = variables.chain(launch.call.variable.map(str::to_owned));
         let environment: Vec<CString> = variables.map(CString::new).collect::<Result<_, _>>()?;
         let stdin = launch.stdin.as_ref().map_or(self.nothing.as_raw_fd(), AsRawFd::as_raw_fd);
-        let orders = Orders {
+        let orders = ChildSetup {
             streams: [stdin, launch.stdout.as_raw_fd(), launch.stderr.as_raw_fd()],
             user: self.user,
             ruleset: self.ruleset.as_mut().map(CellRuleset::next).transpose()?,
             filters_signals: self.filters_signals,
-            disk_is_full: self.survey.as_ref().is_some_and(Survey::was_over),
+            disk_is_full: self.survey.as_ref().is_some_and(DiskMeter::was_over),
         };
         (self.status, self.childless) = (None, false);
         self.main = Some(spawn(&arguments, &environment, &orders).inspect_err(|_| self.end())?);
         Ok(())
     }
 
-    fn wait(&mut self, taps: &[&Tap], timeout: Duration) {
+    fn wait(&mut self, taps: &[&OutputPipe], timeout: Duration) {
         let exit = self.main.as_ref().map(|main| main.1.as_fd());
         let timeout = if exit.is_some() { timeout } else { Duration::ZERO };
-        tap::wait(taps.iter().filter_map(|tap| tap.pipe_end()).chain(exit), timeout);
+        output_pipe::wait(taps.iter().filter_map(|output_pipe| output_pipe.pipe_end()).chain(exit), timeout);
     }
 
     fn ended(&mut self) -> Option<ExitStatus> {
@@ -178,7 +178,7 @@ impl Host for Confined {
             return;
         }
         self.excess = self.count().excess;
-        self.census.cpu();
+        self.process_monitor.cpu();
         loop {
             if self.walls == Walls::Namespaces && process::getpid().is_init() {
                 // SAFETY: no memory is involved. From the first process of a namespace, -1 is the others in it.
@@ -201,11 +201,11 @@ impl Host for Confined {
     }
 
     fn cpu(&mut self) -> Option<Duration> {
-        Some(self.census.cpu())
+        Some(self.process_monitor.cpu())
     }
 
     fn settle(&mut self) {
-        self.census.settle();
+        self.process_monitor.settle();
     }
 
     fn aftermath(&mut self, failed: bool) -> Option<Stop> {
@@ -217,13 +217,13 @@ impl Host for Confined {
     }
 
     fn abandoned(&mut self) -> bool {
-        tap::wait([self.referee.as_fd()].into_iter(), Duration::ZERO)
+        output_pipe::wait([self.referee.as_fd()].into_iter(), Duration::ZERO)
     }
 }
 
 fn children() -> Vec<i32> {
     let own = process::getpid().as_raw_pid();
-    census::children(own, own)
+    process_monitor::children(own, own)
 }
 
 /// Kills only our own children, whose ids cannot have passed to others. Theirs become ours as they die.

@@ -10,7 +10,7 @@ use std::time::Instant;
 const ENTRY: u64 = 4096;
 
 /// Watches folders that are on the host's disk, where only adding up their files can tell.
-pub(super) struct Survey {
+pub(super) struct DiskMeter {
     folders: Vec<PathBuf>,
     allowed: u64,
     /// Measured at the first call, when the caller has filled the folders.
@@ -19,9 +19,9 @@ pub(super) struct Survey {
     over: bool,
 }
 
-impl Survey {
-    pub(super) fn new(folders: Vec<PathBuf>, allowed: u64) -> Survey {
-        Survey { folders, allowed, at_first: None, next: Instant::now(), over: false }
+impl DiskMeter {
+    pub(super) fn new(folders: Vec<PathBuf>, allowed: u64) -> DiskMeter {
+        DiskMeter { folders, allowed, at_first: None, next: Instant::now(), over: false }
     }
 
     pub(super) fn begin(&mut self) {

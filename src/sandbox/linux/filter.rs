@@ -70,7 +70,7 @@ const LOCAL: [&[c_long]; 2] = [&[38, 71, 163, 164, 223], &[]];
 
 const F_SETOWN_EX: c_int = 15;
 
-type Rules = BTreeMap<i64, Vec<SeccompRule>>;
+type SyscallRules = BTreeMap<i64, Vec<SeccompRule>>;
 
 /// `files_are_covered` says that everything outside is read-only or out of sight, and what is inside has a fixed size.
 pub(super) fn install(files_are_covered: bool) -> io::Result<()> {
@@ -81,7 +81,8 @@ pub(super) fn install(files_are_covered: bool) -> io::Result<()> {
 /// A filter has one verdict, so there are several. A refusal by any of them stands. The list of all goes last, since it
 /// allows no more filters.
 fn compile(files_are_covered: bool) -> Result<Vec<BpfProgram>, BackendError> {
-    let always = |lists: &[&[c_long]]| -> Rules { lists.concat().into_iter().map(|call| (call, Vec::new())).collect() };
+    let always =
+        |lists: &[&[c_long]]| -> SyscallRules { lists.concat().into_iter().map(|call| (call, Vec::new())).collect() };
     let filter = |rules, otherwise, verdict| {
         SeccompFilter::new(rules, otherwise, verdict, std::env::consts::ARCH.try_into()?)?.try_into()
     };
@@ -108,7 +109,7 @@ fn compile(files_are_covered: bool) -> Result<Vec<BpfProgram>, BackendError> {
 }
 
 /// The calls that are harmless with some arguments.
-fn conditional() -> Result<Rules, BackendError> {
+fn conditional() -> Result<SyscallRules, BackendError> {
     let rule = |tests: &[(u8, seccompiler::SeccompCmpOp, c_int)]| {
         let test = |(argument, operator, value): &(u8, seccompiler::SeccompCmpOp, c_int)| {
             SeccompCondition::new(*argument, SeccompCmpArgLen::Dword, operator.clone(), value.cast_unsigned().into())
@@ -122,7 +123,7 @@ fn conditional() -> Result<Rules, BackendError> {
     let requests = [TCGETS, TCGETS2, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
     // These would signal another process, stall its `open`, or take kernel memory.
     let controls = [F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY, F_SETPIPE_SZ].map(|control| (1, Ne, control));
-    Ok(Rules::from([
+    Ok(SyscallRules::from([
         (SYS_clone, vec![rule(&[(0, MaskedEq(spaces.cast_unsigned().into()), 0)])?]),
         (SYS_socketpair, pairs.into_iter().collect::<Result<_, _>>()?),
         (SYS_ioctl, requests.iter().map(|&request| rule(&[(1, Eq, request as c_int)])).collect::<Result<_, _>>()?),

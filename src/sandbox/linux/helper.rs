@@ -11,12 +11,12 @@ use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg}
 use rustix::process::{Pid, Signal};
 
 use super::confined::{Confined, kill_children};
-use super::wire::{self, FAREWELL, Greeting, Reply, Setup};
-use super::{Step, checked, identity, resources};
+use super::wire::{self, FAREWELL, Greeting, HelperSetup, Reply};
+use super::{StepContext, checked, identity, resources};
 use crate::sandbox::confinement::Walls;
 use crate::sandbox::portable::reap;
 use crate::sandbox::supervisor::Supervisor;
-use crate::sandbox::{Call, remove, tap};
+use crate::sandbox::{CallInput, output_pipe, remove};
 
 /// How long a program that stays between calls goes uninspected.
 const IDLE_TICK: Duration = Duration::from_millis(40);
@@ -30,7 +30,7 @@ pub(crate) fn serve() -> io::Result<()> {
     let mut lines = BufReader::new(&socket);
     let mut line = String::new();
     lines.read_line(&mut line)?;
-    let setup: Setup = serde_json::from_str(&line)?;
+    let setup: HelperSetup = serde_json::from_str(&line)?;
     resources::reset(setup.plan.limits);
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     let inner = match split(setup.walls) {
@@ -74,7 +74,7 @@ fn split(walls: Walls) -> io::Result<Option<Pid>> {
 }
 
 /// Whether the referee said farewell.
-fn run_calls(setup: Setup, socket: &UnixStream, mut lines: BufReader<&UnixStream>) -> io::Result<bool> {
+fn run_calls(setup: HelperSetup, socket: &UnixStream, mut lines: BufReader<&UnixStream>) -> io::Result<bool> {
     let (host, filled) = match Confined::enter(&setup, socket.try_clone()?) {
         Ok(entered) => entered,
         Err(error) => return greet(socket, None, &Err(error.to_string())).map(|()| true),
@@ -84,12 +84,14 @@ fn run_calls(setup: Setup, socket: &UnixStream, mut lines: BufReader<&UnixStream
     let mut line = String::new();
     loop {
         let pause = |resting| if resting { IDLE_TICK } else { Duration::from_secs(3600) };
-        while lines.buffer().is_empty() && !tap::wait([socket.as_fd()].into_iter(), pause(supervisor.is_resting())) {
+        while lines.buffer().is_empty()
+            && !output_pipe::wait([socket.as_fd()].into_iter(), pause(supervisor.is_resting()))
+        {
             supervisor.patrol();
         }
         line.clear();
         lines.read_line(&mut line)?;
-        let Some(call) = Call::from_line(&line) else { return Ok(line == FAREWELL) };
+        let Some(call) = CallInput::from_line(&line) else { return Ok(line == FAREWELL) };
         let reply =
             supervisor.call(call).map_or_else(|error| Reply::Failed(error.message().to_owned()), Reply::Answered);
         wire::send(socket, &reply)?;

@@ -10,7 +10,7 @@ use std::ops::Range;
 use rustix::process::{Pid, getegid, geteuid};
 use rustix::thread::{self, CapabilitiesSecureBits as Bits, CapabilitySet as Set, CapabilitySets};
 
-use super::Step;
+use super::StepContext;
 use crate::sandbox::USER_NAME;
 use crate::sandbox::confinement::Walls;
 

@@ -28,11 +28,11 @@ pub(super) fn allows_own_signals() -> bool {
 }
 
 /// Adds the step that failed to an error, since "Operation not permitted" alone helps nobody.
-trait Step<T> {
+trait StepContext<T> {
     fn step(self, doing: impl std::fmt::Display) -> io::Result<T>;
 }
 
-impl<T, E: Into<io::Error>> Step<T> for Result<T, E> {
+impl<T, E: Into<io::Error>> StepContext<T> for Result<T, E> {
     fn step(self, doing: impl std::fmt::Display) -> io::Result<T> {
         self.map_err(|error| io::Error::other(format!("cannot {doing}: {}", error.into())))
     }

@@ -12,15 +12,15 @@ use std::path::{Component, Path, PathBuf};
 use rustix::fs::{FileType, Mode, OFlags};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 
-use super::{Step, checked, identity, system};
-use crate::sandbox::{Plan, Site, WORK};
+use super::{StepContext, checked, identity, system};
+use crate::sandbox::{SandboxPlan, Site, WORK};
 
 /// Where the new root is put together. What it covers there has been opened before.
 const STAGE: &str = "/tmp";
 const PLAIN: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 
 /// Moves this process into a new root. Returns whether the working folder shows the site's files.
-pub(super) fn enter(plan: &Plan) -> io::Result<bool> {
+pub(super) fn enter(plan: &SandboxPlan) -> io::Result<bool> {
     mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC).step("change mounts")?;
     let (links, places) = survey(&system::readable(&plan.readable));
     let devices = system::DEVICES.iter().map(Path::new);
@@ -57,7 +57,7 @@ pub(super) fn enter(plan: &Plan) -> io::Result<bool> {
 }
 
 /// The working and the temporary folder share one tmpfs, whose size is the limit on disk.
-fn mount_writable(plan: &Plan, site: Option<OwnedFd>) -> io::Result<bool> {
+fn mount_writable(plan: &SandboxPlan, site: Option<OwnedFd>) -> io::Result<bool> {
     let size = |room: u64| {
         let bytes = room + plan.limits.disk;
         CString::new(format!("size={bytes},nr_inodes={}", bytes / 4096))

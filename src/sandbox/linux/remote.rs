@@ -12,11 +12,11 @@ use std::time::Duration;
 
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
 
-use super::wire::{self, FAREWELL, Greeting, Reply, Setup};
+use super::wire::{self, FAREWELL, Greeting, HelperSetup, Reply};
 use crate::interrupt;
 use crate::protocol::Answer;
 use crate::sandbox::confinement::Walls;
-use crate::sandbox::{Call, Folder, HELPER, Plan, tap};
+use crate::sandbox::{CallInput, Folder, HELPER, SandboxPlan, output_pipe};
 use crate::text::{Error, IoContext, Result};
 
 /// How long a read waits before it looks for Ctrl-C.
@@ -36,7 +36,7 @@ impl Remote {
     pub(in crate::sandbox) fn start(
         binary: &Path,
         walls: Walls,
-        plan: Plan,
+        plan: SandboxPlan,
         scratch: Option<&Path>,
     ) -> Result<(Remote, Folder, bool)> {
         let starting = || "start the sandbox";
@@ -54,7 +54,7 @@ impl Remote {
             .cannot(starting)?;
         let patience = 2 * plan.limits.clock + GRACE;
         let mut remote = Remote { helper, socket: BufReader::new(ours), line: Vec::new(), patience };
-        wire::send(remote.socket.get_ref(), &Setup { walls, plan, scratch: scratch.map(Path::to_owned) })
+        wire::send(remote.socket.get_ref(), &HelperSetup { walls, plan, scratch: scratch.map(Path::to_owned) })
             .cannot(starting)?;
         let handle = remote.patiently(|remote| receive_handle(remote.socket.get_ref()))?;
         let filled = remote.receive::<Greeting>()?.map_err(Error::host)?;
@@ -62,7 +62,7 @@ impl Remote {
         Ok((remote, Folder::held(handle), filled))
     }
 
-    pub(in crate::sandbox) fn call(&mut self, call: Call<'_>) -> Result<Answer> {
+    pub(in crate::sandbox) fn call(&mut self, call: CallInput<'_>) -> Result<Answer> {
         self.socket.get_ref().write_all(call.line().as_bytes()).cannot(|| "reach the sandbox's helper process")?;
         match self.receive()? {
             Reply::Answered(answer) => Ok(answer),
@@ -86,8 +86,8 @@ impl Remote {
     fn patiently<T>(&mut self, mut read: impl FnMut(&mut Remote) -> io::Result<T>) -> Result<T> {
         for _ in 0..self.patience.as_millis() / PAUSE.as_millis() {
             // A `read` that waits is also woken, for nothing, when the helper takes our line. `poll` is not.
-            let ready =
-                !self.socket.buffer().is_empty() || tap::wait([self.socket.get_ref().as_fd()].into_iter(), PAUSE);
+            let ready = !self.socket.buffer().is_empty()
+                || output_pipe::wait([self.socket.get_ref().as_fd()].into_iter(), PAUSE);
             match if ready { read(self) } else { Err(io::ErrorKind::WouldBlock.into()) } {
                 Err(error) if !is_pause(&error) => return Err(error).cannot(|| "reach the sandbox's helper process"),
                 Err(_) if interrupt::requested() => return Err(Error::interrupted()),

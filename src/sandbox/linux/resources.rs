@@ -5,10 +5,10 @@ use std::io;
 
 use rustix::process::{self, Resource, Rlimit};
 
-use crate::sandbox::{Limits, inherited};
+use crate::sandbox::{Quotas, inherited};
 
 /// Undoes what the referee's shell chose. Only outside a user namespace may root raise a hard limit.
-pub(super) fn reset(limits: Limits) {
+pub(super) fn reset(limits: Quotas) {
     for resource in [Resource::Stack, Resource::As, Resource::Cpu, Resource::Data, Resource::Fsize] {
         let _ = process::setrlimit(resource, Rlimit { current: None, maximum: None });
         inherited::set_soft_limit(resource, u64::MAX);
@@ -19,7 +19,7 @@ pub(super) fn reset(limits: Limits) {
 
 /// Limits that the kernel keeps, set above those that inspections find and name, for a program that outruns them.
 /// `counted_apart` says whether the kernel counts the program's processes apart from the user's others.
-pub(super) fn set_backstops(limits: Limits, room: u64, counted_apart: bool) -> io::Result<()> {
+pub(super) fn set_backstops(limits: Quotas, room: u64, counted_apart: bool) -> io::Result<()> {
     const GIB: u64 = 1 << 30;
     let others = || {
         let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();

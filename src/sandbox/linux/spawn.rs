@@ -8,7 +8,7 @@ use std::ptr;
 use super::{checked, ruleset, signals};
 
 /// What the child does between `clone` and `execve`.
-pub(super) struct Orders {
+pub(super) struct ChildSetup {
     /// Its standard input, output and error, all above 2.
     pub(super) streams: [RawFd; 3],
     pub(super) user: Option<u32>,
@@ -21,7 +21,7 @@ pub(super) struct Orders {
 }
 
 struct Shared<'a> {
-    orders: &'a Orders,
+    orders: &'a ChildSetup,
     arguments: &'a [*const c_char],
     environment: &'a [*const c_char],
     errno: c_int,
@@ -29,7 +29,7 @@ struct Shared<'a> {
 
 /// The child's id, and a handle that can be read once it has ended. If it cannot run the program it ends at once, and
 /// is the caller's to reap. This process must have no other thread and no signal handler.
-pub(super) fn spawn(arguments: &[CString], environment: &[CString], orders: &Orders) -> io::Result<(i32, OwnedFd)> {
+pub(super) fn spawn(arguments: &[CString], environment: &[CString], orders: &ChildSetup) -> io::Result<(i32, OwnedFd)> {
     let pointers = |strings: &[CString]| strings.iter().map(|it| it.as_ptr()).chain([ptr::null()]).collect::<Vec<_>>();
     let (arguments, environment) = (pointers(arguments), pointers(environment));
     let mut shared = Shared { orders, arguments: &arguments, environment: &environment, errno: 0 };
@@ -49,7 +49,7 @@ pub(super) fn spawn(arguments: &[CString], environment: &[CString], orders: &Ord
 extern "C" fn child(shared: *mut c_void) -> c_int {
     // SAFETY: `spawn` passes its own `Shared`, and does not run while we do.
     let shared = unsafe { &mut *shared.cast::<Shared<'_>>() };
-    let Orders { streams, user, ruleset, filters_signals, disk_is_full } = *shared.orders;
+    let ChildSetup { streams, user, ruleset, filters_signals, disk_is_full } = *shared.orders;
     let nothing = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
     // SAFETY: these calls take no lock and allocate nothing, and the pointers are to live, terminated data. The user is
     // changed by the bare system call, since the C library's would act on the parent's threads.

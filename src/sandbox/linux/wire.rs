@@ -1,7 +1,7 @@
 //! What the referee and a helper say to each other, as lines on a socket that no program ever holds.
 //!
-//! The referee sends a [`Setup`]. The helper sends one byte, with the working folder's handle if all went well, and then
-//! a [`Greeting`]. For each call the referee sends [`Call::line`](crate::sandbox::Call), and the helper a [`Reply`].
+//! The referee sends a [`HelperSetup`]. The helper sends one byte, with the working folder's handle if all went well, and then
+//! a [`Greeting`]. For each call the referee sends [`CallInput::line`](crate::sandbox::Call), and the helper a [`Reply`].
 
 use std::io::{self, Write};
 use std::os::unix::net::UnixStream;
@@ -11,16 +11,16 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::{Answer, Stop};
-use crate::sandbox::Plan;
+use crate::sandbox::SandboxPlan;
 use crate::sandbox::confinement::Walls;
 
 /// The referee's last line. A socket that closes without it means that the referee was killed.
 pub(super) const FAREWELL: &str = "\n";
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Setup {
+pub(super) struct HelperSetup {
     pub(super) walls: Walls,
-    pub(super) plan: Plan,
+    pub(super) plan: SandboxPlan,
     /// The cell's folder on the host, if it has no file system of its own.
     pub(super) scratch: Option<PathBuf>,
 }

@@ -16,7 +16,7 @@ const NOTES: [&str; 14] =
 const MOST_WRAPPERS: usize = 4;
 
 #[derive(Clone, Debug)]
-pub(in crate::tournament) struct Item {
+pub(in crate::tournament) struct FolderItem {
     pub(in crate::tournament) path: PathBuf,
     /// Its name in the folder.
     pub(in crate::tournament) name: String,
@@ -34,13 +34,13 @@ pub(super) fn inside(
     is_alone: bool,
     request: &Request,
     passed_over: &mut Vec<PassedOver>,
-) -> Result<Vec<Item>> {
+) -> Result<Vec<FolderItem>> {
     let open = |path: &Path| if path.is_dir() { Ok(path.to_owned()) } else { archive::unpack(path, path) };
     let mut items = list(&open(named)?, request, passed_over)?;
     for _ in 0..MOST_WRAPPERS {
         let [only] = &items[..] else { break };
         let is_wrapper =
-            |folder: &PathBuf| is_alone || Holding::of(folder, &request.running.languages) == Holding::Bots;
+            |folder: &PathBuf| is_alone || Holding::of(folder, &request.contest.running.languages) == Holding::Bots;
         let could_be =
             can_hold(&only.path) && export::Name::of(&only.name).is_none() && (is_alone || only.path.is_dir());
         let Some(inner) = could_be.then(|| open(&only.path).ok()).flatten().filter(is_wrapper) else { break };
@@ -59,7 +59,7 @@ pub(super) fn inside(
     Ok(items)
 }
 
-fn list(folder: &Path, request: &Request, passed_over: &mut Vec<PassedOver>) -> Result<Vec<Item>> {
+fn list(folder: &Path, request: &Request, passed_over: &mut Vec<PassedOver>) -> Result<Vec<FolderItem>> {
     let reading = || format!("read {}", folder.display());
     let paths = fs::read_dir(folder).cannot(reading)?.map(|entry| entry.map(|entry| entry.path()));
     let mut paths: Vec<PathBuf> = paths.collect::<Result<_, _>>().cannot(reading)?;
@@ -68,11 +68,14 @@ fn list(folder: &Path, request: &Request, passed_over: &mut Vec<PassedOver>) -> 
     for path in paths {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let is_out = out.is_some() && path.canonicalize().ok() == out;
-        let item = Item { path, name };
+        let item = FolderItem { path, name };
         // A file that Canvas has flattened may be the data of a bot.
-        let is_joined = request.roster.is_some() && export::Name::of(&item.name).is_some();
-        let reason =
-            if is_out { Some("it is this tournament's folder") } else { item.why_no_entry(&request.running.languages) };
+        let is_joined = request.contest.tournament.roster.is_some() && export::Name::of(&item.name).is_some();
+        let reason = if is_out {
+            Some("it is this tournament's folder")
+        } else {
+            item.why_no_entry(&request.contest.running.languages)
+        };
         match reason.filter(|_| !is_joined) {
             Some(reason) => passed_over.push(item.passed_over(reason)),
             None => items.push(item),
@@ -81,7 +84,7 @@ fn list(folder: &Path, request: &Request, passed_over: &mut Vec<PassedOver>) -> 
     Ok(items)
 }
 
-impl Item {
+impl FolderItem {
     pub(in crate::tournament) fn passed_over(&self, reason: impl Into<String>) -> PassedOver {
         PassedOver { name: self.name.clone(), reason: reason.into() }
     }

@@ -1,6 +1,5 @@
 //! From what the organiser named to the candidates. Each item of a class's folder ends as a candidate, or passed over.
 
-mod deadline;
 mod export;
 mod items;
 mod names;
@@ -13,38 +12,37 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-pub(crate) use self::deadline::Deadline;
-use self::items::Item;
+use self::items::FolderItem;
 use self::roster::Roster;
 use super::MOST_ENTRIES;
 use super::request::Request;
 use super::store::Store;
-use super::terms::{Entry, Field};
-use crate::ai;
+use super::terms::{Entries, Entry};
 use crate::bot::{Holding, Submission, name_at};
 use crate::language::Languages;
 use crate::referee::Entrant;
 use crate::sandbox::Scratch;
+use crate::spec::BotSpec;
 use crate::text::{Error, ErrorKind, Result, list, printable};
 
-/// The fact under which a tournament keeps its [`Memory`].
+/// The fact under which a tournament keeps its [`IntakeHistory`].
 const MEMORY: &str = "intake";
 
 /// A bot as it was found, before anything of it has run.
 pub(super) struct Candidate {
     pub(super) name: String,
     /// As it was named, or where it was found.
-    pub(super) spec: String,
+    pub(super) spec: BotSpec,
     /// The name of its file or folder, by which it is known from one run to the next.
     pub(super) origin: String,
-    pub(super) form: Form,
+    pub(super) readiness: Readiness,
     /// Whether its name is the roster's, so that reports leave out what its file is called.
     pub(super) is_listed: bool,
     /// Its earlier versions that were in time, the newest first.
-    pub(super) older: Vec<Item>,
+    pub(super) older: Vec<FolderItem>,
 }
 
-pub(super) enum Form {
+pub(super) enum Readiness {
     BuiltIn(Entrant),
     External(Box<Submission>),
     Refused(Error),
@@ -59,7 +57,7 @@ pub(crate) struct PassedOver {
 
 /// What earlier runs settled.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Memory {
+pub(super) struct IntakeHistory {
     /// The hashes of the paths that have been taken for folders of entries.
     folders: BTreeSet<String>,
     /// For each origin, the name that it asked for and the one that it got.
@@ -78,16 +76,16 @@ pub(super) struct Intake {
     pub(super) candidates: Vec<Candidate>,
     pub(super) passed_over: Vec<PassedOver>,
     pub(super) warnings: Vec<String>,
-    pub(super) memory: Memory,
+    pub(super) history: IntakeHistory,
     /// Holds the entries that were put together from several files.
     joined: Option<Scratch>,
 }
 
-impl Memory {
-    pub(super) fn read(store: &Store) -> Result<Memory> {
-        let entries = store.fact::<Field>("field")?.map(|field| field.entries).unwrap_or_default();
-        let stored: Option<Memory> = store.fact(MEMORY)?;
-        Ok(Memory { entries, is_unrecorded: stored.is_none(), ..stored.unwrap_or_default() })
+impl IntakeHistory {
+    pub(super) fn read(store: &Store) -> Result<IntakeHistory> {
+        let entries = store.fact::<Entries>("field")?.map(|field| field.entries).unwrap_or_default();
+        let stored: Option<IntakeHistory> = store.fact(MEMORY)?;
+        Ok(IntakeHistory { entries, is_unrecorded: stored.is_none(), ..stored.unwrap_or_default() })
     }
 
     pub(super) fn write(&self, store: &Store) -> Result<()> {
@@ -116,10 +114,10 @@ fn fingerprint(path: &Path) -> String {
 
 impl Intake {
     /// The bots that `request` names, in its order.
-    pub(super) fn of(request: &Request, memory: Memory) -> Result<Intake> {
-        let roster = request.roster.as_deref().map(Roster::read).transpose()?;
+    pub(super) fn of(request: &Request, history: IntakeHistory) -> Result<Intake> {
+        let roster = request.contest.tournament.roster.as_deref().map(Roster::read).transpose()?;
         let is_alone = request.bots.len() + request.entries.len() == 1;
-        let mut intake = Intake { memory, ..Intake::default() };
+        let mut intake = Intake { history, ..Intake::default() };
         // The roster's entries come where the first folder of entries is named.
         let (mut listed, mut place) = (Vec::new(), None);
         let named = request.bots.iter().map(|spec| (spec, false));
@@ -149,25 +147,31 @@ impl Intake {
         }
         // One bot may be named twice, as when it is put first and its folder follows.
         let mut seen = BTreeSet::new();
-        let place = |bot: &Candidate| Path::new(&bot.spec).canonicalize().unwrap_or_else(|_| PathBuf::from(&bot.spec));
+        let place = |bot: &Candidate| bot.path().canonicalize().unwrap_or_else(|_| PathBuf::from(bot.spec.to_string()));
         intake.candidates.retain(|bot| bot.is_listed || seen.insert(place(bot)));
         if intake.candidates.len() > MOST_ENTRIES {
             let message = format!("{} bots are over the limit of {MOST_ENTRIES}", intake.candidates.len());
             return Err(Error::new(message).help("hold heats"));
         }
-        intake.warnings.extend(names::tell_apart(&mut intake.candidates, &mut intake.memory));
+        intake.warnings.extend(names::tell_apart(&mut intake.candidates, &mut intake.history));
         Ok(intake)
     }
 
     /// What is in `spec`, if that holds entries and is not one bot.
-    fn items_of(&mut self, spec: &str, is_said: bool, is_alone: bool, request: &Request) -> Result<Option<Vec<Item>>> {
-        let (path, languages) = (Path::new(spec), &request.running.languages);
-        if spec.starts_with(ai::PREFIX) || !items::can_hold(path) {
+    fn items_of(
+        &mut self,
+        spec: &BotSpec,
+        is_said: bool,
+        is_alone: bool,
+        request: &Request,
+    ) -> Result<Option<Vec<FolderItem>>> {
+        let languages = &request.contest.running.languages;
+        let Some(path) = spec.path().filter(|path| items::can_hold(path)) else {
             let error =
                 Error::new(format!("there is no folder or archive at {spec}")).help("check what --entries names");
             return if is_said { Err(error) } else { Ok(None) };
-        }
-        if !(is_said || is_alone || self.memory.knows(path)) {
+        };
+        if !(is_said || is_alone || self.history.knows(path)) {
             match if path.is_dir() { Holding::of(path, languages) } else { Holding::OneBot } {
                 Holding::Bots => {}
                 Holding::OneBot => return Ok(None),
@@ -179,43 +183,49 @@ impl Intake {
                 }
             }
         }
-        self.memory.folders.insert(fingerprint(path));
+        self.history.folders.insert(fingerprint(path));
         items::inside(path, is_alone, request, &mut self.passed_over).map(Some)
     }
 }
 
 /// The one bot that `spec` names.
-fn single(spec: &str, request: &Request) -> Result<Candidate> {
-    let (path, languages) = (Path::new(spec), &request.running.languages);
-    let form = if spec.starts_with(ai::PREFIX) {
-        let entrant = Entrant::load(spec, &request.running)?;
-        entrant.setup(&request.arena.rules)?;
-        Form::BuiltIn(entrant)
-    } else if path.exists() {
-        Form::at(path, languages)?
-    } else {
+fn single(spec: &BotSpec, request: &Request) -> Result<Candidate> {
+    let running = &request.contest.running;
+    let readiness = match spec.path() {
+        _ if spec.is_builtin() => {
+            let entrant = Entrant::load(spec, running)?;
+            entrant.player_spec(&request.arena.rules)?;
+            Readiness::BuiltIn(entrant)
+        }
+        Some(path) if path.exists() => Readiness::at(path, &running.languages)?,
         // A slip of the hand must not withdraw a bot, so what is not there is an error, unless it is a starter.
-        Form::External(Submission::find(spec, languages)?.into())
+        _ => Readiness::External(Submission::find(spec, &running.languages)?.into()),
     };
-    Ok(Candidate::new(path, form))
+    Ok(Candidate { spec: spec.clone(), ..Candidate::new(Path::new(&spec.to_string()), readiness) })
 }
 
 impl Candidate {
-    fn new(path: &Path, form: Form) -> Candidate {
-        let spec = path.display().to_string();
-        let origin = printable(&path.file_name().map_or(spec.as_str().into(), |it| it.to_string_lossy())).into_owned();
-        let name = match &form {
-            Form::BuiltIn(entrant) => entrant.name(),
-            Form::External(submission) => submission.name(),
-            Form::Refused(_) => &origin,
+    /// Empty for a built-in bot or a starter.
+    pub(super) fn path(&self) -> &Path {
+        self.spec.path().unwrap_or(Path::new(""))
+    }
+
+    fn new(path: &Path, readiness: Readiness) -> Candidate {
+        let spec = BotSpec::Path(path.display().to_string());
+        let origin = printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()).into_owned();
+        let name = match &readiness {
+            Readiness::BuiltIn(entrant) => entrant.name(),
+            Readiness::External(submission) => submission.name(),
+            Readiness::Refused(_) => &origin,
         };
-        Candidate { name: name.to_owned(), spec, origin, form, is_listed: false, older: Vec::new() }
+        Candidate { name: name.to_owned(), spec, origin, readiness, is_listed: false, older: Vec::new() }
     }
 }
 
-impl Form {
-    pub(super) fn at(path: &Path, languages: &Languages) -> Result<Form> {
-        Ok(its_own(Submission::at(path, languages))?.map_or_else(Form::Refused, |bot| Form::External(bot.into())))
+impl Readiness {
+    pub(super) fn at(path: &Path, languages: &Languages) -> Result<Readiness> {
+        Ok(its_own(Submission::at(path, languages))?
+            .map_or_else(Readiness::Refused, |bot| Readiness::External(bot.into())))
     }
 }
 

@@ -6,7 +6,7 @@ use wildmatch::WildMatch;
 
 use super::export;
 use crate::bot::{LONGEST_NAME, archive, stem_of};
-use crate::text::split::{self, Field};
+use crate::text::split::{self, TextCell};
 use crate::text::{Error, Result, Source, steers};
 
 const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
@@ -19,10 +19,10 @@ const LAYOUT: &str = "a roster has a header `name,id`, and then a line such as `
 
 pub(super) struct Roster {
     /// In the order of entry.
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<RosterLine>,
 }
 
-pub(super) struct Row {
+pub(super) struct RosterLine {
     pub(super) name: String,
     /// The name, if the roster gives no id.
     id: String,
@@ -31,11 +31,8 @@ pub(super) struct Row {
 impl Roster {
     pub(super) fn read(path: &Path) -> Result<Roster> {
         let source = Source::read(path, 1 << 20)?;
-        if source.text.contains('\0') {
-            return Err(Error::new(format!("{} is not a text file", source.name)).help("save it as CSV"));
-        }
         let (name_at, id_at, lines) = layout(&source)?;
-        let (mut rows, mut errors) = (Vec::<Row>::new(), Vec::new());
+        let (mut rows, mut errors) = (Vec::<RosterLine>::new(), Vec::new());
         for line in lines {
             let text = |at: Option<usize>| at.and_then(|at| line.get(at)).map_or("", |cell| cell.text.as_str());
             let name = text(Some(name_at)).split_whitespace().collect::<Vec<_>>().join(" ");
@@ -44,7 +41,7 @@ impl Roster {
                 continue;
             }
             let id = text(id_at).trim_start_matches("Participant").trim();
-            let row = Row { id: if id.is_empty() { name.clone() } else { id.to_owned() }, name };
+            let row = RosterLine { id: if id.is_empty() { name.clone() } else { id.to_owned() }, name };
             let mistake = if row.name.is_empty() || row.name.chars().count() > LONGEST_NAME || row.name.contains(steers)
             {
                 Some(("this line has no name that can be shown".to_owned(), "a name is 1 to 64 characters on one line"))
@@ -88,7 +85,7 @@ impl Roster {
     }
 }
 
-impl Row {
+impl RosterLine {
     /// How well the item fits: 0 for not at all. In an export, only the part that the site wrote counts.
     fn fit(&self, item: &str, export: Option<&export::Name<'_>>) -> u8 {
         let stem = archive::stem(item).unwrap_or_else(|| stem_of(item));
@@ -125,23 +122,23 @@ fn has_run(words: &[String], run: &[String]) -> bool {
     !run.is_empty() && words.windows(run.len()).any(|window| window == run)
 }
 
-fn span(line: &[Field]) -> std::ops::Range<usize> {
+fn span(line: &[TextCell]) -> std::ops::Range<usize> {
     line[0].span.start..line[line.len() - 1].span.end
 }
 
 /// Which columns have the name and the id, and the lines under the header. Without a header they are the first two.
-fn layout(source: &Source) -> Result<(usize, Option<usize>, Vec<Vec<Field>>)> {
-    let column = |line: &[Field], titles: &[&str]| {
+fn layout(source: &Source) -> Result<(usize, Option<usize>, Vec<Vec<TextCell>>)> {
+    let column = |line: &[TextCell], titles: &[&str]| {
         titles.iter().find_map(|title| line.iter().position(|cell| words(&cell.text).concat() == *title))
     };
-    let width = |line: &Vec<Field>| line.iter().rposition(|cell| !cell.text.is_empty()).map_or(0, |last| last + 1);
+    let width = |line: &Vec<TextCell>| line.iter().rposition(|cell| !cell.text.is_empty()).map_or(0, |last| last + 1);
     let mut readings = SEPARATORS.map(|separator| split::rows(&source.text, separator));
     // The separator is the one that splits the most lines.
     readings.sort_by_key(|lines| std::cmp::Reverse(lines.iter().filter(|line| line.len() > 1).count()));
-    let titles = |line: &Vec<Field>| Some((column(line, &NAME_TITLES)?, column(line, &ID_TITLES)));
+    let titles = |line: &Vec<TextCell>| Some((column(line, &NAME_TITLES)?, column(line, &ID_TITLES)));
     for needs_id in [true, false] {
         for lines in &mut readings {
-            let is_header = |line: &Vec<Field>| titles(line).is_some_and(|(_, id)| id.is_some() || !needs_id);
+            let is_header = |line: &Vec<TextCell>| titles(line).is_some_and(|(_, id)| id.is_some() || !needs_id);
             let Some(at) = lines.iter().take(5).position(is_header) else { continue };
             let (header, rest) = (&lines[at], &lines[at + 1..]);
             let (name, id) = titles(header).unwrap_or_default();

@@ -5,9 +5,9 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use super::items::Item;
+use super::items::FolderItem;
 use super::roster::Roster;
-use super::{Candidate, Form, Intake, export, its_own};
+use super::{Candidate, Intake, Readiness, export, its_own};
 use crate::bot::{archive, stem_of};
 use crate::sandbox::Scratch;
 use crate::text::{Error, IoContext, Result, list};
@@ -17,23 +17,28 @@ use crate::tournament::request::Request;
 const SAME_TIME: Duration = Duration::from_secs(2);
 
 /// The candidate that an item is, where there is no roster.
-pub(super) fn unlisted(item: Item, request: &Request) -> Result<Candidate> {
-    let form = match lateness(&item, request) {
-        Some(reason) => Form::Refused(Error::new(reason)),
-        None => Form::at(&item.path, &request.running.languages)?,
+pub(super) fn unlisted(item: FolderItem, request: &Request) -> Result<Candidate> {
+    let readiness = match lateness(&item, request) {
+        Some(reason) => Readiness::Refused(Error::new(reason)),
+        None => Readiness::at(&item.path, &request.contest.running.languages)?,
     };
-    Ok(Candidate::new(&item.path, form))
+    Ok(Candidate::new(&item.path, readiness))
 }
 
-fn lateness(item: &Item, request: &Request) -> Option<String> {
-    let deadline = request.deadline.as_ref()?;
+fn lateness(item: &FolderItem, request: &Request) -> Option<String> {
+    let deadline = request.contest.tournament.deadline.as_ref()?;
     let is_late = export::Name::of(&item.name).is_some_and(|name| name.is_late) || deadline.is_missed_at(item.time());
     is_late.then(|| format!("it came after the deadline, {deadline}"))
 }
 
 impl Intake {
     /// A candidate for each row of `roster`, from the newest of its `items` that was in time.
-    pub(super) fn sort_out(&mut self, roster: &Roster, items: Vec<Item>, request: &Request) -> Result<Vec<Candidate>> {
+    pub(super) fn sort_out(
+        &mut self,
+        roster: &Roster,
+        items: Vec<FolderItem>,
+        request: &Request,
+    ) -> Result<Vec<Candidate>> {
         let mut owned = vec![Vec::new(); roster.rows.len()];
         let mut lacks = vec!["nothing was handed in".to_owned(); roster.rows.len()];
         for item in items {
@@ -62,22 +67,25 @@ impl Intake {
             };
             let newest = (!versions.is_empty()).then(|| versions.remove(0));
             let (path, origin) = newest.map(|item| (item.path, item.name)).unwrap_or_default();
-            let form =
-                if origin.is_empty() { Form::Refused(lack) } else { Form::at(&path, &request.running.languages)? };
+            let readiness = if origin.is_empty() {
+                Readiness::Refused(lack)
+            } else {
+                Readiness::at(&path, &request.contest.running.languages)?
+            };
             let name = row.name.clone();
             candidates.push(Candidate {
                 name,
                 origin,
                 is_listed: true,
                 older: versions,
-                ..Candidate::new(&path, form)
+                ..Candidate::new(&path, readiness)
             });
         }
         Ok(candidates)
     }
 
     /// The versions that one entrant's `items` make, the newest first. Files that a site has flattened are one version.
-    fn versions(&mut self, items: Vec<Item>, owner: &str, request: &Request) -> Result<Vec<Item>> {
+    fn versions(&mut self, items: Vec<FolderItem>, owner: &str, request: &Request) -> Result<Vec<FolderItem>> {
         let (mut flattened, mut dated) = (Vec::new(), Vec::new());
         let has_files = items.iter().any(|item| !item.name.contains("_assignsubmission_onlinetext"));
         for item in items {
@@ -90,21 +98,21 @@ impl Intake {
                 _ => dated.push((item.time(), item)),
             }
         }
-        if let Some(time) = flattened.iter().map(Item::time).max() {
+        if let Some(time) = flattened.iter().map(FolderItem::time).max() {
             dated.push((time, self.join(flattened, owner, request)?));
         }
         Ok(newest_first(dated))
     }
 
     /// A folder that holds `files` under the names that their author gave them.
-    fn join(&mut self, mut files: Vec<Item>, owner: &str, request: &Request) -> Result<Item> {
+    fn join(&mut self, mut files: Vec<FolderItem>, owner: &str, request: &Request) -> Result<FolderItem> {
         let scratch = self.joined.take().map_or_else(Scratch::new, Ok)?;
         let joining = || "put its files together";
         let folder = tempfile::tempdir_in(self.joined.insert(scratch).path()).cannot(joining)?.keep();
         files.sort_by_key(|item| std::cmp::Reverse(export::Name::of(&item.name).and_then(|name| name.upload)));
-        let mut placed: BTreeMap<String, &Item> = BTreeMap::new();
+        let mut placed: BTreeMap<String, &FolderItem> = BTreeMap::new();
         for (item, name) in files.iter().filter_map(|item| Some((item, export::Name::of(&item.name)?))) {
-            let (first, languages) = (name.first_name(), &request.running.languages);
+            let (first, languages) = (name.first_name(), &request.contest.running.languages);
             let is_code = languages.of_file(Path::new(&first)).or(languages.of_companion(Path::new(&first))).is_some();
             let is_one_of_a_kind = is_code || archive::is_archive(&first) || first.eq_ignore_ascii_case("bot.toml");
             // Data may be numbered by its author, as in `level-1.txt`.
@@ -118,16 +126,17 @@ impl Intake {
         for (name, item) in placed.into_iter().filter(|(name, _)| !["", ".", ".."].contains(&name.as_str())) {
             fs::copy(&item.path, folder.join(name)).cannot(joining)?;
         }
-        Ok(Item { path: folder, name: files[0].name.clone() })
+        Ok(FolderItem { path: folder, name: files[0].name.clone() })
     }
 }
 
-fn newest_first(mut dated: Vec<(SystemTime, Item)>) -> Vec<Item> {
-    let stem = |item: &Item| archive::stem(&item.name).unwrap_or_else(|| stem_of(&item.name)).to_owned();
+fn newest_first(mut dated: Vec<(SystemTime, FolderItem)>) -> Vec<FolderItem> {
+    let stem = |item: &FolderItem| archive::stem(&item.name).unwrap_or_else(|| stem_of(&item.name)).to_owned();
     dated.sort_by(|(_, a), (_, b)| natord::compare_ignore_case(&stem(a), &stem(b)));
     let mut ordered = Vec::new();
     while let Some(newest) = dated.iter().map(|(time, _)| *time).max() {
-        let is_as_new = |(time, _): &(SystemTime, Item)| newest.duration_since(*time).is_ok_and(|gap| gap <= SAME_TIME);
+        let is_as_new =
+            |(time, _): &(SystemTime, FolderItem)| newest.duration_since(*time).is_ok_and(|gap| gap <= SAME_TIME);
         ordered.push(dated.remove(dated.iter().rposition(is_as_new).unwrap_or(0)).1);
     }
     ordered

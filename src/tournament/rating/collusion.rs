@@ -10,7 +10,7 @@ const FALSE_ALARMS: f64 = 0.05;
 const EXAMPLES: usize = 5;
 
 #[derive(Debug)]
-pub(crate) struct Suspect {
+pub(crate) struct SuspectPair {
     pub(crate) bot: usize,
     pub(crate) partner: usize,
     pub(crate) together: Sample,
@@ -20,7 +20,7 @@ pub(crate) struct Suspect {
     /// The chance of so large a difference in any of the pairs, were there nothing in it.
     pub(crate) p: f64,
     /// The numbers of the shared matches that lean furthest that way.
-    pub(crate) examples: Vec<u64>,
+    pub(crate) examples: Vec<crate::tournament::MatchId>,
 }
 
 #[derive(Debug)]
@@ -30,7 +30,7 @@ pub(crate) struct Sample {
 }
 
 /// The suspects, the surest first.
-pub(crate) fn suspects(fit: &Fit, games: &[Distinct]) -> Vec<Suspect> {
+pub(crate) fn suspects(fit: &Fit, games: &[Distinct]) -> Vec<SuspectPair> {
     let mut histories = vec![Vec::new(); fit.strengths.len()];
     for game in games {
         fit.surprises(game).into_iter().for_each(|(bot, surprise)| histories[bot].push((game.first, surprise)));
@@ -65,7 +65,7 @@ pub(crate) fn suspects(fit: &Fit, games: &[Distinct]) -> Vec<Suspect> {
                 wins: games.iter().filter(|(played, _)| played.winner() == Some(bot)).count(),
             });
             let p = tail(&surprises, share, sum);
-            suspects.push(Suspect { bot, partner, together, apart, lifted: sum > 0.0, p, examples });
+            suspects.push(SuspectPair { bot, partner, together, apart, lifted: sum > 0.0, p, examples });
         }
     }
     suspects.iter_mut().for_each(|suspect| suspect.p *= tests);

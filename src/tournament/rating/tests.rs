@@ -1,8 +1,9 @@
-use super::collusion::{Suspect, suspects};
+use super::collusion::{SuspectPair, suspects};
 use super::*;
+use crate::batch::Fixture;
 use crate::rng::{Dice, Stream};
 use crate::tournament::played::simulated::{finished, game, race, uniform};
-use crate::tournament::played::{Fixture, Played, distinct};
+use crate::tournament::played::{Played, distinct};
 use crate::tournament::schedule::league::League;
 
 fn rate(bots: usize, matches: &[Played]) -> Vec<Rating> {
@@ -93,7 +94,7 @@ fn bots_that_always_tie_are_level_and_could_have_any_rank() {
     }
 }
 
-fn accused(bots: usize, matches: &[Played]) -> Vec<Suspect> {
+fn accused(bots: usize, matches: &[Played]) -> Vec<SuspectPair> {
     let games = distinct(matches);
     suspects(&Fit::new(bots, &games), &games)
 }

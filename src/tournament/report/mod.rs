@@ -1,7 +1,6 @@
 //! What a tournament found, worked out once for the terminal, Markdown, CSV, JSON and the site.
 
 mod markdown;
-mod site;
 mod tables;
 
 use std::path::Path;
@@ -10,17 +9,16 @@ use serde::Serialize;
 
 use super::course::Course;
 use super::folder::{self, STANDINGS};
+use super::ids::MatchId;
 use super::played::{Distinct, Played, distinct};
 use super::rating::collusion::{self, Sample};
 use super::rating::{Fit, Rating};
-use super::run::Watcher;
 use super::schedule::bracket;
 use super::schedule::series::{Decision, EXTRA_MATCHES, Series};
 use super::store::Store;
-use super::terms::{Excluded, Field, Format, Terms};
+use super::terms::{Entries, Excluded, Terms};
+use crate::contest::Format;
 use crate::text::{Result, count};
-
-pub(super) use site::film_path;
 
 /// The fields are those of `standings.json`, and of `--json`.
 #[derive(Serialize)]
@@ -32,16 +30,16 @@ pub(crate) struct Report {
     pub(crate) matches: usize,
     pub(crate) distinct: usize,
     /// The numbers of the matches that were played again after a timeout on the clock.
-    pub(crate) second_attempts: Vec<u64>,
+    pub(crate) second_attempts: Vec<MatchId>,
     pub(crate) excluded: Vec<Excluded>,
-    pub(crate) standings: Vec<Standing>,
+    pub(crate) standings: Vec<BotStanding>,
     pub(crate) maps: Vec<MapWins>,
     pub(crate) suspects: Vec<Suspect>,
     pub(crate) stages: Vec<Vec<Group>>,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Standing {
+pub(crate) struct BotStanding {
     pub(crate) place: usize,
     pub(crate) name: String,
     pub(crate) author: Option<String>,
@@ -56,7 +54,7 @@ pub(crate) struct Standing {
     pub(crate) first_fault: Option<FirstFault>,
     /// Its index in the order of entry.
     #[serde(skip)]
-    bot: usize,
+    pub(crate) bot: usize,
 }
 
 #[derive(Clone, Default, Serialize)]
@@ -73,7 +71,7 @@ pub(crate) struct Tally {
 #[derive(Serialize)]
 pub(crate) struct FirstFault {
     #[serde(rename = "match")]
-    pub(crate) number: u64,
+    pub(crate) number: MatchId,
     pub(crate) text: String,
 }
 
@@ -92,7 +90,7 @@ pub(crate) struct Suspect {
     pub(crate) partner: String,
     pub(crate) summary: String,
     pub(crate) p: f64,
-    pub(crate) matches: Vec<u64>,
+    pub(crate) matches: Vec<MatchId>,
 }
 
 /// A series, or a bye.
@@ -103,7 +101,7 @@ pub(crate) struct Group {
     pub(crate) decided_by: Decision,
     /// How it was decided, in words that follow the winner's name.
     pub(crate) summary: String,
-    pub(crate) matches: Vec<u64>,
+    pub(crate) matches: Vec<MatchId>,
 }
 
 #[derive(Serialize)]
@@ -115,10 +113,10 @@ pub(crate) struct Contender {
 
 /// All that the reports are made from.
 #[derive(Clone, Copy)]
-pub(super) struct Sources<'a> {
+pub(crate) struct Sources<'a> {
     pub(super) terms: &'a Terms,
-    pub(super) field: &'a Field,
-    pub(super) course: &'a Course,
+    pub(crate) field: &'a Entries,
+    pub(crate) course: &'a Course,
 }
 
 impl Report {
@@ -140,20 +138,19 @@ impl Report {
             standings: sources.standings(&fit.ratings(), &games, store)?,
             maps: sources.map_wins(),
             suspects,
-            stages: course.stages.iter().map(groups).collect(),
+            stages: course.schedule.stages().iter().map(groups).collect(),
         })
     }
 
-    /// Writes every report into `dir`.
-    pub(super) fn publish(&self, sources: Sources, dir: &Path, jobs: usize, watcher: &dyn Watcher) -> Result<()> {
+    /// Writes the standings and the list of matches into `dir`.
+    pub(super) fn publish(&self, sources: Sources, dir: &Path) -> Result<()> {
         folder::put_with(&dir.join(STANDINGS), |file| {
             serde_json::to_writer_pretty(&mut *file, self)?;
             writeln!(file)
         })?;
         folder::put(&dir.join("standings.md"), markdown::render(self))?;
         folder::put_with(&dir.join("standings.csv"), |file| tables::standings(self, file))?;
-        folder::put_with(&dir.join("matches.csv"), |file| tables::matches(sources, file))?;
-        site::publish(self, sources, dir, jobs, watcher)
+        folder::put_with(&dir.join("matches.csv"), |file| tables::matches(sources, file))
     }
 
     /// `A league of 9 bots under classic rules: 108 matches, 104 distinct, from seed 7`.
@@ -198,7 +195,7 @@ impl Report {
 
     /// The name of stage `index`.
     pub(crate) fn stage_name(&self, index: usize) -> String {
-        match self.stages.len() - index {
+        match self.stages[index].len() {
             _ if self.format == Format::Series => "Series".to_owned(),
             1 => "Final".to_owned(),
             _ => format!("Stage {}", index + 1),
@@ -206,24 +203,24 @@ impl Report {
     }
 }
 
-impl Standing {
+impl BotStanding {
     /// `2–4`, or `1`.
     pub(crate) fn ranks(&self) -> String {
-        let Standing { best_rank: best, worst_rank: worst, .. } = self;
+        let BotStanding { best_rank: best, worst_rank: worst, .. } = self;
         if best == worst { best.to_string() } else { format!("{best}–{worst}") }
     }
 }
 
 impl<'a> Sources<'a> {
-    fn name(self, bot: usize) -> &'a str {
+    pub(crate) fn name(self, bot: usize) -> &'a str {
         &self.field.entries[bot].name
     }
 
-    fn map_name(self, played: &Played) -> &'a str {
+    pub(crate) fn map_name(self, played: &Played) -> &'a str {
         &self.terms.ground(played.fixture.sudden_death).maps[played.fixture.map].name
     }
 
-    fn standings(self, ratings: &[Rating], games: &[Distinct], store: &Store) -> Result<Vec<Standing>> {
+    fn standings(self, ratings: &[Rating], games: &[Distinct], store: &Store) -> Result<Vec<BotStanding>> {
         let mut tallies = vec![Tally::default(); ratings.len()];
         let mut first_faults = vec![None; ratings.len()];
         for played in &self.course.matches {
@@ -243,9 +240,10 @@ impl<'a> Sources<'a> {
         let tenths = |points: f64| (points * 10.0).round() / 10.0;
         let by_rating =
             |own: &Rating| 1 + ratings.iter().filter(|other| tenths(other.rating) > tenths(own.rating)).count();
-        let places = match self.terms.format {
-            Format::League => ratings.iter().map(by_rating).collect(),
-            Format::Series | Format::Bracket => bracket::places(&self.course.stages, ratings.len()),
+        // Until its final is over, a bracket has only ratings to go by.
+        let places = match self.course.schedule.stages() {
+            stages @ [.., last] if last.len() == 1 => bracket::places(stages, ratings.len()),
+            _ => ratings.iter().map(by_rating).collect(),
         };
         let mut standings = Vec::new();
         for (bot, ((entry, fitted), tally)) in self.field.entries.iter().zip(ratings).zip(tallies).enumerate() {
@@ -253,7 +251,7 @@ impl<'a> Sources<'a> {
                 Some((number, seat)) => store.first_fault(number, seat)?.map(|text| FirstFault { number, text }),
                 None => None,
             };
-            standings.push(Standing {
+            standings.push(BotStanding {
                 place: places[bot],
                 name: entry.name.clone(),
                 author: entry.author.clone(),
@@ -296,7 +294,7 @@ impl<'a> Sources<'a> {
         maps
     }
 
-    fn suspect(self, suspect: collusion::Suspect) -> Suspect {
+    fn suspect(self, suspect: collusion::SuspectPair) -> Suspect {
         let (name, partner) = (self.name(suspect.bot).to_owned(), self.name(suspect.partner).to_owned());
         let record =
             |Sample { games, wins }| format!("{}% of {}", percent(wins as u64, games as u64), count(games, "game"));

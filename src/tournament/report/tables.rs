@@ -14,7 +14,9 @@ pub(super) fn standings(report: &Report, file: &mut dyn Write) -> io::Result<()>
         let (tally, author) = (&standing.tally, standing.author.as_deref().unwrap_or_default());
         let rating = (standing.rating, standing.low, standing.high, standing.best_rank, standing.worst_rank);
         let counts = (tally.matches, tally.distinct, tally.wins, tally.ties, tally.faults, tally.forfeits);
-        table.serialize((standing.place, text(&standing.name), text(author), rating, counts, &standing.sha256))?;
+        table
+            .serialize((standing.place, text(&standing.name), text(author), rating, counts, &standing.sha256))
+            .map_err(unwrap_io)?;
     }
     table.flush()
 }
@@ -29,10 +31,18 @@ pub(super) fn matches(sources: Sources, file: &mut dyn Write) -> io::Result<()> 
         for (seat, (bot, score)) in played.seats().enumerate() {
             let turn = fixture.order.iter().position(|&mover| mover == seat).map(|turn| turn + 1);
             let score = (score.place, score.hp, score.dealt, score.taken, score.faults, score.forfeit);
-            table.serialize((&game, seat + 1, turn, text(sources.name(bot)), score))?;
+            table.serialize((&game, seat + 1, turn, text(sources.name(bot)), score)).map_err(unwrap_io)?;
         }
     }
     table.flush()
+}
+
+/// The crate's own conversion would hide that the disk is full.
+fn unwrap_io(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
 }
 
 fn begin<'a>(file: &'a mut dyn Write, columns: &str) -> io::Result<csv::Writer<&'a mut dyn Write>> {

@@ -1,21 +1,60 @@
 //! The bracket: groups play a series each, and their winners go on until one is left.
 
-use super::series::{Format, Results, Series};
-use crate::text::Result;
+use super::Schedule;
+use super::seating::Seating;
+use super::series::{Series, SeriesTerms};
+use crate::batch::Fixture;
 use crate::tournament::played::Played;
 
-/// Plays every stage, in groups of at most `seats`. A bye is a series of one.
-pub(crate) fn play(format: &Format, seats: usize, results: Results, all: &mut Vec<Played>) -> Result<Vec<Vec<Series>>> {
-    let mut groups = draw(format.names.len(), seats);
-    let mut stages = Vec::new();
-    loop {
-        let stage = format.play(&groups, results, all)?;
-        groups = stage.chunks(seats).map(|feeders| feeders.iter().map(Series::winner).collect()).collect();
-        let last = stage.len() == 1;
-        stages.push(stage);
-        if last {
-            return Ok(stages);
+/// The series of a stage are played side by side. A bye is a series of one.
+pub(crate) struct Bracket {
+    terms: SeriesTerms,
+    /// The most bots in a group.
+    seats: usize,
+    /// The series of the stage that is being played.
+    open: Vec<(Series, Seating)>,
+    /// For each fixture that was last dealt, the index of its series.
+    owners: Vec<usize>,
+    ended: Vec<Vec<Series>>,
+}
+
+impl Bracket {
+    pub(crate) fn new(terms: SeriesTerms, seats: usize) -> Bracket {
+        let open = draw(terms.names.len(), seats).iter().map(|group| (Series::of(group), Seating::default())).collect();
+        Bracket { terms, seats, open, owners: Vec::new(), ended: Vec::new() }
+    }
+
+    /// Closes the open stage, and seats its winners in the next.
+    fn end_stage(&mut self) {
+        let stage: Vec<Series> = self.open.drain(..).map(|(series, _)| series.settled()).collect();
+        if stage.len() > 1 {
+            let winners: Vec<usize> = stage.iter().map(Series::winner).collect();
+            self.open = winners.chunks(self.seats).map(|group| (Series::of(group), Seating::default())).collect();
         }
+        self.ended.push(stage);
+    }
+}
+
+impl Schedule for Bracket {
+    fn next(&mut self, results: &[Played]) -> Vec<Fixture> {
+        for (owner, played) in self.owners.drain(..).zip(results) {
+            self.open[owner].0.count(played, self.terms.games);
+        }
+        let mut fixtures = Vec::new();
+        while fixtures.is_empty() && !self.open.is_empty() {
+            for (owner, (series, seating)) in self.open.iter_mut().enumerate() {
+                fixtures.extend(self.terms.next(series, seating));
+                self.owners.resize(fixtures.len(), owner);
+            }
+            if fixtures.is_empty() {
+                self.end_stage();
+            }
+        }
+        fixtures
+    }
+
+    fn stages(&self) -> &[Vec<Series>] {
+        &self.ended
     }
 }
 
@@ -55,8 +94,8 @@ pub(crate) fn places(stages: &[Vec<Series>], bots: usize) -> Vec<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tournament::played::Fixture;
     use crate::tournament::played::simulated::finished;
+    use crate::tournament::schedule::play_out;
 
     #[test]
     fn byes_go_to_the_earliest_entries() {
@@ -78,9 +117,10 @@ mod tests {
                 assert!((2..=seats).contains(&places.len()));
                 finished(fixture, &places)
             };
-            let format = Format { names: &vec!["bot"; bots], maps: 1, tie_maps: 1, games: 1, seed: 1 };
-            let mut results = |fixtures: Vec<Fixture>| Ok(fixtures.into_iter().map(later_is_stronger).collect());
-            let places = places(&play(&format, seats, &mut results, &mut Vec::new()).unwrap(), bots);
+            let terms = SeriesTerms { names: vec![String::new(); bots], maps: 1, tie_maps: 1, games: 1, seed: 1 };
+            let mut bracket = Bracket::new(terms, seats);
+            play_out(&mut bracket, later_is_stronger);
+            let places = places(bracket.stages(), bots);
             assert_eq!(places[bots - 1], 1);
             // As in a match, a place is one more than the number of bots that did better.
             assert!(places.iter().all(|&own| own == 1 + places.iter().filter(|&&other| other < own).count()));

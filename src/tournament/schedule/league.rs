@@ -3,8 +3,8 @@
 //! A plan is only ever added to. So a newcomer gets matches of its own, and what was played stays played.
 
 use super::seating::Seating;
+use crate::batch::Fixture;
 use crate::rng::{self, Dice, Stream};
-use crate::tournament::played::Fixture;
 
 pub(crate) struct League {
     /// For each bot, its camp. Two bots of one camp never meet.
@@ -18,7 +18,7 @@ pub(crate) struct League {
 }
 
 /// What a plan has given each bot so far.
-struct Tally {
+struct PlanTally {
     games: Vec<u32>,
     meetings: Vec<Vec<u32>>,
     seating: Seating,
@@ -41,7 +41,7 @@ impl League {
     pub(crate) fn complete(&self, plan: &[Fixture], next: u64) -> Vec<Fixture> {
         let (bots, size) = (self.camps.len(), self.group_size());
         let mut tally =
-            Tally { games: vec![0; bots], meetings: vec![vec![0; bots]; bots], seating: Seating::default() };
+            PlanTally { games: vec![0; bots], meetings: vec![vec![0; bots]; bots], seating: Seating::default() };
         plan.iter().for_each(|fixture| tally.note(fixture));
         // Newcomers all lack matches, and would be given only each other: no rating could then place them among the
         // rest. So they meet no more often than any two bots would have, had all started together.
@@ -62,7 +62,7 @@ impl League {
     }
 
     /// The bot that most lacks matches, then one by one those that it has met least.
-    fn group(&self, tally: &Tally, size: usize, quota: u32, dice: &mut Stream) -> Vec<usize> {
+    fn group(&self, tally: &PlanTally, size: usize, quota: u32, dice: &mut Stream) -> Vec<usize> {
         let mut group: Vec<usize> = Vec::with_capacity(size);
         for _ in 0..size {
             let rank = |&bot: &usize| {
@@ -78,7 +78,7 @@ impl League {
     }
 }
 
-impl Tally {
+impl PlanTally {
     fn note(&mut self, fixture: &Fixture) {
         self.seating.note(fixture);
         for &bot in &fixture.bots {

@@ -5,14 +5,14 @@
 
 use std::collections::HashMap;
 
-use super::LARGEST_GROUP;
+use crate::batch::Fixture;
+use crate::contest::LARGEST_GROUP;
 use crate::rng::{Dice, Stream};
-use crate::tournament::played::Fixture;
 
 /// How much more it matters that a bot has had each slot equally often than that a pair has had each pair of slots.
 const OWN_WEIGHT: u32 = 4;
 
-type Row = [u32; LARGEST_GROUP];
+type SlotCounts = [u32; LARGEST_GROUP];
 /// How often each permutation was used, in the order of [`permutations`].
 type Uses = [u32; 24];
 
@@ -22,7 +22,7 @@ pub(super) struct Seating {
     seats: Slots,
     turns: Slots,
     /// By map: how often each seat has had each turn, so that the worth of a seat can be told from that of a turn.
-    seat_turns: HashMap<usize, [Row; LARGEST_GROUP]>,
+    seat_turns: HashMap<usize, [SlotCounts; LARGEST_GROUP]>,
 }
 
 /// The record of one kind of slot: seats, or places in the turn order.
@@ -31,9 +31,9 @@ struct Slots {
     /// By map and list of bots.
     groups: HashMap<(usize, Vec<usize>), Uses>,
     /// By bot and map, and with `None` over all maps.
-    own: HashMap<(usize, Option<usize>), Row>,
+    own: HashMap<(usize, Option<usize>), SlotCounts>,
     /// By pair, the earlier entry first.
-    pairs: HashMap<(usize, usize), [Row; LARGEST_GROUP]>,
+    pairs: HashMap<(usize, usize), [SlotCounts; LARGEST_GROUP]>,
 }
 
 impl Seating {
@@ -79,7 +79,13 @@ impl Seating {
 
 impl Slots {
     /// For each slot, the index into `bots` of the bot that takes it. `extra` is a cost by index and slot.
-    fn rarest(&self, bots: &[usize], map: usize, extra: &[Row; LARGEST_GROUP], dice: &mut Stream) -> &'static [usize] {
+    fn rarest(
+        &self,
+        bots: &[usize],
+        map: usize,
+        extra: &[SlotCounts; LARGEST_GROUP],
+        dice: &mut Stream,
+    ) -> &'static [usize] {
         let uses = self.groups.get(&(map, bots.to_vec())).copied().unwrap_or_default();
         let mut own = *extra;
         let mut pairs = [[None; LARGEST_GROUP]; LARGEST_GROUP];

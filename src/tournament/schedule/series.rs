@@ -5,21 +5,19 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use super::seating::Seating;
+use crate::batch::Fixture;
 use crate::rng;
-use crate::text::Result;
-use crate::tournament::played::{Fixture, Played};
+use crate::tournament::ids::MatchId;
+use crate::tournament::played::Played;
 
 /// The most extra matches under the tournament's rules, and then again under the tie-break rules. Careful bots can
 /// tie for ever.
 pub(crate) const EXTRA_MATCHES: usize = 6;
 
-/// Gives the results of fixtures in their order, by playing them or by looking them up.
-pub(crate) type Results<'a> = &'a mut dyn FnMut(Vec<Fixture>) -> Result<Vec<Played>>;
-
 /// What all the series of a tournament have in common.
-pub(crate) struct Format<'a> {
+pub(crate) struct SeriesTerms {
     /// The name of each bot. Seeds follow from names, so a group that is drawn again needs no new match.
-    pub(crate) names: &'a [&'a str],
+    pub(crate) names: Vec<String>,
     pub(crate) maps: usize,
     /// How many maps the tie-break rules have.
     pub(crate) tie_maps: usize,
@@ -43,14 +41,14 @@ pub(crate) enum Decision {
 #[derive(Clone, Debug)]
 pub(crate) struct Series {
     /// The winner, then the others by wins, damage dealt and order of entry.
-    pub(crate) lines: Vec<Line>,
+    pub(crate) lines: Vec<SeriesScore>,
     pub(crate) decision: Decision,
     /// The numbers of its matches.
-    pub(crate) matches: Vec<u64>,
+    pub(crate) matches: Vec<MatchId>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Line {
+pub(crate) struct SeriesScore {
     pub(crate) bot: usize,
     pub(crate) wins: u32,
     pub(crate) dealt: u64,
@@ -58,33 +56,17 @@ pub(crate) struct Line {
     contender: bool,
 }
 
-impl Format<'_> {
-    /// Plays a series for each of `groups`, side by side, and adds their matches to `all`.
-    pub(crate) fn play(&self, groups: &[Vec<usize>], results: Results, all: &mut Vec<Played>) -> Result<Vec<Series>> {
-        let mut open: Vec<(Series, Seating)> =
-            groups.iter().map(|bots| (Series::of(bots), Seating::default())).collect();
-        loop {
-            let mut owners = Vec::new();
-            let mut fixtures = Vec::new();
-            for (index, (series, seating)) in open.iter_mut().enumerate().filter(|(_, (series, _))| series.tied()) {
-                let done = series.matches.len();
-                for nth in done..(done + 1).max(self.games).min(self.games + 2 * EXTRA_MATCHES) {
-                    owners.push(index);
-                    fixtures.push(self.fixture(&groups[index], nth, seating));
-                }
-            }
-            if fixtures.is_empty() {
-                return Ok(open.into_iter().map(|(series, _)| series.settled()).collect());
-            }
-            for (index, played) in owners.into_iter().zip(results(fixtures)?) {
-                open[index].0.count(&played, self.games);
-                all.push(played);
-            }
-        }
+impl SeriesTerms {
+    /// The matches that `series` needs next: all the first ones at once, and then one at a time while it is tied.
+    pub(super) fn next(&self, series: &Series, seating: &mut Seating) -> Vec<Fixture> {
+        let group: Vec<usize> = series.lines.iter().map(|line| line.bot).collect();
+        let done = series.matches.len();
+        let end = if series.tied() { (done + 1).max(self.games).min(self.games + 2 * EXTRA_MATCHES) } else { done };
+        (done..end).map(|nth| self.fixture(&group, nth, seating)).collect()
     }
 
     fn fixture(&self, group: &[usize], nth: usize, seating: &mut Seating) -> Fixture {
-        let names: Vec<&str> = group.iter().map(|&bot| self.names[bot]).collect();
+        let names: Vec<&str> = group.iter().map(|&bot| self.names[bot].as_str()).collect();
         let seed = rng::derive(self.seed, &format!("series {nth}\n{}", names.join("\n")));
         let sudden_death = nth >= self.games + EXTRA_MATCHES;
         let map = nth % if sudden_death { self.tie_maps } else { self.maps };
@@ -95,8 +77,8 @@ impl Format<'_> {
 }
 
 impl Series {
-    fn of(bots: &[usize]) -> Series {
-        let lines = bots.iter().map(|&bot| Line { bot, wins: 0, dealt: 0, contender: true }).collect();
+    pub(super) fn of(bots: &[usize]) -> Series {
+        let lines = bots.iter().map(|&bot| SeriesScore { bot, wins: 0, dealt: 0, contender: true }).collect();
         Series { lines, decision: Decision::Bye, matches: Vec::new() }
     }
 
@@ -109,7 +91,7 @@ impl Series {
     }
 
     /// Counts a match. After the first `games` the whole group plays on, but only those tied for the lead can win.
-    fn count(&mut self, played: &Played, games: usize) {
+    pub(super) fn count(&mut self, played: &Played, games: usize) {
         self.matches.push(played.number);
         for line in &mut self.lines {
             line.wins += u32::from(played.winner() == Some(line.bot));
@@ -124,7 +106,7 @@ impl Series {
     }
 
     /// Keeps the contenders with the most of `merit`.
-    fn narrow<M: Ord>(&mut self, step: Decision, merit: impl Fn(&Line) -> M) {
+    fn narrow<M: Ord>(&mut self, step: Decision, merit: impl Fn(&SeriesScore) -> M) {
         if self.tied() {
             let best = self.lines.iter().filter(|line| line.contender).map(&merit).max();
             self.lines.iter_mut().for_each(|line| line.contender &= Some(merit(line)) == best);
@@ -132,7 +114,7 @@ impl Series {
         }
     }
 
-    fn settled(mut self) -> Series {
+    pub(super) fn settled(mut self) -> Series {
         self.narrow(Decision::Damage, |line| line.dealt);
         self.narrow(Decision::OrderOfEntry, |line| Reverse(line.bot));
         self.lines.sort_by_key(|line| (Reverse((line.contender, line.wins, line.dealt)), line.bot));
@@ -144,12 +126,14 @@ impl Series {
 mod tests {
     use super::*;
     use crate::tournament::played::simulated::finished;
+    use crate::tournament::schedule::bracket::Bracket;
+    use crate::tournament::schedule::{Schedule, play_out};
 
     /// A series of three bots in which match n is won by `winners[n]`; `-` and all further matches are tied.
     /// Bot `bruiser` deals 1 damage in each.
     fn series(winners: &str, bruiser: Option<usize>) -> (usize, Decision, Vec<Played>) {
         let mut winners = winners.chars().map(|winner| winner.to_digit(10).map(|bot| bot as usize));
-        let mut play = |fixture: Fixture| {
+        let play = |fixture: Fixture| {
             let winner = winners.next().flatten();
             let places: Vec<u32> =
                 fixture.bots.iter().map(|&bot| 1 + u32::from(winner.is_some_and(|w| w != bot))).collect();
@@ -159,10 +143,11 @@ mod tests {
             }
             played
         };
-        let format = Format { names: &["a", "b", "c"], maps: 3, tie_maps: 3, games: 3, seed: 1 };
-        let mut all = Vec::new();
-        let mut results = |fixtures: Vec<Fixture>| Ok(fixtures.into_iter().map(&mut play).collect());
-        let series = format.play(&[vec![0, 1, 2]], &mut results, &mut all).unwrap().remove(0);
+        let terms =
+            SeriesTerms { names: ["a", "b", "c"].map(String::from).into(), maps: 3, tie_maps: 3, games: 3, seed: 1 };
+        let mut bracket = Bracket::new(terms, 3);
+        let all = play_out(&mut bracket, play);
+        let series = &bracket.stages()[0][0];
         (series.winner(), series.decision, all)
     }
 

@@ -1,25 +1,25 @@
 //! Why a call was a fault, and what to do about it.
 
-use super::trial::Trial;
-use super::{Finding, Patient, Severity, crashes, wording};
+use super::position_run::PositionRun;
+use super::{Finding, Severity, Subject, crashes, wording};
 use crate::protocol::{Answer, Stop};
 
 /// One finding for each kind of fault, however many positions showed it.
-pub(super) fn explain(trials: &[Trial<'_>], patient: &Patient<'_>) -> Vec<Finding> {
+pub(super) fn explain(runs: &[PositionRun<'_>], subject: &Subject<'_>) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
-    for trial in trials.iter().filter(|trial| trial.fault().is_some()) {
-        let Some(exchange) = trial.exchanges.last() else { continue };
-        let finding = diagnose(&exchange.answer, patient);
+    for run in runs.iter().filter(|run| run.fault().is_some()) {
+        let Some(exchange) = run.exchanges.last() else { continue };
+        let finding = diagnose(&exchange.answer, subject);
         if findings.iter().all(|known| known.code != finding.code) {
-            findings.push(finding.seen(trial, exchange));
+            findings.push(finding.seen(run, exchange));
         }
     }
     findings
 }
 
-fn diagnose(answer: &Answer, patient: &Patient<'_>) -> Finding {
-    let cause = answer.cause(&patient.ruleset.rules().commands);
-    let limits = patient.running.limits();
+fn diagnose(answer: &Answer, subject: &Subject<'_>) -> Finding {
+    let cause = answer.cause(&subject.ruleset.rules().commands);
+    let limits = subject.running.quotas();
     let (code, problem, advice) = match answer.stopped {
         Some(Stop::Cpu) => (
             "too_slow",
@@ -27,10 +27,10 @@ fn diagnose(answer: &Answer, patient: &Patient<'_>) -> Finding {
             format!(
                 "Look for a loop that never ends, such as a search that does not mark the cells it has seen. {}A \
                  timeout ends the turn, and the third one forfeits the match.",
-                patient.advice_on_starting()
+                subject.advice_on_starting()
             ),
         ),
-        Some(Stop::Clock) if patient.resident => (
+        Some(Stop::Clock) if subject.resident => (
             "no_answer",
             format!("it is resident, and gives {cause}"),
             "For each line that it reads from standard input, print one whole line and flush it.".to_owned(),
@@ -58,13 +58,13 @@ fn diagnose(answer: &Answer, patient: &Patient<'_>) -> Finding {
             format!("it is {cause}"),
             format!("A bot may write {} MiB, and have {} processes and threads.", limits.disk >> 20, limits.tasks),
         ),
-        None if answer.exit != Some(0) => return crashes::of_call(answer, &cause, patient),
-        None => return wording::of_call(answer, &cause, patient),
+        None if answer.exit != Some(0) => return crashes::of_call(answer, &cause, subject),
+        None => return wording::of_call(answer, &cause, subject),
     };
     Finding::new(Severity::Error, code, problem, advice)
 }
 
-impl Patient<'_> {
+impl Subject<'_> {
     /// How its language writes to standard error.
     pub(super) fn advice_on_notes(&self) -> String {
         match self.language.and_then(|language| language.notes.as_ref()) {

@@ -1,7 +1,7 @@
 //! What is no fault, and still costs a bot matches or its author time.
 
-use super::trial::{self, Exchange, Trial};
-use super::{Finding, Patient, Severity, positions, wording};
+use super::position_run::{self, Exchange, PositionRun};
+use super::{Finding, Severity, Subject, positions, wording};
 use crate::game::Event;
 use crate::protocol::Command;
 use crate::referee::Entrant;
@@ -14,9 +14,9 @@ const REPEATED_CALLS: usize = 10;
 const WASTED_CALLS: usize = 3;
 
 /// Plays the first position and the last again, and reports the first command that differs.
-pub(super) fn repeat(trials: &[Trial<'_>], bot: &Entrant, patient: &Patient<'_>) -> Result<Option<Finding>> {
-    for first in trials.first().into_iter().chain(trials.last()) {
-        let second = Trial::play(first.position, first.exchanges.len().min(REPEATED_CALLS), bot, patient)?;
+pub(super) fn repeat(runs: &[PositionRun<'_>], bot: &Entrant, subject: &Subject<'_>) -> Result<Option<Finding>> {
+    for first in runs.first().into_iter().chain(runs.last()) {
+        let second = PositionRun::play(first.position, first.exchanges.len().min(REPEATED_CALLS), bot, subject)?;
         let mut pairs = first.exchanges.iter().zip(&second.exchanges);
         if let Some((then, now)) = pairs.find(|(then, now)| then.ruling != now.ruling) {
             let said =
@@ -30,25 +30,25 @@ pub(super) fn repeat(trials: &[Trial<'_>], bot: &Entrant, patient: &Patient<'_>)
     Ok(None)
 }
 
-pub(super) fn observe(trials: &[Trial<'_>], patient: &Patient<'_>) -> Vec<Finding> {
-    let first = |habit: &dyn Fn(&Trial<'_>, &Exchange) -> Option<Finding>| {
-        let calls = trials.iter().flat_map(|trial| trial.exchanges.iter().map(move |exchange| (trial, exchange)));
+pub(super) fn observe(runs: &[PositionRun<'_>], subject: &Subject<'_>) -> Vec<Finding> {
+    let first = |habit: &dyn Fn(&PositionRun<'_>, &Exchange) -> Option<Finding>| {
+        let calls = runs.iter().flat_map(|run| run.exchanges.iter().map(move |exchange| (run, exchange)));
         let mut valid = calls.filter(|(_, exchange)| exchange.ruling.is_ok());
-        valid.find_map(|(trial, exchange)| Some(habit(trial, exchange)?.seen(trial, exchange)))
+        valid.find_map(|(run, exchange)| Some(habit(run, exchange)?.seen(run, exchange)))
     };
     let found = [
-        first(&|_, exchange| extra_lines(exchange, patient)),
+        first(&|_, exchange| extra_lines(exchange, subject)),
         first(&|_, exchange| late_failure(exchange)),
         first(&walks_into_trap),
-        slowness(trials, patient),
-        trials.iter().find_map(wasted_calls),
-        idleness(trials).or_else(|| missed_push(trials, patient)),
+        slowness(runs, subject),
+        runs.iter().find_map(wasted_calls),
+        idleness(runs).or_else(|| missed_push(runs, subject)),
     ];
     found.into_iter().flatten().collect()
 }
 
-fn extra_lines(exchange: &Exchange, patient: &Patient<'_>) -> Option<Finding> {
-    let (code, problem, advice) = match wording::commands_in(&exchange.answer.stdout, &patient.ruleset.rules().commands)
+fn extra_lines(exchange: &Exchange, subject: &Subject<'_>) -> Option<Finding> {
+    let (code, problem, advice) = match wording::commands_in(&exchange.answer.stdout, &subject.ruleset.rules().commands)
     {
         _ if exchange.answer.ignored_lines() == 0 => return None,
         2.. => (
@@ -56,7 +56,7 @@ fn extra_lines(exchange: &Exchange, patient: &Patient<'_>) -> Option<Finding> {
             "it prints several commands in one call",
             "Only the first counts. The bot is called again, with new files, while it has EP.".to_owned(),
         ),
-        _ => ("extra_lines", "it prints more after its command, which is ignored", patient.advice_on_notes()),
+        _ => ("extra_lines", "it prints more after its command, which is ignored", subject.advice_on_notes()),
     };
     Some(Finding::new(Severity::Warning, code, problem, advice))
 }
@@ -69,8 +69,8 @@ fn late_failure(exchange: &Exchange) -> Option<Finding> {
     })
 }
 
-fn walks_into_trap(trial: &Trial<'_>, exchange: &Exchange) -> Option<Finding> {
-    let own = trial.position.seat;
+fn walks_into_trap(run: &PositionRun<'_>, exchange: &Exchange) -> Option<Finding> {
+    let own = run.position.seat;
     // What follows the start of another turn is not this command's doing.
     let mut events =
         exchange.events.iter().take_while(|event| !matches!(event, Event::Turn { .. } | Event::Close { .. }));
@@ -81,20 +81,20 @@ fn walks_into_trap(trial: &Trial<'_>, exchange: &Exchange) -> Option<Finding> {
         .then(|| Finding::new(Severity::Warning, "walks_into_trap", "it walks into a trap, and dies", advice))
 }
 
-fn slowness(trials: &[Trial<'_>], patient: &Patient<'_>) -> Option<Finding> {
-    let (limit, slowest) = (patient.running.time_limit, *trial::times(trials, patient).last()?);
+fn slowness(runs: &[PositionRun<'_>], subject: &Subject<'_>) -> Option<Finding> {
+    let (limit, slowest) = (subject.running.limits.time, *position_run::times(runs, subject).last()?);
     (slowest > limit / 2 && slowest <= limit).then(|| {
         let problem =
             format!("its slowest call took {} ms of the {} ms allowed", slowest.as_millis(), limit.as_millis());
         let advice = format!(
             "A slower machine would time it out, and a match allows only 300 times the limit in all. {}",
-            patient.advice_on_starting()
+            subject.advice_on_starting()
         );
         Finding::new(Severity::Warning, "near_limit", problem, advice.trim_end())
     })
 }
 
-fn wasted_calls(trial: &Trial<'_>) -> Option<Finding> {
+fn wasted_calls(run: &PositionRun<'_>) -> Option<Finding> {
     let waste = |exchange: &Exchange| {
         exchange.events.iter().find_map(|event| match event {
             Event::Refused { reason, .. } => Some(format!("is refused: {}", reason.explain())),
@@ -102,27 +102,27 @@ fn wasted_calls(trial: &Trial<'_>) -> Option<Finding> {
             _ => None,
         })
     };
-    let run = trial.exchanges.windows(WASTED_CALLS).find(|run| run.iter().all(|it| waste(it).is_some()))?;
-    let problem = format!("it wastes call after call: `{}` {}", run[0].ruling.as_ref().ok()?, waste(&run[0])?);
+    let wasted = run.exchanges.windows(WASTED_CALLS).find(|calls| calls.iter().all(|it| waste(it).is_some()))?;
+    let problem = format!("it wastes call after call: `{}` {}", wasted[0].ruling.as_ref().ok()?, waste(&wasted[0])?);
     let advice = "N is up, and y counts downwards. The line `last` in the file `state` tells how the last command went. \
                   With nothing to do, PASS.";
-    Some(Finding::new(Severity::Hint, "wasted_calls", problem, advice).seen(trial, &run[0]))
+    Some(Finding::new(Severity::Hint, "wasted_calls", problem, advice).seen(run, &wasted[0]))
 }
 
-fn idleness(trials: &[Trial<'_>]) -> Option<Finding> {
-    let is_idle = |trial: &Trial<'_>| trial.fault().is_none() && trial.commands().all(|it| *it == Command::pass());
+fn idleness(runs: &[PositionRun<'_>]) -> Option<Finding> {
+    let is_idle = |run: &PositionRun<'_>| run.fault().is_none() && run.commands().all(|it| *it == Command::pass());
     let advice =
         "If that is not the plan, see whether it hides an error: the bot is the `@` in `map`, and rivals are digits.";
-    trials.iter().all(is_idle).then(|| Finding::new(Severity::Warning, "only_passes", "it only ever passes", advice))
+    runs.iter().all(is_idle).then(|| Finding::new(Severity::Warning, "only_passes", "it only ever passes", advice))
 }
 
-fn missed_push(trials: &[Trial<'_>], patient: &Patient<'_>) -> Option<Finding> {
-    let trial = trials.iter().find(|trial| trial.position.name == positions::WINNING_PUSH)?;
-    let first = trial.exchanges.first().filter(|_| !trial.rival_fell && trial.fault().is_none())?;
-    let cost = |stat| patient.ruleset.rules().stats[stat].base as u32;
+fn missed_push(runs: &[PositionRun<'_>], subject: &Subject<'_>) -> Option<Finding> {
+    let run = runs.iter().find(|run| run.position.name == positions::WINNING_PUSH)?;
+    let first = run.exchanges.first().filter(|_| !run.rival_fell && run.fault().is_none())?;
+    let cost = |stat| subject.ruleset.rules().stats[stat].base as u32;
     if cost(Stat::MOVE_COST) + 2 * cost(Stat::PUSH_COST) > first.ep {
         return None;
     }
     let advice = "A push into a trap kills at once. Here `MOVE E 1` and `PUSH E 2` win.";
-    Some(Finding::new(Severity::Hint, "missed_push", "it lets a winning push go by", advice).seen(trial, first))
+    Some(Finding::new(Severity::Hint, "missed_push", "it lets a winning push go by", advice).seen(run, first))
 }

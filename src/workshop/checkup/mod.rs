@@ -3,21 +3,22 @@
 mod crashes;
 mod faults;
 mod habits;
+mod position_run;
 mod positions;
-mod trial;
 mod wording;
 
 use std::time::Duration;
 
 use serde::Serialize;
 
-pub(crate) use self::positions::Position;
-use self::trial::{Exchange, Trial};
+use self::position_run::{Exchange, PositionRun};
+pub(crate) use self::positions::TestPosition;
 use crate::bot::{Running, Submission};
 use crate::language::Language;
 use crate::protocol::Fault;
 use crate::referee::Entrant;
 use crate::ruleset::Ruleset;
+use crate::spec::BotSpec;
 use crate::text::{ErrorKind, Result};
 
 /// A timeout can take seconds, so the checkup stops at this many.
@@ -32,7 +33,7 @@ pub(crate) struct Checkup {
     pub(crate) time_limit_ms: f64,
     /// No finding is an error.
     pub(crate) ok: bool,
-    pub(crate) positions: Vec<Verdict>,
+    pub(crate) positions: Vec<PositionResult>,
     pub(crate) calls: usize,
     pub(crate) median_cpu_ms: Option<f64>,
     pub(crate) slowest_cpu_ms: Option<f64>,
@@ -44,7 +45,7 @@ pub(crate) struct Checkup {
 
 /// How the bot did in one position.
 #[derive(Serialize)]
-pub(crate) struct Verdict {
+pub(crate) struct PositionResult {
     pub(crate) name: String,
     pub(crate) commands: Vec<String>,
     /// What ended the trial early.
@@ -84,7 +85,7 @@ pub(crate) struct Evidence {
 }
 
 /// The bot, and the terms that it is tried on.
-struct Patient<'a> {
+struct Subject<'a> {
     language: Option<&'a Language>,
     resident: bool,
     lone_file: bool,
@@ -97,9 +98,9 @@ impl Finding {
         Finding { severity, code, problem: problem.into(), advice: advice.into(), call: None }
     }
 
-    fn seen(self, trial: &Trial<'_>, exchange: &Exchange) -> Finding {
+    fn seen(self, run: &PositionRun<'_>, exchange: &Exchange) -> Finding {
         let Exchange { ep, map, stats, answer, .. } = exchange;
-        let (position, stdout, stderr) = (trial.position.name.clone(), answer.stdout.clone(), answer.stderr.clone());
+        let (position, stdout, stderr) = (run.position.name.clone(), answer.stdout.clone(), answer.stderr.clone());
         Finding {
             call: Some(Evidence { position, ep: *ep, map: map.clone(), stats: stats.clone(), stdout, stderr }),
             ..self
@@ -110,22 +111,22 @@ impl Finding {
 impl Checkup {
     /// Checks the bot that `spec` names. `tried` is called after each position. An error is none of the bot's doing.
     pub(crate) fn of(
-        spec: &str,
-        positions: &[Position],
+        spec: &BotSpec,
+        positions: &[TestPosition],
         ruleset: &Ruleset,
         running: &Running,
         mut tried: impl FnMut(),
     ) -> Result<Checkup> {
         let submission = Submission::find(spec, &running.languages)?;
         let (language, resident) = (submission.language().cloned(), submission.is_resident());
-        let patient =
-            Patient { language: language.as_deref(), resident, lone_file: submission.is_lone_file(), ruleset, running };
+        let subject =
+            Subject { language: language.as_deref(), resident, lone_file: submission.is_lone_file(), ruleset, running };
         let mut checkup = Checkup {
             name: submission.name().to_owned(),
-            language: patient.language.map(|language| language.name.clone()),
+            language: subject.language.map(|language| language.name.clone()),
             resident,
             rules: ruleset.name().to_owned(),
-            time_limit_ms: milliseconds(running.time_limit),
+            time_limit_ms: milliseconds(running.limits.time),
             ok: false,
             positions: Vec::new(),
             calls: 0,
@@ -142,35 +143,35 @@ impl Checkup {
         let entrant = match submission.build(running) {
             Ok(bot) => Entrant::from(bot),
             Err(error) if is_installed && error.kind() == ErrorKind::Input => {
-                checkup.findings.push(crashes::of_build(&checkup.name, &error, &patient));
+                checkup.findings.push(crashes::of_build(&checkup.name, &error, &subject));
                 return Ok(checkup);
             }
             Err(error) => return Err(error),
         };
 
-        let mut trials: Vec<Trial<'_>> = Vec::new();
+        let mut runs: Vec<PositionRun<'_>> = Vec::new();
         for position in positions {
-            trials.push(Trial::play(position, position.calls, &entrant, &patient)?);
+            runs.push(PositionRun::play(position, position.calls, &entrant, &subject)?);
             tried();
-            if trials.iter().filter(|trial| trial.fault() == Some(Fault::Timeout)).count() == MOST_TIMEOUTS {
+            if runs.iter().filter(|run| run.fault() == Some(Fault::Timeout)).count() == MOST_TIMEOUTS {
                 break;
             }
         }
-        let mut findings = faults::explain(&trials, &patient);
+        let mut findings = faults::explain(&runs, &subject);
         if findings.is_empty() {
-            let difference = habits::repeat(&trials, &entrant, &patient)?;
+            let difference = habits::repeat(&runs, &entrant, &subject)?;
             checkup.repeatable = Some(difference.is_none());
             findings.extend(difference);
         }
-        findings.extend(habits::observe(&trials, &patient));
+        findings.extend(habits::observe(&runs, &subject));
         findings.extend(notes);
         findings.sort_by_key(|finding| finding.severity);
 
-        let times = trial::times(&trials, &patient);
+        let times = position_run::times(&runs, &subject);
         Ok(Checkup {
             ok: findings.iter().all(|finding| finding.severity != Severity::Error),
-            positions: trials.iter().map(Trial::verdict).collect(),
-            calls: trials.iter().map(|trial| trial.exchanges.len()).sum(),
+            positions: runs.iter().map(PositionRun::verdict).collect(),
+            calls: runs.iter().map(|run| run.exchanges.len()).sum(),
             median_cpu_ms: times.get(times.len() / 2).copied().map(milliseconds),
             slowest_cpu_ms: times.last().copied().map(milliseconds),
             findings,

@@ -25,7 +25,7 @@ const SMALL: [(&str, u32, &str); 7] = [
     ("nine players, and no room to move", 5, "#######\n#1 2 3#\n# 456 #\n#7 8 9#\n#######"),
 ];
 
-pub(crate) struct Position {
+pub(crate) struct TestPosition {
     pub(super) name: String,
     pub(super) map: Map,
     /// The bot's id. Every other spawn has a rival.
@@ -36,19 +36,19 @@ pub(crate) struct Position {
     pub(super) calls: usize,
 }
 
-impl Position {
+impl TestPosition {
     /// The small positions, against rivals that stand still, and then the start of a real match in each of `arenas`.
-    pub(crate) fn all(arenas: &[Map], ruleset: &Ruleset) -> Result<Vec<Position>> {
+    pub(crate) fn all(arenas: &[Map], ruleset: &Ruleset) -> Result<Vec<TestPosition>> {
         let rules = ruleset.rules();
         let mut lethal = rules.traps.refs().filter(|(_, trap)| trap.lethal);
         let pit = lethal.find_map(|(trap, _)| rules.symbol(Feature::Trap(trap))).map(char::from);
         let mut all = Vec::new();
         for (name, seat, rows) in SMALL.into_iter().filter(|(.., rows)| pit.is_some() || !rows.contains('!')) {
             let map = Map::parse(name, &rows.replace('!', &pit.unwrap_or('#').to_string()), ruleset)?;
-            all.push(Position { name: name.to_owned(), map, seat, rival: "idle".to_owned(), calls: CALLS });
+            all.push(TestPosition { name: name.to_owned(), map, seat, rival: "idle".to_owned(), calls: CALLS });
         }
         let rival = rules.personalities.iter().next().map_or("random", |personality| &personality.id);
-        all.extend(arenas.iter().map(|map| Position {
+        all.extend(arenas.iter().map(|map| TestPosition {
             name: format!("a match on {}", map.name()),
             map: map.clone(),
             seat: map.spawns()[0],

@@ -1,18 +1,18 @@
 //! What a bot meant, when it ended well and still gave no command.
 
-use super::{Finding, Patient, Severity, crashes};
+use super::{Finding, Severity, Subject, crashes};
 use crate::protocol::{Answer, Command, Direction, Verb};
 use crate::text::list;
 
-pub(super) fn of_call(answer: &Answer, cause: &str, patient: &Patient<'_>) -> Finding {
-    let allowed = &patient.ruleset.rules().commands;
+pub(super) fn of_call(answer: &Answer, cause: &str, subject: &Subject<'_>) -> Finding {
+    let allowed = &subject.ruleset.rules().commands;
     let error = |code, problem: &str, advice: &str| Finding::new(Severity::Error, code, problem, advice);
     let line = answer.first_line();
     if commands_in(&answer.stdout, allowed) > 0 {
         let is_php = ["Warning:", "Notice:", "Deprecated:"].iter().any(|word| line.contains(word));
         let advice = match is_php {
             true => "Mend what PHP warns of, or start with `ini_set('display_errors', 'stderr');`.".to_owned(),
-            false => patient.advice_on_notes(),
+            false => subject.advice_on_notes(),
         };
         let advice = format!("The first line on standard output is taken as the command. {advice}");
         return error("debug_print", "it prints something else before its command", &advice);
@@ -20,11 +20,11 @@ pub(super) fn of_call(answer: &Answer, cause: &str, patient: &Patient<'_>) -> Fi
     if line.is_empty() && commands_in(&answer.stderr, allowed) > 0 {
         return error("wrong_stream", "it prints its command to standard error", "Print it to standard output.");
     }
-    if let Some(mistake) = crashes::recognise(answer, patient) {
+    if let Some(mistake) = crashes::recognise(answer, subject) {
         return mistake;
     }
     if line.is_empty() || ["None", "undefined", "null", "nil"].contains(&line) {
-        let advice = match patient.resident {
+        let advice = match subject.resident {
             true => "A resident bot stays running, and prints a line for each line that it reads.",
             false => {
                 "Every path through the code must print a command, if only PASS: returning one is not enough. The \
@@ -36,7 +36,7 @@ pub(super) fn of_call(answer: &Answer, cause: &str, patient: &Patient<'_>) -> Fi
     let forms = allowed.iter().map(|verb| format!("`{}{}`", verb.grammar().0, verb.grammar().1));
     let advice = match mend(line, allowed) {
         Some(command) => format!("Print `{command}`, with nothing else on the line."),
-        None => format!("The commands are {}. {}", list(forms, "and"), patient.advice_on_notes()),
+        None => format!("The commands are {}. {}", list(forms, "and"), subject.advice_on_notes()),
     };
     error("bad_command", cause, &advice)
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use serde::Serialize;
 
-use crate::game::{Creature, Game, Setup, Terms};
+use crate::game::{Creature, Game, MatchSpec};
 use crate::map::{Cell, Map};
 use crate::protocol::{Action, Command, Direction, Target};
 use crate::ruleset::{Ability, Ref, Ruleset, Stat};
@@ -32,8 +32,8 @@ pub(super) fn search(map: &Map, ruleset: &Ruleset) -> Result<(Vec<Kill>, bool)> 
     for killer in map.spawns() {
         let mut order = map.spawns();
         order.sort_by_key(|&id| id != killer);
-        let setups = vec![Setup::default(); order.len()];
-        let game = Game::start(&Terms { order: Some(order), setups, ..Terms::new(map, ruleset, 0) })?;
+        let spec = MatchSpec::new(map, ruleset, 0).with_players(order.len());
+        let game = Game::start(&MatchSpec { order: Some(order), ..spec })?;
         let Some(view) = game.view().filter(|view| view.id() == killer) else { continue };
         let (mut found, mut tries) = (BTreeMap::new(), 0);
         complete &= (0..SEARCHES).all(|seed| explore(&view.imagine(seed), &mut found, &mut tries));

@@ -24,7 +24,7 @@ pub(crate) struct Survey {
     pub(crate) chests: usize,
     pub(crate) shops: usize,
     pub(crate) monsters: usize,
-    pub(crate) seats: Vec<Seat>,
+    pub(crate) seats: Vec<SpawnFacts>,
     /// The names of the measures in which seats differ.
     pub(crate) uneven: Vec<&'static str>,
     /// The chests and shops that no seat can reach without entering a trap.
@@ -36,7 +36,7 @@ pub(crate) struct Survey {
 
 /// Distances are the steps of a walk that enters no trap on the way, to the nearest of each kind.
 #[derive(Serialize)]
-pub(crate) struct Seat {
+pub(crate) struct SpawnFacts {
     pub(crate) id: u32,
     pub(crate) at: Point,
     pub(crate) rivals: Vec<Rival>,
@@ -58,11 +58,11 @@ pub(crate) struct Rival {
     pub(crate) steps: Option<u32>,
 }
 
-impl Seat {
+impl SpawnFacts {
     pub(crate) const MEASURES: [&str; 8] =
         ["rival", "trap", "chest", "shop", "monster", "middle", "own_floor", "own_chests"];
 
-    /// In the order of [`Seat::MEASURES`].
+    /// In the order of [`SpawnFacts::MEASURES`].
     pub(crate) fn measures(&self) -> [Option<u32>; 8] {
         [self.rival, self.trap, self.chest, self.shop, self.monster, self.middle, Some(self.own_floor), self.own_chests]
     }
@@ -92,7 +92,7 @@ impl Survey {
             };
             let rivals: Vec<Rival> =
                 others().map(|other| Rival { id: spawns[other].0, steps: nearest(&[spawns[other].1]) }).collect();
-            Seat {
+            SpawnFacts {
                 id,
                 at: grid.point(at),
                 rival: rivals.iter().filter_map(|rival| rival.steps).min(),
@@ -106,7 +106,7 @@ impl Survey {
                 own_chests: (!chests.is_empty()).then(|| chests.iter().filter(is_first).count() as u32),
             }
         };
-        let seats: Vec<Seat> = spawns.iter().enumerate().map(seat).collect();
+        let seats: Vec<SpawnFacts> = spawns.iter().enumerate().map(seat).collect();
         let differs = |&(at, _): &(usize, &str)| seats.iter().any(|it| it.measures()[at] != seats[0].measures()[at]);
         let lost = chests.iter().chain(&shops).filter(|&&cell| walks.iter().all(|walk| walk[cell].is_none()));
         let (first_turn_kills, search_complete) = ambush::search(map, ruleset)?;
@@ -121,7 +121,7 @@ impl Survey {
             chests: chests.len(),
             shops: shops.len(),
             monsters: monsters.len(),
-            uneven: Seat::MEASURES.into_iter().enumerate().filter(differs).map(|(_, name)| name).collect(),
+            uneven: SpawnFacts::MEASURES.into_iter().enumerate().filter(differs).map(|(_, name)| name).collect(),
             out_of_reach: lost.map(|&cell| grid.point(cell)).collect(),
             seats,
             first_turn_kills,

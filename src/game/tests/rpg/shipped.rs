@@ -1,7 +1,7 @@
 //! The figures of the shipped `rpg` ruleset, and loadouts under it.
 
 use super::Scene;
-use crate::ruleset::{Aim, Block, Deed, Host, Loadout, Ruleset, Stat, StatusKind, Trigger, When};
+use crate::ruleset::{Aim, Block, Deed, Loadout, Ruleset, SlotBase, Stat, StatusKind, Trigger, When};
 use crate::text::Source;
 
 fn rpg() -> Ruleset {
@@ -60,8 +60,8 @@ fn it_uses_every_system() {
             && deed(|deed| matches!(deed, Deed::Revive(_)))
             && deed(|deed| *deed == Deed::Reload),
         rules.items.iter().any(|item| item.covers.is_some()) && rules.items.iter().any(|item| item.durability > 0),
-        rules.slots.iter().any(|slot| matches!(slot.host, Some(Host::Limb(_)))),
-        rules.slots.iter().any(|slot| matches!(slot.host, Some(Host::Slot(_)))),
+        rules.slots.iter().any(|slot| matches!(slot.host, Some(SlotBase::Limb(_)))),
+        rules.slots.iter().any(|slot| matches!(slot.host, Some(SlotBase::Slot(_)))),
         rules.gauges.len() == 10 && rules.stats.iter().any(|stat| !stat.tired_by.is_empty()),
         rules.terrain.iter().any(|terrain| terrain.refill > 0)
             && rules.terrain.iter().any(|terrain| !terrain.on_turn.is_empty()),
@@ -81,7 +81,7 @@ fn a_bot_picks_its_class_traits_and_points_or_gets_the_default_class() {
     let ruleset = rpg();
     let mut terms = Scene::terms(&ruleset, "#12#", 1);
     let text = "name = 'x'\nclass = 'Mage'\ntraits = ['tough', 'keen', 'leech', 'thorny']\n[points]\nstrength = 2\nagility = 1";
-    terms.setups[0].loadout = loadout(text, &ruleset).unwrap();
+    terms.players[0].setup.loadout = loadout(text, &ruleset).unwrap();
     let duel = Scene::on(&terms);
     let classes: Vec<String> =
         duel.state("creature").iter().map(|line| line.rsplit(',').next().unwrap().to_owned()).collect();

@@ -95,7 +95,7 @@ fn a_constellation_is_a_seeded_trait_outside_the_souls_budget() {
     let rules = rules("constellation = 1", "rend|foe|0|lose soul 25", &tables);
     let traits = |seed| {
         let mut terms = Scene::terms(&rules, "#12#", seed);
-        terms.setups[1].loadout.traits = vec!["a".to_owned()];
+        terms.players[1].setup.loadout.traits = vec!["a".to_owned()];
         let mut duel = Scene::on(&terms);
         format!("{} > {}", duel.statuses(2), duel.play("CAST rend").statuses(2))
     };

@@ -4,12 +4,12 @@ use std::io::{self, PipeReader, PipeWriter, Read};
 
 use crate::protocol::STDERR_KEPT;
 
-/// The most that one [`Tap::drain`] reads, so that an endless writer cannot hold up its caller.
-const GULP: usize = 128 * 1024;
+/// The most that one [`OutputPipe::drain`] reads, so that an endless writer cannot hold up its caller.
+const MOST_READ_AT_ONCE: usize = 128 * 1024;
 const CHUNK: usize = 2048;
 
-pub(super) struct Tap {
-    source: Source,
+pub(super) struct OutputPipe {
+    source: PipeSource,
     kept: Vec<u8>,
     total: usize,
     /// Whether the current line has more than white space on it.
@@ -18,21 +18,28 @@ pub(super) struct Tap {
     open: bool,
 }
 
-impl Tap {
+impl OutputPipe {
     /// A tap, and the end that the program writes to.
-    pub(super) fn pipe() -> io::Result<(Tap, PipeWriter)> {
+    pub(super) fn pipe() -> io::Result<(OutputPipe, PipeWriter)> {
         let (reader, writer) = io::pipe()?;
-        Ok((Tap::new(reader)?, writer))
+        Ok((OutputPipe::new(reader)?, writer))
     }
 
-    pub(super) fn new(reader: PipeReader) -> io::Result<Tap> {
-        Ok(Tap { source: Source::new(reader)?, kept: Vec::new(), total: 0, worded: false, has_line: false, open: true })
+    pub(super) fn new(reader: PipeReader) -> io::Result<OutputPipe> {
+        Ok(OutputPipe {
+            source: PipeSource::new(reader)?,
+            kept: Vec::new(),
+            total: 0,
+            worded: false,
+            has_line: false,
+            open: true,
+        })
     }
 
     /// Reads what has arrived.
     pub(super) fn drain(&mut self) {
         let mut buffer = [0; CHUNK];
-        let enough = self.total.saturating_add(GULP);
+        let enough = self.total.saturating_add(MOST_READ_AT_ONCE);
         while self.open && self.total < enough {
             match self.source.read(&mut buffer) {
                 Ok(0) => self.open = false,
@@ -90,13 +97,13 @@ impl Tap {
 }
 
 #[cfg(unix)]
-struct Source(PipeReader);
+struct PipeSource(PipeReader);
 
 #[cfg(unix)]
-impl Source {
-    fn new(reader: PipeReader) -> io::Result<Source> {
+impl PipeSource {
+    fn new(reader: PipeReader) -> io::Result<PipeSource> {
         rustix::io::ioctl_fionbio(&reader, true)?;
-        Ok(Source(reader))
+        Ok(PipeSource(reader))
     }
 
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -108,14 +115,14 @@ impl Source {
 
 /// Where a pipe cannot be polled, a thread reads it.
 #[cfg(not(unix))]
-struct Source {
+struct PipeSource {
     chunks: std::sync::mpsc::Receiver<Vec<u8>>,
     patience: std::time::Duration,
 }
 
 #[cfg(not(unix))]
-impl Source {
-    fn new(mut reader: PipeReader) -> io::Result<Source> {
+impl PipeSource {
+    fn new(mut reader: PipeReader) -> io::Result<PipeSource> {
         let (sender, chunks) = std::sync::mpsc::sync_channel(16);
         std::thread::Builder::new().spawn(move || {
             let mut buffer = [0; CHUNK];
@@ -123,7 +130,7 @@ impl Source {
                 && sender.send(buffer[..length].to_vec()).is_ok()
             {}
         })?;
-        Ok(Source { chunks, patience: std::time::Duration::ZERO })
+        Ok(PipeSource { chunks, patience: std::time::Duration::ZERO })
     }
 
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use crate::bot::{Running, Submission};
-use crate::referee::{Entry, Header};
+use crate::game::PlayerSpec;
+use crate::referee::Header;
 use crate::sandbox::Mode;
+use crate::spec::BotSpec;
 use crate::text::{Error, Result, list};
 
 /// Where to look for a player's bot.
-pub(crate) struct Search {
+pub(crate) struct BotFinder {
     /// The bots that the user named, by player.
     named: BTreeMap<u32, Submission>,
     /// A tournament's copies, by player.
@@ -19,9 +20,9 @@ pub(crate) struct Search {
     beside: PathBuf,
 }
 
-impl Search {
-    pub(crate) fn new(beside: &Path, snapshots: BTreeMap<u32, PathBuf>) -> Search {
-        Search { named: BTreeMap::new(), snapshots, beside: beside.to_owned() }
+impl BotFinder {
+    pub(crate) fn new(beside: &Path, snapshots: BTreeMap<u32, PathBuf>) -> BotFinder {
+        BotFinder { named: BTreeMap::new(), snapshots, beside: beside.to_owned() }
     }
 
     /// Takes a bot that the user named, as `BOT` or `ID=BOT`. Without an id it stands for the players that have its
@@ -31,9 +32,9 @@ impl Search {
             Some((Ok(id), spec)) => (Some(id), spec),
             _ => (None, given),
         };
-        let bot = Submission::find(spec, &running.languages)?;
-        let external = || header.players.iter().filter(|player| player.sha256.is_some());
-        let fitting = |fits: &dyn Fn(&Entry) -> bool| -> Option<Vec<u32>> {
+        let bot = Submission::find(&BotSpec::from(spec), &running.languages)?;
+        let external = || header.spec.players.iter().filter(|player| player.sha256.is_some());
+        let fitting = |fits: &dyn Fn(&PlayerSpec) -> bool| -> Option<Vec<u32>> {
             Some(external().filter(|player| fits(player)).map(|player| player.id).collect::<Vec<_>>())
                 .filter(|ids| !ids.is_empty())
         };
@@ -55,7 +56,7 @@ impl Search {
     }
 
     /// The bot of the external `player`. It has the recorded hash unless the user named it.
-    pub(crate) fn find(&self, player: &Entry, running: &Running) -> Result<Submission> {
+    pub(crate) fn find(&self, player: &PlayerSpec, running: &Running) -> Result<Submission> {
         if let Some(named) = self.named.get(&player.id) {
             return Ok(named.clone());
         }
@@ -63,7 +64,9 @@ impl Search {
         let recorded = player.bot.iter().flat_map(|spec| [PathBuf::from(spec), self.beside.join(spec)]);
         let mut problem = Error::new(format!("the bot of {who} is not at hand"));
         for place in self.snapshots.get(&id).cloned().into_iter().chain(recorded) {
-            let Ok(bot) = Submission::find(&place.to_string_lossy(), &running.languages) else { continue };
+            let Ok(bot) = Submission::find(&BotSpec::from(&*place.to_string_lossy()), &running.languages) else {
+                continue;
+            };
             if !is_same(player, &bot) {
                 problem = changed(player, &bot).within(place.display());
             } else if self.is_near(&place) || is_confined(running)? {
@@ -92,19 +95,13 @@ fn is_confined(running: &Running) -> Result<bool> {
 }
 
 /// Whether `bot` has the files that `player` played with.
-pub(crate) fn is_same(player: &Entry, bot: &Submission) -> bool {
+pub(crate) fn is_same(player: &PlayerSpec, bot: &Submission) -> bool {
     player.sha256.as_deref() == Some(bot.sha256())
 }
 
 /// The failed check that it has not.
-pub(crate) fn changed(player: &Entry, bot: &Submission) -> Error {
+pub(crate) fn changed(player: &PlayerSpec, bot: &Submission) -> Error {
     let (recorded, found) = (player.sha256.as_deref().unwrap_or_default(), bot.sha256());
     let who = format!("{} ({})", player.name, player.id);
     Error::check(format!("this is not the bot that played as {who}: its hash is {found:.12}, not {recorded:.12}"))
-}
-
-/// The limits that the match was played under, within those that the command line allows.
-pub(crate) fn recorded_limits(header: &Header) -> Running {
-    let time_limit = header.conditions.time_limit.clamp(Duration::from_millis(1), Duration::from_secs(3600));
-    Running { time_limit, memory: header.conditions.memory.clamp(16 << 20, 1 << 40), ..Running::default() }
 }

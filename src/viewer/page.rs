@@ -1,14 +1,15 @@
-//! The viewer as a page: on its own with one film inside it, or shared by a site that keeps a film for each match.
+//! The viewer as a page: on its own with one playback inside it, or shared by a site that keeps a playback for each match.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Map, Value, json};
 
-use super::{Film, Replay};
+use super::Playback;
+use crate::replay::Replay;
 use crate::text::Result;
 
 macro_rules! sources {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("viewer/", $name)))),*] };
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("web/", $name)))),*] };
 }
 
 const MODULES: &[(&str, &str)] = sources![
@@ -27,9 +28,9 @@ const MODULES: &[(&str, &str)] = sources![
     "timeline.js"
 ];
 
-/// One page that needs no other file. No text of the match is in its markup: it all stays inside the film.
-pub(crate) fn page(film: &[u8]) -> String {
-    viewer("", &format!("<script>{}</script>", script(film)))
+/// One page that needs no other file. No text of the match is in its markup: it all stays inside the playback.
+pub(crate) fn page(playback: &[u8]) -> String {
+    viewer("", &format!("<script>{}</script>", script(playback)))
 }
 
 /// The names and texts of the files that a site's matches share. `viewer.html?m=matches/0/17.js` opens one.
@@ -39,23 +40,22 @@ pub(crate) fn viewer_files() -> Vec<(&'static str, String)> {
 
 /// The file that holds `replay` for the shared viewer. It is a script, which is all that a page may load from `file://`.
 pub(crate) fn viewer_data(replay: &mut Replay<'_>) -> Result<String> {
-    Ok(script(&Film::of(replay, None)?))
+    Ok(script(&Playback::of(replay, None)?))
 }
 
-fn script(film: &[u8]) -> String {
-    format!("window.scriptbotFilm=\"{}\";\n", STANDARD.encode(film))
+fn script(playback: &[u8]) -> String {
+    format!("window.scriptbotFilm=\"{}\";\n", STANDARD.encode(playback))
 }
 
 /// `sources` are where the page may load scripts from. An import map lets the modules stay modules without a bundler.
-fn viewer(sources: &str, film: &str) -> String {
+fn viewer(sources: &str, playback: &str) -> String {
     let entry = |(name, code): &(&str, &str)| {
         (format!("#viewer/{name}"), Value::from(format!("data:text/javascript;base64,{}", STANDARD.encode(code))))
     };
     let imports = json!({ "imports": MODULES.iter().map(entry).collect::<Map<_, _>>() });
-    let style =
-        concat!(include_str!("viewer/theme.css"), include_str!("viewer/layout.css"), include_str!("viewer/panels.css"));
-    include_str!("viewer/page.html")
+    let style = concat!(include_str!("web/theme.css"), include_str!("web/layout.css"), include_str!("web/panels.css"));
+    include_str!("web/page.html")
         .replace("{sources}", sources)
         .replace("<!-- style -->", &format!("<style>\n{style}</style>"))
-        .replace("<!-- scripts -->", &format!("<script type=\"importmap\">{imports}</script>\n{film}"))
+        .replace("<!-- scripts -->", &format!("<script type=\"importmap\">{imports}</script>\n{playback}"))
 }

@@ -18,7 +18,7 @@ const HELD: [&str; 3] = ["RssAnon:", "RssShmem:", "VmSwap:"];
 /// CPU time is counted in two ways, and the larger counts. The kernel's account passes from child to parent at each
 /// `wait`, so it misses the children of a parent that ignores `SIGCHLD`. Our own sightings miss the short-lived.
 #[derive(Default)]
-pub(super) struct Census {
+pub(super) struct ProcessMonitor {
     /// Each living process, with its own time and that of its dead children when it was last seen.
     living: BTreeMap<i32, (Duration, Duration)>,
     /// The processes of the last count. Others in `living` may have died and left their ids to strangers.
@@ -32,17 +32,17 @@ pub(super) struct Census {
 }
 
 #[derive(Default)]
-pub(super) struct Count {
+pub(super) struct ProcessCount {
     pub(super) processes: usize,
     pub(super) tasks: u64,
     /// Bytes in memory or in swap, with a shared page counted once for each process that has it.
     pub(super) resident: u64,
 }
 
-impl Census {
+impl ProcessMonitor {
     /// Counts `pending` and all their descendants.
-    pub(super) fn take(&mut self, mut pending: Vec<i32>) -> Count {
-        let mut count = Count::default();
+    pub(super) fn take(&mut self, mut pending: Vec<i32>) -> ProcessCount {
+        let mut count = ProcessCount::default();
         self.counted.clear();
         let system = rustix::system::sysinfo();
         let is_swapping = system.freeswap < system.totalswap;
@@ -99,7 +99,7 @@ impl Census {
         self.gone += self.living.remove(&reaped.pid).unwrap_or_default().0;
     }
 
-    /// The CPU time since [`Census::settle`].
+    /// The CPU time since [`ProcessMonitor::settle`].
     pub(super) fn cpu(&mut self) -> Duration {
         self.living.retain(|&pid, (own, _)| match clock(pid) {
             Some(now) if now >= *own => {

@@ -35,7 +35,7 @@ impl FromStr for Deadline {
 }
 
 impl Deadline {
-    pub(super) fn is_missed_at(&self, time: SystemTime) -> bool {
+    pub(crate) fn is_missed_at(&self, time: SystemTime) -> bool {
         Timestamp::try_from(time).is_ok_and(|time| time.as_second() > self.last)
     }
 }

@@ -1,4 +1,4 @@
-//! The ground of a film, and how it changes.
+//! The ground of a playback, and how it changes.
 
 use serde::Serialize;
 
@@ -16,12 +16,12 @@ pub(super) struct Scenery {
     /// For each cell, an index into `looks`.
     cells: Vec<usize>,
     /// By tile, and whether it is a chest or a shrine that has been used.
-    looks: Vec<((Tile, bool), Look)>,
+    looks: Vec<((Tile, bool), CellLook)>,
 }
 
 /// How a cell is drawn, and what it is called.
 #[derive(Serialize)]
-pub(super) struct Look {
+pub(super) struct CellLook {
     kind: &'static str,
     /// Of its row in the ruleset.
     id: String,
@@ -45,7 +45,7 @@ pub(super) struct SceneryChanges {
 }
 
 impl Scenery {
-    pub(super) fn looks(&self) -> Vec<&Look> {
+    pub(super) fn looks(&self) -> Vec<&CellLook> {
         self.looks.iter().map(|(_, look)| look).collect()
     }
 
@@ -87,17 +87,17 @@ impl Scenery {
     /// Gives `cell` its look, and returns the change if it is one.
     fn dress(&mut self, cell: Cell, key: (Tile, bool), story: &Story, game: &Game) -> Option<(Cell, usize)> {
         let look = self.looks.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
-            self.looks.push((key, Look::of(key, story, game)));
+            self.looks.push((key, CellLook::of(key, story, game)));
             self.looks.len() - 1
         });
         (std::mem::replace(&mut self.cells[cell], look) != look).then_some((cell, look))
     }
 }
 
-impl Look {
-    fn of((tile, used): (Tile, bool), story: &Story, game: &Game) -> Look {
+impl CellLook {
+    fn of((tile, used): (Tile, bool), story: &Story, game: &Game) -> CellLook {
         let rules = game.rules();
-        let bare = |kind: &'static str| Look { kind, id: String::new(), name: kind.to_owned(), symbol: ' ', used };
+        let bare = |kind: &'static str| CellLook { kind, id: String::new(), name: kind.to_owned(), symbol: ' ', used };
         let (kind, table, id, feature) = match tile {
             Tile::Wall => return bare("wall"),
             Tile::Floor => return bare("floor"),
@@ -113,7 +113,7 @@ impl Look {
             }
         };
         let (name, symbol) = (printable(story.names().of(table, id)), rules.symbol(feature).map_or(' ', char::from));
-        Look { kind, id: id.to_string(), name: name.into_owned(), symbol, used }
+        CellLook { kind, id: id.to_string(), name: name.into_owned(), symbol, used }
     }
 }
 

@@ -14,17 +14,20 @@ for group in $groups; do kill -s KILL -- "-$group"; done
 rm -rf -- "$1""#;
 
 /// A sleeping shell, in a process group of its own.
-pub(super) struct Undertaker {
+pub(super) struct OrphanReaper {
     shell: Child,
     list: File,
 }
 
-impl Undertaker {
-    pub(super) fn new(scratch: &Path) -> io::Result<Undertaker> {
+impl OrphanReaper {
+    pub(super) fn new(scratch: &Path) -> io::Result<OrphanReaper> {
         let list = File::create(scratch.join("groups"))?;
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", SCRIPT, "sh"]).arg(scratch).process_group(0);
-        Ok(Undertaker { shell: shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?, list })
+        Ok(OrphanReaper {
+            shell: shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?,
+            list,
+        })
     }
 
     /// Sets which processes' groups are the program's.
@@ -34,7 +37,7 @@ impl Undertaker {
     }
 }
 
-impl Drop for Undertaker {
+impl Drop for OrphanReaper {
     fn drop(&mut self) {
         let _ = self.shell.stdin.take().map(|mut stdin| stdin.write_all(b"\n"));
         let _ = self.shell.wait();

@@ -16,15 +16,15 @@ pub(crate) struct Card {
 
 /// Its kind, its label, its value and the most that this can be.
 #[derive(Clone, PartialEq, Eq, Serialize)]
-pub(crate) struct Bar(pub(crate) Kind, pub(crate) String, pub(crate) u32, pub(crate) u32);
+pub(crate) struct Bar(pub(crate) ChipKind, pub(crate) String, pub(crate) u32, pub(crate) u32);
 
 /// Its kind, its label, and a detail that may be empty.
 #[derive(Clone, PartialEq, Eq, Serialize)]
-pub(crate) struct Chip(pub(crate) Kind, pub(crate) String, pub(crate) String);
+pub(crate) struct Chip(pub(crate) ChipKind, pub(crate) String, pub(crate) String);
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Kind {
+pub(crate) enum ChipKind {
     Class,
     Level,
     Gold,
@@ -44,10 +44,10 @@ pub(crate) enum Kind {
     Bag,
 }
 
-impl Kind {
+impl ChipKind {
     /// Whether it belongs even on a card that has little room.
     pub(crate) fn is_pressing(self) -> bool {
-        !matches!(self, Kind::Need | Kind::Limb | Kind::Immunity | Kind::Trait | Kind::Ability)
+        !matches!(self, ChipKind::Need | ChipKind::Limb | ChipKind::Immunity | ChipKind::Trait | ChipKind::Ability)
     }
 }
 
@@ -77,7 +77,7 @@ impl Draft<'_> {
         printable(self.names.of(table, id)).into_owned()
     }
 
-    fn chip(&mut self, kind: Kind, table: &Table, id: &str, details: impl IntoIterator<Item = Option<String>>) {
+    fn chip(&mut self, kind: ChipKind, table: &Table, id: &str, details: impl IntoIterator<Item = Option<String>>) {
         let details: Vec<String> = details.into_iter().flatten().collect();
         self.card.chips.push(Chip(kind, self.name(table, id), details.join(", ")));
     }
@@ -85,13 +85,13 @@ impl Draft<'_> {
     fn rank(&mut self, gold: u32) {
         let (creature, rules) = (self.creature, self.rules);
         if let Some(class) = creature.template.filter(|_| creature.is_player()) {
-            self.chip(Kind::Class, &CREATURES, &rules.templates[class].id, []);
+            self.chip(ChipKind::Class, &CREATURES, &rules.templates[class].id, []);
         }
         if !rules.levels.is_empty() {
-            self.card.chips.push(Chip(Kind::Level, format!("level {}", creature.level), String::new()));
+            self.card.chips.push(Chip(ChipKind::Level, format!("level {}", creature.level), String::new()));
         }
         if gold > 0 {
-            self.card.chips.push(Chip(Kind::Gold, format!("{gold} gold"), String::new()));
+            self.card.chips.push(Chip(ChipKind::Gold, format!("{gold} gold"), String::new()));
         }
     }
 
@@ -100,15 +100,16 @@ impl Draft<'_> {
         for ((which, gauge), &value) in rules.gauges.refs().zip(&creature.gauges) {
             let mut costs = rules.abilities.iter().flat_map(|ability| &ability.costs);
             let is_spent = rules.abilities.is_empty() || costs.any(|&(paid, _)| paid == which);
-            let (kind, most) = (if is_spent { Kind::Gauge } else { Kind::Need }, creature.stat(rules, gauge.max));
+            let (kind, most) =
+                (if is_spent { ChipKind::Gauge } else { ChipKind::Need }, creature.stat(rules, gauge.max));
             self.card.bars.push(Bar(kind, self.name(&GAUGES, &gauge.id), value, most as u32));
         }
         for member in &creature.limbs {
             let name = self.name(&LIMBS, &rules.limbs[member.limb].id);
-            self.card.bars.push(Bar(Kind::Limb, name, member.hp(), member.max));
+            self.card.bars.push(Bar(ChipKind::Limb, name, member.hp(), member.max));
         }
         for &part in &creature.parts {
-            self.chip(Kind::Part, &PARTS, &rules.parts[part].perks.id, []);
+            self.chip(ChipKind::Part, &PARTS, &rules.parts[part].perks.id, []);
         }
     }
 
@@ -118,16 +119,16 @@ impl Draft<'_> {
             let status = &rules.statuses[held.status];
             if status.absorbs > 0 {
                 let most = status.absorbs.max(held.absorbs);
-                self.card.bars.push(Bar(Kind::Shield, self.name(&STATUSES, &status.id), held.absorbs, most));
+                self.card.bars.push(Bar(ChipKind::Shield, self.name(&STATUSES, &status.id), held.absorbs, most));
             }
-            let kind = if status.kind == StatusKind::Trait { Kind::Trait } else { Kind::Status };
+            let kind = if status.kind == StatusKind::Trait { ChipKind::Trait } else { ChipKind::Status };
             let cure = status.cure.map(|_| format!("{}% cured", held.progress));
             self.chip(kind, &STATUSES, &status.id, [some(held.turns, "turn"), some(held.uses, "use"), cure]);
         }
         for (wait, turns) in creature.waits() {
             if let Wait::Immunity(status) = wait {
                 let name = format!("no {}", self.name(&STATUSES, &rules.statuses[status].id));
-                self.card.chips.push(Chip(Kind::Immunity, name, count(turns, "turn")));
+                self.card.chips.push(Chip(ChipKind::Immunity, name, count(turns, "turn")));
             }
         }
     }
@@ -136,7 +137,7 @@ impl Draft<'_> {
         let (creature, rules) = (self.creature, self.rules);
         for ability in creature.abilities(rules) {
             let wait = some(creature.waits_for(Wait::Cooldown(ability)), "turn").map(|turns| format!("in {turns}"));
-            let kind = if wait.is_some() { Kind::Cooldown } else { Kind::Ability };
+            let kind = if wait.is_some() { ChipKind::Cooldown } else { ChipKind::Ability };
             self.chip(kind, &ABILITIES, &rules.abilities[ability].id, [wait]);
         }
     }
@@ -154,7 +155,7 @@ impl Draft<'_> {
                 left("durability", stack.wear, item.durability),
                 left("ammo", stack.spent, item.ammo),
             ];
-            self.chip(if slot.is_some() { Kind::Gear } else { Kind::Bag }, &ITEMS, &item.id, details);
+            self.chip(if slot.is_some() { ChipKind::Gear } else { ChipKind::Bag }, &ITEMS, &item.id, details);
         }
     }
 }

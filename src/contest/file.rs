@@ -2,22 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
 
-use clap::{Args, ValueEnum};
+use clap::ValueEnum;
 use include_dir::Dir;
 use toml::{Spanned, Value};
 
+use super::{Contest, Deadline, LARGEST_GROUP, MOST_GAMES, MOST_GENERATED};
 use crate::assets;
 use crate::batch::MOST_JOBS;
-use crate::bot::{Running, parse_duration, parse_size};
+use crate::bot::{parse_duration, parse_size};
 use crate::language::Languages;
-use crate::map::Map;
-use crate::ruleset::{MOST_ROUNDS, Ruleset};
-use crate::sandbox::Mode;
+use crate::ruleset::MOST_ROUNDS;
 use crate::text::{Error, Result, Source, suggest};
-use crate::tournament::{Deadline, Format, LARGEST_GROUP, MOST_GAMES, MOST_GENERATED};
 
 const KEYS: [&str; 21] = [
     "title",
@@ -43,45 +40,8 @@ const KEYS: [&str; 21] = [
     "keep_last_good",
 ];
 
-/// The flag of every subcommand that plays under a contest's settings.
-#[derive(Args, Clone, Debug, Default)]
-#[command(about = None, long_about = None)]
-pub(in crate::cli) struct ContestFlag {
-    /// A contest.toml that gives the rules, maps, rounds and limits; flags overrule it
-    #[arg(long, value_name = "FILE")]
-    contest: Option<PathBuf>,
-}
-
-/// What the file says. Without a file it says nothing.
-#[derive(Default)]
-pub(in crate::cli) struct Contest {
-    pub(super) title: Option<String>,
-    pub(super) format: Option<Format>,
-    pub(super) games: Option<u32>,
-    pub(super) seats: Option<u32>,
-    pub(super) authors_apart: bool,
-    pub(super) seed: Option<u64>,
-    pub(super) jobs: Option<u32>,
-    /// Only `tournament` takes it, so that no file handed to an author can turn their sandbox off.
-    pub(super) sandbox: Option<Mode>,
-    pub(super) tie_rules: Option<String>,
-    pub(super) generate: Option<u32>,
-    /// As [`Ruleset::load`] takes it.
-    pub(in crate::cli) rules: Option<String>,
-    /// As [`Map::load`] takes them.
-    pub(in crate::cli) maps: Vec<String>,
-    pub(in crate::cli) rounds: Option<u32>,
-    time_limit: Option<Duration>,
-    memory: Option<u64>,
-    cold: bool,
-    pub(in crate::cli) languages: Languages,
-    pub(super) roster: Option<PathBuf>,
-    pub(super) deadline: Option<Deadline>,
-    pub(super) keep_last_good: bool,
-}
-
 /// One value of the file.
-struct Written<'a> {
+struct FileValue<'a> {
     source: &'a Source,
     folder: &'a Path,
     key: &'a str,
@@ -89,9 +49,9 @@ struct Written<'a> {
     span: Range<usize>,
 }
 
-impl ContestFlag {
-    pub(in crate::cli) fn read(&self) -> Result<Contest> {
-        let Some(path) = &self.contest else { return Ok(Contest::default()) };
+impl Contest {
+    /// Reads the file at `path`, or the `contest.toml` in that folder.
+    pub(crate) fn read(path: &Path) -> Result<Contest> {
         let path = if path.is_dir() { &path.join("contest.toml") } else { path };
         let source = Source::read(path, 256 * 1024)?;
         let values: BTreeMap<Spanned<String>, Spanned<Value>> = source.toml()?;
@@ -103,7 +63,8 @@ impl ContestFlag {
         let mut values: Vec<_> = values.iter().collect();
         values.sort_by_key(|(key, _)| key.span().start);
         let folder = path.parent().unwrap_or(Path::new(""));
-        let (mut contest, mut given) = (Contest::default(), Vec::new());
+        let mut contest = Contest::default();
+        let mut given = Vec::new();
         Error::gather(values.into_iter().filter_map(|(name, value)| {
             // Each key may also be spelled as its flag is.
             let key = Some(name.as_ref().replace('-', "_")).filter(|key| key != "map").unwrap_or("maps".to_owned());
@@ -117,60 +78,36 @@ impl ContestFlag {
             }
             given.push(key.clone());
             contest
-                .set(&Written { source: &source, folder, key: &key, value: value.as_ref(), span: value.span() })
+                .set(&FileValue { source: &source, folder, key: &key, value: value.as_ref(), span: value.span() })
                 .err()
         }))?;
-        Ok(Contest { languages: Languages::of_contest(&source, folder)?, ..contest })
-    }
-}
-
-impl Contest {
-    /// The contest's limits over the defaults; the flags go over these in turn.
-    pub(in crate::cli) fn running(&self) -> Running {
-        let defaults = Running::default();
-        let time_limit = self.time_limit.unwrap_or(defaults.time_limit);
-        Running {
-            time_limit,
-            memory: self.memory.unwrap_or(defaults.memory),
-            cold: self.cold,
-            languages: self.languages.clone(),
-            ..defaults
-        }
+        contest.running.languages = Languages::of_contest(&source, folder)?;
+        Ok(contest)
     }
 
-    /// The rules of `--rules`, else of the file, else the classic ones.
-    pub(in crate::cli) fn ruleset(&self, flag: Option<&str>) -> Result<Ruleset> {
-        Ruleset::load(flag.or(self.rules.as_deref()).unwrap_or("classic"))
-    }
-
-    /// For one match: the map of `--map`, else the file's first, else that of the rules.
-    pub(in crate::cli) fn map(&self, flag: Option<&str>, rules: &Ruleset) -> Result<Map> {
-        Map::load(flag.or(self.maps.first().map(String::as_str)).unwrap_or(&rules.default_map()), rules)
-    }
-
-    fn set(&mut self, written: &Written) -> Result<()> {
-        let rules = || written.place(written.text()?, &assets::RULES, "ruleset");
-        match written.key {
-            "title" => self.title = Some(written.text()?.to_owned()),
-            "format" => self.format = Some(written.choice()?),
-            "games" => self.games = Some(written.number(1..=MOST_GAMES)?),
-            "seats" => self.seats = Some(written.number(2..=LARGEST_GROUP as u32)?),
-            "authors_apart" => self.authors_apart = written.switch()?,
-            "seed" => self.seed = Some(written.number(0..=i64::MAX as u64)?),
-            "jobs" => self.jobs = Some(written.number(1..=MOST_JOBS as u32)?),
-            "sandbox" => self.sandbox = Some(written.choice()?),
-            "tie_rules" => self.tie_rules = Some(rules()?),
+    fn set(&mut self, setting: &FileValue) -> Result<()> {
+        let rules = || setting.place(setting.text()?, &assets::RULES, "ruleset");
+        match setting.key {
+            "title" => self.tournament.title = Some(setting.text()?.to_owned()),
+            "format" => self.tournament.format = setting.choice()?,
+            "games" => self.tournament.games = Some(setting.number(1..=MOST_GAMES)?),
+            "seats" => self.seats = Some(setting.number(2..=LARGEST_GROUP)?),
+            "authors_apart" => self.tournament.authors_apart = setting.switch()?,
+            "seed" => self.tournament.seed = Some(setting.number(0..=i64::MAX as u64)?),
+            "jobs" => self.tournament.jobs = Some(setting.number(1..=MOST_JOBS as u32)?),
+            "sandbox" => self.tournament.sandbox = Some(setting.choice()?),
+            "tie_rules" => self.tournament.tie_rules = Some(rules()?),
             "rules" => self.rules = Some(rules()?),
-            "maps" => self.maps = written.maps()?,
-            "generate" => self.generate = Some(written.number(0..=MOST_GENERATED)?),
-            "rounds" => self.rounds = Some(written.number(1..=MOST_ROUNDS)?),
-            "time_limit" => self.time_limit = Some(written.quantity(parse_duration)?),
-            "memory" => self.memory = Some(written.quantity(parse_size)?),
-            "cold" => self.cold = written.switch()?,
+            "maps" => self.maps = setting.maps()?,
+            "generate" => self.generate = setting.number(0..=MOST_GENERATED)?,
+            "rounds" => self.rounds = Some(setting.number(1..=MOST_ROUNDS)?),
+            "time_limit" => self.running.limits.time = setting.quantity(parse_duration)?,
+            "memory" => self.running.limits.memory = setting.quantity(parse_size)?,
+            "cold" => self.running.cold = setting.switch()?,
             // Authors get this file without the roster, so it need not be there.
-            "roster" => self.roster = Some(written.folder.join(written.text()?)),
-            "deadline" => self.deadline = Some(written.time()?),
-            "keep_last_good" => self.keep_last_good = written.switch()?,
+            "roster" => self.tournament.roster = Some(setting.folder.join(setting.text()?)),
+            "deadline" => self.tournament.deadline = Some(setting.time()?),
+            "keep_last_good" => self.tournament.keep_last_good = setting.switch()?,
             // The languages are read together.
             _ => {}
         }
@@ -178,7 +115,7 @@ impl Contest {
     }
 }
 
-impl Written<'_> {
+impl FileValue<'_> {
     fn wrong(&self, help: impl Into<String>) -> Error {
         self.source.error(self.span.clone(), format!("`{}` cannot be this", self.key)).help(help)
     }

@@ -1,6 +1,6 @@
 //! The static site. It needs no server and no network, and holds no bot's code.
 
-mod films;
+mod playbacks;
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
@@ -10,12 +10,10 @@ use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 use serde::Serialize;
 
-pub(crate) use self::films::film_path;
-use super::{Report, Sources, percent};
 use crate::text::{Error, Result, count, printable_lines};
 use crate::tournament::folder::{self, SITE};
-use crate::tournament::played::Played;
-use crate::tournament::run::Watcher;
+use crate::tournament::report::{Report, Sources, percent};
+use crate::tournament::{MatchId, Played, Progress};
 
 /// The most matches on a page.
 const PAGE: usize = 250;
@@ -34,7 +32,7 @@ const TEMPLATES: [(&str, &str); 5] = [
 /// A line of a list of matches.
 #[derive(Serialize)]
 struct Listed<'a> {
-    number: u64,
+    number: MatchId,
     map: &'a str,
     rounds: u32,
     sudden_death: bool,
@@ -59,8 +57,14 @@ struct Axis {
     ticks: Vec<i64>,
 }
 
-pub(super) fn publish(report: &Report, sources: Sources, dir: &Path, jobs: usize, watcher: &dyn Watcher) -> Result<()> {
-    films::publish(&sources.course.matches, dir, jobs, watcher)?;
+pub(crate) fn publish(
+    report: &Report,
+    sources: Sources,
+    dir: &Path,
+    jobs: usize,
+    progress: &dyn Progress,
+) -> Result<()> {
+    playbacks::publish(&sources.course.matches, dir, jobs, progress)?;
     let site = dir.join(SITE);
     let templates = templates(report, sources).map_err(broken)?;
     let mut written = HashSet::new();
@@ -116,7 +120,7 @@ fn templates(report: &Report, sources: Sources) -> Result<Environment<'static>, 
     templates.add_filter("percent_of", percent);
     templates.add_filter("counted", |number: u64, noun: &str| count(number, noun));
     templates.add_filter("printable", printable_lines);
-    templates.add_filter("watch", films::link);
+    templates.add_filter("watch", playbacks::link);
     Ok(templates)
 }
 

@@ -1,7 +1,7 @@
 //! A match as frames for the viewer, which draws them and knows no rule.
 //!
-//! A film is gzipped JSON Lines: an opening, a frame for the start and one for each call, and a closing. A frame holds
-//! only what changed. `viewer/film.js` reads it, and is always of the same release, so the format is no promise.
+//! A playback is gzipped JSON Lines: an opening, a frame for the start and one for each call, and a closing. A frame holds
+//! only what changed. `viewer/playback.js` reads it, and is always of the same release, so the format is no promise.
 
 mod card;
 mod cast;
@@ -15,20 +15,20 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 use serde_json::json;
 
-pub(crate) use self::card::{Bar, Card, Chip, Kind};
+pub(crate) use self::card::{Bar, Card, Chip, ChipKind};
 use self::cast::{Cast, CastChanges};
 use self::edits::{Edit, Text};
 use self::scenery::{Scenery, SceneryChanges};
-use super::{Replay, Story, edge};
 use crate::game::{Event, Game};
 use crate::protocol::Fault;
 use crate::referee::{Call, Header, Outcome};
+use crate::replay::{Replay, Story, edge};
 use crate::text::{Error, IoContext, Result, printable, printable_lines};
 
 /// The most bytes of frames, before compression. A browser has to hold them all.
 const LARGEST: usize = 256 << 20;
 
-pub(crate) struct Film {
+pub(crate) struct Playback {
     story: Story,
     cast: Cast,
     scenery: Scenery,
@@ -85,11 +85,11 @@ struct Said {
     time: Option<[u128; 2]>,
 }
 
-impl Film {
-    /// Starts the film of a `game` that has had no call yet. Things are named in `language`.
-    pub(crate) fn start(header: &Header, game: &Game, language: Option<&str>) -> Result<Film> {
-        let external = header.players.iter().filter(|player| player.sha256.is_some());
-        let mut film = Film {
+impl Playback {
+    /// Starts the playback of a `game` that has had no call yet. Things are named in `language`.
+    pub(crate) fn start(header: &Header, game: &Game, language: Option<&str>) -> Result<Playback> {
+        let external = header.spec.players.iter().filter(|player| player.sha256.is_some());
+        let mut playback = Playback {
             story: Story::new(header, language)?,
             cast: Cast::default(),
             scenery: Scenery::default(),
@@ -97,18 +97,18 @@ impl Film {
             external: external.map(|player| player.id).collect(),
             reel: Reel { pending: Vec::new(), packed: GzEncoder::new(Vec::new(), Compression::new(3)), length: 0 },
         };
-        film.reel.add(&opening(header, game))?;
-        film.frame(None, game)?;
-        Ok(film)
+        playback.reel.add(&opening(header, game))?;
+        playback.frame(None, game)?;
+        Ok(playback)
     }
 
-    /// The film of all that is in `replay`, which has not been read yet.
+    /// The playback of all that is in `replay`, which has not been read yet.
     pub(crate) fn of(replay: &mut Replay<'_>, language: Option<&str>) -> Result<Vec<u8>> {
-        let mut film = Film::start(replay.header(), replay.game(), language)?;
+        let mut playback = Playback::start(replay.header(), replay.game(), language)?;
         while let Some(call) = replay.next_call()? {
-            film.add(&call, replay.game())?;
+            playback.add(&call, replay.game())?;
         }
-        film.finish(&replay.outcome_so_far(), !replay.is_cut())
+        playback.finish(&replay.outcome_so_far(), !replay.is_cut())
     }
 
     /// Adds the frame of `call`, which `game` has just applied.
@@ -129,7 +129,7 @@ impl Film {
         self.frame(Some(said), game).map_err(|error| error.within(format_args!("call {}", call.n)))
     }
 
-    /// The finished film. Unless it is `whole`, the page says that `outcome` is no result.
+    /// The finished playback. Unless it is `whole`, the page says that `outcome` is no result.
     pub(crate) fn finish(mut self, outcome: &Outcome, whole: bool) -> Result<Vec<u8>> {
         let standings = outcome.standings.iter().enumerate();
         let places: Vec<_> = standings.map(|(index, row)| (row.id, edge(&outcome.standings, index))).collect();
@@ -173,7 +173,7 @@ impl Film {
 }
 
 fn opening(header: &Header, game: &Game) -> impl Serialize {
-    let (terms, grid) = (&header.terms, game.ground().grid);
+    let (terms, grid) = (&header.spec, game.ground().grid);
     json!({
         "map": printable(terms.map.name()),
         "rules": printable(terms.ruleset.name()),
@@ -181,8 +181,8 @@ fn opening(header: &Header, game: &Game) -> impl Serialize {
         "seed": terms.seed.to_string(),
         "width": grid.width(),
         "height": grid.height(),
-        "order": header.order(),
-        "limit": header.conditions.time_limit.as_micros() as u64,
+        "order": header.spec.turn_order(),
+        "limit": header.spec.limits.time.as_micros() as u64,
         "rulesFile": game.view().map(|view| view.rules_file()).unwrap_or_default(),
     })
 }

@@ -11,7 +11,7 @@ use crate::text::count;
 const MOST_MISHAPS: usize = 4;
 
 #[derive(Default)]
-pub(super) struct Roster {
+pub(super) struct WorkerList {
     /// By id, with when each was last heard.
     workers: HashMap<u64, (Beat, Instant)>,
 }
@@ -26,7 +26,7 @@ pub(super) struct History {
     pub(super) rejections: Vec<String>,
 }
 
-impl Roster {
+impl WorkerList {
     /// Notes a beat. Gives whether the worker is new.
     pub(super) fn hear(&mut self, beat: Beat, queued: &mut HashMap<String, History>, now: Instant) -> bool {
         for key in &beat.holds {
@@ -88,13 +88,13 @@ mod tests {
 
     /// The verdict on one match after each round of beats, with more than a lease between the rounds.
     fn verdicts(rounds: &[&[Beat]]) -> Vec<Option<String>> {
-        let (mut roster, mut now) = (Roster::default(), Instant::now());
+        let (mut worker_list, mut now) = (WorkerList::default(), Instant::now());
         let mut queued = HashMap::from([("key".to_owned(), History::default())]);
         let mut judge = |beats: &[Beat]| {
             now += 2 * LEASE;
-            beats.iter().for_each(|beat| _ = roster.hear(beat.clone(), &mut queued, now));
-            roster.depart(now);
-            roster.hopeless("key", queued.get_mut("key").unwrap(), now)
+            beats.iter().for_each(|beat| _ = worker_list.hear(beat.clone(), &mut queued, now));
+            worker_list.depart(now);
+            worker_list.hopeless("key", queued.get_mut("key").unwrap(), now)
         };
         rounds.iter().map(|beats| judge(beats)).collect()
     }

@@ -1,4 +1,4 @@
-//! The creatures of a film, and how they change.
+//! The creatures of a playback, and how they change.
 
 use std::collections::BTreeMap;
 

@@ -1,0 +1,139 @@
+//! Plays matches under one policy for faults and retries, on this machine's threads or on a cluster.
+
+use std::path::Path;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use super::{Job, Server, each};
+use crate::bot::Running;
+use crate::game::MatchSpec;
+use crate::referee::{Entrant, Header, Listener, Match, Outcome};
+use crate::replay::Writer;
+use crate::text::{Error, Result, count};
+
+/// Threads share one, and may each be playing a match.
+#[derive(Clone)]
+pub(crate) struct Executor {
+    pub(crate) running: Running,
+    /// How many matches are played at once.
+    pub(crate) jobs: usize,
+    /// Its name in the replays, if it is a worker of a cluster.
+    pub(super) worker: Option<String>,
+    /// Every match holds this to read. A second attempt holds it to write, and so runs alone.
+    turnstile: Arc<RwLock<()>>,
+    #[cfg(feature = "cluster")]
+    cluster: Option<Arc<std::sync::Mutex<super::cluster::Coordinator>>>,
+}
+
+/// The attempts at one match, each with the listener that heard it.
+pub(crate) struct Attempts<L> {
+    /// An attempt that was set aside, since a call ran out of time on the clock but not in CPU time.
+    pub(crate) first: Option<L>,
+    /// The attempt that counts.
+    pub(crate) last: L,
+    pub(crate) outcome: Outcome,
+}
+
+/// Matches to be played in any order, and whoever wants their replays.
+pub(crate) trait Batch: Sync {
+    fn len(&self) -> usize;
+    fn job(&self, index: usize) -> Result<Job>;
+    /// Is called once for each match, from any thread, with its gzipped replays. An error ends the batch.
+    fn finished(&self, index: usize, attempts: Attempts<Vec<u8>>) -> Result<()>;
+    /// The smoke match that the bots have passed. A worker on which one fails it is unfit to play that bot.
+    #[cfg(feature = "cluster")]
+    fn smoke_match(&self) -> &MatchSpec;
+    /// Hears of workers that come, go or have trouble.
+    #[cfg(feature = "cluster")]
+    fn note(&self, note: &str);
+}
+
+impl Executor {
+    pub(crate) fn new(running: Running, jobs: usize) -> Executor {
+        Executor {
+            running,
+            jobs,
+            worker: None,
+            turnstile: Arc::default(),
+            #[cfg(feature = "cluster")]
+            cluster: None,
+        }
+    }
+
+    /// Has batches played on the cluster at `server`, if one is named. `home` is the folder that the results go to.
+    pub(crate) fn connect(&mut self, server: &Server, home: &Path) -> Result<()> {
+        match server.url {
+            None => Ok(()),
+            #[cfg(feature = "cluster")]
+            Some(_) => {
+                self.cluster = Some(Arc::new(super::cluster::Coordinator::open(server, home)?.into()));
+                Ok(())
+            }
+            #[cfg(not(feature = "cluster"))]
+            Some(_) => {
+                Err(super::no_cluster().help(format!("or leave out --nats, to fill {} from here", home.display())))
+            }
+        }
+    }
+
+    /// Where batches are played, as in `with 2 jobs`.
+    pub(crate) fn describe(&self) -> String {
+        #[cfg(feature = "cluster")]
+        if let Some(cluster) = &self.cluster {
+            return format!("on the workers of {}", super::lock(cluster).address());
+        }
+        format!("with {}", count(self.jobs, "job"))
+    }
+
+    pub(crate) fn play_batch(&self, batch: &dyn Batch) -> Result<()> {
+        #[cfg(feature = "cluster")]
+        if let Some(cluster) = &self.cluster {
+            return super::lock(cluster).play(batch, &self.running);
+        }
+        each(self.jobs, 0..batch.len(), |index| batch.finished(index, self.record(&batch.job(index)?)?))
+    }
+
+    /// Plays a match on this machine. Each attempt is heard by a new listener from `listen`.
+    pub(crate) fn play<L: Listener>(&self, job: &Job, listen: impl Fn() -> L) -> Result<Attempts<L>> {
+        let attempt = || {
+            let mut last = listen();
+            let outcome = self.seat(job)?.play_with(&mut last)?;
+            Ok::<_, Error>(Attempts { first: None, last, outcome })
+        };
+        let shared = self.turnstile.read().unwrap_or_else(PoisonError::into_inner);
+        let first = attempt()?;
+        drop(shared);
+        if first.outcome.troubles.iter().all(|trouble| trouble.clock_timeouts == 0) {
+            return Ok(first);
+        }
+        let _alone = self.turnstile.write().unwrap_or_else(PoisonError::into_inner);
+        Ok(Attempts { first: Some(first.last), ..attempt()? })
+    }
+
+    /// [`Executor::play`], with each attempt's gzipped replay.
+    pub(crate) fn record(&self, job: &Job) -> Result<Attempts<Vec<u8>>> {
+        let Attempts { first, last, outcome } = self.play(job, Writer::in_memory)?;
+        Ok(Attempts { first: first.map(Writer::into_bytes).transpose()?, last: last.into_bytes()?, outcome })
+    }
+
+    /// Plays `entrant` in the first seat of `smoke_match`, against idle bots. An error if it forfeits.
+    pub(crate) fn smoke(&self, smoke_match: &MatchSpec, entrant: &Entrant) -> Result<()> {
+        let mut bots = vec![Entrant::builtin("idle")?; smoke_match.players.len()];
+        bots[0] = entrant.clone();
+        let job = Job::new(smoke_match.clone(), bots)?;
+        let outcome = self.play(&job, || ())?.outcome;
+        let id = job.spec.players[0].id;
+        if !outcome.standings.iter().any(|standing| standing.id == id && standing.forfeit) {
+            return Ok(());
+        }
+        let fault =
+            outcome.describe_first_fault(id, &job.spec.ruleset).unwrap_or_else(|| "it took too long".to_owned());
+        let error = Error::new(format!("it forfeited its smoke match: {fault}"));
+        Err(self.running.languages.advise(error, outcome.first_fault(id).map_or("", |call| &call.answer.stderr)))
+    }
+
+    fn seat(&self, job: &Job) -> Result<Match<'static>> {
+        let players = job.bots.iter().map(|bot| bot.player(&job.spec.ruleset, &self.running));
+        let header = Header { worker: self.worker.clone(), ..Header::under(job.spec.clone(), &self.running)? };
+        Ok(Match { header, players: players.collect::<Result<_>>()? })
+    }
+}

@@ -1,0 +1,57 @@
+//! A bot that is built and ready to run.
+
+use std::path::Path;
+
+use super::contents::Contents;
+use super::invocation::Invocation;
+use super::spare::Spares;
+use super::submission::Submission;
+use crate::sandbox::TEMPORARY_MARK;
+use crate::text::{Result, Source};
+
+pub(crate) struct Bot {
+    pub(super) submission: Submission,
+    /// What a working copy starts as: the bot's files, and whatever its build made.
+    pub(super) template: Contents,
+    pub(super) run: Invocation,
+    /// Whether some of its source is not as it was handed in.
+    pub(super) is_mended: bool,
+    pub(super) spares: Spares,
+}
+
+impl Bot {
+    pub(crate) fn submission(&self) -> &Submission {
+        &self.submission
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        self.submission.name()
+    }
+
+    pub(crate) fn sha256(&self) -> &str {
+        self.submission.sha256()
+    }
+
+    pub(crate) fn manifest(&self) -> Option<&Source> {
+        self.submission.manifest()
+    }
+
+    /// Copies what a working copy starts as into the folder `to`.
+    pub(crate) fn unpack(&self, to: &Path) -> Result<()> {
+        self.template.copy_to(to)
+    }
+
+    /// The command of a call, to be run in a working copy. A resident bot takes its EP on standard input instead.
+    pub(crate) fn command(&self, ep: u32) -> Vec<String> {
+        let ep = (!self.submission.is_resident()).then(|| ep.to_string());
+        self.run.arguments.iter().map(|word| word.replace(TEMPORARY_MARK, "/tmp")).chain(ep).collect()
+    }
+
+    /// The variables that its language sets, for a call that is made by hand.
+    pub(crate) fn variables(&self) -> Vec<(String, String)> {
+        self.run
+            .runtime_variables()
+            .map(|(name, value)| (name.clone(), value.replace(TEMPORARY_MARK, "/tmp")))
+            .collect()
+    }
+}

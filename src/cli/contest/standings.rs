@@ -1,0 +1,39 @@
+//! `scriptbot standings`.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::report;
+use crate::cli::out::{self, WARN, paint};
+use crate::text::{Result, count};
+use crate::tournament::{self, report::Report};
+
+/// Show a tournament's standings so far, even while it is being played
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  scriptbot standings results")]
+pub(in crate::cli) struct Args {
+    /// The folder that was given to `tournament --out`
+    dir: PathBuf,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct StandingsJson<'a> {
+    due: usize,
+    #[serde(flatten)]
+    report: &'a Report,
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    let (report, due) = tournament::standings(&args.dir)?;
+    if args.json {
+        return out::json(&StandingsJson { due, report: &report });
+    }
+    let mut blocks = report::blocks(&report);
+    blocks
+        .extend((due > 0).then(|| paint(WARN, format!("It is not over: {} still to be played.", count(due, "match")))));
+    out::say(blocks.join("\n\n"))
+}

@@ -1,0 +1,131 @@
+//! The terms that matches are played on, as `contest.toml` and the flags over it give them.
+
+mod deadline;
+mod file;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::deadline::Deadline;
+use crate::ai;
+use crate::batch::Arena;
+use crate::bot::Running;
+use crate::game::MatchSpec;
+use crate::map::Map;
+use crate::referee::{Entrant, Header, Match, Seat};
+use crate::ruleset::Ruleset;
+use crate::sandbox::Mode;
+use crate::spec::BotSpec;
+use crate::text::Result;
+
+/// The most matches for each bot.
+pub(crate) const MOST_GAMES: u32 = 1_000_000;
+/// The most generated maps.
+pub(crate) const MOST_GENERATED: u32 = 1000;
+/// The most bots in a match of a league or a bracket.
+pub(crate) const LARGEST_GROUP: usize = 4;
+
+/// What is `None` or empty has its default. In a tournament, that is first what its folder has from earlier runs.
+#[derive(Clone, Default)]
+pub(crate) struct Contest {
+    /// As [`Ruleset::load`] takes it.
+    pub(crate) rules: Option<String>,
+    /// As [`Map::load`] takes them.
+    pub(crate) maps: Vec<String>,
+    /// How many maps to generate, beside those.
+    pub(crate) generate: u32,
+    pub(crate) rounds: Option<u32>,
+    /// The most bots in a match.
+    pub(crate) seats: Option<usize>,
+    pub(crate) running: Running,
+    pub(crate) tournament: TournamentTerms,
+}
+
+/// The terms that only a tournament reads.
+#[derive(Clone, Default)]
+pub(crate) struct TournamentTerms {
+    pub(crate) title: Option<String>,
+    pub(crate) format: Format,
+    pub(crate) games: Option<u32>,
+    pub(crate) authors_apart: bool,
+    pub(crate) seed: Option<u64>,
+    pub(crate) jobs: Option<u32>,
+    /// It is here so that no file that is handed to authors can turn their sandbox off.
+    pub(crate) sandbox: Option<Mode>,
+    pub(crate) tie_rules: Option<String>,
+    pub(crate) roster: Option<PathBuf>,
+    pub(crate) deadline: Option<Deadline>,
+    /// Whether an entry that cannot play falls back on its earlier version.
+    pub(crate) keep_last_good: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Format {
+    /// Groups of up to four, with opponents, maps, seats and turn orders balanced; ranked by rating
+    #[default]
+    League,
+    /// One free-for-all of all the bots on each map; most wins takes it
+    Series,
+    /// Groups play a series each, and their winners advance; the earliest entries have the byes
+    Bracket,
+}
+
+impl Format {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Format::League => "league",
+            Format::Series => "series",
+            Format::Bracket => "bracket",
+        }
+    }
+}
+
+impl Contest {
+    pub(crate) fn ruleset(&self) -> Result<Ruleset> {
+        Ruleset::load(self.rules.as_deref().unwrap_or("classic"))
+    }
+
+    /// The rules and the named maps. The generated maps are added when the seed is known.
+    pub(crate) fn arena(&self) -> Result<Arena> {
+        Arena::chosen(self.ruleset()?, &self.maps, self.generate, self.rounds)
+    }
+
+    /// One match on the first map, with nobody seated yet.
+    pub(crate) fn single_match(&self, seed: u64) -> Result<MatchSpec> {
+        let ruleset = self.ruleset()?;
+        let map = Map::load(self.maps.first().unwrap_or(&ruleset.default_map()), &ruleset)?;
+        let spec = MatchSpec::new(&map, &ruleset, seed);
+        Ok(MatchSpec { rounds: self.rounds.unwrap_or(spec.rounds), limits: self.running.limits, ..spec })
+    }
+
+    /// Builds `bots` and seats them in the match of `spec`, or the default personalities if there are none. `human` gives
+    /// the seat of a person. Also gives what the bots' authors should be told.
+    pub(crate) fn seat(
+        &self,
+        spec: MatchSpec,
+        bots: &[BotSpec],
+        human: impl Fn() -> Seat<'static>,
+    ) -> Result<(Match<'static>, Vec<String>)> {
+        let usual =
+            || ai::DEFAULT_FIELD.into_iter().cycle().take(spec.map.spawns().len()).map(BotSpec::builtin).collect();
+        let bots: Vec<BotSpec> = if bots.is_empty() { usual() } else { bots.to_vec() };
+        // A build can take minutes, so all that is cheap to check comes first.
+        spec.clone().with_players(bots.len()).check()?;
+        let load = |bot: &BotSpec| (*bot != BotSpec::Human).then(|| Entrant::load(bot, &self.running)).transpose();
+        let entrants: Vec<Option<Entrant>> = bots.iter().map(load).collect::<Result<_>>()?;
+        let mut notes = Vec::new();
+        let mut game = Match { header: Header::new(spec), players: Vec::new() };
+        for entrant in &entrants {
+            let seat =
+                entrant.as_ref().map_or_else(|| Ok(human()), |it| it.seat(&game.header.spec.ruleset, &self.running))?;
+            game = game.seat(seat);
+            if let Some(bot) = entrant.as_ref().and_then(Entrant::bot) {
+                notes.extend(bot.submission().notes().iter().map(|note| format!("{}: {note}", bot.name())));
+            }
+        }
+        game.header = Header::under(game.header.spec, &self.running)?;
+        Ok((game, notes))
+    }
+}

@@ -1,0 +1,51 @@
+//! The one viewer of a site, and the file that it opens for each match.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::replay::Replay;
+use crate::text::{IoContext, Result};
+use crate::tournament::folder::{self, PLAYBACKS, SITE};
+use crate::tournament::{MatchId, Played, Progress, Task};
+use crate::{batch, sandbox, viewer};
+
+/// The link from a page of the site to match `number`.
+pub(super) fn link(number: u64) -> String {
+    format!("viewer.html?m={PLAYBACKS}/{}", folder::shelf(MatchId(number), "js"))
+}
+
+/// Makes the playbacks that `matches` lack, and removes those of matches that no longer count.
+pub(super) fn publish(matches: &[Played], dir: &Path, jobs: usize, progress: &dyn Progress) -> Result<()> {
+    let (site, playbacks) = (dir.join(SITE), dir.join(SITE).join(PLAYBACKS));
+    for (name, text) in viewer::viewer_files() {
+        if fs::read(site.join(name)).ok().as_deref() != Some(text.as_bytes()) {
+            // Another release's viewer may have read other playbacks.
+            if playbacks.exists() {
+                sandbox::remove(&playbacks).cannot(|| format!("remove {}", playbacks.display()))?;
+            }
+            folder::put(&site.join(name), text)?;
+        }
+    }
+    let mut missing = vec![true; matches.len()];
+    let inside = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
+    for file in inside(playbacks).flat_map(|shelf| inside(shelf.path())) {
+        let number = file.file_name().to_str().and_then(|name| name.strip_suffix(".js")?.parse().ok().map(MatchId));
+        match number.and_then(|number| matches.binary_search_by_key(&number, |played| played.number).ok()) {
+            Some(index) => missing[index] = !file.metadata().is_ok_and(|about| about.len() > 0),
+            None => fs::remove_file(file.path()).cannot(|| format!("remove {}", file.path().display()))?,
+        }
+    }
+    let missing: Vec<MatchId> =
+        matches.iter().zip(missing).filter(|&(_, missing)| missing).map(|(m, _)| m.number).collect();
+    progress.begin(Task::Publishing, missing.len());
+    batch::each(jobs, missing.into_iter(), |number| {
+        let playback =
+            Replay::open(folder::replay_path(dir, number)).and_then(|mut replay| viewer::viewer_data(&mut replay));
+        folder::put(
+            &folder::playback_path(dir, number),
+            playback.map_err(|error| error.help("or delete it, and it is played again"))?,
+        )?;
+        progress.step();
+        Ok(())
+    })
+}

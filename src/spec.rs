@@ -1,0 +1,107 @@
+//! How a bot is named, and the limits that it plays under.
+
+use std::fmt;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+const BUILTIN: &str = "builtin:";
+const STARTER: &str = "starter:";
+const HUMAN: &str = "human";
+
+/// A bot as someone names it. It is displayed as it was typed, which is how a replay records it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum BotSpec {
+    /// With its handicap, as in `warrior@80`.
+    Builtin(String),
+    Starter(String),
+    /// A person, in a match that has a keyboard. Anywhere else it is the path `human`.
+    Human,
+    Path(String),
+}
+
+impl From<&str> for BotSpec {
+    fn from(text: &str) -> BotSpec {
+        match (text.strip_prefix(BUILTIN), text.strip_prefix(STARTER)) {
+            (Some(name), _) => BotSpec::Builtin(name.to_owned()),
+            (_, Some(name)) => BotSpec::Starter(name.to_owned()),
+            _ if text == HUMAN => BotSpec::Human,
+            _ => BotSpec::Path(text.to_owned()),
+        }
+    }
+}
+
+impl BotSpec {
+    pub(crate) fn builtin(name: &str) -> BotSpec {
+        BotSpec::Builtin(name.to_owned())
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match self {
+            BotSpec::Path(path) => Some(Path::new(path)),
+            BotSpec::Human => Some(Path::new(HUMAN)),
+            BotSpec::Builtin(_) | BotSpec::Starter(_) => None,
+        }
+    }
+
+    pub(crate) fn is_builtin(&self) -> bool {
+        matches!(self, BotSpec::Builtin(_))
+    }
+}
+
+impl fmt::Display for BotSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            BotSpec::Builtin(name) => write!(f, "{BUILTIN}{name}"),
+            BotSpec::Starter(name) => write!(f, "{STARTER}{name}"),
+            BotSpec::Human => f.write_str(HUMAN),
+            BotSpec::Path(path) => f.write_str(path),
+        }
+    }
+}
+
+/// What a contest allows each external bot. No rule of the game reads them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Limits {
+    /// The CPU time of a call.
+    #[serde(rename = "time_ms", with = "milliseconds")]
+    pub(crate) time: Duration,
+    /// Bytes.
+    pub(crate) memory: u64,
+}
+
+impl Limits {
+    pub(crate) const LEAST: Limits = Limits { time: Duration::from_millis(1), memory: 16 << 20 };
+    pub(crate) const MOST: Limits = Limits { time: Duration::from_secs(3600), memory: 1 << 40 };
+
+    /// The nearest limits that a command line could give, for those that a file or a message states.
+    pub(crate) fn clamped(self) -> Limits {
+        Limits {
+            time: self.time.clamp(Limits::LEAST.time, Limits::MOST.time),
+            memory: self.memory.clamp(Limits::LEAST.memory, Limits::MOST.memory),
+        }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { time: Duration::from_secs(1), memory: 512 << 20 }
+    }
+}
+
+/// Writes a time as a number of milliseconds, exact to the microsecond.
+pub(crate) mod milliseconds {
+    use std::time::Duration;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(crate) fn serialize<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f64(time.as_micros() as f64 / 1000.0)
+    }
+
+    /// The cast saturates, so no number in a file can overflow.
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+        f64::deserialize(deserializer).map(|ms| Duration::from_micros(((ms * 1000.0).round() as u64).min(1 << 48)))
+    }
+}

@@ -1,0 +1,41 @@
+//! The numbers by which a tournament's database knows things. None is ever used twice.
+
+use std::fmt;
+
+use rusqlite::types::{Assign, FromSql, FromSqlResult, ToSql, ValueRef};
+use serde::{Deserialize, Serialize};
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(transparent)]
+        pub(crate) struct $name(pub(crate) u64);
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+
+        impl ToSql for $name {
+            fn to_sql(&self, target: Assign) -> rusqlite::Result<()> {
+                self.0.cast_signed().to_sql(target)
+            }
+        }
+
+        impl FromSql for $name {
+            fn column_result(value: ValueRef<'_>) -> FromSqlResult<$name> {
+                i64::column_result(value).map(|id| $name(id.cast_unsigned()))
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// The same for every version of a name. It rises in the order of entry.
+    BotId,
+    VersionId,
+    /// The number that reports and replays' files give a match.
+    MatchId,
+}

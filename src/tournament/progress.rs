@@ -1,0 +1,41 @@
+//! How a tournament tells what it is doing.
+
+/// Hears how a run is going, from any thread.
+pub(crate) trait Progress: Sync {
+    /// `task` begins, and has `total` steps.
+    fn begin(&self, task: Task, total: usize);
+    fn step(&self);
+    fn notice(&self, notice: Notice<'_>);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Task {
+    Admitting,
+    Playing,
+    Publishing,
+}
+
+/// Names and texts are those of the entries, and not yet printable.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Notice<'a> {
+    SetAside {
+        name: &'a str,
+        reason: &'a str,
+    },
+    KeepsEarlierVersion {
+        name: &'a str,
+        reason: &'a str,
+    },
+    Joins(&'a str),
+    Changed(&'a str),
+    Withdrawn(&'a str),
+    /// The first matches are about to be played. In a series or a bracket, their results may call for more.
+    Starting {
+        bots: usize,
+        matches: usize,
+        more_may_follow: bool,
+        place: &'a str,
+    },
+    /// Something about the entries, the machine or a cluster, as a sentence.
+    Remark(&'a str),
+}

@@ -1,0 +1,7 @@
+//! The web page that plays a match, and the data that it is given.
+
+mod page;
+mod playback;
+
+pub(crate) use page::{page, viewer_data, viewer_files};
+pub(crate) use playback::{Bar, Card, Chip, ChipKind, Playback};
