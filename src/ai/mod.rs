@@ -19,7 +19,7 @@ pub(crate) struct Builtin {
     kind: String,
     ep_percent: Option<u32>,
     /// Weights in place of those in the ruleset.
-    weights: Option<Weights>,
+    pub(crate) own_weights: Option<Weights>,
 }
 
 impl Builtin {
@@ -32,7 +32,7 @@ impl Builtin {
             Error::new(format!("the built-in bot `{name}` has a bad handicap"))
                 .help(format!("write the share of the EP, from 1 to 100, as in {kind}@80"))
         })?;
-        Ok(Builtin { kind: kind.to_owned(), ep_percent: (percent < 100).then_some(percent), weights: None })
+        Ok(Builtin { kind: kind.to_owned(), ep_percent: (percent < 100).then_some(percent), own_weights: None })
     }
 
     /// The name in results, which shows a handicap.
@@ -51,11 +51,7 @@ impl Builtin {
     /// `None` unless it is a row of the ruleset's personalities.
     pub(crate) fn weights(&self, ruleset: &Ruleset) -> Option<Weights> {
         let row = ruleset.rules().personalities.iter().find(|row| *row.id == self.kind);
-        self.weights.or(row.map(|row| row.weights))
-    }
-
-    pub(crate) fn reweigh(&mut self, weights: Weights) {
-        self.weights = Some(weights);
+        self.own_weights.or(row.map(|row| row.weights))
     }
 
     /// Its handicap, and its personality's class. An error if the ruleset has no such bot.

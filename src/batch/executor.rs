@@ -8,7 +8,9 @@ use crate::bot::Running;
 use crate::game::MatchSpec;
 use crate::referee::{Entrant, Header, Listener, Match, Outcome};
 use crate::replay::Writer;
-use crate::text::{Error, Result, count};
+use crate::text::{Error, ErrorKind, Result, count};
+
+const MOST_REPAIRS: u32 = 3;
 
 /// Threads share one, and may each be playing a match.
 #[derive(Clone)]
@@ -26,7 +28,7 @@ pub(crate) struct Executor {
 
 /// The attempts at one match, each with the listener that heard it.
 pub(crate) struct Attempts<L> {
-    /// An attempt that was set aside, since a call ran out of time on the clock but not in CPU time.
+    /// An attempt that was set aside, since the machine starved a bot of CPU time.
     pub(crate) first: Option<L>,
     /// The attempt that counts.
     pub(crate) last: L,
@@ -95,14 +97,30 @@ impl Executor {
     /// Plays a match on this machine. Each attempt is heard by a new listener from `listen`.
     pub(crate) fn play<L: Listener>(&self, job: &Job, listen: impl Fn() -> L) -> Result<Attempts<L>> {
         let attempt = || {
-            let mut last = listen();
-            let outcome = self.seat(job)?.play_with(&mut last)?;
-            Ok::<_, Error>(Attempts { first: None, last, outcome })
+            // A bot whose build has gone from the cache crashes or cannot start, through no fault of its own.
+            for _ in 0..MOST_REPAIRS {
+                let bots = job.bots.iter().filter_map(Entrant::bot);
+                let builds: Vec<_> = bots.map(|bot| (bot, bot.build())).collect();
+                let mut last = listen();
+                let played = self.seat(job).and_then(|game| game.play_with(&mut last));
+                let is_suspect = match &played {
+                    Ok(outcome) => outcome.standings.iter().any(|standing| standing.faults > 0),
+                    Err(error) => error.kind() != ErrorKind::Interrupted,
+                };
+                let mut was_damaged = false;
+                for (bot, used) in builds.iter().filter(|_| is_suspect) {
+                    was_damaged |= bot.repair(used, &self.running)?;
+                }
+                if !was_damaged {
+                    return played.map(|outcome| Attempts { first: None, last, outcome });
+                }
+            }
+            Err(Error::host("the cache of builds is damaged again and again").help("stop whatever is cleaning it"))
         };
         let shared = self.turnstile.read().unwrap_or_else(PoisonError::into_inner);
         let first = attempt()?;
         drop(shared);
-        if first.outcome.troubles.iter().all(|trouble| trouble.clock_timeouts == 0) {
+        if !first.outcome.had_starvation() {
             return Ok(first);
         }
         let _alone = self.turnstile.write().unwrap_or_else(PoisonError::into_inner);

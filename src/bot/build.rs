@@ -3,16 +3,19 @@
 use std::cell::OnceCell;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
+use super::built::BuiltFiles;
+use super::cache;
 use super::contents::Contents;
 use super::invocation::Invocation;
 use super::placeholders::{BUILT, Placeholders};
 use super::recipe::Recipe;
 use super::runtime;
 use super::shape::{litter, mend, script, slashed};
-use super::{Bot, Running, Submission, cache, compile};
+use super::{Bot, Running, Submission, compile, shelf};
 use crate::language::{Language, Languages, program_name};
 use crate::sandbox::remove;
 use crate::text::{Error, ErrorKind, IoContext, Result};
@@ -41,8 +44,8 @@ struct Builder<'a> {
 impl Submission {
     /// Finds the bot's programs, and builds it unless the cache has it.
     pub(crate) fn build(self, running: &Running) -> Result<Bot> {
-        let (template, run, is_mended) = prepare(&self, running).map_err(|error| error.within(self.name()))?;
-        Ok(Bot { submission: self, template, run, is_mended, spares: Default::default() })
+        let build = prepare(&self, running).map_err(|error| error.within(self.name()))?;
+        Ok(Bot { submission: self, build: Mutex::new(build.into()) })
     }
 
     /// The interpreter or compiler that this bot needs and this machine lacks, which is no fault of the bot.
@@ -62,8 +65,28 @@ impl Submission {
     }
 }
 
-/// What a working copy starts as, the command to run in it, and whether any source had to be mended.
-fn prepare(bot: &Submission, running: &Running) -> Result<(Contents, Invocation, bool)> {
+impl Bot {
+    /// Whether the build that a match `used` was damaged in the cache, or lost its runtime. If so, it is built again.
+    pub(crate) fn repair(&self, used: &Arc<BuiltFiles>, running: &Running) -> Result<bool> {
+        let mut current = self.build.lock().unwrap_or_else(PoisonError::into_inner);
+        if !Arc::ptr_eq(&current, used) {
+            return Ok(true);
+        }
+        let is_cached = cache::root().is_ok_and(|root| used.template.root().starts_with(root));
+        let program = Path::new(&used.run.arguments[0]);
+        let is_damaged = (program.is_absolute() && !program.exists())
+            || (is_cached && !used.template.is_unchanged())
+            || used.run.support.as_ref().is_some_and(|support| !support.is_unchanged());
+        if is_damaged {
+            let failure =
+                |error: Error| Error::host(format!("cannot build {} again: {}", self.name(), error.message()));
+            *current = prepare(&self.submission, running).map_err(failure)?.into();
+        }
+        Ok(is_damaged)
+    }
+}
+
+fn prepare(bot: &Submission, running: &Running) -> Result<BuiltFiles> {
     let (mut entry, language) = (bot.entry().unwrap_or_default().to_owned(), bot.language().map(|row| &**row));
     // In place, `data` changes with every match, which is no reason to build again.
     let own = if running.in_place { &bot.contents.without("data") } else { &bot.contents };
@@ -91,9 +114,9 @@ fn prepare(bot: &Submission, running: &Running) -> Result<(Contents, Invocation,
     if template.is_big() && !running.in_place && (lost_its_mode || template.root() == own.root() && bot.is_lone_file())
     {
         let key = format!("{} {:?}", bot.sha256(), run.arguments);
-        template = Contents::of_bot(&cache::folder("builds", key.as_bytes(), |to| template.copy_to(to))?)?;
+        template = Contents::of_bot(&shelf::folder("builds", key.as_bytes(), |to| template.copy_to(to))?)?;
     }
-    Ok((template, run, is_mended))
+    Ok(BuiltFiles { template, run, is_mended, spares: Default::default() })
 }
 
 impl Builder<'_> {
@@ -168,7 +191,7 @@ impl Builder<'_> {
         let (compilers, sandbox) = (compilers.collect::<Vec<_>>(), running.confinement()?.name());
         let (version, languages) = (env!("CARGO_PKG_VERSION"), running.languages.unrestricted());
         let key = format!("{version} {content} {:?} {recipes:?} {compilers:?} {languages:?} {sandbox}", self.entry);
-        let folder = cache::folder("builds", key.as_bytes(), |to| {
+        let folder = shelf::folder("builds", key.as_bytes(), |to| {
             let made = self.first_that_works(recipes, to)?;
             let (built, record) = (to.join(BUILT), serde_json::json!(made).to_string());
             // The build may have left anything under these names.

@@ -1,6 +1,7 @@
 //! A bot that is built and ready to run.
 
 use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::contents::Contents;
 use super::invocation::Invocation;
@@ -11,6 +12,11 @@ use crate::text::{Result, Source};
 
 pub(crate) struct Bot {
     pub(super) submission: Submission,
+    /// It is replaced if the cache loses it.
+    pub(super) build: Mutex<Arc<BuiltFiles>>,
+}
+
+pub(crate) struct BuiltFiles {
     /// What a working copy starts as: the bot's files, and whatever its build made.
     pub(super) template: Contents,
     pub(super) run: Invocation,
@@ -20,6 +26,10 @@ pub(crate) struct Bot {
 }
 
 impl Bot {
+    pub(crate) fn build(&self) -> Arc<BuiltFiles> {
+        Arc::clone(&self.build.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
     pub(crate) fn submission(&self) -> &Submission {
         &self.submission
     }
@@ -38,18 +48,19 @@ impl Bot {
 
     /// Copies what a working copy starts as into the folder `to`.
     pub(crate) fn unpack(&self, to: &Path) -> Result<()> {
-        self.template.copy_to(to)
+        self.build().template.copy_to(to)
     }
 
     /// The command of a call, to be run in a working copy. A resident bot takes its EP on standard input instead.
     pub(crate) fn command(&self, ep: u32) -> Vec<String> {
         let ep = (!self.submission.is_resident()).then(|| ep.to_string());
-        self.run.arguments.iter().map(|word| word.replace(TEMPORARY_MARK, "/tmp")).chain(ep).collect()
+        self.build().run.arguments.iter().map(|word| word.replace(TEMPORARY_MARK, "/tmp")).chain(ep).collect()
     }
 
     /// The variables that its language sets, for a call that is made by hand.
     pub(crate) fn variables(&self) -> Vec<(String, String)> {
-        self.run
+        self.build()
+            .run
             .runtime_variables()
             .map(|(name, value)| (name.clone(), value.replace(TEMPORARY_MARK, "/tmp")))
             .collect()

@@ -1,4 +1,4 @@
-//! What is kept between runs: builds, unpacked archives and starters, and hashes. All of it can be deleted between runs.
+//! What is kept between runs: builds, unpacked archives and starters, and hashes. All of it can be deleted.
 
 use std::env;
 use std::fs;
@@ -6,11 +6,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use include_dir::Dir;
 use sha2::{Digest, Sha256};
 
-use crate::sandbox::remove;
-use crate::text::{Error, IoContext, Result};
+use crate::text::{Error, Result};
 
 static ROOT: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
     let named = |variable| env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
@@ -42,41 +40,6 @@ pub(crate) fn root() -> Result<&'static Path> {
     })
 }
 
-/// The folder on `shelf` for `key`. If there is none, `fill` makes it; it appears whole or not at all.
-pub(super) fn folder(shelf: &str, key: &[u8], fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-    let shelf = root()?.join(shelf);
-    let folder = shelf.join(digest(key));
-    if folder.is_dir() {
-        return Ok(folder);
-    }
-    let writing = || format!("write to {}", shelf.display());
-    let draft = fs::create_dir_all(&shelf).and_then(|()| tempfile::tempdir_in(&shelf)).cannot(writing)?.keep();
-    let made = fill(&draft).and_then(|()| match fs::rename(&draft, &folder) {
-        // Another process made it meanwhile.
-        Err(_) if folder.is_dir() => Ok(()),
-        moved => moved.cannot(writing),
-    });
-    let _ = remove(&draft);
-    made.map(|()| folder)
-}
-
-/// The folder on `shelf` that holds files embedded in the binary, under the paths that they have there.
-pub(super) fn embedded(shelf: &str, files: &Dir<'_>) -> Result<PathBuf> {
-    fn describe(folder: &Dir<'_>, key: &mut Vec<u8>) {
-        for file in folder.files() {
-            key.extend(format!("{:?} {}", file.path(), file.contents().len()).as_bytes().iter().chain(file.contents()));
-        }
-        folder.dirs().for_each(|inner| describe(inner, key));
-    }
-    let mut key = Vec::new();
-    describe(files, &mut key);
-    folder(shelf, &key, |to| {
-        fs::create_dir_all(to.join(files.path()))
-            .and_then(|()| files.extract(to))
-            .cannot(|| format!("unpack the {shelf}"))
-    })
-}
-
 /// What `work` gave for `subject` the last time, if its `state` was the same then.
 pub(super) fn remember(subject: &str, state: &str, work: impl FnOnce() -> Result<String>) -> Result<String> {
     let Ok(shelf) = root().map(|root| root.join("hashes")) else { return work() };
@@ -96,6 +59,6 @@ pub(super) fn remember(subject: &str, state: &str, work: impl FnOnce() -> Result
     Ok(value)
 }
 
-fn digest(key: &[u8]) -> String {
+pub(super) fn digest(key: &[u8]) -> String {
     hex::encode(&Sha256::digest(key)[..16])
 }

@@ -163,6 +163,17 @@ impl Contents {
         Contents { root: self.root.clone(), items }
     }
 
+    /// Whether everything is still there, and no file has been touched since it was listed.
+    pub(super) fn is_unchanged(&self) -> bool {
+        self.items.iter().all(|item| {
+            let path = self.root.join(&item.path);
+            match (path.symlink_metadata().and_then(|about| FileKind::of(&about, &path)), &item.kind) {
+                (Ok(Some(FileKind::File { stamp: now, .. })), FileKind::File { stamp, .. }) => now == *stamp,
+                (now, then) => now.is_ok_and(|now| now.as_ref() == Some(then)),
+            }
+        })
+    }
+
     /// The bytes that a copy needs.
     pub(super) fn room(&self) -> u64 {
         self.items.iter().map(|item| BLOCK + if let FileKind::File { size, .. } = item.kind { size } else { 0 }).sum()

@@ -42,6 +42,8 @@ pub(super) struct Invocation {
     pub(super) warm: Option<Vec<String>>,
     /// Whether the program lies where the sandbox will not show it.
     pub(super) hidden: bool,
+    /// Our own files that it uses, in the cache.
+    pub(super) support: Option<Contents>,
     /// The program as the command or the `#!` line names it.
     named: String,
     /// Where its runtimes are installed, if not with the system.
@@ -127,6 +129,7 @@ impl Invocation {
             self.add_options(own, fill)?;
         }
         self.readable.extend(installation::system_settings().iter().cloned().chain(fill.support_if_used()));
+        self.support = fill.support_if_used().map(|folder| Contents::of_bot(&folder)).transpose()?;
         self.readable.sort();
         self.readable.dedup();
         self.set_path(path);

@@ -16,6 +16,7 @@ mod recipe;
 mod running;
 mod runtime;
 mod shape;
+mod shelf;
 mod spare;
 mod submission;
 #[cfg(all(test, unix))]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::contents::Contents;
 use super::running::MIB;
 use super::shape::{SourceFile, SourceIndex, folder_of, jar, litter, slashed};
-use super::{cache, runtime};
+use super::{runtime, shelf};
 use crate::language::{Language, Languages, SUPPORT, SourceSet, expand};
 use crate::sandbox::TEMPORARY_MARK;
 use crate::text::{Error, Result};
@@ -84,7 +84,7 @@ impl Placeholders<'_> {
     fn support(&self) -> Result<&Path> {
         match self.support.get() {
             Some(folder) => Ok(folder),
-            None => cache::embedded("support", &SUPPORT).map(|folder| self.support.get_or_init(|| folder).as_path()),
+            None => shelf::embedded("support", &SUPPORT).map(|folder| self.support.get_or_init(|| folder).as_path()),
         }
     }
 

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use super::built::BuiltFiles;
 use super::contents::{Contents, POSTED};
 use super::invocation::Invocation;
 use super::spare::Spares;
@@ -48,13 +49,15 @@ impl Process {
     }
 
     fn open(bot: &Bot, running: &Running) -> Result<Process> {
-        let (template, mut run) = (&bot.template, bot.run.clone());
+        let build = bot.build();
+        let template = &build.template;
+        let mut run = build.run.clone();
         let in_place = running.in_place && bot.submission.form != Packaging::Unpacked;
         let (mut claim, withheld) = (None, bot.submission.withheld());
         let site = if in_place {
             let home = bot.submission.contents.root();
             claim = lay_claim(home, withheld)?;
-            borrow_build(bot, &mut run);
+            borrow_build(&bot.submission.contents, &build, &mut run);
             Site::At(home.to_owned())
         } else if template.is_big() {
             Site::Over { folder: template.root().to_owned(), room: template.room() }
@@ -68,13 +71,13 @@ impl Process {
         };
         let program = Program { environment: run.variables(), arguments: run.arguments.clone(), style };
         let plan = SandboxPlan { program, limits: running.quotas(), site, readable: std::mem::take(&mut run.readable) };
-        let (left, placed) = bot.spares.take().unzip();
+        let (left, placed) = build.spares.take().unzip();
         let cell = Sandbox::open(plan, &running.confinement()?, left)?;
         let (copy, mut reusable) = (cell.folder().path(), None);
         if cell.is_filled() && !in_place {
             make_own(&cell, template, withheld).cannot(|| "make a working copy")?;
         } else if template.is_big() && !in_place {
-            reusable = Some((template.restore(copy, placed.as_ref())?, bot.spares.clone()));
+            reusable = Some((template.restore(copy, placed.as_ref())?, build.spares.clone()));
         } else if !in_place {
             template.copy_to(copy)?;
         }
@@ -177,10 +180,10 @@ fn lay_claim(home: &Path, withheld: &[&str]) -> Result<Option<File>> {
 }
 
 /// Points the arguments that name what a build made at the cache, since the bot's own folder does not have them.
-fn borrow_build(bot: &Bot, run: &mut Invocation) {
-    let (own, built) = (&bot.submission.contents, &bot.template);
+fn borrow_build(own: &Contents, build: &BuiltFiles, run: &mut Invocation) {
+    let built = &build.template;
     if built.root() != own.root() {
-        let is_made = |path: &Path| built.has(path) && (!own.has(path) || (bot.is_mended && built.has_file(path)));
+        let is_made = |path: &Path| built.has(path) && (!own.has(path) || (build.is_mended && built.has_file(path)));
         let borrowed = |part: &str| match is_made(Path::new(part)) {
             true => built.root().join(part).to_string_lossy().into_owned(),
             false => part.to_owned(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::contents::Contents;
 use super::manifest::{self, LONGEST_NAME, Manifest};
 use super::shape::{SourceFile, SourceIndex, Start, archive, script, stem_of, wrapper};
-use super::{cache, runtime};
+use super::{runtime, shelf};
 use crate::assets;
 use crate::language::{Language, Languages};
 use crate::spec::BotSpec;
@@ -42,7 +42,7 @@ impl Submission {
         let Some(starter) = assets::BOTS.dirs().find(|starter| starter.path() == Path::new(name)) else {
             return Err(Error::new(format!("there is no starter bot called `{name}`")).help(suggest(name, starters())));
         };
-        let unpacked = cache::embedded("starters", starter)?.join(name);
+        let unpacked = shelf::embedded("starters", starter)?.join(name);
         Ok(Submission { form: Packaging::Unpacked, ..Submission::at(&unpacked, &languages.unrestricted())? })
     }
 
@@ -189,6 +189,12 @@ impl Submission {
 
     pub(crate) fn is_resident(&self) -> bool {
         self.manifest.as_ref().is_some_and(|manifest| manifest.resident)
+    }
+
+    /// The code of each of its source files, without comments and with every string left empty.
+    pub(crate) fn code(&self, languages: &Languages) -> Vec<String> {
+        let index = SourceIndex::of(&self.contents, languages);
+        index.live().map(|at| index.files[at].code.clone()).collect()
     }
 
     pub(crate) fn is_lone_file(&self) -> bool {

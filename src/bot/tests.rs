@@ -56,9 +56,9 @@ fn a_big_bots_copy_serves_its_next_match_with_every_change_undone() {
     };
     let first = play();
     // On a tmpfs no copy is kept.
-    let kept = bot.spares.take().map(|(copy, placed)| {
+    let kept = bot.build().spares.take().map(|(copy, placed)| {
         let table = copy.path().join("bot/table");
-        bot.spares.put(copy, placed);
+        bot.build().spares.put(copy, placed);
         table
     });
     let written = |table: &Path| fs::metadata(table).unwrap().modified().unwrap();

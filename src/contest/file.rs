@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use include_dir::Dir;
 use toml::{Spanned, Value};
 
-use super::{Contest, Deadline, LARGEST_GROUP, MOST_GAMES, MOST_GENERATED};
+use super::{Contest, Deadline, MOST_GAMES, MOST_GENERATED, MOST_SEATS};
 use crate::assets;
 use crate::batch::MOST_JOBS;
 use crate::bot::{parse_duration, parse_size};
@@ -16,10 +16,12 @@ use crate::language::Languages;
 use crate::ruleset::MOST_ROUNDS;
 use crate::text::{Error, Result, Source, suggest};
 
-const KEYS: [&str; 21] = [
+const KEYS: [&str; 23] = [
     "title",
     "format",
     "games",
+    "focus",
+    "order_from",
     "seats",
     "authors_apart",
     "seed",
@@ -91,7 +93,9 @@ impl Contest {
             "title" => self.tournament.title = Some(setting.text()?.to_owned()),
             "format" => self.tournament.format = setting.choice()?,
             "games" => self.tournament.games = Some(setting.number(1..=MOST_GAMES)?),
-            "seats" => self.seats = Some(setting.number(2..=LARGEST_GROUP)?),
+            "focus" => self.tournament.focus = Some(setting.number(0..=1000)?),
+            "order_from" => self.tournament.order_from = Some(setting.folder.join(setting.text()?)),
+            "seats" => self.seats = Some(setting.number(2..=MOST_SEATS)?),
             "authors_apart" => self.tournament.authors_apart = setting.switch()?,
             "seed" => self.tournament.seed = Some(setting.number(0..=i64::MAX as u64)?),
             "jobs" => self.tournament.jobs = Some(setting.number(1..=MOST_JOBS as u32)?),

@@ -23,8 +23,9 @@ use crate::text::Result;
 pub(crate) const MOST_GAMES: u32 = 1_000_000;
 /// The most generated maps.
 pub(crate) const MOST_GENERATED: u32 = 1000;
-/// The most bots in a match of a league or a bracket.
-pub(crate) const LARGEST_GROUP: usize = 4;
+/// The bots in a match of a league or a bracket, unless the contest says otherwise, and the most.
+pub(crate) const USUAL_SEATS: usize = 4;
+pub(crate) const MOST_SEATS: usize = 9;
 
 /// What is `None` or empty has its default. In a tournament, that is first what its folder has from earlier runs.
 #[derive(Clone, Default)]
@@ -48,6 +49,10 @@ pub(crate) struct TournamentTerms {
     pub(crate) title: Option<String>,
     pub(crate) format: Format,
     pub(crate) games: Option<u32>,
+    /// The number of places at the top that a league spends its matches on; 0 for all.
+    pub(crate) focus: Option<usize>,
+    /// An earlier tournament, whose order of entry carries over.
+    pub(crate) order_from: Option<PathBuf>,
     pub(crate) authors_apart: bool,
     pub(crate) seed: Option<u64>,
     pub(crate) jobs: Option<u32>,
@@ -63,7 +68,7 @@ pub(crate) struct TournamentTerms {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Format {
-    /// Groups of up to four, with opponents, maps, seats and turn orders balanced; ranked by rating
+    /// Small groups, with opponents, maps, seats and turn orders balanced; ranked by rating
     #[default]
     League,
     /// One free-for-all of all the bots on each map; most wins takes it

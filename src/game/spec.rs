@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ENGINE;
 use crate::map::Map;
-use crate::ruleset::{Loadout, MOST_ROUNDS, Ruleset};
+use crate::ruleset::{Loadout, MOST_ROUNDS, Ruleset, Weights};
 use crate::spec::Limits;
 use crate::text::{Error, Result, count, list};
 
@@ -43,6 +43,9 @@ pub(crate) struct PlayerSpec {
     pub(crate) sha256: Option<String>,
     #[serde(default)]
     pub(crate) setup: Setup,
+    /// The weights of a built-in personality, if they are not those of a row in the ruleset.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) weights: Option<Weights>,
 }
 
 /// How one player differs from the ruleset's ordinary one.

@@ -1,14 +1,12 @@
 //! A run of matches in which no bot is favoured by its seat or its place in the turn order.
 
 use crate::batch::{self, Arena, Attempts, Executor, Fixture, Job};
-use crate::contest::Contest;
+use crate::contest::{Contest, MOST_SEATS};
 use crate::referee::{Entrant, Listener, Outcome};
 use crate::rng::{self, Dice, Stream};
 use crate::spec::BotSpec;
 use crate::text::{Error, Result};
 
-/// The most players in a match.
-const MOST_SEATS: usize = 9;
 const MOST_GENERATED_SEATS: usize = 8;
 
 #[derive(Clone)]
@@ -39,6 +37,8 @@ pub(super) struct Trial {
     /// The players' ids, seat by seat.
     pub(super) ids: Vec<u32>,
     pub(super) outcome: Outcome,
+    /// Equal for two matches in which the same bots did the same things, though a bot may have been named twice.
+    pub(super) signature: u64,
 }
 
 impl Experiment {
@@ -85,7 +85,9 @@ impl Rotation<'_> {
             if adjust(&fixture, &mut job) {
                 let Attempts { last, outcome, .. } = executor.play(&job, L::default)?;
                 let ids = job.spec.players.iter().map(|player| player.id).collect();
-                count(game, &Trial { fixture, ids, outcome }, last);
+                let bots: Vec<_> = job.spec.players.iter().map(|it| it.sha256.as_ref().unwrap_or(&it.name)).collect();
+                let signature = rng::derive(0, &format!("{bots:?} {}", outcome.play));
+                count(game, &Trial { fixture, ids, outcome, signature }, last);
             }
             Ok(())
         })
@@ -120,11 +122,6 @@ impl Trial {
     pub(super) fn winner(&self) -> Option<usize> {
         let standings = &self.outcome.standings;
         self.seat_of(standings[0].id).filter(|_| standings[1].place > 1)
-    }
-
-    /// Equal for two matches in which the same bots did the same things.
-    pub(super) fn signature(&self) -> u64 {
-        rng::derive(0, &format!("{:?} {}", self.fixture.bots, self.outcome.play))
     }
 }
 

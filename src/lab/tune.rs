@@ -15,8 +15,6 @@ use crate::ruleset::{Ruleset, Weights};
 use crate::spec::BotSpec;
 use crate::text::{Error, Result, suggest};
 
-/// The most that a ruleset allows.
-const HEAVIEST: i32 = 1000;
 const FIRST_STEP: i32 = 80;
 const LAST_STEP: i32 = 5;
 /// The weights' columns in a ruleset, in the order of [`columns`].
@@ -135,7 +133,7 @@ impl Tuning {
         first: Performance,
         play: impl Fn(Weights) -> Result<Performance>,
     ) -> Result<(Weights, Performance, u32)> {
-        let (start, reach) = (columns(self.weights), self.within.map_or(HEAVIEST, |within| within as i32));
+        let (start, reach) = (columns(self.weights), self.within.map_or(Weights::HEAVIEST, |within| within as i32));
         let (mut best, mut performance, mut tried) = (start, first, vec![start]);
         let mut step = FIRST_STEP.min(reach);
         while step >= LAST_STEP.min(reach) && step > 0 {
@@ -143,7 +141,7 @@ impl Tuning {
             for (column, sign) in (0..COLUMNS.len()).flat_map(|column| [(column, 1), (column, -1)]) {
                 let mut next = best;
                 next[column] = (best[column] + sign * step).clamp(start[column] - reach, start[column] + reach);
-                next[column] = next[column].clamp(0, HEAVIEST);
+                next[column] = next[column].clamp(0, Weights::HEAVIEST);
                 if tried.contains(&next) || tried.len() >= self.candidates as usize {
                     continue;
                 }
@@ -190,7 +188,7 @@ fn play(rotation: &Rotation<'_>, weights: Weights, progress: &(dyn Fn() + Sync))
         let performance = &mut *lock(&performance);
         performance.won.insert(game, trial.winner() == Some(seat));
         rivals.iter().for_each(|rival| performance.beaten.add(rival.place > own[0].place));
-        performance.signatures.insert(trial.signature());
+        performance.signatures.insert(trial.signature);
     })?;
     Ok(std::mem::take(&mut *lock(&performance)))
 }

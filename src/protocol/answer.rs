@@ -26,6 +26,10 @@ pub struct Answer {
     pub(crate) cpu: Duration,
     pub(crate) wall: Duration,
     pub(crate) stopped: Option<Stop>,
+    /// The part of `wall` in which it neither ran nor waited for a CPU.
+    pub(crate) asleep: Duration,
+    /// Whether it was stopped on the clock because the machine gave it no CPU.
+    pub(crate) starved: bool,
 }
 
 /// The limit that a call ran into.
@@ -64,6 +68,8 @@ impl Answer {
             cpu: Duration::ZERO,
             wall: Duration::ZERO,
             stopped: None,
+            asleep: Duration::ZERO,
+            starved: false,
         }
     }
 
@@ -84,6 +90,11 @@ impl Answer {
         for text in [&mut self.stdout, &mut self.stderr].into_iter().filter(|text| text.contains(&*path)) {
             *text = text.replace(&*path, name);
         }
+    }
+
+    /// The time that counts towards a player's allowance for the match. It does not depend on the machine's load.
+    pub(crate) fn own_time(&self) -> Duration {
+        (self.cpu + self.asleep).min(self.cpu.max(self.wall))
     }
 
     /// The command that counts, given the verbs that the ruleset allows.

@@ -18,6 +18,8 @@ pub(crate) struct Entrant {
     /// How it was named on the command line, which a replay keeps so that a judge can run it again.
     spec: Option<BotSpec>,
     program: EntrantProgram,
+    /// Whether it plays as the character that its `bot.toml` chooses.
+    has_character: bool,
 }
 
 #[derive(Clone)]
@@ -41,6 +43,7 @@ impl Entrant {
         Ok(Entrant {
             name: builtin.name(),
             spec: Some(BotSpec::builtin(name)),
+            has_character: true,
             program: EntrantProgram::Builtin(builtin),
         })
     }
@@ -48,8 +51,28 @@ impl Entrant {
     /// Has a built-in personality play by `weights`, and not by its row in the ruleset.
     pub(crate) fn reweigh(&mut self, weights: Weights) {
         if let EntrantProgram::Builtin(builtin) = &mut self.program {
-            builtin.reweigh(weights);
+            builtin.own_weights = Some(weights.within_bounds());
         }
+    }
+
+    /// The built-in bot that `player` describes.
+    pub(crate) fn of_player(player: &PlayerSpec) -> Result<Entrant> {
+        let mut entrant = Entrant::builtin(&player.name)?;
+        player.weights.into_iter().for_each(|weights| entrant.reweigh(weights));
+        Ok(entrant)
+    }
+
+    /// The same bot for a tie-break under other rules. A personality that they lack brings its weights from the rules of
+    /// its `home`, and a character that they lack is left behind.
+    pub(crate) fn adapted(&self, home: &Ruleset, tie_break: &Ruleset) -> Entrant {
+        let mut adapted = self.clone();
+        if self.player_spec(tie_break).is_err() {
+            match &mut adapted.program {
+                EntrantProgram::Builtin(builtin) => builtin.own_weights = builtin.weights(home),
+                EntrantProgram::External(_) => adapted.has_character = false,
+            }
+        }
+        adapted
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -69,10 +92,15 @@ impl Entrant {
         let setup = match &self.program {
             EntrantProgram::Builtin(builtin) => builtin.setup(ruleset)?,
             EntrantProgram::External(bot) => {
-                let loadout = bot.manifest().map(|manifest| Loadout::read(manifest, ruleset.rules())).transpose()?;
+                let loadout = bot
+                    .manifest()
+                    .filter(|_| self.has_character)
+                    .map(|manifest| Loadout::read(manifest, ruleset.rules()))
+                    .transpose()?;
                 Setup { loadout: loadout.unwrap_or_default(), ..Setup::default() }
             }
         };
+        let weights = if let EntrantProgram::Builtin(builtin) = &self.program { builtin.own_weights } else { None };
         let sha256 = self.bot().map(|bot| bot.sha256().to_owned());
         Ok(PlayerSpec {
             id: 0,
@@ -80,6 +108,7 @@ impl Entrant {
             bot: self.spec.as_ref().map(BotSpec::to_string),
             sha256,
             setup,
+            weights,
         })
     }
 
@@ -102,7 +131,12 @@ impl Entrant {
 
 impl From<Bot> for Entrant {
     fn from(bot: Bot) -> Entrant {
-        Entrant { name: bot.name().to_owned(), spec: None, program: EntrantProgram::External(Arc::new(bot)) }
+        Entrant {
+            name: bot.name().to_owned(),
+            spec: None,
+            has_character: true,
+            program: EntrantProgram::External(Arc::new(bot)),
+        }
     }
 }
 

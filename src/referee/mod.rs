@@ -21,7 +21,7 @@ use crate::ruleset::Ruleset;
 use crate::spec::BotSpec;
 use crate::text::{Error, Result};
 
-/// A player forfeits when its calls in one match pass this many time limits on the clock.
+/// A player forfeits when its calls in one match pass this many time limits, computing or asleep.
 const LIMITS_IN_A_MATCH: u32 = 300;
 
 /// A player, and what a replay says about it.
@@ -123,7 +123,7 @@ impl Referee<'_> {
         let spec = &self.header.spec;
         let seat = spec.players.iter().position(|player| player.id == view.id()).expect("it is no monster");
         let answer = self.players[seat].answer(&view)?;
-        self.spent[seat] += answer.wall;
+        self.spent[seat] += answer.own_time();
         let overtime = self.spent[seat] > spec.limits.time * LIMITS_IN_A_MATCH;
         Ok(Some(self.session.apply(answer, overtime)))
     }

@@ -96,6 +96,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Whether the machine, and not a bot, caused a timeout.
+    pub(crate) fn had_starvation(&self) -> bool {
+        self.troubles.iter().any(|trouble| trouble.was_starved)
+    }
+
     pub(crate) fn first_fault(&self, id: u32) -> Option<&Call> {
         self.troubles.iter().find(|trouble| trouble.id == id)?.first_fault.as_ref()
     }
@@ -117,8 +122,8 @@ pub(crate) struct Trouble {
     pub(crate) id: u32,
     pub(crate) first_fault: Option<Call>,
     pub(crate) forfeit: Option<Forfeit>,
-    /// Its calls that ran out of time on the clock but not in CPU time, for which the host may be to blame.
-    pub(crate) clock_timeouts: u32,
+    /// Whether a call of its timed out because the machine gave it no CPU.
+    pub(crate) was_starved: bool,
     /// Its calls with lines after a valid command.
     pub(crate) chatty_calls: u32,
 }

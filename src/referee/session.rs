@@ -9,7 +9,7 @@ use super::record::{Call, Outcome, Trouble};
 use crate::ai::Utility;
 use crate::game::{Event, Game, MatchSpec, View};
 use crate::map::Map;
-use crate::protocol::{Answer, Command, Stop};
+use crate::protocol::{Answer, Command};
 use crate::ruleset::Ruleset;
 use crate::text::Result;
 
@@ -166,7 +166,7 @@ impl Session {
         let trouble = self.troubles.entry(call.id).or_insert_with(|| Trouble { id: call.id, ..Trouble::default() });
         trouble.forfeit = trouble.forfeit.or(forfeit);
         trouble.chatty_calls += u32::from(chatty);
-        trouble.clock_timeouts += u32::from(call.answer.stopped == Some(Stop::Clock));
+        trouble.was_starved |= call.answer.starved;
         if call.ruling.is_err() {
             trouble.first_fault.get_or_insert_with(|| call.clone());
         }

@@ -71,6 +71,8 @@ pub(super) struct CallLine<'a, E> {
     stopped: Option<Stop>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) overtime: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    starved: bool,
     #[serde(rename = "cpu_ms", with = "milliseconds")]
     cpu: Duration,
     #[serde(rename = "wall_ms", with = "milliseconds")]
@@ -138,6 +140,7 @@ impl<'a, E> CallLine<'a, E> {
             signal: answer.signal,
             stopped: answer.stopped,
             overtime: call.overtime,
+            starved: answer.starved,
             cpu: answer.cpu,
             wall: answer.wall,
             command: call.ruling.as_ref().ok().map(ToString::to_string),
@@ -156,6 +159,8 @@ impl<'a, E> CallLine<'a, E> {
             cpu: self.cpu,
             wall: self.wall,
             stopped: self.stopped,
+            asleep: Duration::ZERO,
+            starved: self.starved,
         }
     }
 }

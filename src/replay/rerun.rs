@@ -53,8 +53,8 @@ impl Rerun {
         }
         for player in others {
             match player.bot.as_deref().map(BotSpec::from) {
-                Some(BotSpec::Builtin(name)) if is_ours => {
-                    cast(player, RerunRole::BuiltIn, Some(Entrant::builtin(&name)?))?
+                Some(BotSpec::Builtin(_)) if is_ours => {
+                    cast(player, RerunRole::BuiltIn, Some(Entrant::of_player(player)?))?
                 }
                 Some(BotSpec::Builtin(_)) => cast(player, RerunRole::BuiltIntoAnotherRelease, None)?,
                 _ => cast(player, RerunRole::NoProgram, None)?,

@@ -249,13 +249,25 @@ pub(crate) struct Personality {
 }
 
 /// What a built-in bot cares for, 100 being neutral.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 pub(crate) struct Weights {
     pub(crate) explore: i32,
     pub(crate) equip: i32,
     pub(crate) attack: i32,
     pub(crate) scheme: i32,
     pub(crate) caution: i32,
+}
+
+impl Weights {
+    /// The most that a ruleset allows.
+    pub(crate) const HEAVIEST: i32 = 1000;
+
+    pub(crate) fn within_bounds(self) -> Weights {
+        let [explore, equip, attack, scheme, caution] =
+            [self.explore, self.equip, self.attack, self.scheme, self.caution]
+                .map(|weight| weight.clamp(0, Weights::HEAVIEST));
+        Weights { explore, equip, attack, scheme, caution }
+    }
 }
 
 /// What a character of a map places.

@@ -3,6 +3,7 @@
 //! A [`Sandbox`] is a working folder and one [`Program`] that is called in it again and again. Each call is watched by a
 //! `Supervisor`, which runs in this process when the sandbox is off and in a helper process when it is on.
 
+mod call_clock;
 mod cell;
 mod confinement;
 mod folder;
@@ -17,6 +18,8 @@ mod portable;
 #[cfg(target_os = "linux")]
 mod process_monitor;
 mod proof;
+#[cfg(target_os = "linux")]
+mod rest;
 mod scratch;
 mod supervisor;
 

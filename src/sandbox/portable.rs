@@ -28,7 +28,7 @@ pub(super) struct Portable {
     #[cfg(target_os = "linux")]
     pidfd: Option<std::os::fd::OwnedFd>,
     #[cfg(target_os = "linux")]
-    process_monitor: ProcessMonitor,
+    monitor: ProcessMonitor,
     /// The CPU time of ended processes that no call has answered for.
     #[cfg(not(target_os = "linux"))]
     reaped: Option<Duration>,
@@ -45,7 +45,7 @@ impl Portable {
             #[cfg(target_os = "linux")]
             pidfd: None,
             #[cfg(target_os = "linux")]
-            process_monitor: ProcessMonitor::default(),
+            monitor: ProcessMonitor::default(),
             #[cfg(not(target_os = "linux"))]
             reaped: None,
         }
@@ -81,13 +81,13 @@ impl Launcher for Portable {
     }
 
     #[cfg(unix)]
-    fn wait(&mut self, taps: &[&OutputPipe], timeout: Duration) {
+    fn wait(&mut self, pipes: &[&OutputPipe], timeout: Duration) {
         #[cfg(target_os = "linux")]
         let exit = self.pidfd.as_ref().map(std::os::fd::AsFd::as_fd);
         #[cfg(not(target_os = "linux"))]
         let exit = None;
         let timeout = if exit.is_some() { timeout } else { timeout.min(GLANCE) };
-        super::output_pipe::wait(taps.iter().filter_map(|output_pipe| output_pipe.pipe_end()).chain(exit), timeout);
+        super::output_pipe::wait(pipes.iter().filter_map(|pipe| pipe.pipe_end()).chain(exit), timeout);
     }
 
     #[cfg(not(unix))]
@@ -117,7 +117,7 @@ impl Launcher for Portable {
         if self.child.is_some() && self.ended().is_none() {
             // Children in process groups of their own can be found for as long as their parents live.
             self.inspect();
-            self.process_monitor.kill();
+            self.monitor.kill();
         }
         let Some(mut child) = self.child.take() else { return };
         #[cfg(unix)]
@@ -131,7 +131,7 @@ impl Launcher for Portable {
         #[cfg(unix)]
         if let Ok(Some(reaped)) = reap(child.id().cast_signed(), true) {
             #[cfg(target_os = "linux")]
-            self.process_monitor.bury(&reaped);
+            self.monitor.bury(&reaped);
             #[cfg(not(target_os = "linux"))]
             let _ = self.reaped.insert(reaped.cpu);
         }
@@ -142,8 +142,8 @@ impl Launcher for Portable {
     fn inspect(&mut self) -> Inspection {
         #[cfg(target_os = "linux")]
         if let Some(child) = &self.child {
-            let processes = self.process_monitor.take(vec![child.id().cast_signed()]).processes;
-            self.orphan_reaper.iter().for_each(|it| it.list(self.process_monitor.pids()));
+            let processes = self.monitor.take(vec![child.id().cast_signed()]).processes;
+            self.orphan_reaper.iter().for_each(|it| it.list(self.monitor.pids()));
             return Inspection { processes, excess: None };
         }
         Inspection::default()
@@ -151,16 +151,35 @@ impl Launcher for Portable {
 
     fn cpu(&mut self) -> Option<Duration> {
         #[cfg(target_os = "linux")]
-        return Some(self.process_monitor.cpu());
+        return Some(self.monitor.cpu());
         #[cfg(not(target_os = "linux"))]
         self.reaped
     }
 
     fn settle(&mut self) {
         #[cfg(target_os = "linux")]
-        self.process_monitor.settle();
+        self.monitor.settle();
         #[cfg(not(target_os = "linux"))]
         self.reaped.take();
+    }
+
+    fn is_runnable(&mut self) -> bool {
+        #[cfg(target_os = "linux")]
+        return self.monitor.is_runnable();
+        #[cfg(not(target_os = "linux"))]
+        false
+    }
+
+    fn queued(&mut self) -> Duration {
+        #[cfg(target_os = "linux")]
+        return self.monitor.queued();
+        #[cfg(not(target_os = "linux"))]
+        Duration::ZERO
+    }
+
+    #[cfg(target_os = "linux")]
+    fn pause(&mut self, paused: bool) {
+        self.monitor.pause(paused);
     }
 
     fn aftermath(&mut self, _: bool) -> Option<Stop> {

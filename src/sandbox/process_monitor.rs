@@ -94,6 +94,33 @@ impl ProcessMonitor {
         }
     }
 
+    /// Stops the processes that were last counted and the groups that they lead, or lets them go on.
+    pub(super) fn pause(&self, paused: bool) {
+        let signal = if paused { Signal::STOP } else { Signal::CONT };
+        for pid in self.pids().filter_map(Pid::from_raw) {
+            let _ = kill_process_group(pid, signal);
+            let _ = kill_process(pid, signal);
+        }
+    }
+
+    /// Whether any of their threads is running, or waiting for a CPU.
+    pub(super) fn is_runnable(&self) -> bool {
+        self.thread_files("stat").any(|stat| stat.rsplit(')').next().is_some_and(|rest| rest.starts_with(" R")))
+    }
+
+    /// How long their threads have waited for a CPU.
+    pub(super) fn queued(&self) -> Duration {
+        Duration::from_nanos(
+            self.thread_files("schedstat").filter_map(|line| line.split(' ').nth(1)?.parse::<u64>().ok()).sum(),
+        )
+    }
+
+    fn thread_files(&self, file: &str) -> impl Iterator<Item = String> {
+        self.pids().flat_map(move |pid| {
+            threads(pid).filter_map(move |thread| read(&format!("/proc/{pid}/task/{thread}/{file}")))
+        })
+    }
+
     pub(super) fn bury(&mut self, reaped: &Reaped) {
         self.reaped += reaped.cpu;
         self.gone += self.living.remove(&reaped.pid).unwrap_or_default().0;

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
+use super::call_clock::CallClock;
 use super::output_pipe::OutputPipe;
 use super::{CallInput, Program, Quotas, Style};
 use crate::protocol::{Answer, Stop};
@@ -45,8 +46,8 @@ pub(super) trait Launcher {
     /// The temporary folder, as the program sees it.
     fn temporary(&self) -> &Path;
     fn start(&mut self, launch: Launch<'_>) -> io::Result<()>;
-    /// Waits until a tap has something, the main process ends or `timeout` passes.
-    fn wait(&mut self, taps: &[&OutputPipe], timeout: Duration);
+    /// Waits until a pipe has something, the main process ends or `timeout` passes.
+    fn wait(&mut self, pipes: &[&OutputPipe], timeout: Duration);
     /// How the main process ended, if it has.
     fn ended(&mut self) -> Option<ExitStatus>;
     /// Ends the main process and all that it started.
@@ -57,6 +58,13 @@ pub(super) trait Launcher {
     fn cpu(&mut self) -> Option<Duration>;
     /// Counts CPU time from its last reading.
     fn settle(&mut self);
+    /// Whether any thread of the processes that were last found is running, or waiting for a CPU.
+    fn is_runnable(&mut self) -> bool;
+    /// How long those threads have waited for a CPU, as far as the system tells.
+    fn queued(&mut self) -> Duration;
+    /// Stops those processes, or lets them go on.
+    #[cfg(target_os = "linux")]
+    fn pause(&mut self, paused: bool);
     /// The limit, if any, that a finished call has left exceeded, or that explains why it `failed`.
     fn aftermath(&mut self, failed: bool) -> Option<Stop>;
     /// Whether nobody wants the answer any more.
@@ -64,7 +72,7 @@ pub(super) trait Launcher {
 }
 
 pub(super) struct Supervisor<H: Launcher> {
-    host: H,
+    launcher: H,
     program: Program,
     limits: Quotas,
     running: Option<Pipes>,
@@ -74,6 +82,8 @@ pub(super) struct Supervisor<H: Launcher> {
     next_inspection: Instant,
     /// The limit at which the program was stopped between calls. The next call answers for it.
     owed: Option<Stop>,
+    #[cfg(target_os = "linux")]
+    rest: super::rest::Rest,
 }
 
 /// The pipes of a running program.
@@ -95,10 +105,10 @@ enum Ending {
 }
 
 impl<H: Launcher> Supervisor<H> {
-    pub(super) fn new(host: H, mut program: Program, limits: Quotas) -> Self {
-        program.set_temporary(host.temporary());
+    pub(super) fn new(launcher: H, mut program: Program, limits: Quotas) -> Self {
+        program.set_temporary(launcher.temporary());
         Supervisor {
-            host,
+            launcher,
             program,
             limits,
             running: None,
@@ -106,21 +116,25 @@ impl<H: Launcher> Supervisor<H> {
             starts: 0,
             next_inspection: Instant::now(),
             owed: None,
+            #[cfg(target_os = "linux")]
+            rest: Default::default(),
         }
     }
 
     pub(super) fn call(&mut self, call: CallInput<'_>) -> Result<Answer> {
+        #[cfg(target_os = "linux")]
+        self.rest.end(&mut self.launcher, self.limits.cpu);
         if let Some(stop) = self.owed.take() {
             self.running.iter_mut().for_each(|streams| streams.stdout.clear());
             return Ok(self.conclude(Ending::Stopped(stop), Duration::ZERO));
         }
-        if self.running.is_some() && self.host.ended().is_some() {
+        if self.running.is_some() && self.launcher.ended().is_some() {
             self.dismiss();
         }
         if matches!(self.program.style, Style::Forked(_)) && self.running.is_none() && !self.start_server()? {
             self.program.style = Style::Fresh;
         }
-        let began = Instant::now();
+        let mut clock = CallClock::start();
         let mut allowance = Duration::ZERO;
         if let Some(streams) = &mut self.running {
             // What came after the last answer is no answer to this call.
@@ -137,28 +151,33 @@ impl<H: Launcher> Supervisor<H> {
             let _ = stdin.write(line.as_bytes());
         }
         let cpu_limit = self.limits.cpu + allowance;
-        let ending = self.watch(began, cpu_limit, self.limits.clock + 3 * allowance)?;
-        let mut answer = self.conclude(ending, began.elapsed());
+        let clock_limit = self.limits.clock + 3 * allowance;
+        let ending = self.watch(&mut clock, cpu_limit, clock_limit)?;
+        let starved =
+            matches!(ending, Ending::Stopped(Stop::Clock)) && clock.was_starved(clock_limit, || self.launcher.queued());
+        let mut answer = self.conclude(ending, clock.elapsed());
         if answer.cpu > cpu_limit {
             answer.stopped = Some(Stop::Cpu);
         }
-        Ok(answer)
+        Ok(Answer { asleep: clock.asleep, starved: starved && answer.cpu <= cpu_limit, ..answer })
     }
 
-    /// Whether a program is running between calls.
+    /// How soon [`Supervisor::patrol`] is wanted, if a program is running between calls.
     #[cfg(target_os = "linux")]
-    pub(super) fn is_resting(&self) -> bool {
-        self.running.is_some() && self.owed.is_none()
+    pub(super) fn next_patrol(&self) -> Option<Duration> {
+        (self.running.is_some() && self.owed.is_none()).then(|| self.rest.tick())
     }
 
-    /// Holds a program to its limits between calls.
+    /// Holds a program to its limits between calls, and keeps it from computing.
     #[cfg(target_os = "linux")]
     pub(super) fn patrol(&mut self) {
-        if self.is_resting()
-            && let Some(stop) = self.inspect(self.limits.cpu)
-        {
-            self.owed = Some(stop);
-            self.host.end();
+        if self.next_patrol().is_some() {
+            self.owed = self
+                .inspect(self.limits.cpu)
+                .or_else(|| (!self.rest.keep_still(&mut self.launcher)).then_some(Stop::Cpu));
+            if self.owed.is_some() {
+                self.launcher.end();
+            }
         }
     }
 
@@ -181,7 +200,7 @@ impl<H: Launcher> Supervisor<H> {
                 (server, CallInput::default(), Some(theirs), Some(ours), Some(reports))
             }
         };
-        self.host.start(Launch { arguments, environment, call, stdin: theirs, stdout: &out, stderr: &err })?;
+        self.launcher.start(Launch { arguments, environment, call, stdin: theirs, stdout: &out, stderr: &err })?;
         self.running = Some(Pipes { stdout, stderr, stdin, reports, writers: Some([out, err]) });
         self.starts = self.starts.saturating_add(1);
         self.next_inspection = Instant::now() + TICK / 2;
@@ -193,17 +212,18 @@ impl<H: Launcher> Supervisor<H> {
         if self.starts >= ALLOWED_STARTS || self.start(CallInput::default()).is_err() {
             return Ok(false);
         }
-        let ready = matches!(self.watch(Instant::now(), START_UP, self.limits.clock + 3 * START_UP)?, Ending::Line);
+        let ready =
+            matches!(self.watch(&mut CallClock::start(), START_UP, self.limits.clock + 3 * START_UP)?, Ending::Line);
         match &mut self.running {
             Some(Pipes { reports: Some(reports), .. }) if ready => reports.clear(),
             _ => self.dismiss(),
         }
-        self.host.cpu();
-        self.host.settle();
+        self.launcher.cpu();
+        self.launcher.settle();
         Ok(ready)
     }
 
-    fn watch(&mut self, began: Instant, cpu_limit: Duration, clock_limit: Duration) -> Result<Ending> {
+    fn watch(&mut self, clock: &mut CallClock, cpu_limit: Duration, clock_limit: Duration) -> Result<Ending> {
         let resident = self.program.style == Style::Resident;
         // Most calls end before their first inspection. Their output can wait in its pipe, which saves a waking.
         let mut heed_output = resident || !cfg!(target_os = "linux");
@@ -211,10 +231,10 @@ impl<H: Launcher> Supervisor<H> {
             let Pipes { stdout, stderr, reports, .. } = self.running.as_mut().expect("a program is running");
             let pause = self.next_inspection.saturating_duration_since(Instant::now());
             match reports {
-                Some(reports) if heed_output => self.host.wait(&[stdout, stderr, reports], pause),
-                None if heed_output => self.host.wait(&[stdout, stderr], pause),
-                Some(reports) => self.host.wait(&[reports], pause),
-                None => self.host.wait(&[], pause),
+                Some(reports) if heed_output => self.launcher.wait(&[stdout, stderr, reports], pause),
+                None if heed_output => self.launcher.wait(&[stdout, stderr], pause),
+                Some(reports) => self.launcher.wait(&[reports], pause),
+                None => self.launcher.wait(&[], pause),
             }
             heed_output = true;
             stdout.drain();
@@ -224,17 +244,20 @@ impl<H: Launcher> Supervisor<H> {
                 return Ok(Ending::Stopped(Stop::Output));
             }
             let answered = reports.as_ref().map_or(resident && stdout.has_line(), OutputPipe::has_line);
-            if !answered && let Some(status) = self.host.ended() {
+            if !answered && let Some(status) = self.launcher.ended() {
                 return Ok(Ending::Exited(status));
             }
             if Instant::now() >= self.next_inspection {
-                if self.host.abandoned() {
+                if self.launcher.abandoned() {
                     self.dismiss();
                     return Err(Error::interrupted());
                 }
-                let late = || (!answered && began.elapsed() > clock_limit).then_some(Stop::Clock);
-                if let Some(stop) = self.inspect(cpu_limit).or_else(late) {
+                if let Some(stop) = self.inspect(cpu_limit) {
                     return Ok(Ending::Stopped(stop));
+                }
+                clock.look(answered || self.launcher.is_runnable());
+                if !answered && clock.is_over(self.launcher.cpu().unwrap_or_default(), clock_limit) {
+                    return Ok(Ending::Stopped(Stop::Clock));
                 }
             }
             if answered {
@@ -245,10 +268,12 @@ impl<H: Launcher> Supervisor<H> {
 
     fn inspect(&mut self, cpu_limit: Duration) -> Option<Stop> {
         let began = Instant::now();
-        let found = self.host.inspect();
+        let found = self.launcher.inspect();
         let tick = if found.processes > self.usual_processes() { CLOSE_TICK } else { TICK };
-        self.next_inspection = Instant::now() + tick.max(4 * began.elapsed()).min(TICK);
-        found.excess.or_else(|| self.host.cpu().is_some_and(|cpu| cpu > cpu_limit).then_some(Stop::Cpu))
+        // The time that this took is as good as random, and keeps a program from knowing when the next look comes.
+        let jitter = tick * (began.elapsed().subsec_nanos() % 64) / 256;
+        self.next_inspection = Instant::now() + tick.max(4 * began.elapsed()).min(TICK) - jitter;
+        found.excess.or_else(|| self.launcher.cpu().is_some_and(|cpu| cpu > cpu_limit).then_some(Stop::Cpu))
     }
 
     fn usual_processes(&self) -> usize {
@@ -270,25 +295,25 @@ impl<H: Launcher> Supervisor<H> {
                 }
                 reports.clear();
                 // The server goes with whatever the child left running.
-                let found = self.host.inspect();
+                let found = self.launcher.inspect();
                 (stopped, stays) = (found.excess, found.excess.is_none() && found.processes <= self.usual_processes());
                 self.next_inspection = Instant::now() + TICK;
             }
         }
         let reused = H::AIRTIGHT && self.program.style == Style::Fresh;
         if !stays {
-            self.host.end();
+            self.launcher.end();
             streams.writers.take_if(|_| !reused);
         }
         if !stays || streams.reports.is_some() {
             streams.stdout.finish();
             streams.stderr.finish();
         }
-        let cpu = self.host.cpu().unwrap_or(wall);
-        self.host.settle();
+        let cpu = self.launcher.cpu().unwrap_or(wall);
+        self.launcher.settle();
         let overflowed = (streams.stdout.total() >= self.limits.output).then_some(Stop::Output);
         let failed = exit != Some(0) || streams.stdout.total() == 0;
-        let stopped = stopped.or(overflowed).or(self.host.aftermath(failed));
+        let stopped = stopped.or(overflowed).or(self.launcher.aftermath(failed));
         let output = Answer::from_output(streams.stdout.kept(), streams.stderr.kept());
         streams.stderr.clear();
         streams.stdout.clear();
@@ -301,14 +326,14 @@ impl<H: Launcher> Supervisor<H> {
     }
 
     fn dismiss(&mut self) {
-        self.host.end();
+        self.launcher.end();
         self.running = None;
     }
 }
 
 impl<H: Launcher> Drop for Supervisor<H> {
     fn drop(&mut self) {
-        self.host.end();
+        self.launcher.end();
     }
 }
 

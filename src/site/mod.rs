@@ -64,7 +64,7 @@ pub(crate) fn publish(
     jobs: usize,
     progress: &dyn Progress,
 ) -> Result<()> {
-    playbacks::publish(&sources.course.matches, dir, jobs, progress)?;
+    playbacks::publish(&sources.course.matches, &report.lost, dir, jobs, progress)?;
     let site = dir.join(SITE);
     let templates = templates(report, sources).map_err(broken)?;
     let mut written = HashSet::new();
@@ -93,10 +93,15 @@ pub(crate) fn publish(
         let matches = listed(&history.iter().take(PAGE).map(|&(played, _)| played).collect::<Vec<_>>());
         page("bot.html", bot_page(sources, standing.bot), context! { index, matches, rivals => Serde(&grid[index]) })?;
     }
+    let rulings: Vec<String> = report.rulings.iter().map(|ruling| ruling.describe()).collect();
     let stage_names: Vec<String> = (0..report.stages.len()).map(|index| report.stage_name(index)).collect();
     let corner: Vec<_> = grid.iter().take(GRID).map(|row| &row[..GRID.min(row.len())]).collect();
     let (cautions, axis, grid) = (report.cautions(), Serde(axis(report)), Serde(corner));
-    page("index.html", "index.html".to_owned(), context! { cautions, stage_names, axis, grid })?;
+    page(
+        "index.html",
+        "index.html".to_owned(),
+        context! { cautions, conditions => report.conditions(), rulings, stage_names, axis, grid },
+    )?;
     folder::put(&site.join("site.css"), include_str!("site.css"))?;
     for file in fs::read_dir(&site).into_iter().flatten().flatten() {
         let name = file.file_name().to_string_lossy().into_owned();

@@ -15,7 +15,13 @@ pub(super) fn link(number: u64) -> String {
 }
 
 /// Makes the playbacks that `matches` lack, and removes those of matches that no longer count.
-pub(super) fn publish(matches: &[Played], dir: &Path, jobs: usize, progress: &dyn Progress) -> Result<()> {
+pub(super) fn publish(
+    matches: &[Played],
+    lost: &[MatchId],
+    dir: &Path,
+    jobs: usize,
+    progress: &dyn Progress,
+) -> Result<()> {
     let (site, playbacks) = (dir.join(SITE), dir.join(SITE).join(PLAYBACKS));
     for (name, text) in viewer::viewer_files() {
         if fs::read(site.join(name)).ok().as_deref() != Some(text.as_bytes()) {
@@ -35,15 +41,21 @@ pub(super) fn publish(matches: &[Played], dir: &Path, jobs: usize, progress: &dy
             None => fs::remove_file(file.path()).cannot(|| format!("remove {}", file.path().display()))?,
         }
     }
-    let missing: Vec<MatchId> =
-        matches.iter().zip(missing).filter(|&(_, missing)| missing).map(|(m, _)| m.number).collect();
+    let missing: Vec<MatchId> = matches
+        .iter()
+        .zip(missing)
+        .filter(|&(_, missing)| missing)
+        .map(|(played, _)| played.number)
+        .filter(|number| !lost.contains(number))
+        .collect();
     progress.begin(Task::Publishing, missing.len());
     batch::each(jobs, missing.into_iter(), |number| {
         let playback =
             Replay::open(folder::replay_path(dir, number)).and_then(|mut replay| viewer::viewer_data(&mut replay));
         folder::put(
             &folder::playback_path(dir, number),
-            playback.map_err(|error| error.help("or delete it, and it is played again"))?,
+            playback
+                .map_err(|error| error.help("or delete it: it is restored if playing it again gives the same match"))?,
         )?;
         progress.step();
         Ok(())

@@ -123,7 +123,7 @@ impl Admission<'_> {
             }
         };
         let (bot, version, tried) = lock(self.store).enter(name, &version)?;
-        Ok((Entry { bot, version, name: name.to_owned(), author, sha256 }, tried))
+        Ok((Entry { bot, version, name: name.to_owned(), author, sha256, cohort: 0 }, tried))
     }
 
     /// What the play of a built-in bot depends on, beyond the terms.

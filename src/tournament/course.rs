@@ -1,10 +1,15 @@
 //! The course of a tournament: which matches count, and which are due. A run, a reader and a verification follow the
 //! same course.
 
+use serde::{Deserialize, Serialize};
+
+use super::ids::BotId;
 use super::played::Played;
+use super::rulings;
 use super::schedule::Schedule;
 use super::schedule::bracket::Bracket;
-use super::schedule::league::League;
+use super::schedule::focus::Focus;
+use super::schedule::league::{Dealer, League};
 use super::schedule::series::SeriesTerms;
 use super::store::Store;
 use super::terms::{Entries, Terms};
@@ -12,16 +17,34 @@ use crate::batch::Fixture;
 use crate::contest::Format;
 use crate::text::Result;
 
+/// How many of a league's matches are planned at a time, so that a large one starts at once.
+const PLANNED_AHEAD: usize = 4000;
+
 pub(crate) struct Course {
     pub(super) schedule: Box<dyn Schedule>,
-    /// The matches that count so far, by number.
+    /// The matches that count so far. When the course has been followed as far as it goes, they are in order of number.
     pub(crate) matches: Vec<Played>,
-    /// The matches whose results the schedule is waiting for. There are none when the tournament is over.
+    /// The matches whose results are awaited. There are none when the tournament is over.
     pub(super) due: Vec<Fixture>,
+    /// How many of `matches` the schedule has been told of.
+    told: usize,
+    /// Adds to a league's stored plan, in a run.
+    dealer: Option<Dealer>,
+    /// The matches that a run would add to it, for a reader.
+    lacking: usize,
+}
+
+/// The addition to a league's plan that is under way. A run that resumes it deals what an unbroken run would have.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Addition {
+    bots: Vec<BotId>,
+    games: u32,
+    /// The id of the last planned match before it.
+    after: u64,
 }
 
 impl Course {
-    /// The course of a run, before any result is counted. A league first stores whatever matches its bots lack.
+    /// The course of a run, before any result is counted. A league plans the matches that its bots lack as it goes.
     pub(super) fn plan(store: &Store, terms: &Terms, entries: &Entries) -> Result<Course> {
         Course::begin(store, terms, entries, true)
     }
@@ -35,43 +58,83 @@ impl Course {
 
     fn begin(store: &Store, terms: &Terms, entries: &Entries, may_plan: bool) -> Result<Course> {
         let maps = terms.ground.maps.len();
-        let mut schedule: Box<dyn Schedule> = match terms.format {
-            Format::League => {
-                let camps = entries.camps(terms.authors_apart);
-                let league = League { camps, maps, seats: terms.seats, games: entries.games, seed: terms.seed };
-                let (mut plan, next) = store.plan(&entries.entries)?;
-                let size = league.group_size();
-                plan.retain(|fixture| league.admits(fixture, size));
-                if may_plan {
-                    let added = league.complete(&plan, next);
-                    store.extend_plan(&entries.entries, &added)?;
-                    plan.extend(added);
-                }
-                Box::new(plan)
+        let names: Vec<String> = entries.entries.iter().map(|entry| entry.name.clone()).collect();
+        let course =
+            |schedule| Course { schedule, matches: Vec::new(), due: Vec::new(), told: 0, dealer: None, lacking: 0 };
+        let mut course = if terms.format == Format::League {
+            let camps = entries.camps(terms.authors_apart);
+            let league = League { camps, maps, seats: terms.seats, games: entries.games, seed: terms.seed };
+            let focus = Focus::new(league, names, entries.focus);
+            let league = focus.first_stage();
+            let (mut plan, last) = store.plan(&entries.entries)?;
+            let size = league.group_size();
+            plan.retain(|(_, fixture)| league.admits(fixture, size));
+            let (ids, plan): (Vec<u64>, Vec<Fixture>) = plan.into_iter().unzip();
+            let mut dealer = None;
+            let lacking = league.lacking(&plan);
+            if may_plan && lacking > 0 {
+                let bots = entries.entries.iter().map(|entry| entry.bot).collect();
+                let addition = Addition { bots, games: league.games, after: last };
+                let begun = store.fact::<Addition>("addition")?;
+                let begun = begun.filter(|begun| begun.bots == addition.bots && begun.games == addition.games);
+                let addition = begun.unwrap_or(addition);
+                store.set_fact("addition", &addition)?;
+                let (before, added) = plan.split_at(ids.partition_point(|&id| id <= addition.after));
+                dealer = Some(Dealer::new(league, before, added, last));
             }
+            Course { due: plan, dealer, lacking: if may_plan { 0 } else { lacking }, ..course(Box::new(focus)) }
+        } else {
+            let series = SeriesTerms {
+                disqualified: names.iter().map(|name| entries.is_disqualified(name)).collect(),
+                names,
+                maps,
+                tie_maps: terms.ground(true).maps.len(),
+                games: entries.games as usize,
+                seed: terms.seed,
+            };
             // A series is a bracket whose one group has room for everybody.
-            Format::Series | Format::Bracket => {
-                let series = SeriesTerms {
-                    names: entries.entries.iter().map(|entry| entry.name.clone()).collect(),
-                    maps,
-                    tie_maps: terms.ground(true).maps.len(),
-                    games: entries.games as usize,
-                    seed: terms.seed,
-                };
-                Box::new(Bracket::new(series, terms.seats))
-            }
+            course(Box::new(Bracket::new(series, terms.seats)))
         };
-        Ok(Course { due: schedule.next(&[]), schedule, matches: Vec::new() })
+        course.deal(store, entries)?;
+        Ok(course)
+    }
+
+    /// About how many more matches a league will plan.
+    pub(super) fn unplanned(&self) -> usize {
+        self.dealer.as_ref().map_or(self.lacking, Dealer::remaining)
     }
 
     /// Counts the results that `store` has of the matches that are due, and says whether it has them all. If so, the
-    /// schedule moves on.
+    /// course moves on.
     pub(super) fn advance(&mut self, store: &Store, entries: &Entries) -> Result<bool> {
-        let (results, lacking) = store.results(&entries.entries, std::mem::take(&mut self.due))?;
+        let (mut results, lacking) = store.results(&entries.entries, std::mem::take(&mut self.due))?;
+        let void = rulings::void_matches(&entries.rulings);
+        results.iter_mut().for_each(|played| played.is_void = void.contains(&played.number));
+        self.matches.append(&mut results);
         let is_whole = lacking.is_empty();
-        self.due = if is_whole { self.schedule.next(&results) } else { lacking };
-        self.matches.extend(results);
-        self.matches.sort_unstable_by_key(|played| played.number);
+        self.due = lacking;
+        if is_whole {
+            self.deal(store, entries)?;
+        }
+        if !is_whole || self.due.is_empty() {
+            self.matches.retain(|played| !played.is_void);
+            self.matches.sort_unstable_by_key(|played| played.number);
+        }
         Ok(is_whole)
+    }
+
+    /// Adds the next part of a league's plan to what is due. If nothing is due then, the schedule has its turn.
+    fn deal(&mut self, store: &Store, entries: &Entries) -> Result<()> {
+        if let Some(dealer) = &mut self.dealer {
+            let added: Vec<Fixture> = dealer.take(PLANNED_AHEAD).collect();
+            store.extend_plan(&entries.entries, &added)?;
+            self.due.extend(added);
+        }
+        if self.due.is_empty() {
+            self.dealer = None;
+            self.due = self.schedule.next(&self.matches[self.told..]);
+            self.told = self.matches.len();
+        }
+        Ok(())
     }
 }

@@ -10,6 +10,8 @@ use crate::text::{Error, IoContext, Result};
 pub(super) const DATABASE: &str = "tournament.db";
 const ENTRIES: &str = "entries";
 pub(super) const STANDINGS: &str = "standings.json";
+pub(super) const REPORTS: [&str; 4] = [STANDINGS, "standings.md", "standings.csv", "matches.csv"];
+pub(super) const REPLAYS: &str = "replays";
 pub(crate) const SITE: &str = "site";
 /// The folder of the site that has the viewer's file for each match.
 pub(crate) const PLAYBACKS: &str = "matches";
@@ -17,12 +19,12 @@ const LOCK: &str = ".lock";
 
 /// The replay of match `number` in the tournament folder `dir`.
 pub(crate) fn replay_path(dir: &Path, number: MatchId) -> PathBuf {
-    dir.join("replays").join(shelf(number, "jsonl.gz"))
+    dir.join(REPLAYS).join(shelf(number, "jsonl.gz"))
 }
 
 /// The replay of an attempt at match `number` that was set aside.
 pub(crate) fn first_attempt_path(dir: &Path, number: MatchId) -> PathBuf {
-    dir.join("replays").join(shelf(number, "first.jsonl.gz"))
+    dir.join(REPLAYS).join(shelf(number, "first.jsonl.gz"))
 }
 
 /// The file from which the site's viewer plays match `number`.
@@ -91,6 +93,23 @@ fn held(dir: &Path, attempt: Result<(), TryLockError>) -> Result<()> {
             .help("wait for it to finish, or stop it; the same command then goes on from where it stopped")),
         other => other.cannot(|| format!("lock {}", dir.display())),
     }
+}
+
+/// Waits until the replays of `matches` are on the disk.
+pub(super) fn sync(dir: &Path, mut matches: impl Iterator<Item = MatchId>) -> Result<()> {
+    // One wait for the whole file system is far quicker than one for each file.
+    #[cfg(target_os = "linux")]
+    if File::open(dir).is_ok_and(|folder| rustix::fs::syncfs(folder).is_ok()) {
+        return Ok(());
+    }
+    matches.try_for_each(|number| {
+        let path = replay_path(dir, number);
+        File::options()
+            .append(true)
+            .open(&path)
+            .and_then(|file| file.sync_all())
+            .cannot(|| format!("write {}", path.display()))
+    })
 }
 
 /// Writes a file so that, whenever the process dies, it is either whole or as it was before.

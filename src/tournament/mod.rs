@@ -5,16 +5,22 @@
 
 mod admission;
 mod course;
+pub(crate) mod evidence;
 pub(crate) mod folder;
 mod ids;
 mod intake;
+pub(crate) mod judge;
 mod played;
 mod progress;
+mod publish;
 mod rating;
+mod recorder;
 pub(crate) mod report;
 mod request;
+mod rulings;
 mod run;
 mod schedule;
+mod seal;
 mod store;
 mod terms;
 mod verify;
@@ -23,9 +29,11 @@ pub(crate) use ids::MatchId;
 pub(crate) use intake::PassedOver;
 pub(crate) use played::Played;
 pub(crate) use progress::{Notice, Progress, Task};
+pub(crate) use publish::Published;
 pub(crate) use request::Request;
+pub(crate) use rulings::RulingKind;
 pub(crate) use run::{Tournament, standings};
-pub(crate) use verify::verify;
+pub(crate) use verify::{Verified, verify};
 
 /// The most bots in a tournament.
 const MOST_ENTRIES: usize = 1000;

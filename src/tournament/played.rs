@@ -36,8 +36,11 @@ pub(crate) struct Played {
     pub(crate) number: MatchId,
     pub(crate) fixture: Fixture,
     pub(crate) finish: Finish,
-    /// Whether a first attempt was set aside for a timeout on the clock.
+    /// Whether a first attempt was set aside as the machine's fault.
     pub(crate) second_attempt: bool,
+    pub(crate) replay_bytes: u64,
+    /// Whether a judge has ruled that it counts for nothing.
+    pub(crate) is_void: bool,
 }
 
 impl Finish {
@@ -118,7 +121,14 @@ pub(crate) mod simulated {
     pub(crate) fn finished(fixture: Fixture, places: &[u32]) -> Played {
         let scores = places.iter().map(|&place| Score { place, ..Score::default() }).collect();
         let finish = Finish { rounds: 1, digest: String::new(), play: fixture.seed.to_string(), scores };
-        Played { number: MatchId(fixture.seed), fixture, finish, second_attempt: false }
+        Played {
+            number: MatchId(fixture.seed),
+            fixture,
+            finish,
+            second_attempt: false,
+            replay_bytes: 0,
+            is_void: false,
+        }
     }
 
     pub(crate) fn game(seed: u64, bots: &[usize], places: &[u32]) -> Played {

@@ -29,6 +29,11 @@ pub(crate) enum Notice<'a> {
     Joins(&'a str),
     Changed(&'a str),
     Withdrawn(&'a str),
+    /// A counted match had no replay, and was played again to get one.
+    ReplayGone {
+        number: super::ids::MatchId,
+        is_restored: bool,
+    },
     /// The first matches are about to be played. In a series or a bracket, their results may call for more.
     Starting {
         bots: usize,

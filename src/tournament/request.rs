@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::MOST_MATCHES;
 use super::store::Store;
-use super::terms::{Entries, StoredArena, StoredMap, Terms};
+use super::terms::{Commitment, Entries, StoredArena, StoredMap, Terms};
 use crate::batch::{Arena, Server};
-use crate::contest::{Contest, Format, LARGEST_GROUP};
+use crate::contest::{Contest, Format, USUAL_SEATS};
 use crate::game::{ENGINE, MatchSpec};
 use crate::interrupt::CancelToken;
 use crate::map::Map;
@@ -48,10 +48,19 @@ impl Request {
     /// Works out the terms, and refuses them if the folder has matches that were played on others.
     pub(super) fn settle(&self, store: &Store) -> Result<Settled> {
         let stored: Option<Terms> = store.fact("terms")?;
-        let seed = self.contest.tournament.seed.or(stored.as_ref().map(|terms| terms.seed));
-        let seed = rng::seed(seed)?;
+        let asked = &self.contest.tournament;
+        let commitment: Option<Commitment> = store.fact("commitment")?;
+        let committed = commitment.as_ref().map(|commitment| commitment.seed);
+        if committed.is_some() && asked.seed.is_some_and(|seed| Some(seed) != committed) {
+            let error = Error::new(format!("{} is committed to a seed of its own", self.dir.display()));
+            return Err(error.help("leave out --seed, and `seed` in the contest's file"));
+        }
+        if asked.focus.is_some_and(|top| top > 0) && asked.format != Format::League {
+            return Err(Error::new("only a league can have a focus").help("leave out --focus"));
+        }
+        let seed = rng::seed(committed.or(asked.seed).or(stored.as_ref().map(|terms| terms.seed)))?;
         let mut arena = self.arena.clone();
-        arena.generate(self.contest.generate, self.contest.seats.unwrap_or(LARGEST_GROUP), seed)?;
+        arena.generate(self.contest.generate, self.contest.seats.unwrap_or(USUAL_SEATS), seed)?;
         let seats = self.seats(&arena)?;
         let tie_break =
             (self.contest.tournament.format != Format::League).then(|| self.tie_break(&arena)).transpose()?;
@@ -67,6 +76,7 @@ impl Request {
             time_limit_ms: self.contest.running.limits.time.as_millis() as u64,
             memory: self.contest.running.limits.memory,
             confined: self.contest.running.sandbox != Mode::Off,
+            commitment,
         };
         match stored.map(|stored| stored.differences(&terms)) {
             Some(differences) if differences.is_empty() => {}
@@ -104,7 +114,7 @@ impl Request {
                 Err(Error::new(format!("a map has only {spawns} spawns, for {seats} seats"))
                     .help("lower --seats, or choose other maps"))
             }
-            (_, seats) => Ok(seats.unwrap_or(LARGEST_GROUP).min(spawns)),
+            (_, seats) => Ok(seats.unwrap_or(USUAL_SEATS).min(spawns)),
         }
     }
 
@@ -132,6 +142,14 @@ impl Request {
             games: self.contest.tournament.games.or(before.map(|field| field.games)).unwrap_or(games),
             entries: Vec::new(),
             excluded: Vec::new(),
+            focus: self
+                .contest
+                .tournament
+                .focus
+                .or(before.and_then(|field| field.focus))
+                .filter(|&top| top > 0 && terms.format == Format::League),
+            lost: Vec::new(),
+            rulings: Vec::new(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A tournament at work, from whatever state its folder is in to its reports.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -7,18 +8,21 @@ use std::sync::Mutex;
 use super::admission::Admission;
 use super::course::Course;
 use super::folder;
-use super::ids::MatchId;
+use super::ids::{BotId, MatchId};
 use super::intake::{Intake, IntakeHistory, PassedOver};
-use super::played::Finish;
+use super::played::Played;
 use super::progress::{Notice, Progress, Task};
+use super::publish::{self, Published, SiteWriter};
+use super::recorder::Recorder;
 use super::report::{Report, Sources};
 use super::request::{self, Request, Settled};
-use super::store::{Kept, Store};
-use super::terms::{Entries, Terms};
-use crate::batch::{Attempts, Batch, Executor, Fixture, Job, lock};
+use super::rulings;
+use super::store::Store;
+use super::terms::{Entries, Entry};
+use crate::batch::{self, Arena, Attempts, Batch, Executor, Fixture, Job, lock};
 use crate::contest::Format;
 use crate::referee::Entrant;
-use crate::text::{Error, IoContext, Result};
+use crate::text::Result;
 
 /// A tournament whose folder this process has claimed.
 pub(crate) struct Tournament<'a> {
@@ -30,6 +34,8 @@ pub(crate) struct Tournament<'a> {
     entries: Entries,
     /// Entry by entry.
     bots: Vec<Entrant>,
+    /// The same, as they play under the tie-break rules.
+    tie_break_bots: Vec<Entrant>,
     course: Course,
     executor: Executor,
     progress: &'a dyn Progress,
@@ -41,6 +47,7 @@ pub(crate) struct Tournament<'a> {
 struct Due<'a> {
     tournament: &'a Tournament<'a>,
     matches: Vec<(MatchId, Fixture)>,
+    recorder: Recorder<'a>,
 }
 
 impl<'a> Tournament<'a> {
@@ -74,19 +81,39 @@ impl<'a> Tournament<'a> {
             before: earlier,
             progress,
         };
+        if let Some(earlier) = &request.contest.tournament.order_from {
+            folder::expect_tournament(earlier)?;
+            Store::open_to_read(earlier)?.order_of_entry()?.iter().try_for_each(|name| lock(&store).reserve(name))?;
+        }
+        let rulings = lock(&store).rulings()?;
+        if settled.terms.format != Format::League {
+            let disqualified =
+                earlier.iter().filter(|entry| rulings::disqualification(&rulings, &entry.name).is_some());
+            for entry in disqualified {
+                intake.pin(entry, &request)?;
+            }
+        }
         let bots = admission.admit(&intake.candidates, &mut entries, &mut intake.passed_over)?;
-        request::check(&settled.terms, &entries)?;
+        assign_cohorts(&mut entries, earlier, &lock(&store))?;
+        let ruled = entries.clone().under(rulings, settled.terms.format);
+        request::check(&settled.terms, &ruled)?;
         tell_changes(before.as_ref(), &entries, progress);
         let course = {
             let store = lock(&store);
             intake.history.write(&store)?;
             store.set_fact("finished", &false)?;
-            if before.is_some_and(|before| entries.games < before.games) {
+            if before.is_some_and(|before| entries.games < before.games || entries.focus != before.focus) {
                 store.trim_plan()?;
             }
             store.set_fact("field", &entries)?;
-            Course::plan(&store, &settled.terms, &entries)?
+            Course::plan(&store, &settled.terms, &ruled)?
         };
+        let is_playing = |entry: &Entry| ruled.entries.binary_search_by_key(&entry.bot, |it| it.bot).is_ok();
+        let bots: Vec<Entrant> =
+            bots.into_iter().zip(&entries.entries).filter(|(_, it)| is_playing(it)).map(|(bot, _)| bot).collect();
+        let adapt =
+            |tie_break: &Arena| bots.iter().map(|bot| bot.adapted(&settled.arena.rules, &tie_break.rules)).collect();
+        let tie_break_bots = settled.tie_break.as_ref().map_or(Vec::new(), adapt);
         let mut passed_over = intake.passed_over;
         passed_over.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Tournament {
@@ -94,8 +121,9 @@ impl<'a> Tournament<'a> {
             store,
             _claim: claim,
             settled,
-            entries,
+            entries: ruled,
             bots,
+            tie_break_bots,
             course,
             executor,
             progress,
@@ -106,95 +134,116 @@ impl<'a> Tournament<'a> {
     /// Plays all that the folder lacks, and gives the number of those matches.
     pub(crate) fn play(&mut self) -> Result<usize> {
         let mut played = 0;
+        let mut announced = 0;
         while let Some(matches) = self.next()? {
+            let ahead = matches.len() + self.course.unplanned();
             if played == 0 {
-                let more_may_follow = self.settled.terms.format != Format::League;
+                let more_may_follow = self.settled.terms.format != Format::League || self.entries.focus.is_some();
                 let place = &self.executor.describe();
                 self.progress.notice(Notice::Starting {
                     bots: self.bots.len(),
-                    matches: matches.len(),
+                    matches: ahead,
                     more_may_follow,
                     place,
                 });
             }
+            if played >= announced {
+                announced = played + ahead;
+                self.progress.begin(Task::Playing, ahead);
+            }
             played += matches.len();
-            self.progress.begin(Task::Playing, matches.len());
-            self.executor.play_batch(&Due { tournament: self, matches })?;
+            let due = Due { tournament: self, matches, recorder: Recorder::new(&self.dir, &self.store) };
+            let ended = self.executor.play_batch(&due);
+            due.recorder.flush().and(ended)?;
         }
-        Ok(played)
+        Ok(played + self.restore_replays()?)
     }
 
-    /// The matches that must be [recorded](Tournament::record) before the schedule can go on. `None` when it is over.
+    /// The matches that must be recorded before the course can go on. `None` when it is over.
     fn next(&mut self) -> Result<Option<Vec<(MatchId, Fixture)>>> {
-        let store = lock(&self.store);
         while !self.course.due.is_empty() {
-            // A power cut can take a replay that the database remembers.
-            let size = |number| fs::metadata(folder::replay_path(&self.dir, number)).ok().map(|file| file.len());
-            let numbered = store.number(&self.entries.entries, &self.course.due)?.into_iter().zip(&self.course.due);
-            let lacking = numbered.filter(|((number, bytes), _)| bytes.is_none() || *bytes != size(*number));
-            let lacking: Vec<_> = lacking.map(|((number, _), fixture)| (number, fixture.clone())).collect();
+            let unplayed = lock(&self.store).unplayed(&self.entries.entries, &self.course.due)?;
+            let recorder = Recorder::new(&self.dir, &self.store);
+            let mut lacking = Vec::new();
+            for (number, fixture) in unplayed {
+                if !recorder.recover(number, || Ok(self.job(&fixture)?.spec))? {
+                    lacking.push((number, fixture));
+                }
+            }
+            recorder.flush()?;
             if !lacking.is_empty() {
                 return Ok(Some(lacking));
             }
-            self.course.advance(&store, &self.entries)?;
+            self.course.advance(&lock(&self.store), &self.entries)?;
         }
         Ok(None)
     }
 
     fn job(&self, fixture: &Fixture) -> Result<Job> {
         let Settled { terms, arena, tie_break, .. } = &self.settled;
-        let arena = tie_break.as_ref().filter(|_| fixture.sudden_death).unwrap_or(arena);
-        let mut job = arena.job(fixture, &self.bots, self.executor.running.limits)?;
+        let limits = self.executor.running.limits;
+        let mut job = match tie_break.as_ref().filter(|_| fixture.sudden_death) {
+            Some(tie_break) => tie_break.job(fixture, &self.tie_break_bots, limits)?,
+            None => arena.job(fixture, &self.bots, limits)?,
+        };
         job.spec.engine = terms.engine;
         Ok(job)
     }
 
-    /// Keeps a finished match. The files go first and the database last, so a match that it knows has its replay.
-    fn record(&self, number: MatchId, attempts: Attempts<Vec<u8>>) -> Result<()> {
-        let Attempts { first, last, outcome } = attempts;
-        let aside = folder::first_attempt_path(&self.dir, number);
-        // These are there if the match was played before, and its replay was lost.
-        for stale in [&aside, &folder::playback_path(&self.dir, number)].into_iter().filter(|stale| stale.exists()) {
-            fs::remove_file(stale).cannot(|| format!("remove {}", stale.display()))?;
-        }
-        first.iter().try_for_each(|replay| folder::put(&aside, replay))?;
-        folder::put(&folder::replay_path(&self.dir, number), &last)?;
-        let mut ids: Vec<u32> = outcome.standings.iter().map(|standing| standing.id).collect();
-        ids.sort_unstable();
-        let first_faults: Vec<_> =
-            ids.into_iter().map(|id| outcome.describe_first_fault(id, &self.settled.arena.rules)).collect();
-        let kept =
-            Kept { finish: Finish::of(&outcome), replay_bytes: last.len() as u64, second_attempt: first.is_some() };
-        lock(&self.store).keep(number, &kept, &first_faults)?;
-        self.progress.step();
-        Ok(())
+    /// A recorded result stands. So a match whose replay is gone is played once more, and that replay is kept only if it
+    /// is the same match; otherwise the replay is lost. Gives the number of matches that were played.
+    fn restore_replays(&mut self) -> Result<usize> {
+        let size = |number| fs::metadata(folder::replay_path(&self.dir, number)).ok().map(|file| file.len());
+        let known: Vec<MatchId> = lock(&self.store).fact("lost")?.unwrap_or_default();
+        let missing = self.course.matches.iter().filter(|played| size(played.number) != Some(played.replay_bytes));
+        let (lost, untried): (Vec<&Played>, Vec<&Played>) = missing.partition(|played| known.contains(&played.number));
+        let lost = Mutex::new(lost.iter().map(|played| played.number).collect::<Vec<_>>());
+        self.progress.begin(Task::Playing, untried.len());
+        batch::each(self.executor.jobs, untried.iter(), |played| {
+            let again = self.executor.record(&self.job(&played.fixture)?)?;
+            let is_restored = again.outcome.digest == played.finish.digest;
+            if is_restored {
+                folder::put(&folder::replay_path(&self.dir, played.number), &again.last)?;
+                lock(&self.store).restore(played.number, again.last.len() as u64)?;
+            } else {
+                lock(&lost).push(played.number);
+            }
+            self.progress.notice(Notice::ReplayGone { number: played.number, is_restored });
+            self.progress.step();
+            Ok(())
+        })?;
+        let played = untried.len();
+        self.entries.lost = std::mem::take(&mut *lock(&lost));
+        self.entries.lost.sort_unstable();
+        lock(&self.store).set_fact("lost", &self.entries.lost).map(|()| played)
     }
 
-    /// Writes the reports, has `site` write its pages, and lets the folder go.
-    pub(crate) fn publish(self, site: impl FnOnce(&Report, Sources<'_>) -> Result<()>) -> Result<Report> {
+    /// Writes and seals the reports, and lets the folder go.
+    pub(crate) fn publish(self, site: SiteWriter<'_>) -> Result<Published> {
         let store = self.store.into_inner().expect("no thread has panicked");
-        let sources = Sources { terms: &self.settled.terms, field: &self.entries, course: &self.course };
-        let report = Report::new(sources, &store)?;
-        report.publish(sources, &self.dir)?;
-        site(&report, sources)?;
-        store.set_fact("finished", &true)?;
-        store.close()?;
-        Ok(report)
+        publish::publish(&self.dir, store, &self.settled.terms, &self.entries, &self.course, site)
     }
 }
 
-/// The standings of the tournament in `dir` from the results that it has so far, and the number of matches that are due.
-/// A run may be writing to the folder meanwhile.
+/// The standings of the tournament in `dir` from the results that it has so far, and the number of matches that
+/// are due. A run may be writing to the folder meanwhile.
 pub(crate) fn standings(dir: &Path) -> Result<(Report, usize)> {
     folder::expect_tournament(dir)?;
     let store = Store::open_to_read(dir)?;
-    let (Some(terms), Some(entries)) = (store.fact::<Terms>("terms")?, store.fact("field")?) else {
-        let error = Error::new(format!("the tournament in {} has admitted no bots yet", dir.display()));
-        return Err(error.help("ask again when its run has built them"));
-    };
+    let (terms, entries) = store.state()?;
     let course = Course::read(&store, &terms, &entries)?;
     let report = Report::new(Sources { terms: &terms, field: &entries, course: &course }, &store)?;
-    Ok((report, course.due.len()))
+    let unplanned = if store.fact("finished")? == Some(true) { 0 } else { course.unplanned() };
+    Ok((report, course.due.len() + unplanned))
+}
+
+/// Gives each entry the cohort that its bot first had, and those that are new a cohort of their own.
+fn assign_cohorts(entries: &mut Entries, earlier: &[Entry], store: &Store) -> Result<()> {
+    let mut cohorts: BTreeMap<BotId, u32> = store.fact("cohorts")?.unwrap_or_default();
+    cohorts.extend(earlier.iter().map(|entry| (entry.bot, entry.cohort)));
+    let new = cohorts.values().max().filter(|_| !earlier.is_empty()).map_or(0, |latest| latest + 1);
+    entries.entries.iter_mut().for_each(|entry| entry.cohort = *cohorts.entry(entry.bot).or_insert(new));
+    store.set_fact("cohorts", &cohorts)
 }
 
 /// Tells what has become of the entries since the last run.
@@ -227,7 +276,9 @@ impl Batch for Due<'_> {
     }
 
     fn finished(&self, index: usize, attempts: Attempts<Vec<u8>>) -> Result<()> {
-        self.tournament.record(self.matches[index].0, attempts)
+        self.recorder.record(self.matches[index].0, &self.job(index)?.spec, &attempts)?;
+        self.tournament.progress.step();
+        Ok(())
     }
 
     #[cfg(feature = "cluster")]

@@ -7,16 +7,19 @@ use rusqlite::types::Type;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
 
-use super::folder::DATABASE;
+use super::folder::{DATABASE, REPLAYS};
 use super::ids::{BotId, MatchId, VersionId};
 use super::played::{Finish, Played};
-use super::terms::Entry;
+use super::rulings::Ruling;
+use super::terms::{Entries, Entry, Terms};
 use crate::batch::Fixture;
 use crate::text::{Error, Result};
 
-/// The schema's version. A later one migrates from every earlier one.
-const SCHEMA: i64 = 1;
+/// Each takes the database from one version of the schema to the next, starting from none.
+const MIGRATIONS: [&str; 2] = [include_str!("schema1.sql"), include_str!("schema2.sql")];
+const SCHEMA: i64 = MIGRATIONS.len() as i64;
 /// The columns that tell one match from another.
 const KEY: &str = "(seed, map, sudden_death, versions, turns)";
 
@@ -27,7 +30,10 @@ pub(super) struct Store {
 
 /// What is kept of a finished match, beside its replay.
 pub(super) struct Kept {
+    pub(super) number: MatchId,
     pub(super) finish: Finish,
+    /// Seat by seat.
+    pub(super) first_faults: Vec<Option<String>>,
     pub(super) replay_bytes: u64,
     pub(super) second_attempt: bool,
 }
@@ -37,10 +43,22 @@ impl Store {
     pub(super) fn open(dir: &Path) -> Result<Store> {
         let store = Store::connect(dir)?;
         let version = store.version()?;
+        // To start again here would roll every match a second time.
+        let has_replays = dir.join(REPLAYS).read_dir().is_ok_and(|mut inside| inside.next().is_some());
+        let emptied = || {
+            Error::new(format!("{} knows of no match, but {} has replays", store.path.display(), dir.display()))
+                .help("put back a copy of the database, or play in a new folder")
+        };
+        if has_replays && version == 0 {
+            return Err(emptied());
+        }
         store.with(|db| db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL"))?;
-        if version == 0 {
-            let schema = include_str!("schema.sql");
-            store.with(|db| db.execute_batch(&format!("BEGIN; {schema} PRAGMA user_version = {SCHEMA}; COMMIT")))?;
+        for (from, migration) in MIGRATIONS.iter().enumerate().skip(version as usize) {
+            let to = from + 1;
+            store.with(|db| db.execute_batch(&format!("BEGIN; {migration} PRAGMA user_version = {to}; COMMIT")))?;
+        }
+        if has_replays && !store.with(|db| db.prepare("SELECT 1 FROM matches")?.exists([]))? {
+            return Err(emptied());
         }
         Ok(store)
     }
@@ -113,7 +131,8 @@ impl Store {
     pub(super) fn start_afresh(&self) -> Result<()> {
         self.at_once(|db| {
             db.execute_batch(
-                "DELETE FROM facts; DELETE FROM plan; DELETE FROM matches; UPDATE versions SET admitted = 0",
+                "DELETE FROM facts WHERE name != 'commitment'; DELETE FROM plan; DELETE FROM matches;
+                 UPDATE versions SET admitted = 0",
             )
         })
     }
@@ -144,8 +163,8 @@ impl Store {
         self.with(|db| db.execute("UPDATE versions SET admitted = 1 WHERE id = ?", [version]).map(drop))
     }
 
-    /// The planned matches whose bots are all among `entries`, and a number that no planned match has had.
-    pub(super) fn plan(&self, entries: &[Entry]) -> Result<(Vec<Fixture>, u64)> {
+    /// The planned matches whose bots are all among `entries`, each with its id; and the highest id of any.
+    pub(super) fn plan(&self, entries: &[Entry]) -> Result<(Vec<(u64, Fixture)>, u64)> {
         let index: HashMap<BotId, usize> =
             entries.iter().enumerate().map(|(index, entry)| (entry.bot, index)).collect();
         self.with(|db| {
@@ -157,7 +176,7 @@ impl Store {
                 let (map, seed) = (row.get::<_, u32>(1)? as usize, row.get::<_, i64>(2)? as u64);
                 let order = parsed(row, 4)?;
                 let bots: Option<_> = parsed::<Vec<BotId>>(row, 3)?.iter().map(|bot| index.get(bot).copied()).collect();
-                plan.extend(bots.map(|bots| Fixture { map, seed, bots, order, sudden_death: false }));
+                plan.extend(bots.map(|bots| (next, Fixture { map, seed, bots, order, sudden_death: false })));
             }
             Ok((plan, next))
         })
@@ -179,28 +198,29 @@ impl Store {
         self.with(|db| db.execute(trim, []).map(drop))
     }
 
-    /// The number of each of `fixtures`, a new one taking the next, and the size of its replay if it was played.
-    pub(super) fn number(&self, entries: &[Entry], fixtures: &[Fixture]) -> Result<Vec<(MatchId, Option<u64>)>> {
+    /// Those of `fixtures` that have no result, each with its number. A new one takes the next.
+    pub(super) fn unplayed(&self, entries: &[Entry], fixtures: &[Fixture]) -> Result<Vec<(MatchId, Fixture)>> {
         self.at_once(|db| {
             let mut find =
-                db.prepare(&format!("SELECT number, replay_bytes FROM matches WHERE {KEY} = (?, ?, ?, ?, ?)"))?;
+                db.prepare(&format!("SELECT number, finish IS NULL FROM matches WHERE {KEY} = (?, ?, ?, ?, ?)"))?;
             let mut insert = db.prepare(&format!("INSERT INTO matches {KEY} VALUES (?, ?, ?, ?, ?)"))?;
-            let number = |fixture: &Fixture| {
+            let mut unplayed = Vec::new();
+            for fixture in fixtures {
                 let key = key(entries, fixture)?;
-                let (number, bytes) = match find.query_row(key.clone(), |row| row.try_into()).optional()? {
-                    Some(known) => known,
-                    None => (MatchId(insert.insert(key)? as u64), None::<i64>),
-                };
-                Ok((number, bytes.map(|bytes| bytes as u64)))
-            };
-            fixtures.iter().map(number).collect()
+                match find.query_row(key.clone(), |row| row.try_into()).optional()? {
+                    Some((_, false)) => {}
+                    Some((number, true)) => unplayed.push((number, fixture.clone())),
+                    None => unplayed.push((MatchId(insert.insert(key)? as u64), fixture.clone())),
+                }
+            }
+            Ok(unplayed)
         })
     }
 
     /// The results of those of `fixtures` that have been played, and the others.
     pub(super) fn results(&self, entries: &[Entry], fixtures: Vec<Fixture>) -> Result<(Vec<Played>, Vec<Fixture>)> {
         self.with(|db| {
-            let columns = "SELECT number, finish, second_attempt FROM matches";
+            let columns = "SELECT number, finish, second_attempt, replay_bytes FROM matches";
             let mut find = db.prepare(&format!("{columns} WHERE {KEY} = (?, ?, ?, ?, ?) AND finish IS NOT NULL"))?;
             let mut results = Vec::with_capacity(fixtures.len());
             let mut lacking = Vec::new();
@@ -211,6 +231,8 @@ impl Store {
                         fixture,
                         finish: parsed(row, 1)?,
                         second_attempt: row.get(2)?,
+                        replay_bytes: row.get::<_, i64>(3)? as u64,
+                        is_void: false,
                     }),
                     None => lacking.push(fixture),
                 }
@@ -219,15 +241,88 @@ impl Store {
         })
     }
 
-    /// Records a match whose replay is in its place. `first_faults` go seat by seat.
-    pub(super) fn keep(&self, number: MatchId, kept: &Kept, first_faults: &[Option<String>]) -> Result<()> {
+    /// Records matches whose replays are on the disk.
+    pub(super) fn keep(&self, matches: &[Kept]) -> Result<()> {
         let update =
             "UPDATE matches SET finish = ?, first_faults = ?, replay_bytes = ?, second_attempt = ? WHERE number = ?";
-        self.with(|db| {
-            let (finish, faults) = (json(&kept.finish)?, json(&first_faults)?);
-            let values = params![finish, faults, kept.replay_bytes as i64, kept.second_attempt, number];
-            db.prepare_cached(update)?.execute(values).map(drop)
+        self.at_once(|db| {
+            let mut update = db.prepare_cached(update)?;
+            matches.iter().try_for_each(|kept| {
+                let Kept { number, finish, first_faults, replay_bytes, second_attempt } = kept;
+                update
+                    .execute(params![json(finish)?, json(first_faults)?, *replay_bytes as i64, second_attempt, number])
+                    .map(drop)
+            })
         })
+    }
+
+    /// Notes the size of a replay that was made again.
+    pub(super) fn restore(&self, number: MatchId, replay_bytes: u64) -> Result<()> {
+        let update = "UPDATE matches SET replay_bytes = ? WHERE number = ?";
+        self.with(|db| db.execute(update, params![replay_bytes as i64, number]).map(drop))
+    }
+
+    pub(super) fn has_result(&self, number: MatchId) -> Result<bool> {
+        self.with(|db| db.prepare("SELECT 1 FROM matches WHERE number = ? AND finish IS NOT NULL")?.exists([number]))
+    }
+
+    pub(super) fn rulings(&self) -> Result<Vec<Ruling>> {
+        if self.version()? < 2 {
+            return Ok(Vec::new());
+        }
+        self.with(|db| {
+            db.prepare("SELECT ruling FROM rulings ORDER BY number")?.query_map([], |row| parsed(row, 0))?.collect()
+        })
+    }
+
+    pub(super) fn add_ruling(&self, ruling: &Ruling) -> Result<()> {
+        self.with(|db| db.execute("INSERT INTO rulings (ruling) VALUES (?)", [json(ruling)?]).map(drop))
+    }
+
+    /// The terms, and the entries of the last run as the rulings leave them.
+    pub(super) fn state(&self) -> Result<(Terms, Entries)> {
+        let (Some(terms), Some(entries)) = (self.fact::<Terms>("terms")?, self.fact::<Entries>("field")?) else {
+            let error = Error::check(format!("{} has no entries yet, so it is not finished", self.path.display()));
+            return Err(error.help("run `scriptbot tournament` in its folder, or wait until that has built the bots"));
+        };
+        let entries =
+            Entries { lost: self.fact("lost")?.unwrap_or_default(), ..entries.under(self.rulings()?, terms.format) };
+        Ok((terms, entries))
+    }
+
+    /// A hash of the terms, entries, plan, results and rulings. It takes them as they are stored, so that every later
+    /// release gets the same hash.
+    pub(super) fn record_hash(&self) -> Result<String> {
+        let queries = [
+            "SELECT name || ' ' || value FROM facts WHERE name IN ('terms', 'field', 'lost') ORDER BY name",
+            "SELECT concat_ws(' ', id, map, seed, bots, turns) FROM plan ORDER BY id",
+            "SELECT concat_ws(' ', number, seed, map, sudden_death, versions, turns, finish, first_faults, second_attempt)
+             FROM matches WHERE finish IS NOT NULL ORDER BY number",
+            "SELECT ruling FROM rulings ORDER BY number",
+        ];
+        self.with(|db| {
+            let mut hash = Sha256::new();
+            for query in queries {
+                let mut query = db.prepare(query)?;
+                let mut rows = query.query([])?;
+                while let Some(row) = rows.next()? {
+                    hash.update(row.get_ref(0)?.as_bytes()?);
+                    hash.update("\n");
+                }
+                hash.update("\n");
+            }
+            Ok(hex::encode(hash.finalize()))
+        })
+    }
+
+    /// Whether this folder's runs end with a seal, as all do from schema 2 on.
+    pub(super) fn is_sealed(&self) -> Result<bool> {
+        Ok(self.version()? >= 2)
+    }
+
+    /// The names that the folder has seen, in the order of entry.
+    pub(super) fn order_of_entry(&self) -> Result<Vec<String>> {
+        self.with(|db| db.prepare("SELECT name FROM bots ORDER BY id")?.query_map([], |row| row.get(0))?.collect())
     }
 
     pub(super) fn first_fault(&self, number: MatchId, seat: usize) -> Result<Option<String>> {

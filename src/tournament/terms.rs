@@ -1,9 +1,14 @@
 //! What a tournament's folder remembers besides its matches. The database keeps these as JSON, so a field that is
 //! added needs a default.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::ids::MatchId;
 use super::ids::{BotId, VersionId};
+use super::rulings::{self, Ruling};
 use crate::contest::Format;
 use crate::spec::Limits;
 use crate::text::list;
@@ -23,6 +28,24 @@ pub(crate) struct Terms {
     pub(super) time_limit_ms: u64,
     pub(super) memory: u64,
     pub(super) confined: bool,
+    /// What the organiser announced beforehand, if anything.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) commitment: Option<Commitment>,
+}
+
+/// A seed that was drawn beforehand, and the hash that was announced for it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Commitment {
+    pub(crate) seed: u64,
+    pub(crate) salt: String,
+    /// The SHA-256 of the seed, a space and the salt.
+    pub(crate) hash: String,
+}
+
+impl Commitment {
+    pub(super) fn new(seed: u64, salt: String) -> Commitment {
+        Commitment { hash: hex::encode(Sha256::digest(format!("{seed} {salt}"))), seed, salt }
+    }
 }
 
 /// A ruleset and the maps that it is played on.
@@ -49,6 +72,14 @@ pub(crate) struct Entries {
     /// In the order of entry.
     pub(crate) entries: Vec<Entry>,
     pub(super) excluded: Vec<Excluded>,
+    /// The number of places at the top that a league spends its matches on.
+    #[serde(default)]
+    pub(super) focus: Option<usize>,
+    /// The matches that count though their replays are lost.
+    #[serde(skip)]
+    pub(crate) lost: Vec<MatchId>,
+    #[serde(skip)]
+    pub(super) rulings: Vec<Ruling>,
 }
 
 /// One version of a bot.
@@ -60,6 +91,9 @@ pub(crate) struct Entry {
     pub(super) author: Option<String>,
     /// A built-in bot has none.
     pub(super) sha256: Option<String>,
+    /// The same for bots that joined in one run, and higher for later ones.
+    #[serde(default)]
+    pub(super) cohort: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -114,6 +148,32 @@ impl Terms {
 }
 
 impl Entries {
+    /// These entries as `rulings` leave them. A disqualified bot leaves a league, and keeps its place in a bracket's draw.
+    pub(super) fn under(mut self, rulings: Vec<Ruling>, format: Format) -> Entries {
+        self.entries.retain(|entry| {
+            let why = rulings::disqualification(&rulings, &entry.name).filter(|_| format == Format::League);
+            self.excluded
+                .extend(why.map(|why| Excluded { name: entry.name.clone(), reason: format!("disqualified: {why}") }));
+            why.is_none()
+        });
+        Entries { rulings, ..self }
+    }
+
+    pub(super) fn is_disqualified(&self, name: &str) -> bool {
+        rulings::disqualification(&self.rulings, name).is_some()
+    }
+
+    /// The names in each group of entries that have the same files.
+    pub(super) fn identical(&self) -> Vec<Vec<String>> {
+        let mut groups: BTreeMap<&String, Vec<String>> = BTreeMap::new();
+        for entry in &self.entries {
+            entry.sha256.iter().for_each(|sha256| groups.entry(sha256).or_default().push(entry.name.clone()));
+        }
+        let mut groups: Vec<_> = groups.into_values().filter(|names| names.len() > 1).collect();
+        groups.sort();
+        groups
+    }
+
     /// For each entry, the first entry that it may not meet: itself, unless an author's bots are kept apart.
     pub(super) fn camps(&self, authors_apart: bool) -> Vec<usize> {
         let author =

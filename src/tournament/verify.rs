@@ -7,14 +7,16 @@ use serde_json::Value;
 
 use super::course::Course;
 use super::folder::{self, STANDINGS};
+use super::ids::MatchId;
 use super::played::{Finish, Played};
 use super::report::{Report, Sources};
+use super::seal::{self, Seal};
 use super::store::Store;
-use super::terms::{Entries, Entry, Terms};
+use super::terms::{Commitment, Entries, Entry, Terms};
 use crate::batch::{self, lock};
 use crate::game::{MatchOutline, PlayerSpec};
 use crate::replay::Replay;
-use crate::text::{Error, Result, Source, count};
+use crate::text::{Error, Result, Source, count, list};
 
 /// The most bad replays that are named.
 const MOST_NAMED: usize = 20;
@@ -24,15 +26,26 @@ const CHECKED: [&str; 13] = [
     "author",
 ];
 
-/// Gives the report that the replays bear out.
-pub(crate) fn verify(dir: &Path) -> Result<Report> {
+/// A folder that has been borne out.
+pub(crate) struct Verified {
+    pub(crate) report: Report,
+    /// A folder that was last run by the first release has none.
+    pub(crate) seal: Option<String>,
+    /// The matches that count.
+    pub(crate) matches: Vec<MatchId>,
+}
+
+pub(crate) fn verify(dir: &Path) -> Result<Verified> {
     let _still = folder::hold_still(dir)?;
     let store = Store::open_to_read(dir)?;
-    let (Some(true), Some(terms), Some(field)) = (store.fact("finished")?, store.fact("terms")?, store.fact("field")?)
-    else {
+    if store.fact("finished")? != Some(true) {
         return Err(Error::check(format!("the tournament in {} is not finished", dir.display()))
             .help("run its `scriptbot tournament` command again"));
-    };
+    }
+    let (terms, field) = store.state()?;
+    if terms.commitment.as_ref().is_some_and(|made| *made != Commitment::new(terms.seed, made.salt.clone())) {
+        return Err(Error::check("the seed is not the one that was committed to"));
+    }
     let course = Course::read(&store, &terms, &field)?;
     if !course.due.is_empty() {
         let message =
@@ -52,11 +65,30 @@ pub(crate) fn verify(dir: &Path) -> Result<Report> {
         .take(MOST_NAMED)
         .map(|(number, error)| Error::check(format!("match {number}: {}", error.message())));
     let total = Error::check(format!("{} of {} failed", failures.len(), count(course.matches.len(), "match")))
-        .help("put back the referee's own copies, or delete these replays and run the tournament again");
+        .help("put back the referee's own copies; or delete these replays and run the tournament again, which restores those that play the same way")
+.help("a match whose replay is lost cannot be proved; `scriptbot judge void` takes it out");
     Error::gather(named.chain((!failures.is_empty()).then_some(total)))?;
     let report = Report::new(Sources { terms: &terms, field: &field, course: &course }, &store)?;
     compare(&report, &dir.join(STANDINGS))?;
-    Ok(report)
+    let is_sealed = store.is_sealed()? || dir.join(seal::FILE).exists();
+    let seal = is_sealed.then(|| check_seal(dir, &store)).transpose()?;
+    Ok(Verified { report, seal, matches: course.matches.iter().map(|played| played.number).collect() })
+}
+
+fn check_seal(dir: &Path, store: &Store) -> Result<String> {
+    let broken = |what: String| Error::check(format!("the seal of {} is broken: {what}", dir.display()));
+    let sealed = Seal::read(dir).ok_or_else(|| broken(format!("{} is missing", seal::FILE)))?;
+    let found = Seal::take(dir, store.record_hash()?)?;
+    let mut changes: Vec<String> =
+        found.changes(&sealed).take(MOST_NAMED).map(|(path, how)| format!("{path} was {how}")).collect();
+    changes.extend((found.record != sealed.record).then(|| "the database was edited".to_owned()));
+    if changes.is_empty() && store.fact("seal")? != Some(found.hash()) {
+        changes.push(format!("{} was edited", seal::FILE));
+    }
+    match changes.is_empty() {
+        true => Ok(found.hash()),
+        false => Err(broken(list(changes, "and")).help("get the referee's own copy of the folder")),
+    }
 }
 
 fn check(dir: &Path, terms: &Terms, field: &Entries, played: &Played) -> Result<()> {
@@ -82,7 +114,7 @@ fn check(dir: &Path, terms: &Terms, field: &Entries, played: &Played) -> Result<
         };
         replay.verify_as(&asked)
     };
-    if played.second_attempt {
+    if played.second_attempt && folder::first_attempt_path(dir, played.number).exists() {
         verify(folder::first_attempt_path(dir, played.number))?;
     }
     if Finish::of(&verify(folder::replay_path(dir, played.number))?) != played.finish {

@@ -19,7 +19,9 @@ pub fn shipped(path: &str) -> PathBuf {
 
 /// Whether `program` is installed. Without it a test is skipped, saying so, unless `CI=true`, where it fails.
 pub fn installed(program: &str) -> bool {
-    let found = Command::new(program).arg("--version").stdin(Stdio::null()).output().is_ok();
+    // A version manager's shim ends with 127 when it has no such program.
+    let asked = Command::new(program).arg("--version").stdin(Stdio::null()).output();
+    let found = asked.is_ok_and(|output| output.status.code() != Some(127));
     found || skip(&format!("{program} is not installed"))
 }
 

@@ -28,7 +28,7 @@ fn a_map_that_the_first_to_move_always_wins_is_shown_up() {
     let report = desk.run(&format!("{command} --json")).json();
     assert_eq!((&report["order"][0]["count"], &report["seats"][0]["count"]), (&20.into(), &10.into()));
     assert_eq!(report["deaths"], serde_json::json!([{"cause": "a player's blows", "count": 20}]));
-    assert_eq!(report["distinct"], 4);
+    assert_eq!(report["distinct"], 2, "one bot in both seats, and either seat first");
     desk.run(command).ok().prints("champion #2").prints("███").prints("repeat another");
 }
 

@@ -44,7 +44,10 @@ fn awkward_names_stay_text_in_every_report() {
         }
 
         let markdown = read("standings.md");
-        assert!(markdown.contains(r"| a\|b by @a\|b |") && markdown.contains("&lt;b&gt;x&lt;/b&gt;"), "{markdown}");
+        assert!(
+            markdown.contains(r"| a\|b by @&NoBreak;a\|b |") && markdown.contains("&lt;b&gt;x&lt;/b&gt;"),
+            "{markdown}"
+        );
         assert!(!markdown.contains(['<', '\x1b']), "{markdown}");
 
         assert!(read("site/index.html").contains("&lt;b&gt;x&lt;"));

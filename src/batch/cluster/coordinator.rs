@@ -109,8 +109,8 @@ impl Shipment<'_> {
         let (first, last) = replays.split_at_checked(first_length.unwrap_or(0)).ok_or_else(malformed)?;
         let asked = self.batch.job(index)?.spec.outline();
         let verify = |replay: &[u8]| Replay::read("its replay", replay)?.verify_as(&asked);
-        if first_length.is_some() && verify(first)?.troubles.iter().all(|trouble| trouble.clock_timeouts == 0) {
-            return Err(Error::check("it was played twice, with no timeout on the clock"));
+        if first_length.is_some() && !verify(first)?.had_starvation() {
+            return Err(Error::check("it was played twice, though no bot was starved of CPU time"));
         }
         Ok(Attempts { first: first_length.map(|_| first.to_vec()), last: last.to_vec(), outcome: verify(last)? })
     }

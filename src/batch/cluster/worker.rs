@@ -8,7 +8,7 @@ use super::pull::{self, Fetch};
 use super::wire::{self, Order, PROTOCOL, Revisions, WireSpec};
 use super::{bundle, host_name};
 use crate::batch::{Executor, Job, Server, lock};
-use crate::bot::{Running, Submission};
+use crate::bot::{Bot, Running, Submission};
 use crate::game::{ENGINE, MatchSpec};
 use crate::map::Map;
 use crate::referee::Entrant;
@@ -58,22 +58,28 @@ impl Worker {
         let mut executor = self.executor.clone();
         executor.running = self.running(&order)?;
         let spec = self.resolve(&order.spec, fetch)?;
+        if order.bundles.len() != spec.players.len() {
+            return Err(malformed());
+        }
         let mut bots = Vec::new();
         // Each external bot needs its folder until the match has ended.
         let mut folders = Vec::new();
         for (player, bundle) in spec.players.iter().zip(&order.bundles) {
             let Some(hash) = bundle else {
-                bots.push(Entrant::builtin(&player.name)?);
+                bots.push(Entrant::of_player(player)?);
                 continue;
             };
             let key = format!("{hash} {:?} {:?} {:?}", player.name, executor.running, order.smoke_match);
             let prepare =
                 || Worker::prepare(&fetch(hash)?, &player.name, &self.resolve(&order.smoke_match, fetch)?, &executor);
             let (entrant, folder) = self.bots.get(key, prepare)?;
+            if entrant.bot().map(Bot::sha256) != player.sha256.as_deref() {
+                return Err(malformed());
+            }
             bots.push(entrant);
             folders.push(folder);
         }
-        let attempts = executor.record(&Job::new(spec, bots)?)?;
+        let attempts = executor.record(&Job { spec, bots })?;
         let first_length = attempts.first.as_ref().map(Vec::len);
         Ok(wire::frame(&first_length, &[attempts.first.unwrap_or_default(), attempts.last].concat()))
     }

@@ -11,7 +11,7 @@ use zip::ZipArchive;
 
 use super::script;
 use crate::bot::contents::Contents;
-use crate::bot::{cache, running::MIB};
+use crate::bot::{running::MIB, shelf};
 use crate::interrupt;
 use crate::text::{self, Error, IoContext, Result, shorten};
 
@@ -55,7 +55,7 @@ pub(crate) fn unpack(archive: &Path, shown: &Path) -> Result<PathBuf> {
         return Err(Error::new(message).help(SMALLER));
     }
     let key = Contents::of_file(archive)?.sha256()?;
-    cache::folder("archives", key.as_bytes(), |to| {
+    shelf::folder("archives", key.as_bytes(), |to| {
         let allowed = (size * MOST_INFLATION).clamp(ALWAYS_ALLOWED, MOST_BYTES);
         let mut unpacker = Unpacker { to, allowed, written: 0, items: 0, links: Vec::new() };
         let file = BufReader::new(File::open(archive).cannot(|| format!("read {}", shown.display()))?);

@@ -7,9 +7,9 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::survey::visible;
 use super::{folder_of, jar, name_of, script, stem_of, without_txt};
-use crate::bot::cache;
 use crate::bot::contents::Contents;
 use crate::bot::running::MIB;
+use crate::bot::shelf;
 use crate::language::{Language, Languages, Mend};
 use crate::sandbox::remove;
 use crate::text::{self, IoContext, Result};
@@ -61,7 +61,7 @@ pub(in crate::bot) fn mended(
     }
     let mut key = contents.sha256()?.into_bytes();
     repairs.iter().for_each(|repair| key.extend(format!("{:?}", repair.to).as_bytes().iter().chain(&repair.bytes)));
-    let folder = cache::folder("mended", &key, |to| {
+    let folder = shelf::folder("mended", &key, |to| {
         contents.copy_to(to)?;
         repairs.iter().try_for_each(|repair| {
             let (old, new) = (to.join(&repair.from), to.join(&repair.to));

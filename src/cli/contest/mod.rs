@@ -1,7 +1,9 @@
 //! The subcommands about contests of many matches.
 
 mod compare;
+mod evidence;
 mod flags;
+mod judge;
 mod progress;
 mod report;
 mod standings;
@@ -11,13 +13,14 @@ mod worker;
 use clap::Subcommand;
 
 pub(in crate::cli) use self::flags::{ArenaFlags, ContestFlag};
-pub(in crate::cli) use self::tournament::verify_folder;
 use crate::text::Result;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
     Tournament(Box<tournament::Args>),
     Standings(standings::Args),
+    #[command(subcommand)]
+    Judge(judge::Command),
     Compare(Box<compare::Args>),
     Worker(Box<worker::Args>),
 }
@@ -26,6 +29,7 @@ pub(super) fn run(command: Command) -> Result<()> {
     match command {
         Command::Tournament(flags) => tournament::run(*flags),
         Command::Standings(args) => standings::run(&args),
+        Command::Judge(command) => judge::run(command),
         Command::Compare(flags) => compare::run(*flags),
         Command::Worker(flags) => worker::run(*flags),
     }

@@ -76,6 +76,10 @@ fn in_words(notice: Notice<'_>) -> String {
             let first = if more_may_follow { " first" } else { "" };
             format!("{}; {} to play{first}, {place}", count(bots, "bot"), count(matches, "match"))
         }
+        Notice::ReplayGone { number, is_restored: true } => {
+            format!("the replay of match {number} was gone, and is restored")
+        }
+        Notice::ReplayGone { number, .. } => format!("the replay of match {number} is lost; its result stands"),
         Notice::Remark(text) => text.to_owned(),
     }
 }

@@ -12,7 +12,12 @@ pub(super) fn section(title: &str, lines: &[String]) -> Option<String> {
 
 /// The title, and each section that has something to say.
 pub(super) fn blocks(report: &Report) -> Vec<String> {
-    let mut blocks = vec![format!("{}\n{}", paint(BOLD, printable(&report.title)), printable(&report.headline()))];
+    let mut blocks = vec![format!(
+        "{}\n{}\n{}",
+        paint(BOLD, printable(&report.title)),
+        printable(&report.headline()),
+        printable(&report.conditions())
+    )];
     let mut section = |title: &str, lines: Vec<String>| blocks.extend(section(title, &lines));
     for (index, stage) in report.stages.iter().enumerate() {
         let groups = stage.iter().map(|group| {
@@ -42,6 +47,7 @@ pub(super) fn blocks(report: &Report) -> Vec<String> {
     let suspects =
         suspects.map(|pair| format!("{}; see matches {}", printable(&pair.summary), list(&pair.matches, "and")));
     section("Pairs to look at", suspects.collect());
+    section("Rulings", report.rulings.iter().map(|ruling| printable(&ruling.describe()).into_owned()).collect());
     let excluded = report.excluded.iter();
     section(
         "Set aside",
@@ -60,7 +66,8 @@ pub(super) fn excerpt(text: &str) -> String {
 fn standings(report: &Report) -> String {
     let row = |standing: &BotStanding| {
         let tally = &standing.tally;
-        let mut row = vec![standing.place.to_string(), printable(&standing.name).into_owned()];
+        let place = if standing.disqualified { paint(BAD, "out") } else { standing.place.to_string() };
+        let mut row = vec![place, printable(&standing.name).into_owned()];
         row.push(paint(BOLD, format!("{:.0}", standing.rating)));
         row.extend([format!("±{:.0}", standing.high - standing.rating), standing.ranks()]);
         row.extend([tally.matches, tally.distinct, tally.wins, tally.ties].map(|number| number.to_string()));

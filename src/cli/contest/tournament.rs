@@ -9,14 +9,14 @@ use super::flags::ArenaFlags;
 use super::progress::TerminalProgress;
 use super::report;
 use crate::batch::Server;
-use crate::cli::out::{self, GOOD, WARN, paint};
+use crate::cli::out::{self, WARN, paint};
 use crate::cli::running::{Flags, JobsFlag};
-use crate::contest::{Contest, Deadline, Format, LARGEST_GROUP, MOST_GAMES};
+use crate::contest::{Contest, Deadline, Format, MOST_GAMES, MOST_SEATS};
 use crate::sandbox::Mode;
 use crate::spec::BotSpec;
 use crate::text::{Error, ErrorKind, Result, count, printable};
-use crate::tournament::report::Report;
-use crate::tournament::{self, PassedOver, Request, Tournament};
+use crate::tournament::report::{Report, Sources};
+use crate::tournament::{PassedOver, Published, Request, Tournament};
 use crate::{interrupt, site};
 
 const ENTRIES: &str = "A class's entries";
@@ -55,8 +55,14 @@ pub(in crate::cli) struct Args {
     /// Matches for each bot; it may be raised later [default: 48 in a league; one on each map in a series]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_GAMES)))]
     games: Option<u32>,
+    /// Spend a league's matches in stages on the bots that may still be in the top K; 0 for an even league
+    #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(0..=1000))]
+    focus: Option<u32>,
+    /// Keep the order of entry of the earlier tournament in this folder
+    #[arg(long, value_name = "DIR")]
+    order_from: Option<PathBuf>,
     /// The most bots in a match of a league or bracket [default: 4, or as many as every map has spawns]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=LARGEST_GROUP as i64))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=MOST_SEATS as i64))]
     seats: Option<u32>,
     /// In a league, never let bots meet whose bot.toml names the same author
     #[arg(long)]
@@ -86,6 +92,7 @@ pub(in crate::cli) struct Args {
 #[derive(Serialize)]
 struct Json<'a> {
     played: usize,
+    seal: &'a str,
     passed_over: &'a [PassedOver],
     #[serde(flatten)]
     report: &'a Report,
@@ -99,6 +106,8 @@ impl Args {
         terms.title = self.title.clone().or(terms.title.take());
         terms.format = self.format.unwrap_or(terms.format);
         terms.games = self.games.or(terms.games);
+        terms.focus = self.focus.map(|top| top as usize).or(terms.focus);
+        terms.order_from = self.order_from.clone().or(terms.order_from.take());
         terms.authors_apart |= self.authors_apart;
         terms.seed = self.seed.or(terms.seed);
         terms.tie_rules = self.tie_rules.clone().or(terms.tie_rules.take());
@@ -128,22 +137,16 @@ pub(super) fn run(args: Args) -> Result<()> {
     let mut tournament = Tournament::admit(request, &progress).map_err(reassure)?;
     let played = tournament.play().map_err(reassure)?;
     let passed_over = std::mem::take(&mut tournament.passed_over);
-    let report = tournament
-        .publish(|report, sources| site::publish(report, sources, &dir, jobs, &progress))
-        .map_err(reassure)?;
+    let site = |report: &Report, sources: Sources<'_>| site::publish(report, sources, &dir, jobs, &progress);
+    let Published { report, seal, .. } = tournament.publish(&site).map_err(reassure)?;
     if args.json {
-        out::json(&Json { played, passed_over: &passed_over, report: &report })
+        out::json(&Json { played, seal: &seal, passed_over: &passed_over, report: &report })
     } else {
-        out::say(describe(&report, played, &passed_over, &dir))
+        out::say(format!(
+            "{}\nIts seal, to announce with the result, is {seal}",
+            describe(&report, played, &passed_over, &dir)
+        ))
     }
-}
-
-/// `scriptbot replay verify DIR`.
-pub(in crate::cli) fn verify_folder(dir: &Path) -> Result<()> {
-    let report = tournament::verify(dir)?;
-    let (matches, bots) = (count(report.matches, "match"), count(report.standings.len(), "bot"));
-    let name = dir.to_string_lossy();
-    out::say(format!("{} {}: {matches}, and the standings of {bots}", paint(GOOD, "verified"), printable(&name)))
 }
 
 fn describe(report: &Report, played: usize, passed_over: &[PassedOver], dir: &Path) -> String {
@@ -151,7 +154,8 @@ fn describe(report: &Report, played: usize, passed_over: &[PassedOver], dir: &Pa
     let passed_over =
         passed_over.iter().map(|item| format!("{}: {}", printable(&item.name), report::excerpt(&item.reason)));
     blocks.extend(report::section("Passed over", &passed_over.collect::<Vec<_>>()));
-    let mut closing: Vec<String> = report.cautions().into_iter().map(|caution| paint(WARN, caution)).collect();
+    let mut closing: Vec<String> =
+        report.cautions().into_iter().map(|caution| paint(WARN, printable(&caution))).collect();
     if report.repetitive() {
         closing.push("For more variety, start a new folder with --generate 20.".to_owned());
     } else if report.unsettled() {

@@ -43,7 +43,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         out::say(format_args!("\n{}\n  {}", paint(BOLD, title), lines.replace('\n', "\n  ")))?;
     }
     if let Some(first) = args.source.first_attempt() {
-        let words = "This was a second attempt, played alone: in the first, a call ran out of time on the clock.";
+        let words = "This was a second attempt, played alone: in the first, a call timed out, and the machine may have been to blame.";
         out::say(format_args!("\n{}\nThat attempt is {}.", paint(WARN, words), printable(&first.to_string_lossy())))?;
     }
     let digest = replay.verify().map_err(|cut| cut.help("what is explained above is therefore no result"))?.digest;

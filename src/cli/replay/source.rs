@@ -23,6 +23,11 @@ impl ReplaySource {
         self.path.is_dir().then_some(&self.path)
     }
 
+    /// One match of this tournament.
+    pub(super) fn of_match(&self, number: MatchId) -> ReplaySource {
+        ReplaySource { path: self.path.clone(), number: Some(number.0) }
+    }
+
     /// The tournament's folder, if no match in it was named.
     pub(super) fn whole_folder(&self) -> Option<&Path> {
         self.folder().filter(|_| self.number.is_none())

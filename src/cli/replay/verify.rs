@@ -2,19 +2,23 @@
 
 use super::bots::BotFlags;
 use super::source::ReplaySource;
-use crate::cli::contest;
+use std::path::Path;
+
 use crate::cli::out::{self, GOOD, WARN, paint};
 use crate::cli::running::warn_if_unguarded;
 use crate::replay::{Rerun, RerunRole};
-use crate::text::{Error, Result, count, printable, shorten};
+use crate::rng::{self, Dice, Stream};
+use crate::text::{Error, ErrorKind, Result, count, printable, shorten};
+use crate::tournament::{self, MatchId, Verified};
 
 /// Play a replay's recorded outputs through the rules again, and compare
 ///
-/// Given a tournament's folder and no match, it verifies every replay, and that the standings follow from them.
+/// Given a tournament's folder and no match, it verifies every replay, the standings and the seal.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   scriptbot replay verify last.jsonl
   scriptbot replay verify results
+  scriptbot replay verify results --rerun --sample 50
   scriptbot replay verify results 812 --rerun
   scriptbot replay verify last.jsonl --rerun --bot entries/hunter")]
 pub(in crate::cli) struct Args {
@@ -23,6 +27,12 @@ pub(in crate::cli) struct Args {
     /// Also check the bots' hashes, run them again, and name the first call that differs
     #[arg(long)]
     rerun: bool,
+    /// Of a whole folder, run again only so many matches, drawn by chance
+    #[arg(long, value_name = "N", requires = "rerun", conflicts_with = "number")]
+    sample: Option<std::num::NonZeroUsize>,
+    /// The seal that was announced for the folder, or its first 16 digits or more
+    #[arg(long, value_name = "HASH", conflicts_with = "number")]
+    seal: Option<String>,
     #[command(flatten)]
     bots: BotFlags,
 }
@@ -31,14 +41,71 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if args.bots.names_any() && !args.rerun {
         return Err(Error::new("no bot is run without --rerun").help("add --rerun, or leave out --bot"));
     }
-    if let Some(folder) = args.source.whole_folder().filter(|_| !args.rerun) {
-        return contest::verify_folder(folder);
+    if let Some(folder) = args.source.whole_folder() {
+        return verify_folder(args, folder);
+    } else if args.seal.is_some() || args.sample.is_some() {
+        return Err(
+            Error::new("--seal and --sample are for a tournament's folder").help("name the folder, or leave them out")
+        );
     }
     let outcome = args.source.open()?.verify()?;
     let (file, calls, rounds) = (args.source.file()?, count(outcome.calls, "call"), count(outcome.rounds, "round"));
     let (verified, name) = (paint(GOOD, "verified"), file.to_string_lossy());
     out::say(format_args!("{verified} {}: {calls} in {rounds}, digest {}", printable(&name), outcome.digest))?;
     if args.rerun { rerun(args, outcome.calls) } else { Ok(()) }
+}
+
+fn verify_folder(args: &Args, dir: &Path) -> Result<()> {
+    if args.bots.names_any() {
+        return Err(Error::new("--bot names a player of one match").help("give the match's number, or leave out --bot"));
+    }
+    let announced = args.seal.as_ref().map(|seal| seal.trim().to_lowercase());
+    if announced.as_ref().is_some_and(|seal| seal.len() < 16) {
+        return Err(Error::new("that is too little of a seal to go by").help("give at least its first 16 digits"));
+    }
+    let Verified { report, seal, matches } = tournament::verify(dir)?;
+    if announced.is_some_and(|announced| !seal.as_ref().is_some_and(|seal| seal.starts_with(&announced))) {
+        let message =
+            format!("this is not the result that was announced: its seal is {}", seal.as_deref().unwrap_or("missing"));
+        return Err(Error::check(message).help("the folder was run again or ruled on since, or it is another's"));
+    }
+    let summary =
+        format!("{}, and the standings of {}", count(report.matches, "match"), count(report.standings.len(), "bot"));
+    out::say(format!("{} {}: {summary}", paint(GOOD, "verified"), printable(&dir.to_string_lossy())))?;
+    out::say(match seal {
+        Some(seal) => format!("Its seal is {seal}"),
+        None => paint(WARN, "It has no seal, so its other reports and its site are not checked."),
+    })?;
+    report
+        .commitment
+        .iter()
+        .try_for_each(|made| out::say(format!("Its seed was committed to as {}", printable(&made.hash))))?;
+    if args.rerun { rerun_folder(args, matches) } else { Ok(()) }
+}
+
+fn rerun_folder(args: &Args, mut matches: Vec<MatchId>) -> Result<()> {
+    if let Some(sample) = args.sample {
+        Stream::new(rng::draw_seed()?, "sample").shuffle(&mut matches);
+        matches.truncate(sample.get());
+        matches.sort_unstable();
+    }
+    let progress = out::progress(matches.len() as u64, "matches");
+    let mut failures = Vec::new();
+    for &number in &matches {
+        let source = args.source.of_match(number);
+        let mut replay = source.open()?;
+        let (finder, running) = args.bots.prepare(&source, replay.header())?;
+        match Rerun::prepare(replay.header(), &finder, &running)?.run(&mut replay, || ()) {
+            Err(error) if error.kind() == ErrorKind::Check => failures.push(error.within(format!("match {number}"))),
+            other => _ = other?,
+        }
+        progress.inc(1);
+    }
+    progress.finish_and_clear();
+    let matches = count(matches.len(), "match");
+    let total = (!failures.is_empty()).then(|| Error::check(format!("{} of {matches} went otherwise", failures.len())));
+    Error::gather(failures.into_iter().take(10).chain(total))?;
+    out::say(format!("{} {matches}, and no call differs", paint(GOOD, "rerun")))
 }
 
 fn rerun(args: &Args, calls: u64) -> Result<()> {

@@ -96,10 +96,10 @@ impl BalanceTally {
     }
 
     fn add(&mut self, trial: &Trial, watch: Watch) {
-        let Trial { fixture, ids, outcome } = trial;
+        let Trial { fixture, ids, outcome, signature } = trial;
         let winner = trial.winner();
         let ground = fixture.map.min(self.maps.len() - 1);
-        self.signatures.insert(trial.signature());
+        self.signatures.insert(*signature);
         self.single_winner.add(winner.is_some());
         self.maps[ground].0.add(winner.is_some());
         self.rounds.push(outcome.rounds);

@@ -12,7 +12,7 @@ use serde::Serialize;
 use self::sequential::Test;
 pub(crate) use self::sequential::{PATIENCE, Verdict};
 use crate::batch::{self, Arena, Attempts, Executor, Fixture, lock};
-use crate::contest::{Contest, LARGEST_GROUP};
+use crate::contest::{Contest, USUAL_SEATS};
 use crate::game::MatchSpec;
 use crate::referee::{Entrant, Outcome};
 use crate::rng::{self, Dice, Stream};
@@ -100,7 +100,7 @@ impl Comparison {
         jobs: usize,
     ) -> Result<Comparison> {
         let mut arena = contest.arena()?;
-        let seats = contest.seats.unwrap_or(LARGEST_GROUP);
+        let seats = contest.seats.unwrap_or(USUAL_SEATS);
         arena.generate(contest.generate, seats, seed)?;
         let personalities = arena.rules.rules().personalities.iter().filter(|_| against.is_empty());
         let opponents: Vec<BotSpec> =

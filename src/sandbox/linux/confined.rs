@@ -32,10 +32,10 @@ pub(super) struct Confined {
     user: Option<u32>,
     ruleset: Option<CellRuleset>,
     filters_signals: bool,
-    survey: Option<DiskMeter>,
+    disk_meter: Option<DiskMeter>,
     referee: UnixStream,
     nothing: File,
-    process_monitor: ProcessMonitor,
+    monitor: ProcessMonitor,
     /// The main process, until it is reaped, and then its status.
     main: Option<(i32, OwnedFd)>,
     status: Option<ExitStatus>,
@@ -82,7 +82,7 @@ impl Confined {
             walls == Walls::Landlock && !ruleset::keeps_signals_in() && !user.is_some_and(identity::is_unshared);
         filter::install(walls == Walls::Namespaces).step("filter system calls")?;
         process::test_kill_process(process::getpid()).step("send signals, and so cannot stop a bot")?;
-        let survey = (!surveyed.is_empty()).then(|| DiskMeter::new(surveyed, plan.limits.disk));
+        let disk_meter = (!surveyed.is_empty()).then(|| DiskMeter::new(surveyed, plan.limits.disk));
         let confined = Confined {
             walls,
             limits: plan.limits,
@@ -91,10 +91,10 @@ impl Confined {
             user,
             ruleset,
             filters_signals,
-            survey,
+            disk_meter,
             referee,
             nothing: File::open("/dev/null")?,
-            process_monitor: ProcessMonitor::default(),
+            monitor: ProcessMonitor::default(),
             main: None,
             status: None,
             childless: true,
@@ -108,7 +108,7 @@ impl Confined {
         loop {
             match reap(-1, std::mem::take(&mut block)) {
                 Ok(Some(reaped)) => {
-                    self.process_monitor.bury(&reaped);
+                    self.monitor.bury(&reaped);
                     if self.main.take_if(|main| main.0 == reaped.pid).is_some() {
                         self.status = Some(reaped.status);
                     }
@@ -122,12 +122,12 @@ impl Confined {
     }
 
     fn count(&mut self) -> Inspection {
-        let count = self.process_monitor.take(children());
+        let count = self.monitor.take(children());
         let excess = if count.tasks > self.limits.tasks {
             Some(Stop::Processes)
         } else {
             // Twice, since a fork or an exit during one measurement has pages counted again.
-            let over = |_| self.process_monitor.memory() > self.limits.memory;
+            let over = |_| self.monitor.memory() > self.limits.memory;
             (count.resident > self.limits.memory && (0..2).all(over)).then_some(Stop::Memory)
         };
         Inspection { processes: count.processes, excess }
@@ -142,7 +142,7 @@ impl Launcher for Confined {
     }
 
     fn start(&mut self, launch: Launch<'_>) -> io::Result<()> {
-        self.survey.iter_mut().for_each(DiskMeter::begin);
+        self.disk_meter.iter_mut().for_each(DiskMeter::begin);
         let words = launch.arguments.iter().map(String::as_str).chain(launch.call.word);
         let arguments: Vec<CString> = words.map(CString::new).collect::<Result<_, _>>()?;
         let folders = [format!("HOME={}", self.work.display()), format!("TMPDIR={}", self.temporary.display())];
@@ -155,17 +155,17 @@ impl Launcher for Confined {
             user: self.user,
             ruleset: self.ruleset.as_mut().map(CellRuleset::next).transpose()?,
             filters_signals: self.filters_signals,
-            disk_is_full: self.survey.as_ref().is_some_and(DiskMeter::was_over),
+            disk_is_full: self.disk_meter.as_ref().is_some_and(DiskMeter::was_over),
         };
         (self.status, self.childless) = (None, false);
         self.main = Some(spawn(&arguments, &environment, &orders).inspect_err(|_| self.end())?);
         Ok(())
     }
 
-    fn wait(&mut self, taps: &[&OutputPipe], timeout: Duration) {
+    fn wait(&mut self, pipes: &[&OutputPipe], timeout: Duration) {
         let exit = self.main.as_ref().map(|main| main.1.as_fd());
         let timeout = if exit.is_some() { timeout } else { Duration::ZERO };
-        output_pipe::wait(taps.iter().filter_map(|output_pipe| output_pipe.pipe_end()).chain(exit), timeout);
+        output_pipe::wait(pipes.iter().filter_map(|pipe| pipe.pipe_end()).chain(exit), timeout);
     }
 
     fn ended(&mut self) -> Option<ExitStatus> {
@@ -178,7 +178,7 @@ impl Launcher for Confined {
             return;
         }
         self.excess = self.count().excess;
-        self.process_monitor.cpu();
+        self.monitor.cpu();
         loop {
             if self.walls == Walls::Namespaces && process::getpid().is_init() {
                 // SAFETY: no memory is involved. From the first process of a namespace, -1 is the others in it.
@@ -196,21 +196,35 @@ impl Launcher for Confined {
         self.collect(false);
         let found = self.count();
         // A program that starts over the limit can write nothing, and is left to delete what it will.
-        let crossed = self.survey.as_mut().is_some_and(|survey| !survey.was_over() && survey.is_over());
+        let crossed = self.disk_meter.as_mut().is_some_and(|disk_meter| !disk_meter.was_over() && disk_meter.is_over());
         Inspection { excess: found.excess.or(crossed.then_some(Stop::Disk)), ..found }
     }
 
     fn cpu(&mut self) -> Option<Duration> {
-        Some(self.process_monitor.cpu())
+        Some(self.monitor.cpu())
     }
 
     fn settle(&mut self) {
-        self.process_monitor.settle();
+        self.monitor.settle();
+    }
+
+    fn is_runnable(&mut self) -> bool {
+        self.monitor.is_runnable()
+    }
+
+    fn queued(&mut self) -> Duration {
+        self.monitor.queued()
+    }
+
+    fn pause(&mut self, paused: bool) {
+        if !self.childless {
+            self.monitor.pause(paused);
+        }
     }
 
     fn aftermath(&mut self, failed: bool) -> Option<Stop> {
-        let full = match &mut self.survey {
-            Some(survey) => survey.is_over(),
+        let full = match &mut self.disk_meter {
+            Some(disk_meter) => disk_meter.is_over(),
             None => failed && disk::is_full(&self.temporary),
         };
         self.excess.take().or(full.then_some(Stop::Disk))

@@ -92,7 +92,9 @@ fn compile(files_are_covered: bool) -> Result<Vec<BpfProgram>, BackendError> {
     let mut filters = vec![answer(&[&[SYS_socket]], EPERM)?];
     // These seem to succeed, since copying a file, linking a program or starting Mono fails if they do not.
     let attributes = if files_are_covered { [&[][..]; 2] } else { [ATTRIBUTES, LOCAL[1]] };
-    filters.push(answer(&[&[SYS_sched_setscheduler], attributes[0], attributes[1]], 0)?);
+    // And a program that could give its CPU away could pass for one that the machine has starved.
+    filters
+        .push(answer(&[&[SYS_sched_setscheduler, SYS_sched_yield, SYS_setpriority], attributes[0], attributes[1]], 0)?);
     filters.push(answer(&[EXTENDED_ATTRIBUTES, if files_are_covered { &[] } else { &[SYS_fallocate] }], EOPNOTSUPP)?);
     let mut allowed = always(&[
         HARMLESS,

@@ -18,9 +18,6 @@ use crate::sandbox::portable::reap;
 use crate::sandbox::supervisor::Supervisor;
 use crate::sandbox::{CallInput, output_pipe, remove};
 
-/// How long a program that stays between calls goes uninspected.
-const IDLE_TICK: Duration = Duration::from_millis(40);
-
 /// Serves the referee that is on the other end of standard input. The process must have no other thread.
 pub(crate) fn serve() -> io::Result<()> {
     // SAFETY: the process has just begun, so nothing in it owns the handles that the referee's own caller left open.
@@ -83,9 +80,11 @@ fn run_calls(setup: HelperSetup, socket: &UnixStream, mut lines: BufReader<&Unix
     let mut supervisor = Supervisor::new(host, setup.plan.program, setup.plan.limits);
     let mut line = String::new();
     loop {
-        let pause = |resting| if resting { IDLE_TICK } else { Duration::from_secs(3600) };
         while lines.buffer().is_empty()
-            && !output_pipe::wait([socket.as_fd()].into_iter(), pause(supervisor.is_resting()))
+            && !output_pipe::wait(
+                [socket.as_fd()].into_iter(),
+                supervisor.next_patrol().unwrap_or(Duration::from_secs(3600)),
+            )
         {
             supervisor.patrol();
         }

@@ -21,7 +21,7 @@ use crate::text::{Error, IoContext, Result};
 
 /// How long a read waits before it looks for Ctrl-C.
 const PAUSE: Duration = Duration::from_millis(50);
-/// How far past a call's limit on the clock a silent helper is taken for broken.
+/// A silent helper is taken for broken this long after a busy machine could have let any call last.
 const GRACE: Duration = Duration::from_secs(60);
 
 pub(in crate::sandbox) struct Remote {
@@ -52,7 +52,7 @@ impl Remote {
             .stdout(Stdio::null())
             .spawn()
             .cannot(starting)?;
-        let patience = 2 * plan.limits.clock + GRACE;
+        let patience = 50 * plan.limits.clock + GRACE;
         let mut remote = Remote { helper, socket: BufReader::new(ours), line: Vec::new(), patience };
         wire::send(remote.socket.get_ref(), &HelperSetup { walls, plan, scratch: scratch.map(Path::to_owned) })
             .cannot(starting)?;

@@ -1,7 +1,7 @@
 //! What the referee and a helper say to each other, as lines on a socket that no program ever holds.
 //!
 //! The referee sends a [`HelperSetup`]. The helper sends one byte, with the working folder's handle if all went well, and then
-//! a [`Greeting`]. For each call the referee sends [`CallInput::line`](crate::sandbox::Call), and the helper a [`Reply`].
+//! a [`Greeting`]. For each call the referee sends [`CallInput::line`](crate::sandbox::CallInput), and the helper a [`Reply`].
 
 use std::io::{self, Write};
 use std::os::unix::net::UnixStream;
@@ -44,6 +44,8 @@ struct Facts {
     cpu: Duration,
     wall: Duration,
     stopped: Option<Stop>,
+    asleep: Duration,
+    starved: bool,
 }
 
 pub(super) fn send(mut socket: &UnixStream, message: &impl Serialize) -> io::Result<()> {

@@ -14,10 +14,10 @@ use sha2::{Digest, Sha256};
 
 use self::items::FolderItem;
 use self::roster::Roster;
-use super::MOST_ENTRIES;
 use super::request::Request;
 use super::store::Store;
 use super::terms::{Entries, Entry};
+use super::{MOST_ENTRIES, folder};
 use crate::bot::{Holding, Submission, name_at};
 use crate::language::Languages;
 use crate::referee::Entrant;
@@ -155,6 +155,21 @@ impl Intake {
         }
         intake.warnings.extend(names::tell_apart(&mut intake.candidates, &mut intake.history));
         Ok(intake)
+    }
+
+    /// Has `entry` stay as it last played, whatever has been handed in or withdrawn since.
+    pub(super) fn pin(&mut self, entry: &Entry, request: &Request) -> Result<()> {
+        let spec = match &entry.sha256 {
+            Some(sha256) => {
+                folder::snapshot_path(&request.dir, sha256).map(|path| BotSpec::Path(path.display().to_string()))
+            }
+            None => Some(BotSpec::builtin(&entry.name)),
+        };
+        if let Some(spec) = spec {
+            self.candidates.retain(|candidate| candidate.name != entry.name);
+            self.candidates.push(Candidate { name: entry.name.clone(), ..single(&spec, request)? });
+        }
+        Ok(())
     }
 
     /// What is in `spec`, if that holds entries and is not one bot.

@@ -18,6 +18,28 @@ pub(super) fn sandwich(outer: &Matrix, inner: &Matrix) -> Matrix {
     times(&times(outer, inner), outer)
 }
 
+/// The vector that the positive definite `matrix` turns into `target`, by conjugate gradients. For a large field that is
+/// far quicker than an inverse.
+pub(super) fn solve(matrix: &Matrix, target: Vec<f64>) -> Vec<f64> {
+    let mut solution = vec![0.0; target.len()];
+    let mut direction = target.clone();
+    let mut residue = target;
+    let mut error = dot(&residue, &residue);
+    let enough = error * 1e-20;
+    for _ in 0..2 * residue.len() + 10 {
+        if error <= enough {
+            break;
+        }
+        let turned: Vec<f64> = matrix.iter().map(|row| dot(row, &direction)).collect();
+        let length = error / dot(&direction, &turned);
+        solution.iter_mut().zip(&direction).for_each(|(cell, step)| *cell += length * step);
+        residue.iter_mut().zip(&turned).for_each(|(cell, step)| *cell -= length * step);
+        let before = std::mem::replace(&mut error, dot(&residue, &residue));
+        direction.iter_mut().zip(&residue).for_each(|(cell, rest)| *cell = rest + error / before * *cell);
+    }
+    solution
+}
+
 /// Gauss–Jordan elimination in place. `matrix` is positive definite, so no pivot is 0 and none need be chosen.
 pub(super) fn inverse(mut matrix: Matrix) -> Matrix {
     for step in 0..matrix.len() {

@@ -4,10 +4,12 @@ use crate::batch::Fixture;
 use crate::rng::{Dice, Stream};
 use crate::tournament::played::simulated::{finished, game, race, uniform};
 use crate::tournament::played::{Played, distinct};
+use crate::tournament::schedule::Schedule;
+use crate::tournament::schedule::focus::Focus;
 use crate::tournament::schedule::league::League;
 
 fn rate(bots: usize, matches: &[Played]) -> Vec<Rating> {
-    Fit::new(bots, &distinct(matches)).ratings()
+    Fit::new(bots, &distinct(matches), &[]).ratings()
 }
 
 /// Simulated games of six bots with ties, each written as its bots (`a` to `f`) and their places.
@@ -96,7 +98,7 @@ fn bots_that_always_tie_are_level_and_could_have_any_rank() {
 
 fn accused(bots: usize, matches: &[Played]) -> Vec<SuspectPair> {
     let games = distinct(matches);
-    suspects(&Fit::new(bots, &games), &games)
+    suspects(&Fit::new(bots, &games, &[]), &games)
 }
 
 #[test]
@@ -127,4 +129,82 @@ fn honest_bots_are_accused_in_about_one_tournament_of_twenty_at_most() {
     let alarms = (0..200).filter(|_| alarm()).count();
     println!("{alarms} alarms in 200 tournaments");
     assert!(alarms <= 12);
+}
+
+#[test]
+fn the_best_of_forty_close_bots_has_rank_1_in_its_range_95_times_in_100() {
+    let mut dice = Stream::new(1, "close");
+    let plan = plan(40, 4, 48);
+    let strengths: Vec<f64> = (0..40).map(|bot| -0.002 * f64::from(bot)).collect();
+    let held = (0..100).filter(|_| rate(40, &simulate(&plan, &strengths, &mut dice))[0].best_rank == 1).count();
+    println!("rank 1 is in the best bot's range in {held} of 100 tournaments");
+    assert!(held >= 95);
+}
+
+#[test]
+fn a_rating_does_not_depend_on_when_its_bot_entered() {
+    let mut dice = Stream::new(1, "cohorts");
+    // Bot 0 is strong only among the first four, and the later ones only when they are alone among those.
+    let mut play = |fixture: &Fixture| {
+        let later = fixture.bots.iter().filter(|&&bot| bot >= 4).count();
+        let strength = |&bot: &usize| if (bot == 0 && later == 0) || (bot >= 4 && later == 1) { 3.0 } else { 0.0 };
+        finished(fixture.clone(), &race(fixture.bots.iter().map(strength), &mut dice))
+    };
+    let together: Vec<Played> = plan(8, 4, 2000).iter().map(&mut play).collect();
+    let early = plan(4, 4, 2000);
+    let added = League { camps: (0..8).collect(), maps: 1, seats: 4, games: 2000, seed: 1 }.complete(&early, 2000);
+    let in_turn: Vec<Played> = early.iter().chain(&added).map(play).collect();
+    let weighted = Fit::new(8, &distinct(&in_turn), &[0, 0, 0, 0, 1, 1, 1, 1]).ratings();
+    for (together, weighted) in rate(8, &together).iter().zip(weighted) {
+        assert!((together.rating - weighted.rating).abs() < 25.0, "{together:?} {weighted:?}");
+    }
+    assert!(rate(8, &in_turn)[0].rating > rate(8, &together)[0].rating + 100.0, "without weights it does");
+}
+
+#[test]
+fn a_focus_on_three_finds_as_much_of_the_top_three_with_a_third_of_the_matches() {
+    const RUNS: usize = 60;
+    let mut dice = Stream::new(1, "focus");
+    let league = League { camps: (0..40).collect(), maps: 1, seats: 4, games: 48, seed: 1 };
+    let names: Vec<String> = (0..40).map(|bot| bot.to_string()).collect();
+    let even = plan(40, 4, 144);
+    let first_stage = Focus::new(league.clone(), names.clone(), Some(3)).first_stage().complete(&[], 0);
+    let top = |merits: Vec<f64>| {
+        (0..40).filter(|&bot| merits.iter().filter(|&&it| it > merits[bot]).count() < 3).collect::<Vec<_>>()
+    };
+    let (mut found, mut covered, mut leaders_covered) = ([0; 2], 0, 0);
+    for _ in 0..RUNS {
+        let strengths = strengths(40, &mut dice);
+        let mut focus = Focus::new(league.clone(), names.clone(), Some(3));
+        let mut focused = Vec::new();
+        let mut stage = first_stage.clone();
+        while !stage.is_empty() {
+            let results = simulate(&stage, &strengths, &mut dice);
+            stage = focus.next(&results);
+            focused.extend(results);
+        }
+        assert_eq!(3 * focused.len(), even.len());
+        let ratings =
+            [Fit::of_stages(40, &distinct(&focused)).ratings(), rate(40, &simulate(&even, &strengths, &mut dice))];
+        let best = top(strengths.clone());
+        for (found, ratings) in found.iter_mut().zip(&ratings) {
+            *found += top(ratings.iter().map(|it| it.rating).collect()).iter().filter(|bot| best.contains(bot)).count();
+        }
+        let covers =
+            |&bot: &usize| (ratings[0][bot].low..ratings[0][bot].high).contains(&(MEAN + SCALE * strengths[bot]));
+        covered += (0..40).filter(covers).count();
+        leaders_covered += best.iter().copied().filter(covers).count();
+    }
+    let percent = |hits: usize, of: usize| 100.0 * hits as f64 / (of * RUNS) as f64;
+    println!(
+        "of the top three, focus finds {:.1}% and the plain league {:.1}%",
+        percent(found[0], 3),
+        percent(found[1], 3)
+    );
+    println!(
+        "focused intervals cover {:.1}% of all ratings, and {:.1}% of the top three's",
+        percent(covered, 40),
+        percent(leaders_covered, 3)
+    );
+    assert!(found[0] >= found[1] && percent(covered, 40) >= 93.0 && percent(leaders_covered, 3) >= 90.0);
 }

@@ -11,7 +11,8 @@ pub(super) fn render(report: &Report) -> String {
          odds of ten to one on finishing ahead."
             .to_owned(),
     );
-    blocks.extend(report.cautions());
+    blocks.push(text(&report.conditions()));
+    blocks.extend(report.cautions().iter().map(|caution| text(caution)));
     let mut section = |title: &str, items: Vec<String>| {
         if !items.is_empty() {
             blocks.push(format!("## {title}\n\n- {}", items.join("\n- ")));
@@ -25,6 +26,7 @@ pub(super) fn render(report: &Report) -> String {
         });
         section(&report.stage_name(index), groups.collect());
     }
+    section("Rulings", report.rulings.iter().map(|ruling| text(&ruling.describe())).collect());
     let excluded = report.excluded.iter();
     let first_line = |words: &str| text(words.lines().next().unwrap_or_default());
     section("Set aside", excluded.map(|bot| format!("**{}**: {}", text(&bot.name), first_line(&bot.reason))).collect());
@@ -80,16 +82,27 @@ fn seats(report: &Report) -> String {
     rows.join("\n")
 }
 
-/// `words` as inline text that no dialect of Markdown takes for markup. It must not begin a line.
+/// `words` as inline text that no dialect of Markdown takes for markup, a link or a mention. It must not begin a line.
 fn text(words: &str) -> String {
     let mut safe = String::new();
-    for c in printable(words).chars() {
+    let words = printable(words);
+    let mut chars = words.chars().peekable();
+    while let Some(c) = chars.next() {
+        // Sites find addresses and mentions after they have undone escapes. An invisible joiner breaks those up.
+        let is_breaking = match (c, chars.peek()) {
+            ('@' | '#', _) | (':', Some('/')) => true,
+            ('.', Some(next)) => next.is_alphabetic(),
+            _ => false,
+        };
         match c {
             '<' => safe.push_str("&lt;"),
             '>' => safe.push_str("&gt;"),
             '&' => safe.push_str("&amp;"),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' | '{' | '}' => safe.extend(['\\', c]),
             _ => safe.push(c),
+        }
+        if is_breaking {
+            safe.push_str("&NoBreak;");
         }
     }
     safe

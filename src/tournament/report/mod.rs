@@ -5,7 +5,7 @@ mod tables;
 
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::course::Course;
 use super::folder::{self, STANDINGS};
@@ -13,15 +13,17 @@ use super::ids::MatchId;
 use super::played::{Distinct, Played, distinct};
 use super::rating::collusion::{self, Sample};
 use super::rating::{Fit, Rating};
-use super::schedule::bracket;
+use super::rulings::{self, Ruling};
 use super::schedule::series::{Decision, EXTRA_MATCHES, Series};
+use super::schedule::{bracket, focus};
 use super::store::Store;
-use super::terms::{Entries, Excluded, Terms};
+use super::terms::{Commitment, Entries, Excluded, Terms};
 use crate::contest::Format;
-use crate::text::{Result, count};
+use crate::spec::Limits;
+use crate::text::{Result, count, list};
 
 /// The fields are those of `standings.json`, and of `--json`.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Report {
     pub(crate) title: String,
     pub(crate) format: Format,
@@ -29,16 +31,28 @@ pub(crate) struct Report {
     pub(crate) rules: String,
     pub(crate) matches: usize,
     pub(crate) distinct: usize,
-    /// The numbers of the matches that were played again after a timeout on the clock.
+    /// The numbers of the matches that were played again since the first attempt was the machine's fault.
     pub(crate) second_attempts: Vec<MatchId>,
     pub(crate) excluded: Vec<Excluded>,
     pub(crate) standings: Vec<BotStanding>,
     pub(crate) maps: Vec<MapWins>,
     pub(crate) suspects: Vec<Suspect>,
     pub(crate) stages: Vec<Vec<Group>>,
+    pub(crate) rounds: u32,
+    pub(crate) limits: Limits,
+    /// Whether the bots were meant to run in the sandbox. Each replay says which one was used.
+    pub(crate) sandboxed: bool,
+    /// The number of bots in each stage of a league that has a focus. It is empty for any other tournament.
+    pub(crate) focus: Vec<usize>,
+    pub(crate) rulings: Vec<Ruling>,
+    /// The matches that count though their replays are lost.
+    pub(crate) lost: Vec<MatchId>,
+    /// The groups of entries that have the same files.
+    pub(crate) identical: Vec<Vec<String>>,
+    pub(crate) commitment: Option<Commitment>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct BotStanding {
     pub(crate) place: usize,
     pub(crate) name: String,
@@ -52,12 +66,14 @@ pub(crate) struct BotStanding {
     pub(crate) best_rank: usize,
     pub(crate) worst_rank: usize,
     pub(crate) first_fault: Option<FirstFault>,
+    /// In a series or a bracket. From a league, a disqualified bot is excluded.
+    pub(crate) disqualified: bool,
     /// Its index in the order of entry.
     #[serde(skip)]
     pub(crate) bot: usize,
 }
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub(crate) matches: u64,
     pub(crate) distinct: u64,
@@ -68,14 +84,14 @@ pub(crate) struct Tally {
     pub(crate) forfeits: u64,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct FirstFault {
     #[serde(rename = "match")]
     pub(crate) number: MatchId,
     pub(crate) text: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct MapWins {
     pub(crate) name: String,
     pub(crate) matches: u64,
@@ -84,7 +100,7 @@ pub(crate) struct MapWins {
     pub(crate) wins_by_turn: Vec<u64>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Suspect {
     pub(crate) name: String,
     pub(crate) partner: String,
@@ -94,7 +110,7 @@ pub(crate) struct Suspect {
 }
 
 /// A series, or a bye.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Group {
     /// The winner first.
     pub(crate) bots: Vec<Contender>,
@@ -104,7 +120,7 @@ pub(crate) struct Group {
     pub(crate) matches: Vec<MatchId>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Contender {
     pub(crate) name: String,
     pub(crate) wins: u32,
@@ -123,7 +139,13 @@ impl Report {
     pub(super) fn new(sources: Sources, store: &Store) -> Result<Report> {
         let Sources { terms, field, course } = sources;
         let games = distinct(&course.matches);
-        let fit = Fit::new(field.entries.len(), &games);
+        let focus = Some(focus::stage_sizes(field.entries.len(), field.focus, terms.seats))
+            .filter(|sizes| sizes.len() > 1)
+            .unwrap_or_default();
+        let is_even = terms.format == Format::League;
+        let cohorts: Vec<u32> = field.entries.iter().map(|entry| entry.cohort).filter(|_| is_even).collect();
+        let bots = field.entries.len();
+        let fit = if focus.is_empty() { Fit::new(bots, &games, &cohorts) } else { Fit::of_stages(bots, &games) };
         let suspects = collusion::suspects(&fit, &games).into_iter().map(|suspect| sources.suspect(suspect)).collect();
         let groups = |stage: &Vec<Series>| stage.iter().map(|series| sources.group(series)).collect();
         Ok(Report {
@@ -139,6 +161,19 @@ impl Report {
             maps: sources.map_wins(),
             suspects,
             stages: course.schedule.stages().iter().map(groups).collect(),
+            rounds: terms.ground.rounds,
+            limits: terms.limits(),
+            sandboxed: terms.confined,
+            focus,
+            rulings: field.rulings.clone(),
+            lost: field
+                .lost
+                .iter()
+                .copied()
+                .filter(|lost| course.matches.binary_search_by_key(lost, |it| it.number).is_ok())
+                .collect(),
+            identical: field.identical(),
+            commitment: terms.commitment.clone(),
         })
     }
 
@@ -160,7 +195,25 @@ impl Report {
         format!("A {} of {bots} under {rules} rules: {matches}, {distinct} distinct, from seed {seed}", format.name())
     }
 
-    /// What a reader should know before trusting the table.
+    /// The limits that the bots played under, and the commitment to the seed.
+    pub(crate) fn conditions(&self) -> String {
+        let Limits { time, memory } = self.limits;
+        let place = if self.sandboxed { "in the sandbox" } else { "with no sandbox" };
+        let limits = format!(
+            "A match had at most {}. A call had {} ms of CPU time and {} MiB, {place}.",
+            count(self.rounds, "round"),
+            time.as_millis(),
+            memory >> 20
+        );
+        match &self.commitment {
+            Some(Commitment { seed, salt, hash }) => {
+                format!("{limits} The seed was committed to as {hash}, which is the SHA-256 of \"{seed} {salt}\".")
+            }
+            None => limits,
+        }
+    }
+
+    /// What a reader should know before trusting the table. It is not yet printable.
     pub(crate) fn cautions(&self) -> Vec<String> {
         let mut cautions = Vec::new();
         if self.unsettled() {
@@ -174,9 +227,25 @@ impl Report {
         if !self.second_attempts.is_empty() {
             let matches = count(self.second_attempts.len(), "match");
             cautions.push(format!(
-                "After a timeout on the clock, {matches} had a second attempt with nothing else running."
+                "After a timeout for which the machine may have been to blame, {matches} had a second attempt."
             ));
         }
+        if let [_, later @ ..] = &self.focus[..] {
+            let stages = list(later, "and then");
+            cautions.push(format!(
+                "Later matches were among the best {stages} bots, so the leaders were ranked mostly against each other."
+            ));
+        }
+        if !self.lost.is_empty() {
+            let numbers = list(self.lost.iter().take(20), "and");
+            cautions.push(format!(
+                "The replays of {} are lost, and the recorded results stand: {numbers}.",
+                count(self.lost.len(), "match")
+            ));
+        }
+        cautions.extend(
+            self.identical.iter().map(|names| format!("These entries have the same files: {}.", list(names, "and"))),
+        );
         cautions
     }
 
@@ -251,8 +320,10 @@ impl<'a> Sources<'a> {
                 Some((number, seat)) => store.first_fault(number, seat)?.map(|text| FirstFault { number, text }),
                 None => None,
             };
+            let disqualified = self.field.is_disqualified(&entry.name);
             standings.push(BotStanding {
-                place: places[bot],
+                place: if disqualified { places.len() } else { places[bot] },
+                disqualified,
                 name: entry.name.clone(),
                 author: entry.author.clone(),
                 sha256: entry.sha256.clone(),
@@ -266,7 +337,7 @@ impl<'a> Sources<'a> {
                 bot,
             });
         }
-        standings.sort_by_key(|standing| standing.place);
+        standings.sort_by_key(|standing| (standing.place, standing.disqualified));
         Ok(standings)
     }
 
@@ -308,6 +379,7 @@ impl<'a> Sources<'a> {
         let extra = count(series.matches.len().saturating_sub(self.field.games as usize), "extra match");
         let tie_rules = &self.terms.ground(true).rules;
         let summary = match series.decision {
+            _ if series.is_inherited => "takes the place of a disqualified bot".to_owned(),
             Decision::Bye => "has a bye".to_owned(),
             Decision::Wins => format!("has the most wins in {}", count(series.matches.len(), "match")),
             Decision::ExtraMatches => format!("was tied on wins, and led after {extra}"),
@@ -320,7 +392,9 @@ impl<'a> Sources<'a> {
         let lines = series.lines.iter();
         let bots =
             lines.map(|line| Contender { name: self.name(line.bot).to_owned(), wins: line.wins, dealt: line.dealt });
-        Group { bots: bots.collect(), decided_by: series.decision, summary, matches: series.matches.clone() }
+        let void = rulings::void_matches(&self.field.rulings);
+        let matches = series.matches.iter().copied().filter(|number| !void.contains(number)).collect();
+        Group { bots: bots.collect(), decided_by: series.decision, summary, matches }
     }
 }
 

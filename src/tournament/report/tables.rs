@@ -1,21 +1,27 @@
 //! The standings and the matches as CSV.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::{Report, Sources};
 use crate::text::printable;
 
 pub(super) fn standings(report: &Report, file: &mut dyn Write) -> io::Result<()> {
-    let columns =
-        "place,name,author,rating,low,high,best_rank,worst_rank,matches,distinct,wins,ties,faults,forfeits,sha256";
+    let columns = "place,name,author,rating,low,high,best_rank,worst_rank,matches,distinct,wins,ties,faults,forfeits,sha256,disqualified";
     let mut table = begin(file, columns)?;
     for standing in &report.standings {
         let (tally, author) = (&standing.tally, standing.author.as_deref().unwrap_or_default());
         let rating = (standing.rating, standing.low, standing.high, standing.best_rank, standing.worst_rank);
         let counts = (tally.matches, tally.distinct, tally.wins, tally.ties, tally.faults, tally.forfeits);
         table
-            .serialize((standing.place, text(&standing.name), text(author), rating, counts, &standing.sha256))
+            .serialize((
+                standing.place,
+                text(&standing.name),
+                text(author),
+                rating,
+                counts,
+                &standing.sha256,
+                standing.disqualified,
+            ))
             .map_err(unwrap_io)?;
     }
     table.flush()
@@ -50,8 +56,11 @@ fn begin<'a>(file: &'a mut dyn Write, columns: &str) -> io::Result<csv::Writer<&
     Ok(csv::WriterBuilder::new().has_headers(false).from_writer(file))
 }
 
-/// `words` as a cell that a spreadsheet will not run as a formula.
-fn text(words: &str) -> Cow<'_, str> {
-    let words = printable(words);
-    if words.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{words}").into() } else { words }
+/// `words` as a cell that a spreadsheet will not run as a formula, whether it splits cells at commas or at semicolons.
+fn text(words: &str) -> String {
+    let guard = |part: &str| {
+        let is_formula = part.trim_start_matches([' ', '"', '\u{a0}']).starts_with(['=', '+', '-', '@']);
+        if is_formula { format!("'{part}") } else { part.to_owned() }
+    };
+    printable(words).split(';').map(guard).collect::<Vec<_>>().join(";")
 }

@@ -26,10 +26,16 @@ impl Bracket {
 
     /// Closes the open stage, and seats its winners in the next.
     fn end_stage(&mut self) {
-        let stage: Vec<Series> = self.open.drain(..).map(|(series, _)| series.settled()).collect();
+        let stage: Vec<Series> =
+            self.open.drain(..).map(|(series, _)| series.settled(&self.terms.disqualified)).collect();
         if stage.len() > 1 {
             let winners: Vec<usize> = stage.iter().map(Series::winner).collect();
-            self.open = winners.chunks(self.seats).map(|group| (Series::of(group), Seating::default())).collect();
+            // A disqualified bot goes on only where its group would else be empty, and then alone.
+            let seat = |group: &[usize]| {
+                let eligible: Vec<usize> = group.iter().copied().filter(|&bot| !self.terms.disqualified[bot]).collect();
+                (Series::of(if eligible.is_empty() { &group[..1] } else { &eligible }), Seating::default())
+            };
+            self.open = winners.chunks(self.seats).map(seat).collect();
         }
         self.ended.push(stage);
     }
@@ -117,7 +123,14 @@ mod tests {
                 assert!((2..=seats).contains(&places.len()));
                 finished(fixture, &places)
             };
-            let terms = SeriesTerms { names: vec![String::new(); bots], maps: 1, tie_maps: 1, games: 1, seed: 1 };
+            let terms = SeriesTerms {
+                names: vec![String::new(); bots],
+                disqualified: vec![false; bots],
+                maps: 1,
+                tie_maps: 1,
+                games: 1,
+                seed: 1,
+            };
             let mut bracket = Bracket::new(terms, seats);
             play_out(&mut bracket, later_is_stronger);
             let places = places(bracket.stages(), bots);

@@ -5,7 +5,9 @@
 use super::seating::Seating;
 use crate::batch::Fixture;
 use crate::rng::{self, Dice, Stream};
+use crate::tournament::rating::choose;
 
+#[derive(Clone)]
 pub(crate) struct League {
     /// For each bot, its camp. Two bots of one camp never meet.
     pub(crate) camps: Vec<usize>,
@@ -37,44 +39,127 @@ impl League {
         fixture.bots.len() == size && (0..size).all(|seat| (0..seat).all(|other| camp(other) != camp(seat)))
     }
 
-    /// The matches to add to `plan`. Their seeds are numbered from `next`, which no earlier match has had.
-    pub(crate) fn complete(&self, plan: &[Fixture], next: u64) -> Vec<Fixture> {
-        let (bots, size) = (self.camps.len(), self.group_size());
-        let mut tally =
-            PlanTally { games: vec![0; bots], meetings: vec![vec![0; bots]; bots], seating: Seating::default() };
-        plan.iter().for_each(|fixture| tally.note(fixture));
-        // Newcomers all lack matches, and would be given only each other: no rating could then place them among the
-        // rest. So they meet no more often than any two bots would have, had all started together.
-        let share = (self.games * (size as u32 - 1)).div_ceil(bots as u32 - 1);
-        let quota = if plan.is_empty() { u32::MAX } else { share };
-        let mut added = Vec::new();
-        while tally.games.iter().any(|&games| games < self.games) {
-            let seed = rng::derive(self.seed, &format!("league {}", next + added.len() as u64));
-            let mut dice = Stream::new(seed, "group");
-            let group = self.group(&tally, size, quota, &mut dice);
-            let visits = |&map: &usize| group.iter().map(|&bot| tally.seating.visits(bot, map)).sum::<u32>();
-            let map = from_anywhere(self.maps, &mut dice).min_by_key(visits).unwrap_or(0);
-            let fixture = tally.seating.deal(&group, map, seed);
-            tally.note(&fixture);
-            added.push(fixture);
-        }
-        added
+    /// The fewest matches that `plan` still needs.
+    pub(crate) fn lacking(&self, plan: &[Fixture]) -> usize {
+        let mut games = vec![0; self.camps.len()];
+        plan.iter().flat_map(|fixture| &fixture.bots).for_each(|&bot| games[bot] += 1);
+        let lacks = || games.iter().map(|&games| self.games.saturating_sub(games) as usize);
+        lacks().sum::<usize>().div_ceil(self.group_size().max(1)).max(lacks().max().unwrap_or(0))
     }
 
-    /// The bot that most lacks matches, then one by one those that it has met least.
-    fn group(&self, tally: &PlanTally, size: usize, quota: u32, dice: &mut Stream) -> Vec<usize> {
-        let mut group: Vec<usize> = Vec::with_capacity(size);
-        for _ in 0..size {
+    /// The matches to add to `plan`.
+    #[cfg(test)]
+    pub(crate) fn complete(&self, plan: &[Fixture], next: u64) -> Vec<Fixture> {
+        Dealer::new(self.clone(), plan, &[], next).collect()
+    }
+}
+
+/// Deals the matches that a plan lacks, one at a time.
+///
+/// How a bot fares depends on its whole group. So those who are far behind, such as newcomers, must not be given only each
+/// other, nor only the rest: groups have one, two or more of them as often as they would if all had started together.
+pub(crate) struct Dealer {
+    league: League,
+    size: usize,
+    tally: PlanTally,
+    /// For each bot, whether it is one of those who are catching up.
+    behind: Vec<bool>,
+    /// How many groups have been dealt with none of them, with one, and so on.
+    mixes: Vec<u32>,
+    /// The number of the next seed, which no earlier match has had.
+    next: u64,
+}
+
+impl Dealer {
+    /// A dealer that adds to the plan `before`, and has already `added` some.
+    pub(crate) fn new(league: League, before: &[Fixture], added: &[Fixture], next: u64) -> Dealer {
+        let bots = league.camps.len();
+        let mut tally =
+            PlanTally { games: vec![0; bots], meetings: vec![vec![0; bots]; bots], seating: Seating::default() };
+        before.iter().for_each(|fixture| tally.note(fixture));
+        let mut dealer =
+            Dealer { size: league.group_size(), league, tally, behind: vec![false; bots], mixes: Vec::new(), next };
+        dealer.find_who_is_behind();
+        added.iter().for_each(|fixture| dealer.note(fixture));
+        dealer
+    }
+
+    /// About how many matches are left to deal.
+    pub(crate) fn remaining(&self) -> usize {
+        let lacking: usize = (0..self.behind.len()).map(|bot| self.lack(bot) as usize).sum();
+        let shares = self.mix_shares();
+        let each: f64 = shares.iter().enumerate().map(|(behind, share)| behind as f64 * share).sum();
+        (lacking as f64 / each.max(1.0)).ceil() as usize
+    }
+
+    fn lack(&self, bot: usize) -> u32 {
+        self.league.games.saturating_sub(self.tally.games[bot])
+    }
+
+    /// When those who were behind have caught up, it is the turn of those who now lack the most.
+    fn find_who_is_behind(&mut self) {
+        let bots = 0..self.behind.len();
+        if !bots.clone().any(|bot| self.behind[bot] && self.lack(bot) > 0) {
+            let most = bots.clone().map(|bot| self.lack(bot)).max().unwrap_or(0);
+            self.behind = bots.map(|bot| 2 * self.lack(bot) > most).collect();
+            self.mixes = vec![0; self.size + 1];
+        }
+    }
+
+    fn note(&mut self, fixture: &Fixture) {
+        self.tally.note(fixture);
+        self.mixes[fixture.bots.iter().filter(|&&bot| self.behind[bot]).count()] += 1;
+        self.find_who_is_behind();
+    }
+
+    /// Of all the groups that have a bot that is behind, the share that has none of them, one, and so on.
+    fn mix_shares(&self) -> Vec<f64> {
+        let behind = self.behind.iter().filter(|&&behind| behind).count();
+        let groups = |mix: usize| {
+            if mix == 0 { 0.0 } else { choose(behind, mix) * choose(self.behind.len() - behind, self.size - mix) }
+        };
+        let all: f64 = (0..=self.size).map(groups).sum();
+        (0..=self.size).map(|mix| groups(mix) / all.max(1.0)).collect()
+    }
+
+    /// The bot that most lacks matches, then one by one those that it has met least: `mix` who are behind, and then others.
+    fn group(&self, mix: usize, dice: &mut Stream) -> Vec<usize> {
+        let (League { camps, games, .. }, tally) = (&self.league, &self.tally);
+        let mut group: Vec<usize> = Vec::with_capacity(self.size);
+        for seat in 0..self.size {
             let rank = |&bot: &usize| {
-                let met = |&member: &usize| tally.meetings[member][bot];
-                let spent = group.iter().any(|member| tally.games[*member] < self.games && met(member) >= quota);
-                (spent, tally.games[bot].min(self.games), group.iter().map(met).sum::<u32>(), tally.games[bot])
+                let met: u32 = group.iter().map(|&member| tally.meetings[member][bot]).sum();
+                (self.behind[bot] != (seat < mix), tally.games[bot].min(*games), met, tally.games[bot])
             };
-            let welcome = |&bot: &usize| group.iter().all(|&member| self.camps[member] != self.camps[bot]);
-            let next = from_anywhere(self.camps.len(), dice).filter(welcome).min_by_key(rank);
+            let welcome = |&bot: &usize| group.iter().all(|&member| camps[member] != camps[bot]);
+            let next = from_anywhere(camps.len(), dice).filter(welcome).min_by_key(rank);
             group.extend(next);
         }
         group
+    }
+}
+
+impl Iterator for Dealer {
+    type Item = Fixture;
+
+    fn next(&mut self) -> Option<Fixture> {
+        if !self.behind.contains(&true) {
+            return None;
+        }
+        let shares = self.mix_shares();
+        let dealt = f64::from(self.mixes.iter().sum::<u32>() + 1);
+        let shortfall = |mix: usize| shares[mix] * dealt - f64::from(self.mixes[mix]);
+        let mix =
+            (1..=self.size).filter(|&mix| shares[mix] > 0.0).max_by(|&a, &b| shortfall(a).total_cmp(&shortfall(b)))?;
+        let seed = rng::derive(self.league.seed, &format!("league {}", self.next));
+        let mut dice = Stream::new(seed, "group");
+        let group = self.group(mix, &mut dice);
+        let visits = |&map: &usize| group.iter().map(|&bot| self.tally.seating.visits(bot, map)).sum::<u32>();
+        let map = from_anywhere(self.league.maps, &mut dice).min_by_key(visits).unwrap_or(0);
+        let fixture = self.tally.seating.deal(&group, map, seed);
+        self.note(&fixture);
+        self.next += 1;
+        Some(fixture)
     }
 }
 
@@ -168,7 +253,33 @@ mod tests {
         let plan = league(12, 60).complete(&[], 0);
         let added = league(16, 60).complete(&plan, plan.len() as u64);
         let (kinds, least, most) = spread(pairs(&added).filter(|&(_, later)| later >= 12));
-        assert!(kinds == 54 && least >= 11 && most <= 13, "{kinds} pairs meet {least} to {most} times");
+        assert!(kinds == 54 && least >= 10 && most <= 14, "{kinds} pairs meet {least} to {most} times");
+    }
+
+    #[test]
+    fn four_that_join_four_come_in_every_mix_as_often_as_if_all_had_started_together() {
+        let plan = league(4, 200).complete(&[], 0);
+        let added = league(8, 200).complete(&plan, 200);
+        for (mix, of_69) in [(1, 16), (2, 36), (3, 16), (4, 1)] {
+            let groups = added.iter().filter(|it| it.bots.iter().filter(|&&bot| bot >= 4).count() == mix).count();
+            assert!(groups.abs_diff(added.len() * of_69 / 69) <= 1, "{groups} groups have {mix}");
+        }
+    }
+
+    #[test]
+    fn a_dealer_that_is_resumed_deals_what_an_unbroken_one_would() {
+        let plan = league(5, 20).complete(&[], 0);
+        let added = league(8, 30).complete(&plan, 100);
+        for cut in [1, 17, added.len() - 1] {
+            let rest: Vec<Fixture> = Dealer::new(league(8, 30), &plan, &added[..cut], 100 + cut as u64).collect();
+            assert_eq!(rest, added[cut..]);
+        }
+    }
+
+    #[test]
+    fn large_groups_get_equal_shares_of_the_maps() {
+        let plan = League { seats: 8, ..league(8, 30) }.complete(&[], 0);
+        assert_eq!(spread(plan.iter().map(|fixture| (fixture.map, fixture.bots.len()))), (3, 10, 10));
     }
 
     #[test]

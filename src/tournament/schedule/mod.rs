@@ -1,6 +1,7 @@
 //! Who plays whom, where and in which seat: the league, the series and the bracket.
 
 pub(super) mod bracket;
+pub(super) mod focus;
 pub(super) mod league;
 mod seating;
 pub(super) mod series;
@@ -20,16 +21,9 @@ pub(super) trait Schedule: Send + Sync {
     }
 }
 
-/// A league's plan is one stage.
-impl Schedule for Vec<Fixture> {
-    fn next(&mut self, _: &[Played]) -> Vec<Fixture> {
-        std::mem::take(self)
-    }
-}
-
 /// Follows `schedule` to its end with made-up results.
 #[cfg(test)]
-fn play_out(schedule: &mut dyn Schedule, mut play: impl FnMut(Fixture) -> Played) -> Vec<Played> {
+pub(super) fn play_out(schedule: &mut dyn Schedule, mut play: impl FnMut(Fixture) -> Played) -> Vec<Played> {
     let mut all = Vec::new();
     let mut due = schedule.next(&[]);
     while !due.is_empty() {

@@ -6,9 +6,10 @@
 use std::collections::HashMap;
 
 use crate::batch::Fixture;
-use crate::contest::LARGEST_GROUP;
 use crate::rng::{Dice, Stream};
 
+/// The largest group whose seatings are all gone through.
+const LARGEST_GROUP: usize = 4;
 /// How much more it matters that a bot has had each slot equally often than that a pair has had each pair of slots.
 const OWN_WEIGHT: u32 = 4;
 
@@ -58,6 +59,8 @@ impl Seating {
 
     pub(super) fn note(&mut self, fixture: &Fixture) {
         if fixture.bots.len() > LARGEST_GROUP {
+            // Its seats are drawn, so only the visit to the map is counted.
+            fixture.bots.iter().for_each(|&bot| self.seats.own.entry((bot, Some(fixture.map))).or_default()[0] += 1);
             return;
         }
         let mut group = fixture.bots.clone();

@@ -18,6 +18,8 @@ pub(crate) const EXTRA_MATCHES: usize = 6;
 pub(crate) struct SeriesTerms {
     /// The name of each bot. Seeds follow from names, so a group that is drawn again needs no new match.
     pub(crate) names: Vec<String>,
+    /// For each bot, whether it may not go on.
+    pub(crate) disqualified: Vec<bool>,
     pub(crate) maps: usize,
     /// How many maps the tie-break rules have.
     pub(crate) tie_maps: usize,
@@ -27,7 +29,7 @@ pub(crate) struct SeriesTerms {
 }
 
 /// The step of the ladder that settled a series.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Decision {
     Bye,
@@ -43,6 +45,8 @@ pub(crate) struct Series {
     /// The winner, then the others by wins, damage dealt and order of entry.
     pub(crate) lines: Vec<SeriesScore>,
     pub(crate) decision: Decision,
+    /// Whether the winner has taken the place of a disqualified one.
+    pub(crate) is_inherited: bool,
     /// The numbers of its matches.
     pub(crate) matches: Vec<MatchId>,
 }
@@ -79,7 +83,7 @@ impl SeriesTerms {
 impl Series {
     pub(super) fn of(bots: &[usize]) -> Series {
         let lines = bots.iter().map(|&bot| SeriesScore { bot, wins: 0, dealt: 0, contender: true }).collect();
-        Series { lines, decision: Decision::Bye, matches: Vec::new() }
+        Series { lines, decision: Decision::Bye, is_inherited: false, matches: Vec::new() }
     }
 
     pub(crate) fn winner(&self) -> usize {
@@ -93,7 +97,7 @@ impl Series {
     /// Counts a match. After the first `games` the whole group plays on, but only those tied for the lead can win.
     pub(super) fn count(&mut self, played: &Played, games: usize) {
         self.matches.push(played.number);
-        for line in &mut self.lines {
+        for line in self.lines.iter_mut().filter(|_| !played.is_void) {
             line.wins += u32::from(played.winner() == Some(line.bot));
             line.dealt += played.seats().find(|&(bot, _)| bot == line.bot).map_or(0, |(_, score)| score.dealt.into());
         }
@@ -114,10 +118,12 @@ impl Series {
         }
     }
 
-    pub(super) fn settled(mut self) -> Series {
+    pub(super) fn settled(mut self, disqualified: &[bool]) -> Series {
         self.narrow(Decision::Damage, |line| line.dealt);
         self.narrow(Decision::OrderOfEntry, |line| Reverse(line.bot));
         self.lines.sort_by_key(|line| (Reverse((line.contender, line.wins, line.dealt)), line.bot));
+        self.is_inherited = disqualified[self.winner()] && self.lines.iter().any(|line| !disqualified[line.bot]);
+        self.lines.sort_by_key(|line| disqualified[line.bot]);
         self
     }
 }
@@ -143,8 +149,14 @@ mod tests {
             }
             played
         };
-        let terms =
-            SeriesTerms { names: ["a", "b", "c"].map(String::from).into(), maps: 3, tie_maps: 3, games: 3, seed: 1 };
+        let terms = SeriesTerms {
+            names: ["a", "b", "c"].map(String::from).into(),
+            disqualified: vec![false; 3],
+            maps: 3,
+            tie_maps: 3,
+            games: 3,
+            seed: 1,
+        };
         let mut bracket = Bracket::new(terms, 3);
         let all = play_out(&mut bracket, play);
         let series = &bracket.stages()[0][0];

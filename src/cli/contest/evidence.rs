@@ -1,0 +1,85 @@
+//! What `judge pair` and `judge copies` found, for the terminal.
+
+use super::report::section;
+use crate::cli::out::{self, DIM, WARN, paint};
+use crate::text::{count, list, printable};
+use crate::tournament::MatchId;
+use crate::tournament::evidence::copies::{Likeness, Likenesses};
+use crate::tournament::evidence::pair::{Contact, Treatment};
+
+const MOST_NUMBERS: usize = 12;
+
+pub(super) fn treatments(treatments: &[Treatment]) -> String {
+    if treatments.is_empty() {
+        return "No bot attacks another clearly less often than it attacks the rest.".to_owned();
+    }
+    let mut rows = Vec::new();
+    let mut remarks = Vec::new();
+    for Treatment { bot, other, shared_matches, to_other, to_the_rest, p, spares, one_way } in treatments {
+        let [bot, other] = [bot, other].map(|name| printable(name));
+        let row = |target: &str, contact: &Contact| {
+            let counts = [contact.chances, contact.taken, contact.blows, contact.pushes].map(|it| it.to_string());
+            [format!("{bot} → {target}")].into_iter().chain(counts).collect::<Vec<_>>()
+        };
+        rows.extend([row(&other, to_other), row("the rest", to_the_rest)]);
+        if *spares {
+            remarks.push(paint(
+                WARN,
+                format!("{bot} spares {other}: it attacks it less than it does the rest (p = {p:.1e})."),
+            ));
+        } else if *one_way {
+            remarks.push(paint(
+                WARN,
+                format!("{bot} hardly ever strikes {other} back, but it is no gentler with it than with the rest."),
+            ));
+        }
+        let (attacked, spared) = (numbers(&to_other.matches), numbers(&to_other.spared_in));
+        let shared = count(shared_matches, "match");
+        remarks.push(format!(
+            "Of {shared} with {other}, {bot} attacked it in {attacked}, and let every chance go in {spared}."
+        ));
+    }
+    let table = out::table(&["", ">chances", ">taken", ">blows", ">pushes"], &rows);
+    let note = "A chance is a turn next to the other bot. Watch the matches before you judge.";
+    format!("{table}\n\n{}\n{}", remarks.join("\n"), paint(DIM, note))
+}
+
+/// `2 (numbers 4 and 17)`.
+fn numbers(matches: &std::collections::BTreeSet<MatchId>) -> String {
+    let more = (matches.len() > MOST_NUMBERS).then(|| "more".to_owned());
+    let listed = list(matches.iter().take(MOST_NUMBERS).map(MatchId::to_string).chain(more), "and");
+    match matches.len() {
+        0 => "none".to_owned(),
+        1 => format!("1 (number {listed})"),
+        several => format!("{several} (numbers {listed})"),
+    }
+}
+
+pub(super) fn likenesses(found: &Likenesses) -> String {
+    let names = |names: &[String]| list(names.iter().map(|name| printable(name)), "and");
+    let lines =
+        |pairs: &[Likeness]| pairs.iter().map(|it| format!("{}: {}%", names(&it.bots), it.percent)).collect::<Vec<_>>();
+    let answers = format!("The same answers, in {}", count(found.positions, "position"));
+    let sections = [
+        section("The same files", &found.same_files.iter().map(|group| names(group)).collect::<Vec<_>>()),
+        section(
+            "Nearly the same source, apart from names, comments, layout and shipped code",
+            &lines(&found.similar_source),
+        ),
+        section(&answers, &lines(&found.same_answers)),
+        section("The same answers as a shipped bot", &lines(&found.like_a_shipped_bot)),
+    ];
+    let mut blocks: Vec<String> = sections.into_iter().flatten().collect();
+    blocks.push(match blocks.is_empty() {
+        true => "No two entries are alike.".to_owned(),
+        false => paint(
+            DIM,
+            "This is evidence, not a verdict: two people can have the same idea. Read the sources in entries/.",
+        ),
+    });
+    blocks.extend(
+        (!found.not_compared.is_empty())
+            .then(|| paint(WARN, format!("Could not be read or run: {}.", names(&found.not_compared)))),
+    );
+    blocks.join("\n\n")
+}

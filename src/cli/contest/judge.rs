@@ -1,0 +1,160 @@
+//! `scriptbot judge`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Subcommand;
+
+use super::progress::TerminalProgress;
+use super::{ContestFlag, evidence};
+use crate::batch::default_jobs;
+use crate::bot::Running;
+use crate::cli::out::{self, BOLD, WARN, paint};
+use crate::cli::running::{Flags, warn_if_unguarded};
+use crate::sandbox::Mode;
+use crate::text::{Result, count, printable};
+use crate::tournament::evidence::{copies, pair};
+use crate::tournament::{Published, RulingKind, judge};
+use crate::{interrupt, site};
+
+/// Rule on a tournament, and look for evidence
+#[derive(Subcommand)]
+#[command(after_help = "Example:\n  scriptbot judge copies results")]
+pub(in crate::cli) enum Command {
+    /// Take a bot out of the ranking; in a bracket the draw stands
+    #[command(after_help = "Example:\n  scriptbot judge disqualify results hunter --why \"It is a copy of pusher.\"")]
+    Disqualify {
+        /// The tournament's folder
+        dir: PathBuf,
+        /// Its name in the standings
+        bot: String,
+        #[command(flatten)]
+        why: Reason,
+    },
+    /// Have a match count for nothing
+    #[command(after_help = "Example:\n  scriptbot judge void results 812 --why \"The disk failed during it.\"")]
+    Void {
+        /// The tournament's folder
+        dir: PathBuf,
+        /// The match's number
+        #[arg(value_name = "MATCH")]
+        number: u64,
+        #[command(flatten)]
+        why: Reason,
+    },
+    /// Lift a ruling; the log keeps both
+    #[command(after_help = "Example:\n  scriptbot judge reinstate results hunter --why \"It was the original.\"")]
+    Reinstate {
+        /// The tournament's folder
+        dir: PathBuf,
+        /// A disqualified bot's name, or a void match's number
+        #[arg(value_name = "BOT|MATCH")]
+        subject: String,
+        /// The reason, which every report will show
+        #[arg(long, value_name = "TEXT", default_value = "the ruling is lifted")]
+        why: String,
+    },
+    /// Count what two bots did to each other, and to the rest; or find the bots that spare another
+    #[command(after_help = "Examples:\n  scriptbot judge pair results\n  scriptbot judge pair results hunter feeder")]
+    Pair {
+        /// The tournament's folder
+        dir: PathBuf,
+        /// A bot's name in the standings [default: look at every pair]
+        #[arg(requires = "b")]
+        a: Option<String>,
+        /// The other bot's name
+        b: Option<String>,
+        /// Print the result as one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Find entries with the same files, nearly the same source, or the same answers
+    #[command(after_help = "Example:\n  scriptbot judge copies results")]
+    #[command(mut_arg("contest", |flag| flag.help("The contest.toml, for its limits and languages")))]
+    Copies {
+        /// The tournament's folder
+        dir: PathBuf,
+        /// Print the result as one JSON object
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        contest: ContestFlag,
+        #[command(flatten)]
+        running: Flags,
+    },
+    /// Draw the seed of a tournament that is yet to be played, and print a hash to announce
+    #[command(after_help = "Example:\n  scriptbot judge commit final\n  scriptbot tournament entries --out final")]
+    Commit {
+        /// The new folder that the tournament will be played in
+        dir: PathBuf,
+    },
+}
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub(in crate::cli) struct Reason {
+    /// The reason, which every report will show
+    #[arg(long, value_name = "TEXT")]
+    why: String,
+}
+
+pub(super) fn run(command: Command) -> Result<()> {
+    interrupt::listen()?;
+    match command {
+        Command::Disqualify { dir, bot, why } => rule(&dir, RulingKind::Disqualify, &bot, &why.why),
+        Command::Void { dir, number, why } => rule(&dir, RulingKind::Void, &number.to_string(), &why.why),
+        Command::Reinstate { dir, subject, why } => rule(&dir, RulingKind::Reinstate, &subject, &why),
+        Command::Pair { dir, a, b, json } => {
+            let named = a.as_deref().zip(b.as_deref()).map(<[&str; 2]>::from);
+            let treatments = with_bar("matches read", |step| pair::treatments(&dir, named, step))?;
+            if json {
+                out::json(&serde_json::json!({ "treatments": treatments }))
+            } else {
+                out::say(evidence::treatments(&treatments))
+            }
+        }
+        Command::Copies { dir, json, contest, running } => {
+            let contest = contest.read()?.running;
+            // A tournament's bots are strangers'.
+            let running = running.running(Running {
+                sandbox: Mode::Require,
+                languages: contest.languages.unrestricted(),
+                ..contest
+            });
+            warn_if_unguarded(&running)?;
+            let likenesses = with_bar("bots asked", |step| copies::likenesses(&dir, &running, step))?;
+            if json { out::json(&likenesses) } else { out::say(evidence::likenesses(&likenesses)) }
+        }
+        Command::Commit { dir } => {
+            out::say(judge::commit(&dir)?)?;
+            out::note(
+                "Announce this hash, and keep the folder to yourself until the tournament has been played in it.",
+            );
+            Ok(())
+        }
+    }
+}
+
+/// Does `work`, which tells the total at each of its steps.
+fn with_bar<T>(unit: &str, work: impl FnOnce(&(dyn Fn(usize) + Sync)) -> Result<T>) -> Result<T> {
+    let bar = out::progress(0, unit);
+    let done = work(&|total| {
+        bar.set_length(total as u64);
+        bar.inc(1);
+    });
+    bar.finish_and_clear();
+    done
+}
+
+fn rule(dir: &Path, kind: RulingKind, subject: &str, why: &str) -> Result<()> {
+    let progress = TerminalProgress::default();
+    let site = |report: &_, sources: crate::tournament::report::Sources<'_>| {
+        site::publish(report, sources, dir, default_jobs(), &progress)
+    };
+    let Published { report, seal, due } = judge::rule(dir, kind, subject, why, &site)?;
+    report.rulings.last().iter().try_for_each(|ruling| out::say(printable(&ruling.describe())))?;
+    if due > 0 {
+        let due = count(due, "match");
+        return out::say(paint(WARN, format!("This leaves {due} to be played: run the tournament's command again.")));
+    }
+    out::say(format!("The reports are written anew. Their seal is {}", paint(BOLD, seal)))
+}

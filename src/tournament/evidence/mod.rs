@@ -1,0 +1,24 @@
+//! Evidence for a judge to weigh. None of it is a verdict.
+
+pub(crate) mod copies;
+pub(crate) mod pair;
+
+use std::path::Path;
+
+use super::course::Course;
+use super::folder;
+use super::played::Played;
+use super::store::Store;
+use super::terms::Entries;
+use crate::text::Result;
+
+/// The entries of the tournament in `dir`, the disqualified too, and those of their matches that have a replay.
+fn case_file(dir: &Path) -> Result<(Entries, Vec<Played>)> {
+    folder::expect_tournament(dir)?;
+    let store = Store::open_to_read(dir)?;
+    let (terms, ruled) = store.state()?;
+    let entries = store.fact("field")?.unwrap_or(ruled);
+    let mut matches = Course::read(&store, &terms, &entries)?.matches;
+    matches.retain(|played| folder::replay_path(dir, played.number).exists());
+    Ok((entries, matches))
+}

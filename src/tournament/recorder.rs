@@ -1,0 +1,92 @@
+//! Keeping finished matches. A replay reaches the disk before the database has its result, so that no power cut leaves a
+//! result without its replay.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use super::folder;
+use super::ids::MatchId;
+use super::played::Finish;
+use super::store::{Kept, Store};
+use crate::batch::{Attempts, lock};
+use crate::game::MatchSpec;
+use crate::referee::Outcome;
+use crate::replay::Replay;
+use crate::text::{IoContext, Result};
+
+/// Waiting for the disk is slow, so results are stored together this often.
+const INTERVAL: Duration = Duration::from_millis(500);
+
+pub(super) struct Recorder<'a> {
+    dir: &'a Path,
+    store: &'a Mutex<Store>,
+    waiting: Mutex<Vec<Kept>>,
+    due: Mutex<Instant>,
+}
+
+impl<'a> Recorder<'a> {
+    pub(super) fn new(dir: &'a Path, store: &'a Mutex<Store>) -> Recorder<'a> {
+        Recorder { dir, store, waiting: Mutex::default(), due: Mutex::new(Instant::now()) }
+    }
+
+    pub(super) fn record(&self, number: MatchId, spec: &MatchSpec, attempts: &Attempts<Vec<u8>>) -> Result<()> {
+        let aside = folder::first_attempt_path(self.dir, number);
+        match &attempts.first {
+            Some(replay) => folder::put(&aside, replay)?,
+            None if aside.exists() => fs::remove_file(&aside).cannot(|| format!("remove {}", aside.display()))?,
+            None => {}
+        }
+        folder::put(&folder::replay_path(self.dir, number), &attempts.last)?;
+        self.note(number, spec, &attempts.outcome, attempts.last.len() as u64, attempts.first.is_some())
+    }
+
+    /// Records match `number` from its replay, if a run that was killed has left a whole one.
+    pub(super) fn recover(&self, number: MatchId, spec: impl FnOnce() -> Result<MatchSpec>) -> Result<bool> {
+        let path = folder::replay_path(self.dir, number);
+        let Ok(about) = fs::metadata(&path) else { return Ok(false) };
+        let spec = spec()?;
+        let Ok(outcome) = Replay::open(&path).and_then(|mut it| it.verify_as(&spec.outline())) else {
+            return Ok(false);
+        };
+        let is_second = folder::first_attempt_path(self.dir, number).exists();
+        self.note(number, &spec, &outcome, about.len(), is_second).map(|()| true)
+    }
+
+    fn note(
+        &self,
+        number: MatchId,
+        spec: &MatchSpec,
+        outcome: &Outcome,
+        replay_bytes: u64,
+        second_attempt: bool,
+    ) -> Result<()> {
+        let first_faults = spec.players.iter().map(|it| outcome.describe_first_fault(it.id, &spec.ruleset)).collect();
+        lock(&self.waiting).push(Kept {
+            number,
+            finish: Finish::of(outcome),
+            first_faults,
+            replay_bytes,
+            second_attempt,
+        });
+        let now = Instant::now();
+        let is_due = {
+            let mut due = lock(&self.due);
+            let is_due = *due <= now;
+            *due = if is_due { now + INTERVAL } else { *due };
+            is_due
+        };
+        if is_due { self.flush() } else { Ok(()) }
+    }
+
+    /// Stores the results that are waiting.
+    pub(super) fn flush(&self) -> Result<()> {
+        let waiting = std::mem::take(&mut *lock(&self.waiting));
+        if waiting.is_empty() {
+            return Ok(());
+        }
+        folder::sync(self.dir, waiting.iter().map(|kept| kept.number))?;
+        lock(self.store).keep(&waiting)
+    }
+}

@@ -1,0 +1,79 @@
+//! What follows a league's first stage: nothing, or smaller and smaller leagues of the bots that may still be on top.
+
+use super::Schedule;
+use super::league::{Dealer, League};
+use crate::batch::Fixture;
+use crate::rng;
+use crate::tournament::played::{Played, distinct};
+use crate::tournament::rating::Fit;
+
+pub(crate) struct Focus {
+    /// Its `games` are the budget of all the stages together, for each bot of the field.
+    league: League,
+    names: Vec<String>,
+    /// The number of bots in each stage. Each stage has an equal share of the matches.
+    sizes: Vec<usize>,
+    dealt_stages: usize,
+    results: Vec<Played>,
+}
+
+impl Focus {
+    /// `top` is the number of places that matter, if not all do.
+    pub(crate) fn new(league: League, names: Vec<String>, top: Option<usize>) -> Focus {
+        Focus {
+            sizes: stage_sizes(names.len(), top, league.seats),
+            league,
+            names,
+            dealt_stages: 1,
+            results: Vec::new(),
+        }
+    }
+
+    /// The league of the whole field.
+    pub(crate) fn first_stage(&self) -> League {
+        League { games: self.games(self.names.len()), ..self.league.clone() }
+    }
+
+    /// The matches for each bot in a stage of `bots`.
+    fn games(&self, bots: usize) -> u32 {
+        let seats = u64::from(self.league.games) * self.names.len() as u64;
+        seats.div_ceil((self.sizes.len() * bots) as u64) as u32
+    }
+
+    /// The `count` bots whose intervals reach highest, in the order of entry.
+    fn hopefuls(&self, count: usize) -> Vec<usize> {
+        let ratings = Fit::new(self.names.len(), &distinct(&self.results), &[]).ratings();
+        let mut bots: Vec<usize> = (0..ratings.len()).collect();
+        // Whole points, so that the last digits of another machine's arithmetic change nothing.
+        bots.sort_by_key(|&bot| -(ratings[bot].high.round() as i64));
+        bots.truncate(count);
+        bots.sort_unstable();
+        bots
+    }
+}
+
+impl Schedule for Focus {
+    fn next(&mut self, results: &[Played]) -> Vec<Fixture> {
+        let Some(&size) = self.sizes.get(self.dealt_stages) else { return Vec::new() };
+        self.dealt_stages += 1;
+        self.results.extend(results.iter().filter(|played| !played.is_void).cloned());
+        let bots = self.hopefuls(size);
+        // Seeds follow from the names, so a stage that has the same bots in a later run needs no new match.
+        let names: Vec<&str> = bots.iter().map(|&bot| self.names[bot].as_str()).collect();
+        let seed = rng::derive(self.league.seed, &format!("focus {}\n{}", self.dealt_stages, names.join("\n")));
+        let camps = bots.iter().map(|&bot| self.league.camps[bot]).collect();
+        let stage = League { camps, seed, games: self.games(size), ..self.league.clone() };
+        if stage.group_size() < 2 {
+            return Vec::new();
+        }
+        let in_field =
+            |fixture: Fixture| Fixture { bots: fixture.bots.iter().map(|&at| bots[at]).collect(), ..fixture };
+        Dealer::new(stage, &[], &[], 0).map(in_field).collect()
+    }
+}
+
+/// The field is halved until twice the `top` are left, and never so few that every match would have the same bots.
+pub(crate) fn stage_sizes(bots: usize, top: Option<usize>, seats: usize) -> Vec<usize> {
+    let last = top.map_or(bots, |top| (2 * top).max(seats + 2));
+    std::iter::successors(Some(bots), |&size| (size > last).then(|| size.div_ceil(2).max(last))).collect()
+}

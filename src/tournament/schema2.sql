@@ -1,0 +1,4 @@
+-- A judge's rulings, each as JSON. One that no longer holds is followed by another that lifts it.
+CREATE TABLE rulings (number INTEGER PRIMARY KEY, ruling TEXT NOT NULL);
+CREATE TRIGGER rulings_stay BEFORE DELETE ON rulings BEGIN SELECT RAISE(ABORT, 'rulings are only added to'); END;
+CREATE TRIGGER rulings_stand BEFORE UPDATE ON rulings BEGIN SELECT RAISE(ABORT, 'rulings are only added to'); END;

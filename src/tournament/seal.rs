@@ -1,0 +1,100 @@
+//! One hash over a tournament: its database's record, and every file that it publishes.
+//!
+//! The file `seal.txt` has the record's hash as a comment, and then a line for each file, as `sha256sum` writes them. The
+//! seal is the hash of that file.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+use std::sync::Mutex;
+
+use sha2::{Digest, Sha256};
+
+use super::folder::{self, REPLAYS, REPORTS, SITE};
+use crate::batch::{self, lock};
+use crate::text::{IoContext, Result};
+
+pub(super) const FILE: &str = "seal.txt";
+const RECORD: &str = "# record ";
+
+#[derive(Default, PartialEq, Eq)]
+pub(super) struct Seal {
+    pub(super) record: String,
+    /// Each file's hash, by its path from the folder.
+    pub(super) files: BTreeMap<Box<str>, [u8; 32]>,
+}
+
+impl Seal {
+    /// The seal of `dir` as it is now. Hidden files are left out, since systems and servers add them.
+    pub(super) fn take(dir: &Path, record: String) -> Result<Seal> {
+        let mut paths: Vec<String> =
+            REPORTS.iter().filter(|it| dir.join(it).exists()).map(|&it| it.to_owned()).collect();
+        let mut folders = vec![REPLAYS.to_owned(), SITE.to_owned()];
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(dir.join(&folder)).into_iter().flatten().flatten() {
+                let name = entry.file_name().to_string_lossy().into_owned();
+                match entry.file_type() {
+                    _ if name.starts_with('.') => {}
+                    Ok(kind) if kind.is_dir() => folders.push(format!("{folder}/{name}")),
+                    _ => paths.push(format!("{folder}/{name}")),
+                }
+            }
+        }
+        let files = Mutex::new(BTreeMap::new());
+        batch::each(batch::default_jobs(), paths.into_iter(), |path| {
+            let hash = hash_file(&dir.join(&path)).cannot(|| format!("read {}", dir.join(&path).display()))?;
+            lock(&files).insert(path.replace('\n', "?").into(), hash);
+            Ok(())
+        })?;
+        Ok(Seal { record, files: std::mem::take(&mut *lock(&files)) })
+    }
+
+    /// The seal that was last written into `dir`. What cannot be read of it is left out, and so differs from any true one.
+    pub(super) fn read(dir: &Path) -> Option<Seal> {
+        let text = String::from_utf8_lossy(&fs::read(dir.join(FILE)).ok()?).into_owned();
+        let file = |line: &str| {
+            let (hash, path) = line.split_once("  ")?;
+            Some((path.into(), hex::decode(hash).ok()?.try_into().ok()?))
+        };
+        let record = text.lines().find_map(|line| line.strip_prefix(RECORD)).unwrap_or_default().to_owned();
+        Some(Seal { record, files: text.lines().filter_map(file).collect() })
+    }
+
+    pub(super) fn write(&self, dir: &Path) -> Result<()> {
+        folder::put_with(&dir.join(FILE), |file| self.lines().try_for_each(|line| file.write_all(line.as_bytes())))
+    }
+
+    /// The hash to announce.
+    pub(super) fn hash(&self) -> String {
+        hex::encode(self.lines().fold(Sha256::new(), Digest::chain_update).finalize())
+    }
+
+    /// Each file that is not as in `sealed`, and what has become of it.
+    pub(super) fn changes<'a>(&'a self, sealed: &'a Seal) -> impl Iterator<Item = (&'a str, &'static str)> {
+        let changed = self.files.iter().filter_map(|(path, hash)| match sealed.files.get(path) {
+            Some(old) => (old != hash).then_some((&**path, "edited")),
+            None => Some((&**path, "added")),
+        });
+        changed
+            .chain(sealed.files.keys().filter(|path| !self.files.contains_key(*path)).map(|path| (&**path, "removed")))
+    }
+
+    fn lines(&self) -> impl Iterator<Item = String> {
+        let files = self.files.iter().map(|(path, hash)| format!("{}  {path}\n", hex::encode(hash)));
+        [format!("{RECORD}{}\n", self.record)].into_iter().chain(files)
+    }
+}
+
+fn hash_file(path: &Path) -> std::io::Result<[u8; 32]> {
+    let mut hash = Sha256::new();
+    // A pipe in a stranger's folder must not be waited for.
+    if fs::metadata(path).is_ok_and(|about| about.is_file()) {
+        let mut file = File::open(path)?;
+        let mut buffer = [0; 16 * 1024];
+        while let length @ 1.. = file.read(&mut buffer)? {
+            hash.update(&buffer[..length]);
+        }
+    }
+    Ok(hash.finalize().into())
+}
