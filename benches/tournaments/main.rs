@@ -1,6 +1,6 @@
 //! How a tournament scales with jobs, matches and workers. Each figure is a ratio of whole runs of the binary.
 //!
-//! `cargo bench --bench tournaments [--features cluster] -- [jobs] [matches] [cluster]` runs the parts named, or all.
+//! `cargo bench --bench tournaments [--features cluster] -- [jobs] [matches] [field] [cluster]` runs the parts named, or all.
 
 #[cfg(feature = "cluster")]
 mod cluster;
@@ -22,6 +22,9 @@ fn main() {
     }
     if wanted("matches") {
         matches(&bench);
+    }
+    if wanted("field") {
+        field(&bench);
     }
     #[cfg(feature = "cluster")]
     if wanted("cluster") {
@@ -52,4 +55,25 @@ fn matches(bench: &Bench) {
     let ratio = large.seconds * small.len() as f64 / small.iter().map(|run| run.seconds).sum::<f64>();
     judge("time for ten times the matches", ratio, "at most 11", ratio <= 11.0);
     judge("megabytes", large.megabytes, "under 200", large.megabytes < 200.0);
+}
+
+/// How soon the largest field starts to play, and how a run with nothing to do grows with the field.
+fn field(bench: &Bench) {
+    let personalities: String = (0..999).map(|bot| format!("p{bot}|100|100|{}|100|100\n", 50 + bot % 100)).collect();
+    bench.write("many/rules.toml", "extends = 'classic'\n");
+    bench.write("many/personalities.txt", &format!("id|explore|equip|attack|scheme|caution\n{personalities}"));
+    let league = |bots: usize, games: u32| {
+        let bots: Vec<String> = (0..bots).map(|bot| format!("builtin:p{bot}")).collect();
+        format!("{} --rules many --rounds 1 --games {games} --jobs 2", bots.join(" "))
+    };
+    let start = bench.start_of(&league(999, 2400));
+    judge("seconds until 999 bots with 2,400 games each play", start.seconds, "under 2", start.seconds < 2.0);
+    judge("megabytes by then", start.megabytes, "under 100", start.megabytes < 100.0);
+    let [small, large] = [99, 990].map(|bots| {
+        let out = bench.path(&format!("field{bots}"));
+        bench.tournament_in(&league(bots, 96), &out);
+        (0..3).map(|_| bench.tournament_in(&league(bots, 96), &out).seconds).fold(f64::INFINITY, f64::min)
+    });
+    println!("nothing to do: {small:.3} s for 99 bots, {large:.3} s for 990");
+    judge("time for ten times the bots and matches", large / small, "at most 10", large / small <= 10.0);
 }

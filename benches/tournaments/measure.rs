@@ -1,7 +1,7 @@
 //! Runs the binary, and reads what it cost from `/proc`.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -29,6 +29,11 @@ impl Bench {
         self.0.path().join(name)
     }
 
+    pub fn write(&self, name: &str, text: &str) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().expect("a folder")).and_then(|()| fs::write(path, text)).expect("a file");
+    }
+
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_scriptbot"));
         command.args(arguments.split_whitespace()).current_dir(self.path("")).stdin(Stdio::null());
@@ -39,8 +44,7 @@ impl Bench {
     /// The arguments of a league of five shell bots that wander about in the sandbox.
     pub fn shell_league(&self) -> String {
         let walker = "set -- N E S W\nshift $((SCRIPTBOT_SEED % 4))\necho MOVE $1 9\n";
-        fs::create_dir_all(self.path("bots")).expect("a folder of bots");
-        (1..=5).for_each(|bot| fs::write(self.path(&format!("bots/walker{bot}.sh")), walker).expect("a bot"));
+        (1..=5).for_each(|bot| self.write(&format!("bots/walker{bot}.sh"), walker));
         "bots --games 24 --rounds 8".to_owned()
     }
 
@@ -57,7 +61,25 @@ impl Bench {
 
     pub fn tournament(&self, arguments: &str) -> Run {
         // The folders stay until the end: removing one keeps the disk busy into the next run.
-        let out = tempfile::tempdir_in(self.path("")).expect("a folder").keep();
+        self.tournament_in(arguments, &tempfile::tempdir_in(self.path("")).expect("a folder").keep())
+    }
+
+    /// A tournament up to its first replay.
+    pub fn start_of(&self, arguments: &str) -> Run {
+        let started = Instant::now();
+        let mut command = self.command(&format!("tournament {arguments} --seed 1 --out start"));
+        let mut child = command.stderr(Stdio::null()).spawn().expect("scriptbot");
+        while !self.path("start/replays/0/1.jsonl.gz").exists() {
+            assert!(child.try_wait().expect("a status").is_none(), "the tournament has ended");
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        let mut run = Run { seconds: started.elapsed().as_secs_f64(), ..Run::default() };
+        run.sample(child.id());
+        child.kill().and_then(|()| child.wait()).expect("an end");
+        run
+    }
+
+    pub fn tournament_in(&self, arguments: &str, out: &Path) -> Run {
         let mut command = self.command(&format!("tournament {arguments} --seed 1 --json"));
         let log = |name| File::create(self.path(name)).expect("a log");
         let started = Instant::now();
@@ -70,7 +92,7 @@ impl Bench {
                 assert!(status.success(), "{}", fs::read_to_string(self.path("log")).unwrap_or_default());
                 break;
             }
-            std::thread::sleep(Duration::from_millis(10));
+            std::thread::sleep(Duration::from_millis(3));
         }
         run.seconds = started.elapsed().as_secs_f64();
         let report: serde_json::Value =

@@ -15,8 +15,10 @@ use super::placeholders::{BUILT, Placeholders};
 use super::recipe::Recipe;
 use super::runtime;
 use super::shape::{litter, mend, script, slashed};
+use super::warm;
 use super::{Bot, Running, Submission, compile, shelf};
 use crate::language::{Language, Languages, program_name};
+use crate::sandbox::Style;
 use crate::sandbox::remove;
 use crate::text::{Error, ErrorKind, IoContext, Result};
 
@@ -108,7 +110,8 @@ fn prepare(bot: &Submission, running: &Running) -> Result<BuiltFiles> {
         product: made.product.as_deref(),
         ..builder.placeholders(recipe, &template, running.limits.memory)
     };
-    let run = builder.invocation(recipe, &fill, false)?;
+    let mut run = builder.invocation(recipe, &fill, false)?;
+    let style = if bot.is_resident() { Style::Resident } else { warm::style(&mut run, &fill)? };
     let lost_its_mode = !template.make_executable(Path::new(&run.arguments[0]));
     // A big bot is shown to each match from a folder, which must hold all that it needs and nothing else.
     if template.is_big() && !running.in_place && (lost_its_mode || template.root() == own.root() && bot.is_lone_file())
@@ -116,7 +119,7 @@ fn prepare(bot: &Submission, running: &Running) -> Result<BuiltFiles> {
         let key = format!("{} {:?}", bot.sha256(), run.arguments);
         template = Contents::of_bot(&shelf::folder("builds", key.as_bytes(), |to| template.copy_to(to))?)?;
     }
-    Ok(BuiltFiles { template, run, is_mended, spares: Default::default() })
+    Ok(BuiltFiles { template, run, style, is_mended, spares: Default::default() })
 }
 
 impl Builder<'_> {

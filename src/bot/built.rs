@@ -20,6 +20,7 @@ pub(crate) struct BuiltFiles {
     /// What a working copy starts as: the bot's files, and whatever its build made.
     pub(super) template: Contents,
     pub(super) run: Invocation,
+    pub(super) style: crate::sandbox::Style,
     /// Whether some of its source is not as it was handed in.
     pub(super) is_mended: bool,
     pub(super) spares: Spares,

@@ -38,8 +38,8 @@ pub(super) struct Invocation {
     /// The whole environment, but for the variables that name the bot's folders.
     pub(super) environment: BTreeMap<String, String>,
     pub(super) readable: Vec<PathBuf>,
-    /// The command that starts a fork server for it, if its language has one.
-    pub(super) warm: Option<Vec<String>>,
+    /// The row of its program, and where the bot's own arguments begin.
+    pub(super) runtime: Option<(String, usize)>,
     /// Whether the program lies where the sandbox will not show it.
     pub(super) hidden: bool,
     /// Our own files that it uses, in the cache.
@@ -160,9 +160,8 @@ impl Invocation {
         let usual = || row.options.get(row.usual_program()).filter(|_| is_main_program);
         let options = fill.words(row.options.get(unversioned(&self.named)).or_else(usual).unwrap_or(&Vec::new()))?;
         let (program, rest) = self.arguments.split_at(1);
-        if !row.warm.is_empty() && rest.first().is_some_and(|script| !script.starts_with('-')) {
-            self.warm = Some([program, &options, &fill.words(&row.warm)?, rest].concat());
-        }
+        let runs_bots = if row.is_compiled() { row.run[0] == unversioned(&self.named) } else { is_main_program };
+        self.runtime = runs_bots.then(|| (row.id.clone(), 1 + options.len()));
         self.arguments = [program, &options, rest].concat();
         Ok(())
     }

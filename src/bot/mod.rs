@@ -21,6 +21,7 @@ mod spare;
 mod submission;
 #[cfg(all(test, unix))]
 mod tests;
+mod warm;
 
 pub(crate) use built::Bot;
 pub(crate) use cache::root as cache_folder;

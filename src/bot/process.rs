@@ -52,22 +52,18 @@ impl Process {
         let build = bot.build();
         let template = &build.template;
         let mut run = build.run.clone();
+        let mut style = if running.cold && build.style != Style::Resident { Style::Fresh } else { build.style.clone() };
         let in_place = running.in_place && bot.submission.form != Packaging::Unpacked;
         let (mut claim, withheld) = (None, bot.submission.withheld());
         let site = if in_place {
             let home = bot.submission.contents.root();
             claim = lay_claim(home, withheld)?;
-            borrow_build(&bot.submission.contents, &build, &mut run);
+            borrow_build(&bot.submission.contents, &build, &mut run, &mut style);
             Site::At(home.to_owned())
         } else if template.is_big() {
             Site::Over { folder: template.root().to_owned(), room: template.room() }
         } else {
             Site::Empty { room: template.room() }
-        };
-        let style = match run.warm.take() {
-            _ if bot.submission.is_resident() => Style::Resident,
-            Some(server) if !running.cold => Style::Forked(server),
-            _ => Style::Fresh,
         };
         let program = Program { environment: run.variables(), arguments: run.arguments.clone(), style };
         let plan = SandboxPlan { program, limits: running.quotas(), site, readable: std::mem::take(&mut run.readable) };
@@ -180,7 +176,7 @@ fn lay_claim(home: &Path, withheld: &[&str]) -> Result<Option<File>> {
 }
 
 /// Points the arguments that name what a build made at the cache, since the bot's own folder does not have them.
-fn borrow_build(own: &Contents, build: &BuiltFiles, run: &mut Invocation) {
+fn borrow_build(own: &Contents, build: &BuiltFiles, run: &mut Invocation, style: &mut Style) {
     let built = &build.template;
     if built.root() != own.root() {
         let is_made = |path: &Path| built.has(path) && (!own.has(path) || (build.is_mended && built.has_file(path)));
@@ -190,7 +186,7 @@ fn borrow_build(own: &Contents, build: &BuiltFiles, run: &mut Invocation) {
         };
         // A class path names several.
         let separator = if cfg!(windows) { ";" } else { ":" };
-        for argument in run.arguments.iter_mut().chain(run.warm.iter_mut().flatten()) {
+        for argument in run.arguments.iter_mut().chain(style.host_command()) {
             *argument = argument.split(separator).map(borrowed).collect::<Vec<_>>().join(separator);
         }
         run.readable.push(built.root().to_owned());

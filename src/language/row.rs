@@ -38,6 +38,9 @@ pub(crate) struct Language {
     pub(crate) fallbacks: Vec<Alternative>,
     pub(crate) projects: Vec<Alternative>,
     pub(crate) warm: Vec<String>,
+    /// How the options start that a warm bot's command may have. One that ends in a space is followed by a value.
+    pub(crate) warm_options: Vec<String>,
+    pub(crate) warm_build: Vec<String>,
 
     pub(crate) options: BTreeMap<String, Vec<String>>,
     pub(crate) options_variable: Option<String>,
@@ -159,7 +162,8 @@ impl Language {
         }
         let alternatives = || self.fallbacks.iter().chain(&self.projects);
         let commands = alternatives().flat_map(|other| other.build.iter().chain(&other.run));
-        let commands = commands.chain([&self.build, &self.run, &self.warm]).chain(self.options.values());
+        let commands =
+            commands.chain([&self.build, &self.run, &self.warm, &self.warm_build]).chain(self.options.values());
         let words: Vec<&String> = commands.flatten().chain(self.environment.values()).collect();
         if let Some(name) = words.iter().find_map(|word| template::unknown(word)) {
             return Some((format!("has the unknown placeholder {{{name}}}"), suggest(name, template::PLACEHOLDERS)));

@@ -1,7 +1,7 @@
 //! The `{placeholders}` in a row's commands and variables.
 
 /// Every placeholder. The last two take an argument, after a colon.
-pub(super) const PLACEHOLDERS: [&str; 26] = [
+pub(super) const PLACEHOLDERS: [&str; 27] = [
     "program",
     "entry",
     "folder",
@@ -16,6 +16,7 @@ pub(super) const PLACEHOLDERS: [&str; 26] = [
     "output",
     "product",
     "support",
+    "host",
     "tmp",
     "memory",
     "heap",

@@ -30,6 +30,10 @@ pub struct Answer {
     pub(crate) asleep: Duration,
     /// Whether it was stopped on the clock because the machine gave it no CPU.
     pub(crate) starved: bool,
+    /// Whether a warm host ran the call.
+    pub(crate) warm: bool,
+    /// At the first call that a bot runs cold though its language can be warmed: why.
+    pub(crate) cold: Option<String>,
 }
 
 /// The limit that a call ran into.
@@ -70,6 +74,8 @@ impl Answer {
             stopped: None,
             asleep: Duration::ZERO,
             starved: false,
+            warm: false,
+            cold: None,
         }
     }
 

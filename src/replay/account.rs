@@ -45,6 +45,9 @@ pub(crate) struct Lapse {
 pub(crate) struct Times {
     pub(crate) calls: u64,
     pub(crate) faults: usize,
+    pub(crate) warm_calls: u64,
+    /// The call from which it ran cold, and why.
+    pub(crate) cold: Option<(u64, String)>,
     pub(crate) cpu: Duration,
     pub(crate) clock: Duration,
     /// The CPU time of its slowest call, and that call's number.
@@ -74,6 +77,8 @@ impl Account {
         let (&Call { n, round, id, .. }, cpu, clock) = (call, call.answer.cpu, call.answer.wall);
         let times = self.times.entry(id).or_default();
         times.calls += 1;
+        times.warm_calls += u64::from(call.answer.warm);
+        times.cold = times.cold.take().or(call.answer.cold.clone().map(|reason| (n, reason)));
         times.cpu += cpu;
         times.clock += clock;
         if times.calls == 1 || cpu > times.slowest.0 {

@@ -73,6 +73,10 @@ pub(super) struct CallLine<'a, E> {
     pub(super) overtime: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     starved: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    warm: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cold: Option<String>,
     #[serde(rename = "cpu_ms", with = "milliseconds")]
     cpu: Duration,
     #[serde(rename = "wall_ms", with = "milliseconds")]
@@ -141,6 +145,8 @@ impl<'a, E> CallLine<'a, E> {
             stopped: answer.stopped,
             overtime: call.overtime,
             starved: answer.starved,
+            warm: answer.warm,
+            cold: answer.cold.clone(),
             cpu: answer.cpu,
             wall: answer.wall,
             command: call.ruling.as_ref().ok().map(ToString::to_string),
@@ -161,6 +167,8 @@ impl<'a, E> CallLine<'a, E> {
             stopped: self.stopped,
             asleep: Duration::ZERO,
             starved: self.starved,
+            warm: self.warm,
+            cold: self.cold.take(),
         }
     }
 }

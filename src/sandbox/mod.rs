@@ -7,6 +7,7 @@ mod call_clock;
 mod cell;
 mod confinement;
 mod folder;
+mod host_report;
 mod inherited;
 #[cfg(target_os = "linux")]
 mod linux;

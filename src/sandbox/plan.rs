@@ -29,9 +29,8 @@ pub(crate) struct Program {
 impl Program {
     /// Puts `folder` in the place of each [`TEMPORARY_MARK`].
     pub(super) fn set_temporary(&mut self, folder: &Path) {
-        let server = if let Style::Forked(server) = &mut self.style { &mut server[..] } else { &mut [] };
         let values = self.environment.iter_mut().map(|(_, value)| value);
-        for text in self.arguments.iter_mut().chain(server).chain(values) {
+        for text in self.arguments.iter_mut().chain(self.style.host_command()).chain(values) {
             *text = text.replace(TEMPORARY_MARK, &folder.to_string_lossy());
         }
     }
@@ -44,11 +43,18 @@ pub(crate) enum Style {
     Fresh,
     /// One process, which reads the word as a line and answers with a line.
     Resident,
-    /// As `Fresh`, but forked from a server that these arguments start. The server's standard input is a socket. On it,
-    /// the server writes a line when it is ready, reads a [`CallInput`] as a line, and writes a line when the child has
-    /// ended: its exit status, or minus its signal. It reaps the child only at the next call, so that the child's CPU
-    /// time can be read from the kernel.
-    Forked(Vec<String>),
+    /// As `Fresh`, but run by a warm host that these arguments start. The host has a socket as descriptor 3, on which it
+    /// reads each [`CallInput`] as a line, and writes a `HostReport`. One that forks reaps its child only at the next call,
+    /// so that the child's CPU time can be read from the kernel.
+    Warm(Vec<String>),
+    /// As `Fresh`, for this reason, which the next answer gives.
+    Cold(String),
+}
+
+impl Style {
+    pub(crate) fn host_command(&mut self) -> &mut [String] {
+        if let Style::Warm(command) = self { command } else { &mut [] }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -69,6 +69,12 @@ impl Launcher for Portable {
         command.stdout(launch.stdout.try_clone()?).stderr(launch.stderr.try_clone()?);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(target_os = "linux")]
+        if let Some(control) = launch.control.as_ref().map(std::os::fd::AsRawFd::as_raw_fd) {
+            let pass_on = move || if pass_as_control(control) { Ok(()) } else { Err(io::Error::last_os_error()) };
+            // SAFETY: the closure makes only system calls.
+            unsafe { std::os::unix::process::CommandExt::pre_exec(&mut command, pass_on) };
+        }
         self.child = Some(spawn(&mut command)?);
         #[cfg(unix)]
         self.orphan_reaper.iter().for_each(|it| it.list(self.child.iter().map(|child| child.id().cast_signed())));
@@ -200,6 +206,13 @@ fn spawn(command: &mut Command) -> io::Result<Child> {
         }
     }
     command.spawn()
+}
+
+/// Makes `socket` descriptor 3 of the program that this child is about to run.
+#[cfg(target_os = "linux")]
+pub(super) fn pass_as_control(socket: std::os::fd::RawFd) -> bool {
+    // SAFETY: no memory is involved, and the child has no more use for whatever was descriptor 3.
+    unsafe { libc::dup2(socket, 3) == 3 && libc::fcntl(3, libc::F_SETFD, 0) == 0 }
 }
 
 /// A child that has ended.

@@ -6,12 +6,13 @@ use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use super::call_clock::CallClock;
+use super::host_report::HostReport;
 use super::output_pipe::OutputPipe;
 use super::{CallInput, Program, Quotas, Style};
 use crate::protocol::{Answer, Stop};
 use crate::text::{Error, IoContext, Result};
 
-/// Added to the limits of a call that starts a resident program, and all that a fork server has to get ready.
+/// Added to the limits of a call that starts a resident program, and all that a warm host has to get ready.
 const START_UP: Duration = Duration::from_secs(2);
 /// How many starts get that allowance, so that a program cannot buy time by ending.
 const ALLOWED_STARTS: u32 = 3;
@@ -27,6 +28,9 @@ pub(super) struct Launch<'a> {
     pub(super) call: CallInput<'a>,
     /// Empty, if `None`.
     pub(super) stdin: Option<PipeReader>,
+    /// A warm host's descriptor 3.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    pub(super) control: Option<PipeReader>,
     pub(super) stdout: &'a PipeWriter,
     pub(super) stderr: &'a PipeWriter,
 }
@@ -79,6 +83,8 @@ pub(super) struct Supervisor<H: Launcher> {
     /// The pipes of the last fresh process, if they can serve the next.
     spare: Option<Pipes>,
     starts: u32,
+    /// The processes that the program has when it starts none of its own.
+    usual_processes: usize,
     next_inspection: Instant,
     /// The limit at which the program was stopped between calls. The next call answers for it.
     owed: Option<Stop>,
@@ -91,7 +97,7 @@ struct Pipes {
     stdout: OutputPipe,
     stderr: OutputPipe,
     stdin: Option<PipeWriter>,
-    /// A fork server's lines.
+    /// A warm host's lines.
     reports: Option<OutputPipe>,
     /// The program's ends, held so that its exit wakes us once, and not once for each pipe.
     writers: Option<[PipeWriter; 2]>,
@@ -99,7 +105,7 @@ struct Pipes {
 
 enum Ending {
     Exited(ExitStatus),
-    /// A resident program answered, or a fork server reported.
+    /// A resident program answered, or a warm host reported.
     Line,
     Stopped(Stop),
 }
@@ -114,6 +120,7 @@ impl<H: Launcher> Supervisor<H> {
             running: None,
             spare: None,
             starts: 0,
+            usual_processes: 1,
             next_inspection: Instant::now(),
             owed: None,
             #[cfg(target_os = "linux")]
@@ -131,15 +138,22 @@ impl<H: Launcher> Supervisor<H> {
         if self.running.is_some() && self.launcher.ended().is_some() {
             self.dismiss();
         }
-        if matches!(self.program.style, Style::Forked(_)) && self.running.is_none() && !self.start_server()? {
-            self.program.style = Style::Fresh;
+        if matches!(self.program.style, Style::Warm(_)) && self.running.is_none() {
+            self.start_host()?;
         }
+        let mut cold = None;
+        if let Style::Cold(reason) = &self.program.style {
+            cold = Some(reason.clone());
+            (self.program.style, self.usual_processes) = (Style::Fresh, 1);
+        }
+        let warm = matches!(self.program.style, Style::Warm(_));
         let mut clock = CallClock::start();
         let mut allowance = Duration::ZERO;
         if let Some(streams) = &mut self.running {
             // What came after the last answer is no answer to this call.
             streams.stdout.drain();
             streams.stdout.clear();
+            streams.reports.iter_mut().for_each(OutputPipe::clear);
         } else if let Err(error) = self.start(call) {
             return refusal(error, &self.program.arguments[0]);
         } else if self.program.style == Style::Resident && self.starts <= ALLOWED_STARTS {
@@ -159,7 +173,7 @@ impl<H: Launcher> Supervisor<H> {
         if answer.cpu > cpu_limit {
             answer.stopped = Some(Stop::Cpu);
         }
-        Ok(Answer { asleep: clock.asleep, starved: starved && answer.cpu <= cpu_limit, ..answer })
+        Ok(Answer { asleep: clock.asleep, starved: starved && answer.cpu <= cpu_limit, warm, cold, ..answer })
     }
 
     /// How soon [`Supervisor::patrol`] is wanted, if a program is running between calls.
@@ -188,39 +202,59 @@ impl<H: Launcher> Supervisor<H> {
         };
         let Program { arguments, environment, style } = &self.program;
         let (arguments, call, theirs, stdin, reports) = match style {
-            Style::Fresh => (arguments, call, None, None, None),
+            Style::Fresh | Style::Cold(_) => (arguments, call, None, None, None),
             Style::Resident => {
                 let (theirs, ours) = io::pipe()?;
                 #[cfg(unix)]
                 rustix::io::ioctl_fionbio(&ours, true)?;
                 (arguments, CallInput { word: None, ..call }, Some(theirs), Some(ours), None)
             }
-            Style::Forked(server) => {
+            Style::Warm(host) => {
                 let (theirs, ours, reports) = duplex()?;
-                (server, CallInput::default(), Some(theirs), Some(ours), Some(reports))
+                (host, CallInput::default(), Some(theirs), Some(ours), Some(reports))
             }
         };
-        self.launcher.start(Launch { arguments, environment, call, stdin: theirs, stdout: &out, stderr: &err })?;
+        let (input, control) = if reports.is_some() { (None, theirs) } else { (theirs, None) };
+        self.launcher.start(Launch {
+            arguments,
+            environment,
+            call,
+            stdin: input,
+            control,
+            stdout: &out,
+            stderr: &err,
+        })?;
         self.running = Some(Pipes { stdout, stderr, stdin, reports, writers: Some([out, err]) });
         self.starts = self.starts.saturating_add(1);
         self.next_inspection = Instant::now() + TICK / 2;
         Ok(())
     }
 
-    /// Whether a fork server is now ready.
-    fn start_server(&mut self) -> Result<bool> {
-        if self.starts >= ALLOWED_STARTS || self.start(CallInput::default()).is_err() {
-            return Ok(false);
+    /// Afterwards the host is ready, or the program is cold.
+    fn start_host(&mut self) -> Result<()> {
+        if self.starts >= ALLOWED_STARTS {
+            self.program.style = Style::Cold(format!("{ALLOWED_STARTS} of its calls ended its warm runtime"));
+            return Ok(());
         }
-        let ready =
-            matches!(self.watch(&mut CallClock::start(), START_UP, self.limits.clock + 3 * START_UP)?, Ending::Line);
-        match &mut self.running {
-            Some(Pipes { reports: Some(reports), .. }) if ready => reports.clear(),
-            _ => self.dismiss(),
+        let mut report = HostReport::default();
+        if self.start(CallInput::default()).is_ok() {
+            self.watch(&mut CallClock::start(), START_UP, self.limits.clock + 3 * START_UP)?;
+        }
+        if let Some(Pipes { reports: Some(reports), stderr, .. }) = &mut self.running {
+            reports.drain();
+            report = HostReport::read(reports.kept());
+            stderr.clear();
+        }
+        match report {
+            HostReport { ready: Some(processes), cold: None, .. } => self.usual_processes = processes,
+            HostReport { cold, .. } => {
+                self.dismiss();
+                self.program.style = Style::Cold(cold.unwrap_or("its runtime cannot be warmed".to_owned()));
+            }
         }
         self.launcher.cpu();
         self.launcher.settle();
-        Ok(ready)
+        Ok(())
     }
 
     fn watch(&mut self, clock: &mut CallClock, cpu_limit: Duration, clock_limit: Duration) -> Result<Ending> {
@@ -243,7 +277,8 @@ impl<H: Launcher> Supervisor<H> {
             if stdout.total() >= self.limits.output {
                 return Ok(Ending::Stopped(Stop::Output));
             }
-            let answered = reports.as_ref().map_or(resident && stdout.has_line(), OutputPipe::has_line);
+            let answered =
+                reports.as_ref().map_or(resident && stdout.has_line(), |it| HostReport::read(it.kept()).is_answer());
             if !answered && let Some(status) = self.launcher.ended() {
                 return Ok(Ending::Exited(status));
             }
@@ -269,34 +304,32 @@ impl<H: Launcher> Supervisor<H> {
     fn inspect(&mut self, cpu_limit: Duration) -> Option<Stop> {
         let began = Instant::now();
         let found = self.launcher.inspect();
-        let tick = if found.processes > self.usual_processes() { CLOSE_TICK } else { TICK };
+        let tick = if found.processes > self.usual_processes { CLOSE_TICK } else { TICK };
         // The time that this took is as good as random, and keeps a program from knowing when the next look comes.
         let jitter = tick * (began.elapsed().subsec_nanos() % 64) / 256;
         self.next_inspection = Instant::now() + tick.max(4 * began.elapsed()).min(TICK) - jitter;
         found.excess.or_else(|| self.launcher.cpu().is_some_and(|cpu| cpu > cpu_limit).then_some(Stop::Cpu))
     }
 
-    fn usual_processes(&self) -> usize {
-        if matches!(self.program.style, Style::Forked(_)) { 2 } else { 1 }
-    }
-
     /// Ends what must not outlive the call, and gathers its facts.
     fn conclude(&mut self, ending: Ending, wall: Duration) -> Answer {
         let mut streams = self.running.take().expect("a program was running");
         let (mut exit, mut signal, mut stopped, mut stays) = (None, None, None, false);
-        match (ending, &mut streams.reports) {
+        streams.reports.iter_mut().for_each(OutputPipe::drain);
+        let report = streams.reports.as_ref().map(|reports| HostReport::read(reports.kept()));
+        match (ending, &report) {
             (Ending::Stopped(stop), _) => stopped = Some(stop),
             (Ending::Exited(status), _) => (exit, signal) = (status.code(), signal_of(status)),
             (Ending::Line, None) => (exit, stays) = (Some(0), true),
-            (Ending::Line, Some(reports)) => {
-                match String::from_utf8_lossy(reports.kept()).trim().parse::<i16>().map_or(1, i32::from) {
+            (Ending::Line, Some(report)) => {
+                match report.status.unwrap_or(1) {
                     status @ 0.. => exit = Some(status),
                     negative => signal = Some(-negative),
                 }
-                reports.clear();
-                // The server goes with whatever the child left running.
+                // The host goes with whatever the bot left running.
                 let found = self.launcher.inspect();
-                (stopped, stays) = (found.excess, found.excess.is_none() && found.processes <= self.usual_processes());
+                (stopped, stays) = (found.excess, found.excess.is_none() && found.processes <= self.usual_processes);
+                stays &= report.cold.is_none();
                 self.next_inspection = Instant::now() + TICK;
             }
         }
@@ -321,6 +354,9 @@ impl<H: Launcher> Supervisor<H> {
             self.running = Some(streams);
         } else if reused {
             self.spare = Some(streams);
+        }
+        if let Some(reason) = report.and_then(|report| report.cold) {
+            self.program.style = Style::Cold(reason);
         }
         Answer { exit, signal, cpu, wall, stopped, ..output }
     }
@@ -359,7 +395,7 @@ fn signal_of(_: ExitStatus) -> Option<i32> {
     None
 }
 
-/// A fork server's standard input, and our two ends of it.
+/// A warm host's socket, and our two ends of it.
 #[cfg(target_os = "linux")]
 fn duplex() -> io::Result<(PipeReader, PipeWriter, OutputPipe)> {
     use std::os::fd::OwnedFd;

@@ -12,3 +12,4 @@ mod rows;
 mod shapes;
 mod stage;
 mod warm;
+mod warm_hosts;

@@ -1,6 +1,6 @@
 //! Bots that start once a match and answer line by line.
 
-use crate::stage::{Setting, Sleeper, Stage, eventually, everywhere, finish, off_and_on};
+use crate::stage::{Setting, Sleeper, Stage, eventually, everywhere, finish, off_and_on, sandboxes};
 
 fn resident(setting: Setting, source: &str) -> Stage {
     let stage = Stage::with(setting, "bot/main.sh", source);
@@ -70,5 +70,17 @@ fn it_and_its_children_end_with_the_match() {
         let source = format!("{0} & read -r ep; echo PASS; {0}", sleeper.command());
         assert_eq!(resident(setting, &source).play("bot", "")[0].fault(), "");
         eventually("the bot is gone", || sleeper.running().is_empty());
+    }
+}
+
+#[test]
+fn a_bot_that_computes_between_calls_is_paused_during_its_rivals_turn() {
+    for setting in sandboxes() {
+        let source = "(while ((SECONDS < 20)); do :; done) & while read -r ep; do echo PASS; done";
+        let stage = resident(setting, source);
+        stage.write("rival.sh", "sleep 1.5; echo PASS");
+        finish(stage.start(&["bot", "rival.sh"], "--rounds 2 --order 1,2 --time-limit 1s")).ok();
+        // It may have a quarter of its limit to finish its work, just before its own call.
+        assert!(stage.calls(1)[1].cpu_ms() < 600.0, "{}", stage.calls(1)[1].0);
     }
 }

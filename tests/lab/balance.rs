@@ -68,3 +68,12 @@ fn a_bad_field_is_refused_before_any_match() {
     desk.run("balance builtin:warrior builtin:champoin").exits(2).complains("did you mean `champion`?");
     desk.run("balance --games 0").exits(2);
 }
+
+#[test]
+fn one_bot_in_four_seats_has_24_distinct_matches() {
+    let bots = ["builtin:warrior"; 4].join(" ");
+    assert_eq!(
+        Desk::new().run(&format!("balance {bots} --map plaza --rounds 3 --games 800 --json")).json()["distinct"],
+        24
+    );
+}

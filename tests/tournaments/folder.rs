@@ -131,25 +131,7 @@ fn a_swapped_or_missing_replay_and_edited_standings_fail_verification() {
     fs::remove_file(desk.path("results/replays/0/7.jsonl.gz")).unwrap();
     desk.run("replay verify results").exits(1).complains("match 1:").complains("match 7:");
     fs::write(desk.path("results/replays/0/1.jsonl.gz"), "").unwrap();
-    assert_eq!(desk.run(&league("results")).json()["played"], 2, "matches whose replays are lost are played again");
-    desk.run("replay verify results").ok();
-}
-
-#[test]
-fn a_timeout_on_the_clock_is_played_once_more_and_both_attempts_are_kept() {
-    let desk = Desk::new();
-    enter(&desk, "steady", PASSER);
-    // It sleeps only on the small map, so it passes its smoke match on the large one.
-    enter(&desk, "sleeper", "[ $(wc -l < map) -gt 3 ] || sleep 9\necho PASS\n");
-    desk.write("room.map", "#####\n#1 2#\n#####\n");
-    let flags = "--map plaza --map room.map --rounds 1 --time-limit 200ms --json";
-    let report = desk.run(&format!("tournament bots --out results --games 2 {flags}")).json();
-    let number = &report["second_attempts"].as_array().unwrap()[0];
-    for name in [format!("{number}.first.jsonl.gz"), format!("{number}.jsonl.gz")] {
-        let faults = column(&records(&desk.path("results/replays/0").join(name)).into(), "fault");
-        assert!(faults.contains(&"timeout".into()), "{faults:?}");
-    }
-    assert_eq!(standing(&report, "sleeper")["faults"], 1);
+    assert_eq!(desk.run(&league("results")).json()["played"], 2, "replays that play the same way are restored");
     desk.run("replay verify results").ok();
 }
 
@@ -161,6 +143,43 @@ fn a_folder_of_the_first_release_still_verifies() {
         Command::new("cp").arg("-r").arg(stored).arg(desk.path("")).status().unwrap();
         desk.run(&format!("replay verify {format}")).ok();
     }
+}
+
+#[test]
+fn a_folder_of_the_first_release_resumes_with_nothing_played_again() {
+    let desk = Desk::new();
+    Command::new("cp").arg("-r").arg(shipped("tests/tournaments/stored/joined")).arg(desk.path("")).status().unwrap();
+    enter(&desk, "walker", WALKER);
+    let (matches, before) = (desk.read("joined/matches.csv"), desk.read("joined/standings.json"));
+    desk.run("replay verify joined").ok().prints("no seal");
+    let bots = "bots/walker builtin:warrior builtin:builder builtin:random builtin:idle builtin:trader";
+    let run = |games| desk.run(&format!("tournament {bots} --out joined --games {games} --rounds 3 --map pit --json"));
+    let (before, after): (Value, Value) = (serde_json::from_str(&before).unwrap(), run(4).json());
+    assert_eq!((after["played"].as_u64(), desk.read("joined/matches.csv")), (Some(0), matches));
+    assert_eq!(column(&after["standings"], "rating"), column(&before["standings"], "rating"));
+    desk.run("replay verify joined --rerun").ok().prints("Its seal is");
+    assert!(run(8).json()["played"].as_u64() > Some(0));
+    desk.run("replay verify joined").ok();
+}
+
+#[test]
+fn a_focused_league_is_the_same_after_kills_and_with_any_jobs() {
+    let desk = Desk::new();
+    let bots: Vec<String> = (1..=12).map(|level| format!("builtin:warrior@{}", 8 * level)).collect();
+    let league = |out| format!("tournament {} --out {out} --games 16 --rounds 30 --seed 5 --focus 2", bots.join(" "));
+    desk.run(&format!("{} --jobs 1", league("calm"))).ok().prints("mostly against each other");
+    for finished in [5, 23, 30] {
+        let mut run = start(&desk, &format!("{} --jobs 3", league("stormy")));
+        wait_until(|| replays(&desk, "stormy").len() >= finished);
+        run.kill().unwrap();
+        run.wait().unwrap();
+    }
+    let report = desk.run(&format!("{} --json", league("stormy"))).json();
+    assert_eq!(results(&desk, "stormy"), results(&desk, "calm"));
+    assert_eq!((&report["focus"], &report["matches"]), (&serde_json::json!([12, 6]), &48.into()));
+    let matches = column(&report["standings"], "matches");
+    assert_eq!((&matches[0], &matches[11]), (&24.into(), &8.into()));
+    desk.run("replay verify stormy").ok();
 }
 
 #[test]

@@ -71,3 +71,14 @@ fn a_league_plays_under_other_rules_on_their_own_map() {
     assert_eq!((&report["rules"], &report["matches"]), (&json!("loot"), &json!(5)));
     desk.run("replay verify r").ok();
 }
+
+#[test]
+fn a_league_has_as_many_seats_as_its_maps() {
+    let desk = Desk::new();
+    desk.write("hall.map", "###########\n#123456789#\n#         #\n###########\n");
+    let bots: Vec<String> = (1..=10).map(|level| format!("builtin:warrior@{level}0")).collect();
+    let league = format!("tournament {} --seats 9 --games 9 --rounds 2 --json", bots.join(" "));
+    let report = desk.run(&format!("{league} --map hall.map --out nine")).json();
+    assert_eq!((&report["matches"], report["maps"][0]["wins_by_seat"].as_array().unwrap().len()), (&json!(10), 9));
+    desk.run(&format!("{league} --out four")).exits(2).complains("only 4 spawns");
+}

@@ -95,3 +95,19 @@ fn the_snapshot_of_each_entry_is_kept() {
         files(desk.path("results/entries")).iter().map(|file| fs::read_to_string(file).unwrap()).collect();
     assert!(kept.contains(&PASSER.to_owned()) && kept.contains(&WALKER.to_owned()), "{kept:?}");
 }
+
+#[test]
+fn names_make_no_formula_under_either_separator_and_no_link_or_mention() {
+    let desk = Desk::new();
+    for (folder, name) in [("a", "x;=1+1"), ("b", "@all www.example.org #7 http://a.b")] {
+        enter(&desk, folder, PASSER);
+        desk.write(&format!("bots/{folder}/bot.toml"), format!("name = '{name}'"));
+    }
+    desk.run("tournament bots --out results --games 1 --rounds 1").ok();
+    for file in ["standings.csv", "matches.csv"] {
+        let text = desk.read(&format!("results/{file}"));
+        assert!(text.contains("x;'=1+1") && !text.split([',', ';']).any(|cell| cell.starts_with(['=', '@'])), "{text}");
+    }
+    let markdown = desk.read("results/standings.md");
+    assert!(!["@all", "www.e", "#7", "://"].iter().any(|live| markdown.contains(live)), "{markdown}");
+}

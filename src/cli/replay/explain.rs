@@ -43,7 +43,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         out::say(format_args!("\n{}\n  {}", paint(BOLD, title), lines.replace('\n', "\n  ")))?;
     }
     if let Some(first) = args.source.first_attempt() {
-        let words = "This was a second attempt, played alone: in the first, a call timed out, and the machine may have been to blame.";
+        let words = "This was a second attempt, played alone: in the first, the machine starved a call of CPU time.";
         out::say(format_args!("\n{}\nThat attempt is {}.", paint(WARN, words), printable(&first.to_string_lossy())))?;
     }
     let digest = replay.verify().map_err(|cut| cut.help("what is explained above is therefore no result"))?.digest;
@@ -114,6 +114,7 @@ impl Telling<'_> {
         let rows = self.header.spec.players.iter().map(|player| {
             let times = self.account.times.get(&player.id);
             let mut row = vec![self.who(player.id), times.map_or(0, |times| times.calls).to_string()];
+            row.push(times.map_or(0, |times| times.warm_calls).to_string());
             row.extend(match times.filter(|_| player.sha256.is_some()) {
                 Some(times) => [
                     ms(times.cpu.div_f64(times.calls as f64)),
@@ -126,7 +127,7 @@ impl Telling<'_> {
             row.push(shorten(&printable(hash.as_ref().or(player.bot.as_ref()).map_or("-", |it| it)), 40).into_owned());
             row
         });
-        let titles = ["bot", ">calls", ">mean CPU", ">most CPU", ">clock in all", "hash"];
+        let titles = ["bot", ">calls", ">warm", ">mean CPU", ">most CPU", ">clock in all", "hash"];
         let Header { spec, sandbox, worker, .. } = &self.header;
         let mut terms =
             format!("Limits: {} of CPU time a call and {} MiB", ms(spec.limits.time), spec.limits.memory >> 20);
@@ -134,7 +135,11 @@ impl Telling<'_> {
         for (what, value) in [("Sandbox", sandbox), ("Worker", worker), ("Referee", &referee)] {
             terms.extend(value.iter().map(|value| format!(". {what}: {}", shorten(&printable(value), 60))));
         }
-        vec![table(&titles, &rows.collect::<Vec<_>>()), paint(DIM, terms + ".")]
+        let cold = self.account.times.iter().filter_map(|(&id, times)| {
+            let (call, reason) = times.cold.as_ref()?;
+            Some(format!("{} ran cold from call {call}, since {}.", self.who(id), shorten(&printable(reason), 160)))
+        });
+        [table(&titles, &rows.collect::<Vec<_>>())].into_iter().chain(cold).chain([paint(DIM, terms + ".")]).collect()
     }
 }
 

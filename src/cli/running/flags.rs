@@ -21,7 +21,7 @@ pub(in crate::cli) struct Flags {
     /// Whether bots and their builds are confined [default: require in a tournament, else auto]
     #[arg(long, value_name = "MODE", help_heading = HEADING)]
     pub(in crate::cli) sandbox: Option<Mode>,
-    /// Start Python anew for each call, instead of forking a warm interpreter
+    /// Start each bot's runtime anew for each call, instead of keeping it warm
     #[arg(long, help_heading = HEADING)]
     pub(in crate::cli) cold: bool,
 }

@@ -84,6 +84,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
 
 fn report(checkup: &Checkup, running: &Running) -> String {
     let kind = checkup.language.as_deref().into_iter().chain(checkup.resident.then_some("resident"));
+    let kind = kind.chain(checkup.warm.then_some("warm")).chain(checkup.cold.as_ref().map(|_| "cold"));
     let mut parts = vec![format!(
         "{}: {}{} rules, {} ms and {} MiB a call",
         paint(BOLD, printable(&checkup.name)),
@@ -102,6 +103,12 @@ fn report(checkup: &Checkup, running: &Running) -> String {
             "{calls} took {median:.1} ms of CPU time at the median, and {slowest:.1} ms at most.{again}"
         ));
     }
+    parts.extend(checkup.cold.iter().map(|reason| {
+        format!(
+            "It runs cold, since {}. That is no fault, but each call pays for the runtime's start.",
+            printable(reason)
+        )
+    }));
     parts.extend(checkup.findings.iter().map(explain));
     parts.join("\n\n") + "\n"
 }

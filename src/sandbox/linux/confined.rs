@@ -152,6 +152,7 @@ impl Launcher for Confined {
         let stdin = launch.stdin.as_ref().map_or(self.nothing.as_raw_fd(), AsRawFd::as_raw_fd);
         let orders = ChildSetup {
             streams: [stdin, launch.stdout.as_raw_fd(), launch.stderr.as_raw_fd()],
+            control: launch.control.as_ref().map(AsRawFd::as_raw_fd),
             user: self.user,
             ruleset: self.ruleset.as_mut().map(CellRuleset::next).transpose()?,
             filters_signals: self.filters_signals,

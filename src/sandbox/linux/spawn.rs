@@ -6,11 +6,14 @@ use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 use std::ptr;
 
 use super::{checked, ruleset, signals};
+use crate::sandbox::portable::pass_as_control;
 
 /// What the child does between `clone` and `execve`.
 pub(super) struct ChildSetup {
     /// Its standard input, output and error, all above 2.
     pub(super) streams: [RawFd; 3],
+    /// A warm host's socket.
+    pub(super) control: Option<RawFd>,
     pub(super) user: Option<u32>,
     /// The Landlock ruleset of a cell that has no namespaces.
     pub(super) ruleset: Option<RawFd>,
@@ -49,7 +52,7 @@ pub(super) fn spawn(arguments: &[CString], environment: &[CString], orders: &Chi
 extern "C" fn child(shared: *mut c_void) -> c_int {
     // SAFETY: `spawn` passes its own `Shared`, and does not run while we do.
     let shared = unsafe { &mut *shared.cast::<Shared<'_>>() };
-    let ChildSetup { streams, user, ruleset, filters_signals, disk_is_full } = *shared.orders;
+    let ChildSetup { streams, control, user, ruleset, filters_signals, disk_is_full } = *shared.orders;
     let nothing = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
     // SAFETY: these calls take no lock and allocate nothing, and the pointers are to live, terminated data. The user is
     // changed by the bare system call, since the C library's would act on the parent's threads.
@@ -61,7 +64,8 @@ extern "C" fn child(shared: *mut c_void) -> c_int {
             && user.is_none_or(|user| libc::syscall(libc::SYS_setresuid, user, user, user) == 0)
             && ruleset.is_none_or(|ruleset| {
                 libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) == 0 && ruleset::take_on(ruleset)
-            });
+            })
+            && control.is_none_or(pass_as_control);
         if ready {
             libc::execve(shared.arguments[0], shared.arguments.as_ptr(), shared.environment.as_ptr());
         }

@@ -46,6 +46,8 @@ struct Facts {
     stopped: Option<Stop>,
     asleep: Duration,
     starved: bool,
+    warm: bool,
+    cold: Option<String>,
 }
 
 pub(super) fn send(mut socket: &UnixStream, message: &impl Serialize) -> io::Result<()> {

@@ -29,6 +29,10 @@ pub(crate) struct Checkup {
     pub(crate) name: String,
     pub(crate) language: Option<String>,
     pub(crate) resident: bool,
+    /// Whether a warm host ran its calls.
+    pub(crate) warm: bool,
+    /// Why not, if its language has one.
+    pub(crate) cold: Option<String>,
     pub(crate) rules: String,
     pub(crate) time_limit_ms: f64,
     /// No finding is an error.
@@ -125,6 +129,8 @@ impl Checkup {
             name: submission.name().to_owned(),
             language: subject.language.map(|language| language.name.clone()),
             resident,
+            warm: false,
+            cold: None,
             rules: ruleset.name().to_owned(),
             time_limit_ms: milliseconds(running.limits.time),
             ok: false,
@@ -168,7 +174,11 @@ impl Checkup {
         findings.sort_by_key(|finding| finding.severity);
 
         let times = position_run::times(&runs, &subject);
+        let answers = || runs.iter().flat_map(|run| &run.exchanges).map(|exchange| &exchange.answer);
+        let cold = answers().find_map(|answer| answer.cold.clone());
         Ok(Checkup {
+            warm: cold.is_none() && answers().any(|answer| answer.warm),
+            cold,
             ok: findings.iter().all(|finding| finding.severity != Severity::Error),
             positions: runs.iter().map(PositionRun::verdict).collect(),
             calls: runs.iter().map(|run| run.exchanges.len()).sum(),

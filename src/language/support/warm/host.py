@@ -1,7 +1,7 @@
 """Runs an unchanged Python script once for each call, in a fork of this warm interpreter.
 
-The arguments are the script and its own arguments. Standard input is a socket to the referee's supervisor. An
-interpreter that cannot run this file, such as Python 2, ends before it says that it is ready, and the bot runs cold.
+The arguments are the script and its own arguments. docs/design.md has the lines that pass on descriptor 3. An
+interpreter that cannot run this file ends before it says that it is ready, and the bot runs cold.
 """
 
 import sys
@@ -33,6 +33,7 @@ SCRIPT = sys.argv[1]
 PATH = os.path.join(os.getcwd(), SCRIPT) if sys.version_info >= (3, 9) else SCRIPT
 FOLDER = os.path.dirname(os.path.realpath(SCRIPT))
 MOST_SOURCES = 32
+CONTROL = 3
 
 
 def read(path: str) -> bytes:
@@ -84,9 +85,9 @@ def serve() -> "tuple[list[str], CodeType | None]":
     gc.collect()
     gc.freeze()
     child = 0
-    os.write(0, b"ready\n")
+    os.write(CONTROL, b"ready 2\n")
     while True:
-        call = os.read(0, 256)
+        call = os.read(CONTROL, 256)
         if not call:
             os._exit(0)
         if child:
@@ -104,14 +105,13 @@ def serve() -> "tuple[list[str], CodeType | None]":
         except OSError:
             pass
         assert ended is not None
-        os.write(0, b"%d\n" % (ended.si_status if ended.si_code == os.CLD_EXITED else -ended.si_status))
+        os.write(CONTROL, b"%d\n" % (ended.si_status if ended.si_code == os.CLD_EXITED else -ended.si_status))
 
 
 def become_the_script(words: "list[str]") -> "dict[str, object]":
     """Gives this process what a cold one starts with, and returns the script's globals."""
     os.setpgid(0, 0)
-    os.dup2(NOTHING, 0)
-    os.close(NOTHING)
+    os.close(CONTROL)
     name, _, value = words[1].partition("=")
     os.environ[name] = value
     sys.argv[:] = [*sys.argv[1:], words[0]]
@@ -179,7 +179,6 @@ def leave(status: int) -> None:
 preload()
 sys.path.insert(0, FOLDER)
 BUFFERED = {io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom}
-NOTHING = os.open(os.devnull, os.O_RDONLY)
 # Held, so that this module outlives its place in `sys.modules`.
 SERVER = sys.modules["__main__"]
 SHARED = set(sys.modules)
