@@ -15,6 +15,10 @@ const BINARY: &str = env!("CARGO_BIN_EXE_scriptbot");
 const LAPS: usize = 9;
 const SPAWN: &str = "bare posix_spawn of a static C bot";
 const CONTROLLED: &str = "Python bot, Python controller";
+const JAVA: &str = "Java bot, Python controller";
+const NODE: &str = "Node bot, Python controller";
+const PHP: &str = "PHP bot, Python controller";
+const RUBY: &str = "Ruby bot, Python controller";
 const SMALL: &str = "whole match, C bot";
 const BUILT_IN: &str = "builtin:warrior builtin:warrior builtin:warrior builtin:warrior";
 
@@ -33,10 +37,10 @@ const fn row(name: &'static str, against: &'static str, target: Option<f64>, mea
 
 const ROWS: &[Row] = &[
     row(SPAWN, SPAWN, None, |it| it.numbers(Command::new(it.path("bare")).args(["1000", "./c/bot", "10"]))[0]),
-    row("C bot, sandboxed", SPAWN, Some(1.2), |it| it.call("c c --sandbox require", 60)),
+    row("C bot, sandboxed", SPAWN, Some(1.1), |it| it.call("c c --sandbox require", 60)),
     row("C bot, --sandbox off", SPAWN, None, |it| it.call("c c --sandbox off", 40)),
     row("C bot, Python controller", SPAWN, None, |it| it.controlled(300, &[&it.path("c/bot")])),
-    row("resident C bot, sandboxed", SPAWN, Some(0.15), |it| it.call("resident resident --sandbox require", 300)),
+    row("resident C bot, sandboxed", SPAWN, Some(0.12), |it| it.call("resident resident --sandbox require", 300)),
     row("built-in utility bot", SPAWN, Some(0.02), |it| it.built_in(BUILT_IN)),
     row("built-in champion", SPAWN, Some(2.0), |it| it.call(&BUILT_IN.replace("warrior", "champion"), 100)),
     row("built-in champion, loot rules", SPAWN, Some(2.0), |it| {
@@ -44,9 +48,19 @@ const ROWS: &[Row] = &[
     }),
     row(CONTROLLED, CONTROLLED, None, |it| it.controlled(15, &[&it.python, &it.path("bot.py")])),
     row("Python bot, warm, sandboxed", CONTROLLED, Some(0.125), |it| it.call("bot.py bot.py --sandbox require", 14)),
+    row(JAVA, JAVA, None, |it| it.controlled(10, &["java", "-XX:+UseSerialGC", "-cp", "..", "Bot"].map(Path::new))),
+    row("Java bot, warm, sandboxed", JAVA, Some(0.1), |it| it.warm_call("Bot.java")),
+    row(NODE, NODE, None, |it| it.controlled(10, &["node", "../bot.js"].map(Path::new))),
+    row("Node bot, warm, sandboxed", NODE, Some(0.1), |it| it.warm_call("bot.js")),
+    row(PHP, PHP, None, |it| it.controlled(30, &["php", "../bot.php"].map(Path::new))),
+    row("PHP bot, warm, sandboxed", PHP, Some(0.2), |it| it.warm_call("bot.php")),
+    row(RUBY, RUBY, None, |it| it.controlled(10, &["ruby", "../bot.rb"].map(Path::new))),
+    row("Ruby bot, warm, sandboxed", RUBY, Some(0.1), |it| it.warm_call("bot.rb")),
     row(SMALL, SMALL, None, |it| it.play("c c --sandbox require", 30).micros),
     row("whole match, C bot with 200 MB", SMALL, Some(1.1), |it| it.play("big big --sandbox require", 30).micros),
-    row("start and end of a match, sandboxed", SPAWN, None, |it| it.play("passes passes --sandbox require", 1).micros),
+    row("start and end of a match, sandboxed", SPAWN, Some(15.0), |it| {
+        it.play("passes passes --sandbox require", 1).micros
+    }),
 ];
 
 struct Bench {
@@ -69,12 +83,17 @@ impl Bench {
             ("bare.c", include_str!("bare.c")),
             ("bot.c", include_str!("bot.c")),
             ("bot.py", include_str!("bot.py")),
+            ("Bot.java", include_str!("Bot.java")),
+            ("bot.js", include_str!("bot.js")),
+            ("bot.php", include_str!("bot.php")),
+            ("bot.rb", include_str!("bot.rb")),
             ("controller.py", include_str!("controller.py")),
         ] {
             fs::write(bench.path(name), text).expect("a file");
         }
         let compile = |flags: &str| output(Command::new("cc").args(flags.split(' ')).current_dir(bench.path("")));
         compile("-O2 -o bare bare.c");
+        output(Command::new("javac").arg(bench.path("Bot.java")));
         for (bot, settings) in [("c", ""), ("big", ""), ("passes", ""), ("resident", "mode = 'resident'")] {
             fs::create_dir(bench.path(bot)).expect("a folder");
             fs::write(bench.path(bot).join("bot.toml"), format!("run = ['./bot']\n{settings}")).expect("a file");
@@ -84,7 +103,8 @@ impl Bench {
         let mut table = fs::File::create(bench.path("big/table")).expect("a file");
         (0..200).for_each(|byte| table.write_all(&vec![byte; 1_000_000]).expect("room for 200 MB"));
         table.sync_all().expect("room for 200 MB");
-        // Its first match, which hashes it.
+        // Their first matches, which hash the one and build the other.
+        bench.play("Bot.java builtin:idle", 1);
         bench.play("big big", 1);
         bench
     }
@@ -119,6 +139,12 @@ impl Bench {
     fn call(&self, arguments: &str, rounds: u32) -> f64 {
         let (short, long) = (self.play(arguments, 1), self.play(arguments, rounds));
         (long.micros - short.micros) / (long.calls - short.calls)
+    }
+
+    /// A call to `bot` in a match of 400 calls, with its share of the start of the match and of the runtime.
+    fn warm_call(&self, bot: &str) -> f64 {
+        let played = self.play(&format!("{bot} builtin:idle --sandbox require"), 37);
+        played.micros / (played.calls - 37.0)
     }
 
     /// Built-in bots end their matches within a few milliseconds, so it takes several to measure.

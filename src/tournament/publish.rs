@@ -6,7 +6,7 @@ use std::path::Path;
 use super::course::Course;
 use super::folder::{PLAYBACKS, SITE, STANDINGS};
 use super::report::{Report, Sources};
-use super::seal::Seal;
+use super::seal::{self, Seal};
 use super::store::Store;
 use super::terms::{Entries, Terms};
 use crate::text::{IoContext, Result};
@@ -31,34 +31,38 @@ pub(super) fn publish(
     course: &Course,
     site: SiteWriter<'_>,
 ) -> Result<Published> {
-    let sealed = Seal::read(dir).unwrap_or_default();
-    let mut seal = Seal::take(dir, store.record_hash()?)?;
-    let is_ours = store.fact::<String>("publisher")? == Some(publisher());
+    let record = store.record_hash()?;
+    let state = || format!("{record} {} {}", seal::glance(dir), publisher());
     let kept = || serde_json::from_slice(&fs::read(dir.join(STANDINGS)).ok()?).ok();
-    let report = match (seal == sealed && is_ours && store.fact("seal")? == Some(seal.hash())).then(kept).flatten() {
-        Some(report) => report,
+    let is_untouched = store.fact("published")? == Some(state());
+    let (report, seal) = match is_untouched.then(kept).flatten().zip(store.fact("seal")?) {
+        Some(as_it_was) => as_it_was,
         None => {
-            // The site keeps the playbacks that it finds, so one that is not as it was sealed must go.
-            let playbacks = format!("{SITE}/{PLAYBACKS}/");
-            for (path, _) in
-                seal.changes(&sealed).filter(|(path, how)| path.starts_with(&playbacks) && *how != "removed")
-            {
-                fs::remove_file(dir.join(path)).cannot(|| format!("remove {}", dir.join(path).display()))?;
-            }
+            discard_edited_playbacks(dir)?;
             let sources = Sources { terms, field: entries, course };
             let report = Report::new(sources, &store)?;
             report.publish(sources, dir)?;
             site(&report, sources)?;
-            seal = Seal::take(dir, seal.record)?;
+            let seal = Seal::take(dir, record.clone())?;
             seal.write(dir)?;
             store.set_fact("seal", &seal.hash())?;
-            store.set_fact("publisher", &publisher())?;
-            report
+            store.set_fact("published", &state())?;
+            (report, seal.hash())
         }
     };
     store.set_fact("finished", &course.due.is_empty())?;
     store.close()?;
-    Ok(Published { report, seal: seal.hash(), due: course.due.len() })
+    Ok(Published { report, seal, due: course.due.len() })
+}
+
+/// The site keeps the playbacks that it finds, so one that is not as it was sealed must go.
+fn discard_edited_playbacks(dir: &Path) -> Result<()> {
+    let (sealed, found) = (Seal::read(dir).unwrap_or_default(), Seal::take(dir, String::new())?);
+    let playbacks = format!("{SITE}/{PLAYBACKS}/");
+    let mut edited = found.changes(&sealed).filter(|(path, how)| path.starts_with(&playbacks) && *how != "removed");
+    edited.try_for_each(|(path, _)| {
+        fs::remove_file(dir.join(path)).cannot(|| format!("remove {}", dir.join(path).display()))
+    })
 }
 
 /// Tells this build of scriptbot from any other, whose reports may differ though its version is the same.

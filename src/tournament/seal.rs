@@ -18,7 +18,7 @@ use crate::text::{IoContext, Result};
 pub(super) const FILE: &str = "seal.txt";
 const RECORD: &str = "# record ";
 
-#[derive(Default, PartialEq, Eq)]
+#[derive(Default)]
 pub(super) struct Seal {
     pub(super) record: String,
     /// Each file's hash, by its path from the folder.
@@ -26,23 +26,10 @@ pub(super) struct Seal {
 }
 
 impl Seal {
-    /// The seal of `dir` as it is now. Hidden files are left out, since systems and servers add them.
+    /// The seal of `dir` as it is now.
     pub(super) fn take(dir: &Path, record: String) -> Result<Seal> {
-        let mut paths: Vec<String> =
-            REPORTS.iter().filter(|it| dir.join(it).exists()).map(|&it| it.to_owned()).collect();
-        let mut folders = vec![REPLAYS.to_owned(), SITE.to_owned()];
-        while let Some(folder) = folders.pop() {
-            for entry in fs::read_dir(dir.join(&folder)).into_iter().flatten().flatten() {
-                let name = entry.file_name().to_string_lossy().into_owned();
-                match entry.file_type() {
-                    _ if name.starts_with('.') => {}
-                    Ok(kind) if kind.is_dir() => folders.push(format!("{folder}/{name}")),
-                    _ => paths.push(format!("{folder}/{name}")),
-                }
-            }
-        }
         let files = Mutex::new(BTreeMap::new());
-        batch::each(batch::default_jobs(), paths.into_iter(), |path| {
+        batch::each(batch::default_jobs(), published(dir).into_iter(), |path| {
             let hash = hash_file(&dir.join(&path)).cannot(|| format!("read {}", dir.join(&path).display()))?;
             lock(&files).insert(path.replace('\n', "?").into(), hash);
             Ok(())
@@ -84,6 +71,36 @@ impl Seal {
         let files = self.files.iter().map(|(path, hash)| format!("{}  {path}\n", hex::encode(hash)));
         [format!("{RECORD}{}\n", self.record)].into_iter().chain(files)
     }
+}
+
+/// The files that a seal covers. Hidden ones are left out, since systems and servers add them.
+fn published(dir: &Path) -> Vec<String> {
+    let mut paths: Vec<String> = REPORTS.iter().filter(|it| dir.join(it).exists()).map(|&it| it.to_owned()).collect();
+    let mut folders = vec![REPLAYS.to_owned(), SITE.to_owned()];
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(dir.join(&folder)).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            match entry.file_type() {
+                _ if name.starts_with('.') => {}
+                Ok(kind) if kind.is_dir() => folders.push(format!("{folder}/{name}")),
+                _ => paths.push(format!("{folder}/{name}")),
+            }
+        }
+    }
+    paths
+}
+
+/// A hash of the sizes and times of the sealed files. It tells quickly that none was touched, but proves nothing.
+pub(super) fn glance(dir: &Path) -> String {
+    let mut paths = published(dir);
+    paths.sort_unstable();
+    let look = |path: &str| {
+        let about = fs::metadata(dir.join(path)).ok();
+        format!("{path} {:?}\n", about.map(|about| (about.len(), about.modified().ok())))
+    };
+    hex::encode(
+        paths.iter().map(String::as_str).chain([FILE]).map(look).fold(Sha256::new(), Digest::chain_update).finalize(),
+    )
 }
 
 fn hash_file(path: &Path) -> std::io::Result<[u8; 32]> {

@@ -24,15 +24,29 @@ impl Text {
             return Vec::new();
         }
         let new = String::from_utf8(std::mem::take(&mut self.spare)).unwrap_or_default();
-        let edits = edits(&self.now.lines().collect::<Vec<_>>(), &new.lines().collect::<Vec<_>>());
+        // Most of a file is as it was, and splitting it into lines is what takes the time.
+        let (start, end) = same_lines(self.now.as_bytes(), new.as_bytes());
+        let [before, after] = [&self.now, &new].map(|text| text[start..text.len() - end].lines().collect::<Vec<_>>());
+        let edits = edits(&before, &after, new.as_bytes()[..start].iter().filter(|&&byte| byte == b'\n').count());
         self.spare = std::mem::replace(&mut self.now, new).into_bytes();
         edits
     }
 }
 
-/// Short edits, though not always the shortest, in time that is linear in the texts.
-fn edits(mut old: &[&str], mut new: &[&str]) -> Vec<Edit> {
-    let (mut edits, mut at) = (Vec::new(), 0);
+/// The bytes of the whole lines that both texts start with, and of those that they then end with.
+fn same_lines(old: &[u8], new: &[u8]) -> (usize, usize) {
+    const STRIDE: usize = 16;
+    let is_same = |(old, new): &(&[u8], &[u8])| old == new;
+    let same = STRIDE * old.chunks_exact(STRIDE).zip(new.chunks_exact(STRIDE)).take_while(is_same).count();
+    let start = old[..same].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
+    let (old, new) = (&old[start..], &new[start..]);
+    let same = STRIDE * old.rchunks_exact(STRIDE).zip(new.rchunks_exact(STRIDE)).take_while(is_same).count();
+    (start, old[old.len() - same..].iter().position(|&byte| byte == b'\n').map_or(0, |at| same - at - 1))
+}
+
+/// Short edits, though not always the shortest, in time that is linear in the texts, which begin at line `at`.
+fn edits(mut old: &[&str], mut new: &[&str], mut at: usize) -> Vec<Edit> {
+    let mut edits = Vec::new();
     loop {
         let same = old.iter().zip(new).take_while(|(old, new)| old == new).count();
         (old, new, at) = (&old[same..], &new[same..], at + same);
@@ -57,15 +71,18 @@ mod tests {
 
     #[test]
     fn a_changed_row_is_one_edit() {
-        assert_eq!(edits(&["#", " ", " ", "#"], &["#", "@", " ", "#"]), [Edit(1, 1, vec!["@".to_owned()])]);
+        assert_eq!(edits(&["#", " ", " ", "#"], &["#", "@", " ", "#"], 0), [Edit(1, 1, vec!["@".to_owned()])]);
     }
 
     #[test]
     fn the_edits_turn_any_text_into_any_other() {
-        let (mut dice, mut text, mut copy) = (Stream::new(1, "edits"), Text::default(), Vec::new());
+        let (mut dice, mut text, mut copy) = (Stream::new(1, "edits"), Text::default(), Vec::<String>::new());
         for _ in 0..500 {
             let kinds = 1 + dice.below(400);
-            let lines: Vec<String> = (0..dice.below(80)).map(|_| dice.below(kinds).to_string()).collect();
+            let mut lines: Vec<String> = (0..dice.below(80)).map(|_| dice.below(kinds).to_string()).collect();
+            if dice.below(2) == 0 {
+                lines = [&copy[..copy.len() / 3], &lines[..lines.len() / 9], &copy[copy.len() / 2..]].concat();
+            }
             let write = |out: &mut Vec<u8>| lines.iter().for_each(|line| out.extend(line.bytes().chain(*b"\n")));
             for Edit(at, out, into) in text.rewrite(write) {
                 copy.splice(at..at + out, into);

@@ -95,7 +95,7 @@ impl Playback {
             scenery: Scenery::default(),
             files: Default::default(),
             external: external.map(|player| player.id).collect(),
-            reel: Reel { pending: Vec::new(), packed: GzEncoder::new(Vec::new(), Compression::new(3)), length: 0 },
+            reel: Reel { pending: Vec::new(), packed: GzEncoder::new(Vec::new(), Compression::new(2)), length: 0 },
         };
         playback.reel.add(&opening(header, game))?;
         playback.frame(None, game)?;

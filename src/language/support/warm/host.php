@@ -25,6 +25,34 @@
         exit(1);
     }
     $start = ftell($script);
+
+    // Taking the engine apart costs more than most calls. This stream is the last that PHP closes, after the script's hooks,
+    // destructors and files. If the status can only be 0 by then, the child ends at once, by a signal that stands for 0.
+    $closer = new class {
+        const DONE = 63;
+        /** What could set another status, or run more code later. */
+        const DOUBTFUL = '/\b(?:(?:exit|die)(?!\s*(?:;|\(\s*(?:0|\'[^\'\\\\]*\'|"[^"\\\\]*")?\s*\)))|eval|set_exception_handler|FFI)\b/i';
+        public static $stream;
+        public $context;
+
+        public function stream_open(): bool
+        {
+            return true;
+        }
+
+        public function stream_close(): void
+        {
+            $isFatal = (error_get_last()['type'] ?? 0) & ~(E_WARNING | E_NOTICE | E_DEPRECATED);
+            foreach (array_diff(get_included_files(), [__FILE__]) as $file) {
+                $isFatal = $isFatal || preg_match(self::DOUBTFUL, (string) @file_get_contents($file)) !== 0;
+            }
+            if (!$isFatal && function_exists('posix_kill')) {
+                posix_kill(getmypid(), self::DONE);
+            }
+        }
+    };
+    preg_match($closer::DOUBTFUL, '');
+    stream_wrapper_register('closer', get_class($closer));
     error_clear_last();
     pcntl_sigprocmask(SIG_BLOCK, [SIGCHLD]);
     fwrite($control, "ready 2\n");
@@ -41,6 +69,8 @@
         }
         if ($child === 0) {
             pcntl_sigprocmask(SIG_UNBLOCK, [SIGCHLD]);
+            $closer::$stream = fopen('closer://', 'r');
+            stream_wrapper_unregister('closer');
             [$word, $variable] = explode(' ', rtrim($call));
             [$name, $value] = explode('=', $variable);
             putenv($variable);
@@ -57,7 +87,8 @@
         if ($identity() !== $original) {
             fwrite($control, "cold it replaces its own script\n");
         }
-        fwrite($control, ($ended['code'] === CLD_EXITED ? $ended['status'] : -$ended['status']) . "\n");
+        $status = $ended['code'] === CLD_EXITED ? $ended['status'] : -$ended['status'];
+        fwrite($control, ($status === -$closer::DONE ? 0 : $status) . "\n");
     }
     exit(0);
 })();

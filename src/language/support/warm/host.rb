@@ -25,6 +25,22 @@ lambda do
   address = [ended].pack("P").unpack1("J")
   raise NotImplementedError unless respond_to?(:syscall, true)
 
+  # Taking the interpreter apart costs more than most calls. This hook runs last, and skips that if only files are left.
+  has_finalizers = false
+  ObjectSpace.singleton_class.prepend(Module.new do
+    define_method(:define_finalizer) { |*arguments, &block| (has_finalizers = true) && super(*arguments, &block) }
+  end)
+  at_exit do
+    next if has_finalizers || Thread.list.size > 1 || defined?(Zlib) || !($!.nil? || $!.is_a?(SystemExit))
+
+    ObjectSpace.each_object(IO) do |file|
+      file.flush
+    rescue IOError, SystemCallError
+      next
+    end
+    exit!($!.nil? ? 0 : $!.status)
+  end
+
   GC.start
   control.write("ready 2\n")
   while (call = control.gets)
