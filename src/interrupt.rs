@@ -26,7 +26,10 @@ impl CancelToken {
         OBEYED.set(self.clone());
     }
 
-    #[cfg(test)]
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
     pub(crate) fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
@@ -47,5 +50,5 @@ pub(crate) fn listen() -> Result<CancelToken> {
 
 /// Whether this thread's work is cancelled. Whatever waits or loops for long looks at this at least ten times a second.
 pub(crate) fn requested() -> bool {
-    OBEYED.with_borrow(|token| token.0.load(Ordering::Relaxed))
+    OBEYED.with_borrow(CancelToken::is_cancelled)
 }

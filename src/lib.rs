@@ -61,6 +61,7 @@ mod rng;
 mod ruleset;
 #[allow(unsafe_code)]
 mod sandbox;
+mod serve;
 mod site;
 mod spec;
 mod text;

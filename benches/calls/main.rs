@@ -119,7 +119,10 @@ impl Bench {
     }
 
     fn controlled(&self, calls: u32, bot: &[&Path]) -> f64 {
-        self.numbers(Command::new(&self.python).arg("controller.py").arg(calls.to_string()).args(bot))[0]
+        // A variable such as NODE_EXTRA_CA_CERTS would slow the bot's start.
+        let mut controller = Command::new(&self.python);
+        controller.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        self.numbers(controller.arg("controller.py").arg(calls.to_string()).args(bot))[0]
     }
 
     /// Plays on the rules' own map with a replay, and makes sure that every call was a good one. Only players' calls

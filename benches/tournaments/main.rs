@@ -1,10 +1,11 @@
 //! How a tournament scales with jobs, matches and workers. Each figure is a ratio of whole runs of the binary.
 //!
-//! `cargo bench --bench tournaments [--features cluster] -- [jobs] [matches] [field] [cluster]` runs the parts named, or all.
+//! `cargo bench --bench tournaments [--features cluster] -- [jobs] [matches] [field] [serve] [cluster]` runs the parts named, or all.
 
 #[cfg(feature = "cluster")]
 mod cluster;
 mod measure;
+mod serve;
 
 use measure::{Bench, judge};
 
@@ -25,6 +26,9 @@ fn main() {
     }
     if wanted("field") {
         field(&bench);
+    }
+    if wanted("serve") {
+        serve::measure(&bench);
     }
     #[cfg(feature = "cluster")]
     if wanted("cluster") {

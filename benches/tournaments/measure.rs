@@ -102,7 +102,7 @@ impl Bench {
 }
 
 impl Run {
-    fn sample(&mut self, pid: u32) {
+    pub fn sample(&mut self, pid: u32) {
         let read = |file: &str| fs::read_to_string(format!("/proc/{pid}/{file}")).unwrap_or_default();
         let peak = read("status").split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next()?.parse().ok());
         self.megabytes = peak.map_or(self.megabytes, |kibibytes: f64| kibibytes * 1024.0 / 1e6);

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-/// The flags that `tournament` and `worker` share.
-#[derive(clap::Args)]
+/// The flags that `tournament`, `serve` and `worker` share.
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Cluster", about = None, long_about = None)]
 pub(crate) struct Server {
     /// The NATS server, as nats://HOST:4222 or tls://HOST:4222. A login goes before the host, as USER:PASSWORD@ or

@@ -15,7 +15,7 @@ pub(super) const MIB: u64 = 1024 * 1024;
 pub(crate) struct Running {
     pub(crate) limits: Limits,
     pub(crate) sandbox: Mode,
-    /// Whether Python starts anew for each call.
+    /// Whether every runtime starts anew for each call.
     pub(crate) cold: bool,
     /// Whether a bot works in its own folder, and not in a copy.
     pub(crate) in_place: bool,

@@ -187,6 +187,11 @@ impl Submission {
         self.language.as_ref()
     }
 
+    /// The bytes that its files take on a disk.
+    pub(crate) fn room(&self) -> u64 {
+        self.contents.room()
+    }
+
     pub(crate) fn is_resident(&self) -> bool {
         self.manifest.as_ref().is_some_and(|manifest| manifest.resident)
     }

@@ -35,6 +35,11 @@ impl FromStr for Deadline {
 }
 
 impl Deadline {
+    /// In seconds from 1970.
+    pub(crate) fn last_second(&self) -> i64 {
+        self.last
+    }
+
     pub(crate) fn is_missed_at(&self, time: SystemTime) -> bool {
         Timestamp::try_from(time).is_ok_and(|time| time.as_second() > self.last)
     }

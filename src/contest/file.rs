@@ -16,7 +16,7 @@ use crate::language::Languages;
 use crate::ruleset::MOST_ROUNDS;
 use crate::text::{Error, Result, Source, suggest};
 
-const KEYS: [&str; 23] = [
+const KEYS: [&str; 29] = [
     "title",
     "format",
     "games",
@@ -40,6 +40,12 @@ const KEYS: [&str; 23] = [
     "roster",
     "deadline",
     "keep_last_good",
+    "page",
+    "final_games",
+    "upload_size",
+    "entrant_disk",
+    "uploads_an_hour",
+    "practice_an_hour",
 ];
 
 /// One value of the file.
@@ -112,6 +118,12 @@ impl Contest {
             "roster" => self.tournament.roster = Some(setting.folder.join(setting.text()?)),
             "deadline" => self.tournament.deadline = Some(setting.time()?),
             "keep_last_good" => self.tournament.keep_last_good = setting.switch()?,
+            "page" => self.live.page = Some(setting.folder.join(setting.text()?)),
+            "final_games" => self.live.final_games = Some(setting.number(1..=MOST_GAMES)?),
+            "upload_size" => self.live.upload_size = setting.quantity(parse_size)?,
+            "entrant_disk" => self.live.entrant_disk = setting.quantity(parse_size)?,
+            "uploads_an_hour" => self.live.uploads_an_hour = setting.number(1..=10_000)?,
+            "practice_an_hour" => self.live.practice_an_hour = setting.number(0..=10_000)?,
             // The languages are read together.
             _ => {}
         }

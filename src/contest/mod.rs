@@ -41,6 +41,34 @@ pub(crate) struct Contest {
     pub(crate) seats: Option<usize>,
     pub(crate) running: Running,
     pub(crate) tournament: TournamentTerms,
+    pub(crate) live: LiveTerms,
+}
+
+/// The terms that only `serve` reads.
+#[derive(Clone, Serialize)]
+pub(crate) struct LiveTerms {
+    /// The organiser's Markdown, for the task's page.
+    #[serde(skip)]
+    pub(crate) page: Option<PathBuf>,
+    pub(crate) final_games: Option<u32>,
+    /// Bytes.
+    pub(crate) upload_size: u64,
+    pub(crate) entrant_disk: u64,
+    pub(crate) uploads_an_hour: u32,
+    pub(crate) practice_an_hour: u32,
+}
+
+impl Default for LiveTerms {
+    fn default() -> LiveTerms {
+        LiveTerms {
+            page: None,
+            final_games: None,
+            upload_size: 32 << 20,
+            entrant_disk: 1 << 30,
+            uploads_an_hour: 30,
+            practice_an_hour: 60,
+        }
+    }
 }
 
 /// The terms that only a tournament reads.
@@ -63,6 +91,8 @@ pub(crate) struct TournamentTerms {
     pub(crate) deadline: Option<Deadline>,
     /// Whether an entry that cannot play falls back on its earlier version.
     pub(crate) keep_last_good: bool,
+    /// Whether the reports and the site leave out what bots and compilers wrote to standard error.
+    pub(crate) is_private: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]

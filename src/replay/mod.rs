@@ -8,12 +8,14 @@ mod format;
 mod lines;
 mod places;
 mod read;
+mod redact;
 mod rerun;
 mod story;
 mod write;
 
 pub(crate) use places::edge;
 pub use read::Replay;
+pub(crate) use redact::redacted;
 pub(crate) use rerun::{Rerun, RerunRole};
 pub(crate) use story::{Sentence, Story};
 pub(crate) use write::Writer;

@@ -25,7 +25,7 @@ pub(crate) struct Writer<W: Write> {
 
 enum Sink<W: Write> {
     Plain(W),
-    Gzip(GzEncoder<W>),
+    Gzip(Box<GzEncoder<W>>),
 }
 
 impl Writer<File> {
@@ -54,7 +54,7 @@ impl Writer<Vec<u8>> {
 impl<W: Write> Writer<W> {
     /// `name` is for errors.
     pub(crate) fn new(name: impl Into<String>, out: W, gzip: bool) -> Writer<W> {
-        let sink = if gzip { Sink::Gzip(GzEncoder::new(out, Compression::new(2))) } else { Sink::Plain(out) };
+        let sink = if gzip { Sink::Gzip(GzEncoder::new(out, Compression::new(2)).into()) } else { Sink::Plain(out) };
         Writer { name: name.into(), out: BufWriter::with_capacity(32 << 10, sink), flushed: Instant::now() }
     }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::replay::Replay;
+use crate::replay::{Replay, redacted};
 use crate::text::{IoContext, Result};
 use crate::tournament::folder::{self, PLAYBACKS, SITE};
 use crate::tournament::{MatchId, Played, Progress, Task};
@@ -14,10 +14,17 @@ pub(super) fn link(number: u64) -> String {
     format!("viewer.html?m={PLAYBACKS}/{}", folder::shelf(MatchId(number), "js"))
 }
 
+/// The viewer's file for a replay. If only some bots' standard error may be seen, `shown` knows them by name.
+pub(crate) fn playback(replay: &Path, shown: Option<&dyn Fn(&str) -> bool>) -> Result<String> {
+    let Some(shown) = shown else { return viewer::viewer_data(&mut Replay::open(replay)?) };
+    viewer::viewer_data(&mut Replay::read(&replay.to_string_lossy(), &redacted(replay, shown)?[..])?)
+}
+
 /// Makes the playbacks that `matches` lack, and removes those of matches that no longer count.
 pub(super) fn publish(
     matches: &[Played],
     lost: &[MatchId],
+    is_private: bool,
     dir: &Path,
     jobs: usize,
     progress: &dyn Progress,
@@ -50,8 +57,7 @@ pub(super) fn publish(
         .collect();
     progress.begin(Task::Publishing, missing.len());
     batch::each(jobs, missing.into_iter(), |number| {
-        let playback =
-            Replay::open(folder::replay_path(dir, number)).and_then(|mut replay| viewer::viewer_data(&mut replay));
+        let playback = playback(&folder::replay_path(dir, number), is_private.then_some(&|_| false));
         folder::put(
             &folder::playback_path(dir, number),
             playback

@@ -1,9 +1,11 @@
 //! The course of a tournament: which matches count, and which are due. A run, a reader and a verification follow the
 //! same course.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::ids::BotId;
+use super::ids::{BotId, MatchId};
 use super::played::Played;
 use super::rulings;
 use super::schedule::Schedule;
@@ -102,6 +104,20 @@ impl Course {
     /// About how many more matches a league will plan.
     pub(super) fn unplanned(&self) -> usize {
         self.dealer.as_ref().map_or(self.lacking, Dealer::remaining)
+    }
+
+    /// Orders the `lacking` matches of a field of `bots` so that whoever has the fewest results plays next.
+    pub(super) fn put_neediest_first(&self, lacking: &mut [(MatchId, Fixture)], bots: usize) {
+        let mut results = vec![0_usize; bots];
+        let fixtures = self.matches.iter().map(|played| &played.fixture).chain(&self.due);
+        fixtures.flat_map(|fixture| &fixture.bots).for_each(|&bot| results[bot] += 1);
+        lacking.iter().flat_map(|(_, fixture)| &fixture.bots).for_each(|&bot| results[bot] -= 1);
+        let mut turn = |fixture: &Fixture| {
+            fixture.bots.iter().for_each(|&bot| results[bot] += 1);
+            fixture.bots.iter().map(|&bot| results[bot]).min()
+        };
+        let turns: HashMap<MatchId, _> = lacking.iter().map(|(number, fixture)| (*number, turn(fixture))).collect();
+        lacking.sort_by_key(|(number, _)| turns[number]);
     }
 
     /// Counts the results that `store` has of the matches that are due, and says whether it has them all. If so, the

@@ -71,8 +71,12 @@ pub(super) fn claim(dir: &Path) -> Result<File> {
     Ok(lock)
 }
 
+pub(crate) fn is_tournament(dir: &Path) -> bool {
+    dir.join(DATABASE).is_file()
+}
+
 pub(super) fn expect_tournament(dir: &Path) -> Result<()> {
-    if !dir.join(DATABASE).is_file() {
+    if !is_tournament(dir) {
         return Err(Error::new(format!("{} is no tournament's folder: it has no {DATABASE}", dir.display()))
             .help("name the folder that was given to `scriptbot tournament --out`, or a replay file"));
     }

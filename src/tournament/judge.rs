@@ -16,15 +16,25 @@ const LONGEST_REASON: usize = 1000;
 
 /// Adds a ruling on `subject`, which is a bot's name or a match's number, and publishes the reports anew.
 pub(crate) fn rule(dir: &Path, kind: RulingKind, subject: &str, why: &str, site: SiteWriter<'_>) -> Result<Published> {
+    folder::expect_tournament(dir)?;
+    let _claim = folder::claim(dir)?;
+    log_ruling(dir, kind, subject, why)?;
+    let store = Store::open(dir)?;
+    let (terms, entries) = store.state()?;
+    let course = Course::read(&store, &terms, &entries)?;
+    publish::publish(dir, store, &terms, &entries, &course, site)
+}
+
+/// Adds a ruling to the log, for the next run to heed.
+pub(crate) fn log_ruling(dir: &Path, kind: RulingKind, subject: &str, why: &str) -> Result<()> {
     let why = why.trim();
     if why.is_empty() || why.chars().count() > LONGEST_REASON || why.contains(steers) {
         let help = format!("give it in 1 to {LONGEST_REASON} characters on one line; every report will show it");
         return Err(Error::new("a ruling needs its reason").help(help));
     }
     folder::expect_tournament(dir)?;
-    let _claim = folder::claim(dir)?;
     let store = Store::open(dir)?;
-    let (terms, _) = store.state()?;
+    store.state()?;
     let entries: Entries = store.fact("field")?.expect("the state was read from it");
     let log = store.rulings()?;
     let is_out = |name: &str| rulings::disqualification(&log, name).is_some();
@@ -53,10 +63,14 @@ pub(crate) fn rule(dir: &Path, kind: RulingKind, subject: &str, why: &str, site:
     let time = jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
     let bot = concerns_a_bot.then(|| subject.to_owned());
     store.set_fact("finished", &false)?;
-    store.add_ruling(&Ruling { kind, bot, number: number.filter(|_| !concerns_a_bot), why: why.to_owned(), time })?;
-    let (_, entries) = store.state()?;
-    let course = Course::read(&store, &terms, &entries)?;
-    publish::publish(dir, store, &terms, &entries, &course, site)
+    store.add_ruling(&Ruling { kind, bot, number: number.filter(|_| !concerns_a_bot), why: why.to_owned(), time })
+}
+
+/// The names of the bots that are disqualified in `dir`.
+pub(crate) fn disqualified(dir: &Path) -> Result<Vec<String>> {
+    let log = Store::open_to_read(dir)?.rulings()?;
+    let names = log.iter().filter_map(|ruling| ruling.bot.clone());
+    Ok(names.filter(|name| rulings::disqualification(&log, name).is_some()).collect())
 }
 
 /// Draws the seed of the tournament that will be played in the new folder `dir`, and gives a hash that binds the

@@ -21,21 +21,23 @@ mod rulings;
 mod run;
 mod schedule;
 mod seal;
+mod standings;
 mod store;
 mod terms;
 mod verify;
 
 pub(crate) use ids::MatchId;
-pub(crate) use intake::PassedOver;
+pub(crate) use intake::{PassedOver, roster_names};
 pub(crate) use played::Played;
 pub(crate) use progress::{Notice, Progress, Task};
 pub(crate) use publish::Published;
 pub(crate) use request::Request;
 pub(crate) use rulings::RulingKind;
-pub(crate) use run::{Tournament, standings};
+pub(crate) use run::Tournament;
+pub(crate) use standings::Standings;
 pub(crate) use verify::{Verified, verify};
 
 /// The most bots in a tournament.
-const MOST_ENTRIES: usize = 1000;
+pub(crate) const MOST_ENTRIES: usize = 1000;
 /// The most matches in a league.
 const MOST_MATCHES: u64 = 5_000_000;

@@ -26,6 +26,8 @@ pub(crate) struct Request {
     pub(crate) bots: Vec<BotSpec>,
     /// Folders or archives that are said to hold entries.
     pub(crate) entries: Vec<BotSpec>,
+    /// Bots that take the names given here. With none of the three, the entries of the last run play on.
+    pub(crate) named: Vec<(String, BotSpec)>,
     pub(crate) dir: PathBuf,
     pub(crate) contest: Contest,
     /// The contest's rules, and its named maps.
@@ -148,6 +150,7 @@ impl Request {
                 .focus
                 .or(before.and_then(|field| field.focus))
                 .filter(|&top| top > 0 && terms.format == Format::League),
+            is_private: self.contest.tournament.is_private || before.is_some_and(|field| field.is_private),
             lost: Vec::new(),
             rulings: Vec::new(),
         }

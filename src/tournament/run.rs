@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::Instant;
 
 use super::admission::Admission;
 use super::course::Course;
@@ -14,7 +15,6 @@ use super::played::Played;
 use super::progress::{Notice, Progress, Task};
 use super::publish::{self, Published, SiteWriter};
 use super::recorder::Recorder;
-use super::report::{Report, Sources};
 use super::request::{self, Request, Settled};
 use super::rulings;
 use super::store::Store;
@@ -23,6 +23,9 @@ use crate::batch::{self, Arena, Attempts, Batch, Executor, Fixture, Job, lock};
 use crate::contest::Format;
 use crate::referee::Entrant;
 use crate::text::Result;
+
+/// The most matches that are played between two looks at whether to go on.
+const LARGEST_SLICE: usize = 2048;
 
 /// A tournament whose folder this process has claimed.
 pub(crate) struct Tournament<'a> {
@@ -131,32 +134,76 @@ impl<'a> Tournament<'a> {
         })
     }
 
+    /// Makes `dir` a tournament's folder that has no entries yet, unless it is one.
+    pub(crate) fn found(dir: &Path) -> Result<()> {
+        if folder::is_tournament(dir) {
+            return Ok(());
+        }
+        let _claim = folder::claim(dir)?;
+        Store::open(dir)?.close()
+    }
+
+    /// An error if the folder has matches that were played on other terms than those of `request`.
+    pub(crate) fn check_terms(request: &Request) -> Result<()> {
+        let _claim = folder::claim(&request.dir)?;
+        let store = Store::open(&request.dir)?;
+        request.settle(&store)?;
+        store.close()
+    }
+
     /// Plays all that the folder lacks, and gives the number of those matches.
     pub(crate) fn play(&mut self) -> Result<usize> {
-        let mut played = 0;
-        let mut announced = 0;
+        let (mut played, mut announced) = (0, 0);
         while let Some(matches) = self.next()? {
-            let ahead = matches.len() + self.course.unplanned();
-            if played == 0 {
-                let more_may_follow = self.settled.terms.format != Format::League || self.entries.focus.is_some();
-                let place = &self.executor.describe();
-                self.progress.notice(Notice::Starting {
-                    bots: self.bots.len(),
-                    matches: ahead,
-                    more_may_follow,
-                    place,
-                });
-            }
-            if played >= announced {
-                announced = played + ahead;
-                self.progress.begin(Task::Playing, ahead);
-            }
+            self.announce(matches.len(), played, &mut announced);
             played += matches.len();
-            let due = Due { tournament: self, matches, recorder: Recorder::new(&self.dir, &self.store) };
-            let ended = self.executor.play_batch(&due);
-            due.recorder.flush().and(ended)?;
+            self.play_batch(matches)?;
         }
         Ok(played + self.restore_replays()?)
+    }
+
+    /// Plays a few seconds' worth of matches at a time, for as long as `goes_on` says so, and those of the bots that have
+    /// the fewest results first. Says whether all were played.
+    pub(crate) fn play_while(&mut self, goes_on: impl Fn() -> bool) -> Result<bool> {
+        let (mut played, mut announced, mut slice) = (0, 0, 2 * self.executor.jobs);
+        while let Some(mut matches) = self.next()? {
+            self.announce(matches.len(), played, &mut announced);
+            played += matches.len();
+            self.course.put_neediest_first(&mut matches, self.bots.len());
+            while !matches.is_empty() {
+                if !goes_on() {
+                    return Ok(false);
+                }
+                let began = Instant::now();
+                self.play_batch(matches.drain(..slice.min(matches.len())).collect())?;
+                slice = match began.elapsed().as_secs() {
+                    0..2 => (2 * slice).min(LARGEST_SLICE),
+                    2..6 => slice,
+                    _ => (slice / 2).max(4 * self.executor.jobs),
+                };
+            }
+        }
+        self.restore_replays().map(|_| true)
+    }
+
+    /// Tells of `due` matches after those `played`, unless they are among the `announced`.
+    fn announce(&self, due: usize, played: usize, announced: &mut usize) {
+        let ahead = due + self.course.unplanned();
+        if played == 0 {
+            let more_may_follow = self.settled.terms.format != Format::League || self.entries.focus.is_some();
+            let place = &self.executor.describe();
+            self.progress.notice(Notice::Starting { bots: self.bots.len(), matches: ahead, more_may_follow, place });
+        }
+        if played >= *announced {
+            *announced = played + ahead;
+            self.progress.begin(Task::Playing, ahead);
+        }
+    }
+
+    fn play_batch(&self, matches: Vec<(MatchId, Fixture)>) -> Result<()> {
+        let due = Due { tournament: self, matches, recorder: Recorder::new(&self.dir, &self.store) };
+        let ended = self.executor.play_batch(&due);
+        due.recorder.flush().and(ended)
     }
 
     /// The matches that must be recorded before the course can go on. `None` when it is over.
@@ -223,18 +270,6 @@ impl<'a> Tournament<'a> {
         let store = self.store.into_inner().expect("no thread has panicked");
         publish::publish(&self.dir, store, &self.settled.terms, &self.entries, &self.course, site)
     }
-}
-
-/// The standings of the tournament in `dir` from the results that it has so far, and the number of matches that
-/// are due. A run may be writing to the folder meanwhile.
-pub(crate) fn standings(dir: &Path) -> Result<(Report, usize)> {
-    folder::expect_tournament(dir)?;
-    let store = Store::open_to_read(dir)?;
-    let (terms, entries) = store.state()?;
-    let course = Course::read(&store, &terms, &entries)?;
-    let report = Report::new(Sources { terms: &terms, field: &entries, course: &course }, &store)?;
-    let unplanned = if store.fact("finished")? == Some(true) { 0 } else { course.unplanned() };
-    Ok((report, course.due.len() + unplanned))
 }
 
 /// Gives each entry the cohort that its bot first had, and those that are new a cohort of their own.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use rusqlite::types::Type;
-use rusqlite::{Connection, ErrorCode, OptionalExtension, Row, params};
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Row, Transaction, TransactionBehavior, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
@@ -105,7 +105,8 @@ impl Store {
 
     fn at_once<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         self.with(|db| {
-            let transaction = db.unchecked_transaction()?;
+            // A ruling may be logged meanwhile, which a transaction that began by reading could not wait for.
+            let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
             let done = work(db)?;
             transaction.commit().map(|()| done)
         })

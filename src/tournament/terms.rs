@@ -75,6 +75,9 @@ pub(crate) struct Entries {
     /// The number of places at the top that a league spends its matches on.
     #[serde(default)]
     pub(super) focus: Option<usize>,
+    /// Whether the reports and the site leave out what bots and compilers wrote to standard error.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_private: bool,
     /// The matches that count though their replays are lost.
     #[serde(skip)]
     pub(crate) lost: Vec<MatchId>,

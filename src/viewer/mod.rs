@@ -3,5 +3,5 @@
 mod page;
 mod playback;
 
-pub(crate) use page::{page, viewer_data, viewer_files};
+pub(crate) use page::{MODULES, page, served, viewer_data, viewer_files};
 pub(crate) use playback::{Bar, Card, Chip, ChipKind, Playback};

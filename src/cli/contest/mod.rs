@@ -6,6 +6,7 @@ mod flags;
 mod judge;
 mod progress;
 mod report;
+mod serve;
 mod standings;
 mod tournament;
 mod worker;
@@ -21,6 +22,8 @@ pub(super) enum Command {
     Standings(standings::Args),
     #[command(subcommand)]
     Judge(judge::Command),
+    Serve(Box<serve::Args>),
+    Invite(serve::InviteArgs),
     Compare(Box<compare::Args>),
     Worker(Box<worker::Args>),
 }
@@ -30,6 +33,8 @@ pub(super) fn run(command: Command) -> Result<()> {
         Command::Tournament(flags) => tournament::run(*flags),
         Command::Standings(args) => standings::run(&args),
         Command::Judge(command) => judge::run(command),
+        Command::Serve(args) => serve::run(*args),
+        Command::Invite(args) => serve::invite(&args),
         Command::Compare(flags) => compare::run(*flags),
         Command::Worker(flags) => worker::run(*flags),
     }

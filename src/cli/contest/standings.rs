@@ -28,7 +28,7 @@ struct StandingsJson<'a> {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let (report, due) = tournament::standings(&args.dir)?;
+    let tournament::Standings { report, due, .. } = tournament::Standings::read(&args.dir)?;
     if args.json {
         return out::json(&StandingsJson { due, report: &report });
     }

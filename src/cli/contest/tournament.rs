@@ -31,8 +31,8 @@ const ENTRIES: &str = "A class's entries";
   scriptbot tournament --entries moodle.zip --roster class.csv --keep-last-good --out league
   scriptbot tournament entries builtin:warrior --out cup --contest contest.toml --format bracket")]
 pub(in crate::cli) struct Args {
-    /// Bots, or folders of bots, in the order of entry
-    #[arg(required_unless_present = "entries", value_name = "BOT|FOLDER")]
+    /// Bots, or folders of bots, in the order of entry [default: the entries that the folder has]
+    #[arg(value_name = "BOT|FOLDER")]
     bots: Vec<BotSpec>,
     /// A folder or archive that holds entries, whatever it looks like
     #[arg(long, value_name = "DIR", help_heading = ENTRIES)]
@@ -121,12 +121,25 @@ impl Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
+    if args.bots.is_empty() && args.entries.is_empty() && !crate::tournament::folder::is_tournament(&args.out) {
+        return Err(Error::new("no bot is named")
+            .help("name bots, or a folder of them: scriptbot tournament bots --out results"));
+    }
     let contest = args.contest()?;
     let jobs = args.jobs.or(contest.tournament.jobs);
     let arena = contest.arena()?;
     let Args { bots, entries, out: dir, server, .. } = args;
-    let request =
-        Request { bots, entries, dir: dir.clone(), contest, arena, jobs, server, cancel: interrupt::listen()? };
+    let request = Request {
+        bots,
+        entries,
+        named: Vec::new(),
+        dir: dir.clone(),
+        contest,
+        arena,
+        jobs,
+        server,
+        cancel: interrupt::listen()?,
+    };
     let reassure = |error: Error| match error.kind() {
         ErrorKind::Host | ErrorKind::Interrupted => {
             error.help("no finished match is lost: the same command goes on from here")

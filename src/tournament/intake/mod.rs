@@ -106,6 +106,11 @@ impl IntakeHistory {
     }
 }
 
+/// The public names in the roster at `path`, in its order.
+pub(crate) fn roster_names(path: &Path) -> Result<Vec<String>> {
+    Ok(Roster::read(path)?.rows.into_iter().map(|row| row.name).collect())
+}
+
 /// Stands for a path in the database, which may be handed to others.
 fn fingerprint(path: &Path) -> String {
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -154,6 +159,12 @@ impl Intake {
             return Err(Error::new(message).help("hold heats"));
         }
         intake.warnings.extend(names::tell_apart(&mut intake.candidates, &mut intake.history));
+        for (name, spec) in &request.named {
+            intake.candidates.push(Candidate { name: name.clone(), is_listed: true, ..single(spec, request)? });
+        }
+        if request.bots.len() + request.entries.len() + request.named.len() == 0 {
+            intake.history.entries.clone().iter().try_for_each(|entry| intake.pin(entry, request))?;
+        }
         Ok(intake)
     }
 

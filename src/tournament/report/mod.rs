@@ -27,7 +27,8 @@ use crate::text::{Result, count, list};
 pub(crate) struct Report {
     pub(crate) title: String,
     pub(crate) format: Format,
-    pub(crate) seed: u64,
+    /// A live contest keeps it secret.
+    pub(crate) seed: Option<u64>,
     pub(crate) rules: String,
     pub(crate) matches: usize,
     pub(crate) distinct: usize,
@@ -148,10 +149,10 @@ impl Report {
         let fit = if focus.is_empty() { Fit::new(bots, &games, &cohorts) } else { Fit::of_stages(bots, &games) };
         let suspects = collusion::suspects(&fit, &games).into_iter().map(|suspect| sources.suspect(suspect)).collect();
         let groups = |stage: &Vec<Series>| stage.iter().map(|series| sources.group(series)).collect();
-        Ok(Report {
+        let mut report = Report {
             title: field.title.clone(),
             format: terms.format,
-            seed: terms.seed,
+            seed: Some(terms.seed),
             rules: terms.ground.rules.clone(),
             matches: course.matches.len(),
             distinct: games.len(),
@@ -174,7 +175,25 @@ impl Report {
                 .collect(),
             identical: field.identical(),
             commitment: terms.commitment.clone(),
-        })
+        };
+        if field.is_private {
+            report.hide_output();
+        }
+        Ok(report)
+    }
+
+    /// Takes out what bots and compilers wrote to standard error.
+    fn hide_output(&mut self) {
+        for fault in self.standings.iter_mut().filter_map(|standing| standing.first_fault.as_mut()) {
+            fault.text.truncate(fault.text.find(':').unwrap_or(0));
+        }
+        for bot in self
+            .excluded
+            .iter_mut()
+            .filter(|bot| !self.rulings.iter().any(|it| bot.reason == format!("disqualified: {}", it.why)))
+        {
+            bot.reason = "it cannot play".to_owned();
+        }
     }
 
     /// Writes the standings and the list of matches into `dir`.
@@ -192,7 +211,8 @@ impl Report {
     pub(crate) fn headline(&self) -> String {
         let (bots, matches) = (count(self.standings.len(), "bot"), count(self.matches, "match"));
         let Report { format, rules, distinct, seed, .. } = self;
-        format!("A {} of {bots} under {rules} rules: {matches}, {distinct} distinct, from seed {seed}", format.name())
+        let seed = seed.map_or(String::new(), |seed| format!(", from seed {seed}"));
+        format!("A {} of {bots} under {rules} rules: {matches}, {distinct} distinct{seed}", format.name())
     }
 
     /// The limits that the bots played under, and the commitment to the seed.
@@ -226,9 +246,7 @@ impl Report {
         }
         if !self.second_attempts.is_empty() {
             let matches = count(self.second_attempts.len(), "match");
-            cautions.push(format!(
-                "After a timeout for which the machine may have been to blame, {matches} had a second attempt."
-            ));
+            cautions.push(format!("The machine starved a call of CPU time, so {matches} had a second attempt."));
         }
         if let [_, later @ ..] = &self.focus[..] {
             let stages = list(later, "and then");

@@ -1,0 +1,169 @@
+//! What a route answers: a page, data, or a refusal.
+
+use axum::body::Bytes;
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use minijinja::{Environment, Value, context};
+use sha2::{Digest, Sha256};
+
+use super::Web;
+use super::visit::Visit;
+use crate::serve::hub::{Hub, Stage};
+use crate::site;
+use crate::text::{Error, ErrorKind, Result, count};
+
+pub(super) const HTML: &str = "text/html; charset=utf-8";
+pub(super) const JSON: &str = "application/json";
+pub(super) const SCRIPT: &str = "text/javascript; charset=utf-8";
+
+const TEMPLATES: [(&str, &str); 6] = [
+    ("message.html", include_str!("../web/message.html")),
+    ("login.html", include_str!("../web/login.html")),
+    ("task.html", include_str!("../web/task.html")),
+    ("history.html", include_str!("../web/history.html")),
+    ("me.html", include_str!("../web/me.html")),
+    ("organiser.html", include_str!("../web/organiser.html")),
+];
+
+pub(super) struct Outgoing {
+    status: StatusCode,
+    headers: Vec<(&'static str, String)>,
+    body: Bytes,
+    /// Whether everybody gets the same, so that a browser may keep it.
+    is_public: bool,
+}
+
+pub(super) struct HttpError {
+    status: StatusCode,
+    message: String,
+    /// A failure of the machine, which only the organiser is told.
+    cause: Option<Error>,
+}
+
+impl Outgoing {
+    pub(super) fn private(kind: &str, body: impl Into<Bytes>) -> Outgoing {
+        Outgoing {
+            status: StatusCode::OK,
+            headers: vec![("content-type", kind.to_owned())],
+            body: body.into(),
+            is_public: false,
+        }
+    }
+
+    pub(super) fn public(kind: &str, body: impl Into<Bytes>) -> Outgoing {
+        Outgoing { is_public: true, ..Outgoing::private(kind, body) }
+    }
+
+    pub(super) fn redirect(to: &str) -> Outgoing {
+        Outgoing::private(HTML, "").status(StatusCode::SEE_OTHER).header("location", to)
+    }
+
+    pub(super) fn status(self, status: StatusCode) -> Outgoing {
+        Outgoing { status, ..self }
+    }
+
+    pub(super) fn header(mut self, name: &'static str, value: impl Into<String>) -> Outgoing {
+        self.headers.push((name, value.into()));
+        self
+    }
+
+    pub(super) fn answer(mut self, visit: &Visit) -> Response {
+        if self.is_public {
+            let tag = format!("\"{:.20}\"", hex::encode(Sha256::digest(&self.body)));
+            if visit.header("if-none-match").is_some_and(|known| known.contains(&tag)) {
+                (self.status, self.body) = (StatusCode::NOT_MODIFIED, Bytes::new());
+            }
+            self = self.header("etag", tag).header("cache-control", "no-cache");
+        }
+        self.response()
+    }
+
+    pub(super) fn response(self) -> Response {
+        let mut response = (self.status, self.body).into_response();
+        for (name, value) in self.headers {
+            HeaderValue::try_from(value).into_iter().for_each(|value| _ = response.headers_mut().insert(name, value));
+        }
+        response
+    }
+}
+
+impl HttpError {
+    pub(super) fn new(status: StatusCode, message: impl Into<String>) -> HttpError {
+        HttpError { status, message: message.into(), cause: None }
+    }
+
+    pub(super) fn bad(message: impl Into<String>) -> HttpError {
+        HttpError::new(StatusCode::BAD_REQUEST, message)
+    }
+
+    pub(super) fn missing() -> HttpError {
+        HttpError::new(StatusCode::NOT_FOUND, "There is nothing at this address.")
+    }
+
+    /// `error` in its own words, if it is the visitor's mistake.
+    pub(super) fn told(error: Error) -> HttpError {
+        if error.kind() == ErrorKind::Host { error.into() } else { HttpError::bad(error.plain()) }
+    }
+
+    /// JSON for a script, and a page for a person.
+    pub(super) fn answer(self, web: &Web, path: &str) -> Response {
+        self.cause.iter().for_each(|cause| web.hub.note(&cause.plain()));
+        let values = context! { heading => self.status.canonical_reason(), message => &self.message };
+        let outgoing = match path.matches('/').count() {
+            _ if path.starts_with("/api/") => {
+                Outgoing::private(JSON, serde_json::json!({ "error": self.message }).to_string())
+            }
+            1 => Outgoing::private(HTML, render(&web.hub, "message.html", values).unwrap_or_default()),
+            _ => Outgoing::private("text/plain; charset=utf-8", self.message),
+        };
+        outgoing.status(self.status).response()
+    }
+}
+
+impl From<Error> for HttpError {
+    fn from(cause: Error) -> HttpError {
+        let message =
+            "The server could not do that, and has told the organiser. Its disk may be full. Try again later.";
+        HttpError { cause: Some(cause), ..HttpError::new(StatusCode::SERVICE_UNAVAILABLE, message) }
+    }
+}
+
+/// One of the server's own pages.
+pub(super) fn render(hub: &Hub, template: &str, values: Value) -> Result<String> {
+    let mut templates = templates(hub, Stage::Ladder, false)?;
+    let source = TEMPLATES.into_iter().filter(|(name, _)| *name == template);
+    source.for_each(|(name, text)| templates.add_template(name, text).expect("the templates are valid"));
+    templates.add_filter("utc", |second: i64| {
+        jiff::Timestamp::from_second(second)
+            .map_or(String::new(), |time| time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string())
+    });
+    site::render(&templates, template, values)
+}
+
+/// The site's templates, as they are for the pages of `stage`.
+pub(super) fn templates(hub: &Hub, stage: Stage, refreshes: bool) -> Result<Environment<'static>> {
+    let (banner, link) = banner(hub, stage);
+    let (root, link) = (if stage == Stage::Final { "../" } else { "" }, link.map(Vec::from));
+    site::templates(hub.title(), Some(context! { root, banner, link, refreshes }))
+}
+
+/// How things stand, and where else to look.
+pub(super) fn banner(hub: &Hub, stage: Stage) -> (String, Option<[&'static str; 2]>) {
+    let board = hub.board(stage);
+    let play = match board.as_ref().map_or(0, |board| board.standings.due) {
+        _ if hub.is_paused() => " Play is paused.".to_owned(),
+        0 => String::new(),
+        due => format!(" {} to play.", count(due, "match")),
+    };
+    let to_ladder = Some(["../index.html", "See the ladder."]);
+    match (stage, board.and_then(|board| board.standings.seal.clone()), &hub.options.contest.tournament.deadline) {
+        (Stage::Final, Some(seal), _) => (format!("This is the final result. Its seal is {seal}."), to_ladder),
+        (Stage::Final, None, _) => (format!("The final is being played.{play}"), to_ladder),
+        _ if hub.is_closed() => (
+            "The contest is closed.".to_owned(),
+            hub.board(Stage::Final).map(|_| ["final/index.html", "See the final."]),
+        ),
+        (_, _, Some(deadline)) => (format!("Open until {deadline}.{play}"), None),
+        (_, _, None) => (format!("The contest is open.{play}"), None),
+    }
+}

@@ -1,0 +1,56 @@
+//! Where entrants reach a live contest.
+
+use std::fmt;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::str::FromStr;
+
+use axum::http::Uri;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct PublicUrl {
+    /// As in `https://example.org`.
+    pub(super) origin: String,
+    /// Empty, or as in `/cup`.
+    pub(super) prefix: String,
+}
+
+impl PublicUrl {
+    pub(super) fn at(address: SocketAddr) -> PublicUrl {
+        let ip = if address.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { address.ip() };
+        PublicUrl { origin: format!("http://{}", SocketAddr::new(ip, address.port())), prefix: String::new() }
+    }
+
+    /// The token is in the fragment, which a browser sends to no server and so to no log.
+    pub(super) fn link(&self, token: &str) -> String {
+        format!("{self}login#{token}")
+    }
+}
+
+impl Default for PublicUrl {
+    fn default() -> PublicUrl {
+        PublicUrl::at((Ipv4Addr::LOCALHOST, 8080).into())
+    }
+}
+
+impl FromStr for PublicUrl {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<PublicUrl, &'static str> {
+        let mend = "write it as https://example.org/ or https://example.org/cup/";
+        let uri: Uri = text.parse().map_err(|_| mend)?;
+        match (uri.scheme_str(), uri.authority(), uri.query()) {
+            (Some(scheme @ ("http" | "https")), Some(host), None) => Ok(PublicUrl {
+                origin: format!("{scheme}://{host}"),
+                prefix: uri.path().trim_end_matches('/').to_owned(),
+            }),
+            _ => Err(mend),
+        }
+    }
+}
+
+impl fmt::Display for PublicUrl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}/", self.origin, self.prefix)
+    }
+}

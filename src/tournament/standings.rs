@@ -1,0 +1,39 @@
+//! A tournament as far as it has got. A run may be writing to its folder meanwhile.
+
+use std::path::Path;
+
+use super::course::Course;
+use super::folder;
+use super::report::{Report, Sources};
+use super::store::Store;
+use super::terms::{Entries, Terms};
+use crate::text::Result;
+
+pub(crate) struct Standings {
+    pub(crate) report: Report,
+    /// The number of matches that the schedule is waiting for.
+    pub(crate) due: usize,
+    /// The hash to announce, if it is over.
+    pub(crate) seal: Option<String>,
+    terms: Terms,
+    entries: Entries,
+    course: Course,
+}
+
+impl Standings {
+    pub(crate) fn read(dir: &Path) -> Result<Standings> {
+        folder::expect_tournament(dir)?;
+        let store = Store::open_to_read(dir)?;
+        let (terms, entries) = store.state()?;
+        let mut course = Course::read(&store, &terms, &entries)?;
+        let report = Report::new(Sources { terms: &terms, field: &entries, course: &course }, &store)?;
+        let is_finished = store.fact("finished")? == Some(true);
+        let due = std::mem::take(&mut course.due).len() + if is_finished { 0 } else { course.unplanned() };
+        let seal = store.fact("seal")?.filter(|_| is_finished);
+        Ok(Standings { report, due, seal, terms, entries, course })
+    }
+
+    pub(crate) fn sources(&self) -> Sources<'_> {
+        Sources { terms: &self.terms, field: &self.entries, course: &self.course }
+    }
+}

@@ -1,0 +1,62 @@
+//! The limits on what an entrant may take.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use crate::common::Desk;
+use crate::rig::*;
+
+#[test]
+fn each_limit_has_a_clear_refusal_and_holds_for_one_entrant_alone() {
+    let desk = Desk::new();
+    let [ada, bob] = ["Ada", "Bob"].map(|name| invite(&desk, name));
+    let served = Served::start(
+        &desk,
+        "upload_size = '16M'\nentrant_disk = '20M'\nuploads_an_hour = 3\npractice_an_hour = 1",
+        "",
+    );
+    let upload =
+        |token: &str, file: &str, body: &[u8]| served.ask(token, &format!("POST /api/submissions?file={file}"), body);
+    for file in ["", "..", "a%2Fb.sh", ".hidden.sh", "a%00.sh"] {
+        upload(&ada, file, b"x").is(400).says("?file=bot.py");
+    }
+    upload(&ada, "bot.sh", b"").is(400).says("empty");
+    upload(&ada, "bot.sh", &vec![b' '; 17 << 20]).is(413).says("at most 16384 KiB");
+    served.ask(&ada, "POST /practise", "rival=builtin:idle&map=0").is(409);
+    let large = |mebibytes: usize| [b"echo PASS; exit\n".to_vec(), vec![b'\n'; mebibytes << 20]].concat();
+    assert!(served.submit(&ada, "bot.sh", large(11)).to_string().contains("over your 20 MiB of disk"));
+    assert_eq!(served.submit(&ada, "bot.sh", large(6))["state"], "playing");
+    upload(&ada, "bot.sh", &large(9)).is(413).says("20 MiB of disk");
+    upload(&ada, "bot.sh", PASSER.as_bytes()).is(202);
+    upload(&ada, "bot.sh", PASSER.as_bytes()).is(429).says("3 uploads an hour. Try again in");
+    served.ask(&ada, "POST /practise", "rival=bots/mine&map=0").is(400);
+    served.ask(&ada, "POST /practise", "rival=builtin:idle&map=0").is(303);
+    served.ask(&ada, "POST /practise", "rival=builtin:idle&map=0").is(429).says("1 practice match an hour");
+    upload(&bob, "bot.sh", PASSER.as_bytes()).is(202);
+}
+
+#[test]
+fn slow_bots_and_slow_connections_keep_nobody_else_waiting() {
+    let desk = Desk::new();
+    let [ada, bob] = ["Ada", "Bob"].map(|name| invite(&desk, name));
+    let served = Served::start(&desk, "", "");
+    for _ in 0..6 {
+        served.ask(&ada, "POST /api/submissions?file=slow.sh", "sleep 3; echo PASS").is(202);
+    }
+    let begin = |text: String| {
+        let mut stream = TcpStream::connect(&served.address).unwrap();
+        stream.write_all(text.as_bytes()).map(|()| stream).unwrap()
+    };
+    let mut silent: Vec<TcpStream> = (0..100).map(|_| begin("GET /task.ht".to_owned())).collect();
+    let head = format!(
+        "POST /api/submissions?file=a.sh HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {ada}\r\nContent-Length: 99"
+    );
+    let stalled = begin(format!("{head}\r\nConnection: close\r\n\r\necho"));
+    assert_eq!(served.submit(&bob, "bot.sh", PASSER)["state"], "playing");
+    served.ask(&ada, "POST /api/submissions?file=b.sh", PASSER).is(429).says("still arriving");
+    Reply::read(stalled).is(408).says("too slow");
+    silent.iter_mut().for_each(|stream| _ = stream.read_to_end(&mut Vec::new()).unwrap());
+    let versions = served.get(&ada, "/api/submissions").json();
+    assert_eq!((versions.as_array().unwrap().len(), &versions[5]["state"]), (6, &"queued".into()));
+    served.stop();
+}

@@ -1,0 +1,169 @@
+//! A server of our own on a free port of this machine, and a small client for it.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+
+use crate::common::Desk;
+use crate::eventually;
+
+pub const PASSER: &str = "echo PASS\n";
+pub const TERMS: &str = "title = 'Winter Cup'\nmaps = ['pit']\nrounds = 3\ngames = 4\nseed = 424242424242\n";
+
+pub struct Served {
+    process: Child,
+    pub address: String,
+    /// Empty after the first start.
+    pub organiser: String,
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    pub status: u16,
+    pub head: String,
+    pub body: Vec<u8>,
+}
+
+/// Invites `name` to the folder `cup`, and gives the token.
+pub fn invite(desk: &Desk, name: &str) -> String {
+    desk.run_with(&["invite", "cup", name, "--json"]).json()[0]["token"].as_str().unwrap().to_owned()
+}
+
+impl Served {
+    /// Serves the folder `cup` under [`TERMS`] and `more`.
+    pub fn start(desk: &Desk, more: &str, flags: &str) -> Served {
+        desk.write("contest.toml", format!("{TERMS}{more}"));
+        let mut command = desk.command();
+        command.args("serve cup --contest contest.toml --listen 127.0.0.1:0".split(' ')).args(flags.split_whitespace());
+        Served::of(desk, command)
+    }
+
+    pub fn of(desk: &Desk, mut command: Command) -> Served {
+        let log = File::options().create(true).append(true).open(desk.path("log")).unwrap();
+        let mut process = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+        let lines: Vec<String> =
+            BufReader::new(process.stdout.take().unwrap()).lines().take(2).map(Result::unwrap).collect();
+        assert_eq!(lines.len(), 2, "{}", desk.read("log"));
+        let address = lines[0].split("http://").nth(1).unwrap().split(". ").next().unwrap().to_owned();
+        Served { process, address, organiser: lines[1].split('#').nth(1).unwrap_or_default().to_owned() }
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.process.id()
+    }
+
+    pub fn stop(mut self) {
+        Command::new("kill").arg(self.pid().to_string()).status().unwrap();
+        assert_eq!(self.process.wait().unwrap().code(), Some(0));
+    }
+
+    /// `line` is as in `GET /task.html`, and `headers` end in CRLF.
+    pub fn send(&self, line: &str, headers: &str, body: &[u8]) -> Reply {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        let (host, length) = (&self.address, body.len());
+        let head = format!(
+            "{line} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\nContent-Length: {length}\r\n{headers}\r\n"
+        );
+        stream.write_all(&[head.as_bytes(), body].concat()).unwrap();
+        Reply::read(stream)
+    }
+
+    /// As a stranger, if `token` is empty. The body is a form's, unless the route takes a file.
+    pub fn ask(&self, token: &str, line: &str, body: impl AsRef<[u8]>) -> Reply {
+        let bearer = if token.is_empty() { String::new() } else { format!("Authorization: Bearer {token}\r\n") };
+        self.send(line, &format!("{bearer}Content-Type: application/x-www-form-urlencoded\r\n"), body.as_ref())
+    }
+
+    pub fn get(&self, token: &str, path: &str) -> Reply {
+        self.ask(token, &format!("GET {path}"), "")
+    }
+
+    #[track_caller]
+    pub fn organise(&self, form: &str) {
+        self.ask(&self.organiser, "POST /organiser.html", form).is(303);
+    }
+
+    /// Uploads a bot, and gives its version when that has been checked.
+    #[track_caller]
+    pub fn submit(&self, token: &str, file: &str, source: impl AsRef<[u8]>) -> Value {
+        self.ask(token, &format!("POST /api/submissions?file={file}"), source).is(202);
+        self.checked(token).pop().unwrap()
+    }
+
+    /// The versions, when all have been checked.
+    pub fn checked(&self, token: &str) -> Vec<Value> {
+        eventually(|| {
+            let versions = self.get(token, "/api/submissions").json().as_array().unwrap().clone();
+            let is_done = versions.iter().all(|it| it["state"] != "queued" && it["state"] != "checking");
+            if is_done { Ok(versions) } else { Err(format!("{versions:?}")) }
+        })
+    }
+
+    /// The standings, when they satisfy `wanted`.
+    #[track_caller]
+    pub fn standings(&self, wanted: impl Fn(&Value) -> bool) -> Value {
+        eventually(|| {
+            Some(self.get("", "/api/standings").json())
+                .ok_or(String::new())
+                .and_then(|it| if wanted(&it) { Ok(it) } else { Err(it.to_string()) })
+        })
+    }
+
+    /// The page at `path`, when it has `text`.
+    #[track_caller]
+    pub fn shows(&self, token: &str, path: &str, text: &str) -> String {
+        eventually(|| {
+            let page = self.get(token, path).text();
+            if page.contains(text) { Ok(page) } else { Err(format!("`{text}` is not in {page}")) }
+        })
+    }
+}
+
+impl Drop for Served {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+impl Reply {
+    pub fn read(mut stream: TcpStream) -> Reply {
+        let mut bytes = Vec::new();
+        let _ = stream.read_to_end(&mut bytes);
+        let end = bytes.windows(4).position(|it| it == b"\r\n\r\n").expect("an answer");
+        let head = String::from_utf8_lossy(&bytes[..end]).into_owned();
+        Reply { status: head[9..12].parse().unwrap(), head, body: bytes.split_off(end + 4) }
+    }
+
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.body).into_owned()
+    }
+
+    #[track_caller]
+    pub fn is(self, status: u16) -> Reply {
+        assert_eq!(self.status, status, "{}", self.text());
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Reply {
+        assert!(self.text().contains(text), "`{text}` is not in {}", self.text());
+        self
+    }
+
+    pub fn header(&self, name: &str) -> &str {
+        self.head.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": ")).unwrap_or_default()
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_slice(&self.is(200).body).unwrap()
+    }
+}
+
+pub fn standing<'a>(report: &'a Value, name: &str) -> &'a Value {
+    report["standings"].as_array().unwrap().iter().find(|standing| standing["name"] == name).unwrap_or(&Value::Null)
+}
