@@ -1,11 +1,15 @@
 //! How a tournament scales with jobs, matches and workers. Each figure is a ratio of whole runs of the binary.
 //!
-//! `cargo bench --bench tournaments [--features cluster] -- [jobs] [matches] [field] [serve] [cluster]` runs the parts named, or all.
+//! `cargo bench --bench tournaments [--features cluster] -- [jobs] [matches] [field] [serve] [cluster]` runs the
+//! parts named, or all. With `SCRIPTBOT_BASELINE=DIR`, the part `baseline` sets this build against the checkout in that
+//! folder, whose release binary has been built.
 
 #[cfg(feature = "cluster")]
 mod cluster;
 mod measure;
 mod serve;
+
+use std::path::Path;
 
 use measure::{Bench, judge};
 
@@ -30,6 +34,9 @@ fn main() {
     if wanted("serve") {
         serve::measure(&bench);
     }
+    if let Some(checkout) = std::env::var_os("SCRIPTBOT_BASELINE").filter(|_| wanted("baseline")) {
+        baseline(&bench, Path::new(&checkout));
+    }
     #[cfg(feature = "cluster")]
     if wanted("cluster") {
         cluster::compare(&bench);
@@ -41,6 +48,26 @@ fn jobs(bench: &Bench, field: &str, league: &str) {
     println!("{field}: {one:.1} matches a second with one job, {two:.1} with two");
     let ratio = two / one;
     judge("two jobs against one", ratio, "at least 1.8", ratio >= 1.8);
+}
+
+/// Both binaries play the other checkout's shipped bots, and then the built-in ones. Builds are left out of the times.
+fn baseline(bench: &Bench, checkout: &Path) {
+    let old = Bench::of(checkout.join("target/release/scriptbot"));
+    let shipped = checkout.join("bots").display().to_string();
+    let [then, now] = [&old, bench].map(|side| {
+        side.tournament(&format!("{shipped} --games 1 --rounds 1"));
+        side.tournament(&format!("{shipped} --jobs 2")).seconds
+    });
+    println!("the shipped bots: {then:.1} s with the baseline, {now:.1} s now");
+    judge("times as fast", then / now, "at least 6", then / now >= 6.0);
+    let mut best = [f64::INFINITY; 2];
+    for side in [0, 1].repeat(5) {
+        best[side] =
+            best[side].min([&old, bench][side].tournament(&format!("{BUILT_IN} --games 200 --jobs 2")).seconds);
+    }
+    let [then, now] = best;
+    println!("a league of built-in bots, with its site: {then:.2} s with the baseline, {now:.2} s now");
+    judge("times as fast", then / now, "at least 2", then / now >= 2.0);
 }
 
 /// The matches are as short as can be, so that whatever grows with their number has nothing to hide behind.

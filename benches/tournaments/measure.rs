@@ -7,7 +7,10 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-pub struct Bench(TempDir);
+pub struct Bench {
+    folder: TempDir,
+    binary: PathBuf,
+}
 
 /// One tournament in a new folder, from its start to its reports.
 #[derive(Clone, Copy, Default)]
@@ -22,11 +25,15 @@ pub struct Run {
 
 impl Bench {
     pub fn new() -> Bench {
-        Bench(tempfile::tempdir().expect("a temporary folder"))
+        Bench::of(env!("CARGO_BIN_EXE_scriptbot").into())
+    }
+
+    pub fn of(binary: PathBuf) -> Bench {
+        Bench { folder: tempfile::tempdir().expect("a temporary folder"), binary }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, text: &str) {
@@ -35,7 +42,7 @@ impl Bench {
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_scriptbot"));
+        let mut command = Command::new(&self.binary);
         command.args(arguments.split_whitespace()).current_dir(self.path("")).stdin(Stdio::null());
         command.env("XDG_CACHE_HOME", self.path("cache"));
         command

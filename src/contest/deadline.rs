@@ -40,6 +40,12 @@ impl Deadline {
         self.last
     }
 
+    /// `1 March 2027, 18:00 UTC`, in this machine's time zone.
+    pub(crate) fn in_words(&self) -> String {
+        let time = Timestamp::from_second(self.last).map(|time| ZonedDateTime::new(time, TimeZone::system()));
+        time.map_or(self.written.clone(), |time| time.strftime("%-d %B %Y, %H:%M %Z").to_string())
+    }
+
     pub(crate) fn is_missed_at(&self, time: SystemTime) -> bool {
         Timestamp::try_from(time).is_ok_and(|time| time.as_second() > self.last)
     }

@@ -143,3 +143,17 @@ fn a_match_that_no_worker_can_play_is_reported_and_the_rest_are_played() {
     rig.start(&format!("{league} --out results")).ends(0);
     rig.equals_local("results", &league);
 }
+
+#[test]
+fn a_live_contest_has_its_ladder_played_by_a_worker() {
+    let Some(rig) = rig() else { return };
+    let _worker = rig.worker("north");
+    rig.desk.write("contest.toml", "rounds = 3\ngames = 4\n");
+    let server =
+        rig.start("serve cup --contest contest.toml --listen 127.0.0.1:0 --house bots/a --house builtin:idle");
+    wait_until(|| rig.desk.path("cup/seal.txt").exists());
+    server.interrupt();
+    server.ends(0);
+    assert_eq!(workers_of(&rig, "cup"), ["north".to_owned()].into());
+    rig.desk.run("replay verify cup").ok();
+}

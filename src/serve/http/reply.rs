@@ -163,7 +163,7 @@ pub(super) fn banner(hub: &Hub, stage: Stage) -> (String, Option<[&'static str; 
             "The contest is closed.".to_owned(),
             hub.board(Stage::Final).map(|_| ["final/index.html", "See the final."]),
         ),
-        (_, _, Some(deadline)) => (format!("Open until {deadline}.{play}"), None),
+        (_, _, Some(deadline)) => (format!("Open until {}.{play}", deadline.in_words()), None),
         (_, _, None) => (format!("The contest is open.{play}"), None),
     }
 }
