@@ -21,7 +21,16 @@ pub(crate) struct Blow {
 
 /// What one source added to a blow's damage, or took off it. A blow's shares add up to the HP that it cost.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Share(pub(crate) String, pub(crate) i64);
+pub struct Share(pub(crate) String, pub(crate) i64, #[serde(skip)] pub(crate) Party);
+
+/// Whose a share of a blow is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Party {
+    Attacker,
+    Target,
+    /// The least damage, and what is beyond the target's last HP.
+    Rules,
+}
 
 /// `amount` times `percent`, rounded down, and at least 0.
 pub(super) fn scale(amount: i64, percent: i32) -> i64 {
@@ -41,29 +50,38 @@ impl Blow {
     /// The shares that add up to [`Blow::damage`], the weapon's roll first.
     pub(super) fn shares(&self, roll: u32, attacker: &Creature, target: &Creature, rules: &Rules) -> Vec<Share> {
         let weapon = attacker.wielded(rules).map_or("unarmed", |(_, worn)| &rules.items[worn.item].id);
-        let mut shares = vec![Share(weapon.to_owned(), roll.into())];
-        let mut add =
-            |source: &str, amount: i64| shares.extend((amount != 0).then(|| Share(source.to_owned(), amount)));
-        let sides =
-            [(attacker, target, Stat::DAMAGE, self.bonus, 1), (target, attacker, Stat::DEFENSE, self.defense, -1)];
-        for (bearer, foe, stat, value, sign) in sides {
+        let mut shares = vec![Share(weapon.to_owned(), roll.into(), Party::Attacker)];
+        let mut add = |source: &str, amount: i64, party: Party| {
+            shares.extend((amount != 0).then(|| Share(source.to_owned(), amount, party)));
+        };
+        let sides = [
+            (Party::Attacker, attacker, target, Stat::DAMAGE, self.bonus, 1),
+            (Party::Target, target, attacker, Stat::DEFENSE, self.defense, -1),
+        ];
+        for (party, bearer, foe, stat, value, sign) in sides {
             let mut rest = i64::from(value);
             bearer.each_term(rules, stat, foe.tags(rules), |source, extra, _| {
-                add(source, sign * extra);
+                add(source, sign * extra, party);
                 rest -= extra;
             });
-            add(&rules.stats[stat].id, sign * rest);
+            add(&rules.stats[stat].id, sign * rest, party);
         }
-        add("limb_armor", (-self.armor).into());
+        add("limb_armor", (-self.armor).into(), Party::Target);
         let resist = self.weapon.kind.map_or("resist", |kind| &rules.stats[rules.damage_types[kind].resist].id);
+        let sources = [
+            ("ability", Party::Attacker),
+            ("damage_out", Party::Attacker),
+            ("damage_in", Party::Target),
+            (resist, Party::Target),
+        ];
         let mut amount = self.raw(roll);
-        for (source, percent) in ["ability", "damage_out", "damage_in", resist].into_iter().zip(self.scales) {
+        for ((source, party), percent) in sources.into_iter().zip(self.scales) {
             if amount > 0 {
-                add(source, scale(amount, percent) - amount);
+                add(source, scale(amount, percent) - amount, party);
                 amount = scale(amount, percent);
             }
         }
-        add("minimum", amount.max(1) - amount);
+        add("minimum", amount.max(1) - amount, Party::Rules);
         shares
     }
 }

@@ -1,6 +1,6 @@
 //! `ATTACK`, and wounds with who is credited for them.
 
-use super::blow::Share;
+use super::blow::{Party, Share};
 use super::creature::Last;
 use super::effects::Cause;
 use super::event::{Event, Refusal};
@@ -59,8 +59,9 @@ impl Game {
         let cause = Cause { by: Some(who), ..Cause::NOBODY };
         let unshielded = self.absorb(target, dealt);
         let damage = self.wound(target, unshielded, member, &cause);
-        for (source, less) in [("shield", dealt - unshielded), ("overkill", unshielded - damage)] {
-            sources.extend((less > 0 && !is_plain).then(|| Share(source.to_owned(), -i64::from(less))));
+        let spared = [("shield", dealt - unshielded, Party::Target), ("overkill", unshielded - damage, Party::Rules)];
+        for (source, less, party) in spared {
+            sources.extend((less > 0 && !is_plain).then(|| Share(source.to_owned(), -i64::from(less), party)));
         }
         self.tell(|game| {
             let (hp, limb) = (game.creatures[target].hp, limb.map(|limb| game.rules().limbs[limb].id.clone()));

@@ -255,6 +255,20 @@ impl Creature {
         self
     }
 
+    /// Whether no file or display could tell it from `other`. Its dice and the count of its turns are not shown.
+    pub(crate) fn looks_like(&self, other: &Creature) -> bool {
+        let numbers =
+            |it: &Creature| (it.id, it.side, it.at, it.hp, it.ep, it.dealt, it.taken, it.level, it.secrets.gold);
+        numbers(self) == numbers(other)
+            && self.terrain == other.terrain
+            && self.gauges == other.gauges
+            && self.statuses == other.statuses
+            && self.limbs == other.limbs
+            && self.gear == other.gear
+            && self.secrets.bag == other.secrets.bag
+            && self.waits().eq(other.waits())
+    }
+
     pub(crate) fn is_alive(&self) -> bool {
         self.hp > 0
     }

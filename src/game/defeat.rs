@@ -11,11 +11,22 @@ impl Game {
     /// Follows a [`Game::wound`] to a creature that was alive: it falls, or it suffers its traumas.
     pub(super) fn after_wound(&mut self, who: Who, maimed: Option<Ref<Limb>>, cause: &Cause<'_>) {
         if self.creatures[who].is_alive() {
-            return self.traumatise(who, maimed, cause);
+            self.traumatise(who, maimed, cause);
+        } else {
+            self.fall(who, 0, cause);
         }
+    }
+
+    /// Takes all the HP that `who` has left.
+    pub(super) fn kill(&mut self, who: Who, cause: &Cause<'_>) {
+        let lost = self.wound(who, u32::MAX, None, cause);
+        self.fall(who, self.credited(who, cause).map_or(0, |_| lost), cause);
+    }
+
+    fn fall(&mut self, who: Who, credited: u32, cause: &Cause<'_>) {
         self.tell(|game| {
             let (by, at) = (cause.by.map(|by| game.id(by)), game.point(game.creatures[who].at));
-            Event::Death { id: game.id(who), cause: cause.what.cloned(), by, at }
+            Event::Death { id: game.id(who), cause: cause.what.cloned(), by, at, credited }
         });
         if let Some(by) = cause.by {
             self.fire(Trigger::Defeat, who, by);

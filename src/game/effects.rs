@@ -70,10 +70,7 @@ impl Game {
     /// Does `deed` to `who`. `other` is the other party, or `who` again if there is none.
     fn perform(&mut self, deed: Deed, who: Who, other: Who, cause: &Cause<'_>) {
         match deed {
-            Deed::Kill => {
-                self.wound(who, u32::MAX, None, cause);
-                self.after_wound(who, None, cause);
-            }
+            Deed::Kill => self.kill(who, cause),
             Deed::Harm(damage) => self.harm(who, damage, cause),
             Deed::Heal(amount) => self.heal(who, scale(amount.into(), self.stat(who, Stat::HEALING)) as u32),
             Deed::Shift(gauge, by) => self.shift_aloud(who, gauge, by),

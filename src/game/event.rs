@@ -50,7 +50,15 @@ pub enum Event {
     Heal { id: u32, amount: u32, hp: u32 },
     /// Without a `cause`, it was a blow.
     #[non_exhaustive]
-    Death { id: u32, cause: Option<Id>, by: Option<u32>, at: Point },
+    Death {
+        id: u32,
+        cause: Option<Id>,
+        by: Option<u32>,
+        at: Point,
+        /// The damage that `by` scores for a `kill` effect, such as a pit's. Replays leave it out.
+        #[serde(skip)]
+        credited: u32,
+    },
     #[non_exhaustive]
     Forfeit { id: u32, reason: Forfeit },
     /// Without `turns`, it lasts until it is cured.

@@ -35,9 +35,11 @@ mod wear;
 use std::sync::Arc;
 
 pub(crate) use self::bag::{Bag, Stack};
+pub(crate) use self::blow::Party;
 pub(crate) use self::creature::{Creature, Last, Wait};
 pub use self::event::Event;
 pub(crate) use self::event::{Forfeit, Refusal};
+pub(crate) use self::files::StatePart;
 pub(crate) use self::ground::{Ground, Tile};
 pub use self::observation::{CreatureInfo, Observation, Square};
 pub(crate) use self::spec::{MatchOutline, MatchSpec, PlayerSpec, Setup};
@@ -194,6 +196,10 @@ impl Game {
     /// The creature to act, or the one that acted last in a match that is over.
     pub(crate) fn actor(&self) -> &Creature {
         &self.creatures[self.acting()]
+    }
+
+    pub(crate) fn place_of(&self, player: &Creature) -> u32 {
+        standings::place(player, &self.creatures[..self.players])
     }
 
     /// The bag and the gold of `creature`.

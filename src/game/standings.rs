@@ -51,12 +51,19 @@ impl Standing {
     }
 }
 
+fn score(player: &Creature) -> Option<(u32, u32, u32)> {
+    (!player.conduct.forfeit).then_some((player.hp, player.dealt, player.taken))
+}
+
+pub(super) fn place(player: &Creature, players: &[Creature]) -> u32 {
+    1 + players.iter().filter(|other| score(other) > score(player)).count() as u32
+}
+
 pub(super) fn rank(players: &[Creature]) -> Vec<Standing> {
-    let score = |player: &Creature| (!player.conduct.forfeit).then_some((player.hp, player.dealt, player.taken));
     let mut ranked: Vec<&Creature> = players.iter().collect();
     ranked.sort_by_key(|player| (Reverse(score(player)), player.id));
     let standing = |player: &Creature| Standing {
-        place: 1 + players.iter().filter(|other| score(other) > score(player)).count() as u32,
+        place: place(player, players),
         id: player.id,
         name: player.id.to_string(),
         hp: player.hp,

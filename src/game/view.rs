@@ -80,6 +80,10 @@ impl<'a> View<'a> {
     pub(crate) fn write_state(&self, out: &mut Vec<u8>) {
         files::state(self.game, out);
     }
+
+    pub(crate) fn write_state_part(&self, part: files::StatePart, out: &mut Vec<u8>) {
+        files::state_part(self.game, part, out);
+    }
 }
 
 /// The same facts as the files, without the text.

@@ -6,12 +6,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Command, InvalidCommand, Verb};
+use super::{Command, InvalidCommand, Notes, Verb};
 
 /// The bytes of standard output that are recorded and parsed.
 pub(crate) const STDOUT_KEPT: usize = 1024;
-/// The bytes of standard error that are recorded.
-pub(crate) const STDERR_KEPT: usize = 4096;
 /// The bytes of standard output at which a bot is stopped.
 pub(crate) const OUTPUT_LIMIT: usize = 64 * 1024;
 
@@ -20,6 +18,8 @@ pub(crate) const OUTPUT_LIMIT: usize = 64 * 1024;
 pub struct Answer {
     pub(crate) stdout: String,
     pub(crate) stderr: String,
+    /// The lines of standard error that draw in the viewer.
+    pub(crate) marks: String,
     /// The exit status, or `None` when a signal ended the process.
     pub(crate) exit: Option<i32>,
     pub(crate) signal: Option<i32>,
@@ -67,6 +67,7 @@ impl Answer {
         Answer {
             stdout: clip(stdout.into(), STDOUT_KEPT),
             stderr: String::new(),
+            marks: String::new(),
             exit: Some(0),
             signal: None,
             cpu: Duration::ZERO,
@@ -79,21 +80,41 @@ impl Answer {
         }
     }
 
-    /// Adds a note for the replay, as a bot would write to standard error. The first 4 KiB are kept.
+    /// Adds a note for the replay, as a bot would write to standard error. Of more than 4 KiB, the middle is left out.
     pub fn with_stderr(self, stderr: impl Into<String>) -> Answer {
-        Answer { stderr: clip(stderr.into(), STDERR_KEPT), ..self }
+        let stderr = stderr.into();
+        if Notes::keeps_whole(&stderr) {
+            return Answer { stderr, ..self };
+        }
+        let mut notes = Notes::default();
+        notes.add(stderr.as_bytes());
+        self.with_notes(notes)
+    }
+
+    pub(crate) fn with_notes(self, notes: Notes) -> Answer {
+        let (stderr, marks) = notes.finish();
+        Answer { stderr, marks, ..self }
     }
 
     /// The answer of a process that printed these bytes. Its status and times are the caller's to fill in.
-    pub(crate) fn from_output(stdout: &[u8], stderr: &[u8]) -> Answer {
-        let decode = |bytes: &[u8], kept: usize| String::from_utf8_lossy(&bytes[..bytes.len().min(kept)]).into_owned();
-        Answer { stdout: decode(stdout, STDOUT_KEPT), stderr: decode(stderr, STDERR_KEPT), ..Answer::new("") }
+    pub(crate) fn from_output(stdout: &[u8]) -> Answer {
+        Answer {
+            stdout: String::from_utf8_lossy(&stdout[..stdout.len().min(STDOUT_KEPT)]).into_owned(),
+            ..Answer::new("")
+        }
+    }
+
+    /// Whether its process ended badly. After a valid command that is no fault.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.exit != Some(0)
     }
 
     /// Has what was printed call the folder `path` by `name`, so that no record shows where things are on this machine.
     pub(crate) fn rename_path(&mut self, path: &Path, name: &str) {
         let path = path.to_string_lossy();
-        for text in [&mut self.stdout, &mut self.stderr].into_iter().filter(|text| text.contains(&*path)) {
+        for text in
+            [&mut self.stdout, &mut self.stderr, &mut self.marks].into_iter().filter(|text| text.contains(&*path))
+        {
             *text = text.replace(&*path, name);
         }
     }
@@ -230,10 +251,10 @@ mod tests {
 
     #[test]
     fn only_the_first_kib_of_output_counts_and_standard_error_never_does() {
-        let late = Answer::from_output(format!("{}PASS", "\n".repeat(STDOUT_KEPT)).as_bytes(), &[b'e'; 5000]);
-        assert_eq!((judged(&late), late.stderr.len()), (Err(Fault::Invalid), STDERR_KEPT));
+        let late = Answer::from_output(format!("{}PASS", "\n".repeat(STDOUT_KEPT)).as_bytes());
+        assert_eq!(judged(&late), Err(Fault::Invalid));
         assert_eq!(judged(&Answer::new("").with_stderr("PASS")), Err(Fault::Invalid));
-        assert_eq!(judged(&Answer::from_output(b"PASS\n\xff\xfe", b"")), Ok("PASS".to_owned()));
+        assert_eq!(judged(&Answer::from_output(b"PASS\n\xff\xfe")), Ok("PASS".to_owned()));
     }
 
     #[test]

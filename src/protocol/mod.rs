@@ -2,8 +2,10 @@
 
 mod answer;
 mod command;
+mod notes;
 
 pub use answer::{Answer, Fault};
-pub(crate) use answer::{OUTPUT_LIMIT, STDERR_KEPT, STDOUT_KEPT, Stop};
+pub(crate) use answer::{OUTPUT_LIMIT, STDOUT_KEPT, Stop};
 pub(crate) use command::{Action, Target, Verb};
 pub use command::{Command, Direction, InvalidCommand};
+pub(crate) use notes::{MARKS_KEPT, Notes, STDERR_KEPT};

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 pub(crate) use self::entrant::Entrant;
 pub use self::record::Outcome;
-pub(crate) use self::record::{Call, Header, Listener, Record};
+pub(crate) use self::record::{Call, Header, Listener, Record, Usage};
 pub use self::session::Session;
 use crate::game::{MatchSpec, PlayerSpec};
 use crate::interrupt;

@@ -1,6 +1,6 @@
 //! What the referee tells whoever listens: a header, the calls, and the result.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::bot::Running;
 use crate::game::{Forfeit, Game, MatchSpec, Standing};
@@ -93,6 +93,38 @@ pub struct Outcome {
     /// By id, for each player that had any.
     #[serde(skip)]
     pub(crate) troubles: Vec<Trouble>,
+    /// By id, for each player that ran as a process.
+    #[serde(skip)]
+    pub(crate) usage: Vec<(u32, Usage)>,
+}
+
+/// The time that a bot's calls took, and its faults by kind.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Usage {
+    pub(crate) calls: u64,
+    pub(crate) cpu_us: u64,
+    pub(crate) most_cpu_us: u64,
+    pub(crate) invalid: u64,
+    pub(crate) crashes: u64,
+    pub(crate) timeouts: u64,
+}
+
+impl Usage {
+    pub(super) fn of(call: &Call) -> Usage {
+        let cpu_us = call.answer.cpu.as_micros() as u64;
+        let [invalid, crashes, timeouts] =
+            [Fault::Invalid, Fault::Crash, Fault::Timeout].map(|kind| u64::from(call.ruling == Err(kind)));
+        Usage { calls: 1, cpu_us, most_cpu_us: cpu_us, invalid, crashes, timeouts }
+    }
+
+    pub(crate) fn add(&mut self, more: &Usage) {
+        self.calls += more.calls;
+        self.cpu_us = self.cpu_us.saturating_add(more.cpu_us);
+        self.most_cpu_us = self.most_cpu_us.max(more.most_cpu_us);
+        self.invalid += more.invalid;
+        self.crashes += more.crashes;
+        self.timeouts += more.timeouts;
+    }
 }
 
 impl Outcome {
@@ -126,4 +158,6 @@ pub(crate) struct Trouble {
     pub(crate) was_starved: bool,
     /// Its calls with lines after a valid command.
     pub(crate) chatty_calls: u32,
+    /// The first call in which it crashed after a valid command.
+    pub(crate) late_crash: Option<Call>,
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::digest::Digest;
-use super::record::{Call, Outcome, Trouble};
+use super::record::{Call, Outcome, Trouble, Usage};
 use crate::ai::Utility;
 use crate::game::{Event, Game, MatchSpec, View};
 use crate::map::Map;
@@ -38,6 +38,8 @@ pub struct Session {
     calls: u64,
     digest: Digest,
     troubles: BTreeMap<u32, Trouble>,
+    /// By id, for each player that runs as a process.
+    usage: Vec<(u32, Usage)>,
     /// Made when a monster first acts.
     monsters: Option<Box<Utility>>,
     /// What the last [`Session::answer`] led to.
@@ -95,7 +97,7 @@ impl Session {
         let rounds = self.game.round();
         let (play, digest) = self.digest.finish(rounds, &standings, seed);
         let troubles = self.troubles.values().cloned().collect();
-        Outcome { seed, rounds, calls: self.calls, digest, standings, play, troubles }
+        Outcome { seed, rounds, calls: self.calls, digest, standings, play, troubles, usage: self.usage.clone() }
     }
 
     /// The revision of the rules that it is played under.
@@ -119,12 +121,23 @@ impl Session {
         let game = Game::start(spec)?;
         spec.order = Some(game.player_order());
         let names = spec.players.iter().map(|player| (player.id, player.name.clone())).collect();
-        Ok(Session::of(game, names, Digest::new(spec)))
+        let external = spec.players.iter().filter(|player| player.sha256.is_some());
+        let usage = external.map(|player| (player.id, Usage::default())).collect();
+        Ok(Session { usage, ..Session::of(game, names, Digest::new(spec)) })
     }
 
     fn of(game: Game, names: BTreeMap<u32, String>, digest: Digest) -> Session {
         let names = Arc::new(names);
-        Session { game, names, calls: 0, digest, troubles: BTreeMap::new(), monsters: None, events: Vec::new() }
+        Session {
+            game,
+            names,
+            calls: 0,
+            digest,
+            troubles: BTreeMap::new(),
+            usage: Vec::new(),
+            monsters: None,
+            events: Vec::new(),
+        }
     }
 
     pub(crate) fn game(&self) -> &Game {
@@ -151,6 +164,9 @@ impl Session {
         }
         self.digest.add(&call);
         self.note_trouble(&call);
+        if let Some((_, usage)) = self.usage.iter_mut().find(|(id, _)| *id == call.id) {
+            usage.add(&Usage::of(&call));
+        }
         call
     }
 
@@ -160,7 +176,7 @@ impl Session {
             _ => None,
         });
         let chatty = call.ruling.is_ok() && call.answer.ignored_lines() > 0;
-        if call.ruling.is_ok() && forfeit.is_none() && !chatty {
+        if call.ruling.is_ok() && forfeit.is_none() && !chatty && !call.answer.has_failed() {
             return;
         }
         let trouble = self.troubles.entry(call.id).or_insert_with(|| Trouble { id: call.id, ..Trouble::default() });
@@ -169,6 +185,8 @@ impl Session {
         trouble.was_starved |= call.answer.starved;
         if call.ruling.is_err() {
             trouble.first_fault.get_or_insert_with(|| call.clone());
+        } else if call.answer.has_failed() {
+            trouble.late_crash.get_or_insert_with(|| call.clone());
         }
     }
 }
@@ -182,6 +200,7 @@ impl Clone for Session {
             calls: self.calls,
             digest: self.digest.clone(),
             troubles: self.troubles.clone(),
+            usage: self.usage.clone(),
             monsters: None,
             events: self.events.clone(),
         }

@@ -64,6 +64,8 @@ pub(super) struct CallLine<'a, E> {
     pub(super) ep: u32,
     pub(super) stdout: Cow<'a, str>,
     pub(super) stderr: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    pub(super) marks: Cow<'a, str>,
     exit: Option<i32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     signal: Option<i32>,
@@ -140,6 +142,7 @@ impl<'a, E> CallLine<'a, E> {
             ep: call.ep,
             stdout: Cow::Borrowed(&answer.stdout),
             stderr: Cow::Borrowed(&answer.stderr),
+            marks: Cow::Borrowed(&answer.marks),
             exit: answer.exit,
             signal: answer.signal,
             stopped: answer.stopped,
@@ -160,6 +163,7 @@ impl<'a, E> CallLine<'a, E> {
         Answer {
             stdout: std::mem::take(&mut self.stdout).into_owned(),
             stderr: std::mem::take(&mut self.stderr).into_owned(),
+            marks: std::mem::take(&mut self.marks).into_owned(),
             exit: self.exit,
             signal: self.signal,
             cpu: self.cpu,

@@ -10,7 +10,7 @@ use super::compare;
 use super::format::{CallLine, FORMAT, HeaderLine, Label, ResultLine};
 use super::lines::{Failure, Lines};
 use crate::game::{ENGINE, Game, MatchOutline};
-use crate::protocol::{STDERR_KEPT, STDOUT_KEPT};
+use crate::protocol::{MARKS_KEPT, STDERR_KEPT, STDOUT_KEPT};
 use crate::referee::{Call, Header, Outcome, Session};
 use crate::text::{Error, IoContext, Result};
 
@@ -129,7 +129,10 @@ impl<'a> Replay<'a> {
             return Err(self.failed(format!("call {n} is missing: call {} stands in its place", line.n)));
         }
         // Lossy decoding makes three bytes of one at most.
-        if line.stdout.len() > 3 * STDOUT_KEPT || line.stderr.len() > 3 * STDERR_KEPT {
+        if line.stdout.len() > 3 * STDOUT_KEPT
+            || line.stderr.len() > 3 * STDERR_KEPT
+            || line.marks.len() > 3 * MARKS_KEPT
+        {
             return Err(self.failed(format!("call {n} holds more output than a referee records")));
         }
         let call = self.session.apply(line.take_answer(), line.overtime);

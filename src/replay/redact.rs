@@ -19,10 +19,10 @@ pub(crate) fn redacted(path: &Path, shown: impl Fn(&str) -> bool) -> Result<Vec<
             let mut record: Value = serde_json::from_str(&line).cannot(reading)?;
             let players = record["players"].as_array().into_iter().flatten().filter(|it| it["sha256"].is_string());
             hidden.extend(players.filter(|it| !it["name"].as_str().is_some_and(&shown)).map(|it| it["id"].clone()));
-            let has_notes = record["stderr"] != "" || record["cold"].is_string();
+            let has_notes = record["stderr"] != "" || record["cold"].is_string() || record["marks"].is_string();
             if record["type"] == "call" && has_notes && hidden.contains(&record["id"]) {
                 record["stderr"] = "".into();
-                record.as_object_mut().map(|call| call.remove("cold"));
+                record.as_object_mut().map(|call| ["cold", "marks"].map(|key| call.remove(key)));
                 line = record.to_string();
             }
         }

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use crate::bot::LONGEST_NAME;
 use crate::game::{Creature, Event, Game, Wait};
 use crate::map::Point;
 use crate::referee::{Call, Header};
 use crate::ruleset::schema::{ABILITIES, CHESTS, CREATURES, GAUGES, ITEMS, LIMBS, STATUSES, TERRAIN, TRAPS};
 use crate::ruleset::{Id, Mood, Names};
-use crate::text::{Result, count, printable, shorten};
+use crate::text::{Result, count, list, printable, shorten};
 
 /// Tells one match. All that it returns is printable.
 pub(crate) struct Story {
@@ -26,8 +27,11 @@ pub(crate) struct Sentence {
 impl Story {
     /// Things are named in `language`, as far as the ruleset has it.
     pub(crate) fn new(header: &Header, language: Option<&str>) -> Result<Story> {
-        let players =
-            header.spec.players.iter().map(|player| (player.id, shorten(&printable(&player.name), 40).into_owned()));
+        let players = header
+            .spec
+            .players
+            .iter()
+            .map(|player| (player.id, shorten(&printable(&player.name), LONGEST_NAME).into_owned()));
         Ok(Story { names: Names::new(&header.spec.ruleset, language)?, players: players.collect() })
     }
 
@@ -62,6 +66,9 @@ impl Story {
     pub(crate) fn remark(&self, call: &Call, game: &Game) -> Option<String> {
         match (&call.ruling, call.answer.ignored_lines()) {
             (Err(fault), _) => Some(format!("{fault}: {}", printable(&call.answer.cause(&game.rules().commands)))),
+            (Ok(_), _) if call.answer.has_failed() => {
+                Some(format!("crashed after its command, which stands ({})", call.answer.cause(&game.rules().commands)))
+            }
             (Ok(_), 0) => None,
             (Ok(_), lines) => Some(format!("{} after the command ignored", count(lines, "line"))),
         }
@@ -71,9 +78,45 @@ impl Story {
     pub(crate) fn breakdown(&self, event: &Event) -> Option<String> {
         let Event::Hit { sources, .. } = event else { return None };
         let [first, rest @ ..] = &sources[..] else { return None };
-        let name = |source: &str| printable(self.names.any(source)).replace('_', " ");
-        let rest: String = rest.iter().map(|share| format!(", {} {:+}", name(&share.0), share.1)).collect();
-        Some(format!("{} {}{rest}", name(&first.0), first.1))
+        let rest: String = rest.iter().map(|share| format!(", {} {:+}", self.source(&share.0), share.1)).collect();
+        Some(format!("{} {}{rest}", self.source(&first.0), first.1))
+    }
+
+    /// The name of something that bears on a blow's damage.
+    pub(crate) fn source(&self, id: &str) -> String {
+        printable(self.names.any(id)).replace('_', " ")
+    }
+
+    /// [`Story::tell`] for each of `events`. Where one creature finds, takes, equips or drops several things in a row, the
+    /// first event of each kind tells them all, and the others are left out.
+    pub(crate) fn tell_briefly<'a>(&self, events: &'a [Event], game: &Game) -> Vec<(&'a Event, Option<Sentence>)> {
+        let subject = |event: &Event| handling(event).map(|(id, ..)| id);
+        let mut told = Vec::with_capacity(events.len());
+        for run in events.chunk_by(|a, b| subject(a).is_some() && subject(a) == subject(b)) {
+            let Some(id) = subject(&run[0]) else {
+                told.push((&run[0], self.tell(&run[0], game)));
+                continue;
+            };
+            let of_kind = |verb| run.iter().filter(move |event| handling(event).is_some_and(|it| it.1 == verb));
+            let things = |verb| -> Vec<String> {
+                of_kind(verb).filter_map(handling).map(|(.., item, number)| self.some(item, number)).collect()
+            };
+            for verb in ["finds", "picks up", "equips", "drops"] {
+                let Some(first) = of_kind(verb).next() else { continue };
+                let predicate = match things(verb) {
+                    all if verb == "picks up" && all == things("finds") => "takes it all".to_owned(),
+                    all => format!("{verb} {}", list(all, "and")),
+                };
+                told.push((first, Some(Sentence { subject: Some(id), predicate })));
+            }
+        }
+        told
+    }
+
+    /// `spear`, or `12 gold`.
+    pub(crate) fn some(&self, item: &Id, number: u32) -> String {
+        let name = printable(self.names.of(&ITEMS, item));
+        if number == 1 { name.into_owned() } else { format!("{number} {name}") }
     }
 
     /// A phrase for each of a creature's statuses and shields, wounded limbs, cooldowns and immunities.
@@ -105,9 +148,7 @@ impl Story {
     pub(crate) fn tell(&self, event: &Event, game: &Game) -> Option<Sentence> {
         let who = |id: &u32| self.who(*id, game);
         let name = |table, id: &Id| printable(self.names.of(table, id)).into_owned();
-        let some = |item: &Id, number: &u32| {
-            if *number == 1 { name(&ITEMS, item) } else { format!("{number} {}", name(&ITEMS, item)) }
-        };
+        let some = |item: &Id, number: &u32| self.some(item, *number);
         let any = |id: &Id| printable(self.names.any(id)).into_owned();
         let (id, predicate) = match event {
             Event::Turn { .. } => return None,
@@ -125,17 +166,20 @@ impl Story {
             Event::Miss { id, target: Some(target), .. } => (id, format!("misses {}", who(target))),
             Event::Miss { id, target: None, .. } => (id, "strikes the air".to_owned()),
             Event::Trap { id, trap, at } => (id, format!("is caught by the {} at {at}", name(&TRAPS, trap))),
-            Event::Harm { id, cause, damage, hp, .. } => {
-                (id, format!("loses {damage} HP to {}, leaving {hp}", any(cause)))
+            Event::Harm { id, cause, damage, hp, by } => {
+                // An ability's caster has just been named.
+                let is_cast = game.rules().abilities.iter().any(|ability| ability.id == *cause);
+                let is_foe = |by: &u32| game.creature(*by).zip(game.creature(*id)).is_some_and(|(a, b)| a.is_foe_of(b));
+                let scorer = by.filter(|by| !is_cast && is_foe(by));
+                let credit = scorer.map_or(String::new(), |by| format!(", with {} credited {damage}", who(&by)));
+                (id, format!("loses {damage} HP to {}, leaving {hp}{credit}", any(cause)))
             }
             Event::Heal { id, amount, hp } => (id, format!("heals {amount}, to {hp} HP")),
-            Event::Death { id, cause, by, .. } => {
+            Event::Death { id, cause, by, credited, .. } => {
                 let how = cause.as_ref().map(|cause| format!(" ({})", any(cause))).unwrap_or_default();
-                (
-                    id,
-                    by.filter(|by| by != id)
-                        .map_or(format!("dies{how}"), |by| format!("is slain by {}{how}", who(&by))),
-                )
+                let credit = if *credited > 0 { format!(", who is credited {credited}") } else { String::new() };
+                let slain = |by| format!("is slain by {}{how}{credit}", who(&by));
+                (id, by.filter(|by| by != id).map_or(format!("dies{how}"), slain))
             }
             Event::Forfeit { id, reason } => (id, format!("forfeits: {}", reason.explain())),
             Event::Status { id, status, turns } => {
@@ -179,6 +223,17 @@ impl Story {
             Event::Mood { id, action } => (id, format!("decides to {}", action.word())),
         };
         Some(Sentence { subject: Some(*id), predicate })
+    }
+}
+
+/// Who does what with how many of which item.
+fn handling(event: &Event) -> Option<(u32, &'static str, &Id, u32)> {
+    match event {
+        Event::Find { id, item, count } => Some((*id, "finds", item, *count)),
+        Event::Pickup { id, item, count } => Some((*id, "picks up", item, *count)),
+        Event::Equip { id, item, .. } => Some((*id, "equips", item, 1)),
+        Event::Drop { id, item, count, .. } => Some((*id, "drops", item, *count)),
+        _ => None,
     }
 }
 

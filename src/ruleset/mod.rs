@@ -6,6 +6,7 @@
 mod cell;
 mod check;
 mod compile;
+mod describe;
 mod effect;
 mod export;
 mod folder;
@@ -30,6 +31,7 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
+pub(crate) use self::describe::Describer;
 pub(crate) use self::effect::{Deed, Effect};
 use self::folder::RulesFolder;
 pub(crate) use self::loadout::{Build, Loadout};

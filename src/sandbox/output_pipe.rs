@@ -1,16 +1,20 @@
-//! A pipe from a program, read without waiting, of which only the beginning is kept.
+//! A pipe from a program, read without waiting, of which only a part is kept.
 
 use std::io::{self, PipeReader, PipeWriter, Read};
 
-use crate::protocol::STDERR_KEPT;
+use crate::protocol::Notes;
 
 /// The most that one [`OutputPipe::drain`] reads, so that an endless writer cannot hold up its caller.
 const MOST_READ_AT_ONCE: usize = 128 * 1024;
 const CHUNK: usize = 2048;
+const KEPT: usize = 4096;
 
 pub(super) struct OutputPipe {
     source: PipeSource,
+    /// The beginning.
     kept: Vec<u8>,
+    /// In place of `kept`, for standard error.
+    notes: Option<Notes>,
     total: usize,
     /// Whether the current line has more than white space on it.
     worded: bool,
@@ -19,7 +23,12 @@ pub(super) struct OutputPipe {
 }
 
 impl OutputPipe {
-    /// A tap, and the end that the program writes to.
+    /// A pipe for standard error, and the end that the program writes to.
+    pub(super) fn for_notes() -> io::Result<(OutputPipe, PipeWriter)> {
+        OutputPipe::pipe().map(|(pipe, writer)| (OutputPipe { notes: Some(Notes::default()), ..pipe }, writer))
+    }
+
+    /// A pipe, and the end that the program writes to.
     pub(super) fn pipe() -> io::Result<(OutputPipe, PipeWriter)> {
         let (reader, writer) = io::pipe()?;
         Ok((OutputPipe::new(reader)?, writer))
@@ -29,6 +38,7 @@ impl OutputPipe {
         Ok(OutputPipe {
             source: PipeSource::new(reader)?,
             kept: Vec::new(),
+            notes: None,
             total: 0,
             worded: false,
             has_line: false,
@@ -62,7 +72,10 @@ impl OutputPipe {
     }
 
     fn note(&mut self, bytes: &[u8]) {
-        self.kept.extend(&bytes[..bytes.len().min(STDERR_KEPT - self.kept.len())]);
+        match &mut self.notes {
+            Some(notes) => notes.add(bytes),
+            None => self.kept.extend(&bytes[..bytes.len().min(KEPT - self.kept.len())]),
+        }
         self.total = self.total.saturating_add(bytes.len());
         self.has_line = self.has_line
             || bytes.iter().any(|byte| {
@@ -73,6 +86,10 @@ impl OutputPipe {
 
     pub(super) fn kept(&self) -> &[u8] {
         &self.kept
+    }
+
+    pub(super) fn take_notes(&mut self) -> Notes {
+        self.notes.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     pub(super) fn total(&self) -> usize {
@@ -86,6 +103,7 @@ impl OutputPipe {
 
     pub(super) fn clear(&mut self) {
         self.kept.clear();
+        self.take_notes();
         (self.total, self.worded, self.has_line) = (0, false, false);
     }
 

@@ -198,7 +198,7 @@ impl<H: Launcher> Supervisor<H> {
     fn start(&mut self, call: CallInput<'_>) -> io::Result<()> {
         let ((stdout, out), (stderr, err)) = match self.spare.take() {
             Some(Pipes { stdout, stderr, writers: Some([out, err]), .. }) => ((stdout, out), (stderr, err)),
-            _ => (OutputPipe::pipe()?, OutputPipe::pipe()?),
+            _ => (OutputPipe::pipe()?, OutputPipe::for_notes()?),
         };
         let Program { arguments, environment, style } = &self.program;
         let (arguments, call, theirs, stdin, reports) = match style {
@@ -347,7 +347,7 @@ impl<H: Launcher> Supervisor<H> {
         let overflowed = (streams.stdout.total() >= self.limits.output).then_some(Stop::Output);
         let failed = exit != Some(0) || streams.stdout.total() == 0;
         let stopped = stopped.or(overflowed).or(self.launcher.aftermath(failed));
-        let output = Answer::from_output(streams.stdout.kept(), streams.stderr.kept());
+        let output = Answer::from_output(streams.stdout.kept()).with_notes(streams.stderr.take_notes());
         streams.stderr.clear();
         streams.stdout.clear();
         if stays {

@@ -32,6 +32,9 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 
 /// Like [`printable`], but the lines stay lines and tabs become spaces.
 pub(crate) fn printable_lines(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+        return text.strip_suffix('\n').unwrap_or(text).to_owned();
+    }
     text.lines().map(|line| printable(&line.replace('\t', "    ")).into_owned()).collect::<Vec<_>>().join("\n")
 }
 

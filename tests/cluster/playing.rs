@@ -149,8 +149,7 @@ fn a_live_contest_has_its_ladder_played_by_a_worker() {
     let Some(rig) = rig() else { return };
     let _worker = rig.worker("north");
     rig.desk.write("contest.toml", "rounds = 3\ngames = 4\n");
-    let server =
-        rig.start("serve cup --contest contest.toml --listen 127.0.0.1:0 --house bots/a --house builtin:idle");
+    let server = rig.start("serve cup --contest contest.toml --listen 127.0.0.1:0 --house bots/a --house builtin:idle");
     wait_until(|| rig.desk.path("cup/seal.txt").exists());
     server.interrupt();
     server.ends(0);

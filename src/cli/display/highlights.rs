@@ -57,7 +57,9 @@ impl Highlights {
     }
 
     fn flush(&mut self, story: &Story, game: &Game) -> Option<String> {
-        let sentences: Vec<Sentence> = self.events.drain(..).filter_map(|event| story.tell(&event, game)).collect();
+        let events = std::mem::take(&mut self.events);
+        let sentences: Vec<Sentence> =
+            story.tell_briefly(&events, game).into_iter().filter_map(|told| told.1).collect();
         let round = paint(DIM, format_args!("round {:>3}", self.round));
         (!sentences.is_empty()).then(|| format!("{round}  {}", run_on(story, &sentences, None, game)))
     }

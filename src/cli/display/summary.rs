@@ -63,6 +63,11 @@ pub(in crate::cli) fn troubles(outcome: &Outcome, story: &Story, game: &Game) ->
             lines.push(format!("{name} first faulted in round {}, call {}: {cause}", call.round, call.n));
             lines.extend(output(call));
         }
+        if let Some(call) = &trouble.late_crash {
+            let cause = paint(WARN, story.remark(call, game).unwrap_or_default());
+            lines.push(format!("{name} in round {}, call {}: {cause}", call.round, call.n));
+            lines.extend(output(call));
+        }
         if let Some(reason) = trouble.forfeit {
             lines.push(format!("{name} {}: {}", paint(BAD, "forfeited"), reason.explain()));
         }

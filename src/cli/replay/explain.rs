@@ -32,10 +32,14 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let telling = Telling { header: replay.header(), game: replay.game(), story: &story, account: &account };
     out::say(display::title(telling.header, &story, telling.game))?;
     out::say(format_args!("\n{}", display::standings(&outcome, &story, telling.game)))?;
+    let late_crashes = outcome.troubles.iter().filter_map(|trouble| {
+        let call = trouble.late_crash.as_ref()?;
+        Some(format!("No fault: in call {}, {} {}.", call.n, telling.who(call.id), story.remark(call, telling.game)?))
+    });
     let sections = [
         ("Places", telling.places(&outcome.standings)),
         ("Deaths", account.deaths.iter().flat_map(|death| telling.death(death)).collect()),
-        ("Faults", telling.faults()),
+        ("Faults", telling.faults().into_iter().chain(late_crashes).collect()),
         ("Bots", telling.bots()),
     ];
     for (title, lines) in sections {

@@ -19,7 +19,8 @@ mod rules;
 mod state;
 
 pub(super) use self::rules::rules;
-pub(super) use self::state::state;
+pub(crate) use self::state::StatePart;
+pub(super) use self::state::{state, state_part};
 use super::Game;
 use super::ground::Tile;
 use crate::map::Point;

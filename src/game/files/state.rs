@@ -4,17 +4,63 @@ use super::RecordField;
 use crate::game::{Creature, Game, Last, Stack, Tile, Wait};
 use crate::ruleset::{Aim, Rules, Stat};
 
+/// A run of the file's records, in the order in which they stand. The viewer keeps each part until it changes.
+#[derive(Clone, Copy)]
+pub(crate) enum StatePart {
+    /// `you` and `round`.
+    Round,
+    Order,
+    /// The calls that are left, the last one, and the belongings.
+    Own,
+    /// The creature at this index, if it is alive.
+    Creature(usize),
+    /// What can be cast, and who can be raised.
+    Options,
+    /// Chests, and items on the floor. The traps, shops and terrain stand before them, and the closing cells after.
+    Things,
+}
+
 pub(in crate::game) fn state(game: &Game, out: &mut Vec<u8>) {
-    turn(game, out);
-    belongings(game.actor(), game.rules(), out);
-    for creature in game.creatures.iter().filter(|creature| creature.is_alive()) {
-        describe(game, creature, out);
+    let creatures = (0..game.creatures.len()).map(StatePart::Creature);
+    for part in [StatePart::Round, StatePart::Order, StatePart::Own].into_iter().chain(creatures) {
+        state_part(game, part, out);
     }
-    for (ability, target) in game.casts() {
-        record!(out, "cast", game.rules().abilities[ability].id, game.id(target));
+    state_part(game, StatePart::Options, out);
+    tiles(game, out);
+    state_part(game, StatePart::Things, out);
+    for cell in game.closing() {
+        record!(out, "closing", game.point(cell));
     }
-    fallen(game, out);
-    ground(game, out);
+}
+
+pub(in crate::game) fn state_part(game: &Game, part: StatePart, out: &mut Vec<u8>) {
+    match part {
+        StatePart::Round => {
+            record!(out, "you", game.actor().id);
+            record!(out, "round", game.round, game.rounds);
+        }
+        StatePart::Order => {
+            out.extend_from_slice(b"order");
+            for creature in game.in_turn_order() {
+                out.push(b',');
+                creature.id.write(out);
+            }
+            out.push(b'\n');
+        }
+        StatePart::Own => {
+            turn(game, out);
+            belongings(game.actor(), game.rules(), out);
+        }
+        StatePart::Creature(index) if game.creatures[index].is_alive() => describe(game, &game.creatures[index], out),
+        StatePart::Creature(_) => {}
+        StatePart::Options => {
+            for (ability, target) in game.casts() {
+                record!(out, "cast", game.rules().abilities[ability].id, game.id(target));
+            }
+            fallen(game, out);
+        }
+        StatePart::Things => things(game, out),
+    }
 }
 
 fn fallen(game: &Game, out: &mut Vec<u8>) {
@@ -35,14 +81,6 @@ fn condition(stack: &Stack, rules: &Rules) -> (Option<u32>, Option<u32>) {
 
 fn turn(game: &Game, out: &mut Vec<u8>) {
     let me = game.actor();
-    record!(out, "you", me.id);
-    record!(out, "round", game.round, game.rounds);
-    out.extend_from_slice(b"order");
-    for creature in game.in_turn_order() {
-        out.push(b',');
-        creature.id.write(out);
-    }
-    out.push(b'\n');
     record!(out, "calls", game.calls_left);
     match me.last {
         Last::None => record!(out, "last", "none"),
@@ -116,7 +154,7 @@ fn describe(game: &Game, creature: &Creature, out: &mut Vec<u8>) {
     }
 }
 
-fn ground(game: &Game, out: &mut Vec<u8>) {
+fn tiles(game: &Game, out: &mut Vec<u8>) {
     let (rules, ground) = (game.rules(), &game.ground);
     for (cell, tile) in ground.tiles.iter().enumerate() {
         match *tile {
@@ -128,6 +166,10 @@ fn ground(game: &Game, out: &mut Vec<u8>) {
             Tile::Wall | Tile::Floor | Tile::Chest(_) => {}
         }
     }
+}
+
+fn things(game: &Game, out: &mut Vec<u8>) {
+    let (rules, ground) = (game.rules(), &game.ground);
     for chest in &ground.chests {
         let (at, kind) = (game.point(chest.at), &rules.chests[chest.kind].id);
         let refill = Some(chest.full_from).filter(|&round| round > game.round && round != u32::MAX);
@@ -137,8 +179,5 @@ fn ground(game: &Game, out: &mut Vec<u8>) {
         for stack in pile {
             record!(out, "item", game.point(cell), rules.items[stack.item].id, stack.count);
         }
-    }
-    for cell in game.closing() {
-        record!(out, "closing", game.point(cell));
     }
 }

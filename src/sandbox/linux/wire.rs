@@ -39,6 +39,7 @@ pub(super) enum Reply {
 struct Facts {
     stdout: String,
     stderr: String,
+    marks: String,
     exit: Option<i32>,
     signal: Option<i32>,
     cpu: Duration,

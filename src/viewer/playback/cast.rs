@@ -1,6 +1,6 @@
 //! The creatures of a playback, and how they change.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -8,7 +8,7 @@ use super::card::Card;
 use crate::game::{Creature, Game};
 use crate::map::Cell;
 use crate::replay::Story;
-use crate::ruleset::Feature;
+use crate::ruleset::{Feature, Id};
 
 #[derive(Default)]
 pub(super) struct Cast {
@@ -32,6 +32,8 @@ pub(super) struct Role {
     /// Each side that it was on, with the frame from which it was. A monster that is raised changes sides.
     sides: Vec<(u64, u32)>,
     symbol: char,
+    /// The id of a monster's row, and its number there.
+    kind: Option<(Id, usize)>,
 }
 
 /// The id, the cell, HP, the most HP, damage dealt and taken, and a player's place.
@@ -52,11 +54,12 @@ impl Cast {
         &self.roles
     }
 
-    pub(super) fn follow(&mut self, story: &Story, game: &Game) -> CastChanges {
-        let (mut changes, standings) = (CastChanges::default(), game.standings());
+    /// Adds the index of each creature that has changed to `changed`.
+    pub(super) fn follow(&mut self, story: &Story, game: &Game, changed: &mut BTreeSet<usize>) -> CastChanges {
+        let mut changes = CastChanges::default();
         for (index, creature) in game.creatures().iter().enumerate() {
             let Creature { id, at, hp, dealt, taken, .. } = *creature;
-            let place = standings.iter().find(|standing| standing.id == id).map_or(0, |standing| standing.place);
+            let place = if creature.is_player() { game.place_of(creature) } else { 0 };
             if index == self.seen.len() {
                 self.seen.push(Seen { creature: creature.clone(), vitals: Vitals::default(), card: Card::default() });
             }
@@ -66,7 +69,7 @@ impl Cast {
                 changes.vitals.extend((last_id != 0).then_some(Vitals(last_id, last_at, 0, 1, 0, 0, 0)));
                 seen.card = Card::default();
                 self.roles.insert(id, Role::of(creature, story, game));
-            } else if seen.creature == *creature && last_place == place {
+            } else if seen.creature.looks_like(creature) && last_place == place {
                 continue;
             } else if let Some(role) = self.roles.get_mut(&id).filter(|_| seen.creature.side != creature.side) {
                 role.sides.push((self.frames, creature.side));
@@ -81,6 +84,7 @@ impl Cast {
                 seen.card = card;
             }
             seen.creature.clone_from(creature);
+            changed.insert(index);
         }
         self.frames += 1;
         changes
@@ -92,6 +96,7 @@ impl Role {
         let name = story.name(creature.id, game);
         let drawn = creature.template.and_then(|template| game.rules().symbol(Feature::Monster(template)));
         let symbol = drawn.map(char::from).or(name.chars().next()).unwrap_or('m');
-        Role { name, sides: vec![(0, creature.side)], symbol }
+        let kind = creature.template.map(|template| (game.rules().templates[template].id.clone(), template.index()));
+        Role { name, sides: vec![(0, creature.side)], symbol, kind }
     }
 }

@@ -1,11 +1,12 @@
 //! A match as frames for the viewer, which draws them and knows no rule.
 //!
 //! A playback is gzipped JSON Lines: an opening, a frame for the start and one for each call, and a closing. A frame holds
-//! only what changed. `viewer/playback.js` reads it, and is always of the same release, so the format is no promise.
+//! only what changed. `web/film.js` reads it, and is always of the same release, so the format is no promise.
 
 mod card;
 mod cast;
-mod edits;
+mod files;
+mod glossary;
 mod scenery;
 
 use std::io::Write;
@@ -13,16 +14,17 @@ use std::io::Write;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub(crate) use self::card::{Bar, Card, Chip, ChipKind};
 use self::cast::{Cast, CastChanges};
-use self::edits::{Edit, Text};
+use self::files::StateFile;
 use self::scenery::{Scenery, SceneryChanges};
-use crate::game::{Event, Game};
+use crate::game::{Event, Game, Party};
 use crate::protocol::Fault;
 use crate::referee::{Call, Header, Outcome};
-use crate::replay::{Replay, Story, edge};
+use crate::replay::{Replay, Sentence, Story, edge};
+use crate::ruleset::Describer;
 use crate::text::{Error, IoContext, Result, printable, printable_lines};
 
 /// The most bytes of frames, before compression. A browser has to hold them all.
@@ -32,8 +34,7 @@ pub(crate) struct Playback {
     story: Story,
     cast: Cast,
     scenery: Scenery,
-    /// `map`, `stats` and `state`, as the last player to be called had them.
-    files: [Text; 3],
+    state: StateFile,
     /// The ids of the players that are processes.
     external: Vec<u32>,
     reel: Reel,
@@ -50,19 +51,27 @@ struct Reel {
 struct Frame<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     call: Option<Said>,
-    /// Each with the subject and the predicate that tell it, and where a blow's damage came from.
-    events: Vec<(&'a Event, Option<u32>, String, Option<String>)>,
+    events: Vec<Told<'a>>,
     #[serde(flatten)]
     cast: CastChanges,
     #[serde(flatten)]
     scenery: SceneryChanges,
-    /// To the files, for the call that comes next.
+    /// Of `state`, for the call that comes next.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    edits: Vec<Vec<Edit>>,
+    parts: Vec<(usize, String)>,
     /// The `SCRIPTBOT_SEED` of the call that comes next.
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<u32>,
 }
+
+/// An event, the subject and the predicate that tell it, and for a blow each source's name, amount and owner.
+#[derive(Serialize)]
+struct Told<'a>(
+    &'a Event,
+    Option<u32>,
+    String,
+    #[serde(skip_serializing_if = "Vec::is_empty")] Vec<(String, i64, Option<u32>)>,
+);
 
 #[derive(Serialize)]
 struct Said {
@@ -80,6 +89,8 @@ struct Said {
     stdout: Option<String>,
     #[serde(skip_serializing_if = "String::is_empty")]
     stderr: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    marks: String,
     /// Microseconds of CPU time and on the clock, for a process.
     #[serde(skip_serializing_if = "Option::is_none")]
     time: Option<[u128; 2]>,
@@ -93,11 +104,11 @@ impl Playback {
             story: Story::new(header, language)?,
             cast: Cast::default(),
             scenery: Scenery::default(),
-            files: Default::default(),
+            state: StateFile::default(),
             external: external.map(|player| player.id).collect(),
             reel: Reel { pending: Vec::new(), packed: GzEncoder::new(Vec::new(), Compression::new(2)), length: 0 },
         };
-        playback.reel.add(&opening(header, game))?;
+        playback.reel.add(&opening(header, game, &playback.story))?;
         playback.frame(None, game)?;
         Ok(playback)
     }
@@ -124,6 +135,7 @@ impl Playback {
             remark: self.story.remark(call, game),
             stdout: (!is_plain).then(|| printable_lines(&answer.stdout)),
             stderr: printable_lines(&answer.stderr),
+            marks: printable_lines(&answer.marks),
             time: self.external.contains(&call.id).then_some([answer.cpu.as_micros(), answer.wall.as_micros()]),
         };
         self.frame(Some(said), game).map_err(|error| error.within(format_args!("call {}", call.n)))
@@ -148,31 +160,40 @@ impl Playback {
     }
 
     fn frame(&mut self, call: Option<Said>, game: &Game) -> Result<()> {
-        let told = |event| match self.story.tell(event, game) {
-            Some(sentence) => (event, sentence.subject, sentence.predicate, self.story.breakdown(event)),
-            None => (event, None, String::new(), None),
-        };
+        let events = self.story.tell_briefly(game.events(), game);
+        let events = events.into_iter().map(|(event, sentence)| Told::of(event, sentence, &self.story)).collect();
+        let cast = self.cast.follow(&self.story, game, &mut self.state.stale);
         let view = game.view().filter(|view| view.me().is_player());
-        let [map, stats, state] = &mut self.files;
-        let edits = view.map(|view| {
-            vec![
-                map.rewrite(|out| view.write_map(out)),
-                stats.rewrite(|out| view.write_stats(out)),
-                state.rewrite(|out| view.write_state(out)),
-            ]
-        });
         self.reel.add(&Frame {
             call,
-            events: game.events().iter().map(told).collect(),
-            cast: self.cast.follow(&self.story, game),
+            events,
+            cast,
             scenery: self.scenery.follow(&self.story, game),
-            edits: edits.unwrap_or_default(),
+            parts: view.map(|view| self.state.follow(view)).unwrap_or_default(),
             seed: view.filter(|view| self.external.contains(&view.id())).map(|view| view.seed()),
         })
     }
 }
 
-fn opening(header: &Header, game: &Game) -> impl Serialize {
+impl<'a> Told<'a> {
+    fn of(event: &'a Event, sentence: Option<Sentence>, story: &Story) -> Told<'a> {
+        let mut shares = Vec::new();
+        if let Event::Hit { id, target, sources, .. } = event {
+            let owner = |party| match party {
+                Party::Attacker => Some(*id),
+                Party::Target => Some(*target),
+                Party::Rules => None,
+            };
+            shares.extend(sources.iter().map(|share| (story.source(&share.0), share.1, owner(share.2))));
+        }
+        match sentence {
+            Some(Sentence { subject, predicate }) => Told(event, subject, predicate, shares),
+            None => Told(event, None, String::new(), shares),
+        }
+    }
+}
+
+fn opening(header: &Header, game: &Game, story: &Story) -> Value {
     let (terms, grid) = (&header.spec, game.ground().grid);
     json!({
         "map": printable(terms.map.name()),
@@ -183,6 +204,7 @@ fn opening(header: &Header, game: &Game) -> impl Serialize {
         "height": grid.height(),
         "order": header.spec.turn_order(),
         "limit": header.spec.limits.time.as_micros() as u64,
+        "glossary": glossary::glossary(Describer { rules: game.rules(), names: story.names() }),
         "rulesFile": game.view().map(|view| view.rules_file()).unwrap_or_default(),
     })
 }

@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
+use super::glossary;
 use crate::game::{Game, Ground, Stack, Tile};
 use crate::map::Cell;
 use crate::replay::Story;
-use crate::ruleset::Feature;
 use crate::ruleset::schema::{CHESTS, ITEMS, SHOPS, TERRAIN, TRAPS};
-use crate::text::{list, printable};
+use crate::ruleset::{Describer, Feature};
+use crate::text::printable;
 
 #[derive(Default)]
 pub(super) struct Scenery {
@@ -29,16 +30,39 @@ pub(super) struct CellLook {
     symbol: char,
     /// Whether it is an empty chest, or a shrine that has yet to recover.
     used: bool,
+    /// What it does.
+    about: String,
+}
+
+/// The name of an item, how many lie there, and its picture.
+#[derive(Serialize)]
+struct Lying(String, u32, &'static str);
+
+/// Cells that each get a number, as runs: the first cell, how many, and the number. Most of a large map is in few runs.
+#[derive(Default, Serialize)]
+struct Runs(Vec<(Cell, usize, usize)>);
+
+impl Runs {
+    fn add(&mut self, cell: Cell, number: usize) {
+        match self.0.last_mut() {
+            Some((first, length, same)) if *first + *length == cell && *same == number => *length += 1,
+            _ => self.0.push((cell, 1, number)),
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }
 
 #[derive(Default, Serialize)]
 pub(super) struct SceneryChanges {
     /// Cells, each with its new look. All have look 0 before the first frame.
+    #[serde(skip_serializing_if = "Runs::is_empty")]
+    cells: Runs,
+    /// Cells, each with all that now lies there.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    cells: Vec<(Cell, usize)>,
-    /// Cells, each with what now lies there in words, which are empty when nothing does.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    piles: Vec<(Cell, String)>,
+    piles: Vec<(Cell, Vec<Lying>)>,
     /// All the cells that close next, at the start of a round.
     #[serde(skip_serializing_if = "Option::is_none")]
     closing: Option<Vec<Cell>>,
@@ -54,50 +78,53 @@ impl Scenery {
         let (last_round, last) = self.seen.take().unzip();
         let piles = last.as_ref().map(|last| &last.piles);
         for &cell in piles.into_iter().flat_map(|piles| piles.keys()).filter(|cell| !ground.piles.contains_key(cell)) {
-            changes.piles.push((cell, String::new()));
+            changes.piles.push((cell, Vec::new()));
         }
         for (&cell, pile) in ground.piles.iter().filter(|&(cell, pile)| piles.and_then(|it| it.get(cell)) != Some(pile))
         {
-            changes.piles.push((cell, list(pile.iter().map(|stack| words(stack, story, game)), "and")));
+            changes.piles.push((cell, pile.iter().map(|stack| Lying::of(stack, story, game)).collect()));
         }
         if last_round != Some(round) && game.rules().closing.is_some() {
             changes.closing = Some(game.closing().collect());
         }
         let same_tiles = last.as_ref().is_some_and(|last| std::sync::Arc::ptr_eq(&last.tiles, &ground.tiles));
         self.cells.resize(ground.tiles.len(), 0);
+        let is_new = |&cell: &Cell| last.as_ref().is_none_or(|last| last.tiles[cell] != ground.tiles[cell]);
         let all = if same_tiles { 0..0 } else { 0..ground.tiles.len() };
-        for cell in all.chain(ground.shrines.keys().copied()) {
-            if !matches!(ground.tiles[cell], Tile::Chest(_)) {
-                changes.cells.extend(self.dress(
-                    cell,
-                    (ground.tiles[cell], !ground.is_ready(cell, round)),
-                    story,
-                    game,
-                ));
+        let tiles = all.filter(is_new).chain(ground.shrines.keys().copied());
+        let tiles = tiles.map(|cell| (cell, (ground.tiles[cell], !ground.is_ready(cell, round))));
+        let chests = ground.chests.iter().map(|chest| (chest.at, (Tile::Chest(chest.kind), chest.full_from > round)));
+        for (cell, key) in tiles.filter(|(_, (tile, _))| !matches!(tile, Tile::Chest(_))).chain(chests) {
+            if let Some(look) = self.dress(cell, key, story, game) {
+                changes.cells.add(cell, look);
             }
-        }
-        for chest in &ground.chests {
-            changes.cells.extend(self.dress(chest.at, (Tile::Chest(chest.kind), chest.full_from > round), story, game));
         }
         self.seen =
             Some((round, last.filter(|_| same_tiles && changes.piles.is_empty()).unwrap_or_else(|| ground.clone())));
         changes
     }
 
-    /// Gives `cell` its look, and returns the change if it is one.
-    fn dress(&mut self, cell: Cell, key: (Tile, bool), story: &Story, game: &Game) -> Option<(Cell, usize)> {
+    /// Gives `cell` its look, and returns that if it is a change.
+    fn dress(&mut self, cell: Cell, key: (Tile, bool), story: &Story, game: &Game) -> Option<usize> {
         let look = self.looks.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
             self.looks.push((key, CellLook::of(key, story, game)));
             self.looks.len() - 1
         });
-        (std::mem::replace(&mut self.cells[cell], look) != look).then_some((cell, look))
+        (std::mem::replace(&mut self.cells[cell], look) != look).then_some(look)
     }
 }
 
 impl CellLook {
     fn of((tile, used): (Tile, bool), story: &Story, game: &Game) -> CellLook {
         let rules = game.rules();
-        let bare = |kind: &'static str| CellLook { kind, id: String::new(), name: kind.to_owned(), symbol: ' ', used };
+        let bare = |kind: &'static str| CellLook {
+            kind,
+            id: String::new(),
+            name: kind.to_owned(),
+            symbol: ' ',
+            used,
+            about: String::new(),
+        };
         let (kind, table, id, feature) = match tile {
             Tile::Wall => return bare("wall"),
             Tile::Floor => return bare("floor"),
@@ -113,11 +140,27 @@ impl CellLook {
             }
         };
         let (name, symbol) = (printable(story.names().of(table, id)), rules.symbol(feature).map_or(' ', char::from));
-        CellLook { kind, id: id.to_string(), name: name.into_owned(), symbol, used }
+        let describer = Describer { rules, names: story.names() };
+        let about = match tile {
+            Tile::Trap(trap) => describer.when("on entering", &rules.traps[trap].effects).unwrap_or_default(),
+            Tile::Terrain(terrain) => describer.terrain(&rules.terrain[terrain]),
+            Tile::Shop(_) => "whoever stands here can buy and sell".to_owned(),
+            _ => "opens for whoever walks onto it".to_owned(),
+        };
+        CellLook {
+            kind,
+            id: id.to_string(),
+            name: name.into_owned(),
+            symbol,
+            used,
+            about: printable(&about).into_owned(),
+        }
     }
 }
 
-fn words(stack: &Stack, story: &Story, game: &Game) -> String {
-    let name = printable(story.names().of(&ITEMS, &game.rules().items[stack.item].id));
-    if stack.count == 1 { name.into_owned() } else { format!("{} {name}", stack.count) }
+impl Lying {
+    fn of(stack: &Stack, story: &Story, game: &Game) -> Lying {
+        let name = printable(story.names().of(&ITEMS, &game.rules().items[stack.item].id));
+        Lying(name.into_owned(), stack.count, glossary::icon(stack.item, game.rules()))
+    }
 }

@@ -1,0 +1,134 @@
+//! What a row of the tables does, in words.
+
+use super::schema::{ABILITIES, CREATURES, GAUGES, STATS, STATUSES};
+use super::{
+    Ability, Aim, Block, Damage, Deed, Effect, Item, Modifier, Names, Perks, Rules, Status, Terrain, Trigger, When,
+};
+use crate::text::{count, list};
+
+/// Its words hold the designer's names, and so are not yet printable.
+#[derive(Clone, Copy)]
+pub(crate) struct Describer<'a> {
+    pub(crate) rules: &'a Rules,
+    pub(crate) names: &'a Names,
+}
+
+impl Describer<'_> {
+    pub(crate) fn item(self, item: &Item) -> String {
+        let own = [
+            item.damage.map(|damage| format!("deals {}", self.damage(damage))),
+            self.when("when used", &item.on_use),
+            self.when("when equipped", &item.on_equip),
+            (item.ammo > 0).then(|| format!("holds {}", count(item.ammo, "shot"))),
+        ];
+        let price = (item.price > 0).then(|| format!("worth {} gold", item.price));
+        clauses(own.into_iter().chain([Some(self.perks(&item.perks)), price]))
+    }
+
+    pub(crate) fn status(self, status: &Status) -> String {
+        let blocked = status.blocks.iter().map(|block| match block {
+            Block::Turn => "loses its turns",
+            Block::Abilities => "cannot cast",
+            Block::Ammo => "cannot shoot",
+        });
+        clauses([
+            Some(list(blocked, "and")),
+            (status.absorbs > 0).then(|| format!("absorbs {} damage", status.absorbs)),
+            status.lends.map(|item| format!("lends {}", self.names.any(&self.rules.items[item].id))),
+            status.grows.map(|limb| format!("grows {}", self.names.any(&self.rules.limbs[limb].id))),
+            Some(self.perks(&status.perks)),
+            (status.spread > 0).then(|| "it is catching".to_owned()),
+            (status.turns > 0).then(|| format!("lasts {}", count(status.turns, "turn"))),
+        ])
+    }
+
+    pub(crate) fn ability(self, ability: &Ability) -> String {
+        let gauges = ability
+            .costs
+            .iter()
+            .map(|&(gauge, amount)| format!("{amount} {}", self.names.of(&GAUGES, &self.rules.gauges[gauge].id)));
+        let aim = match ability.aim {
+            Aim::Own => "on itself".to_owned(),
+            Aim::Attacker => "on whoever attacks it".to_owned(),
+            aim => {
+                format!("on a {} within {}", aim.word(), count(ability.max_range, "cell")).replace("a ally", "an ally")
+            }
+        };
+        clauses([
+            self.when(&aim, &ability.effects),
+            Some(format!("costs {}", list([format!("{} EP", ability.ep)].into_iter().chain(gauges), "and"))),
+            (ability.cooldown > 0).then(|| format!("then waits {}", count(ability.cooldown, "turn"))),
+        ])
+    }
+
+    pub(crate) fn terrain(self, terrain: &Terrain) -> String {
+        clauses([
+            self.when("on entering", &terrain.on_enter),
+            self.when("each turn", &terrain.on_turn),
+            Some(self.perks(&terrain.perks)),
+            (terrain.refill > 0).then(|| format!("recovers in {}", count(terrain.refill, "round"))),
+        ])
+    }
+
+    pub(crate) fn perks(self, perks: &Perks) -> String {
+        let modifiers: Vec<String> = perks.modifiers.iter().map(|modifier| self.modifier(modifier)).collect();
+        let granted = perks.abilities.iter().map(|&it| self.names.of(&ABILITIES, &self.rules.abilities[it].id));
+        let granted = (!perks.abilities.is_empty()).then(|| format!("can cast {}", list(granted, "and")));
+        let moments = ["each turn", "when it hits", "when it is hit", "when it falls"];
+        let triggers =
+            Trigger::ALL.into_iter().zip(moments).map(|(trigger, moment)| self.when(moment, perks.on(trigger)));
+        clauses([Some(modifiers.join(", ")), granted].into_iter().chain(triggers))
+    }
+
+    /// `when used: heals 20`, unless there are no `effects`.
+    pub(crate) fn when(self, moment: &str, effects: &[Effect]) -> Option<String> {
+        let words: Vec<String> = effects.iter().map(|effect| self.effect(effect)).collect();
+        (!words.is_empty()).then(|| format!("{moment}: {}", words.join(", ")))
+    }
+
+    fn effect(self, effect: &Effect) -> String {
+        let Describer { rules, names } = self;
+        let status = |status| names.of(&STATUSES, &rules.statuses[status].id);
+        let deed = match effect.deed {
+            Deed::Kill => "kills".to_owned(),
+            Deed::Harm(damage) => format!("deals {}", self.damage(damage)),
+            Deed::Heal(hp) => format!("heals {hp}"),
+            Deed::Shift(gauge, by) => format!("{by:+} {}", names.of(&GAUGES, &rules.gauges[gauge].id)),
+            Deed::Apply(which, None) => format!("gives {}", status(which)),
+            Deed::Apply(which, Some(turns)) => format!("gives {} for {}", status(which), count(turns, "turn")),
+            Deed::Cure(which) => format!("cures {}", status(which)),
+            Deed::Push(cells) => format!("throws back {}", count(cells, "cell")),
+            Deed::Reload => "reloads".to_owned(),
+            Deed::Repair(wear) => format!("repairs {wear}"),
+            Deed::Strike(percent) => format!("strikes at {percent}%"),
+            Deed::Summon(template) => format!("summons {}", names.of(&CREATURES, &rules.templates[template].id)),
+            Deed::Revive(percent) => format!("raises with {percent}% of its HP"),
+        };
+        let whom = if effect.on_self { " (itself)" } else { "" };
+        if effect.chance < 100 {
+            format!("{deed}{whom} at a {}% chance", effect.chance)
+        } else {
+            format!("{deed}{whom}")
+        }
+    }
+
+    fn damage(self, Damage { min, max, kind }: Damage) -> String {
+        let range = if min == max { min.to_string() } else { format!("{min}–{max}") };
+        kind.map_or(format!("{range} damage"), |kind| format!("{range} {} damage", self.rules.damage_types[kind].id))
+    }
+
+    fn modifier(self, modifier: &Modifier) -> String {
+        let mut words = self.names.of(&STATS, &self.rules.stats[modifier.stat].id).replace('_', " ");
+        words.extend((modifier.extra != 0).then(|| format!(" {:+}", modifier.extra)));
+        words.extend((modifier.percent != 0).then(|| format!(" {:+}%", modifier.percent)));
+        match modifier.when {
+            When::Always => words,
+            When::Against(tags) => format!("{words} against {}", list(self.rules.tag_names(tags), "or")),
+            When::Bearing(tags) => format!("{words} if {}", list(self.rules.tag_names(tags), "or")),
+        }
+    }
+}
+
+fn clauses(all: impl IntoIterator<Item = Option<String>>) -> String {
+    all.into_iter().flatten().filter(|clause| !clause.is_empty()).collect::<Vec<_>>().join("; ")
+}

@@ -1,0 +1,37 @@
+//! The file `state`, kept as the parts of it that change. The page puts it together, and draws `map` and `stats` itself.
+
+use std::collections::BTreeSet;
+
+use crate::game::{StatePart, View};
+
+/// The parts that every file has. Those of the creatures are numbered after them.
+const FIXED: [StatePart; 5] =
+    [StatePart::Round, StatePart::Order, StatePart::Own, StatePart::Options, StatePart::Things];
+
+#[derive(Default)]
+pub(super) struct StateFile {
+    /// As the last player to be called had them.
+    parts: Vec<Vec<u8>>,
+    /// The indices of the creatures that have changed since.
+    pub(super) stale: BTreeSet<usize>,
+    draft: Vec<u8>,
+}
+
+impl StateFile {
+    /// The number and the new text of each part that differs in `view`.
+    pub(super) fn follow(&mut self, view: View<'_>) -> Vec<(usize, String)> {
+        let creatures =
+            std::mem::take(&mut self.stale).into_iter().map(|at| (FIXED.len() + at, StatePart::Creature(at)));
+        let mut changes = Vec::new();
+        for (number, part) in FIXED.into_iter().enumerate().chain(creatures) {
+            self.parts.resize(self.parts.len().max(number + 1), Vec::new());
+            self.draft.clear();
+            view.write_state_part(part, &mut self.draft);
+            if self.draft != self.parts[number] {
+                changes.push((number, String::from_utf8_lossy(&self.draft).into_owned()));
+                std::mem::swap(&mut self.draft, &mut self.parts[number]);
+            }
+        }
+        changes
+    }
+}
