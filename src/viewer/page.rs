@@ -14,18 +14,42 @@ macro_rules! sources {
 
 pub(crate) const MODULES: &[(&str, &str)] = sources![
     "action.js",
+    "address.js",
+    "annals.js",
+    "beasts.js",
     "board.js",
-    "cards.js",
+    "camera.js",
+    "controls.js",
     "dom.js",
+    "feed.js",
+    "figures.js",
+    "files.js",
     "film.js",
+    "gestures.js",
+    "glossary.js",
+    "ground.js",
+    "handles.js",
     "inspector.js",
+    "labels.js",
+    "legend.js",
     "log.js",
     "main.js",
+    "marks.js",
+    "minimap.js",
+    "pictures.js",
     "playback.js",
+    "reader.js",
+    "result.js",
+    "scoreboard.js",
+    "screen.js",
+    "sheet.js",
+    "sketch.js",
     "sprites.js",
     "stage.js",
     "terrain.js",
-    "timeline.js"
+    "timeline.js",
+    "tip.js",
+    "words.js"
 ];
 
 /// One page that needs no other file. No text of the match is in its markup: it all stays inside the playback.
@@ -33,7 +57,7 @@ pub(crate) fn page(playback: &[u8]) -> String {
     viewer(inlined, "", &format!("<script>{}</script>", script(playback)))
 }
 
-/// The names and texts of the files that a site's matches share. `viewer.html?m=matches/0/17.js` opens one.
+/// The names and texts of the files that a site's matches share. `viewer.html#m=17` opens one.
 pub(crate) fn viewer_files() -> Vec<(&'static str, String)> {
     vec![("viewer.html", viewer(inlined, " 'self' file:", ""))]
 }
@@ -60,7 +84,12 @@ fn script(playback: &[u8]) -> String {
 fn viewer(address: fn(&str, &str) -> String, sources: &str, playback: &str) -> String {
     let entry = |(name, code): &(&str, &str)| (format!("#viewer/{name}"), Value::from(address(name, code)));
     let imports = json!({ "imports": MODULES.iter().map(entry).collect::<Map<_, _>>() });
-    let style = concat!(include_str!("web/theme.css"), include_str!("web/layout.css"), include_str!("web/panels.css"));
+    let style = concat!(
+        include_str!("web/theme.css"),
+        include_str!("web/layout.css"),
+        include_str!("web/arena.css"),
+        include_str!("web/panels.css")
+    );
     include_str!("web/page.html")
         .replace("{sources}", sources)
         .replace("<!-- style -->", &format!("<style>\n{style}</style>"))

@@ -6,15 +6,14 @@ use serde_json::{Value, json};
 use crate::browser::Browser;
 use crate::common::Desk;
 
-/// The standings as the cards show them.
-const CARDS: &str = "[...document.querySelectorAll('#players .card')].map(card => {
-    const text = selector => card.querySelector(selector).textContent;
-    return [+card.dataset.id, text('.name'), ...['.place', 'span.hp', '.dealt', '.taken'].map(it => parseInt(text(it)))];
-})";
+/// The standings as the result shows them, and then as the scoreboard does.
+const STANDINGS: &str = "[...document.querySelectorAll('#standings tr')].flatMap(row =>
+    [row, document.querySelector(`.card[data-id='${row.dataset.id}']`)].map(it =>
+        [+it.dataset.id, ...['.place', '.hp', '.dealt', '.taken'].map(part => parseInt(it.querySelector(part).textContent))]))";
 
 fn standings(result: &Value) -> Value {
-    let row = |row: &Value| json!(["id", "name", "place", "hp", "dealt", "taken"].map(|key| &row[key]));
-    result["standings"].as_array().unwrap().iter().map(row).collect()
+    let row = |row: &Value| json!(["id", "place", "hp", "dealt", "taken"].map(|key| &row[key]));
+    result["standings"].as_array().unwrap().iter().flat_map(|it| [row(it), row(it)]).collect()
 }
 
 fn has_event(record: &Value, kind: &str) -> bool {
@@ -53,8 +52,8 @@ fn the_last_frame_is_the_standings_and_nothing_is_fetched() {
         browser.open(&desk.path("m.html"), "");
         browser.press("End");
         assert_eq!(browser.call(), result["calls"], "{rules}");
-        assert_eq!(browser.eval(CARDS), standings(&result), "{rules}");
-        assert!(browser.text("#caption").contains(result["standings"][0]["name"].as_str().unwrap()));
+        assert_eq!(browser.eval(STANDINGS), standings(&result), "{rules}");
+        assert_eq!(browser.text("#verdict"), format!("{} wins", result["standings"][0]["name"].as_str().unwrap()));
         assert_eq!(browser.requests, [format!("file://{}", desk.path("m.html").display())]);
     }
 }
@@ -108,7 +107,7 @@ fn a_link_opens_a_call_with_the_very_files_that_the_bot_was_given() {
         desk.run(&format!("replay extract m.jsonl --call {n} --out {n}")).ok();
         for (tab, file) in (2..).zip(["map", "stats", "state", "rules"]) {
             browser.click(&format!("#call-tabs :nth-child({tab})"));
-            assert_eq!(browser.text("#call-body").trim_end(), desk.read(&format!("{n}/{file}")).trim_end(), "{n}");
+            assert_eq!(browser.text("#call-body pre"), desk.read(&format!("{n}/{file}")), "{n}");
         }
     }
     browser.open(&desk.path("m.html"), "#call=99999999");
@@ -197,7 +196,7 @@ fn it_fits_a_phone_and_follows_the_theme() {
     browser.ask("Emulation.setEmulatedMedia", json!({"features": [{"name": "prefers-color-scheme", "value": "dark"}]}));
     browser.open(&desk.path("m.html"), "#call=200");
     assert_eq!(browser.eval("document.documentElement.scrollWidth"), 340);
-    let floor = "document.querySelector('#board').getContext('2d').getImageData(30, 55, 1, 1).data[1]";
+    let floor = "document.querySelector('#board').getContext('2d').getImageData(330, 450, 1, 1).data[1]";
     let dark = browser.eval(floor).as_u64();
     browser.click("#theme");
     assert!(browser.eval(floor).as_u64() > dark);
@@ -233,10 +232,10 @@ fn a_replay_that_is_cut_short_is_shown_but_not_as_a_result() {
 }
 
 #[test]
-fn a_match_of_4400_calls_makes_a_page_under_two_megabytes() {
+fn a_match_of_4400_calls_makes_a_page_under_a_megabyte() {
     let desk = Desk::new();
     assert_eq!(pacing_match(&desk, 100).calls, 4400);
-    assert!(desk.path("m.html").metadata().unwrap().len() < 2_000_000);
+    assert!(desk.path("m.html").metadata().unwrap().len() < 1_000_000);
 }
 
 #[test]
@@ -248,7 +247,7 @@ fn a_match_ten_times_as_long_opens_and_keeps_the_page_as_small() {
     assert_eq!(browser.call(), 22_000);
     assert!(browser.eval("document.querySelectorAll('*').length").as_u64().unwrap() < 2000);
     browser.press("End");
-    assert_eq!((browser.call(), browser.eval(CARDS)), (44_000, standings(&json!(outcome))));
+    assert_eq!((browser.call(), browser.eval(STANDINGS)), (44_000, standings(&json!(outcome))));
 }
 
 #[test]

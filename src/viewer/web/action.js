@@ -1,10 +1,13 @@
 // Drawing the creatures, and what one call does to them. Lengths are in 24ths of a cell.
 // A picture depends only on the call and its progress, so a paused or linked call still shows what happened in it.
 
+import { endsTurn, isFatal, isPlayer } from "#viewer/annals.js";
+import { DETAILED } from "#viewer/camera.js";
 import { clamp } from "#viewer/dom.js";
-import { endsTurn, isFatal } from "#viewer/film.js";
+import { pointOf } from "#viewer/film.js";
 import { drawSprite, sprite } from "#viewer/sprites.js";
 
+/** @import {Camera} from "#viewer/camera.js" */
 /** @import {Event, Point} from "#viewer/film.js" */
 /** @import {Palette} from "#viewer/dom.js" */
 /** @import {Stage} from "#viewer/stage.js" */
@@ -12,6 +15,8 @@ import { drawSprite, sprite } from "#viewer/sprites.js";
 const CROSS = new Path2D("M-4-4l8 8m0-8l-8 8");
 /** The most calls of a turn whose steps are traced. */
 const LONGEST_TRAIL = 24;
+/** The fewest pixels across a player, however small the cells are. */
+export const SMALLEST_PLAYER = 15;
 
 /** @param {number} t */
 const ease = (t) => t * t * (3 - 2 * t);
@@ -35,9 +40,11 @@ export class Action {
    * @param {CanvasRenderingContext2D} pen
    * @param {Palette} colours
    * @param {Stage} stage
+   * @param {Camera} camera
    * @param {number} progress
    */
-  constructor(pen, colours, stage, progress) {
+  constructor(pen, colours, stage, camera, progress) {
+    this.camera = camera;
     this.pen = pen;
     this.colours = colours;
     this.stage = stage;
@@ -52,15 +59,26 @@ export class Action {
     this.aftermath = clamp((progress - impact) / (1 - impact), 0, 1);
   }
 
-  /** @param {number} labelSize The height of a label's letters, which stay legible however small the cells are. */
-  draw(labelSize) {
-    const { vitals, frame } = this.stage;
-    for (const id of vitals.keys()) this.#grave(id);
+  draw() {
+    const [{ vitals, actor }, sees] = [this.stage, this.camera.sight(2)];
+    /** @param {number} id */
+    const rank = (id) => Number(isPlayer(id)) + Number(id === actor);
+    const seen = [...vitals.values()].filter(([id, cell]) => sees(cell) || id === actor).map(([id]) => id);
+    seen.sort((a, b) => rank(a) - rank(b));
+    for (const id of seen) this.#grave(id);
     this.#trail();
-    for (const id of vitals.keys()) if (id !== frame.call?.id) this.#creature(id);
-    if (frame.call) this.#creature(frame.call.id);
+    for (const id of seen) this.#creature(id);
     for (const event of this.events) this.#effect(event);
-    if (this.aftermath > 0) this.#labels(labelSize);
+  }
+
+  /**
+   * Where a creature is now, in cells.
+   * @param {number} id
+   * @returns {Point}
+   */
+  whereIs(id) {
+    const [x, y] = this.#place(id);
+    return [x / 24, y / 24];
   }
 
   /**
@@ -69,11 +87,9 @@ export class Action {
    */
   #place(id) {
     const { stage } = this;
-    const { width } = stage.film;
-    /** @param {number} cell */
-    const point = (cell) => middle([cell % width, Math.floor(cell / width)]);
     const to = stage.vitals.get(id)?.[1] ?? 0;
-    return between(point(stage.before(id)?.[1] ?? to), point(to), this.travel);
+    const from = stage.before(id)?.[1] ?? to;
+    return between(middle(pointOf(stage.film, from)), middle(pointOf(stage.film, to)), this.travel);
   }
 
   /** @param {Event} event */
@@ -109,9 +125,9 @@ export class Action {
 
   /** @param {number} id */
   #grave(id) {
-    const { colour, shape } = sprite(this.stage.film, id, this.stage.n);
+    const { colour } = sprite(this.stage.film, id, this.stage.n);
     const justFell = Boolean(this.stage.before(id)?.[2]);
-    if (this.stage.vitals.get(id)?.[2] || !(shape || justFell)) return;
+    if (this.stage.vitals.get(id)?.[2] || !(isPlayer(id) || justFell)) return;
     this.#at(this.#place(id), justFell ? this.aftermath : 0.65, () => {
       this.#stroke("outline", 5, (path) => path.addPath(CROSS));
       this.#stroke(colour, 2.6, (path) => path.addPath(CROSS));
@@ -148,7 +164,13 @@ export class Action {
     const [place, aim] = [this.#place(id), blow && this.#aim(blow)];
     const reach = aim ? Math.hypot(aim[0] - place[0], aim[1] - place[1]) : 0;
     const lunge = (reach > 24 ? 3 : 10) * Math.sin(Math.PI * Math.min(1, this.progress * 2));
+    const { cell } = this.camera;
     this.#at(aim && reach ? between(place, aim, lunge / reach) : place, presence, () => {
+      if (isPlayer(id) && cell < SMALLEST_PLAYER) pen.scale(SMALLEST_PLAYER / cell, SMALLEST_PLAYER / cell);
+      if (!isPlayer(id) && cell < DETAILED) {
+        Object.assign(pen, { fillStyle: colours(look.colour) }).fillRect(-12, -12, 24, 24);
+        return;
+      }
       if (id === stage.frame.call?.id) {
         pen.globalAlpha = 0.22 * presence;
         pen.fillStyle = colours(look.colour);
@@ -157,7 +179,7 @@ export class Action {
         pen.fill();
         pen.globalAlpha = presence;
       }
-      const size = (look.shape ? 0.94 : 0.8) * (0.3 + 0.7 * presence);
+      const size = (isPlayer(id) ? 0.94 : 0.86) * (0.3 + 0.7 * presence);
       pen.rotate((1 - presence) * 2);
       pen.scale(size, size);
       pen.translate(-12, -12);
@@ -218,51 +240,4 @@ export class Action {
       }
     });
   }
-
-  /** @param {number} size */
-  #labels(size) {
-    const { pen, colours, stage } = this;
-    const { call, events } = stage.frame;
-    const labels = events.map(([event, , predicate]) => label(event, predicate));
-    if (call?.fault) labels.unshift([call.id, call.fault, "warn"]);
-    /** @type {Map<number, number>} */
-    const stacked = new Map();
-    pen.font = `700 ${size}px system-ui, sans-serif`;
-    for (const [id, text, colour] of labels.filter((it) => it !== undefined)) {
-      const row = stacked.get(id) ?? 0;
-      stacked.set(id, row + 1);
-      if (row > 2) continue;
-      const [x, y] = this.#place(id);
-      const half = pen.measureText(text).width / 2 + 4;
-      // Away from whoever acts, so as not to hide it, and from the top edge.
-      const way = y < size * 3 || (call && this.#place(call.id)[1] < y) ? 1 : -1;
-      const lift = way * ((way > 0 ? 18 : 14) + size * (0.6 * ease(this.aftermath) + 1.15 * row));
-      this.#at([clamp(x, half, stage.film.width * 24 - half), y + lift], Math.min(1, this.aftermath * 4), () => {
-        pen.strokeStyle = colours("outline");
-        pen.lineWidth = size / 3.5;
-        pen.strokeText(text, 0, 0);
-        pen.fillStyle = colours(colour);
-        pen.fillText(text, 0, 0);
-      });
-    }
-  }
-}
-
-/**
- * The words that float over a creature.
- * @param {Event} event
- * @param {string} predicate
- * @returns {[id: number, text: string, colour: string] | undefined}
- */
-function label({ type, id = 0, target, damage, amount = 0 }, predicate) {
-  if (type === "hit") return [target ?? id, `−${damage}`, "bad"];
-  if (type === "harm") return [id, `−${damage}`, "bad"];
-  if (type === "heal") return [id, `+${amount}`, "good"];
-  if (type === "miss" && target) return [target, "miss", "dim"];
-  if (type === "forfeit") return [id, "forfeits", "bad"];
-  if (type === "absorb") return [id, `${damage} absorbed`, "accent"];
-  if (type === "cast") return [id, predicate.split(" at ")[0], "magic"];
-  if (["stunned", "break"].includes(type)) return [id, predicate, "magic"];
-  if (["pickup", "buy", "use", "level"].includes(type)) return [id, predicate, "warn"];
-  return undefined;
 }

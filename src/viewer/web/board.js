@@ -1,130 +1,191 @@
-// The board: its size, the part of it that is in view, and what the pointer is over.
+// The board: draws the part of the map that is in view, and moves that view.
 
-import { Action } from "#viewer/action.js";
-import { clamp, find, palette, part, prepare } from "#viewer/dom.js";
+import { Action, SMALLEST_PLAYER } from "#viewer/action.js";
+import { Camera, DETAILED } from "#viewer/camera.js";
+import { fill, find, make, palette, part, prepare, set } from "#viewer/dom.js";
+import { pointOf } from "#viewer/film.js";
+import { pixelOf, watchGestures } from "#viewer/gestures.js";
+import { Ground } from "#viewer/ground.js";
+import { Handles } from "#viewer/handles.js";
+import { drawLabels } from "#viewer/labels.js";
+import { marksOf } from "#viewer/marks.js";
+import { Minimap } from "#viewer/minimap.js";
+import { ITEMS, paint } from "#viewer/pictures.js";
+import { drawMarkedLabels, drawMarks } from "#viewer/sketch.js";
 import { nameOf } from "#viewer/sprites.js";
-import { CLOSING, PILE, drawCell, paint } from "#viewer/terrain.js";
+import { CLOSING } from "#viewer/terrain.js";
 
+/** @import {Point} from "#viewer/film.js" */
+/** @import {Playback} from "#viewer/playback.js" */
 /** @import {Stage} from "#viewer/stage.js" */
 
-/** Pixels across a cell. A map that does not fit at the smallest size is shown in part, around the action. */
-const [SMALLEST, LARGEST] = [9, 64];
-const CLOSE_UP = 16;
+/** What the view can follow, besides a player. */
+const [ACTION, NOBODY] = ["action", "nobody"];
+/** The parts of the page that may lie over the board. */
+const COVERS = ["tools", "feed", "minimap", "caption"];
 
 export class Board {
   #canvas = find("board", HTMLCanvasElement);
   #pen = prepare(this.#canvas, 1, 1);
-  /** The ground in view, which is drawn again only when it changes. */
-  #ground = document.createElement("canvas");
-  /** @type {unknown[]} What it was drawn from. */
-  #groundShows = [];
-  #colours = palette();
-  #view = { x: 0, y: 0, across: 1, down: 1, cell: 1 };
+  #follow = find("follow", HTMLSelectElement);
+  #ground;
+  #minimap;
+  #handles;
+  /** Whether the bots' own marks are drawn. */
+  showsMarks = true;
 
   /**
    * @param {Stage} stage
+   * @param {Playback} playback
    * @param {(id: number | undefined) => void} pick Is told of a click, and the creature under it.
    */
-  constructor(stage, pick) {
+  constructor(stage, playback, pick) {
+    const { film } = stage;
+    const camera = new Camera(film);
     this.stage = stage;
-    part("frame").style.setProperty("--shape", `${stage.film.width} / ${stage.film.height}`);
-    this.#canvas.onpointermove = (event) => this.#point(event);
-    this.#canvas.onpointerleave = () => (part("tip").hidden = true);
-    this.#canvas.onclick = (event) => pick(this.#point(event));
+    this.playback = playback;
+    this.camera = camera;
+    this.#ground = new Ground(stage, palette());
+    this.#minimap = new Minimap(camera, (place) => this.#steer(() => camera.centre(place)));
+    this.#handles = new Handles(stage, camera, pick);
+    watchGestures(this.#canvas, {
+      pan: (by) => this.pan(by),
+      zoom: (factor, at) => this.#steer(() => camera.zoom(factor, at)),
+      tap: (at) => pick(this.#creatureAt(at)),
+    });
+    const choices = [[ACTION, "Follow the action"], ...film.players.map((id) => [id, `Follow ${nameOf(film, id)}`]), [NOBODY, "Stay put"]];
+    fill(this.#follow, ...choices.map(([value, words]) => set(make("option", words), { value })));
+    this.#follow.onchange = () => this.follow(this.#follow.value);
   }
 
   /** Takes up the page's present size and theme. */
   fit() {
-    const { width, height } = this.stage.film;
-    const { clientWidth, clientHeight } = part("frame");
-    const whole = Math.min(clientWidth / width, clientHeight / height, LARGEST);
-    // Whole device pixels, so that no seam shows between cells.
-    const cell = Math.floor((whole < SMALLEST ? CLOSE_UP : whole) * devicePixelRatio) / devicePixelRatio;
-    const across = clamp(Math.floor(clientWidth / cell + 0.01), 1, width);
-    const down = clamp(Math.floor(clientHeight / cell + 0.01), 1, height);
-    this.#view = { x: 0, y: 0, across, down, cell };
-    this.#pen = prepare(this.#canvas, across * cell, down * cell);
-    Object.assign(this.#canvas.style, { width: `${across * cell}px`, height: `${down * cell}px` });
-    this.#colours = palette();
-    this.#groundShows = [];
+    const { clientWidth, clientHeight } = part("arena");
+    const [width, height] = [Math.max(1, clientWidth), Math.max(1, clientHeight)];
+    Object.assign(this.camera, { width, height });
+    // The tools go along the side on which the whole map leaves room.
+    part("arena").classList.toggle("broad", width / height > this.stage.film.width / this.stage.film.height);
+    this.#pen = prepare(this.#canvas, width, height);
+    this.#ground = new Ground(this.stage, palette());
+    this.#minimap.fit();
   }
 
-  /** @param {number} progress */
-  draw(progress) {
-    const [pen, view, { stage }] = [this.#pen, this.#view, this];
-    this.#follow();
-    this.#drawGround();
-    pen.drawImage(this.#ground, 0, 0, view.across * view.cell, view.down * view.cell);
-    pen.save();
-    pen.scale(view.cell / 24, view.cell / 24);
-    pen.translate(-24 * view.x, -24 * view.y);
-    for (const cell of stage.closing) this.#onCell(pen, cell, () => paint(pen, this.#colours, CLOSING));
-    for (const cell of stage.piles.keys()) this.#onCell(pen, cell, () => paint(pen, this.#colours, PILE));
-    new Action(pen, this.#colours, stage, progress).draw((clamp(view.cell * 0.5, 11, 17) * 24) / view.cell);
-    pen.restore();
+  /** @param {string | number} whom A player's id, or one of the other choices. */
+  follow(whom = ACTION) {
+    this.#follow.value = String(whom);
+    if (whom !== NOBODY) this.camera.closeIn();
+    this.playback.show();
   }
 
-  /** Centres the view on the creature that acts, once it nears the edge. */
-  #follow() {
-    const [view, { film, frame, vitals }] = [this.#view, this.stage];
-    const cell = vitals.get(frame.call?.id ?? film.order[0])?.[1] ?? 0;
-    /** @type {(start: number, at: number, seen: number, all: number) => number} */
-    const slide = (start, at, seen, all) =>
-      Math.abs(at - start - seen / 2) < seen / 3 ? start : clamp(Math.round(at - seen / 2), 0, all - seen);
-    view.x = slide(view.x, cell % film.width, view.across, film.width);
-    view.y = slide(view.y, Math.floor(cell / film.width), view.down, film.height);
+  /** @param {number} factor */
+  zoom(factor) {
+    this.camera.zoom(factor);
+    this.playback.show();
   }
 
-  #drawGround() {
-    const [view, { stage }] = [this.#view, this];
-    const shows = [view.x, view.y, stage.cells];
-    if (shows.every((it, index) => it === this.#groundShows[index])) return;
-    this.#groundShows = shows;
-    const pen = prepare(this.#ground, view.across * view.cell, view.down * view.cell);
-    pen.scale(view.cell / 24, view.cell / 24);
-    pen.translate(-24 * view.x, -24 * view.y);
-    for (let y = view.y; y < view.y + view.down; y++) {
-      for (let x = view.x; x < view.x + view.across; x++) {
-        this.#onCell(pen, y * stage.film.width + x, () => drawCell(pen, this.#colours, stage, x, y));
-      }
+  /** @param {Point} by */
+  pan(by) {
+    this.#steer(() => this.camera.pan(by));
+  }
+
+  toggleMarks() {
+    this.showsMarks = !this.showsMarks;
+    this.playback.show();
+  }
+
+  /** Shows the whole map, or goes back to following if it does already. */
+  toggleWhole() {
+    if (this.camera.isWhole) this.camera.closeIn();
+    else this.camera.showWhole();
+    if (this.#follow.value === NOBODY) this.#follow.value = ACTION;
+    this.playback.show();
+  }
+
+  /**
+   * Whoever moves the view by hand wants it to stay there.
+   * @param {() => void} move
+   */
+  #steer(move) {
+    move();
+    if (!this.camera.isWhole) this.#follow.value = NOBODY;
+    this.playback.show();
+  }
+
+  draw() {
+    const [pen, { stage, camera, playback }, whom] = [this.#pen, this, this.#follow.value];
+    const action = new Action(pen, this.#ground.colours, stage, camera, playback.progress);
+    const marks = this.showsMarks ? marksOf(stage.film, stage.frame.call) : undefined;
+    const haste = playback.progress < 1 && playback.speed < 8 ? 0.2 : 1;
+    if (whom !== NOBODY) camera.chase(action.whereIs(whom === ACTION ? stage.actor : Number(whom)), haste);
+    pen.clearRect(0, 0, camera.width, camera.height);
+    this.#ground.draw(pen, camera);
+    this.#drawThings();
+    if (marks) drawMarks(action, marks);
+    this.#inCell([0, 0], () => action.draw());
+    if (marks) drawMarkedLabels(action, marks);
+    this.#minimap.draw(this.#ground);
+    drawLabels(action, this.#covers());
+    part("arena").dataset.following = camera.isWhole ? "whole" : whom;
+    if (playback.progress === 1 || playback.playing) this.#handles.show();
+  }
+
+  /** The cells that close next, and the most notable item of each pile, over a second one. */
+  #drawThings() {
+    const [pen, { colours }, { stage, camera }] = [this.#pen, this.#ground, this];
+    const sees = camera.sight();
+    for (const cell of stage.closing.filter(sees)) this.#inCell(pointOf(stage.film, cell), () => paint(pen, colours, CLOSING));
+    for (const [cell, pile] of stage.piles) {
+      if (camera.cell < DETAILED || !sees(cell)) continue;
+      const pictures = [...ITEMS].filter(([icon]) => pile.some((lying) => lying[2] === icon)).slice(0, 2);
+      pictures.reverse().forEach(([, [, layers]], index) => this.#inCell(pointOf(stage.film, cell), () => {
+        if (pictures.length > 1) pen.transform(0.75, 0, 0, 0.75, index ? 0 : 6, index ? 0 : 6);
+        paint(pen, colours, layers);
+      }));
     }
   }
 
   /**
-   * @param {CanvasRenderingContext2D} pen
-   * @param {number} cell
+   * Draws in 24ths of a cell, from the corner of one.
+   * @param {Point} at
    * @param {() => void} draw
    */
-  #onCell(pen, cell, draw) {
-    const { width } = this.stage.film;
+  #inCell(at, draw) {
+    const [pen, { camera }] = [this.#pen, this];
     pen.save();
-    pen.translate(24 * (cell % width), 24 * Math.floor(cell / width));
+    pen.transform(camera.cell / 24, 0, 0, camera.cell / 24, ...camera.toScreen(at));
     draw();
     pen.restore();
   }
 
+  #covers() {
+    return COVERS.map((id) => {
+      const { left, top, width, height } = part(id).getBoundingClientRect();
+      const [x, y] = pixelOf(this.#canvas, { clientX: left, clientY: top });
+      return { x, y, width, height };
+    });
+  }
+
   /**
-   * Names what is under the pointer, and returns the creature there.
-   * @param {MouseEvent} event
+   * The cell at a place on the canvas, if there is one.
+   * @param {Point} pixel
    */
-  #point({ offsetX, offsetY }) {
-    const [view, { film, vitals, cells, piles, closing }] = [this.#view, this.stage];
-    const x = view.x + clamp(Math.floor(offsetX / view.cell), 0, view.across - 1);
-    const y = view.y + clamp(Math.floor(offsetY / view.cell), 0, view.down - 1);
-    const cell = y * film.width + x;
-    const [id, , hp, most] = [...vitals.values()].find(([, at, left]) => at === cell && left > 0) ?? [];
-    const look = film.looks[cells[cell]];
-    const tip = part("tip");
-    tip.hidden = false;
-    tip.textContent = [
-      id && `${nameOf(film, id)}: ${hp}/${most} HP`,
-      piles.get(cell),
-      `${look.name} at ${x},${y}${look.used ? ", used" : ""}`,
-      closing.includes(cell) && "closes next round",
-    ].filter(Boolean).join("\n");
-    const left = this.#canvas.offsetLeft + offsetX - tip.offsetWidth / 2;
-    tip.style.left = `${clamp(left, 0, part("frame").clientWidth - tip.offsetWidth)}px`;
-    tip.style.top = `${this.#canvas.offsetTop + offsetY - tip.offsetHeight - 14}px`;
-    return id;
+  cellAt(pixel) {
+    const [[x, y], { width, height }] = [this.camera.toMap(pixel).map(Math.floor), this.stage.film];
+    return x >= 0 && y >= 0 && x < width && y < height ? y * width + x : undefined;
+  }
+
+  /**
+   * The creature on a cell, or else a player whose token is larger than its cell and reaches there.
+   * @param {Point} pixel
+   */
+  #creatureAt(pixel) {
+    const [{ stage, camera }, cell] = [this, this.cellAt(pixel)];
+    /** @param {number} id */
+    const isNear = (id) => {
+      const [, at = 0, hp] = stage.vitals.get(id) ?? [];
+      const [x, y] = camera.toScreen(pointOf(stage.film, at));
+      return hp && Math.hypot(x + camera.cell / 2 - pixel[0], y + camera.cell / 2 - pixel[1]) < SMALLEST_PLAYER / 2;
+    };
+    return stage.living().find(([, at]) => at === cell)?.[0] ?? stage.film.players.find(isNear);
   }
 }

@@ -57,23 +57,58 @@ export function bar(share, kind = "") {
 }
 
 /**
- * Fills `list` with tabs, and picks the first.
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {Child[]} children
+ */
+export function svg(tag, attributes, ...children) {
+  return fill(set(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), ...children);
+}
+
+/**
+ * @param {string} name As for `make`, without the tag.
+ * @param {() => void} onclick
+ * @param {Child[]} children
+ */
+export const button = (name, onclick, ...children) => Object.assign(make(`button.${name}`, ...children), { onclick });
+
+/**
+ * Gives `element` a tooltip, unless there is no `text`.
+ * @template {Element} T
+ * @param {T} element
+ * @param {string | undefined} text
+ */
+export const tipped = (element, text) => (text ? set(element, { "data-tip": text }) : element);
+
+/**
+ * Fills `list` with tabs, and picks the first. Tab reaches the picked one, and the arrows reach the others.
  * @param {HTMLElement} list
  * @param {string[]} names
  * @param {() => void} changed
  */
 export function tabs(list, names, changed) {
-  const buttons = names.map((name, index) => set(make("button", name), { role: "tab", "aria-selected": `${!index}` }));
+  const buttons = names.map((name, index) => set(button("", () => state.pick(index), name), { role: "tab" }));
+  const mark = () =>
+    buttons.forEach((tab, index) =>
+      set(tab, { "aria-selected": `${index === state.picked}`, tabindex: index === state.picked ? 0 : -1 }),
+    );
   const state = {
     picked: 0,
     /** @param {number} picked */
     pick(picked) {
       state.picked = picked;
-      buttons.forEach((button, index) => set(button, { "aria-selected": `${index === picked}` }));
+      mark();
       changed();
     },
   };
-  buttons.forEach((button, index) => (button.onclick = () => state.pick(index)));
+  list.onkeydown = (event) => {
+    const to = { ArrowLeft: state.picked - 1, ArrowRight: state.picked + 1, Home: 0, End: -1 }[event.key];
+    if (to === undefined || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    state.pick((to + names.length) % names.length);
+    buttons[state.picked].focus();
+  };
+  mark();
   fill(list, ...buttons);
   return state;
 }
@@ -111,3 +146,12 @@ export function palette() {
  * @param {number} most
  */
 export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+
+/**
+ * With a true minus sign, and a plus.
+ * @param {number} amount
+ */
+export const signed = (amount) => (amount < 0 ? `−${-amount}` : `+${amount}`);
+
+/** Matches for those who have asked for little motion. */
+export const calm = matchMedia("(prefers-reduced-motion: reduce)");

@@ -1,4 +1,8 @@
-// Reading a film, as src/replay/film writes it.
+// Reading a match's frames, as src/viewer/playback writes them.
+
+import { momentsOf } from "#viewer/annals.js";
+
+/** @import {Moment} from "#viewer/annals.js" */
 
 /**
  * @typedef {object} Opening
@@ -9,10 +13,16 @@
  * @property {number} height
  * @property {number[]} order
  * @property {number} limit Microseconds of CPU time for a call.
+ * @property {[table: string, name: string, about: string][]} glossary
  * @property {string} rulesFile
  *
- * @typedef {{name: string, sides: [from: number, side: number][], symbol: string}} Role
- * @typedef {{kind: string, id: string, name: string, symbol: string, used: boolean}} Look
+ * @typedef {object} Role
+ * @property {string} name
+ * @property {[from: number, side: number][]} sides
+ * @property {string} symbol
+ * @property {[id: string, index: number] | null} kind Its row in the table of creatures.
+ *
+ * @typedef {{kind: string, id: string, name: string, symbol: string, used: boolean, about: string}} Look
  *
  * @typedef {object} Closing
  * @property {boolean} whole Whether the replay reaches the end of the match.
@@ -32,26 +42,27 @@
  * @property {string} [remark]
  * @property {string} [stdout] Absent when it is just the command.
  * @property {string} [stderr]
+ * @property {string} [marks] The lines of standard error that draw.
  * @property {[cpu: number, clock: number]} [time] Microseconds; absent unless a process answered.
  *
  * @typedef {object} Event
  * @property {string} type
  * @property {number} [id]
  * @property {number | null} [target]
- * @property {number} [ep]
+ * @property {number | null} [by]
+ * @property {string | null} [cause]
+ * @property {number} [round]
  * @property {number} [damage]
  * @property {number} [amount]
- * @property {number} [level]
- * @property {string} [item]
  * @property {Point} [at]
  * @property {Point} [from]
  * @property {Point} [to]
  *
  * @typedef {[x: number, y: number]} Point
- * @typedef {[event: Event, subject: number | null, predicate: string, sources?: string | null]} Told With where a
- *   blow's damage came from.
+ * @typedef {[name: string, amount: number, owner: number | null]} Share Of a blow's damage.
+ * @typedef {[event: Event, subject: number | null, predicate: string, shares?: Share[]]} Told
  * @typedef {[id: number, cell: number, hp: number, most: number, dealt: number, taken: number, place: number]} Vitals
- * @typedef {[at: number, out: number, lines: string[]]} Edit
+ * @typedef {[name: string, count: number, icon: string]} Lying An item on the floor.
  *
  * @typedef {object} Card
  * @property {[kind: string, label: string, value: number, most: number][]} bars
@@ -62,32 +73,35 @@
  * @property {Told[]} events
  * @property {Vitals[]} [vitals]
  * @property {[id: number, card: Card][]} [cards]
- * @property {[cell: number, look: number][]} [cells]
- * @property {[cell: number, words: string][]} [piles]
+ * @property {[first: number, length: number, look: number][]} [cells]
+ * @property {[cell: number, pile: Lying[]][]} [piles]
  * @property {number[]} [closing]
- * @property {Edit[][]} [edits] To `map`, `stats` and `state`, for the next call.
+ * @property {[part: number, text: string][]} [parts] Of `state`, for the next call.
  * @property {number} [seed] Of the next call.
  *
- * @typedef {{n: number, id: number, kind: "death" | "fault"}} Mark
- * @typedef {Opening & Closing & {frames: Frame[], last: number, players: number[], marks: Mark[]}} Film
+ * @typedef {Opening & Closing & {frames: Frame[], last: number, players: number[], moments: Moment[]}} Film
  */
 
+const carrier = /** @type {{scriptbotFilm?: string}} */ (/** @type {unknown} */ (window));
+
+/** Whether the match is in the page itself, and not in a file of a site. */
+export const isEmbedded = carrier.scriptbotFilm !== undefined;
+
 /**
- * The film that is in the page, or else the one that the address names.
- * @returns {Promise<{film: Film, number?: string}>} With the match's number in its tournament.
+ * The film that is in the page, or else that of a site's match.
+ * @param {number} [match]
  */
-export async function load() {
-  const carrier = /** @type {{scriptbotFilm?: string}} */ (/** @type {unknown} */ (window));
-  if (carrier.scriptbotFilm) return { film: await unpack(carrier.scriptbotFilm) };
-  // Only this shape, so that no link can make the page run a script from elsewhere.
-  const named = /^matches\/\d+\/(\d+)\.js$/.exec(new URLSearchParams(location.search).get("m") ?? "");
-  if (!named) throw new Error("its address names no match. Pick one from the tournament's pages");
-  await new Promise((onload, fail) => {
-    const onerror = () => fail(new Error(`the site has no file ${named[0]}`));
-    document.head.append(Object.assign(document.createElement("script"), { src: named[0], onload, onerror }));
-  });
-  if (!carrier.scriptbotFilm) throw new Error(`${named[0]} is damaged`);
-  return { film: await unpack(carrier.scriptbotFilm), number: named[1] };
+export async function load(match) {
+  if (!isEmbedded) {
+    if (match === undefined) throw new Error("its address names no match. Pick one from the tournament's pages");
+    const src = `matches/${Math.floor(match / 1000)}/${match}.js`;
+    await new Promise((onload, fail) => {
+      const onerror = () => fail(new Error(`the site has no file ${src}`));
+      document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+    });
+  }
+  if (!carrier.scriptbotFilm) throw new Error("the match's file is damaged");
+  return unpack(carrier.scriptbotFilm);
 }
 
 /**
@@ -104,42 +118,12 @@ async function unpack(packed) {
   const frames = lines.slice(1, -1);
   /** @type {number[]} */
   const players = [...lines[0].order].sort();
-  return { ...lines[0], ...lines.at(-1), frames, last: frames.length - 1, players, marks: marks(frames, players) };
+  return { ...lines[0], ...lines.at(-1), frames, last: frames.length - 1, players, moments: momentsOf(frames) };
 }
 
 /**
- * @param {Frame[]} frames
- * @param {number[]} players
- */
-function marks(frames, players) {
-  /** @type {Mark[]} */
-  const found = [];
-  frames.forEach(({ call, events }, n) => {
-    if (call?.fault) found.push({ n, id: call.id, kind: "fault" });
-    for (const [{ type, id = 0 }] of events) {
-      if (isFatal(type) && players.includes(id)) found.push({ n, id, kind: "death" });
-    }
-  });
-  return found;
-}
-
-/** @param {string} type Of an event. */
-export const isFatal = (type) => type === "death" || type === "forfeit";
-
-/**
- * Whether call `n` is the last of its turn. The start counts as one.
  * @param {Film} film
- * @param {number} n
+ * @param {number} cell
+ * @returns {Point}
  */
-export function endsTurn(film, n) {
-  return n <= 0 || n >= film.last || film.frames[n].events.some(([event]) => event.type === "turn");
-}
-
-/**
- * Whether call `n` is the last of its round.
- * @param {Film} film
- * @param {number} n
- */
-export function endsRound(film, n) {
-  return film.frames[n]?.call?.round !== film.frames[n + 1]?.call?.round || n < 0 || n > film.last;
-}
+export const pointOf = ({ width }, cell) => [cell % width, Math.floor(cell / width)];

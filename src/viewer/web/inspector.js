@@ -1,14 +1,21 @@
 // One call: what the bot saw, what it said, and how long it took.
 
-import { sheet } from "#viewer/cards.js";
-import { bar, fill, make, part, set, tabs } from "#viewer/dom.js";
-import { sentences } from "#viewer/log.js";
+import { leadTo } from "#viewer/address.js";
+import { passagesOf } from "#viewer/annals.js";
+import { bar, button, fill, make, part, set, tabs } from "#viewer/dom.js";
+import { Figures } from "#viewer/figures.js";
+import { FILES, Files } from "#viewer/files.js";
+import { brief, marksOf } from "#viewer/marks.js";
+import { readable } from "#viewer/reader.js";
+import { sheet } from "#viewer/sheet.js";
+import { heatRange } from "#viewer/sketch.js";
 import { who } from "#viewer/sprites.js";
+import { blows, sentences, upkeep } from "#viewer/words.js";
 
+/** @import {Board} from "#viewer/board.js" */
 /** @import {Call, Film} from "#viewer/film.js" */
-/** @import {Stage} from "#viewer/stage.js" */
 
-const FILES = ["map", "stats", "state", "rules"];
+const MOST_MALFORMED = 5;
 const SHEET = FILES.length + 1;
 /** A line of a built-in bot's notes: a score, a command and its aim. */
 const SCORE = /^(-?\d+) ([A-Z][^:]*): (.*)$/;
@@ -17,17 +24,21 @@ export class Inspector {
   #tabs = tabs(part("call-tabs"), ["Answer", ...FILES, "Sheet"], () => this.show());
   /** @type {number | undefined} Whose sheet is shown, in place of that of whoever acts. */
   #picked;
+  #files;
+  #figures;
 
-  /** @param {Stage} stage */
-  constructor(stage) {
-    this.stage = stage;
+  /** @param {Board} board */
+  constructor(board) {
+    this.board = board;
+    this.stage = board.stage;
+    this.#files = new Files(board.stage.film);
+    this.#figures = new Figures(board.playback);
   }
 
   /** @param {number | undefined} id A creature that was clicked on. */
   pick(id) {
     this.#picked = id;
     this.#tabs.pick(id ? SHEET : this.#tabs.picked);
-    if (id) part("call").scrollIntoView({ block: "nearest" });
   }
 
   show() {
@@ -38,7 +49,7 @@ export class Inspector {
       fill(part("call-head"), make("b", "Before the first call"));
       return;
     }
-    const link = set(make("a", `call ${n}`), { href: `#call=${n}`, title: "A link to this call" });
+    const link = set(leadTo(make("a", `call ${n}`), n), { title: "A link to this call" });
     fill(
       part("call-head"),
       make("p.row", who(film, call.id, n), make("span.dim", `round ${call.round} · `, link)),
@@ -54,39 +65,61 @@ export class Inspector {
   /** @param {Call} [call] */
   #body(call) {
     const [{ film }, tab] = [this.stage, this.#tabs.picked];
-    if (tab === SHEET) return [sheet(this.stage, this.#picked ?? call?.id ?? film.order[0])];
+    if (tab === SHEET) return [sheet(this.stage, this.#picked ?? this.stage.actor)];
     if (!call) return [make("h3", "Turn order"), ...film.order.map((id) => make("p", who(film, id)))];
-    return tab ? this.#file(call, tab - 1) : this.#answer(call);
+    return tab ? this.#file(call, FILES[tab - 1]) : this.#answer(call);
   }
 
   /** @param {Call} call */
-  #answer({ remark, fault, stdout, stderr = "", time }) {
-    const { film, frame, n } = this.stage;
+  #answer(call) {
+    const [{ film, n }, { id, remark, fault, stdout, stderr = "", time }] = [this.stage, call];
     const scores = stderr.split("\n").map((line) => SCORE.exec(line));
     const scored = !time && scores.some(Boolean);
     const notes = scored ? stderr.split("\n").filter((_, line) => !scores[line]).join("\n") : stderr;
-    const told = sentences(film, n, frame.events, frame.call?.id);
-    const blows = frame.events.filter(([, , , sources]) => sources);
+    const told = sentences(film, passagesOf(film.frames, n)[0], id);
     return [
       remark && make(fault ? "p.bad" : "p.warn", remark),
       told.length > 0 && make("p", ...told),
-      blows.length > 0 && make("h3", "Damage"),
-      ...blows.map(([{ damage }, , , sources]) => make("p.blow", make("b", damage), make("span.dim", ` from ${sources}`))),
-      ...(stdout === undefined ? [] : [make("h3", "Standard output"), stdout ? make("pre", stdout) : make("p.dim", "nothing")]),
+      ...blows(film, n),
+      ...(stdout === undefined ? [] : stdout ? readable("Standard output", stdout) : [make("p.dim", "It printed nothing.")]),
       ...(scored ? [make("h3", "Scores"), chart(scores.filter((score) => score !== null))] : []),
-      ...(notes ? [make("h3", time ? "Standard error" : "Notes"), make("pre", notes)] : []),
+      ...(notes ? readable(time ? "Standard error" : "Notes", notes) : []),
+      ...this.#figures.plots(id),
+      ...this.#marks(call),
+      ...upkeep(film, n),
       time && make("p.dim", make("code", `SCRIPTBOT_SEED=${film.frames[n - 1].seed}`)),
     ].filter((child) => child !== "");
   }
 
+  /** @param {Call} call */
+  #marks(call) {
+    const [{ board }, marks] = [this, marksOf(this.stage.film, call)];
+    if (!marks) return [];
+    const [heading, text] = readable("Marks", call.marks ?? "", "marks");
+    const toggle = button("small.drawn", () => {
+      board.toggleMarks();
+      toggle.ariaPressed = String(board.showsMarks);
+    }, "Draw");
+    heading.firstElementChild?.after(set(toggle, { "aria-pressed": String(board.showsMarks) }));
+    const [least, most] = heatRange(marks).map(brief);
+    const rest = marks.malformed.length - MOST_MALFORMED;
+    return [
+      heading,
+      marks.heat.size > 0 && make("p.scale", `heat ${least}`, make("i"), most),
+      ...marks.malformed.slice(0, MOST_MALFORMED).map(({ line, why }) => make("p.malformed.warn", `Malformed, since ${why}: `, make("code", line))),
+      rest > 0 && make("p.warn", `and ${rest} more`),
+      text,
+    ];
+  }
+
   /**
    * @param {Call} call
-   * @param {number} index Into `FILES`.
+   * @param {string} name
    */
-  #file(call, index) {
-    const { film, files } = this.stage;
+  #file(call, name) {
+    const { film, n } = this.stage;
     if (!film.players.includes(call.id)) return [make("p.dim", "The referee plays this creature, so it reads no files.")];
-    return [make("pre.file", files[index]?.join("\n") ?? film.rulesFile)];
+    return readable(`${name} at call ${n}`, this.#files.read(name, n), "file");
   }
 }
 

@@ -1,137 +1,125 @@
-// The match in words: the caption under the board, and the log. The words themselves come with the film.
+// The log: a row for every passage of the match. Only the rows near the view are in the page, and padding stands in for
+// the others, so a long match costs no more than a short one.
 
-import { clamp, fill, make, part, set, tabs } from "#viewer/dom.js";
-import { isFatal } from "#viewer/film.js";
-import { token, who } from "#viewer/sprites.js";
+import { leadTo } from "#viewer/address.js";
+import { isPlayer, passagesOf } from "#viewer/annals.js";
+import { clamp, fill, make, part, tabs } from "#viewer/dom.js";
+import { token } from "#viewer/sprites.js";
+import { sentences } from "#viewer/words.js";
 
-/** @import {Film, Told} from "#viewer/film.js" */
-/** @import {Stage} from "#viewer/stage.js" */
+/** @import {Passage} from "#viewer/annals.js" */
+/** @import {Playback} from "#viewer/playback.js" */
 
-/** The log holds only this many rows on each side of the present one, so a long match costs no more than a short one. */
-const AROUND = 30;
+/** The rows that are in the page beyond those that could be in view, on each side. */
+const SPARE = 12;
+/** In pixels: the least height of a row, what an absent one is taken to have, and the most that browsers can scroll. */
+const [LOWEST, USUAL, TALLEST] = [22, 30, 8e6];
 /** Milliseconds for which the call must stay put before the log follows a leap. */
 const REST = 100;
-const MOST_SENTENCES = 40;
-
-/**
- * Events on one line, each subject named once for as long as it stays the same, starting from `known`.
- * @param {Film} film
- * @param {number} n The call that they are of.
- * @param {Told[]} events
- * @param {number | null} [known]
- */
-export function sentences(film, n, events, known) {
-  const told = events.filter(([, , predicate]) => predicate);
-  const nodes = told.slice(0, MOST_SENTENCES).flatMap(([{ type }, subject, predicate], index) => {
-    const same = subject !== null && subject === known;
-    known = subject;
-    const named = same || subject === null ? [] : [who(film, subject, n), " "];
-    return [index === 0 ? "" : same ? ", " : "; ", ...named, make(isFatal(type) ? "b.bad" : "span", predicate)];
-  });
-  return told.length > MOST_SENTENCES ? [...nodes, "…"] : nodes;
-}
-
-/**
- * The events of a call, without the upkeep of the turns that follow it, unless that is deadly.
- * @param {Told[]} events
- */
-function own(events) {
-  const next = events.findIndex(([event]) => event.type === "turn");
-  return events.filter(([event], index) => next < 0 || index < next || isFatal(event.type));
-}
-
-/** @param {Stage} stage */
-export function caption({ film, frame: { call, events }, n }) {
-  if (n === film.last) return verdict(film, n);
-  if (!call) return make("span.dim", "Press play, or step through the calls with the arrows.");
-  const told = sentences(film, n, own(events));
-  if (call.fault) return make("span", who(film, call.id, n), " ", make("span.bad", call.remark), told.length > 0 && "; ", ...told);
-  return make("span", ...(told.length ? told : [who(film, call.id, n), " ", make("code", call.command)]));
-}
-
-/**
- * @param {Film} film
- * @param {number} n
- */
-function verdict(film, n) {
-  if (!film.whole) return make("b.warn", `The replay is cut short after call ${n}, so this is no result.`);
-  const names = film.winners.flatMap((id, index) => [index ? " and " : "", who(film, id)]);
-  const verb = film.winners.length > 1 ? "share first place" : "wins";
-  return make("span.verdict", ...names, ` ${verb} in round ${film.rounds}`);
-}
 
 export class Log {
-  #tabs = tabs(part("log-tabs"), ["Every call", "Deaths and faults"], () => this.#show());
-  /** @type {Map<number, HTMLElement>} The rows that are in the page, by call. */
+  #tabs = tabs(part("log-tabs"), ["Every call", "Deaths and faults"], () => this.#follow());
+  #view = part("log");
+  #list = part("log-rows");
+  /** @type {Passage[][]} For each tab. */
+  #passages;
+  /** @type {Map<Passage, HTMLElement>} The rows that are in the page. */
   #rows = new Map();
-  /** The call that the rows are around. */
-  #around = -1;
+  /** The index of the first of them. */
+  #first = 0;
+  /** The call that the log has followed. */
+  #followed = -1;
   #waiting = 0;
 
-  /** @param {Stage} stage */
-  constructor(stage) {
-    this.stage = stage;
-    this.marked = [...new Set(stage.film.marks.map((mark) => mark.n))];
-    part("log").style.setProperty("--digits", `${String(stage.film.last).length}ch`);
+  /** @param {Playback} playback */
+  constructor(playback) {
+    const { frames, moments, last } = playback.film;
+    const all = frames.flatMap((_, n) => passagesOf(frames, n));
+    const grave = moments.filter(({ id }) => isPlayer(id));
+    const [faults, deaths] = [new Set(grave.filter(({ event }) => !event).map(({ n }) => n)), new Set(grave.map(({ event }) => event))];
+    /** @param {Passage} passage */
+    const isGrave = ({ n, kind, events }) => (kind === "call" && faults.has(n)) || events.some(([event]) => deaths.has(event));
+    this.playback = playback;
+    this.#passages = [all, all.filter(isGrave)];
+    this.#view.style.setProperty("--digits", `${String(last).length}ch`);
+    this.#view.onscroll = () => this.#scrolled();
   }
 
   /** A whole new set of rows costs more than the rest of the page, so they wait for a drag to pause. */
-  follow() {
+  show() {
     clearTimeout(this.#waiting);
-    if (this.#around < 0 || Math.abs(this.stage.n - this.#around) < AROUND / 2) this.#show();
-    else this.#waiting = setTimeout(() => this.#show(), REST);
+    if (this.#followed < 0 || Math.abs(this.playback.n - this.#followed) < SPARE) this.#follow();
+    else this.#waiting = setTimeout(() => this.#follow(), REST);
   }
 
-  #show() {
-    const { film, n } = this.stage;
-    const log = part("log");
-    const calls = this.#tabs.picked ? this.#markedCalls() : this.#nearCalls();
-    const rows = new Map(calls.map((call) => [call, this.#rows.get(call) ?? this.#row(call)]));
+  get #listed() {
+    return this.#passages[this.#tabs.picked];
+  }
+
+  /**
+   * The number of rows up to those of call `n`.
+   * @param {number} n
+   */
+  #countTo(n) {
+    return this.#listed.findLastIndex((passage) => passage.n <= n) + 1;
+  }
+
+  #follow() {
+    if (this.#view.clientHeight === 0) return;
+    this.#followed = this.playback.n;
+    const row = this.#hold(this.#countTo(this.playback.n) - 1);
+    if (row) this.#view.scrollTop = row.offsetTop + row.offsetHeight - this.#view.clientHeight * 0.7;
+  }
+
+  /** Once the view reaches past the rows, puts others in the page, without moving what is seen. */
+  #scrolled() {
+    const [view, rows, count] = [this.#view, [...this.#rows.values()], this.#countTo(this.playback.known)];
+    const [top, last] = [view.scrollTop, rows.at(-1)];
+    if (!last) return;
+    const [start, end] = [rows[0].offsetTop, last.offsetTop + last.offsetHeight];
+    const lacksAbove = this.#first > 0 && top < start + 3 * LOWEST;
+    const lacksBelow = this.#first + rows.length < count && top + view.clientHeight > end - 3 * LOWEST;
+    if (!lacksAbove && !lacksBelow) return;
+    const seen = rows.findIndex((row) => row.offsetTop + row.offsetHeight > top && row.offsetTop < top + view.clientHeight);
+    const share = top / (view.scrollHeight - view.clientHeight);
+    const offset = seen < 0 ? 0 : top - rows[seen].offsetTop;
+    const row = this.#hold(seen < 0 ? Math.floor(share * count) : this.#first + seen);
+    if (row) view.scrollTop = top === 0 ? 0 : share > 0.9999 ? view.scrollHeight : row.offsetTop + offset;
+  }
+
+  /**
+   * Puts the rows around one in the page, and returns that one.
+   * @param {number} index
+   */
+  #hold(index) {
+    const [list, listed, { n, known }] = [this.#list, this.#listed, this.playback];
+    const [count, reach] = [this.#countTo(known), Math.ceil(this.#view.clientHeight / LOWEST) + SPARE];
+    const [first, end] = [Math.max(0, index - reach), Math.min(count, index + reach)];
+    const rows = new Map(listed.slice(first, end).map((passage) => [passage, this.#rows.get(passage) ?? this.#row(passage)]));
     // Rows that stay are left in place, so that the browser lays out only the new ones.
-    for (const [call, row] of this.#rows) if (!rows.has(call)) row.remove();
-    if (this.#rows.size === 0) fill(log);
-    let next = log.firstElementChild;
-    for (const [call, row] of rows) {
+    for (const [passage, row] of this.#rows) if (!rows.has(passage)) row.remove();
+    if (this.#rows.size === 0) fill(list);
+    let next = list.firstElementChild;
+    [...rows].forEach(([passage, row], at) => {
       if (row === next) next = row.nextElementSibling;
-      else log.insertBefore(row, next);
-      const link = /** @type {HTMLElement} */ (row.lastElementChild);
-      link.classList.toggle("ahead", call > n);
-      link.ariaCurrent = call === n ? "true" : null;
-    }
-    [this.#rows, this.#around] = [rows, n];
-    if (calls.length === 0) fill(log, make("li.none", film.last ? "No player died or faulted." : "There are no calls."));
-    const present = rows.get(calls.findLast((call) => call <= n) ?? calls[0]);
-    if (present) log.scrollTop = present.offsetTop + present.offsetHeight - log.clientHeight * 0.7;
+      else list.insertBefore(row, next);
+      row.classList.toggle("opens", passage.round !== listed[first + at - 1]?.round);
+      row.classList.toggle("ahead", passage.n > n);
+      row.ariaCurrent = passage.n === n ? "true" : null;
+    });
+    if (count === 0) fill(list, make("li.none", this.#tabs.picked ? "No death or fault of a player to show." : "No call to show."));
+    const height = Math.min(USUAL, TALLEST / count);
+    list.style.paddingBlock = `${first * height}px ${(count - end) * height}px`;
+    [this.#rows, this.#first] = [rows, first];
+    return rows.get(listed[clamp(index, 0, count - 1)]);
   }
 
-  #nearCalls() {
-    const { film, n } = this.stage;
-    const [first, last] = [Math.max(1, n - AROUND), Math.min(film.last, n + AROUND)];
-    return Array.from({ length: last - first + 1 }, (_, index) => first + index);
-  }
-
-  #markedCalls() {
-    const present = this.marked.findLastIndex((call) => call <= this.stage.n);
-    const first = clamp(present - AROUND, 0, Math.max(0, this.marked.length - 2 * AROUND));
-    return this.marked.slice(first, first + 2 * AROUND + 1);
-  }
-
-  /** @param {number} n */
-  #row(n) {
-    const { film } = this.stage;
-    const { call, events } = film.frames[n];
-    const said = call && [
-      token(film, call.id, n),
-      " ",
-      call.fault ? make("span.bad", call.remark) : make("code", call.command),
-      " ",
-    ];
-    const words = make("span", ...(said ?? []), make("span.dim", ...sentences(film, n, own(events), call?.id)));
-    const opensRound = call && call.round !== film.frames[n - 1].call?.round;
-    return make(
-      "li",
-      opensRound && make("p.round", `Round ${call.round}`),
-      set(make("a", make("span", n), words), { href: `#call=${n}` }),
-    );
+  /** @param {Passage} passage */
+  #row(passage) {
+    const [{ film }, { n, round, kind }] = [this.playback, passage];
+    const call = kind === "call" ? film.frames[n].call : undefined;
+    const said = call ? [token(film, call.id, n), " ", call.fault ? make("span.bad", call.remark) : make("code", call.command), " "] : [];
+    const words = make("span", ...said, make("span.told", ...sentences(film, passage, call?.id)));
+    return make(`li.${kind}`, make("p.round", `Round ${round}`), leadTo(make("a", make("span", call ? n : "↳"), words), n));
   }
 }

@@ -1,6 +1,7 @@
 // Which call is shown, and how far its animation has come.
 
-import { clamp } from "#viewer/dom.js";
+import { isHighlight } from "#viewer/annals.js";
+import { calm, clamp } from "#viewer/dom.js";
 
 /** @import {Film} from "#viewer/film.js" */
 
@@ -8,10 +9,12 @@ export const SPEEDS = [0.5, 1, 2, 4, 8, 16, 64];
 
 /** Milliseconds that a call lasts at normal speed, by its weightiest event. */
 const LENGTHS = /** @type {Record<string, number>} */ ({
-  death: 900, forfeit: 900, trap: 600, open: 600, cast: 600, push: 480, hit: 340, miss: 300, use: 400, buy: 400, move: 260,
+  death: 1000, forfeit: 1000, close: 700, trap: 600, open: 600, cast: 600, stunned: 600, harm: 500, push: 480, use: 400,
+  buy: 400, hit: 360, miss: 300, move: 260,
 });
 const SHORTEST = 90;
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+/** A highlight is held for longer, since the eye has to find it first. */
+const SHORTEST_HIGHLIGHT = 520;
 
 export class Playback {
   n = 0;
@@ -19,6 +22,12 @@ export class Playback {
   #progress = 1;
   playing = false;
   speed = 1;
+  /** Whether playing skips the idle calls. */
+  highlights = false;
+  /** Whether the page may show what has not been watched yet. */
+  spoilers = true;
+  /** The latest call that has been shown. */
+  #reached = 0;
   /** When the last picture was drawn, or 0 if none is due. */
   #drawn = 0;
 
@@ -35,6 +44,22 @@ export class Playback {
     return calm.matches ? 1 : this.#progress;
   }
 
+  /** The last call that the page may tell of. */
+  get known() {
+    return this.spoilers ? this.film.last : Math.max(this.#reached, this.n);
+  }
+
+  /** Whether the last call has been played out. */
+  get isOver() {
+    return this.n === this.film.last && this.#progress === 1;
+  }
+
+  /** @param {boolean} spoilers Once they are off, all that follows the present call is hidden again. */
+  spoil(spoilers) {
+    [this.spoilers, this.#reached] = [spoilers, this.n];
+    this.show();
+  }
+
   /**
    * Pauses at call `n`. Only a step to the very next call is animated.
    * @param {number} n
@@ -42,6 +67,7 @@ export class Playback {
   go(n) {
     n = clamp(n, 0, this.film.last);
     this.#progress = n === this.n + 1 ? 0 : 1;
+    this.#reached = Math.max(this.#reached, this.n);
     this.n = n;
     this.playing = false;
     this.#start();
@@ -53,14 +79,23 @@ export class Playback {
    * @param {(n: number) => boolean} wanted
    */
   skip(way, wanted) {
+    this.go(this.#nearest(way, wanted));
+  }
+
+  /**
+   * @param {1 | -1} way
+   * @param {(n: number) => boolean} wanted
+   */
+  #nearest(way, wanted) {
     let n = this.n + way;
     while (n > 0 && n < this.film.last && !wanted(n)) n += way;
-    this.go(n);
+    return n;
   }
 
   toggle() {
-    this.playing = !this.playing;
-    if (this.playing && this.n === this.film.last) this.n = 0;
+    const plays = !this.playing;
+    if (plays && this.n === this.film.last) this.go(0);
+    this.playing = plays;
     this.#start();
   }
 
@@ -83,7 +118,7 @@ export class Playback {
       if (left < 0) break;
       this.playing &&= this.n < this.film.last;
       if (!this.playing) break;
-      this.n++;
+      this.n = this.#nearest(1, (n) => !this.highlights || isHighlight(this.film, n));
       this.#progress = 0;
     }
     this.#drawn = this.playing || this.#progress < 1 ? now : 0;
@@ -93,6 +128,7 @@ export class Playback {
 
   #length() {
     const { call, events } = this.film.frames[this.n];
-    return events.reduce((most, [event]) => Math.max(most, LENGTHS[event.type] ?? 0), call?.fault ? 400 : SHORTEST);
+    const least = this.highlights && this.playing ? SHORTEST_HIGHLIGHT : call?.fault ? 400 : SHORTEST;
+    return events.reduce((most, [event]) => Math.max(most, LENGTHS[event.type] ?? 0), least);
   }
 }

@@ -1,11 +1,13 @@
 // The match as it stands after one call. It gets to any other from the nearest snapshot, by the frames' changes.
 
-/** @import {Card, Film, Frame, Vitals} from "#viewer/film.js" */
+/** @import {Card, Film, Frame, Lying, Vitals} from "#viewer/film.js" */
 
-/** @typedef {Pick<Stage, "n" | "vitals" | "cards" | "piles" | "closing" | "files" | "cells">} Snapshot */
+/**
+ * @typedef {Pick<Stage, "n" | "vitals" | "cards" | "piles" | "closing" | "parts" | "cells" | "groundFrom">} Snapshot
+ */
 
-/** Calls between snapshots. */
-const STRIDE = 256;
+/** Snapshots are at least this many calls apart. A long match has them further apart, since each holds the whole map. */
+const [STRIDE, MOST_SNAPSHOTS] = [256, 64];
 
 export class Stage {
   /** The call that was made last. */
@@ -14,39 +16,43 @@ export class Stage {
   vitals = new Map();
   /** @type {Map<number, Card>} */
   cards = new Map();
-  /** @type {Map<number, string>} */
+  /** @type {Map<number, Lying[]>} */
   piles = new Map();
   /** @type {number[]} */
   closing = [];
-  /** @type {string[][]} The lines of `map`, `stats` and `state`, as call `n` found them. */
-  files = [[], [], []];
+  /** @type {string[]} Of `state`, for the next call. */
+  parts = [];
+  /** The last frame that changed `cells`. */
+  groundFrom = -1;
   /** @type {Map<number, Vitals | undefined>} Those whom call `n` changed, as they were. */
   #before = new Map();
-  /** @type {Snapshot[]} Before the frames 0, `STRIDE`, and so on. */
+  /** @type {Snapshot[]} Before the frames 0, `#stride`, and so on, as far as the stage has been. */
   #snapshots = [];
+  #stride;
 
   /** @param {Film} film */
   constructor(film) {
     this.film = film;
-    /** For each cell, an index into the film's looks. It is replaced, never changed, so that it can be shared. */
-    this.cells = new Uint32Array(film.width * film.height);
-    for (let n = 0; n <= film.last; n++) {
-      if (n % STRIDE === 0) this.#snapshots.push(copy(this));
-      this.#advance();
-    }
-    Object.assign(this, copy(this.#snapshots[0]));
+    /** For each cell, an index into the film's looks. */
+    this.cells = new Uint16Array(film.width * film.height);
+    this.#stride = Math.max(STRIDE, Math.ceil(film.frames.length / MOST_SNAPSHOTS));
   }
 
   /** @param {number} n */
   seek(n) {
-    const snapshot = this.#snapshots[Math.floor(n / STRIDE)];
-    if (this.n > n || this.n < snapshot.n) Object.assign(this, copy(snapshot));
+    const snapshot = this.#snapshots[Math.min(Math.floor(n / this.#stride), this.#snapshots.length - 1)];
+    if (snapshot && (this.n > n || this.n < snapshot.n)) Object.assign(this, copy(snapshot));
     while (this.n < n) this.#advance();
   }
 
   /** @returns {Frame} */
   get frame() {
     return this.film.frames[this.n];
+  }
+
+  /** Who makes this call, or at the start the first one. */
+  get actor() {
+    return this.frame.call?.id ?? this.film.order[0];
   }
 
   /**
@@ -57,33 +63,47 @@ export class Stage {
     return this.n > 0 && this.#before.has(id) ? this.#before.get(id) : this.vitals.get(id);
   }
 
+  living() {
+    return [...this.vitals.values()].filter(([, , hp]) => hp > 0);
+  }
+
+  /**
+   * The bars and chips of a creature. The fallen have none.
+   * @param {number} id
+   */
+  card(id) {
+    return (this.vitals.get(id)?.[2] && this.cards.get(id)) || BLANK;
+  }
+
   #advance() {
-    this.film.frames[this.n]?.edits?.forEach((edits, file) => {
-      for (const [at, out, lines] of edits) this.files[file].splice(at, out, ...lines);
-    });
-    const { vitals = [], cards = [], cells, piles = [], closing } = this.film.frames[++this.n];
+    if (this.n + 1 === this.#snapshots.length * this.#stride) this.#snapshots.push(copy(this));
+    const { vitals = [], cards = [], cells, piles = [], closing, parts = [] } = this.film.frames[++this.n];
     this.#before.clear();
     for (const row of vitals) {
       this.#before.set(row[0], this.vitals.get(row[0]));
       this.vitals.set(row[0], row);
     }
     for (const [id, card] of cards) this.cards.set(id, card);
-    for (const [cell, words] of piles) {
-      if (words) this.piles.set(cell, words);
+    for (const [part, text] of parts) this.parts[part] = text;
+    for (const [cell, pile] of piles) {
+      if (pile.length > 0) this.piles.set(cell, pile);
       else this.piles.delete(cell);
     }
     this.closing = closing ?? this.closing;
     if (!cells) return;
-    this.cells = this.cells.slice();
-    for (const [cell, look] of cells) this.cells[cell] = look;
+    for (const [first, length, look] of cells) this.cells.fill(look, first, first + length);
+    this.groundFrom = this.n;
   }
 }
+
+/** @type {Card} */
+const BLANK = { bars: [], chips: [] };
 
 /**
  * @param {Snapshot} from
  * @returns {Snapshot}
  */
-function copy({ n, vitals, cards, piles, closing, files, cells }) {
+function copy({ n, vitals, cards, piles, closing, parts, cells, groundFrom }) {
   const maps = { vitals: new Map(vitals), cards: new Map(cards), piles: new Map(piles) };
-  return { n, ...maps, closing, files: files.map((lines) => [...lines]), cells };
+  return { n, ...maps, closing, parts: parts.slice(), cells: cells.slice(), groundFrom };
 }

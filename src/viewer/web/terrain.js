@@ -1,26 +1,15 @@
 // Drawing the ground. Each function draws one cell, into the square from 0 to 24.
 
+import { paint, picture } from "#viewer/pictures.js";
+
 /** @import {Look} from "#viewer/film.js" */
 /** @import {Palette} from "#viewer/dom.js" */
 /** @import {Stage} from "#viewer/stage.js" */
 
-/** @typedef {[colour: string, path: Path2D, alpha: number][]} Picture */
-
-/**
- * @param {[colour: string, path: string, alpha?: number][]} layers
- * @returns {Picture}
- */
-const picture = (...layers) => layers.map(([colour, path, alpha = 1]) => [colour, new Path2D(path), alpha]);
-
 const CELL = "M0 0h24v24H0z";
-const PIT = picture(
-  ["pit-rim", "M12 1a11 11 0 100 22 11 11 0 000-22z", 0.22],
-  ["pit-rim", "M12 3.2a8.8 8.8 0 100 17.6 8.8 8.8 0 000-17.6z"],
-  ["pit", "M12 4.8a7.2 7.2 0 100 14.4 7.2 7.2 0 000-14.4z"],
-  ["pit-rim", "M10.9 7.5h2.2l-.4 6h-1.4zM11 14.7h2v2h-2z"],
-);
-/** A pit among others, as when the arena has closed. Hundreds of rims would drown the match. */
-const CHASM = picture(["lava", CELL], ["pit-rim", "M11.1 7.5h1.8l-.3 6h-1.2zM11.1 14.9h1.8v1.8h-1.8z", 0.5]);
+const PIT = picture(["chasm", CELL], ["pit-rim", "M11 7h2l-.35 6.5h-1.3zM11.05 15h1.9v1.9h-1.9z", 0.75]);
+/** Along the sides of a pit from which one can fall in: north, east, south and west. */
+const RIMS = ["M0 0h24v2H0z", "M22 0h2v24h-2z", "M0 22h24v2H0z", "M0 0h2v24H0z"].map((side) => picture(["pit-rim", side]));
 const SPIKES = picture(
   ["pit-rim", "M2.5 18h19v3h-19z", 0.85],
   ["steel", "M3 18l3-10 3 10zm6 0l3-14 3 14zm6 0l3-10 3 10z"],
@@ -39,6 +28,8 @@ const HALO = "M12 .5a7 7 0 100 14 7 7 0 000-14z";
 
 /** By kind, or by kind and id. */
 const PICTURES = new Map(Object.entries({
+  wall: picture(["wall", CELL]),
+  pit: PIT,
   "trap spikes": SPIKES,
   "trap venom": POOL,
   chest: picture(["wood", BOX], ["pit", "M4 12h16v7H4z", 0.25], ["gold", "M4 10.8h16v1.5H4zM10.2 9.5h3.6v5h-3.6z"]),
@@ -62,10 +53,6 @@ const PICTURES = new Map(Object.entries({
     ["p9", "M6 13L3 6l3.5 3L8 3l1.5 6L13 6l-3 7zm8 9l-3-7 3.5 3 1.5-6 1.5 6 3.5-3-3 7z", 0.7],
   ),
 }));
-export const PILE = picture(
-  ["gold", "M12 3a9 9 0 100 18 9 9 0 000-18z", 0.2],
-  ["gold", "M12 4q1 7 8 8-7 1-8 8-1-7-8-8 7-1 8-8z"],
-);
 export const CLOSING = picture(
   ["pit-rim", CELL, 0.1],
   ["pit-rim", "M0 0h3L0 3zM9 0h6L0 15V9zM21 0h3v3L3 24H0v-3zM24 9v6l-9 9H9zM24 21v3h-3z", 0.2],
@@ -74,19 +61,21 @@ const FACE = picture(["wall-face", "M0 17h24v7H0z"]);
 const RIDGE = picture(["wall-edge", "M0 0h24v1.5H0z"]);
 const SHADE = picture(["pit", "M0 0h24v4H0z", 0.13]);
 
+/** The colours of cells that are too small for a picture, by kind. */
+const TINTS = /** @type {Record<string, string>} */ ({
+  wall: "wall", pit: "chasm", trap: "pit-rim", chest: "gold", shop: "accent", shrine: "magic", terrain: "moss",
+});
+
+/** @param {Look} look */
+export const tintOf = ({ kind, used }) => (kind === "chest" && used ? "floor" : (TINTS[kind] ?? "floor"));
+
 /**
- * @param {CanvasRenderingContext2D} pen
- * @param {Palette} colours
- * @param {Picture} layers
- * @param {number} [strength]
+ * What has no picture of its own, such as a designer's new trap, has its symbol on the map written over a plain one.
+ * @param {Look} look
  */
-export function paint(pen, colours, layers, strength = 1) {
-  for (const [colour, path, alpha] of layers) {
-    pen.globalAlpha = alpha * strength;
-    pen.fillStyle = colours(colour);
-    pen.fill(path);
-  }
-  pen.globalAlpha = 1;
+export function pictureOf({ kind, id, symbol }) {
+  const own = PICTURES.get(`${kind} ${id}`) ?? PICTURES.get(kind);
+  return { layers: own ?? (kind === "trap" ? HAZARD : GROUND), symbol: own ? "" : symbol };
 }
 
 /**
@@ -109,27 +98,15 @@ export function drawCell(pen, colours, stage, x, y) {
     if (kindAt(-width) !== "wall") paint(pen, colours, RIDGE);
     return;
   }
+  if (look.kind !== "floor") {
+    const { layers, symbol } = pictureOf(look);
+    paint(pen, colours, layers, look.used && look.kind !== "pit" ? 0.25 : 1);
+    if (symbol) Object.assign(pen, { fillStyle: colours("ink"), font: "700 12px system-ui, sans-serif" }).fillText(symbol, 12, 13);
+  }
   if (look.kind === "pit") {
-    const around = [-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1].map(kindAt);
-    const isAlone = !around.includes("pit") && around.filter((kind) => kind === "wall").length < 7;
-    paint(pen, colours, isAlone ? PIT : CHASM);
-  } else if (look.kind !== "floor") {
-    drawFeature(pen, colours, look);
+    [-width, 1, width, -1].map(kindAt).forEach((kind, side) => {
+      if (kind !== "pit" && kind !== "wall") paint(pen, colours, RIMS[side]);
+    });
   }
   if (kindAt(-width) === "wall") paint(pen, colours, SHADE);
-}
-
-/**
- * What has no picture of its own, such as a designer's new trap, is shown by its symbol on the map.
- * @param {CanvasRenderingContext2D} pen
- * @param {Palette} colours
- * @param {Look} look
- */
-function drawFeature(pen, colours, { kind, id, symbol, used }) {
-  const own = PICTURES.get(`${kind} ${id}`) ?? PICTURES.get(kind);
-  paint(pen, colours, own ?? (kind === "trap" ? HAZARD : GROUND), used ? 0.25 : 1);
-  if (own) return;
-  pen.fillStyle = colours("ink");
-  pen.font = "700 12px system-ui, sans-serif";
-  pen.fillText(symbol, 12, 13);
 }

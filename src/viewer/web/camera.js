@@ -1,0 +1,155 @@
+// The part of the map that is in view. Places on the map are in cells, and those on the screen in CSS pixels.
+
+import { clamp } from "#viewer/dom.js";
+
+/** @import {Film, Point} from "#viewer/film.js" */
+
+/** Pixels across a cell: the fewest at which it is drawn in detail, those of a close-up, and the most. */
+export const DETAILED = 8;
+const [CLOSE_UP, LARGEST] = [26, 96];
+/** How far from the middle a creature may go before the view follows, as a share of the view's size. */
+const SLACK = 0.25;
+
+export class Camera {
+  width = 1;
+  height = 1;
+  /** @type {Point} */
+  #middle = [0, 0];
+  /** @type {number | undefined} Pixels across a cell; 0 for the whole map, and absent until a zoom has been chosen. */
+  #zoom;
+
+  /** @param {Film} film */
+  constructor(film) {
+    this.film = film;
+  }
+
+  /** The size of a cell at which the whole map is in view. */
+  get #least() {
+    return Math.min(this.width / this.film.width, this.height / this.film.height, LARGEST);
+  }
+
+  get #scale() {
+    return Math.max(this.#least, this.#zoom ?? (this.#least < DETAILED ? CLOSE_UP : 0));
+  }
+
+  get isWhole() {
+    return this.#scale === this.#least;
+  }
+
+  /** Pixels across a cell. In detail they are whole device pixels, so that no seam shows between cells. */
+  get cell() {
+    const scale = this.#scale;
+    return scale < DETAILED ? scale : Math.floor(scale * devicePixelRatio) / devicePixelRatio;
+  }
+
+  /** @returns {Point} Where the map's top left corner is on the screen. */
+  get origin() {
+    const [[x, y], { cell }] = [this.#within(this.#middle), this];
+    /** @param {number} pixels */
+    const snap = (pixels) => Math.round(pixels * devicePixelRatio) / devicePixelRatio;
+    return [snap(this.width / 2 - x * cell), snap(this.height / 2 - y * cell)];
+  }
+
+  /**
+   * The cells that are in view, or within `margin` cells of it. `right` and `bottom` are the first that are not.
+   * @param {number} [margin]
+   */
+  window(margin = 0) {
+    const [[left, top], [right, bottom]] = [this.toMap([0, 0]), this.toMap([this.width, this.height])];
+    return {
+      left: Math.max(0, Math.floor(left) - margin),
+      top: Math.max(0, Math.floor(top) - margin),
+      right: Math.min(this.film.width, Math.ceil(right) + margin),
+      bottom: Math.min(this.film.height, Math.ceil(bottom) + margin),
+    };
+  }
+
+  /**
+   * A test of whether a cell is in the `window`.
+   * @param {number} [margin]
+   * @returns {(cell: number) => boolean}
+   */
+  sight(margin) {
+    const [{ left, top, right, bottom }, { width }] = [this.window(margin), this.film];
+    return (cell) => cell >= top * width && cell < bottom * width && cell % width >= left && cell % width < right;
+  }
+
+  /**
+   * @param {Point} pixel
+   * @returns {Point}
+   */
+  toMap([x, y]) {
+    const { origin, cell } = this;
+    return [(x - origin[0]) / cell, (y - origin[1]) / cell];
+  }
+
+  /**
+   * @param {Point} place
+   * @returns {Point}
+   */
+  toScreen([x, y]) {
+    const { origin, cell } = this;
+    return [origin[0] + x * cell, origin[1] + y * cell];
+  }
+
+  showWhole() {
+    this.#zoom = 0;
+  }
+
+  /** Zooms in, if the cells are too small to watch. */
+  closeIn() {
+    if (this.#scale < 2 * DETAILED) this.#zoom = Math.max(CLOSE_UP, 2 * this.#least);
+  }
+
+  /**
+   * @param {number} factor
+   * @param {Point} [pixel] What is here stays here.
+   */
+  zoom(factor, pixel = [this.width / 2, this.height / 2]) {
+    const [x, y] = this.toMap(pixel);
+    const scale = Math.min(this.#scale * factor, LARGEST);
+    this.#zoom = scale > this.#least * 1.001 ? scale : 0;
+    this.centre([x + (this.width / 2 - pixel[0]) / this.cell, y + (this.height / 2 - pixel[1]) / this.cell]);
+  }
+
+  /** @param {Point} pixels By which the map moves. */
+  pan([across, down]) {
+    const [x, y] = this.#within(this.#middle);
+    this.centre([x - across / this.cell, y - down / this.cell]);
+  }
+
+  /** @param {Point} place */
+  centre(place) {
+    this.#middle = this.#within(place);
+  }
+
+  /**
+   * Keeps `place` near the middle. The view glides to a place that is in sight, and cuts to any other.
+   * @param {Point} place
+   * @param {number} haste The share of the way to go now.
+   */
+  chase(place, haste) {
+    const middle = this.#within(this.#middle);
+    const spans = [this.width / this.cell, this.height / this.cell];
+    if (spans.some((span, axis) => Math.abs(place[axis] - middle[axis]) > span / 2)) {
+      this.centre(place);
+      return;
+    }
+    const [x, y] = spans.map((span, axis) => {
+      const goal = clamp(middle[axis], place[axis] - span * SLACK, place[axis] + span * SLACK);
+      return middle[axis] + (goal - middle[axis]) * haste;
+    });
+    this.centre([x, y]);
+  }
+
+  /**
+   * The nearest middle that shows no more of what is beyond the map than it must.
+   * @param {Point} middle
+   * @returns {Point}
+   */
+  #within([x, y]) {
+    /** @type {(at: number, seen: number, all: number) => number} */
+    const keep = (at, seen, all) => (seen >= all ? all / 2 : clamp(at, seen / 2, all - seen / 2));
+    return [keep(x, this.width / this.cell, this.film.width), keep(y, this.height / this.cell, this.film.height)];
+  }
+}

@@ -1,0 +1,71 @@
+// The files that a bot was given, put together as src/game/files writes them.
+
+import { isPlayer } from "#viewer/annals.js";
+import { pointOf } from "#viewer/film.js";
+import { Stage } from "#viewer/stage.js";
+
+/** @import {Film} from "#viewer/film.js" */
+
+export const FILES = ["map", "stats", "state", "rules"];
+
+/** By the kind of a cell's look: its character in `map`, and its record in `state`. */
+const SIGNS = /** @type {Record<string, string>} */ ({ wall: "#", pit: "!", trap: "!" });
+const RECORDS = /** @type {Record<string, string>} */ ({
+  pit: "trap", trap: "trap", shop: "shop", terrain: "terrain", shrine: "terrain",
+});
+
+export class Files {
+  /** A call behind the page's own. */
+  #stage;
+
+  /** @param {Film} film */
+  constructor(film) {
+    this.#stage = new Stage(film);
+  }
+
+  /**
+   * @param {string} name One of `FILES`.
+   * @param {number} n A player's call.
+   */
+  read(name, n) {
+    const stage = this.#stage;
+    if (name === "rules") return stage.film.rulesFile;
+    stage.seek(n - 1);
+    if (name === "state") return state(stage);
+    /** @param {number} id */
+    const sign = (id) => (id === stage.film.frames[n].call?.id ? "@" : isPlayer(id) ? String(id) : "#");
+    return name === "map" ? map(stage, sign) : stats(stage, sign);
+  }
+}
+
+/**
+ * @param {Stage} stage
+ * @param {(id: number) => string} sign
+ */
+function map(stage, sign) {
+  const { width, height, looks } = stage.film;
+  const signs = Array.from(stage.cells, (look) => SIGNS[looks[look].kind] ?? " ");
+  for (const [id, cell] of stage.living()) signs[cell] = sign(id);
+  return Array.from({ length: height }, (_, y) => `${signs.slice(y * width, (y + 1) * width).join("")}\n`).join("");
+}
+
+/**
+ * @param {Stage} stage
+ * @param {(id: number) => string} sign
+ */
+function stats(stage, sign) {
+  return stage.living().map(([id, , hp]) => (isPlayer(id) ? `${sign(id)},${hp}HP\n` : "")).join("");
+}
+
+/** @param {Stage} stage */
+function state({ film, parts, cells, closing }) {
+  const [round, order, own, options, things, ...creatures] = parts;
+  let tiles = "";
+  cells.forEach((look, cell) => {
+    const { kind, id, used } = film.looks[look];
+    const record = RECORDS[kind];
+    if (record) tiles += `${record},${pointOf(film, cell)},${id}${record === "terrain" ? `,${used ? 0 : 1}` : ""}\n`;
+  });
+  const closes = closing.map((cell) => `closing,${pointOf(film, cell)}\n`);
+  return [round, order, own, creatures, options, tiles, things, closes].flat().join("");
+}

@@ -1,0 +1,77 @@
+// The ground under the creatures. It is costly to draw, so its pictures are kept until the cells or the view change.
+
+import { DETAILED } from "#viewer/camera.js";
+import { prepare } from "#viewer/dom.js";
+import { drawCell, tintOf } from "#viewer/terrain.js";
+
+/** @import {Camera} from "#viewer/camera.js" */
+/** @import {Palette} from "#viewer/dom.js" */
+/** @import {Stage} from "#viewer/stage.js" */
+
+/** Pixels that are drawn beyond the view, so that it can move a little for nothing. */
+const MARGIN = 120;
+
+export class Ground {
+  #overview = document.createElement("canvas");
+  #overviewFrom = NaN;
+  #detail = document.createElement("canvas");
+  #detailOf = { from: NaN, cell: 0, left: 0, top: 0, right: 0, bottom: 0 };
+
+  /**
+   * @param {Stage} stage
+   * @param {Palette} colours
+   */
+  constructor(stage, colours) {
+    this.stage = stage;
+    this.colours = colours;
+  }
+
+  /** The whole map, with a pixel for each cell. */
+  overview() {
+    const { film, cells, groundFrom } = this.stage;
+    if (this.#overviewFrom === groundFrom) return this.#overview;
+    this.#overviewFrom = groundFrom;
+    const tints = film.looks.map((look) => {
+      const [red, green, blue] = [1, 3, 5].map((at) => parseInt(this.colours(tintOf(look)).slice(at, at + 2), 16));
+      return new Uint32Array(Uint8Array.of(red, green, blue, 255).buffer)[0];
+    });
+    const image = new ImageData(film.width, film.height);
+    const pixels = new Uint32Array(image.data.buffer);
+    for (let cell = 0; cell < cells.length; cell++) pixels[cell] = tints[cells[cell]];
+    Object.assign(this.#overview, { width: film.width, height: film.height }).getContext("2d")?.putImageData(image, 0, 0);
+    return this.#overview;
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen In the screen's pixels.
+   * @param {Camera} camera
+   */
+  draw(pen, camera) {
+    const [{ cell, origin }, { width, height }] = [camera, this.stage.film];
+    pen.imageSmoothingEnabled = cell * devicePixelRatio < 2;
+    if (cell < DETAILED) {
+      pen.drawImage(this.overview(), ...origin, width * cell, height * cell);
+      return;
+    }
+    const [seen, held] = [camera.window(), this.#detailOf];
+    const isInside = seen.left >= held.left && seen.top >= held.top && seen.right <= held.right && seen.bottom <= held.bottom;
+    if (!isInside || held.cell !== cell || held.from !== this.stage.groundFrom) this.#drawDetail(camera);
+    const { left, top, right, bottom } = this.#detailOf;
+    pen.drawImage(this.#detail, ...camera.toScreen([left, top]), (right - left) * cell, (bottom - top) * cell);
+  }
+
+  /** @param {Camera} camera */
+  #drawDetail(camera) {
+    const { cell } = camera;
+    this.#detailOf = { from: this.stage.groundFrom, cell, ...camera.window(Math.ceil(MARGIN / cell)) };
+    const { left, top, right, bottom } = this.#detailOf;
+    const pen = prepare(this.#detail, (right - left) * cell, (bottom - top) * cell);
+    const size = cell * devicePixelRatio;
+    for (let y = top; y < bottom; y++) {
+      for (let x = left; x < right; x++) {
+        pen.setTransform(size / 24, 0, 0, size / 24, (x - left) * size, (y - top) * size);
+        drawCell(pen, this.colours, this.stage, x, y);
+      }
+    }
+  }
+}

@@ -1,0 +1,131 @@
+// Reading the lines with which a bot draws on the board and reports figures. docs/viewer.md has their syntax.
+
+/** @import {Call, Film, Point} from "#viewer/film.js" */
+
+/**
+ * @typedef {object} Marks
+ * @property {{points: Point[], colour?: string}[]} cells With a colour of the theme, unless it is the bot's own.
+ * @property {{points: Point[], colour?: string}[]} paths
+ * @property {Map<number, number>} heat By cell.
+ * @property {{at: Point, text: string}[]} labels
+ * @property {Map<string, number>} figures
+ * @property {{line: string, why: string}[]} malformed
+ */
+
+const COLOURS = new Map(Object.entries({
+  red: "bad", orange: "p2", yellow: "gold", green: "good", blue: "accent", purple: "magic", grey: "steel", gray: "steel",
+}));
+
+class Malformed extends Error {}
+
+/** @type {{call?: Call, marks?: Marks}} The board asks for the same call's with every picture. */
+let latest = {};
+
+/**
+ * @param {Film} film
+ * @param {Call} [call]
+ */
+export function marksOf(film, call) {
+  if (latest.call !== call) latest = { call, marks: call?.marks ? parse(film, call.marks.split("\n")) : undefined };
+  return latest.marks;
+}
+
+/**
+ * Each figure that a player reports, with the calls at which it does and its values there.
+ * @param {Film} film
+ * @param {number} id
+ */
+export function figuresOf(film, id) {
+  /** @type {Map<string, [n: number, value: number][]>} */
+  const series = new Map();
+  film.frames.forEach(({ call }, n) => {
+    if (call?.id !== id || !call.marks) return;
+    for (const [name, value] of parse(film, call.marks.match(/^::figure .*/gm) ?? []).figures) {
+      if (!series.has(name)) series.set(name, []);
+      series.get(name)?.push([n, value]);
+    }
+  });
+  return series;
+}
+
+/**
+ * @param {Film} film
+ * @param {string[]} lines
+ */
+function parse(film, lines) {
+  /** @type {Marks} */
+  const marks = { cells: [], paths: [], heat: new Map(), labels: [], figures: new Map(), malformed: [] };
+  for (const line of lines) {
+    try {
+      add(marks, film, line.trim().split(/\s+/));
+    } catch (error) {
+      if (!(error instanceof Malformed)) throw error;
+      marks.malformed.push({ line, why: error.message });
+    }
+  }
+  return marks;
+}
+
+/**
+ * Adds all of one line, or nothing of it.
+ * @param {Marks} marks
+ * @param {Film} film
+ * @param {string[]} words
+ */
+function add(marks, film, [verb, ...words]) {
+  if (words.length === 0) throw new Malformed(`nothing follows ${verb}`);
+  if (verb === "::label") {
+    const at = point(film, words[0]);
+    if (words.length < 2) throw new Malformed("the label has no text");
+    marks.labels.push({ at, text: words.slice(1).join(" ") });
+  } else if (verb === "::figure") {
+    for (const [name, value] of words.map((word) => pair(word, "NAME=NUMBER"))) marks.figures.set(name, value);
+  } else if (verb === "::heat") {
+    const pairs = words.map((word) => pair(word, "X,Y=VALUE"));
+    const cells = pairs.map(([place]) => point(film, place)).map(([x, y]) => y * film.width + x);
+    cells.forEach((cell, index) => marks.heat.set(cell, pairs[index][1]));
+  } else {
+    const name = /^[a-z]+$/i.test(words[words.length - 1]) ? words.pop() : undefined;
+    const colour = name && COLOURS.get(name.toLowerCase());
+    if (name && !colour) throw new Malformed(`${name} is none of the colours ${[...COLOURS.keys()].join(", ")}`);
+    const points = words.map((word) => point(film, word));
+    if (points.length === 0) throw new Malformed("it names no cell");
+    (verb === "::path" ? marks.paths : marks.cells).push({ points, colour });
+  }
+}
+
+/**
+ * @param {Film} film
+ * @param {string} word
+ * @returns {Point}
+ */
+function point({ width, height }, word) {
+  if (!/^-?\d+,-?\d+$/.test(word)) throw new Malformed(`${word} is not X,Y`);
+  const [x, y] = word.split(",").map(Number);
+  if (x < 0 || y < 0 || x >= width || y >= height) throw new Malformed(`${word} is off the map`);
+  return [x, y];
+}
+
+/**
+ * @param {string} word
+ * @param {string} shape What it should look like.
+ * @returns {[string, number]}
+ */
+function pair(word, shape) {
+  const [, key, value] = /^([^=]+)=(.+)$/.exec(word) ?? [];
+  if (!key) throw new Malformed(`${word} is not ${shape}`);
+  if (!Number.isFinite(Number(value))) throw new Malformed(`${value} is not a finite number`);
+  return [key, Number(value)];
+}
+
+/**
+ * A bot's number in few characters, such as `1.2M`.
+ * @param {number} value
+ */
+export function brief(value) {
+  const size = Math.abs(value);
+  if (size >= 1e15 || (size > 0 && size < 1e-3)) return value.toExponential(0);
+  return size < 1000 ? String(Number(value.toPrecision(3))) : COMPACT.format(value);
+}
+
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });

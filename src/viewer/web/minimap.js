@@ -1,0 +1,65 @@
+// The whole map in a corner, while only a part of it is in view.
+
+import { find, prepare } from "#viewer/dom.js";
+import { pointOf } from "#viewer/film.js";
+import { pixelOf } from "#viewer/gestures.js";
+
+/** @import {Camera} from "#viewer/camera.js" */
+/** @import {Point} from "#viewer/film.js" */
+/** @import {Ground} from "#viewer/ground.js" */
+
+/** Pixels along its longer side, at the most. */
+const LARGEST = 170;
+
+export class Minimap {
+  #canvas = find("minimap", HTMLCanvasElement);
+  #pen = prepare(this.#canvas, 1, 1);
+  /** Pixels across a cell. */
+  #cell = 1;
+
+  /**
+   * @param {Camera} camera
+   * @param {(place: Point) => void} look Is told of a press or a drag.
+   */
+  constructor(camera, look) {
+    this.camera = camera;
+    const canvas = this.#canvas;
+    /** @param {PointerEvent} event */
+    const point = (event) => {
+      const [x, y] = pixelOf(canvas, event);
+      look([x / this.#cell, y / this.#cell]);
+    };
+    canvas.onpointerdown = (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      point(event);
+    };
+    canvas.onpointermove = (event) => canvas.hasPointerCapture(event.pointerId) && point(event);
+  }
+
+  fit() {
+    const { film, width, height } = this.camera;
+    this.#cell = Math.min(LARGEST, width / 3.5, height / 3.5) / Math.max(film.width, film.height);
+    this.#pen = prepare(this.#canvas, film.width * this.#cell, film.height * this.#cell);
+    this.#canvas.style.width = `${film.width * this.#cell}px`;
+  }
+
+  /** @param {Ground} ground */
+  draw(ground) {
+    const [pen, cell, { camera }, { stage, colours }] = [this.#pen, this.#cell, this, ground];
+    this.#canvas.hidden = camera.isWhole;
+    if (camera.isWhole) return;
+    pen.imageSmoothingEnabled = cell * devicePixelRatio < 2;
+    pen.drawImage(ground.overview(), 0, 0, stage.film.width * cell, stage.film.height * cell);
+    const [[left, top], scale] = [camera.toMap([0, 0]), cell / camera.cell];
+    Object.assign(pen, { strokeStyle: colours("ink"), lineWidth: 1.5 });
+    pen.strokeRect(left * cell, top * cell, camera.width * scale, camera.height * scale);
+    for (const id of stage.film.players) {
+      const [, at = 0, hp] = stage.vitals.get(id) ?? [];
+      if (!hp) continue;
+      const [[x, y], dot] = [pointOf(stage.film, at), new Path2D()];
+      dot.arc((x + 0.5) * cell, (y + 0.5) * cell, 3.2, 0, 2 * Math.PI);
+      Object.assign(pen, { strokeStyle: colours("outline"), lineWidth: 2 }).stroke(dot);
+      Object.assign(pen, { fillStyle: colours(`p${id}`) }).fill(dot);
+    }
+  }
+}
