@@ -42,6 +42,7 @@
 //! and [`Replay`] reads and verifies one.
 
 mod ai;
+mod animation;
 mod assets;
 mod batch;
 mod bot;

@@ -16,7 +16,7 @@ use crate::language::Languages;
 use crate::ruleset::MOST_ROUNDS;
 use crate::text::{Error, Result, Source, suggest};
 
-const KEYS: [&str; 29] = [
+const KEYS: [&str; 30] = [
     "title",
     "format",
     "games",
@@ -40,6 +40,7 @@ const KEYS: [&str; 29] = [
     "roster",
     "deadline",
     "keep_last_good",
+    "private",
     "page",
     "final_games",
     "upload_size",
@@ -118,6 +119,7 @@ impl Contest {
             "roster" => self.tournament.roster = Some(setting.folder.join(setting.text()?)),
             "deadline" => self.tournament.deadline = Some(setting.time()?),
             "keep_last_good" => self.tournament.keep_last_good = setting.switch()?,
+            "private" => self.tournament.private = Some(setting.switch()?),
             "page" => self.live.page = Some(setting.folder.join(setting.text()?)),
             "final_games" => self.live.final_games = Some(setting.number(1..=MOST_GAMES)?),
             "upload_size" => self.live.upload_size = setting.quantity(parse_size)?,

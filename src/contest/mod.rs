@@ -92,7 +92,7 @@ pub(crate) struct TournamentTerms {
     /// Whether an entry that cannot play falls back on its earlier version.
     pub(crate) keep_last_good: bool,
     /// Whether the reports and the site leave out what bots and compilers wrote to standard error.
-    pub(crate) is_private: bool,
+    pub(crate) private: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]

@@ -97,7 +97,7 @@ pub(super) fn request(hub: &Hub, stage: Stage, cancel: CancelToken) -> Result<Re
     let mut named: Vec<_> = hub.house.iter().cloned().chain(uploads).collect();
     let mut contest = options.contest.clone();
     let terms = &mut contest.tournament;
-    (terms.title, terms.is_private, terms.roster, terms.deadline) = (Some(hub.title().to_owned()), true, None, None);
+    (terms.title, terms.private, terms.roster, terms.deadline) = (Some(hub.title().to_owned()), Some(true), None, None);
     if stage == Stage::Final {
         let out = judge::disqualified(&ladder)?;
         named.retain(|(name, _)| !out.contains(name));

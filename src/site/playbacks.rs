@@ -11,7 +11,7 @@ use crate::{batch, sandbox, viewer};
 
 /// The link from a page of the site to match `number`.
 pub(super) fn link(number: u64) -> String {
-    format!("viewer.html?m={PLAYBACKS}/{}", folder::shelf(MatchId(number), "js"))
+    format!("viewer.html#m={number}")
 }
 
 /// The viewer's file for a replay. If only some bots' standard error may be seen, `shown` knows them by name.
@@ -31,8 +31,9 @@ pub(super) fn publish(
 ) -> Result<()> {
     let (site, playbacks) = (dir.join(SITE), dir.join(SITE).join(PLAYBACKS));
     for (name, text) in viewer::viewer_files() {
+        let text = if is_private { text + "<!-- private -->\n" } else { text };
         if fs::read(site.join(name)).ok().as_deref() != Some(text.as_bytes()) {
-            // Another release's viewer may have read other playbacks.
+            // Another release's viewer may have read other playbacks, and a public site's have standard error.
             if playbacks.exists() {
                 sandbox::remove(&playbacks).cannot(|| format!("remove {}", playbacks.display()))?;
             }

@@ -122,8 +122,12 @@ impl Admission<'_> {
                 (bot.author().map(str::to_owned), Some(bot.sha256().to_owned()), format!("{}{row}", bot.sha256()))
             }
         };
+        let language = match readiness {
+            Readiness::External(bot) => bot.language().map(|language| language.name.clone()),
+            _ => None,
+        };
         let (bot, version, tried) = lock(self.store).enter(name, &version)?;
-        Ok((Entry { bot, version, name: name.to_owned(), author, sha256, cohort: 0 }, tried))
+        Ok((Entry { bot, version, name: name.to_owned(), author, sha256, cohort: 0, language }, tried))
     }
 
     /// What the play of a built-in bot depends on, beyond the terms.

@@ -10,11 +10,15 @@ use crate::text::{Error, IoContext, Result};
 pub(super) const DATABASE: &str = "tournament.db";
 const ENTRIES: &str = "entries";
 pub(super) const STANDINGS: &str = "standings.json";
-pub(super) const REPORTS: [&str; 4] = [STANDINGS, "standings.md", "standings.csv", "matches.csv"];
+pub(crate) const REPORTS: [&str; 4] = [STANDINGS, "standings.md", "standings.csv", "matches.csv"];
 pub(super) const REPLAYS: &str = "replays";
 pub(crate) const SITE: &str = "site";
 /// The folder of the site that has the viewer's file for each match.
 pub(crate) const PLAYBACKS: &str = "matches";
+/// The folder of the entrants' own pages.
+pub(crate) const PRIVATE: &str = "private";
+pub(crate) const GRADES: &str = "grades.csv";
+pub(super) const ROSTER: &str = "entries/roster.json";
 const LOCK: &str = ".lock";
 
 /// The replay of match `number` in the tournament folder `dir`.

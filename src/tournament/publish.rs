@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::course::Course;
 use super::folder::{PLAYBACKS, SITE, STANDINGS};
+use super::recorder;
 use super::report::{Report, Sources};
 use super::seal::{self, Seal};
 use super::store::Store;
@@ -40,8 +41,9 @@ pub(super) fn publish(
         None => {
             discard_edited_playbacks(dir)?;
             let sources = Sources { terms, field: entries, course };
-            let report = Report::new(sources, &store)?;
-            report.publish(sources, dir)?;
+            recorder::recover_usage(dir, &store)?;
+            let mut report = Report::new(sources, &store)?;
+            report.publish(sources, &store, dir)?;
             site(&report, sources)?;
             let seal = Seal::take(dir, record.clone())?;
             seal.write(dir)?;

@@ -12,7 +12,7 @@ use super::played::Finish;
 use super::store::{Kept, Store};
 use crate::batch::{Attempts, lock};
 use crate::game::MatchSpec;
-use crate::referee::Outcome;
+use crate::referee::{Outcome, Usage};
 use crate::replay::Replay;
 use crate::text::{IoContext, Result};
 
@@ -67,6 +67,7 @@ impl<'a> Recorder<'a> {
             number,
             finish: Finish::of(outcome),
             first_faults,
+            usage: usage_by_seat(spec, outcome),
             replay_bytes,
             second_attempt,
         });
@@ -89,4 +90,16 @@ impl<'a> Recorder<'a> {
         folder::sync(self.dir, waiting.iter().map(|kept| kept.number))?;
         lock(self.store).keep(&waiting)
     }
+}
+
+fn usage_by_seat(spec: &MatchSpec, outcome: &Outcome) -> Vec<Option<Usage>> {
+    spec.players.iter().map(|player| outcome.usage.iter().find(|(id, _)| *id == player.id).map(|it| it.1)).collect()
+}
+
+/// Reads the usage of the matches that an earlier release played from their replays. One that is lost has none.
+pub(super) fn recover_usage(dir: &Path, store: &Store) -> Result<()> {
+    store.fill_usage(|number| {
+        let read = |mut replay: Replay<'_>| replay.verify().map(|it| usage_by_seat(&replay.header().spec, &it));
+        Replay::open(folder::replay_path(dir, number)).and_then(read).unwrap_or_default()
+    })
 }

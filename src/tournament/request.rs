@@ -150,7 +150,7 @@ impl Request {
                 .focus
                 .or(before.and_then(|field| field.focus))
                 .filter(|&top| top > 0 && terms.format == Format::League),
-            is_private: self.contest.tournament.is_private || before.is_some_and(|field| field.is_private),
+            is_private: self.contest.tournament.private.or(before.map(|field| field.is_private)).unwrap_or(false),
             lost: Vec::new(),
             rulings: Vec::new(),
         }

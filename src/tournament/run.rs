@@ -15,6 +15,7 @@ use super::played::Played;
 use super::progress::{Notice, Progress, Task};
 use super::publish::{self, Published, SiteWriter};
 use super::recorder::Recorder;
+use super::report;
 use super::request::{self, Request, Settled};
 use super::rulings;
 use super::store::Store;
@@ -101,6 +102,7 @@ impl<'a> Tournament<'a> {
         let ruled = entries.clone().under(rulings, settled.terms.format);
         request::check(&settled.terms, &ruled)?;
         tell_changes(before.as_ref(), &entries, progress);
+        intake.roster.iter().try_for_each(|roster| report::keep_roster(dir, roster))?;
         let course = {
             let store = lock(&store);
             intake.history.write(&store)?;

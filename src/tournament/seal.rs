@@ -11,7 +11,7 @@ use std::sync::Mutex;
 
 use sha2::{Digest, Sha256};
 
-use super::folder::{self, REPLAYS, REPORTS, SITE};
+use super::folder::{self, GRADES, PRIVATE, REPLAYS, REPORTS, ROSTER, SITE};
 use crate::batch::{self, lock};
 use crate::text::{IoContext, Result};
 
@@ -75,8 +75,12 @@ impl Seal {
 
 /// The files that a seal covers. Hidden ones are left out, since systems and servers add them.
 fn published(dir: &Path) -> Vec<String> {
-    let mut paths: Vec<String> = REPORTS.iter().filter(|it| dir.join(it).exists()).map(|&it| it.to_owned()).collect();
-    let mut folders = vec![REPLAYS.to_owned(), SITE.to_owned()];
+    present(dir, &REPORTS, &[REPLAYS, SITE])
+}
+
+fn present(dir: &Path, files: &[&str], folders: &[&str]) -> Vec<String> {
+    let mut paths: Vec<String> = files.iter().filter(|it| dir.join(it).exists()).map(|&it| it.to_owned()).collect();
+    let mut folders: Vec<String> = folders.iter().map(|&it| it.to_owned()).collect();
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(dir.join(&folder)).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
@@ -90,9 +94,10 @@ fn published(dir: &Path) -> Vec<String> {
     paths
 }
 
-/// A hash of the sizes and times of the sealed files. It tells quickly that none was touched, but proves nothing.
+/// A hash of the sizes and times of the sealed files and the private ones. It tells quickly that none was touched, but
+/// proves nothing.
 pub(super) fn glance(dir: &Path) -> String {
-    let mut paths = published(dir);
+    let mut paths = [published(dir), present(dir, &[GRADES, ROSTER], &[PRIVATE])].concat();
     paths.sort_unstable();
     let look = |path: &str| {
         let about = fs::metadata(dir.join(path)).ok();

@@ -15,6 +15,7 @@ use super::played::{Finish, Played};
 use super::rulings::Ruling;
 use super::terms::{Entries, Entry, Terms};
 use crate::batch::Fixture;
+use crate::referee::Usage;
 use crate::text::{Error, Result};
 
 /// Each takes the database from one version of the schema to the next, starting from none.
@@ -34,6 +35,7 @@ pub(super) struct Kept {
     pub(super) finish: Finish,
     /// Seat by seat.
     pub(super) first_faults: Vec<Option<String>>,
+    pub(super) usage: Vec<Option<Usage>>,
     pub(super) replay_bytes: u64,
     pub(super) second_attempt: bool,
 }
@@ -244,16 +246,45 @@ impl Store {
 
     /// Records matches whose replays are on the disk.
     pub(super) fn keep(&self, matches: &[Kept]) -> Result<()> {
-        let update =
-            "UPDATE matches SET finish = ?, first_faults = ?, replay_bytes = ?, second_attempt = ? WHERE number = ?";
+        let update = "UPDATE matches SET finish = ?, first_faults = ?, usage = ?, replay_bytes = ?, second_attempt = ?
+                      WHERE number = ?";
         self.at_once(|db| {
             let mut update = db.prepare_cached(update)?;
             matches.iter().try_for_each(|kept| {
-                let Kept { number, finish, first_faults, replay_bytes, second_attempt } = kept;
-                update
-                    .execute(params![json(finish)?, json(first_faults)?, *replay_bytes as i64, second_attempt, number])
-                    .map(drop)
+                let Kept { number, finish, first_faults, usage, replay_bytes, second_attempt } = kept;
+                let (finish, faults, usage) = (json(finish)?, json(first_faults)?, json(usage)?);
+                update.execute(params![finish, faults, usage, *replay_bytes as i64, second_attempt, number]).map(drop)
             })
+        })
+    }
+
+    /// For each of `bots`, the sum over `matches`, which are in order of number.
+    pub(super) fn usage(&self, matches: &[Played], bots: usize) -> Result<Vec<Usage>> {
+        let mut sums = vec![Usage::default(); bots];
+        if self.version()? < 2 {
+            return Ok(sums);
+        }
+        self.with(|db| {
+            let mut query = db.prepare("SELECT number, usage FROM matches WHERE instr(usage, '{')")?;
+            let mut rows = query.query([])?;
+            while let Some(row) = rows.next()? {
+                let number: MatchId = row.get(0)?;
+                let Ok(at) = matches.binary_search_by_key(&number, |played| played.number) else { continue };
+                for (&bot, usage) in matches[at].fixture.bots.iter().zip(parsed::<Vec<Option<Usage>>>(row, 1)?) {
+                    sums[bot].add(&usage.unwrap_or_default());
+                }
+            }
+            Ok(sums)
+        })
+    }
+
+    /// Gives a usage to each finished match that has none.
+    pub(super) fn fill_usage(&self, usage: impl Fn(MatchId) -> Vec<Option<Usage>>) -> Result<()> {
+        self.at_once(|db| {
+            let mut lacking = db.prepare("SELECT number FROM matches WHERE finish IS NOT NULL AND usage IS NULL")?;
+            let lacking: Vec<MatchId> = lacking.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
+            let mut update = db.prepare("UPDATE matches SET usage = ? WHERE number = ?")?;
+            lacking.into_iter().try_for_each(|number| update.execute(params![json(&usage(number))?, number]).map(drop))
         })
     }
 

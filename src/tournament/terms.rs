@@ -97,6 +97,8 @@ pub(crate) struct Entry {
     /// The same for bots that joined in one run, and higher for later ones.
     #[serde(default)]
     pub(super) cohort: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) language: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -139,3 +139,16 @@ impl Run {
         serde_json::from_str(&self.ok().stdout).unwrap()
     }
 }
+
+/// The first thing that `look` finds. Its error says what it saw instead, should that go on for a minute.
+#[track_caller]
+pub fn eventually<T>(mut look: impl FnMut() -> Result<T, String>) -> T {
+    let start = std::time::Instant::now();
+    loop {
+        match look() {
+            Ok(found) => return found,
+            Err(seen) => assert!(start.elapsed().as_secs() < 60, "{seen}"),
+        }
+        std::thread::sleep(std::time::Duration::from_millis(30));
+    }
+}

@@ -53,7 +53,7 @@ fn each_route_answers_a_stranger_a_revoked_token_a_rival_the_owner_and_the_organ
         ("/practice/matches/0/2.jsonl", [401, 401, 200, 404, 200]),
     ];
     let public = "/task.html /index.html /matches-1.html /bot-1.html /history.html /login /kit.zip /api/standings /viewer.html \
-                  /viewer/main.js /live.js /live.css /site.css /manual-rules.html /matches/0/1.js /matches/0/1.jsonl";
+                  /viewer/main.js /live.js /live.css /site.css /site.js /matches.js /map-1.svg /manual-rules.html /matches/0/1.js /matches/0/1.jsonl";
     let hidden = "/serve.db /tournament.db /standings.json /uploads/1/1/bot.sh /replays/0/1.jsonl.gz /matches/0/1.jsonl.gz \
                   /../serve.db /..%2Fserve.db /matches/0/..%2F..%2Fserve.db /matches/0/99.js /final/matches/0/1.js /bot-9.html";
     let all = |paths: &'static str, statuses| paths.split_whitespace().map(move |path| (path, statuses));

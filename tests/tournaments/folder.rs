@@ -157,6 +157,7 @@ fn a_folder_of_the_first_release_resumes_with_nothing_played_again() {
     let (before, after): (Value, Value) = (serde_json::from_str(&before).unwrap(), run(4).json());
     assert_eq!((after["played"].as_u64(), desk.read("joined/matches.csv")), (Some(0), matches));
     assert_eq!(column(&after["standings"], "rating"), column(&before["standings"], "rating"));
+    assert!(desk.read("joined/site/bot-1.html").contains("CPU time of a call"), "that is read from the old replays");
     desk.run("replay verify joined --rerun").ok().prints("Its seal is");
     assert!(run(8).json()["played"].as_u64() > Some(0));
     desk.run("replay verify joined").ok();

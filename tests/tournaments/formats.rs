@@ -29,7 +29,7 @@ fn a_series_of_bots_that_always_tie_ends_and_says_how() {
     let desk = Desk::new();
     enter(&desk, "b a", PASSER);
     let series = "tournament bots/b bots/a --out results --format series --rounds 1";
-    desk.run(series).ok().prints(" was still tied after 6 extra matches, and then led under sudden-death rules");
+    desk.run(series).ok().prints(" after 6 extra matches, and was the first of them to win under sudden-death rules");
 }
 
 #[test]
@@ -43,8 +43,21 @@ fn a_bracket_of_bots_that_tie_under_any_rules_goes_to_the_order_of_entry() {
     assert_eq!(column(&report["standings"], "name"), ["z", "a", "b", "c", "d", "e"]);
     assert_eq!(column(&report["standings"], "place"), [1, 2, 3, 4, 5, 5]);
     assert_eq!(report["matches"], 30);
-    desk.run(bracket).ok().prints("z was still tied after 12 extra matches and on damage, and was entered first");
+    let told = "z was still tied with a, b and c after 12 extra matches, shared the most damage, and was entered first";
+    desk.run(bracket).ok().prints(told).prints("wins: z 0 (0 damage), a 0 (0 damage)");
     desk.run("replay verify results").ok();
+}
+
+#[test]
+fn a_series_names_who_was_tied_and_keeps_extra_wins_apart() {
+    let desk = Desk::new();
+    let four = "builtin:warrior builtin:builder builtin:scholar builtin:trader";
+    let terminal = desk.run(&format!("tournament {four} --out r --format series --seed 25")).ok().stdout;
+    for report in [terminal, desk.read("r/standings.md")] {
+        assert!(report.contains(" on 1 win, and was the first of them to win an extra match"), "{report}");
+        assert!(report.contains("scholar 1 + 1 extra, builder 0 + 3 extra (already out), "), "{report}");
+        assert!(report.contains(" was tied with ") && !report.to_lowercase().contains("rating"), "{report}");
+    }
 }
 
 #[test]

@@ -13,4 +13,5 @@ mod field;
 mod folder;
 mod formats;
 mod judge;
+mod private;
 mod reports;

@@ -21,7 +21,7 @@ fn awkward_league(desk: &Desk, format: &str) -> String {
     desk.run(&format!("tournament bots --out {format} --format {format} {flags}")).ok().stdout
 }
 
-fn files(folder: PathBuf) -> Vec<PathBuf> {
+pub fn files(folder: PathBuf) -> Vec<PathBuf> {
     let inside = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path());
     inside.flat_map(|path| if path.is_dir() { files(path) } else { vec![path] }).collect()
 }
@@ -74,7 +74,14 @@ fn every_link_of_the_site_leads_to_a_file_in_it() {
         for link in
             html.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).filter(|&link| link != "data:,")
         {
-            let (file, data) = link.split_once("?m=").map_or((link, None), |(file, data)| (file, Some(data)));
+            let (file, fragment) = link.split_once('#').unwrap_or((link, ""));
+            if file.is_empty() {
+                assert!(fragment.contains('=') || html.contains(&format!("id=\"{fragment}\"")), "{link} in {page:?}");
+                continue;
+            }
+            let data =
+                fragment.strip_prefix("m=").map(|rest| format!("matches/0/{}.js", rest.split('&').next().unwrap()));
+            let data = data.as_deref();
             assert!([Some(file), data].iter().flatten().all(|file| site.join(file).is_file()), "{link} in {page:?}");
             watched.extend(data.map(str::to_owned));
         }
@@ -83,6 +90,24 @@ fn every_link_of_the_site_leads_to_a_file_in_it() {
     fs::remove_dir_all(&site).unwrap();
     desk.run(&format!("tournament {BUILT_IN} --out results --games 204 --rounds 1")).ok();
     assert!(watched.iter().all(|data| site.join(data).is_file()), "a deleted site is made again");
+}
+
+#[test]
+fn the_site_shows_movement_since_the_last_run_that_changed_the_standings() {
+    let desk = Desk::new();
+    let run = |bots: &str| {
+        desk.run(&format!(
+            "tournament builtin:idle builtin:random builtin:warrior@9 builtin:trader@9 {bots} --out r --games 8"
+        ))
+        .ok();
+        desk.read("r/site/index.html")
+    };
+    assert!(!run("").contains("class=\"moved"));
+    let later = run("builtin:builder");
+    assert!(later.contains(">new</small>") && later.contains("Down from place 1"), "{later}");
+    fs::remove_dir_all(desk.path("r/site")).unwrap();
+    assert_eq!(run("builtin:builder"), later);
+    assert_eq!(desk.read("r/site/data/matches.csv"), desk.read("r/matches.csv"));
 }
 
 #[test]

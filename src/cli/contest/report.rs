@@ -21,10 +21,9 @@ pub(super) fn blocks(report: &Report) -> Vec<String> {
     let mut section = |title: &str, lines: Vec<String>| blocks.extend(section(title, &lines));
     for (index, stage) in report.stages.iter().enumerate() {
         let groups = stage.iter().map(|group| {
-            let wins: Vec<String> =
-                group.bots.iter().map(|bot| format!("{} {}", printable(&bot.name), bot.wins)).collect();
+            let scores = group.scores(|name| printable(name).into_owned());
             let wins =
-                if group.matches.is_empty() { String::new() } else { paint(DIM, format!("  {}", wins.join(", "))) };
+                scores.map(|scores| format!("\n  {}", paint(DIM, format!("wins: {scores}")))).unwrap_or_default();
             format!("{} {}{wins}", paint(GOOD, printable(&group.bots[0].name)), printable(&group.summary))
         });
         section(&report.stage_name(index), groups.collect());
@@ -68,13 +67,18 @@ fn standings(report: &Report) -> String {
         let tally = &standing.tally;
         let place = if standing.disqualified { paint(BAD, "out") } else { standing.place.to_string() };
         let mut row = vec![place, printable(&standing.name).into_owned()];
-        row.push(paint(BOLD, format!("{:.0}", standing.rating)));
-        row.extend([format!("±{:.0}", standing.high - standing.rating), standing.ranks()]);
+        if report.is_by_rating() {
+            row.push(paint(BOLD, format!("{:.0}", standing.rating)));
+            row.extend([format!("±{:.0}", standing.high - standing.rating), standing.ranks()]);
+        } else {
+            row.push(report.reached(&standing.name));
+        }
         row.extend([tally.matches, tally.distinct, tally.wins, tally.ties].map(|number| number.to_string()));
         row.push(paint(if tally.faults > 0 { BAD } else { DIM }, tally.faults));
         row
     };
-    let header = [">#", "bot", ">rating", ">95%", ">ranks", ">matches", ">distinct", ">wins", ">ties", ">faults"];
+    let merit: &[&str] = if report.is_by_rating() { &[">rating", ">95%", ">ranks"] } else { &["reached"] };
+    let header = [&[">#", "bot"], merit, &[">matches", ">distinct", ">wins", ">ties", ">faults"]].concat();
     out::table(&header, &report.standings.iter().map(row).collect::<Vec<_>>())
 }
 

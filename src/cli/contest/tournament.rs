@@ -16,7 +16,7 @@ use crate::sandbox::Mode;
 use crate::spec::BotSpec;
 use crate::text::{Error, ErrorKind, Result, count, printable};
 use crate::tournament::report::{Report, Sources};
-use crate::tournament::{PassedOver, Published, Request, Tournament};
+use crate::tournament::{PassedOver, Published, Request, Tournament, folder};
 use crate::{interrupt, site};
 
 const ENTRIES: &str = "A class's entries";
@@ -46,6 +46,9 @@ pub(in crate::cli) struct Args {
     /// If an entry's newest version cannot play, let its earlier one play
     #[arg(long, help_heading = ENTRIES)]
     keep_last_good: bool,
+    /// Keep standard error and compiler output out of the site and the reports, and write a page for each entrant
+    #[arg(long, help_heading = ENTRIES)]
+    private: bool,
     /// The tournament's folder: its database, snapshots, replays, reports and site
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -114,6 +117,7 @@ impl Args {
         terms.roster = self.roster.clone().or(terms.roster.take());
         terms.deadline = self.deadline.clone().or(terms.deadline.take());
         terms.keep_last_good |= self.keep_last_good;
+        terms.private = self.private.then_some(true).or(terms.private);
         contest.running.sandbox = self.running.sandbox.or(terms.sandbox).unwrap_or(Mode::Require);
         contest.seats = self.seats.map(|seats| seats as usize).or(contest.seats);
         Ok(contest)
@@ -121,7 +125,7 @@ impl Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    if args.bots.is_empty() && args.entries.is_empty() && !crate::tournament::folder::is_tournament(&args.out) {
+    if args.bots.is_empty() && args.entries.is_empty() && !folder::is_tournament(&args.out) {
         return Err(Error::new("no bot is named")
             .help("name bots, or a folder of them: scriptbot tournament bots --out results"));
     }
@@ -173,6 +177,12 @@ fn describe(report: &Report, played: usize, passed_over: &[PassedOver], dir: &Pa
         closing.push("For more variety, start a new folder with --generate 20.".to_owned());
     } else if report.unsettled() {
         closing.push("For narrower intervals, run again with more --games.".to_owned());
+    }
+    if dir.join(folder::PRIVATE).exists() {
+        let [pages, grades] = [folder::PRIVATE, folder::GRADES].map(|name| dir.join(name).display().to_string());
+        closing.push(
+            printable(&format!("Each entrant's own page is in {pages}, and the grades are {grades}")).into_owned(),
+        );
     }
     let site = dir.join("site/index.html");
     closing.push(format!(

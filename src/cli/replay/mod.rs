@@ -3,6 +3,7 @@
 mod bots;
 mod explain;
 mod extract;
+mod gif;
 mod html;
 mod show;
 mod source;
@@ -18,6 +19,7 @@ use crate::text::Result;
 pub(super) enum Command {
     Show(show::Args),
     Html(html::Args),
+    Gif(gif::Args),
     Explain(explain::Args),
     Verify(verify::Args),
     Extract(extract::Args),
@@ -27,6 +29,7 @@ pub(super) fn run(command: Command) -> Result<()> {
     match command {
         Command::Show(args) => show::run(&args),
         Command::Html(args) => html::run(&args),
+        Command::Gif(args) => gif::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Extract(args) => extract::run(&args),
         Command::Verify(args) => verify::run(&args),

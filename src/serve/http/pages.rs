@@ -71,6 +71,7 @@ pub(super) fn file(web: &Web, visit: &Visit) -> Result<Outgoing, HttpError> {
     let (area, _) = visit.path.rsplit_once('/').unwrap_or_default();
     match (area, file) {
         (_, "site.css") => Ok(Outgoing::public(STYLE, site::STYLE)),
+        (_, "site.js") => Ok(Outgoing::public(SCRIPT, site::SCRIPT)),
         (_, "live.css") => Ok(Outgoing::public(STYLE, include_str!("../web/live.css"))),
         (_, "live.js") => Ok(Outgoing::public(SCRIPT, include_str!("../web/live.js"))),
         (_, "viewer.html") => Ok(matches::viewer()),
@@ -97,7 +98,12 @@ fn site_page(hub: &Hub, stage: Stage, file: &str) -> Result<Outgoing, HttpError>
         Err(error) => Some(Err(error)),
     };
     let page = board.page(&format!("{file} {:?}", reply::banner(hub, stage)), make)?;
-    Ok(Outgoing::public(HTML, page.ok_or_else(HttpError::missing)?))
+    let kind = match file.rsplit('.').next() {
+        Some("js") => SCRIPT,
+        Some("svg") => "image/svg+xml",
+        _ => HTML,
+    };
+    Ok(Outgoing::public(kind, page.ok_or_else(HttpError::missing)?))
 }
 
 pub(super) fn nothing_yet(hub: &Hub) -> Result<Outgoing, HttpError> {

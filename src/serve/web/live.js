@@ -28,7 +28,7 @@ async function refresh() {
     if (document.querySelector("[data-waits]") && !page.querySelector("[data-waits]")) return location.reload();
     for (const fresh of page.querySelectorAll("[data-live]")) {
       const part = document.getElementById(fresh.id);
-      if (part && known.get(fresh.id) !== markup(fresh)) {
+      if (part && !part.classList.contains("held") && known.get(fresh.id) !== markup(fresh)) {
         known.set(fresh.id, markup(fresh));
         replace(part, fresh);
       }

@@ -77,6 +77,8 @@ pub(super) struct Intake {
     pub(super) passed_over: Vec<PassedOver>,
     pub(super) warnings: Vec<String>,
     pub(super) history: IntakeHistory,
+    /// Each name on the roster, with its id.
+    pub(super) roster: Option<Vec<(String, String)>>,
     /// Holds the entries that were put together from several files.
     joined: Option<Scratch>,
 }
@@ -149,6 +151,7 @@ impl Intake {
             let none = || Error::new("there is a roster, but no folder of entries").help("name one with --entries");
             let (place, candidates) = (place.ok_or_else(none)?, intake.sort_out(roster, listed, request)?);
             intake.candidates.splice(place..place, candidates);
+            intake.roster = Some(roster.rows.iter().map(|row| (row.name.clone(), row.id.clone())).collect());
         }
         // One bot may be named twice, as when it is put first and its folder follows.
         let mut seen = BTreeSet::new();

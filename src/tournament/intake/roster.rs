@@ -25,7 +25,7 @@ pub(super) struct Roster {
 pub(super) struct RosterLine {
     pub(super) name: String,
     /// The name, if the roster gives no id.
-    id: String,
+    pub(super) id: String,
 }
 
 impl Roster {

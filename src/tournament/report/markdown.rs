@@ -6,11 +6,9 @@ use crate::text::{count, list, printable};
 pub(super) fn render(report: &Report) -> String {
     let mut blocks = vec![format!("# {}", text(&report.title)), format!("{}.", text(&report.headline()))];
     blocks.push(standings(report));
-    blocks.push(
-        "A win is a first place alone. A rating's interval and its range of ranks are at 95%; a lead of 400 points is \
-         odds of ten to one on finishing ahead."
-            .to_owned(),
-    );
+    let ratings = " A rating's interval and its range of ranks are at 95%; a lead of 400 points is odds of ten to one on \
+                   finishing ahead.";
+    blocks.push(format!("A win is a first place alone.{}", if report.is_by_rating() { ratings } else { "" }));
     blocks.push(text(&report.conditions()));
     blocks.extend(report.cautions().iter().map(|caution| text(caution)));
     let mut section = |title: &str, items: Vec<String>| {
@@ -20,8 +18,7 @@ pub(super) fn render(report: &Report) -> String {
     };
     for (index, stage) in report.stages.iter().enumerate() {
         let groups = stage.iter().map(|group| {
-            let wins = list(group.bots.iter().map(|bot| format!("{} {}", text(&bot.name), bot.wins)), "and");
-            let wins = if group.matches.is_empty() { String::new() } else { format!(" Wins: {wins}.") };
+            let wins = group.scores(text).map(|scores| format!(" Wins: {scores}.")).unwrap_or_default();
             format!("**{}** {}.{wins}", text(&group.bots[0].name), text(&group.summary))
         });
         section(&report.stage_name(index), groups.collect());
@@ -48,16 +45,22 @@ pub(super) fn render(report: &Report) -> String {
 }
 
 fn standings(report: &Report) -> String {
+    let (titles, sides) =
+        if report.is_by_rating() { ("Rating | Interval | Ranks", "--:|:-:|:-:") } else { ("Reached", ":--") };
     let mut rows = vec![
-        "| Place | Bot | Rating | Interval | Ranks | Matches | Distinct | Wins | Ties | Faults |".to_owned(),
-        "|--:|:--|--:|:-:|:-:|--:|--:|--:|--:|--:|".to_owned(),
+        format!("| Place | Bot | {titles} | Matches | Distinct | Wins | Ties | Faults |"),
+        format!("|--:|:--|{sides}|--:|--:|--:|--:|--:|"),
     ];
     for standing in &report.standings {
         let author = standing.author.as_ref().map(|author| format!(" by {}", text(author))).unwrap_or_default();
         let tally = &standing.tally;
         let counts = [tally.matches, tally.distinct, tally.wins, tally.ties, tally.faults].map(|n| n.to_string());
-        let rating =
-            format!("{:.0} | {:.0} to {:.0} | {}", standing.rating, standing.low, standing.high, standing.ranks());
+        let rating = match report.is_by_rating() {
+            true => {
+                format!("{:.0} | {:.0} to {:.0} | {}", standing.rating, standing.low, standing.high, standing.ranks())
+            }
+            false => report.reached(&standing.name),
+        };
         rows.push(format!(
             "| {} | {}{author} | {rating} | {} |",
             standing.place,

@@ -1,24 +1,31 @@
 //! What a tournament found, worked out once for the terminal, Markdown, CSV, JSON and the site.
 
+mod bracket;
+mod edition;
 mod markdown;
+mod private;
 mod tables;
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::bracket::Group;
+pub(crate) use self::edition::Edition;
+pub(crate) use self::private::{Slip, keep_roster};
 use super::course::Course;
 use super::folder::{self, STANDINGS};
 use super::ids::MatchId;
 use super::played::{Distinct, Played, distinct};
 use super::rating::collusion::{self, Sample};
 use super::rating::{Fit, Rating};
-use super::rulings::{self, Ruling};
-use super::schedule::series::{Decision, EXTRA_MATCHES, Series};
-use super::schedule::{bracket, focus};
+use super::rulings::Ruling;
+use super::schedule::series::Series;
+use super::schedule::{self, focus};
 use super::store::Store;
 use super::terms::{Commitment, Entries, Excluded, Terms};
 use crate::contest::Format;
+use crate::referee::Usage;
 use crate::spec::Limits;
 use crate::text::{Result, count, list};
 
@@ -51,6 +58,12 @@ pub(crate) struct Report {
     /// The groups of entries that have the same files.
     pub(crate) identical: Vec<Vec<String>>,
     pub(crate) commitment: Option<Commitment>,
+    /// A report has one once it is published.
+    #[serde(skip)]
+    pub(crate) edition: Option<Edition>,
+    /// What each entrant of a private tournament is told, once it is published.
+    #[serde(skip)]
+    pub(crate) slips: Vec<Slip>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,6 +72,7 @@ pub(crate) struct BotStanding {
     pub(crate) name: String,
     pub(crate) author: Option<String>,
     pub(crate) sha256: Option<String>,
+    pub(crate) language: Option<String>,
     #[serde(flatten)]
     pub(crate) tally: Tally,
     pub(crate) rating: f64,
@@ -72,6 +86,9 @@ pub(crate) struct BotStanding {
     /// Its index in the order of entry.
     #[serde(skip)]
     pub(crate) bot: usize,
+    /// The same matches take other times on another day, so it is in no file but the site's.
+    #[serde(skip)]
+    pub(crate) usage: Usage,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -89,6 +106,8 @@ pub(crate) struct Tally {
 pub(crate) struct FirstFault {
     #[serde(rename = "match")]
     pub(crate) number: MatchId,
+    /// From 1.
+    pub(crate) seat: usize,
     pub(crate) text: String,
 }
 
@@ -108,24 +127,6 @@ pub(crate) struct Suspect {
     pub(crate) summary: String,
     pub(crate) p: f64,
     pub(crate) matches: Vec<MatchId>,
-}
-
-/// A series, or a bye.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Group {
-    /// The winner first.
-    pub(crate) bots: Vec<Contender>,
-    pub(crate) decided_by: Decision,
-    /// How it was decided, in words that follow the winner's name.
-    pub(crate) summary: String,
-    pub(crate) matches: Vec<MatchId>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Contender {
-    pub(crate) name: String,
-    pub(crate) wins: u32,
-    pub(crate) dealt: u64,
 }
 
 /// All that the reports are made from.
@@ -175,6 +176,8 @@ impl Report {
                 .collect(),
             identical: field.identical(),
             commitment: terms.commitment.clone(),
+            edition: None,
+            slips: Vec::new(),
         };
         if field.is_private {
             report.hide_output();
@@ -196,8 +199,10 @@ impl Report {
         }
     }
 
-    /// Writes the standings and the list of matches into `dir`.
-    pub(super) fn publish(&self, sources: Sources, dir: &Path) -> Result<()> {
+    /// Writes the standings, the list of matches and the grades into `dir`.
+    pub(super) fn publish(&mut self, sources: Sources, store: &Store, dir: &Path) -> Result<()> {
+        self.edition = Some(Edition::next(self, store)?);
+        self.slips = private::publish(self, sources, store, dir)?;
         folder::put_with(&dir.join(STANDINGS), |file| {
             serde_json::to_writer_pretty(&mut *file, self)?;
             writeln!(file)
@@ -279,14 +284,12 @@ impl Report {
     fn hopefuls(&self) -> usize {
         self.standings.iter().filter(|standing| standing.best_rank == 1).count()
     }
+}
 
-    /// The name of stage `index`.
-    pub(crate) fn stage_name(&self, index: usize) -> String {
-        match self.stages[index].len() {
-            _ if self.format == Format::Series => "Series".to_owned(),
-            1 => "Final".to_owned(),
-            _ => format!("Stage {}", index + 1),
-        }
+impl FirstFault {
+    /// `seat` counts from 0.
+    fn read(store: &Store, number: MatchId, seat: usize) -> Result<Option<FirstFault>> {
+        Ok(store.first_fault(number, seat)?.map(|text| FirstFault { number, seat: seat + 1, text }))
     }
 }
 
@@ -305,6 +308,16 @@ impl<'a> Sources<'a> {
 
     pub(crate) fn map_name(self, played: &Played) -> &'a str {
         &self.terms.ground(played.fixture.sudden_death).maps[played.fixture.map].name
+    }
+
+    /// The name and the rows of each map, but for those of the tie-break rules.
+    pub(crate) fn maps(self) -> impl Iterator<Item = (&'a str, &'a [String])> {
+        self.terms.ground.maps.iter().map(|map| (map.name.as_str(), &map.rows[..]))
+    }
+
+    /// The most bots in a match.
+    pub(crate) fn seats(self) -> usize {
+        self.terms.seats.min(self.field.entries.len())
     }
 
     fn standings(self, ratings: &[Rating], games: &[Distinct], store: &Store) -> Result<Vec<BotStanding>> {
@@ -329,15 +342,13 @@ impl<'a> Sources<'a> {
             |own: &Rating| 1 + ratings.iter().filter(|other| tenths(other.rating) > tenths(own.rating)).count();
         // Until its final is over, a bracket has only ratings to go by.
         let places = match self.course.schedule.stages() {
-            stages @ [.., last] if last.len() == 1 => bracket::places(stages, ratings.len()),
+            stages @ [.., last] if last.len() == 1 => schedule::bracket::places(stages, ratings.len()),
             _ => ratings.iter().map(by_rating).collect(),
         };
+        let usage = store.usage(&self.course.matches, ratings.len())?;
         let mut standings = Vec::new();
         for (bot, ((entry, fitted), tally)) in self.field.entries.iter().zip(ratings).zip(tallies).enumerate() {
-            let first_fault = match first_faults[bot] {
-                Some((number, seat)) => store.first_fault(number, seat)?.map(|text| FirstFault { number, text }),
-                None => None,
-            };
+            let first_fault = first_faults[bot].map(|(number, seat)| FirstFault::read(store, number, seat));
             let disqualified = self.field.is_disqualified(&entry.name);
             standings.push(BotStanding {
                 place: if disqualified { places.len() } else { places[bot] },
@@ -345,14 +356,16 @@ impl<'a> Sources<'a> {
                 name: entry.name.clone(),
                 author: entry.author.clone(),
                 sha256: entry.sha256.clone(),
+                language: entry.language.clone(),
                 tally,
                 rating: tenths(fitted.rating),
                 low: tenths(fitted.low),
                 high: tenths(fitted.high),
                 best_rank: fitted.best_rank,
                 worst_rank: fitted.worst_rank,
-                first_fault,
+                first_fault: first_fault.transpose()?.flatten(),
                 bot,
+                usage: usage[bot],
             });
         }
         standings.sort_by_key(|standing| (standing.place, standing.disqualified));
@@ -391,28 +404,6 @@ impl<'a> Sources<'a> {
         let (together, apart) = (record(suspect.together), record(suspect.apart));
         let summary = format!("{name} places {way} beside {partner}: it wins {together} with it, and {apart} without");
         Suspect { name, partner, summary, p: suspect.p, matches: suspect.examples }
-    }
-
-    fn group(self, series: &Series) -> Group {
-        let extra = count(series.matches.len().saturating_sub(self.field.games as usize), "extra match");
-        let tie_rules = &self.terms.ground(true).rules;
-        let summary = match series.decision {
-            _ if series.is_inherited => "takes the place of a disqualified bot".to_owned(),
-            Decision::Bye => "has a bye".to_owned(),
-            Decision::Wins => format!("has the most wins in {}", count(series.matches.len(), "match")),
-            Decision::ExtraMatches => format!("was tied on wins, and led after {extra}"),
-            Decision::TieBreakRules => {
-                format!("was still tied after {EXTRA_MATCHES} extra matches, and then led under {tie_rules} rules")
-            }
-            Decision::Damage => format!("was still tied after {extra}, and dealt the most damage"),
-            Decision::OrderOfEntry => format!("was still tied after {extra} and on damage, and was entered first"),
-        };
-        let lines = series.lines.iter();
-        let bots =
-            lines.map(|line| Contender { name: self.name(line.bot).to_owned(), wins: line.wins, dealt: line.dealt });
-        let void = rulings::void_matches(&self.field.rulings);
-        let matches = series.matches.iter().copied().filter(|number| !void.contains(number)).collect();
-        Group { bots: bots.collect(), decided_by: series.decision, summary, matches }
     }
 }
 

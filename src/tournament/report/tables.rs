@@ -1,9 +1,10 @@
-//! The standings and the matches as CSV.
+//! The standings, the matches and the grades as CSV.
 
 use std::io::{self, Write};
 
-use super::{Report, Sources};
+use super::{Report, Slip, Sources};
 use crate::text::printable;
+use crate::tournament::rulings;
 
 pub(super) fn standings(report: &Report, file: &mut dyn Write) -> io::Result<()> {
     let columns = "place,name,author,rating,low,high,best_rank,worst_rank,matches,distinct,wins,ties,faults,forfeits,sha256,disqualified";
@@ -39,6 +40,35 @@ pub(super) fn matches(sources: Sources, file: &mut dyn Write) -> io::Result<()> 
             let score = (score.place, score.hp, score.dealt, score.taken, score.faults, score.forfeit);
             table.serialize((&game, seat + 1, turn, text(sources.name(bot)), score)).map_err(unwrap_io)?;
         }
+    }
+    table.flush()
+}
+
+/// A row for each line of the `roster`, in its order, and then for the other entrants.
+pub(super) fn grades(
+    report: &Report,
+    slips: &[Slip],
+    roster: &[(String, String)],
+    has_pages: bool,
+    file: &mut dyn Write,
+) -> io::Result<()> {
+    let mut table = begin(file, "name,id,status,place,rating,low,high,matches,wins,faults,forfeits,page,reason")?;
+    let listed = roster.iter().map(|(name, id)| (name, id.as_str(), slips.iter().find(|slip| slip.name == *name)));
+    let others = slips.iter().filter(|slip| !roster.iter().any(|(name, _)| *name == slip.name));
+    for (name, id, slip) in listed.chain(others.map(|slip| (&slip.name, "", Some(slip)))) {
+        let standing = slip.and_then(|slip| slip.row).map(|row| &report.standings[row]);
+        let status = match (standing, slip) {
+            _ if rulings::disqualification(&report.rulings, name).is_some() => "disqualified",
+            (Some(_), _) => "played",
+            (None, Some(_)) => "set aside",
+            (None, None) => "absent",
+        };
+        let rating = standing.map(|it| [it.rating, it.low, it.high]).map_or([None; 3], |all| all.map(Some));
+        let tally = standing.map(|it| [it.tally.matches, it.tally.wins, it.tally.faults, it.tally.forfeits]);
+        let page = slip.filter(|_| has_pages).map(|slip| &slip.page);
+        let reason = slip.and_then(|slip| slip.reason.as_deref()?.lines().next()).map(text);
+        let who = (text(name), text(id), status, standing.map(|it| it.place));
+        table.serialize((who, rating, tally.unwrap_or_default(), page, reason)).map_err(unwrap_io)?;
     }
     table.flush()
 }

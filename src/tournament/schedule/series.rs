@@ -55,7 +55,11 @@ pub(crate) struct Series {
 pub(crate) struct SeriesScore {
     pub(crate) bot: usize,
     pub(crate) wins: u32,
+    /// Those of its wins that came in extra matches.
+    pub(crate) extra_wins: u32,
     pub(crate) dealt: u64,
+    /// Whether it shared the lead when the extra matches began.
+    pub(crate) was_tied: bool,
     /// Whether it can still take the series.
     contender: bool,
 }
@@ -82,7 +86,10 @@ impl SeriesTerms {
 
 impl Series {
     pub(super) fn of(bots: &[usize]) -> Series {
-        let lines = bots.iter().map(|&bot| SeriesScore { bot, wins: 0, dealt: 0, contender: true }).collect();
+        let lines = bots
+            .iter()
+            .map(|&bot| SeriesScore { bot, wins: 0, extra_wins: 0, dealt: 0, was_tied: false, contender: true })
+            .collect();
         Series { lines, decision: Decision::Bye, is_inherited: false, matches: Vec::new() }
     }
 
@@ -97,8 +104,12 @@ impl Series {
     /// Counts a match. After the first `games` the whole group plays on, but only those tied for the lead can win.
     pub(super) fn count(&mut self, played: &Played, games: usize) {
         self.matches.push(played.number);
+        let is_extra = self.matches.len() > games;
+        self.lines.iter_mut().for_each(|line| line.was_tied |= is_extra && line.contender);
         for line in self.lines.iter_mut().filter(|_| !played.is_void) {
-            line.wins += u32::from(played.winner() == Some(line.bot));
+            let has_won = played.winner() == Some(line.bot);
+            line.wins += u32::from(has_won);
+            line.extra_wins += u32::from(has_won && is_extra);
             line.dealt += played.seats().find(|&(bot, _)| bot == line.bot).map_or(0, |(_, score)| score.dealt.into());
         }
         match self.matches.len().checked_sub(games) {

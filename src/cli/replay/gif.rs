@@ -1,0 +1,49 @@
+//! `scriptbot replay gif`.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use super::source::ReplaySource;
+use crate::animation::{self, Animation};
+use crate::cli::out::{self, DIM, paint};
+use crate::text::{Error, IoContext, Result, count, printable};
+
+/// Make an animated GIF of a recorded match, for posts and chats
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  scriptbot replay gif last.jsonl --out match.gif
+  scriptbot replay gif results 812 --calls 120-180 --out finish.gif")]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    source: ReplaySource,
+    /// The picture to write
+    #[arg(long, short, value_name = "GIF")]
+    out: PathBuf,
+    /// Only these calls, such as 120-180, or 120- for all from there
+    #[arg(long, value_name = "FROM-TO", value_parser = range)]
+    calls: Option<RangeInclusive<u64>>,
+    /// Calls a second. Those in which nothing happens are left out
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..=50))]
+    speed: u16,
+}
+
+fn range(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (from, to) = text.split_once("..").or(text.split_once(['-', '–'])).unwrap_or((text, text));
+    let end = |text: &str, open| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
+    let range = end(from, 1).zip(end(to, u64::MAX)).map(|(from, to)| from.max(1)..=to);
+    range.filter(|range| !range.is_empty()).ok_or("write the first call and then the last, as in 120-180".to_owned())
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    let (mut replay, name) = (args.source.open()?, args.out.to_string_lossy());
+    if args.out.canonicalize().ok() == args.source.file()?.canonicalize().ok() {
+        return Err(Error::new(format!("the GIF would overwrite the replay {name}"))
+            .help("give it a name of its own, such as match.gif"));
+    }
+    let calls = args.calls.clone().unwrap_or(1..=u64::MAX);
+    let Animation { gif, shown } = animation::animate(&mut replay, calls, 100 / args.speed)?;
+    std::fs::write(&args.out, &gif).cannot(|| format!("write {name}"))?;
+    let (calls, size) = (count(shown, "call"), gif.len().div_ceil(1000));
+    out::note(paint(DIM, format_args!("Wrote {}: {calls}, {size} kB.", printable(&name))));
+    replay.verify().map(drop).map_err(|cut| cut.help("the GIF shows no call after that"))
+}

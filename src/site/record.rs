@@ -1,0 +1,92 @@
+//! How a bot fared: against each rival, on each map and from each seat.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::referee::Usage;
+use crate::tournament::Played;
+use crate::tournament::report::{Report, Sources};
+
+#[derive(Serialize)]
+pub(super) struct BotRecord<'a> {
+    /// Its index in the standings.
+    row: usize,
+    reached: String,
+    usage: Usage,
+    /// Those that it has met, in the order of the standings.
+    rivals: Vec<(&'a str, Meetings)>,
+    maps: Vec<(&'a str, Results)>,
+    /// From 1.
+    seats: Vec<(usize, Results)>,
+}
+
+/// How a bot fared against another.
+#[derive(Clone, Copy, Default, Serialize)]
+pub(super) struct Meetings {
+    ahead: u64,
+    level: u64,
+    behind: u64,
+}
+
+#[derive(Default, Serialize)]
+struct Results {
+    matches: u64,
+    wins: u64,
+    /// The sum of its places.
+    places: u64,
+}
+
+impl<'a> BotRecord<'a> {
+    pub(super) fn of(
+        report: &'a Report,
+        sources: Sources<'a>,
+        row: usize,
+        history: &[&Played],
+        meetings: &[Meetings],
+    ) -> BotRecord<'a> {
+        let own = &report.standings[row];
+        let (mut maps, mut seats) = (BTreeMap::<_, Results>::new(), BTreeMap::<_, Results>::new());
+        for played in history {
+            let Some(seat) = played.fixture.bots.iter().position(|&bot| bot == own.bot) else { continue };
+            for results in [maps.entry(sources.map_name(played)).or_default(), seats.entry(seat + 1).or_default()] {
+                results.matches += 1;
+                results.wins += u64::from(played.winning_seat() == Some(seat));
+                results.places += u64::from(played.finish.scores[seat].place);
+            }
+        }
+        let mut maps: Vec<_> = maps.into_iter().collect();
+        maps.sort_by(|a, b| natord::compare(a.0, b.0));
+        let rivals = report.standings.iter().map(|rival| rival.name.as_str()).zip(meetings.iter().copied());
+        BotRecord {
+            row,
+            reached: report.reached(&own.name),
+            usage: own.usage,
+            rivals: rivals.filter(|(_, met)| met.ahead + met.level + met.behind > 0).collect(),
+            maps,
+            seats: seats.into_iter().collect(),
+        }
+    }
+}
+
+/// Rows and columns in the order of the standings.
+pub(super) fn head_to_head<'a>(report: &Report, matches: impl Iterator<Item = &'a Played>) -> Vec<Vec<Meetings>> {
+    let (bots, row) = (report.standings.len(), rows(report));
+    let mut grid = vec![vec![Meetings::default(); bots]; bots];
+    for (bot, rival, points) in matches.flat_map(Played::duels) {
+        let meetings = &mut grid[row[bot]][row[rival]];
+        *match points {
+            1.0 => &mut meetings.ahead,
+            0.0 => &mut meetings.behind,
+            _ => &mut meetings.level,
+        } += 1;
+    }
+    grid
+}
+
+/// For each bot in the order of entry, its index in the standings.
+pub(super) fn rows(report: &Report) -> Vec<usize> {
+    let mut rows = vec![0; report.standings.len()];
+    report.standings.iter().enumerate().for_each(|(row, standing)| rows[standing.bot] = row);
+    rows
+}

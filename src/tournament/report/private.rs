@@ -1,0 +1,87 @@
+//! What only the organiser and each entrant see. None of it is sealed, since it is not to be published.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::{FirstFault, Report, Sources, tables};
+use crate::text::{IoContext, Result};
+use crate::tournament::folder::{self, GRADES, PRIVATE, ROSTER};
+use crate::tournament::store::Store;
+
+/// The most matches whose faults an entrant is shown.
+const MOST_FAULTS: usize = 10;
+
+/// What one entrant is told.
+#[derive(Serialize)]
+pub(crate) struct Slip {
+    pub(crate) name: String,
+    /// From the tournament's folder.
+    pub(crate) page: String,
+    /// Its index in the standings, unless it was set aside.
+    pub(crate) row: Option<usize>,
+    /// Why it was set aside, with the compiler's words.
+    pub(crate) reason: Option<String>,
+    /// Its first fault in each of the first matches that had one.
+    pub(crate) faults: Vec<FirstFault>,
+}
+
+/// Keeps each name on the roster with its id, for the grades of later runs and rulings. It is kept with the snapshots,
+/// since the database may be published.
+pub(crate) fn keep_roster(dir: &Path, roster: &[(String, String)]) -> Result<()> {
+    let (path, json) = (dir.join(ROSTER), serde_json::json!(roster).to_string());
+    if fs::read_to_string(&path).is_ok_and(|kept| kept == json) { Ok(()) } else { folder::put(&path, json) }
+}
+
+/// Writes the grades, if the tournament is private or has a roster. Gives the slips, if it is private.
+pub(super) fn publish(report: &Report, sources: Sources, store: &Store, dir: &Path) -> Result<Vec<Slip>> {
+    let (path, is_private) = (dir.join(ROSTER), sources.field.is_private);
+    let roster: Vec<(String, String)> = match path.exists() {
+        true => serde_json::from_slice(&fs::read(&path).cannot(|| format!("read {}", path.display()))?)
+            .cannot(|| format!("read {}", path.display()))
+            .map_err(|error| error.help("run the tournament again with its roster, or delete this file"))?,
+        false if is_private => Vec::new(),
+        false => return Ok(Vec::new()),
+    };
+    let slips = slips(report, sources, store)?;
+    folder::put_with(&dir.join(GRADES), |file| tables::grades(report, &slips, &roster, is_private, file))?;
+    Ok(if is_private { slips } else { Vec::new() })
+}
+
+/// One for each entry that is not built in, and each that was set aside.
+fn slips(report: &Report, sources: Sources, store: &Store) -> Result<Vec<Slip>> {
+    let mut faults: Vec<Vec<FirstFault>> = report.standings.iter().map(|_| Vec::new()).collect();
+    for played in &sources.course.matches {
+        for (seat, (bot, score)) in played.seats().enumerate() {
+            if score.faults > 0 && faults[bot].len() < MOST_FAULTS {
+                faults[bot].extend(FirstFault::read(store, played.number, seat)?);
+            }
+        }
+    }
+    let standings = report.standings.iter().enumerate().filter(|(_, standing)| standing.sha256.is_some());
+    let playing = standings.map(|(row, it)| (&it.name, Some(row), None, std::mem::take(&mut faults[it.bot])));
+    let aside = sources.field.excluded.iter().map(|it| (&it.name, None, Some(it.reason.clone()), Vec::new()));
+    let mut all: Vec<_> = playing.chain(aside).collect();
+    // In an order that no result changes, so that a page stays with its entrant.
+    all.sort_by_key(|(name, ..)| *name);
+    let mut taken = HashSet::new();
+    let slip = |(name, row, reason, faults): (&String, _, _, _)| Slip {
+        name: name.clone(),
+        page: format!("{PRIVATE}/{}.html", file_name(name, &mut taken)),
+        row,
+        reason,
+        faults,
+    };
+    Ok(all.into_iter().map(slip).collect())
+}
+
+/// A name for a file on any system, that is not yet `taken`.
+fn file_name(name: &str, taken: &mut HashSet<String>) -> String {
+    let plain = deunicode::deunicode(name).to_lowercase();
+    let words: Vec<&str> = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let stem = if words.is_empty() { "entry".to_owned() } else { format!("{:.64}", words.join("-")) };
+    let numbered = |nth| if nth == 1 { stem.clone() } else { format!("{stem}_{nth}") };
+    (1..).map(numbered).find(|name| taken.insert(name.clone())).unwrap_or_default()
+}
