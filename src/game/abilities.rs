@@ -98,7 +98,7 @@ impl Game {
     /// Each ability that the creature to act could cast now, with each target that it could have.
     pub(super) fn casts(&self) -> Vec<(Ref<Ability>, Who)> {
         let (rules, who, caster) = (self.rules(), self.acting(), self.actor());
-        let mut abilities = if rules.commands.contains(&Verb::Cast) { caster.abilities(rules) } else { Vec::new() };
+        let mut abilities = if self.allows(Verb::Cast) { caster.abilities(rules) } else { Vec::new() };
         abilities.retain(|&which| rules.abilities[which].ep <= caster.ep && caster.can_use(which, rules).is_ok());
         abilities.into_iter().flat_map(|which| self.targets(who, which).map(move |target| (which, target))).collect()
     }
@@ -157,16 +157,14 @@ impl Game {
     /// Pays all but the EP, and applies the effects. Tells whether it landed.
     fn perform_ability(&mut self, who: Who, which: Ref<Ability>, target: Who) -> bool {
         let ruleset = self.ruleset.clone();
-        let (rules, ability) = (ruleset.rules(), &ruleset.rules().abilities[which]);
+        let ability = &ruleset.rules().abilities[which];
         self.tell(|game| Event::Cast { id: game.id(who), ability: ability.id.clone(), target: game.id(target) });
         if let Some(more) = ability.cooldown.checked_sub(1) {
             // Between its turns, the next one stands in for the present one.
             let more = more + u32::from(who != self.acting());
             self.creatures[who].clock.start(Wait::Cooldown(which), more);
         }
-        for (gauge, amount) in self.creatures[who].costs(ability, rules) {
-            self.shift_aloud(who, gauge, -(amount as i32));
-        }
+        self.pay_gauges(who, which);
         let landed = ability.aim != Aim::Foe || self.engage(who, target).is_some();
         if landed {
             self.inflict(&ability.effects, who, target, &Cause { ability: true, ..Cause::of(&ability.id, who) });
@@ -176,6 +174,12 @@ impl Game {
         }
         self.count_use(who, which);
         landed
+    }
+
+    pub(super) fn pay_gauges(&mut self, who: Who, which: Ref<Ability>) {
+        for (gauge, amount) in self.creatures[who].costs(&self.rules().abilities[which], self.rules()) {
+            self.shift_aloud(who, gauge, -(amount as i32));
+        }
     }
 
     /// Takes a use off the status that grants the ability, unless another source grants it without limit.

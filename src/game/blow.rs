@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::creature::Creature;
-use crate::ruleset::{Damage, Rules, Stat, Tags};
+use crate::ruleset::{Damage, Limb, Ref, Rules, Stat, Tags};
 
 /// The terms on which one creature strikes another.
 #[derive(Clone, Copy, Debug)]
@@ -14,9 +14,9 @@ pub(crate) struct Blow {
     bonus: i32,
     defense: i32,
     /// Of the limb that it lands on.
-    pub(super) armor: i32,
+    armor: i32,
     /// In percent: an ability's power, `damage_out`, `damage_in`, and what the target does not resist.
-    pub(super) scales: [i32; 4],
+    scales: [i32; 4],
 }
 
 /// What one source added to a blow's damage, or took off it. A blow's shares add up to the HP that it cost.
@@ -38,6 +38,13 @@ pub(super) fn scale(amount: i64, percent: i32) -> i64 {
 }
 
 impl Blow {
+    /// The same blow as it lands on `limb`, at `power` percent of its damage.
+    pub(super) fn landing(mut self, limb: Option<Ref<Limb>>, power: u32, rules: &Rules) -> Blow {
+        self.armor = limb.map_or(0, |limb| rules.limbs[limb].armor);
+        self.scales[0] = power as i32;
+        self
+    }
+
     /// The damage of a hit for which the weapon rolled `roll`: at least 1.
     pub(crate) fn damage(&self, roll: u32) -> u32 {
         self.scales.into_iter().filter(|&percent| percent != 100).fold(self.raw(roll), scale).max(1) as u32

@@ -43,11 +43,11 @@ impl Game {
 
     /// A blow that lands, at `power` percent of its damage.
     pub(super) fn strike(&mut self, who: Who, target: Who, power: u32) {
-        let mut blow = self.creatures[who].blow(&self.creatures[target], self.rules());
+        let blow = self.creatures[who].blow(&self.creatures[target], self.rules());
         let roll = self.creatures[who].secrets.dice.blows.between(blow.weapon.min, blow.weapon.max);
         let member = self.pick_limb(who, target);
         let limb = member.map(|member| self.creatures[target].limbs[member].limb);
-        (blow.armor, blow.scales[0]) = (limb.map_or(0, |limb| self.rules().limbs[limb].armor), power as i32);
+        let blow = blow.landing(limb, power, self.rules());
         let dealt = blow.damage(roll);
         let is_plain = self.imagined || (dealt == roll && self.rules().items.is_empty());
         let mut sources = if is_plain {

@@ -1,8 +1,8 @@
 //! Items changing hands: chests, the floor, the bag and what is worn.
 //!
-//! Each command makes all of its checks before it changes anything.
+//! Each command has a `check_` function, which changes nothing and so also tells whether the command is legal.
 
-use super::bag::Stack;
+use super::bag::{Bag, Stack};
 use super::creature::{Creature, Secrets};
 use super::effects::Cause;
 use super::event::{Event, Refusal};
@@ -53,26 +53,44 @@ impl Secrets {
     }
 }
 
+/// What an `EQUIP` would do.
+pub(super) struct Refit {
+    item: Ref<Item>,
+    slot: Ref<Slot>,
+    new: Option<Stack>,
+    /// The slots that it empties.
+    displaced: Vec<Ref<Slot>>,
+    /// As it is afterwards.
+    bag: Bag,
+    cost: u32,
+}
+
 impl Game {
-    pub(super) fn consume(&mut self, who: Who, item: &str) -> Result<(), Refusal> {
+    /// The item, and the EP that using it costs.
+    pub(super) fn check_use(&self, who: Who, item: &str) -> Result<(Ref<Item>, u32), Refusal> {
         let item = self.carried(who, item)?;
-        let ruleset = self.ruleset.clone();
-        let Item { id, on_use, .. } = &ruleset.rules().items[item];
-        if on_use.is_empty() {
+        if self.rules().items[item].on_use.is_empty() {
             return Err(Refusal::NotUsable);
         }
-        self.creatures[who].ep -= self.afford(who, Stat::USE_COST)?;
+        Ok((item, self.afford(who, Stat::USE_COST)?))
+    }
+
+    pub(super) fn consume(&mut self, who: Who, item: &str) -> Result<(), Refusal> {
+        let (item, cost) = self.check_use(who, item)?;
+        let ruleset = self.ruleset.clone();
+        let Item { id, on_use, .. } = &ruleset.rules().items[item];
+        self.creatures[who].ep -= cost;
         self.creatures[who].secrets.bag.take(item, 1);
         self.tell(|game| Event::Use { id: game.id(who), item: id.clone() });
         self.inflict(on_use, who, who, &Cause::of(id, who));
         Ok(())
     }
 
-    pub(super) fn equip(&mut self, who: Who, item: &str) -> Result<(), Refusal> {
+    pub(super) fn check_equip(&self, who: Who, item: &str) -> Result<Refit, Refusal> {
+        let (rules, creature) = (self.rules(), &self.creatures[who]);
         let item = self.carried(who, item)?;
-        let slot = self.creatures[who].slot_for(item, self.rules()).ok_or(Refusal::NotGear)?;
+        let slot = creature.slot_for(item, rules).ok_or(Refusal::NotGear)?;
         let cost = self.afford(who, Stat::EQUIP_COST)?;
-        let (rules, creature) = (self.ruleset.rules(), &mut self.creatures[who]);
         let displaced: Vec<Ref<Slot>> = creature.displaced_by(item, slot, rules).collect();
         let mut old = displaced.iter().filter_map(|&slot| creature.worn(slot));
         let mut bag = creature.secrets.bag.clone();
@@ -80,6 +98,12 @@ impl Game {
         if !old.all(|piece| bag.add(piece, rules)) {
             return Err(Refusal::BagFull);
         }
+        Ok(Refit { item, slot, new, displaced, bag, cost })
+    }
+
+    pub(super) fn equip(&mut self, who: Who, item: &str) -> Result<(), Refusal> {
+        let Refit { item, slot, new, displaced, bag, cost } = self.check_equip(who, item)?;
+        let creature = &mut self.creatures[who];
         (creature.ep, creature.secrets.bag, creature.secrets.picky) = (creature.ep - cost, bag, true);
         displaced.into_iter().filter(|&other| other != slot).for_each(|other| _ = self.wear(who, other, None));
         self.wear(who, slot, new);
@@ -93,23 +117,33 @@ impl Game {
         self.inflict(&item.on_equip, who, who, &Cause::of(&item.id, who));
     }
 
-    pub(super) fn unequip(&mut self, who: Who, slot: &str) -> Result<(), Refusal> {
+    /// The slot, the bag as it is afterwards, and the EP that it costs.
+    pub(super) fn check_unequip(&self, who: Who, slot: &str) -> Result<(Ref<Slot>, Bag, u32), Refusal> {
         let slot = self.rules().slots.find(|known| &*known.id == slot).ok_or(Refusal::UnknownSlot)?;
         let worn = self.creatures[who].worn(slot).ok_or(Refusal::EmptySlot)?;
         let cost = self.afford(who, Stat::EQUIP_COST)?;
+        let mut bag = self.creatures[who].secrets.bag.clone();
+        if bag.add(worn, self.rules()) { Ok((slot, bag, cost)) } else { Err(Refusal::BagFull) }
+    }
+
+    pub(super) fn unequip(&mut self, who: Who, slot: &str) -> Result<(), Refusal> {
+        let (slot, bag, cost) = self.check_unequip(who, slot)?;
         let creature = &mut self.creatures[who];
-        if !creature.secrets.bag.add(worn, self.ruleset.rules()) {
-            return Err(Refusal::BagFull);
-        }
         creature.ep -= cost;
+        creature.secrets.bag = bag;
         creature.secrets.picky = true;
         self.wear(who, slot, None);
         Ok(())
     }
 
+    /// The item, and the EP that dropping it costs.
+    pub(super) fn check_drop(&self, who: Who, item: &str) -> Result<(Ref<Item>, u32), Refusal> {
+        Ok((self.carried(who, item)?, self.afford(who, Stat::EQUIP_COST)?))
+    }
+
     pub(super) fn discard(&mut self, who: Who, item: &str, count: u32) -> Result<(), Refusal> {
-        let item = self.carried(who, item)?;
-        self.creatures[who].ep -= self.afford(who, Stat::EQUIP_COST)?;
+        let (item, cost) = self.check_drop(who, item)?;
+        self.creatures[who].ep -= cost;
         for stack in self.creatures[who].secrets.bag.take(item, count) {
             self.lay(who, self.creatures[who].at, stack);
         }

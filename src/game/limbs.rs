@@ -42,6 +42,11 @@ impl Creature {
         self.natural_hp(rules) as i64 - if has_body { rules.stats[Stat::MAX_HP].base.into() } else { 0 }
     }
 
+    /// How likely a blow is to land on each of its limbs.
+    pub(super) fn limb_weights(&self, rules: &Rules) -> Vec<u64> {
+        self.limbs.iter().map(|member| if member.is_whole() { rules.limbs[member.limb].weight } else { 0 }).collect()
+    }
+
     /// Keeps its limbs in step with its maximum HP, so that defeat stays at the same share of them.
     pub(super) fn resize_limbs(&mut self, rules: &Rules) {
         if self.limbs.is_empty() {
@@ -83,9 +88,7 @@ impl Creature {
 impl Game {
     /// The limb that a blow by `who` lands on, of those that are whole.
     pub(super) fn pick_limb(&mut self, who: Who, target: Who) -> Option<usize> {
-        let rules = self.ruleset.rules();
-        let weigh = |member: &Member| if member.is_whole() { rules.limbs[member.limb].weight } else { 0 };
-        let weights: Vec<u64> = self.creatures[target].limbs.iter().map(weigh).collect();
+        let weights = self.creatures[target].limb_weights(self.rules());
         self.creatures[who].secrets.dice.blows.weighted(&weights)
     }
 

@@ -11,9 +11,11 @@ mod diseases;
 mod effects;
 mod event;
 mod files;
+mod forecast;
 mod gauges;
 mod gear;
 mod ground;
+mod legal;
 mod limbs;
 pub(crate) mod loot;
 mod movement;
@@ -141,7 +143,7 @@ impl Game {
     }
 
     fn obey(&mut self, who: Who, command: &Command) -> Result<Last, Refusal> {
-        if !self.rules().commands.contains(&command.verb()) {
+        if !self.allows(command.verb()) {
             return Err(Refusal::NotAllowed);
         }
         match &command.0 {
@@ -207,6 +209,15 @@ impl Game {
         (&creature.secrets.bag, creature.secrets.gold)
     }
 
+    pub(crate) fn xp_of(&self, creature: &Creature) -> u32 {
+        creature.secrets.xp
+    }
+
+    /// Whether better gear that `creature` walks over is still put on for it.
+    pub(crate) fn auto_equips(&self, creature: &Creature) -> bool {
+        !creature.secrets.picky
+    }
+
     fn in_turn_order(&self) -> impl Iterator<Item = &Creature> {
         self.order.iter().map(|&who| &self.creatures[who]).filter(|creature| creature.is_alive())
     }
@@ -214,6 +225,14 @@ impl Game {
     /// The players' ids, in turn order.
     pub(crate) fn player_order(&self) -> Vec<u32> {
         self.order.iter().filter(|&&who| who < self.players).map(|&who| self.id(who)).collect()
+    }
+
+    /// The living rivals of the player `id`, in the order in which their turns follow its own.
+    pub(crate) fn rivals_of(&self, id: u32) -> impl Iterator<Item = &Creature> {
+        let players = &self.order[..self.players];
+        let own = players.iter().position(|&who| self.id(who) == id).unwrap_or(0);
+        let others = players[own + 1..].iter().chain(&players[..own]);
+        others.map(|&who| &self.creatures[who]).filter(|rival| rival.is_alive())
     }
 
     /// The round after which the match ends at the latest.

@@ -9,9 +9,14 @@ use crate::protocol::Direction;
 use crate::ruleset::{Ref, Stat};
 
 impl Game {
+    /// The steps that the walk would take, and the EP of each.
+    pub(super) fn check_walk(&self, who: Who, way: Direction, cells: u32) -> Result<(u32, u32), Refusal> {
+        self.plan(who, self.creatures[who].at, way, cells, Stat::MOVE_COST)
+    }
+
     pub(super) fn walk(&mut self, who: Who, way: Direction, cells: u32) -> Result<(), Refusal> {
         let from = self.creatures[who].at;
-        let (steps, cost) = self.plan(who, from, way, cells, Stat::MOVE_COST)?;
+        let (steps, cost) = self.check_walk(who, way, cells)?;
         self.tell(|game| Event::Move {
             id: game.id(who),
             from: game.point(from),
@@ -50,12 +55,19 @@ impl Game {
         }
     }
 
-    pub(super) fn push(&mut self, who: Who, way: Direction, cells: u32) -> Result<(), Refusal> {
+    /// Who would be pushed, by how many steps, and the EP of each.
+    pub(super) fn check_push(&self, who: Who, way: Direction, cells: u32) -> Result<(Who, u32, u32), Refusal> {
         let from = self.ground.grid.step(self.creatures[who].at, way);
         let target = self.standing_on(from).ok_or(Refusal::Nobody)?;
         // A target that survived a trap still stands on it, and the pusher who follows it in stops there.
         let cells = if self.halts(from) { 1 } else { cells };
         let (steps, cost) = self.plan(who, from, way, cells, Stat::PUSH_COST)?;
+        Ok((target, steps, cost))
+    }
+
+    pub(super) fn push(&mut self, who: Who, way: Direction, cells: u32) -> Result<(), Refusal> {
+        let (target, steps, cost) = self.check_push(who, way, cells)?;
+        let from = self.creatures[target].at;
         self.tell(|game| {
             let (to, target) = (game.point(game.ahead(from, way, steps)), game.id(target));
             Event::Push { id: game.id(who), target, from: game.point(from), to }

@@ -1,8 +1,7 @@
 //! What a bot written in Rust reads in place of the files.
 
-use super::{Creature, Game, Tile, View};
+use super::{Creature, Tile, View};
 use crate::map::Point;
-use crate::protocol::{Action, Command, Direction, Target};
 use crate::ruleset::Id;
 
 /// The board and its creatures, as the creature to act may know them.
@@ -118,51 +117,6 @@ impl View<'_> {
             squares: (0..ground.grid.height()).map(|y| (y * width..(y + 1) * width).map(square).collect()).collect(),
             items: lying.map(|(cell, stack)| (ground.grid.point(cell), item(stack.item), stack.count)).collect(),
             closing: self.game.closing().map(|cell| ground.grid.point(cell)).collect(),
-        }
-    }
-
-    /// The commands that would not be refused now, with `PASS` last. `MOVE` and `PUSH` come once for each distance that
-    /// they can go, `CAST` once for each target, and `DROP` and `SELL` for one of an item.
-    pub fn legal(&self) -> Vec<Command> {
-        let game = self.game;
-        let rules = self.rules();
-        let mut actions = Vec::new();
-        for way in Direction::ALL {
-            actions.extend((1..=game.reach(Action::Move(way, u32::MAX))).map(|cells| Action::Move(way, cells)));
-            actions.extend((1..=game.reach(Action::Push(way, u32::MAX))).map(|cells| Action::Push(way, cells)));
-        }
-        let mut tried = Vec::from(Direction::ALL.map(Action::Attack));
-        let carried: std::collections::BTreeSet<&Id> =
-            self.bag().slots().iter().map(|it| &rules.items[it.item].id).collect();
-        for item in carried.into_iter().map(Id::to_string) {
-            tried.extend([Action::Use(item.clone()), Action::Equip(item.clone())]);
-            tried.extend([Action::Drop(item.clone(), 1), Action::Sell(item, 1)]);
-        }
-        tried.extend(rules.slots.iter().map(|slot| Action::Unequip(slot.id.to_string())));
-        if let Tile::Shop(shop) = self.ground().tiles[self.me().at] {
-            tried.extend(rules.shops[shop].sells.iter().map(|&item| Action::Buy(rules.items[item].id.to_string())));
-        }
-        for (ability, target) in self.casts() {
-            tried.push(Action::Cast(rules.abilities[ability].id.to_string(), Some(Target::Creature(target.id))));
-        }
-        tried.push(Action::Pass);
-        actions.extend(tried.into_iter().filter(|action| game.try_out(action.clone()).is_some()));
-        actions.into_iter().map(Command).collect()
-    }
-}
-
-impl Game {
-    /// A copy in which `action` has been done and its events are told, unless it is refused.
-    fn try_out(&self, action: Action) -> Option<Game> {
-        let mut copy = Game { events: Vec::new(), imagined: false, ..self.clone() };
-        copy.obey(self.acting(), &Command(action)).is_ok().then_some(copy)
-    }
-
-    /// How many cells a `MOVE` or a `PUSH` goes.
-    fn reach(&self, action: Action) -> u32 {
-        match self.try_out(action).as_ref().and_then(|copy| copy.events.first()) {
-            Some(super::Event::Move { from, to, .. } | super::Event::Push { from, to, .. }) => from.distance(*to),
-            _ => 0,
         }
     }
 }

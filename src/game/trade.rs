@@ -1,6 +1,6 @@
 //! `BUY` and `SELL`.
 
-use super::bag::Stack;
+use super::bag::{Bag, Stack};
 use super::blow::scale;
 use super::creature::Creature;
 use super::event::{Event, Refusal};
@@ -21,35 +21,53 @@ impl Creature {
     }
 }
 
+/// What a `BUY` would do.
+pub(super) struct Purchase {
+    item: Ref<Item>,
+    price: u32,
+    /// As it is afterwards.
+    bag: Bag,
+    cost: u32,
+}
+
 impl Game {
-    /// Checks gold, then room, then pays.
-    pub(super) fn buy(&mut self, who: Who, item: &str) -> Result<(), Refusal> {
-        let rules = self.ruleset.rules();
+    /// Checks gold, and then room.
+    pub(super) fn check_buy(&self, who: Who, item: &str) -> Result<Purchase, Refusal> {
+        let (rules, buyer) = (self.rules(), &self.creatures[who]);
         let shop = self.shop_under(who)?;
         let item = rules.item(item).ok_or(Refusal::UnknownItem)?;
         if !rules.shops[shop].sells.contains(&item) {
             return Err(Refusal::NotSold);
         }
         let cost = self.afford(who, Stat::TRADE_COST)?;
-        let buyer = &mut self.creatures[who];
         let price = buyer.buying_price(item, rules);
         if buyer.secrets.gold < price {
             return Err(Refusal::NoGold);
         }
-        if !buyer.secrets.bag.add(Stack::of(item, 1), rules) {
-            return Err(Refusal::BagFull);
-        }
+        let mut bag = buyer.secrets.bag.clone();
+        if bag.add(Stack::of(item, 1), rules) { Ok(Purchase { item, price, bag, cost }) } else { Err(Refusal::BagFull) }
+    }
+
+    pub(super) fn buy(&mut self, who: Who, item: &str) -> Result<(), Refusal> {
+        let Purchase { item, price, bag, cost } = self.check_buy(who, item)?;
+        let buyer = &mut self.creatures[who];
+        buyer.secrets.bag = bag;
         buyer.secrets.gold -= price;
         buyer.ep -= cost;
         self.tell(|game| Event::Buy { id: game.id(who), item: game.item_id(item), gold: price });
         Ok(())
     }
 
+    /// The item, and the EP that selling it costs.
+    pub(super) fn check_sell(&self, who: Who, item: &str) -> Result<(Ref<Item>, u32), Refusal> {
+        self.shop_under(who)?;
+        Ok((self.carried(who, item)?, self.afford(who, Stat::TRADE_COST)?))
+    }
+
     /// Sells up to `count`, and no more than the purse can take the price of.
     pub(super) fn sell(&mut self, who: Who, item: &str, count: u32) -> Result<(), Refusal> {
-        self.shop_under(who)?;
-        let item = self.carried(who, item)?;
-        self.creatures[who].ep -= self.afford(who, Stat::TRADE_COST)?;
+        let (item, cost) = self.check_sell(who, item)?;
+        self.creatures[who].ep -= cost;
         let seller = &mut self.creatures[who];
         let price = seller.selling_price(item, self.ruleset.rules());
         let count = count.min(seller.secrets.bag.count(item)).min((u32::MAX - seller.secrets.gold) / price.max(1));
@@ -59,7 +77,7 @@ impl Game {
         Ok(())
     }
 
-    fn shop_under(&self, who: Who) -> Result<Ref<Shop>, Refusal> {
+    pub(super) fn shop_under(&self, who: Who) -> Result<Ref<Shop>, Refusal> {
         match self.ground.tiles[self.creatures[who].at] {
             Tile::Shop(shop) => Ok(shop),
             _ => Err(Refusal::NoShop),

@@ -198,6 +198,11 @@ impl Rules {
         self.items.find(|item| &*item.id == id)
     }
 
+    /// Whether players have gold, XP and a bag.
+    pub(crate) fn has_belongings(&self) -> bool {
+        !self.items.is_empty() || !self.levels.is_empty()
+    }
+
     pub(crate) fn feature(&self, symbol: u8) -> Option<Feature> {
         self.legend.iter().find(|&&(own, _)| own == symbol).map(|&(_, feature)| feature)
     }

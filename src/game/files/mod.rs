@@ -22,6 +22,7 @@ pub(super) use self::rules::rules;
 pub(crate) use self::state::StatePart;
 pub(super) use self::state::{state, state_part};
 use super::Game;
+use super::forecast::Forecast;
 use super::ground::Tile;
 use crate::map::Point;
 use crate::ruleset::Id;
@@ -74,7 +75,7 @@ macro_rules! number_fields {
     )*};
 }
 
-number_fields!(u32, i32, usize);
+number_fields!(u32, i32, u64, usize);
 
 impl RecordField for bool {
     fn write(&self, out: &mut Vec<u8>) {
@@ -99,6 +100,15 @@ impl RecordField for Point {
         self.x.write(out);
         out.push(b',');
         self.y.write(out);
+    }
+}
+
+impl RecordField for Forecast {
+    fn write(&self, out: &mut Vec<u8>) {
+        self.chance.write(out);
+        out.push(b',');
+        (self.hundredths / 100).write(out);
+        out.extend([b'.', b'0' + (self.hundredths / 10 % 10) as u8, b'0' + (self.hundredths % 10) as u8]);
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) enum StatePart {
     Own,
     /// The creature at this index, if it is alive.
     Creature(usize),
-    /// What can be cast, and who can be raised.
+    /// Who can be attacked, what can be cast, and who can be raised.
     Options,
     /// Chests, and items on the floor. The traps, shops and terrain stand before them, and the closing cells after.
     Things,
@@ -54,8 +54,11 @@ pub(in crate::game) fn state_part(game: &Game, part: StatePart, out: &mut Vec<u8
         StatePart::Creature(index) if game.creatures[index].is_alive() => describe(game, &game.creatures[index], out),
         StatePart::Creature(_) => {}
         StatePart::Options => {
-            for (ability, target) in game.casts() {
-                record!(out, "cast", game.rules().abilities[ability].id, game.id(target));
+            for (way, target, forecast) in game.attack_forecasts() {
+                record!(out, "attack", *way.letter(), game.id(target), forecast);
+            }
+            for (ability, target, forecast) in game.cast_forecasts() {
+                record!(out, "cast", game.rules().abilities[ability].id, game.id(target), forecast);
             }
             fallen(game, out);
         }
@@ -96,7 +99,7 @@ fn turn(game: &Game, out: &mut Vec<u8>) {
 }
 
 fn belongings(me: &Creature, rules: &Rules, out: &mut Vec<u8>) {
-    if rules.items.is_empty() && rules.levels.is_empty() {
+    if !rules.has_belongings() {
         return;
     }
     record!(out, "gold", me.secrets.gold);

@@ -31,7 +31,8 @@ fn classic_state_is_exactly_this() {
     let state = scene.play("ATTACK E").game.view().unwrap().state_file();
     let expected = "you,1\nround,1,100\norder,1,2\ncalls,10\nlast,hit\n\
                     creature,1,1,1,10,10,1,0,1,1,-\nweapon,1,1,1,-\nep,1,11,100\n\
-                    creature,2,2,1,9,10,0,1,2,1,-\nweapon,2,1,1,-\nep,2,10,100\ntrap,3,1,pit\n";
+                    creature,2,2,1,9,10,0,1,2,1,-\nweapon,2,1,1,-\nep,2,10,100\n\
+                    attack,E,2,100,1.00\ntrap,3,1,pit\n";
     assert_eq!(state, expected);
 }
 
@@ -92,6 +93,18 @@ fn the_rules_file_gives_items_and_costs() {
     ];
     for line in expected {
         assert!(rules.lines().any(|record| record == line), "{line} is not in\n{rules}");
+    }
+}
+
+#[test]
+fn the_protocols_page_defines_every_word_of_an_effect() {
+    let page = include_str!("../../../docs/protocol.md").split_once("### Effects").unwrap().1;
+    let rules = Scene::under(&Ruleset::load("rpg").unwrap(), "#12#").game.view().unwrap().rules_file();
+    let effects = rules.lines().filter(|line| line.starts_with("effect,")).map(|line| Vec::from_iter(line.split(',')));
+    let words: BTreeSet<&str> = effects.flat_map(|fields| [fields[3], fields[6]]).collect();
+    assert!(words.len() >= 18, "{words:?}");
+    for word in words {
+        assert!(page.contains(&format!("`{word}`")), "{word}");
     }
 }
 

@@ -3,7 +3,9 @@
 mod classic;
 mod faults;
 mod files;
+mod forecasts;
 mod items;
+mod legal;
 mod monsters;
 mod properties;
 mod rpg;

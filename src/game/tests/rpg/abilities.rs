@@ -20,7 +20,7 @@ fn a_cast_pays_its_ep_and_its_gauges_and_one_that_cannot_be_done_says_why() {
     for (command, reason) in cases {
         assert_eq!((scene.refused(command), scene.ep(), scene.gauge(1, "focus")), (reason, 50, 50), "{command}");
     }
-    assert_eq!(scene.state("cast"), ["cast,bolt,3"]);
+    assert_eq!(scene.state("cast"), ["cast,bolt,3,100,5.00"]);
     assert_eq!((scene.play("CAST bolt; CAST bolt 3").taken(3), scene.ep(), scene.gauge(1, "focus")), (10, 42, 10));
     assert_eq!(scene.refused("CAST bolt"), Refusal::Exhausted);
 }
