@@ -1,7 +1,8 @@
 """A starter bot. It goes for whatever is cheapest: a trap to push a foe into, a foe to beat, or loot.
 
 The referee runs it once for each command, with the EP left as its argument. Print the command and nothing else.
-Notes belong on standard error, which the replay keeps: print("why", file=sys.stderr).
+Notes belong on standard error, which the replay keeps: print("why", file=sys.stderr). A note that starts
+with `::path` is drawn on the board of the match's web page.
 
 It never looks at what its foes can do next. That is the first thing to improve.
 """
@@ -33,6 +34,7 @@ class Board:
         self.width = self.text.index("\n") + 1
         self.steps = {"N": -self.width, "E": 1, "S": self.width, "W": -1}
         self.me = self.text.index("@")
+        self.came_from: dict[int, int] = {}
 
     def cell(self, x: str, y: str) -> int:
         return int(y) * self.width + int(x)
@@ -49,8 +51,17 @@ class Board:
                 if self.text[ahead] == " " and ahead not in routes and ahead not in avoid:
                     unbent = length == 0 or (way == first and straight == length)
                     routes[ahead] = (length + 1, way, straight + 1) if unbent else (length + 1, first, straight)
+                    self.came_from[ahead] = cell
                     queue.append(ahead)
         return routes
+
+    def draw_route(self, goal: int) -> None:
+        """Shows the route to `goal` in the viewer."""
+        cells = [goal]
+        while cells[-1] != self.me:
+            cells.append(self.came_from[cells[-1]])
+        points = " ".join(f"{cell % self.width},{cell // self.width}" for cell in reversed(cells))
+        print(f"::path {points}", file=sys.stderr)
 
     def slide(self, foe: int, step: int) -> tuple[int, int]:
         """The first thing that a pushed foe would meet: how many cells away it is, and its cell."""
@@ -114,6 +125,7 @@ def decide(ep: int) -> str:
         return "PASS"
     _, cell, command, needs = min(plans, key=lambda plan: plan[0])
     if cell != board.me:
+        board.draw_route(cell)
         _, way, straight = routes[cell]
         command, needs = f"MOVE {way} {straight}", stats["move_cost"]
     return command if needs <= ep else "PASS"

@@ -113,6 +113,20 @@ fn each_walks_around_walls_and_traps_and_beats_an_idle_rival_with_no_wasted_call
 }
 
 #[test]
+fn the_python_starter_draws_its_path() {
+    if present(&["python"]).is_empty() {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("bend.map", "######\n#1!#2#\n#    #\n######\n");
+    let played = play(&desk, "starter:python builtin:idle --map bend.map --order 1,2");
+    assert_eq!(
+        (&played.calls[0]["marks"], &played.calls[0]["stderr"]),
+        (&"::path 1,1 1,2 2,2 3,2 4,2\n".into(), &"".into())
+    );
+}
+
+#[test]
 fn each_goes_round_a_rival_to_push_it_into_a_trap() {
     let desk = Desk::new();
     desk.write("ledge.map", "########\n#      #\n#! 12  #\n########\n");
