@@ -63,6 +63,8 @@ mod ruleset;
 #[allow(unsafe_code)]
 mod sandbox;
 mod serve;
+#[doc(hidden)]
+pub mod sim;
 mod site;
 mod spec;
 mod text;

@@ -64,7 +64,7 @@ impl Builtin {
         Ok(setup)
     }
 
-    pub(crate) fn player(&self, ruleset: &Ruleset) -> Result<Box<dyn Player>> {
+    pub(crate) fn player(&self, ruleset: &Ruleset) -> Result<Box<dyn Player + Send>> {
         let personalities = &ruleset.rules().personalities;
         Ok(match (self.kind.as_str(), self.weights(ruleset)) {
             ("champion", _) => Box::new(champion::Champion::new()),

@@ -11,6 +11,7 @@ mod play;
 mod replay;
 mod rules;
 mod running;
+mod sim;
 mod tools;
 
 use std::process::ExitCode;
@@ -40,6 +41,7 @@ enum Command {
     Loot(loot::Command),
     #[command(flatten)]
     Lab(lab::Command),
+    Sim(sim::Args),
     #[command(flatten)]
     Tools(tools::Command),
     #[command(flatten)]
@@ -70,6 +72,7 @@ fn run(command: Command) -> Result<()> {
         Command::Rules(command) => rules::run(command),
         Command::Loot(command) => loot::run(command),
         Command::Lab(command) => lab::run(command),
+        Command::Sim(args) => sim::run(&args),
         Command::Tools(command) => tools::run(command),
         Command::Running(command) => running::run(command),
     }

@@ -115,7 +115,7 @@ impl Entrant {
     /// A player for one match. An external bot gets its working copy now.
     pub(crate) fn player(&self, ruleset: &Ruleset, running: &Running) -> Result<Box<dyn Player>> {
         match &self.program {
-            EntrantProgram::Builtin(builtin) => builtin.player(ruleset),
+            EntrantProgram::Builtin(builtin) => Ok(builtin.player(ruleset)?),
             EntrantProgram::External(bot) => Ok(Box::new(External {
                 process: Process::start(bot, running)?,
                 texts: Default::default(),

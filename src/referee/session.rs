@@ -9,7 +9,7 @@ use super::record::{Call, Outcome, Trouble, Usage};
 use crate::ai::Utility;
 use crate::game::{Event, Game, MatchSpec, View};
 use crate::map::Map;
-use crate::protocol::{Answer, Command};
+use crate::protocol::{Answer, Command, Fault};
 use crate::ruleset::Ruleset;
 use crate::text::Result;
 
@@ -152,8 +152,22 @@ impl Session {
 
     /// Rules on the answer of the creature to act, and applies it. With `overtime`, it has used up its time for the match.
     pub(crate) fn apply(&mut self, answer: Answer, overtime: bool) -> Call {
-        let actor = self.game.actor();
         let ruling = answer.judge(&self.game.rules().commands);
+        self.enact(answer, ruling, overtime)
+    }
+
+    /// Plays a command that these rules have, without the cost of writing it out and reading it back.
+    pub(crate) fn apply_command(&mut self, command: Command) {
+        self.enact(Answer::new(""), Ok(command), false);
+    }
+
+    /// The calls that have been played.
+    pub(crate) fn calls(&self) -> u64 {
+        self.calls
+    }
+
+    fn enact(&mut self, answer: Answer, ruling: Result<Command, Fault>, overtime: bool) -> Call {
+        let actor = self.game.actor();
         self.calls += 1;
         let call =
             Call { n: self.calls, round: self.game.round(), id: actor.id, ep: actor.ep, answer, ruling, overtime };

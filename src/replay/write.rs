@@ -58,6 +58,11 @@ impl<W: Write> Writer<W> {
         Writer { name: name.into(), out: BufWriter::with_capacity(32 << 10, sink), flushed: Instant::now() }
     }
 
+    /// Ends a replay that has no result.
+    pub(crate) fn cut_short(mut self) -> Result<()> {
+        self.finish().cannot(|| format!("write the replay {}", self.name))
+    }
+
     fn line(&mut self, line: &impl Serialize) -> io::Result<()> {
         serde_json::to_writer(&mut self.out, line)?;
         self.out.write_all(b"\n")

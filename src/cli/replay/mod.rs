@@ -2,6 +2,7 @@
 
 mod bots;
 mod explain;
+mod export;
 mod extract;
 mod gif;
 mod html;
@@ -23,6 +24,7 @@ pub(super) enum Command {
     Explain(explain::Args),
     Verify(verify::Args),
     Extract(extract::Args),
+    Export(export::Args),
 }
 
 pub(super) fn run(command: Command) -> Result<()> {
@@ -32,6 +34,7 @@ pub(super) fn run(command: Command) -> Result<()> {
         Command::Gif(args) => gif::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Extract(args) => extract::run(&args),
+        Command::Export(args) => export::run(&args),
         Command::Verify(args) => verify::run(&args),
     }
 }

@@ -1,0 +1,19 @@
+//! A match that another program steps: over JSON Lines, or from Python.
+//!
+//! The items are public only for the package in `python/`, and may change in any release.
+
+mod arrays;
+mod briefing;
+mod episodes;
+mod fields;
+mod history;
+mod lineup;
+mod service;
+mod simulation;
+
+pub use arrays::{Arrays, Layout, Observer};
+pub(crate) use briefing::Briefing;
+pub use episodes::Episodes;
+pub use lineup::Lineup;
+pub(crate) use service::{LONGEST_LINE, Service};
+pub use simulation::Simulation;

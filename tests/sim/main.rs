@@ -1,0 +1,6 @@
+//! `scriptbot sim` and `scriptbot replay export`.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod export;
+mod stepping;
