@@ -1,0 +1,31 @@
+"""The types of what goes in and comes out."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any, TypeAlias, TypedDict
+
+from numpy.typing import NDArray
+
+# What a `bot.toml` can choose under the rpg rules.
+Character = TypedDict("Character", {"class": str, "traits": Sequence[str], "points": dict[str, int]}, total=False)
+
+
+class Standing(TypedDict):
+    """One player's result, as `scriptbot match --json` prints it."""
+
+    place: int
+    id: int
+    name: str
+    hp: int
+    dealt: int
+    taken: int
+    faults: int
+    forfeit: bool
+
+
+# The arrays `observation`, `board` and `action_mask`.
+Observation: TypeAlias = dict[str, NDArray[Any]]
+# The name of something that is shipped, or a path.
+Name: TypeAlias = str | PathLike[str]
+Maps: TypeAlias = Name | Sequence[Name]
+Players: TypeAlias = int | Sequence[Character | str | None]
