@@ -85,6 +85,6 @@ pub(super) fn featured<'a>(report: &Report, sources: Sources<'a>) -> Option<&'a 
         let is_dull = dealt == 0 || played.winner().is_none() || scores().any(|score| score.faults > 0);
         let mut field: Vec<usize> = played.fixture.bots.iter().map(|&bot| rows[bot]).collect();
         field.sort_unstable();
-        (is_dull, field[0] + field[1], Reverse(dealt))
+        (is_dull, field[0], field[1], Reverse(dealt))
     })
 }

@@ -77,7 +77,7 @@ pub(crate) fn count(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
     let ending = match noun {
         _ if number == "1" => "",
-        _ if noun.ends_with("ch") || noun.ends_with('s') => "es",
+        _ if ["ch", "sh", "s"].iter().any(|end| noun.ends_with(end)) => "es",
         _ => "s",
     };
     format!("{number} {noun}{ending}")

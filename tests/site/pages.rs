@@ -120,7 +120,7 @@ fn a_bots_page_has_its_faults_by_kind_and_opens_the_first_one_at_its_call() {
     desk.run("tournament bots/flaky builtin:idle --out r --games 2 --rounds 5").ok();
     visit(&mut browser, &desk, "r/site/bot-1.html");
     assert_eq!(texts(&mut browser, "#fault-kinds small"), ["2 crashes", "4 invalid commands", "0 forfeits"]);
-    assert!(browser.text("header").contains("In Shell") && browser.text("#cpu").contains("of 1000 ms allowed"));
+    assert!(browser.text("header").contains("In shell") && browser.text("#cpu").contains("of 1000 ms allowed"));
     let fault = records(&replays(&desk, "r")[0]).into_iter().find(|record| record["fault"] == "crash").unwrap();
     browser.click("#first-fault .chip");
     browser.until("!!document.querySelector('#clock b')");

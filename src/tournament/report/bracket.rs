@@ -70,6 +70,11 @@ impl Report {
         let has = |group: &Group| group.bots.iter().any(|bot| bot.name == name);
         match self.stages.iter().rposition(|stage| stage.iter().any(has)) {
             Some(at) if self.stages[at].len() == 1 && self.stages[at][0].bots[0].name == name => "Winner".to_owned(),
+            Some(0) if self.format == Format::Series => {
+                let Group { bots, extra_matches, .. } = &self.stages[0][0];
+                let was_tied = !extra_matches.is_empty() && bots.iter().any(|bot| bot.name == name && !bot.out);
+                if was_tied { "Tie-break" } else { "Series" }.to_owned()
+            }
             Some(at) => self.stage_name(at),
             None => String::new(),
         }
