@@ -103,7 +103,9 @@ fn a_bot_that_the_sandbox_stops_is_told_which_limit_it_met() {
 #[test]
 fn only_a_bot_that_lets_the_winning_push_go_by_is_told_of_it() {
     let desk = Desk::new();
-    for (command, told) in [("ATTACK E", true), ("$(grep -q '@[0-9]' map && echo PUSH E 2 || echo MOVE E 1)", false)] {
+    let push = "$(grep -q '@[0-9]' map && echo PUSH E 2 || echo MOVE E 1)";
+    let late_push = "$(! grep -q '@[0-9]' map && echo MOVE E 1 || ([ $1 -gt 5 ] && echo ATTACK E || echo PUSH E 2))";
+    for (command, told) in [("ATTACK E", true), (push, false), (late_push, false)] {
         desk.write("bot.sh", format!("echo {command}"));
         assert_eq!(codes(&desk, "bot.sh").contains(&"missed_push".to_owned()), told, "{command}");
     }

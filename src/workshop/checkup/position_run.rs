@@ -29,7 +29,7 @@ pub(super) struct Exchange {
 }
 
 impl<'a> PositionRun<'a> {
-    /// Calls the bot, which moves first, at most `calls` times.
+    /// Calls the bot, which moves first, at most `calls` times, or to the end of its first turn if the position asks that.
     pub(super) fn play(
         position: &'a TestPosition,
         calls: usize,
@@ -49,7 +49,12 @@ impl<'a> PositionRun<'a> {
 
         let mut run = PositionRun { position, exchanges: Vec::new(), rival_fell: false };
         let is_alive = |game: &Game| game.creature(own).is_some_and(|bot| bot.is_alive());
-        while run.exchanges.len() < calls && run.fault().is_none() && is_alive(referee.session.game()) {
+        let is_first_turn = |game: &Game| game.round() == 1 && game.actor().id == own;
+        let is_due = |made: usize, game: &Game| made < calls || (position.needs_whole_turn && is_first_turn(game));
+        while is_due(run.exchanges.len(), referee.session.game())
+            && run.fault().is_none()
+            && is_alive(referee.session.game())
+        {
             let view = referee.session.view().filter(|view| view.id() == own);
             let files = view.map(|view| (view.map_file(), view.stats_file()));
             let Some(Call { ep, answer, ruling, .. }) = referee.next_call()? else { break };

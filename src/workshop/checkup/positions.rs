@@ -34,6 +34,8 @@ pub(crate) struct TestPosition {
     pub(super) rival: String,
     /// The most that the bot is called.
     pub(super) calls: usize,
+    /// Whether it is called beyond that to finish its first turn, since it is judged by what the turn comes to.
+    pub(super) needs_whole_turn: bool,
 }
 
 impl TestPosition {
@@ -45,7 +47,14 @@ impl TestPosition {
         let mut all = Vec::new();
         for (name, seat, rows) in SMALL.into_iter().filter(|(.., rows)| pit.is_some() || !rows.contains('!')) {
             let map = Map::parse(name, &rows.replace('!', &pit.unwrap_or('#').to_string()), ruleset)?;
-            all.push(TestPosition { name: name.to_owned(), map, seat, rival: "idle".to_owned(), calls: CALLS });
+            all.push(TestPosition {
+                name: name.to_owned(),
+                map,
+                seat,
+                rival: "idle".to_owned(),
+                calls: CALLS,
+                needs_whole_turn: name == WINNING_PUSH,
+            });
         }
         let rival = rules.personalities.iter().next().map_or("random", |personality| &personality.id);
         all.extend(arenas.iter().map(|map| TestPosition {
@@ -54,6 +63,7 @@ impl TestPosition {
             seat: map.spawns()[0],
             rival: format!("{rival}@{RIVALS_EP_PERCENT}"),
             calls: (ARENA_CALLS / arenas.len()).max(LEAST_ARENA_CALLS),
+            needs_whole_turn: false,
         }));
         Ok(all)
     }
