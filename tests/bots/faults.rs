@@ -53,10 +53,11 @@ fn endless_output_is_stopped_and_invalid() {
 }
 
 #[test]
-fn a_megabyte_of_standard_error_is_no_fault_and_its_start_is_kept() {
+fn a_megabyte_of_standard_error_is_no_fault_and_both_its_ends_are_kept() {
     for setting in off_and_on() {
         let calls = Stage::with(setting, "bot.sh", "yes | head -c 1048576 >&2; echo PASS").play("bot.sh", "");
-        assert_eq!((calls[0].fault(), calls[0].stderr()), ("", &*"y\n".repeat(2048)));
+        let kept = format!("{}\n[… 1044552 bytes are left out …]\n{}", "y\n".repeat(512), "y\n".repeat(1500));
+        assert_eq!((calls[0].fault(), calls[0].stderr()), ("", &*kept));
     }
 }
 
@@ -106,5 +107,18 @@ fn ctrl_c_leaves_no_process_or_working_copy_and_a_replay_that_can_be_shown() {
         eventually("the bot is gone", || sleeper.running().is_empty());
         assert_eq!((stage.working_copies(), stage.calls(1).len()), (0, 1));
         stage.run("replay show replay.jsonl").ok().prints("bot");
+    }
+}
+
+#[test]
+fn a_long_log_keeps_its_head_and_its_traceback_and_marked_lines_are_kept_apart() {
+    let source = "echo first >&2; echo ::cell 1 2 >&2; seq 20000 >&2; echo KeyError >&2; exit 1";
+    for setting in off_and_on() {
+        let stage = Stage::with(setting, "bot.sh", source);
+        stage.try_play("bot.sh", "").ok().prints("stderr | KeyError");
+        let call = &stage.calls(1)[0];
+        assert!(call.stderr().starts_with("first\n1\n") && call.stderr().ends_with("20000\nKeyError\n"));
+        assert!(call.stderr().contains(" bytes are left out …]") && call.stderr().len() <= 4096);
+        assert_eq!(call.0["marks"], "::cell 1 2\n");
     }
 }

@@ -80,3 +80,23 @@ fn a_tournaments_match_is_named_by_its_folder_and_number() {
     desk.run("replay explain t 99").exits(2).complains("no replay of match 99");
     desk.run("replay explain t/replays/0/2.jsonl.gz 2").exits(2).complains("leave out the number");
 }
+
+#[test]
+fn a_push_into_a_trap_is_told_with_the_damage_that_is_credited() {
+    let desk = Desk::new();
+    desk.write("m.map", "#####\n#12!#\n#####\n");
+    desk.write("shover.sh", "echo x >>data\n[ $(wc -l <data) -le 3 ] && echo ATTACK E || echo PUSH E 1\n");
+    desk.run("match shover.sh builtin:idle --map m.map --order 1,2 --time-limit 5s --replay m.jsonl").ok();
+    desk.run("replay explain m.jsonl").ok().prints("idle (2) is slain by shover (1) (pit), who is credited 7");
+}
+
+#[test]
+fn a_crash_after_a_valid_command_is_noted_and_is_no_fault() {
+    let desk = Desk::new();
+    desk.write("late.sh", "echo PASS; echo data is not saved >&2; exit 3\n");
+    let played = desk.run("match late.sh builtin:idle --order 1,2 --rounds 1 --time-limit 5s --replay m.jsonl").ok();
+    let note = "crashed after its command, which stands (exit status 3)";
+    played.prints(note).prints("stderr | data is not saved");
+    desk.run("replay explain m.jsonl").ok().prints(&format!("No fault: in call 1, late (1) {note}"));
+    assert_eq!(desk.records("m.jsonl")[3]["standings"][0]["faults"], 0);
+}
