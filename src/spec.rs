@@ -1,5 +1,6 @@
 //! How a bot is named, and the limits that it plays under.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::time::Duration;
@@ -10,6 +11,14 @@ const BUILTIN: &str = "builtin:";
 const STARTER: &str = "starter:";
 const HUMAN: &str = "human";
 
+/// The values of a bot's parameters by name, as the bot gets them.
+pub(crate) type Params = BTreeMap<String, String>;
+
+/// `params` as they follow a bot's name: `depth=3,risk=0.5`.
+pub(crate) fn settings_of(params: &Params) -> String {
+    params.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(",")
+}
+
 /// A bot as someone names it. It is displayed as it was typed, which is how a replay records it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum BotSpec {
@@ -19,10 +28,28 @@ pub(crate) enum BotSpec {
     /// A person, in a match that has a keyboard. Anywhere else it is the path `human`.
     Human,
     Path(String),
+    /// One of the others, and what follows its colon in `mybot:risk=0.5,depth=3`.
+    WithSettings(Box<BotSpec>, String),
 }
 
 impl From<&str> for BotSpec {
     fn from(text: &str) -> BotSpec {
+        let is_setting = |text: &str| {
+            let name = text.split_once('=').map_or("", |(name, _)| name.trim());
+            !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
+        };
+        match text.match_indices(':').find(|(at, _)| is_setting(&text[at + 1..])) {
+            // A file may have such a name.
+            Some((at, _)) if !Path::new(text).exists() => {
+                BotSpec::WithSettings(BotSpec::plain(&text[..at]).into(), text[at + 1..].to_owned())
+            }
+            _ => BotSpec::plain(text),
+        }
+    }
+}
+
+impl BotSpec {
+    fn plain(text: &str) -> BotSpec {
         match (text.strip_prefix(BUILTIN), text.strip_prefix(STARTER)) {
             (Some(name), _) => BotSpec::Builtin(name.to_owned()),
             (_, Some(name)) => BotSpec::Starter(name.to_owned()),
@@ -30,18 +57,35 @@ impl From<&str> for BotSpec {
             _ => BotSpec::Path(text.to_owned()),
         }
     }
-}
 
-impl BotSpec {
     pub(crate) fn builtin(name: &str) -> BotSpec {
         BotSpec::Builtin(name.to_owned())
     }
 
+    /// The same bot with `params` in the place of any settings that it has.
+    pub(crate) fn with_params(&self, params: &Params) -> BotSpec {
+        match params.is_empty() {
+            true => self.bare().clone(),
+            false => BotSpec::WithSettings(self.bare().clone().into(), settings_of(params)),
+        }
+    }
+
+    /// The bot without its settings.
+    pub(crate) fn bare(&self) -> &BotSpec {
+        if let BotSpec::WithSettings(bot, _) = self { bot } else { self }
+    }
+
+    /// Empty if it has none.
+    pub(crate) fn settings(&self) -> &str {
+        if let BotSpec::WithSettings(_, settings) = self { settings } else { "" }
+    }
+
+    /// The path, if that alone names it.
     pub(crate) fn path(&self) -> Option<&Path> {
         match self {
             BotSpec::Path(path) => Some(Path::new(path)),
             BotSpec::Human => Some(Path::new(HUMAN)),
-            BotSpec::Builtin(_) | BotSpec::Starter(_) => None,
+            BotSpec::Builtin(_) | BotSpec::Starter(_) | BotSpec::WithSettings(..) => None,
         }
     }
 
@@ -57,6 +101,7 @@ impl fmt::Display for BotSpec {
             BotSpec::Starter(name) => write!(f, "{STARTER}{name}"),
             BotSpec::Human => f.write_str(HUMAN),
             BotSpec::Path(path) => f.write_str(path),
+            BotSpec::WithSettings(bot, settings) => write!(f, "{bot}:{settings}"),
         }
     }
 }
@@ -103,5 +148,24 @@ pub(crate) mod milliseconds {
     /// The cast saturates, so no number in a file can overflow.
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
         f64::deserialize(deserializer).map(|ms| Duration::from_micros(((ms * 1000.0).round() as u64).min(1 << 48)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn settings_begin_at_the_first_colon_that_a_name_and_an_equals_sign_follow() {
+        for (text, bot, settings) in [
+            ("mybot:risk=0.5,depth=3", "mybot", "risk=0.5,depth=3"),
+            ("starter:python:risk=1", "starter:python", "risk=1"),
+            (r"C:\bots\a=b:plan=x:y=z", r"C:\bots\a=b", "plan=x:y=z"),
+            ("builtin:warrior@80", "builtin:warrior@80", ""),
+            ("at 12:30/a=b", "at 12:30/a=b", ""),
+        ] {
+            let spec = BotSpec::from(text);
+            assert_eq!((spec.bare(), spec.settings(), spec.to_string().as_str()), (&bot.into(), settings, text));
+        }
     }
 }

@@ -47,7 +47,7 @@ impl Submission {
     /// Finds the bot's programs, and builds it unless the cache has it.
     pub(crate) fn build(self, running: &Running) -> Result<Bot> {
         let build = prepare(&self, running).map_err(|error| error.within(self.name()))?;
-        Ok(Bot { submission: self, build: Mutex::new(build.into()) })
+        Ok(Bot { submission: self, build: Mutex::new(build.into()).into() })
     }
 
     /// The interpreter or compiler that this bot needs and this machine lacks, which is no fault of the bot.

@@ -5,15 +5,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::contents::Contents;
 use super::invocation::Invocation;
+use super::params::param_variable;
 use super::spare::Spares;
 use super::submission::Submission;
 use crate::sandbox::TEMPORARY_MARK;
+use crate::spec::Params;
 use crate::text::{Result, Source};
 
 pub(crate) struct Bot {
     pub(super) submission: Submission,
-    /// It is replaced if the cache loses it.
-    pub(super) build: Mutex<Arc<BuiltFiles>>,
+    /// It is replaced if the cache loses it, and shared with the same bot under other parameters.
+    pub(super) build: Arc<Mutex<Arc<BuiltFiles>>>,
 }
 
 pub(crate) struct BuiltFiles {
@@ -29,6 +31,16 @@ pub(crate) struct BuiltFiles {
 impl Bot {
     pub(crate) fn build(&self) -> Arc<BuiltFiles> {
         Arc::clone(&self.build.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The same build, with these values for its parameters.
+    pub(crate) fn with_params(&self, params: &Params) -> Result<Bot> {
+        Ok(Bot { submission: self.submission.clone().with_params(params)?, build: Arc::clone(&self.build) })
+    }
+
+    /// The variables that hold its parameters.
+    pub(super) fn param_variables(&self) -> impl Iterator<Item = (String, String)> {
+        self.submission.params().iter().map(|(name, value)| (param_variable(name), value.clone()))
     }
 
     pub(crate) fn submission(&self) -> &Submission {
@@ -58,12 +70,13 @@ impl Bot {
         self.build().run.arguments.iter().map(|word| word.replace(TEMPORARY_MARK, "/tmp")).chain(ep).collect()
     }
 
-    /// The variables that its language sets, for a call that is made by hand.
+    /// The variables that its language and its parameters set, for a call that is made by hand.
     pub(crate) fn variables(&self) -> Vec<(String, String)> {
         self.build()
             .run
             .runtime_variables()
             .map(|(name, value)| (name.clone(), value.replace(TEMPORARY_MARK, "/tmp")))
+            .chain(self.param_variables())
             .collect()
     }
 }

@@ -8,11 +8,13 @@ use serde::de::IgnoredAny;
 use toml::{Spanned, Value};
 
 use super::contents::Contents;
+use super::params::ParamTable;
 use crate::text::{Error, Result, Source, steers, suggest};
 
 pub(super) const FILE: &str = "bot.toml";
 /// The last three are the character sheet, which the rules read.
-const KEYS: [&str; 9] = ["name", "author", "main", "run", "build", "mode", "class", "traits", "points"];
+const KEYS: [&str; 11] =
+    ["name", "author", "main", "run", "build", "mode", "tell_result", "params", "class", "traits", "points"];
 pub(crate) const LONGEST_NAME: usize = 64;
 
 #[derive(Clone, Debug)]
@@ -24,6 +26,9 @@ pub(super) struct Manifest {
     pub(super) run: Option<Spanned<Vec<String>>>,
     pub(super) build: Option<Spanned<Vec<String>>>,
     pub(super) resident: bool,
+    /// Whether it is told how each match ended.
+    pub(super) tell_result: bool,
+    pub(super) params: ParamTable,
 }
 
 #[derive(Deserialize)]
@@ -34,6 +39,9 @@ struct ManifestFile {
     run: Option<Spanned<Value>>,
     build: Option<Spanned<Value>>,
     mode: Option<Spanned<String>>,
+    tell_result: Option<Spanned<bool>>,
+    #[serde(default)]
+    params: BTreeMap<Spanned<String>, Spanned<Value>>,
 }
 
 impl Manifest {
@@ -53,6 +61,12 @@ impl Manifest {
                 return Err(error.help(suggest(mode.as_ref(), ["fresh", "resident"])));
             }
         };
+        let params = ParamTable::read(&source, &written.params)?;
+        let tell_result = written.tell_result.filter(|asked| *asked.as_ref());
+        if let Some(asked) = tell_result.as_ref().filter(|_| !resident) {
+            let error = source.error(asked.span(), "only a resident bot can be told the result");
+            return Err(error.help("add `mode = \"resident\"`, or take this line out"));
+        }
         let label = |text: Option<_>| text.map(|text| label(&source, &text)).transpose();
         let command = |value: Option<_>, key| value.map(|value| command(&source, &value, key)).transpose();
         let (name, author) = (label(written.name)?, label(written.author)?);
@@ -64,7 +78,17 @@ impl Manifest {
         if let (Some(main), Some(_)) = (&written.main, &run) {
             return Err(source.error(main.span(), "there is both a `main` and a `run`").help("keep one of the two"));
         }
-        Ok(Manifest { source, name, author, main: written.main, run, build, resident })
+        Ok(Manifest {
+            source,
+            name,
+            author,
+            main: written.main,
+            run,
+            build,
+            resident,
+            tell_result: tell_result.is_some(),
+            params,
+        })
     }
 
     /// The file among `contents` that `main` names.

@@ -65,7 +65,8 @@ impl Process {
         } else {
             Site::Empty { room: template.room() }
         };
-        let program = Program { environment: run.variables(), arguments: run.arguments.clone(), style };
+        let environment = run.variables().into_iter().chain(bot.param_variables()).collect();
+        let program = Program { environment, arguments: run.arguments.clone(), style };
         let plan = SandboxPlan { program, limits: running.quotas(), site, readable: std::mem::take(&mut run.readable) };
         let (left, placed) = build.spares.take().unzip();
         let cell = Sandbox::open(plan, &running.confinement()?, left)?;
@@ -106,8 +107,13 @@ impl Process {
             }
             Err(error) => return Err(error).cannot(|| "write a bot's files"),
         }
-        let (ep, seed) = (ep.to_string(), format!("SCRIPTBOT_SEED={seed}"));
-        let mut answer = self.cell.as_mut().expect(OPEN).call(CallInput { word: Some(&ep), variable: Some(&seed) })?;
+        self.send(&ep.to_string(), seed)
+    }
+
+    /// Gives the bot `word` in the place of its EP, with its files as they are. A word has no space in it.
+    pub(crate) fn send(&mut self, word: &str, seed: u32) -> Result<Answer> {
+        let seed = format!("SCRIPTBOT_SEED={seed}");
+        let mut answer = self.cell.as_mut().expect(OPEN).call(CallInput { word: Some(word), variable: Some(&seed) })?;
         self.run.hide_paths(&mut answer);
         Ok(Answer { stopped: answer.stopped.or_else(|| limit_behind(&answer, &self.languages)), ..answer })
     }

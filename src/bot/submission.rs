@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::contents::Contents;
 use super::manifest::{self, LONGEST_NAME, Manifest};
+use super::params::{ParamKind, ParamTable};
 use super::shape::{SourceFile, SourceIndex, Start, archive, script, stem_of, wrapper};
 use super::{runtime, shelf};
 use crate::assets;
 use crate::language::{Language, Languages};
-use crate::spec::BotSpec;
+use crate::spec::{BotSpec, Params, settings_of};
 use crate::text::{Error, IoContext, Result, Source, list, printable, shorten, suggest};
 
 #[derive(Clone, Debug)]
@@ -24,6 +25,8 @@ pub(crate) struct Submission {
     pub(super) form: Packaging,
     /// Its folders that have the name of one of the referee's files, and that its source imports.
     pub(super) packages: Vec<&'static str>,
+    /// Every parameter that it has.
+    params: Params,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +40,15 @@ pub(super) enum Packaging {
 impl Submission {
     /// The external bot that `spec` names.
     pub(crate) fn find(spec: &BotSpec, languages: &Languages) -> Result<Submission> {
-        let BotSpec::Starter(name) = spec else { return Submission::at(Path::new(&spec.to_string()), languages) };
+        let name = match spec {
+            BotSpec::Starter(name) => name,
+            BotSpec::WithSettings(bot, _) if bot.is_builtin() => {
+                return Err(Error::new(format!("{spec}: a built-in bot has no parameters"))
+                    .help("a personality's weights are a row of the ruleset's personalities.txt"));
+            }
+            BotSpec::WithSettings(bot, settings) => return Submission::find(bot, languages)?.with_settings(settings),
+            _ => return Submission::at(Path::new(&spec.to_string()), languages),
+        };
         let starters = || assets::BOTS.dirs().filter_map(|starter| starter.path().to_str());
         let Some(starter) = assets::BOTS.dirs().find(|starter| starter.path() == Path::new(name)) else {
             return Err(Error::new(format!("there is no starter bot called `{name}`")).help(suggest(name, starters())));
@@ -60,7 +71,8 @@ impl Submission {
             let contents = Contents::of_file(&real)?;
             let (start, form) = (Some(Start::of_file(&contents, languages, path)?), Packaging::LoneFile);
             let sha256 = contents.sha256()?;
-            Submission { name, sha256, contents, manifest: None, start, language: None, form, packages: Vec::new() }
+            let (packages, params) = Default::default();
+            Submission { name, sha256, contents, manifest: None, start, language: None, form, packages, params }
         };
         bot.language = bot.choose_language(languages);
         bot.check_language(languages).and_then(|()| bot.check_packages()).map_err(|error| error.within(&bot.name))?;
@@ -79,7 +91,9 @@ impl Submission {
         };
         let name = manifest.as_ref().and_then(|manifest| manifest.name.clone()).unwrap_or(name);
         let form = if is_unpacked { Packaging::Unpacked } else { Packaging::Folder };
-        Ok(Submission { name, sha256: contents.sha256()?, contents, manifest, start, language: None, form, packages })
+        let params = manifest.as_ref().map_or(Params::new(), |manifest| manifest.params.defaults());
+        let sha256 = contents.sha256()?;
+        Ok(Submission { name, sha256, contents, manifest, start, language: None, form, packages, params })
     }
 
     /// The entry point, or else the first file of the bot that `run` or `build` names.
@@ -168,6 +182,37 @@ impl Submission {
         Submission { name: name.to_owned(), ..self }
     }
 
+    /// The same bot with settings such as `risk=0.5,depth=3`, which become part of its name.
+    pub(crate) fn with_settings(mut self, settings: &str) -> Result<Submission> {
+        let given = self.param_table().parse(settings).map_err(|error| error.within(&self.name))?;
+        if !given.is_empty() {
+            self.name = shorten(&format!("{}:{}", self.name, settings_of(&given)), LONGEST_NAME).into_owned();
+        }
+        self.params.extend(given);
+        Ok(self)
+    }
+
+    /// The same bot, under the same name, with these values for its parameters.
+    pub(crate) fn with_params(mut self, params: &Params) -> Result<Submission> {
+        let checked = params.iter().map(|(name, value)| self.param_table().check(name, value));
+        let checked: Params = checked.collect::<Result<_>>().map_err(|error| error.within(&self.name))?;
+        self.params.extend(checked);
+        Ok(self)
+    }
+
+    pub(crate) fn params(&self) -> &Params {
+        &self.params
+    }
+
+    /// The parameter that `name` stands for in any case of letters: its own name, and its kind.
+    pub(crate) fn param(&self, name: &str) -> Result<(&str, ParamKind)> {
+        self.param_table().find(name).map_err(|error| error.within(&self.name))
+    }
+
+    fn param_table(&self) -> &ParamTable {
+        self.manifest.as_ref().map_or(ParamTable::none(), |manifest| &manifest.params)
+    }
+
     pub(crate) fn author(&self) -> Option<&str> {
         self.manifest.as_ref()?.author.as_deref()
     }
@@ -194,6 +239,10 @@ impl Submission {
 
     pub(crate) fn is_resident(&self) -> bool {
         self.manifest.as_ref().is_some_and(|manifest| manifest.resident)
+    }
+
+    pub(crate) fn wants_result(&self) -> bool {
+        self.manifest.as_ref().is_some_and(|manifest| manifest.tell_result)
     }
 
     /// The code of each of its source files, without comments and with every string left empty.
@@ -244,6 +293,9 @@ fn read_manifest(contents: &Contents, shown: &Path) -> Result<Option<Manifest>> 
 
 fn missing(path: &Path) -> Error {
     let error = Error::new(format!("there is no bot at {}", path.display()));
+    if let Some((bot, _)) = path.to_str().and_then(|text| text.rsplit_once(':')).filter(|it| Path::new(it.0).exists()) {
+        return error.help(format!("parameters are set as in `{bot}:risk=0.5,depth=3`"));
+    }
     match path.file_name().and_then(|name| name.to_str()).filter(|name| assets::BOTS.get_dir(name).is_some()) {
         Some(name) => error.help(format!("the starter bot of that name is `starter:{name}`")),
         None => error.help("a bot is a file, a folder, an archive, `builtin:NAME` or `starter:NAME`"),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::ENGINE;
 use crate::map::Map;
 use crate::ruleset::{Loadout, MOST_ROUNDS, Ruleset, Weights};
-use crate::spec::Limits;
+use crate::spec::{Limits, Params};
 use crate::text::{Error, Result, count, list};
 
 /// All that decides a match, except what its players say.
@@ -46,6 +46,9 @@ pub(crate) struct PlayerSpec {
     /// The weights of a built-in personality, if they are not those of a row in the ruleset.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) weights: Option<Weights>,
+    /// Every parameter of an external bot.
+    #[serde(default, skip_serializing_if = "Params::is_empty")]
+    pub(crate) params: Params,
 }
 
 /// How one player differs from the ruleset's ordinary one.
@@ -173,6 +176,7 @@ impl MatchOutline {
             ("number of rounds", played.rounds == self.rounds),
             ("field of bots", same_bots && played.players.len() == self.players.len()),
             ("setup of the players", pairs().all(|(was, is)| was.setup == is.setup)),
+            ("choice of parameters", pairs().all(|(was, is)| was.params == is.params)),
             ("turn order", played.order == self.order),
             ("time limit", played.limits.time.as_millis().abs_diff(self.limits.time.as_millis()) <= 1),
             ("memory limit", played.limits.memory >> 20 == self.limits.memory >> 20),

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::Seat;
 use crate::ai::Builtin;
 use crate::bot::{Bot, Files, Process, Running, Submission};
-use crate::game::{PlayerSpec, Setup, View};
+use crate::game::{PlayerSpec, Setup, Standing, View};
 use crate::player::Player;
 use crate::protocol::Answer;
 use crate::ruleset::{Loadout, Ruleset, Weights};
-use crate::spec::BotSpec;
+use crate::spec::{BotSpec, Params};
 use crate::text::Result;
 
 #[derive(Clone)]
@@ -53,6 +53,14 @@ impl Entrant {
         if let EntrantProgram::Builtin(builtin) = &mut self.program {
             builtin.own_weights = Some(weights.within_bounds());
         }
+    }
+
+    /// The same bot, under the same name, with these values for its parameters. It is not built again.
+    pub(crate) fn with_params(&self, params: &Params) -> Result<Entrant> {
+        let Some(bot) = self.bot() else { return Ok(self.clone()) };
+        let bot = bot.with_params(params)?;
+        let spec = self.spec.as_ref().map(|spec| spec.with_params(bot.submission().params()));
+        Ok(Entrant { spec, program: EntrantProgram::External(bot.into()), ..self.clone() })
     }
 
     /// The built-in bot that `player` describes.
@@ -109,6 +117,7 @@ impl Entrant {
             sha256,
             setup,
             weights,
+            params: self.bot().map_or(Params::new(), |bot| bot.submission().params().clone()),
         })
     }
 
@@ -120,6 +129,8 @@ impl Entrant {
                 process: Process::start(bot, running)?,
                 texts: Default::default(),
                 rules: None,
+                wants_result: bot.submission().wants_result(),
+                last_seed: None,
             })),
         }
     }
@@ -146,6 +157,9 @@ struct External {
     /// Buffers for `map`, `stats` and `state`.
     texts: [Vec<u8>; 3],
     rules: Option<String>,
+    wants_result: bool,
+    /// `None` until it has been called.
+    last_seed: Option<u32>,
 }
 
 impl Player for External {
@@ -156,6 +170,18 @@ impl Player for External {
         view.write_stats(stats);
         view.write_state(state);
         let rules = self.rules.get_or_insert_with(|| view.rules_file()).as_bytes();
-        self.process.call(&Files { map, stats, state, rules }, view.ep(), view.seed())
+        self.process.call(&Files { map, stats, state, rules }, view.ep(), *self.last_seed.insert(view.seed()))
+    }
+
+    fn hear_result(&mut self, id: u32, standings: &[Standing]) -> Result<Option<Answer>> {
+        let own = standings.iter().find(|standing| standing.id == id).filter(|_| self.wants_result);
+        let Some((Standing { place, hp, dealt, taken, .. }, seed)) = own.zip(self.last_seed) else { return Ok(None) };
+        let word = match (place, standings[1].place) {
+            (1, 1) => "draw",
+            (1, _) => "win",
+            _ => "loss",
+        };
+        let players = standings.len();
+        self.process.send(&format!("result,{word},{place},{players},{hp},{dealt},{taken}"), seed).map(Some)
     }
 }

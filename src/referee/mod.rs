@@ -11,12 +11,13 @@ use std::time::Duration;
 
 pub(crate) use self::entrant::Entrant;
 pub use self::record::Outcome;
-pub(crate) use self::record::{Call, Header, Listener, Record, Usage};
+pub(crate) use self::record::{Branch, Call, Header, Listener, Record, Usage};
 pub use self::session::Session;
 use crate::game::{MatchSpec, PlayerSpec};
 use crate::interrupt;
 use crate::map::Map;
 use crate::player::Player;
+use crate::protocol::Answer;
 use crate::ruleset::Ruleset;
 use crate::spec::BotSpec;
 use crate::text::{Error, Result};
@@ -54,7 +55,7 @@ pub struct Match<'a> {
 
 /// A match under way, with the players that answer its calls.
 pub(crate) struct Referee<'a> {
-    header: Header,
+    pub(crate) header: Header,
     pub(crate) session: Session,
     players: Vec<Box<dyn Player + 'a>>,
     /// The time that each player's calls have taken.
@@ -93,14 +94,9 @@ impl<'a> Match<'a> {
 
     /// Plays the match to its end, and tells `listener` each record.
     pub(crate) fn play_with(self, listener: &mut impl Listener) -> Result<Outcome> {
-        let mut referee = self.start()?;
+        let referee = self.start()?;
         listener.hear(Record::Header(&referee.header), referee.session.game())?;
-        while let Some(call) = referee.next_call()? {
-            listener.hear(Record::Call(&call), referee.session.game())?;
-        }
-        let outcome = referee.session.outcome();
-        listener.hear(Record::Result(&outcome), referee.session.game())?;
-        Ok(outcome)
+        referee.play_out(listener)
     }
 
     pub(crate) fn start(self) -> Result<Referee<'a>> {
@@ -119,12 +115,34 @@ impl Referee<'_> {
         if let Some(answer) = self.session.monster_answer() {
             return Ok(Some(self.session.apply(answer, false)));
         }
+        let Some((answer, overtime)) = self.ask()? else { return Ok(None) };
+        Ok(Some(self.session.apply(answer, overtime)))
+    }
+
+    /// Calls the player to act, if that is one, and applies nothing. Also tells whether it has used up its time for the
+    /// match.
+    pub(crate) fn ask(&mut self) -> Result<Option<(Answer, bool)>> {
         let Some(view) = self.session.view() else { return Ok(None) };
         let spec = &self.header.spec;
-        let seat = spec.players.iter().position(|player| player.id == view.id()).expect("it is no monster");
+        let Some(seat) = spec.players.iter().position(|player| player.id == view.id()) else { return Ok(None) };
         let answer = self.players[seat].answer(&view)?;
         self.spent[seat] += answer.own_time();
-        let overtime = self.spent[seat] > spec.limits.time * LIMITS_IN_A_MATCH;
-        Ok(Some(self.session.apply(answer, overtime)))
+        Ok(Some((answer, self.spent[seat] > spec.limits.time * LIMITS_IN_A_MATCH)))
+    }
+
+    /// Plays what is left of the match, and tells `listener` each call and the result.
+    pub(crate) fn play_out(mut self, listener: &mut impl Listener) -> Result<Outcome> {
+        while let Some(call) = self.next_call()? {
+            listener.hear(Record::Call(&call), self.session.game())?;
+        }
+        let mut outcome = self.session.outcome();
+        for (spec, player) in self.header.spec.players.iter().zip(&mut self.players) {
+            let said = player.hear_result(spec.id, &outcome.standings)?;
+            if let Some(failure) = said.filter(Answer::has_failed) {
+                outcome.trouble(spec.id).failed_at_result = Some(failure);
+            }
+        }
+        listener.hear(Record::Result(&outcome), self.session.game())?;
+        Ok(outcome)
     }
 }

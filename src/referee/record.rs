@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::bot::Running;
-use crate::game::{Forfeit, Game, MatchSpec, Standing};
+use crate::game::{Forfeit, Game, MatchSpec, PlayerSpec, Standing};
 use crate::protocol::{Answer, Command, Fault};
 use crate::ruleset::Ruleset;
 use crate::text::{Result, shorten};
@@ -44,11 +44,25 @@ pub(crate) struct Header {
     pub(crate) sandbox: Option<String>,
     /// The machine of a cluster that played the match.
     pub(crate) worker: Option<String>,
+    pub(crate) branch: Option<Branch>,
+}
+
+/// Where a match parts from the recorded one that it took its first calls from. The fields are those of a replay's header.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Branch {
+    /// The first call that was not taken over.
+    pub(crate) call: u64,
+    /// The other replay's file, as it was named.
+    pub(crate) replay: String,
+    /// The other match's digest. A replay that was cut short has none.
+    pub(crate) digest: Option<String>,
+    /// The players of the other match whose seats went to other bots.
+    pub(crate) replaced: Vec<PlayerSpec>,
 }
 
 impl Header {
     pub(crate) fn new(spec: MatchSpec) -> Header {
-        Header { spec, referee: env!("CARGO_PKG_VERSION").into(), sandbox: None, worker: None }
+        Header { spec, referee: env!("CARGO_PKG_VERSION").into(), sandbox: None, worker: None, branch: None }
     }
 
     /// With the sandbox that `running` gives, which is probed only if an external bot plays.
@@ -133,6 +147,15 @@ impl Outcome {
         self.troubles.iter().any(|trouble| trouble.was_starved)
     }
 
+    /// The troubles of player `id`, to be added to.
+    pub(super) fn trouble(&mut self, id: u32) -> &mut Trouble {
+        let at = self.troubles.partition_point(|trouble| trouble.id < id);
+        if self.troubles.get(at).is_none_or(|trouble| trouble.id != id) {
+            self.troubles.insert(at, Trouble { id, ..Trouble::default() });
+        }
+        &mut self.troubles[at]
+    }
+
     pub(crate) fn first_fault(&self, id: u32) -> Option<&Call> {
         self.troubles.iter().find(|trouble| trouble.id == id)?.first_fault.as_ref()
     }
@@ -160,4 +183,6 @@ pub(crate) struct Trouble {
     pub(crate) chatty_calls: u32,
     /// The first call in which it crashed after a valid command.
     pub(crate) late_crash: Option<Call>,
+    /// What it said to the result, if it failed to take that in.
+    pub(crate) failed_at_result: Option<Answer>,
 }

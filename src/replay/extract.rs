@@ -64,7 +64,7 @@ impl Moment {
             });
             if let Some((answer, call)) = answer.transpose()?.zip(replay.next_call()?) {
                 calls += 1;
-                doubt = doubt.or_else(|| rerun::compare(&call, &answer, &story, replay.game()).err());
+                doubt = doubt.or_else(|| rerun::difference(&call, &answer, &story, replay.game()));
             }
         }
         Ok(Rebuilt { data: process.data(running.quotas().disk), calls, doubt })

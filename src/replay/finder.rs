@@ -7,7 +7,7 @@ use crate::bot::{Running, Submission};
 use crate::game::PlayerSpec;
 use crate::referee::Header;
 use crate::sandbox::Mode;
-use crate::spec::BotSpec;
+use crate::spec::{BotSpec, settings_of};
 use crate::text::{Error, Result, list};
 
 /// Where to look for a player's bot.
@@ -26,13 +26,10 @@ impl BotFinder {
     }
 
     /// Takes a bot that the user named, as `BOT` or `ID=BOT`. Without an id it stands for the players that have its
-    /// hash, or else its name.
+    /// hash, or else its name. If its files are a player's, so are the parameters that the user leaves out.
     pub(crate) fn name(&mut self, given: &str, header: &Header, running: &Running) -> Result<()> {
-        let (id, spec) = match given.split_once('=').map(|(id, spec)| (id.parse::<u32>(), spec)) {
-            Some((Ok(id), spec)) => (Some(id), spec),
-            _ => (None, given),
-        };
-        let bot = Submission::find(&BotSpec::from(spec), &running.languages)?;
+        let (id, spec) = split_seat(given);
+        let bot = Submission::find(spec.bare(), &running.languages)?;
         let external = || header.spec.players.iter().filter(|player| player.sha256.is_some());
         let fitting = |fits: &dyn Fn(&PlayerSpec) -> bool| -> Option<Vec<u32>> {
             Some(external().filter(|player| fits(player)).map(|player| player.id).collect::<Vec<_>>())
@@ -40,7 +37,7 @@ impl BotFinder {
         };
         let ids = match id {
             Some(id) => fitting(&|player| player.id == id),
-            None => fitting(&|player| is_same(player, &bot)).or_else(|| fitting(&|player| player.name == bot.name())),
+            None => fitting(&|player| has_files(player, &bot)).or_else(|| fitting(&|player| has_name(player, &bot))),
         };
         let ids = ids.ok_or_else(|| {
             let players = external().map(|player| format!("{} ({})", player.name, player.id));
@@ -51,26 +48,36 @@ impl BotFinder {
                 None => "no external bot played in it".to_owned(),
             })
         })?;
-        self.named.extend(ids.into_iter().map(|id| (id, bot.clone())));
+        for player in external().filter(|player| ids.contains(&player.id)) {
+            let recorded = if has_files(player, &bot) { bot.clone().with_params(&player.params)? } else { bot.clone() };
+            self.named.insert(player.id, recorded.with_settings(spec.settings())?);
+        }
         Ok(())
     }
 
-    /// The bot of the external `player`. It has the recorded hash unless the user named it.
+    /// The bot of the external `player`. It has the recorded hash and parameters unless the user named it.
     pub(crate) fn find(&self, player: &PlayerSpec, running: &Running) -> Result<Submission> {
         if let Some(named) = self.named.get(&player.id) {
             return Ok(named.clone());
         }
+        let help = format!("name the bot that played, as in `--bot {}=PATH`", player.id);
+        self.locate(player, running)?.map(|(_, bot)| bot).map_err(|problem| problem.help(help))
+    }
+
+    /// Where the bot of the external `player` is, and that bot as it played; or else why it is not at hand.
+    pub(crate) fn locate(&self, player: &PlayerSpec, running: &Running) -> Result<Result<(PathBuf, Submission)>> {
         let (who, id) = (format!("{} ({})", player.name, player.id), player.id);
-        let recorded = player.bot.iter().flat_map(|spec| [PathBuf::from(spec), self.beside.join(spec)]);
+        let recorded = player.bot.iter().map(|spec| BotSpec::from(spec.as_str()).bare().to_string());
+        let recorded = recorded.flat_map(|spec| [PathBuf::from(&spec), self.beside.join(spec)]);
         let mut problem = Error::new(format!("the bot of {who} is not at hand"));
         for place in self.snapshots.get(&id).cloned().into_iter().chain(recorded) {
             let Ok(bot) = Submission::find(&BotSpec::from(&*place.to_string_lossy()), &running.languages) else {
                 continue;
             };
-            if !is_same(player, &bot) {
+            if !has_files(player, &bot) {
                 problem = changed(player, &bot).within(place.display());
             } else if self.is_near(&place) || is_confined(running)? {
-                return Ok(bot);
+                return Ok(Ok((place, bot.with_params(&player.params)?)));
             } else {
                 // A replay may be a stranger's, and must not be able to pick any program of this machine to be run.
                 let place = place.display();
@@ -78,7 +85,7 @@ impl BotFinder {
                     Error::new(format!("the replay names {place} for {who}, and there is no sandbox to run it in"));
             }
         }
-        Err(problem.help(format!("name the bot that played, as in `--bot {id}=PATH`")))
+        Ok(Err(problem))
     }
 
     /// Whether `place` is a starter, or lies in the present folder, the replay's or the tournament's.
@@ -94,14 +101,33 @@ fn is_confined(running: &Running) -> Result<bool> {
     Ok(running.sandbox != Mode::Off && running.confinement()?.missing().is_none())
 }
 
-/// Whether `bot` has the files that `player` played with.
-pub(crate) fn is_same(player: &PlayerSpec, bot: &Submission) -> bool {
+/// Reads `BOT` or `ID=BOT`.
+pub(crate) fn split_seat(given: &str) -> (Option<u32>, BotSpec) {
+    match given.split_once('=').map(|(id, spec)| (id.parse::<u32>(), spec)) {
+        Some((Ok(id), spec)) => (Some(id), spec.into()),
+        _ => (None, given.into()),
+    }
+}
+
+pub(super) fn has_files(player: &PlayerSpec, bot: &Submission) -> bool {
     player.sha256.as_deref() == Some(bot.sha256())
+}
+
+/// Whether `player` is called as `bot` is, with or without settings.
+pub(super) fn has_name(player: &PlayerSpec, bot: &Submission) -> bool {
+    player.name.strip_prefix(bot.name()).is_some_and(|rest| rest.is_empty() || rest.starts_with(':'))
+}
+
+/// Whether `bot` has the files and the parameters that `player` played with.
+pub(crate) fn is_same(player: &PlayerSpec, bot: &Submission) -> bool {
+    has_files(player, bot) && player.params == *bot.params()
 }
 
 /// The failed check that it has not.
 pub(crate) fn changed(player: &PlayerSpec, bot: &Submission) -> Error {
-    let (recorded, found) = (player.sha256.as_deref().unwrap_or_default(), bot.sha256());
-    let who = format!("{} ({})", player.name, player.id);
-    Error::check(format!("this is not the bot that played as {who}: its hash is {found:.12}, not {recorded:.12}"))
+    let how = match has_files(player, bot) {
+        true => format!("its parameters are {}, not {}", settings_of(bot.params()), settings_of(&player.params)),
+        false => format!("its hash is {:.12}, not {:.12}", bot.sha256(), player.sha256.as_deref().unwrap_or_default()),
+    };
+    Error::check(format!("this is not the bot that played as {} ({}): {how}", player.name, player.id))
 }

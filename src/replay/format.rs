@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::{MatchSpec, PlayerSpec, Standing};
 use crate::map::Map;
 use crate::protocol::{Answer, Fault, Stop};
-use crate::referee::{Call, Header, Outcome};
+use crate::referee::{Branch, Call, Header, Outcome};
 use crate::ruleset::{Ruleset, Sheets};
 use crate::spec::{Limits, milliseconds};
 use crate::text::Result;
@@ -43,6 +43,8 @@ pub(super) struct HeaderLine {
     sandbox: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     worker: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    branch: Option<Branch>,
     map: MapEntry,
     rules: Sheets,
 }
@@ -117,17 +119,18 @@ impl HeaderLine {
             limits: spec.limits,
             sandbox: header.sandbox.clone(),
             worker: header.worker.clone(),
+            branch: header.branch.clone(),
             map: MapEntry { name: spec.map.name().to_owned(), rows: spec.map.rows() },
             rules: spec.ruleset.sheets(),
         }
     }
 
     pub(super) fn into_header(self) -> Result<Header> {
-        let HeaderLine { engine, referee, seed, order, rounds, players, limits, sandbox, worker, .. } = self;
+        let HeaderLine { engine, referee, seed, order, rounds, players, limits, sandbox, worker, branch, .. } = self;
         let ruleset = Ruleset::from_sheets(self.rules)?;
         let map = Map::parse(&self.map.name, &self.map.rows.join("\n"), &ruleset)?;
         let spec = MatchSpec { engine, map, ruleset, seed, rounds, order: Some(order), players, limits };
-        Ok(Header { spec, referee, sandbox, worker })
+        Ok(Header { spec, referee, sandbox, worker, branch })
     }
 }
 

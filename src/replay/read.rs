@@ -74,6 +74,9 @@ impl<'a> Replay<'a> {
     /// [`Replay::verify`], for a replay that must be of the match that was `asked` for.
     pub(crate) fn verify_as(&mut self, asked: &MatchOutline) -> Result<Outcome> {
         asked.expect(&self.header.spec.outline())?;
+        if self.header.branch.is_some() {
+            return Err(Error::check("it is not the match that was asked for: it was played on from another"));
+        }
         self.verify()
     }
 

@@ -25,7 +25,7 @@ pub(crate) struct Rerun {
 pub(crate) enum RerunRole {
     /// Its bot has the recorded hash.
     Unchanged,
-    /// The user named a bot with another hash. It is run, and this check has failed.
+    /// The user named a bot with another hash or other parameters. It is run, and this check has failed.
     Changed(Error),
     BuiltIn,
     BuiltIntoAnotherRelease,
@@ -64,9 +64,10 @@ impl Rerun {
     }
 
     /// Goes through `replay` to the first call that differs, which is a failed check. Tells `progress` of each call, and
-    /// returns how many were made again.
+    /// returns how many were made again. Calls that were taken over from another match are shown, and not compared.
     pub(crate) fn run(&mut self, replay: &mut Replay<'_>, progress: impl Fn()) -> Result<u64> {
         let story = Story::new(replay.header(), None)?;
+        let first = replay.header().branch.as_ref().map_or(1, |branch| branch.call);
         let mut made = 0;
         while let Some(view) = replay.game().view() {
             if interrupt::requested() {
@@ -78,13 +79,26 @@ impl Rerun {
                 None => None,
             };
             let Some(call) = replay.next_call()? else { break };
-            if let Some(answer) = answer {
-                compare(&call, &answer, &story, replay.game())?;
+            if let Some(answer) = answer.filter(|_| call.n >= first) {
+                if let Some(difference) = difference(&call, &answer, &story, replay.game()) {
+                    return Err(difference.help(self.likely_cause(&call, &answer)));
+                }
                 made += 1;
             }
             progress();
         }
         Ok(made)
+    }
+
+    /// Why `answer` may differ from the recorded `call`.
+    fn likely_cause(&self, call: &Call, answer: &Answer) -> &'static str {
+        if self.roles.iter().any(|(player, role)| player.id == call.id && matches!(role, RerunRole::Changed(_))) {
+            "the bot has changed since the match, and this is the first call at which that shows"
+        } else if call.answer.stopped.is_some() || answer.stopped.is_some() {
+            "a bot that is near a limit can pass it on one machine, or one day, and not on another"
+        } else {
+            "a bot that reads the clock, or draws chance from anything but SCRIPTBOT_SEED, does not repeat itself"
+        }
     }
 
     /// A failed check for each bot that is not the one that played.
@@ -95,25 +109,19 @@ impl Rerun {
     }
 }
 
-/// Fails if `answer` does not come to the same command, or the same kind of fault, as the recorded `call`.
-pub(super) fn compare(call: &Call, answer: &Answer, story: &Story, game: &Game) -> Result<()> {
+/// A failed check, if `answer` does not come to the same command, or the same kind of fault, as the recorded `call`.
+pub(super) fn difference(call: &Call, answer: &Answer, story: &Story, game: &Game) -> Option<Error> {
     let verbs = &game.rules().commands;
     if answer.judge(verbs) == call.ruling {
-        return Ok(());
+        return None;
     }
     let words = |answer: &Answer| match answer.judge(verbs) {
         Ok(command) => format!("`{command}`"),
         Err(fault) => format!("a fault ({fault}: {})", answer.cause(verbs)),
     };
     let (who, then, now) = (story.who(call.id, game), words(&call.answer), words(answer));
-    let help = if call.answer.stopped.is_some() || answer.stopped.is_some() {
-        "a bot that is near a limit can pass it on one machine, or one day, and not on another"
-    } else {
-        "a bot that reads the clock, or draws chance from anything but SCRIPTBOT_SEED, does not repeat itself"
-    };
     let Call { n, round, .. } = call;
-    Err(Error::check(format!(
+    Some(Error::check(format!(
         "call {n} (round {round}) differs: the replay has {then} from {who}, which now gives {now}"
-    ))
-    .help(help))
+    )))
 }

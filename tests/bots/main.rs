@@ -7,6 +7,7 @@ mod faults;
 mod files;
 mod languages;
 mod naming;
+mod params;
 mod resident;
 mod rows;
 mod shapes;

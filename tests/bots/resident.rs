@@ -84,3 +84,32 @@ fn a_bot_that_computes_between_calls_is_paused_during_its_rivals_turn() {
         assert!(stage.calls(1)[1].cpu_ms() < 600.0, "{}", stage.calls(1)[1].0);
     }
 }
+
+#[test]
+fn it_is_told_the_result_only_if_it_asks() {
+    let source =
+        "while read -r line; do case $line in result*) echo $line >> data; exit;; *) echo PUSH E 1;; esac; done";
+    for setting in off_and_on() {
+        let stage = resident(setting, source);
+        stage.write("ledge.map", "#####\n#12!#\n#####");
+        stage.write("apart.map", "#####\n#1 2#\n#####");
+        stage.play("bot", "--in-place --map ledge.map");
+        assert_eq!(stage.read("bot/data"), "");
+        stage.write("bot/bot.toml", "mode = 'resident'\ntell_result = true");
+        stage.play("bot", "--in-place --map ledge.map");
+        stage.play("bot", "--in-place --map apart.map");
+        finish(stage.start(&["builtin:champion", "bot"], "--in-place --map ledge.map --order 2,1")).ok();
+        assert_eq!(stage.read("bot/data"), "result,win,1,2,10,10,0\nresult,draw,1,2,10,0,0\nresult,loss,2,2,0,0,10\n");
+    }
+}
+
+#[test]
+fn a_failure_at_the_result_is_shown_and_is_no_fault() {
+    let source = "while read -r line; do case $line in result*) echo cannot save >&2; exit 3;; esac; echo PASS; done";
+    let stage = resident(off_and_on()[0], source);
+    stage.write("bot/bot.toml", "mode = 'resident'\ntell_result = true");
+    stage.try_play("bot", "").ok().prints("failed when it was told the result").prints("stderr | cannot save");
+    assert_eq!(stage.records("replay.jsonl").last().unwrap()["standings"][0]["faults"], 0);
+    stage.write("bot/bot.toml", "tell_result = true");
+    stage.try_play("bot", "").exits(2).complains("only a resident bot");
+}

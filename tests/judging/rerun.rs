@@ -67,3 +67,11 @@ fn without_a_sandbox_a_replay_cannot_name_a_program_from_elsewhere() {
     desk.run("replay verify m.jsonl --rerun --sandbox off").exits(2).complains("no sandbox to run it in");
     desk.run_with(&["replay", "verify", "m.jsonl", "--rerun", "--sandbox", "off", "--bot", &far]).ok();
 }
+
+#[test]
+fn a_difference_is_put_down_to_the_change_when_the_bot_is_known_to_have_changed() {
+    let desk = counted_match();
+    desk.write("counter.sh", COUNTER.replace("MOVE N 1", "MOVE W 1"));
+    let run = desk.run("replay verify m.jsonl --rerun --bot counter.sh").exits(1).complains("call 2 (round 1) differs");
+    assert!(run.stderr.contains("has changed since the match") && !run.stderr.contains("clock"), "{}", run.stderr);
+}

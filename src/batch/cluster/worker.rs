@@ -9,7 +9,7 @@ use super::wire::{self, Order, PROTOCOL, Revisions, WireSpec};
 use super::{bundle, host_name};
 use crate::batch::{Executor, Job, Server, lock};
 use crate::bot::{Bot, Running, Submission};
-use crate::game::{ENGINE, MatchSpec};
+use crate::game::{ENGINE, MatchSpec, PlayerSpec};
 use crate::map::Map;
 use crate::referee::Entrant;
 use crate::ruleset::Ruleset;
@@ -69,9 +69,10 @@ impl Worker {
                 bots.push(Entrant::of_player(player)?);
                 continue;
             };
-            let key = format!("{hash} {:?} {:?} {:?}", player.name, executor.running, order.smoke_match);
+            let key =
+                format!("{hash} {:?} {:?} {:?} {:?}", player.name, player.params, executor.running, order.smoke_match);
             let prepare =
-                || Worker::prepare(&fetch(hash)?, &player.name, &self.resolve(&order.smoke_match, fetch)?, &executor);
+                || Worker::prepare(&fetch(hash)?, player, &self.resolve(&order.smoke_match, fetch)?, &executor);
             let (entrant, folder) = self.bots.get(key, prepare)?;
             if entrant.bot().map(Bot::sha256) != player.sha256.as_deref() {
                 return Err(malformed());
@@ -101,7 +102,7 @@ impl Worker {
     /// Unpacks, builds and tries a bot. It worked at the coordinator, so any failure is this machine's.
     fn prepare(
         bundle: &[u8],
-        name: &str,
+        PlayerSpec { name, params, .. }: &PlayerSpec,
         smoke_match: &MatchSpec,
         executor: &Executor,
     ) -> Result<(Entrant, Arc<Scratch>)> {
@@ -109,7 +110,8 @@ impl Worker {
         let inside = folder.path().join("bundle");
         let unpacked = std::fs::create_dir(&inside).and_then(|()| bundle::unpack(bundle, &inside));
         let languages = &executor.running.languages;
-        let submission = Submission::at(&unpacked.cannot(|| "unpack a bot")?, languages)?.renamed(name);
+        let submission =
+            Submission::at(&unpacked.cannot(|| "unpack a bot")?, languages)?.renamed(name).with_params(params)?;
         if let Some(program) = submission.missing_program(languages) {
             return Err(Error::new(format!("{name} needs {program}, which is not installed")));
         }

@@ -1,9 +1,11 @@
 //! What stands above and below a match: its terms, its standings and what went wrong for whom.
 
 use super::{colour, who};
+use crate::bot::LONGEST_NAME;
 use crate::cli::out::{BAD, BOLD, DIM, WARN, paint, table};
 use crate::game::{Game, Standing};
-use crate::referee::{Call, Header, Outcome};
+use crate::protocol::Answer;
+use crate::referee::{Branch, Header, Outcome};
 use crate::replay::{Story, edge};
 use crate::text::{count, list, printable, printable_lines, shorten};
 
@@ -15,10 +17,19 @@ pub(in crate::cli) fn title(header: &Header, story: &Story, game: &Game) -> Stri
     let (map, rules) = (printable(terms.map.name()), printable(terms.ruleset.name()));
     let order: Vec<String> = header.spec.turn_order().iter().map(|&id| who(story, id, game)).collect();
     format!(
-        "{}\nTurn order: {}",
+        "{}\nTurn order: {}{}",
         paint(BOLD, format_args!("{map}, {rules} rules, seed {}", terms.seed)),
-        order.join(", ")
+        order.join(", "),
+        header.branch.as_ref().map_or(String::new(), |it| format!("\n{}", branch(it, story, game)))
     )
+}
+
+fn branch(branch: &Branch, story: &Story, game: &Game) -> String {
+    let replaced = branch.replaced.iter().filter(|old| game.creature(old.id).is_some()).map(|old| {
+        format!("{} in the place of {}", who(story, old.id, game), shorten(&printable(&old.name), LONGEST_NAME))
+    });
+    let with = if branch.replaced.is_empty() { String::new() } else { format!(", with {}", list(replaced, "and")) };
+    format!("Played on from call {} of {}{with}.", branch.call, shorten(&printable(&branch.replay), 200))
 }
 
 pub(in crate::cli) fn standings(outcome: &Outcome, story: &Story, game: &Game) -> String {
@@ -61,12 +72,17 @@ pub(in crate::cli) fn troubles(outcome: &Outcome, story: &Story, game: &Game) ->
         if let Some(call) = &trouble.first_fault {
             let cause = paint(BAD, story.remark(call, game).unwrap_or_default());
             lines.push(format!("{name} first faulted in round {}, call {}: {cause}", call.round, call.n));
-            lines.extend(output(call));
+            lines.extend(output(&call.answer));
         }
         if let Some(call) = &trouble.late_crash {
             let cause = paint(WARN, story.remark(call, game).unwrap_or_default());
             lines.push(format!("{name} in round {}, call {}: {cause}", call.round, call.n));
-            lines.extend(output(call));
+            lines.extend(output(&call.answer));
+        }
+        if let Some(answer) = &trouble.failed_at_result {
+            let cause = paint(WARN, printable(&answer.cause(&[])));
+            lines.push(format!("{name} failed when it was told the result, which is no fault: {cause}"));
+            lines.extend(output(answer));
         }
         if let Some(reason) = trouble.forfeit {
             lines.push(format!("{name} {}: {}", paint(BAD, "forfeited"), reason.explain()));
@@ -80,8 +96,8 @@ pub(in crate::cli) fn troubles(outcome: &Outcome, story: &Story, game: &Game) ->
     paragraphs.collect()
 }
 
-fn output(call: &Call) -> Vec<String> {
-    let streams = [("stdout", &call.answer.stdout), ("stderr", &call.answer.stderr)].map(|(name, text)| {
+fn output(answer: &Answer) -> Vec<String> {
+    let streams = [("stdout", &answer.stdout), ("stderr", &answer.stderr)].map(|(name, text)| {
         let text = printable_lines(text.trim_end());
         let lines: Vec<&str> = text.lines().collect();
         let tail = lines[lines.len().saturating_sub(TAIL)..].iter();

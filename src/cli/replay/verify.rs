@@ -127,6 +127,10 @@ fn rerun(args: &Args, calls: u64) -> Result<()> {
         };
         out::say(format_args!("  {} ({}): {words}", shorten(&printable(&player.name), 40), player.id))?;
     }
+    if let Some(branch) = replay.header().branch.as_ref().filter(|branch| branch.call > 1) {
+        let words = format!("the calls before call {} are another match's, and are taken as recorded", branch.call);
+        out::say(format_args!("  {}", paint(WARN, words)))?;
+    }
     let progress = out::progress(calls, "calls");
     let made = rerun.run(&mut replay, || progress.inc(1));
     progress.finish_and_clear();
