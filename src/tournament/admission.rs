@@ -15,6 +15,7 @@ use crate::batch::{self, Executor, lock};
 use crate::bot::{self, Submission};
 use crate::referee::Entrant;
 use crate::sandbox;
+use crate::spec::{Params, settings_of};
 use crate::text::{Error, IoContext, Result, shorten};
 
 const LONGEST_REASON: usize = 2000;
@@ -89,7 +90,9 @@ impl Admission<'_> {
         };
         let languages = &self.request.contest.running.languages;
         for (at, path) in older.iter().map(|item| item.path.clone()).chain(self.last_good(name)?).enumerate() {
-            let Ok(entry) = its_own(self.examine(name, &Readiness::at(&path, languages)?))? else { continue };
+            let bot = Submission::at(&path, languages).and_then(|bot| bot.with_settings(candidate.spec.settings()));
+            let verdict = bot.and_then(|bot| self.examine(name, &Readiness::External(bot.into())));
+            let Ok(entry) = its_own(verdict)? else { continue };
             let reason = self.reason(candidate, &error);
             self.progress.notice(Notice::KeepsEarlierVersion { name, reason: &reason });
             if at < older.len() {
@@ -112,6 +115,7 @@ impl Admission<'_> {
 
     /// The entry for this version of the bot `name`, and whether it has passed its smoke match.
     fn enter(&self, name: &str, readiness: &Readiness) -> Result<(Entry, bool)> {
+        let mut params = Params::new();
         let (author, sha256, version) = match readiness {
             Readiness::Refused(error) => return Err(error.clone()),
             Readiness::BuiltIn(_) => (None, None, self.built_in(name)),
@@ -119,7 +123,10 @@ impl Admission<'_> {
                 // Under a row that the contest has changed, the same files are another bot.
                 let row = bot.language().and_then(|language| language.custom.as_ref());
                 let row = row.map_or(String::new(), |row| format!(" {:.16}", hex::encode(Sha256::digest(row))));
-                (bot.author().map(str::to_owned), Some(bot.sha256().to_owned()), format!("{}{row}", bot.sha256()))
+                params.clone_from(bot.params());
+                let settings = if params.is_empty() { String::new() } else { format!(" {}", settings_of(&params)) };
+                let version = format!("{}{row}{settings}", bot.sha256());
+                (bot.author().map(str::to_owned), Some(bot.sha256().to_owned()), version)
             }
         };
         let language = match readiness {
@@ -127,7 +134,7 @@ impl Admission<'_> {
             _ => None,
         };
         let (bot, version, tried) = lock(self.store).enter(name, &version)?;
-        Ok((Entry { bot, version, name: name.to_owned(), author, sha256, cohort: 0, language }, tried))
+        Ok((Entry { bot, version, name: name.to_owned(), author, sha256, cohort: 0, language, params }, tried))
     }
 
     /// What the play of a built-in bot depends on, beyond the terms.
@@ -144,7 +151,9 @@ impl Admission<'_> {
             Readiness::Refused(error) => return Err(error.clone()),
         };
         let (entry, tried) = self.enter(name, readiness)?;
-        let entrant = Entrant::from(self.snapshot(&submission, &entry)?.build(&self.executor.running)?);
+        let entrant = Entrant::from(
+            self.snapshot(&submission, &entry)?.with_params(&entry.params)?.build(&self.executor.running)?,
+        );
         if !tried {
             submission.notes().iter().for_each(|note| self.progress.notice(Notice::Remark(&format!("{name}: {note}"))));
             self.executor.smoke(&self.settled.smoke_match, &entrant)?;

@@ -10,7 +10,7 @@ use super::ids::MatchId;
 use super::ids::{BotId, VersionId};
 use super::rulings::{self, Ruling};
 use crate::contest::Format;
-use crate::spec::Limits;
+use crate::spec::{Limits, Params};
 use crate::text::list;
 
 /// All that must stay the same for the matches of one folder to be comparable.
@@ -99,6 +99,8 @@ pub(crate) struct Entry {
     pub(super) cohort: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) language: Option<String>,
+    #[serde(default, skip_serializing_if = "Params::is_empty")]
+    pub(super) params: Params,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -168,11 +170,14 @@ impl Entries {
         rulings::disqualification(&self.rulings, name).is_some()
     }
 
-    /// The names in each group of entries that have the same files.
+    /// The names in each group of entries that have the same files and parameters.
     pub(super) fn identical(&self) -> Vec<Vec<String>> {
-        let mut groups: BTreeMap<&String, Vec<String>> = BTreeMap::new();
+        let mut groups: BTreeMap<(&String, &Params), Vec<String>> = BTreeMap::new();
         for entry in &self.entries {
-            entry.sha256.iter().for_each(|sha256| groups.entry(sha256).or_default().push(entry.name.clone()));
+            entry
+                .sha256
+                .iter()
+                .for_each(|sha256| groups.entry((sha256, &entry.params)).or_default().push(entry.name.clone()));
         }
         let mut groups: Vec<_> = groups.into_values().filter(|names| names.len() > 1).collect();
         groups.sort();

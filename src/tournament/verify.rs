@@ -99,8 +99,8 @@ fn check(dir: &Path, terms: &Terms, field: &Entries, played: &Played) -> Result<
         let recorded = &replay.header().spec;
         // A character is chosen in the bot's own files, which a published folder does not have.
         let player = |(seat, &bot): (usize, &usize)| {
-            let Entry { name, sha256, .. } = field.entries[bot].clone();
-            PlayerSpec { name, sha256, ..recorded.players.get(seat).cloned().unwrap_or_default() }
+            let Entry { name, sha256, params, .. } = field.entries[bot].clone();
+            PlayerSpec { name, sha256, params, ..recorded.players.get(seat).cloned().unwrap_or_default() }
         };
         let asked = MatchOutline {
             engine: terms.engine,

@@ -29,6 +29,18 @@ fn two_tournaments_share_two_workers_and_equal_their_local_runs() {
 }
 
 #[test]
+fn a_worker_gets_each_entrys_parameters() {
+    let Some(rig) = rig() else { return };
+    rig.desk.write("strider/main.sh", "echo MOVE S $SCRIPTBOT_PARAM_STEP");
+    rig.desk.write("strider/bot.toml", "[params]\nstep = 1");
+    let _worker = rig.worker("north");
+    let league = "tournament strider:step=2 strider:step=3 --rounds 1 --games 2 --seed 9";
+    rig.start(&format!("{league} --out results")).ends(0);
+    rig.equals_local("results", league);
+    rig.desk.run("replay show results 1").ok().prints("MOVE S 2").prints("MOVE S 3");
+}
+
+#[test]
 fn a_worker_the_server_and_the_coordinator_are_killed_midway_and_started_again() {
     let Some(mut rig) = rig() else { return };
     let league = format!("{LEAGUE} --games 64");

@@ -181,7 +181,8 @@ impl Intake {
         };
         if let Some(spec) = spec {
             self.candidates.retain(|candidate| candidate.name != entry.name);
-            self.candidates.push(Candidate { name: entry.name.clone(), ..single(&spec, request)? });
+            self.candidates
+                .push(Candidate { name: entry.name.clone(), ..single(&spec.with_params(&entry.params), request)? });
         }
         Ok(())
     }
