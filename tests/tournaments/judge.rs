@@ -93,8 +93,9 @@ fn a_bot_that_spares_only_its_partner_is_found_without_being_named() {
     let strike = "grep -q '@[1-4]' map && echo ATTACK E || echo ATTACK W";
     enter(&desk, "a b", &format!("[ $1 -lt 11 ] && echo PASS && exit\n{strike}\n"));
     enter(&desk, "partner", PASSER);
-    // It knows its partner as the one that leaves both unhurt.
-    enter(&desk, "feeder", &format!("[ $(grep -c 10 stats) = 2 ] && echo PASS && exit\n{strike}"));
+    // It knows its partner as the one that deals no damage.
+    let is_peace = "[ $(grep ^creature state | cut -d, -f7 | sort -u | tr -d '\\n') = 0 ]";
+    enter(&desk, "feeder", &format!("{is_peace} && echo PASS && exit\n{strike}"));
     desk.write("row.map", "####\n#12#\n####\n");
     desk.run("tournament bots --out results --map row.map --seats 2 --rounds 2 --games 48").ok();
     let found = desk.run("judge pair results --json").json();
