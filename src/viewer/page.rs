@@ -73,7 +73,7 @@ fn inlined(_name: &str, code: &str) -> String {
 
 /// The file that holds `replay` for the shared viewer. It is a script, which is all that a page may load from `file://`.
 pub(crate) fn viewer_data(replay: &mut Replay<'_>) -> Result<String> {
-    Ok(script(&Playback::of(replay, None)?))
+    Ok(script(&Playback::quickly_of(replay)?))
 }
 
 fn script(playback: &[u8]) -> String {

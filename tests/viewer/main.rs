@@ -2,12 +2,20 @@
 
 #![cfg(unix)]
 
+mod board;
 mod browser;
 #[path = "../common/mod.rs"]
 mod common;
+mod firefox;
+mod keyboard;
+mod layout;
+mod links;
 mod live;
+mod marks;
 mod page;
+mod rig;
 mod terminal;
+mod words;
 
 use std::time::{Duration, Instant};
 

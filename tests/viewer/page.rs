@@ -1,10 +1,11 @@
 //! The page of a match.
 
-use scriptbot::{Answer, Command, Direction, Error, Map, Match, Outcome, Player, Ruleset, Seat, View};
+use scriptbot::{Answer, Command, Direction, Error, Map, Match, Outcome, Player, Replay, Ruleset, Seat, View};
 use serde_json::{Value, json};
 
 use crate::browser::Browser;
 use crate::common::Desk;
+use crate::rig::{first_call_with, has_event};
 
 /// The standings as the result shows them, and then as the scoreboard does.
 const STANDINGS: &str = "[...document.querySelectorAll('#standings tr')].flatMap(row =>
@@ -14,10 +15,6 @@ const STANDINGS: &str = "[...document.querySelectorAll('#standings tr')].flatMap
 fn standings(result: &Value) -> Value {
     let row = |row: &Value| json!(["id", "place", "hp", "dealt", "taken"].map(|key| &row[key]));
     result["standings"].as_array().unwrap().iter().flat_map(|it| [row(it), row(it)]).collect()
-}
-
-fn has_event(record: &Value, kind: &str) -> bool {
-    record["events"].as_array().is_some_and(|events| events.iter().any(|event| event["type"] == kind))
 }
 
 /// Takes one step at random with every call, and never into a trap.
@@ -77,7 +74,7 @@ fn keys_and_buttons_step_by_call_by_turn_and_to_deaths() {
     browser.click("#call-back");
     assert_eq!(browser.call(), next(2, "turn") - 1);
     browser.press("n");
-    assert_eq!(browser.call(), next(0, "death"));
+    assert_eq!(browser.call(), first_call_with(&records, "death"));
     assert_ne!(browser.eval("document.querySelector('#board').toDataURL()"), start);
     browser.click_at("#scrubber", 0.5);
     assert!(browser.call().abs_diff(records.len() / 2) <= 3);
@@ -102,8 +99,7 @@ fn a_link_opens_a_call_with_the_very_files_that_the_bot_was_given() {
     browser.open(&desk.path("m.html"), &format!("#call={late}"));
     assert_eq!(browser.call(), late);
     for n in [late, by_player(40), 1, by_player(records.len() / 2)] {
-        browser.eval(&format!("location.hash = 'call={n}'"));
-        browser.until(&format!("document.querySelector('#scrubber').value == {n}"));
+        browser.go(n);
         desk.run(&format!("replay extract m.jsonl --call {n} --out {n}")).ok();
         for (tab, file) in (2..).zip(["map", "stats", "state", "rules"]) {
             browser.click(&format!("#call-tabs :nth-child({tab})"));
@@ -112,6 +108,69 @@ fn a_link_opens_a_call_with_the_very_files_that_the_bot_was_given() {
     }
     browser.open(&desk.path("m.html"), "#call=99999999");
     assert_eq!(browser.call(), records.len() - 2);
+}
+
+#[test]
+fn the_files_of_every_call_are_those_that_the_referee_wrote() {
+    let Some(mut browser) = Browser::start() else { return };
+    let desk = Desk::new();
+    for rules in ["classic", "loot", "sudden-death", "rpg"] {
+        desk.run(&format!("match --rules {rules} --seed 7 --replay m.jsonl --html m.html")).ok();
+        browser.open(&desk.path("m.html"), "");
+        let shown = browser.eval(
+            "Promise.all([import('#viewer/film.js'), import('#viewer/files.js')]).then(async ([{load}, {Files}]) => {
+                const film = await load(), files = new Files(film);
+                return film.frames.map(({call}, n) => call?.id < 10 && ['map', 'stats', 'state'].map(it => files.read(it, n)));
+            })",
+        );
+        let mut replay = Replay::open(desk.path("m.jsonl")).unwrap();
+        for (n, shown) in shown.as_array().unwrap().iter().enumerate().skip(1) {
+            let view = replay.game().view().unwrap();
+            let given = json!([view.map_file(), view.stats_file(), view.state_file()]);
+            assert!(view.id() >= 10 || *shown == given, "{rules}, call {n}:\n{shown}\n{given}");
+            replay.step().unwrap();
+        }
+        assert!(replay.game().view().is_none());
+    }
+}
+
+#[test]
+fn standard_error_can_be_enlarged_and_copied() {
+    let Some(mut browser) = Browser::start() else { return };
+    let desk = Desk::new();
+    desk.write("bot.sh", "echo 'a long thought' >&2; echo PASS");
+    desk.run("match bot.sh builtin:idle --order 1,2 --rounds 1 --time-limit 9s --html m.html").ok();
+    browser.open(&desk.path("m.html"), "#call=1");
+    browser.eval("navigator.clipboard.writeText = async text => { window.copied = text }");
+    browser.click("#call-body .copy");
+    browser.until("window.copied === 'a long thought'");
+
+    // As on a host without TLS.
+    browser.eval("delete Navigator.prototype.clipboard; document.oncopy = () => { copied = `${getSelection()}!` }");
+    browser.click("#call-body .enlarge");
+    assert!(browser.area("#reader pre").width > 3.0 * browser.area("#call-body pre").width);
+    browser.click("#reader .copy");
+    browser.until("copied === 'a long thought!'");
+}
+
+#[test]
+fn highlights_play_every_blow_and_skip_the_walks() {
+    let Some(mut browser) = Browser::start() else { return };
+    let desk = Desk::new();
+    desk.run("match --seed 7 --rounds 6 --replay m.jsonl --html m.html").ok();
+    let records = desk.records("m.jsonl");
+    let stirs = |n: &usize| ["hit", "push"].iter().any(|kind| has_event(&records[*n], kind));
+    let wanted: Vec<usize> = (1..records.len()).filter(stirs).take(3).collect();
+    assert!(wanted[0] > 3);
+    browser.open(&desk.path("m.html"), "");
+    browser.eval(
+        "window.seen = new Set();
+         new MutationObserver(() => seen.add(+scrubber.value)).observe(document.querySelector('#clock'), {childList: true})",
+    );
+    browser.click("#highlights");
+    browser.press(" ");
+    browser.until("seen.size > 3");
+    assert_eq!(browser.eval("[...seen].slice(1, 4)"), json!(wanted));
 }
 
 #[test]
@@ -153,8 +212,7 @@ fn an_rpg_match_shows_a_blows_sources_and_all_that_a_creature_has() {
     browser.click("#players [data-id='2']");
     assert_eq!(browser.text(".sheet .name"), records[0]["players"][1]["name"]);
     let next = (n + 1..).find(|&n| records[n as usize]["id"].as_u64() < Some(10)).unwrap();
-    browser.eval(&format!("location.hash = 'call={}'", next - 1));
-    browser.until(&format!("document.querySelector('#scrubber').value == {}", next - 1));
+    browser.go(next as usize - 1);
     desk.run(&format!("replay extract m.jsonl --call {next} --out call")).ok();
     let state = desk.read("call/state");
     for (record, shown) in [("gauge", "span.gauge:not(.chip), span.need"), ("limb", "span.limb")] {

@@ -8,7 +8,7 @@ use crate::ruleset::{Names, Rules, StatusKind};
 use crate::text::{count, printable};
 
 /// All of its text is printable.
-#[derive(Clone, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub(crate) struct Card {
     pub(crate) bars: Vec<Bar>,
     pub(crate) chips: Vec<Chip>,

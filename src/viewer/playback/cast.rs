@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::card::Card;
+use super::card::{Bar, Card, Chip};
+use super::edits::{Edit, edits};
 use crate::game::{Creature, Game};
 use crate::map::Cell;
 use crate::replay::Story;
@@ -45,8 +46,12 @@ pub(super) struct CastChanges {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     vitals: Vec<Vitals>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    cards: Vec<(u32, Card)>,
+    cards: Vec<CardEdits>,
 }
+
+/// Whose card it is, and the edits to its bars and to its chips.
+#[derive(Serialize)]
+struct CardEdits(u32, Vec<Edit<Bar>>, Vec<Edit<Chip>>);
 
 impl Cast {
     /// Everyone who has been in the match, by id.
@@ -80,7 +85,11 @@ impl Cast {
             }
             let card = Card::of(creature, story.names(), game);
             if card != seen.card {
-                changes.cards.push((id, card.clone()));
+                changes.cards.push(CardEdits(
+                    id,
+                    edits(&seen.card.bars, &card.bars),
+                    edits(&seen.card.chips, &card.chips),
+                ));
                 seen.card = card;
             }
             seen.creature.clone_from(creature);

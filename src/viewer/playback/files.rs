@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::edits::{Edit, edits};
 use crate::game::{StatePart, View};
 
 /// The parts that every file has. Those of the creatures are numbered after them.
@@ -18,8 +19,8 @@ pub(super) struct StateFile {
 }
 
 impl StateFile {
-    /// The number and the new text of each part that differs in `view`.
-    pub(super) fn follow(&mut self, view: View<'_>) -> Vec<(usize, String)> {
+    /// The number of each part that differs in `view`, and the edits to its lines.
+    pub(super) fn follow(&mut self, view: View<'_>) -> Vec<(usize, Vec<Edit<String>>)> {
         let creatures =
             std::mem::take(&mut self.stale).into_iter().map(|at| (FIXED.len() + at, StatePart::Creature(at)));
         let mut changes = Vec::new();
@@ -28,7 +29,8 @@ impl StateFile {
             self.draft.clear();
             view.write_state_part(part, &mut self.draft);
             if self.draft != self.parts[number] {
-                changes.push((number, String::from_utf8_lossy(&self.draft).into_owned()));
+                let [old, new] = [&self.parts[number], &self.draft].map(|bytes| String::from_utf8_lossy(bytes));
+                changes.push((number, edits(old.lines(), new.lines())));
                 std::mem::swap(&mut self.draft, &mut self.parts[number]);
             }
         }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::ruleset::schema::{ABILITIES, CREATURES, ITEMS, PARTS, STATUSES, Table};
-use crate::ruleset::{Describer, Item, Ref, Rules};
+use crate::ruleset::{Describer, Item, Ref, Rules, Stat, Template, When};
 use crate::text::printable;
 
 /// Its table, its name, and what it does.
@@ -19,8 +19,21 @@ pub(super) fn glossary(describer: Describer<'_>) -> Vec<Gloss> {
     let statuses = rules.statuses.iter().map(|status| gloss(&STATUSES, &status.id, describer.status(status)));
     let abilities = rules.abilities.iter().map(|ability| gloss(&ABILITIES, &ability.id, describer.ability(ability)));
     let parts = rules.parts.iter().map(|part| gloss(&PARTS, &part.perks.id, describer.perks(&part.perks)));
-    let templates = rules.templates.iter().map(|row| gloss(&CREATURES, &row.id, describer.perks(&row.perks)));
+    let templates = rules.templates.iter().map(|row| gloss(&CREATURES, &row.id, creature(describer, row)));
     items.chain(statuses).chain(abilities).chain(parts).chain(templates).filter(|gloss| !gloss.2.is_empty()).collect()
+}
+
+/// The rules keep a creature's HP and EP as differences from the usual ones, which would tell a reader little.
+fn creature(describer: Describer<'_>, template: &Template) -> String {
+    let (mut perks, mut words) = (template.perks.clone(), Vec::new());
+    for (stat, unit) in [(Stat::MAX_HP, "HP"), (Stat::EP, "EP")] {
+        let own = perks.modifiers.extract_if(.., |it| it.stat == stat && it.percent == 0 && it.when == When::Always);
+        let extra = own.map(|it| it.extra).reduce(i32::saturating_add);
+        words.extend(extra.map(|extra| format!("{} {unit}", describer.rules.stats[stat].base.saturating_add(extra))));
+    }
+    words.extend(template.damage.map(|damage| format!("deals {}–{} damage", damage.min, damage.max)));
+    words.extend(Some(describer.perks(&perks)).filter(|rest| !rest.is_empty()));
+    words.join("; ")
 }
 
 /// The picture that stands for an item on the floor.

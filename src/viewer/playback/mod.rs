@@ -5,6 +5,7 @@
 
 mod card;
 mod cast;
+mod edits;
 mod files;
 mod glossary;
 mod scenery;
@@ -18,6 +19,7 @@ use serde_json::{Value, json};
 
 pub(crate) use self::card::{Bar, Card, Chip, ChipKind};
 use self::cast::{Cast, CastChanges};
+use self::edits::Edit;
 use self::files::StateFile;
 use self::scenery::{Scenery, SceneryChanges};
 use crate::game::{Event, Game, Party};
@@ -58,7 +60,7 @@ struct Frame<'a> {
     scenery: SceneryChanges,
     /// Of `state`, for the call that comes next.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    parts: Vec<(usize, String)>,
+    parts: Vec<(usize, Vec<Edit<String>>)>,
     /// The `SCRIPTBOT_SEED` of the call that comes next.
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<u32>,
@@ -99,6 +101,10 @@ struct Said {
 impl Playback {
     /// Starts the playback of a `game` that has had no call yet. Things are named in `language`.
     pub(crate) fn start(header: &Header, game: &Game, language: Option<&str>) -> Result<Playback> {
+        Playback::start_with(header, game, language, Compression::default())
+    }
+
+    fn start_with(header: &Header, game: &Game, language: Option<&str>, effort: Compression) -> Result<Playback> {
         let external = header.spec.players.iter().filter(|player| player.sha256.is_some());
         let mut playback = Playback {
             story: Story::new(header, language)?,
@@ -106,7 +112,7 @@ impl Playback {
             scenery: Scenery::default(),
             state: StateFile::default(),
             external: external.map(|player| player.id).collect(),
-            reel: Reel { pending: Vec::new(), packed: GzEncoder::new(Vec::new(), Compression::new(2)), length: 0 },
+            reel: Reel { pending: Vec::new(), packed: GzEncoder::new(Vec::new(), effort), length: 0 },
         };
         playback.reel.add(&opening(header, game, &playback.story))?;
         playback.frame(None, game)?;
@@ -115,11 +121,19 @@ impl Playback {
 
     /// The playback of all that is in `replay`, which has not been read yet.
     pub(crate) fn of(replay: &mut Replay<'_>, language: Option<&str>) -> Result<Vec<u8>> {
-        let mut playback = Playback::start(replay.header(), replay.game(), language)?;
+        Playback::start(replay.header(), replay.game(), language)?.follow(replay)
+    }
+
+    /// [`Playback::of`] with less effort at compression, for a site that makes thousands.
+    pub(super) fn quickly_of(replay: &mut Replay<'_>) -> Result<Vec<u8>> {
+        Playback::start_with(replay.header(), replay.game(), None, Compression::new(2))?.follow(replay)
+    }
+
+    fn follow(mut self, replay: &mut Replay<'_>) -> Result<Vec<u8>> {
         while let Some(call) = replay.next_call()? {
-            playback.add(&call, replay.game())?;
+            self.add(&call, replay.game())?;
         }
-        playback.finish(&replay.outcome_so_far(), !replay.is_cut())
+        self.finish(&replay.outcome_so_far(), !replay.is_cut())
     }
 
     /// Adds the frame of `call`, which `game` has just applied.

@@ -1,6 +1,6 @@
 //! The ground of a playback, and how it changes.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::glossary;
 use crate::game::{Game, Ground, Stack, Tile};
@@ -39,8 +39,20 @@ pub(super) struct CellLook {
 struct Lying(String, u32, &'static str);
 
 /// Cells that each get a number, as runs: the first cell, how many, and the number. Most of a large map is in few runs.
-#[derive(Default, Serialize)]
+#[derive(Default)]
 struct Runs(Vec<(Cell, usize, usize)>);
+
+impl Serialize for Runs {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let gaps = gaps(self.0.iter().map(|run| run.0));
+        serializer.collect_seq(gaps.zip(&self.0).map(|(gap, &(_, length, number))| (gap, length, number)))
+    }
+}
+
+/// Each cell as its distance from the one before. Those repeat from row to row, and so take little room when compressed.
+fn gaps(cells: impl Iterator<Item = Cell>) -> impl Iterator<Item = isize> {
+    cells.scan(0, |last, cell| Some(cell as isize - std::mem::replace(last, cell) as isize))
+}
 
 impl Runs {
     fn add(&mut self, cell: Cell, number: usize) {
@@ -63,9 +75,9 @@ pub(super) struct SceneryChanges {
     /// Cells, each with all that now lies there.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     piles: Vec<(Cell, Vec<Lying>)>,
-    /// All the cells that close next, at the start of a round.
+    /// The [`gaps`] of all the cells that close next, at the start of a round.
     #[serde(skip_serializing_if = "Option::is_none")]
-    closing: Option<Vec<Cell>>,
+    closing: Option<Vec<isize>>,
 }
 
 impl Scenery {
@@ -85,7 +97,7 @@ impl Scenery {
             changes.piles.push((cell, pile.iter().map(|stack| Lying::of(stack, story, game)).collect()));
         }
         if last_round != Some(round) && game.rules().closing.is_some() {
-            changes.closing = Some(game.closing().collect());
+            changes.closing = Some(gaps(game.closing()).collect());
         }
         let same_tiles = last.as_ref().is_some_and(|last| std::sync::Arc::ptr_eq(&last.tiles, &ground.tiles));
         self.cells.resize(ground.tiles.len(), 0);

@@ -59,13 +59,14 @@ function stats(stage, sign) {
 
 /** @param {Stage} stage */
 function state({ film, parts, cells, closing }) {
-  const [round, order, own, options, things, ...creatures] = parts;
-  let tiles = "";
+  const [round, order, own = [], options = [], things = [], ...creatures] = parts;
+  /** @type {string[]} */
+  const tiles = [];
   cells.forEach((look, cell) => {
     const { kind, id, used } = film.looks[look];
     const record = RECORDS[kind];
-    if (record) tiles += `${record},${pointOf(film, cell)},${id}${record === "terrain" ? `,${used ? 0 : 1}` : ""}\n`;
+    if (record) tiles.push(`${record},${pointOf(film, cell)},${id}${record === "terrain" ? `,${used ? 0 : 1}` : ""}`);
   });
-  const closes = closing.map((cell) => `closing,${pointOf(film, cell)}\n`);
-  return [round, order, own, creatures, options, tiles, things, closes].flat().join("");
+  const closes = closing.map((cell) => `closing,${pointOf(film, cell)}`);
+  return `${[round, order, own, ...creatures.map((lines = []) => lines), options, tiles, things, closes].flat().join("\n")}\n`;
 }

@@ -72,14 +72,20 @@ import { momentsOf } from "#viewer/annals.js";
  * @property {Call} [call]
  * @property {Told[]} events
  * @property {Vitals[]} [vitals]
- * @property {[id: number, card: Card][]} [cards]
+ * @property {[id: number, bars: Edits<Card["bars"][0]>, chips: Edits<Card["chips"][0]>][]} [cards]
  * @property {[first: number, length: number, look: number][]} [cells]
  * @property {[cell: number, pile: Lying[]][]} [piles]
  * @property {number[]} [closing]
- * @property {[part: number, text: string][]} [parts] Of `state`, for the next call.
+ * @property {[part: number, lines: Edits<string>][]} [parts] Of `state`, for the next call.
  * @property {number} [seed] Of the next call.
  *
  * @typedef {Opening & Closing & {frames: Frame[], last: number, players: number[], moments: Moment[]}} Film
+ */
+
+/**
+ * Steps along a list: a number keeps that many items, or drops them if it is negative, and anything else is inserted.
+ * @template T
+ * @typedef {(T | number)[]} Edits
  */
 
 const carrier = /** @type {{scriptbotFilm?: string}} */ (/** @type {unknown} */ (window));
@@ -116,9 +122,19 @@ async function unpack(packed) {
   const lines = text.trimEnd().split("\n").map((line) => JSON.parse(line));
   /** @type {Frame[]} */
   const frames = lines.slice(1, -1);
+  frames.forEach(addUpGaps);
   /** @type {number[]} */
   const players = [...lines[0].order].sort();
   return { ...lines[0], ...lines.at(-1), frames, last: frames.length - 1, players, moments: momentsOf(frames) };
+}
+
+/**
+ * In the file, each of a frame's `cells` and `closing` is given by its distance from the one before.
+ * @param {Frame} frame
+ */
+function addUpGaps({ cells = [], closing = [] }) {
+  for (let at = 1; at < cells.length; at++) cells[at][0] += cells[at - 1][0];
+  for (let at = 1; at < closing.length; at++) closing[at] += closing[at - 1];
 }
 
 /**

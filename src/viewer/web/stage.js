@@ -1,6 +1,6 @@
 // The match as it stands after one call. It gets to any other from the nearest snapshot, by the frames' changes.
 
-/** @import {Card, Film, Frame, Lying, Vitals} from "#viewer/film.js" */
+/** @import {Card, Edits, Film, Frame, Lying, Vitals} from "#viewer/film.js" */
 
 /**
  * @typedef {Pick<Stage, "n" | "vitals" | "cards" | "piles" | "closing" | "parts" | "cells" | "groundFrom">} Snapshot
@@ -20,7 +20,7 @@ export class Stage {
   piles = new Map();
   /** @type {number[]} */
   closing = [];
-  /** @type {string[]} Of `state`, for the next call. */
+  /** @type {string[][]} The lines of each part of `state`, for the next call. */
   parts = [];
   /** The last frame that changed `cells`. */
   groundFrom = -1;
@@ -83,8 +83,11 @@ export class Stage {
       this.#before.set(row[0], this.vitals.get(row[0]));
       this.vitals.set(row[0], row);
     }
-    for (const [id, card] of cards) this.cards.set(id, card);
-    for (const [part, text] of parts) this.parts[part] = text;
+    for (const [id, bars, chips] of cards) {
+      const card = this.cards.get(id) ?? BLANK;
+      this.cards.set(id, { bars: edited(card.bars, bars), chips: edited(card.chips, chips) });
+    }
+    for (const [part, lines] of parts) this.parts[part] = edited(this.parts[part] ?? [], lines);
     for (const [cell, pile] of piles) {
       if (pile.length > 0) this.piles.set(cell, pile);
       else this.piles.delete(cell);
@@ -98,6 +101,23 @@ export class Stage {
 
 /** @type {Card} */
 const BLANK = { bars: [], chips: [] };
+
+/**
+ * @template T
+ * @param {T[]} old It stays as it is, since snapshots share it.
+ * @param {Edits<T>} edits
+ */
+function edited(old, edits) {
+  /** @type {T[]} */
+  const list = [];
+  let at = 0;
+  for (const edit of edits) {
+    if (typeof edit !== "number") list.push(edit);
+    else if (edit < 0) at -= edit;
+    else for (const end = at + edit; at < end; at++) list.push(old[at]);
+  }
+  return list;
+}
 
 /**
  * @param {Snapshot} from

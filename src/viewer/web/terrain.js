@@ -8,7 +8,7 @@ import { paint, picture } from "#viewer/pictures.js";
 
 const CELL = "M0 0h24v24H0z";
 const PIT = picture(["chasm", CELL], ["pit-rim", "M11 7h2l-.35 6.5h-1.3zM11.05 15h1.9v1.9h-1.9z", 0.75]);
-/** Along the sides of a pit from which one can fall in: north, east, south and west. */
+/** Along the sides of a pit where no other pit is: north, east, south and west. */
 const RIMS = ["M0 0h24v2H0z", "M22 0h2v24h-2z", "M0 22h24v2H0z", "M0 0h2v24H0z"].map((side) => picture(["pit-rim", side]));
 const SPIKES = picture(
   ["pit-rim", "M2.5 18h19v3h-19z", 0.85],
@@ -33,6 +33,11 @@ const PICTURES = new Map(Object.entries({
   "trap spikes": SPIKES,
   "trap venom": POOL,
   chest: picture(["wood", BOX], ["pit", "M4 12h16v7H4z", 0.25], ["gold", "M4 10.8h16v1.5H4zM10.2 9.5h3.6v5h-3.6z"]),
+  "chest coffer": picture(["gold", BOX], ["pit", "M4 12h16v7H4z", 0.2], ["wood", "M4 10.8h16v1.5H4z"], ["magic", "M12 8l3 3.5-3 3.5-3-3.5z"]),
+  "chest rack": picture(
+    ["steel", "M7 2l1.5 3v14h-3V5zm5 0l1.5 3v14h-3V5zm5 0l1.5 3v14h-3V5z"],
+    ["wood", "M3 11h18v2.2H3zm0 7h18v3H3z"],
+  ),
   shop: picture(
     ["wood", "M4.5 10h1.6v6h11.8v-6h1.6v11h-15z"],
     ["accent", "M5 3.5h14l3 6.5a2.5 2.5 0 01-5 0 2.5 2.5 0 01-5 0 2.5 2.5 0 01-5 0 2.5 2.5 0 01-5 0z"],
@@ -105,7 +110,7 @@ export function drawCell(pen, colours, stage, x, y) {
   }
   if (look.kind === "pit") {
     [-width, 1, width, -1].map(kindAt).forEach((kind, side) => {
-      if (kind !== "pit" && kind !== "wall") paint(pen, colours, RIMS[side]);
+      if (kind !== "pit") paint(pen, colours, RIMS[side]);
     });
   }
   if (kindAt(-width) === "wall") paint(pen, colours, SHADE);

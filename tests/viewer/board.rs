@@ -1,0 +1,148 @@
+//! What is drawn on the board, and the camera.
+
+use std::collections::BTreeSet;
+
+use serde_json::json;
+
+use crate::browser::Browser;
+use crate::common::Desk;
+use crate::rig::{has_event, watch, watch_at};
+
+/// An empty square of 127 cells a side, with a player in two opposite corners.
+pub fn vast_map() -> String {
+    let row = |west, east| format!("#{west}{}{east}#\n", " ".repeat(123));
+    let wall = format!("{}\n", "#".repeat(127));
+    [wall.clone(), row('1', ' '), row(' ', ' ').repeat(123), row(' ', '2'), wall].concat()
+}
+
+fn watch_vast() -> Option<(Browser, Desk)> {
+    let desk = Desk::new();
+    desk.write("vast.map", vast_map());
+    watch_at(desk, "builtin:idle builtin:idle --map vast.map --order 1,2 --rounds 3")
+        .map(|(browser, desk, _)| (browser, desk))
+}
+
+fn in_view(browser: &mut Browser) -> [bool; 2] {
+    [1, 2].map(|id| browser.creature(id).is_some())
+}
+
+#[test]
+fn a_number_is_in_view_and_nearest_to_its_own_creature() {
+    let Some((mut browser, _desk, records)) = watch("--rules loot --seed 7") else { return };
+    let heals_as_it_hits = |&n: &usize| has_event(&records[n], "hit") && has_event(&records[n], "heal");
+    let calls: Vec<usize> = (1..records.len() - 2).filter(heals_as_it_hits).take(8).chain([216]).collect();
+    assert_eq!(calls.len(), 9);
+    for n in calls {
+        browser.go(n);
+        let (board, creatures, writing) = (browser.area("#board"), browser.areas("#handles button"), browser.writing());
+        let numbers: Vec<_> = writing.iter().filter(|(text, _)| text.starts_with(['+', '−'])).collect();
+        let events = records[n]["events"].as_array().unwrap().iter();
+        let befallen: Vec<_> =
+            events.filter(|event| ["hit", "harm", "heal"].iter().any(|kind| event["type"] == *kind)).collect();
+        assert_eq!(numbers.len(), befallen.len(), "{n}");
+        for ((text, area), event) in numbers.into_iter().zip(befallen) {
+            assert!(board.holds(*area) && !creatures.iter().any(|creature| creature.overlaps(*area)), "{n}: {text}");
+            let Some(own) = browser.creature(event.get("target").unwrap_or(&event["id"])) else { continue };
+            let gap = |[x, y]: [f64; 2]| (x - area.middle()[0]).hypot(y - area.middle()[1]);
+            assert!(creatures.iter().all(|other| gap(other.middle()) >= gap(own.middle())), "{n}: {text}");
+        }
+    }
+}
+
+#[test]
+fn pits_have_one_look_and_each_monster_and_item_has_its_own() {
+    let desk = Desk::new();
+    desk.write(
+        "zoo.map",
+        "############\n#1         #\n#  !  !!!  #\n#     !!! 2#\n#          #\n#rgwskLGXW #\n############\n",
+    );
+    let Some((mut browser, desk, _)) =
+        watch_at(desk, "builtin:idle builtin:idle --rules loot --map zoo.map --rounds 1")
+    else {
+        return;
+    };
+    let first = browser.creature(1).unwrap();
+    let mut inside_of = |across: f64| -> Vec<_> {
+        let [x, y] = first.middle();
+        [-0.3, -0.1, 0.0, 0.2]
+            .iter()
+            .map(|off| browser.pixel([x + (across + off) * first.width, y + first.height]))
+            .collect()
+    };
+    let (lone, among_others, floor) = (inside_of(2.0), inside_of(6.0), inside_of(3.0));
+    assert!(lone == among_others && lone != floor);
+
+    let pictures = |browser: &mut Browser, heading: &str| {
+        browser.click("#show-legend");
+        let shapes = browser.eval(&format!(
+            "[...[...legend.querySelectorAll('h3')].find(it => it.textContent === {heading:?}).nextSibling.children]
+                .map(row => row.querySelector('path').getAttribute('d'))"
+        ));
+        serde_json::from_value::<BTreeSet<String>>(shapes).unwrap().len()
+    };
+    assert_eq!(pictures(&mut browser, "Monsters"), 9);
+    assert!(browser.text("#legend").contains("rat5 HP; 6 EP; deals 1–3 damage"));
+    desk.run("match --rules loot --seed 7 --html m.html").ok();
+    browser.open(&desk.path("m.html"), "");
+    assert!(pictures(&mut browser, "On the floor") >= 3);
+}
+
+#[test]
+fn a_vast_map_is_followed_seen_whole_and_reached_by_the_minimap() {
+    let Some((mut browser, _desk)) = watch_vast() else { return };
+    assert!(in_view(&mut browser) == [true, false] && browser.is_shown("#minimap"));
+    browser.go(2);
+    assert_eq!(in_view(&mut browser), [false, true]);
+    browser.press("1");
+    browser.go(4);
+    assert_eq!(in_view(&mut browser), [true, false]);
+
+    browser.click("#whole");
+    assert!(in_view(&mut browser) == [true, true] && !browser.is_shown("#minimap"));
+    let (board, corner) = (browser.area("#board"), browser.creature(2).unwrap());
+    assert_ne!(browser.pixel(board.middle()), json!([0, 0, 0, 0]));
+    browser.point_at(corner.middle());
+    assert!(browser.text("#tip").contains("at 125,125"));
+
+    browser.click("#whole");
+    browser.click("#minimap");
+    browser.go(1);
+    assert_eq!(in_view(&mut browser), [false, false]);
+    browser.point_at(board.middle());
+    let tip = browser.text("#tip");
+    assert!(["62", "63", "64"].iter().any(|x| tip.starts_with(&format!("floor at {x},6"))), "{tip}");
+    browser.click(".card[data-id='2']");
+    assert_eq!(in_view(&mut browser), [false, true]);
+}
+
+#[test]
+fn the_wheel_and_a_pinch_zoom_a_drag_pans_and_the_board_fills_the_screen() {
+    let Some((mut browser, ..)) = watch("--seed 7 --rounds 2") else { return };
+    let (whole, [x, y]) = (browser.creature(1).unwrap(), browser.area("#board").middle());
+    let touches = |spread: f64| json!([{"x": x - spread, "y": y}, {"x": x + spread, "y": y}]);
+    for (kind, points) in [("touchStart", touches(100.0)), ("touchMove", touches(120.0)), ("touchEnd", json!([]))] {
+        browser.ask("Input.dispatchTouchEvent", json!({"type": kind, "touchPoints": points}));
+    }
+    browser.until(&format!("handles.firstChild.offsetWidth > {}", 1.1 * whole.width));
+    browser.press("m");
+    assert_eq!(browser.creature(1), Some(whole));
+
+    let [x, y] = [x - 100.0, y - 100.0];
+    browser.point_at([x, y]);
+    let under_pointer = browser.text("#tip");
+    browser.ask("Input.dispatchMouseEvent", json!({"type": "mouseWheel", "x": x, "y": y, "deltaX": 0, "deltaY": -240}));
+    browser.until(&format!("handles.firstChild.offsetWidth > {}", 1.5 * whole.width));
+    assert_eq!(browser.text("#tip"), under_pointer);
+    let close = browser.area("#handles button");
+    for (kind, x) in [("mousePressed", x), ("mouseMoved", x + 20.0), ("mouseReleased", x + 20.0)] {
+        browser
+            .ask("Input.dispatchMouseEvent", json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}));
+    }
+    assert_eq!(browser.area("#handles button").x, close.x + 20.0);
+    assert!(!browser.is_shown(".sheet"), "a drag is no click");
+
+    browser.click("#full");
+    browser.until("!!document.fullscreenElement && side.hidden");
+    browser.eval("document.exitFullscreen()");
+    browser.until("!side.hidden");
+}
