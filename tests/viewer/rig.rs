@@ -59,7 +59,7 @@ impl Area {
 }
 
 impl Browser {
-    /// Goes to call `n` by the address, and waits until its animation and the log have settled.
+    /// Goes to call `n` by the address, and waits for the log. It comes from the call after, which is not animated.
     pub fn go(&mut self, n: usize) {
         for n in [n + 1, n] {
             self.eval(&format!(

@@ -117,7 +117,7 @@ fn the_log_scrolls_through_every_call_and_rows_ahead_are_legible() {
 
 #[test]
 fn tooltips_follow_the_match_and_say_what_things_do_and_whose_they_are() {
-    let Some((mut browser, _desk, records)) = watch("--rules loot --seed 7 --rounds 12") else { return };
+    let Some((mut browser, _desk, records)) = watch("--rules loot --seed 7") else { return };
     browser.go(215);
     let scholar = browser.creature(3).unwrap();
     browser.point_at(scholar.middle());

@@ -28,6 +28,12 @@ export function control(screen) {
     event.preventDefault();
     screen.playback.go(Number(call));
   });
+  // Likewise, the arrows go back to the calls after a choice with the mouse.
+  for (const select of document.querySelectorAll("select")) {
+    let isPressed = false;
+    for (const type of ["pointerdown", "keydown"]) select.addEventListener(type, () => (isPressed = type === "pointerdown"));
+    select.addEventListener("change", () => isPressed && select.blur());
+  }
   document.addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;

@@ -40,7 +40,8 @@ function run(film) {
     // Browsers limit how often the address may change, so it waits for a rest.
     clearTimeout(addressing);
     const { n, playing, spoilers } = screen.playback;
-    if (spoilers === readAddress().spoilers && (playing || n === linked(film))) return;
+    const asked = readAddress();
+    if (asked.match === match && asked.spoilers === spoilers && (playing || n === linked(film))) return;
     addressing = setTimeout(() => history.replaceState(null, "", fragment(n, spoilers)), 150);
   });
   const { playback } = screen;

@@ -114,6 +114,7 @@ export class Screen {
     this.result.show();
     this.board.draw();
     this.tip.show();
+    part("caption").ariaLive = playing ? "off" : "polite";
     part("play").classList.toggle("playing", playing);
     part("play").ariaLabel = playing ? "Pause" : "Play";
   }
