@@ -12,3 +12,12 @@ pub(crate) fn names(folder: &'static Dir<'static>) -> Vec<&'static str> {
     names.sort_unstable();
     names
 }
+
+/// Whether `name` means a shipped ruleset or map even where the user has one of that name. It is so only for those of
+/// the first release: a name that is shipped later must not take the place of somebody's own.
+pub(crate) fn is_reserved(name: &str) -> bool {
+    const RULES: [&str; 4] = ["classic", "loot", "rpg", "sudden-death"];
+    const MAPS: [&str; 10] =
+        ["bazaar", "colosseum", "crypt", "duel", "marsh", "maze", "pit", "plaza", "sanctum", "warren"];
+    RULES.contains(&name) || MAPS.contains(&name)
+}

@@ -12,7 +12,7 @@ use super::canvas::{Canvas, Ink};
 use crate::game::{Creature, Event, Game, Tile};
 use crate::map::{self, Cell, Grid};
 use crate::replay::Story;
-use crate::ruleset::Feature;
+use crate::ruleset::{Feature, Figure};
 
 /// Pixels.
 const LARGEST_BOARD: u32 = 512;
@@ -210,7 +210,8 @@ impl<'a> Painter<'a> {
             canvas.fill(bar(SCORES_WIDTH), Ink::LINE);
             canvas.fill(bar((u64::from(SCORES_WIDTH) * u64::from(player.hp) / u64::from(most)) as u32), shade);
             let state = if player.is_alive() { format!("{} HP", player.hp) } else { "out".to_owned() };
-            let figures = format!("{state}, dealt {}", player.dealt);
+            let shown = game.rules().places.iter().copied().find(|&it| it != Figure::Hp).unwrap_or(Figure::Dealt);
+            let figures = format!("{state}, {} {}", shown.id(game.rules()), game.figure(player, shown));
             write(canvas, &figures, at + Point::new(0, 21), &FONT_6X10, Ink::DIM, Alignment::Left);
             at.y += SCORE_HEIGHT as i32;
         }

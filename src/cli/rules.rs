@@ -48,6 +48,7 @@ fn init(dir: &Path, from: &str) -> Result<()> {
 
 fn check(name: &str) -> Result<()> {
     let ruleset = Ruleset::load(name)?;
+    ruleset.check_effects()?;
     let map = Map::load(&ruleset.default_map(), &ruleset).map_err(|error| error.within("the default map"))?;
     let rows: Vec<Vec<String>> =
         ruleset.table_sizes().iter().map(|(table, rows)| vec![table.to_string(), rows.to_string()]).collect();

@@ -177,7 +177,10 @@ impl FileValue<'_> {
     /// `name` if that is shipped, or else the path that it gives from the file's own folder.
     fn place(&self, name: &str, shipped: &'static Dir<'static>, what: &str) -> Result<String> {
         let (path, names) = (self.folder.join(name), assets::names(shipped));
-        if names.contains(&name) || (!path.exists() && shipped.contains(name)) {
+        let is_own = if what == "map" { path.is_file() } else { path.join("rules.toml").is_file() };
+        if (names.contains(&name) && (assets::is_reserved(name) || !is_own))
+            || (!path.exists() && shipped.contains(name))
+        {
             Ok(name.to_owned())
         } else if !name.is_empty() && path.exists() {
             Ok(path.display().to_string())

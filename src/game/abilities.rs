@@ -105,7 +105,10 @@ impl Game {
 
     fn targets(&self, who: Who, which: Ref<Ability>) -> impl Iterator<Item = Who> {
         let range = self.creatures[who].range(&self.rules().abilities[which], self.rules());
-        (0..self.creatures.len()).filter(move |&target| self.check_target(who, which, range, target).is_ok())
+        (0..self.creatures.len()).filter(move |&target| {
+            self.check_target(who, which, range, target).is_ok()
+                && self.can_find(&self.creatures[who], &self.creatures[target])
+        })
     }
 
     /// The creature that was named, or the first in that direction, or else the nearest that will do.
@@ -125,7 +128,8 @@ impl Game {
             None if matches!(ability.aim, Aim::Own | Aim::Ally) => Some(who),
             None => self.targets(who, which).min_by_key(|&target| grid.distance(at, self.creatures[target].at)),
         };
-        let target = target.ok_or(Refusal::Nobody)?;
+        let is_known = |&target: &Who| self.can_find(&self.creatures[who], &self.creatures[target]);
+        let target = target.filter(is_known).ok_or(Refusal::Nobody)?;
         self.check_target(who, which, self.creatures[who].range(ability, self.rules()), target).map(|()| target)
     }
 

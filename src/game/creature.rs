@@ -1,5 +1,6 @@
 //! Anything alive on the board: what it is, wears and suffers.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Who;
@@ -10,7 +11,7 @@ use super::loot::Recall;
 use crate::map::Cell;
 use crate::protocol::Fault;
 use crate::rng::Stream;
-use crate::ruleset::{Ability, Build, Mood, Part, Perks, Ref, Rules, Slot, Status, Template, Terrain};
+use crate::ruleset::{Ability, Build, Figure, Gauge, Mood, Part, Perks, Ref, Rules, Slot, Status, Template, Terrain};
 
 /// The side of the monsters on the map. A player's side is its id.
 const WILD: u32 = 0;
@@ -30,6 +31,12 @@ pub(crate) struct Creature {
     pub(crate) dealt: u32,
     pub(crate) taken: u32,
     pub(crate) level: u32,
+    /// Where it began.
+    pub(crate) home: Cell,
+    pub(super) kills: u32,
+    pub(super) survived: u32,
+    /// What effects have added to the EP of its next turn.
+    pub(super) ep_owed: i32,
     /// A player's class, or what a monster is.
     pub(crate) template: Option<Ref<Template>>,
     pub(crate) parts: Vec<Ref<Part>>,
@@ -125,6 +132,10 @@ impl Clock {
         }
     }
 
+    pub(super) fn stop(&mut self, wait: Wait) {
+        self.waits.retain(|(running, _)| *running != wait);
+    }
+
     pub(super) fn end_turn(&mut self) {
         self.ended = self.begun;
         self.waits.retain(|&(_, until)| until > self.ended);
@@ -165,6 +176,8 @@ pub(super) struct Secrets {
     pub(super) recall: Recall,
     /// The HP that a monster has lost to each side.
     pub(super) wounds: Vec<(u32, u32)>,
+    /// Under fog, the round from which each chest and shrine is ready, as a player last saw it.
+    pub(super) ready_from: BTreeMap<Cell, u32>,
     pub(super) dice: Streams,
 }
 
@@ -185,7 +198,17 @@ impl Secrets {
         let [blows, effects, moods, drops, diseases] = ["blows", "effects", "moods", "drops", "diseases"].map(stream);
         let (bag, recall, dice) =
             (Bag::default(), Recall::default(), Streams { blows, effects, moods, drops, diseases });
-        Secrets { bag, gold: 0, xp: 0, picky: false, calls: 0, recall, wounds: Vec::new(), dice }
+        Secrets {
+            bag,
+            gold: 0,
+            xp: 0,
+            picky: false,
+            calls: 0,
+            recall,
+            wounds: Vec::new(),
+            ready_from: BTreeMap::new(),
+            dice,
+        }
     }
 }
 
@@ -219,6 +242,10 @@ impl Creature {
             dealt: 0,
             taken: 0,
             level: 1,
+            home: at,
+            kills: 0,
+            survived: 0,
+            ep_owed: 0,
             template: None,
             parts: Vec::new(),
             limbs: Vec::new(),
@@ -240,19 +267,44 @@ impl Creature {
     /// Given its template's limbs and gear, and filled up. Gear for which there is no room is left out.
     fn outfitted(mut self, rules: &Rules) -> Creature {
         let template = self.template.map(|template| &rules.templates[template]);
-        let grown = self.statuses.iter().filter_map(|held| rules.statuses[held.status].grows);
-        self.limbs = template.iter().flat_map(|row| row.limbs.iter().copied()).chain(grown).map(Member::new).collect();
+        self.grow_limbs(rules);
         for &item in template.iter().flat_map(|row| &row.gear) {
             match self.slot_for(item, rules).filter(|&slot| self.displaced_by(item, slot, rules).next().is_none()) {
                 Some(slot) => self.gear[slot.index()] = Some(Stack::of(item, 1)),
                 None => _ = self.secrets.stow(Stack::of(item, 1), rules),
             }
         }
-        self.hp = self.max_hp(rules);
-        self.gauges =
-            rules.gauges.iter().map(|gauge| self.stat(rules, gauge.max) as u32 * gauge.start_percent / 100).collect();
-        self.clamp(rules);
+        self.fill_up(rules, |_| true);
         self
+    }
+
+    /// Makes a fallen player whole. Its gauges start afresh, but for those that decide places.
+    pub(super) fn recover(&mut self, rules: &Rules) {
+        (self.ep, self.ep_owed) = (0, 0);
+        self.grow_limbs(rules);
+        self.fill_up(rules, |gauge| !rules.places.contains(&Figure::Gauge(gauge)));
+    }
+
+    /// What stands for a player that is hidden by fog. It is not on the board.
+    pub(super) fn stand_in(&self, rules: &Rules) -> Creature {
+        let conduct = Conduct { forfeit: self.conduct.forfeit, ..Conduct::default() };
+        Creature { side: self.side, fell: self.fell, conduct, ..Creature::bare(self.id, self.home, rules, 0) }
+    }
+
+    fn grow_limbs(&mut self, rules: &Rules) {
+        let own = self.template.iter().flat_map(|&template| rules.templates[template].limbs.iter().copied());
+        let grown = self.statuses.iter().filter_map(|held| rules.statuses[held.status].grows);
+        self.limbs = own.chain(grown).map(Member::new).collect();
+    }
+
+    fn fill_up(&mut self, rules: &Rules, starts: impl Fn(Ref<Gauge>) -> bool) {
+        self.hp = self.max_hp(rules);
+        let value = |(gauge, row): (Ref<Gauge>, &Gauge)| match starts(gauge) {
+            true => self.stat(rules, row.max) as u32 * row.start_percent / 100,
+            false => self.gauges[gauge.index()],
+        };
+        self.gauges = rules.gauges.refs().map(value).collect();
+        self.clamp(rules);
     }
 
     /// Whether no file or display could tell it from `other`. Its dice and the count of its turns are not shown.
@@ -260,6 +312,8 @@ impl Creature {
         let numbers =
             |it: &Creature| (it.id, it.side, it.at, it.hp, it.ep, it.dealt, it.taken, it.level, it.secrets.gold);
         numbers(self) == numbers(other)
+            && (self.kills, self.survived, self.ep_owed, self.secrets.xp)
+                == (other.kills, other.survived, other.ep_owed, other.secrets.xp)
             && self.terrain == other.terrain
             && self.gauges == other.gauges
             && self.statuses == other.statuses

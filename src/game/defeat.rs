@@ -5,7 +5,7 @@ use super::effects::Cause;
 use super::event::Event;
 use super::loot::{Recall, Roller};
 use super::{Game, Who};
-use crate::ruleset::{Limb, Ref, Trigger};
+use crate::ruleset::{Limb, Ref, StatusKind, Trigger};
 
 impl Game {
     /// Follows a [`Game::wound`] to a creature that was alive: it falls, or it suffers its traumas.
@@ -28,22 +28,29 @@ impl Game {
             let (by, at) = (cause.by.map(|by| game.id(by)), game.point(game.creatures[who].at));
             Event::Death { id: game.id(who), cause: cause.what.cloned(), by, at, credited }
         });
+        if let Some(slayer) = self.credited(who, cause).filter(|_| self.creatures[who].is_player()) {
+            self.creatures[slayer].kills += 1;
+        }
         if let Some(by) = cause.by {
             self.fire(Trigger::Defeat, who, by);
         }
         self.leave_board(who, cause);
     }
 
-    /// Drops all that `who` has, and rewards the player that slew a monster. A summon leaves nothing.
+    /// Drops all that `who` has, and rewards the player that slew a monster. A summon leaves nothing, and a player
+    /// that will return keeps what it wears, and its traits.
     pub(super) fn leave_board(&mut self, who: Who, cause: &Cause<'_>) {
         let slayer = self.credited(who, cause).filter(|&by| self.creatures[by].is_player());
         let (rules, creature) = (self.ruleset.rules(), &mut self.creatures[who]);
         let at = cause.spill.unwrap_or(creature.at);
-        let mut left: Vec<Stack> = creature.gear.iter_mut().filter_map(Option::take).collect();
+        let returns = rules.respawn > 0 && creature.is_player() && !creature.conduct.forfeit;
+        let mut left: Vec<Stack> = creature.gear.iter_mut().filter(|_| !returns).filter_map(Option::take).collect();
         left.extend(creature.secrets.bag.empty());
         let purse = std::mem::take(&mut creature.secrets.gold);
         left.extend(rules.gold.filter(|_| purse > 0).map(|gold| Stack::of(gold, purse)));
-        creature.statuses.clear();
+        creature
+            .statuses
+            .retain(|held| returns && held.turns == 0 && rules.statuses[held.status].kind == StatusKind::Trait);
         creature.limbs.truncate(creature.template.map_or(0, |template| rules.templates[template].limbs.len()));
         creature.fell = self.round;
         if creature.master.is_none() {
@@ -82,7 +89,7 @@ impl Game {
         hoards.into_iter().flat_map(|hoard| roller.roll(rules, hoard, recall, &mut dice)).collect()
     }
 
-    fn gain_xp(&mut self, who: Who, amount: u32) {
+    pub(super) fn gain_xp(&mut self, who: Who, amount: u32) {
         if amount == 0 || !self.creatures[who].is_alive() {
             return;
         }

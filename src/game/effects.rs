@@ -1,14 +1,20 @@
 //! Effects, and the triggers that fire them.
 //!
 //! Triggers cannot chain without end: only a blow fires `on_hit` and `on_hurt`, only an ability strikes, summons or
-//! revives, only a command sets off an ability, and a creature falls once between revivals.
+//! revives, only a command sets off an ability, and a creature falls once between revivals. Areas and
+//! traps that throw are counted, in `chain_left`.
 
 use super::blow::scale;
+use super::creature::Wait;
 use super::event::Event;
 use super::{Game, Who};
 use crate::map::Cell;
+use crate::protocol::Direction;
 use crate::rng::Dice;
-use crate::ruleset::{Damage, Deed, Effect, Id, Stat, Trigger};
+use crate::ruleset::{Ability, Area, Asset, Damage, Deed, Effect, Id, Ref, Stat, Trigger};
+
+/// The most EP that effects can give a creature, or take from its next turn.
+const MOST_EP: i32 = 1000;
 
 /// What is behind a wound or an effect.
 #[derive(Clone, Copy)]
@@ -23,10 +29,13 @@ pub(super) struct Cause<'a> {
     pub(super) ability: bool,
     /// Where a victim's belongings land, if not where it falls.
     pub(super) spill: Option<Cell>,
+    /// The way in which a creature came into a trap or terrain, which throws it onward.
+    pub(super) heading: Option<Direction>,
 }
 
 impl<'a> Cause<'a> {
-    pub(super) const NOBODY: Cause<'static> = Cause { what: None, by: None, trap: false, ability: false, spill: None };
+    pub(super) const NOBODY: Cause<'static> =
+        Cause { what: None, by: None, trap: false, ability: false, spill: None, heading: None };
 
     pub(super) fn of(what: &'a Id, by: Who) -> Cause<'a> {
         Cause { what: Some(what), by: Some(by), ..Cause::NOBODY }
@@ -59,12 +68,45 @@ impl Game {
     pub(super) fn inflict(&mut self, effects: &[Effect], owner: Who, target: Who, cause: &Cause<'_>) {
         for effect in effects {
             let (who, other) = if effect.on_self { (owner, target) } else { (target, owner) };
-            let creature = &mut self.creatures[who];
-            let applies = creature.is_alive() != matches!(effect.deed, Deed::Revive(_));
-            if applies && creature.secrets.dice.effects.chance(effect.chance) {
-                self.perform(effect.deed, who, other, cause);
+            match effect.area {
+                None => self.befall(effect, who, other, cause),
+                Some(area) if self.may_chain() => {
+                    for near in self.within(area, who) {
+                        match effect.deed {
+                            Deed::Push(_) if near != who => {
+                                self.befall(effect, near, who, &Cause { heading: None, ..*cause })
+                            }
+                            Deed::Strike(_) if near == owner => {}
+                            _ => self.befall(effect, near, if near == who { other } else { owner }, cause),
+                        }
+                    }
+                }
+                Some(_) => {}
             }
         }
+    }
+
+    fn befall(&mut self, effect: &Effect, who: Who, other: Who, cause: &Cause<'_>) {
+        let creature = &mut self.creatures[who];
+        let applies = creature.is_alive() != matches!(effect.deed, Deed::Revive(_));
+        if applies && creature.secrets.dice.effects.chance(effect.chance) {
+            self.perform(effect.deed, who, other, cause);
+        }
+    }
+
+    /// Those in an `area` about `middle`, in turn order. The middle is last, so that it has not yet been moved.
+    fn within(&self, area: Area, middle: Who) -> Vec<Who> {
+        let at = self.creatures[middle].at;
+        let is_near = |&who: &Who| {
+            let cell = self.creatures[who].at;
+            who != middle && self.ground.grid.distance(at, cell) <= area.radius && self.ground.in_sight(at, cell)
+        };
+        self.order.iter().copied().filter(is_near).chain((!area.spares_middle).then_some(middle)).collect()
+    }
+
+    /// Counts a link of a chain, unless that is at its end.
+    pub(super) fn may_chain(&mut self) -> bool {
+        self.chain_left.checked_sub(1).map(|left| self.chain_left = left).is_some()
     }
 
     /// Does `deed` to `who`. `other` is the other party, or `who` again if there is none.
@@ -76,13 +118,55 @@ impl Game {
             Deed::Shift(gauge, by) => self.shift_aloud(who, gauge, by),
             Deed::Apply(status, turns) => self.give_status(who, status, turns, Some(other), cause),
             Deed::Cure(status) => self.end_statuses(who, |held| held.status == status),
-            Deed::Push(cells) => self.knock(who, other, cells, cause.by),
+            Deed::Push(cells) => self.knock(who, other, cells, cause),
+            Deed::Grant(asset, by) => self.grant(who, asset, by),
+            Deed::Teleport(destination) => self.teleport(who, destination),
+            Deed::Reset(ability) => self.reset(who, ability),
             Deed::Reload => self.reload(who),
             Deed::Repair(wear) => self.repair(who, wear),
             Deed::Strike(power) if self.creatures[other].is_alive() => self.strike(other, who, power),
             Deed::Strike(_) => {}
             Deed::Summon(template) => self.summon(cause.by.unwrap_or(who), who, template),
             Deed::Revive(percent) => self.revive(other, who, percent),
+        }
+    }
+
+    /// EP that comes between a creature's turns is for its next one. A loss of XP takes no level.
+    fn grant(&mut self, who: Who, asset: Asset, by: i32) {
+        let (is_its_turn, creature) = (who == self.acting(), &mut self.creatures[who]);
+        let (amount, most) = match asset {
+            Asset::Xp if !creature.is_player() => return,
+            Asset::Xp if by > 0 => return self.gain_xp(who, by as u32),
+            Asset::Xp => (&mut creature.secrets.xp, u32::MAX),
+            Asset::Gold => (&mut creature.secrets.gold, u32::MAX),
+            Asset::Ep if is_its_turn => (&mut creature.ep, MOST_EP as u32),
+            Asset::Ep => {
+                creature.ep_owed = (creature.ep_owed + by).clamp(-MOST_EP, MOST_EP);
+                let value = creature.turn_ep(self.ruleset.rules());
+                return self.tell(|game| Event::Grant {
+                    id: game.id(who),
+                    what: Id::new("next_ep"),
+                    change: by,
+                    value,
+                });
+            }
+        };
+        let value = amount.saturating_add_signed(by).min(most.max(*amount));
+        let change = (i64::from(value) - i64::from(std::mem::replace(amount, value))) as i32;
+        if change != 0 {
+            self.tell(|game| Event::Grant { id: game.id(who), what: Id::new(asset.word()), change, value });
+        }
+    }
+
+    fn reset(&mut self, who: Who, only: Option<Ref<Ability>>) {
+        for ability in self.rules().abilities.all().filter(|&ability| only.is_none_or(|only| only == ability)) {
+            if self.creatures[who].waits_for(Wait::Cooldown(ability)) > 0 {
+                self.creatures[who].clock.stop(Wait::Cooldown(ability));
+                self.tell(|game| Event::Reset {
+                    id: game.id(who),
+                    ability: game.rules().abilities[ability].id.clone(),
+                });
+            }
         }
     }
 

@@ -126,6 +126,17 @@ pub enum Event {
     /// This many cells have become traps.
     #[non_exhaustive]
     Close { round: u32, cells: u32 },
+    #[non_exhaustive]
+    Teleport { id: u32, from: Point, to: Point },
+    /// A fallen player is back.
+    #[non_exhaustive]
+    Return { id: u32, at: Point, hp: u32 },
+    /// An effect changes its `gold`, its `ep`, or the `next_ep` of its next turn, or lowers its `xp`.
+    #[non_exhaustive]
+    Grant { id: u32, what: Id, change: i32, value: u32 },
+    /// The ability's cooldown ends early.
+    #[non_exhaustive]
+    Reset { id: u32, ability: Id },
 }
 
 /// Why a player is put out of the match.

@@ -2,7 +2,7 @@
 
 use super::{Creature, Game, Who};
 use crate::protocol::Direction;
-use crate::ruleset::{Ability, Aim, Damage, Deed, Ref, Rules};
+use crate::ruleset::{Ability, Aim, Damage, Deed, Effect, Ref, Rules};
 
 /// The probability of what is sure to happen.
 const CERTAIN: u128 = 1 << 48;
@@ -53,7 +53,11 @@ impl Game {
     fn forecast_cast(&self, ability: &Ability, target: Who) -> Forecast {
         let (rules, me, other) = (self.rules(), self.actor(), &self.creatures[target]);
         let mut total = DamageSpread::sure(0);
-        for effect in ability.effects.iter().filter(|effect| !effect.on_self || target == self.acting()) {
+        let falls_on_it = |effect: &&Effect| match (if effect.on_self { me } else { other }, effect.area) {
+            (middle, area) if middle.id == other.id => !area.is_some_and(|area| area.spares_middle),
+            (middle, area) => area.is_some_and(|area| self.ground.grid.distance(middle.at, other.at) <= area.radius),
+        };
+        for effect in ability.effects.iter().filter(falls_on_it) {
             let damage = match effect.deed {
                 Deed::Strike(power) => DamageSpread::of_strike(me, other, power, rules),
                 Deed::Harm(harm) => DamageSpread::of_roll(harm, |roll| other.suffers(harm, roll, Some(me), rules)),

@@ -11,6 +11,7 @@ mod diseases;
 mod effects;
 mod event;
 mod files;
+mod fog;
 mod forecast;
 mod gauges;
 mod gear;
@@ -26,6 +27,7 @@ mod standings;
 mod stats;
 mod statuses;
 mod summons;
+mod teleport;
 mod terrain;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -55,7 +57,7 @@ use crate::text::Result;
 
 /// The revision of the rules. A change to what any command does raises it, and applies only where `Game::engine` is
 /// that high.
-pub(crate) const ENGINE: u32 = 1;
+pub(crate) const ENGINE: u32 = 2;
 
 /// The most events that one call reports. Rounds in which nobody can act would otherwise pile them up without bound.
 const MOST_EVENTS: usize = 10_000;
@@ -103,6 +105,12 @@ pub struct Game {
     events: Vec<Event>,
     /// Whether this is a bot's copy for trying moves, which reports no events.
     imagined: bool,
+    /// How many more times a trap may throw, or an area be hit, in this call or this start of a turn.
+    chain_left: u32,
+    /// Under fog, what the player to act knows of this game.
+    known: Option<Arc<Game>>,
+    /// In such a copy, the players that have only a stand-in among the creatures.
+    unseen: Vec<fog::Unseen>,
 }
 
 impl Game {
@@ -114,7 +122,7 @@ impl Game {
     /// What the creature to act sees, or `None` when the match is over. Monsters have the ids from 10 up, and you
     /// must answer for them too; a [`Session`](crate::Session) plays them itself.
     pub fn view(&self) -> Option<View<'_>> {
-        (!self.over).then(|| View::new(self))
+        (!self.over).then(|| View::new(self.as_known()))
     }
 
     /// Plays `command` for the creature to act. One that cannot be done costs only the call.
@@ -135,11 +143,6 @@ impl Game {
     /// The round being played, from 1, or the one in which the match ended.
     pub fn round(&self) -> u32 {
         self.round
-    }
-
-    /// The players, best first, as things stand. They are named by their ids.
-    pub fn standings(&self) -> Vec<Standing> {
-        standings::rank(&self.creatures[..self.players])
     }
 
     fn obey(&mut self, who: Who, command: &Command) -> Result<Last, Refusal> {
@@ -200,8 +203,9 @@ impl Game {
         &self.creatures[self.acting()]
     }
 
-    pub(crate) fn place_of(&self, player: &Creature) -> u32 {
-        standings::place(player, &self.creatures[..self.players])
+    /// The living and the dead, by id.
+    pub(crate) fn players(&self) -> &[Creature] {
+        &self.creatures[..self.players]
     }
 
     /// The bag and the gold of `creature`.

@@ -27,12 +27,16 @@ impl Game {
         Ok(())
     }
 
-    /// Throws `who` up to `cells` away from `source`, across or down, whichever it is further off.
-    pub(super) fn knock(&mut self, who: Who, source: Who, cells: u32, by: Option<Who>) {
+    /// Throws `who` up to `cells` away from `source`, across or down, whichever it is further off. With no other
+    /// source, a trap or terrain throws it onward.
+    pub(super) fn knock(&mut self, who: Who, source: Who, cells: u32, cause: &Cause<'_>) {
         let from = self.creatures[who].at;
         let (own, its) = (self.point(from), self.point(self.creatures[source].at));
         let way = match own.x.abs_diff(its.x) >= own.y.abs_diff(its.y) {
-            _ if own == its => return,
+            _ if own == its => match cause.heading {
+                Some(onward) if self.may_chain() => onward,
+                _ => return,
+            },
             true if own.x > its.x => Direction::East,
             true => Direction::West,
             false if own.y > its.y => Direction::South,
@@ -42,17 +46,28 @@ impl Game {
         if steps > 0 {
             let to = self.point(self.ahead(from, way, steps));
             self.tell(|game| Event::Knock { id: game.id(who), from: own, to });
-            self.slide(who, way, steps, by.filter(|&by| by != who));
+            self.slide(who, way, steps, cause.by.filter(|&by| by != who));
         }
     }
 
-    /// Takes `steps` that are known to be free, unless what it picks up on the way is the end of it.
+    /// Takes `steps` that are known to be free, unless what it picks up on the way stops it.
     fn slide(&mut self, who: Who, way: Direction, steps: u32, pusher: Option<Who>) {
+        let mut at = self.creatures[who].at;
         for _ in 0..steps {
-            if self.creatures[who].is_alive() {
-                self.enter(who, self.ground.grid.step(self.creatures[who].at, way), pusher);
+            if !self.can_go_on(who, at, way) {
+                return;
             }
+            at = self.ground.grid.step(at, way);
+            self.enter(who, at, pusher);
         }
+    }
+
+    /// Whether `who` is still on `cell`, with nobody ahead. Gear that is put on on the way can move anybody.
+    fn can_go_on(&self, who: Who, cell: Cell, way: Direction) -> bool {
+        let is_clear = || self.standing_on(self.ground.grid.step(cell, way)).is_none();
+        self.creatures[who].is_alive()
+            && self.creatures[who].at == cell
+            && (self.rules().items.is_empty() || is_clear())
     }
 
     /// Who would be pushed, by how many steps, and the EP of each.
@@ -80,7 +95,7 @@ impl Game {
             if self.standing_on(behind) == Some(who) && self.standing_on(left).is_none() {
                 self.enter(who, left, None);
             }
-            if self.standing_on(left) != Some(who) || !self.creatures[target].is_alive() {
+            if self.standing_on(left) != Some(who) || !self.can_go_on(target, self.ground.grid.step(left, way), way) {
                 break;
             }
         }
@@ -134,7 +149,7 @@ impl Game {
         let from = std::mem::replace(&mut self.creatures[who].at, cell);
         self.find_footing(who);
         match self.ground.tiles[cell] {
-            Tile::Terrain(terrain) => self.enter_terrain(who, terrain, pusher),
+            Tile::Terrain(terrain) => self.enter_terrain(who, terrain, from, pusher),
             Tile::Trap(_) => self.spring_trap(who, from, pusher),
             Tile::Chest(_) => self.open_chest(who),
             _ => {}
@@ -151,8 +166,15 @@ impl Game {
         self.tell(|game| Event::Trap { id: game.id(who), trap: trap.id.clone(), at: game.point(at) });
         // Nobody could fetch a victim's belongings from a trap that kills.
         let cause =
-            Cause { what: Some(&trap.id), by: pusher, trap: true, spill: trap.lethal.then_some(edge), ..Cause::NOBODY };
+            Cause { what: Some(&trap.id), spill: trap.lethal.then_some(edge), ..self.entering(who, edge, pusher) };
         self.inflict(&trap.effects, who, who, &cause);
+    }
+
+    /// The cause of what a cell does to `who`, which has come into it from `edge`.
+    pub(super) fn entering(&self, who: Who, edge: Cell, pusher: Option<Who>) -> Cause<'static> {
+        let heading =
+            Direction::ALL.into_iter().find(|&way| self.ground.grid.step(edge, way) == self.creatures[who].at);
+        Cause { by: pusher, trap: true, heading: heading.filter(|_| self.engine >= 2), ..Cause::NOBODY }
     }
 
     pub(super) fn point(&self, cell: Cell) -> Point {

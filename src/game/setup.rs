@@ -9,7 +9,7 @@ use crate::ruleset::{Feature, Ref, Template};
 use crate::text::Result;
 
 /// The id of the first monster, which no spawn digit can be.
-const FIRST_MONSTER: u32 = 10;
+pub(super) const FIRST_MONSTER: u32 = 10;
 
 impl Game {
     pub(crate) fn start(spec: &MatchSpec) -> Result<Game> {
@@ -45,6 +45,9 @@ impl Game {
             over: false,
             events: Vec::new(),
             imagined: false,
+            chain_left: 0,
+            known: None,
+            unseen: Vec::new(),
         };
         for (cell, &symbol) in spec.map.symbols().iter().enumerate() {
             if let Some(Feature::Monster(template)) = rules.feature(symbol) {
@@ -54,6 +57,7 @@ impl Game {
             }
         }
         game.find_actor();
+        game.look_around();
         Ok(game)
     }
 

@@ -104,10 +104,11 @@ impl Creature {
 
     /// The EP that its next turn would start with, if it spent no more before then.
     pub(crate) fn turn_ep(&self, rules: &Rules) -> u32 {
-        match self.stat(rules, Stat::EP_CAP) as u32 {
+        let usual = match self.stat(rules, Stat::EP_CAP) as u32 {
             0 => self.fresh_ep(rules),
             cap => cap.min(self.ep + self.fresh_ep(rules)),
-        }
+        };
+        usual.saturating_add_signed(self.ep_owed)
     }
 
     /// The status that keeps it from using `what`.

@@ -4,6 +4,7 @@ use super::effects::Cause;
 use super::event::Event;
 use super::ground::Tile;
 use super::{Game, Who};
+use crate::map::Cell;
 use crate::rng::Dice;
 use crate::ruleset::{Ref, Terrain};
 
@@ -17,7 +18,7 @@ impl Game {
         }
     }
 
-    pub(super) fn enter_terrain(&mut self, who: Who, terrain: Ref<Terrain>, pusher: Option<Who>) {
+    pub(super) fn enter_terrain(&mut self, who: Who, terrain: Ref<Terrain>, edge: Cell, pusher: Option<Who>) {
         let (ruleset, at) = (self.ruleset.clone(), self.creatures[who].at);
         let row = &ruleset.rules().terrain[terrain];
         let is_closed = row.refill > 0 && !(self.creatures[who].is_player() && self.ground.is_ready(at, self.round));
@@ -28,7 +29,7 @@ impl Game {
             self.ground.shrines.insert(at, self.round + row.refill);
         }
         self.tell(|game| Event::Terrain { id: game.id(who), terrain: row.id.clone(), at: game.point(at) });
-        self.inflict(&row.on_enter, who, who, &Cause { what: Some(&row.id), by: pusher, trap: true, ..Cause::NOBODY });
+        self.inflict(&row.on_enter, who, who, &Cause { what: Some(&row.id), ..self.entering(who, edge, pusher) });
     }
 
     /// What the terrain does to a creature that starts its turn on it.

@@ -10,6 +10,8 @@ use crate::ruleset::{Block, Stat, Trigger};
 
 const TIMEOUTS_TO_FORFEIT: u32 = 3;
 const SILENT_TURNS_TO_FORFEIT: u32 = 5;
+/// Two traps can throw a creature to and fro, so such chains have an end.
+const LONGEST_CHAIN: u32 = 100;
 
 impl Game {
     /// Spends a call of the creature to act on a fault. A timeout ends its turn.
@@ -43,23 +45,29 @@ impl Game {
         let who = self.acting();
         self.events.clear();
         self.calls_left -= 1;
+        self.chain_left = LONGEST_CHAIN;
         self.creatures[who].secrets.calls += 1;
         let wants_more = act(self, who);
         let creature = &self.creatures[who];
         if self.is_decided() {
-            self.over = true;
+            self.finish();
         } else if !(wants_more && creature.is_alive() && creature.ep > 0 && self.calls_left > 0) {
             self.count_silence(who);
             self.end_turn(who);
             self.move_on();
             self.find_actor();
         }
+        self.look_around();
     }
 
     /// Plays on from the start of the present turn until a creature has to be called, or the match is over.
     pub(super) fn find_actor(&mut self) {
         while !self.over {
             let who = self.acting();
+            self.chain_left = LONGEST_CHAIN;
+            if !self.creatures[who].is_alive() {
+                self.respawn(who);
+            }
             if self.creatures[who].is_alive() {
                 if self.begin_turn(who) && !self.is_decided() {
                     return;
@@ -70,21 +78,37 @@ impl Game {
         }
     }
 
-    pub(super) fn is_decided(&self) -> bool {
-        self.creatures[..self.players].iter().filter(|player| player.is_alive()).count() <= 1
-    }
-
     fn move_on(&mut self) {
         let round_is_over = self.position + 1 == self.order.len();
         if self.is_decided() || (round_is_over && self.round == self.rounds) {
-            self.over = true;
+            self.finish();
         } else if round_is_over {
-            (self.round, self.position) = (self.round + 1, 0);
-            self.close_arena();
+            self.count_survivors();
             self.over = self.is_decided();
+            if !self.over {
+                self.begin_round();
+            }
         } else {
             self.position += 1;
         }
+    }
+
+    fn begin_round(&mut self) {
+        (self.round, self.position) = (self.round + 1, 0);
+        self.close_arena();
+        if self.is_decided() {
+            self.finish();
+        }
+    }
+
+    /// Ends the match, and with it the round.
+    fn finish(&mut self) {
+        self.count_survivors();
+        self.over = true;
+    }
+
+    fn count_survivors(&mut self) {
+        self.creatures[..self.players].iter_mut().for_each(|player| player.survived += u32::from(player.is_alive()));
     }
 
     /// Tells whether the creature gets to act.
@@ -95,7 +119,7 @@ impl Game {
         self.calls_left = rules.calls;
         creature.clock.begun += 1;
         if stun.is_none() {
-            creature.ep = creature.turn_ep(rules);
+            (creature.ep, creature.ep_owed) = (creature.turn_ep(rules), 0);
         }
         if awake {
             self.tell(|game| Event::Turn { id: game.id(who), round: game.round, ep: game.creatures[who].ep });
@@ -115,7 +139,7 @@ impl Game {
         if let Some(stun) = stun {
             self.tell(|game| Event::Stunned { id: game.id(who), status: game.rules().statuses[stun].id.clone() });
         }
-        let acts = stun.is_none() && self.creatures[who].is_alive();
+        let acts = stun.is_none() && self.creatures[who].is_alive() && self.creatures[who].ep > 0;
         if acts {
             self.roll_mood(who);
         }

@@ -8,9 +8,10 @@ use super::ground::Ground;
 use super::{Game, closing, files};
 use crate::map::Cell;
 use crate::rng::{self, Stream};
-use crate::ruleset::{Ability, Mood, Ref, Rules};
+use crate::ruleset::{Ability, Figure, Mood, Ref, Rules};
 
-/// The game as the creature to act sees it. It never tells the seed, a rival's bag or what a closed chest holds.
+/// The game as the creature to act sees it. It never tells the seed, a rival's bag or what a closed chest holds, nor
+/// under fog what is out of sight.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub(super) game: &'a Game,
@@ -106,6 +107,17 @@ impl<'a> View<'a> {
         self.game.creatures.iter().filter(move |creature| creature.id != id && creature.is_alive())
     }
 
+    /// All the players, by id. One that has fallen or is hidden by fog is not alive, and has only its figures.
+    pub(crate) fn players(&self) -> &'a [Creature] {
+        self.game.players()
+    }
+
+    /// A rival's gold and XP are 0, unless they decide places.
+    pub(crate) fn figure(&self, player: &Creature, figure: Figure) -> u32 {
+        let is_secret = matches!(figure, Figure::Gold | Figure::Xp) && !self.rules().places.contains(&figure);
+        if is_secret && player.id != self.id() { 0 } else { self.game.figure(player, figure) }
+    }
+
     /// The living creatures, itself included.
     pub(crate) fn in_turn_order(&self) -> impl Iterator<Item = &'a Creature> + use<'a> {
         self.game.in_turn_order()
@@ -163,6 +175,10 @@ impl<'a> View<'a> {
             if creature.id == self.id() {
                 let secrets = &mut creature.secrets;
                 (secrets.bag, secrets.gold, secrets.xp, secrets.picky) = (own.bag, own.gold, own.xp, own.picky);
+                secrets.ready_from = own.ready_from;
+            } else if creature.is_player() {
+                let told = |figure, value| if self.rules().places.contains(&figure) { value } else { 0 };
+                (creature.secrets.gold, creature.secrets.xp) = (told(Figure::Gold, own.gold), told(Figure::Xp, own.xp));
             }
         }
         game.ground.chests.iter_mut().for_each(|chest| chest.dice = source.fork());

@@ -40,7 +40,10 @@ impl Map {
     pub fn load(name_or_file: &str, ruleset: &Ruleset) -> Result<Map> {
         let path = Path::new(name_or_file);
         let shipped = |name: &str| assets::MAPS.files().find(|file| file.path().as_os_str() == name);
-        let embedded = shipped(&format!("{name_or_file}.map")).or(shipped(name_or_file).filter(|_| !path.exists()));
+        let is_own = !assets::is_reserved(name_or_file) && path.is_file();
+        let embedded = shipped(&format!("{name_or_file}.map"))
+            .filter(|_| !is_own)
+            .or(shipped(name_or_file).filter(|_| !path.exists()));
         let source = match embedded {
             Some(file) => Source::decode(file.path().display().to_string(), file.contents())?,
             None if path.exists() => Source::read(path, LARGEST_FILE)?,

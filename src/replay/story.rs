@@ -217,6 +217,24 @@ impl Story {
             Event::Break { id, item } => (id, format!("breaks its {}", name(&ITEMS, item))),
             Event::Reload { id, item } => (id, format!("loads its {}", name(&ITEMS, item))),
             Event::Repair { id, item, amount } => (id, format!("repairs its {} by {amount}", name(&ITEMS, item))),
+            Event::Teleport { id, to, .. } => (id, format!("is teleported to {to}")),
+            Event::Return { id, at, hp } => (id, format!("returns at {at} with {hp} HP")),
+            Event::Grant { id, what, change, value } => {
+                let what = match &**what {
+                    "gold" => name(&ITEMS, what),
+                    "next_ep" => "EP for its next turn".to_owned(),
+                    other => other.to_uppercase(),
+                };
+                (
+                    id,
+                    format!(
+                        "{} {} {what}, to {value}",
+                        if *change > 0 { "gains" } else { "loses" },
+                        change.unsigned_abs()
+                    ),
+                )
+            }
+            Event::Reset { id, ability } => (id, format!("can cast {} again", name(&ABILITIES, ability))),
             Event::Xp { id, amount } => (id, format!("gains {amount} XP")),
             Event::Level { id, level } => (id, format!("reaches level {level}")),
             Event::Mood { action: Mood::Fight, .. } => return None,

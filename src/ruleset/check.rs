@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use super::effect::{Deed, Effect};
+use super::idle::idleness;
 use super::rows::{Id, Ref};
 use super::schema::{ABILITIES, ColumnKind, GAUGES, MOST, TABLES, Table};
 use super::settings::Value;
@@ -26,13 +27,15 @@ pub(super) struct Check<'a> {
     /// The indices of the stats that some modifier names.
     pub(super) modified: RefCell<BTreeSet<usize>>,
     pub(super) errors: RefCell<Vec<Error>>,
+    /// The effects that cannot act.
+    pub(super) idle: RefCell<Vec<Error>>,
 }
 
 /// One row under check. A getter that meets a mistake reports it and returns something harmless.
 #[derive(Clone, Copy)]
 pub(super) struct Cells<'a> {
     pub(super) check: &'a Check<'a>,
-    table: &'static Table,
+    pub(super) table: &'static Table,
     row: &'a Row,
 }
 
@@ -41,6 +44,10 @@ pub(super) fn amount(word: &str, range: RangeInclusive<u32>) -> Result<u32, Mist
         let help = format!("write a whole number from {} to {}", range.start(), range.end());
         (format!("`{}` is not a number that fits here", shorten(word, 40)), help)
     })
+}
+
+pub(super) fn no_gold() -> Mistake {
+    ("there is no item `gold`".to_owned(), "add it to `items`, with the kind `misc`".to_owned())
 }
 
 /// Stats are told apart by their letters alone, so `maxHp` is `max_hp`.
@@ -80,7 +87,16 @@ impl<'a> Check<'a> {
             keys.insert(table.name, indices);
         }
         let (damage_types, stats) = (Vec::new(), Vec::new());
-        Check { sheets, keys, tags, damage_types, stats, modified: RefCell::default(), errors: errors.into() }
+        Check {
+            sheets,
+            keys,
+            tags,
+            damage_types,
+            stats,
+            modified: RefCell::default(),
+            idle: RefCell::default(),
+            errors: errors.into(),
+        }
     }
 
     pub(super) fn rows(&'a self, table: &'static Table) -> impl Iterator<Item = Cells<'a>> + Clone {
@@ -242,6 +258,7 @@ impl<'a> Cells<'a> {
     }
 
     pub(super) fn effects(&self, column: &str) -> Vec<Effect> {
+        let mut earlier = Vec::new();
         self.each(column, |text| match Effect::parse(text, self.check)? {
             // A trigger that could strike, summon or revive could set itself off again without end.
             Effect { deed: Deed::Strike(_) | Deed::Summon(_) | Deed::Revive(_), .. }
@@ -249,7 +266,15 @@ impl<'a> Cells<'a> {
             {
                 Err((format!("only an ability can `{text}`"), "move it to a row of `abilities`".to_owned()))
             }
-            effect => Ok(effect),
+            effect => {
+                let is_heard = self.check.idle.borrow().len() < super::MOST_ERRORS;
+                if let Some((why, help)) = is_heard.then(|| idleness(self, column, &earlier, &effect)).flatten() {
+                    let error = self.row.error(self.table, column, format!("`{text}` can never act: {why}"));
+                    self.check.idle.borrow_mut().push(error.help(help));
+                }
+                earlier.push(effect.clone());
+                Ok(effect)
+            }
         })
     }
 

@@ -1,8 +1,9 @@
 //! What a row of the tables does, in words.
 
-use super::schema::{ABILITIES, CREATURES, GAUGES, STATS, STATUSES};
+use super::schema::{ABILITIES, CREATURES, GAUGES, STATS, STATUSES, TERRAIN};
 use super::{
-    Ability, Aim, Block, Damage, Deed, Effect, Item, Modifier, Names, Perks, Rules, Status, Terrain, Trigger, When,
+    Ability, Aim, Area, Block, Damage, Deed, Destination, Effect, Item, Modifier, Names, Perks, Rules, Status, Terrain,
+    Trigger, When,
 };
 use crate::text::{count, list};
 
@@ -97,14 +98,28 @@ impl Describer<'_> {
             Deed::Apply(which, None) => format!("gives {}", status(which)),
             Deed::Apply(which, Some(turns)) => format!("gives {} for {}", status(which), count(turns, "turn")),
             Deed::Cure(which) => format!("cures {}", status(which)),
-            Deed::Push(cells) => format!("throws back {}", count(cells, "cell")),
+            Deed::Push(cells) => format!("throws {}", count(cells, "cell")),
+            Deed::Grant(asset, by) => format!("{by:+} {}", asset.word()).replace("xp", "XP").replace("ep", "EP"),
+            Deed::Teleport(Destination::Spawn) => "teleports to the spawn".to_owned(),
+            Deed::Teleport(Destination::Next(pad)) => {
+                format!("teleports to the next {}", names.of(&TERRAIN, &rules.terrain[pad].id))
+            }
+            Deed::Teleport(Destination::Within(cells)) => format!("teleports up to {}", count(cells, "cell")),
+            Deed::Reset(None) => "makes all abilities ready".to_owned(),
+            Deed::Reset(Some(ability)) => format!("makes {} ready", names.of(&ABILITIES, &rules.abilities[ability].id)),
             Deed::Reload => "reloads".to_owned(),
             Deed::Repair(wear) => format!("repairs {wear}"),
             Deed::Strike(percent) => format!("strikes at {percent}%"),
             Deed::Summon(template) => format!("summons {}", names.of(&CREATURES, &rules.templates[template].id)),
             Deed::Revive(percent) => format!("raises with {percent}% of its HP"),
         };
-        let whom = if effect.on_self { " (itself)" } else { "" };
+        let whom = match effect.area {
+            Some(Area { radius, spares_middle }) => {
+                format!(" (all{} within {})", if spares_middle { " others" } else { "" }, count(radius, "cell"))
+            }
+            None if effect.on_self => " (itself)".to_owned(),
+            None => String::new(),
+        };
         if effect.chance < 100 {
             format!("{deed}{whom} at a {}% chance", effect.chance)
         } else {

@@ -1,19 +1,55 @@
 //! The closed list of things that a potion, a trap, a status or a trigger can do.
 
-use super::check::{Check, Mistake, amount};
-use super::powers::Status;
+use super::check::{Check, Mistake, amount, no_gold};
+use super::powers::{Ability, Status};
 use super::rows::Ref;
-use super::schema::{CREATURES, GAUGES, STATUSES};
-use super::things::{Damage, Gauge, Template};
+use super::schema::{ABILITIES, CREATURES, GAUGES, ITEMS, STATUSES, TERRAIN};
+use super::things::{Damage, Gauge, Template, Terrain};
 use crate::text::suggest;
 
-/// Written `[30%] [self] deed`.
+/// Written `[30%] [self] [area 2] deed`, with the first three in any order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Effect {
     pub(crate) chance: i32,
     /// Whether it falls on whoever causes it rather than on the target.
     pub(crate) on_self: bool,
+    pub(crate) area: Option<Area>,
     pub(crate) deed: Deed,
+}
+
+/// Everybody near the one that an effect would fall on, unless a wall is between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Area {
+    /// In cells, across plus down.
+    pub(crate) radius: u32,
+    /// Written `around`.
+    pub(crate) spares_middle: bool,
+}
+
+/// What `gain` and `lose` can change besides a gauge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Asset {
+    Gold,
+    Xp,
+    Ep,
+}
+
+impl Asset {
+    const NAMED: [(&str, Asset); 3] = [("gold", Asset::Gold), ("xp", Asset::Xp), ("ep", Asset::Ep)];
+
+    pub(crate) fn word(self) -> &'static str {
+        Asset::NAMED[self as usize].0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Destination {
+    /// Where it began the match.
+    Spawn,
+    /// The next free cell of this terrain, in reading order.
+    Next(Ref<Terrain>),
+    /// A free cell, by chance, within a walk of this many.
+    Within(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,8 +62,12 @@ pub(crate) enum Deed {
     /// For the status's own number of turns, unless one is given.
     Apply(Ref<Status>, Option<u32>),
     Cure(Ref<Status>),
-    /// Away from whoever causes it, by up to this many cells.
+    /// Away from whoever causes it, by up to this many cells. A trap or terrain throws onward.
     Push(u32),
+    Grant(Asset, i32),
+    Teleport(Destination),
+    /// Ends the cooldown of one ability, or of all.
+    Reset(Option<Ref<Ability>>),
     Reload,
     Repair(u32),
     /// A blow that lands, at this percent of its damage. Like the next two, only an ability can have it.
@@ -37,7 +77,7 @@ pub(crate) enum Deed {
     Revive(u32),
 }
 
-const FORMS: [(&str, &str); 13] = [
+const FORMS: [(&str, &str); 17] = [
     ("kill", "kill"),
     ("harm", "harm 3-6 [type]"),
     ("heal", "heal 20"),
@@ -46,6 +86,10 @@ const FORMS: [(&str, &str); 13] = [
     ("apply", "apply STATUS [turns]"),
     ("cure", "cure STATUS"),
     ("push", "push 2"),
+    ("teleport", "teleport spawn`, `teleport TERRAIN` or `teleport 5"),
+    ("reset", "reset [ABILITY]"),
+    ("area", "[30%] [self] area 2 harm 5"),
+    ("around", "[30%] [self] around 2 harm 5"),
     ("reload", "reload"),
     ("repair", "repair 10"),
     ("strike", "strike [150%]"),
@@ -55,13 +99,26 @@ const FORMS: [(&str, &str); 13] = [
 
 impl Effect {
     pub(super) fn parse(text: &str, check: &Check<'_>) -> Result<Effect, Mistake> {
-        let words: Vec<&str> = text.split([' ', ':']).collect();
-        let (chance, words) = match words[0].strip_suffix('%') {
-            Some(percent) => (amount(percent, 1..=100)? as i32, &words[1..]),
-            None => (100, &words[..]),
-        };
-        let (on_self, words) = words.strip_prefix(&["self"]).map_or((false, words), |rest| (true, rest));
-        Ok(Effect { chance, on_self, deed: Deed::parse(words, text, check)? })
+        let all: Vec<&str> = text.split([' ', ':']).collect();
+        let (mut words, mut chance, mut on_self, mut area) = (&all[..], None, false, None);
+        loop {
+            words = match *words {
+                [percent, ..] if percent.ends_with('%') && chance.is_none() => {
+                    chance = Some(amount(&percent[..percent.len() - 1], 1..=100)? as i32);
+                    &words[1..]
+                }
+                ["self", ..] if !on_self => {
+                    on_self = true;
+                    &words[1..]
+                }
+                [shape @ ("area" | "around"), radius, _, ..] if area.is_none() => {
+                    area = Some(Area { radius: amount(radius, 1..=1024)?, spares_middle: shape == "around" });
+                    &words[2..]
+                }
+                _ => break,
+            };
+        }
+        Ok(Effect { chance: chance.unwrap_or(100), on_self, area, deed: Deed::parse(words, text, check)? })
     }
 }
 
@@ -73,12 +130,22 @@ impl Deed {
             ["harm", range] => Deed::Harm(damage(range, None, check)?),
             ["harm", range, kind] => Deed::Harm(damage(range, Some(kind), check)?),
             ["heal", hp] => Deed::Heal(some(hp)?),
-            ["gain", gauge, by] => Deed::Shift(check.find(&GAUGES, gauge)?, some(by)? as i32),
-            ["lose", gauge, by] => Deed::Shift(check.find(&GAUGES, gauge)?, -(some(by)? as i32)),
+            ["gain", what, by] => Deed::change(what, some(by)? as i32, check)?,
+            ["lose", what, by] => Deed::change(what, -(some(by)? as i32), check)?,
             ["apply", status] => Deed::Apply(check.find(&STATUSES, status)?, None),
             ["apply", status, turns] => Deed::Apply(check.find(&STATUSES, status)?, Some(some(turns)?)),
             ["cure", status] => Deed::Cure(check.find(&STATUSES, status)?),
             ["push", cells] => Deed::Push(amount(cells, 1..=1024)?),
+            ["teleport", to] => Deed::Teleport(match check.find(&TERRAIN, to) {
+                Ok(terrain) => Destination::Next(terrain),
+                Err(_) if to == "spawn" => Destination::Spawn,
+                Err(_) if to.starts_with(|c: char| c.is_ascii_digit()) => Destination::Within(amount(to, 1..=1024)?),
+                Err((message, help)) => {
+                    return Err((message, format!("{help}; or write `spawn`, or a number of cells")));
+                }
+            }),
+            ["reset"] => Deed::Reset(None),
+            ["reset", ability] => Deed::Reset(Some(check.find(&ABILITIES, ability)?)),
             ["reload"] => Deed::Reload,
             ["repair", wear] => Deed::Repair(some(wear)?),
             ["strike"] => Deed::Strike(100),
@@ -94,6 +161,16 @@ impl Deed {
                 return Err((format!("`{text}` is not an effect"), help));
             }
         })
+    }
+
+    /// A gauge called `gold`, say, goes before the purse.
+    fn change(what: &str, by: i32, check: &Check<'_>) -> Result<Deed, Mistake> {
+        match (check.find(&GAUGES, what), Asset::NAMED.into_iter().find(|(word, _)| *word == what)) {
+            (Ok(gauge), _) => Ok(Deed::Shift(gauge, by)),
+            (Err(_), Some((_, Asset::Gold))) if check.find::<()>(&ITEMS, "gold").is_err() => Err(no_gold()),
+            (Err(_), Some((_, asset))) => Ok(Deed::Grant(asset, by)),
+            (Err((message, help)), None) => Err((message, format!("{help}; or write `gold`, `xp` or `ep`"))),
+        }
     }
 }
 

@@ -28,9 +28,10 @@ pub(super) enum RulesFolder {
 }
 
 impl RulesFolder {
-    /// A shipped ruleset's name wins over a folder of that name, which `./name` reaches.
+    /// A [reserved](assets::is_reserved) name wins over a folder of that name, which `./name` reaches.
     pub(super) fn find(name: &str, beside: &Path) -> Result<RulesFolder, (String, String)> {
-        if let Some(shipped) = assets::RULES.dirs().find(|folder| folder.path().as_os_str() == name) {
+        let is_own = !assets::is_reserved(name) && beside.join(name).join(SETTINGS_FILE).is_file();
+        if let Some(shipped) = assets::RULES.dirs().find(|folder| folder.path().as_os_str() == name && !is_own) {
             return Ok(RulesFolder::Shipped(shipped));
         }
         let mut path = beside.join(name);

@@ -9,7 +9,9 @@ mod compile;
 mod describe;
 mod effect;
 mod export;
+mod figure;
 mod folder;
+mod idle;
 mod loadout;
 mod loot;
 #[cfg(test)]
@@ -32,7 +34,8 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 pub(crate) use self::describe::Describer;
-pub(crate) use self::effect::{Deed, Effect};
+pub(crate) use self::effect::{Area, Asset, Deed, Destination, Effect};
+pub(crate) use self::figure::Figure;
 use self::folder::RulesFolder;
 pub(crate) use self::loadout::{Build, Loadout};
 pub(crate) use self::loot::{LootRow, LootTable, Prize, RollMemory};
@@ -63,6 +66,8 @@ struct Loaded {
     rules: Rules,
     sheets: Sheets,
     fingerprint: String,
+    /// The effects that cannot act.
+    idle: Vec<Error>,
 }
 
 /// What the engine reads of a ruleset. It never asks which ruleset that is.
@@ -85,6 +90,14 @@ pub(crate) struct Rules {
     pub(crate) summons: usize,
     pub(crate) melee_range: u32,
     pub(crate) defeat_percent: u32,
+    /// What decides the places, in order.
+    pub(crate) places: Vec<Figure>,
+    /// The value of the first of those that ends the match; none, if 0.
+    pub(crate) goal: u32,
+    /// The rounds that a fallen player misses; it never returns, if 0.
+    pub(crate) respawn: u32,
+    /// How far players see; there is no fog, if 0.
+    pub(crate) sight: u32,
     /// Whether anything at all has an `on_turn`, `on_hit`, `on_hurt` or `on_defeat`.
     pub(crate) has_triggers: bool,
     pub(crate) legend: Vec<(u8, Feature)>,
@@ -117,6 +130,10 @@ impl Ruleset {
     pub fn load(name_or_folder: &str) -> Result<Ruleset> {
         let folder = RulesFolder::find(name_or_folder, Path::new(""))
             .map_err(|(message, help)| Error::new(message).help(help))?;
+        Ruleset::read(folder)
+    }
+
+    fn read(folder: RulesFolder) -> Result<Ruleset> {
         let mut errors = Vec::new();
         let sheets = folder.read(&mut errors)?;
         Ruleset::checked(sheets, errors)
@@ -144,7 +161,7 @@ impl Ruleset {
 
     /// The shipped rulesets, `classic` first and then from the smallest up.
     pub(crate) fn shipped() -> Vec<Ruleset> {
-        let mut all: Vec<Ruleset> = assets::names(&assets::RULES).into_iter().flat_map(Ruleset::load).collect();
+        let mut all: Vec<Ruleset> = assets::RULES.dirs().map(RulesFolder::Shipped).flat_map(Ruleset::read).collect();
         all.sort_by_key(|ruleset| (ruleset.rules().legend.len(), ruleset.rules().closing.is_some()));
         all
     }
@@ -165,6 +182,11 @@ impl Ruleset {
         &self.0.fingerprint
     }
 
+    /// An error for each effect that cannot act where it is written. A ruleset that has some can still be played.
+    pub(crate) fn check_effects(&self) -> Result<()> {
+        Error::gather(self.0.idle.iter().cloned())
+    }
+
     /// How many rows each table that has any holds.
     pub(crate) fn table_sizes(&self) -> Vec<(&'static str, usize)> {
         let sizes = schema::TABLES.iter().map(|table| (table.name, self.0.sheets.rows(table).len()));
@@ -178,7 +200,7 @@ impl Ruleset {
 
     fn checked(mut sheets: Sheets, mut errors: Vec<Error>) -> Result<Ruleset> {
         sheets.tidy(&mut errors);
-        let rules = compile::compile(&sheets, &mut errors);
+        let (rules, idle) = compile::compile(&sheets, &mut errors);
         if serde_json::to_vec(&sheets).is_ok_and(|json| json.len() > LARGEST) {
             let message = format!("the ruleset `{}` is over the limit of {} MiB in all", sheets.name, LARGEST >> 20);
             errors.push(Error::new(message).help("remove rows: every replay carries a copy of them"));
@@ -189,7 +211,7 @@ impl Ruleset {
         }
         Error::gather(errors)?;
         let fingerprint = hex::encode(Sha256::digest(sheets.encode()));
-        Ok(Ruleset(Arc::new(Loaded { rules, sheets, fingerprint })))
+        Ok(Ruleset(Arc::new(Loaded { rules, sheets, fingerprint, idle })))
     }
 }
 
@@ -201,6 +223,11 @@ impl Rules {
     /// Whether players have gold, XP and a bag.
     pub(crate) fn has_belongings(&self) -> bool {
         !self.items.is_empty() || !self.levels.is_empty()
+    }
+
+    /// Whether there is more to the standing of a player than `stats` and its own creature's record tell.
+    pub(crate) fn has_scoreboard(&self) -> bool {
+        self.places != Figure::USUAL || self.goal > 0 || self.respawn > 0 || self.sight > 0
     }
 
     pub(crate) fn feature(&self, symbol: u8) -> Option<Feature> {

@@ -21,7 +21,7 @@ impl Id {
             && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
     }
 
-    pub(super) fn new(word: &str) -> Id {
+    pub(crate) fn new(word: &str) -> Id {
         Id(word.into())
     }
 }

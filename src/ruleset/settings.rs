@@ -63,6 +63,20 @@ const GENERAL: &[Setting] = &[
     number("summons", 2, 0, 10, "The most summoned or revived creatures that a side has at once."),
     number("melee_range", 3, 0, 1024, "Up to this many cells, an attack is melee; beyond, it is ranged."),
     number("defeat_percent", 80, 1, 100, "The share of its limbs' HP whose loss defeats a creature."),
+    list(
+        "places",
+        &["hp", "dealt", "taken"],
+        "What decides places, in order: also `kills`, `gold`, `xp`, `survived` or a gauge.",
+    ),
+    number("goal", 0, 0, MOST, "The match ends when a player's first figure in `places` reaches this; never, if 0."),
+    number("respawn", 0, 0, MOST_ROUNDS as i32, "A fallen player returns after missing this many rounds; never, if 0."),
+    number(
+        "sight",
+        0,
+        0,
+        100,
+        "Players see only this many cells far, across plus down, and not through walls; all, if 0.",
+    ),
 ];
 
 impl Setting {

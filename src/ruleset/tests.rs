@@ -1,5 +1,9 @@
+mod games;
+mod random;
+
 use proptest::prelude::*;
 
+pub(crate) use self::random::{expand, random_ruleset};
 use super::schema::{ITEMS, TABLES};
 use super::{Names, PartKind, Prize, RollMemory, Ruleset, Stat};
 use crate::rng::seeded;

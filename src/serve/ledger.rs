@@ -30,7 +30,7 @@ pub(super) struct Ledger {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Member {
+pub(super) struct Participant {
     pub(super) id: u32,
     pub(super) name: String,
     pub(super) is_revoked: bool,
@@ -60,7 +60,7 @@ pub(super) struct Practice {
     pub(super) result: Option<String>,
 }
 
-impl Member {
+impl Participant {
     pub(super) fn is_organiser(&self) -> bool {
         self.id == ORGANISER
     }
@@ -117,26 +117,26 @@ impl Ledger {
         self.change("REPLACE INTO facts VALUES (?, ?)", [name, &serde_json::json!(value).to_string()])
     }
 
-    fn members_where(&self, condition: &str, values: impl Params) -> Result<Vec<Member>> {
+    fn members_where(&self, condition: &str, values: impl Params) -> Result<Vec<Participant>> {
         let query = format!("SELECT id, name, token IS NULL, playing FROM members WHERE {condition} ORDER BY id");
         self.rows(&query, values, |row| {
-            Ok(Member { id: row.get(0)?, name: row.get(1)?, is_revoked: row.get(2)?, playing: row.get(3)? })
+            Ok(Participant { id: row.get(0)?, name: row.get(1)?, is_revoked: row.get(2)?, playing: row.get(3)? })
         })
     }
 
-    pub(super) fn entrants(&self) -> Result<Vec<Member>> {
+    pub(super) fn entrants(&self) -> Result<Vec<Participant>> {
         self.members_where("id != ?", [ORGANISER])
     }
 
-    pub(super) fn entrant(&self, id: u32) -> Result<Option<Member>> {
+    pub(super) fn entrant(&self, id: u32) -> Result<Option<Participant>> {
         Ok(self.members_where("id = ? AND id != ?", [id, ORGANISER])?.pop())
     }
 
-    pub(super) fn holder_of_token(&self, token: &str) -> Result<Option<Member>> {
+    pub(super) fn holder_of_token(&self, token: &str) -> Result<Option<Participant>> {
         Ok(self.members_where("token = ?", [hash(token)])?.pop())
     }
 
-    pub(super) fn holder_of_cookie(&self, cookie: &str) -> Result<Option<Member>> {
+    pub(super) fn holder_of_cookie(&self, cookie: &str) -> Result<Option<Participant>> {
         Ok(self.members_where("id = (SELECT member FROM sessions WHERE cookie = ?)", [hash(cookie)])?.pop())
     }
 
@@ -198,7 +198,7 @@ impl Ledger {
         self.change("UPDATE members SET token = ? WHERE id = ?", params![hash, member])
     }
 
-    pub(super) fn revoke(&self, entrant: &Member) -> Result<()> {
+    pub(super) fn revoke(&self, entrant: &Participant) -> Result<()> {
         self.at_once(|| self.set_token(entrant.id, None))
     }
 
@@ -214,7 +214,7 @@ impl Ledger {
     }
 
     /// A new cookie for `member`.
-    pub(super) fn sign_in(&self, member: &Member) -> Result<String> {
+    pub(super) fn sign_in(&self, member: &Participant) -> Result<String> {
         let cookie = secret()?;
         self.at_once(|| {
             self.change("INSERT INTO sessions VALUES (?, ?)", params![hash(&cookie), member.id])?;

@@ -49,6 +49,7 @@ impl<'a> Pages<'a> {
         templates.add_global("report", Serde(report));
         templates.add_global("by_rating", report.is_by_rating());
         templates.add_global("is_private", sources.field.is_private);
+        templates.add_global("mean_titles", report.mean_titles());
         templates.add_global("headline", report.headline());
         templates.add_global("date", report.edition.as_ref().map(|edition| edition.date.clone()));
         Pages { report, sources, templates }

@@ -28,6 +28,9 @@ pub(crate) struct Score {
     pub(crate) taken: u32,
     pub(crate) faults: u32,
     pub(crate) forfeit: bool,
+    /// What else decides places under its rules.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) figures: Vec<(String, u32)>,
 }
 
 /// A match that counts.
@@ -47,13 +50,9 @@ impl Finish {
     pub(crate) fn of(outcome: &Outcome) -> Finish {
         let mut by_seat: Vec<&Standing> = outcome.standings.iter().collect();
         by_seat.sort_by_key(|standing| standing.id);
-        let score = |&Standing { place, hp, dealt, taken, faults, forfeit, .. }| Score {
-            place,
-            hp,
-            dealt,
-            taken,
-            faults,
-            forfeit,
+        let score = |standing: &Standing| {
+            let Standing { place, hp, dealt, taken, faults, forfeit, .. } = *standing;
+            Score { place, hp, dealt, taken, faults, forfeit, figures: standing.further_figures().cloned().collect() }
         };
         let scores = by_seat.into_iter().map(score).collect();
         Finish { rounds: outcome.rounds, digest: outcome.digest.clone(), play: outcome.play.clone(), scores }

@@ -16,7 +16,7 @@ fn each_place_is_told_with_what_decided_it_and_each_death_with_its_cause() {
         .ok()
         .prints("The match ran its 1 round, with 4 players left.")
         .prints("shover (1) is ahead of idle (4) on damage dealt, 11 to 0: both have 10 HP.")
-        .prints("idle (4) is ahead of idle (3) on more damage taken, 1 to 0: both have 10 HP and dealt 0.")
+        .prints("idle (4) is ahead of idle (3) on more damage taken, 1 to 0: both have 10 HP and 0 damage dealt.")
         .prints("idle (3) and idle (5) share place 3")
         .prints("idle (5) is ahead of idle (2) on HP, 10 to 0.")
         .prints("call 2, round 1: idle (2) is slain by shover (1)")

@@ -27,7 +27,7 @@ fn a_replay_holds_the_documented_records_and_a_built_in_bots_scores() {
     let (header, call, result) = (&records[0], &records[1], records.last().unwrap());
     assert_eq!(
         json!([header["type"], header["format"], header["engine"], header["seed"], header["order"]]),
-        json!(["header", 1, 1, 1, [1, 2]])
+        json!(["header", 1, 2, 1, [1, 2]])
     );
     assert_eq!(header["rules"]["settings"]["commands"], json!(["MOVE", "PUSH", "ATTACK", "PASS"]));
     assert_eq!(

@@ -51,7 +51,9 @@ fn awkward_names_stay_text_in_every_report() {
         assert!(!markdown.contains(['<', '\x1b']), "{markdown}");
 
         assert!(read("site/index.html").contains("&lt;b&gt;x&lt;"));
-        for page in files(desk.path(format).join("site")).into_iter().filter(|it| !it.parent().unwrap().ends_with("data")) {
+        for page in
+            files(desk.path(format).join("site")).into_iter().filter(|it| !it.parent().unwrap().ends_with("data"))
+        {
             let text = fs::read_to_string(&page).unwrap();
             assert!(
                 !["<b>x", "<b>y", "<b>z", "<b>cup", "\x1b", "secret sauce"].iter().any(|raw| text.contains(raw)),

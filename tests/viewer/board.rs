@@ -146,3 +146,25 @@ fn the_wheel_and_a_pinch_zoom_a_drag_pans_and_the_board_fills_the_screen() {
     browser.eval("document.exitFullscreen()");
     browser.until("!side.hidden");
 }
+
+#[test]
+fn a_game_s_own_figures_are_on_the_cards_and_any_player_s_view_of_the_fog_can_be_shown() {
+    let desk = Desk::new();
+    desk.write("misty/rules.toml", "places = ['survived', 'kills']\ngoal = 2\nsight = 3");
+    desk.write("hall.map", "##########\n#1  2   3#\n##########\n");
+    let bots = "builtin:idle builtin:idle builtin:idle --rules misty --map hall.map";
+    let Some((mut browser, _desk, _)) = watch_at(desk, bots) else { return };
+    browser.go(4);
+    assert_eq!(browser.text(".card[data-id='1'] .score"), "1 of 2 rounds survived");
+    let third = browser.creature(3).unwrap().middle();
+    let clear = browser.pixel(third);
+    browser.press("1");
+    assert_eq!([1, 2, 3].map(|id| browser.creature(id).is_some()), [true, true, false]);
+    assert_ne!(browser.pixel(third), clear);
+    browser.press("3");
+    assert_eq!([1, 2, 3].map(|id| browser.creature(id).is_some()), [false, false, true]);
+    browser.press("0");
+    assert_eq!(browser.pixel(third), clear);
+    browser.press("End");
+    browser.until("merits.textContent === 'rounds survivedkills'");
+}

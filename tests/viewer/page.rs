@@ -114,7 +114,8 @@ fn a_link_opens_a_call_with_the_very_files_that_the_bot_was_given() {
 fn the_files_of_every_call_are_those_that_the_referee_wrote() {
     let Some(mut browser) = Browser::start() else { return };
     let desk = Desk::new();
-    for rules in ["classic", "loot", "sudden-death", "rpg"] {
+    desk.write("misty/rules.toml", "extends = 'rpg'\nsight = 4\nrespawn = 2\nplaces = ['kills', 'gold']\nrounds = 14");
+    for rules in ["classic", "loot", "sudden-death", "rpg", "misty"] {
         desk.run(&format!("match --rules {rules} --seed 7 --replay m.jsonl --html m.html")).ok();
         browser.open(&desk.path("m.html"), "");
         let shown = browser.eval(

@@ -75,10 +75,13 @@ fn standings(report: &Report) -> String {
         }
         row.extend([tally.matches, tally.distinct, tally.wins, tally.ties].map(|number| number.to_string()));
         row.push(paint(if tally.faults > 0 { BAD } else { DIM }, tally.faults));
+        row.extend(standing.means.iter().map(|mean| format!("{mean:.1}")));
         row
     };
     let merit: &[&str] = if report.is_by_rating() { &[">rating", ">95%", ">ranks"] } else { &["reached"] };
-    let header = [&[">#", "bot"], merit, &[">matches", ">distinct", ">wins", ">ties", ">faults"]].concat();
+    let means: Vec<String> = report.mean_titles().iter().map(|title| format!(">{title}")).collect();
+    let means: Vec<&str> = means.iter().map(String::as_str).collect();
+    let header = [&[">#", "bot"], merit, &[">matches", ">distinct", ">wins", ">ties", ">faults"], &means].concat();
     out::table(&header, &report.standings.iter().map(row).collect::<Vec<_>>())
 }
 

@@ -7,6 +7,7 @@ use crate::game::{Game, Standing};
 use crate::protocol::Answer;
 use crate::referee::{Branch, Header, Outcome};
 use crate::replay::{Story, edge};
+use crate::ruleset::Figure;
 use crate::text::{count, list, printable, printable_lines, shorten};
 
 /// How many lines from the end of a faulty call's output are shown.
@@ -38,12 +39,15 @@ pub(in crate::cli) fn standings(outcome: &Outcome, story: &Story, game: &Game) -
         let Standing { place, id, hp, dealt, taken, faults, .. } = *standing;
         let faults = if faults > 0 { paint(BAD, faults) } else { faults.to_string() };
         let mut row = vec![place.to_string(), paint(colour(id), id), paint(colour(id), story.name(id, game))];
+        row.extend(standing.further_figures().map(|(_, value)| value.to_string()));
         row.extend([hp, dealt, taken].map(|number| number.to_string()));
         row.extend([faults, paint(DIM, edge(all, index))]);
         row
     };
     let rows: Vec<Vec<String>> = all.iter().enumerate().map(row).collect();
-    let header = [">place", ">id", "bot", ">HP", ">dealt", ">taken", ">faults", ""];
+    let further: Vec<String> = all[0].further_figures().map(|(id, _)| format!(">{}", Figure::label(id))).collect();
+    let further: Vec<&str> = further.iter().map(String::as_str).collect();
+    let header = [&[">place", ">id", "bot"], &further[..], &[">HP", ">dealt", ">taken", ">faults", ""]].concat();
     format!("{}\n\n{}", table(&header, &rows), verdict(outcome, story, game))
 }
 

@@ -56,7 +56,9 @@ impl Live {
                 .iter()
                 .filter(|player| player.bot.as_deref().map(BotSpec::from) == Some(BotSpec::Human));
             let humans: Vec<u32> = humans.map(|player| player.id).collect();
-            let picture = Picture::new(header, game, language, humans.is_empty())?;
+            let mut picture = Picture::new(header, game, language, humans.is_empty())?;
+            picture.eye = eye(&humans, game).or(humans.first().copied().filter(|_| game.rules().sight > 0));
+            picture.look(game);
             let (terminal, rested) = (Terminal::take()?, Instant::now());
             *slot = Some(Show { terminal, picture, humans, speed: NORMAL, paused: false, rested });
         }
@@ -65,6 +67,7 @@ impl Live {
             Record::Header(_) if !show.humans.is_empty() => true,
             Record::Header(_) => show.linger(800)?,
             Record::Call(call) => {
+                show.picture.eye = eye(&show.humans, game).or(show.picture.eye);
                 show.picture.follow(call, game);
                 // Keys that were typed ahead are the player's next commands.
                 let is_typing = game.view().is_some_and(|next| next.id() == call.id && show.humans.contains(&call.id));
@@ -80,6 +83,11 @@ impl Live {
     pub(super) fn close(&self) {
         self.0.take();
     }
+}
+
+/// Under fog, the person who is to act.
+fn eye(humans: &[u32], game: &Game) -> Option<u32> {
+    Some(game.actor().id).filter(|id| game.rules().sight > 0 && humans.contains(id))
 }
 
 /// The milliseconds for which `event` is shown at normal speed.

@@ -11,6 +11,7 @@ use crate::game::{Creature, Event, Game};
 use crate::map::{Cell, Point};
 use crate::referee::{Call, Header};
 use crate::replay::Story;
+use crate::ruleset::Figure;
 use crate::text::{Result, printable, shorten};
 use crate::viewer::{Bar, Card, Chip, ChipKind};
 
@@ -24,6 +25,8 @@ pub(super) struct Picture {
     game: Game,
     /// The creature that the view is centred on when the board does not fit.
     pub(super) focus: u32,
+    /// Under fog, the person whose view is shown.
+    pub(super) eye: Option<u32>,
     /// Oldest first, not yet wrapped.
     log: VecDeque<(Style, String)>,
 }
@@ -35,22 +38,32 @@ impl Picture {
         let seed = if audience { format!(", seed {}", terms.seed) } else { String::new() };
         let title = format!("{}, {} rules{seed}", printable(terms.map.name()), printable(terms.ruleset.name()));
         let (story, focus) = (Story::new(header, language)?, game.actor().id);
-        Ok(Picture { title, story, game: game.clone(), focus, log: VecDeque::new() })
+        Ok(Picture { title, story, game: game.clone(), focus, eye: None, log: VecDeque::new() })
     }
 
     pub(super) fn follow(&mut self, call: &Call, game: &Game) {
-        let story = &self.story;
+        self.look(game);
+        let (story, eye) = (&self.story, self.eye);
+        let is_seen =
+            |id: u32| eye.is_none_or(|eye| eye == id || self.game.creature(id).is_some_and(Creature::is_alive));
         if call.ruling.is_err() {
             let remark = story.remark(call, game).unwrap_or_default();
             self.log.push_back((BAD, format!("{} {remark}", story.who(call.id, game))));
         }
         let told = game.events().iter().filter_map(|event| story.tell(event, game));
+        let told = told.filter(|sentence| sentence.subject.is_none_or(is_seen));
         self.log.extend(
             told.map(|it| (it.subject.map_or(BAD, |id| colour(id).effects(Default::default())), story.say(&it, game))),
         );
         self.log.drain(..self.log.len().saturating_sub(LOG_KEPT));
-        self.game.clone_from(game);
-        self.focus = call.id;
+        self.focus = self.eye.unwrap_or(call.id);
+    }
+
+    pub(super) fn look(&mut self, game: &Game) {
+        match self.eye.and_then(|eye| game.creature(eye)) {
+            Some(person) => self.game = game.known_to(person).into_owned(),
+            None => self.game.clone_from(game),
+        }
     }
 
     /// One line for each row of a terminal of `size`, ending in `footer`.
@@ -71,6 +84,11 @@ impl Picture {
         let grid = self.game.ground().grid;
         let mut glyphs = display::glyphs(&self.game);
         self.mark_action(&mut glyphs);
+        if let Some(person) = self.eye.and_then(|eye| self.game.creature(eye)) {
+            let hidden =
+                glyphs.iter_mut().enumerate().filter(|(cell, it)| it.0 == ' ' && !self.game.can_see(person, *cell));
+            hidden.for_each(|(_, glyph)| *glyph = ('.', DIM));
+        }
         let wide = 2 * grid.width() <= columns;
         let centre = grid.point(self.game.creature(self.focus).unwrap_or(self.game.actor()).at);
         let window = |centre: u32, room: usize, all: usize| {
@@ -136,12 +154,22 @@ impl Picture {
         let (id, most) = (player.id, player.max_hp(self.game.rules()));
         let name = shorten(&self.story.name(id, &self.game), 10).into_owned();
         let name = format!("{id} {name}{}", " ".repeat(10_usize.saturating_sub(name.width())));
+        let (rules, hp) = (self.game.rules(), self.game.figure(player, Figure::Hp));
+        let first = rules.places.first().filter(|&&first| first != Figure::Hp);
+        let score = first.map(|&it| format!(" {} {}", self.game.figure(player, it), Figure::label(it.id(rules))));
+        let score = score.unwrap_or_default();
         if !player.is_alive() {
-            return paint(DIM, format_args!("{name} out"));
+            let state = if hp > 0 { format!("unseen, {hp} HP") } else { "out".to_owned() };
+            return paint(DIM, format_args!("{name} {state}{score}"));
         }
         let bar = format!("{:<8}", out::bar(f64::from(player.hp) / f64::from(most), 8));
         let ep = if self.game.actor().id == id { format!(" {} EP", player.ep) } else { String::new() };
-        format!("{} {:>2}/{most} HP{}", paint(colour(id), format_args!("{name} {bar}")), player.hp, paint(BOLD, ep))
+        format!(
+            "{} {:>2}/{most} HP{score}{}",
+            paint(colour(id), format_args!("{name} {bar}")),
+            player.hp,
+            paint(BOLD, ep)
+        )
     }
 
     /// What every bot may know of `player`, beyond its HP.

@@ -9,7 +9,8 @@ use crate::game::{Edge, Game, Standing};
 use crate::referee::Header;
 use crate::replay::Story;
 use crate::replay::account::{Account, Death, Lapse};
-use crate::text::{Result, count, printable, shorten};
+use crate::ruleset::Figure;
+use crate::text::{Result, count, list, printable, shorten};
 
 /// Say why a recorded match ended as it did: the places and what decided them, each death, and each fault
 #[derive(clap::Args)]
@@ -67,27 +68,43 @@ impl Telling<'_> {
     }
 
     fn places(&self, standings: &[Standing]) -> Vec<String> {
-        let ending = match standings.iter().filter(|standing| standing.hp > 0).count() {
+        let (rules, at_goal) = (self.game.rules(), self.game.players().iter().filter(|it| self.game.is_at_goal(it)));
+        let at_goal: Vec<String> = at_goal.map(|player| self.who(player.id)).collect();
+        let is_left = |standing: &&Standing| if rules.respawn > 0 { !standing.forfeit } else { standing.hp > 0 };
+        let ending = match standings.iter().filter(is_left).count() {
             _ if self.game.view().is_some() => "The match had not ended.".to_owned(),
+            _ if !at_goal.is_empty() => {
+                let goal = format!("{} {}", rules.goal, Figure::label(rules.places[0].id(rules)));
+                format!("The match ended when {} reached the goal of {goal}.", list(at_goal, "and"))
+            }
             0 => "The match ended with no player left.".to_owned(),
             1 => "The match ended with one player left.".to_owned(),
             alive => format!("The match ran its {}, with {alive} players left.", count(self.game.rounds(), "round")),
         };
         let pairs = standings.iter().zip(&standings[1..]).map(|(first, next)| {
-            let (Standing { hp, dealt, taken, .. }, both) = (first, (self.who(first.id), self.who(next.id)));
+            let (own, its, both) = (first.merits(), next.merits(), (self.who(first.id), self.who(next.id)));
+            let level = |figures: &[(&str, u32)]| {
+                list(figures.iter().map(|(id, value)| format!("{value} {}", Figure::label(id))), "and")
+            };
             let why = match first.edge_over(next) {
                 None if first.forfeit => {
                     return format!("{} and {} share the last place: both forfeited.", both.0, both.1);
                 }
                 None => {
-                    let level = format!("{hp} HP, {dealt} damage dealt and {taken} taken");
-                    return format!("{} and {} share place {}: both have {level}.", both.0, both.1, first.place);
+                    return format!(
+                        "{} and {} share place {}: both have {}.",
+                        both.0,
+                        both.1,
+                        first.place,
+                        level(&own)
+                    );
                 }
                 Some(Edge::Forfeit) => ", which forfeited".to_owned(),
-                Some(Edge::Hp) => format!(" on HP, {hp} to {}", next.hp),
-                Some(Edge::Dealt) => format!(" on damage dealt, {dealt} to {}: both have {hp} HP", next.dealt),
-                Some(Edge::Taken) => {
-                    format!(" on more damage taken, {taken} to {}: both have {hp} HP and dealt {dealt}", next.taken)
+                Some(Edge::Figure(at)) => {
+                    let (id, value) = own[at];
+                    let more = if id == "taken" { "more " } else { "" };
+                    let before = if at > 0 { format!(": both have {}", level(&own[..at])) } else { String::new() };
+                    format!(" on {more}{}, {value} to {}{before}", Figure::label(id), its[at].1)
                 }
             };
             format!("{} is ahead of {}{why}.", both.0, both.1)

@@ -44,9 +44,9 @@ pub(super) fn map(game: &Game, out: &mut Vec<u8>) {
 }
 
 pub(super) fn stats(game: &Game, out: &mut Vec<u8>) {
-    for player in game.creatures[..game.players].iter().filter(|player| player.is_alive()) {
+    for player in game.players().iter().filter(|player| game.hp_of(player) > 0) {
         out.extend([mark(game, player.id), b',']);
-        player.hp.write(out);
+        game.hp_of(player).write(out);
         out.extend_from_slice(b"HP\n");
     }
 }

@@ -1,7 +1,8 @@
 //! The file `rules`: the ruleset's figures, in the form of `state`. Loot tables stay the designer's secret.
 
 use crate::ruleset::{
-    Ability, Damage, Deed, Effect, Id, Item, Perks, Rules, SlotBase, Status, StatusKind, Trigger, When,
+    Ability, Area, Damage, Deed, Destination, Effect, Id, Item, Perks, Rules, SlotBase, Status, StatusKind, Trigger,
+    When,
 };
 
 pub(in crate::game) fn rules(rules: &Rules, out: &mut Vec<u8>) {
@@ -23,6 +24,12 @@ fn settings(rules: &Rules, out: &mut Vec<u8>) {
     record!(out, "setting", "summons", rules.summons);
     record!(out, "setting", "melee_range", rules.melee_range);
     record!(out, "setting", "defeat_percent", rules.defeat_percent);
+    if rules.has_scoreboard() {
+        record!(out, "setting", "goal", rules.goal);
+        record!(out, "setting", "respawn", rules.respawn);
+        record!(out, "setting", "sight", rules.sight);
+        rules.places.iter().for_each(|figure| record!(out, "places", *figure.id(rules)));
+    }
     if let Some(closing) = rules.closing {
         record!(out, "closing", closing.start, closing.end, rules.traps[closing.trap].id);
     }
@@ -151,7 +158,16 @@ fn perks(table: &str, perks: &Perks, rules: &Rules, out: &mut Vec<u8>) {
 
 fn effects(table: &str, id: &Id, moment: &str, effects: &[Effect], rules: &Rules, out: &mut Vec<u8>) {
     for effect in effects {
+        let word;
         let (deed, least, most, what) = match effect.deed {
+            Deed::Grant(asset, by) => {
+                word = Id::new(asset.word());
+                (if by > 0 { "gain" } else { "lose" }, by.unsigned_abs(), by.unsigned_abs(), Some(&word))
+            }
+            Deed::Teleport(Destination::Spawn) => ("teleport", 0, 0, None),
+            Deed::Teleport(Destination::Next(pad)) => ("teleport", 0, 0, Some(&rules.terrain[pad].id)),
+            Deed::Teleport(Destination::Within(cells)) => ("teleport", 1, cells, None),
+            Deed::Reset(ability) => ("reset", 0, 0, ability.map(|ability| &rules.abilities[ability].id)),
             Deed::Kill => ("kill", 0, 0, None),
             Deed::Harm(harm) => {
                 let (min, max, kind) = damage(Some(harm), rules);
@@ -178,5 +194,9 @@ fn effects(table: &str, id: &Id, moment: &str, effects: &[Effect], rules: &Rules
         };
         let on = if effect.on_self { "self" } else { "target" };
         record!(out, "effect", table, id, moment, effect.chance, on, deed, what, least, most);
+        if let Some(Area { radius, spares_middle }) = effect.area {
+            out.pop();
+            record!(out, "", if spares_middle { "around" } else { "area" }, radius);
+        }
     }
 }

@@ -9,6 +9,7 @@ use crate::ruleset::{Aim, Rules, Stat};
 pub(crate) enum StatePart {
     /// `you` and `round`.
     Round,
+    /// The turn order, and the scores.
     Order,
     /// The calls that are left, the last one, and the belongings.
     Own,
@@ -16,7 +17,9 @@ pub(crate) enum StatePart {
     Creature(usize),
     /// Who can be attacked, what can be cast, and who can be raised.
     Options,
-    /// Chests, and items on the floor. The traps, shops and terrain stand before them, and the closing cells after.
+    /// Traps, shops and terrain.
+    Tiles,
+    /// Chests, and items on the floor. The closing cells stand after them.
     Things,
 }
 
@@ -25,9 +28,7 @@ pub(in crate::game) fn state(game: &Game, out: &mut Vec<u8>) {
     for part in [StatePart::Round, StatePart::Order, StatePart::Own].into_iter().chain(creatures) {
         state_part(game, part, out);
     }
-    state_part(game, StatePart::Options, out);
-    tiles(game, out);
-    state_part(game, StatePart::Things, out);
+    [StatePart::Options, StatePart::Tiles, StatePart::Things].into_iter().for_each(|part| state_part(game, part, out));
     for cell in game.closing() {
         record!(out, "closing", game.point(cell));
     }
@@ -41,18 +42,21 @@ pub(in crate::game) fn state_part(game: &Game, part: StatePart, out: &mut Vec<u8
         }
         StatePart::Order => {
             out.extend_from_slice(b"order");
-            for creature in game.in_turn_order() {
+            for creature in game.order.iter().map(|&who| &game.creatures[who]).filter(|it| game.hp_of(it) > 0) {
                 out.push(b',');
                 creature.id.write(out);
             }
             out.push(b'\n');
+            scores(game, out);
         }
         StatePart::Own => {
             turn(game, out);
             belongings(game.actor(), game.rules(), out);
         }
-        StatePart::Creature(index) if game.creatures[index].is_alive() => describe(game, &game.creatures[index], out),
-        StatePart::Creature(_) => {}
+        StatePart::Creature(index) => {
+            game.creatures.get(index).into_iter().filter(|it| it.is_alive()).for_each(|it| describe(game, it, out));
+        }
+        StatePart::Tiles => tiles(game, out),
         StatePart::Options => {
             for (way, target, forecast) in game.attack_forecasts() {
                 record!(out, "attack", *way.letter(), game.id(target), forecast);
@@ -63,6 +67,16 @@ pub(in crate::game) fn state_part(game: &Game, part: StatePart, out: &mut Vec<u8
             fallen(game, out);
         }
         StatePart::Things => things(game, out),
+    }
+}
+
+fn scores(game: &Game, out: &mut Vec<u8>) {
+    let rules = game.rules();
+    for player in if rules.has_scoreboard() { game.players() } else { &[] } {
+        record!(out, "player", player.id, game.place_of(player), game.point(player.home), game.returns_in(player));
+        for (figure, value) in rules.places.iter().zip(game.figures(player)) {
+            record!(out, "score", player.id, *figure.id(rules), value);
+        }
     }
 }
 

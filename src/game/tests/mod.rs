@@ -1,9 +1,12 @@
 //! The rules, played through real commands. A test reads as before, moves, after.
 
 mod classic;
+mod effects;
 mod faults;
 mod files;
+mod fog;
 mod forecasts;
+mod goals;
 mod items;
 mod legal;
 mod monsters;

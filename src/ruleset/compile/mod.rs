@@ -6,17 +6,17 @@ mod places;
 mod powers;
 mod stats;
 
-use super::check::Check;
+use super::check::{Check, no_gold};
 use super::powers::StatusKind;
 use super::rows::{Id, Ref, Rows};
 use super::sheets::Sheets;
 use super::things::{Closing, Damage, Item, Slot, Template, Trigger};
-use super::{Rules, loot, schema};
+use super::{Figure, Rules, figure, loot, schema};
 use crate::protocol::Verb;
 use crate::text::{Error, suggest};
 
-/// The rules, which are only fit to play if no error was added.
-pub(super) fn compile(sheets: &Sheets, errors: &mut Vec<Error>) -> Rules {
+/// The rules, which are only fit to play if no error was added, and the effects in them that cannot act.
+pub(super) fn compile(sheets: &Sheets, errors: &mut Vec<Error>) -> (Rules, Vec<Error>) {
     let mut check = Check::new(sheets, std::mem::take(errors));
     let (mut stats, damage_types) = stats::declare(&check);
     check.stats = stats.iter().map(|stat| stat.id.clone()).collect();
@@ -47,6 +47,10 @@ pub(super) fn compile(sheets: &Sheets, errors: &mut Vec<Error>) -> Rules {
         summons: setting("summons") as usize,
         melee_range: setting("melee_range"),
         defeat_percent: setting("defeat_percent"),
+        places: figure::places(check),
+        goal: setting("goal"),
+        respawn: setting("respawn"),
+        sight: setting("sight"),
         has_triggers: has_triggers(check),
         legend: places::legend(check),
         traps: check.rows(&schema::TRAPS).map(places::trap).collect(),
@@ -73,8 +77,12 @@ pub(super) fn compile(sheets: &Sheets, errors: &mut Vec<Error>) -> Rules {
     for &stat in check.modified.borrow().iter() {
         rules.stats[Ref::new(stat)].varies = true;
     }
+    figure::check_goal(check, &rules);
+    if rules.gold.is_none() && rules.places.contains(&Figure::Gold) {
+        check.refuse("places", no_gold());
+    }
     *errors = check.errors.take();
-    rules
+    (rules, check.idle.take())
 }
 
 fn has_triggers<'a>(check: &'a Check<'a>) -> bool {
@@ -108,10 +116,9 @@ fn unarmed(check: &Check<'_>, items: &Rows<Item>) -> Damage {
 
 fn gold<'a>(check: &'a Check<'a>) -> Option<Ref<Item>> {
     let gold = check.find(&schema::ITEMS, "gold").ok();
-    let missing = || ("there is no item `gold`".to_owned(), "add it to `items`, with the kind `misc`".to_owned());
     match check.rows(&schema::SHOPS).next() {
-        Some(shop) if gold.is_none() => shop.refuse("id", missing()),
-        None if gold.is_none() && check.number("gold") > 0 => check.refuse("gold", missing()),
+        Some(shop) if gold.is_none() => shop.refuse("id", no_gold()),
+        None if gold.is_none() && check.number("gold") > 0 => check.refuse("gold", no_gold()),
         _ => {}
     }
     gold

@@ -29,7 +29,9 @@ pub(super) fn legend<'a>(check: &'a Check<'a>) -> Vec<(u8, Feature)> {
 
 pub(super) fn trap(row: Cells<'_>) -> Trap {
     let effects = row.require("effects").effects("effects");
-    let lethal = effects.iter().any(|effect| effect.deed == Deed::Kill && effect.chance == 100);
+    let lethal = effects.iter().any(|effect| {
+        effect.deed == Deed::Kill && effect.chance == 100 && !effect.area.is_some_and(|area| area.spares_middle)
+    });
     Trap { id: row.id(), effects, lethal }
 }
 

@@ -15,14 +15,14 @@ use crate::batch::lock;
 use crate::referee::Entrant;
 use crate::serve::checks::PRACTICE_KEPT;
 use crate::serve::hub::{Hub, Stage};
-use crate::serve::ledger::{Member, Upload};
+use crate::serve::ledger::{Participant, Upload};
 use crate::{ai, site};
 
 /// The most versions on the page, beside the one that plays.
 const VERSIONS_SHOWN: usize = 30;
 
 /// A version as `/api/submissions` gives it.
-pub(super) fn describe(hub: &Hub, entrant: &Member, upload: &Upload) -> Result<Value, HttpError> {
+pub(super) fn describe(hub: &Hub, entrant: &Participant, upload: &Upload) -> Result<Value, HttpError> {
     let is_being_checked =
         lock(&hub.busy).get(&entrant.id).is_some_and(|errand| errand.version == Some(upload.version));
     let state = match upload.is_good {
@@ -42,7 +42,7 @@ pub(super) fn describe(hub: &Hub, entrant: &Member, upload: &Upload) -> Result<V
 }
 
 /// The entrant and their uploads at one moment.
-fn uploads(hub: &Hub, visit: &Visit) -> Result<(Member, Vec<Upload>), HttpError> {
+fn uploads(hub: &Hub, visit: &Visit) -> Result<(Participant, Vec<Upload>), HttpError> {
     let id = visit.owner(hub)?.id;
     let ledger = hub.ledger();
     Ok((ledger.entrant(id)?.ok_or_else(HttpError::missing)?, ledger.uploads_of(id)?))
@@ -91,7 +91,7 @@ pub(super) fn page(web: &Web, visit: &Visit) -> Result<Outgoing, HttpError> {
 }
 
 /// Whom `entrant` may practise against.
-fn rivals(hub: &Hub, entrant: &Member) -> Result<Vec<String>, HttpError> {
+fn rivals(hub: &Hub, entrant: &Participant) -> Result<Vec<String>, HttpError> {
     let can_play = |name: &&str| Entrant::builtin(name).and_then(|it| it.player_spec(&hub.arena.rules)).is_ok();
     let built_in = ai::DEFAULT_FIELD.into_iter().chain(["champion", "random", "idle"]).filter(can_play);
     let house = hub.house.iter().filter(|(_, spec)| !spec.is_builtin()).map(|(name, _)| name.clone());

@@ -26,7 +26,7 @@ fn page_with(hub: &Hub, invited: &[Invitation]) -> Result<Outgoing, HttpError> {
         let ledger = hub.ledger();
         (ledger.entrants()?, ledger.unchecked_uploads()?, ledger.unplayed_practice()?)
     };
-    let row = |entrant: &crate::serve::ledger::Member| {
+    let row = |entrant: &crate::serve::ledger::Participant| {
         json!({
             "member": entrant,
             "is_busy": busy.contains(&entrant.id),

@@ -19,7 +19,7 @@ use super::visit::Visit;
 use super::{Web, blocking, entrant};
 use crate::batch::lock;
 use crate::serve::hub::Hub;
-use crate::serve::ledger::{Member, Upload, now};
+use crate::serve::ledger::{Participant, Upload, now};
 use crate::text::{IoContext, count, steers};
 
 pub(super) const LONGEST_UPLOAD: Duration = Duration::from_secs(300);
@@ -46,7 +46,7 @@ pub(super) async fn receive(State(web): State<Arc<Web>>, request: Request) -> Re
     received.await.map_or_else(|error| error.answer(&web, head.uri.path()), Outgoing::response)
 }
 
-async fn store(hub: &Arc<Hub>, entrant: Member, visit: &Visit, body: Body) -> Result<Outgoing, HttpError> {
+async fn store(hub: &Arc<Hub>, entrant: Participant, visit: &Visit, body: Body) -> Result<Outgoing, HttpError> {
     let limit = hub.options.contest.live.upload_size;
     let too_large = || {
         let message = format!("An upload is at most {} KiB. Leave out what the bot does not need.", limit >> 10);

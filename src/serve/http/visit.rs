@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::Web;
 use super::reply::HttpError;
 use crate::serve::hub::Hub;
-use crate::serve::ledger::Member;
+use crate::serve::ledger::Participant;
 
 /// For a form to arrive.
 const LONGEST_FORM: Duration = Duration::from_secs(15);
@@ -85,7 +85,7 @@ impl Visit {
     }
 
     /// Whoever has signed in, by a token or a cookie.
-    pub(super) fn member(&self, hub: &Hub) -> Result<Option<Member>, HttpError> {
+    pub(super) fn member(&self, hub: &Hub) -> Result<Option<Participant>, HttpError> {
         let token = self.header("authorization").and_then(|it| it.split_once(' '));
         Ok(match (token.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")), self.cookie(hub)) {
             (Some((_, token)), _) => hub.ledger().holder_of_token(token.trim())?,
@@ -94,24 +94,24 @@ impl Visit {
         })
     }
 
-    pub(super) fn signed_in(&self, hub: &Hub) -> Result<Member, HttpError> {
+    pub(super) fn signed_in(&self, hub: &Hub) -> Result<Participant, HttpError> {
         let help = "This needs a valid token. Open the link that the organiser sent you, or ask for a new one.";
         self.member(hub)?.ok_or_else(|| HttpError::new(StatusCode::UNAUTHORIZED, help))
     }
 
-    pub(super) fn entrant(&self, hub: &Hub) -> Result<Member, HttpError> {
+    pub(super) fn entrant(&self, hub: &Hub) -> Result<Participant, HttpError> {
         let refusal =
             || HttpError::new(StatusCode::FORBIDDEN, "The organiser has no bot. Invite yourself to have one.");
         Some(self.signed_in(hub)?).filter(|member| !member.is_organiser()).ok_or_else(refusal)
     }
 
-    pub(super) fn organiser(&self, hub: &Hub) -> Result<Member, HttpError> {
+    pub(super) fn organiser(&self, hub: &Hub) -> Result<Participant, HttpError> {
         let refusal = || HttpError::new(StatusCode::FORBIDDEN, "This is for the organiser alone.");
-        Some(self.signed_in(hub)?).filter(Member::is_organiser).ok_or_else(refusal)
+        Some(self.signed_in(hub)?).filter(Participant::is_organiser).ok_or_else(refusal)
     }
 
     /// The entrant whose things are asked for: the visitor, or for the organiser the one in the field `entrant`.
-    pub(super) fn owner(&self, hub: &Hub) -> Result<Member, HttpError> {
+    pub(super) fn owner(&self, hub: &Hub) -> Result<Participant, HttpError> {
         let member = self.signed_in(hub)?;
         if self.field("entrant").is_empty() || self.number("entrant")? == member.id {
             return self.entrant(hub);

@@ -80,14 +80,17 @@ impl Layout {
 
     /// The action that is `command` for the player to act, if there is one.
     pub fn action(&self, simulation: &Simulation, command: &Command) -> Result<Option<usize>> {
-        let roster = self.rows.fill(simulation.game(), simulation.expect_view()?.me());
+        let me = simulation.expect_view()?.me();
+        let known = simulation.game().known_to(me);
+        let roster = self.rows.fill(&known, me);
         Ok(self.actions.find(command, &roster))
     }
 
     /// What `action` means for the player to act.
     pub fn command(&self, simulation: &Simulation, action: usize) -> Result<Command> {
         let me = simulation.expect_view()?.me();
-        let command = self.actions.command(action, || self.rows.fill(simulation.game(), me));
+        let known = simulation.game().known_to(me);
+        let command = self.actions.command(action, || self.rows.fill(&known, me));
         command.ok_or_else(|| self.no_such_action(action))
     }
 
@@ -116,8 +119,8 @@ impl Observer {
             let help = format!("the players are {}", list(simulation.lineup().ids(), "and"));
             Error::new(format!("there is no player {id}")).help(help)
         })?;
+        let (view, game) = (game.view().filter(|view| view.id() == id), &*game.known_to(me));
         let roster = layout.rows.fill(game, me);
-        let view = game.view().filter(|view| view.id() == id);
         self.painter.paint(&layout.planes, game, me, arrays.board);
         layout.features.write(game, view, &roster, arrays.features);
         if let Some(view) = view {

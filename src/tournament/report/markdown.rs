@@ -47,14 +47,17 @@ pub(super) fn render(report: &Report) -> String {
 fn standings(report: &Report) -> String {
     let (titles, sides) =
         if report.is_by_rating() { ("Rating | Interval | Ranks", "--:|:-:|:-:") } else { ("Reached", ":--") };
+    let means: String = report.mean_titles().iter().map(|title| format!(" {title} |")).collect();
     let mut rows = vec![
-        format!("| Place | Bot | {titles} | Matches | Distinct | Wins | Ties | Faults |"),
-        format!("|--:|:--|{sides}|--:|--:|--:|--:|--:|"),
+        format!("| Place | Bot | {titles} | Matches | Distinct | Wins | Ties | Faults |{means}"),
+        format!("|--:|:--|{sides}|{}", "--:|".repeat(5 + report.figures.len())),
     ];
     for standing in &report.standings {
         let author = standing.author.as_ref().map(|author| format!(" by {}", text(author))).unwrap_or_default();
         let tally = &standing.tally;
         let counts = [tally.matches, tally.distinct, tally.wins, tally.ties, tally.faults].map(|n| n.to_string());
+        let counts: Vec<String> =
+            counts.into_iter().chain(standing.means.iter().map(|mean| format!("{mean:.1}"))).collect();
         let rating = match report.is_by_rating() {
             true => {
                 format!("{:.0} | {:.0} to {:.0} | {}", standing.rating, standing.low, standing.high, standing.ranks())

@@ -26,6 +26,7 @@ use super::store::Store;
 use super::terms::{Commitment, Entries, Excluded, Terms};
 use crate::contest::Format;
 use crate::referee::Usage;
+use crate::ruleset::Figure;
 use crate::spec::Limits;
 use crate::text::{Result, count, list};
 
@@ -37,6 +38,8 @@ pub(crate) struct Report {
     /// A live contest keeps it secret.
     pub(crate) seed: Option<u64>,
     pub(crate) rules: String,
+    /// What decides places under those rules, besides HP and damage.
+    pub(crate) figures: Vec<String>,
     pub(crate) matches: usize,
     pub(crate) distinct: usize,
     /// The numbers of the matches that were played again since the first attempt was the machine's fault.
@@ -80,6 +83,8 @@ pub(crate) struct BotStanding {
     pub(crate) high: f64,
     pub(crate) best_rank: usize,
     pub(crate) worst_rank: usize,
+    /// Its mean in a match, for each of the report's figures.
+    pub(crate) means: Vec<f64>,
     pub(crate) first_fault: Option<FirstFault>,
     /// In a series or a bracket. From a league, a disqualified bot is excluded.
     pub(crate) disqualified: bool,
@@ -155,6 +160,7 @@ impl Report {
             format: terms.format,
             seed: Some(terms.seed),
             rules: terms.ground.rules.clone(),
+            figures: sources.figures(),
             matches: course.matches.len(),
             distinct: games.len(),
             second_attempts: course.matches.iter().filter(|m| m.second_attempt).map(|played| played.number).collect(),
@@ -218,6 +224,11 @@ impl Report {
         let Report { format, rules, distinct, seed, .. } = self;
         let seed = seed.map_or(String::new(), |seed| format!(", from seed {seed}"));
         format!("A {} of {bots} under {rules} rules: {matches}, {distinct} distinct{seed}", format.name())
+    }
+
+    /// The heading of each of a standing's means.
+    pub(crate) fn mean_titles(&self) -> Vec<String> {
+        self.figures.iter().map(|id| format!("mean {}", Figure::label(id))).collect()
     }
 
     /// The limits that the bots played under, and the commitment to the seed.
@@ -315,6 +326,26 @@ impl<'a> Sources<'a> {
         self.terms.ground.maps.iter().map(|map| (map.name.as_str(), &map.rows[..]))
     }
 
+    fn ordinary(self) -> impl Iterator<Item = &'a Played> {
+        self.course.matches.iter().filter(|played| !played.fixture.sudden_death)
+    }
+
+    fn figures(self) -> Vec<String> {
+        let first = self.ordinary().next().and_then(|played| played.finish.scores.first());
+        first.into_iter().flat_map(|score| &score.figures).map(|(id, _)| id.clone()).collect()
+    }
+
+    /// For each bot, its mean of each figure, to a tenth.
+    fn means(self) -> Vec<Vec<f64>> {
+        let mut sums = vec![(vec![0; self.figures().len()], 0_u64); self.field.entries.len()];
+        for (bot, score) in self.ordinary().flat_map(Played::seats) {
+            sums[bot].0.iter_mut().zip(&score.figures).for_each(|(sum, (_, value))| *sum += u64::from(*value));
+            sums[bot].1 += 1;
+        }
+        let mean = |sum: u64, matches: u64| (10.0 * sum as f64 / matches.max(1) as f64).round() / 10.0;
+        sums.into_iter().map(|(sums, matches)| sums.into_iter().map(|sum| mean(sum, matches)).collect()).collect()
+    }
+
     /// The most bots in a match.
     pub(crate) fn seats(self) -> usize {
         self.terms.seats.min(self.field.entries.len())
@@ -346,7 +377,7 @@ impl<'a> Sources<'a> {
             _ => ratings.iter().map(by_rating).collect(),
         };
         let usage = store.usage(&self.course.matches, ratings.len())?;
-        let mut standings = Vec::new();
+        let (mut standings, mut means) = (Vec::new(), self.means());
         for (bot, ((entry, fitted), tally)) in self.field.entries.iter().zip(ratings).zip(tallies).enumerate() {
             let first_fault = first_faults[bot].map(|(number, seat)| FirstFault::read(store, number, seat));
             let disqualified = self.field.is_disqualified(&entry.name);
@@ -363,6 +394,7 @@ impl<'a> Sources<'a> {
                 high: tenths(fitted.high),
                 best_rank: fitted.best_rank,
                 worst_rank: fitted.worst_rank,
+                means: std::mem::take(&mut means[bot]),
                 first_fault: first_fault.transpose()?.flatten(),
                 bot,
                 usage: usage[bot],
@@ -373,8 +405,7 @@ impl<'a> Sources<'a> {
     }
 
     fn map_wins(self) -> Vec<MapWins> {
-        let ordinary = || self.course.matches.iter().filter(|played| !played.fixture.sudden_death);
-        let none = vec![0; ordinary().map(|played| played.fixture.bots.len()).max().unwrap_or(0)];
+        let none = vec![0; self.ordinary().map(|played| played.fixture.bots.len()).max().unwrap_or(0)];
         let blank = |name: &String| MapWins {
             name: name.clone(),
             matches: 0,
@@ -383,7 +414,7 @@ impl<'a> Sources<'a> {
             wins_by_turn: none.clone(),
         };
         let mut maps: Vec<MapWins> = self.terms.ground.maps.iter().map(|map| blank(&map.name)).collect();
-        for played in ordinary() {
+        for played in self.ordinary() {
             let (map, winner) = (&mut maps[played.fixture.map], played.winning_seat());
             map.matches += 1;
             map.ties += u64::from(winner.is_none());

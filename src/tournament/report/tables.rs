@@ -8,7 +8,8 @@ use crate::tournament::rulings;
 
 pub(super) fn standings(report: &Report, file: &mut dyn Write) -> io::Result<()> {
     let columns = "place,name,author,rating,low,high,best_rank,worst_rank,matches,distinct,wins,ties,faults,forfeits,sha256,disqualified";
-    let mut table = begin(file, columns)?;
+    let means: String = report.figures.iter().map(|id| format!(",mean_{id}")).collect();
+    let mut table = begin(file, &format!("{columns}{means}"))?;
     for standing in &report.standings {
         let (tally, author) = (&standing.tally, standing.author.as_deref().unwrap_or_default());
         let rating = (standing.rating, standing.low, standing.high, standing.best_rank, standing.worst_rank);
@@ -22,6 +23,7 @@ pub(super) fn standings(report: &Report, file: &mut dyn Write) -> io::Result<()>
                 counts,
                 &standing.sha256,
                 standing.disqualified,
+                &standing.means,
             ))
             .map_err(unwrap_io)?;
     }
@@ -30,14 +32,19 @@ pub(super) fn standings(report: &Report, file: &mut dyn Write) -> io::Result<()>
 
 /// A row for each bot in each match.
 pub(super) fn matches(sources: Sources, file: &mut dyn Write) -> io::Result<()> {
-    let mut table = begin(file, "match,rules,map,seed,rounds,seat,turn,name,place,hp,dealt,taken,faults,forfeit")?;
+    let figures = sources.figures();
+    let more: String = figures.iter().map(|id| format!(",score_{id}")).collect();
+    let mut table =
+        begin(file, &format!("match,rules,map,seed,rounds,seat,turn,name,place,hp,dealt,taken,faults,forfeit{more}"))?;
     for played in &sources.course.matches {
         let fixture = &played.fixture;
         let rules = text(&sources.terms.ground(fixture.sudden_death).rules);
         let game = (played.number, rules, text(sources.map_name(played)), fixture.seed, played.finish.rounds);
         for (seat, (bot, score)) in played.seats().enumerate() {
             let turn = fixture.order.iter().position(|&mover| mover == seat).map(|turn| turn + 1);
-            let score = (score.place, score.hp, score.dealt, score.taken, score.faults, score.forfeit);
+            let value = |id| score.figures.iter().find(|(own, _)| own == id).map(|&(_, value)| value);
+            let values: Vec<Option<u32>> = figures.iter().map(value).collect();
+            let score = (score.place, score.hp, score.dealt, score.taken, score.faults, score.forfeit, values);
             table.serialize((&game, seat + 1, turn, text(sources.name(bot)), score)).map_err(unwrap_io)?;
         }
     }

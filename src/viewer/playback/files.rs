@@ -6,8 +6,8 @@ use super::edits::{Edit, edits};
 use crate::game::{StatePart, View};
 
 /// The parts that every file has. Those of the creatures are numbered after them.
-const FIXED: [StatePart; 5] =
-    [StatePart::Round, StatePart::Order, StatePart::Own, StatePart::Options, StatePart::Things];
+const FIXED: [StatePart; 6] =
+    [StatePart::Round, StatePart::Order, StatePart::Own, StatePart::Options, StatePart::Things, StatePart::Tiles];
 
 #[derive(Default)]
 pub(super) struct StateFile {
@@ -21,10 +21,17 @@ pub(super) struct StateFile {
 impl StateFile {
     /// The number of each part that differs in `view`, and the edits to its lines.
     pub(super) fn follow(&mut self, view: View<'_>) -> Vec<(usize, Vec<Edit<String>>)> {
+        // Under fog each player knows other creatures, and its own memory of the shrines.
+        let has_fog = view.rules().sight > 0;
+        if has_fog {
+            let most = self.stale.last().map_or(0, |last| last + 1).max(self.parts.len().saturating_sub(FIXED.len()));
+            self.stale.extend(0..most);
+        }
+        let fixed = FIXED.into_iter().enumerate().filter(|(_, part)| has_fog || !matches!(part, StatePart::Tiles));
         let creatures =
             std::mem::take(&mut self.stale).into_iter().map(|at| (FIXED.len() + at, StatePart::Creature(at)));
         let mut changes = Vec::new();
-        for (number, part) in FIXED.into_iter().enumerate().chain(creatures) {
+        for (number, part) in fixed.chain(creatures) {
             self.parts.resize(self.parts.len().max(number + 1), Vec::new());
             self.draft.clear();
             view.write_state_part(part, &mut self.draft);

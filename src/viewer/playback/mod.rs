@@ -9,6 +9,7 @@ mod edits;
 mod files;
 mod glossary;
 mod scenery;
+mod scores;
 
 use std::io::Write;
 
@@ -22,6 +23,7 @@ use self::cast::{Cast, CastChanges};
 use self::edits::Edit;
 use self::files::StateFile;
 use self::scenery::{Scenery, SceneryChanges};
+use self::scores::{ScoreChanges, Scores};
 use crate::game::{Event, Game, Party};
 use crate::protocol::Fault;
 use crate::referee::{Call, Header, Outcome};
@@ -36,6 +38,7 @@ pub(crate) struct Playback {
     story: Story,
     cast: Cast,
     scenery: Scenery,
+    scores: Scores,
     state: StateFile,
     /// The ids of the players that are processes.
     external: Vec<u32>,
@@ -58,6 +61,8 @@ struct Frame<'a> {
     cast: CastChanges,
     #[serde(flatten)]
     scenery: SceneryChanges,
+    #[serde(flatten)]
+    scores: ScoreChanges,
     /// Of `state`, for the call that comes next.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     parts: Vec<(usize, Vec<Edit<String>>)>,
@@ -110,6 +115,7 @@ impl Playback {
             story: Story::new(header, language)?,
             cast: Cast::default(),
             scenery: Scenery::default(),
+            scores: Scores::default(),
             state: StateFile::default(),
             external: external.map(|player| player.id).collect(),
             reel: Reel { pending: Vec::new(), packed: GzEncoder::new(Vec::new(), effort), length: 0 },
@@ -183,6 +189,7 @@ impl Playback {
             events,
             cast,
             scenery: self.scenery.follow(&self.story, game),
+            scores: self.scores.follow(game),
             parts: view.map(|view| self.state.follow(view)).unwrap_or_default(),
             seed: view.filter(|view| self.external.contains(&view.id())).map(|view| view.seed()),
         })
@@ -218,6 +225,9 @@ fn opening(header: &Header, game: &Game, story: &Story) -> Value {
         "height": grid.height(),
         "order": header.spec.turn_order(),
         "limit": header.spec.limits.time.as_micros() as u64,
+        "figures": scores::labels(game.rules()),
+        "goal": game.rules().goal,
+        "fog": game.rules().sight > 0,
         "glossary": glossary::glossary(Describer { rules: game.rules(), names: story.names() }),
         "rulesFile": game.view().map(|view| view.rules_file()).unwrap_or_default(),
     })

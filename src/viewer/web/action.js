@@ -207,7 +207,7 @@ export class Action {
       this.#at(aim, 1 - aftermath * 0.3, () => this.#sparks(type === "hit" ? "bad" : "dim", 12 + 3 * aftermath));
     } else if (isFatal(type) || type === "trap") {
       this.#at(this.#place(id), 1 - aftermath * 0.55, () => this.#sparks("pit-rim", 10 + 9 * aftermath));
-    } else if (["open", "level", "use", "buy", "cast", "summon", "revive"].includes(type)) {
+    } else if (["open", "level", "use", "buy", "cast", "summon", "revive", "teleport", "return"].includes(type)) {
       this.#at(this.#place(id), 1 - aftermath * 0.6, () => {
         this.#stroke(type === "cast" ? "magic" : "gold", 2, (path) => path.arc(0, 0, 10 + 8 * aftermath, 0, 2 * Math.PI));
       });

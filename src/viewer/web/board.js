@@ -53,7 +53,8 @@ export class Board {
       zoom: (factor, at) => this.#steer(() => camera.zoom(factor, at)),
       tap: (at) => pick(this.#creatureAt(at)),
     });
-    const choices = [[ACTION, "Follow the action"], ...film.players.map((id) => [id, `Follow ${nameOf(film, id)}`]), [NOBODY, "Stay put"]];
+    const players = film.players.map((id) => [id, `${film.fog ? "See as" : "Follow"} ${nameOf(film, id)}`]);
+    const choices = [[ACTION, "Follow the action"], ...players, [NOBODY, "Stay put"]];
     fill(this.#follow, ...choices.map(([value, words]) => set(make("option", words), { value })));
     this.#follow.onchange = () => this.follow(this.#follow.value);
   }
@@ -73,6 +74,7 @@ export class Board {
   /** @param {string | number} whom A player's id, or one of the other choices. */
   follow(whom = ACTION) {
     this.#follow.value = String(whom);
+    if (whom !== NOBODY) this.stage.eye = (this.stage.film.fog && Number(whom)) || 0;
     if (whom !== NOBODY) this.camera.closeIn();
     this.playback.show();
   }
@@ -97,7 +99,7 @@ export class Board {
   toggleWhole() {
     if (this.camera.isWhole) this.camera.closeIn();
     else this.camera.showWhole();
-    if (this.#follow.value === NOBODY) this.#follow.value = ACTION;
+    if (this.#follow.value === NOBODY) this.#follow.value = String(this.stage.eye || ACTION);
     this.playback.show();
   }
 
@@ -119,14 +121,38 @@ export class Board {
     if (whom !== NOBODY) camera.chase(action.whereIs(whom === ACTION ? stage.actor : Number(whom)), haste);
     pen.clearRect(0, 0, camera.width, camera.height);
     this.#ground.draw(pen, camera);
-    this.#drawThings();
+    const clearing = this.#drawFog();
+    /** @param {() => void} draw */
+    const inSight = (draw) => {
+      pen.save();
+      if (clearing) pen.clip(clearing);
+      draw();
+      pen.restore();
+    };
+    inSight(() => this.#drawThings());
     if (marks) drawMarks(action, marks);
-    this.#inCell([0, 0], () => action.draw());
+    inSight(() => this.#inCell([0, 0], () => action.draw()));
     if (marks) drawMarkedLabels(action, marks);
     this.#minimap.draw(this.#ground);
     drawLabels(action, this.#covers());
     part("arena").dataset.following = camera.isWhole ? "whole" : whom;
     if (playback.progress === 1 || playback.playing) this.#handles.show();
+  }
+
+  /** Veils what the chosen player cannot see, and gives the rest. */
+  #drawFog() {
+    const [pen, { stage, camera }] = [this.#pen, this];
+    if (!stage.eye) return undefined;
+    const clearing = new Path2D();
+    for (const [first, length] of stage.sights.get(stage.eye) ?? []) {
+      for (let cell = first; cell < first + length; cell++) {
+        clearing.rect(...camera.toScreen(pointOf(stage.film, cell)), camera.cell, camera.cell);
+      }
+    }
+    const veil = new Path2D(clearing);
+    veil.rect(...camera.toScreen([0, 0]), stage.film.width * camera.cell, stage.film.height * camera.cell);
+    Object.assign(pen, { fillStyle: "#080a10a8" }).fill(veil, "evenodd");
+    return clearing;
   }
 
   /** The cells that close next, and the most notable item of each pile, over a second one. */

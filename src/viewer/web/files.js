@@ -45,7 +45,8 @@ export class Files {
 function map(stage, sign) {
   const { width, height, looks } = stage.film;
   const signs = Array.from(stage.cells, (look) => SIGNS[looks[look].kind] ?? " ");
-  for (const [id, cell] of stage.living()) signs[cell] = sign(id);
+  const records = stage.parts.flatMap((lines = []) => lines.filter((line) => line.startsWith("creature,")));
+  for (const [, id, x, y] of records.map((line) => line.split(",").map(Number))) signs[y * width + x] = sign(id);
   return Array.from({ length: height }, (_, y) => `${signs.slice(y * width, (y + 1) * width).join("")}\n`).join("");
 }
 
@@ -59,7 +60,7 @@ function stats(stage, sign) {
 
 /** @param {Stage} stage */
 function state({ film, parts, cells, closing }) {
-  const [round, order, own = [], options = [], things = [], ...creatures] = parts;
+  const [round, order, own = [], options = [], things = [], remembered = [], ...creatures] = parts;
   /** @type {string[]} */
   const tiles = [];
   cells.forEach((look, cell) => {
@@ -68,5 +69,5 @@ function state({ film, parts, cells, closing }) {
     if (record) tiles.push(`${record},${pointOf(film, cell)},${id}${record === "terrain" ? `,${used ? 0 : 1}` : ""}`);
   });
   const closes = closing.map((cell) => `closing,${pointOf(film, cell)}`);
-  return `${[round, order, own, ...creatures.map((lines = []) => lines), options, tiles, things, closes].flat().join("\n")}\n`;
+  return `${[round, order, own, ...creatures.map((lines = []) => lines), options, film.fog ? remembered : tiles, things, closes].flat().join("\n")}\n`;
 }

@@ -13,6 +13,9 @@ import { momentsOf } from "#viewer/annals.js";
  * @property {number} height
  * @property {number[]} order
  * @property {number} limit Microseconds of CPU time for a call.
+ * @property {string[]} figures What decides the places, unless that is HP, and damage dealt and taken.
+ * @property {number} goal For the first figure; none, if 0.
+ * @property {boolean} fog
  * @property {[table: string, name: string, about: string][]} glossary
  * @property {string} rulesFile
  *
@@ -59,6 +62,7 @@ import { momentsOf } from "#viewer/annals.js";
  * @property {Point} [to]
  *
  * @typedef {[x: number, y: number]} Point
+ * @typedef {[first: number, length: number]} Run Of cells.
  * @typedef {[name: string, amount: number, owner: number | null]} Share Of a blow's damage.
  * @typedef {[event: Event, subject: number | null, predicate: string, shares?: Share[]]} Told
  * @typedef {[id: number, cell: number, hp: number, most: number, dealt: number, taken: number, place: number]} Vitals
@@ -76,6 +80,8 @@ import { momentsOf } from "#viewer/annals.js";
  * @property {[first: number, length: number, look: number][]} [cells]
  * @property {[cell: number, pile: Lying[]][]} [piles]
  * @property {number[]} [closing]
+ * @property {[id: number, figures: number[]][]} [scores]
+ * @property {[id: number, cells: Run[]][]} [sights] What a player sees through the fog.
  * @property {[part: number, lines: Edits<string>][]} [parts] Of `state`, for the next call.
  * @property {number} [seed] Of the next call.
  *

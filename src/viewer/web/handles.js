@@ -30,7 +30,7 @@ export class Handles {
   show() {
     const [{ stage, camera }, list] = [this, part("handles")];
     const [sees, size] = [camera.sight(), Math.max(camera.cell, SMALLEST_PLAYER)];
-    const seen = new Map(stage.living().filter(([, cell]) => sees(cell)).slice(0, MOST).map((row) => [row[0], row]));
+    const seen = new Map(stage.living().filter(([, cell]) => sees(cell) && !stage.isFogged(cell)).slice(0, MOST).map((row) => [row[0], row]));
     for (const [id, handle] of this.#buttons) {
       if (!seen.has(id) && this.#buttons.delete(id)) handle.remove();
     }

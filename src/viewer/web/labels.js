@@ -28,7 +28,10 @@ const ROOM = 1.3;
 export function drawLabels(action, covers) {
   const { pen, colours, stage, camera, aftermath } = action;
   const sees = camera.sight();
-  const labels = labelsOf(action).filter(({ id }) => sees(stage.vitals.get(id)?.[1] ?? -1));
+  const labels = labelsOf(action).filter(({ id }) => {
+    const cell = stage.vitals.get(id)?.[1] ?? -1;
+    return sees(cell) && !stage.isFogged(cell);
+  });
   if (aftermath <= 0 || labels.length === 0) return;
   const [size, body] = [clamp(camera.cell * 0.5, 12, 20), Math.max(camera.cell, SMALLEST_PLAYER)];
   /** @param {number} id Where it ends the call, so that a label keeps its side while the creature travels. */

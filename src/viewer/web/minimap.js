@@ -55,7 +55,7 @@ export class Minimap {
     pen.strokeRect(left * cell, top * cell, camera.width * scale, camera.height * scale);
     for (const id of stage.film.players) {
       const [, at = 0, hp] = stage.vitals.get(id) ?? [];
-      if (!hp) continue;
+      if (!hp || stage.isFogged(at)) continue;
       const [[x, y], dot] = [pointOf(stage.film, at), new Path2D()];
       dot.arc((x + 0.5) * cell, (y + 0.5) * cell, 3.2, 0, 2 * Math.PI);
       Object.assign(pen, { strokeStyle: colours("outline"), lineWidth: 2 }).stroke(dot);

@@ -41,6 +41,7 @@ export class Result {
     fill(part("victors"), ...winners.map((id) => token(film, id)));
     fill(part("verdict"), `${names} ${winners.length > 1 ? "share first place" : "wins"}`);
     fill(part("length"), `in round ${film.rounds} on ${film.map}`);
+    if (film.figures.length > 0) fill(part("merits"), set(make("td"), { colspan: 2 }), ...film.figures.map((name) => make("th", name)));
     fill(part("standings"), ...film.places.map(([id, edge]) => this.#row(id, edge)));
   }
 
@@ -49,11 +50,12 @@ export class Result {
    * @param {string} edge What decided its place.
    */
   #row(id, edge) {
-    const { film, vitals } = this.stage;
+    const { film, vitals, scores } = this.stage;
     const [, , hp, , dealt, taken, place = 0] = vitals.get(id) ?? [];
     const kills = film.moments.filter((moment) => moment.event?.by === id && moment.id !== id && isPlayer(moment.id));
     const notes = [...fate(film, id), edge !== "" && edge !== "forfeited" && make("span.edge", edge)];
-    const figures = Object.entries({ hp, dealt, taken, kills: kills.length }).map(([name, value]) => make(`td.${name}`, value));
+    const usual = Object.entries({ hp, dealt, taken, kills: kills.length }).map(([name, value]) => make(`td.${name}`, value));
+    const figures = scores.get(id)?.map((value) => make("td", value)) ?? usual;
     const player = make("td", who(film, id), make("small", ...notes));
     return set(make("tr", make("td.place", PLACES[place]), player, ...figures), { "data-id": id });
   }
@@ -71,5 +73,7 @@ function fate(film, id) {
   if (!end?.event) return links;
   const { type, by } = end.event;
   const [how, cause] = [type === "forfeit" ? "forfeited" : by && by !== id ? `slain by ${nameOf(film, by)}` : "died", causeOf(film, end)];
+  const falls = own.filter(({ event }) => event).length;
+  if (falls > 1 && type !== "forfeit") return [leadTo(make("a", `fell ${falls} times`), end.n), ...links];
   return [leadTo(make("a", `${how}${cause ? ` (${cause})` : ""} in round ${end.round}`), end.n), ...links];
 }

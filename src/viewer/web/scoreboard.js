@@ -48,6 +48,7 @@ export class Scoreboard {
 class PlayerCard {
   #place = make("span.place");
   #hp = make("span.hp");
+  #score = make("span.score");
   #health = make("i");
   #energy = make("i");
   #dealt = make("b.dealt");
@@ -72,6 +73,7 @@ class PlayerCard {
       this.#place,
       make("span.gauges", make("span.bar.health", this.#health), make("span.bar.energy", this.#energy)),
       this.#hp,
+      film.figures.length > 0 && this.#score,
       make("span.tally", make("span", "dealt ", this.#dealt, " · taken ", this.#taken), this.#ep),
       this.#more,
     ];
@@ -89,6 +91,8 @@ class PlayerCard {
     this.#place.classList.toggle("won", place === 1 && stage.n === stage.film.last && stage.film.whole);
     write(this.#place, PLACES[place]);
     write(this.#hp, `${hp}/${most}`);
+    const [{ figures, goal }, [score] = []] = [stage.film, stage.scores.get(id)];
+    write(this.#score, `${score}${goal ? ` of ${goal}` : ""} ${figures[0]}`);
     write(this.#dealt, `${dealt}`);
     write(this.#taken, `${taken}`);
     write(this.#ep, acts ? `${left} EP` : "");

@@ -36,7 +36,7 @@ export class Screen {
     });
     this.board = new Board(this.stage, this.playback, (id) => this.#pick(id));
     this.scoreboard = new Scoreboard(this.stage, (id) => {
-      if (!this.board.camera.isWhole) this.board.follow(id);
+      if (film.fog || !this.board.camera.isWhole) this.board.follow(id === this.stage.eye ? undefined : id);
       this.#pick(id);
     });
     this.inspector = new Inspector(this.board);

@@ -1,9 +1,9 @@
 // The match as it stands after one call. It gets to any other from the nearest snapshot, by the frames' changes.
 
-/** @import {Card, Edits, Film, Frame, Lying, Vitals} from "#viewer/film.js" */
+/** @import {Card, Edits, Film, Frame, Lying, Run, Vitals} from "#viewer/film.js" */
 
 /**
- * @typedef {Pick<Stage, "n" | "vitals" | "cards" | "piles" | "closing" | "parts" | "cells" | "groundFrom">} Snapshot
+ * @typedef {Pick<Stage, "n" | "vitals" | "cards" | "piles" | "scores" | "sights" | "closing" | "parts" | "cells" | "groundFrom">} Snapshot
  */
 
 /** Snapshots are at least this many calls apart. A long match has them further apart, since each holds the whole map. */
@@ -18,6 +18,12 @@ export class Stage {
   cards = new Map();
   /** @type {Map<number, Lying[]>} */
   piles = new Map();
+  /** @type {Map<number, number[]>} */
+  scores = new Map();
+  /** @type {Map<number, Run[]>} */
+  sights = new Map();
+  /** The player whose view of the fog is shown, or 0 to show everything. */
+  eye = 0;
   /** @type {number[]} */
   closing = [];
   /** @type {string[][]} The lines of each part of `state`, for the next call. */
@@ -63,6 +69,11 @@ export class Stage {
     return this.n > 0 && this.#before.has(id) ? this.#before.get(id) : this.vitals.get(id);
   }
 
+  /** @param {number} cell */
+  isFogged(cell) {
+    return this.eye > 0 && !this.sights.get(this.eye)?.some(([first, length]) => cell >= first && cell < first + length);
+  }
+
   living() {
     return [...this.vitals.values()].filter(([, , hp]) => hp > 0);
   }
@@ -78,6 +89,8 @@ export class Stage {
   #advance() {
     if (this.n + 1 === this.#snapshots.length * this.#stride) this.#snapshots.push(copy(this));
     const { vitals = [], cards = [], cells, piles = [], closing, parts = [] } = this.film.frames[++this.n];
+    for (const [id, figures] of this.frame.scores ?? []) this.scores.set(id, figures);
+    for (const [id, runs] of this.frame.sights ?? []) this.sights.set(id, runs);
     this.#before.clear();
     for (const row of vitals) {
       this.#before.set(row[0], this.vitals.get(row[0]));
@@ -123,7 +136,7 @@ function edited(old, edits) {
  * @param {Snapshot} from
  * @returns {Snapshot}
  */
-function copy({ n, vitals, cards, piles, closing, parts, cells, groundFrom }) {
-  const maps = { vitals: new Map(vitals), cards: new Map(cards), piles: new Map(piles) };
+function copy({ n, vitals, cards, piles, scores, sights, closing, parts, cells, groundFrom }) {
+  const maps = { vitals: new Map(vitals), cards: new Map(cards), piles: new Map(piles), scores: new Map(scores), sights: new Map(sights) };
   return { n, ...maps, closing, parts: parts.slice(), cells: cells.slice(), groundFrom };
 }
