@@ -33,7 +33,7 @@ export function drawLabels(action, covers) {
     return sees(cell) && !stage.isFogged(cell);
   });
   if (aftermath <= 0 || labels.length === 0) return;
-  const [size, body] = [clamp(camera.cell * 0.5, 12, 20), Math.max(camera.cell, SMALLEST_PLAYER)];
+  const [size, body] = [clamp(camera.cell * 0.5, 12, 26), Math.max(camera.cell, SMALLEST_PLAYER)];
   /** @param {number} id Where it ends the call, so that a label keeps its side while the creature travels. */
   const restOf = (id) => {
     const [x, y] = pointOf(stage.film, stage.vitals.get(id)?.[1] ?? 0);
