@@ -42,11 +42,11 @@ pub(crate) struct Playback {
     state: StateFile,
     /// The ids of the players that are processes.
     external: Vec<u32>,
-    reel: Reel,
+    spool: Spool,
 }
 
 /// The lines that have been written.
-struct Reel {
+struct Spool {
     pending: Vec<u8>,
     packed: GzEncoder<Vec<u8>>,
     length: usize,
@@ -118,9 +118,9 @@ impl Playback {
             scores: Scores::default(),
             state: StateFile::default(),
             external: external.map(|player| player.id).collect(),
-            reel: Reel { pending: Vec::new(), packed: GzEncoder::new(Vec::new(), effort), length: 0 },
+            spool: Spool { pending: Vec::new(), packed: GzEncoder::new(Vec::new(), effort), length: 0 },
         };
-        playback.reel.add(&opening(header, game, &playback.story))?;
+        playback.spool.add(&opening(header, game, &playback.story))?;
         playback.frame(None, game)?;
         Ok(playback)
     }
@@ -166,7 +166,7 @@ impl Playback {
         let standings = outcome.standings.iter().enumerate();
         let places: Vec<_> = standings.map(|(index, row)| (row.id, edge(&outcome.standings, index))).collect();
         let winners = outcome.standings.iter().filter(|row| row.place == 1);
-        self.reel.add(&json!({
+        self.spool.add(&json!({
             "whole": whole,
             "rounds": outcome.rounds,
             "digest": outcome.digest,
@@ -175,8 +175,8 @@ impl Playback {
             "roles": self.cast.roles(),
             "looks": self.scenery.looks(),
         }))?;
-        self.reel.pack()?;
-        self.reel.packed.finish().cannot(|| "compress the frames")
+        self.spool.pack()?;
+        self.spool.packed.finish().cannot(|| "compress the frames")
     }
 
     fn frame(&mut self, call: Option<Said>, game: &Game) -> Result<()> {
@@ -184,7 +184,7 @@ impl Playback {
         let events = events.into_iter().map(|(event, sentence)| Told::of(event, sentence, &self.story)).collect();
         let cast = self.cast.follow(&self.story, game, &mut self.state.stale);
         let view = game.view().filter(|view| view.me().is_player());
-        self.reel.add(&Frame {
+        self.spool.add(&Frame {
             call,
             events,
             cast,
@@ -233,7 +233,7 @@ fn opening(header: &Header, game: &Game, story: &Story) -> Value {
     })
 }
 
-impl Reel {
+impl Spool {
     fn add(&mut self, line: &impl Serialize) -> Result<()> {
         serde_json::to_writer(&mut self.pending, line).cannot(|| "write a frame")?;
         self.pending.push(b'\n');
