@@ -168,3 +168,19 @@ fn a_match_is_stepped_played_inspected_zoomed_and_finished() {
     firefox.drag("#board", -300);
     firefox.until("$('#handles').children.length === 0");
 }
+
+#[test]
+fn a_site_is_sorted_and_filtered_and_leads_to_a_match() {
+    let Some(mut firefox) = Firefox::start() else { return };
+    let desk = Desk::new();
+    desk.run("tournament builtin:warrior builtin:idle builtin:random --games 6 --rounds 2 --out t").ok();
+    firefox.ask("Navigate", json!({"url": format!("file://{}", desk.path("t/site/index.html").display())}));
+    firefox.eval("$('#ranking th:nth-child(2) .sort').click()");
+    firefox.shows("#ranking .bot", "idle");
+    firefox.eval("$('#ranking .bot').click()");
+    firefox.shows("#by-map", "pit");
+    firefox.eval("$('#by-map [href$=pit]').click()");
+    firefox.shows("#found", "2 matches");
+    firefox.eval("$('#matches .chip').click()");
+    firefox.shows("#terms", "pit · classic");
+}
