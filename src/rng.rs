@@ -22,11 +22,6 @@ pub(crate) trait Dice {
         min + self.below(u64::from(max - min) + 1) as u32
     }
 
-    /// How many of an item a loot row gives. Working out odds tells this from other draws, as it matters less.
-    fn count(&mut self, min: u32, max: u32) -> u32 {
-        self.between(min, max)
-    }
-
     /// True `percent` times in a hundred. What is certain draws nothing.
     fn chance(&mut self, percent: i32) -> bool {
         percent >= 100 || (percent > 0 && (self.below(100) as i32) < percent)

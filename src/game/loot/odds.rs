@@ -1,11 +1,22 @@
 //! The chance that one roll gives an item, worked out rather than sampled. No rule reads these, so they may be floats.
 
+use std::collections::BTreeMap;
+
 use super::chain::{self, ByItem};
 use super::roll::{Recall, Roller, outcomes, pitied};
-use crate::rng::Stream;
+use crate::rng::{Dice, Stream};
 use crate::ruleset::{Hoard, Item, LootRow, LootTable, Prize, Ref, RollMemory, Rules};
 
-const TRIALS: u32 = 200_000;
+const MOST_TRIALS: u32 = 200_000;
+/// The most steps, each about one multiplication, that are spent on working odds out, and then on each run of trials.
+const MOST_STEPS: usize = 400_000_000;
+/// The steps that a trial takes for each row that it draws among.
+const ROW_COST: u64 = 8;
+/// What a draw costs besides its rows, counted in rows.
+const DRAW_COST: u64 = 24;
+
+/// The chance of each item that can come up, by index, and under `None` the chance of any.
+type Gifts = BTreeMap<Option<usize>, f64>;
 
 /// The odds of one table for one roller.
 #[derive(Debug)]
@@ -14,8 +25,8 @@ pub(crate) struct Odds {
     pub(crate) first: Chances,
     /// Averaged over many rolls, one a round, with pity, depletion and refresh at work.
     pub(crate) long_run: Chances,
-    /// False for tables whose memories tangle in too many ways to work out. Their odds are from many trial rolls.
-    pub(crate) exact: bool,
+    /// For tables whose memories tangle in too many ways to work out, the trial rolls that their odds are from.
+    pub(crate) trials: Option<u32>,
 }
 
 /// Each from 0 to 1. One roll can give several items, so they need not add up to 1.
@@ -35,23 +46,63 @@ impl Chances {
 
 impl Odds {
     pub(crate) fn of(rules: &Rules, table: Ref<LootTable>, roller: &Roller) -> Odds {
-        let mut tree = Tree { rules, roller, order: Vec::new(), items: Vec::new() };
-        tree.visit(table);
-        if tree.is_plain() {
-            return Odds {
-                first: tree.chances(&tree.draws(false)),
-                long_run: tree.chances(&tree.draws(true)),
-                exact: true,
-            };
-        }
-        let solved = chain::solve(rules, table, roller);
-        let exact = solved.is_some();
-        let (first, long_run) = solved.unwrap_or_else(|| (tree.sample(table, false), tree.sample(table, true)));
+        Odds::within(rules, table, roller, MOST_STEPS)
+    }
+
+    pub(super) fn within(rules: &Rules, table: Ref<LootTable>, roller: &Roller, most_steps: usize) -> Odds {
+        let tree = Tree::of(rules, table, roller);
+        let mut trials = None;
+        let (first, long_run) = if tree.is_plain() {
+            (tree.by_item(&tree.draws(false)), tree.by_item(&tree.draws(true)))
+        } else if let Some(solved) = chain::solve(rules, table, roller, &tree.items, most_steps) {
+            solved
+        } else {
+            let (first, first_trials) = tree.sample(table, false, most_steps);
+            let (long_run, later_trials) = tree.sample(table, true, most_steps);
+            trials = Some(first_trials.min(later_trials));
+            (first, long_run)
+        };
         let chances = |by_item: ByItem| Chances {
             nothing: by_item[rules.items.len()],
             items: tree.items.iter().map(|&item| (item, by_item[item.index()])).collect(),
         };
-        Odds { first: chances(first), long_run: chances(long_run), exact }
+        Odds { first: chances(first), long_run: chances(long_run), trials }
+    }
+}
+
+impl Roller {
+    /// What a row of items gives when it comes up. `plenty` can bring a low count down to none.
+    pub(super) fn gifts(&self, row: &LootRow) -> Gifts {
+        let mut gifts = Gifts::new();
+        let Prize::Items(items) = &row.prize else { return gifts };
+        for &(item, each) in items.iter().filter(|_| self.plenty > 0) {
+            let too_few = (row.min..=row.max).take_while(|&times| self.count(each, times) == 0).count();
+            let chance = 1.0 - too_few as f64 / f64::from(row.max - row.min + 1);
+            for gift in [Some(item.index()), None] {
+                gifts.entry(gift).and_modify(|most| *most = most.max(chance)).or_insert(chance);
+            }
+        }
+        gifts
+    }
+}
+
+/// Dice that count the rows that they draw among.
+struct CountingDice {
+    stream: Stream,
+    rows: u64,
+    /// The rows of the largest table within reach, which a draw from an empty table does not show.
+    most_rows: u64,
+}
+
+impl Dice for CountingDice {
+    fn below(&mut self, bound: u64) -> u64 {
+        self.rows += 1;
+        self.stream.below(bound)
+    }
+
+    fn weighted(&mut self, weights: &[u64]) -> Option<usize> {
+        self.rows += DRAW_COST + if weights.is_empty() { self.most_rows } else { weights.len() as u64 };
+        self.stream.weighted(weights)
     }
 }
 
@@ -64,20 +115,22 @@ struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    fn visit(&mut self, table: Ref<LootTable>) {
-        if self.order.contains(&table) {
+    fn of(rules: &'a Rules, table: Ref<LootTable>, roller: &'a Roller) -> Tree<'a> {
+        let mut tree = Tree { rules, roller, order: Vec::new(), items: Vec::new() };
+        tree.visit(table, &mut vec![false; rules.loot.len()]);
+        let mut seen = vec![false; rules.items.len()];
+        tree.items.retain(|item| !std::mem::replace(&mut seen[item.index()], true));
+        tree
+    }
+
+    fn visit(&mut self, table: Ref<LootTable>, seen: &mut [bool]) {
+        if std::mem::replace(&mut seen[table.index()], true) {
             return;
         }
         for row in self.rules.loot[table].rows.iter().filter(|row| self.roller.admits(row)) {
             match &row.prize {
-                Prize::Table(inner) => self.visit(*inner),
-                Prize::Items(items) => {
-                    for (item, _) in items {
-                        if !self.items.contains(item) {
-                            self.items.push(*item);
-                        }
-                    }
-                }
+                Prize::Table(inner) => self.visit(*inner, seen),
+                Prize::Items(items) => self.items.extend(items.iter().map(|&(item, _)| item)),
                 Prize::Nothing => {}
             }
         }
@@ -119,56 +172,48 @@ impl<'a> Tree<'a> {
         draws
     }
 
-    fn chances(&self, draws: &[Vec<f64>]) -> Chances {
-        let items = self.items.iter().map(|&item| (item, 1.0 - self.absence(draws, |other| other == item)));
-        Chances { nothing: self.absence(draws, |_| true), items: items.collect() }
-    }
-
-    /// The chance that a roll of the top table gives no item that is `wanted`.
-    fn absence(&self, draws: &[Vec<f64>], wanted: impl Fn(Ref<Item>) -> bool) -> f64 {
-        let mut absent = vec![1.0_f64; self.rules.loot.len()];
+    /// The chances of a roll of the top table, if every draw is independent of the others.
+    fn by_item(&self, draws: &[Vec<f64>]) -> ByItem {
+        let mut by_table = vec![Gifts::new(); self.rules.loot.len()];
         for &which in &self.order {
-            let (mut sure, mut drawn) = (1.0, 1.0);
-            for (row, chance) in self.rules.loot[which].rows.iter().zip(&draws[which.index()]) {
-                let counts = f64::from(row.max - row.min + 1);
-                let fruitless = match &row.prize {
-                    _ if !self.roller.admits(row) => 1.0,
-                    Prize::Nothing => 1.0,
-                    Prize::Table(inner) => {
-                        (row.min..=row.max).map(|times| absent[inner.index()].powi(times as i32)).sum::<f64>() / counts
-                    }
-                    Prize::Items(items) => {
-                        match items.iter().filter(|(item, _)| wanted(*item)).map(|&(_, each)| each).max() {
-                            Some(each) if self.roller.plenty > 0 => {
-                                (row.min..=row.max).take_while(|&times| self.roller.count(each, times) == 0).count()
-                                    as f64
-                                    / counts
-                            }
-                            _ => 1.0,
-                        }
-                    }
+            let mut sure = Gifts::new();
+            let mut drawn = Gifts::new();
+            for (row, share) in self.rules.loot[which].rows.iter().zip(&draws[which.index()]) {
+                let gifts = match row.prize {
+                    _ if !self.roller.admits(row) => continue,
+                    Prize::Table(inner) => repeated(&by_table[inner.index()], row),
+                    _ => self.roller.gifts(row),
                 };
-                match row.weight {
-                    None => sure *= fruitless,
-                    Some(_) => drawn -= chance * (1.0 - fruitless),
+                for (gift, chance) in gifts {
+                    match row.weight {
+                        None => add_chance(&mut sure, gift, chance),
+                        Some(_) => *drawn.entry(gift).or_default() += share * chance,
+                    }
                 }
             }
-            absent[which.index()] = sure * drawn.max(0.0);
+            drawn.into_iter().for_each(|(gift, chance)| add_chance(&mut sure, gift, chance.min(1.0)));
+            by_table[which.index()] = sure;
         }
-        self.order.last().map_or(1.0, |top| absent[top.index()])
+        let top = &by_table[self.order[self.order.len() - 1].index()];
+        let chance = |gift: Option<usize>| top.get(&gift).copied().unwrap_or(0.0);
+        (0..self.rules.items.len()).map(|item| chance(Some(item))).chain([1.0 - chance(None)]).collect()
     }
 
-    fn sample(&self, table: Ref<LootTable>, long_run: bool) -> ByItem {
-        let (rules, mut dice, mut recall) = (self.rules, Stream::new(0, "odds"), Recall::default());
-        let mut chances = vec![0.0; rules.items.len() + 1];
-        for round in 1..=TRIALS {
+    /// The shares of trial rolls that gave each item, and the number of those rolls.
+    fn sample(&self, table: Ref<LootTable>, long_run: bool, most_steps: usize) -> (ByItem, u32) {
+        let rules = self.rules;
+        let most_rows = self.order.iter().map(|&table| rules.loot[table].rows.len() as u64).max().unwrap_or(0);
+        let mut dice = CountingDice { stream: Stream::new(0, "odds"), rows: 0, most_rows };
+        let mut recall = Recall::default();
+        let mut counts = vec![0; rules.items.len() + 1];
+        let mut round = 0;
+        while round < MOST_TRIALS && dice.rows * ROW_COST < most_steps as u64 {
+            round += 1;
             recall = if long_run { recall } else { Recall::default() };
             let found = Roller { round, ..*self.roller }.roll(rules, Hoard { table, rolls: 1 }, &mut recall, &mut dice);
-            for index in outcomes(&found, rules) {
-                chances[index] += 1.0 / f64::from(TRIALS);
-            }
+            outcomes(&found, rules).for_each(|index| counts[index] += 1);
         }
-        chances
+        (counts.into_iter().map(|count| f64::from(count) / f64::from(round)).collect(), round)
     }
 
     /// Whether each table's draws can be worked out on their own: none with a memory is rolled twice in one roll, and
@@ -187,6 +232,22 @@ impl<'a> Tree<'a> {
             memory == RollMemory::None || (times <= 1 && !(refreshes && swayed))
         })
     }
+}
+
+/// Adds a further, independent `chance` of `gift`.
+fn add_chance(gifts: &mut Gifts, gift: Option<usize>, chance: f64) {
+    let so_far = gifts.entry(gift).or_default();
+    *so_far += (1.0 - *so_far) * chance;
+}
+
+/// What a table that gives `once` gives when it is rolled as often as `row` says.
+fn repeated(once: &Gifts, row: &LootRow) -> Gifts {
+    let counts = f64::from(row.max - row.min + 1);
+    let at_all = |chance: f64| {
+        let misses = std::iter::successors(Some((1.0 - chance).powi(row.min as i32)), |it| Some(it * (1.0 - chance)));
+        1.0 - misses.take(counts as usize).sum::<f64>() / counts
+    };
+    once.iter().map(|(&gift, &chance)| (gift, at_all(chance))).collect()
 }
 
 fn shares(weights: &[u64]) -> Vec<f64> {

@@ -1,5 +1,6 @@
 //! One player's rolls.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use crate::game::{Creature, Stack};
@@ -39,7 +40,20 @@ struct Past {
     misses: u32,
 }
 
+impl Past {
+    fn note_if_empty(&mut self, weights: &[u64], refills: u32) {
+        if weights.iter().zip(&self.drawn).all(|(weight, drawn)| weight <= drawn) {
+            self.refills.get_or_insert(refills);
+        }
+    }
+}
+
 impl Recall {
+    /// How many numbers it holds.
+    pub(super) fn size(&self) -> usize {
+        self.0.values().map(|past| past.drawn.len() + 2).sum()
+    }
+
     fn of(&mut self, table: Ref<LootTable>, rows: usize) -> &mut Past {
         self.0.entry(table.index()).or_insert_with(|| Past { drawn: vec![0; rows], ..Past::default() })
     }
@@ -86,6 +100,55 @@ impl Roller {
         table.rows.iter().map(weigh).collect()
     }
 
+    /// The weights of the next draw from `table`, whose weights with no past are `full`. Refills it if that is due.
+    pub(super) fn weights_now<'w>(
+        &self,
+        which: Ref<LootTable>,
+        table: &LootTable,
+        full: &'w [u64],
+        recall: &mut Recall,
+    ) -> Cow<'w, [u64]> {
+        match table.memory {
+            RollMemory::Pity { row, limit } if full[row] > 0 => {
+                pitied(full, row, limit, recall.of(which, 0).misses).into()
+            }
+            RollMemory::Deplete { refresh } if full.iter().any(|&weight| weight > 0) => {
+                let past = recall.of(which, full.len());
+                // The roller's luck or level may have changed since the last draw, and emptied the table for it.
+                past.note_if_empty(full, self.round.saturating_add(refresh));
+                if past.refills.take_if(|&mut from| from <= self.round).is_some() {
+                    past.drawn.fill(0);
+                }
+                let left = full.iter().zip(&past.drawn).map(|(weight, &drawn)| weight.saturating_sub(drawn));
+                if past.refills.is_some() { Cow::Borrowed(&[]) } else { left.collect() }
+            }
+            _ => full.into(),
+        }
+    }
+
+    /// Notes in `recall` that the row `drawn` came up.
+    pub(super) fn remember(
+        &self,
+        which: Ref<LootTable>,
+        table: &LootTable,
+        full: &[u64],
+        drawn: usize,
+        recall: &mut Recall,
+    ) {
+        match table.memory {
+            RollMemory::Pity { row, .. } if full[row] > 0 => {
+                let past = recall.of(which, 0);
+                past.misses = if drawn == row { 0 } else { past.misses + 1 };
+            }
+            RollMemory::Deplete { refresh } => {
+                let past = recall.of(which, full.len());
+                past.drawn[drawn] += 1;
+                past.note_if_empty(full, self.round.saturating_add(refresh));
+            }
+            _ => {}
+        }
+    }
+
     /// How many of an item a row gives that lists `each` and drew the count `times`.
     pub(super) fn count(&self, each: u32, times: u32) -> u32 {
         (u64::from(each) * u64::from(times) * u64::from(self.plenty) / 100).min(MOST as u64) as u32
@@ -124,36 +187,10 @@ impl<D: Dice> Rolling<'_, D> {
 
     fn draw(&mut self, which: Ref<LootTable>) -> Option<usize> {
         let table = &self.rules.loot[which];
-        let weights = self.roller.weights(self.rules, table);
-        match table.memory {
-            RollMemory::Pity { row, limit } if weights[row] > 0 => {
-                let past = self.recall.of(which, 0);
-                let drawn = self.dice.weighted(&pitied(&weights, row, limit, past.misses));
-                past.misses = if drawn == Some(row) { 0 } else { past.misses + 1 };
-                drawn
-            }
-            RollMemory::Deplete { refresh } if weights.iter().any(|&weight| weight > 0) => {
-                let (past, round) = (self.recall.of(which, weights.len()), self.roller.round);
-                let left = |past: &Past| -> Vec<u64> {
-                    weights.iter().zip(&past.drawn).map(|(weight, &drawn)| weight.saturating_sub(drawn)).collect()
-                };
-                let note_if_empty = |past: &mut Past| {
-                    if left(past).iter().all(|&weight| weight == 0) {
-                        past.refills.get_or_insert(round.saturating_add(refresh));
-                    }
-                };
-                // The roller's luck or level may have changed since the last draw, and emptied the table for it.
-                note_if_empty(past);
-                if past.refills.take_if(|&mut from| from <= round).is_some() {
-                    past.drawn.fill(0);
-                }
-                let drawn = if past.refills.is_some() { None } else { self.dice.weighted(&left(past)) }?;
-                past.drawn[drawn] += 1;
-                note_if_empty(past);
-                Some(drawn)
-            }
-            _ => self.dice.weighted(&weights),
-        }
+        let full = self.roller.weights(self.rules, table);
+        let drawn = self.dice.weighted(&self.roller.weights_now(which, table, &full, self.recall))?;
+        self.roller.remember(which, table, &full, drawn, self.recall);
+        Some(drawn)
     }
 
     fn give(&mut self, row: &LootRow) {
@@ -161,7 +198,7 @@ impl<D: Dice> Rolling<'_, D> {
             Prize::Nothing => {}
             Prize::Table(inner) => (0..self.dice.between(row.min, row.max)).for_each(|_| self.table(*inner)),
             Prize::Items(items) => {
-                let times = self.dice.count(row.min, row.max);
+                let times = self.dice.between(row.min, row.max);
                 for &(item, each) in items {
                     let count = self.roller.count(each, times);
                     match self.found.iter_mut().find(|stack| stack.item == item) {

@@ -182,9 +182,37 @@ fn odds_are_exact_where_one_roll_draws_twice_from_a_bag_and_flagged_where_they_c
     let rolls = rolls(tables);
     let odds = |id| Odds::of(rolls.ruleset.rules(), table(&rolls.ruleset, id), &rolls.roller);
     // Two of four cards; independent draws would give 7/16.
-    assert!(odds("t").exact && (rolls.odds("t", "ore") - 0.5).abs() < 1e-12);
+    assert!(odds("t").trials.is_none() && (rolls.odds("t", "ore") - 0.5).abs() < 1e-12);
     let huge = odds("u");
-    assert!(!huge.exact && (huge.long_run.all().next().unwrap().1 - 0.25).abs() < 0.005);
+    assert!(huge.trials == Some(200_000) && (huge.long_run.all().next().unwrap().1 - 0.25).abs() < 0.005);
+}
+
+#[test]
+fn odds_are_exact_however_often_nested_tables_draw_from_a_bag() {
+    let rolls = rolls("a|@b|-1|1|9\nb|@c|-1|1|9\nc|@d|-1|1|9\nd|@e|-1|1|9\ne|mace|3|1|1|deplete\ne|ore|1|1|1");
+    let odds = Odds::of(rolls.ruleset.rules(), table(&rolls.ruleset, "a"), &rolls.roller);
+    // The ore is missed only by one, two or three draws. The chances of so few are found a level at a time.
+    let [one, two, three] = (0..4).fold([1.0, 0.0, 0.0], |[one, two, three]: [f64; 3], _| {
+        [one, two + one * one, three + 2.0 * one * two + one.powi(3)].map(|ways| ways / 9.0)
+    });
+    let ore = odds.first.all().last().unwrap().1;
+    assert!(odds.trials.is_none() && (1.0 - ore - (0.75 * one + 0.5 * two + 0.25 * three)).abs() < 1e-12, "{ore}");
+}
+
+#[test]
+fn odds_are_exact_where_pity_makes_rolls_all_but_take_turns() {
+    let rolls = rolls("t|@u|-1|2|2\nu|mace|1|1|1|pity:5\nu|ore|10000|1|1");
+    let odds = Odds::of(rolls.ruleset.rules(), table(&rolls.ruleset, "t"), &rolls.roller);
+    // All but a few maces come with every sixth draw, and so with every third roll.
+    assert!(odds.trials.is_none() && (rolls.odds("t", "mace") - 1.0 / 3.0).abs() < 0.001);
+}
+
+#[test]
+fn tables_that_draw_often_from_a_large_bag_get_fewer_trials() {
+    let rolls = rolls("a|@b|1|50|50\na|none|1|0|0\nb|mace|9000|1|1|deplete\nb|ore|9000|1|1");
+    let odds = Odds::within(rolls.ruleset.rules(), table(&rolls.ruleset, "a"), &rolls.roller, 5_000_000);
+    assert!(odds.trials.is_some_and(|trials| (500..2000).contains(&trials)), "{:?}", odds.trials);
+    assert!(odds.long_run.all().all(|(_, chance)| (chance - 0.5).abs() < 0.06));
 }
 
 #[test]
