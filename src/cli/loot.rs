@@ -91,6 +91,7 @@ impl Study {
         let path = Path::new(&args.source);
         let is_table = path.is_file() && !path.ends_with("rules.toml");
         let ruleset = if is_table { Ruleset::of_loot_file(path)? } else { Ruleset::load(&args.source)? };
+        super::rules::warn_of_flaws(&ruleset);
         let tables = &ruleset.rules().loot;
         let table = tables.find(|table| table.id.eq_ignore_ascii_case(&args.table)).ok_or_else(|| {
             Error::new(format!("{} has no loot table `{}`", args.source, args.table))
@@ -103,9 +104,14 @@ impl Study {
     }
 
     fn print_odds(&self, as_json: bool) -> Result<()> {
-        let Odds { first, long_run, exact } = &self.odds;
+        let Odds { first, long_run, trials } = &self.odds;
         if as_json {
-            return out::json(&json!({"odds": self.by_id(long_run), "first_roll": self.by_id(first), "exact": exact}));
+            return out::json(&json!({
+                "odds": self.by_id(long_run),
+                "first_roll": self.by_id(first),
+                "exact": trials.is_none(),
+                "trials": trials,
+            }));
         }
         let differ = first.all().zip(long_run.all()).any(|((_, first), (_, later))| (first - later).abs() > 1e-9);
         let rows = first.all().zip(long_run.all()).map(|((item, first), (_, chance))| {
@@ -156,8 +162,12 @@ impl Study {
                 format_args!("{rows} left out by a condition: see --level, --source-level and --share."),
             ));
         }
-        if !self.odds.exact {
-            out::note(paint(DIM, "These odds are from trial rolls: the tables remember too much to work them out."));
+        if let Some(trials) = self.odds.trials {
+            let rolls = count(trials, "trial roll");
+            out::note(paint(
+                DIM,
+                format_args!("These odds are from {rolls}: the tables remember too much to work them out."),
+            ));
         }
     }
 

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 
-use super::out::{self, GOOD, paint};
+use super::out::{self, GOOD, WARN, paint};
 use crate::map::Map;
 use crate::ruleset::Ruleset;
-use crate::text::{Result, list, printable};
+use crate::text::{Error, Result, list, printable};
 
 /// Start a ruleset of your own, or check one
 #[derive(Subcommand)]
@@ -38,8 +38,18 @@ pub(super) fn run(command: Command) -> Result<()> {
     }
 }
 
+/// Tells of the flaws in spite of which `ruleset` has loaded.
+pub(super) fn warn_of_flaws(ruleset: &Ruleset) {
+    if let Some(flaw) = ruleset.flaws().first() {
+        let message = printable(flaw.message());
+        out::note(paint(WARN, format_args!("warning: {message}; `scriptbot rules check` tells more")));
+    }
+}
+
 fn init(dir: &Path, from: &str) -> Result<()> {
-    let files = Ruleset::load(from)?.export(dir)?;
+    let ruleset = Ruleset::load(from)?;
+    warn_of_flaws(&ruleset);
+    let files = ruleset.export(dir)?;
     let dir = dir.to_string_lossy();
     out::say(format_args!("Wrote {} to {}.", list(files, "and"), printable(&dir)))?;
     out::note(format_args!("Edit them, then try `scriptbot match --rules {}`.", printable(&dir)));
@@ -48,7 +58,10 @@ fn init(dir: &Path, from: &str) -> Result<()> {
 
 fn check(name: &str) -> Result<()> {
     let ruleset = Ruleset::load(name)?;
-    ruleset.check_effects()?;
+    Error::gather(ruleset.flaws().iter().cloned().chain(ruleset.check_effects().err()))?;
+    for path in ruleset.strays() {
+        out::note(paint(WARN, format_args!("{} is not read, since it is not named as a table", printable(path))));
+    }
     let map = Map::load(&ruleset.default_map(), &ruleset).map_err(|error| error.within("the default map"))?;
     let rows: Vec<Vec<String>> =
         ruleset.table_sizes().iter().map(|(table, rows)| vec![table.to_string(), rows.to_string()]).collect();

@@ -8,9 +8,11 @@ use std::sync::Arc;
 use include_dir::Dir;
 use toml::Spanned;
 
-use super::schema::{TABLES, Table};
+use super::file_names::FileName;
+use super::layers::{Exports, Layer, Layers, TableFile};
+use super::schema::Table;
 use super::settings::Value;
-use super::sheets::{Origin, Placed, Sheets};
+use super::sheets::{Origin, Placed};
 use super::table::{self, LARGEST_FILE};
 use crate::assets;
 use crate::text::{Error, IoContext, Result, Source, suggest};
@@ -18,8 +20,6 @@ use crate::text::{Error, IoContext, Result, Source, suggest};
 pub(super) const SETTINGS_FILE: &str = "rules.toml";
 /// The ruleset that is extended when none is named.
 const ROOT: &str = "classic";
-const EXTENSIONS: [&str; 5] = ["txt", "csv", "tsv", "md", "psv"];
-const SPREADSHEETS: [&str; 4] = ["xlsx", "xls", "ods", "numbers"];
 const LONGEST_CHAIN: usize = 16;
 
 pub(super) enum RulesFolder {
@@ -48,12 +48,12 @@ impl RulesFolder {
         }
     }
 
-    /// The folder's settings and tables, laid over those of the rulesets that it extends.
-    pub(super) fn read(&self, errors: &mut Vec<Error>) -> Result<Sheets> {
-        self.read_over(0, errors)
+    /// The folder's settings and tables, and those of the rulesets that it extends.
+    pub(super) fn read(&self) -> Result<Layers> {
+        self.read_over(0)
     }
 
-    fn read_over(&self, depth: usize, errors: &mut Vec<Error>) -> Result<Sheets> {
+    fn read_over(&self, depth: usize) -> Result<Layers> {
         let source = Arc::new(self.file(SETTINGS_FILE)?);
         let written: BTreeMap<Spanned<String>, Spanned<Value>> = source.toml()?;
         let mut settings: BTreeMap<String, Placed<Value>> = BTreeMap::new();
@@ -62,31 +62,27 @@ impl RulesFolder {
             settings
                 .insert(key.get_ref().to_lowercase().replace('-', "_"), Placed { value: value.into_inner(), place });
         }
-        let mut sheets = match self.parent(settings.remove("extends"), depth)? {
-            Some(parent) => parent.read_over(depth + 1, errors)?,
-            None => Sheets::default(),
+        let mut layers = match self.parent(settings.remove("extends"), depth)? {
+            Some(parent) => parent.read_over(depth + 1)?,
+            None => Layers::default(),
         };
-        if let Some(Placed { value, place }) = settings.remove("without") {
-            for path in value.to_string().to_lowercase().split_terminator(',').filter(|path| !sheets.remove(path)) {
-                let error = place.error(format!("the extended ruleset has no `{path}`"));
-                errors.push(error.help("name a table and an id, as in without = [\"items.mace\"]"));
-            }
-        }
+        let without = settings.remove("without");
         if let (RulesFolder::OnDisk(path), Some(Placed { value: Value::Text(map), .. })) =
             (self, settings.get_mut("map"))
             && path.join(&map).is_file()
         {
             *map = path.join(&map).display().to_string();
         }
-        sheets.name = self.name();
-        sheets.settings.extend(settings);
-        for (table, file) in self.tables(errors)? {
-            match self.file(&file) {
-                Ok(source) => sheets.overlay(table, table::read(table, source, errors)),
-                Err(error) => errors.push(error),
+        let layer = Layer { name: self.name(), settings, without, ..self.tables()? };
+        match self {
+            RulesFolder::OnDisk(_) => layers.own.push(layer),
+            RulesFolder::Shipped(_) => {
+                let mut errors = Vec::new();
+                layer.lay_over(&mut layers.base, Exports::Read, &mut errors);
+                Error::gather(errors)?;
             }
         }
-        Ok(sheets)
+        Ok(layers)
     }
 
     fn parent(&self, extends: Option<Placed<Value>>, depth: usize) -> Result<Option<RulesFolder>> {
@@ -106,36 +102,58 @@ impl RulesFolder {
         RulesFolder::find(&name, beside).map(Some).map_err(|(message, help)| place.error(message).help(help))
     }
 
-    /// Each table that has a file here, and that file's name.
-    fn tables(&self, errors: &mut Vec<Error>) -> Result<Vec<(&'static Table, String)>> {
-        let mut found: Vec<(&'static Table, String)> = Vec::new();
-        let mut unread = Vec::new();
+    /// A layer with the folder's tables, and no settings.
+    fn tables(&self) -> Result<Layer> {
+        let mut layer = Layer::default();
+        let mut exported = Vec::new();
+        let mut spreadsheets = Vec::new();
+        let path_for = |layer: &Layer, table: &Table| {
+            layer.files.iter().find(|file| file.table.name == table.name).map(|file| file.path.clone())
+        };
+        let twice = |path: &str, first: &str, table: &Table| {
+            Error::new(format!("{path} and {first} both hold the table `{}`", table.name))
+                .help("keep one, and move the other out of the folder")
+        };
         for file in self.files()? {
-            let lower = file.to_lowercase();
-            let (stem, extension) = lower.rsplit_once('.').unwrap_or((&lower, "txt"));
-            let alike = TABLES.iter().find(|table| strsim::osa_distance(table.name, stem) <= 1);
             let path = self.path_of(&file);
-            match (Table::named(stem), alike) {
-                (Some(table), _) if SPREADSHEETS.contains(&extension) => unread.push((table, path)),
-                _ if !EXTENSIONS.contains(&extension) || stem == "maps" => {}
-                (Some(table), _) => match found.iter().find(|(other, _)| other.name == table.name) {
-                    Some((_, first)) => errors.push(
-                        Error::new(format!("{path} and {first} both hold the table `{stem}`"))
-                            .help("keep one, and move the other out of the folder"),
-                    ),
-                    None => found.push((table, file)),
+            match FileName::of(&file) {
+                FileName::Plain(table) => match path_for(&layer, table) {
+                    Some(first) => layer.mistakes.push(twice(&path, &first, table)),
+                    None => layer.files.push(self.table(table, &file)),
                 },
-                (None, Some(table)) => errors.push(
-                    Error::new(format!("{path} is named like no table"))
-                        .help(format!("did you mean {}.{extension}?", table.name)),
-                ),
-                (None, None) => {}
+                FileName::Exported(table) => exported.push((table, file)),
+                FileName::Spreadsheet(table) => spreadsheets.push((table, path)),
+                FileName::Misspelt(table) => {
+                    let extension = file.rsplit_once('.').map_or("txt", |(_, extension)| extension).to_lowercase();
+                    let error = Error::new(format!("{path} is named like no table"));
+                    layer.mistakes.push(error.help(format!("did you mean {}.{extension}?", table.name)));
+                }
+                FileName::Stray => layer.strays.push(path),
+                FileName::Unrelated => {}
             }
         }
-        for (table, path) in unread.iter().filter(|(table, _)| found.iter().all(|(read, _)| read.name != table.name)) {
-            errors.push(Error::new(format!("{path} is not text")).help(format!("export it as {}.csv", table.name)));
+        for (table, file) in &exported {
+            let twin = exported.iter().find(|(other, name)| other.name == table.name && name != file);
+            match path_for(&layer, table).or(twin.map(|(_, name)| self.path_of(name))) {
+                Some(other) => {
+                    let path = self.path_of(file);
+                    layer.unread.push(twice("it", &other, table).within(format_args!("{path} is left out")));
+                }
+                None => layer.files.push(TableFile { is_exported: true, ..self.table(table, file) }),
+            }
         }
-        Ok(found)
+        for (table, path) in spreadsheets {
+            let error = Error::new(format!("{path} is not text")).help(format!("export it as {}.csv", table.name));
+            layer.mistakes.extend(path_for(&layer, table).is_none().then_some(error));
+        }
+        Ok(layer)
+    }
+
+    fn table(&self, table: &'static Table, file: &str) -> TableFile {
+        let mut mistakes = Vec::new();
+        let source = self.file(file).map_err(|error| mistakes.push(error));
+        let rows = source.map(|source| table::read(table, source, &mut mistakes)).unwrap_or_default();
+        TableFile { table, path: self.path_of(file), is_exported: false, rows, mistakes }
     }
 
     fn name(&self) -> String {

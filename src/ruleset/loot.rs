@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::Ruleset;
 use super::check::{Cells, Check, Mistake, amount};
 use super::rows::{Id, Ref, Rows};
 use super::schema::{ITEMS, LOOT, MOST};
 use super::sheets::{Origin, Placed, Row, Sheets};
 use super::table::{self, LARGEST_FILE};
 use super::things::Item;
+use super::{Loaded, Ruleset};
 use crate::text::{Result, Source, suggest};
 
 /// The most rolls that one roll of a table may lead to, itself and nested ones included.
@@ -90,7 +90,7 @@ pub(super) fn read_alone(path: &Path) -> Result<Ruleset> {
     });
     let items = items.collect();
     sheets.overlay(&ITEMS, items);
-    Ruleset::checked(sheets, errors)
+    Loaded::checked(sheets, errors).map(Ruleset::from)
 }
 
 fn loot_table(rows: &[Cells<'_>]) -> LootTable {

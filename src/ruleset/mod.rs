@@ -10,8 +10,10 @@ mod describe;
 mod effect;
 mod export;
 mod figure;
+mod file_names;
 mod folder;
 mod idle;
+mod layers;
 mod loadout;
 mod loot;
 #[cfg(test)]
@@ -37,6 +39,8 @@ pub(crate) use self::describe::Describer;
 pub(crate) use self::effect::{Area, Asset, Deed, Destination, Effect};
 pub(crate) use self::figure::Figure;
 use self::folder::RulesFolder;
+pub(crate) use self::layers::Bases;
+use self::layers::Layers;
 pub(crate) use self::loadout::{Build, Loadout};
 pub(crate) use self::loot::{LootRow, LootTable, Prize, RollMemory};
 pub(crate) use self::names::Names;
@@ -68,6 +72,9 @@ struct Loaded {
     fingerprint: String,
     /// The effects that cannot act.
     idle: Vec<Error>,
+    /// Empty for a ruleset that came from no folder.
+    layers: Layers,
+    flaws: Vec<Error>,
 }
 
 /// What the engine reads of a ruleset. It never asks which ruleset that is.
@@ -134,9 +141,7 @@ impl Ruleset {
     }
 
     fn read(folder: RulesFolder) -> Result<Ruleset> {
-        let mut errors = Vec::new();
-        let sheets = folder.read(&mut errors)?;
-        Ruleset::checked(sheets, errors)
+        folder.read()?.load()
     }
 
     /// The name of its folder.
@@ -151,7 +156,7 @@ impl Ruleset {
 
     /// The ruleset that [`Ruleset::sheets`] came from.
     pub(crate) fn from_sheets(sheets: Sheets) -> Result<Ruleset> {
-        Ruleset::checked(sheets, Vec::new())
+        Loaded::checked(sheets, Vec::new()).map(Ruleset::from)
     }
 
     /// A file of loot tables on its own, whose items need not exist anywhere.
@@ -197,8 +202,16 @@ impl Ruleset {
     pub(crate) fn export(&self, folder: &Path) -> Result<Vec<String>> {
         export::write(&self.sheets(), folder)
     }
+}
 
-    fn checked(mut sheets: Sheets, mut errors: Vec<Error>) -> Result<Ruleset> {
+impl From<Loaded> for Ruleset {
+    fn from(loaded: Loaded) -> Ruleset {
+        Ruleset(Arc::new(loaded))
+    }
+}
+
+impl Loaded {
+    fn checked(mut sheets: Sheets, mut errors: Vec<Error>) -> Result<Loaded> {
         sheets.tidy(&mut errors);
         let (rules, idle) = compile::compile(&sheets, &mut errors);
         if serde_json::to_vec(&sheets).is_ok_and(|json| json.len() > LARGEST) {
@@ -211,7 +224,7 @@ impl Ruleset {
         }
         Error::gather(errors)?;
         let fingerprint = hex::encode(Sha256::digest(sheets.encode()));
-        Ok(Ruleset(Arc::new(Loaded { rules, sheets, fingerprint, idle })))
+        Ok(Loaded { rules, sheets, fingerprint, idle, layers: Layers::default(), flaws: Vec::new() })
     }
 }
 

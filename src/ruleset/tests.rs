@@ -201,11 +201,12 @@ fn an_exported_copy_and_a_replays_copy_are_the_same_ruleset() {
 
 #[test]
 fn names_come_in_the_chosen_language_where_there_is_one() {
-    let ruleset = ruleset("loot", &[("items.txt", "id|name.bg\nspear|копие")]);
+    let ruleset = ruleset("loot", &[("items.txt", "id|name.fr\nspear|lance")]);
     let name = |language, id| Names::new(&ruleset, language).map(|names| names.of(&ITEMS, id).to_owned()).ok();
     assert_eq!(
-        [name(None, "spear"), name(Some("BG"), "spear"), name(Some("bg"), "ore")].map(Option::unwrap),
-        ["spear", "копие", "silver ore"]
+        [name(None, "spear"), name(Some("FR"), "spear"), name(Some("fr"), "ore"), name(Some("bg"), "chain")]
+            .map(Option::unwrap),
+        ["spear", "lance", "silver ore", "ризница"]
     );
     assert_eq!(name(Some("xx"), "spear"), None);
 }

@@ -97,6 +97,7 @@ pub(crate) fn run(
     let url = options.url.clone().unwrap_or_else(|| PublicUrl::at(address));
     Tournament::found(&options.dir)?;
     let _alone = be_the_only_server(&options.dir)?;
+    let arena = Tournament::arena(&options.dir, &options.contest, arena)?;
     let ledger = Ledger::open(&options.dir)?;
     ledger.reserve_house_names(house.iter().map(|(name, _)| name.clone()).collect())?;
     ledger.set_fact("url", &url)?;

@@ -10,6 +10,7 @@ pub(crate) mod folder;
 mod ids;
 mod intake;
 pub(crate) mod judge;
+mod origins;
 mod played;
 mod progress;
 mod publish;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::MOST_MATCHES;
+use super::origins::Origins;
 use super::store::Store;
 use super::terms::{Commitment, Entries, StoredArena, StoredMap, Terms};
 use crate::batch::{Arena, Server};
@@ -47,6 +48,15 @@ pub(super) struct Settled {
 }
 
 impl Request {
+    /// Turns its arena into the one that the folder began with. Tells whether that has other rules.
+    pub(super) fn resume(&mut self, store: &Store) -> Result<bool> {
+        let Some(origins) = Origins::read(store)? else { return Ok(false) };
+        let earlier = origins.arena(&self.arena, &self.contest)?;
+        let differs = earlier.rules.fingerprint() != self.arena.rules.fingerprint();
+        self.arena = earlier;
+        Ok(differs)
+    }
+
     /// Works out the terms, and refuses them if the folder has matches that were played on others.
     pub(super) fn settle(&self, store: &Store) -> Result<Settled> {
         let stored: Option<Terms> = store.fact("terms")?;
@@ -65,7 +75,7 @@ impl Request {
         arena.generate(self.contest.generate, self.contest.seats.unwrap_or(USUAL_SEATS), seed)?;
         let seats = self.seats(&arena)?;
         let tie_break =
-            (self.contest.tournament.format != Format::League).then(|| self.tie_break(&arena)).transpose()?;
+            (self.contest.tournament.format != Format::League).then(|| self.tie_break(&arena, store)).transpose()?;
         let terms = Terms {
             format: self.contest.tournament.format,
             seed,
@@ -91,6 +101,9 @@ impl Request {
                 store.start_afresh()?;
                 store.set_fact("terms", &terms)?;
             }
+        }
+        if !store.has_results()? {
+            Origins::write(store, [&arena].into_iter().chain(&tie_break))?;
         }
         let smoke_match = MatchSpec {
             engine: terms.engine,
@@ -121,8 +134,9 @@ impl Request {
     }
 
     /// The tie-break rules, for their own number of rounds, on those of the maps that they can read.
-    fn tie_break(&self, arena: &Arena) -> Result<Arena> {
-        let rules = Ruleset::load(self.contest.tournament.tie_rules.as_deref().unwrap_or("sudden-death"))?;
+    fn tie_break(&self, arena: &Arena, store: &Store) -> Result<Arena> {
+        let asked = Ruleset::load(self.contest.tournament.tie_rules.as_deref().unwrap_or("sudden-death"))?;
+        let rules = Origins::read(store)?.map(|origins| origins.tie_break_rules(&asked)).unwrap_or(asked);
         let mut tie_break = Arena::load(rules.clone(), &[rules.default_map()], None)?;
         let readable = arena.maps.iter().filter_map(|map| Map::parse(map.name(), &map.rows().join("\n"), &rules).ok());
         tie_break.maps = Some(readable.collect::<Vec<_>>()).filter(|maps| !maps.is_empty()).unwrap_or(tie_break.maps);

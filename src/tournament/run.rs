@@ -11,6 +11,7 @@ use super::course::Course;
 use super::folder;
 use super::ids::{BotId, MatchId};
 use super::intake::{Intake, IntakeHistory, PassedOver};
+use super::origins::Origins;
 use super::played::Played;
 use super::progress::{Notice, Progress, Task};
 use super::publish::{self, Published, SiteWriter};
@@ -21,7 +22,7 @@ use super::rulings;
 use super::store::Store;
 use super::terms::{Entries, Entry};
 use crate::batch::{self, Arena, Attempts, Batch, Executor, Fixture, Job, lock};
-use crate::contest::Format;
+use crate::contest::{Contest, Format};
 use crate::referee::Entrant;
 use crate::text::Result;
 
@@ -56,12 +57,18 @@ struct Due<'a> {
 
 impl<'a> Tournament<'a> {
     /// Claims the folder, and admits the bots that `request` names. From here on, this thread obeys its token.
-    pub(crate) fn admit(request: Request, progress: &'a dyn Progress) -> Result<Tournament<'a>> {
+    pub(crate) fn admit(mut request: Request, progress: &'a dyn Progress) -> Result<Tournament<'a>> {
         request.cancel.obey();
-        let dir = &request.dir;
+        let dir = &request.dir.clone();
         // A new folder is made only when the bots have been found.
         let open = || folder::claim(dir).and_then(|claim| Ok((claim, Store::open(dir)?)));
         let begun = dir.join(folder::DATABASE).exists().then(open).transpose()?;
+        if let Some((_, store)) = &begun
+            && request.resume(store)?
+        {
+            let name = request.arena.rules.name();
+            progress.notice(Notice::Remark(&format!("the tournament goes on under `{name}` as it was when it began")));
+        }
         let history = begun.as_ref().map(|(_, store)| IntakeHistory::read(store)).transpose()?;
         let mut intake = Intake::of(&request, history.unwrap_or_default())?;
         if intake.candidates.iter().any(|candidate| !candidate.spec.is_builtin()) {
@@ -143,6 +150,11 @@ impl<'a> Tournament<'a> {
         }
         let _claim = folder::claim(dir)?;
         Store::open(dir)?.close()
+    }
+
+    /// The arena of `contest`, as it was when the tournament in `dir` began.
+    pub(crate) fn arena(dir: &Path, contest: &Contest, asked: Arena) -> Result<Arena> {
+        Origins::read(&Store::open_to_read(dir)?)?.map_or(Ok(asked.clone()), |origins| origins.arena(&asked, contest))
     }
 
     /// An error if the folder has matches that were played on other terms than those of `request`.

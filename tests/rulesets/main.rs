@@ -3,5 +3,6 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod designing;
+mod file_names;
 mod loot;
 mod rpg;

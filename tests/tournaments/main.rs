@@ -13,5 +13,6 @@ mod field;
 mod folder;
 mod formats;
 mod judge;
+mod origins;
 mod private;
 mod reports;

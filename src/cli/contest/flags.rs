@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
-use crate::cli::running;
+use crate::cli::{rules, running};
 use crate::contest::{Contest, MOST_GENERATED};
 use crate::ruleset::MOST_ROUNDS;
 use crate::text::Result;
@@ -55,6 +55,7 @@ impl ArenaFlags {
         contest.rules = self.rules.clone().or(contest.rules);
         contest.rounds = self.rounds.or(contest.rounds);
         contest.running = running.running(contest.running);
+        contest.rules.iter().flat_map(|_| contest.ruleset()).for_each(|ruleset| rules::warn_of_flaws(&ruleset));
         Ok(contest)
     }
 }

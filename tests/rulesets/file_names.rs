@@ -1,0 +1,64 @@
+use crate::common::Desk;
+
+const DEAR_SPEAR: &str = "id,price\nspear,999\n";
+
+fn folder(files: &[(&str, &str)]) -> Desk {
+    let desk = Desk::new();
+    desk.write("mine/rules.toml", "extends = \"loot\"\n");
+    files.iter().for_each(|(name, text)| drop(desk.write(&format!("mine/{name}"), text)));
+    desk
+}
+
+/// The price of a spear in a match, and what the match wrote to standard error.
+fn played(desk: &Desk) -> (String, String) {
+    let run = desk.run("match builtin:idle builtin:idle --rules mine --rounds 1 --replay r.jsonl").ok();
+    let header = desk.records("r.jsonl").swap_remove(0);
+    let spear = header["rules"]["tables"]["items"].as_array().unwrap().iter().find(|row| row["id"] == "spear");
+    (spear.unwrap()["price"].as_str().unwrap().to_owned(), run.stderr)
+}
+
+#[test]
+fn a_table_is_read_under_the_name_that_an_export_or_a_download_gives_it() {
+    let names = [
+        "items - Sheet1.csv",
+        "items (1).csv",
+        "items.csv.txt",
+        "Items - Tabellenblatt1 (2).CSV",
+        "items - Лист1.tsv",
+        "items-Table 1.csv",
+        "items(Sheet1).csv",
+        "items.xlsx - Sheet1.csv",
+        "Loot game - items.csv",
+        "Copy of items.csv",
+        "items - Copy.txt",
+    ];
+    for name in names {
+        let (price, said) = played(&folder(&[(name, DEAR_SPEAR)]));
+        assert!(price == "999" && !said.contains("warning"), "{name}: {price} {said}");
+    }
+}
+
+#[test]
+fn an_export_that_cannot_be_read_fails_the_check_and_is_left_out_of_a_match_with_a_warning() {
+    let cases: [(&[(&str, &str)], &str, &str); 3] = [
+        (&[("items (1).csv", DEAR_SPEAR), ("items.csv", "id,price\nspear,5\n")], "5", "mine/items.csv both hold"),
+        (&[("items (1).csv", DEAR_SPEAR), ("items (2).csv", DEAR_SPEAR)], "20", "items (2).csv both hold"),
+        (&[("items (1).csv", "id,price\nspear,dear\n")], "20", "items (1).csv:2:7"),
+    ];
+    for (files, price, complaint) in cases {
+        let desk = folder(files);
+        desk.run("rules check mine").exits(2).complains(complaint);
+        let (paid, said) = played(&desk);
+        assert!(paid == price && said.contains("warning: mine/items (1).csv is left out"), "{paid} {said}");
+    }
+}
+
+#[test]
+fn the_check_names_other_files_that_look_like_tables() {
+    let strays = ["old items.txt", "weapons.csv", "items - ideas.csv", "my game.xlsx"];
+    let others = ["README.md", "items.txt.bak", "._items.csv", "~$items.xlsx"];
+    let desk = folder(&[strays, others].concat().iter().map(|&name| (name, DEAR_SPEAR)).collect::<Vec<_>>());
+    let said = desk.run("rules check mine").ok().stderr;
+    assert!(strays.iter().all(|name| said.contains(&format!("{name} is not read"))), "{said}");
+    assert_eq!((said.lines().count(), played(&desk).0.as_str()), (strays.len(), "20"));
+}
