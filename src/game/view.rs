@@ -40,7 +40,8 @@ impl<'a> View<'a> {
 
     /// `SCRIPTBOT_SEED`: a number below 2³¹ for the bot's own chance, new at each call.
     pub fn seed(&self) -> u32 {
-        let name = format!("bot {} {}", self.id(), self.me().secrets.calls);
+        let name = ["bot", itoa::Buffer::new().format(self.id()), itoa::Buffer::new().format(self.me().secrets.calls)]
+            .join(" ");
         (rng::derive(self.game.seed, &name) % (1 << 31)) as u32
     }
 

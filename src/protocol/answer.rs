@@ -153,7 +153,8 @@ impl Answer {
 
     /// How many lines with words on them follow the command. They are ignored.
     pub(crate) fn ignored_lines(&self) -> usize {
-        self.lines().skip(1).count()
+        let is_one_line = !self.stdout.trim_ascii_end().bytes().any(|byte| matches!(byte, b'\n' | b'\r'));
+        if is_one_line { 0 } else { self.lines().skip(1).count() }
     }
 
     /// The first line with words on it, which is where the command must be.
@@ -173,7 +174,10 @@ impl Answer {
 
 impl From<Command> for Answer {
     fn from(command: Command) -> Answer {
-        Answer::new(format!("{command}\n"))
+        let mut line = String::with_capacity(16);
+        // A string takes any text.
+        let _ = command.write(&mut line);
+        Answer::new(line + "\n")
     }
 }
 

@@ -227,20 +227,30 @@ impl FromStr for Command {
     }
 }
 
-/// The canonical text, which the digest of a match hashes.
+impl Command {
+    /// Writes the canonical text, which the digest of a match hashes. Every call does, so it avoids the cost of `write!`.
+    pub(crate) fn write(&self, out: &mut impl fmt::Write) -> fmt::Result {
+        let mut digits = itoa::Buffer::new();
+        let arguments = match &self.0 {
+            Action::Pass => [None, None],
+            Action::Move(way, cells) | Action::Push(way, cells) => [Some(way.letter()), Some(digits.format(*cells))],
+            Action::Attack(way) => [Some(way.letter()), None],
+            Action::Use(name) | Action::Equip(name) | Action::Unequip(name) | Action::Buy(name) => {
+                [Some(&**name), None]
+            }
+            Action::Drop(item, count) | Action::Sell(item, count) => [Some(&**item), Some(digits.format(*count))],
+            Action::Cast(ability, None) => [Some(&**ability), None],
+            Action::Cast(ability, Some(Target::Creature(id))) => [Some(&**ability), Some(digits.format(*id))],
+            Action::Cast(ability, Some(Target::Toward(way))) => [Some(&**ability), Some(way.letter())],
+        };
+        out.write_str(self.verb().word())?;
+        arguments.into_iter().flatten().try_for_each(|word| out.write_char(' ').and_then(|()| out.write_str(word)))
+    }
+}
+
 impl fmt::Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.verb().word())?;
-        match &self.0 {
-            Action::Pass => Ok(()),
-            Action::Move(way, cells) | Action::Push(way, cells) => write!(f, " {} {cells}", way.letter()),
-            Action::Attack(way) => write!(f, " {}", way.letter()),
-            Action::Use(name) | Action::Equip(name) | Action::Unequip(name) | Action::Buy(name) => write!(f, " {name}"),
-            Action::Drop(item, count) | Action::Sell(item, count) => write!(f, " {item} {count}"),
-            Action::Cast(ability, None) => write!(f, " {ability}"),
-            Action::Cast(ability, Some(Target::Creature(id))) => write!(f, " {ability} {id}"),
-            Action::Cast(ability, Some(Target::Toward(way))) => write!(f, " {ability} {}", way.letter()),
-        }
+        self.write(f)
     }
 }
 

@@ -41,7 +41,13 @@ impl Digest {
 
     pub(super) fn add(&mut self, call: &Call) {
         match &call.ruling {
-            Ok(command) => self.line(format_args!("call {} {command}", call.id)),
+            Ok(command) => {
+                for word in ["call ", itoa::Buffer::new().format(call.id), " "] {
+                    self.0.update(word);
+                }
+                let _ = command.write(self);
+                self.0.update("\n");
+            }
             Err(fault) => self.line(format_args!("fault {} {fault}", call.id)),
         }
         if call.overtime {

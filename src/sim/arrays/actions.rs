@@ -53,6 +53,7 @@ impl ActionTable {
         ActionTable { names, commands, casts, stride, starts, named }
     }
 
+    #[inline]
     pub(super) fn fixed(&self, command: &Command) -> Option<usize> {
         let start = self.starts[command.verb() as usize]?;
         match command.0 {
@@ -62,14 +63,25 @@ impl ActionTable {
             Action::Attack(way) => Some(start + way as usize),
             Action::Pass => Some(start),
             Action::Cast(..) => None,
-            _ => self.named.get(&command.to_string()).copied(),
+            _ => self.by_text(command),
         }
     }
 
+    #[inline(never)]
+    fn by_text(&self, command: &Command) -> Option<usize> {
+        self.named.get(&command.to_string()).copied()
+    }
+
+    #[inline]
     pub(super) fn find(&self, command: &Command, roster: &CreatureRows<'_>) -> Option<usize> {
         let Action::Cast(ability, Some(Target::Creature(id))) = &command.0 else { return self.fixed(command) };
-        let row = roster.iter().position(|creature| creature.is_some_and(|creature| creature.id == *id))?;
-        let cast = self.casts.iter().position(|cast| cast.1 == row && cast.0 == *ability)?;
+        self.cast_at(ability, *id, roster)
+    }
+
+    #[inline(never)]
+    fn cast_at(&self, ability: &str, id: u32, roster: &CreatureRows<'_>) -> Option<usize> {
+        let row = roster.iter().position(|creature| creature.is_some_and(|creature| creature.id == id))?;
+        let cast = self.casts.iter().position(|cast| cast.1 == row && cast.0 == ability)?;
         Some(self.commands.len() + cast)
     }
 
