@@ -116,7 +116,12 @@ def main() -> None:
         ("`VectorEnv` against `random`", vector_loop("random"), *observing),
         ("`VectorEnv` against `warrior`", vector_loop("warrior"), *observing),
         ("the same on all cores", vector_loop("warrior", threads=None), "one core", vector_loop("warrior")),
-        ("`env`", aec_loop(scriptbot.env("classic", "plaza")), "`connect_four_v3`", aec_loop(pettingzoo.make("aec", "classic/connect_four-v3"))),
+        (
+            "`env`",
+            aec_loop(scriptbot.env("classic", "plaza")),
+            "`connect_four_v3`",
+            aec_loop(pettingzoo.make("aec", "classic/connect_four-v3")),
+        ),
         ("`Session.clone`", clone_loop(), "`legal` and `step`", session_loop()),
     ]
     print("| scriptbot | a second | compared with | a second | ratio |\n|---|--:|---|--:|--:|")

@@ -17,8 +17,8 @@ from typing import NamedTuple
 # A turn has as many calls as EP, so going one cell at a time loses nothing.
 COMMANDS = [*(text.format(way) for way in "NESW" for text in ("MOVE {} 1", "PUSH {} 1", "ATTACK {}")), "PASS"]
 FAR = 99
-# Each thing that it senses is one of so many cases: four things for each direction, and then eight more.
-CASES = [4, 3, 3, 3] * 4 + [14, 13, 13, 12, 11, 11, 3, 10]
+# Each thing that it senses is one of so many cases: four things for each direction, and then ten more.
+CASES = [6, 3, 3, 3] * 4 + [14, 13, 7, 7, 7, 12, 11, 11, 3, 5]
 OFFSETS = [0, *accumulate(CASES)]
 
 
@@ -45,6 +45,17 @@ def cells_to_trap(board: bytes, cell: int, step: int) -> int:
     return cells if board[cell + cells * step] == ord("!") else FAR
 
 
+def push_cost(board: bytes, width: int, victim: int, step: int) -> int:
+    """The EP to push `victim` into a trap, starting that way: straight on, or with one step round it on the way."""
+    best, cells = cells_to_trap(board, victim, step), 1
+    while board[cell := victim + cells * step] == ord(" "):
+        for turn in (1, -1) if abs(step) == width else (width, -width):
+            if board[cell - turn] == board[cell - step - turn] == ord(" "):
+                best = min(best, cells + 2 + cells_to_trap(board, cell, turn))
+        cells += 1
+    return best
+
+
 @cache
 def costs(board: bytes, width: int, victim: int) -> tuple[bytes, bytes]:
     """From each cell, the EP that it takes to get next to `victim`, and to push it into a trap."""
@@ -60,8 +71,14 @@ def costs(board: bytes, width: int, victim: int) -> tuple[bytes, bytes]:
         return bytes(cost)
 
     steps = (-width, 1, width, -1)
-    pushes = {victim - step: cells_to_trap(board, victim, step) for step in steps}
+    pushes = {victim - step: push_cost(board, width, victim, step) for step in steps}
     return spread(dict.fromkeys(pushes, 0)), spread(pushes)
+
+
+def has_kill(duel: Duel) -> bool:
+    """Whether the EP is enough to kill the foe in this turn."""
+    reach, kill = costs(duel.board, duel.width, duel.foe)
+    return min(kill[duel.me], reach[duel.me] + duel.foe_hp) <= duel.ep
 
 
 def trend(before: int, after: int) -> int:
@@ -77,17 +94,20 @@ def sense(duel: Duel) -> tuple[list[int], list[bool]]:
     for step in (-width, 1, width, -1):
         ahead = me + step
         if ahead == foe:
-            cases += [2 + (cells_to_trap(board, foe, step) <= ep), 1, 1, 1]
+            cases += [5 if foe_hp <= ep else 4 if push_cost(board, width, foe, step) <= ep else 3, 1, 1, 1]
             options += [False, board[foe + step] != ord("#"), True]
         elif board[ahead] == ord(" "):
             danger_ahead = costs(board, width, ahead)[1][foe]
-            cases += [1, trend(reach[me], reach[ahead]), trend(kill[me], kill[ahead]), trend(danger, danger_ahead)]
+            cases.append(2 if has_kill(duel._replace(me=ahead, ep=ep - 1)) else 1)
+            cases += [trend(reach[me], reach[ahead]), trend(kill[me], kill[ahead]), trend(danger, danger_ahead)]
             options += [True, False, False]
         else:
             cases += [0, 1, 1, 1]
             options += [False, False, False]
-    cases += [min(reach[me], 13), min(kill[me], 12), min(danger, 12), ep, hp, foe_hp, trend(0, lead)]
-    cases.append(min(int(progress * 10), 9))
+    # The EP to spare in a kill: its own by a push and by blows, and the foe's by blows.
+    margins = [ep - kill[me], ep - reach[me] - foe_hp, (11 if foe_hp == 10 else 10) - reach[me] - hp]
+    cases += [min(reach[me], 13), min(danger, 12), *(3 + max(-3, min(margin, 3)) for margin in margins)]
+    cases += [ep, hp, foe_hp, trend(0, lead), min(int(progress * 5), 4)]
     return [offset + case for offset, case in zip(OFFSETS, cases, strict=False)], [*options, True]
 
 
@@ -118,5 +138,7 @@ def decide(duel: Duel, first: list[list[float]], second: list[list[float]]) -> s
 
 if __name__ == "__main__":
     random.seed(os.environ["SCRIPTBOT_SEED"])
-    duel = read_duel(int(sys.argv[1]), Path("map").read_text(), Path("state").read_text())
-    print(decide(duel, *json.loads(Path("weights.json").read_text())))
+    layers = json.loads(Path("weights.json").read_text())
+    # It is resident, so it reads its weights once, and gets the EP of each call as a line.
+    for line in sys.stdin:
+        print(decide(read_duel(int(line), Path("map").read_text(), Path("state").read_text()), *layers), flush=True)

@@ -18,8 +18,8 @@ import scriptbot
 
 Array = NDArray[Any]
 
-ENVS, HORIZON, MINIBATCH, EPOCHS, HIDDEN = 256, 64, 2048, 3, 96
-DISCOUNT, SMOOTHING, CLIP, ENTROPY, RATE = 0.99, 0.9, 0.2, 0.01, 0.005
+ENVS, HORIZON, MINIBATCH, EPOCHS, HIDDEN = 256, 32, 512, 3, 96
+DISCOUNT, SMOOTHING, CLIP, ENTROPY, RATE = 0.99, 0.8, 0.2, 0.01, 0.003
 INPUTS, OUTPUTS = duellist.OFFSETS[-1], len(duellist.COMMANDS)
 
 
@@ -74,20 +74,21 @@ def read_duels(layout: scriptbot.Layout, seen: scriptbot.Observation) -> list[du
     return [duellist.Duel(board.tobytes(), width, *rest) for board, *rest in zip(boards, *columns, strict=True)]
 
 
-def perceive(layout: scriptbot.Layout, seen: scriptbot.Observation) -> tuple[Array, Array]:
-    on, options = zip(*map(duellist.sense, read_duels(layout, seen)), strict=True)
+def perceive(layout: scriptbot.Layout, seen: scriptbot.Observation) -> tuple[Array, Array, Array]:
+    """The inputs, the options, and the moment of the match if a kill is within reach in it."""
+    duels = read_duels(layout, seen)
+    on, options = zip(*map(duellist.sense, duels), strict=True)
     inputs = np.zeros((len(on), INPUTS), np.float32)
     np.put_along_axis(inputs, np.array(on), 1, axis=1)
-    return inputs, np.array(options)
+    return inputs, np.array(options), np.array([duel.progress if duellist.has_kill(duel) else 0 for duel in duels])
 
 
 def train(updates: int, seed: int) -> Network:
     rng = np.random.default_rng(seed)
     network = Network(rng)
-    # Short matches teach more in the same time.
-    env = scriptbot.VectorEnv(ENVS, "classic", opponents="warrior", generate=100, rounds=30)
+    env = scriptbot.VectorEnv(ENVS, "classic", opponents="warrior", generate=100)
     actions = np.array([env.layout.actions.index(command) for command in duellist.COMMANDS])
-    inputs, options = perceive(env.layout, env.reset(seed=seed)[0])
+    inputs, options, kills = perceive(env.layout, env.reset(seed=seed)[0])
     was_over = np.zeros(ENVS, bool)
     results: list[float] = []
     for update in range(updates):
@@ -96,9 +97,13 @@ def train(updates: int, seed: int) -> Network:
             _, logs, values = network.forward(inputs, options)
             chosen = (logs + rng.gumbel(size=logs.shape)).argmax(1)
             seen, rewards, over, _, _ = env.step(actions[chosen])
-            steps.append((inputs, options, chosen, logs[np.arange(ENVS), chosen], values, rewards, over, was_over))
-            (inputs, options), was_over = perceive(env.layout, seen), over
             results += rewards[over].tolist()
+            choice = inputs, options, chosen, logs[np.arange(ENVS), chosen]
+            inputs, options, next_kills = perceive(env.layout, seen)
+            # Wins are too rare to learn from at first, so each step towards a kill that is within reach counts too.
+            hints = np.where((next_kills == kills) | over, 0.1, -0.1) * (kills > 0)
+            steps.append((*choice, values, rewards + hints, over, was_over))
+            kills, was_over = next_kills, over
         *played, values, rewards, ends, ignored = map(np.array, zip(*steps, strict=True))
 
         # How much better each step went than was expected, by generalised advantage estimation.
@@ -111,7 +116,7 @@ def train(updates: int, seed: int) -> Network:
         count = len(samples[0])
         for _ in range(EPOCHS):
             for batch in np.array_split(rng.permutation(count), count // MINIBATCH):
-                network.learn(RATE * (1 - update / updates), *(column[batch] for column in samples))
+                network.learn(RATE * min(1, 2 - 2 * update / updates), *(column[batch] for column in samples))
         if update % 10 == 9:
             print(f"{(update + 1) * ENVS * HORIZON:>9,} steps: won {results.count(1)} of {len(results)}", flush=True)
             results.clear()
@@ -121,6 +126,7 @@ def train(updates: int, seed: int) -> Network:
 def export(network: Network, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     shutil.copy(duellist.__file__, folder / "main.py")
+    (folder / "bot.toml").write_text('mode = "resident"\n')
     layers = [network.weights[0], network.weights[1][:, :-1].T]
     (folder / "weights.json").write_text(json.dumps([layer.astype(float).round(3).tolist() for layer in layers]))
 
@@ -128,7 +134,7 @@ def export(network: Network, folder: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, help="the bot's folder, new or empty")
-    parser.add_argument("--updates", type=int, default=200, help=f"each after {ENVS * HORIZON} steps (default: 200)")
+    parser.add_argument("--updates", type=int, default=150, help=f"each after {ENVS * HORIZON} steps (default: 150)")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     if args.folder.exists() and (args.folder.is_file() or any(args.folder.iterdir())):
