@@ -20,6 +20,8 @@ Array = NDArray[Any]
 
 ENVS, HORIZON, MINIBATCH, EPOCHS, HIDDEN = 256, 32, 512, 3, 96
 DISCOUNT, SMOOTHING, CLIP, ENTROPY, RATE = 0.99, 0.8, 0.2, 0.01, 0.003
+# Each is named many times, so that it is drawn often enough among the generated maps.
+MAPS = ["duel", "maze", "pit", "plaza"] * 20
 INPUTS, OUTPUTS = duellist.OFFSETS[-1], len(duellist.COMMANDS)
 
 
@@ -86,7 +88,7 @@ def perceive(layout: scriptbot.Layout, seen: scriptbot.Observation) -> tuple[Arr
 def train(updates: int, seed: int) -> Network:
     rng = np.random.default_rng(seed)
     network = Network(rng)
-    env = scriptbot.VectorEnv(ENVS, "classic", opponents="warrior", generate=100)
+    env = scriptbot.VectorEnv(ENVS, "classic", MAPS, opponents="warrior", generate=100)
     actions = np.array([env.layout.actions.index(command) for command in duellist.COMMANDS])
     inputs, options, kills = perceive(env.layout, env.reset(seed=seed)[0])
     was_over = np.zeros(ENVS, bool)
@@ -117,7 +119,7 @@ def train(updates: int, seed: int) -> Network:
         for _ in range(EPOCHS):
             for batch in np.array_split(rng.permutation(count), count // MINIBATCH):
                 network.learn(RATE * min(1, 2 - 2 * update / updates), *(column[batch] for column in samples))
-        if update % 10 == 9:
+        if update % 20 == 19:
             print(f"{(update + 1) * ENVS * HORIZON:>9,} steps: won {results.count(1)} of {len(results)}", flush=True)
             results.clear()
     return network
@@ -134,7 +136,7 @@ def export(network: Network, folder: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, help="the bot's folder, new or empty")
-    parser.add_argument("--updates", type=int, default=150, help=f"each after {ENVS * HORIZON} steps (default: 150)")
+    parser.add_argument("--updates", type=int, default=200, help=f"each after {ENVS * HORIZON} steps (default: 200)")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     if args.folder.exists() and (args.folder.is_file() or any(args.folder.iterdir())):
