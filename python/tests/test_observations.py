@@ -2,8 +2,10 @@
 
 import random
 from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
+import pytest
 
 from scriptbot import Layout, Observation, Session
 
@@ -27,7 +29,7 @@ def rows_of(state: Records) -> dict[str, str]:
         return sum(abs(own - its) for own, its in zip(places[you], places[id], strict=True)), int(id)
 
     kinds = {
-        "rival": [id for id in after if int(id) < 10],
+        "rival": [id for id in after if int(id) < 10 and id in places],
         "monster": sorted((id for id in after if int(id) >= 10), key=nearness)[:8],
         "fallen": sorted((id for id, *_ in state["fallen"]), key=nearness)[:2],
     }
@@ -83,9 +85,13 @@ def named(layout: Layout, seen: Observation) -> tuple[dict[str, int], set[tuple[
     return features, {(planes[plane], x, y) for plane, y, x in np.argwhere(seen["board"]).tolist()}
 
 
-def test_the_arrays_follow_from_the_files_and_the_mask_from_the_legal_commands(rules: str) -> None:
+@pytest.mark.parametrize("rules", ["classic", "loot", "rpg", "fog"])
+def test_the_arrays_follow_from_the_files_and_the_mask_from_the_legal_commands(rules: str, tmp_path: Path) -> None:
+    (tmp_path / "rules.toml").write_text("extends = 'loot'\nsight = 5\nrespawn = 2\nplaces = ['gold']")
     classes = [{"class": name} for name in ("necromancer", "ranger", "mage", "knight")]
-    session = Session(rules, players=classes if rules == "rpg" else 4, seed=2, rounds=45)
+    session = Session(
+        tmp_path if rules == "fog" else rules, players=classes if rules == "rpg" else 4, seed=2, rounds=45
+    )
     layout, dice, kinds = session.layout, random.Random(1), set()
     while not session.over:
         if session.call % 3 == 0:
@@ -101,7 +107,7 @@ def test_the_arrays_follow_from_the_files_and_the_mask_from_the_legal_commands(r
         command = session.ask("builder")
         session.step(dice.choice(session.legal()) if command == "PASS" and dice.random() < 0.1 else command)
     wanted = {"classic": {"rival3", "trap"}, "loot": {"bag", "monster8", "item", "closing"}, "rpg": {"fallen1", "wait"}}
-    assert wanted[rules] <= kinds
+    assert wanted.get(rules, {"rival1", "monster1", "chest"}) <= kinds
 
 
 def test_a_waiting_player_sees_no_turn_and_nothing_of_a_rivals_purse() -> None:

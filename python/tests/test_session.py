@@ -80,6 +80,7 @@ def test_a_replay_is_taken_up_at_a_call_and_saved_whole(command: Command) -> Non
     session.save("new.jsonl")
     assert session.digest in command("replay verify new.jsonl --rerun")
     new = [json.loads(line) for line in Path("new.jsonl").read_text().splitlines()]
+    assert (new[0]["branch"]["call"], new[0]["branch"]["digest"]) == (call["n"], old[-1]["digest"])
     assert new[1 : call["n"]] == old[1 : call["n"]]
 
 

@@ -9,7 +9,7 @@ use crate::ai::Builtin;
 use crate::game::{Event, Game, MatchSpec, View};
 use crate::player::Player;
 use crate::protocol::{Answer, Command};
-use crate::referee::{Header, Listener, Outcome, Record, Session};
+use crate::referee::{Branch, Header, Listener, Outcome, Record, Session};
 use crate::replay::{Replay, Writer};
 use crate::rng;
 use crate::ruleset::Ruleset;
@@ -46,6 +46,8 @@ struct DealtMatch {
     spec: MatchSpec,
     /// Seat by seat.
     builtins: Vec<Option<Builtin>>,
+    /// Where it parts from the replay that it was taken up from, for the header of its own.
+    branch: Option<Branch>,
 }
 
 /// A built-in bot that has been asked for the player `id`. It is kept while its advice is followed, since it may have
@@ -61,7 +63,7 @@ struct Adviser {
 impl Simulation {
     /// Starts the match of `seed`, or of one that is drawn. It can be saved if it `records`.
     pub fn start(lineup: &Arc<Lineup>, seed: Option<u64>, records: bool) -> Result<Simulation> {
-        let mut simulation = Simulation::deal(lineup, rng::seed(seed)?, records)?;
+        let mut simulation = Simulation::deal(lineup, rng::seed(seed)?, records, None)?;
         simulation.play_others()?;
         Ok(simulation)
     }
@@ -70,7 +72,11 @@ impl Simulation {
     pub fn resume(path: &Path, call: u64, records: bool) -> Result<Simulation> {
         let mut replay = Replay::open(path)?;
         let spec = &replay.header().spec;
-        let mut simulation = Simulation::deal(&Arc::new(Lineup::of_recorded(spec)), spec.seed, records)?;
+        let branch = records.then(|| {
+            let digest = Replay::open(path).and_then(|mut whole| whole.verify()).ok().map(|outcome| outcome.digest);
+            Branch { call, replay: path.display().to_string(), digest, replaced: Vec::new() }
+        });
+        let mut simulation = Simulation::deal(&Arc::new(Lineup::of_recorded(spec)), spec.seed, records, branch)?;
         while let Some(recorded) = replay.next_call()? {
             if recorded.n == call {
                 simulation.play_others()?;
@@ -84,11 +90,11 @@ impl Simulation {
             .help("calls count from 1, as `replay show` and `replay explain` number them"))
     }
 
-    fn deal(lineup: &Arc<Lineup>, seed: u64, records: bool) -> Result<Simulation> {
+    fn deal(lineup: &Arc<Lineup>, seed: u64, records: bool, branch: Option<Branch>) -> Result<Simulation> {
         let (mut spec, builtins) = lineup.deal(seed);
         let session = Session::start(&mut spec)?;
         Ok(Simulation {
-            dealt: Arc::new(DealtMatch { lineup: Arc::clone(lineup), spec, builtins }),
+            dealt: Arc::new(DealtMatch { lineup: Arc::clone(lineup), spec, builtins, branch }),
             events: session.game().events().to_vec(),
             session,
             bots: Vec::new(),
@@ -207,7 +213,7 @@ impl Simulation {
     /// Writes the match so far as a replay, which is cut short unless the match is over.
     pub fn save(&self, path: &Path) -> Result<()> {
         let history = self.history.as_ref().ok_or_else(|| Error::new("this match is not recorded"))?;
-        let mut header = Header::new(self.dealt.spec.clone());
+        let mut header = Header { branch: self.dealt.branch.clone(), ..Header::new(self.dealt.spec.clone()) };
         let mut session = Session::start(&mut header.spec)?;
         let mut writer = Writer::create(path)?;
         writer.hear(Record::Header(&header), session.game())?;

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, NotRequired, TypeAlias, TypedDict
 
 from numpy.typing import NDArray
 
@@ -21,6 +21,8 @@ class Standing(TypedDict):
     taken: int
     faults: int
     forfeit: bool
+    # Under rules with `places` of their own: the name and the value of each figure.
+    figures: NotRequired[list[list[Any]]]
 
 
 # The arrays `observation`, `board` and `action_mask`.
