@@ -99,7 +99,14 @@ impl Story {
             };
             let of_kind = |verb| run.iter().filter(move |event| handling(event).is_some_and(|it| it.1 == verb));
             let things = |verb| -> Vec<String> {
-                of_kind(verb).filter_map(handling).map(|(.., item, number)| self.some(item, number)).collect()
+                let mut sums: Vec<(&Id, u32)> = Vec::new();
+                for (.., item, number) in of_kind(verb).filter_map(handling) {
+                    match sums.iter_mut().find(|(known, _)| *known == item) {
+                        Some((_, sum)) => *sum = sum.saturating_add(number),
+                        None => sums.push((item, number)),
+                    }
+                }
+                sums.into_iter().map(|(item, number)| self.some(item, number)).collect()
             };
             for verb in ["finds", "picks up", "equips", "drops"] {
                 let Some(first) = of_kind(verb).next() else { continue };

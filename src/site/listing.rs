@@ -10,7 +10,7 @@ use serde_json::json;
 use super::record;
 use crate::text::printable;
 use crate::tournament::report::{Report, Sources};
-use crate::tournament::{MatchId, Played};
+use crate::tournament::{MatchBrief, MatchId};
 
 /// Has every match. A page loads it when its visitor first filters a list.
 pub(super) const FILE: &str = "matches.js";
@@ -24,20 +24,20 @@ pub(super) struct Listed<'a> {
     sudden_death: bool,
     second_attempt: bool,
     /// Place, name, whether it had a fault, and seat from 0; the best first.
-    bots: Vec<(u32, &'a str, bool, usize)>,
+    bots: Vec<(u8, &'a str, bool, usize)>,
 }
 
 impl<'a> Listed<'a> {
-    pub(super) fn of(sources: Sources<'a>, played: &Played) -> Listed<'a> {
-        let seats = played.seats().enumerate();
+    pub(super) fn of(sources: Sources<'a>, played: &MatchBrief) -> Listed<'a> {
+        let seats = played.seats().iter().enumerate();
         let mut bots: Vec<_> =
-            seats.map(|(seat, (bot, it))| (it.place, sources.name(bot), it.faults > 0, seat)).collect();
+            seats.map(|(seat, it)| (it.place, sources.name(it.bot()), it.has_faults, seat)).collect();
         bots.sort_by_key(|&(place, ..)| place);
         Listed {
             number: played.number,
             map: sources.map_name(played),
-            rounds: played.finish.rounds,
-            sudden_death: played.fixture.sudden_death,
+            rounds: played.rounds,
+            sudden_death: played.sudden_death,
             second_attempt: played.second_attempt,
             bots,
         }
@@ -46,16 +46,16 @@ impl<'a> Listed<'a> {
 
 /// The text of [`FILE`], in the shape that `site.js` describes. It is a script, which is all that a page may load from
 /// `file://`.
-pub(super) fn script(report: &Report, sources: Sources) -> String {
+pub(super) fn script(report: &Report, sources: Sources, all: &[MatchBrief]) -> String {
     let (rows, mut maps, mut matches) = (record::rows(report), HashMap::new(), String::new());
-    for played in &sources.course.matches {
+    for played in all {
         let known = maps.len();
         let map = *maps.entry(sources.map_name(played)).or_insert(known);
-        let flags = [played.fixture.sudden_death, report.lost.contains(&played.number), played.second_attempt];
+        let flags = [played.sudden_death, report.lost.contains(&played.number), played.second_attempt];
         let flags = flags.into_iter().rfold(0, |bits, flag| 2 * bits + u8::from(flag));
-        let _ = write!(matches, "[{},{map},{},{flags}", played.number, played.finish.rounds);
-        for (bot, score) in played.seats() {
-            let _ = write!(matches, ",[{},{},{}]", rows[bot], score.place, score.faults);
+        let _ = write!(matches, "[{},{map},{},{flags}", played.number, played.rounds);
+        for seat in played.seats() {
+            let _ = write!(matches, ",[{},{},{}]", rows[seat.bot()], seat.place, u8::from(seat.has_faults));
         }
         matches.push_str("],\n");
     }
@@ -70,21 +70,19 @@ pub(super) fn script(report: &Report, sources: Sources) -> String {
 }
 
 /// The final's last match that its winner won. In a league, a fight with no fault between the best bots.
-pub(super) fn featured<'a>(report: &Report, sources: Sources<'a>) -> Option<&'a Played> {
+pub(super) fn featured<'a>(report: &Report, matches: &'a [MatchBrief]) -> Option<&'a MatchBrief> {
     let rows = record::rows(report);
-    let watchable = sources.course.matches.iter().filter(|played| !report.lost.contains(&played.number));
+    let watchable = matches.iter().filter(|played| !report.lost.contains(&played.number));
     if let Some([last]) = report.stages.last().map(Vec::as_slice)
         && !last.matches.is_empty()
     {
-        let is_winners = |played: &Played| played.winner().is_some_and(|bot| rows[bot] == 0);
+        let is_winners = |played: &MatchBrief| played.winner().is_some_and(|bot| rows[bot] == 0);
         return watchable.filter(|it| last.matches.contains(&it.number)).max_by_key(|it| (is_winners(it), it.number));
     }
     watchable.min_by_key(|played| {
-        let scores = || played.finish.scores.iter();
-        let dealt: u64 = scores().map(|score| u64::from(score.dealt)).sum();
-        let is_dull = dealt == 0 || played.winner().is_none() || scores().any(|score| score.faults > 0);
-        let mut field: Vec<usize> = played.fixture.bots.iter().map(|&bot| rows[bot]).collect();
+        let is_dull = played.dealt == 0 || played.winner().is_none() || played.seats().iter().any(|it| it.has_faults);
+        let mut field: Vec<usize> = played.seats().iter().map(|seat| rows[seat.bot()]).collect();
         field.sort_unstable();
-        (is_dull, field[0], field[1], Reverse(dealt))
+        (is_dull, field[0], field[1], Reverse(played.dealt))
     })
 }

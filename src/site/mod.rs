@@ -8,6 +8,7 @@ mod record;
 
 use std::collections::HashSet;
 use std::fs;
+use std::io::{self, Write};
 use std::path::Path;
 
 use minijinja::{Environment, UndefinedBehavior, Value};
@@ -15,9 +16,9 @@ use minijinja::{Environment, UndefinedBehavior, Value};
 pub(crate) use self::pages::{Pages, bot_page};
 pub(crate) use self::playbacks::playback;
 use crate::text::{Error, IoContext, Result, count, printable_lines};
-use crate::tournament::Progress;
 use crate::tournament::folder::{self, PRIVATE, REPORTS, SITE};
 use crate::tournament::report::{Report, Sources, percent};
+use crate::tournament::{MatchBrief, Progress};
 
 pub(crate) const STYLE: &str = include_str!("web/site.css");
 pub(crate) const SCRIPT: &str = include_str!("web/site.js");
@@ -48,7 +49,8 @@ pub(crate) fn publish(
     progress: &dyn Progress,
 ) -> Result<()> {
     playbacks::publish(&sources.course.matches, &report.lost, sources.field.is_private, dir, jobs, progress)?;
-    let (site, pages) = (dir.join(SITE), Pages::new(report, sources, templates(&report.title, None)?));
+    let matches: Vec<MatchBrief> = sources.course.matches.iter().map(MatchBrief::from).collect();
+    let (site, pages) = (dir.join(SITE), Pages::new(report, sources, &matches, templates(&report.title, None)?));
     let mut written = HashSet::new();
     pages.each(|file, text| {
         let path = dir.join(file);
@@ -57,8 +59,8 @@ pub(crate) fn publish(
     folder::put(&site.join("site.css"), STYLE)?;
     folder::put(&site.join("site.js"), SCRIPT)?;
     for name in REPORTS {
-        let reading = || format!("read {}", dir.join(name).display());
-        folder::put(&site.join("data").join(name), fs::read(dir.join(name)).cannot(reading)?)?;
+        let copy = |file: &mut dyn Write| io::copy(&mut fs::File::open(dir.join(name))?, file).map(drop);
+        folder::put_with(&site.join("data").join(name), copy)?;
     }
     let inside = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
     let is_numbered = |path: &Path| {

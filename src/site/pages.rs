@@ -11,7 +11,7 @@ use super::listing::{self, Listed};
 use super::record::{BotRecord, Meetings, head_to_head};
 use super::{STYLE, picture, render};
 use crate::text::Result;
-use crate::tournament::Played;
+use crate::tournament::MatchBrief;
 use crate::tournament::folder::SITE;
 use crate::tournament::report::{Report, Slip, Sources};
 
@@ -26,6 +26,7 @@ const PICTURES: usize = 24;
 pub(crate) struct Pages<'a> {
     report: &'a Report,
     sources: Sources<'a>,
+    matches: &'a [MatchBrief],
     templates: Environment<'static>,
 }
 
@@ -43,7 +44,12 @@ pub(crate) fn bot_page(sources: Sources, bot: usize) -> String {
 }
 
 impl<'a> Pages<'a> {
-    pub(crate) fn new(report: &'a Report, sources: Sources<'a>, mut templates: Environment<'static>) -> Pages<'a> {
+    pub(crate) fn new(
+        report: &'a Report,
+        sources: Sources<'a>,
+        matches: &'a [MatchBrief],
+        mut templates: Environment<'static>,
+    ) -> Pages<'a> {
         let pages = report.standings.iter().map(|standing| (&standing.name, bot_page(sources, standing.bot)));
         templates.add_global("bot_pages", Serde(pages.collect::<HashMap<_, _>>()));
         templates.add_global("report", Serde(report));
@@ -52,15 +58,14 @@ impl<'a> Pages<'a> {
         templates.add_global("mean_titles", report.mean_titles());
         templates.add_global("headline", report.headline());
         templates.add_global("date", report.edition.as_ref().map(|edition| edition.date.clone()));
-        Pages { report, sources, templates }
+        Pages { report, sources, matches, templates }
     }
 
     /// Gives every page to `put`, with its path from the tournament's folder.
     pub(super) fn each(&self, mut put: impl FnMut(String, String) -> Result<()>) -> Result<()> {
-        let Pages { report, sources, .. } = *self;
-        let matches = &sources.course.matches;
+        let Pages { report, sources, matches, .. } = *self;
         let mut histories = vec![Vec::new(); report.standings.len()];
-        matches.iter().for_each(|played| played.fixture.bots.iter().for_each(|&bot| histories[bot].push(played)));
+        matches.iter().for_each(|played| played.seats().iter().for_each(|seat| histories[seat.bot()].push(played)));
         let grid = head_to_head(report, matches.iter());
         for slip in &report.slips {
             let record = slip.row.map(|row| self.record(row, &histories[report.standings[row].bot], &grid[row]));
@@ -76,18 +81,17 @@ impl<'a> Pages<'a> {
         for (index, (_, rows)) in sources.maps().take(PICTURES).enumerate() {
             put(&picture::file(index), picture::svg(rows))?;
         }
-        put(listing::FILE, listing::script(report, sources))?;
+        put(listing::FILE, listing::script(report, sources, matches))?;
         put("index.html", self.index(&grid)?)
     }
 
     /// The file of the site that is called `file`, if there is one.
     pub(crate) fn named(&self, file: &str) -> Option<Result<String>> {
-        let Pages { report, sources, .. } = *self;
-        let matches = &sources.course.matches;
+        let Pages { report, sources, matches, .. } = *self;
         if file == "index.html" {
             return Some(self.index(&head_to_head(report, matches.iter())));
         } else if file == listing::FILE {
-            return Some(Ok(listing::script(report, sources)));
+            return Some(Ok(listing::script(report, sources, matches)));
         } else if let Some(page) = file.strip_prefix("matches-") {
             let page = page.strip_suffix(".html")?.parse().ok()?;
             return (1..=matches.len().div_ceil(PAGE)).contains(&page).then(|| self.matches(page));
@@ -95,8 +99,7 @@ impl<'a> Pages<'a> {
             return Some(Ok(picture::svg(map.1.1)));
         }
         let row = report.standings.iter().position(|standing| bot_page(sources, standing.bot) == file)?;
-        let mut history: Vec<_> =
-            matches.iter().filter(|it| it.fixture.bots.contains(&report.standings[row].bot)).collect();
+        let mut history: Vec<_> = matches.iter().filter(|it| it.seat_of(report.standings[row].bot).is_some()).collect();
         let grid = head_to_head(report, history.iter().copied());
         Some(self.bot(row, &mut history, &grid[row]))
     }
@@ -106,8 +109,8 @@ impl<'a> Pages<'a> {
         let corner: Vec<_> = grid.iter().take(GRID).map(|row| &row[..GRID.min(row.len())]).collect();
         let pictures = sources.maps().take(PICTURES).enumerate();
         let pictures = pictures.map(|(at, (name, rows))| (name, picture::file(at), rows[0].len(), rows.len()));
-        let featured = listing::featured(report, sources);
-        let picture = featured.map(|it| &it.fixture).filter(|it| !it.sudden_death && it.map < PICTURES);
+        let featured = listing::featured(report, self.matches);
+        let picture = featured.filter(|it| !it.sudden_death && it.map() < PICTURES);
         let values = context! {
             cautions => report.cautions(),
             rulings => report.rulings.iter().map(|ruling| ruling.describe()).collect::<Vec<_>>(),
@@ -120,23 +123,24 @@ impl<'a> Pages<'a> {
             maps => sources.maps().count(),
             seats => sources.seats(),
             featured => Serde(featured.map(|played| Listed::of(sources, played))),
-            featured_picture => picture.map(|fixture| picture::file(fixture.map)),
+            featured_picture => picture.map(|played| picture::file(played.map())),
         };
         render(&self.templates, "index.html", values)
     }
 
     /// Pages count from 1.
     fn matches(&self, page: usize) -> Result<String> {
-        let all = &self.sources.course.matches;
+        let all = self.matches;
         let (matches, pages) = (self.listed(all[(page - 1) * PAGE..].iter()), all.len().div_ceil(PAGE));
         render(&self.templates, "matches.html", context! { page, pages, matches })
     }
 
     /// `row` is the bot's place in the list of standings.
-    fn bot(&self, row: usize, history: &mut [&Played], rivals: &[Meetings]) -> Result<String> {
+    fn bot(&self, row: usize, history: &mut [&MatchBrief], rivals: &[Meetings]) -> Result<String> {
         // An author comes to learn what went wrong, so faults and then the worst places lead.
         let bot = self.report.standings[row].bot;
-        let own = |played: &Played| played.seats().find(|seat| seat.0 == bot).map(|(_, it)| (it.faults > 0, it.place));
+        let own =
+            |played: &MatchBrief| played.seat_of(bot).map(|at| played.seats()[at]).map(|it| (it.has_faults, it.place));
         let record = self.record(row, history, rivals);
         history.sort_by_key(|played| Reverse(own(played)));
         render(&self.templates, "bot.html", context! { record, matches => self.listed(history.iter().copied()) })
@@ -148,12 +152,12 @@ impl<'a> Pages<'a> {
         render(&self.templates, "slip.html", context! { slip => Serde(slip), record, style })
     }
 
-    fn record(&self, row: usize, history: &[&Played], rivals: &[Meetings]) -> Value {
+    fn record(&self, row: usize, history: &[&MatchBrief], rivals: &[Meetings]) -> Value {
         Value::from(Serde(BotRecord::of(self.report, self.sources, row, history, rivals)))
     }
 
     /// The first page of `matches`.
-    fn listed<'b>(&self, matches: impl Iterator<Item = &'b Played>) -> Value {
+    fn listed<'b>(&self, matches: impl Iterator<Item = &'b MatchBrief>) -> Value {
         Value::from(Serde(matches.take(PAGE).map(|played| Listed::of(self.sources, played)).collect::<Vec<_>>()))
     }
 }

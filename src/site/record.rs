@@ -1,11 +1,12 @@
 //! How a bot fared: against each rival, on each map and from each seat.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use crate::referee::Usage;
-use crate::tournament::Played;
+use crate::tournament::MatchBrief;
 use crate::tournament::report::{Report, Sources};
 
 #[derive(Serialize)]
@@ -42,17 +43,17 @@ impl<'a> BotRecord<'a> {
         report: &'a Report,
         sources: Sources<'a>,
         row: usize,
-        history: &[&Played],
+        history: &[&MatchBrief],
         meetings: &[Meetings],
     ) -> BotRecord<'a> {
         let own = &report.standings[row];
         let (mut maps, mut seats) = (BTreeMap::<_, Results>::new(), BTreeMap::<_, Results>::new());
         for played in history {
-            let Some(seat) = played.fixture.bots.iter().position(|&bot| bot == own.bot) else { continue };
+            let Some(seat) = played.seat_of(own.bot) else { continue };
             for results in [maps.entry(sources.map_name(played)).or_default(), seats.entry(seat + 1).or_default()] {
                 results.matches += 1;
-                results.wins += u64::from(played.winning_seat() == Some(seat));
-                results.places += u64::from(played.finish.scores[seat].place);
+                results.wins += u64::from(played.winner() == Some(own.bot));
+                results.places += u64::from(played.seats()[seat].place);
             }
         }
         let mut maps: Vec<_> = maps.into_iter().collect();
@@ -70,16 +71,19 @@ impl<'a> BotRecord<'a> {
 }
 
 /// Rows and columns in the order of the standings.
-pub(super) fn head_to_head<'a>(report: &Report, matches: impl Iterator<Item = &'a Played>) -> Vec<Vec<Meetings>> {
+pub(super) fn head_to_head<'a>(report: &Report, matches: impl Iterator<Item = &'a MatchBrief>) -> Vec<Vec<Meetings>> {
     let (bots, row) = (report.standings.len(), rows(report));
     let mut grid = vec![vec![Meetings::default(); bots]; bots];
-    for (bot, rival, points) in matches.flat_map(Played::duels) {
-        let meetings = &mut grid[row[bot]][row[rival]];
-        *match points {
-            1.0 => &mut meetings.ahead,
-            0.0 => &mut meetings.behind,
-            _ => &mut meetings.level,
-        } += 1;
+    for seats in matches.map(MatchBrief::seats) {
+        let pairs = seats.iter().flat_map(|own| seats.iter().map(move |rival| (own, rival)));
+        for (own, rival) in pairs.filter(|(own, rival)| own.bot() != rival.bot()) {
+            let meetings = &mut grid[row[own.bot()]][row[rival.bot()]];
+            *match own.place.cmp(&rival.place) {
+                Ordering::Less => &mut meetings.ahead,
+                Ordering::Equal => &mut meetings.level,
+                Ordering::Greater => &mut meetings.behind,
+            } += 1;
+        }
     }
     grid
 }

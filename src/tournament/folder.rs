@@ -125,7 +125,7 @@ pub(crate) fn put(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     put_with(path, |file| file.write_all(content.as_ref()))
 }
 
-pub(super) fn put_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+pub(crate) fn put_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     // The name is fixed, so the next run overwrites what a killed one left.
     let draft = path.with_file_name(format!(".{}.part", path.file_name().unwrap_or_default().to_string_lossy()));
     let attempt = || {

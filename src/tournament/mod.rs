@@ -4,6 +4,7 @@
 //! what the `store` lacks, and writes the `report`. `verify` follows the same course, and checks it against the replays.
 
 mod admission;
+mod brief;
 mod course;
 pub(crate) mod evidence;
 pub(crate) mod folder;
@@ -27,6 +28,7 @@ mod store;
 mod terms;
 mod verify;
 
+pub(crate) use brief::MatchBrief;
 pub(crate) use ids::MatchId;
 pub(crate) use intake::{PassedOver, roster_names};
 pub(crate) use played::Played;

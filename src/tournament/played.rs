@@ -13,11 +13,16 @@ use crate::referee::Outcome;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Finish {
     pub(crate) rounds: u32,
-    pub(crate) digest: String,
+    #[serde(with = "hex")]
+    pub(crate) digest: [u8; 32],
     /// The same for matches in which the same things were done, whatever their seeds.
-    pub(crate) play: String,
+    #[serde(with = "hex")]
+    pub(crate) play: [u8; 32],
     /// Seat by seat.
     pub(crate) scores: Vec<Score>,
+    /// What else decides places under its rules, each with its value seat by seat.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) figures: Vec<(String, Vec<u32>)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,9 +33,6 @@ pub(crate) struct Score {
     pub(crate) taken: u32,
     pub(crate) faults: u32,
     pub(crate) forfeit: bool,
-    /// What else decides places under its rules.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) figures: Vec<(String, u32)>,
 }
 
 /// A match that counts.
@@ -50,12 +52,24 @@ impl Finish {
     pub(crate) fn of(outcome: &Outcome) -> Finish {
         let mut by_seat: Vec<&Standing> = outcome.standings.iter().collect();
         by_seat.sort_by_key(|standing| standing.id);
-        let score = |standing: &Standing| {
-            let Standing { place, hp, dealt, taken, faults, forfeit, .. } = *standing;
-            Score { place, hp, dealt, taken, faults, forfeit, figures: standing.further_figures().cloned().collect() }
+        let score = |&&Standing { place, hp, dealt, taken, faults, forfeit, .. }| Score {
+            place,
+            hp,
+            dealt,
+            taken,
+            faults,
+            forfeit,
         };
-        let scores = by_seat.into_iter().map(score).collect();
-        Finish { rounds: outcome.rounds, digest: outcome.digest.clone(), play: outcome.play.clone(), scores }
+        let values = |nth| by_seat.iter().filter_map(|standing| Some(standing.further_figures().nth(nth)?.1)).collect();
+        let figures = by_seat.iter().take(1).flat_map(|first| first.further_figures()).enumerate();
+        let bytes = |hash: &str| hex::FromHex::from_hex(hash).expect("a digest is a SHA-256");
+        Finish {
+            rounds: outcome.rounds,
+            digest: bytes(&outcome.digest),
+            play: bytes(&outcome.play),
+            scores: by_seat.iter().map(score).collect(),
+            figures: figures.map(|(nth, (id, _))| (id.clone(), values(nth))).collect(),
+        }
     }
 }
 
@@ -119,7 +133,8 @@ pub(crate) mod simulated {
 
     pub(crate) fn finished(fixture: Fixture, places: &[u32]) -> Played {
         let scores = places.iter().map(|&place| Score { place, ..Score::default() }).collect();
-        let finish = Finish { rounds: 1, digest: String::new(), play: fixture.seed.to_string(), scores };
+        let play = std::array::from_fn(|at| fixture.seed.to_le_bytes()[at % 8]);
+        let finish = Finish { rounds: 1, digest: [0; 32], play, scores, figures: Vec::new() };
         Played {
             number: MatchId(fixture.seed),
             fixture,

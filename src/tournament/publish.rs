@@ -10,7 +10,7 @@ use super::report::{Report, Sources};
 use super::seal::{self, Seal};
 use super::store::Store;
 use super::terms::{Entries, Terms};
-use crate::text::{IoContext, Result};
+use crate::text::Result;
 
 /// Writes the site's pages, and whatever playbacks it lacks.
 pub(crate) type SiteWriter<'a> = &'a dyn Fn(&Report, Sources<'_>) -> Result<()>;
@@ -39,7 +39,8 @@ pub(super) fn publish(
     let (report, seal) = match is_untouched.then(kept).flatten().zip(store.fact("seal")?) {
         Some(as_it_was) => as_it_was,
         None => {
-            discard_edited_playbacks(dir)?;
+            // The site keeps the playbacks that it finds, so one that is not as it was sealed must go.
+            Seal::read(dir).unwrap_or_default().weed(dir, &format!("{SITE}/{PLAYBACKS}"))?;
             let sources = Sources { terms, field: entries, course };
             recorder::recover_usage(dir, &store)?;
             let mut report = Report::new(sources, &store)?;
@@ -55,16 +56,6 @@ pub(super) fn publish(
     store.set_fact("finished", &course.due.is_empty())?;
     store.close()?;
     Ok(Published { report, seal, due: course.due.len() })
-}
-
-/// The site keeps the playbacks that it finds, so one that is not as it was sealed must go.
-fn discard_edited_playbacks(dir: &Path) -> Result<()> {
-    let (sealed, found) = (Seal::read(dir).unwrap_or_default(), Seal::take(dir, String::new())?);
-    let playbacks = format!("{SITE}/{PLAYBACKS}/");
-    let mut edited = found.changes(&sealed).filter(|(path, how)| path.starts_with(&playbacks) && *how != "removed");
-    edited.try_for_each(|(path, _)| {
-        fs::remove_file(dir.join(path)).cannot(|| format!("remove {}", dir.join(path).display()))
-    })
 }
 
 /// Tells this build of scriptbot from any other, whose reports may differ though its version is the same.

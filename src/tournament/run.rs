@@ -262,7 +262,7 @@ impl<'a> Tournament<'a> {
         self.progress.begin(Task::Playing, untried.len());
         batch::each(self.executor.jobs, untried.iter(), |played| {
             let again = self.executor.record(&self.job(&played.fixture)?)?;
-            let is_restored = again.outcome.digest == played.finish.digest;
+            let is_restored = again.outcome.digest == hex::encode(played.finish.digest);
             if is_restored {
                 folder::put(&folder::replay_path(&self.dir, played.number), &again.last)?;
                 lock(&self.store).restore(played.number, again.last.len() as u64)?;

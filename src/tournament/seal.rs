@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -39,13 +39,27 @@ impl Seal {
 
     /// The seal that was last written into `dir`. What cannot be read of it is left out, and so differs from any true one.
     pub(super) fn read(dir: &Path) -> Option<Seal> {
-        let text = String::from_utf8_lossy(&fs::read(dir.join(FILE)).ok()?).into_owned();
         let file = |line: &str| {
             let (hash, path) = line.split_once("  ")?;
             Some((path.into(), hex::decode(hash).ok()?.try_into().ok()?))
         };
-        let record = text.lines().find_map(|line| line.strip_prefix(RECORD)).unwrap_or_default().to_owned();
-        Some(Seal { record, files: text.lines().filter_map(file).collect() })
+        let mut seal = Seal::default();
+        for line in BufReader::new(File::open(dir.join(FILE)).ok()?).lines().map_while(Result::ok) {
+            match line.strip_prefix(RECORD) {
+                Some(record) => record.clone_into(&mut seal.record),
+                None => seal.files.extend(file(&line)),
+            }
+        }
+        Some(seal)
+    }
+
+    /// Removes each file in `folder` of `dir` that is not as this seal has it.
+    pub(super) fn weed(&self, dir: &Path, folder: &str) -> Result<()> {
+        batch::each(batch::default_jobs(), present(dir, &[], &[folder]).into_iter(), |name| {
+            let path = dir.join(&name);
+            let is_sealed = self.files.get(&*name).is_some_and(|sealed| hash_file(&path).ok() == Some(*sealed));
+            if is_sealed { Ok(()) } else { fs::remove_file(&path).cannot(|| format!("remove {}", path.display())) }
+        })
     }
 
     pub(super) fn write(&self, dir: &Path) -> Result<()> {

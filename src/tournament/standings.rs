@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::brief::MatchBrief;
 use super::course::Course;
 use super::folder;
 use super::report::{Report, Sources};
@@ -15,8 +16,10 @@ pub(crate) struct Standings {
     pub(crate) due: usize,
     /// The hash to announce, if it is over.
     pub(crate) seal: Option<String>,
+    pub(crate) matches: Vec<MatchBrief>,
     terms: Terms,
     entries: Entries,
+    /// Without its matches.
     course: Course,
 }
 
@@ -30,7 +33,8 @@ impl Standings {
         let is_finished = store.fact("finished")? == Some(true);
         let due = std::mem::take(&mut course.due).len() + if is_finished { 0 } else { course.unplanned() };
         let seal = store.fact("seal")?.filter(|_| is_finished);
-        Ok(Standings { report, due, seal, terms, entries, course })
+        let matches = std::mem::take(&mut course.matches).iter().map(MatchBrief::from).collect();
+        Ok(Standings { report, due, seal, matches, terms, entries, course })
     }
 
     pub(crate) fn sources(&self) -> Sources<'_> {

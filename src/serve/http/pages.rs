@@ -93,8 +93,9 @@ fn site_page(hub: &Hub, stage: Stage, file: &str) -> Result<Outgoing, HttpError>
             _ => Err(HttpError::missing()),
         };
     };
+    let standings = &board.standings;
     let make = || match reply::templates(hub, stage, true) {
-        Ok(templates) => Pages::new(&board.standings.report, board.standings.sources(), templates).named(file),
+        Ok(templates) => Pages::new(&standings.report, standings.sources(), &standings.matches, templates).named(file),
         Err(error) => Some(Err(error)),
     };
     let page = board.page(&format!("{file} {:?}", reply::banner(hub, stage)), make)?;

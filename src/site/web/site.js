@@ -1,6 +1,6 @@
 // Sorts and searches tables, and filters the lists of matches. It is no module, since those cannot load from file://.
 {
-  /** A bot's index in `bots`, its place and its faults. @typedef {[number, number, number]} Seat */
+  /** A bot's index in `bots`, its place, and 1 if it had a fault. @typedef {[number, number, number]} Seat */
   /** Number, index in `maps`, rounds, and a bit for each of REMARKS. @typedef {[number, number, number, number, ...Seat[]]} Match */
   /** What matches.js holds. @typedef {{bots: string[], maps: string[], matches: Match[]}} AllMatches */
 

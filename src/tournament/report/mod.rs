@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::bracket::Group;
 pub(crate) use self::edition::Edition;
 pub(crate) use self::private::{Slip, keep_roster};
+use super::brief::MatchBrief;
 use super::course::Course;
 use super::folder::{self, STANDINGS};
 use super::ids::MatchId;
@@ -317,8 +318,8 @@ impl<'a> Sources<'a> {
         &self.field.entries[bot].name
     }
 
-    pub(crate) fn map_name(self, played: &Played) -> &'a str {
-        &self.terms.ground(played.fixture.sudden_death).maps[played.fixture.map].name
+    pub(crate) fn map_name(self, played: &MatchBrief) -> &'a str {
+        &self.terms.ground(played.sudden_death).maps[played.map()].name
     }
 
     /// The name and the rows of each map, but for those of the tie-break rules.
@@ -331,16 +332,18 @@ impl<'a> Sources<'a> {
     }
 
     fn figures(self) -> Vec<String> {
-        let first = self.ordinary().next().and_then(|played| played.finish.scores.first());
-        first.into_iter().flat_map(|score| &score.figures).map(|(id, _)| id.clone()).collect()
+        self.ordinary().take(1).flat_map(|played| &played.finish.figures).map(|(id, _)| id.clone()).collect()
     }
 
     /// For each bot, its mean of each figure, to a tenth.
     fn means(self) -> Vec<Vec<f64>> {
         let mut sums = vec![(vec![0; self.figures().len()], 0_u64); self.field.entries.len()];
-        for (bot, score) in self.ordinary().flat_map(Played::seats) {
-            sums[bot].0.iter_mut().zip(&score.figures).for_each(|(sum, (_, value))| *sum += u64::from(*value));
-            sums[bot].1 += 1;
+        for played in self.ordinary() {
+            for (seat, &bot) in played.fixture.bots.iter().enumerate() {
+                let values = played.finish.figures.iter().filter_map(|(_, values)| values.get(seat));
+                sums[bot].0.iter_mut().zip(values).for_each(|(sum, &value)| *sum += u64::from(value));
+                sums[bot].1 += 1;
+            }
         }
         let mean = |sum: u64, matches: u64| (10.0 * sum as f64 / matches.max(1) as f64).round() / 10.0;
         sums.into_iter().map(|(sums, matches)| sums.into_iter().map(|sum| mean(sum, matches)).collect()).collect()

@@ -39,10 +39,10 @@ pub(super) fn matches(sources: Sources, file: &mut dyn Write) -> io::Result<()> 
     for played in &sources.course.matches {
         let fixture = &played.fixture;
         let rules = text(&sources.terms.ground(fixture.sudden_death).rules);
-        let game = (played.number, rules, text(sources.map_name(played)), fixture.seed, played.finish.rounds);
+        let game = (played.number, rules, text(sources.map_name(&played.into())), fixture.seed, played.finish.rounds);
         for (seat, (bot, score)) in played.seats().enumerate() {
             let turn = fixture.order.iter().position(|&mover| mover == seat).map(|turn| turn + 1);
-            let value = |id| score.figures.iter().find(|(own, _)| own == id).map(|&(_, value)| value);
+            let value = |id| played.finish.figures.iter().find(|(own, _)| own == id)?.1.get(seat).copied();
             let values: Vec<Option<u32>> = figures.iter().map(value).collect();
             let score = (score.place, score.hp, score.dealt, score.taken, score.faults, score.forfeit, values);
             table.serialize((&game, seat + 1, turn, text(sources.name(bot)), score)).map_err(unwrap_io)?;
