@@ -70,6 +70,12 @@ impl BotSpec {
         }
     }
 
+    /// The bot at `path`, with the settings of this one.
+    pub(crate) fn moved(&self, path: &Path) -> BotSpec {
+        let bot = BotSpec::Path(path.display().to_string());
+        if self.settings().is_empty() { bot } else { BotSpec::WithSettings(bot.into(), self.settings().to_owned()) }
+    }
+
     /// The bot without its settings.
     pub(crate) fn bare(&self) -> &BotSpec {
         if let BotSpec::WithSettings(bot, _) = self { bot } else { self }

@@ -1,5 +1,5 @@
 //! Printing. Results go to standard output, progress and notes to standard error; colour is dropped for pipes and
-//! under `NO_COLOR`. Text from bots or users goes through [`printable`](crate::text::printable) before it gets here.
+//! under `NO_COLOR`. Text from bots or users goes through [`printable`] before it gets here.
 
 use std::fmt::Display;
 use std::io::Write;
@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::{Error, Result};
+use crate::text::{Error, Result, printable};
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
@@ -37,6 +37,17 @@ pub(super) fn note(text: impl Display) {
 /// `word` as a POSIX shell must be given it.
 pub(super) fn quote(word: &str) -> String {
     shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
+}
+
+/// `word` as it is typed in a command that we suggest.
+pub(super) fn typed(word: &str) -> String {
+    let word = printable(word);
+    match word.chars().all(|c| c.is_ascii_alphanumeric() || "_./:=,@+-".contains(c)) {
+        _ if word.starts_with('-') => typed(&format!("./{word}")),
+        // A shell gives `=` no meaning after the first character of an argument.
+        true if !word.is_empty() && !word.starts_with('=') => word.into_owned(),
+        _ => quote(&word),
+    }
 }
 
 pub(super) fn paint(style: Style, text: impl Display) -> String {

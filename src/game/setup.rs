@@ -2,11 +2,11 @@
 
 use super::creature::Creature;
 use super::ground::Ground;
-use super::{Game, MatchSpec, PlayerSpec, Who, closing};
+use super::{Event, Game, MatchSpec, PlayerSpec, Setup, Who, closing};
 use crate::map::Cell;
 use crate::rng::{Dice, Stream};
-use crate::ruleset::{Feature, Ref, Template};
-use crate::text::Result;
+use crate::ruleset::{Feature, Ref, Stat, Template};
+use crate::text::{Error, Result};
 
 /// The id of the first monster, which no spawn digit can be.
 pub(super) const FIRST_MONSTER: u32 = 10;
@@ -58,7 +58,38 @@ impl Game {
         }
         game.find_actor();
         game.look_around();
+        for (who, player) in spec.players.iter().enumerate() {
+            game.set_position(who, &player.setup)?;
+        }
         Ok(game)
+    }
+
+    /// Gives a player the HP and EP of a typed position. The first turn has begun, so they are what its first call sees.
+    fn set_position(&mut self, who: Who, setup: &Setup) -> Result<()> {
+        let (rules, is_first) = (self.ruleset.rules(), who == self.acting());
+        let player = &mut self.creatures[who];
+        let id = player.id;
+        let check = |value: u32, most: u32, unit: &str| match (1..=most).contains(&value) {
+            true => Ok(value),
+            false => Err(Error::new(format!("player {id} cannot start with {value} {unit}"))
+                .help(format!("give it from 1 to {most}"))),
+        };
+        if let Some(hp) = setup.hp {
+            let loss = player.hp - check(hp, player.hp, "HP")?;
+            player.hurt_limbs(loss, None);
+            player.hp = hp;
+        }
+        if let Some(ep) = setup.ep {
+            let most = if is_first { player.ep.max(player.stat(rules, Stat::EP_CAP) as u32) } else { 0 };
+            player.ep = check(ep, most, "EP")?;
+            for event in &mut self.events {
+                match event {
+                    Event::Turn { id: own, ep: told, .. } if *own == id => *told = ep,
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn new_monster(&mut self, template: Ref<Template>, at: Cell) -> Creature {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::ENGINE;
 use crate::map::Map;
 use crate::ruleset::{Loadout, MOST_ROUNDS, Ruleset, Weights};
-use crate::spec::{Limits, Params};
+use crate::spec::{BotSpec, Limits, Params};
 use crate::text::{Error, Result, count, list};
 
 /// All that decides a match, except what its players say.
@@ -57,14 +57,37 @@ pub(crate) struct Setup {
     /// A handicap: the share of each turn's EP that it gets.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) ep_percent: Option<u32>,
+    /// The HP that it has when the first turn has begun, in a position that was typed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) hp: Option<u32>,
+    /// The EP that it then has, if that turn is its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) ep: Option<u32>,
     #[serde(flatten)]
     pub(crate) loadout: Loadout,
+}
+
+impl PlayerSpec {
+    pub(crate) fn is_builtin(&self) -> bool {
+        self.named().is_some_and(|bot| bot.is_builtin())
+    }
+
+    pub(crate) fn is_human(&self) -> bool {
+        self.named() == Some(BotSpec::Human)
+    }
+
+    /// How it was named, unless it is an external bot.
+    fn named(&self) -> Option<BotSpec> {
+        self.bot.as_deref().filter(|_| self.sha256.is_none()).map(BotSpec::from)
+    }
 }
 
 impl Setup {
     /// The text that a match's digest hashes. It is empty for an ordinary player.
     pub(crate) fn encode(&self) -> String {
-        self.ep_percent.map(|percent| format!(" ep_percent={percent}")).unwrap_or_default() + &self.loadout.encode()
+        let numbers = [("ep_percent", self.ep_percent), ("hp", self.hp), ("ep", self.ep)];
+        let numbers = numbers.into_iter().filter_map(|(key, value)| Some(format!(" {key}={}", value?)));
+        numbers.collect::<String>() + &self.loadout.encode()
     }
 }
 

@@ -15,6 +15,8 @@ pub(super) struct Drawing<'a> {
     source: &'a Source,
     /// Floor is a space, and every spawn a digit.
     pub(super) rows: Vec<Vec<u8>>,
+    /// The digit that was given to the first `@`.
+    pub(super) marked_spawn: Option<u32>,
     lines: Vec<DrawnLine<'a>>,
 }
 
@@ -62,7 +64,7 @@ impl<'a> Drawing<'a> {
             return Err(Error::new(format!("{} has no map in it", source.name))
                 .help("draw walls with #, traps with ! and spawns with the digits 1 to 9"));
         }
-        let mut drawing = Drawing { source, rows: Vec::new(), lines };
+        let mut drawing = Drawing { source, rows: Vec::new(), marked_spawn: None, lines };
         drawing.check_size()?;
         drawing.read_symbols(ruleset)?;
         drawing.number_spawns()?;
@@ -151,6 +153,9 @@ impl<'a> Drawing<'a> {
                 return Err(self.error((x, y), message).help("give each spawn a digit of its own, from 1 to 9"));
             };
             self.rows[y][x] = unused.remove(index);
+            if symbol == b'@' {
+                self.marked_spawn.get_or_insert(u32::from(self.rows[y][x] - b'0'));
+            }
         }
         if spawns.len() < 2 {
             let place = spawns.first().map_or((0, 0), |&(place, _)| place);

@@ -33,10 +33,13 @@ struct MapData {
     symbols: Vec<u8>,
     /// By rising digit.
     spawns: Vec<(u32, Cell)>,
+    /// The digit that was given to the first `@`.
+    marked_spawn: Option<u32>,
 }
 
 impl Map {
-    /// Loads a shipped map, such as `plaza`, or a map file. The ruleset says what its symbols stand for.
+    /// Loads a shipped map, such as `plaza`, a map file, or a generated map by its name, such as `gen4-7`. The
+    /// ruleset says what its symbols stand for.
     pub fn load(name_or_file: &str, ruleset: &Ruleset) -> Result<Map> {
         let path = Path::new(name_or_file);
         let shipped = |name: &str| assets::MAPS.files().find(|file| file.path().as_os_str() == name);
@@ -48,6 +51,9 @@ impl Map {
             Some(file) => Source::decode(file.path().display().to_string(), file.contents())?,
             None if path.exists() => Source::read(path, LARGEST_FILE)?,
             None => {
+                if let Some((players, seed)) = generate::terms_of(name_or_file) {
+                    return Map::generate(seed, players, ruleset);
+                }
                 let help = suggest(name_or_file, assets::names(&assets::MAPS));
                 return Err(Error::new(format!("no map or file is called `{name_or_file}`")).help(help));
             }
@@ -88,12 +94,17 @@ impl Map {
         &self.0.spawns
     }
 
-    fn read(name: &str, source: &Source, ruleset: &Ruleset) -> Result<Map> {
+    /// The spawn that was drawn as `@`, as a bot sees itself.
+    pub(crate) fn marked_spawn(&self) -> Option<u32> {
+        self.0.marked_spawn
+    }
+
+    pub(crate) fn read(name: &str, source: &Source, ruleset: &Ruleset) -> Result<Map> {
         let drawing = drawing::Drawing::read(source, ruleset)?;
         let (grid, symbols) = enclose::enclose(&drawing)?;
         let digits = symbols.iter().enumerate().filter(|(_, symbol)| symbol.is_ascii_digit());
         let mut spawns: Vec<(u32, Cell)> = digits.map(|(cell, digit)| (u32::from(digit - b'0'), cell)).collect();
         spawns.sort_unstable();
-        Ok(Map(Arc::new(MapData { name: name.to_owned(), grid, symbols, spawns })))
+        Ok(Map(Arc::new(MapData { name: name.to_owned(), grid, symbols, spawns, marked_spawn: drawing.marked_spawn })))
     }
 }

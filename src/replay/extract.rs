@@ -4,12 +4,12 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
-use super::{Replay, Story, rerun};
+use super::{Replay, Story, fork, rerun};
 use crate::bot::{Bot, Files, Process, Running};
 use crate::game::{Game, View};
 use crate::referee::Call;
 use crate::sandbox;
-use crate::text::{Error, IoContext, Result, count};
+use crate::text::{Error, IoContext, Result};
 
 const NAMES: [&str; 4] = ["map", "stats", "state", "rules"];
 
@@ -45,8 +45,7 @@ impl Moment {
                 (Some(_), None) => seen += 1,
                 (None, _) => {
                     replay.verify()?;
-                    return Err(Error::new(format!("there is no call {n}: the match has {}", count(seen, "call")))
-                        .help("calls count from 1, as `replay show` and `replay explain` number them"));
+                    return Err(fork::no_such_call(n, seen));
                 }
             }
         }

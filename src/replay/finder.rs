@@ -31,23 +31,11 @@ impl BotFinder {
         let (id, spec) = split_seat(given);
         let bot = Submission::find(spec.bare(), &running.languages)?;
         let external = || header.spec.players.iter().filter(|player| player.sha256.is_some());
-        let fitting = |fits: &dyn Fn(&PlayerSpec) -> bool| -> Option<Vec<u32>> {
-            Some(external().filter(|player| fits(player)).map(|player| player.id).collect::<Vec<_>>())
-                .filter(|ids| !ids.is_empty())
-        };
         let ids = match id {
-            Some(id) => fitting(&|player| player.id == id),
-            None => fitting(&|player| has_files(player, &bot)).or_else(|| fitting(&|player| has_name(player, &bot))),
+            Some(id) if external().any(|player| player.id == id) => vec![id],
+            Some(_) => return Err(fits_none(given, &spec, external())),
+            None => players_like(&spec, external(), running)?,
         };
-        let ids = ids.ok_or_else(|| {
-            let players = external().map(|player| format!("{} ({})", player.name, player.id));
-            Error::new(format!("`--bot {given}` fits no player of this match")).help(match external().next() {
-                Some(first) => {
-                    format!("the external bots are {}; write `--bot {}={spec}`", list(players, "and"), first.id)
-                }
-                None => "no external bot played in it".to_owned(),
-            })
-        })?;
         for player in external().filter(|player| ids.contains(&player.id)) {
             let recorded = if has_files(player, &bot) { bot.clone().with_params(&player.params)? } else { bot.clone() };
             self.named.insert(player.id, recorded.with_settings(spec.settings())?);
@@ -61,23 +49,24 @@ impl BotFinder {
             return Ok(named.clone());
         }
         let help = format!("name the bot that played, as in `--bot {}=PATH`", player.id);
-        self.locate(player, running)?.map(|(_, bot)| bot).map_err(|problem| problem.help(help))
+        Submission::find(&self.locate(player, running)?.map_err(|problem| problem.help(help))?, &running.languages)
     }
 
-    /// Where the bot of the external `player` is, and that bot as it played; or else why it is not at hand.
-    pub(crate) fn locate(&self, player: &PlayerSpec, running: &Running) -> Result<Result<(PathBuf, Submission)>> {
+    /// How to name the bot of the external `player`, with the parameters that it played with; or else why it is not at hand.
+    pub(crate) fn locate(&self, player: &PlayerSpec, running: &Running) -> Result<Result<BotSpec>> {
         let (who, id) = (format!("{} ({})", player.name, player.id), player.id);
         let recorded = player.bot.iter().map(|spec| BotSpec::from(spec.as_str()).bare().to_string());
         let recorded = recorded.flat_map(|spec| [PathBuf::from(&spec), self.beside.join(spec)]);
         let mut problem = Error::new(format!("the bot of {who} is not at hand"));
         for place in self.snapshots.get(&id).cloned().into_iter().chain(recorded) {
-            let Ok(bot) = Submission::find(&BotSpec::from(&*place.to_string_lossy()), &running.languages) else {
-                continue;
-            };
+            let spec = BotSpec::from(&*place.to_string_lossy());
+            let Ok(bot) = Submission::find(&spec, &running.languages) else { continue };
             if !has_files(player, &bot) {
                 problem = changed(player, &bot).within(place.display());
             } else if self.is_near(&place) || is_confined(running)? {
-                return Ok(Ok((place, bot.with_params(&player.params)?)));
+                let mut settings = player.params.clone();
+                settings.retain(|name, value| bot.params().get(name) != Some(value));
+                return Ok(Ok(spec.with_params(&settings)));
             } else {
                 // A replay may be a stranger's, and must not be able to pick any program of this machine to be run.
                 let place = place.display();
@@ -109,12 +98,39 @@ pub(crate) fn split_seat(given: &str) -> (Option<u32>, BotSpec) {
     }
 }
 
-pub(super) fn has_files(player: &PlayerSpec, bot: &Submission) -> bool {
+/// The ids of the external bots among `players` that have the files of `spec`, or else its name.
+pub(crate) fn players_like<'a>(
+    spec: &BotSpec,
+    players: impl Iterator<Item = &'a PlayerSpec>,
+    running: &Running,
+) -> Result<Vec<u32>> {
+    let players: Vec<&PlayerSpec> = players.collect();
+    let is_external = !spec.is_builtin() && *spec != BotSpec::Human;
+    let bot = is_external.then(|| Submission::find(spec.bare(), &running.languages)).transpose()?;
+    let fitting = |fits: fn(&PlayerSpec, &Submission) -> bool| -> Vec<u32> {
+        let fits = |player: &&&PlayerSpec| player.sha256.is_some() && bot.as_ref().is_some_and(|bot| fits(player, bot));
+        players.iter().filter(fits).map(|player| player.id).collect()
+    };
+    let found = [has_files, has_name].map(fitting).into_iter().find(|ids| !ids.is_empty());
+    found.ok_or_else(|| fits_none(&spec.to_string(), spec, players.into_iter()))
+}
+
+/// `given` is what followed `--bot`, and `players` are those that it could have been for.
+fn fits_none<'a>(given: &str, spec: &BotSpec, players: impl Iterator<Item = &'a PlayerSpec>) -> Error {
+    let players: Vec<&PlayerSpec> = players.collect();
+    let names = list(players.iter().map(|player| format!("{} ({})", player.name, player.id)), "or");
+    Error::new(format!("`--bot {given}` fits no player of this match")).help(match players.first() {
+        Some(first) => format!("it can be for {names}; write `--bot {}={spec}`", first.id),
+        None => "no external bot played in it".to_owned(),
+    })
+}
+
+fn has_files(player: &PlayerSpec, bot: &Submission) -> bool {
     player.sha256.as_deref() == Some(bot.sha256())
 }
 
 /// Whether `player` is called as `bot` is, with or without settings.
-pub(super) fn has_name(player: &PlayerSpec, bot: &Submission) -> bool {
+fn has_name(player: &PlayerSpec, bot: &Submission) -> bool {
     player.name.strip_prefix(bot.name()).is_some_and(|rest| rest.is_empty() || rest.starts_with(':'))
 }
 

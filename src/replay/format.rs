@@ -16,8 +16,9 @@ use crate::ruleset::{Ruleset, Sheets};
 use crate::spec::{Limits, milliseconds};
 use crate::text::Result;
 
-/// Raised only when an older release could misread a file.
-pub(super) const FORMAT: u32 = 1;
+/// Raised only when an older release could misread a file. A file has the lowest format that can hold it: 2 is for
+/// players whose HP or EP were set.
+pub(super) const FORMAT: u32 = 2;
 
 /// The keys that say what a line is.
 #[derive(Deserialize)]
@@ -108,8 +109,9 @@ pub(super) struct ResultLine<S> {
 impl HeaderLine {
     pub(super) fn of(header: &Header) -> HeaderLine {
         let spec = &header.spec;
+        let is_typed = spec.players.iter().any(|player| player.setup.hp.or(player.setup.ep).is_some());
         HeaderLine {
-            format: FORMAT,
+            format: if is_typed { FORMAT } else { 1 },
             engine: spec.engine,
             referee: header.referee.clone(),
             seed: spec.seed,

@@ -4,6 +4,7 @@ pub(crate) mod account;
 mod compare;
 pub(crate) mod extract;
 pub(crate) mod finder;
+mod fork;
 mod format;
 mod lines;
 mod places;
@@ -13,6 +14,7 @@ mod rerun;
 mod story;
 mod write;
 
+pub(crate) use fork::Fork;
 pub(crate) use places::edge;
 pub use read::Replay;
 pub(crate) use redact::redacted;

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod contest;
+mod from;
 mod games;
 mod gif;
 mod golden;

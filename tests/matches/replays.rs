@@ -118,7 +118,7 @@ fn a_file_that_is_no_replay_or_is_newer_gets_status_2() {
         desk.run("replay verify other").exits(2).complains("other is not a replay");
     }
     desk.run("replay show missing").exits(2).complains("missing");
-    edited(&desk, |records| records[0]["format"] = json!(2)).exits(2).complains("newer scriptbot");
+    edited(&desk, |records| records[0]["format"] = json!(3)).exits(2).complains("newer scriptbot");
     edited(&desk, |records| records[0]["engine"] = json!(99)).exits(2).complains("newer scriptbot");
 }
 

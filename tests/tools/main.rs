@@ -2,6 +2,7 @@
 
 mod bot_check;
 mod bot_new;
+mod bot_test;
 #[path = "../common/mod.rs"]
 mod common;
 mod completions;

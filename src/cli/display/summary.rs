@@ -27,7 +27,11 @@ pub(in crate::cli) fn title(header: &Header, story: &Story, game: &Game) -> Stri
 
 fn branch(branch: &Branch, story: &Story, game: &Game) -> String {
     let replaced = branch.replaced.iter().filter(|old| game.creature(old.id).is_some()).map(|old| {
-        format!("{} in the place of {}", who(story, old.id, game), shorten(&printable(&old.name), LONGEST_NAME))
+        let new = who(story, old.id, game);
+        match shorten(&printable(&old.name), LONGEST_NAME) {
+            name if name == story.name(old.id, game) => format!("another version of {new}"),
+            name => format!("{new} in the place of {name}"),
+        }
     });
     let with = if branch.replaced.is_empty() { String::new() } else { format!(", with {}", list(replaced, "and")) };
     format!("Played on from call {} of {}{with}.", branch.call, shorten(&printable(&branch.replay), 200))

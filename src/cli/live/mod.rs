@@ -16,7 +16,6 @@ use self::terminal::{GLANCE, Terminal};
 use super::out::{DIM, paint};
 use crate::game::{Event, Game};
 use crate::referee::Record;
-use crate::spec::BotSpec;
 use crate::text::{Error, Result};
 
 const SPEEDS: [f64; 8] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0];
@@ -31,6 +30,8 @@ struct Show {
     picture: Picture,
     /// The ids of those who play at the keyboard.
     humans: Vec<u32>,
+    /// The calls before this one are another match's, and are passed over.
+    first_call: u64,
     /// An index into [`SPEEDS`].
     speed: usize,
     paused: bool,
@@ -50,17 +51,14 @@ impl Live {
     pub(super) fn follow(&self, record: Record<'_>, game: &Game, language: Option<&str>) -> Result<()> {
         let mut slot = self.0.borrow_mut();
         if let Record::Header(header) = record {
-            let humans = header
-                .spec
-                .players
-                .iter()
-                .filter(|player| player.bot.as_deref().map(BotSpec::from) == Some(BotSpec::Human));
+            let humans = header.spec.players.iter().filter(|player| player.is_human());
             let humans: Vec<u32> = humans.map(|player| player.id).collect();
             let mut picture = Picture::new(header, game, language, humans.is_empty())?;
             picture.eye = eye(&humans, game).or(humans.first().copied().filter(|_| game.rules().sight > 0));
             picture.look(game);
             let (terminal, rested) = (Terminal::take()?, Instant::now());
-            *slot = Some(Show { terminal, picture, humans, speed: NORMAL, paused: false, rested });
+            let first_call = header.branch.as_ref().map_or(1, |branch| branch.call);
+            *slot = Some(Show { terminal, picture, humans, first_call, speed: NORMAL, paused: false, rested });
         }
         let Some(show) = slot.as_mut() else { return Ok(()) };
         let goes_on = match record {
@@ -71,7 +69,9 @@ impl Live {
                 show.picture.follow(call, game);
                 // Keys that were typed ahead are the player's next commands.
                 let is_typing = game.view().is_some_and(|next| next.id() == call.id && show.humans.contains(&call.id));
-                is_typing || show.linger(game.events().iter().map(length).max().unwrap_or(0))?
+                is_typing
+                    || call.n < show.first_call
+                    || show.linger(game.events().iter().map(length).max().unwrap_or(0))?
             }
             Record::Result(_) => false,
         };

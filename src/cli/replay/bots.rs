@@ -35,17 +35,30 @@ impl BotFlags {
     /// Where to look for the bots of the match in `source`, and how to run them.
     pub(super) fn prepare(&self, source: &ReplaySource, header: &Header) -> Result<(BotFinder, Running)> {
         interrupt::listen()?;
+        let (mut finder, running) = source.bots(header, &self.contest, &self.running)?;
+        self.bots.iter().try_for_each(|bot| finder.name(bot, header, &running))?;
+        Ok((finder, running))
+    }
+}
+
+impl ReplaySource {
+    /// Where to look for the bots of this match, and how to run them: as recorded, with `flags` over that.
+    pub(in crate::cli) fn bots(
+        &self,
+        header: &Header,
+        contest: &ContestFlag,
+        flags: &running::Flags,
+    ) -> Result<(BotFinder, Running)> {
         let snapshots = header.spec.players.iter().filter_map(|player| {
-            Some((player.id, tournament::folder::snapshot_path(source.folder()?, player.sha256.as_ref()?)?))
+            Some((player.id, tournament::folder::snapshot_path(self.folder()?, player.sha256.as_ref()?)?))
         });
-        let mut search = BotFinder::new(source.file()?.parent().unwrap_or(Path::new("")), snapshots.collect());
-        let languages = self.contest.read()?.running.languages.unrestricted();
+        let finder = BotFinder::new(self.file()?.parent().unwrap_or(Path::new("")), snapshots.collect());
+        let languages = contest.read()?.running.languages.unrestricted();
         let mut recorded = Running { languages, limits: header.spec.limits.clamped(), ..Running::default() };
-        self.bots.iter().try_for_each(|bot| search.name(bot, header, &recorded))?;
         // A tournament's bots are strangers'.
-        if source.folder().is_some() {
+        if self.folder().is_some() {
             recorded.sandbox = crate::sandbox::Mode::Require;
         }
-        Ok((search, self.running.running(recorded)))
+        Ok((finder, flags.running(recorded)))
     }
 }

@@ -12,6 +12,7 @@ mod verify;
 
 use clap::Subcommand;
 
+pub(super) use self::source::ReplaySource;
 use crate::text::Result;
 
 /// Watch, explain or verify a recorded match

@@ -8,7 +8,7 @@ use crate::tournament::{self, MatchId};
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
-pub(super) struct ReplaySource {
+pub(in crate::cli) struct ReplaySource {
     /// A replay, gzipped or not, or a tournament's folder
     #[arg(value_name = "FILE|DIR")]
     path: PathBuf,
@@ -18,6 +18,10 @@ pub(super) struct ReplaySource {
 }
 
 impl ReplaySource {
+    pub(in crate::cli) fn new(path: &Path, number: Option<u64>) -> ReplaySource {
+        ReplaySource { path: path.to_owned(), number }
+    }
+
     /// The tournament's folder, if that is what was named.
     pub(super) fn folder(&self) -> Option<&Path> {
         self.path.is_dir().then_some(&self.path)
@@ -33,7 +37,7 @@ impl ReplaySource {
         self.folder().filter(|_| self.number.is_none())
     }
 
-    pub(super) fn file(&self) -> Result<PathBuf> {
+    pub(in crate::cli) fn file(&self) -> Result<PathBuf> {
         let name = self.path.display();
         match (self.folder(), self.number) {
             (None, Some(_)) if self.path.exists() => {

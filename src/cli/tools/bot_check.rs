@@ -1,5 +1,6 @@
 //! `scriptbot bot check`.
 
+use super::excerpt::{board, quote};
 use super::{in_short, typed};
 use crate::batch::Arena;
 use crate::bot::Running;
@@ -9,15 +10,11 @@ use crate::cli::running;
 use crate::contest::Contest;
 use crate::interrupt;
 use crate::spec::BotSpec;
-use crate::text::{Error, Result, count, printable, printable_lines, shorten};
+use crate::text::{Error, Result, count, printable, shorten};
 use crate::workshop::checkup::{Checkup, Evidence, Finding, PositionResult, Severity, TestPosition};
 
 /// The columns that advice is wrapped to.
 const WIDTH: usize = 100;
-/// The most lines that are shown of a build's output, and of each stream of a call.
-const LINES: usize = 12;
-/// A taller map would bury the finding. `--json` has it.
-const TALLEST_MAP: usize = 21;
 
 /// Build a bot, try it on telling positions, and explain what goes wrong
 ///
@@ -135,26 +132,9 @@ fn explain(finding: &Finding) -> String {
 
 fn evidence(call: &Evidence) -> Vec<String> {
     let mut lines = vec![paint(DIM, format_args!("  in \"{}\", with {} EP", printable(&call.position), call.ep))];
-    if call.map.lines().count() <= TALLEST_MAP {
-        lines.extend(call.map.lines().map(|row| margin("map", row)));
-    }
+    lines.extend(board(&call.map));
     lines.extend(quote("stdout", &call.stdout).into_iter().chain(quote("stderr", &call.stderr)));
     lines
-}
-
-/// The start of `text` and its end: some languages name the trouble first, and some last.
-fn quote(name: &str, text: &str) -> Vec<String> {
-    let text = printable_lines(text);
-    let mut lines: Vec<String> = text.lines().filter(|line| !line.is_empty()).map(|line| margin(name, line)).collect();
-    if lines.len() > LINES + 1 {
-        let gap = margin(name, &format!("… {} more lines", lines.len() - LINES));
-        lines.splice(LINES / 2..lines.len() - LINES / 2, [gap]);
-    }
-    lines
-}
-
-fn margin(name: &str, line: &str) -> String {
-    format!("  {} {}", paint(DIM, format_args!("{name:>6} |")), shorten(line, 160))
 }
 
 fn wrap(text: &str) -> Vec<String> {

@@ -2,7 +2,10 @@
 
 mod bot_check;
 mod bot_new;
+mod bot_position;
+mod bot_test;
 mod completions;
+mod excerpt;
 mod map_check;
 mod map_gen;
 #[cfg(test)]
@@ -10,12 +13,12 @@ mod tests;
 
 use clap::Subcommand;
 
-use super::out;
+use super::out::typed;
 use crate::text::{Result, printable};
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Start a bot, or check one
+    /// Start a bot, check one, or test it on saved positions
     #[command(
         subcommand,
         after_help = "Example:\n  scriptbot bot new mybot --lang python && scriptbot bot check mybot"
@@ -31,6 +34,8 @@ pub(super) enum Command {
 pub(super) enum BotCommand {
     New(bot_new::Args),
     Check(bot_check::Args),
+    Test(bot_test::Args),
+    Position(bot_position::Args),
 }
 
 #[derive(Subcommand)]
@@ -43,17 +48,12 @@ pub(super) fn run(command: Command) -> Result<()> {
     match command {
         Command::Bot(BotCommand::New(args)) => bot_new::run(&args),
         Command::Bot(BotCommand::Check(args)) => bot_check::run(&args),
+        Command::Bot(BotCommand::Test(args)) => bot_test::run(&args),
+        Command::Bot(BotCommand::Position(args)) => bot_position::run(&args),
         Command::Map(MapCommand::Gen(args)) => map_gen::run(&args),
         Command::Map(MapCommand::Check(args)) => map_check::run(&args),
         Command::Completions(args) => completions::run(&args),
     }
-}
-
-/// `word` as it is typed in a command that we suggest.
-fn typed(word: &str) -> String {
-    let word = printable(word);
-    let word = if word.starts_with('-') { format!("./{word}") } else { word.into_owned() };
-    out::quote(&word)
 }
 
 /// `MOVE E 1, ATTACK E ×3`.

@@ -27,6 +27,12 @@ const GAPS: RangeInclusive<u32> = 8..=40;
 /// Each attempt has fewer obstacles than the one before, and the last has none, so it cannot fail.
 const ATTEMPTS: usize = 100;
 
+/// The seats and the seed in the name of a generated map.
+pub(super) fn terms_of(name: &str) -> Option<(usize, u64)> {
+    let (players, seed) = name.strip_prefix("gen")?.split_once('-')?;
+    players.parse().ok().zip(seed.parse().ok())
+}
+
 impl Map {
     /// The arena that follows from `seed`, called `gen<players>-<seed>`.
     pub(crate) fn generate(seed: u64, players: usize, ruleset: &Ruleset) -> Result<Map> {

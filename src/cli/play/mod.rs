@@ -1,22 +1,26 @@
 //! `scriptbot match`.
 
+mod from;
+
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 
+use self::from::{FromFlags, Sequel};
 use super::contest::{ArenaFlags, ContestFlag};
 use super::display::{self, Highlights};
 use super::live::{self, Live};
 use super::out::{self, DIM, paint};
 use super::page::Page;
 use super::running;
+use crate::bot::Running;
 use crate::game::{Game, MatchSpec};
-use crate::referee::{Header, Listener, Outcome, Record};
+use crate::referee::{Header, Listener, Match, Outcome, Record, Seat};
 use crate::replay::{Story, Writer};
 use crate::ruleset::Names;
 use crate::spec::BotSpec;
-use crate::text::{Result, printable};
+use crate::text::{Error, Result, list, printable};
 use crate::viewer::Playback;
 use crate::{interrupt, rng};
 
@@ -27,9 +31,10 @@ use crate::{interrupt, rng};
   scriptbot match mybot.py starter:java builtin:warrior --map pit --replay last.jsonl
   scriptbot match --rules loot --seed 7 --html match.html
   scriptbot match --watch
-  scriptbot match human builtin:warrior --map duel")]
+  scriptbot match human builtin:warrior --map duel
+  scriptbot match --from last.jsonl --call 57 --bot 2=mybot:risk=0.2")]
 pub(super) struct Args {
-    /// 2 to 9 bots, each a source file, a folder, starter:LANGUAGE, builtin:NAME or human
+    /// 2 to 9 bots, each a source file, a folder, starter:LANGUAGE, builtin:NAME or human; BOT:NAME=VALUE sets a parameter
     /// [default: the built-in personalities]
     #[arg(value_name = "BOT")]
     bots: Vec<BotSpec>,
@@ -48,6 +53,9 @@ pub(super) struct Args {
     /// The round after which the match ends [default: the ruleset's own]
     #[arg(long, value_name = "N")]
     rounds: Option<u32>,
+    /// The class of a player, in the place of its own; repeat it for more
+    #[arg(long = "class", value_name = "ID=CLASS", value_parser = parse_class)]
+    classes: Vec<(u32, String)>,
     /// Write the replay here, gzipped if the name ends in .gz
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
@@ -72,11 +80,19 @@ pub(super) struct Args {
     #[command(flatten)]
     contest: ContestFlag,
     #[command(flatten)]
+    from: FromFlags,
+    #[command(flatten)]
     running: running::Flags,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
-    interrupt::listen()?;
+fn parse_class(text: &str) -> Result<(u32, String), &'static str> {
+    let parsed =
+        text.split_once('=').and_then(|(id, class)| Some((id.trim().parse().ok()?, class.trim().to_lowercase())));
+    parsed.ok_or("write a player's id and a class, as in 2=mage")
+}
+
+/// A match from its start, with its bots built and seated. Also gives how they are run, and what the user should be told.
+fn seat(args: &Args, human: impl Fn() -> Seat<'static>) -> Result<(Match<'static>, Running, Vec<String>)> {
     let arena = ArenaFlags {
         contest: args.contest.clone(),
         maps: args.map.iter().cloned().collect(),
@@ -86,20 +102,43 @@ pub(super) fn run(args: Args) -> Result<()> {
     };
     let mut contest = arena.contest(&args.running)?;
     contest.running.in_place = args.in_place;
-    let page = args.html.as_deref().map(|path| Page::begin(path, args.replay.as_deref())).transpose()?;
-    let at_keyboard = args.bots.contains(&BotSpec::Human) && !live::is_piped();
-    let live = (args.watch || at_keyboard).then(Live::new).transpose()?;
     let spec = MatchSpec { order: args.order.clone(), ..contest.single_match(rng::seed(args.seed)?)? };
     Names::new(&spec.ruleset, args.lang.as_deref())?;
-    let (game, notes) = contest.seat(spec, &args.bots, || live::seat(live.as_ref()))?;
+    let (mut game, notes) = contest.seat(spec, &args.bots, human)?;
+    let players = &mut game.header.spec.players;
+    let ids = list(players.iter().map(|player| player.id), "and");
+    for (id, class) in &args.classes {
+        let absent =
+            || Error::new(format!("there is no player {id} to be a {class}")).help(format!("the players are {ids}"));
+        players.iter_mut().find(|player| player.id == *id).ok_or_else(absent)?.setup.loadout.class =
+            Some(class.clone());
+    }
+    Ok((game, contest.running, notes))
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    interrupt::listen()?;
+    let outputs: Vec<&Path> = args.replay.iter().chain(&args.html).map(PathBuf::as_path).collect();
+    let sequel = args.from.read(&args.contest, &args.running, &outputs)?;
+    let page = args.html.as_deref().map(|path| Page::begin(path, args.replay.as_deref())).transpose()?;
+    let has_human = args.bots.contains(&BotSpec::Human) || sequel.as_ref().is_some_and(Sequel::has_human);
+    let live = (args.watch || (has_human && !live::is_piped())).then(Live::new).transpose()?;
+    let human = || live::seat(live.as_ref());
+    let (game, running, notes) = match &sequel {
+        Some(sequel) => {
+            Names::new(&sequel.fork.header.spec.ruleset, args.lang.as_deref())?;
+            sequel.seat(human).map(|(game, notes)| (game, sequel.running.clone(), notes))?
+        }
+        None => seat(&args, human)?,
+    };
     if game.header.sandbox.is_some() {
-        running::warn_if_unguarded(&contest.running)?;
+        running::warn_if_unguarded(&running)?;
     }
     notes.iter().for_each(|note| out::note(printable(note)));
     let mut playback = None;
     let mut writer: Option<Writer<File>> = None;
     let mut screen = None;
-    let outcome = game.play_with(&mut |record: Record<'_>, game: &Game| {
+    let mut listener = |record: Record<'_>, game: &Game| {
         if let Record::Header(header) = record {
             // Not before now, so that a match that cannot start leaves an older replay of that name alone.
             writer = args.replay.as_deref().map(Writer::create).transpose()?;
@@ -116,8 +155,17 @@ pub(super) fn run(args: Args) -> Result<()> {
         live.iter().try_for_each(|live| live.follow(record, game, args.lang.as_deref()))?;
         screen.iter_mut().for_each(|screen| screen.follow(record, game));
         Ok(())
-    });
+    };
+    let mut doubts = Vec::new();
+    let outcome = match &sequel {
+        Some(sequel) => {
+            let referee = sequel.fork.catch_up(game, &mut listener, |doubt| doubts.push(doubt));
+            referee.and_then(|referee| referee.play_out(&mut listener))
+        }
+        None => game.play_with(&mut listener),
+    };
     live.iter().for_each(Live::close);
+    doubts.iter().for_each(from::warn);
     let printed = screen.map_or(Ok(()), |screen| screen.printed);
     match (outcome, args.replay.filter(|_| writer.is_some())) {
         (Ok(outcome), _) => page
@@ -140,6 +188,8 @@ struct Screen<'a> {
     highlights: Option<Highlights>,
     /// The title, while the live display has the terminal.
     held: Option<String>,
+    /// The first call to be played anew, if the earlier ones are another match's.
+    branch: Option<u64>,
     is_live: bool,
     printed: Result<()>,
 }
@@ -149,7 +199,8 @@ impl<'a> Screen<'a> {
         let story = Story::new(header, args.lang.as_deref())?;
         let progress = if is_live { ProgressBar::hidden() } else { out::progress(header.spec.rounds.into(), "rounds") };
         let highlights = (!args.json && !args.quiet && !is_live).then(Highlights::default);
-        Ok(Screen { args, story, progress, highlights, held: None, is_live, printed: Ok(()) })
+        let branch = header.branch.as_ref().map(|branch| branch.call);
+        Ok(Screen { args, story, progress, highlights, held: None, branch, is_live, printed: Ok(()) })
     }
 
     fn follow(&mut self, record: Record<'_>, game: &Game) {
@@ -170,7 +221,9 @@ impl<'a> Screen<'a> {
             _ => {}
         }
         if let Some(highlights) = &mut self.highlights {
-            lines.extend(highlights.follow(&self.story, game));
+            let told = highlights.follow(&self.story, game);
+            let is_past = matches!(record, Record::Call(call) if Some(call.n) < self.branch);
+            lines.extend(told.into_iter().filter(|_| !is_past));
         }
         if lines.is_empty() { Ok(()) } else { self.progress.suspend(|| out::say(lines.join("\n"))) }
     }
@@ -194,7 +247,9 @@ impl<'a> Screen<'a> {
             Some(path) => format!("`scriptbot replay show {}` tells every call", printable(&path.to_string_lossy())),
             None => "`--replay FILE` keeps every call".to_owned(),
         };
-        out::note(paint(DIM, format_args!("\n`--seed {}` plays it again; {replay}.", outcome.seed)));
+        let again =
+            if self.branch.is_some() { String::new() } else { format!("`--seed {}` plays it again; ", outcome.seed) };
+        out::note(paint(DIM, format_args!("\n{again}{replay}.")));
         Ok(())
     }
 }
