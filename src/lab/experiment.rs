@@ -2,6 +2,7 @@
 
 use crate::batch::{self, Arena, Attempts, Executor, Fixture, Job};
 use crate::contest::{Contest, MOST_SEATS};
+use crate::game::MatchSpec;
 use crate::referee::{Entrant, Listener, Outcome};
 use crate::rng::{self, Dice, Stream};
 use crate::spec::BotSpec;
@@ -34,6 +35,7 @@ pub(super) struct Rotation<'a> {
 /// One match of an experiment, and how it ended.
 pub(super) struct Trial {
     pub(super) fixture: Fixture,
+    pub(super) spec: MatchSpec,
     /// The players' ids, seat by seat.
     pub(super) ids: Vec<u32>,
     pub(super) outcome: Outcome,
@@ -72,22 +74,23 @@ impl Experiment {
 
 impl Rotation<'_> {
     /// Plays each match that `adjust` keeps, after it has had its say in it. `count` gets the match's number, its result,
-    /// and the listener that heard it.
-    pub(super) fn play<L: Listener + Default>(
+    /// and the listener from `listen` that heard it.
+    pub(super) fn play<L: Listener>(
         &self,
+        listen: impl Fn() -> L + Sync,
         adjust: impl Fn(&Fixture, &mut Job) -> bool + Sync,
-        count: impl Fn(u32, &Trial, L) + Sync,
+        count: impl Fn(u32, &Trial, L) -> Result<()> + Sync,
     ) -> Result<()> {
         let Experiment { bots, games, executor, .. } = self.experiment;
         batch::each(executor.jobs, 0..*games, |game| {
             let fixture = self.deal(game);
             let mut job = self.arena.job(&fixture, bots, executor.running.limits)?;
             if adjust(&fixture, &mut job) {
-                let Attempts { last, outcome, .. } = executor.play(&job, L::default)?;
+                let Attempts { last, outcome, .. } = executor.play(&job, &listen)?;
                 let ids = job.spec.players.iter().map(|player| player.id).collect();
                 let bots: Vec<_> = job.spec.players.iter().map(|it| it.sha256.as_ref().unwrap_or(&it.name)).collect();
                 let signature = rng::derive(0, &format!("{bots:?} {}", outcome.play));
-                count(game, &Trial { fixture, ids, outcome, signature }, last);
+                count(game, &Trial { fixture, spec: job.spec, ids, outcome, signature }, last)?;
             }
             Ok(())
         })

@@ -3,6 +3,7 @@
 pub(crate) mod balance;
 pub(crate) mod compare;
 mod experiment;
+pub(crate) mod params;
 mod rate;
 pub(crate) mod tune;
 

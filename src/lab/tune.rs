@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use serde::Serialize;
 
-use super::experiment::Rotation;
+use super::experiment::{Rotation, Trial};
 use super::rate::{Count, Z};
 use super::{Experiment, Rate};
 use crate::ai::{self, Builtin};
@@ -182,14 +182,16 @@ fn play(rotation: &Rotation<'_>, weights: Weights, progress: &(dyn Fn() + Sync))
         progress();
         tuned_seat(fixture).inspect(|&seat| job.bots[seat].reweigh(weights)).is_some()
     };
-    rotation.play(reweigh, |game, trial, ()| {
-        let Some(seat) = tuned_seat(&trial.fixture) else { return };
+    let count = |game, trial: &Trial, ()| {
+        let Some(seat) = tuned_seat(&trial.fixture) else { return Ok(()) };
         let (own, rivals): (Vec<_>, Vec<_>) = trial.outcome.standings.iter().partition(|row| row.id == trial.ids[seat]);
         let performance = &mut *lock(&performance);
         performance.won.insert(game, trial.winner() == Some(seat));
         rivals.iter().for_each(|rival| performance.beaten.add(rival.place > own[0].place));
         performance.signatures.insert(trial.signature);
-    })?;
+        Ok(())
+    };
+    rotation.play(|| (), reweigh, count)?;
     Ok(std::mem::take(&mut *lock(&performance)))
 }
 

@@ -4,5 +4,7 @@
 mod common;
 
 mod balance;
+mod commands;
 mod ladder;
+mod params;
 mod tune;

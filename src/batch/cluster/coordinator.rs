@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::dispatch::{Dispatcher, Work};
+use super::dispatch::{Dispatcher, Workload};
 use super::wire::{self, Order, PROTOCOL, Revisions, WireSpec};
 use super::{bundle, host_name};
 use crate::batch::{Attempts, Batch, Server};
@@ -116,7 +116,7 @@ impl Shipment<'_> {
     }
 }
 
-impl Work for Shipment<'_> {
+impl Workload for Shipment<'_> {
     fn len(&self) -> usize {
         self.batch.len()
     }

@@ -27,7 +27,7 @@ const TICK: Duration = Duration::from_millis(250);
 const MOST_TROUBLES: u32 = 8;
 
 /// The matches to be played, as the queues see them.
-pub(super) trait Work {
+pub(super) trait Workload {
     fn len(&self) -> usize;
     fn message(&self, index: usize) -> Vec<u8>;
     /// The hashes of what the messages refer to.
@@ -50,7 +50,7 @@ pub(super) struct Dispatcher {
 
 /// One list of matches on its way through the queues.
 struct Flight<'a> {
-    work: &'a dyn Work,
+    work: &'a dyn Workload,
     /// The index of each match that is neither counted nor given up, by its key.
     open: HashMap<String, usize>,
     /// The index of the next match to put in the queue.
@@ -91,7 +91,7 @@ impl Dispatcher {
     }
 
     /// Has `work` played. Gives the matches that no worker could play, with the reasons.
-    pub(super) fn run(&mut self, work: &dyn Work) -> Result<BTreeMap<usize, String>> {
+    pub(super) fn run(&mut self, work: &dyn Workload) -> Result<BTreeMap<usize, String>> {
         let open = (0..work.len()).map(|index| (wire::hash(&work.message(index)), index)).collect();
         let mut flight = Flight { work, open, next: 0, queued: HashMap::new(), given_up: BTreeMap::new(), troubles: 0 };
         let link = Arc::clone(&self.link);

@@ -59,6 +59,7 @@ pub(super) fn run(flags: Args) -> Result<()> {
     if ![&flags.new, &flags.old].into_iter().chain(&flags.against).all(BotSpec::is_builtin) {
         warn_if_unguarded(&contest.running)?;
     }
+    let commands = flags.arena.commands(&contest);
     let mut comparison = Comparison::new(
         contest,
         [&flags.new, &flags.old],
@@ -74,7 +75,9 @@ pub(super) fn run(flags: Args) -> Result<()> {
         bar.inc(1);
     });
     drop(bar);
-    if flags.json { out::json(&finding?) } else { out::say(describe(&finding?, &comparison)) }
+    let mut finding = finding?;
+    commands.fill(&mut finding);
+    if flags.json { out::json(&finding) } else { out::say(describe(&finding, &comparison)) }
 }
 
 fn describe(finding: &ComparisonReport, comparison: &Comparison) -> String {
@@ -149,5 +152,11 @@ fn changes(changed: &[Change]) -> String {
     let rows: Vec<_> = worst_first.iter().take(SHOWN).map(row).collect();
     let title = format!("The outcome changed in {}", count(changed.len(), "game"));
     let cut = if changed.len() > SHOWN { format!("; the {SHOWN} that went worst:") } else { ":".to_owned() };
-    format!("{title}{cut}\n{}", out::table(&[">game", "place", "map", ">seat", "order", ">seed", "against"], &rows))
+    let table = out::table(&[">game", "place", "map", ">seat", "order", ">seed", "against"], &rows);
+    let commands =
+        worst_first.iter().take(SHOWN).map(|change| vec![change.game.to_string(), change.new_command.clone()]);
+    let Change { specs, id, .. } = &changed[0];
+    let [new, old] = specs.each_ref().map(|spec| spec.player(*id).and_then(|it| it.bot.as_deref()).unwrap_or_default());
+    let heading = format!("as {} played it; put {} in its place for the other match", out::typed(new), out::typed(old));
+    format!("{title}{cut}\n{table}\n\n{}\n", out::table(&[">game", &heading], &commands.collect::<Vec<_>>()))
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
+use super::MatchCommands;
 use crate::cli::{rules, running};
 use crate::contest::{Contest, MOST_GENERATED};
 use crate::ruleset::MOST_ROUNDS;
@@ -44,6 +45,11 @@ pub(in crate::cli) struct ArenaFlags {
 }
 
 impl ArenaFlags {
+    /// The commands that repeat matches under `contest`, which these flags gave.
+    pub(in crate::cli) fn commands(&self, contest: &Contest) -> MatchCommands {
+        MatchCommands::new(contest, self.contest.contest.as_deref())
+    }
+
     /// The contest's file, with these flags and those of `running` over it.
     pub(in crate::cli) fn contest(&self, running: &running::Flags) -> Result<Contest> {
         let mut contest = self.contest.read()?;

@@ -5,6 +5,7 @@ mod evidence;
 mod flags;
 mod judge;
 mod progress;
+mod repeat;
 mod report;
 mod serve;
 mod standings;
@@ -14,6 +15,7 @@ mod worker;
 use clap::Subcommand;
 
 pub(in crate::cli) use self::flags::{ArenaFlags, ContestFlag};
+pub(in crate::cli) use self::repeat::MatchCommands;
 use crate::text::Result;
 
 #[derive(Subcommand)]

@@ -1,5 +1,7 @@
 //! `scriptbot balance`.
 
+use std::path::PathBuf;
+
 use clap::value_parser;
 
 use super::chart::{self, interval, percent};
@@ -7,7 +9,7 @@ use super::flags::{ExperimentFlags, MOST_GAMES};
 use crate::ai;
 use crate::cli::out::{self, BAD, BOLD, WARN, paint};
 use crate::lab::Rate;
-use crate::lab::balance::report::{BalanceReport, ItemResult, Span};
+use crate::lab::balance::report::{BalanceReport, ItemResult, ListedMatch, Span};
 use crate::spec::BotSpec;
 use crate::text::{Result, count, printable};
 
@@ -27,19 +29,33 @@ pub(in crate::cli) struct Args {
     /// How many matches are played
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u32).range(1..=MOST_GAMES))]
     games: u32,
+    /// Keep the replay of every match here, under its number
+    #[arg(long, value_name = "DIR")]
+    replays: Option<PathBuf>,
     #[command(flatten)]
     flags: ExperimentFlags,
 }
 
-pub(super) fn run(Args { mut bots, games, flags }: Args) -> Result<()> {
+pub(super) fn run(Args { mut bots, games, replays, flags }: Args) -> Result<()> {
     if bots.is_empty() {
         bots = ai::DEFAULT_FIELD.map(BotSpec::builtin).into();
     }
-    let experiment = flags.experiment(flags.contest()?, &bots, games)?;
+    let contest = flags.contest()?;
+    let commands = flags.commands(&contest);
+    let experiment = flags.experiment(contest, &bots, games)?;
     let bar = out::progress(games.into(), "matches");
-    let report = crate::lab::balance::run(&experiment, &|| bar.inc(1));
+    let report = crate::lab::balance::run(&experiment, replays.as_deref(), &|| bar.inc(1));
     drop(bar);
-    if flags.json { out::json(&report?) } else { out::say(describe(&report?)) }
+    let mut report = report?;
+    report.listed.iter_mut().for_each(|listed| listed.command = commands.of(&listed.spec));
+    if flags.json {
+        return out::json(&report);
+    }
+    out::say(describe(&report))?;
+    let kept = |folder: &PathBuf| {
+        format!("\nThe replays are in {}, as 1.jsonl.gz and on.", printable(&folder.to_string_lossy()))
+    };
+    replays.iter().map(kept).try_for_each(out::say)
 }
 
 fn describe(report: &BalanceReport) -> String {
@@ -74,6 +90,7 @@ fn describe(report: &BalanceReport) -> String {
     }
     parts.extend((!report.items.is_empty()).then(|| items(report)));
     parts.extend((!report.abilities.is_empty()).then(|| abilities(report)));
+    parts.extend((!report.listed.is_empty()).then(|| listed(report)));
     parts.extend(Some(warnings(report).join("\n")).filter(|warnings| !warnings.is_empty()));
     parts.join("\n\n")
 }
@@ -126,6 +143,14 @@ fn abilities(report: &BalanceReport) -> String {
     out::table(&["ability", ">uses", ">a match", ""], &rows.collect::<Vec<_>>())
 }
 
+fn listed(report: &BalanceReport) -> String {
+    let entry = |ListedMatch { game, bot, why, id, place, command, .. }: &ListedMatch| {
+        let why = why.replace('_', " ");
+        format!("Match {game}, the {why} of {} ({id}), in place {place}:\n  {command}", printable(bot))
+    };
+    report.listed.iter().map(entry).collect::<Vec<_>>().join("\n")
+}
+
 fn warnings(report: &BalanceReport) -> Vec<String> {
     let overpowered = report.items.iter().filter(|item| item.overpowered).map(|item| {
         let (wins, expected) = (percent(item.owner_wins.share), percent(item.expected));
@@ -138,7 +163,11 @@ fn warnings(report: &BalanceReport) -> Vec<String> {
     let faulty = report.bots.iter().filter(|bot| bot.faults > 0).map(|bot| {
         paint(
             WARN,
-            format_args!("{} made {}; `scriptbot match` shows why.", printable(&bot.name), count(bot.faults, "fault")),
+            format_args!(
+                "{} made {}; the command above shows the first.",
+                printable(&bot.name),
+                count(bot.faults, "fault")
+            ),
         )
     });
     let repeats = (report.distinct * 2 <= report.games as usize).then(|| {

@@ -2,7 +2,7 @@
 
 use clap::{Args, value_parser};
 
-use crate::cli::contest::ArenaFlags;
+use crate::cli::contest::{ArenaFlags, MatchCommands};
 use crate::cli::running;
 use crate::contest::Contest;
 use crate::lab::Experiment;
@@ -23,7 +23,7 @@ pub(super) struct ExperimentFlags {
     arena: ArenaFlags,
     /// The seed of all the matches [default: drawn, and printed]
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub(super) seed: Option<u64>,
     #[command(flatten)]
     jobs: running::JobsFlag,
     /// Print the result as one JSON object
@@ -38,11 +38,19 @@ impl ExperimentFlags {
         self.arena.contest(&self.running)
     }
 
+    pub(super) fn commands(&self, contest: &Contest) -> MatchCommands {
+        self.arena.commands(contest)
+    }
+
+    pub(super) fn jobs(&self) -> usize {
+        self.jobs.or(None)
+    }
+
     pub(super) fn experiment(&self, contest: Contest, bots: &[BotSpec], games: u32) -> Result<Experiment> {
         interrupt::listen()?;
         if !bots.iter().all(BotSpec::is_builtin) {
             running::warn_if_unguarded(&contest.running)?;
         }
-        Experiment::new(contest, bots, games, rng::seed(self.seed)?, self.jobs.or(None))
+        Experiment::new(contest, bots, games, rng::seed(self.seed)?, self.jobs())
     }
 }

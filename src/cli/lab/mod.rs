@@ -4,6 +4,7 @@ mod balance;
 mod chart;
 mod flags;
 mod tune;
+mod tune_params;
 
 use clap::Subcommand;
 

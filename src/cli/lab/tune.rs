@@ -4,36 +4,47 @@ use clap::value_parser;
 
 use super::chart::{self, percent};
 use super::flags::{ExperimentFlags, MOST_GAMES};
+use super::tune_params::{self, ParamSearch};
 use crate::ai::Builtin;
 use crate::cli::out::{self, BOLD, GOOD, WARN, paint};
 use crate::lab::tune::{self, COLUMNS, Tuning, TuningReport, WeightsResult, columns};
 use crate::spec::BotSpec;
 use crate::text::{Error, Result, count, list, printable};
 
-/// Search for better weights for a built-in personality
+/// The pairs of a search for parameters, and the matches of each candidate for a personality.
+const USUAL_PAIRS: u32 = 1000;
+const USUAL_GAMES: u32 = 400;
+
+/// Search for better values for your bot's parameters, or better weights for a built-in personality
 ///
-/// Every candidate plays the same matches against a field. The best then plays fresh matches beside the old weights,
-/// to show whether the gain is real. No file is changed: the new row is printed.
+/// What the search finds then plays fresh matches beside the old values, to show whether the gain is real. No file is
+/// changed: the new values are printed. After Ctrl-C, the same command goes on with a search for parameters.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  scriptbot tune mybot --param risk=0..1 --param depth=1..6 --generate 50
   scriptbot tune warrior --generate 50
   scriptbot tune trader --rules loot --target 25 --within 40")]
 pub(in crate::cli) struct Args {
-    /// A row of the ruleset's personalities
+    /// A bot with [params] in its bot.toml, or a row of the ruleset's personalities
+    #[arg(value_name = "BOT|PERSONALITY")]
     personality: BotSpec,
-    /// An opponent; repeat it for more [default: three others of warrior, builder, scholar and trader]
+    /// A parameter of the bot, and the range to search; repeat it for more
+    #[arg(long = "param", value_name = "NAME=LOW..HIGH", value_delimiter = ',')]
+    #[arg(conflicts_with_all = ["candidates", "target", "within"])]
+    params: Vec<String>,
+    /// An opponent; repeat it for more [default: the ruleset's personalities; for a personality, three others]
     #[arg(long, value_name = "BOT")]
     against: Vec<BotSpec>,
-    /// The matches that each candidate plays
-    #[arg(long, value_name = "N", default_value_t = 400, value_parser = value_parser!(u32).range(1..=MOST_GAMES))]
-    games: u32,
-    /// The most sets of weights that are tried
+    /// The pairs of matches in the search [default: 1000]; for a personality, the matches of each candidate [default: 400]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_GAMES))]
+    games: Option<u32>,
+    /// The most sets of weights that are tried for a personality
     #[arg(long, value_name = "N", default_value_t = 50, value_parser = value_parser!(u32).range(2..=10_000))]
     candidates: u32,
-    /// The fresh matches that the old weights and the new each play
+    /// The most fresh matches that the old values and the new each play
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u32).range(1..=MOST_GAMES))]
     confirm: u32,
-    /// Aim at this percent of wins, rather than at the most
+    /// Aim a personality at this percent of wins, rather than at the most
     #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u32).range(0..=100))]
     target: Option<u32>,
     /// Move no weight further than this, to keep the personality in character
@@ -44,14 +55,26 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
+    if !args.params.is_empty() {
+        let Args { personality: bot, params: ranges, against, flags, .. } = &args;
+        if bot.is_builtin() {
+            return Err(Error::new("a built-in bot has no parameters").help("leave out --param, to tune its weights"));
+        }
+        let (pairs, confirm) = (args.games.unwrap_or(USUAL_PAIRS), args.confirm);
+        return tune_params::run(&ParamSearch { bot, ranges, against, pairs, confirm, flags });
+    }
     let contest = args.flags.contest()?;
+    let advice = "to tune your own bot, give each parameter's range, as in `--param risk=0..1`";
     let (BotSpec::Builtin(name) | BotSpec::Path(name)) = &args.personality else {
-        return Err(Error::new(format!("{} is no personality", args.personality)).help("name one, such as warrior"));
+        let error = Error::new(format!("{} is no personality", args.personality));
+        return Err(error.help("name one, such as warrior").help(advice));
     };
     let builtin = Builtin::parse(name)?;
-    let (weights, specs) = tune::subject(&builtin, &contest.ruleset()?, &args.against)?;
+    let is_file = args.personality.path().is_some_and(|path| path.exists());
+    let subject = tune::subject(&builtin, &contest.ruleset()?, &args.against);
+    let (weights, specs) = subject.map_err(|error| if is_file { error.help(advice) } else { error })?;
     let tuning = Tuning {
-        experiment: args.flags.experiment(contest, &specs, args.games)?,
+        experiment: args.flags.experiment(contest, &specs, args.games.unwrap_or(USUAL_GAMES))?,
         weights,
         candidates: args.candidates,
         confirm: args.confirm,

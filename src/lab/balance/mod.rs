@@ -1,12 +1,16 @@
 //! Who wins under a ruleset, how soon, and with what.
 
+mod notable;
 pub(crate) mod report;
 mod watch;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::Path;
 use std::sync::Mutex;
 
+use self::notable::NotableMatches;
 use self::report::{AbilityUse, BalanceReport, BotResult, Class, DeathCause, ItemResult, Lengths, MapResult, Span};
 use self::watch::Watch;
 use super::Experiment;
@@ -15,7 +19,7 @@ use super::rate::Count;
 use crate::batch::{Fixture, Job, lock};
 use crate::rng::{Dice, Stream};
 use crate::ruleset::{Id, Rules};
-use crate::text::Result;
+use crate::text::{IoContext, Result};
 
 /// An item is overpowered when, even at the low end of the interval, its owners win this much of the matches that
 /// they would otherwise be expected to lose.
@@ -38,6 +42,7 @@ struct BalanceTally {
     items: BTreeMap<Id, ItemTally>,
     classes: BTreeMap<Id, Count>,
     casts: BTreeMap<Id, u64>,
+    notable: NotableMatches,
 }
 
 #[derive(Clone, Default)]
@@ -58,9 +63,14 @@ struct ItemTally {
     owners: u64,
 }
 
-/// Plays the experiment. `progress` hears of each match.
-pub(crate) fn run(experiment: &Experiment, progress: &(dyn Fn() + Sync)) -> Result<BalanceReport> {
+/// Plays the experiment, and keeps each match in the folder `replays` if there is one. `progress` hears of each.
+pub(crate) fn run(
+    experiment: &Experiment,
+    replays: Option<&Path>,
+    progress: &(dyn Fn() + Sync),
+) -> Result<BalanceReport> {
     let rotation = experiment.rotation()?;
+    replays.iter().try_for_each(|folder| fs::create_dir_all(folder).cannot(|| format!("make {}", folder.display())))?;
     let tally = Mutex::new(BalanceTally::new(experiment, &rotation));
     let templates = experiment.arena.rules.rules().templates.iter();
     let classes: Vec<&Id> = templates.filter(|template| template.is_class).map(|template| &template.id).collect();
@@ -75,9 +85,18 @@ pub(crate) fn run(experiment: &Experiment, progress: &(dyn Fn() + Sync)) -> Resu
         }
         true
     };
-    rotation.play(deal_classes, |_, trial, watch: Watch| {
-        lock(&tally).add(trial, watch);
+    let listen = || Watch::new(replays.is_some());
+    rotation.play(listen, deal_classes, |index, trial, mut watch| {
+        let game = index + 1;
+        if let Some((folder, replay)) = replays.zip(watch.replay.take()) {
+            let path = folder.join(format!("{game}.jsonl.gz"));
+            fs::write(&path, replay.into_bytes()?).cannot(|| format!("write {}", path.display()))?;
+        }
+        let tally = &mut *lock(&tally);
+        tally.notable.add(game, trial);
+        tally.add(trial, watch);
         progress();
+        Ok(())
     })?;
     Ok(lock(&tally).report(experiment, &rotation))
 }
@@ -96,7 +115,7 @@ impl BalanceTally {
     }
 
     fn add(&mut self, trial: &Trial, watch: Watch) {
-        let Trial { fixture, ids, outcome, signature } = trial;
+        let Trial { fixture, ids, outcome, signature, .. } = trial;
         let winner = trial.winner();
         let ground = fixture.map.min(self.maps.len() - 1);
         self.signatures.insert(*signature);
@@ -173,6 +192,7 @@ impl BalanceTally {
             rounds: lengths(self.rounds.clone(), experiment.arena.rounds),
             deaths,
             items: items.collect(),
+            listed: self.notable.list(|index| name_of(experiment, index)),
         }
     }
 

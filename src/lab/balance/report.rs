@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::game::MatchSpec;
 use crate::lab::Rate;
 
 #[derive(Serialize)]
@@ -24,6 +25,24 @@ pub(crate) struct BalanceReport {
     pub(crate) deaths: Vec<DeathCause>,
     pub(crate) items: Vec<ItemResult>,
     pub(crate) abilities: Vec<AbilityUse>,
+    /// Bot by bot.
+    pub(crate) listed: Vec<ListedMatch>,
+}
+
+/// A match that the author of one bot may want to see.
+#[derive(Serialize)]
+pub(crate) struct ListedMatch {
+    /// From 1.
+    pub(crate) game: u32,
+    pub(crate) bot: String,
+    /// `first_fault`, or `worst_loss` for the shortest of the matches in which it had its lowest place.
+    pub(crate) why: &'static str,
+    pub(crate) id: u32,
+    pub(crate) place: u32,
+    /// The command that plays it again. It is empty until whoever knows the flags fills it in.
+    pub(crate) command: String,
+    #[serde(skip)]
+    pub(crate) spec: MatchSpec,
 }
 
 #[derive(Serialize)]

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::game::{Creature, Event, Game};
 use crate::referee::{Listener, Record};
+use crate::replay::Writer;
 use crate::ruleset::Id;
 use crate::text::Result;
 
@@ -22,6 +23,7 @@ pub(super) struct Watch {
     pub(super) owners: BTreeMap<Id, BTreeSet<u32>>,
     /// What the player in first place wears and carries at the end.
     pub(super) held: BTreeSet<Id>,
+    pub(super) replay: Option<Writer<Vec<u8>>>,
 }
 
 impl Listener for Watch {
@@ -30,11 +32,15 @@ impl Listener for Watch {
             Record::Result(outcome) => self.finish(outcome.standings[0].id, game),
             _ => self.follow(game),
         }
-        Ok(())
+        self.replay.iter_mut().try_for_each(|replay| replay.hear(record, game))
     }
 }
 
 impl Watch {
+    pub(super) fn new(keeps_replay: bool) -> Watch {
+        Watch { replay: keeps_replay.then(Writer::in_memory), ..Watch::default() }
+    }
+
     /// Follows the events of the last call.
     fn follow(&mut self, game: &Game) {
         let is_player = |id: u32| game.creature(id).is_some_and(Creature::is_player);

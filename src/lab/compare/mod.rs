@@ -13,18 +13,22 @@ use self::sequential::Test;
 pub(crate) use self::sequential::{PATIENCE, Verdict};
 use crate::batch::{self, Arena, Attempts, Executor, Fixture, lock};
 use crate::contest::{Contest, USUAL_SEATS};
-use crate::game::MatchSpec;
+use crate::game::{MatchSpec, PlayerSpec, Standing};
+use crate::map::Map;
 use crate::referee::{Entrant, Outcome};
 use crate::rng::{self, Dice, Stream};
 use crate::ruleset::Ruleset;
 use crate::spec::BotSpec;
 use crate::text::{Error, IoContext, Result};
 
+#[derive(Clone)]
 pub(crate) struct Comparison {
     /// The new one, the old one, and then their opponents.
     pub(crate) bots: Vec<Entrant>,
     executor: Executor,
     pub(crate) arena: Arena,
+    /// How many of the arena's maps, at its end, follow from the seed; and the seats that they are made for.
+    generated: (u32, usize),
     /// The most bots in a game.
     pub(crate) seats: usize,
     /// The most games for each of the two.
@@ -70,20 +74,27 @@ pub(crate) struct Change {
     pub(crate) against: Vec<String>,
     pub(crate) new_place: u32,
     pub(crate) old_place: u32,
+    /// The commands that play its two matches again. They are empty until whoever knows the flags fills them in.
+    pub(crate) new_command: String,
+    pub(crate) old_command: String,
+    #[serde(skip)]
+    pub(crate) specs: [MatchSpec; 2],
     #[serde(skip)]
     pub(crate) gained: bool,
 }
 
 /// One match, as each of the two bots played it.
-struct Pair {
-    spec: MatchSpec,
-    seat: usize,
-    /// The new bot's and then the old one's. The replays are empty unless they are to be kept.
+pub(super) struct Pair {
+    /// The new bot's and then the old one's.
+    specs: [MatchSpec; 2],
+    /// The seat of the two bots.
+    id: u32,
+    /// In the same order. The replays are empty unless they are to be kept.
     results: [Attempts<Vec<u8>>; 2],
 }
 
 /// Pairs are counted in their own order, not in that of finishing, so the number of jobs changes nothing.
-struct Ledger {
+struct PairLedger {
     early: BTreeMap<u32, Pair>,
     test: Test,
     finding: ComparisonReport,
@@ -114,7 +125,39 @@ impl Comparison {
             .map(|bot| Entrant::load(bot, &contest.running))
             .collect::<Result<_>>()?;
         let executor = Executor::new(contest.running, jobs);
-        Ok(Comparison { bots, executor, seats: seats.min(arena.seats()), arena, games: 0, seed, replays: None })
+        let generated = (contest.generate, seats);
+        Ok(Comparison {
+            bots,
+            executor,
+            generated,
+            seats: seats.min(arena.seats()),
+            arena,
+            games: 0,
+            seed,
+            replays: None,
+        })
+    }
+
+    /// The same comparison on the games, and the generated maps, of another seed.
+    pub(super) fn with_seed(&self, seed: u64) -> Result<Comparison> {
+        let (mut arena, (generated, seats)) = (self.arena.clone(), self.generated);
+        arena.maps.truncate(arena.maps.len() - generated as usize);
+        arena.generate(generated, seats, seed)?;
+        Ok(Comparison { arena, seed, ..self.clone() })
+    }
+
+    pub(super) fn jobs(&self) -> usize {
+        self.executor.jobs
+    }
+
+    /// All that decides its games, as text. It does not depend on where the bots and the maps are.
+    pub(super) fn terms(&self) -> Result<String> {
+        let Arena { rules, maps, rounds } = &self.arena;
+        let bot = |bot: &Entrant| Ok(PlayerSpec { bot: None, ..bot.player_spec(rules)? });
+        let bots: Vec<PlayerSpec> = self.bots.iter().map(bot).collect::<Result<_>>()?;
+        let maps: Vec<_> = maps.iter().map(Map::rows).collect();
+        let numbers = (rounds, self.seats, self.games, self.seed, self.executor.running.limits);
+        Ok(format!("{} {}", env!("CARGO_PKG_VERSION"), serde_json::json!([bots, maps, rules.sheets(), numbers])))
     }
 
     /// `progress` hears of the matches gained and lost so far, after each.
@@ -122,10 +165,14 @@ impl Comparison {
         if let Some(dir) = &self.replays {
             fs::create_dir_all(dir).cannot(|| format!("make {}", dir.display()))?;
         }
-        let ledger =
-            Mutex::new(Ledger { early: BTreeMap::new(), test: Test::default(), finding: self.blank(), decided: false });
+        let ledger = Mutex::new(PairLedger {
+            early: BTreeMap::new(),
+            test: Test::default(),
+            finding: self.blank(),
+            decided: false,
+        });
         batch::each(self.executor.jobs, (1..=self.games).take_while(|_| !lock(&ledger).decided), |game| {
-            let pair = self.play(game)?;
+            let pair = self.play(game, [self.bots[0].clone(), self.bots[1].clone()])?;
             let ledger = &mut *lock(&ledger);
             ledger.early.insert(game, pair);
             while let Some(pair) = ledger.early.remove(&(ledger.finding.games + 1)).filter(|_| !ledger.decided) {
@@ -134,7 +181,7 @@ impl Comparison {
             }
             Ok(())
         })?;
-        let Ledger { test, finding, decided, .. } = ledger.into_inner().expect("no thread has panicked");
+        let PairLedger { test, finding, decided, .. } = ledger.into_inner().expect("no thread has panicked");
         let verdict = if decided { finding.verdict } else { test.at_the_limit() };
         Ok(ComparisonReport { verdict, distinct: test.distinct(), exhausted: test.exhausted(), ..finding })
     }
@@ -158,7 +205,8 @@ impl Comparison {
     }
 
     /// Every game is drawn afresh, as the test's promise requires. The pairing, not the draw, cancels a seat's worth.
-    fn play(&self, game: u32) -> Result<Pair> {
+    /// `sides` take the places of the new bot and the old.
+    pub(super) fn play(&self, game: u32, sides: [Entrant; 2]) -> Result<Pair> {
         let seed = rng::derive(self.seed, &format!("game {game}"));
         let mut dice = Stream::new(seed, "lineup");
         let mut bots: Vec<usize> = (2..self.bots.len()).collect();
@@ -171,26 +219,26 @@ impl Comparison {
         let map = dice.below(self.arena.maps.len() as u64) as usize;
         let mut fixture = Fixture { map, seed, bots, order, sudden_death: false };
         let limits = self.executor.running.limits;
-        let new = self.arena.job(&fixture, &self.bots, limits)?;
+        let field = [&sides, &self.bots[2..]].concat();
+        let new = self.arena.job(&fixture, &field, limits)?;
         fixture.bots[seat] = 1;
-        let old = self.arena.job(&fixture, &self.bots, limits)?;
+        let old = self.arena.job(&fixture, &field, limits)?;
         let play = |job| match self.replays {
             Some(_) => self.executor.record(job),
             None => {
                 self.executor.play(job, || ()).map(|it| Attempts { first: None, last: Vec::new(), outcome: it.outcome })
             }
         };
-        Ok(Pair { results: [play(&new)?, play(&old)?], spec: new.spec, seat })
+        Ok(Pair { results: [play(&new)?, play(&old)?], id: new.spec.players[seat].id, specs: [new.spec, old.spec] })
     }
 
-    fn count(&self, pair: &Pair, ledger: &mut Ledger) -> Result<()> {
-        let Pair { spec, seat, results } = pair;
-        let finding = &mut ledger.finding;
-        let id = spec.players[*seat].id;
+    fn count(&self, pair: &Pair, ledger: &mut PairLedger) -> Result<()> {
+        let &Pair { ref specs, id, ref results } = pair;
+        let (spec, finding) = (&specs[0], &mut ledger.finding);
         let [new, old] = results.each_ref().map(|result| &result.outcome);
-        let (new_place, new_share) = finding.new.count(new, id, &spec.ruleset);
-        let (old_place, old_share) = finding.old.count(old, id, &spec.ruleset);
-        let gain = new_share - old_share;
+        let new_place = finding.new.count(new, id, &spec.ruleset);
+        let old_place = finding.old.count(old, id, &spec.ruleset);
+        let gain = pair.gain();
         finding.games += 1;
         finding.gained += u32::from(gain > 0.0);
         finding.lost += u32::from(gain < 0.0);
@@ -213,6 +261,9 @@ impl Comparison {
             against,
             new_place,
             old_place,
+            new_command: String::new(),
+            old_command: String::new(),
+            specs: specs.clone(),
             gained: gain > 0.0,
         });
         for (dir, (side, result)) in self.replays.iter().cycle().zip(["new", "old"].into_iter().zip(results)) {
@@ -223,17 +274,39 @@ impl Comparison {
     }
 }
 
+impl Pair {
+    /// The new bot's share of its rivals beaten, less the old one's.
+    pub(super) fn gain(&self) -> f64 {
+        share_beaten(&self.results[0].outcome, self.id) - share_beaten(&self.results[1].outcome, self.id)
+    }
+
+    /// For each of the two bots, its number of faults and the first in words.
+    pub(super) fn faults(&self) -> [(u32, Option<String>); 2] {
+        self.results.each_ref().map(|Attempts { outcome, .. }| {
+            (standing(outcome, self.id).faults, outcome.describe_first_fault(self.id, &self.specs[0].ruleset))
+        })
+    }
+}
+
 impl ComparedBot {
-    /// Counts a game played as `id`. Gives the place, and the share of the rivals beaten, a tie being half.
-    fn count(&mut self, outcome: &Outcome, id: u32, rules: &Ruleset) -> (u32, f64) {
-        let standings = &outcome.standings;
-        let own = standings.iter().find(|standing| standing.id == id).expect("every player has a standing");
-        let beaten = standings.iter().filter(|rival| rival.place > own.place).count();
-        let (rivals, level) =
-            (standings.len() - 1, standings.iter().filter(|rival| rival.place == own.place).count() - 1);
-        self.wins += u32::from(beaten == rivals);
+    /// Counts a game played as `id`, and gives the place.
+    fn count(&mut self, outcome: &Outcome, id: u32, rules: &Ruleset) -> u32 {
+        let own = standing(outcome, id);
+        self.wins += u32::from(share_beaten(outcome, id) == 1.0);
         self.faults += u64::from(own.faults);
         self.first_fault = self.first_fault.take().or_else(|| outcome.describe_first_fault(id, rules));
-        (own.place, (2 * beaten + level) as f64 / (2 * rivals) as f64)
+        own.place
     }
+}
+
+fn standing(outcome: &Outcome, id: u32) -> &Standing {
+    outcome.standings.iter().find(|standing| standing.id == id).expect("every player has a standing")
+}
+
+/// The share of its rivals that player `id` placed above, a tie being half.
+fn share_beaten(outcome: &Outcome, id: u32) -> f64 {
+    let (standings, place) = (&outcome.standings, standing(outcome, id).place);
+    let beaten = standings.iter().filter(|rival| rival.place > place).count();
+    let level = standings.iter().filter(|rival| rival.place == place).count() - 1;
+    (2 * beaten + level) as f64 / (2 * (standings.len() - 1)) as f64
 }

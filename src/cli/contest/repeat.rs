@@ -1,0 +1,76 @@
+//! The `scriptbot match` command that plays one of an experiment's matches again.
+
+use std::path::Path;
+
+use crate::cli::out::typed;
+use crate::contest::Contest;
+use crate::game::{MatchSpec, PlayerSpec};
+use crate::lab::compare::ComparisonReport;
+use crate::referee::Entrant;
+use crate::sandbox::Mode;
+use crate::spec::{BotSpec, Limits};
+
+pub(in crate::cli) struct MatchCommands {
+    /// The maps as they were named.
+    maps: Vec<String>,
+    /// The flags that all the matches share, each after a space.
+    flags: String,
+}
+
+impl MatchCommands {
+    /// For matches under `contest`, which was read from `file` and flags.
+    pub(in crate::cli) fn new(contest: &Contest, file: Option<&Path>) -> MatchCommands {
+        let (running, usual) = (&contest.running, Limits::default());
+        let Limits { time, memory } = running.limits;
+        let has_file = file.is_some();
+        let sandbox = match running.sandbox {
+            Mode::Auto => None,
+            Mode::Off => Some("off"),
+            Mode::Require => Some("require"),
+        };
+        let flags = [
+            ("contest", file.map(|file| file.display().to_string())),
+            ("rules", contest.rules.clone()),
+            ("rounds", contest.rounds.map(|rounds| rounds.to_string())),
+            ("time-limit", (has_file || time != usual.time).then(|| format!("{}ms", time.as_micros() as f64 / 1000.0))),
+            (
+                "memory",
+                (has_file || memory != usual.memory).then(|| format!("{}M", memory as f64 / f64::from(1 << 20))),
+            ),
+            ("sandbox", sandbox.map(str::to_owned)),
+        ];
+        let flags = flags.into_iter().filter_map(|(flag, value)| Some(format!(" --{flag} {}", typed(&value?))));
+        let flags = flags.chain(running.cold.then(|| " --cold".to_owned())).collect();
+        MatchCommands { maps: contest.maps.clone(), flags }
+    }
+
+    pub(in crate::cli) fn of(&self, spec: &MatchSpec) -> String {
+        let bot = |player: &PlayerSpec| match player.bot.as_deref().unwrap_or_default() {
+            // Here it is a path, and in `match` it would be a person.
+            path if BotSpec::from(path) == BotSpec::Human => format!("./{path}"),
+            bot => typed(bot),
+        };
+        let bots: Vec<String> = spec.players.iter().map(bot).collect();
+        let mut maps = self.maps.iter().cloned().chain([spec.ruleset.default_map()]);
+        let named = maps.find(|map| Path::new(map).file_stem().is_some_and(|stem| stem == spec.map.name()));
+        let map = typed(named.as_deref().unwrap_or(spec.map.name()));
+        let order: Vec<String> = spec.turn_order().iter().map(u32::to_string).collect();
+        let dealt_class = |player: &PlayerSpec| {
+            let own =
+                Entrant::of_player(player).and_then(|bot| bot.player_spec(&spec.ruleset)).ok()?.setup.loadout.class;
+            let class = player.setup.loadout.class.as_ref().filter(|&class| Some(class) != own.as_ref())?;
+            Some(format!(" --class {}={}", player.id, typed(class)))
+        };
+        let classes: String =
+            spec.players.iter().filter(|player| player.is_builtin()).filter_map(dealt_class).collect();
+        let (bots, order, seed) = (bots.join(" "), order.join(","), spec.seed);
+        format!("scriptbot match {bots} --map {map} --seed {seed} --order {order}{classes}{}", self.flags)
+    }
+
+    /// Gives each changed match of `report` its two commands.
+    pub(in crate::cli) fn fill(&self, report: &mut ComparisonReport) {
+        for change in &mut report.changed {
+            [change.new_command, change.old_command] = change.specs.each_ref().map(|spec| self.of(spec));
+        }
+    }
+}
