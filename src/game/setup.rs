@@ -57,10 +57,10 @@ impl Game {
             }
         }
         game.find_actor();
-        game.look_around();
         for (who, player) in spec.players.iter().enumerate() {
             game.set_position(who, &player.setup)?;
         }
+        game.look_around();
         Ok(game)
     }
 

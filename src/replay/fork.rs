@@ -25,13 +25,18 @@ pub(crate) struct Fork {
     digest: Option<String>,
 }
 
-/// The player of a seat whose bot has fallen, and so need not be at hand.
+/// The player of a seat whose bot has fallen for good, and so need not be at hand.
 struct Fallen;
 
 impl Player for Fallen {
     fn answer(&mut self, _: &View<'_>) -> Result<Answer> {
         Err(Error::new("a player that has fallen was called").help("the replay may have changed while it was read"))
     }
+}
+
+/// Whether the creature `id` is alive, or has fallen and will return.
+pub(crate) fn is_in_play(id: u32, game: &Game) -> bool {
+    game.creature(id).is_some_and(|creature| creature.is_alive() || game.returns_in(creature).is_some())
 }
 
 pub(super) fn no_such_call(n: u64, calls: u64) -> Error {
@@ -61,8 +66,8 @@ impl Fork {
 
     /// The players that are still in the match.
     pub(crate) fn living(&self) -> impl Iterator<Item = &PlayerSpec> {
-        let is_alive = |id| self.game.creature(id).is_some_and(|it| it.is_alive() && it.is_player());
-        self.header.spec.players.iter().filter(move |player| is_alive(player.id))
+        let is_player = |id| self.game.creature(id).is_some_and(|it| it.is_player());
+        self.header.spec.players.iter().filter(move |player| is_player(player.id) && is_in_play(player.id, &self.game))
     }
 
     /// The player `id`, if it is still in the match.

@@ -14,7 +14,7 @@ mod rerun;
 mod story;
 mod write;
 
-pub(crate) use fork::Fork;
+pub(crate) use fork::{Fork, is_in_play};
 pub(crate) use places::edge;
 pub use read::Replay;
 pub(crate) use redact::redacted;

@@ -88,6 +88,18 @@ fn a_match_that_was_cut_short_is_finished_and_a_fallen_bot_is_not_needed() {
 }
 
 #[test]
+fn a_fallen_player_that_returns_plays_on() {
+    let desk = Desk::new();
+    desk.write("again/rules.toml", "respawn = 1\nrounds = 5");
+    desk.write("m.map", "######\n#1!#2#\n#    #\n######");
+    desk.write("lemming.sh", "echo MOVE E 1");
+    let arguments = "match lemming.sh builtin:idle --rules again --map m.map --order 1,2 --replay m.jsonl --json";
+    let outcome = desk.run(arguments).json();
+    assert!(desk.records("m.jsonl")[2..].iter().any(|call| call["id"] == 1));
+    assert_eq!(desk.run_unseeded("match --from m.jsonl --call 2 --json").json(), outcome);
+}
+
+#[test]
 fn a_tournaments_match_is_played_on_with_its_own_copies() {
     let desk = Desk::new();
     desk.write("bots/counter.sh", COUNTER);

@@ -76,6 +76,17 @@ fn a_typed_position_can_have_other_rules_with_limbs_and_monsters() {
 }
 
 #[test]
+fn under_fog_the_typed_hp_is_seen_and_a_bot_that_returns_can_still_kill() {
+    let desk = Desk::new();
+    desk.write("p/misty/rules.toml", "respawn = 1\nsight = 3\nrounds = 5");
+    desk.write("bot.sh", "cat stats >&2; [ -s data ] && echo ATTACK E || echo MOVE W 1; echo x >data");
+    let map = "map = '''\n#####\n#!@2#\n#####\n'''";
+    desk.write("p/one.toml", format!("{map}\nrules = 'misty'\nhp.you = 3\nrivals = 'builtin:idle'\nkills = [2]"));
+    let report = desk.run(&format!("bot test bot.sh p {LIMIT} --json")).json();
+    assert!(report["positions"][0]["stderr"].as_str().unwrap().contains("@,3HP"), "{report}");
+}
+
+#[test]
 fn a_lost_match_is_saved_as_a_position_that_fails_until_the_bot_is_mended() {
     let desk = Desk::new();
     desk.write("m.map", "#########\n#!1  2 !#\n#########");

@@ -6,7 +6,7 @@ use std::fmt;
 use crate::game::{Event, Game};
 use crate::protocol::{Command, Verb};
 use crate::referee::Call;
-use crate::replay::Story;
+use crate::replay::{Story, is_in_play};
 use crate::text::{count, list, printable};
 
 #[derive(Clone, Debug)]
@@ -140,7 +140,9 @@ impl<'a> Examiner<'a> {
     /// `None` while it is too early to tell. A failure completes "but".
     fn judge(&self, expectation: &Expectation, game: &Game) -> Option<Result<(), String>> {
         let is_over = game.view().is_none();
-        let ended = || self.death.clone().or(is_over.then(|| "the match ended first".to_owned()));
+        // Under some rules a fallen player returns.
+        let fell = self.death.as_ref().filter(|_| !is_in_play(self.you, game));
+        let ended = || fell.cloned().or(is_over.then(|| "the match ended first".to_owned()));
         let is_late = |within: Option<u32>| within.is_some_and(|rounds| self.have_passed(rounds, game));
         match *expectation {
             Expectation::Says(ref starts) | Expectation::Avoids(ref starts) => match &self.first_command {
@@ -154,10 +156,10 @@ impl<'a> Examiner<'a> {
             },
             Expectation::Kills { target, within } => match target {
                 _ if self.slain.iter().any(|&id| target.is_none_or(|target| target == id)) => Some(Ok(())),
-                Some(id) if game.creature(id).is_none_or(|it| !it.is_alive()) => {
+                Some(id) if !is_in_play(id, game) => {
                     Some(Err(format!("{} fell to something else", self.story.who(id, game))))
                 }
-                _ if self.death.is_some() || !(is_over || is_late(within)) => ended().map(Err),
+                _ if fell.is_some() || !(is_over || is_late(within)) => ended().map(Err),
                 Some(id) => {
                     let hp = game.creature(id).map_or(0, |it| it.hp);
                     Some(Err(format!("{} is left with {hp} HP", self.story.who(id, game))))
@@ -170,11 +172,11 @@ impl<'a> Examiner<'a> {
                 Some(match (place, standings[1].place) {
                     (1, 1) => Err("it shares the first place".to_owned()),
                     (1, _) => Ok(()),
-                    _ => Err(self.death.clone().unwrap_or(format!("it ends in place {place}"))),
+                    _ => Err(fell.cloned().unwrap_or(format!("it ends in place {place}"))),
                 })
             }
             Expectation::Wins { within } => {
-                is_late(within).then(|| Err(self.death.clone().unwrap_or("the match goes on".to_owned())))
+                is_late(within).then(|| Err(fell.cloned().unwrap_or("the match goes on".to_owned())))
             }
         }
     }

@@ -11,7 +11,7 @@ use toml::{Spanned, Value};
 use super::expect::{Expectation, command_start};
 use crate::game::{Game, MatchSpec};
 use crate::map::Map;
-use crate::replay::Fork;
+use crate::replay::{Fork, is_in_play};
 use crate::ruleset::{MOST_ROUNDS, Ruleset};
 use crate::spec::BotSpec;
 use crate::text::{Error, ErrorKind, Result, Source, list, suggest};
@@ -130,9 +130,9 @@ pub(super) fn relocate(error: Error, source: &Source, span: Range<usize>) -> Err
     parts.fold(located, Error::help)
 }
 
-/// The ids of the living players.
+/// The ids of the players that are still in the match, of which there are at least two until it is over.
 fn players(game: &Game) -> Vec<u32> {
-    game.creatures().iter().filter(|it| it.is_player() && it.is_alive()).map(|player| player.id).collect()
+    game.creatures().iter().filter(|it| it.is_player() && is_in_play(it.id, game)).map(|player| player.id).collect()
 }
 
 impl PositionReader<'_> {
@@ -282,7 +282,7 @@ impl PositionReader<'_> {
 
     fn targets(&self, written: &Spanned<Value>, you: u32, game: &Game) -> Result<Vec<Option<u32>>> {
         let foes: Vec<u32> =
-            game.creatures().iter().filter(|it| it.is_alive() && it.side != you).map(|it| it.id).collect();
+            game.creatures().iter().filter(|it| is_in_play(it.id, game) && it.side != you).map(|it| it.id).collect();
         let foe = |id: &Value| foes.iter().copied().find(|&foe| id.as_integer() == Some(foe.into())).map(Some);
         let targets = match written.as_ref() {
             Value::Boolean(true) => Some(vec![None]),
