@@ -42,3 +42,19 @@ fn a_tournament_reports_each_bot_s_mean_and_verifies() {
     assert!(desk.read("r/standings.csv").contains(",false,3.0\n"));
     desk.run("replay verify r").ok();
 }
+
+#[test]
+fn a_folder_or_map_of_one_s_own_goes_before_one_that_is_newly_shipped() {
+    let desk = Desk::new();
+    let play = "match builtin:idle builtin:idle --rules hill --rounds 1 --json";
+    let shipped = desk.run(play).json();
+    assert!(shipped["standings"][0]["figures"].is_array());
+    let map = shipped["map"].as_str().unwrap();
+    desk.write(&format!("terms/{map}"), "####\n#12#\n####\n");
+    desk.write("terms/hill/rules.toml", "hp = 3");
+    desk.write("terms/contest.toml", format!("rules = 'hill'\nmaps = ['{map}']"));
+    desk.run("match builtin:idle builtin:idle --contest terms --rounds 1").ok().prints("#12#").prints("idle   3");
+    std::fs::rename(desk.path("terms/hill"), desk.path("hill")).unwrap();
+    std::fs::rename(desk.path("terms").join(map), desk.path(map)).unwrap();
+    desk.run(&format!("match builtin:idle builtin:idle --rules hill --map {map}")).ok().prints("#12#").prints("idle   3");
+}
