@@ -1,5 +1,7 @@
 //! `CAST`, and the abilities that fire by themselves when their owner is attacked.
 
+use std::ops::RangeInclusive;
+
 use super::blow::scale;
 use super::creature::{Creature, Held, Last, Wait};
 use super::effects::Cause;
@@ -39,9 +41,19 @@ impl Creature {
             Err(Refusal::Exhausted)
         } else if ability.ammo && self.wielded(rules).is_none_or(|(_, worn)| rules.items[worn.item].ammo == 0) {
             Err(Refusal::NoAmmo)
+        } else if ability.aim == Aim::Own
+            && ability.effects.iter().all(|it| it.deed == Deed::Reload)
+            && self.lacks_rounds(rules)
+        {
+            Err(Refusal::NotInBag)
         } else {
             Ok(())
         }
+    }
+
+    /// The EP that casting `ability` costs it.
+    pub(crate) fn casting_ep(&self, ability: &Ability, rules: &Rules) -> u32 {
+        ability.ep.saturating_add_signed(self.stat(rules, Stat::ABILITY_EP))
     }
 
     /// The greatest range that `ability` has for it.
@@ -49,12 +61,17 @@ impl Creature {
         let more = if ability.max_range > rules.melee_range { self.stat(rules, Stat::RANGE) } else { 0 };
         ability.max_range.saturating_add_signed(more)
     }
+
+    /// The distances at which it can use `ability`.
+    pub(crate) fn reach(&self, ability: &Ability, rules: &Rules) -> RangeInclusive<u32> {
+        ability.min_range.saturating_add_signed(self.stat(rules, Stat::MIN_RANGE))..=self.range(ability, rules)
+    }
 }
 
 impl Ground {
-    /// Whether an ability with this greatest `range` reaches from one cell to another.
-    pub(crate) fn reaches(&self, ability: &Ability, range: u32, from: Cell, to: Cell) -> bool {
-        (ability.min_range..=range).contains(&self.grid.distance(from, to)) && self.in_sight(from, to)
+    /// Whether an ability with this `reach` reaches from one cell to another.
+    pub(crate) fn reaches(&self, reach: &RangeInclusive<u32>, from: Cell, to: Cell) -> bool {
+        reach.contains(&self.grid.distance(from, to)) && self.in_sight(from, to)
     }
 }
 
@@ -64,7 +81,7 @@ impl Game {
         let is_named =
             |&own: &Ref<Ability>| &*rules.abilities[own].id == ability && rules.abilities[own].aim != Aim::Attacker;
         let which = caster.abilities(rules).into_iter().find(is_named).ok_or(Refusal::UnknownAbility)?;
-        let (aim, ep) = (rules.abilities[which].aim, rules.abilities[which].ep);
+        let (aim, ep) = (rules.abilities[which].aim, caster.casting_ep(&rules.abilities[which], rules));
         caster.can_use(which, rules)?;
         let left = caster.ep.checked_sub(ep).ok_or(Refusal::NoEp)?;
         let target = self.find_target(who, which, target)?;
@@ -88,7 +105,7 @@ impl Game {
                 && owner.is_alive()
                 && foe.is_alive()
                 && owner.can_use(which, rules).is_ok()
-                && self.ground.reaches(ability, owner.range(ability, rules), owner.at, foe.at)
+                && self.ground.reaches(&owner.reach(ability, rules), owner.at, foe.at)
             {
                 self.perform_ability(target, which, attacker);
             }
@@ -99,14 +116,16 @@ impl Game {
     pub(super) fn casts(&self) -> Vec<(Ref<Ability>, Who)> {
         let (rules, who, caster) = (self.rules(), self.acting(), self.actor());
         let mut abilities = if self.allows(Verb::Cast) { caster.abilities(rules) } else { Vec::new() };
-        abilities.retain(|&which| rules.abilities[which].ep <= caster.ep && caster.can_use(which, rules).is_ok());
+        abilities.retain(|&which| {
+            caster.casting_ep(&rules.abilities[which], rules) <= caster.ep && caster.can_use(which, rules).is_ok()
+        });
         abilities.into_iter().flat_map(|which| self.targets(who, which).map(move |target| (which, target))).collect()
     }
 
     fn targets(&self, who: Who, which: Ref<Ability>) -> impl Iterator<Item = Who> {
-        let range = self.creatures[who].range(&self.rules().abilities[which], self.rules());
+        let reach = self.creatures[who].reach(&self.rules().abilities[which], self.rules());
         (0..self.creatures.len()).filter(move |&target| {
-            self.check_target(who, which, range, target).is_ok()
+            self.check_target(who, which, &reach, target).is_ok()
                 && self.can_find(&self.creatures[who], &self.creatures[target])
         })
     }
@@ -130,10 +149,16 @@ impl Game {
         };
         let is_known = |&target: &Who| self.can_find(&self.creatures[who], &self.creatures[target]);
         let target = target.filter(is_known).ok_or(Refusal::Nobody)?;
-        self.check_target(who, which, self.creatures[who].range(ability, self.rules()), target).map(|()| target)
+        self.check_target(who, which, &self.creatures[who].reach(ability, self.rules()), target).map(|()| target)
     }
 
-    fn check_target(&self, who: Who, which: Ref<Ability>, range: u32, target: Who) -> Result<(), Refusal> {
+    fn check_target(
+        &self,
+        who: Who,
+        which: Ref<Ability>,
+        reach: &RangeInclusive<u32>,
+        target: Who,
+    ) -> Result<(), Refusal> {
         let (ability, caster, other) = (&self.rules().abilities[which], &self.creatures[who], &self.creatures[target]);
         let fits = match ability.aim {
             Aim::Own => target == who,
@@ -145,7 +170,7 @@ impl Game {
         if !fits {
             return Err(Refusal::BadTarget);
         }
-        if target != who && !self.ground.reaches(ability, range, caster.at, other.at) {
+        if target != who && !self.ground.reaches(reach, caster.at, other.at) {
             return Err(Refusal::OutOfRange);
         }
         let has_room = ability.effects.iter().all(|effect| match effect.deed {

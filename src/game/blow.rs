@@ -13,7 +13,8 @@ pub(crate) struct Blow {
     pub(crate) weapon: Damage,
     bonus: i32,
     defense: i32,
-    /// Of the limb that it lands on.
+    /// The limb that it lands on, and that limb's own armor.
+    limb: Option<Ref<Limb>>,
     armor: i32,
     /// In percent: an ability's power, `damage_out`, `damage_in`, and what the target does not resist.
     scales: [i32; 4],
@@ -39,7 +40,20 @@ pub(super) fn scale(amount: i64, percent: i32) -> i64 {
 
 impl Blow {
     /// The same blow as it lands on `limb`, at `power` percent of its damage.
-    pub(super) fn landing(mut self, limb: Option<Ref<Limb>>, power: u32, rules: &Rules) -> Blow {
+    pub(super) fn landing(
+        mut self,
+        limb: Option<Ref<Limb>>,
+        power: u32,
+        attacker: &Creature,
+        target: &Creature,
+        rules: &Rules,
+    ) -> Blow {
+        if target.wears_limb_armor(rules) {
+            let there = |stat| target.compute(rules, stat, attacker.tags(rules), limb);
+            self.defense = there(Stat::DEFENSE);
+            self.scales[3] = 100 - self.weapon.kind.map_or(0, |kind| there(rules.damage_types[kind].resist));
+        }
+        self.limb = limb;
         self.armor = limb.map_or(0, |limb| rules.limbs[limb].armor);
         self.scales[0] = power as i32;
         self
@@ -67,7 +81,7 @@ impl Blow {
         ];
         for (party, bearer, foe, stat, value, sign) in sides {
             let mut rest = i64::from(value);
-            bearer.each_term(rules, stat, foe.tags(rules), |source, extra, _| {
+            bearer.each_term(rules, stat, foe.tags(rules), self.limb, |source, extra, _| {
                 add(source, sign * extra, party);
                 rest -= extra;
             });
@@ -94,6 +108,7 @@ impl Blow {
 }
 
 impl Creature {
+    /// Until it has a [landing](Blow::landing), it meets the mean of the armor on the target's limbs.
     pub(crate) fn blow(&self, target: &Creature, rules: &Rules) -> Blow {
         let (own_tags, its_tags) = (self.tags(rules), target.tags(rules));
         let own = |stat| self.stat_against(rules, stat, its_tags);
@@ -104,7 +119,8 @@ impl Creature {
                 .clamp(0, 100),
             weapon,
             bonus: own(Stat::DAMAGE),
-            defense: its(Stat::DEFENSE),
+            defense: target.mean_protection(rules, Stat::DEFENSE, own_tags),
+            limb: None,
             armor: 0,
             scales: [100, own(Stat::DAMAGE_OUT), its(Stat::DAMAGE_IN), target.unresisted(weapon, rules, own_tags)],
         }
@@ -130,6 +146,6 @@ impl Creature {
 
     /// The percent of `damage` that gets past its resist.
     fn unresisted(&self, damage: Damage, rules: &Rules, foe: Tags) -> i32 {
-        100 - damage.kind.map_or(0, |kind| self.stat_against(rules, rules.damage_types[kind].resist, foe))
+        100 - damage.kind.map_or(0, |kind| self.mean_protection(rules, rules.damage_types[kind].resist, foe))
     }
 }

@@ -47,7 +47,7 @@ impl Game {
         let roll = self.creatures[who].secrets.dice.blows.between(blow.weapon.min, blow.weapon.max);
         let member = self.pick_limb(who, target);
         let limb = member.map(|member| self.creatures[target].limbs[member].limb);
-        let blow = blow.landing(limb, power, self.rules());
+        let blow = blow.landing(limb, power, &self.creatures[who], &self.creatures[target], self.rules());
         let dealt = blow.damage(roll);
         let is_plain = self.imagined || (dealt == roll && self.rules().items.is_empty());
         let mut sources = if is_plain {
@@ -76,7 +76,7 @@ impl Game {
             self.jolt_gauges(target);
             self.fire(Trigger::Hurt, target, who);
         }
-        self.wear_out(who, target);
+        self.wear_out(who, target, limb);
     }
 
     /// Takes up to `damage` HP from `victim`, starting with the limb `member`, and keeps the scores. Returns the HP

@@ -47,6 +47,10 @@ pub(crate) struct Creature {
     pub(crate) statuses: Vec<Held>,
     /// By gauge.
     pub(crate) gauges: Vec<u32>,
+    /// The gauges that its gear adds to, each with how much of its value that is.
+    pub(super) added: Vec<(Ref<Gauge>, u32)>,
+    /// Whether armor guards only its own limb, as it does from engine revision 2 on.
+    pub(super) is_armor_local: bool,
     /// What it bought with the points of its loadout.
     pub(super) points: Option<Arc<Perks>>,
     pub(super) terrain: Option<Ref<Terrain>>,
@@ -252,6 +256,8 @@ impl Creature {
             gear: vec![None; rules.slots.len()],
             statuses: Vec::new(),
             gauges: vec![0; rules.gauges.len()],
+            added: Vec::new(),
+            is_armor_local: true,
             points: None,
             terrain: None,
             master: None,
@@ -299,6 +305,7 @@ impl Creature {
 
     fn fill_up(&mut self, rules: &Rules, starts: impl Fn(Ref<Gauge>) -> bool) {
         self.hp = self.max_hp(rules);
+        self.remove_added();
         let value = |(gauge, row): (Ref<Gauge>, &Gauge)| match starts(gauge) {
             true => self.stat(rules, row.max) as u32 * row.start_percent / 100,
             false => self.gauges[gauge.index()],

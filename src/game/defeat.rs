@@ -5,7 +5,8 @@ use super::effects::Cause;
 use super::event::Event;
 use super::loot::{Recall, Roller};
 use super::{Game, Who};
-use crate::ruleset::{Limb, Ref, StatusKind, Trigger};
+use crate::rng::Stream;
+use crate::ruleset::{Hoard, Limb, Ref, StatusKind, Trigger};
 
 impl Game {
     /// Follows a [`Game::wound`] to a creature that was alive: it falls, or it suffers its traumas.
@@ -56,6 +57,7 @@ impl Game {
         if creature.master.is_none() {
             if let Some(template) = creature.template.filter(|_| !creature.is_player()) {
                 left.extend(self.roll_drops(who, slayer));
+                self.hand_out_shares(who, slayer);
                 slayer.into_iter().for_each(|slayer| self.gain_xp(slayer, self.rules().templates[template].xp));
             }
             left.into_iter().for_each(|stack| self.lay(who, at, stack));
@@ -70,23 +72,51 @@ impl Game {
         }
     }
 
-    /// A monster's own table and those of its parts, rolled with its slayer's luck and memory.
+    /// A monster's tables, rolled with its slayer's luck and memory.
     fn roll_drops(&mut self, who: Who, slayer: Option<Who>) -> Vec<Stack> {
+        let (roller, hoards) = (self.roller(who, slayer), self.hoards(who));
         let rules = self.ruleset.rules();
-        let monster = &self.creatures[who];
-        let mut roller = Roller { source_level: monster.level, round: self.round, share: 0, ..Roller::default() };
-        if let Some(slayer) = slayer.map(|slayer| &self.creatures[slayer]) {
-            let wounds = monster.secrets.wounds.iter();
-            let own: u64 = wounds.clone().filter(|(side, _)| *side == slayer.side).map(|&(_, hp)| u64::from(hp)).sum();
-            let all: u64 = wounds.map(|&(_, hp)| u64::from(hp)).sum();
-            roller = Roller { share: (own * 100 / all.max(1)) as u32, ..roller.with_stats_of(slayer, rules) };
-        }
-        let own = monster.template.and_then(|template| rules.templates[template].hoard);
-        let hoards: Vec<_> =
-            own.into_iter().chain(monster.parts.iter().filter_map(|&part| rules.parts[part].hoard)).collect();
-        let (mut dice, mut nobody) = (monster.secrets.dice.drops.clone(), Recall::default());
+        let (mut dice, mut nobody) = (self.creatures[who].secrets.dice.drops.clone(), Recall::default());
         let recall = slayer.map_or(&mut nobody, |slayer| &mut self.creatures[slayer].secrets.recall);
         hoards.into_iter().flat_map(|hoard| roller.roll(rules, hoard, recall, &mut dice)).collect()
+    }
+
+    /// Each other living player rolls a monster's tables too, and gets what its share of the damage entitles it to.
+    fn hand_out_shares(&mut self, who: Who, slayer: Option<Who>) {
+        if self.engine < 2 {
+            return;
+        }
+        for player in (0..self.players).filter(|&player| Some(player) != slayer) {
+            let roller = self.roller(who, Some(player));
+            if roller.share == 0 || !self.creatures[player].is_alive() {
+                continue;
+            }
+            let mut dice = Stream::new(self.seed, &format!("share {} {}", self.id(who), self.id(player)));
+            let hoards = self.hoards(who);
+            let (rules, recall) = (self.ruleset.rules(), &mut self.creatures[player].secrets.recall);
+            let found: Vec<Stack> =
+                hoards.into_iter().flat_map(|hoard| roller.roll_share(rules, hoard, recall, &mut dice)).collect();
+            found.iter().for_each(|&stack| self.tell_of_drop(who, self.creatures[player].at, stack));
+            self.take(player, found);
+        }
+    }
+
+    /// A monster's own table, and those of its parts.
+    fn hoards(&self, who: Who) -> Vec<Hoard> {
+        let (rules, monster) = (self.rules(), &self.creatures[who]);
+        let own = monster.template.and_then(|template| rules.templates[template].hoard);
+        own.into_iter().chain(monster.parts.iter().filter_map(|&part| rules.parts[part].hoard)).collect()
+    }
+
+    /// The terms on which `player`, or nobody, rolls for the monster `who`.
+    fn roller(&self, who: Who, player: Option<Who>) -> Roller {
+        let monster = &self.creatures[who];
+        let roller = Roller { source_level: monster.level, round: self.round, share: 0, ..Roller::default() };
+        let Some(player) = player.map(|player| &self.creatures[player]) else { return roller };
+        let wounds = monster.secrets.wounds.iter();
+        let own: u64 = wounds.clone().filter(|(side, _)| *side == player.side).map(|&(_, hp)| u64::from(hp)).sum();
+        let all: u64 = wounds.map(|&(_, hp)| u64::from(hp)).sum();
+        Roller { share: (own * 100 / all.max(1)) as u32, ..roller.with_stats_of(player, self.rules()) }
     }
 
     pub(super) fn gain_xp(&mut self, who: Who, amount: u32) {

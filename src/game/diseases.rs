@@ -19,13 +19,17 @@ impl Game {
         };
         let nearby: Vec<u64> = rules.diseases.iter().map(|&disease| is_near(disease).into()).collect();
         let by_weight: Vec<u64> = rules.diseases.iter().map(|&disease| rules.statuses[disease].weight).collect();
-        for weights in [nearby, by_weight] {
+        for (weights, is_caught) in [(nearby, true), (by_weight, false)] {
             let (rules, creature) = (self.ruleset.rules(), &mut self.creatures[who]);
             let Some(disease) = creature.secrets.dice.diseases.weighted(&weights).map(|pick| rules.diseases[pick])
             else {
                 continue;
             };
-            let chance = rules.statuses[disease].chance - creature.stat(rules, Stat::DISEASE_PROTECTION);
+            let chance = match is_caught {
+                true => rules.statuses[disease].chance - creature.stat(rules, Stat::CONTAGIOUS_DISEASE_PROTECTION),
+                false => rules.statuses[disease].random_chance - creature.stat(rules, Stat::RANDOM_DISEASE_PROTECTION),
+            };
+            let chance = chance - creature.stat(rules, Stat::DISEASE_PROTECTION);
             if creature.secrets.dice.diseases.chance(chance)
                 && !creature.has(disease)
                 && creature.can_get(disease, rules)
@@ -37,10 +41,11 @@ impl Game {
 
     fn recover(&mut self, who: Who) {
         let (rules, creature) = (self.ruleset.rules(), &mut self.creatures[who]);
+        let curing = creature.stat(rules, Stat::CURING) as u32;
         for held in &mut creature.statuses {
             let cure =
                 rules.statuses[held.status].cure.filter(|cure| creature.gauges[cure.gauge.index()] >= cure.needs);
-            held.progress += cure.map_or(0, |cure| cure.progress);
+            held.progress += cure.map_or(0, |cure| cure.progress * curing / 100);
         }
         self.end_statuses(who, |held| held.progress >= 100);
     }

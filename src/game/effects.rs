@@ -52,7 +52,7 @@ impl Game {
         }
         let ruleset = self.ruleset.clone();
         let (rules, creature) = (ruleset.rules(), &self.creatures[owner]);
-        let innate = creature.innate_perks(rules).map(|perks| (perks, Cause::of(&perks.id, owner)));
+        let innate = creature.innate_perks(rules, |_| true).map(|perks| (perks, Cause::of(&perks.id, owner)));
         let held = creature.statuses.iter().map(|held| {
             let perks = &rules.statuses[held.status].perks;
             let own = Cause::of(&perks.id, owner);
@@ -114,7 +114,10 @@ impl Game {
         match deed {
             Deed::Kill => self.kill(who, cause),
             Deed::Harm(damage) => self.harm(who, damage, cause),
-            Deed::Heal(amount) => self.heal(who, scale(amount.into(), self.stat(who, Stat::HEALING)) as u32),
+            Deed::Heal(amount) => {
+                let amount = i64::from(amount) + i64::from(self.stat(who, Stat::HEAL_BONUS));
+                self.heal(who, scale(amount, self.stat(who, Stat::HEALING)) as u32);
+            }
             Deed::Shift(gauge, by) => self.shift_aloud(who, gauge, by),
             Deed::Apply(status, turns) => self.give_status(who, status, turns, Some(other), cause),
             Deed::Cure(status) => self.end_statuses(who, |held| held.status == status),

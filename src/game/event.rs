@@ -119,8 +119,16 @@ pub enum Event {
     Terrain { id: u32, terrain: Id, at: Point },
     #[non_exhaustive]
     Break { id: u32, item: Id },
+    /// A reload that needs an item took `count` of `used` from the bag.
     #[non_exhaustive]
-    Reload { id: u32, item: Id },
+    Reload {
+        id: u32,
+        item: Id,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        used: Option<Id>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        count: Option<u32>,
+    },
     #[non_exhaustive]
     Repair { id: u32, item: Id, amount: u32 },
     /// This many cells have become traps.

@@ -96,7 +96,7 @@ impl DamageSpread {
     fn of_strike(attacker: &Creature, target: &Creature, power: u32, rules: &Rules) -> DamageSpread {
         let blow = attacker.blow(target, rules);
         let on = |limb| {
-            let blow = blow.landing(limb, power, rules);
+            let blow = blow.landing(limb, power, attacker, target, rules);
             DamageSpread::of_roll(blow.weapon, |roll| blow.damage(roll))
         };
         let weights = target.limb_weights(rules);

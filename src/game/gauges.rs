@@ -1,9 +1,30 @@
 //! Gauges, and the statuses that hang on them.
 
-use super::creature::Held;
+use super::creature::{Creature, Held};
 use super::event::Event;
 use super::{Game, Who};
-use crate::ruleset::{Gauge, Ref};
+use crate::ruleset::{Gauge, Ref, Rules};
+
+impl Creature {
+    /// Leaves in each gauge only what is its own, and not its gear's.
+    pub(super) fn remove_added(&mut self) {
+        for (gauge, amount) in self.added.drain(..) {
+            self.gauges[gauge.index()] = self.gauges[gauge.index()].saturating_sub(amount);
+        }
+    }
+
+    /// Follows [`Creature::remove_added`]: adds what its gear does, as far as each gauge has room.
+    pub(super) fn add_from_gear(&mut self, rules: &Rules) {
+        for slot in 0..self.gear.len() {
+            for &(gauge, amount) in self.gear[slot].map_or(&[][..], |worn| &rules.items[worn.item].adds) {
+                let max = self.stat(rules, rules.gauges[gauge].max) as u32;
+                let amount = amount.min(max.saturating_sub(self.gauges[gauge.index()]));
+                self.gauges[gauge.index()] += amount;
+                self.added.push((gauge, amount));
+            }
+        }
+    }
+}
 
 impl Game {
     /// What the start of a turn does to each gauge.
@@ -23,9 +44,25 @@ impl Game {
         }
     }
 
+    /// Follows a change of what `who` wears, and reports what that does to the gauges that gear adds to.
+    pub(super) fn follow_gear(&mut self, who: Who) {
+        let (rules, creature) = (self.ruleset.rules(), &mut self.creatures[who]);
+        let (values, mut added) = (creature.gauges.clone(), creature.added.clone());
+        creature.clamp(rules);
+        added.extend(&creature.added);
+        for gauge in rules.gauges.all().filter(|&gauge| added.iter().any(|&(other, _)| other == gauge)) {
+            let change = self.creatures[who].gauges[gauge.index()] as i32 - values[gauge.index()] as i32;
+            self.tell_of_shift(who, gauge, change);
+        }
+    }
+
     /// Moves a gauge, and reports it.
     pub(super) fn shift_aloud(&mut self, who: Who, gauge: Ref<Gauge>, by: i32) {
         let change = self.shift(who, gauge, by);
+        self.tell_of_shift(who, gauge, change);
+    }
+
+    fn tell_of_shift(&mut self, who: Who, gauge: Ref<Gauge>, change: i32) {
         if change != 0 {
             let value = self.creatures[who].gauges[gauge.index()];
             self.tell(|game| Event::Gauge {
@@ -38,16 +75,21 @@ impl Game {
         }
     }
 
-    /// Moves a gauge within its bounds. Returns by how much.
+    /// Moves a gauge within its bounds, and never below what gear adds to it. Returns by how much.
     fn shift(&mut self, who: Who, gauge: Ref<Gauge>, by: i32) -> i32 {
         if by == 0 {
             return 0;
         }
         let max = self.stat(who, self.rules().gauges[gauge].max);
-        let value = &mut self.creatures[who].gauges[gauge.index()];
-        let before = *value as i32;
-        *value = (before + by).clamp(0, max) as u32;
-        *value as i32 - before
+        let (rules, creature) = (self.ruleset.rules(), &mut self.creatures[who]);
+        let before = creature.gauges[gauge.index()] as i32;
+        let is_added_to = !creature.added.is_empty();
+        creature.remove_added();
+        creature.gauges[gauge.index()] = (creature.gauges[gauge.index()] as i32 + by).clamp(0, max) as u32;
+        if is_added_to {
+            creature.add_from_gear(rules);
+        }
+        creature.gauges[gauge.index()] as i32 - before
     }
 
     /// Ends the newest holders of `gauge` while it falls short of them, and gives or ends its thresholds' statuses.

@@ -178,8 +178,15 @@ impl Game {
         if !creature.is_player() || !creature.is_alive() {
             return;
         }
+        let pile = self.ground.piles.remove(&at).unwrap_or_default();
+        self.take(who, pile);
+    }
+
+    /// Puts on or stows all of `stacks` that fits, and leaves the rest under `who`.
+    pub(super) fn take(&mut self, who: Who, stacks: Vec<Stack>) {
+        let at = self.creatures[who].at;
         let mut equipped = Vec::new();
-        for mut stack in self.ground.piles.remove(&at).unwrap_or_default() {
+        for mut stack in stacks {
             while let Some(slot) = self.upgrade_slot(who, stack.item).filter(|_| stack.count > 0) {
                 stack.count -= 1;
                 equipped.push(stack.item);
@@ -216,7 +223,6 @@ impl Game {
     /// Changes what is in `slot`. Returns what was there.
     fn wear(&mut self, who: Who, slot: Ref<Slot>, new: Option<Stack>) -> Option<Stack> {
         let old = std::mem::replace(&mut self.creatures[who].gear[slot.index()], new);
-        self.creatures[who].clamp(self.ruleset.rules());
         let slot = |game: &Game| game.rules().slots[slot].id.clone();
         if let Some(old) = old {
             self.tell(|game| Event::Unequip { id: game.id(who), item: game.item_id(old.item), slot: slot(game) });
@@ -224,12 +230,17 @@ impl Game {
         if let Some(new) = new {
             self.tell(|game| Event::Equip { id: game.id(who), item: game.item_id(new.item), slot: slot(game) });
         }
+        self.follow_gear(who);
         old
     }
 
     /// Puts `stack`, which comes from `who`, on the floor.
     pub(super) fn lay(&mut self, who: Who, at: Cell, stack: Stack) {
         self.ground.lay(at, stack);
+        self.tell_of_drop(who, at, stack);
+    }
+
+    pub(super) fn tell_of_drop(&mut self, who: Who, at: Cell, stack: Stack) {
         self.tell(|game| Event::Drop {
             id: game.id(who),
             item: game.item_id(stack.item),

@@ -1,6 +1,7 @@
 //! The rules, with no file, clock or process. A [`Game`] says which creature acts next, and applies its command.
 
 mod abilities;
+mod armor;
 mod bag;
 mod blow;
 mod closing;

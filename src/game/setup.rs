@@ -20,7 +20,7 @@ impl Game {
         let seats = spec.map.spawn_cells().iter().zip(&spec.players);
         let player = |(&(id, at), PlayerSpec { setup, .. }): (&(u32, Cell), &PlayerSpec)| {
             let player = Creature::player(id, at, setup.loadout.build(rules)?, rules, seed);
-            Ok(Creature { ep_percent: setup.ep_percent.unwrap_or(100), ..player })
+            Ok(Creature { ep_percent: setup.ep_percent.unwrap_or(100), is_armor_local: spec.engine >= 2, ..player })
         };
         let creatures: Vec<Creature> = seats.map(player).collect::<Result<_>>()?;
         let mut order: Vec<Who> = (0..creatures.len()).collect();
@@ -94,6 +94,7 @@ impl Game {
 
     pub(super) fn new_monster(&mut self, template: Ref<Template>, at: Cell) -> Creature {
         self.next_id += 1;
-        Creature::monster(self.next_id - 1, at, template, self.rules(), self.seed)
+        let monster = Creature::monster(self.next_id - 1, at, template, self.rules(), self.seed);
+        Creature { is_armor_local: self.engine >= 2, ..monster }
     }
 }

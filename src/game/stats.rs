@@ -2,22 +2,38 @@
 
 use super::bag::Stack;
 use super::creature::Creature;
-use crate::ruleset::{Block, Damage, Gauge, Id, Modifier, Perks, Ref, Rules, Slot, SlotBase, Stat, Status, Tags, When};
+use crate::ruleset::{
+    Block, Damage, Gauge, Id, Limb, Modifier, Perks, Ref, Rules, Slot, SlotBase, Stat, Status, Tags, When,
+};
 
 impl Creature {
     /// Its sources of modifiers, tags, abilities and triggers, in the order in which triggers fire.
     pub(crate) fn perks<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = &'a Perks> {
+        self.perks_with(rules, |_| true)
+    }
+
+    /// The same, with only the gear in the slots that `count`.
+    fn perks_with<'a>(
+        &'a self,
+        rules: &'a Rules,
+        counts: impl Fn(Ref<Slot>) -> bool,
+    ) -> impl Iterator<Item = &'a Perks> {
         let statuses = self.statuses.iter().map(|held| &rules.statuses[held.status].perks);
-        self.innate_perks(rules).chain(statuses).chain(self.points.as_deref())
+        self.innate_perks(rules, counts).chain(statuses).chain(self.points.as_deref())
     }
 
     /// Those of its template, level, parts, whole limbs, working or lent gear, and the terrain under it.
-    pub(super) fn innate_perks<'a>(&self, rules: &'a Rules) -> impl Iterator<Item = &'a Perks> {
+    pub(super) fn innate_perks<'a>(
+        &self,
+        rules: &'a Rules,
+        counts: impl Fn(Ref<Slot>) -> bool,
+    ) -> impl Iterator<Item = &'a Perks> {
         let template = self.template.map(|template| &rules.templates[template].perks);
         let level = rules.levels.get(self.level as usize - 1).filter(|_| self.is_player()).map(|level| &level.perks);
         let parts = self.parts.iter().map(|&part| &rules.parts[part].perks);
         let limbs = self.limbs.iter().filter(|member| member.is_whole()).map(|member| &rules.limbs[member.limb].perks);
-        let gear = self.working_gear(rules).map(|(_, worn)| &rules.items[worn.item].perks);
+        let gear = self.working_gear(rules).filter(move |(slot, _)| slot.is_none_or(&counts));
+        let gear = gear.map(|(_, worn)| &rules.items[worn.item].perks);
         let terrain = self.terrain.map(|terrain| &rules.terrain[terrain].perks);
         template.into_iter().chain(level).chain(parts).chain(limbs).chain(gear).chain(terrain)
     }
@@ -48,28 +64,39 @@ impl Creature {
         self.stat_against(rules, stat, Tags::NONE)
     }
 
-    /// Its stat when it faces a creature with the tags `foe`.
+    /// Its stat when it faces a creature with the tags `foe`. Armor that guards one limb is left out.
     #[inline]
     pub(crate) fn stat_against(&self, rules: &Rules, stat: Ref<Stat>, foe: Tags) -> i32 {
-        if rules.stats[stat].varies { self.compute(rules, stat, foe) } else { rules.stats[stat].base }
+        if rules.stats[stat].varies { self.compute(rules, stat, foe, None) } else { rules.stats[stat].base }
     }
 
-    fn compute(&self, rules: &Rules, stat: Ref<Stat>, foe: Tags) -> i32 {
+    /// With the armor that guards `limb`.
+    pub(super) fn compute(&self, rules: &Rules, stat: Ref<Stat>, foe: Tags, limb: Option<Ref<Limb>>) -> i32 {
         let mut extras = if stat == Stat::MAX_HP { self.hp_from_limbs(rules) } else { 0 };
         let mut percents = 0;
-        self.each_term(rules, stat, foe, |_, extra, percent| (extras, percents) = (extras + extra, percents + percent));
+        self.each_term(rules, stat, foe, limb, |_, extra, percent| {
+            (extras, percents) = (extras + extra, percents + percent)
+        });
         rules.stats[stat].value(extras, percents)
     }
 
-    /// Hands `term` the id, the extra and the percent of each thing that bears on `stat`.
-    pub(super) fn each_term(&self, rules: &Rules, stat: Ref<Stat>, foe: Tags, mut term: impl FnMut(&Id, i64, i64)) {
+    /// Hands `term` the id, the extra and the percent of each thing that bears on `stat` at `limb`.
+    pub(super) fn each_term(
+        &self,
+        rules: &Rules,
+        stat: Ref<Stat>,
+        foe: Tags,
+        limb: Option<Ref<Limb>>,
+        mut term: impl FnMut(&Id, i64, i64),
+    ) {
         for &(feeder, each) in &rules.stats[stat].fed_by {
             term(&rules.stats[feeder].id, i64::from(self.stat_against(rules, feeder, foe)) * i64::from(each), 0);
         }
         for &(gauge, when_empty) in &rules.stats[stat].tired_by {
             term(&rules.gauges[gauge].id, i64::from(when_empty) * i64::from(self.tiredness(gauge, rules)) / 100, 0);
         }
-        self.perks(rules).for_each(|perks| {
+        let counts = |slot| !rules.stats[stat].is_protection || self.is_guarded_by(slot, limb, rules);
+        self.perks_with(rules, counts).for_each(|perks| {
             for modifier in
                 perks.modifiers.iter().filter(|modifier| modifier.stat == stat && self.heeds(modifier, rules, foe))
             {
@@ -134,9 +161,11 @@ impl Creature {
     /// Follows a change of its sources: lowers HP and gauges to maximums that fell. A higher one refills nothing.
     pub(super) fn clamp(&mut self, rules: &Rules) {
         self.hp = self.hp.min(self.max_hp(rules));
+        self.remove_added();
         for (index, gauge) in rules.gauges.iter().enumerate() {
             self.gauges[index] = self.gauges[index].min(self.stat(rules, gauge.max) as u32);
         }
+        self.add_from_gear(rules);
         self.resize_limbs(rules);
     }
 }

@@ -222,7 +222,10 @@ impl Story {
             Event::Vanish { id } => (id, "vanishes with its master".to_owned()),
             Event::Terrain { id, terrain, at } => (id, format!("comes to the {} at {at}", name(&TERRAIN, terrain))),
             Event::Break { id, item } => (id, format!("breaks its {}", name(&ITEMS, item))),
-            Event::Reload { id, item } => (id, format!("loads its {}", name(&ITEMS, item))),
+            Event::Reload { id, item, used: Some(used), count: Some(count) } => {
+                (id, format!("loads its {} with {}", name(&ITEMS, item), some(used, count)))
+            }
+            Event::Reload { id, item, .. } => (id, format!("loads its {}", name(&ITEMS, item))),
             Event::Repair { id, item, amount } => (id, format!("repairs its {} by {amount}", name(&ITEMS, item))),
             Event::Teleport { id, to, .. } => (id, format!("is teleported to {to}")),
             Event::Return { id, at, hp } => (id, format!("returns at {at} with {hp} HP")),

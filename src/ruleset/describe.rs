@@ -16,11 +16,17 @@ pub(crate) struct Describer<'a> {
 
 impl Describer<'_> {
     pub(crate) fn item(self, item: &Item) -> String {
+        let adds = item
+            .adds
+            .iter()
+            .map(|&(gauge, amount)| format!("{amount} {}", self.names.of(&GAUGES, &self.rules.gauges[gauge].id)));
         let own = [
             item.damage.map(|damage| format!("deals {}", self.damage(damage))),
             self.when("when used", &item.on_use),
             self.when("when equipped", &item.on_equip),
             (item.ammo > 0).then(|| format!("holds {}", count(item.ammo, "shot"))),
+            item.ammo_item.map(|ammo| format!("is loaded with {}", self.names.any(&self.rules.items[ammo].id))),
+            (!item.adds.is_empty()).then(|| format!("adds {} while worn", list(adds, "and"))),
         ];
         let price = (item.price > 0).then(|| format!("worth {} gold", item.price));
         clauses(own.into_iter().chain([Some(self.perks(&item.perks)), price]))

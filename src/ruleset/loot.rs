@@ -21,6 +21,8 @@ pub(crate) struct LootTable {
     pub(crate) id: Id,
     pub(crate) rows: Vec<LootRow>,
     pub(crate) memory: RollMemory,
+    /// The lowest `share` that a row asks for, here or in a table that this one rolls.
+    pub(crate) least_share: Option<u32>,
 }
 
 /// How a player's earlier rolls of a table bear on the next.
@@ -68,10 +70,20 @@ pub(crate) struct Needs {
 
 pub(super) fn compile<'a>(check: &'a Check<'a>) -> Rows<LootTable> {
     let groups = check.groups(&LOOT);
-    let tables: Rows<LootTable> = groups.iter().map(|rows| loot_table(rows)).collect();
+    let mut tables: Rows<LootTable> = groups.iter().map(|rows| loot_table(rows)).collect();
     let mut nesting = Nesting { tables: &tables, groups: &groups, path: Vec::new(), sizes: vec![None; tables.len()] };
     for (table, _) in tables.refs() {
         nesting.measure(table);
+    }
+    let mut inner_first: Vec<_> = tables.all().zip(nesting.sizes).collect();
+    inner_first.sort_by_key(|(_, size)| size.map(|(_, depth)| depth));
+    for (table, _) in inner_first {
+        let share = |row: &LootRow| match row.prize {
+            _ if row.needs.share > 0 => Some(row.needs.share),
+            Prize::Table(inner) => tables[inner].least_share,
+            _ => None,
+        };
+        tables[table].least_share = tables[table].rows.iter().filter_map(share).min();
     }
     tables
 }
@@ -94,7 +106,7 @@ pub(super) fn read_alone(path: &Path) -> Result<Ruleset> {
 }
 
 fn loot_table(rows: &[Cells<'_>]) -> LootTable {
-    let mut table = LootTable { id: rows[0].id(), rows: Vec::new(), memory: RollMemory::None };
+    let mut table = LootTable { id: rows[0].id(), rows: Vec::new(), memory: RollMemory::None, least_share: None };
     let mut refresh = None;
     for (index, cells) in rows.iter().enumerate() {
         let mut row = loot_row(cells);

@@ -22,7 +22,9 @@ pub(crate) struct Status {
     pub(crate) holds: Vec<(Ref<Gauge>, u32)>,
     pub(crate) barred: Tags,
     pub(crate) weight: u64,
+    /// To catch it from a bearer, and from nobody.
     pub(crate) chance: i32,
+    pub(crate) random_chance: i32,
     pub(crate) spread: u32,
     pub(crate) cure: Option<Cure>,
     /// Without limit, if 0.

@@ -60,8 +60,8 @@ impl<T> Ref<T> {
         Ref(index as u16, PhantomData)
     }
 
-    pub(crate) fn index(self) -> usize {
-        self.0.into()
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
     }
 }
 

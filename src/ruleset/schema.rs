@@ -162,6 +162,11 @@ pub(crate) const ITEMS: Table = table(
         id("covers", "A further slot that it fills, as a two-handed weapon does."),
         amount("durability", "The hits that it lasts: dealt for a weapon, else suffered. For ever, if 0."),
         amount("ammo", "The blows between reloads, for a weapon that uses ammunition."),
+        id(
+            "ammo_item",
+            "The item that a reload takes from the bag, one for each round. Without one, reloads are free.",
+        ),
+        list("adds", "As in `psychosis 30`: added to a gauge of its wearer for as long as it is worn."),
     ],
 );
 
@@ -174,6 +179,7 @@ pub(crate) const SLOTS: Table = table(
         NAME,
         list("holds", "The kinds of item that it takes, if not the kind named like the slot."),
         id("on", "The slot or limb that it sits on. What it holds works only while that is filled or whole."),
+        id("guards", "The limb that the defense and resists of what it holds are for, if not the one that it sits on."),
     ],
 );
 
@@ -327,12 +333,13 @@ pub(crate) const STATUSES: Table = table(
         list("holds", "A gauge and an amount, as in `soul 25`. The newest holder ends when the gauge falls short."),
         list("barred", "Tags of the creatures that cannot get it."),
         number("weight", 1, 0, 10_000, "Its share of the draw among diseases, or among traits for a constellation."),
-        number("chance", 0, 0, 100, "The chance to catch a disease that is picked, before `disease_protection`."),
+        number("chance", 0, 0, 100, "The chance to catch a disease that is picked, before any protection."),
         amount("spread", "The cells over which a disease passes from its bearer."),
         list("cure", "As in `immunity 50 25`: with that much of the gauge, 25% of a cure each turn."),
         amount("uses", "It ends when its abilities have been cast this often."),
         id("lends", "An item that its bearer wears, in no slot, while it lasts."),
         id("grows", "A limb that its bearer has while it lasts."),
+        number("random_chance", -1, -1, 100, "The chance to catch a disease from nobody; the same as `chance`, if -1."),
     ],
 );
 

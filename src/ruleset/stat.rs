@@ -19,6 +19,8 @@ pub(crate) struct Stat {
     pub(crate) cost: u32,
     /// Whether anything in the ruleset can move it from its base.
     pub(crate) varies: bool,
+    /// Whether it is a defense or a resist, which armor gives only to the limb that it guards.
+    pub(crate) is_protection: bool,
 }
 
 pub(crate) struct BuiltIn {
@@ -81,9 +83,18 @@ built_in! {
     HEALING "healing" = 100 in 0, 10_000; "Scales what `heal` effects give it, in percent."
     TRAUMA_CHANCE "trauma_chance" = 0 in 0, 100; "The chance that its blow gives a limb's trauma."
     TRAUMA_HEALING "trauma_healing" = 0 in 0, 100; "The chance each turn that the trauma of a limb with HP ends."
-    DISEASE_PROTECTION "disease_protection" = 0 in -100, 100; "Taken off the chance to catch a disease."
+    DISEASE_PROTECTION "disease_protection" = 0 in -100, 100; "Taken off the chance to catch a disease, in either way."
     BEAUTY "beauty" = 0 in -100, 30; "The percent by which shops ask less of it and pay it more."
+    CONTAGIOUS_DISEASE_PROTECTION "contagious_disease_protection" = 0 in -100, 100; "Taken off the chance to catch a disease from its bearer."
+    RANDOM_DISEASE_PROTECTION "random_disease_protection" = 0 in -100, 100; "Taken off the chance to catch a disease from nobody."
+    CURING "curing" = 100 in 0, 10_000; "Scales the progress of a `cure` each turn, in percent."
+    MIN_RANGE "min_range" = 0 in -1024, 1024; "Added to the least range of its abilities."
+    ABILITY_EP "ability_ep" = 0 in -1000, 1000; "Added to the EP that each `CAST` costs."
+    HEAL_BONUS "heal_bonus" = 0 in -MOST, MOST; "Added to what `heal` effects give it, before `healing`."
 }
+
+/// How many built-in stats every ruleset has had. A later one gives way to a ruleset's own stat of the same name.
+pub(super) const FIRST_STATS: usize = Stat::BEAUTY.index() + 1;
 
 /// A set of a ruleset's tags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -122,6 +133,12 @@ pub(crate) enum When {
 }
 
 impl Stat {
+    /// Whether `which` is one of the later built-in stats, and nothing in the ruleset bears on it.
+    pub(crate) fn is_dormant(&self, which: Ref<Stat>) -> bool {
+        BUILT_IN.get(which.index()).is_some_and(|usual| which.index() >= FIRST_STATS && self.base == usual.base)
+            && !self.varies
+    }
+
     /// (base + extras) × (1 + the sum of (multiplier − 1)), rounded down and kept within bounds.
     pub(crate) fn value(&self, extras: i64, percents: i64) -> i32 {
         let factor = (100 + percents).clamp(0, MOST.into());

@@ -186,6 +186,29 @@ fn the_fingerprint_ignores_names_weights_and_defaults_and_nothing_else() {
 }
 
 #[test]
+fn a_rulesets_own_stat_keeps_a_name_that_a_built_in_one_was_given_later() {
+    let files = [("stats.txt", "curing|curing|7"), ("items.txt", "id|modifiers\nrobe|curing:1")];
+    let ruleset = ruleset("loot", &files);
+    let stats = &ruleset.rules().stats;
+    let own = &stats[stats.find(|stat| &*stat.id == "curing").unwrap()];
+    assert_eq!((own.base, own.varies, stats[Stat::CURING].varies), (7, true, false));
+}
+
+#[test]
+fn a_ruleset_that_fits_only_the_first_version_of_its_base_loads_over_that() {
+    let items = "id|modifiers|on_use\nstaff|-|-\nrune_staff|-|-\nrobe|-|-\nring_mana|-|-\npotion_mana|-|-";
+    let ruleset = ruleset("loot", &[("rules.toml", "without = ['gauges.mana']"), ("items.txt", items)]);
+    assert!(ruleset.rules().gauges.is_empty() && ruleset.rules().abilities.is_empty());
+    assert!(ruleset.flaws()[0].message().contains("an earlier version of `loot`"));
+}
+
+#[test]
+fn ammunition_and_additions_that_could_never_act_are_refused() {
+    assert_refused("items.txt", "id|ammo_item\nspear|ore", &["items.txt:2:7", "give it `ammo`"]);
+    assert_refused("items.txt", "id|adds\nantidote|mana 3", &["items.txt:2:10", "never worn"]);
+}
+
+#[test]
 fn an_exported_copy_and_a_replays_copy_are_the_same_ruleset() {
     let odd = ruleset("loot", &[("items.txt", "id|name\nspear|\"a \"\"|\"\" b\"")]);
     for original in Ruleset::shipped().into_iter().chain([odd]) {

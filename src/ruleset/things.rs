@@ -75,6 +75,10 @@ pub(crate) struct Item {
     pub(crate) durability: u32,
     /// It uses none, if 0.
     pub(crate) ammo: u32,
+    /// What each round of a reload takes from the bag.
+    pub(crate) ammo_item: Option<Ref<Item>>,
+    /// What it adds to its wearer's gauges.
+    pub(crate) adds: Vec<(Ref<Gauge>, u32)>,
     pub(crate) perks: Perks,
 }
 
@@ -83,6 +87,8 @@ pub(crate) struct Slot {
     pub(crate) id: Id,
     pub(crate) holds: Vec<Id>,
     pub(crate) host: Option<SlotBase>,
+    /// The limb that armor in it protects.
+    pub(crate) guards: Option<Ref<Limb>>,
 }
 
 /// What an upgrade's slot sits on.

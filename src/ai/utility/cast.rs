@@ -43,10 +43,12 @@ fn come_into_range(now: &Situation<'_>, foe: &Creature, choices: &mut Choices) {
     for which in now.me.abilities(rules) {
         let ability = &rules.abilities[which];
         let is_usable = ability.aim == ruleset::Aim::Foe && now.me.can_use(which, rules).is_ok();
-        let Some(left) = now.me.ep.checked_sub(ability.ep).filter(|_| is_usable) else { continue };
-        let range = now.me.range(ability, rules);
+        let Some(left) = now.me.ep.checked_sub(now.me.casting_ep(ability, rules)).filter(|_| is_usable) else {
+            continue;
+        };
+        let reach = now.me.reach(ability, rules);
         let mut in_reach = now.paths.cells().take_while(|&(_, steps)| steps <= left / now.move_cost);
-        let Some((cell, 1..)) = in_reach.find(|&(cell, _)| ground.reaches(ability, range, cell, foe.at)) else {
+        let Some((cell, 1..)) = in_reach.find(|&(cell, _)| ground.reaches(&reach, cell, foe.at)) else {
             continue;
         };
         let gain = gain(now, ability, foe, ground.grid.distance(cell, foe.at), Some(foe)) * 3 / 4;

@@ -135,7 +135,7 @@ fn it_loots_equips_drinks_and_shops() {
 
     let mut rich = Scene::under(&loot(), &format!("#$ 1{far}"));
     rich.give(1, "ore").give_gold(1, 80);
-    assert!(turn(&mut rich, even()).starts_with("MOVE W 2; SELL ore 1; BUY war_axe; EQUIP war_axe"));
+    assert!(turn(&mut rich, even()).starts_with("MOVE W 2; SELL ore 1; BUY longbow; EQUIP longbow"));
 }
 
 #[test]

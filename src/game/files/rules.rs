@@ -33,7 +33,7 @@ fn settings(rules: &Rules, out: &mut Vec<u8>) {
     if let Some(closing) = rules.closing {
         record!(out, "closing", closing.start, closing.end, rules.traps[closing.trap].id);
     }
-    for stat in rules.stats.iter() {
+    for (_, stat) in rules.stats.refs().filter(|(which, stat)| !stat.is_dormant(*which)) {
         record!(out, "stat", stat.id, stat.base, stat.min, stat.max);
         for &(feeder, each) in &stat.fed_by {
             record!(out, "gives", rules.stats[feeder].id, stat.id, each);
@@ -58,6 +58,7 @@ fn items(rules: &Rules, out: &mut Vec<u8>) {
             SlotBase::Limb(limb) => &rules.limbs[limb].id,
         });
         slot.holds.iter().for_each(|kind| record!(out, "slot", slot.id, kind, host));
+        slot.guards.iter().for_each(|&limb| record!(out, "guards", slot.id, rules.limbs[limb].id));
     }
     for item in rules.items.iter() {
         let (min, max, kind) = damage(item.damage, rules);
@@ -65,6 +66,8 @@ fn items(rules: &Rules, out: &mut Vec<u8>) {
             (Some(item.stack).filter(|&cap| cap < u32::MAX), item.covers.map(|slot| &rules.slots[slot].id));
         let Item { id, price, rank, durability, ammo, .. } = item;
         record!(out, "item", id, item.kind, price, rank, cap, min, max, kind, durability, ammo, covers);
+        item.ammo_item.iter().for_each(|&ammo| record!(out, "ammo_item", id, rules.items[ammo].id));
+        item.adds.iter().for_each(|&(gauge, amount)| record!(out, "adds", id, rules.gauges[gauge].id, amount));
         effects("item", id, "on_use", &item.on_use, rules, out);
         effects("item", id, "on_equip", &item.on_equip, rules, out);
         perks("item", &item.perks, rules, out);
@@ -120,7 +123,7 @@ fn statuses(rules: &Rules, out: &mut Vec<u8>) {
             record!(out, "cure", id, rules.gauges[cure.gauge].id, cure.needs, cure.progress);
         }
         if status.kind == StatusKind::Disease {
-            record!(out, "disease", id, status.chance, status.spread);
+            record!(out, "disease", id, status.chance, status.spread, status.random_chance);
         }
         perks("status", &status.perks, rules, out);
     }

@@ -2,7 +2,7 @@
 
 use super::RecordField;
 use crate::game::{Creature, Game, Last, Stack, Tile, Wait};
-use crate::ruleset::{Aim, Rules, Stat};
+use crate::ruleset::{Aim, Rules, Stat, Tags};
 
 /// A run of the file's records, in the order in which they stand. The viewer keeps each part until it changes.
 #[derive(Clone, Copy)]
@@ -156,7 +156,8 @@ fn describe(game: &Game, creature: &Creature, out: &mut Vec<u8>) {
         record!(out, "gauge", id, gauge.id, value, stat(gauge.max), creature.tiredness(which, rules));
     }
     for member in &creature.limbs {
-        record!(out, "limb", id, rules.limbs[member.limb].id, member.hp(), member.max);
+        let defense = creature.compute(rules, Stat::DEFENSE, Tags::NONE, Some(member.limb));
+        record!(out, "limb", id, rules.limbs[member.limb].id, member.hp(), member.max, defense);
     }
     for ability in creature.abilities(rules) {
         record!(out, "ability", id, rules.abilities[ability].id, creature.waits_for(Wait::Cooldown(ability)));

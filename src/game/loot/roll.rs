@@ -82,6 +82,19 @@ impl Roller {
         rolling.found
     }
 
+    /// What `hoard` gives for the roller's share of the damage alone: a whole roll, of which only rows with a `share` count.
+    pub(crate) fn roll_share(
+        &self,
+        rules: &Rules,
+        hoard: Hoard,
+        recall: &mut Recall,
+        dice: &mut impl Dice,
+    ) -> Vec<Stack> {
+        let mut rolling = Rolling { roller: self, rules, recall, dice, found: Vec::new() };
+        (0..hoard.rolls).for_each(|_| rolling.share_of(hoard.table));
+        rolling.found
+    }
+
     pub(crate) fn admits(&self, row: &LootRow) -> bool {
         self.level >= row.needs.level && self.source_level >= row.needs.source_level && self.share >= row.needs.share
     }
@@ -182,6 +195,21 @@ impl<D: Dice> Rolling<'_, D> {
         }
         if let Some(row) = self.draw(which) {
             self.give(&table.rows[row]);
+        }
+    }
+
+    fn share_of(&mut self, which: Ref<LootTable>) {
+        let (roller, table) = (self.roller, &self.rules.loot[which]);
+        if table.least_share.is_none_or(|least| roller.share < least) {
+            return;
+        }
+        let sure = table.rows.iter().filter(|row| row.weight.is_none() && roller.admits(row));
+        for row in sure.chain(self.draw(which).map(|row| &table.rows[row])) {
+            match row.prize {
+                _ if row.needs.share > 0 => self.give(row),
+                Prize::Table(inner) => (0..self.dice.between(row.min, row.max)).for_each(|_| self.share_of(inner)),
+                _ => {}
+            }
         }
     }
 

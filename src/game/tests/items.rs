@@ -262,3 +262,13 @@ fn an_extra_attack_never_changes_what_a_chest_holds() {
     assert!((0..20).all(|seed| found(seed, "ATTACK N") == found(seed, "3x ATTACK W")));
     assert!((1..20).any(|seed| found(seed, "ATTACK N") != found(0, "ATTACK N")));
 }
+
+#[test]
+fn under_loot_a_staff_spends_mana_and_the_longbow_shoots() {
+    let mut duel = Scene::under(&ruleset("loot", &[("rules.toml", "accuracy = 100\nhp = 99")]), "#1  2#");
+    duel.give(1, "staff longbow potion_mana").play("EQUIP staff; 3x CAST arcane_dart");
+    assert!(duel.gauge(1, "mana") == 2 && (12..=21).contains(&duel.taken(2)));
+    assert_eq!(duel.until(1).refused("CAST arcane_dart"), Refusal::Exhausted);
+    let before = duel.play("USE potion_mana; CAST arcane_dart; EQUIP longbow").taken(2);
+    assert!(duel.gauge(1, "mana") == 11 && (4..=7).contains(&(duel.play("CAST long_shot").taken(2) - before)));
+}

@@ -1,7 +1,7 @@
 //! Monsters, what they drop, and the levels that they bring.
 
 use super::{Scene, ruleset};
-use crate::game::Event;
+use crate::game::{Event, MatchSpec};
 use crate::ruleset::{Mood, Ruleset};
 
 /// Every blow lands for 1, and the `o`gre has 4 HP.
@@ -41,6 +41,21 @@ fn a_row_can_need_a_share_of_the_damage_or_a_level() {
     let dropped = |commands| Scene::under(&rules(table), "#1o2#").play(commands).pile(2);
     assert_eq!(dropped("2x ATTACK E; PASS; 2x ATTACK W"), "ore robe");
     assert_eq!(dropped("3x ATTACK E; PASS; ATTACK W"), "robe");
+}
+
+#[test]
+fn each_player_that_dealt_the_share_gets_the_drop_and_only_the_slayer_gets_the_rest() {
+    let tables = "ogre|ore|-1|1|1|share:50\nogre|robe|-1|1|1\nogre|@prize|1|2|2\nprize|gold|-1|1|1\nprize|antidote|1|1|1|share:25";
+    let spoils = |engine, commands| {
+        let mut hunt = Scene::on(&MatchSpec { engine, ..Scene::terms(&rules(tables), "#1o2 3#", 1) });
+        hunt.play(commands);
+        [hunt.bag(1), hunt.bag(3), hunt.pile(2)]
+    };
+    let halves = "2x ATTACK E; PASS; 2x ATTACK W";
+    assert_eq!(spoils(2, halves), ["ore antidote*2", "", "ore robe gold*2 antidote*2"]);
+    assert_eq!(spoils(2, "ATTACK E; PASS; 3x ATTACK W"), ["antidote*2", "", "ore robe gold*2 antidote*2"]);
+    assert_eq!(spoils(2, "3x ATTACK E; PASS; ATTACK W"), ["ore antidote*2", "", "robe gold*2 antidote*2"]);
+    assert_eq!(spoils(1, halves), ["", "", "ore robe gold*2 antidote*2"]);
 }
 
 #[test]

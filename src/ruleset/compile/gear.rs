@@ -1,12 +1,26 @@
 //! Slots and items.
 
-use crate::ruleset::check::Cells;
+use crate::ruleset::check::{Cells, Check};
 use crate::ruleset::{Id, Item, Ref, Rows, Slot, SlotBase, schema};
 use crate::text::suggest;
 
 const MOST_SLOTS: usize = 64;
 
-pub(super) fn slot((index, row): (usize, Cells<'_>)) -> Slot {
+pub(super) fn slots<'a>(check: &'a Check<'a>) -> Rows<Slot> {
+    let mut slots: Rows<Slot> = check.rows(&schema::SLOTS).enumerate().map(slot).collect();
+    // A slot guards what the slots under it do. They may sit on each other in a ring.
+    for which in slots.all().take(MOST_SLOTS) {
+        let under = |slot: &&Slot| match slot.host? {
+            SlotBase::Slot(host) => Some(&slots[host]),
+            SlotBase::Limb(_) => None,
+        };
+        let guards = std::iter::successors(Some(&slots[which]), under).take(MOST_SLOTS).find_map(|slot| slot.guards);
+        slots[which].guards = guards;
+    }
+    slots
+}
+
+fn slot((index, row): (usize, Cells<'_>)) -> Slot {
     if index == MOST_SLOTS {
         row.refuse("id", (format!("this is over the limit of {MOST_SLOTS} slots"), "use fewer".to_owned()));
     }
@@ -18,7 +32,10 @@ pub(super) fn slot((index, row): (usize, Cells<'_>)) -> Slot {
         let limb = row.check.find(&schema::LIMBS, id).map(SlotBase::Limb);
         limb.or_else(|_| row.check.find(&schema::SLOTS, id).map(SlotBase::Slot))
     });
-    Slot { id: row.id(), holds: if holds.is_empty() { vec![row.id()] } else { holds }, host: host.first().copied() }
+    let host = host.first().copied();
+    let limb_under = if let Some(SlotBase::Limb(limb)) = host { Some(limb) } else { None };
+    let guards = row.link("guards", &schema::LIMBS).or(limb_under);
+    Slot { id: row.id(), holds: if holds.is_empty() { vec![row.id()] } else { holds }, host, guards }
 }
 
 pub(super) fn item(row: Cells<'_>, slots: &Rows<Slot>) -> Item {
@@ -33,6 +50,15 @@ pub(super) fn item(row: Cells<'_>, slots: &Rows<Slot>) -> Item {
     }
     if &*row.id() == "none" {
         row.refuse("id", ("`none` means no item in loot tables".to_owned(), "choose another id".to_owned()));
+    }
+    if row.text("ammo_item").is_some() && row.amount("ammo") == 0 {
+        row.refuse("ammo_item", ("it holds no ammunition".to_owned(), "give it `ammo`".to_owned()));
+    }
+    if row.text("ammo_item") == Some("gold") {
+        row.refuse("ammo_item", ("gold is not kept in the bag".to_owned(), "name another item".to_owned()));
+    }
+    if row.text("adds").is_some() && stacks {
+        row.refuse("adds", (format!("a `{kind}` is never worn"), "write `gain` in `on_use` instead".to_owned()));
     }
     let cap = [row.amount("stack"), row.check.number("stack") as u32].into_iter().find(|&cap| cap > 0);
     Item {
@@ -49,6 +75,8 @@ pub(super) fn item(row: Cells<'_>, slots: &Rows<Slot>) -> Item {
         covers: row.link("covers", &schema::SLOTS),
         durability: row.amount("durability"),
         ammo: row.amount("ammo"),
+        ammo_item: row.link("ammo_item", &schema::ITEMS),
+        adds: row.gauge_amounts("adds"),
         perks: row.perks(),
     }
 }

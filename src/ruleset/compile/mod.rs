@@ -10,7 +10,7 @@ use super::check::{Check, no_gold};
 use super::powers::StatusKind;
 use super::rows::{Id, Ref, Rows};
 use super::sheets::Sheets;
-use super::things::{Closing, Damage, Item, Slot, Template, Trigger};
+use super::things::{Closing, Damage, Item, Template, Trigger};
 use super::{Figure, Rules, figure, loot, schema};
 use crate::protocol::Verb;
 use crate::text::{Error, suggest};
@@ -25,7 +25,7 @@ pub(super) fn compile(sheets: &Sheets, errors: &mut Vec<Error>) -> (Rules, Vec<E
     let gauges = check.rows(&schema::GAUGES).map(stats::gauge).collect();
     stats::feed(check, &mut stats);
     stats::tire(check, &mut stats, &gauges);
-    let slots: Rows<Slot> = check.rows(&schema::SLOTS).enumerate().map(gear::slot).collect();
+    let slots = gear::slots(check);
     let items: Rows<Item> = check.rows(&schema::ITEMS).map(|row| gear::item(row, &slots)).collect();
     let statuses: Rows<_> = check.rows(&schema::STATUSES).map(powers::status).collect();
     let templates: Rows<Template> =

@@ -29,6 +29,7 @@ pub(super) fn status(row: Cells<'_>) -> Status {
         barred: row.tags("barred"),
         weight: row.amount("weight").into(),
         chance: row.number("chance"),
+        random_chance: row.number(if row.text("random_chance").is_some() { "random_chance" } else { "chance" }),
         spread: row.amount("spread"),
         cure: cure.first().copied(),
         uses: row.amount("uses"),

@@ -1,7 +1,7 @@
 //! Stats, and the gauges and damage types that bring their own.
 
 use crate::ruleset::check::{Cells, Check, Mistake, amount, same_stat};
-use crate::ruleset::stat::BUILT_IN;
+use crate::ruleset::stat::{BUILT_IN, FIRST_STATS};
 use crate::ruleset::{DamageType, Gauge, Id, MOST, Ref, Rows, Stat, Threshold, schema};
 
 const MOST_STATS: usize = 1000;
@@ -13,15 +13,27 @@ pub(super) fn declare<'a>(check: &'a Check<'a>) -> (Rows<Stat>, Rows<DamageType>
         if stats.iter().any(|stat| same_stat(&stat.id, id)) {
             return Err((format!("there is a stat `{id}` already"), "choose another id".to_owned()));
         }
-        if stats.len() == MOST_STATS {
+        if stats.len() == MOST_STATS + BUILT_IN.len() - FIRST_STATS {
             return Err((format!("`{id}` is over the limit of {MOST_STATS} stats"), "use fewer".to_owned()));
         }
         let (id, base) = (Id::new(id), base.clamp(min, max));
-        stats.push(Stat { id, base, min, max, fed_by: Vec::new(), tired_by: Vec::new(), cost, varies: cost > 0 });
+        stats.push(Stat {
+            id,
+            base,
+            min,
+            max,
+            fed_by: Vec::new(),
+            tired_by: Vec::new(),
+            cost,
+            varies: cost > 0,
+            is_protection: false,
+        });
         Ok(Ref::new(stats.len() - 1))
     };
-    for stat in BUILT_IN {
-        add(stat.id, check.number(stat.setting()), (stat.min, stat.max), 0).expect("built-in stats differ");
+    for (index, stat) in BUILT_IN.iter().enumerate() {
+        let gives_way = index >= FIRST_STATS && check.rows(&schema::STATS).any(|row| same_stat(&row.id(), stat.id));
+        let id = if gives_way { format!("built_in_{}", stat.id) } else { stat.id.to_owned() };
+        add(&id, check.number(stat.setting()), (stat.min, stat.max), 0).expect("built-in stats differ");
     }
     let mut damage_types = Vec::new();
     for id in check.words("damage_types") {
@@ -45,6 +57,9 @@ pub(super) fn declare<'a>(check: &'a Check<'a>) -> (Rows<Stat>, Rows<DamageType>
     }
     for row in check.rows(&schema::TERRAIN) {
         add(&row, "resist_", 0, (0, 100), 0);
+    }
+    for protection in damage_types.iter().map(|kind| kind.resist).chain([Stat::DEFENSE]) {
+        stats[protection.index()].is_protection = true;
     }
     (Rows(stats), Rows(damage_types))
 }

@@ -26,7 +26,7 @@ pub(crate) fn expand(pattern: &str, dice: &mut Stream) -> String {
             'L' => "l0/l1/l2",
             'T' => {
                 "max_hp/regen/ep/ep_cap/damage/defense/accuracy/damage_in/damage_out/healing/range/beauty/max_g0/regen_g1/\
-                    might/resist_fire/resist_bog/trauma_chance/move_cost/ability_cost/plenty"
+                    might/resist_fire/resist_bog/trauma_chance/move_cost/ability_cost/plenty/min_range/curing/ability_ep/heal_bonus"
             }
             'M' => "-/T:N/T:-N/T:x0/T:x999.99/T:N vs red,T:x0.5 if red",
             'D' => {
@@ -84,12 +84,12 @@ fn random_files(dice: &mut Stream, more: &str) -> Vec<(&'static str, String)> {
         (
             "items.txt",
             table(
-                "id|kind|price|max|on_use|on_equip|covers|durability|ammo|PERKS",
-                &["i0|hand", "i1|{hand/off}", "i2|{off/potion}", "gold|misc"],
-                "N|{0/N}|E|E|{-/off}|Z|Z|P",
+                "id|kind|adds|price|max|on_use|on_equip|covers|durability|ammo|ammo_item|PERKS",
+                &["i0|hand|{-/G N}", "i1|{hand/off}|{-/G 2}", "i2|{off/potion}|-", "gold|misc|-"],
+                "N|{0/N}|E|E|{-/off}|Z|{Z|-/Z|-/2|I}|P",
             ),
         ),
-        ("slots.txt", table("id|on", &["hand", "off"], "{-/-/hand/l0}")),
+        ("slots.txt", table("id|on|guards", &["hand", "off"], "{-/-/hand/l0}|{-/L}")),
         ("limbs.txt", table("id|hp|armor|trauma|modifiers", &["l0", "l1", "l2"], "{9/40/10000}|Z|{-/S}|M")),
         (
             "creatures.txt",

@@ -133,3 +133,17 @@ fn a_fallen_monster_is_revived_on_the_casters_side_and_gives_nothing_twice() {
     assert_eq!((duel.play("CAST raise E").hp(10), duel.of(10).side), (5, 1));
     assert_eq!(duel.play("PASS; ATTACK W").state("xp"), ["xp,0"]);
 }
+
+#[test]
+fn modifiers_move_the_least_range_the_ep_of_a_cast_and_what_a_heal_gives() {
+    let statuses = "id|modifiers\nfar|min_range:2\nnear|min_range:-1\nslow|ability_ep:3\nhale|heal_bonus:2,healing:x2";
+    let abilities = "shot|foe|1|harm 1|-|3|9\nfar|self|0|apply far\nnear|self|0|apply near\nslow|self|0|apply slow\n\
+                     hale|self|0|apply hale, harm 50, heal 10";
+    let duel = |rows| scene(abilities, &[("statuses.txt", statuses)], rows);
+    assert_eq!(duel("#1   2#").play("CAST shot 2; CAST far").refused("CAST shot 2"), Refusal::OutOfRange);
+    assert_eq!(duel("#1    2#").play("CAST far; CAST shot 2").taken(2), 1);
+    assert_eq!(duel("#1 2#").refused("CAST shot 2"), Refusal::OutOfRange);
+    assert_eq!(duel("#1 2#").play("CAST near; CAST shot 2").taken(2), 1);
+    assert_eq!(duel("#1  2#").play("CAST slow; CAST shot 2").ep(), 46);
+    assert_eq!(duel("#12#").play("CAST hale").hp(1), 74);
+}

@@ -67,7 +67,7 @@ fn a_jam_blocks_only_weapons_that_use_ammunition() {
 }
 
 #[test]
-fn an_upgrade_on_an_item_needs_that_item_and_adds_psychosis() {
+fn an_upgrade_on_an_item_needs_that_item_and_on_equip_acts_each_time() {
     let mut duel = armed("", "#12#");
     assert_eq!((duel.give(1, "rune pike").play("EQUIP rune; ATTACK E").taken(2), duel.gauge(1, "psychosis")), (10, 30));
     assert_eq!(duel.play("EQUIP pike; ATTACK E").taken(2), 41);
@@ -82,4 +82,49 @@ fn trinkets_fill_their_slots_in_turn_and_beauty_betters_prices() {
         (duel.gear(1).as_str(), duel.play("BUY sword").gold(1), duel.play("SELL sword").gold(1)),
         ("charm charm", 20, 80)
     );
+}
+
+/// A hero who starts with the `gear`, and with 10 of 100 psychosis of its own.
+fn upgraded(gear: &str) -> Scene {
+    let hero = format!("id|min|max|class|gear|abilities\nhero|10|10|1|{gear}|calm,rave");
+    let tables = [
+        ("creatures.txt", &*hero),
+        ("items.txt", "id|kind|adds|durability\nheart|chest|psychosis 30|-\neye|face|psychosis 80|1"),
+        ("slots.txt", "chest|chest\nface|face"),
+        ("gauges.txt", "id|max|start|over\npsychosis|100|10|50 mad"),
+        ("statuses.txt", "mad|mad|0"),
+    ];
+    let abilities = "calm|self|0|lose psychosis 25\nrave|self|0|gain psychosis 5";
+    Scene::under(&rules("respawn = 1", abilities, &tables), "#!12#")
+}
+
+#[test]
+fn psychosis_is_what_is_inborn_plus_the_upgrades_that_are_worn() {
+    let mut duel = upgraded("heart");
+    assert_eq!(duel.gauge(1, "psychosis"), 40);
+    let steps =
+        ["UNEQUIP chest", "EQUIP heart", "UNEQUIP chest; EQUIP heart", "CAST rave", "CAST calm", "UNEQUIP chest"];
+    assert_eq!(steps.map(|step| duel.play(step).gauge(1, "psychosis")), [10, 40, 40, 45, 30, 0]);
+}
+
+#[test]
+fn psychosis_stops_at_its_maximum_and_follows_an_upgrade_that_breaks_or_returns() {
+    let mut duel = upgraded("heart");
+    assert_eq!((duel.give(1, "eye").play("EQUIP eye").gauge(1, "psychosis"), duel.statuses(1)), (100, "mad".into()));
+    assert_eq!((duel.play("PASS; ATTACK W").gauge(1, "psychosis"), duel.statuses(1)), (40, String::new()));
+    assert_eq!(duel.play("PUSH W 1").until(1).gauge(1, "psychosis"), 40);
+}
+
+#[test]
+fn a_reload_can_need_an_item_for_each_round() {
+    let tables = [
+        ("items.txt", "id|kind|min|max|ammo|ammo_item\ngun|hand|15|15|2|bullet\nbullet|misc|-|-|-|-"),
+        ("slots.txt", "hand|hand"),
+    ];
+    let mut duel = Scene::under(&rules("", "reload|self|2|reload", &tables), "#12#");
+    duel.give(1, "gun bullet bullet bullet").play("EQUIP gun; 2x ATTACK E; CAST reload");
+    assert_eq!((duel.bag(1), duel.state("gear")), ("bullet".into(), vec!["gear,1,hand,gun,-,2".into()]));
+    duel.play("2x ATTACK E; CAST reload");
+    assert_eq!((duel.bag(1), duel.state("gear")), (String::new(), vec!["gear,1,hand,gun,-,1".into()]));
+    assert_eq!((duel.state("cast"), duel.refused("CAST reload")), (vec![], Refusal::NotInBag));
 }

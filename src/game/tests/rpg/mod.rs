@@ -1,6 +1,7 @@
 //! The creature system. Each test brings the few rows that it is about, over rules in which nothing else happens.
 
 mod abilities;
+mod armor;
 mod bodies;
 mod gear;
 mod shipped;

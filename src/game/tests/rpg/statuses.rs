@@ -127,6 +127,32 @@ fn a_disease_is_picked_by_weight_each_round_and_cured_with_enough_immunity() {
 }
 
 #[test]
+fn caught_and_random_diseases_each_have_their_own_chance_and_protection() {
+    // Player 1 is beside a bearer, and player 3 is far from any.
+    let sick = |chances: &str, settings: &str| {
+        let statuses = format!("id|kind|spread|chance|random_chance\npox|disease|1|{chances}");
+        let ruleset = super::rules(settings, "sicken|foe|0|apply pox", &[("statuses.txt", &statuses)]);
+        let mut scene = Scene::under(&ruleset, "#12     3#");
+        scene.play("CAST sicken 2; 6x PASS");
+        [1, 3].map(|id| scene.statuses(id) == "pox")
+    };
+    assert_eq!(sick("100|-", "random_disease_protection = 100"), [true, false]);
+    assert_eq!(sick("100|0", ""), [true, false]);
+    assert_eq!(sick("100|0", "contagious_disease_protection = 100"), [false, false]);
+    assert_eq!(sick("0|100", "contagious_disease_protection = 100"), [true, true]);
+    assert_eq!(sick("100|-", "disease_protection = 100"), [false, false]);
+}
+
+#[test]
+fn curing_scales_the_progress_of_a_cure() {
+    let statuses = "id|kind|cure|modifiers\npox|disease|immunity 50 20|curing:x1.5";
+    let tables = [("statuses.txt", statuses), ("gauges.txt", "immunity|immunity|100")];
+    let mut duel = scene("sicken|self|0|apply pox\nweaken|self|0|lose immunity 51", &tables, "#12#");
+    assert_eq!(duel.play("CAST sicken").until(1).state("status"), ["status,1,pox,0,-,-,30,-"]);
+    assert_eq!(duel.play("CAST weaken").until(1).state("status"), ["status,1,pox,0,-,-,30,-"]);
+}
+
+#[test]
 fn a_tie_is_one_way_and_lasts_while_the_other_creature_is_in_the_match() {
     let mut scene = scene("vow|foe|0|self apply grudge|-|1|5", &[("statuses.txt", "id|kind\ngrudge|tie")], "#1 2! 3!#");
     scene.play("CAST vow 2");
