@@ -96,7 +96,7 @@ fn a_bad_line_gets_an_error_with_a_mend_and_changes_nothing() {
         (r#"{"op":"stpe"}"#, "did you mean `step`?"),
         (r#"{"op":"step"}"#, "`command` is missing"),
         (r#"{"op":"step","command":"MOVE N"}"#, "MOVE <N|E|S|W> <cells>"),
-        (r#"{"op":"step","command":"CAST bolt"}"#, "these rules have no CAST"),
+        (r#"{"op":"step","command":"JUMP E"}"#, "is not a command"),
         (r#"{"op":"step","command":"PASS","sesion":1}"#, "did you mean `session`?"),
         (r#"{"op":"ask","bot":"warior"}"#, "did you mean `warrior`?"),
         (r#"{"op":"ask","bot":"warrior@50"}"#, "no handicap"),
