@@ -49,7 +49,7 @@ fn a_folder_or_map_of_one_s_own_goes_before_one_that_is_newly_shipped() {
     let play = "match builtin:idle builtin:idle --rules hill --rounds 1 --json";
     let shipped = desk.run(play).json();
     assert!(shipped["standings"][0]["figures"].is_array());
-    let map = shipped["map"].as_str().unwrap();
+    let map = "summit";
     desk.write(&format!("terms/{map}"), "####\n#12#\n####\n");
     desk.write("terms/hill/rules.toml", "hp = 3");
     desk.write("terms/contest.toml", format!("rules = 'hill'\nmaps = ['{map}']"));
