@@ -12,7 +12,9 @@ use crate::text::{Error, IoContext, Result};
 ///
 /// A request's `op` is reset, step, ask, clone or drop. A bad line gets an `error`, and changes nothing.
 #[derive(clap::Args)]
-#[command(after_help = r#"Example, on standard input:
+#[command(after_help = r#"Example:
+  scriptbot sim
+and then, on standard input:
   {"op":"reset","rules":"classic","map":"duel","players":2,"seed":7}
   {"op":"step","command":"MOVE E 2"}
   {"op":"ask","bot":"builtin:warrior"}
