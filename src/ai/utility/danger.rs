@@ -118,10 +118,12 @@ impl Lookout {
     ) -> Danger<'a> {
         let (rules, me) = (view.rules(), view.me());
         self.threats.clear();
-        for foe in view.others().filter(|other| wary && other.is_foe_of(me)) {
+        let foes = view.others().filter(|other| wary && other.is_foe_of(me));
+        let furthest = last_heeded(view, foes.clone());
+        for foe in foes.filter(|foe| furthest.is_none_or(|(bearing, last)| urgency(view, bearing, foe) <= last)) {
             let apart = view.ground().grid.distance(me.at, foe.at);
             let sight = foe.sight(rules);
-            if apart > steps + sight.min(LONGEST_REACH as u32) || self.threats.len() == MOST_FOES {
+            if apart > steps + sight.min(LONGEST_REACH as u32) {
                 continue;
             }
             let arm = Arm::of(foe, me, rules);
@@ -175,6 +177,23 @@ impl Lookout {
             }
         }
     }
+}
+
+/// Players come first, and then the monsters that would wake soonest. By id, a bot would overlook those in the south.
+type Urgency = (bool, u32, (u32, u32));
+
+fn urgency(view: &View<'_>, bearing: Bearing, foe: &Creature) -> Urgency {
+    let grid = view.ground().grid;
+    let asleep = grid.distance(view.me().at, foe.at).saturating_sub(foe.sight(view.rules()));
+    (!foe.is_player(), asleep, bearing.rank(grid.point(foe.at)))
+}
+
+/// The least urgent of the `foes` that it still heeds, if there are too many to heed them all.
+fn last_heeded<'a>(view: &View<'a>, foes: impl Iterator<Item = &'a Creature> + Clone) -> Option<(Bearing, Urgency)> {
+    foes.clone().nth(MOST_FOES)?;
+    let bearing = Bearing::of(view);
+    let mut all: Vec<Urgency> = foes.map(|foe| urgency(view, bearing, foe)).collect();
+    Some((bearing, *all.select_nth_unstable(MOST_FOES - 1).1))
 }
 
 impl Danger<'_> {

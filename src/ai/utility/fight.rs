@@ -15,6 +15,7 @@ const BEST_ODDS: i32 = 300;
 /// In steps.
 const FURTHEST_TARGET: u32 = 40;
 const KILL: i32 = 1000;
+const BYSTANDER: i32 = 250;
 
 /// One foe, and how to get at it.
 struct Duel<'a> {
@@ -33,16 +34,22 @@ pub(super) fn score(now: &Situation<'_>, choices: &mut Choices) {
     let mut foes: Vec<_> = foes.filter_map(|foe| Some((foe, nearest_stand(now, foe)?))).collect();
     // The nearer of two equals wins, or it would turn round each time that it crossed the middle of the map.
     foes.sort_unstable_by_key(|&(foe, (steps, ..))| (steps, now.rank(foe.at)));
+    let has_bystander = foes.iter().any(|(foe, _)| is_bystander(now, foe));
     for (foe, (steps, stand, facing)) in foes {
+        let is_distraction = has_bystander && foe.is_player() && !is_bystander(now, foe);
         // The EP that it has now is about to be spent, so none of it is carried into the turns that it compares.
         let mine = Arm::of(now.me, foe, now.rules).with_ep(now.me.fresh_ep(now.rules));
         let its = Arm::of(foe, now.me, now.rules);
         let duel = Duel { foe, mine, its, stand, facing, steps };
         if steps * now.move_cost < now.me.ep {
-            strike(now, &duel, choices);
+            strike(now, &duel, is_distraction, choices);
             push(now, foe, choices);
         }
-        let pull = lure(now, &duel);
+        let pull = match () {
+            () if is_distraction => 0,
+            () if has_bystander && foe.is_player() => weigh(BYSTANDER - steps as i32, now.weights.attack.min(100)),
+            () => lure(now, &duel),
+        };
         if quarry.is_none_or(|(best, ..)| pull > best) {
             quarry = Some((pull, foe.id, stand));
         }
@@ -52,6 +59,16 @@ pub(super) fn score(now: &Situation<'_>, choices: &mut Choices) {
     }
 }
 
+/// Whether `foe` would win on HP by keeping out of a fight that the others have been at for half the match.
+fn is_bystander(now: &Situation<'_>, foe: &Creature) -> bool {
+    now.view.round() * 2 > now.view.rounds()
+        && foe.dealt * 8 < now.me.dealt
+        && now.rules.closing.is_none()
+        && (now.me.is_player() && foe.is_player())
+        && foe.hp == foe.max_hp(now.rules)
+        && now.view.others().any(|other| other.is_player() && other.id != foe.id)
+}
+
 /// The steps to the best cell to strike `foe` from, that cell, and the way to face there.
 fn nearest_stand(now: &Situation<'_>, foe: &Creature) -> Option<(u32, Cell, Direction)> {
     let beside = now.bearing.ways().into_iter().filter_map(|facing| {
@@ -59,7 +76,7 @@ fn nearest_stand(now: &Situation<'_>, foe: &Creature) -> Option<(u32, Cell, Dire
         Some((now.paths.steps(stand)?, stand, facing))
     });
     let nearest = beside.min_by_key(|&(steps, stand, _)| (now.view.is_closing(stand), steps));
-    nearest.filter(|&(steps, ..)| steps <= FURTHEST_TARGET)
+    nearest.filter(|&(steps, ..)| steps <= FURTHEST_TARGET || is_bystander(now, foe))
 }
 
 /// The first command of a walk to `stand` that ends in `then`, and the calls that are left on arriving.
@@ -79,8 +96,9 @@ fn appetite(now: &Situation<'_>, foe: &Creature) -> i32 {
     }
 }
 
-/// A kill if the EP is there; else as many blows as leave the EP to step out of reach of a deadly reply.
-fn strike(now: &Situation<'_>, duel: &Duel<'_>, choices: &mut Choices) {
+/// A kill if the EP is there; else as many blows as leave the EP to step out of reach of a deadly reply. With a
+/// foe that only distracts it, it trades no blows.
+fn strike(now: &Situation<'_>, duel: &Duel<'_>, is_distraction: bool, choices: &mut Choices) {
     let Duel { foe, mine, its, stand, steps, .. } = *duel;
     let (act, calls) = approach(now, stand, Act::Attack(duel.facing));
     let ep = now.me.ep - steps * now.move_cost;
@@ -95,6 +113,9 @@ fn strike(now: &Situation<'_>, duel: &Duel<'_>, choices: &mut Choices) {
     if damage(0) >= health(foe) {
         let gain = weigh(if foe.is_player() { KILL } else { KILL / 3 }, appetite(now, foe));
         return choices.offer(Goal::Kill(foe.id), act, now.score(gain, others));
+    }
+    if is_distraction {
+        return;
     }
     // Once struck, it is no longer rested.
     let rested = if foe.hp < foe.max_hp(now.rules) { 0 } else { foe.stat(now.rules, Stat::RESTED_EP) as u32 };

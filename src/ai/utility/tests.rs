@@ -215,3 +215,32 @@ fn what_it_remembers_between_calls_never_changes_a_choice() {
         game.apply(&answer.stdout.parse().unwrap());
     }
 }
+
+#[test]
+fn those_who_trade_blows_turn_on_a_bystander_before_the_end() {
+    let rules = Ruleset::load("classic").unwrap();
+    let (map, weights) = (crate::Map::load("plaza", &rules).unwrap(), &rules.rules().personalities);
+    for seed in 1..=8 {
+        let mut game = crate::Game::new(&map, &rules, 4, seed).unwrap();
+        let mut bots: Vec<Utility> = weights.iter().map(|row| Utility::new(row.weights)).collect();
+        while let Some(view) = game.view() {
+            let answer = (view.id() > 1).then(|| bots[view.id() as usize - 2].answer(&view).unwrap().stdout);
+            game.apply(&answer.as_deref().unwrap_or("PASS").parse().unwrap());
+        }
+        assert_ne!(game.standings()[0].id, 1, "seed {seed}");
+    }
+}
+
+#[test]
+fn in_a_crowd_it_heeds_the_nearest_monsters_whatever_their_ids() {
+    let mut rows = ["#rrrrrrrrr2#", "########## #", "#          #", "#          #", "#   1W     #", "#          #"];
+    let play = |rows: &[&str]| {
+        let mut scene = Scene::under(&loot(), &rows.join("/"));
+        scene.edit(1).hp = 3;
+        turn(&mut scene, Utility::new(Weights { attack: 0, explore: 0, ..EVEN }))
+    };
+    let commands = play(&rows);
+    rows.reverse();
+    assert!(commands.starts_with("MOVE"), "{commands}");
+    assert_eq!(play(&rows).replace(" N", " ?").replace(" S", " N").replace(" ?", " S"), commands);
+}
