@@ -1,6 +1,7 @@
 //! The built-in bots. They know only what the files tell an external bot, and answer in the same text.
 
 mod champion;
+mod master;
 mod simple;
 mod utility;
 
@@ -68,11 +69,13 @@ impl Builtin {
         let personalities = &ruleset.rules().personalities;
         Ok(match (self.kind.as_str(), self.weights(ruleset)) {
             ("champion", _) => Box::new(champion::Champion::new()),
+            // A ruleset that has a personality of this name keeps it.
+            ("master", None) => Box::new(master::Master::new()),
             ("idle", _) => Box::new(simple::Idle),
             ("random", _) => Box::new(simple::Random),
             (_, Some(weights)) => Box::new(Utility::new(weights)),
             (kind, None) => {
-                let known = personalities.iter().map(|row| &*row.id).chain(["champion", "idle", "random"]);
+                let known = personalities.iter().map(|row| &*row.id).chain(["champion", "master", "idle", "random"]);
                 let message = format!("the `{}` rules have no built-in bot `{kind}`", ruleset.name());
                 return Err(Error::new(message).help(suggest(kind, known)));
             }

@@ -15,7 +15,7 @@ mod turns;
 use std::fmt::Write as _;
 
 use self::board::SearchBoard;
-use self::plan::TurnPlan;
+pub(super) use self::plan::TurnPlan;
 use self::position::{Fight, ME, Position};
 use self::search::{CandidateTurn, Rank, TurnSearch};
 use self::turns::{Scope, TurnStep};
@@ -180,7 +180,7 @@ fn state(view: &View<'_>) -> u64 {
     things.chain([view.me().hp]).fold(0, |sum, number| sum.wrapping_mul(1021).wrapping_add(number.into()))
 }
 
-fn is_same_turn(game: &Game, turn: &View<'_>) -> bool {
+pub(super) fn is_same_turn(game: &Game, turn: &View<'_>) -> bool {
     game.view().is_some_and(|view| (view.id(), view.round()) == (turn.id(), turn.round()))
 }
 

@@ -10,7 +10,7 @@ use crate::map::Cell;
 use crate::protocol::{Action, Command};
 
 #[derive(Clone, Default)]
-pub(super) struct TurnPlan(VecDeque<PlannedCommand>);
+pub(in crate::ai) struct TurnPlan(VecDeque<PlannedCommand>);
 
 #[derive(Clone)]
 struct PlannedCommand {
@@ -61,7 +61,7 @@ impl TurnPlan {
         plan
     }
 
-    pub(super) fn add(&mut self, command: Command, at: Cell, ep: u32) {
+    pub(in crate::ai) fn add(&mut self, command: Command, at: Cell, ep: u32) {
         self.0.push_back(PlannedCommand { command, at, ep });
     }
 
@@ -71,7 +71,7 @@ impl TurnPlan {
     }
 
     /// The next command, if the turn has gone as planned so far.
-    pub(super) fn next(&mut self, view: &View<'_>) -> Option<Command> {
+    pub(in crate::ai) fn next(&mut self, view: &View<'_>) -> Option<Command> {
         self.0.pop_front().filter(|order| (order.at, order.ep) == (view.me().at, view.ep())).map(|order| order.command)
     }
 }

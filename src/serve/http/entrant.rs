@@ -93,7 +93,7 @@ pub(super) fn page(web: &Web, visit: &Visit) -> Result<Outgoing, HttpError> {
 /// Whom `entrant` may practise against.
 fn rivals(hub: &Hub, entrant: &Participant) -> Result<Vec<String>, HttpError> {
     let can_play = |name: &&str| Entrant::builtin(name).and_then(|it| it.player_spec(&hub.arena.rules)).is_ok();
-    let built_in = ai::DEFAULT_FIELD.into_iter().chain(["champion", "random", "idle"]).filter(can_play);
+    let built_in = ai::DEFAULT_FIELD.into_iter().chain(["champion", "master", "random", "idle"]).filter(can_play);
     let house = hub.house.iter().filter(|(_, spec)| !spec.is_builtin()).map(|(name, _)| name.clone());
     let others = hub.ledger().entrants()?.into_iter().filter(|other| other.playing.is_some() && other.id != entrant.id);
     Ok(built_in.map(|name| format!("builtin:{name}")).chain(house).chain(others.map(|other| other.name)).collect())
