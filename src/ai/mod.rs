@@ -3,6 +3,7 @@
 mod champion;
 mod master;
 mod simple;
+mod stakes;
 mod utility;
 
 pub(crate) use self::utility::Utility;

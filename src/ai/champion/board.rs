@@ -3,6 +3,7 @@
 use std::cell::{self, OnceCell};
 use std::sync::Arc;
 
+use crate::ai::utility::gates::is_passable;
 use crate::game::{Tile, View};
 use crate::map::{Cell, Grid};
 use crate::protocol::Direction;
@@ -64,7 +65,7 @@ impl SearchBoard {
         if changed || (moved_on && self.closes_within(LOOKAHEAD)) {
             for (cell, until) in self.until.iter_mut().enumerate() {
                 *until = match () {
-                    () if !tiles[cell].is_safe() => 0,
+                    () if !is_passable(tiles[cell], view.rules()) => 0,
                     () if view.is_closing(cell) => round + 1,
                     () => (*until).max(round + 2),
                 };
@@ -95,6 +96,7 @@ impl SearchBoard {
         match self.tiles[cell] {
             Tile::Trap(trap) => Some(trap),
             Tile::Wall => None,
+            Tile::Terrain(_) if self.until[cell] == 0 => None,
             _ => self.closing.filter(|_| !self.is_open(cell, round)).map(|closing| closing.trap),
         }
     }

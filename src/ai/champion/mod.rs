@@ -7,6 +7,7 @@ mod board;
 mod judge;
 mod plan;
 mod position;
+mod rehearse;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -17,14 +18,16 @@ use std::fmt::Write as _;
 use self::board::SearchBoard;
 pub(super) use self::plan::TurnPlan;
 use self::position::{Fight, ME, Position};
+use self::rehearse::Rehearsal;
 use self::search::{CandidateTurn, Rank, TurnSearch};
 use self::turns::{Scope, TurnStep};
 use super::Utility;
+use super::stakes::has_objective;
 use crate::game::{Game, View};
 use crate::map::Cell;
 use crate::player::Player;
 use crate::protocol::{Action, Answer, Command, Verb};
-use crate::ruleset::Weights;
+use crate::ruleset::{Figure, Weights};
 use crate::text::Result;
 
 /// How many of the turns that were searched are written to standard error.
@@ -57,6 +60,7 @@ const ERRAND_PULL: f32 = 0.02;
 
 pub(super) struct Champion {
     adviser: Utility,
+    rehearsal: Rehearsal,
     board: Option<SearchBoard>,
     plan: TurnPlan,
     /// The round that `plan` is for, and the [`state`] that it was made in.
@@ -82,7 +86,8 @@ struct Planner<'a> {
 
 impl Champion {
     pub(super) fn new() -> Champion {
-        Champion { adviser: Utility::hoarder(ADVISER), board: None, plan: TurnPlan::default(), planned: (0, 0) }
+        let (adviser, rehearsal) = (Utility::hoarder(ADVISER), Rehearsal::new());
+        Champion { adviser, rehearsal, board: None, plan: TurnPlan::default(), planned: (0, 0) }
     }
 
     /// Best first.
@@ -119,6 +124,30 @@ impl Champion {
         choices
     }
 
+    /// Under an objective it chooses a course once a turn, and again when a creature falls or comes into sight.
+    fn pursue(&mut self, view: &View<'_>) -> Answer {
+        let (now, mut why) = ((view.round(), view.others().count() as u64), String::new());
+        if std::mem::replace(&mut self.planned, now) != now {
+            let searched = if is_alone(view) { Vec::new() } else { self.searched(view) };
+            let mut courses = self.rehearsal.courses(view, searched);
+            for (points, course) in courses.iter().take(EXPLAINED) {
+                let _ = writeln!(why, "{points} {}", course.name);
+            }
+            let (_, best) = courses.swap_remove(0);
+            self.adviser.steer(best.weights, best.aim);
+            self.plan = best.opening;
+        }
+        Answer::from(self.plan.next(view).unwrap_or_else(|| self.adviser.command(view))).with_stderr(why)
+    }
+
+    /// The turns that would be best if only the fight mattered, each without its `PASS`.
+    fn searched(&mut self, view: &View<'_>) -> Vec<TurnPlan> {
+        let board = self.board.get_or_insert_with(|| SearchBoard::new(view));
+        board.update(view);
+        let planner = Planner { board, id: view.id(), round: view.round(), rivals: rivals(view), errand: None };
+        planner.search(&view.imagine(0)).into_iter().take(2).map(|best| best.plan.left_open()).collect()
+    }
+
     /// The plan's next command, unless chance has had a say since it was made.
     fn planned(&mut self, view: &View<'_>) -> Option<Command> {
         if self.planned == (view.round(), state(view)) { self.plan.next(view) } else { None }
@@ -127,6 +156,9 @@ impl Champion {
 
 impl Player for Champion {
     fn answer(&mut self, view: &View<'_>) -> Result<Answer> {
+        if has_objective(view.rules()) {
+            return Ok(self.pursue(view));
+        }
         if let Some(command) = self.planned(view) {
             return Ok(command.into());
         }
@@ -156,7 +188,12 @@ fn rivals(view: &View<'_>) -> usize {
 
 /// Whether the rules offer more than the search knows of.
 fn has_errands(view: &View<'_>) -> bool {
-    !view.rules().items.is_empty() || view.rules().commands.contains(&Verb::Cast)
+    let rules = view.rules();
+    let is_other = |figure: &Figure| !matches!(figure, Figure::Hp | Figure::Dealt | Figure::Taken | Figure::Survived);
+    !rules.items.is_empty()
+        || rules.commands.contains(&Verb::Cast)
+        || rules.sight > 0
+        || rules.places.iter().any(is_other)
 }
 
 fn is_searched(command: &Command) -> bool {

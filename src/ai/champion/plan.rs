@@ -65,6 +65,12 @@ impl TurnPlan {
         self.0.push_back(PlannedCommand { command, at, ep });
     }
 
+    /// Without its last `PASS`, so that the EP that is left can still be spent.
+    pub(super) fn left_open(mut self) -> TurnPlan {
+        self.0.pop_back();
+        self
+    }
+
     /// The calls that it takes. The last `PASS` needs none if they have run out.
     pub(super) fn calls(&self) -> u32 {
         self.0.iter().filter(|order| order.command.0 != Action::Pass).count() as u32
@@ -79,9 +85,11 @@ impl TurnPlan {
 impl fmt::Display for TurnPlan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let commands: Vec<&Command> = self.0.iter().map(|order| &order.command).collect();
-        let runs = commands[..self.calls().max(1) as usize].chunk_by(|a, b| a == b).map(|run| match run.len() {
-            1 => run[0].to_string(),
-            times => format!("{} x{times}", run[0]),
+        let runs = commands[..commands.len().min(self.calls().max(1) as usize)].chunk_by(|a, b| a == b).map(|run| {
+            match run.len() {
+                1 => run[0].to_string(),
+                times => format!("{} x{times}", run[0]),
+            }
         });
         f.write_str(&runs.collect::<Vec<_>>().join(", "))
     }

@@ -156,6 +156,7 @@ fn is_classic(view: &View<'_>, rival: &Creature) -> bool {
 fn has_only_the_basics(rules: &Rules) -> bool {
     [Verb::Move, Verb::Push, Verb::Attack, Verb::Pass].iter().all(|verb| rules.commands.contains(verb))
         && rules.calls >= MOST_EP
+        && !rules.has_scoreboard()
         && rules.closing.is_none()
         && !rules.has_triggers
         && rules.items.is_empty()

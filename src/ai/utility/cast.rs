@@ -2,11 +2,11 @@
 //! EP would do as plain blows.
 
 use super::choice::{Act, Choices, Goal};
-use super::danger::{Arm, health};
-use super::{Situation, roam, weigh, worth};
+use super::danger::{Arm, DEADLY, health};
+use super::{Situation, pursue, roam, weigh, worth};
 use crate::game::Creature;
 use crate::protocol::Direction;
-use crate::ruleset::{self, Ability, Block, Deed, Effect, Ref, Status, Template};
+use crate::ruleset::{self, Ability, Asset, Block, Deed, Effect, Figure, Ref, Rules, Stat, Status, Template};
 
 /// What the best use of a turn gains, on the scale of a strike at the best odds.
 const BEST: i64 = 400;
@@ -20,11 +20,7 @@ pub(super) fn score(now: &Situation<'_>, choices: &mut Choices) {
     if now.rules.abilities.is_empty() {
         return;
     }
-    let grid = now.view.ground().grid;
-    let foes = now.view.others().filter(|other| other.is_foe_of(now.me));
-    let nearest = foes.min_by_key(|foe| (grid.distance(now.me.at, foe.at), now.rank(foe.at)));
-    let nearest =
-        nearest.filter(|foe| grid.distance(now.me.at, foe.at) <= BATTLE.min(foe.sight(now.rules).saturating_add(2)));
+    let (grid, nearest) = (now.view.ground().grid, nearest_foe(now));
     let mut casts = now.view.casts();
     casts.sort_by_key(|(_, target)| now.rank(target.at));
     for (which, target) in casts {
@@ -35,6 +31,14 @@ pub(super) fn score(now: &Situation<'_>, choices: &mut Choices) {
         }
     }
     nearest.into_iter().for_each(|foe| come_into_range(now, foe, choices));
+}
+
+/// The foe to prepare a fight with.
+fn nearest_foe<'a>(now: &Situation<'a>) -> Option<&'a Creature> {
+    let apart = |foe: &Creature| now.view.ground().grid.distance(now.me.at, foe.at);
+    let foes = now.view.others().filter(|other| other.is_foe_of(now.me));
+    let nearest = foes.min_by_key(|foe| (apart(foe), now.rank(foe.at)));
+    nearest.filter(|foe| apart(foe) <= BATTLE.min(foe.sight(now.rules).saturating_add(2)))
 }
 
 /// Offers the shortest walk after which it can still pay for an ability at `foe`.
@@ -61,28 +65,81 @@ fn come_into_range(now: &Situation<'_>, foe: &Creature, choices: &mut Choices) {
     }
 }
 
+/// Offers the items in its bag that act on an area, teleport it or give it EP, valued as abilities are.
+pub(super) fn use_items(now: &Situation<'_>, choices: &mut Choices) {
+    let is_tactical =
+        |effect: &Effect| effect.area.is_some() || matches!(effect.deed, Deed::Teleport(_) | Deed::Grant(Asset::Ep, _));
+    for stack in now.view.bag().slots() {
+        let (effects, cost) = (&now.rules.items[stack.item].on_use, now.cost(Stat::USE_COST));
+        if effects.iter().any(is_tactical)
+            && let Some(score) = now.score_here(outcome(now, (effects, cost, 100), now.me, nearest_foe(now)), cost)
+        {
+            choices.offer(Goal::Gambit, Act::Use(stack.item), score);
+        }
+    }
+}
+
 fn gain(now: &Situation<'_>, ability: &Ability, target: &Creature, apart: u32, battle: Option<&Creature>) -> i32 {
+    let chance = if ability.aim == ruleset::Aim::Foe { now.me.aim(target, apart, now.rules) } else { 100 };
+    let costs = ability.costs.iter().map(|&(gauge, amount)| now.stakes.of(Figure::Gauge(gauge), amount));
+    outcome(now, (&ability.effects, ability.ep, chance.into()), target, battle) - costs.sum::<i32>()
+}
+
+/// All on whom `effect` falls, if it is aimed at `middle`.
+fn reached<'a>(
+    now: &Situation<'a>,
+    effect: &Effect,
+    middle: &'a Creature,
+) -> impl Iterator<Item = &'a Creature> + use<'a> {
+    let (ground, area) = (now.view.ground(), effect.area);
+    let everybody = area.map(|_| now.view.in_turn_order()).into_iter().flatten();
+    let near = everybody.filter(move |other| {
+        let is_near = area.is_some_and(|area| ground.grid.distance(middle.at, other.at) <= area.radius);
+        other.id != middle.id && is_near && ground.in_sight(middle.at, other.at)
+    });
+    near.chain(worth::is_direct(effect).then_some(middle))
+}
+
+/// The gain from these effects on `target`, for so many EP and with such a chance to land.
+fn outcome(
+    now: &Situation<'_>,
+    (effects, ep, chance): (&[Effect], u32, i64),
+    target: &Creature,
+    battle: Option<&Creature>,
+) -> i32 {
     let (me, weight) = (now.me, (now.weights.scheme + now.weights.attack) / 2);
-    let at_foe = ability.aim == ruleset::Aim::Foe;
-    let chance = if at_foe { i64::from(me.aim(target, apart, now.rules)) } else { 100 };
-    let (mut harm, mut rest) = (0, 0);
-    for effect in &ability.effects {
-        let on = if effect.on_self { me } else { target };
-        let (damage, other) = if on.is_foe_of(me) && on.is_alive() {
-            against(now, effect, on)
-        } else {
-            (0, in_aid(now, effect, on, battle))
-        };
-        harm += damage * i64::from(effect.chance) / 100;
-        rest += other * i64::from(effect.chance) / 100;
+    let (mut harm, mut rest, mut points) = (0, 0, 0);
+    for effect in effects {
+        for on in reached(now, effect, if effect.on_self { me } else { target }) {
+            let is_foe = on.is_foe_of(me) && on.is_alive();
+            let (damage, other) = if is_foe { against(now, effect, on) } else { (0, in_aid(now, effect, on, battle)) };
+            let (aimed, splashed) = if effect.area.is_none() || on.id == target.id { (damage, 0) } else { (0, damage) };
+            harm += aimed * i64::from(effect.chance) / 100;
+            rest += (other + splashed) * i64::from(effect.chance) / 100;
+            points += i64::from(for_the_places(now, effect, on));
+        }
     }
-    if at_foe && harm * chance / 100 >= health(target) {
-        return weigh(if target.is_player() { KILL } else { KILL / 3 }, weight);
+    let points = (points * chance / 100).clamp(-100_000, 100_000) as i32;
+    let weight = if target.is_foe_of(me) { weigh(weight, pursue::grudge(now, target)) } else { weight };
+    if target.is_foe_of(me) && target.is_alive() && harm * chance / 100 >= health(target) {
+        return weigh(if target.is_player() { KILL } else { KILL / 3 }, weight) + points;
     }
-    let blows = Arm::of(me, battle.unwrap_or(target), now.rules);
-    let for_each_ep = (harm + rest) * chance / 100 / i64::from(ability.ep.max(1));
-    let by_blows = (blows.per_blow / i64::from(blows.attack_cost)).max(50);
-    weigh((250 * for_each_ep / by_blows).min(BEST) as i32, weight)
+    let for_each_ep = (harm + rest) * chance / 100 / i64::from(ep.max(1));
+    let by_blows = per_ep(me, battle.unwrap_or(target), now.rules).max(50);
+    weigh((250 * for_each_ep / by_blows).min(BEST) as i32, weight) + points
+}
+
+/// The points that `effect` brings it by falling on `who`: its own, or those that a rival loses.
+fn for_the_places(now: &Situation<'_>, effect: &Effect, who: &Creature) -> i32 {
+    let moves = matches!(effect.deed, Deed::Teleport(_) | Deed::Push(_));
+    let points =
+        now.stakes.effect(effect, now.rules) - if moves { now.stakes.post(who.at) * effect.chance / 100 } else { 0 };
+    match () {
+        // Points at hand come before a walk to others.
+        () if who.id == now.me.id => 3 * points,
+        () if who.is_player() => -points,
+        () => 0,
+    }
 }
 
 /// The damage of `effect` to `foe`, and what else it is worth.
@@ -114,6 +171,10 @@ fn against(now: &Situation<'_>, effect: &Effect, foe: &Creature) -> (i64, i64) {
         Deed::Apply(status, turns) => (0, -benefit(now, status, turns, foe, me)),
         Deed::Shift(gauge, by) => (0, -10 * i64::from(worth::shift(gauge, by, foe, rules))),
         Deed::Heal(hp) => (0, -100 * i64::from(hp)),
+        Deed::Grant(Asset::Ep, by) => (0, -i64::from(by) * per_ep(foe, me, rules)),
+        Deed::Grant(_, by) => (0, -10 * i64::from(by.clamp(-50, 50))),
+        // It is spared the foe's next turn.
+        Deed::Teleport(_) => (0, Arm::of(foe, me, rules).after(0)),
         _ => (0, 0),
     }
 }
@@ -128,15 +189,23 @@ fn in_aid(now: &Situation<'_>, effect: &Effect, ally: &Creature, battle: Option<
         (Deed::Revive(percent), _) => {
             ally.template.map_or(0, |template| servant(now, template)) * i64::from(percent) / 100
         }
+        (Deed::Grant(Asset::Ep, by), Some(foe)) => 2 * i64::from(by) * per_ep(ally, foe, rules),
+        (Deed::Teleport(_), _) if ally.id == now.me.id && now.danger.refuge(u32::MAX).1 >= DEADLY => health(ally),
         (Deed::Reload, _) => {
             let rounds = ally.gear.iter().flatten().map(|worn| (worn.spent, rules.items[worn.item].ammo));
             rounds.map(|(spent, ammo)| if spent > 0 && (spent == ammo || battle.is_none()) { 500 } else { 0 }).sum()
         }
         _ => {
-            let sure = [Effect { chance: 100, ..effect.clone() }];
+            let sure = [Effect { chance: 100, area: None, ..effect.clone() }];
             i64::from(worth::remedy(&sure, ally, rules, now.weights)) * i64::from(ally.max_hp(rules))
         }
     }
+}
+
+/// The damage that an EP is good for.
+fn per_ep(attacker: &Creature, target: &Creature, rules: &Rules) -> i64 {
+    let arm = Arm::of(attacker, target, rules);
+    arm.per_blow / i64::from(arm.attack_cost)
 }
 
 /// What a new `status` does for `bearer` in a fight with `foe`; below 0 if it hurts.

@@ -44,6 +44,11 @@ pub(super) enum Goal {
     Pile(Point),
     Shop(Point),
     Shrine(Point),
+    Post(Point),
+    Oust(u32),
+    Score,
+    Gambit,
+    Search,
     Gear,
     Recover,
     Tidy,
@@ -96,6 +101,10 @@ impl Choices {
 
     pub(super) fn commands(&self, rules: &Rules) -> Vec<(Command, i32)> {
         self.best.iter().map(|&(_, act, score)| (act.command(rules), score)).collect()
+    }
+
+    pub(super) fn command(&self, rules: &Rules) -> Command {
+        self.best.first().map_or_else(Command::pass, |&(_, act, _)| act.command(rules))
     }
 
     pub(super) fn answer(&self, rules: &Rules) -> Answer {
@@ -161,6 +170,11 @@ impl fmt::Display for Goal {
             Goal::Pile(at) => write!(f, "fetch the loot at {at}"),
             Goal::Shop(at) => write!(f, "visit the shop at {at}"),
             Goal::Shrine(at) => write!(f, "visit the shrine at {at}"),
+            Goal::Post(at) => write!(f, "score on {at}"),
+            Goal::Oust(target) => write!(f, "push {target} off its post"),
+            Goal::Score => f.write_str("score"),
+            Goal::Gambit => f.write_str("turn the fight with an item"),
+            Goal::Search => f.write_str("search the fog"),
             Goal::Gear => f.write_str("gear up"),
             Goal::Recover => f.write_str("recover"),
             Goal::Tidy => f.write_str("get rid of junk"),

@@ -2,11 +2,12 @@
 
 use super::choice::{Act, Choices, Goal};
 use super::danger::{Arm, DEADLY, health, percent, risk_of};
-use super::{Situation, roam, weigh, worth};
-use crate::game::Creature;
+use super::{Situation, pursue, roam, weigh, worth};
+use crate::ai::stakes::has_objective;
+use crate::game::{Creature, Tile};
 use crate::map::Cell;
 use crate::protocol::Direction;
-use crate::ruleset::Stat;
+use crate::ruleset::{Deed, Figure, Ref, Stat, Trap};
 
 /// Odds are the share of the target's HP that it can take this turn, against the share of its own that the reply takes.
 const ODDS_TO_ATTACK: i32 = 130;
@@ -63,7 +64,7 @@ pub(super) fn score(now: &Situation<'_>, choices: &mut Choices) {
 fn is_bystander(now: &Situation<'_>, foe: &Creature) -> bool {
     now.view.round() * 2 > now.view.rounds()
         && foe.dealt * 8 < now.me.dealt
-        && now.rules.closing.is_none()
+        && (now.rules.closing.is_none() && now.rules.places[0] == Figure::Hp)
         && (now.me.is_player() && foe.is_player())
         && foe.hp == foe.max_hp(now.rules)
         && now.view.others().any(|other| other.is_player() && other.id != foe.id)
@@ -80,7 +81,7 @@ fn nearest_stand(now: &Situation<'_>, foe: &Creature) -> Option<(u32, Cell, Dire
 }
 
 /// The first command of a walk to `stand` that ends in `then`, and the calls that are left on arriving.
-fn approach(now: &Situation<'_>, stand: Cell, then: Act) -> (Act, u32) {
+pub(super) fn approach(now: &Situation<'_>, stand: Cell, then: Act) -> (Act, u32) {
     match now.paths.route(now.atlas, stand) {
         Some(route) => (Act::Move(route.first, route.cells), now.view.calls_left().saturating_sub(route.legs)),
         None => (then, now.view.calls_left()),
@@ -89,11 +90,12 @@ fn approach(now: &Situation<'_>, stand: Cell, then: Act) -> (Act, u32) {
 
 /// Players are fought for the fight's sake, and monsters as much for what they drop.
 fn appetite(now: &Situation<'_>, foe: &Creature) -> i32 {
-    match () {
+    let usual = match () {
         () if foe.is_player() => now.weights.attack,
         () if now.hoards => 100,
         () => (now.weights.attack + now.weights.explore) / 2,
-    }
+    };
+    weigh(usual, pursue::grudge(now, foe))
 }
 
 /// A kill if the EP is there; else as many blows as leave the EP to step out of reach of a deadly reply. With a
@@ -102,19 +104,20 @@ fn strike(now: &Situation<'_>, duel: &Duel<'_>, is_distraction: bool, choices: &
     let Duel { foe, mine, its, stand, steps, .. } = *duel;
     let (act, calls) = approach(now, stand, Act::Attack(duel.facing));
     let ep = now.me.ep - steps * now.move_cost;
-    let damage = |gap: u32| {
+    let damage = |ep: u32, gap: u32| {
         let blows = ep.saturating_sub(gap * now.move_cost) / mine.attack_cost;
         i64::from(blows.min(calls.saturating_sub(u32::from(gap > 0)))) * mine.per_blow
     };
-    if damage(0) == 0 {
+    if damage(ep, 0) == 0 {
         return;
     }
     let others = now.danger.without(stand, foe.id);
-    if damage(0) >= health(foe) {
+    if damage(ep, 0) >= health(foe) {
         let gain = weigh(if foe.is_player() { KILL } else { KILL / 3 }, appetite(now, foe));
         return choices.offer(Goal::Kill(foe.id), act, now.score(gain, others));
     }
-    if is_distraction {
+    let damage = |gap: u32| damage(ep.saturating_sub(pursue::way_back(now, stand)), gap);
+    if is_distraction || damage(0) == 0 {
         return;
     }
     // Once struck, it is no longer rested.
@@ -130,7 +133,7 @@ fn strike(now: &Situation<'_>, duel: &Duel<'_>, is_distraction: bool, choices: &
         let reply = percent(its.after(gap + its_gap), health(now.me));
         let dealt = percent(if steps == 0 { mine.after(0) } else { damage(gap) }, health(foe)).min(100);
         let odds = (dealt * 100 / reply.max(1)).min(BEST_ODDS);
-        if !wary || odds >= if steps == 0 { ODDS_TO_HOLD } else { ODDS_TO_ATTACK } {
+        if !wary || odds >= weigh(if steps == 0 { ODDS_TO_HOLD } else { ODDS_TO_ATTACK }, now.nerve) {
             let gain = weigh(odds.max(ODDS_TO_HOLD), appetite(now, foe));
             let risk = if wary { risk_of(reply).max(others) } else { others };
             return choices.offer(Goal::Strike { target: foe.id, odds }, act, now.score(gain, risk));
@@ -160,20 +163,48 @@ fn push(now: &Situation<'_>, foe: &Creature, choices: &mut Choices) {
             continue;
         }
         let (act, calls) = approach(now, stand, Act::Push(way, cells));
-        let harm = worth::harm(&now.rules.traps[trap].effects, foe, now.rules);
+        let harm = fall(now, foe, (line().nth(cells as usize).unwrap_or(stand), way), trap);
         let end = line().nth(cells as usize - 1).unwrap_or(stand);
         let (gain, risk) = match percent(harm, health(foe)) {
             100.. => (if foe.is_player() { KILL } else { KILL / 3 }, now.danger.without(end, foe.id)),
             share => (3 * share, now.danger.at(end)),
         };
         if calls > 0 && now.weights.scheme > 0 {
-            choices.offer(Goal::Trap(foe.id), act, now.score(weigh(gain, now.weights.scheme), risk));
+            let weight = weigh(now.weights.scheme, pursue::grudge(now, foe));
+            choices.offer(Goal::Trap(foe.id), act, now.score(weigh(gain, weight), risk));
         }
     }
 }
 
-/// How strongly a foe draws it from afar. Players grow bolder as the match runs out.
+/// The harm to `foe` of entering `trap` on that cell and going that way, and of the next trap if it is thrown into one.
+fn fall(now: &Situation<'_>, foe: &Creature, (at, way): (Cell, Direction), trap: Ref<Trap>) -> i64 {
+    let harm = |trap: Ref<Trap>| worth::harm(&now.rules.traps[trap].effects, foe, now.rules);
+    let onward = now.rules.traps[trap].effects.iter().filter_map(|effect| {
+        let Deed::Push(cells) = effect.deed else { return None };
+        let line = std::iter::successors(Some(at), |&at| Some(now.atlas.step(at, way))).skip(1).take(cells as usize);
+        let mut tiles = line.map(|cell| now.view.ground().tiles[cell]);
+        let Tile::Trap(next) = tiles.find(|tile| !tile.is_safe())? else { return None };
+        Some(harm(next) * i64::from(effect.chance) / 100)
+    });
+    harm(trap) + onward.sum::<i64>()
+}
+
+/// How strongly a foe draws it from afar.
 fn lure(now: &Situation<'_>, duel: &Duel<'_>) -> i32 {
+    let Duel { foe, mine, its, steps, .. } = *duel;
+    if now.stakes.is_empty() {
+        return lure_to_fight(now, duel);
+    }
+    let (dealt, reply) = (percent(mine.after(0), health(foe)), percent(its.after(0), health(now.me)));
+    let dares = now.weights.caution == 0 || dealt * 100 >= reply * weigh(ODDS_TO_HOLD, now.nerve);
+    // A foe that takes many turns to defeat is worth less a turn.
+    let spoils = if dares { weigh(pursue::pull(pursue::spoils(now, foe), steps), dealt.clamp(25, 100)) } else { 0 };
+    let weight = if foe.is_player() { now.weights.attack } else { (now.weights.attack + now.weights.explore) / 2 };
+    weigh(spoils, weight) + lure_to_fight(now, duel) / if has_objective(now.rules) { 10 } else { 1 }
+}
+
+/// Players grow bolder as the match runs out.
+fn lure_to_fight(now: &Situation<'_>, duel: &Duel<'_>) -> i32 {
     let Duel { foe, mine, its, steps, .. } = *duel;
     let nearness = 100 - steps as i32;
     if now.weights.caution == 0 {

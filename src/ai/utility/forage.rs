@@ -1,10 +1,10 @@
 //! Scorers for loot: fetching it, wearing it, drinking it and trading it.
 
 use super::choice::{Act, Choices, Goal};
-use super::{Situation, roam, weigh, worth};
+use super::{Situation, cast, roam, weigh, worth};
 use crate::game::{Stack, Tile};
 use crate::map::Cell;
-use crate::ruleset::{Item, Ref, Shop, Stat};
+use crate::ruleset::{Figure, Item, Ref, Shop, Stat};
 
 /// The bag slots that it keeps free of what is only good to sell.
 const SPARE_SLOTS: usize = 2;
@@ -20,20 +20,35 @@ pub(super) fn score(now: &Situation<'_>, choices: &mut Choices) {
         return;
     }
     use_the_bag(now, choices);
+    cast::use_items(now, choices);
     if let Tile::Shop(shop) = now.view.ground().tiles[now.me.at] {
         trade(now, shop, choices);
     }
     fetch(now, choices);
 }
 
-fn offer_here(now: &Situation<'_>, choices: &mut Choices, (aim, act): (Goal, Act), gain: i32, cost: Ref<Stat>) {
+pub(super) fn offer_here(
+    now: &Situation<'_>,
+    choices: &mut Choices,
+    (aim, act): (Goal, Act),
+    gain: i32,
+    cost: Ref<Stat>,
+) {
     if let Some(score) = now.score_here(gain, now.cost(cost)) {
         choices.offer(aim, act, score);
     }
 }
 
 fn upgrade(now: &Situation<'_>, item: Ref<Item>) -> i32 {
-    worth::upgrade(item, now.me, now.rules, now.weights)
+    let upgrade = worth::upgrade(item, now.me, now.rules, now.weights);
+    if now.stakes.is_empty() {
+        return upgrade;
+    }
+    let points = |item: Ref<Item>| now.stakes.wearing(item, now.rules);
+    now.me.slot_for(item, now.rules).map_or(0, |slot| {
+        let displaced = now.me.displaced_by(item, slot, now.rules).filter_map(|slot| now.me.worn(slot));
+        upgrade + points(item) - displaced.map(|worn| points(worn.item)).sum::<i32>()
+    })
 }
 
 /// What having one more of `item` is worth, other than to sell.
@@ -42,7 +57,9 @@ fn use_of(now: &Situation<'_>, item: Ref<Item>) -> i32 {
     if held > 0 && !now.rules.items[item].slots.is_empty() {
         return 0;
     }
-    upgrade(now, item).max(worth::supply(&now.rules.items[item], held, now.rules))
+    upgrade(now, item)
+        .max(worth::supply(&now.rules.items[item], held, now.rules))
+        .max(now.stakes.using(item, now.rules))
 }
 
 /// Whether the bag has room for all that putting `item` on would take off.
@@ -53,7 +70,9 @@ fn can_swap(now: &Situation<'_>, item: Ref<Item>) -> bool {
 }
 
 fn is_junk(now: &Situation<'_>, item: Ref<Item>) -> bool {
-    upgrade(now, item) <= 0 && worth::supply(&now.rules.items[item], 0, now.rules) == 0
+    upgrade(now, item) <= 0
+        && worth::supply(&now.rules.items[item], 0, now.rules) == 0
+        && now.stakes.using(item, now.rules) <= 0
 }
 
 fn use_the_bag(now: &Situation<'_>, choices: &mut Choices) {
@@ -94,6 +113,11 @@ fn junk<'a>(now: &'a Situation<'_>) -> impl Iterator<Item = (&'a Stack, u32)> {
     priced.filter(|&(stack, price)| price > 0 && is_junk(now, stack.item))
 }
 
+/// The gold that its junk would sell for.
+pub(super) fn takings(now: &Situation<'_>) -> u32 {
+    junk(now).fold(0, |gold: u32, (stack, price)| gold.saturating_add(price.saturating_mul(stack.count)))
+}
+
 /// The item of most use that `gold` buys in `shop`, and its worth.
 fn best_buy(now: &Situation<'_>, shop: Ref<Shop>, gold: u32) -> Option<(Ref<Item>, i32)> {
     let (rules, wares) = (now.rules, &now.rules.shops[shop].sells);
@@ -104,7 +128,13 @@ fn best_buy(now: &Situation<'_>, shop: Ref<Shop>, gold: u32) -> Option<(Ref<Item
         false => use_of(now, item),
     };
     let within_means = wares.iter().filter(|&&item| now.me.buying_price(item, rules) <= gold);
-    let wanted = within_means.map(|&item| (item, worth(item))).filter(|&(_, worth)| worth >= WORTH_BUYING);
+    // Gold that counts for the places is spent only on what has the time to earn it back.
+    let spent = |item: Ref<Item>| {
+        let points = i64::from(now.stakes.of(Figure::Gold, now.me.buying_price(item, rules)));
+        (points * i64::from(now.view.rounds()) / i64::from(8 * (now.view.rounds() + 1 - now.view.round()))) as i32
+    };
+    let wanted =
+        within_means.map(|&item| (item, worth(item) - spent(item))).filter(|&(_, worth)| worth >= WORTH_BUYING);
     wanted.filter(|&(item, _)| now.view.bag().room(item, rules) > 0).min_by_key(|&(_, worth)| -worth)
 }
 
@@ -139,7 +169,7 @@ fn fetch(now: &Situation<'_>, choices: &mut Choices) {
     let (ground, weights) = (now.view.ground(), now.weights);
     let mut best: Option<(i32, Cell, Goal)> = None;
     let mut consider = |cell: Cell, aim: fn(_) -> Goal, weight: i32, worth: &dyn Fn() -> i32| {
-        let Some(steps @ 1..) = now.paths.steps(cell).filter(|_| weight > 0) else { return };
+        let Some(steps @ 1..) = roam::steps_to(now, cell).filter(|_| weight > 0) else { return };
         let pull = weigh(worth() * 20 / (steps as i32 + 10), weight);
         let order = |cell: Cell| (now.paths.steps(cell), now.rank(cell));
         if best.is_none_or(|(most, there, _)| pull > most || (pull == most && order(cell) < order(there)))
@@ -163,8 +193,7 @@ fn fetch(now: &Situation<'_>, choices: &mut Choices) {
         });
     }
     if !now.atlas.shops.is_empty() {
-        let gold = junk(now)
-            .fold(now.view.gold(), |gold, (stack, price)| gold.saturating_add(price.saturating_mul(stack.count)));
+        let gold = now.view.gold().saturating_add(takings(now));
         for &cell in &now.atlas.shops {
             let Tile::Shop(shop) = ground.tiles[cell] else { continue };
             consider(cell, Goal::Shop, weights.equip, &|| {
@@ -173,6 +202,6 @@ fn fetch(now: &Situation<'_>, choices: &mut Choices) {
         }
     }
     if let Some((pull, cell, aim)) = best {
-        roam::head_for(now, cell, pull, aim, choices);
+        roam::travel(now, cell, pull, aim, choices);
     }
 }

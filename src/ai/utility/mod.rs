@@ -10,7 +10,9 @@ mod choice;
 mod danger;
 mod fight;
 mod forage;
+pub(super) mod gates;
 mod paths;
+mod pursue;
 mod roam;
 #[cfg(test)]
 mod tests;
@@ -20,6 +22,7 @@ use self::bearing::Bearing;
 use self::choice::{Act, Choices, Goal};
 use self::danger::{Danger, Lookout};
 use self::paths::{Atlas, Distances};
+use super::stakes::Stakes;
 use crate::game::{Creature, View};
 use crate::map::Cell;
 use crate::player::Player;
@@ -41,8 +44,11 @@ pub(crate) struct Utility {
     /// Whether it lives by chests and shops: its love of loot does not draw it to monsters, and the gold that gear
     /// leaves over goes into potions.
     hoards: bool,
+    /// A goal that the champion has named, until it gets there.
+    aim: Option<Cell>,
     /// What follows only saves work from call to call, and never changes a choice.
     atlas: Atlas,
+    stakes: Stakes,
     lookout: Lookout,
     paths: Distances,
     choices: Choices,
@@ -55,8 +61,12 @@ struct Situation<'a> {
     me: &'a Creature,
     weights: Weights,
     hoards: bool,
+    aim: Option<Cell>,
+    /// The percent of its caution that is left in `weights`, for what a death would cost it.
+    nerve: i32,
     bearing: Bearing,
     atlas: &'a Atlas,
+    stakes: &'a Stakes,
     /// From where it stands, around everybody else.
     paths: &'a Distances,
     danger: Danger<'a>,
@@ -69,8 +79,8 @@ impl Utility {
     }
 
     pub(crate) fn monsters() -> Utility {
-        let (atlas, lookout, paths, choices) = Default::default();
-        Utility { weights: None, hoards: false, atlas, lookout, paths, choices }
+        let (atlas, stakes, lookout, paths, choices) = Default::default();
+        Utility { weights: None, hoards: false, aim: None, atlas, stakes, lookout, paths, choices }
     }
 
     pub(super) fn hoarder(weights: Weights) -> Utility {
@@ -79,6 +89,21 @@ impl Utility {
 
     pub(super) fn reweigh(&mut self, weights: Weights) {
         self.weights = Some(weights);
+    }
+
+    pub(super) fn steer(&mut self, weights: Weights, aim: Option<Cell>) {
+        (self.weights, self.aim) = (Some(weights), aim);
+    }
+
+    /// The cells that would bring it nearer to first place, best first.
+    pub(super) fn aims(&mut self, view: &View<'_>) -> Vec<Cell> {
+        pursue::prizes(&self.survey(view).0).into_iter().map(|(_, cell, _)| cell).collect()
+    }
+
+    /// Its best command, without the reasons.
+    pub(super) fn command(&mut self, view: &View<'_>) -> Command {
+        self.score(view);
+        self.choices.command(view.rules())
     }
 
     /// Its best few commands with their scores, best first. With none, it would pass.
@@ -103,18 +128,43 @@ impl Utility {
         Weights { caution: weigh(weights.caution, patience as i32).max(weights.caution.min(1)), ..weights }
     }
 
-    fn score(&mut self, view: &View<'_>) {
-        let (rules, me, weights) = (view.rules(), view.me(), self.weights(view));
+    fn survey<'a>(&'a mut self, view: &View<'a>) -> (Situation<'a>, &'a mut Choices) {
+        let (rules, me, mut weights) = (view.rules(), view.me(), self.weights(view));
         self.atlas.update(view);
+        if me.is_player() {
+            self.stakes.update(view);
+        }
+        let nerve = pursue::nerve(view, &self.stakes);
+        weights.caution = weigh(weights.caution, nerve).max(weights.caution.min(nerve.signum()));
+        self.aim = self.aim.filter(|&aim| aim != me.at || self.stakes.post(aim) > 0);
         let sight = if me.is_player() { PLAYER_SIGHT } else { MONSTER_SIGHT };
         let bearing = Bearing::of(view);
         self.paths.flood(&self.atlas, (me.at, bearing), view.others().map(|other| other.at), u32::MAX, sight);
         let move_cost = me.stat(rules, Stat::MOVE_COST) as u32;
         let danger = self.lookout.survey(view, &self.atlas, &self.paths, me.ep / move_cost, weights.caution > 0);
-        let (hoards, atlas, paths) = (self.hoards, &self.atlas, &self.paths);
-        let now = Situation { view: *view, rules, me, weights, hoards, bearing, atlas, paths, danger, move_cost };
-        let choices = &mut self.choices;
-        choices.reset(rules);
+        let Utility { hoards, aim, ref atlas, ref stakes, ref paths, .. } = *self;
+        let view = *view;
+        let now = Situation {
+            view,
+            rules,
+            me,
+            weights,
+            hoards,
+            aim,
+            nerve,
+            bearing,
+            atlas,
+            stakes,
+            paths,
+            danger,
+            move_cost,
+        };
+        (now, &mut self.choices)
+    }
+
+    fn score(&mut self, view: &View<'_>) {
+        let (now, choices) = self.survey(view);
+        choices.reset(now.rules);
         match view.mood() {
             Mood::Rest => choices.offer(Goal::Rest, Act::Pass, 100),
             Mood::Wander => roam::wander(&now, choices),
@@ -122,6 +172,7 @@ impl Utility {
                 fight::score(&now, choices);
                 cast::score(&now, choices);
                 forage::score(&now, choices);
+                pursue::score(&now, choices);
                 roam::score(&now, choices);
             }
         }

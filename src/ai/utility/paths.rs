@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::bearing::Bearing;
+use super::gates::{self, Gate};
 use crate::game::{Tile, View};
 use crate::map::Cell;
 use crate::protocol::Direction;
@@ -15,6 +16,9 @@ const CLOSED: u16 = u16::MAX - 1;
 #[derive(Default)]
 pub(super) struct Atlas {
     tiles: Arc<[Tile]>,
+    /// By cell, whether a walk can lead over it.
+    open: Vec<bool>,
+    pub(super) gates: Vec<Gate>,
     /// Counts the times that it was drawn.
     edition: u32,
     /// By [`Direction`], what is added to a cell to step that way.
@@ -64,6 +68,7 @@ impl Atlas {
         let (tiles, width) = (&ground.tiles, ground.grid.width() as isize);
         (self.tiles, self.edition, self.strides) = (Arc::clone(tiles), self.edition + 1, [-width, 1, width, -1]);
         self.runs = self.runs_to(|cell| matches!(tiles[cell], Tile::Trap(_)));
+        self.open = tiles.iter().map(|&tile| gates::is_passable(tile, view.rules())).collect();
         self.shops = (0..tiles.len()).filter(|&cell| matches!(tiles[cell], Tile::Shop(_))).collect();
         let shrines = tiles.iter().enumerate().filter_map(|(cell, tile)| match *tile {
             Tile::Terrain(terrain) if view.rules().terrain[terrain].refill > 0 => Some((cell, terrain)),
@@ -75,11 +80,16 @@ impl Atlas {
                 self.heart = view.heart();
             }
             self.inward = ground.grid.walk(self.heart.iter().copied(), |cell| tiles[cell].is_safe());
+            self.gates = gates::find(view, &self.open);
         }
     }
 
     pub(super) fn step(&self, cell: Cell, way: Direction) -> Cell {
         cell.wrapping_add_signed(self.strides[way as usize])
+    }
+
+    pub(super) fn is_open(&self, cell: Cell) -> bool {
+        self.open[cell]
     }
 
     /// The cells that a creature on `cell` would have to be pushed that way to its death.
@@ -102,7 +112,7 @@ impl Atlas {
     }
 }
 
-/// The steps from one cell to those around it, over safe tiles.
+/// The steps from one cell to those around it, over open tiles.
 #[derive(Default)]
 pub(super) struct Distances {
     edition: u32,
@@ -140,13 +150,13 @@ impl Distances {
         {
             return;
         }
-        let blank = |tile: Tile| if tile.is_safe() { UNSEEN } else { CLOSED };
+        let blank = |is_open: bool| if is_open { UNSEEN } else { CLOSED };
         if self.edition == atlas.edition {
             self.reached[..self.count].iter().for_each(|&cell| self.steps[cell as usize] = UNSEEN);
-            self.blocked.iter().for_each(|&cell| self.steps[cell] = blank(atlas.tiles[cell]));
+            self.blocked.iter().for_each(|&cell| self.steps[cell] = blank(atlas.open[cell]));
         } else {
             self.steps.clear();
-            self.steps.extend(atlas.tiles.iter().map(|&tile| blank(tile)));
+            self.steps.extend(atlas.open.iter().map(|&is_open| blank(is_open)));
             self.reached.resize(atlas.tiles.len() + 1, 0);
         }
         (self.edition, self.bearing, self.radius, self.most) = (atlas.edition, bearing, radius, most);

@@ -241,6 +241,68 @@ fn in_a_crowd_it_heeds_the_nearest_monsters_whatever_their_ids() {
     };
     let commands = play(&rows);
     rows.reverse();
-    assert!(commands.starts_with("MOVE"), "{commands}");
+    assert!(commands.contains("MOVE W"), "{commands}");
     assert_eq!(play(&rows).replace(" N", " ?").replace(" S", " N").replace(" ?", " S"), commands);
+}
+
+/// A game for the gauge `crowns`, which `H` pays for at the start of a turn.
+fn hill(terrain: &str, more: &[(&str, &str)]) -> Ruleset {
+    let terrain = format!("id|symbol|on_turn|on_enter\nhill|H|gain crowns 1|-\n{terrain}");
+    let settings =
+        "places = [\"crowns\"]\nrespawn = 1\nhp = 50\ncommands = [\"MOVE\", \"PUSH\", \"ATTACK\", \"USE\", \"PASS\"]";
+    let tables = [("rules.toml", settings), ("gauges.txt", "id|max|start\ncrowns|99|0"), ("terrain.txt", &terrain)];
+    ruleset("classic", &[&tables, more].concat())
+}
+
+#[test]
+fn it_takes_a_post_and_stays_and_pushes_a_holder_off() {
+    let mut scene = Scene::under(&hill("", &[]), "#1   H                      2#");
+    assert_eq!(turn(&mut scene, even()), "MOVE E 4; PASS");
+    assert_eq!(turn(scene.play("PASS"), even()), "PASS");
+    let mut scene = Scene::under(&hill("", &[]), "#1   H 2#");
+    let commands = turn(scene.play("PASS; MOVE W 2; PASS"), even());
+    assert!(commands.starts_with("MOVE E 3; PUSH E 1"), "{commands}");
+    assert_eq!(scene.play("PASS").gauge(1, "crowns"), 1);
+}
+
+#[test]
+fn it_takes_a_teleporter_only_as_a_short_cut() {
+    let rules = hill("pad|O|-|teleport pad", &[]);
+    let far = "#O 1                    O H#/#2                         #";
+    assert!(turn(&mut Scene::under(&rules, far), even()).starts_with("MOVE W 1; MOVE W 1; MOVE E 2"));
+    let mut near = Scene::under(&rules, "#1 O H                  O 2#/#                          #");
+    turn(&mut near, even());
+    assert_eq!(near.play("PASS").gauge(1, "crowns"), 1);
+}
+
+#[test]
+fn it_sets_off_a_bomb_only_where_that_catches_foes_and_spares_itself() {
+    let uses = |effect: &str, rows| {
+        let items = format!("id|kind|on_use\nbomb|misc|{effect}");
+        let mut scene = Scene::under(&hill("", &[("items.txt", &items)]), rows);
+        turn(scene.give(1, "bomb"), even()).contains("USE bomb")
+    };
+    assert!(uses("around 2 harm 9", "#2 1 3#"));
+    assert!(!uses("around 2 harm 9", "#2                    1                    3#"));
+    assert!(!uses("area 2 harm 9", "#2 1#"));
+}
+
+#[test]
+fn it_pushes_a_foe_onto_a_trap_that_throws_it_into_a_pit() {
+    let rules = ruleset("classic", &[("rules.toml", "hp = 50"), ("traps.txt", "id|symbol|effects\nspring|^|push 3")]);
+    let mut scene = Scene::under(&rules, "#12^  !#");
+    turn(&mut scene, even());
+    assert_eq!(scene.hp(2), 0);
+}
+
+#[test]
+fn it_casts_what_earns_the_figure_that_decides_and_nothing_else() {
+    let casts = |places: &str| {
+        let settings = format!("places = [\"{places}\"]");
+        let abilities = "id|target|ep|effects\npray|self|3|gain sanity 1, gain inspiration 1";
+        let tables =
+            [("rules.toml", &*settings), ("abilities.txt", abilities), ("creatures.txt", "id|abilities\nknight|pray")];
+        turn(&mut Scene::under(&ruleset("rpg", &tables), "#1                    2#"), even()).contains("CAST pray")
+    };
+    assert!(casts("inspiration") && !casts("hp"));
 }

@@ -1,8 +1,10 @@
 //! What things are worth, read from their rows, so that a new row needs no new code. A point is about one gold.
 
 use super::weigh;
-use crate::game::Creature;
-use crate::ruleset::{Damage, Deed, Effect, Gauge, Item, Perks, Ref, Rules, Stat, Status, Trigger, Weights, When};
+use crate::game::{Creature, Wait};
+use crate::ruleset::{
+    Asset, Damage, Deed, Effect, Gauge, Item, Perks, Ref, Rules, Stat, Status, Trigger, Weights, When,
+};
 
 /// The worth of one more damage in each blow.
 const PER_DAMAGE: i32 = 12;
@@ -136,9 +138,14 @@ pub(super) fn shift(gauge: Ref<Gauge>, by: i32, bearer: &Creature, rules: &Rules
     if by > 0 && change * 3 < by.min(max) * 2 { 0 } else { polarity(gauge, rules) * change * 40 / max.max(1) }
 }
 
+/// Whether `effect` falls on the creature that it is aimed at, and not only on those around it.
+pub(in crate::ai) fn is_direct(effect: &Effect) -> bool {
+    effect.area.is_none_or(|area| !area.spares_middle)
+}
+
 /// The damage to expect from `effects` on `target`, in hundredths of an HP.
 pub(in crate::ai) fn harm(effects: &[Effect], target: &Creature, rules: &Rules) -> i64 {
-    let each = effects.iter().map(|effect| {
+    let each = effects.iter().filter(|effect| is_direct(effect)).map(|effect| {
         let twice = match effect.deed {
             Deed::Kill => 2 * i64::from(target.hp),
             Deed::Harm(damage) => i64::from(damage.min + damage.max),
@@ -169,7 +176,7 @@ pub(in crate::ai) fn remedy(effects: &[Effect], me: &Creature, rules: &Rules, we
     let status = |status: Ref<Status>, turns: u32| {
         i64::from(self::status(status, me, rules, weights)) * 3 / 2 - lingering(status, turns, rules) * 100 / max
     };
-    let each = effects.iter().map(|effect| {
+    let each = effects.iter().filter(|effect| is_direct(effect)).map(|effect| {
         let good = match effect.deed {
             Deed::Heal(hp) if missing * 3 >= i64::from(hp).min(max) * 2 => missing.min(hp.into()) * 100 / max,
             Deed::Cure(cured) => {
@@ -178,6 +185,13 @@ pub(in crate::ai) fn remedy(effects: &[Effect], me: &Creature, rules: &Rules, we
             Deed::Apply(given, turns) if !me.has(given) => status(given, turns.unwrap_or(rules.statuses[given].turns)),
             Deed::Shift(gauge, by) => shift(gauge, by, me, rules).into(),
             Deed::Repair(wear) if me.gear.iter().flatten().any(|worn| worn.wear * 3 >= wear * 2) => 15,
+            Deed::Grant(Asset::Gold | Asset::Xp, by) => (10 * by.signum() + by.clamp(-50, 50)).into(),
+            Deed::Reset(only) => {
+                let waits = me.waits().filter(
+                    |&(wait, _)| matches!(wait, Wait::Cooldown(ability) if only.is_none_or(|only| only == ability)),
+                );
+                waits.map(|(_, turns)| 5 * i64::from(turns.min(HORIZON))).sum()
+            }
             Deed::Kill | Deed::Harm(_) => -harm(std::slice::from_ref(effect), me, rules) / max,
             _ => 0,
         };
@@ -194,7 +208,11 @@ pub(super) fn heals(item: &Item) -> bool {
 pub(in crate::ai) fn supply(item: &Item, held: u32, rules: &Rules) -> i32 {
     let each = item.on_use.iter().map(|effect| match effect.deed {
         Deed::Heal(hp) => hp.min(100) as i32,
-        Deed::Cure(_) | Deed::Apply(..) | Deed::Repair(_) if held == 0 => 6,
+        Deed::Harm(damage) if !is_direct(effect) => (damage.min + damage.max).min(100) as i32,
+        Deed::Grant(Asset::Ep, by) => 2 * by.clamp(-50, 50),
+        Deed::Grant(_, by) => by.clamp(-100, 100),
+        Deed::Cure(_) | Deed::Apply(..) | Deed::Repair(_) | Deed::Teleport(_) | Deed::Reset(_) if held == 0 => 6,
+        _ if effect.area.is_some() => 6,
         Deed::Shift(gauge, by) if held == 0 => 5 * polarity(gauge, rules) * by.signum(),
         _ => 0,
     });
