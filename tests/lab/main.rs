@@ -6,5 +6,6 @@ mod common;
 mod balance;
 mod commands;
 mod ladder;
+mod objectives;
 mod params;
 mod tune;
