@@ -108,11 +108,6 @@ impl<'a> View<'a> {
         self.game.creatures.iter().filter(move |creature| creature.id != id && creature.is_alive())
     }
 
-    /// All the players, by id. One that has fallen or is hidden by fog is not alive, and has only its figures.
-    pub(crate) fn players(&self) -> &'a [Creature] {
-        self.game.players()
-    }
-
     /// A rival's gold and XP are 0, unless they decide places.
     pub(crate) fn figure(&self, player: &Creature, figure: Figure) -> u32 {
         let is_secret = matches!(figure, Figure::Gold | Figure::Xp) && !self.rules().places.contains(&figure);
