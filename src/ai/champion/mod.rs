@@ -150,7 +150,10 @@ impl Champion {
 
     /// The plan's next command, unless chance has had a say since it was made.
     fn planned(&mut self, view: &View<'_>) -> Option<Command> {
-        if self.planned == (view.round(), state(view)) { self.plan.next(view) } else { None }
+        let command = if self.planned == (view.round(), state(view)) { self.plan.next(view) } else { None }?;
+        // Blows that all miss change nothing, yet the plan may go on over the cell of their victim.
+        let is_taken = |way| view.others().any(|other| other.at == view.ground().grid.step(view.me().at, way));
+        Some(command).filter(|command| !matches!(command.0, Action::Move(way, _) if is_taken(way)))
     }
 }
 

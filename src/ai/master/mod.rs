@@ -39,13 +39,13 @@ const MOST_EP: u32 = 11;
 pub(super) struct Master {
     champion: Champion,
     /// Set when two are first left: `None` inside, if that duel cannot be solved.
-    duel: Option<Option<Duel>>,
+    duel: Option<Option<Endgame>>,
     plan: TurnPlan,
     /// The round that `plan` is for.
     planned: u32,
 }
 
-struct Duel {
+struct Endgame {
     arena: Arena,
     solution: Solution,
     rival: u32,
@@ -89,7 +89,7 @@ impl Player for Master {
             return Ok(command.into());
         }
         if self.duel.is_none() && view.others().count() == 1 {
-            self.duel = Some(Duel::solve(view));
+            self.duel = Some(Endgame::solve(view));
         }
         let Some((commands, value)) = self.turn(view) else { return self.champion.answer(view) };
         let mut game = view.imagine(0);
@@ -106,14 +106,14 @@ impl Player for Master {
     }
 }
 
-impl Duel {
-    fn solve(view: &View<'_>) -> Option<Duel> {
+impl Endgame {
+    fn solve(view: &View<'_>) -> Option<Endgame> {
         let (me, rival) = (view.me(), view.others().next().filter(|rival| is_classic(view, rival))?);
         let arena = Arena::new(view.ground(), [me.at, rival.at], MOST_EP as usize)?;
         let moves_last = view.in_turn_order().last()?.id == me.id;
         let energy = if moves_last { [me, rival] } else { [rival, me] }.map(energy);
         let solution = Solution::new(&arena, energy, turns_to_come(view, moves_last));
-        Some(Duel { arena, solution, rival: rival.id, moves_last })
+        Some(Endgame { arena, solution, rival: rival.id, moves_last })
     }
 
     fn standoff(&self, game: &Game, id: u32) -> Option<Standoff> {
