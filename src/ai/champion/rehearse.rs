@@ -39,7 +39,7 @@ const VICTORY: i64 = 20 * PRIZE as i64;
 
 /// One way to go on: an opening, and then the utility scorers with these weights and this goal.
 #[derive(Clone)]
-pub(super) struct Course {
+pub(super) struct Tactic {
     pub(super) name: String,
     pub(super) opening: TurnPlan,
     pub(super) weights: Weights,
@@ -53,14 +53,14 @@ pub(super) struct Rehearsal {
     monsters: Utility,
 }
 
-impl Course {
-    fn steady(name: String) -> Course {
-        Course { name, opening: TurnPlan::default(), weights: STEADY, aim: None }
+impl Tactic {
+    fn steady(name: String) -> Tactic {
+        Tactic { name, opening: TurnPlan::default(), weights: STEADY, aim: None }
     }
 
-    fn opening(opening: TurnPlan) -> Course {
-        let steady = Course::steady(opening.to_string());
-        Course { opening, ..steady }
+    fn opening(opening: TurnPlan) -> Tactic {
+        let steady = Tactic::steady(opening.to_string());
+        Tactic { opening, ..steady }
     }
 }
 
@@ -71,20 +71,20 @@ impl Rehearsal {
     }
 
     /// The courses with their points, best first. `searched` are turns that the search likes.
-    pub(super) fn courses(&mut self, view: &View<'_>, searched: Vec<TurnPlan>) -> Vec<(i64, Course)> {
+    pub(super) fn courses(&mut self, view: &View<'_>, searched: Vec<TurnPlan>) -> Vec<(i64, Tactic)> {
         self.stakes.update(view);
         self.own.steer(STEADY, None);
         let grid = view.ground().grid;
         let aims = self.own.aims(view).into_iter().take(AIMS).skip(1);
-        let mut courses = vec![Course::steady("steady".into())];
-        courses.extend(aims.map(|aim| Course { aim: Some(aim), ..Course::steady(format!("to {}", grid.point(aim))) }));
+        let mut courses = vec![Tactic::steady("steady".into())];
+        courses.extend(aims.map(|aim| Tactic { aim: Some(aim), ..Tactic::steady(format!("to {}", grid.point(aim))) }));
         if view.others().next().is_some() {
-            courses.extend(STYLES.map(|(name, weights)| Course { weights, ..Course::steady(name.into()) }));
+            courses.extend(STYLES.map(|(name, weights)| Tactic { weights, ..Tactic::steady(name.into()) }));
         }
-        courses.extend(searched.into_iter().map(Course::opening));
+        courses.extend(searched.into_iter().map(Tactic::opening));
         let (start, mut tried, mut rated) = (view.imagine(view.round().into()), Vec::new(), Vec::new());
         if view.others().next().is_some() {
-            courses.extend(self.departures(start.clone(), view).into_iter().map(Course::opening));
+            courses.extend(self.departures(start.clone(), view).into_iter().map(Tactic::opening));
         }
         for course in courses {
             let game = self.first_turn(&course, start.clone(), view);
@@ -118,7 +118,7 @@ impl Rehearsal {
         openings
     }
 
-    fn first_turn(&mut self, course: &Course, mut game: Game, turn: &View<'_>) -> Game {
+    fn first_turn(&mut self, course: &Tactic, mut game: Game, turn: &View<'_>) -> Game {
         let mut opening = course.opening.clone();
         self.own.steer(course.weights, course.aim);
         while let Some(view) = game.view().filter(|_| is_same_turn(&game, turn)) {

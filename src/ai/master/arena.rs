@@ -17,7 +17,7 @@ pub(super) enum Beside {
     Open(usize),
 }
 
-pub(super) struct Arena {
+pub(super) struct Floorplan {
     /// By number.
     cells: Vec<Cell>,
     /// By cell of the map.
@@ -41,10 +41,10 @@ pub(super) struct Stand {
     pub(super) round: Vec<(usize, usize)>,
 }
 
-impl Arena {
+impl Floorplan {
     /// The ground that can be walked to from `starts`, for walks of up to `reach`. `None` if it is too large, or if a
     /// start is walled in.
-    pub(super) fn new(ground: &Ground, starts: [Cell; 2], reach: usize) -> Option<Arena> {
+    pub(super) fn new(ground: &Ground, starts: [Cell; 2], reach: usize) -> Option<Floorplan> {
         let (grid, tiles) = (ground.grid, &ground.tiles);
         let walked = grid.walk(starts, |cell| tiles[cell].is_safe());
         let is_dark = |&cell: &Cell| (grid.point(cell).x + grid.point(cell).y) % 2 == 0;
@@ -62,7 +62,7 @@ impl Arena {
             let any = around.iter().find_map(|&cell| numbers[cell])?;
             Some(around.map(|cell| numbers[cell].unwrap_or(any)))
         };
-        let mut arena = Arena {
+        let mut arena = Floorplan {
             colours: [0..dark.len(), dark.len()..cells.len()],
             beside: cells.iter().map(|cell| around(cell).map(beside)).collect(),
             steps: cells.iter().map(around).map(steps).collect::<Option<_>>()?,

@@ -12,8 +12,8 @@ mod turn;
 
 use std::cmp::Reverse;
 
-use self::arena::Arena;
-use self::outlook::{HP, Value, WIN, after_blows};
+use self::arena::Floorplan;
+use self::outlook::{HP, Merit, WIN, after_blows};
 use self::solve::{Energy, Solution};
 use self::turn::{Standoff, Turns};
 use super::champion::{Champion, TurnPlan, is_same_turn};
@@ -46,7 +46,7 @@ pub(super) struct Master {
 }
 
 struct Endgame {
-    arena: Arena,
+    arena: Floorplan,
     solution: Solution,
     rival: u32,
     moves_last: bool,
@@ -58,7 +58,7 @@ impl Master {
     }
 
     /// The champion's turn if none is better, and else the best one that is most like it. With it comes its value.
-    fn turn(&mut self, view: &View<'_>) -> Option<(Vec<Command>, Value)> {
+    fn turn(&mut self, view: &View<'_>) -> Option<(Vec<Command>, Merit)> {
         let duel = self.duel.as_ref()?.as_ref()?;
         let mut game = view.imagine(0);
         let start = duel.standoff(&game, view.id())?;
@@ -109,7 +109,7 @@ impl Player for Master {
 impl Endgame {
     fn solve(view: &View<'_>) -> Option<Endgame> {
         let (me, rival) = (view.me(), view.others().next().filter(|rival| is_classic(view, rival))?);
-        let arena = Arena::new(view.ground(), [me.at, rival.at], MOST_EP as usize)?;
+        let arena = Floorplan::new(view.ground(), [me.at, rival.at], MOST_EP as usize)?;
         let moves_last = view.in_turn_order().last()?.id == me.id;
         let energy = if moves_last { [me, rival] } else { [rival, me] }.map(energy);
         let solution = Solution::new(&arena, energy, turns_to_come(view, moves_last));
@@ -122,7 +122,7 @@ impl Endgame {
     }
 
     /// The value of a turn from `start` to `end`, unless it is too early in the match to have been solved.
-    fn value(&self, view: &View<'_>, start: Standoff, end: Standoff) -> Option<Value> {
+    fn value(&self, view: &View<'_>, start: Standoff, end: Standoff) -> Option<Merit> {
         if end.its_hp == 0 {
             return Some(WIN);
         }

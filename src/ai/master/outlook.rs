@@ -14,21 +14,21 @@ const SIZE: usize = HEALED + LANES;
 
 /// The result of best play for one side. Between [`LOSS`] and [`WIN`] the HP end level, and it tells by how much the
 /// damage that this side will still deal is above or below the other's, up to 126.
-pub(super) type Value = u8;
+pub(super) type Merit = u8;
 
 /// By a kill, or by more HP after the last round.
-pub(super) const WIN: Value = 254;
-const LEVEL: Value = WIN / 2;
-const LOSS: Value = 0;
+pub(super) const WIN: Merit = 254;
+const LEVEL: Merit = WIN / 2;
+const LOSS: Merit = 0;
 
 /// The value with `blows` struck on the way to it.
 #[inline]
-pub(super) fn after_blows(value: Value, blows: u8) -> Value {
+pub(super) fn after_blows(value: Merit, blows: u8) -> Merit {
     if value == LOSS || value == WIN { value } else { value.saturating_add(blows).min(WIN - 1) }
 }
 
 /// The value in words.
-pub(super) fn verdict(value: Value) -> String {
+pub(super) fn verdict(value: Merit) -> String {
     match value {
         WIN => "wins with best play".to_owned(),
         LOSS => "loses with best play".to_owned(),
@@ -40,10 +40,10 @@ pub(super) fn verdict(value: Value) -> String {
 /// value for each HP of its rival.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub(super) struct Outlook([Value; SIZE]);
+pub(super) struct Outlook([Merit; SIZE]);
 
 /// The last row of an outlook. Only that matters to a side that began its turn at full health.
-pub(super) type Rested = [Value; LANES];
+pub(super) type Rested = [Merit; LANES];
 
 impl Outlook {
     pub(super) const LOST: Outlook = Outlook([LOSS; SIZE]);
@@ -54,7 +54,7 @@ impl Outlook {
         Outlook(std::array::from_fn(|at| [LOSS, LEVEL, WIN][((at / ROW + 1).cmp(&(at % ROW)) as i8 + 1) as usize]))
     }
 
-    pub(super) fn value(&self, own: u32, its: u32) -> Value {
+    pub(super) fn value(&self, own: u32, its: u32) -> Merit {
         self.0[(own as usize - 2) * ROW + its as usize - 1]
     }
 
@@ -103,7 +103,7 @@ impl Outlook {
     /// A hash of this and `rested`, which stands for them. Among a million, two share one about once in 10⁷ duels.
     #[inline]
     pub(super) fn mark(&self, rested: &Rested) -> u64 {
-        let stir = |mark: u64, lanes: &[Value; LANES]| {
+        let stir = |mark: u64, lanes: &[Merit; LANES]| {
             let word = u128::from_le_bytes(*lanes);
             let product = u128::from(word as u64 ^ 0x9e37_79b9_7f4a_7c15) * u128::from((word >> 64) as u64 ^ mark);
             product as u64 ^ (product >> 64) as u64

@@ -1,6 +1,6 @@
 //! Backward induction over both cells and both HP, from the last turn of the match.
 
-use super::arena::{Arena, Beside, MOST_CELLS};
+use super::arena::{Beside, Floorplan, MOST_CELLS};
 use super::outlook::{Outlook, Outlooks, Rested};
 
 /// The pairs of cells, over all layers, after which no earlier turn is solved. They bound its time and memory.
@@ -10,13 +10,13 @@ const MOST_OUTLOOKS: usize = 1 << 20;
 
 /// Each pair of cells has the number of an outlook: by the cell of the side that waits, and then that of the side whose
 /// turn ends.
-type Layer = Vec<u32>;
+type Ply = Vec<u32>;
 
 pub(super) struct Solution {
     cells: usize,
     outlooks: Outlooks,
     /// By the turns that are still to begin.
-    layers: Vec<Layer>,
+    layers: Vec<Ply>,
     /// The layer that would come next, if it is one of those. From there on they repeat.
     repeats: Option<usize>,
 }
@@ -26,7 +26,7 @@ pub(super) type Energy = [usize; 2];
 
 impl Solution {
     /// Solves the last `turns` turns, or as many as it can. `energy` is that of the last to move, and then that of the other.
-    pub(super) fn new(arena: &Arena, energy: [Energy; 2], turns: usize) -> Solution {
+    pub(super) fn new(arena: &Floorplan, energy: [Energy; 2], turns: usize) -> Solution {
         let (cells, outlooks) = (arena.steps.len(), Outlooks::new());
         let layers = vec![vec![Outlooks::END; cells * cells]];
         let mut solution = Solution { cells, outlooks, layers, repeats: None };
@@ -54,7 +54,7 @@ impl Solution {
     }
 
     /// By EP left, the rival's cell and the direction faced, the outlook of a side that stands next to its rival.
-    fn at_close_quarters(&self, arena: &Arena, by_ep: &mut [Vec<[Outlook; 4]>]) {
+    fn at_close_quarters(&self, arena: &Floorplan, by_ep: &mut [Vec<[Outlook; 4]>]) {
         let later = &self.layers[self.layers.len() - 1];
         for ep in 0..by_ep.len() {
             let (less, more) = by_ep.split_at_mut(ep);
@@ -81,7 +81,12 @@ impl Solution {
         }
     }
 
-    fn one_turn_earlier(&mut self, arena: &Arena, [wounded, rested]: Energy, close: &mut [Vec<[Outlook; 4]>]) -> Layer {
+    fn one_turn_earlier(
+        &mut self,
+        arena: &Floorplan,
+        [wounded, rested]: Energy,
+        close: &mut [Vec<[Outlook; 4]>],
+    ) -> Ply {
         self.at_close_quarters(arena, close);
         let (cells, mut layer) = (self.cells, vec![Outlooks::END; self.cells.pow(2)]);
         let (best, spent) = (&mut [Outlook::LOST; MOST_CELLS], &mut [Outlook::LOST; MOST_CELLS]);

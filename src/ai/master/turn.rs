@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::arena::{Arena, Beside};
+use super::arena::{Beside, Floorplan};
 use crate::protocol::{Action, Command, Direction};
 
 /// Where the two stand, by the arena's numbers, and the rival's HP, which is 0 once it is dead.
@@ -24,7 +24,7 @@ struct Reached {
 }
 
 impl Turns {
-    pub(super) fn new(arena: &Arena, start: Standoff, ep: u32) -> Turns {
+    pub(super) fn new(arena: &Floorplan, start: Standoff, ep: u32) -> Turns {
         let (mut all, mut seen) = (vec![Reached { standoff: start, ep, from: None }], HashSet::from([start]));
         let mut index = 0;
         while let Some(&Reached { standoff: now, ep: ep @ 1.., .. }) = all.get(index) {

@@ -61,7 +61,7 @@ pub(super) fn is_worth(now: &Situation<'_>, pull: i32, risk: i32) -> bool {
 }
 
 /// A walk that ends with a step into a cell that no walk leads over: all its steps, and where and how that one is taken.
-type Entry = (u32, Cell, Direction);
+type Doorway = (u32, Cell, Direction);
 
 /// The steps to `goal`, on foot or through a teleporter.
 pub(super) fn steps_to(now: &Situation<'_>, goal: Cell) -> Option<u32> {
@@ -69,7 +69,7 @@ pub(super) fn steps_to(now: &Situation<'_>, goal: Cell) -> Option<u32> {
 }
 
 /// The way into `goal` if it is such a cell, or else into a teleporter that is quicker than walking.
-fn entry(now: &Situation<'_>, goal: Cell) -> Option<Entry> {
+fn entry(now: &Situation<'_>, goal: Cell) -> Option<Doorway> {
     let is_free = |cell: Cell| now.view.others().all(|other| other.at != cell);
     let gates = now.atlas.gates.iter().filter(|gate| now.view.ground().is_ready(gate.at, now.view.round()));
     let doors = gates.filter_map(|gate| Some((gate.at, gate.onward[goal]?)));
