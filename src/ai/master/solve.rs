@@ -97,7 +97,7 @@ impl Solution {
             // Away from the rival, all that an EP buys is a step, and from the second on, to stay is a step and back.
             // So each colour follows from the other alone, and half the cells at a time stay in the processor's cache.
             for last in 0..2 {
-                for ep in 1..=wounded {
+                for (ep, close) in (1..).zip(&close[1..=wounded]) {
                     let colour = arena.colours[(last + wounded - ep) % 2].clone();
                     let (to, from) =
                         if (wounded - ep) % 2 == 0 { (&mut *best, &*spent) } else { (&mut *spent, &*best) };
@@ -110,7 +110,7 @@ impl Solution {
                     } else {
                         cells.for_each(|(best, steps)| best.choose(around(steps, |to| &from[to])));
                     }
-                    stands().filter(|(_, at)| colour.contains(at)).for_each(|(way, at)| to[at] = close[ep][its][way]);
+                    stands().filter(|(_, at)| colour.contains(at)).for_each(|(way, at)| to[at] = close[its][way]);
                 }
             }
             for (own, (row, steps)) in if_rested.iter_mut().zip(&arena.steps).enumerate() {
