@@ -75,7 +75,8 @@ static void decide(int ep, char *command, size_t room) {
     char stats[256];
     read_file("stats", stats, sizeof stats);
     for (char *line = strtok(stats, "\n"); line; line = strtok(NULL, "\n")) {
-        if (line[0] == '@') continue;
+        /* Fog may hide a rival. */
+        if (line[0] == '@' || !strchr(board, line[0])) continue;
         int rival = find(line[0]), hp = atoi(line + 2);
         for (int way = 0; way < 4; way++) {
             int step = steps[way], cells = 1;

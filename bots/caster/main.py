@@ -60,7 +60,8 @@ def decide(ep: int, state: Records, rules: Records) -> str:
     creatures = {creature[0]: creature for creature in state["creature"]}
     x, y, hp, max_hp = map(int, creatures[me][1:5])
     foes = {id_: (int(creature[1]), int(creature[2])) for id_, creature in creatures.items() if creature[7] != me}
-    nearest = min(abs(x - fx) + abs(y - fy) for fx, fy in foes.values())
+    # Fog may hide them all.
+    nearest = min((abs(x - fx) + abs(y - fy) for fx, fy in foes.values()), default=99)
 
     # `state` lists every cast that is possible right now, so there is no range or cost to work out.
     casts = [(worth(name, at in foes, max_hp - hp, state, rules), name, at) for name, at, *_ in state["cast"]]

@@ -37,7 +37,8 @@ def decide(board, stats, ep)
   routes = find_routes(board, steps)
   best = { cost: Float::INFINITY, command: "PASS" }
   stats.scan(/^(\d),(\d+)HP/) do |id, health|
-    rival = board.index(id)
+    # Fog may hide a rival.
+    rival = board.index(id) or next
     hp = health.to_i
     steps.each do |way, step|
       # To strike this way, we must stand on the rival's other side.

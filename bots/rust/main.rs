@@ -60,7 +60,9 @@ impl Board<'_> {
 fn decide(board: &Board, stats: &str, ep: isize) -> Result<String, Box<dyn Error>> {
     let routes = board.routes();
     let (mut least, mut command) = (isize::MAX, "PASS".to_owned());
-    for (id, hp) in stats.lines().filter_map(|line| line.split_once(',')).filter(|&(id, _)| id != "@") {
+    // Fog may hide a rival.
+    let is_rival_in_sight = |id: &str| id != "@" && board.0.contains(id);
+    for (id, hp) in stats.lines().filter_map(|line| line.split_once(',')).filter(|&(id, _)| is_rival_in_sight(id)) {
         let (rival, hp): (isize, isize) = (board.find(id), hp.trim_end_matches("HP").parse()?);
         for (way, step) in board.steps() {
             let Some(route) = routes[(rival - step) as usize] else { continue };

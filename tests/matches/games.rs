@@ -56,5 +56,8 @@ fn a_folder_or_map_of_one_s_own_goes_before_one_that_is_newly_shipped() {
     desk.run("match builtin:idle builtin:idle --contest terms --rounds 1").ok().prints("#12#").prints("idle   3");
     std::fs::rename(desk.path("terms/hill"), desk.path("hill")).unwrap();
     std::fs::rename(desk.path("terms").join(map), desk.path(map)).unwrap();
-    desk.run(&format!("match builtin:idle builtin:idle --rules hill --map {map}")).ok().prints("#12#").prints("idle   3");
+    desk.run(&format!("match builtin:idle builtin:idle --rules hill --map {map}"))
+        .ok()
+        .prints("#12#")
+        .prints("idle   3");
 }

@@ -130,8 +130,8 @@ fn cpu_time_in_threads_children_and_orphans_counts() {
 #[test]
 fn a_warm_interpreter_is_not_asked_how_long_it_took() {
     // This `python` is the bot's own program. It reports as a fork server does, but does the work itself.
-    let server = "char line[99]; write(0, \"ready\\n\", 6); read(0, line, 99); burn(150); write(1, \"PASS\\n\", 5);
-        write(0, \"0\\n\", 2); sleep(5);";
+    let server = "char line[99]; write(3, \"ready 2\\n\", 8); read(3, line, 99); burn(150); write(1, \"PASS\\n\", 5);
+        write(3, \"0\\n\", 2); sleep(5);";
     for setting in sandboxes() {
         let stage = Stage::with(setting, "bot/server.c", &c_bot(server));
         stage.write("bot/bot.toml", "build = ['cc', '-o', 'python', 'server.c']\nrun = ['./python', 'bot.py']");

@@ -154,8 +154,20 @@ fn each_plays_every_shipped_ruleset_and_is_never_refused_twice_running() {
         for name in all() {
             let played = play(&desk, &format!("{} builtin:warrior --rules {rules} --rounds 4", quick(&desk, name)));
             let is_refused = |call: &Value| call["id"] == 1 && call["events"][0]["type"] == "refused";
-            assert!(!played.events("move").is_empty(), "{name} under {rules}");
+            let waits_in_fog = rules == "gold-rush" && !["python", "java"].contains(&name);
+            assert_eq!(played.events("move").is_empty(), waits_in_fog, "{name} under {rules}");
             assert!(!played.calls.windows(2).any(|two| two.iter().all(is_refused)), "{name} under {rules}");
+        }
+    }
+}
+
+#[test]
+fn the_other_shipped_bots_bear_fog() {
+    let desk = Desk::new();
+    for (name, program) in [("chaser", "cc"), ("pusher", "cc"), ("avoider", "cc"), ("caster", "python3")] {
+        if installed(program) {
+            let played = play(&desk, &format!("starter:{name} builtin:warrior --rules gold-rush --rounds 4"));
+            assert!(played.commands().len() >= 4, "{name}");
         }
     }
 }

@@ -12,6 +12,7 @@ use wait_timeout::ChildExt;
 use crate::board::vast_map;
 use crate::common::{Desk, installed};
 use crate::eventually;
+use crate::rig::poisoning;
 
 /// Marionette itself turns off updates and telemetry. With port 0, it writes the one that it got into the profile.
 const PREFERENCES: &str = r#"user_pref("marionette.port", 0); user_pref("network.dns.disabled", true);"#;
@@ -130,17 +131,17 @@ impl Drop for Firefox {
 fn a_match_is_stepped_played_inspected_zoomed_and_finished() {
     let Some(mut firefox) = Firefox::start() else { return };
     let desk = Desk::new();
-    let result = desk.run("match --rules loot --seed 7 --replay m.jsonl --html m.html --json").json();
-    firefox.open(&desk, "m.html#call=215.");
+    let result = poisoning(&desk).pop().unwrap();
+    firefox.open(&desk, "m.html#call=39.");
     firefox.press(RIGHT);
     firefox.shows("#caption", "loses 2 HP to poison");
     firefox.shows("#log .turn[aria-current]", "poison");
     firefox.click("#handles [data-id='3']");
     firefox.shows(".sheet .name", "scholar");
-    firefox.shows("#tip", "scholar: 22/34 HP");
+    firefox.shows("#tip", "scholar: 26/30 HP");
     firefox.click("#call-tabs :nth-child(4)");
     firefox.click(".enlarge");
-    desk.run("replay extract m.jsonl --call 216 --out call").ok();
+    desk.run("replay extract m.jsonl --call 40 --out call").ok();
     assert_eq!(firefox.eval("$('#reader[open] pre').textContent"), desk.read("call/state"));
     firefox.click("#reader .copy");
     firefox.shows("#reader .copy", "Copied");
@@ -149,7 +150,7 @@ fn a_match_is_stepped_played_inspected_zoomed_and_finished() {
     firefox.shows("#log li:last-child", &result["calls"].to_string());
 
     firefox.click("#play");
-    firefox.until("$('#scrubber').value > 218");
+    firefox.until("$('#scrubber').value > 42");
     firefox.click("#scrubber");
     firefox.until("Math.abs($('#scrubber').value - $('#scrubber').max / 2) < 4");
     firefox.press(END);

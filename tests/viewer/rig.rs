@@ -1,10 +1,13 @@
 //! What the tests of the page share: finding calls in a replay, and measuring and touching the page.
 
+use std::fs::File;
+
+use flate2::read::GzDecoder;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::browser::Browser;
-use crate::common::Desk;
+use crate::common::{Desk, shipped};
 
 pub fn has_event(record: &Value, kind: &str) -> bool {
     record["events"].as_array().is_some_and(|events| events.iter().any(|event| event["type"] == kind))
@@ -25,6 +28,23 @@ pub fn watch_at(desk: Desk, arguments: &str) -> Option<(Browser, Desk, Vec<Value
     desk.run(&format!("match {arguments} --replay m.jsonl --html m.html")).ok();
     browser.open(&desk.path("m.html"), "");
     let records = desk.records("m.jsonl");
+    Some((browser, desk, records))
+}
+
+/// Writes `m.jsonl` and `m.html` of a stored `loot` match, which no change to the built-in bots can alter. The scholar's
+/// turn begins at call 40: it heals from 27 HP to 28, and loses 2 to poison.
+pub fn poisoning(desk: &Desk) -> Vec<Value> {
+    let stored = File::open(shipped("tests/golden/engine1-loot-bazaar-06803a3d.jsonl.gz")).unwrap();
+    desk.write("m.jsonl", std::io::read_to_string(GzDecoder::new(stored)).unwrap());
+    desk.run("replay html m.jsonl --out m.html").ok();
+    desk.records("m.jsonl")
+}
+
+/// [`watch`], for the match of [`poisoning`].
+pub fn watch_poisoning() -> Option<(Browser, Desk, Vec<Value>)> {
+    let (mut browser, desk) = (Browser::start()?, Desk::new());
+    let records = poisoning(&desk);
+    browser.open(&desk.path("m.html"), "");
     Some((browser, desk, records))
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::common::Desk;
-use crate::rig::{first_call_with, has_event, watch, watch_at};
+use crate::rig::{first_call_with, has_event, watch, watch_at, watch_poisoning};
 
 /// The heading of the round under which the last row of the present call stands.
 const ROUND_IN_LOG: &str = "{ let row = [...document.querySelectorAll('#log [aria-current]')].at(-1);
@@ -33,9 +33,9 @@ fn a_push_into_a_pit_shows_the_damage_credited_and_joins_the_feed() {
 
 #[test]
 fn the_start_of_a_turn_is_told_and_no_caption_is_cut() {
-    let Some((mut browser, _desk, records)) = watch("--rules loot --seed 7") else { return };
-    browser.go(216);
-    let poison = "scholar heals 1, to 24 HP, loses 2 HP to poison";
+    let Some((mut browser, _desk, records)) = watch_poisoning() else { return };
+    browser.go(40);
+    let poison = "scholar heals 1, to 28 HP, loses 2 HP to poison";
     assert!(browser.text("#caption .upkeep").contains(poison));
     assert!(browser.text("#log .turn[aria-current]").contains(poison));
 
@@ -117,17 +117,17 @@ fn the_log_scrolls_through_every_call_and_rows_ahead_are_legible() {
 
 #[test]
 fn tooltips_follow_the_match_and_say_what_things_do_and_whose_they_are() {
-    let Some((mut browser, _desk, records)) = watch("--rules loot --seed 7") else { return };
-    browser.go(215);
+    let Some((mut browser, _desk, records)) = watch_poisoning() else { return };
+    browser.go(39);
     let scholar = browser.creature(3).unwrap();
     browser.point_at(scholar.middle());
-    assert!(browser.text("#tip").starts_with("scholar: 23/34 HP"), "{}", browser.text("#tip"));
+    assert!(browser.text("#tip").starts_with("scholar: 27/30 HP"), "{}", browser.text("#tip"));
     browser.press("ArrowRight");
-    assert!(browser.text("#tip").starts_with("scholar: 22/34 HP"));
+    assert!(browser.text("#tip").starts_with("scholar: 26/30 HP"));
     browser.press("Home");
     assert!(browser.text("#tip").starts_with("floor at"));
 
-    browser.go(216);
+    browser.go(40);
     let poison = browser.area(".card[data-id='3'] .chip.status");
     browser.point_at(poison.middle());
     assert!(browser.text("#tip").starts_with("poisoneach turn: deals 2"), "{}", browser.text("#tip"));

@@ -33,7 +33,20 @@
         /** What could set another status, or run more code later. */
         const DOUBTFUL = '/\b(?:(?:exit|die)(?!\s*(?:;|\(\s*(?:0|\'[^\'\\\\]*\'|"[^"\\\\]*")?\s*\)))|eval|set_exception_handler|FFI)\b/i';
         public static $stream;
+        /** The files that were included when the script ended, unless one of them is doubtful. */
+        public static $plain;
         public $context;
+
+        /** A hook of its own, since extensions such as PCRE are gone by the time that streams are closed. */
+        public static function read_script(): void
+        {
+            foreach (array_diff(get_included_files(), [__FILE__]) as $file) {
+                if (!is_readable($file) || preg_match(self::DOUBTFUL, (string) file_get_contents($file)) !== 0) {
+                    return;
+                }
+            }
+            self::$plain = get_included_files();
+        }
 
         public function stream_open(): bool
         {
@@ -43,10 +56,7 @@
         public function stream_close(): void
         {
             $isFatal = (error_get_last()['type'] ?? 0) & ~(E_WARNING | E_NOTICE | E_DEPRECATED);
-            foreach (array_diff(get_included_files(), [__FILE__]) as $file) {
-                $isFatal = $isFatal || preg_match(self::DOUBTFUL, (string) @file_get_contents($file)) !== 0;
-            }
-            if (!$isFatal && function_exists('posix_kill')) {
+            if (!$isFatal && self::$plain === get_included_files() && function_exists('posix_kill')) {
                 posix_kill(getmypid(), self::DONE);
             }
         }
@@ -71,6 +81,7 @@
             pcntl_sigprocmask(SIG_UNBLOCK, [SIGCHLD]);
             $closer::$stream = fopen('closer://', 'r');
             stream_wrapper_unregister('closer');
+            register_shutdown_function([$closer, 'read_script']);
             [$word, $variable] = explode(' ', rtrim($call));
             [$name, $value] = explode('=', $variable);
             putenv($variable);

@@ -31,14 +31,15 @@ lambda do
     define_method(:define_finalizer) { |*arguments, &block| (has_finalizers = true) && super(*arguments, &block) }
   end)
   at_exit do
-    next if has_finalizers || Thread.list.size > 1 || defined?(Zlib) || !($!.nil? || $!.is_a?(SystemExit))
+    ending = $!
+    next if has_finalizers || Thread.list.size > 1 || defined?(Zlib) || !(ending.nil? || ending.is_a?(SystemExit))
 
     ObjectSpace.each_object(IO) do |file|
       file.flush
     rescue IOError, SystemCallError
       next
     end
-    exit!($!.nil? ? 0 : $!.status)
+    exit!(ending.nil? ? 0 : ending.status)
   end
 
   GC.start
