@@ -111,6 +111,12 @@ pub(crate) fn seeded<S: proptest::strategy::Strategy>(cases: u32, strategy: S, c
     checked.unwrap_or_else(|failure| panic!("{failure}"));
 }
 
+/// Texts that match `pattern`. As a strategy by itself, a pattern is compiled anew for each case.
+#[cfg(test)]
+pub(crate) fn texts(pattern: &str) -> proptest::string::RegexGeneratorStrategy<String> {
+    proptest::string::string_regex(pattern).unwrap()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

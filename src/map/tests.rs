@@ -1,11 +1,14 @@
+use std::sync::LazyLock;
+
 use proptest::prelude::*;
 
 use super::Map;
-use crate::rng::seeded;
+use crate::rng::{seeded, texts};
 use crate::ruleset::Ruleset;
 
 fn parse(text: &str) -> Result<Vec<String>, String> {
-    let map = Map::parse("cave.map", text, &Ruleset::load("classic").unwrap());
+    static CLASSIC: LazyLock<Ruleset> = LazyLock::new(|| Ruleset::load("classic").unwrap());
+    let map = Map::parse("cave.map", text, &CLASSIC);
     map.map(|map| map.rows()).map_err(|error| error.to_string())
 }
 
@@ -77,7 +80,7 @@ fn the_loot_and_rpg_arenas_look_the_same_from_every_seat() {
 fn no_text_panics_and_a_map_reads_back_from_its_rows() {
     let walled = "#{7}\n(#[ .!#]{2}[12@ ][ .é\t]?[ #!]{1,2}#\r?\n){2,4}#{7}";
     let maps = std::cell::Cell::new(0);
-    seeded(600, prop_oneof![any::<String>(), "[#! 12@.\n\r`a\u{a0}\u{200b}]{0,60}", walled], |text| {
+    seeded(600, prop_oneof![texts("\\PC*"), texts("[#! 12@.\n\r`a\u{a0}\u{200b}]{0,60}"), texts(walled)], |text| {
         if let Ok(rows) = parse(&text) {
             assert_eq!(parse(&rows.join("\n")), Ok(rows));
             maps.set(maps.get() + 1);

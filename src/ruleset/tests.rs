@@ -6,7 +6,7 @@ use proptest::prelude::*;
 pub(crate) use self::random::{expand, random_ruleset};
 use super::schema::{ITEMS, TABLES};
 use super::{Names, PartKind, Prize, RollMemory, Ruleset, Stat};
-use crate::rng::seeded;
+use crate::rng::{seeded, texts};
 use crate::text::Result;
 
 /// A ruleset from these files, over the shipped one `base`. `rules.toml` gets its `extends` line added.
@@ -237,7 +237,7 @@ fn names_come_in_the_chosen_language_where_there_is_one() {
 #[test]
 fn no_table_text_panics() {
     let text = "((id|name|min|max|modifiers|ore|spear|gold|@a|a|-1|0|3|é|kill|defense:x1.5|heal 2|\"|“|\\\\|-|#|)[|,;\t\n]){0,30}";
-    seeded(150, (0..TABLES.len(), prop_oneof![4 => text, 1 => any::<String>()]), |(table, text)| {
+    seeded(150, (0..TABLES.len(), prop_oneof![4 => texts(text), 1 => texts("\\PC*")]), |(table, text)| {
         if let Err(error) = load(&[(&format!("{}.txt", TABLES[table].name), text.as_bytes())]) {
             assert!([".txt:", ".txt is not text"].iter().any(|place| error.to_string().contains(place)), "{error}");
         }

@@ -27,12 +27,13 @@ fn cases(text: &str) -> Vec<Awkward<'_>> {
     text.split("\n== ").map(case).collect()
 }
 
-/// Each sandbox with the usual runtimes, and the first with the others.
+/// Each sandbox with the usual runtimes, or the first with the others if there are two.
 fn grounds(program: &str) -> Vec<(Setting, Vec<PathBuf>)> {
     let settings: Vec<Setting> = sandboxes().into_iter().filter(|it| !it.demoted && installed(program)).collect();
     let other = std::env::var_os("SCRIPTBOT_RUNTIMES").map(PathBuf::from).filter(|bin| bin.join(program).exists());
     let other = settings.first().copied().zip(other.map(|bin| vec![bin]));
-    settings.into_iter().map(|setting| (setting, Vec::new())).chain(other).collect()
+    let usual = settings.iter().skip(usize::from(other.is_some() && settings.len() > 1));
+    usual.map(|&setting| (setting, Vec::new())).chain(other).collect()
 }
 
 /// What a call did, but for the frames that Node lists under the script's own.

@@ -40,7 +40,7 @@ fn a_table_is_read_under_the_name_that_an_export_or_a_download_gives_it() {
 
 #[test]
 fn an_export_that_cannot_be_read_fails_the_check_and_is_left_out_of_a_match_with_a_warning() {
-    let cases: [(&[(&str, &str)], &str, &str); 3] = [
+    let cases: [(&[_], &str, &str); 3] = [
         (&[("items (1).csv", DEAR_SPEAR), ("items.csv", "id,price\nspear,5\n")], "5", "mine/items.csv both hold"),
         (&[("items (1).csv", DEAR_SPEAR), ("items (2).csv", DEAR_SPEAR)], "20", "items (2).csv both hold"),
         (&[("items (1).csv", "id,price\nspear,dear\n")], "20", "items (1).csv:2:7"),

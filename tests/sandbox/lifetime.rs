@@ -27,7 +27,9 @@ fn killing_the_referee_leaves_no_bot_and_no_working_copy() {
     for setting in everywhere().into_iter().filter(|_| installed("python3")) {
         let sleeper = Sleeper::new();
         let sleep = sleeper.command();
-        let stage = Stage::with(setting, "resident/main.sh", &format!("read -r; echo PASS; exec {sleep}"));
+        // It is paused once it has answered, so it must be asleep by then.
+        let resident = format!("read -r; (sleep 0.5; echo PASS) & exec {sleep}");
+        let stage = Stage::with(setting, "resident/main.sh", &resident);
         stage.write("resident/bot.toml", "mode = 'resident'");
         stage.write("fresh.sh", format!("{sleep} & {sleep}"));
         stage.write("warm.py", format!("import os, time\ntime.sleep(0.2)\nos.system('{sleep} & {sleep}')"));

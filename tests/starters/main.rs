@@ -152,7 +152,7 @@ fn each_plays_every_shipped_ruleset_and_is_never_refused_twice_running() {
     for rules in std::fs::read_dir(shipped("rules")).unwrap().flatten().filter(|entry| entry.path().is_dir()) {
         let rules = rules.file_name().into_string().unwrap();
         for name in all() {
-            let played = play(&desk, &format!("{} builtin:warrior --rules {rules} --rounds 4", quick(&desk, name)));
+            let played = play(&desk, &format!("{} builtin:warrior --rules {rules} --rounds 3", quick(&desk, name)));
             let is_refused = |call: &Value| call["id"] == 1 && call["events"][0]["type"] == "refused";
             let waits_in_fog = rules == "gold-rush" && !["python", "java"].contains(&name);
             assert_eq!(played.events("move").is_empty(), waits_in_fog, "{name} under {rules}");

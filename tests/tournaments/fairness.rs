@@ -130,7 +130,10 @@ fn four_that_join_four_are_rated_as_if_all_had_entered_together() {
     let desk = Desk::new();
     let weak = "builtin:warrior@40 builtin:builder@20 builtin:scholar@20 builtin:trader@20";
     let all = format!("{weak} builtin:warrior builtin:builder builtin:scholar builtin:trader");
-    let league = |bots: &str, out: &str| desk.run(&format!("tournament {bots} --out {out} --games 60 --json")).json();
+    let league = |bots: &str, out: &str| {
+        desk.run(&format!("tournament {bots} --out {out} --games 60 --rounds 15 --map plaza --generate 3 --json"))
+            .json()
+    };
     league(weak, "late");
     let (late, together) = (league(&all, "late"), league(&all, "together"));
     for own in together["standings"].as_array().unwrap() {

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::browser::Browser;
 use crate::common::Desk;
-use crate::rig::{has_event, watch, watch_at};
+use crate::rig::{has_event, watch, watch_at, watch_poisoning};
 
 /// An empty square of 127 cells a side, with a player in two opposite corners.
 pub fn vast_map() -> String {
@@ -28,9 +28,9 @@ fn in_view(browser: &mut Browser) -> [bool; 2] {
 
 #[test]
 fn a_number_is_in_view_and_nearest_to_its_own_creature() {
-    let Some((mut browser, _desk, records)) = watch("--rules loot --seed 7") else { return };
+    let Some((mut browser, _desk, records)) = watch_poisoning() else { return };
     let heals_as_it_hits = |&n: &usize| has_event(&records[n], "hit") && has_event(&records[n], "heal");
-    let calls: Vec<usize> = (1..records.len() - 2).filter(heals_as_it_hits).take(8).chain([216]).collect();
+    let calls: Vec<usize> = (1..records.len() - 2).filter(heals_as_it_hits).take(8).chain([40]).collect();
     assert_eq!(calls.len(), 9);
     for n in calls {
         browser.go(n);

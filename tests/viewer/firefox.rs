@@ -77,7 +77,8 @@ impl Firefox {
         let script = format!("const $ = it => document.querySelector(it); return [window.thrown, {expression}]");
         let mut reply = self.ask("ExecuteScript", json!({"script": script, "args": [], "sandbox": null}));
         assert_eq!(reply[0], Value::Null);
-        reply[1].take()
+        // A script that leaves the page may get no answer.
+        reply.get_mut(1).map(Value::take).unwrap_or_default()
     }
 
     #[track_caller]

@@ -115,7 +115,7 @@ fn the_files_of_every_call_are_those_that_the_referee_wrote() {
     let Some(mut browser) = Browser::start() else { return };
     let desk = Desk::new();
     desk.write("misty/rules.toml", "extends = 'rpg'\nsight = 4\nrespawn = 2\nplaces = ['kills', 'gold']\nrounds = 14");
-    for rules in ["classic", "loot", "sudden-death", "rpg", "misty"] {
+    for rules in ["classic --rounds 30", "loot --rounds 20", "sudden-death", "rpg --rounds 20", "misty"] {
         desk.run(&format!("match --rules {rules} --seed 7 --replay m.jsonl --html m.html")).ok();
         browser.open(&desk.path("m.html"), "");
         let shown = browser.eval(

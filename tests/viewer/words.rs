@@ -116,7 +116,7 @@ fn the_log_scrolls_through_every_call_and_rows_ahead_are_legible() {
 }
 
 #[test]
-fn tooltips_follow_the_match_and_say_what_things_do_and_whose_they_are() {
+fn tooltips_follow_the_match_and_say_what_things_do() {
     let Some((mut browser, _desk, records)) = watch_poisoning() else { return };
     browser.go(39);
     let scholar = browser.creature(3).unwrap();
@@ -133,7 +133,11 @@ fn tooltips_follow_the_match_and_say_what_things_do_and_whose_they_are() {
     assert!(browser.text("#tip").starts_with("poisoneach turn: deals 2"), "{}", browser.text("#tip"));
     browser.press("Home");
     assert!(!browser.is_shown("#tip") || !browser.text("#tip").contains("poison"));
+}
 
+#[test]
+fn a_tooltip_says_whose_each_source_of_a_blow_is() {
+    let Some((mut browser, _desk, records)) = watch("--rules loot --seed 7 --rounds 15") else { return };
     let is_defended = |blow: &Value| blow["sources"].as_array().is_some_and(|all| all.last().unwrap()[0] == "defense");
     let n = records.iter().position(|record| record["id"] == 3 && is_defended(&record["events"][0])).unwrap();
     browser.go(n);

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::{Scene, ruleset};
 use crate::game::{Creature, Event, Game, Last};
 use crate::protocol::{Answer, Verb};
-use crate::rng::seeded;
+use crate::rng::{seeded, texts};
 use crate::ruleset::Ruleset;
 
 const MARKET: &str = "#1$c^g #/#2$C~r!#/#3$aX !#";
@@ -41,8 +41,8 @@ fn census(game: &Game) -> Vec<i64> {
 #[test]
 fn no_text_panics_and_a_command_reads_back_from_its_canonical_form() {
     let text = prop_oneof![
-        any::<String>(),
-        "(?i)(move|push|attack|pass|drop|cast)[ \t]+(n|north|é|[0-9]{0,30})[ \t]*[0-9+-]{0,25}[\r\n]*"
+        texts("\\PC*"),
+        texts("(?i)(move|push|attack|pass|drop|cast)[ \t]+(n|north|é|[0-9]{0,30})[ \t]*[0-9+-]{0,25}[\r\n]*")
     ];
     seeded(2000, text, |text| {
         if let Ok(command) = Answer::new(text).judge(&Verb::ALL) {
