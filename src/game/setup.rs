@@ -56,12 +56,26 @@ impl Game {
                 game.creatures.push(monster);
             }
         }
+        if game.engine >= 2 {
+            game.order_monsters();
+        }
         game.find_actor();
         for (who, player) in spec.players.iter().enumerate() {
             game.set_position(who, &player.setup)?;
         }
         game.look_around();
         Ok(game)
+    }
+
+    /// From the top and bottom inwards, and then from the sides. In reading order, the monsters of each half of a mirrored
+    /// map would take their turns the other way round, and that favours some seats.
+    fn order_monsters(&mut self) {
+        let (grid, creatures) = (self.ground.grid, &self.creatures);
+        let from_edge = |at: u32, length: usize| at.min(length as u32 - 1 - at);
+        self.order[self.players..].sort_by_key(|&who| {
+            let point = grid.point(creatures[who].at);
+            (from_edge(point.y, grid.height()), from_edge(point.x, grid.width()))
+        });
     }
 
     /// Gives a player the HP and EP of a typed position. The first turn has begun, so they are what its first call sees.

@@ -117,7 +117,7 @@ fn the_log_scrolls_through_every_call_and_rows_ahead_are_legible() {
 
 #[test]
 fn tooltips_follow_the_match_and_say_what_things_do() {
-    let Some((mut browser, _desk, records)) = watch_poisoning() else { return };
+    let Some((mut browser, _desk, _)) = watch_poisoning() else { return };
     browser.go(39);
     let scholar = browser.creature(3).unwrap();
     browser.point_at(scholar.middle());

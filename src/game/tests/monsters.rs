@@ -1,7 +1,7 @@
 //! Monsters, what they drop, and the levels that they bring.
 
 use super::{Scene, ruleset};
-use crate::game::{Event, MatchSpec};
+use crate::game::{Event, Game, MatchSpec};
 use crate::ruleset::{Mood, Ruleset};
 
 /// Every blow lands for 1, and the `o`gre has 4 HP.
@@ -25,6 +25,17 @@ fn a_monster_acts_after_the_players_and_sleeps_while_none_is_in_sight() {
     let mut hunt = Scene::under(&rules("ogre|none|1|0|0"), "#1    o    2#");
     assert_eq!(hunt.play("PASS; PASS").actor(), 1);
     assert_eq!(hunt.play("MOVE E 2; PASS; PASS").actor(), 10);
+}
+
+#[test]
+fn mirrored_monsters_act_in_mirrored_order() {
+    let order = |engine| {
+        let rows = "#1o o o o2#/#  o   o  #/#  o   o  #/#3o o o o4#";
+        let game = Game::start(&MatchSpec { engine, ..Scene::terms(&rules("ogre|none|1|0|0"), rows, 1) }).unwrap();
+        game.in_turn_order().skip(4).map(|monster| monster.id).collect::<Vec<_>>()
+    };
+    assert_eq!(order(2), [10, 13, 18, 21, 11, 12, 19, 20, 14, 15, 16, 17]);
+    assert_eq!(order(1), Vec::from_iter(10..=21));
 }
 
 #[test]
