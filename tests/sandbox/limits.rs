@@ -77,7 +77,7 @@ fn too_much_disk_is_stopped_though_it_is_spread_over_many_files() {
 #[test]
 fn a_bot_that_has_filled_its_disk_can_write_no_more_until_it_makes_room() {
     let source = "case $(ls | grep -c step) in
-        0) : > step0; for n in 1 2 3 4 5 6 7 8; do head -c 10000000 /dev/zero > big$n; done;;
+        0) : > step0; for n in 1 2 3 4 5 6 7 8; do head -c 10000000 /dev/zero > big$n; done; sleep 0.5;;
         1) : > step1; head -c 1000000 /dev/zero > more 2>/dev/null; wc -c < more; rm big*; sleep 0.5;;
         *) head -c 1000000 /dev/zero > more; wc -c < more >&2; echo PASS;; esac";
     for setting in sandboxes() {

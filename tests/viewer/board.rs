@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::browser::Browser;
 use crate::common::Desk;
-use crate::rig::{has_event, watch, watch_at, watch_poisoning};
+use crate::rig::{Area, has_event, watch, watch_at, watch_poisoning};
 
 /// An empty square of 127 cells a side, with a player in two opposite corners.
 pub fn vast_map() -> String {
@@ -44,7 +44,14 @@ fn a_number_is_in_view_and_nearest_to_its_own_creature() {
             assert!(board.holds(*area) && !creatures.iter().any(|creature| creature.overlaps(*area)), "{n}: {text}");
             let Some(own) = browser.creature(event.get("target").unwrap_or(&event["id"])) else { continue };
             let gap = |[x, y]: [f64; 2]| (x - area.middle()[0]).hypot(y - area.middle()[1]);
-            assert!(creatures.iter().all(|other| gap(other.middle()) >= gap(own.middle())), "{n}: {text}");
+            let reach =
+                Area { x: own.x - own.width, y: own.y - own.height, width: 3.0 * own.width, height: 3.0 * own.height };
+            // There is no such place by one with a creature on each side, so a line leads to its number.
+            let is_hemmed_in = creatures.iter().filter(|other| other.overlaps(reach)).count() > 4;
+            assert!(
+                is_hemmed_in || creatures.iter().all(|other| gap(other.middle()) >= gap(own.middle())),
+                "{n}: {text}"
+            );
         }
     }
 }

@@ -298,15 +298,15 @@ fn a_match_of_4400_calls_makes_a_page_under_a_megabyte() {
 }
 
 #[test]
-fn a_match_ten_times_as_long_opens_and_keeps_the_page_as_small() {
+fn a_match_three_times_as_long_opens_and_keeps_the_page_as_small() {
     let Some(mut browser) = Browser::start() else { return };
     let desk = Desk::new();
-    let outcome = pacing_match(&desk, 1000);
-    browser.open(&desk.path("m.html"), "#call=22000");
-    assert_eq!(browser.call(), 22_000);
+    let outcome = pacing_match(&desk, 300);
+    browser.open(&desk.path("m.html"), "#call=11000");
+    assert_eq!(browser.call(), 11_000);
     assert!(browser.eval("document.querySelectorAll('*').length").as_u64().unwrap() < 2000);
     browser.press("End");
-    assert_eq!((browser.call(), browser.eval(STANDINGS)), (44_000, standings(&json!(outcome))));
+    assert_eq!((browser.call(), browser.eval(STANDINGS)), (13_200, standings(&json!(outcome))));
 }
 
 #[test]

@@ -4,7 +4,9 @@ use std::fs;
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+use rustix::time::{ClockId, clock_gettime};
 
 /// What an empty file or a folder counts for.
 const ENTRY: u64 = 4096;
@@ -33,14 +35,17 @@ impl DiskMeter {
         self.over
     }
 
-    /// Measures again, unless that would take more than a twentieth of the time.
+    /// Measures again, unless that would take more than a twentieth of a CPU. Time spent waiting for one does not count,
+    /// or a busy machine would leave the bot unwatched.
     pub(super) fn is_over(&mut self) -> bool {
         let began = Instant::now();
         if began >= self.next {
+            let spent = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
+            let spent_before = spent();
             let most = self.at_first.unwrap_or(0) + self.allowed;
             // What cannot be measured could hide any amount.
             self.over = !self.measure(most).is_ok_and(|used| used <= most);
-            self.next = began + 20 * began.elapsed();
+            self.next = began + 20 * spent().saturating_sub(spent_before);
         }
         self.over
     }
