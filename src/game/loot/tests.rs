@@ -183,8 +183,8 @@ fn odds_are_exact_where_one_roll_draws_twice_from_a_bag_and_flagged_where_they_c
     let odds = |id| Odds::of(rolls.ruleset.rules(), table(&rolls.ruleset, id), &rolls.roller);
     // Two of four cards; independent draws would give 7/16.
     assert!(odds("t").trials.is_none() && (rolls.odds("t", "ore") - 0.5).abs() < 1e-12);
-    let huge = Odds::within(rolls.ruleset.rules(), table(&rolls.ruleset, "u"), &rolls.roller, 20_000_000);
-    assert!(huge.trials > Some(10_000) && (huge.long_run.all().next().unwrap().1 - 0.25).abs() < 0.015);
+    let huge = odds("u");
+    assert!(huge.trials == Some(200_000) && (huge.long_run.all().next().unwrap().1 - 0.25).abs() < 0.005);
 }
 
 #[test]
