@@ -126,7 +126,12 @@ impl Course {
         let (mut results, lacking) = store.results(&entries.entries, std::mem::take(&mut self.due))?;
         let void = rulings::void_matches(&entries.rulings);
         results.iter_mut().for_each(|played| played.is_void = void.contains(&played.number));
-        self.matches.append(&mut results);
+        if self.matches.is_empty() {
+            // To append would hold them twice for a moment.
+            self.matches = results;
+        } else {
+            self.matches.append(&mut results);
+        }
         let is_whole = lacking.is_empty();
         self.due = lacking;
         if is_whole {
