@@ -28,7 +28,7 @@ enum Runner {
 }
 
 impl Sandbox {
-    /// If the cell is given what another one [left](Cell::vacate), its working folder starts as that one's ended.
+    /// If the cell is given what another one [left](Sandbox::vacate), its working folder starts as that one's ended.
     pub(crate) fn open(plan: SandboxPlan, confinement: &Confinement, left: Option<Scratch>) -> Result<Sandbox> {
         if confinement.walls == Some(Walls::Namespaces) {
             return Sandbox::walled(&confinement.helper, Walls::Namespaces, plan, None);

@@ -84,7 +84,7 @@ pub(crate) enum Site {
     /// A new, empty folder, for the caller to fill with files of this size in bytes.
     Empty { room: u64 },
     /// A new folder that shows this one's files, and keeps changes to itself. Where that cannot be had it is empty, and
-    /// [`Sandbox::is_filled`](super::Cell::is_filled) says so.
+    /// [`Sandbox::is_filled`](super::Sandbox::is_filled) says so.
     Over { folder: PathBuf, room: u64 },
     /// This very folder.
     At(PathBuf),
