@@ -57,9 +57,12 @@ impl Start {
             return Ok(Start::at(&file.path, true, languages));
         }
         let survey = SourceIndex::of(contents, languages);
-        let likeliest = likeliest(&survey, contents, languages);
+        let named = named_by_project(&survey, contents, languages);
+        let likeliest = named.map_or_else(|| likeliest(&survey, contents, languages), |named| vec![named]);
         match (plain, &likeliest[..]) {
-            (Some(plain), &[other]) if survey.position(&plain).is_some_and(|at| gives_way(&survey, at, other)) => {
+            (Some(plain), &[other])
+                if survey.position(&plain).is_some_and(|at| gives_way(&survey, at, other, named.is_some())) =>
+            {
                 Ok(Start::at(&survey.files[other].path, false, languages))
             }
             (Some(plain), _) => Ok(Start::at(&plain, true, languages)),
@@ -99,21 +102,20 @@ fn plain_entry(contents: &Contents) -> Option<String> {
 }
 
 /// Whether the file at `plain` cannot be the bot, such as an editor's sample or a build script, while `other` can.
-fn gives_way(survey: &SourceIndex, plain: usize, other: usize) -> bool {
+/// A project's file that names `other` (`is_named`) is proof enough that it can.
+fn gives_way(survey: &SourceIndex, plain: usize, other: usize, is_named: bool) -> bool {
     let (file, speaking) = (&survey.files[plain], survey.speaking());
     let is_chore = litter::is_chore(&file.path) && !file.speaks();
     let is_test = litter::is_aside(&file.path) && !survey.live().any(|at| at == plain);
     let runs_other = !file.is_compiled() && survey.reached(plain).contains(&other);
     let cannot_play = is_chore || (!runs_other && (!file.has_main() || !speaking[plain]));
-    other != plain && speaking[other] && survey.files[other].has_main() && (cannot_play || (is_test && runs_other))
+    let can_play = (is_named && is_chore) || (speaking[other] && survey.files[other].has_main());
+    other != plain && can_play && (cannot_play || (is_test && runs_other))
 }
 
 /// The source files that are likeliest to be the entry point. Each sign narrows the choice, unless no file has it.
 fn likeliest(survey: &SourceIndex, contents: &Contents, languages: &Languages) -> Vec<usize> {
     let files = &survey.files;
-    if let Some(named) = named_by_project(survey, contents, languages) {
-        return vec![named];
-    }
     let (imported, speaking) = (survey.imported(), survey.speaking());
     let mut candidates: Vec<usize> = survey.live().collect();
     let is_projects = |file: &SourceFile| {

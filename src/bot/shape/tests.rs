@@ -41,6 +41,7 @@ fn the_first_of_these_files_is_where_a_person_would_start() {
         &[("run.sh", "python3 src/brain.py $1"), ("install.sh", "true"), ("src/brain.py", PY)],
         &[("src/Play.java", JAVA), ("run.sh", "javac src/*.java\njava -cp src A"), ("src/Util.java", "class Util {}")],
         &[("lib/b.js", "say('PASS')"), ("lib/a.js", "say('PASS')"), ("package.json", r#"{"main": "./lib/b.js"}"#)],
+        &[("src/a.js", "import './b.js'"), ("eslint.config.js", "f()"), ("package.json", r#"{"main": "src/a.js"}"#)],
         &[("x/B.java", JAVA), ("x/C.java", JAVA), ("pom.xml", "<mainClass>x.B</mainClass>")],
         &[("game.c", C), ("board.c", "// int main() {}"), ("._game.c", C)],
         &[("src/main.rs", "fn main() { \"PASS\" }"), ("build.rs", "fn main() {}"), ("Cargo.toml", "")],
