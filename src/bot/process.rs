@@ -13,7 +13,7 @@ use super::{Bot, Running};
 use crate::interrupt;
 use crate::language::Languages;
 use crate::protocol::{Answer, Stop};
-use crate::sandbox::{CallInput, Posted, Program, Sandbox, SandboxPlan, Site, Style, remove};
+use crate::sandbox::{CallInput, Confinement, Posted, Program, Sandbox, SandboxPlan, Site, Style, remove};
 use crate::text::{Error, IoContext, Result};
 
 const OPEN: &str = "a process has its cell until it is dropped";
@@ -69,7 +69,7 @@ impl Process {
         let program = Program { environment, arguments: run.arguments.clone(), style };
         let plan = SandboxPlan { program, limits: running.quotas(), site, readable: std::mem::take(&mut run.readable) };
         let (left, placed) = build.spares.take().unzip();
-        let cell = Sandbox::open(plan, &running.confinement()?, left)?;
+        let cell = Confinement::open(running.sandbox, &running.helper, plan, left)?;
         let (copy, mut reusable) = (cell.folder().path(), None);
         if cell.is_filled() && !in_place {
             make_own(&cell, template, withheld).cannot(|| "make a working copy")?;

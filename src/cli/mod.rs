@@ -51,7 +51,10 @@ enum Command {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     crate::sandbox::raise_open_files();
-    let Err(error) = run(Cli::parse().command) else {
+    // A helper is started for each bot of each match, and need not build the parser of every other command.
+    let is_helper = std::env::args_os().skip(1).eq([crate::sandbox::HELPER]);
+    let command = if is_helper { Command::Running(running::Command::Helper) } else { Cli::parse().command };
+    let Err(error) = run(command) else {
         return ExitCode::SUCCESS;
     };
     let status = match error.kind() {

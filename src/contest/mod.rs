@@ -152,10 +152,10 @@ impl Contest {
         let entrants: Vec<Option<Entrant>> = bots.iter().map(load).collect::<Result<_>>()?;
         let mut notes = Vec::new();
         let mut game = Match { header: Header::new(spec), players: Vec::new() };
+        let programs: Vec<&Entrant> = entrants.iter().flatten().collect();
+        let mut seats = Entrant::seat_all(&programs, &game.header.spec.ruleset, &self.running)?.into_iter();
         for entrant in &entrants {
-            let seat =
-                entrant.as_ref().map_or_else(|| Ok(human()), |it| it.seat(&game.header.spec.ruleset, &self.running))?;
-            game = game.seat(seat);
+            game = game.seat(entrant.as_ref().and_then(|_| seats.next()).unwrap_or_else(&human));
             if let Some(bot) = entrant.as_ref().and_then(Entrant::bot) {
                 notes.extend(bot.submission().notes().iter().map(|note| format!("{}: {note}", bot.name())));
             }

@@ -6,6 +6,7 @@ use super::Seat;
 use crate::ai::Builtin;
 use crate::bot::{Bot, Files, Process, Running, Submission};
 use crate::game::{PlayerSpec, Setup, Standing, View};
+use crate::interrupt::CancelToken;
 use crate::player::Player;
 use crate::protocol::Answer;
 use crate::ruleset::{Loadout, Ruleset, Weights};
@@ -125,14 +126,30 @@ impl Entrant {
     pub(crate) fn player(&self, ruleset: &Ruleset, running: &Running) -> Result<Box<dyn Player>> {
         match &self.program {
             EntrantProgram::Builtin(builtin) => Ok(builtin.player(ruleset)?),
-            EntrantProgram::External(bot) => Ok(Box::new(External {
-                process: Process::start(bot, running)?,
-                texts: Default::default(),
-                rules: None,
-                wants_result: bot.submission().wants_result(),
-                last_seed: None,
-            })),
+            EntrantProgram::External(bot) => Ok(Box::new(External::start(bot, running)?)),
         }
+    }
+
+    /// [`Entrant::seat`] for each of `entrants`, whose sandboxes are opened side by side.
+    pub(crate) fn seat_all(entrants: &[&Entrant], ruleset: &Ruleset, running: &Running) -> Result<Vec<Seat<'static>>> {
+        let token = &CancelToken::current();
+        std::thread::scope(|scope| {
+            let start = |bot| {
+                std::thread::Builder::new().spawn_scoped(scope, move || {
+                    token.obey();
+                    External::start(bot, running)
+                })
+            };
+            let starting: Vec<_> = entrants.iter().map(|entrant| entrant.bot().map(start)).collect();
+            let seats = entrants.iter().zip(starting).map(|(entrant, starting)| match starting {
+                Some(Ok(thread)) => {
+                    let external = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+                    Ok(Seat { spec: entrant.player_spec(ruleset)?, player: Box::new(external) })
+                }
+                _ => entrant.seat(ruleset, running),
+            });
+            seats.collect()
+        })
     }
 
     pub(crate) fn seat(&self, ruleset: &Ruleset, running: &Running) -> Result<Seat<'static>> {
@@ -160,6 +177,18 @@ struct External {
     wants_result: bool,
     /// `None` until it has been called.
     last_seed: Option<u32>,
+}
+
+impl External {
+    fn start(bot: &Bot, running: &Running) -> Result<External> {
+        Ok(External {
+            process: Process::start(bot, running)?,
+            texts: Default::default(),
+            rules: None,
+            wants_result: bot.submission().wants_result(),
+            last_seed: None,
+        })
+    }
 }
 
 impl Player for External {

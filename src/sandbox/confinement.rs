@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Program, Quotas, Sandbox, SandboxPlan, Site, Style};
+use super::{Program, Quotas, Sandbox, SandboxPlan, Scratch, Site, Style};
 use crate::text::{Error, ErrorKind, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -34,6 +34,9 @@ pub(crate) struct Confinement {
     missing: Option<String>,
 }
 
+/// For each kind of walls that has been put up, what stood in its way.
+static TRIED: [OnceLock<Option<String>>; 2] = [OnceLock::new(), OnceLock::new()];
+
 impl Walls {
     pub(crate) const ALL: [Walls; 2] = [Walls::Namespaces, Walls::Landlock];
 
@@ -46,7 +49,6 @@ impl Walls {
 
     /// Why these walls cannot be had, if they cannot. Only putting them up tells, which is done once.
     pub(crate) fn obstacle(self, helper: &Path) -> Result<Option<&'static str>> {
-        static TRIED: [OnceLock<Option<String>>; 2] = [OnceLock::new(), OnceLock::new()];
         let tried = &TRIED[self as usize];
         if let Some(obstacle) = tried.get() {
             return Ok(obstacle.as_deref());
@@ -82,6 +84,21 @@ impl Confinement {
         Err(Error::new(format!("this system has no sandbox ({why})"))
             .help("the sandbox needs Linux 5.14 with user namespaces, or Linux 6.2 with Landlock")
             .help("if you trust every bot, pass `--sandbox off`"))
+    }
+
+    /// Opens a sandbox with the guards that [`Confinement::choose`] gives. If the best walls are untried, this sandbox is
+    /// their trial, which spares an empty one. Its failure proves nothing, since the plan may be at fault.
+    pub(crate) fn open(mode: Mode, helper: &Path, plan: SandboxPlan, left: Option<Scratch>) -> Result<Sandbox> {
+        let best = Walls::ALL[0];
+        if mode != Mode::Off && TRIED[best as usize].get().is_none() {
+            let trial = Confinement { walls: Some(best), helper: helper.to_owned(), missing: None };
+            if let Ok(sandbox) = Sandbox::open(plan.clone(), &trial, None)
+                && TRIED[best as usize].get_or_init(|| None).is_none()
+            {
+                return Ok(sandbox);
+            }
+        }
+        Sandbox::open(plan, &Confinement::choose(mode, helper)?, left)
     }
 
     /// The name that a replay records.
