@@ -111,7 +111,8 @@ fn present(dir: &Path, files: &[&str], folders: &[&str]) -> Vec<String> {
 /// A hash of the sizes and times of the sealed files and the private ones. It tells quickly that none was touched, but
 /// proves nothing.
 pub(super) fn glance(dir: &Path) -> String {
-    let mut paths = [published(dir), present(dir, &[GRADES, ROSTER], &[PRIVATE])].concat();
+    let mut paths = published(dir);
+    paths.extend(present(dir, &[GRADES, ROSTER], &[PRIVATE]));
     paths.sort_unstable();
     let look = |path: &str| {
         let about = fs::metadata(dir.join(path)).ok();
