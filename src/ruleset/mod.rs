@@ -31,7 +31,7 @@ pub(crate) mod tests;
 mod things;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use sha2::{Digest, Sha256};
 
@@ -166,9 +166,12 @@ impl Ruleset {
 
     /// The shipped rulesets, `classic` first and then from the smallest up.
     pub(crate) fn shipped() -> Vec<Ruleset> {
-        let mut all: Vec<Ruleset> = assets::RULES.dirs().map(RulesFolder::Shipped).flat_map(Ruleset::read).collect();
-        all.sort_by_key(|ruleset| (ruleset.rules().legend.len(), ruleset.rules().closing.is_some()));
-        all
+        static ALL: LazyLock<Vec<Ruleset>> = LazyLock::new(|| {
+            let mut all: Vec<_> = assets::RULES.dirs().map(RulesFolder::Shipped).flat_map(Ruleset::read).collect();
+            all.sort_by_key(|ruleset| (ruleset.rules().legend.len(), ruleset.rules().closing.is_some()));
+            all
+        });
+        ALL.clone()
     }
 
     pub(crate) fn rules(&self) -> &Rules {
