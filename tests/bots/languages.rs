@@ -1,4 +1,4 @@
-//! Each language that needs no configuration, and builds.
+//! Each language that needs no configuration, and builds. Kotlin, whose builds are slow, is played in `warm_hosts`.
 
 use std::fs;
 
@@ -103,14 +103,6 @@ fn csharp_on_mono_where_there_is_no_dotnet() {
         stage.write("contest.toml", "[language.csharp]\nprograms = ['no-dotnet']");
         assert_eq!(stage.play("bot.cs", "--contest contest.toml")[0].stdout(), "PASS\n");
     }
-}
-
-#[test]
-fn kotlin() {
-    plays(
-        "kotlinc",
-        &[("my bot.kt", "package a\nfun main(a: Array<String>) { println(\"PASS\"); System.err.println(a[0]) }")],
-    );
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A bot in Java, JavaScript, PHP or Ruby does the same warm and cold.
+//! A bot in Java, Kotlin, JavaScript, PHP or Ruby does the same warm and cold.
 //!
 //! Each file in `awkward/` has bots that a warm host could get wrong, under lines that say whether they stay warm.
 //! `SCRIPTBOT_RUNTIMES` may name a `bin` folder with other versions of the runtimes, to be tried as well.
@@ -122,6 +122,43 @@ fn awkward_java() {
         }
         stage.write("bot/bot.toml", format!("run = ['java', '-cp', 'classes', '{}']", case.name));
     });
+}
+
+#[test]
+fn awkward_kotlin() {
+    let source = r#"package a
+        var calls = 0
+        object Once { val first by lazy { calls++ } }
+        fun main(a: Array<String>) {
+            println("PASS")
+            System.err.println("${a[0]} ${Once.first} ${++calls} ${readLine()} ${System.setProperty("seen", "yes")}")
+            val data = java.io.File("data").apply { appendText("x") }
+            if (data.length() == 2L) kotlin.system.exitProcess(3)
+            if (data.length() == 3L) error("on purpose")
+        }"#;
+    for setting in sandboxes().into_iter().filter(|setting| !setting.demoted && installed("kotlinc")) {
+        let (calls, difference) = compare(&Stage::with(setting, "my bots/my bot.kt", source), "my bots", 4);
+        assert_eq!(difference, None);
+        assert!(calls.iter().all(|call| call.0["warm"] == true && call.stdout() == "PASS\n"), "{calls:?}");
+        assert_eq!(calls[3].stderr(), "11 0 2 null null\n");
+    }
+}
+
+#[test]
+fn awkward_jar() {
+    let source = "public class Main { static int calls; public static void main(String[] a) throws Exception {
+        System.out.write(Main.class.getResourceAsStream(\"/word.txt\").readAllBytes()); System.out.flush();
+        System.err.println(++calls); System.exit(0); } }";
+    for (setting, path) in grounds("javac") {
+        let mut stage = Stage::with(setting, "Main.java", source);
+        stage.write("word.txt", "PASS\n");
+        let pack = "javac Main.java && jar cfe bot.jar Main Main.class word.txt";
+        assert!(Command::new("sh").args(["-c", pack]).current_dir(stage.path("")).status().unwrap().success());
+        stage.path = path;
+        let (calls, difference) = compare(&stage, "bot.jar", 3);
+        assert_eq!(difference, None);
+        assert!(calls.iter().all(|call| call.0["warm"] == true && call.stdout() == "PASS\n"), "{calls:?}");
+    }
 }
 
 #[test]
