@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use crate::common::installed;
-use crate::stage::{Call, Setting, Stage, off_and_on, sandboxes};
+use crate::stage::{Call, Setting, Stage, everywhere, off_and_on, sandboxes};
 
 struct Awkward<'a> {
     name: &'a str,
@@ -136,7 +136,7 @@ fn awkward_kotlin() {
             if (data.length() == 2L) kotlin.system.exitProcess(3)
             if (data.length() == 3L) error("on purpose")
         }"#;
-    for setting in sandboxes().into_iter().filter(|setting| !setting.demoted && installed("kotlinc")) {
+    for setting in everywhere().into_iter().filter(|setting| !setting.demoted && installed("kotlinc")) {
         let (calls, difference) = compare(&Stage::with(setting, "my bots/my bot.kt", source), "my bots", 4);
         assert_eq!(difference, None);
         assert!(calls.iter().all(|call| call.0["warm"] == true && call.stdout() == "PASS\n"), "{calls:?}");
