@@ -1,7 +1,6 @@
 //! How a bot is named, and the limits that it plays under.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -20,15 +19,19 @@ pub(crate) fn settings_of(params: &Params) -> String {
 }
 
 /// A bot as someone names it. It is displayed as it was typed, which is how a replay records it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
 pub(crate) enum BotSpec {
     /// With its handicap, as in `warrior@80`.
+    #[display("{BUILTIN}{_0}")]
     Builtin(String),
+    #[display("{STARTER}{_0}")]
     Starter(String),
     /// A person, in a match that has a keyboard. Anywhere else it is the path `human`.
+    #[display("{HUMAN}")]
     Human,
     Path(String),
     /// One of the others, and what follows its colon in `mybot:risk=0.5,depth=3`.
+    #[display("{_0}:{_1}")]
     WithSettings(Box<BotSpec>, String),
 }
 
@@ -97,18 +100,6 @@ impl BotSpec {
 
     pub(crate) fn is_builtin(&self) -> bool {
         matches!(self, BotSpec::Builtin(_))
-    }
-}
-
-impl fmt::Display for BotSpec {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            BotSpec::Builtin(name) => write!(f, "{BUILTIN}{name}"),
-            BotSpec::Starter(name) => write!(f, "{STARTER}{name}"),
-            BotSpec::Human => f.write_str(HUMAN),
-            BotSpec::Path(path) => f.write_str(path),
-            BotSpec::WithSettings(bot, settings) => write!(f, "{bot}:{settings}"),
-        }
     }
 }
 

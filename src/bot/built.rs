@@ -10,9 +10,11 @@ use super::spare::Spares;
 use super::submission::Submission;
 use crate::sandbox::TEMPORARY_MARK;
 use crate::spec::Params;
-use crate::text::{Result, Source};
+use crate::text::Result;
 
+#[derive(derive_more::Deref)]
 pub(crate) struct Bot {
+    #[deref]
     pub(super) submission: Submission,
     /// It is replaced if the cache loses it, and shared with the same bot under other parameters.
     pub(super) build: Arc<Mutex<Arc<BuiltFiles>>>,
@@ -43,22 +45,6 @@ impl Bot {
         self.submission.params().iter().map(|(name, value)| (param_variable(name), value.clone()))
     }
 
-    pub(crate) fn submission(&self) -> &Submission {
-        &self.submission
-    }
-
-    pub(crate) fn name(&self) -> &str {
-        self.submission.name()
-    }
-
-    pub(crate) fn sha256(&self) -> &str {
-        self.submission.sha256()
-    }
-
-    pub(crate) fn manifest(&self) -> Option<&Source> {
-        self.submission.manifest()
-    }
-
     /// Copies what a working copy starts as into the folder `to`.
     pub(crate) fn unpack(&self, to: &Path) -> Result<()> {
         self.build().template.copy_to(to)
@@ -72,11 +58,7 @@ impl Bot {
 
     /// The variables that its language and its parameters set, for a call that is made by hand.
     pub(crate) fn variables(&self) -> Vec<(String, String)> {
-        self.build()
-            .run
-            .runtime_variables()
-            .map(|(name, value)| (name.clone(), value.replace(TEMPORARY_MARK, "/tmp")))
-            .chain(self.param_variables())
-            .collect()
+        let usable = |(name, value): (&String, &String)| (name.clone(), value.replace(TEMPORARY_MARK, "/tmp"));
+        self.build().run.runtime_variables().map(usable).chain(self.param_variables()).collect()
     }
 }

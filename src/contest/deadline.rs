@@ -1,6 +1,5 @@
 //! The time by which entries must be in.
 
-use std::fmt;
 use std::str::FromStr;
 use std::time::SystemTime;
 
@@ -8,7 +7,8 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, derive_more::Display)]
+#[display("{written}")]
 pub(crate) struct Deadline {
     /// The last second that is in time.
     last: i64,
@@ -48,12 +48,6 @@ impl Deadline {
 
     pub(crate) fn is_missed_at(&self, time: SystemTime) -> bool {
         Timestamp::try_from(time).is_ok_and(|time| time.as_second() > self.last)
-    }
-}
-
-impl fmt::Display for Deadline {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.written)
     }
 }
 

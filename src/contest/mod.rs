@@ -95,8 +95,9 @@ pub(crate) struct TournamentTerms {
     pub(crate) private: Option<bool>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Format {
     /// Small groups, with opponents, maps, seats and turn orders balanced; ranked by rating
     #[default]
@@ -105,16 +106,6 @@ pub(crate) enum Format {
     Series,
     /// Groups play a series each, and their winners advance; the earliest entries have the byes
     Bracket,
-}
-
-impl Format {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Format::League => "league",
-            Format::Series => "series",
-            Format::Bracket => "bracket",
-        }
-    }
 }
 
 impl Contest {
@@ -157,7 +148,7 @@ impl Contest {
         for entrant in &entrants {
             game = game.seat(entrant.as_ref().and_then(|_| seats.next()).unwrap_or_else(&human));
             if let Some(bot) = entrant.as_ref().and_then(Entrant::bot) {
-                notes.extend(bot.submission().notes().iter().map(|note| format!("{}: {note}", bot.name())));
+                notes.extend(bot.notes().iter().map(|note| format!("{}: {note}", bot.name())));
             }
         }
         game.header = Header::under(game.header.spec, &self.running)?;

@@ -157,7 +157,7 @@ impl Game {
         let value = amount.saturating_add_signed(by).min(most.max(*amount));
         let change = (i64::from(value) - i64::from(std::mem::replace(amount, value))) as i32;
         if change != 0 {
-            self.tell(|game| Event::Grant { id: game.id(who), what: Id::new(asset.word()), change, value });
+            self.tell(|game| Event::Grant { id: game.id(who), what: Id::new(asset.as_ref()), change, value });
         }
     }
 

@@ -17,8 +17,6 @@ use crate::text::{Error, Result, suggest};
 
 const FIRST_STEP: i32 = 80;
 const LAST_STEP: i32 = 5;
-/// The weights' columns in a ruleset, in the order of [`columns`].
-pub(crate) const COLUMNS: [&str; 5] = ["explore", "equip", "attack", "scheme", "caution"];
 
 pub(crate) struct Tuning {
     /// The matches that each candidate plays. Its first bot is the one that is tuned.
@@ -133,12 +131,13 @@ impl Tuning {
         first: Performance,
         play: impl Fn(Weights) -> Result<Performance>,
     ) -> Result<(Weights, Performance, u32)> {
-        let (start, reach) = (columns(self.weights), self.within.map_or(Weights::HEAVIEST, |within| within as i32));
+        let start = self.weights.columns();
+        let reach = self.within.map_or(Weights::HEAVIEST, |within| within as i32);
         let (mut best, mut performance, mut tried) = (start, first, vec![start]);
         let mut step = FIRST_STEP.min(reach);
         while step >= LAST_STEP.min(reach) && step > 0 {
             let before = best;
-            for (column, sign) in (0..COLUMNS.len()).flat_map(|column| [(column, 1), (column, -1)]) {
+            for (column, sign) in (0..start.len()).flat_map(|column| [(column, 1), (column, -1)]) {
                 let mut next = best;
                 next[column] = (best[column] + sign * step).clamp(start[column] - reach, start[column] + reach);
                 next[column] = next[column].clamp(0, Weights::HEAVIEST);
@@ -146,7 +145,7 @@ impl Tuning {
                     continue;
                 }
                 tried.push(next);
-                let challenger = play(weights(next))?;
+                let challenger = play(Weights::from_columns(next))?;
                 if self.merit(&challenger) > self.merit(&performance) {
                     (best, performance) = (next, challenger);
                 }
@@ -155,7 +154,7 @@ impl Tuning {
                 step /= 2;
             }
         }
-        Ok((weights(best), performance, tried.len() as u32))
+        Ok((Weights::from_columns(best), performance, tried.len() as u32))
     }
 
     /// Places count a little, so that weights that never win can still climb.
@@ -165,14 +164,6 @@ impl Tuning {
             None => performance.wins().share + performance.beaten.rate(1.0).share / 4.0,
         }
     }
-}
-
-pub(crate) fn columns(Weights { explore, equip, attack, scheme, caution }: Weights) -> [i32; 5] {
-    [explore, equip, attack, scheme, caution]
-}
-
-fn weights([explore, equip, attack, scheme, caution]: [i32; 5]) -> Weights {
-    Weights { explore, equip, attack, scheme, caution }
 }
 
 fn play(rotation: &Rotation<'_>, weights: Weights, progress: &(dyn Fn() + Sync)) -> Result<Performance> {

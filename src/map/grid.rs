@@ -1,7 +1,6 @@
 //! The geometry of a rectangle of cells.
 
 use std::collections::VecDeque;
-use std::fmt;
 
 use serde::{Serialize, Serializer};
 
@@ -11,7 +10,8 @@ use crate::protocol::Direction;
 pub(crate) type Cell = usize;
 
 /// A cell as people and bots name it: from 0, across and then down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{x},{y}")]
 pub struct Point {
     /// The column, from the left.
     pub x: u32,
@@ -88,11 +88,5 @@ impl Grid {
 impl Serialize for Point {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         [self.x, self.y].serialize(serializer)
-    }
-}
-
-impl fmt::Display for Point {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{}", self.x, self.y)
     }
 }

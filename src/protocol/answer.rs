@@ -1,6 +1,5 @@
 //! The facts of one call, and the command or fault that follows from them.
 
-use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -49,8 +48,9 @@ pub(crate) enum Stop {
 }
 
 /// A bad call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Fault {
     /// The bot printed no command.
@@ -178,16 +178,6 @@ impl From<Command> for Answer {
         // A string takes any text.
         let _ = command.write(&mut line);
         Answer::new(line + "\n")
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Fault::Invalid => "invalid",
-            Fault::Crash => "crash",
-            Fault::Timeout => "timeout",
-        })
     }
 }
 

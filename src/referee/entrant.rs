@@ -60,7 +60,7 @@ impl Entrant {
     pub(crate) fn with_params(&self, params: &Params) -> Result<Entrant> {
         let Some(bot) = self.bot() else { return Ok(self.clone()) };
         let bot = bot.with_params(params)?;
-        let spec = self.spec.as_ref().map(|spec| spec.with_params(bot.submission().params()));
+        let spec = self.spec.as_ref().map(|spec| spec.with_params(bot.params()));
         Ok(Entrant { spec, program: EntrantProgram::External(bot.into()), ..self.clone() })
     }
 
@@ -118,7 +118,7 @@ impl Entrant {
             sha256,
             setup,
             weights,
-            params: self.bot().map_or(Params::new(), |bot| bot.submission().params().clone()),
+            params: self.bot().map_or(Params::new(), |bot| bot.params().clone()),
         })
     }
 
@@ -185,7 +185,7 @@ impl External {
             process: Process::start(bot, running)?,
             texts: Default::default(),
             rules: None,
-            wants_result: bot.submission().wants_result(),
+            wants_result: bot.wants_result(),
             last_seed: None,
         })
     }

@@ -248,7 +248,7 @@ impl Story {
             Event::Xp { id, amount } => (id, format!("gains {amount} XP")),
             Event::Level { id, level } => (id, format!("reaches level {level}")),
             Event::Mood { action: Mood::Fight, .. } => return None,
-            Event::Mood { id, action } => (id, format!("decides to {}", action.word())),
+            Event::Mood { id, action } => (id, format!("decides to {}", action.as_ref())),
         };
         Some(Sentence { subject: Some(*id), predicate })
     }

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use either::Either;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::Serialize;
@@ -19,13 +20,8 @@ const LAG: Duration = Duration::from_millis(250);
 
 pub(crate) struct Writer<W: Write> {
     name: String,
-    out: BufWriter<Sink<W>>,
+    out: BufWriter<Either<W, GzEncoder<W>>>,
     flushed: Instant,
-}
-
-enum Sink<W: Write> {
-    Plain(W),
-    Gzip(Box<GzEncoder<W>>),
 }
 
 impl Writer<File> {
@@ -44,17 +40,15 @@ impl Writer<Vec<u8>> {
     }
 
     pub(crate) fn into_bytes(self) -> Result<Vec<u8>> {
-        match self.out.into_inner().cannot(|| "write a replay")? {
-            Sink::Plain(bytes) => Ok(bytes),
-            Sink::Gzip(encoder) => encoder.finish().cannot(|| "write a replay"),
-        }
+        let sink = self.out.into_inner().cannot(|| "write a replay")?;
+        sink.either(Ok, GzEncoder::finish).cannot(|| "write a replay")
     }
 }
 
 impl<W: Write> Writer<W> {
     /// `name` is for errors.
     pub(crate) fn new(name: impl Into<String>, out: W, gzip: bool) -> Writer<W> {
-        let sink = if gzip { Sink::Gzip(GzEncoder::new(out, Compression::new(2)).into()) } else { Sink::Plain(out) };
+        let sink = if gzip { Either::Right(GzEncoder::new(out, Compression::new(2))) } else { Either::Left(out) };
         Writer { name: name.into(), out: BufWriter::with_capacity(32 << 10, sink), flushed: Instant::now() }
     }
 
@@ -78,10 +72,7 @@ impl<W: Write> Writer<W> {
 
     fn finish(&mut self) -> io::Result<()> {
         self.out.flush()?;
-        match self.out.get_mut() {
-            Sink::Plain(_) => Ok(()),
-            Sink::Gzip(encoder) => encoder.try_finish(),
-        }
+        self.out.get_mut().as_mut().right().map_or(Ok(()), GzEncoder::try_finish)
     }
 }
 
@@ -94,22 +85,6 @@ impl<W: Write> Listener for Writer<W> {
             Record::Result(outcome) => self.line(&ResultLine::of(outcome)).and_then(|()| self.finish()),
         };
         written.cannot(|| format!("write the replay {}", self.name))
-    }
-}
-
-impl<W: Write> Write for Sink<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self {
-            Sink::Plain(out) => out.write(bytes),
-            Sink::Gzip(out) => out.write(bytes),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        match self {
-            Sink::Plain(out) => out.flush(),
-            Sink::Gzip(out) => out.flush(),
-        }
     }
 }
 

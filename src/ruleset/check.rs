@@ -250,10 +250,10 @@ impl<'a> Cells<'a> {
         self.links(column, table).pop()
     }
 
-    pub(super) fn choices<T: Copy>(&self, column: &str, named: &[(&str, T)]) -> Vec<T> {
+    pub(super) fn choices<T: Copy + AsRef<str> + strum::VariantArray>(&self, column: &str) -> Vec<T> {
         self.each(column, |word| {
-            let unknown = || (format!("unknown {column} `{word}`"), suggest(word, named.iter().map(|(name, _)| name)));
-            named.iter().find(|(name, _)| *name == word).map(|&(_, choice)| choice).ok_or_else(unknown)
+            let unknown = || (format!("unknown {column} `{word}`"), suggest(word, T::VARIANTS));
+            T::VARIANTS.iter().find(|choice| choice.as_ref() == word).copied().ok_or_else(unknown)
         })
     }
 

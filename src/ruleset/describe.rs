@@ -57,9 +57,8 @@ impl Describer<'_> {
         let aim = match ability.aim {
             Aim::Own => "on itself".to_owned(),
             Aim::Attacker => "on whoever attacks it".to_owned(),
-            aim => {
-                format!("on a {} within {}", aim.word(), count(ability.max_range, "cell")).replace("a ally", "an ally")
-            }
+            Aim::Ally => format!("on an ally within {}", count(ability.max_range, "cell")),
+            aim => format!("on a {} within {}", aim.as_ref(), count(ability.max_range, "cell")),
         };
         clauses([
             self.when(&aim, &ability.effects),
@@ -105,7 +104,7 @@ impl Describer<'_> {
             Deed::Apply(which, Some(turns)) => format!("gives {} for {}", status(which), count(turns, "turn")),
             Deed::Cure(which) => format!("cures {}", status(which)),
             Deed::Push(cells) => format!("throws {}", count(cells, "cell")),
-            Deed::Grant(asset, by) => format!("{by:+} {}", asset.word()).replace("xp", "XP").replace("ep", "EP"),
+            Deed::Grant(asset, by) => format!("{by:+} {}", asset.as_ref()).replace("xp", "XP").replace("ep", "EP"),
             Deed::Teleport(Destination::Spawn) => "teleports to the spawn".to_owned(),
             Deed::Teleport(Destination::Next(pad)) => {
                 format!("teleports to the next {}", names.of(&TERRAIN, &rules.terrain[pad].id))

@@ -1,5 +1,7 @@
 //! The closed list of things that a potion, a trap, a status or a trigger can do.
 
+use strum::{AsRefStr, EnumString};
+
 use super::check::{Check, Mistake, amount, no_gold};
 use super::powers::{Ability, Status};
 use super::rows::Ref;
@@ -27,19 +29,12 @@ pub(crate) struct Area {
 }
 
 /// What `gain` and `lose` can change besides a gauge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, AsRefStr, EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Asset {
     Gold,
     Xp,
     Ep,
-}
-
-impl Asset {
-    const NAMED: [(&str, Asset); 3] = [("gold", Asset::Gold), ("xp", Asset::Xp), ("ep", Asset::Ep)];
-
-    pub(crate) fn word(self) -> &'static str {
-        Asset::NAMED[self as usize].0
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,10 +160,10 @@ impl Deed {
 
     /// A gauge called `gold`, say, goes before the purse.
     fn change(what: &str, by: i32, check: &Check<'_>) -> Result<Deed, Mistake> {
-        match (check.find(&GAUGES, what), Asset::NAMED.into_iter().find(|(word, _)| *word == what)) {
+        match (check.find(&GAUGES, what), what.parse().ok()) {
             (Ok(gauge), _) => Ok(Deed::Shift(gauge, by)),
-            (Err(_), Some((_, Asset::Gold))) if check.find::<()>(&ITEMS, "gold").is_err() => Err(no_gold()),
-            (Err(_), Some((_, asset))) => Ok(Deed::Grant(asset, by)),
+            (Err(_), Some(Asset::Gold)) if check.find::<()>(&ITEMS, "gold").is_err() => Err(no_gold()),
+            (Err(_), Some(asset)) => Ok(Deed::Grant(asset, by)),
             (Err((message, help)), None) => Err((message, format!("{help}; or write `gold`, `xp` or `ep`"))),
         }
     }

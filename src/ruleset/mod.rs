@@ -62,7 +62,8 @@ const MOST_ERRORS: usize = 100;
 const LARGEST: usize = 4 << 20;
 
 /// The rules of a match. Cloning is cheap.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, derive_more::From)]
+#[from(Loaded)]
 pub struct Ruleset(Arc<Loaded>);
 
 #[derive(Debug)]
@@ -204,12 +205,6 @@ impl Ruleset {
     /// Writes a copy to edit into a new folder. Returns the names of its files.
     pub(crate) fn export(&self, folder: &Path) -> Result<Vec<String>> {
         export::write(&self.sheets(), folder)
-    }
-}
-
-impl From<Loaded> for Ruleset {
-    fn from(loaded: Loaded) -> Ruleset {
-        Ruleset(Arc::new(loaded))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The checked rows of statuses, abilities and limbs.
 
+use strum::{AsRefStr, VariantArray};
+
 use super::effect::Effect;
 use super::rows::{Id, Ref};
 use super::stat::Tags;
@@ -34,42 +36,23 @@ pub(crate) struct Status {
     pub(crate) perks: Perks,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, AsRefStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum StatusKind {
+    #[strum(serialize = "status")]
     Plain,
     Trait,
     Disease,
     Tie,
 }
 
-impl StatusKind {
-    pub(super) const NAMED: [(&str, StatusKind); 4] = [
-        ("status", StatusKind::Plain),
-        ("trait", StatusKind::Trait),
-        ("disease", StatusKind::Disease),
-        ("tie", StatusKind::Tie),
-    ];
-
-    pub(crate) fn word(self) -> &'static str {
-        StatusKind::NAMED[self as usize].0
-    }
-}
-
 /// What a status keeps its bearer from using.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, AsRefStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Block {
     Turn,
     Abilities,
     Ammo,
-}
-
-impl Block {
-    pub(super) const NAMED: [(&str, Block); 3] =
-        [("turn", Block::Turn), ("abilities", Block::Abilities), ("ammo", Block::Ammo)];
-
-    pub(crate) fn word(self) -> &'static str {
-        Block::NAMED[self as usize].0
-    }
 }
 
 /// With at least `needs` of the gauge, a bearer is `progress` percent nearer to a cure each turn.
@@ -94,29 +77,17 @@ pub(crate) struct Ability {
 }
 
 /// Whom an ability is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, AsRefStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Aim {
     Foe,
+    #[strum(serialize = "self")]
     Own,
     /// The caster, or another of its side.
     Ally,
     Fallen,
     /// It is not cast, but fires when its owner is attacked.
     Attacker,
-}
-
-impl Aim {
-    pub(super) const NAMED: [(&str, Aim); 5] = [
-        ("foe", Aim::Foe),
-        ("self", Aim::Own),
-        ("ally", Aim::Ally),
-        ("fallen", Aim::Fallen),
-        ("attacker", Aim::Attacker),
-    ];
-
-    pub(crate) fn word(self) -> &'static str {
-        Aim::NAMED[self as usize].0
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,15 +1,18 @@
 //! Names become indices at load: a [`Ref`] can only index the [`Rows`] of its own type.
 
-use std::fmt;
 use std::marker::PhantomData;
-use std::ops::{Deref, Index, IndexMut};
+use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
+use derive_more::{AsRef, Deref, Display};
+use serde::Serialize;
 
 /// The id of a row in a ruleset, such as an item. It reads as a `str` of lower-case ASCII letters, digits and `_`, which is
 /// safe in any file or terminal.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, AsRef, Deref, Display, Serialize)]
+#[as_ref(str)]
+#[deref(forward)]
+#[serde(transparent)]
 pub struct Id(Arc<str>);
 
 impl Id {
@@ -26,34 +29,10 @@ impl Id {
     }
 }
 
-impl Deref for Id {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
-
-impl AsRef<str> for Id {
-    fn as_ref(&self) -> &str {
-        self
-    }
-}
-
-impl fmt::Display for Id {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self)
-    }
-}
-
-impl Serialize for Id {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self)
-    }
-}
-
 /// One row of a table of `T`.
-pub(crate) struct Ref<T>(u16, PhantomData<fn() -> T>);
+#[derive(derive_more::Debug, derive_more::PartialEq, derive_more::Eq)]
+#[debug("#{_0}")]
+pub(crate) struct Ref<T>(u16, #[partial_eq(skip)] PhantomData<fn() -> T>);
 
 impl<T> Ref<T> {
     pub(super) const fn new(index: usize) -> Ref<T> {
@@ -74,22 +53,9 @@ impl<T> Clone for Ref<T> {
 
 impl<T> Copy for Ref<T> {}
 
-impl<T> PartialEq for Ref<T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
-    }
-}
-
-impl<T> Eq for Ref<T> {}
-
-impl<T> fmt::Debug for Ref<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{}", self.0)
-    }
-}
-
 /// A table of `T`, in the order of its file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deref)]
+#[deref(forward)]
 pub(crate) struct Rows<T>(pub(super) Vec<T>);
 
 impl<T> Rows<T> {
@@ -104,14 +70,6 @@ impl<T> Rows<T> {
 
     pub(crate) fn find(&self, wanted: impl Fn(&T) -> bool) -> Option<Ref<T>> {
         self.0.iter().position(wanted).map(Ref::new)
-    }
-}
-
-impl<T> Deref for Rows<T> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
-        &self.0
     }
 }
 

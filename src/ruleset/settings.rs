@@ -9,11 +9,12 @@ use crate::text::suggest;
 /// The most rounds in a match.
 pub(crate) const MOST_ROUNDS: u32 = 100_000;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
 #[serde(untagged, expecting = "expected a whole number, a \"text\" or a [\"list\", \"of\", \"texts\"]")]
 pub(crate) enum Value {
     Number(i64),
     Text(String),
+    #[display("{}", _0.join(","))]
     List(Vec<String>),
 }
 
@@ -120,15 +121,5 @@ impl Setting {
             (Shape::List(_), _) => "a list, such as [\"a\", \"b\"]".to_owned(),
         };
         Err((format!("bad value for `{key}`"), format!("write {wanted}")))
-    }
-}
-
-impl std::fmt::Display for Value {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Value::Number(number) => write!(f, "{number}"),
-            Value::Text(text) => f.write_str(text),
-            Value::List(words) => f.write_str(&words.join(",")),
-        }
     }
 }

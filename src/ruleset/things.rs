@@ -1,6 +1,7 @@
 //! The checked rows of a ruleset's tables.
 
 use serde::Serialize;
+use strum::{AsRefStr, VariantArray};
 
 use super::effect::Effect;
 use super::loot::LootTable;
@@ -189,23 +190,15 @@ pub(crate) struct Behaviour {
 }
 
 /// What a monster rolled to do this turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, AsRefStr, VariantArray)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Mood {
     Fight,
     Wander,
     Flee,
     Rest,
-}
-
-impl Mood {
-    pub(crate) const NAMED: [(&str, Mood); 4] =
-        [("fight", Mood::Fight), ("wander", Mood::Wander), ("flee", Mood::Flee), ("rest", Mood::Rest)];
-
-    pub(crate) fn word(self) -> &'static str {
-        Mood::NAMED[self as usize].0
-    }
 }
 
 /// A piece of a generated monster.
@@ -219,7 +212,8 @@ pub(crate) struct Part {
     pub(crate) perks: Perks,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, AsRefStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum PartKind {
     Movement,
     Attack,
@@ -227,17 +221,6 @@ pub(crate) enum PartKind {
     Treasure,
     Buff,
     Flaw,
-}
-
-impl PartKind {
-    pub(super) const NAMED: [(&str, PartKind); 6] = [
-        ("movement", PartKind::Movement),
-        ("attack", PartKind::Attack),
-        ("defense", PartKind::Defense),
-        ("treasure", PartKind::Treasure),
-        ("buff", PartKind::Buff),
-        ("flaw", PartKind::Flaw),
-    ];
 }
 
 #[derive(Clone, Debug)]
@@ -267,11 +250,17 @@ pub(crate) struct Weights {
 impl Weights {
     /// The most that a ruleset allows.
     pub(crate) const HEAVIEST: i32 = 1000;
+    pub(crate) const COLUMNS: [&str; 5] = ["explore", "equip", "attack", "scheme", "caution"];
 
     pub(crate) fn within_bounds(self) -> Weights {
-        let [explore, equip, attack, scheme, caution] =
-            [self.explore, self.equip, self.attack, self.scheme, self.caution]
-                .map(|weight| weight.clamp(0, Weights::HEAVIEST));
+        Weights::from_columns(self.columns().map(|weight| weight.clamp(0, Weights::HEAVIEST)))
+    }
+
+    pub(crate) fn columns(self) -> [i32; 5] {
+        [self.explore, self.equip, self.attack, self.scheme, self.caution]
+    }
+
+    pub(crate) fn from_columns([explore, equip, attack, scheme, caution]: [i32; 5]) -> Weights {
         Weights { explore, equip, attack, scheme, caution }
     }
 }

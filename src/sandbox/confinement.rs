@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::{Program, Quotas, Sandbox, SandboxPlan, Scratch, Site, Style};
 use crate::text::{Error, ErrorKind, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Mode {
     /// Use the guards that this system has, and say what is missing
     Auto,
@@ -21,7 +22,8 @@ pub(crate) enum Mode {
 }
 
 /// What keeps a program from the rest of the machine. Either kind gives every guard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Walls {
     Namespaces,
     Landlock,
@@ -39,13 +41,6 @@ static TRIED: [OnceLock<Option<String>>; 2] = [OnceLock::new(), OnceLock::new()]
 
 impl Walls {
     pub(crate) const ALL: [Walls; 2] = [Walls::Namespaces, Walls::Landlock];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Walls::Namespaces => "namespaces",
-            Walls::Landlock => "landlock",
-        }
-    }
 
     /// Why these walls cannot be had, if they cannot. Only putting them up tells, which is done once.
     pub(crate) fn obstacle(self, helper: &Path) -> Result<Option<&'static str>> {
@@ -103,7 +98,7 @@ impl Confinement {
 
     /// The name that a replay records.
     pub(crate) fn name(&self) -> &'static str {
-        self.walls.map_or("off", Walls::name)
+        self.walls.map_or("off", Walls::into)
     }
 
     /// The one line that says what `auto` could not have.
@@ -117,10 +112,8 @@ impl Confinement {
         if self.walls == Some(Walls::Landlock) {
             let signals = (!super::linux::allows_own_signals())
                 .then_some("a bot can signal its first process and its process group, but no other one of its own");
-            return ["a bot cannot change the modes or times of even its own files"]
-                .into_iter()
-                .chain(signals)
-                .collect();
+            let modes = "a bot cannot change the modes or times of even its own files";
+            return [modes].into_iter().chain(signals).collect();
         }
         Vec::new()
     }

@@ -1,13 +1,13 @@
 //! Where entrants reach a live contest.
 
-use std::fmt;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::str::FromStr;
 
 use axum::http::Uri;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, derive_more::Display)]
+#[display("{origin}{prefix}/")]
 pub(crate) struct PublicUrl {
     /// As in `https://example.org`.
     pub(super) origin: String,
@@ -46,11 +46,5 @@ impl FromStr for PublicUrl {
             }),
             _ => Err(mend),
         }
-    }
-}
-
-impl fmt::Display for PublicUrl {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}/", self.origin, self.prefix)
     }
 }

@@ -128,7 +128,7 @@ impl Terms {
                 terms.tie_break.as_ref().filter(|_| self.format == asked.format && self.ground == asked.ground);
             let plain = |what: &'static str, value: String| (what, value, String::new());
             [
-                plain("format", terms.format.name().to_owned()),
+                plain("format", terms.format.to_string()),
                 plain("seed", terms.seed.to_string()),
                 plain("engine revision", terms.engine.to_string()),
                 ("rules", String::new(), ground.fingerprint.clone()),

@@ -75,7 +75,7 @@ fn pack(entrant: &Entrant) -> Result<Vec<u8>> {
     let packing = || format!("pack {}", entrant.name());
     let scratch = tempfile::tempdir().cannot(packing)?;
     let bot = entrant.bot().expect("only external bots are packed");
-    bundle::pack(&bot.submission().snapshot(scratch.path())?).cannot(packing)
+    bundle::pack(&bot.snapshot(scratch.path())?).cannot(packing)
 }
 
 impl Shipment<'_> {
@@ -123,7 +123,7 @@ impl Workload for Shipment<'_> {
 
     fn message(&self, index: usize) -> Vec<u8> {
         let job = self.batch.job(index).expect("the job was made once before");
-        let languages = job.bots.iter().filter_map(|entrant| entrant.bot()?.submission().language());
+        let languages = job.bots.iter().filter_map(|entrant| entrant.bot()?.language());
         let order = Order {
             spec: self.wire_spec(&job.spec),
             smoke_match: self.wire_spec(self.batch.smoke_match()),

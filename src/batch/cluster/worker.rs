@@ -8,7 +8,7 @@ use super::pull::{self, Fetch};
 use super::wire::{self, Order, PROTOCOL, Revisions, WireSpec};
 use super::{bundle, host_name};
 use crate::batch::{Executor, Job, Server, lock};
-use crate::bot::{Bot, Running, Submission};
+use crate::bot::{Running, Submission};
 use crate::game::{ENGINE, MatchSpec, PlayerSpec};
 use crate::map::Map;
 use crate::referee::Entrant;
@@ -74,7 +74,7 @@ impl Worker {
             let prepare =
                 || Worker::prepare(&fetch(hash)?, player, &self.resolve(&order.smoke_match, fetch)?, &executor);
             let (entrant, folder) = self.bots.get(key, prepare)?;
-            if entrant.bot().map(Bot::sha256) != player.sha256.as_deref() {
+            if entrant.bot().map(|bot| bot.sha256()) != player.sha256.as_deref() {
                 return Err(malformed());
             }
             bots.push(entrant);

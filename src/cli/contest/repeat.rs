@@ -23,11 +23,6 @@ impl MatchCommands {
         let (running, usual) = (&contest.running, Limits::default());
         let Limits { time, memory } = running.limits;
         let has_file = file.is_some();
-        let sandbox = match running.sandbox {
-            Mode::Auto => None,
-            Mode::Off => Some("off"),
-            Mode::Require => Some("require"),
-        };
         let flags = [
             ("contest", file.map(|file| file.display().to_string())),
             ("rules", contest.rules.clone()),
@@ -37,7 +32,7 @@ impl MatchCommands {
                 "memory",
                 (has_file || memory != usual.memory).then(|| format!("{}M", memory as f64 / f64::from(1 << 20))),
             ),
-            ("sandbox", sandbox.map(str::to_owned)),
+            ("sandbox", (running.sandbox != Mode::Auto).then(|| running.sandbox.to_string())),
         ];
         let flags = flags.into_iter().filter_map(|(flag, value)| Some(format!(" --{flag} {}", typed(&value?))));
         let flags = flags.chain(running.cold.then(|| " --cold".to_owned())).collect();

@@ -7,7 +7,8 @@ use super::flags::{ExperimentFlags, MOST_GAMES};
 use super::tune_params::{self, ParamSearch};
 use crate::ai::Builtin;
 use crate::cli::out::{self, BOLD, GOOD, WARN, paint};
-use crate::lab::tune::{self, COLUMNS, Tuning, TuningReport, WeightsResult, columns};
+use crate::lab::tune::{self, Tuning, TuningReport, WeightsResult};
+use crate::ruleset::Weights;
 use crate::spec::BotSpec;
 use crate::text::{Error, Result, count, list, printable};
 
@@ -96,10 +97,10 @@ fn describe(finding: &TuningReport, tuning: &Tuning, id: &str) -> String {
         let wins = percent(before.fresh.share);
         return format!("{search}\n{} none beat its own weights, which win {wins}.", paint(BOLD, "Unchanged:"));
     }
-    let cells = |side: &WeightsResult| columns(side.weights).map(|weight| weight.to_string());
+    let cells = |side: &WeightsResult| side.weights.columns().map(|weight| weight.to_string());
     let sides = [("before", before), ("after", after)];
     let rows = sides.map(|(name, side)| [&[name.to_owned()][..], &cells(side), &[percent(side.search.share)]].concat());
-    let titles = COLUMNS.map(|column| format!(">{column}"));
+    let titles = Weights::COLUMNS.map(|column| format!(">{column}"));
     let header: Vec<&str> = [""].into_iter().chain(titles.iter().map(String::as_str)).chain([">wins"]).collect();
     let change = format!(
         "on fresh matches its wins change by {:+.1} points ({:+.1} to {:+.1})",
@@ -111,7 +112,7 @@ fn describe(finding: &TuningReport, tuning: &Tuning, id: &str) -> String {
         true => format!(
             "{} {change}. For the ruleset's personalities.txt:\n\nid | {}\n{id} | {}",
             paint(GOOD.bold(), "Confirmed:"),
-            COLUMNS.join(" | "),
+            Weights::COLUMNS.join(" | "),
             cells(after).join(" | ")
         ),
         false => {

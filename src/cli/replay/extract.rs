@@ -82,10 +82,10 @@ fn at_hand(args: &Args, moment: &Moment) -> Result<Option<(Bot, Rebuilt)>> {
     let Ok(bot) = found else { return Ok(None) };
     warn_if_unguarded(&running)?;
     let bot = bot.build(&running)?;
-    if !finder::is_same(player, bot.submission()) {
-        warn(finder::changed(player, bot.submission()).message(), "it is used all the same");
+    if !finder::is_same(player, &bot) {
+        warn(finder::changed(player, &bot).message(), "it is used all the same");
     }
-    if bot.submission().is_resident() {
+    if bot.is_resident() {
         warn("this bot stays alive between calls", "what it kept in memory is not rebuilt");
     }
     let rebuilt = moment.rebuild(&mut replay, &bot, &running)?;
@@ -97,7 +97,7 @@ fn at_hand(args: &Args, moment: &Moment) -> Result<Option<(Bot, Rebuilt)>> {
 fn command_line(moment: &Moment, bot: Option<&Bot>) -> String {
     let ep = moment.call.ep;
     let words = bot.map_or(vec!["YOUR_BOT".to_owned(), ep.to_string()], |bot| bot.command(ep));
-    let input = bot.filter(|bot| bot.submission().is_resident()).map(|_| format!("echo {ep} | ")).unwrap_or_default();
+    let input = bot.filter(|bot| bot.is_resident()).map(|_| format!("echo {ep} | ")).unwrap_or_default();
     let words: Vec<String> = words.iter().map(|word| quote(word)).collect();
     let variables = bot.into_iter().flat_map(Bot::variables).filter(|(name, _)| quote(name) == *name);
     let variables: String = variables.map(|(name, value)| format!("{name}={} ", quote(&value))).collect();

@@ -65,7 +65,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let running = arguments.contest.read()?.running;
     let confinement = running.confinement()?;
     let shown = |path: PathBuf| path.display().to_string();
-    let sandbox = |walls: Walls| Ok(SandboxState { name: walls.name(), obstacle: walls.obstacle(&running.helper)? });
+    let sandbox = |walls: Walls| Ok(SandboxState { name: walls.into(), obstacle: walls.obstacle(&running.helper)? });
     let runtime = |row: &Language| {
         let program = bot::program_of(row).unwrap_or(&row.programs[0]);
         Runtime { name: row.name.clone(), program: program.to_owned(), path: bot::locate(program).map(shown) }

@@ -115,8 +115,8 @@ fn statuses(rules: &Rules, out: &mut Vec<u8>) {
         let Status { id, turns, immunity, cooldown, absorbs, uses, .. } = status;
         let (lends, grows) =
             (status.lends.map(|item| &rules.items[item].id), status.grows.map(|limb| &rules.limbs[limb].id));
-        record!(out, "status", id, turns, status.kind.word(), immunity, cooldown, absorbs, uses, lends, grows);
-        status.blocks.iter().for_each(|block| record!(out, "blocks", id, block.word()));
+        record!(out, "status", id, turns, status.kind.as_ref(), immunity, cooldown, absorbs, uses, lends, grows);
+        status.blocks.iter().for_each(|block| record!(out, "blocks", id, block.as_ref()));
         status.holds.iter().for_each(|&(gauge, amount)| record!(out, "holds", id, rules.gauges[gauge].id, amount));
         rules.tag_names(status.barred).for_each(|tag| record!(out, "barred", id, tag));
         if let Some(cure) = status.cure {
@@ -132,7 +132,7 @@ fn statuses(rules: &Rules, out: &mut Vec<u8>) {
 fn abilities(rules: &Rules, out: &mut Vec<u8>) {
     for ability in rules.abilities.iter() {
         let Ability { id, ep, min_range, max_range, cooldown, ammo, .. } = ability;
-        record!(out, "ability", id, ability.aim.word(), ep, min_range, max_range, cooldown, ammo);
+        record!(out, "ability", id, ability.aim.as_ref(), ep, min_range, max_range, cooldown, ammo);
         ability.costs.iter().for_each(|&(gauge, amount)| record!(out, "cost", id, rules.gauges[gauge].id, amount));
         effects("ability", id, "on_cast", &ability.effects, rules, out);
     }
@@ -164,7 +164,7 @@ fn effects(table: &str, id: &Id, moment: &str, effects: &[Effect], rules: &Rules
         let word;
         let (deed, least, most, what) = match effect.deed {
             Deed::Grant(asset, by) => {
-                word = Id::new(asset.word());
+                word = Id::new(asset.as_ref());
                 (if by > 0 { "gain" } else { "lose" }, by.unsigned_abs(), by.unsigned_abs(), Some(&word))
             }
             Deed::Teleport(Destination::Spawn) => ("teleport", 0, 0, None),

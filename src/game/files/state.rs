@@ -108,7 +108,7 @@ fn turn(game: &Game, out: &mut Vec<u8>) {
         Last::Fault(fault) => record!(out, "last", "fault", *fault.to_string()),
     }
     if !me.is_player() {
-        record!(out, "mood", me.mood.word());
+        record!(out, "mood", me.mood.as_ref());
     }
 }
 

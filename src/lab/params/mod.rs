@@ -157,5 +157,5 @@ fn pairs_in_a_step(pairs: u32) -> u32 {
 }
 
 fn params_of(entrant: &Entrant) -> Params {
-    entrant.bot().map_or(Params::new(), |bot| bot.submission().params().clone())
+    entrant.bot().map_or(Params::new(), |bot| bot.params().clone())
 }

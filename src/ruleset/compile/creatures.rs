@@ -44,7 +44,7 @@ pub(super) fn template(row: Cells<'_>, stats: &Rows<Stat>) -> Template {
 }
 
 pub(super) fn behaviour(rows: &[Cells<'_>]) -> Behaviour {
-    let mood = |row: &Cells<'_>| row.require("action").choices("action", &Mood::NAMED).pop().unwrap_or(Mood::Rest);
+    let mood = |row: &Cells<'_>| row.require("action").choices("action").pop().unwrap_or(Mood::Rest);
     Behaviour {
         moods: rows.iter().map(mood).collect(),
         weights: rows.iter().map(|row| row.amount("weight").into()).collect(),
@@ -53,7 +53,7 @@ pub(super) fn behaviour(rows: &[Cells<'_>]) -> Behaviour {
 
 pub(super) fn part(row: Cells<'_>) -> Part {
     Part {
-        kind: row.require("kind").choices("kind", &PartKind::NAMED).pop().unwrap_or(PartKind::Buff),
+        kind: row.require("kind").choices("kind").pop().unwrap_or(PartKind::Buff),
         power: row.number("power"),
         weight: row.amount("weight").into(),
         hoard: hoard(row, 1),
@@ -100,11 +100,10 @@ pub(super) fn personality(row: Cells<'_>, templates: &Rows<Template>) -> Persona
     if ["idle", "random", "champion"].contains(&&*row.id()) {
         row.refuse("id", (format!("there is a built-in bot `{}` already", row.id()), "choose another id".to_owned()));
     }
-    let [explore, equip, attack, scheme, caution] =
-        ["explore", "equip", "attack", "scheme", "caution"].map(|column| row.number(column));
+    let weights = Weights::from_columns(Weights::COLUMNS.map(|column| row.number(column)));
     let class = row.link("class", &schema::CREATURES);
     if class.is_some_and(|class| !templates[class].is_class) {
         row.refuse("class", ("that creature is no class".to_owned(), "give it a 1 in its column `class`".to_owned()));
     }
-    Personality { id: row.id(), class, weights: Weights { explore, equip, attack, scheme, caution } }
+    Personality { id: row.id(), class, weights }
 }

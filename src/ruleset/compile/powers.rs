@@ -5,7 +5,7 @@ use crate::ruleset::powers::*;
 use crate::ruleset::{Deed, MOST, Stat, schema};
 
 pub(super) fn status(row: Cells<'_>) -> Status {
-    let blocks = row.choices("blocks", &Block::NAMED);
+    let blocks = row.choices("blocks");
     let cure = row.each("cure", |entry| match *entry.split([' ', ':']).collect::<Vec<_>>() {
         [gauge, needs, progress] => Ok(Cure {
             gauge: row.check.find(&schema::GAUGES, gauge)?,
@@ -19,7 +19,7 @@ pub(super) fn status(row: Cells<'_>) -> Status {
     });
     Status {
         id: row.id(),
-        kind: row.choices("kind", &StatusKind::NAMED).pop().unwrap_or(StatusKind::Plain),
+        kind: row.choices("kind").pop().unwrap_or(StatusKind::Plain),
         turns: row.amount("turns"),
         blocks,
         immunity: row.amount("immunity"),
@@ -40,7 +40,7 @@ pub(super) fn status(row: Cells<'_>) -> Status {
 }
 
 pub(super) fn ability(row: Cells<'_>) -> Ability {
-    let aim = row.require("target").choices("target", &Aim::NAMED).pop().unwrap_or(Aim::Foe);
+    let aim = row.require("target").choices("target").pop().unwrap_or(Aim::Foe);
     let effects = row.require("effects").effects("effects");
     if aim != Aim::Fallen && effects.iter().any(|effect| matches!(effect.deed, Deed::Revive(_))) {
         row.refuse("target", ("only the fallen can be revived".to_owned(), "write `fallen`".to_owned()));

@@ -54,7 +54,7 @@ pub(super) fn task(web: &Web, _: &Visit) -> Result<Outgoing, HttpError> {
         memory_mib => running.limits.memory >> 20,
         languages => offered.map(|row| row.name.clone()).collect::<Vec<_>>(),
         deadline => terms.deadline.as_ref().map(|deadline| deadline.last_second()),
-        format => terms.format.name(),
+        format => terms.format.to_string(),
         limits => Serde(&contest.live),
     };
     Ok(Outgoing::public(HTML, render(hub, "task.html", values)?))

@@ -224,7 +224,7 @@ impl Report {
         let (bots, matches) = (count(self.standings.len(), "bot"), count(self.matches, "match"));
         let Report { format, rules, distinct, seed, .. } = self;
         let seed = seed.map_or(String::new(), |seed| format!(", from seed {seed}"));
-        format!("A {} of {bots} under {rules} rules: {matches}, {distinct} distinct{seed}", format.name())
+        format!("A {format} of {bots} under {rules} rules: {matches}, {distinct} distinct{seed}")
     }
 
     /// The heading of each of a standing's means.
