@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use signal_hook::consts::TERM_SIGNALS;
 
-use crate::text::{IoContext, Result};
+use crate::text::{Error, IoContext, Result};
 
 /// Stops one piece of work, such as a tournament. Each thread that does the work [obeys](CancelToken::obey) it.
 #[derive(Clone, Default)]
@@ -51,4 +51,9 @@ pub(crate) fn listen() -> Result<CancelToken> {
 /// Whether this thread's work is cancelled. Whatever waits or loops for long looks at this at least ten times a second.
 pub(crate) fn requested() -> bool {
     OBEYED.with_borrow(CancelToken::is_cancelled)
+}
+
+/// An error, if this thread's work is cancelled.
+pub(crate) fn check() -> Result<()> {
+    if requested() { Err(Error::interrupted()) } else { Ok(()) }
 }

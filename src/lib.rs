@@ -49,6 +49,8 @@ mod bot;
 #[doc(hidden)]
 pub mod cli;
 mod contest;
+mod database;
+mod files;
 mod game;
 mod interrupt;
 mod lab;

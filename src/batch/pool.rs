@@ -34,21 +34,30 @@ pub(crate) fn each<T>(
     let take_items = || {
         token.obey();
         while let Some(item) = next() {
-            let done = if interrupt::requested() { Err(Error::interrupted()) } else { work(item) };
-            done.unwrap_or_else(fail);
+            interrupt::check().and_then(|()| work(item)).unwrap_or_else(fail);
         }
     };
     thread::scope(|scope| {
         for _ in 1..threads {
-            thread::Builder::new()
-                .spawn_scoped(scope, take_items)
-                .map(drop)
-                .cannot(|| "start a thread")
-                .unwrap_or_else(fail);
+            let started = thread::Builder::new().spawn_scoped(scope, take_items);
+            started.map(drop).cannot(|| "start a thread").unwrap_or_else(fail);
         }
         take_items();
     });
     lock(&queue).1.take().map_or(Ok(()), Err)
+}
+
+/// [`each`], which gives what `work` made of the items, in their order.
+pub(crate) fn map<T, R: Send>(
+    jobs: usize,
+    items: impl Iterator<Item = T> + Send,
+    work: impl Fn(T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let made = Mutex::new(Vec::new());
+    each(jobs, items.enumerate(), |(at, item)| work(item).map(|result| lock(&made).push((at, result))))?;
+    let mut made = std::mem::take(&mut *lock(&made));
+    made.sort_unstable_by_key(|&(at, _)| at);
+    Ok(made.into_iter().map(|(_, result)| result).collect())
 }
 
 /// A panic in one thread is raised when the others have ended, so they need not panic too.

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -51,14 +51,19 @@ pub(super) fn remember(subject: &str, state: &str, work: impl FnOnce() -> Result
     }
     let value = work()?;
     // If this fails, the work is only done again.
-    let _ = fs::create_dir_all(&shelf).and_then(|()| {
-        let mut draft = tempfile::NamedTempFile::new_in(&shelf)?;
-        writeln!(draft, "{state}{value}")?;
-        Ok(draft.persist(file)?)
-    });
+    let _ = keep(&file, &format!("{state}{value}\n"));
     Ok(value)
 }
 
-pub(super) fn digest(key: &[u8]) -> String {
+/// Replaces `file` whole or not at all, though other processes may be doing the same.
+pub(crate) fn keep(file: &Path, text: &str) -> io::Result<()> {
+    let shelf = file.parent().unwrap_or(file);
+    fs::create_dir_all(shelf)?;
+    let mut draft = tempfile::NamedTempFile::new_in(shelf)?;
+    draft.write_all(text.as_bytes())?;
+    Ok(draft.persist(file).map(drop)?)
+}
+
+pub(crate) fn digest(key: &[u8]) -> String {
     hex::encode(&Sha256::digest(key)[..16])
 }

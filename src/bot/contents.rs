@@ -9,9 +9,9 @@ use sha2::{Digest, Sha256};
 
 use super::cache;
 use super::running::MIB;
-use crate::interrupt;
 use crate::sandbox::remove;
 use crate::text::{Error, IoContext, Result};
+use crate::{files, interrupt};
 
 /// The files that the referee writes.
 pub(super) const POSTED: [&str; 4] = ["map", "stats", "state", "rules"];
@@ -79,14 +79,8 @@ impl Contents {
             for entry in fs::read_dir(root.join(&folder)).cannot(reading)? {
                 let entry = entry.cannot(reading)?;
                 let path = folder.join(entry.file_name());
-                let Some(kind) =
-                    entry.metadata().and_then(|about| FileKind::of(&about, &entry.path())).cannot(reading)?
-                else {
-                    continue;
-                };
-                if !wanted(&path) {
-                    continue;
-                }
+                let kind = entry.metadata().and_then(|about| FileKind::of(&about, &entry.path())).cannot(reading)?;
+                let Some(kind) = kind.filter(|_| wanted(&path)) else { continue };
                 match kind {
                     FileKind::Folder => pending.push(path.clone()),
                     FileKind::File { size, .. } => bytes += size,
@@ -211,9 +205,7 @@ impl Contents {
             let reading = || format!("read {}", self.root.join(path).display());
             let mut file = open(&self.root.join(path)).cannot(reading)?.take(size);
             while let length @ 1.. = file.read(&mut buffer).cannot(reading)? {
-                if interrupt::requested() {
-                    return Err(Error::interrupted());
-                }
+                interrupt::check()?;
                 hash.update(&buffer[..length]);
             }
         }
@@ -222,7 +214,7 @@ impl Contents {
 
     /// Copies everything into the folder `to`, which is made if need be, and must have none of it yet.
     pub(super) fn copy_to(&self, to: &Path) -> Result<()> {
-        fs::create_dir_all(to).cannot(|| format!("make {}", to.display()))?;
+        files::make_folder(to)?;
         self.items.iter().try_for_each(|item| self.copy(item, to))
     }
 
@@ -234,10 +226,8 @@ impl Contents {
             let (then, now) = (placed.and_then(|it| it.kind(path)), found.as_ref().and_then(|it| it.kind(path)));
             then.is_some() && then == now
         };
-        for folder in [Path::new("")]
-            .into_iter()
-            .chain(self.items.iter().filter(|it| it.kind == FileKind::Folder).map(|it| &*it.path))
-        {
+        let folders = self.items.iter().filter(|item| item.kind == FileKind::Folder).map(|item| &*item.path);
+        for folder in [Path::new("")].into_iter().chain(folders) {
             if folder.ancestors().all(|above| above == Path::new("") || kept(above)) {
                 let clearing = || "clear a working copy";
                 for entry in fs::read_dir(to.join(folder)).cannot(clearing)?.flatten() {
@@ -258,9 +248,7 @@ impl Contents {
     }
 
     fn copy(&self, item: &ContentItem, to: &Path) -> Result<()> {
-        if interrupt::requested() {
-            return Err(Error::interrupted());
-        }
+        interrupt::check()?;
         let (from, to) = (self.root.join(&item.path), to.join(&item.path));
         let copied = match &item.kind {
             FileKind::Folder => fs::create_dir(&to),

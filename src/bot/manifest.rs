@@ -78,17 +78,8 @@ impl Manifest {
         if let (Some(main), Some(_)) = (&written.main, &run) {
             return Err(source.error(main.span(), "there is both a `main` and a `run`").help("keep one of the two"));
         }
-        Ok(Manifest {
-            source,
-            name,
-            author,
-            main: written.main,
-            run,
-            build,
-            resident,
-            tell_result: tell_result.is_some(),
-            params,
-        })
+        let tell_result = tell_result.is_some();
+        Ok(Manifest { source, name, author, main: written.main, run, build, resident, tell_result, params })
     }
 
     /// The file among `contents` that `main` names.
@@ -112,9 +103,14 @@ pub(super) fn is_manifest(name: &str) -> bool {
     [FILE, "bot.toml.txt"].iter().any(|file| file.eq_ignore_ascii_case(name))
 }
 
+/// Whether `text` can be shown as the name of a bot or a person.
+pub(crate) fn is_name(text: &str) -> bool {
+    (1..=LONGEST_NAME).contains(&text.chars().count()) && !text.contains(steers)
+}
+
 fn label(source: &Source, text: &Spanned<String>) -> Result<String> {
     let label = text.as_ref().trim();
-    if label.is_empty() || label.chars().count() > LONGEST_NAME || label.chars().any(steers) {
+    if !is_name(label) {
         let help = format!("a name is 1 to {LONGEST_NAME} characters on one line, with no control characters");
         return Err(source.error(text.span(), "this cannot be a name").help(help));
     }

@@ -5,7 +5,7 @@
 
 mod build;
 mod built;
-mod cache;
+pub(crate) mod cache;
 mod compile;
 mod contents;
 mod invocation;
@@ -26,7 +26,7 @@ mod warm;
 
 pub(crate) use built::Bot;
 pub(crate) use cache::root as cache_folder;
-pub(crate) use manifest::LONGEST_NAME;
+pub(crate) use manifest::{LONGEST_NAME, is_name};
 pub(crate) use params::{ParamKind, param_variable};
 pub(crate) use process::{Files, Process};
 pub(crate) use running::{Running, parse_duration, parse_size};

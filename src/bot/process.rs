@@ -95,9 +95,7 @@ impl Process {
 
     /// Fails only at Ctrl-C or when the host does. Whatever the bot does is an answer.
     pub(crate) fn call(&mut self, files: &Files<'_>, ep: u32, seed: u32) -> Result<Answer> {
-        if interrupt::requested() {
-            return Err(Error::interrupted());
-        }
+        interrupt::check()?;
         match self.post(files) {
             Ok(()) => self.called = true,
             Err(error) if self.called => {

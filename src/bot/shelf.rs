@@ -11,6 +11,7 @@ use include_dir::Dir;
 use super::cache;
 use super::contents::Contents;
 use super::running::{MIB, parse_size};
+use crate::files::inside;
 use crate::sandbox::remove;
 use crate::text::{Error, IoContext, Result};
 
@@ -87,10 +88,7 @@ fn make_room(added: u64) -> Result<()> {
     }
     let wrong = |help| Error::host(format!("{SIZE_VARIABLE} is no size")).help(help);
     let size = std::env::var(SIZE_VARIABLE).map_or(Ok(USUAL_SIZE), |text| parse_size(&text)).map_err(wrong)?;
-    let inside = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let root = cache::root()?;
-    let mut items: Vec<(SystemTime, u64, PathBuf)> =
-        inside(root).flat_map(|shelf| inside(&shelf)).filter_map(weigh).collect();
+    let mut items: Vec<_> = inside(cache::root()?).flat_map(|shelf| inside(&shelf)).filter_map(weigh).collect();
     items.sort();
     let mut total: u64 = items.iter().map(|(_, bytes, _)| bytes).sum();
     let in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);

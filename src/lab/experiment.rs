@@ -49,15 +49,8 @@ impl Experiment {
         let arena = contest.arena()?;
         let bots = bots.iter().map(|bot| Entrant::load(bot, &contest.running)).collect::<Result<_>>()?;
         let seats = contest.seats.unwrap_or(MOST_SEATS);
-        Ok(Experiment {
-            bots,
-            arena,
-            generate: contest.generate,
-            seats,
-            games,
-            seed,
-            executor: Executor::new(contest.running, jobs),
-        })
+        let executor = Executor::new(contest.running, jobs);
+        Ok(Experiment { bots, arena, generate: contest.generate, seats, games, seed, executor })
     }
 
     pub(super) fn rotation(&self) -> Result<Rotation<'_>> {

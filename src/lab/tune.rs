@@ -97,11 +97,8 @@ impl Tuning {
         let first = play(&rotation, self.weights, progress)?;
         let (weights, best, candidates) = self.search(first.clone(), |weights| play(&rotation, weights, progress))?;
 
-        let fresh = Experiment {
-            seed: rng::derive(self.experiment.seed, "confirm"),
-            games: self.confirm,
-            ..self.experiment.clone()
-        };
+        let seed = rng::derive(self.experiment.seed, "confirm");
+        let fresh = Experiment { seed, games: self.confirm, ..self.experiment.clone() };
         let rotation = fresh.rotation()?;
         let old = play(&rotation, self.weights, progress)?;
         let new = if weights == self.weights { old.clone() } else { play(&rotation, weights, progress)? };

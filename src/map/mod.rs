@@ -37,6 +37,23 @@ struct MapData {
     marked_spawn: Option<u32>,
 }
 
+/// A map as replays and tournaments hold it.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct StoredMap {
+    pub(crate) name: String,
+    pub(crate) rows: Vec<String>,
+}
+
+impl StoredMap {
+    pub(crate) fn of(map: &Map) -> StoredMap {
+        StoredMap { name: map.name().to_owned(), rows: map.rows() }
+    }
+
+    pub(crate) fn read(&self, ruleset: &Ruleset) -> Result<Map> {
+        Map::parse(&self.name, &self.rows.join("\n"), ruleset)
+    }
+}
+
 impl Map {
     /// Loads a shipped map, such as `plaza`, a map file, or a generated map by its name, such as `gen4-7`. The
     /// ruleset says what its symbols stand for.

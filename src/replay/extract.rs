@@ -1,11 +1,12 @@
 //! One call of a recorded match, as a folder in which a bot can be run by hand.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
 use super::{Replay, Story, fork, rerun};
 use crate::bot::{Bot, Files, Process, Running};
+use crate::files::make_folder;
 use crate::game::{Game, View};
 use crate::referee::Call;
 use crate::sandbox;
@@ -71,7 +72,7 @@ impl Moment {
 
     /// Writes the call's files into `folder`, over a working copy of the bot if that is at hand.
     pub(crate) fn write(&self, folder: &Path, bot: Option<(&Bot, &Rebuilt)>) -> Result<()> {
-        fs::create_dir_all(folder).cannot(|| format!("make {}", folder.display()))?;
+        make_folder(folder)?;
         bot.iter().try_for_each(|(bot, _)| bot.unpack(folder))?;
         NAMES.iter().zip(&self.files).try_for_each(|(name, text)| put(folder, name, text.as_bytes()))?;
         // A bot may ship `data` as a folder, which stays as it was shipped.

@@ -124,9 +124,7 @@ impl Fork {
         let mut trusted: Vec<u32> = shown.iter().copied().filter(|&id| !is_replaced(id)).collect();
         let mut replay = Replay::open(&self.path)?;
         for _ in 1..self.call {
-            if interrupt::requested() {
-                return Err(Error::interrupted());
-            }
+            interrupt::check()?;
             let recorded = replay.next_call()?.ok_or_else(|| no_such_call(self.call, replay.outcome_so_far().calls))?;
             let answer = if shown.contains(&recorded.id) { referee.ask()? } else { None };
             let call = referee.session.apply(recorded.answer, recorded.overtime);

@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::game::{MatchSpec, PlayerSpec, Standing};
-use crate::map::Map;
+use crate::map::StoredMap;
 use crate::protocol::{Answer, Fault, Stop};
 use crate::referee::{Branch, Call, Header, Outcome};
 use crate::ruleset::{Ruleset, Sheets};
@@ -46,14 +46,8 @@ pub(super) struct HeaderLine {
     worker: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     branch: Option<Branch>,
-    map: MapEntry,
+    map: StoredMap,
     rules: Sheets,
-}
-
-#[derive(Serialize, Deserialize)]
-struct MapEntry {
-    name: String,
-    rows: Vec<String>,
 }
 
 /// `E` is the events: as they happened when writing, and as raw JSON when reading.
@@ -122,7 +116,7 @@ impl HeaderLine {
             sandbox: header.sandbox.clone(),
             worker: header.worker.clone(),
             branch: header.branch.clone(),
-            map: MapEntry { name: spec.map.name().to_owned(), rows: spec.map.rows() },
+            map: StoredMap::of(&spec.map),
             rules: spec.ruleset.sheets(),
         }
     }
@@ -130,7 +124,7 @@ impl HeaderLine {
     pub(super) fn into_header(self) -> Result<Header> {
         let HeaderLine { engine, referee, seed, order, rounds, players, limits, sandbox, worker, branch, .. } = self;
         let ruleset = Ruleset::from_sheets(self.rules)?;
-        let map = Map::parse(&self.map.name, &self.map.rows.join("\n"), &ruleset)?;
+        let map = self.map.read(&ruleset)?;
         let spec = MatchSpec { engine, map, ruleset, seed, rounds, order: Some(order), players, limits };
         Ok(Header { spec, referee, sandbox, worker, branch })
     }

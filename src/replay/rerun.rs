@@ -70,9 +70,7 @@ impl Rerun {
         let first = replay.header().branch.as_ref().map_or(1, |branch| branch.call);
         let mut made = 0;
         while let Some(view) = replay.game().view() {
-            if interrupt::requested() {
-                return Err(Error::interrupted());
-            }
+            interrupt::check()?;
             let answer = match self.players.get_mut(&view.id()) {
                 Some(player) => Some(player.answer(&view)?),
                 None if self.is_ours => replay.session.monster_answer(),

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Write as _;
-use std::fs;
 use std::path::Path;
 
 use unicode_width::UnicodeWidthStr;
@@ -11,23 +10,19 @@ use super::folder::SETTINGS_FILE;
 use super::schema::{TABLES, Table};
 use super::settings::{Setting, Value};
 use super::sheets::{Row, Sheets};
-use crate::text::{Error, IoContext, Result};
+use crate::files;
+use crate::text::{Error, Result};
 
 /// Writes every setting and table of `sheets` into `folder`, which must be empty or new. Returns the files' names.
 pub(super) fn write(sheets: &Sheets, folder: &Path) -> Result<Vec<String>> {
-    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+    if files::inside(folder).next().is_some() {
         return Err(Error::new(format!("{} is not empty", folder.display())).help("name a new folder"));
     }
-    fs::create_dir_all(folder).cannot(|| format!("create {}", folder.display()))?;
+    files::make_folder(folder)?;
     let tables = TABLES.iter().filter(|table| !sheets.rows(table).is_empty());
     let tables = tables.map(|table| (format!("{}.txt", table.name), table_text(table, sheets.rows(table))));
-    let mut names = Vec::new();
-    for (name, text) in [(SETTINGS_FILE.to_owned(), settings_text(sheets))].into_iter().chain(tables) {
-        let path = folder.join(&name);
-        fs::write(&path, text).cannot(|| format!("write {}", path.display()))?;
-        names.push(name);
-    }
-    Ok(names)
+    let texts = [(SETTINGS_FILE.to_owned(), settings_text(sheets))].into_iter().chain(tables);
+    texts.map(|(name, text)| files::write(&folder.join(&name), text).map(|()| name)).collect()
 }
 
 fn settings_text(sheets: &Sheets) -> String {

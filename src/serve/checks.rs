@@ -14,11 +14,10 @@ use crate::bot::{self, Submission};
 use crate::contest::USUAL_SEATS;
 use crate::interrupt::CancelToken;
 use crate::referee::Entrant;
-use crate::rng;
 use crate::spec::BotSpec;
 use crate::text::{Error, ErrorKind, Result, count};
-use crate::tournament::folder;
 use crate::workshop::checkup::{Checkup, TestPosition};
+use crate::{files, rng};
 
 pub(super) const WORKERS: usize = 4;
 pub(super) const LONGEST_ERRAND: Duration = Duration::from_secs(300);
@@ -189,7 +188,7 @@ fn duel(hub: &Hub, practice: &Practice) -> Result<String> {
     let fixture = Fixture { map, seed, bots: vec![seat, 1 - seat], order: vec![first, 1 - first], sudden_death: false };
     let job = arena.job(&fixture, &bots, running.limits)?;
     let played = Executor::new(running.clone(), 1).record(&job)?;
-    folder::put(&hub.practice_path(practice.id), &played.last)?;
+    files::put(&hub.practice_path(practice.id), &played.last)?;
     let standing =
         |seat: usize| played.outcome.standings.iter().find(|it| it.id == job.spec.players[seat].id).ok_or_else(gone);
     let (own, other) = (standing(seat)?, standing(1 - seat)?);

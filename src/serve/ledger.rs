@@ -3,20 +3,19 @@
 //! It is apart from the tournament's, which may be published. Each change is on the disk before it returns.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension, Params, Row, Transaction, TransactionBehavior, params};
+use rusqlite::{Params, params};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::bot::LONGEST_NAME;
-use crate::text::{Error, Result, steers};
+use crate::bot::is_name;
+use crate::database::{Database, json};
+use crate::text::{Error, Result};
 use crate::tournament::MOST_ENTRIES;
 
-/// Each takes the database from one version of the schema to the next, starting from none.
 const MIGRATIONS: [&str; 1] = [include_str!("ledger1.sql")];
 const ORGANISER: u32 = 0;
 /// The browsers that one member may be signed in with.
@@ -24,10 +23,8 @@ const MOST_SESSIONS: u32 = 20;
 /// The most moments in the history of the ratings.
 const MOST_MOMENTS: u32 = 240;
 
-pub(super) struct Ledger {
-    db: Connection,
-    path: PathBuf,
-}
+#[derive(derive_more::Deref)]
+pub(super) struct Ledger(Database);
 
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Participant {
@@ -68,53 +65,8 @@ impl Participant {
 
 impl Ledger {
     pub(super) fn open(dir: &Path) -> Result<Ledger> {
-        let path = dir.join("serve.db");
-        let db = Connection::open(Path::new(".").join(&path)).map_err(|error| failure(&path, &error))?;
-        let ledger = Ledger { db, path };
-        ledger.at_once(|| {
-            let version: u32 = ledger.rows("PRAGMA user_version", [], |row| row.get(0))?[0];
-            let Some(lacking) = MIGRATIONS.get(version as usize..) else {
-                let message = format!("{} was written by a newer scriptbot", ledger.path.display());
-                return Err(Error::new(message).help("upgrade scriptbot"));
-            };
-            let script = format!("{} PRAGMA user_version = {}", lacking.concat(), MIGRATIONS.len());
-            if lacking.is_empty() {
-                Ok(())
-            } else {
-                ledger.db.execute_batch(&script).map_err(|it| failure(&ledger.path, &it))
-            }
-        })?;
-        Ok(ledger)
-    }
-
-    fn rows<T>(
-        &self,
-        query: &str,
-        values: impl Params,
-        read: impl FnMut(&Row) -> rusqlite::Result<T>,
-    ) -> Result<Vec<T>> {
-        let found = self.db.prepare_cached(query).and_then(|mut query| query.query_map(values, read)?.collect());
-        found.map_err(|error| failure(&self.path, &error))
-    }
-
-    fn change(&self, statement: &str, values: impl Params) -> Result<()> {
-        self.db.execute(statement, values).map(drop).map_err(|error| failure(&self.path, &error))
-    }
-
-    fn at_once<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let failed = |error| failure(&self.path, &error);
-        let transaction = Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate).map_err(failed)?;
-        let done = work()?;
-        transaction.commit().map(|()| done).map_err(failed)
-    }
-
-    pub(super) fn fact<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        let found = self.db.query_row("SELECT value FROM facts WHERE name = ?", [name], |row| row.get::<_, String>(0));
-        Ok(found.optional().map_err(|error| failure(&self.path, &error))?.and_then(|it| serde_json::from_str(&it).ok()))
-    }
-
-    pub(super) fn set_fact(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        self.change("REPLACE INTO facts VALUES (?, ?)", [name, &serde_json::json!(value).to_string()])
+        let database = Database::open(dir.join("serve.db"), &MIGRATIONS, Error::host)?;
+        database.migrate().map(|()| Ledger(database))
     }
 
     fn members_where(&self, condition: &str, values: impl Params) -> Result<Vec<Participant>> {
@@ -150,28 +102,21 @@ impl Ledger {
             for name in names.iter().map(|name| name.split_whitespace().collect::<Vec<_>>().join(" ")) {
                 let refuse = |why: &str, help: &str| Err(Error::new(format!("`{name}` {why}")).help(help));
                 let folded = name.to_lowercase();
-                if name.is_empty()
-                    || name.chars().count() > LONGEST_NAME
-                    || name.contains(steers)
-                    || name.starts_with("builtin:")
-                {
+                if !is_name(&name) || name.starts_with("builtin:") {
                     return refuse("cannot be a name", "a name is 1 to 64 characters on one line");
                 } else if house.iter().any(|bot| bot.to_lowercase() == folded) {
                     return refuse("is the name of a house bot", "give the entrant another");
                 } else if !seen.insert(folded.clone()) {
                     return refuse("is given twice", "give each entrant a name of their own");
                 } else if *taken.entry(folded).or_insert_with(|| name.clone()) != name {
-                    return refuse(
-                        "differs from an entrant's name only in its capitals",
-                        "write it as it was first given",
-                    );
+                    let why = "differs from an entrant's name only in its capitals";
+                    return refuse(why, "write it as it was first given");
                 } else if taken.len() + house.len() > MOST_ENTRIES {
                     return refuse(&format!("is over the limit of {MOST_ENTRIES} entrants"), "hold heats");
                 }
-                self.change(
-                    "INSERT OR IGNORE INTO members SELECT coalesce(max(id), 0) + 1, ?, NULL, NULL FROM members",
-                    [&name],
-                )?;
+                let insert =
+                    "INSERT OR IGNORE INTO members SELECT coalesce(max(id), 0) + 1, ?, NULL, NULL FROM members";
+                self.change(insert, [&name])?;
                 let token = self.issue_token(self.members_where("name = ?", [&name])?[0].id)?;
                 invited.push((name, token));
             }
@@ -261,15 +206,13 @@ impl Ledger {
 
     pub(super) fn add_upload(&self, upload: &Upload) -> Result<()> {
         let Upload { member, version, file, time, bytes, .. } = upload;
-        self.change(
-            "INSERT INTO uploads VALUES (?, ?, ?, ?, ?, NULL, NULL)",
-            params![member, version, file, time, *bytes as i64],
-        )
+        let values = params![member, version, file, time, *bytes as i64];
+        self.change("INSERT INTO uploads VALUES (?, ?, ?, ?, ?, NULL, NULL)", values)
     }
 
     pub(super) fn checkup(&self, upload: &Upload) -> Result<Value> {
         let query = "SELECT checkup FROM uploads WHERE member = ? AND version = ?";
-        let text = self.rows(query, [upload.member, upload.version], |row| row.get::<_, Option<String>>(0))?.pop();
+        let text = self.value::<Option<String>>(query, [upload.member, upload.version])?;
         Ok(text.flatten().and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default())
     }
 
@@ -327,7 +270,7 @@ impl Ledger {
     /// When there are too many moments, the one that is closest to its neighbours goes.
     pub(super) fn add_to_history(&self, ratings: &BTreeMap<String, i32>) -> Result<()> {
         self.at_once(|| {
-            self.change("REPLACE INTO history VALUES (?, ?)", params![now(), serde_json::json!(ratings).to_string()])?;
+            self.change("REPLACE INTO history VALUES (?, ?)", params![now(), json(ratings)])?;
             let times: Vec<i64> = self.rows("SELECT time FROM history ORDER BY time", [], |row| row.get(0))?;
             let crowded =
                 times.windows(3).min_by_key(|it| it[2] - it[0]).filter(|_| times.len() > MOST_MOMENTS as usize);
@@ -349,8 +292,4 @@ fn secret() -> Result<String> {
 
 fn hash(secret: &str) -> String {
     hex::encode(Sha256::digest(secret))
-}
-
-fn failure(path: &Path, error: &rusqlite::Error) -> Error {
-    Error::host(format!("cannot use {}: {error}", path.display())).help("check that the disk has room")
 }

@@ -15,8 +15,9 @@ use minijinja::{Environment, UndefinedBehavior, Value};
 
 pub(crate) use self::pages::{Pages, bot_page};
 pub(crate) use self::playbacks::playback;
-use crate::text::{Error, IoContext, Result, count, printable_lines};
-use crate::tournament::folder::{self, PRIVATE, REPORTS, SITE};
+use crate::files;
+use crate::text::{Error, Result, count, printable_lines};
+use crate::tournament::folder::{PRIVATE, REPORTS, SITE};
 use crate::tournament::report::{Report, Sources, percent};
 use crate::tournament::{MatchBrief, Progress};
 
@@ -54,24 +55,21 @@ pub(crate) fn publish(
     let mut written = HashSet::new();
     pages.each(|file, text| {
         let path = dir.join(file);
-        folder::put(&path, text).map(|()| _ = written.insert(path))
+        files::put(&path, text).map(|()| _ = written.insert(path))
     })?;
-    folder::put(&site.join("site.css"), STYLE)?;
-    folder::put(&site.join("site.js"), SCRIPT)?;
+    files::put(&site.join("site.css"), STYLE)?;
+    files::put(&site.join("site.js"), SCRIPT)?;
     for name in REPORTS {
         let copy = |file: &mut dyn Write| io::copy(&mut fs::File::open(dir.join(name))?, file).map(drop);
-        folder::put_with(&site.join("data").join(name), copy)?;
+        files::put_with(&site.join("data").join(name), copy)?;
     }
-    let inside = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
     let is_numbered = |path: &Path| {
-        ["bot-", "matches-", "map-"]
-            .iter()
-            .any(|kind| path.file_name().is_some_and(|it| it.to_string_lossy().starts_with(kind)))
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        ["bot-", "matches-", "map-"].iter().any(|kind| name.starts_with(kind))
     };
-    let slips = inside(&dir.join(PRIVATE)).filter(|path| path.extension().is_some_and(|it| it == "html"));
-    for stale in inside(&site).filter(|path| is_numbered(path)).chain(slips).filter(|path| !written.contains(path)) {
-        fs::remove_file(&stale).cannot(|| format!("remove {}", stale.display()))?;
-    }
+    let slips = files::inside(&dir.join(PRIVATE)).filter(|path| path.extension().is_some_and(|it| it == "html"));
+    let pages = files::inside(&site).filter(|path| is_numbered(path)).chain(slips);
+    pages.filter(|path| !written.contains(path)).try_for_each(|stale| files::remove(&stale))?;
     // It goes only if it is empty.
     let _ = fs::remove_dir(dir.join(PRIVATE));
     Ok(())

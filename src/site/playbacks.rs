@@ -1,13 +1,13 @@
 //! The one viewer of a site, and the file that it opens for each match.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::replay::{Replay, redacted};
 use crate::text::{IoContext, Result};
 use crate::tournament::folder::{self, PLAYBACKS, SITE};
 use crate::tournament::{MatchId, Played, Progress, Task};
-use crate::{batch, sandbox, viewer};
+use crate::{batch, files, sandbox, viewer};
 
 /// The link from a page of the site to match `number`.
 pub(super) fn link(number: u64) -> String {
@@ -37,33 +37,24 @@ pub(super) fn publish(
             if playbacks.exists() {
                 sandbox::remove(&playbacks).cannot(|| format!("remove {}", playbacks.display()))?;
             }
-            folder::put(&site.join(name), text)?;
+            files::put(&site.join(name), text)?;
         }
     }
     let mut missing = vec![true; matches.len()];
-    let inside = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
-    for file in inside(playbacks).flat_map(|shelf| inside(shelf.path())) {
-        let number = file.file_name().to_str().and_then(|name| name.strip_suffix(".js")?.parse().ok().map(MatchId));
+    for file in files::inside(&playbacks).flat_map(|shelf| files::inside(&shelf)) {
+        let number = file.file_name().and_then(|name| name.to_str()?.strip_suffix(".js")?.parse().ok().map(MatchId));
         match number.and_then(|number| matches.binary_search_by_key(&number, |played| played.number).ok()) {
-            Some(index) => missing[index] = !file.metadata().is_ok_and(|about| about.len() > 0),
-            None => fs::remove_file(file.path()).cannot(|| format!("remove {}", file.path().display()))?,
+            Some(index) => missing[index] = !file.symlink_metadata().is_ok_and(|about| about.len() > 0),
+            None => files::remove(&file)?,
         }
     }
-    let missing: Vec<MatchId> = matches
-        .iter()
-        .zip(missing)
-        .filter(|&(_, missing)| missing)
-        .map(|(played, _)| played.number)
-        .filter(|number| !lost.contains(number))
-        .collect();
+    let missing = matches.iter().zip(missing).filter(|&(played, missing)| missing && !lost.contains(&played.number));
+    let missing: Vec<MatchId> = missing.map(|(played, _)| played.number).collect();
     progress.begin(Task::Publishing, missing.len());
     batch::each(jobs, missing.into_iter(), |number| {
         let playback = playback(&folder::replay_path(dir, number), is_private.then_some(&|_| false));
-        folder::put(
-            &folder::playback_path(dir, number),
-            playback
-                .map_err(|error| error.help("or delete it: it is restored if playing it again gives the same match"))?,
-        )?;
+        let help = "or delete it: it is restored if playing it again gives the same match";
+        files::put(&folder::playback_path(dir, number), playback.map_err(|error| error.help(help))?)?;
         progress.step();
         Ok(())
     })

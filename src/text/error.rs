@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{printable, printable_lines, steers};
+use super::{join, printable, printable_lines, steers};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -31,7 +31,7 @@ pub struct Error {
     problems: Vec<Problem>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Problem {
     message: String,
     place: Option<Place>,
@@ -67,16 +67,14 @@ impl Error {
         Error::of(ErrorKind::Interrupted, "interrupted")
     }
 
+    /// The failure to write to standard output, which is no error when the reader has merely had enough.
+    pub(crate) fn output(error: &io::Error) -> Error {
+        let closed = error.kind() == io::ErrorKind::BrokenPipe;
+        Error::of(if closed { ErrorKind::ClosedPipe } else { ErrorKind::Host }, format!("cannot print: {error}"))
+    }
+
     fn of(kind: ErrorKind, message: impl Into<String>) -> Error {
-        Error {
-            kind,
-            problems: vec![Problem {
-                message: message.into(),
-                place: None,
-                help: Vec::new(),
-                command_help: Vec::new(),
-            }],
-        }
+        Error { kind, problems: vec![Problem { message: message.into(), ..Problem::default() }] }
     }
 
     /// All of `errors` as one, or `Ok` when there are none.
@@ -144,7 +142,7 @@ impl Error {
             };
             help.iter().fold(lines, |lines, help| format!("{lines}\nhelp: {help}"))
         };
-        self.problems.iter().map(describe).collect::<Vec<_>>().join("\n")
+        join(self.problems.iter().map(describe), "\n")
     }
 
     pub(crate) fn kind(&self) -> ErrorKind {
@@ -167,8 +165,7 @@ impl Error {
     }
 
     fn render(&self, renderer: &Renderer) -> String {
-        let reports: Vec<String> = self.problems.iter().map(|problem| renderer.render(&[problem.group()])).collect();
-        reports.join("\n\n")
+        join(self.problems.iter().map(|problem| renderer.render(&[problem.group()])), "\n\n")
     }
 }
 
@@ -212,13 +209,5 @@ impl<T, E: Into<io::Error>> IoContext<T> for Result<T, E> {
                 _ => Error::host(message),
             }
         })
-    }
-}
-
-impl Error {
-    /// The failure to write to standard output, which is no error when the reader has merely had enough.
-    pub(crate) fn output(error: &io::Error) -> Error {
-        let closed = error.kind() == io::ErrorKind::BrokenPipe;
-        Error::of(if closed { ErrorKind::ClosedPipe } else { ErrorKind::Host }, format!("cannot print: {error}"))
     }
 }

@@ -65,6 +65,10 @@ pub(crate) fn suggest<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item 
     }
 }
 
+pub(crate) fn join(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
 /// `a`, `a and b`, `a, b and c`.
 pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();

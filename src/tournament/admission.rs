@@ -14,9 +14,9 @@ use super::terms::{Entries, Entry, Excluded};
 use crate::batch::{self, Executor, lock};
 use crate::bot::{self, Submission};
 use crate::referee::Entrant;
-use crate::sandbox;
-use crate::spec::{Params, settings_of};
-use crate::text::{Error, IoContext, Result, shorten};
+use crate::spec::settings_of;
+use crate::text::{Error, IoContext, Result, join, shorten};
+use crate::{files, sandbox};
 
 const LONGEST_REASON: usize = 2000;
 
@@ -27,7 +27,7 @@ pub(super) struct Admission<'a> {
     pub(super) executor: &'a Executor,
     pub(super) store: &'a Mutex<Store>,
     /// The entries of the last run.
-    pub(super) before: &'a [Entry],
+    pub(super) earlier: &'a [Entry],
     pub(super) progress: &'a dyn Progress,
 }
 
@@ -51,25 +51,17 @@ impl Admission<'_> {
                 readiness => _ = self.enter(&candidate.name, readiness)?,
             }
         }
-        let verdicts = Mutex::new(Vec::new());
         self.progress.begin(Task::Admitting, candidates.len());
-        batch::each(self.request.jobs, candidates.iter().enumerate(), |(at, candidate)| {
-            let verdict = self.judge(candidate)?;
-            lock(&verdicts).push((at, verdict));
-            self.progress.step();
-            Ok(())
-        })?;
-        let mut verdicts = std::mem::take(&mut *lock(&verdicts));
-        verdicts.sort_by_key(|(at, _)| *at);
+        let judge = |candidate| self.judge(candidate).inspect(|_| self.progress.step());
+        let verdicts = batch::map(self.request.jobs, candidates.iter(), judge)?;
         let mut admitted = Vec::new();
-        for (candidate, (_, (verdict, unused))) in candidates.iter().zip(verdicts) {
+        for (candidate, (verdict, unused)) in candidates.iter().zip(verdicts) {
             passed_over.extend(unused);
             match verdict {
                 Ok(entry) => admitted.push(entry),
                 Err(error) => {
-                    field
-                        .excluded
-                        .push(Excluded { name: candidate.name.clone(), reason: self.reason(candidate, &error) });
+                    let reason = self.reason(candidate, &error);
+                    field.excluded.push(Excluded { name: candidate.name.clone(), reason });
                 }
             }
         }
@@ -108,32 +100,24 @@ impl Admission<'_> {
 
     /// The snapshot of the version that last played under `name`.
     fn last_good(&self, name: &str) -> Result<Option<std::path::PathBuf>> {
-        let playing = self.before.iter().find(|entry| entry.name == name).and_then(|entry| entry.sha256.clone());
+        let playing = self.earlier.iter().find(|entry| entry.name == name).and_then(|entry| entry.sha256.clone());
         let sha256 = playing.or(lock(self.store).last_admitted(name)?);
         Ok(sha256.and_then(|sha256| folder::snapshot_path(&self.request.dir, &sha256)))
     }
 
     /// The entry for this version of the bot `name`, and whether it has passed its smoke match.
     fn enter(&self, name: &str, readiness: &Readiness) -> Result<(Entry, bool)> {
-        let mut params = Params::new();
-        let (author, sha256, version) = match readiness {
+        let external = match readiness {
             Readiness::Refused(error) => return Err(error.clone()),
-            Readiness::BuiltIn(_) => (None, None, self.built_in(name)),
-            Readiness::External(bot) => {
-                // Under a row that the contest has changed, the same files are another bot.
-                let row = bot.language().and_then(|language| language.custom.as_ref());
-                let row = row.map_or(String::new(), |row| format!(" {:.16}", hex::encode(Sha256::digest(row))));
-                params.clone_from(bot.params());
-                let settings = if params.is_empty() { String::new() } else { format!(" {}", settings_of(&params)) };
-                let version = format!("{}{row}{settings}", bot.sha256());
-                (bot.author().map(str::to_owned), Some(bot.sha256().to_owned()), version)
-            }
+            Readiness::BuiltIn(_) => None,
+            Readiness::External(bot) => Some(&**bot),
         };
-        let language = match readiness {
-            Readiness::External(bot) => bot.language().map(|language| language.name.clone()),
-            _ => None,
-        };
+        let version = external.map_or_else(|| self.built_in(name), version_of);
         let (bot, version, tried) = lock(self.store).enter(name, &version)?;
+        let author = external.and_then(Submission::author).map(str::to_owned);
+        let sha256 = external.map(|bot| bot.sha256().to_owned());
+        let language = external.and_then(Submission::language).map(|language| language.name.clone());
+        let params = external.map(|bot| bot.params().clone()).unwrap_or_default();
         Ok((Entry { bot, version, name: name.to_owned(), author, sha256, cohort: 0, language, params }, tried))
     }
 
@@ -151,9 +135,8 @@ impl Admission<'_> {
             Readiness::Refused(error) => return Err(error.clone()),
         };
         let (entry, tried) = self.enter(name, readiness)?;
-        let entrant = Entrant::from(
-            self.snapshot(&submission, &entry)?.with_params(&entry.params)?.build(&self.executor.running)?,
-        );
+        let copy = self.snapshot(&submission, &entry)?.with_params(&entry.params)?;
+        let entrant = Entrant::from(copy.build(&self.executor.running)?);
         if !tried {
             submission.notes().iter().for_each(|note| self.progress.notice(Notice::Remark(&format!("{name}: {note}"))));
             self.executor.smoke(&self.settled.smoke_match, &entrant)?;
@@ -165,9 +148,9 @@ impl Admission<'_> {
     /// The folder's own copy of a bot, which is what plays: its author may be editing the original.
     fn snapshot(&self, submission: &Submission, entry: &Entry) -> Result<Submission> {
         let folder = folder::snapshot_folder(&self.request.dir, entry.bot, submission.sha256());
+        let languages = self.request.contest.running.languages.unrestricted();
         let intact = || {
-            let copy =
-                Submission::at(&folder::only_child(&folder)?, &self.request.contest.running.languages.unrestricted());
+            let copy = Submission::at(&files::inside(&folder).next()?, &languages);
             Some(copy.ok().filter(|copy| copy.sha256() == submission.sha256())?.renamed(&entry.name))
         };
         if let Some(intact) = intact() {
@@ -191,11 +174,10 @@ impl Admission<'_> {
         let renamed = |text: &str| {
             let mut text = text.to_owned();
             for (place, shown) in places.iter().filter(|(place, _)| !place.as_os_str().is_empty()) {
-                let forms = place
-                    .canonicalize()
-                    .into_iter()
-                    .chain((place.components().count() > 1).then(|| place.to_path_buf()));
-                forms.for_each(|readiness| text = text.replace(&*readiness.to_string_lossy(), shown));
+                let as_given = (place.components().count() > 1).then(|| place.to_path_buf());
+                for form in place.canonicalize().into_iter().chain(as_given) {
+                    text = text.replace(&*form.to_string_lossy(), shown);
+                }
             }
             text
         };
@@ -204,4 +186,12 @@ impl Admission<'_> {
             [name.clone(), bot::name_at(path)].into_iter().find_map(|own| reason.strip_prefix(&format!("{own}: ")));
         shorten(own.unwrap_or(&reason), LONGEST_REASON).into_owned()
     }
+}
+
+/// What tells one version of `bot` from another. Under a row that the contest has changed, the same files are another.
+fn version_of(bot: &Submission) -> String {
+    let row = bot.language().and_then(|language| language.custom.as_ref());
+    let row = row.map(|row| format!("{:.16}", hex::encode(Sha256::digest(row))));
+    let settings = Some(settings_of(bot.params())).filter(|settings| !settings.is_empty());
+    join([bot.sha256().to_owned()].into_iter().chain(row).chain(settings), " ")
 }

@@ -1,10 +1,10 @@
 //! Where things are in a tournament's folder, and how they get there whole.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::ids::{BotId, MatchId};
+use crate::files;
 use crate::text::{Error, IoContext, Result};
 
 pub(super) const DATABASE: &str = "tournament.db";
@@ -43,12 +43,8 @@ pub(super) fn snapshot_folder(dir: &Path, bot: BotId, sha256: &str) -> PathBuf {
 
 /// The bot with this hash among the snapshots of the tournament folder `dir`.
 pub(crate) fn snapshot_path(dir: &Path, sha256: &str) -> Option<PathBuf> {
-    let mut folders = fs::read_dir(dir.join(ENTRIES)).ok()?.flatten().map(|folder| folder.path());
-    only_child(&folders.find(|folder| folder.to_string_lossy().ends_with(&format!("-{sha256:.12}")))?)
-}
-
-pub(super) fn only_child(folder: &Path) -> Option<PathBuf> {
-    Some(fs::read_dir(folder).ok()?.next()?.ok()?.path())
+    let ending = format!("-{sha256:.12}");
+    files::inside(&files::inside(&dir.join(ENTRIES)).find(|it| it.to_string_lossy().ends_with(&ending))?).next()
 }
 
 /// `1/1234.js`: a thousand matches to a folder, which any file manager can open.
@@ -62,11 +58,9 @@ pub(super) fn claim(dir: &Path) -> Result<File> {
     if dir.is_file() {
         return Err(Error::new(format!("{name} is a file")).help("give --out a folder, new or empty"));
     }
-    fs::create_dir_all(dir).cannot(|| format!("make {name}"))?;
-    let mut files = fs::read_dir(dir).cannot(|| format!("read {name}"))?.flatten();
-    let visible =
-        |file: fs::DirEntry| !file.file_name().to_string_lossy().starts_with('.') && file.file_name() != "lost+found";
-    if files.any(visible) && !dir.join(DATABASE).exists() {
+    files::make_folder(dir)?;
+    let mut inside = fs::read_dir(dir).cannot(|| format!("read {name}"))?.flatten().map(|entry| entry.path());
+    if inside.any(|path| !files::is_hidden(&path) && !path.ends_with("lost+found")) && !dir.join(DATABASE).exists() {
         return Err(Error::new(format!("{name} holds other files, and no tournament"))
             .help("give --out a new or empty folder, so that nothing is overwritten"));
     }
@@ -112,30 +106,7 @@ pub(super) fn sync(dir: &Path, mut matches: impl Iterator<Item = MatchId>) -> Re
     }
     matches.try_for_each(|number| {
         let path = replay_path(dir, number);
-        File::options()
-            .append(true)
-            .open(&path)
-            .and_then(|file| file.sync_all())
-            .cannot(|| format!("write {}", path.display()))
+        let file = File::options().append(true).open(&path);
+        file.and_then(|file| file.sync_all()).cannot(|| format!("write {}", path.display()))
     })
-}
-
-/// Writes a file so that, whenever the process dies, it is either whole or as it was before.
-pub(crate) fn put(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    put_with(path, |file| file.write_all(content.as_ref()))
-}
-
-pub(crate) fn put_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    // The name is fixed, so the next run overwrites what a killed one left.
-    let draft = path.with_file_name(format!(".{}.part", path.file_name().unwrap_or_default().to_string_lossy()));
-    let attempt = || {
-        let mut file = BufWriter::new(File::create(&draft).or_else(|_| {
-            fs::create_dir_all(path.parent().unwrap_or(path))?;
-            File::create(&draft)
-        })?);
-        write(&mut file)?;
-        drop(file.into_inner()?);
-        fs::rename(&draft, path)
-    };
-    attempt().inspect_err(|_| _ = fs::remove_file(&draft)).cannot(|| format!("write {}", path.display()))
 }

@@ -45,7 +45,7 @@ impl Origins {
         };
         for map in arena.maps.iter_mut().filter(|map| is_shipped(map, &asked.rules)) {
             let drawing = stored.maps.iter().find(|stored| stored.name == map.name());
-            if let Some(Ok(earlier)) = drawing.map(|it| Map::parse(&it.name, &it.rows.join("\n"), &arena.rules)) {
+            if let Some(Ok(earlier)) = drawing.map(|it| it.read(&arena.rules)) {
                 *map = earlier;
             }
         }

@@ -52,13 +52,9 @@ impl Finish {
     pub(crate) fn of(outcome: &Outcome) -> Finish {
         let mut by_seat: Vec<&Standing> = outcome.standings.iter().collect();
         by_seat.sort_by_key(|standing| standing.id);
-        let score = |&&Standing { place, hp, dealt, taken, faults, forfeit, .. }| Score {
-            place,
-            hp,
-            dealt,
-            taken,
-            faults,
-            forfeit,
+        let score = |standing: &&Standing| {
+            let Standing { place, hp, dealt, taken, faults, forfeit, .. } = **standing;
+            Score { place, hp, dealt, taken, faults, forfeit }
         };
         let values = |nth| by_seat.iter().filter_map(|standing| Some(standing.further_figures().nth(nth)?.1)).collect();
         let figures = by_seat.iter().take(1).flat_map(|first| first.further_figures()).enumerate();

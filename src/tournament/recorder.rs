@@ -11,10 +11,11 @@ use super::ids::MatchId;
 use super::played::Finish;
 use super::store::{Kept, Store};
 use crate::batch::{Attempts, lock};
+use crate::files;
 use crate::game::MatchSpec;
 use crate::referee::{Outcome, Usage};
 use crate::replay::Replay;
-use crate::text::{IoContext, Result};
+use crate::text::Result;
 
 /// Waiting for the disk is slow, so results are stored together this often.
 const INTERVAL: Duration = Duration::from_millis(500);
@@ -34,12 +35,12 @@ impl<'a> Recorder<'a> {
     pub(super) fn record(&self, number: MatchId, spec: &MatchSpec, attempts: &Attempts<Vec<u8>>) -> Result<()> {
         let aside = folder::first_attempt_path(self.dir, number);
         match &attempts.first {
-            Some(replay) => folder::put(&aside, replay)?,
-            None if aside.exists() => fs::remove_file(&aside).cannot(|| format!("remove {}", aside.display()))?,
+            Some(replay) => files::put(&aside, replay)?,
+            None if aside.exists() => files::remove(&aside)?,
             None => {}
         }
-        folder::put(&folder::replay_path(self.dir, number), &attempts.last)?;
-        self.note(number, spec, &attempts.outcome, attempts.last.len() as u64, attempts.first.is_some())
+        files::put(&folder::replay_path(self.dir, number), &attempts.last)?;
+        self.note(number, spec, &attempts.outcome, attempts.last.len() as u64)
     }
 
     /// Records match `number` from its replay, if a run that was killed has left a whole one.
@@ -50,35 +51,22 @@ impl<'a> Recorder<'a> {
         let Ok(outcome) = Replay::open(&path).and_then(|mut it| it.verify_as(&spec.outline())) else {
             return Ok(false);
         };
-        let is_second = folder::first_attempt_path(self.dir, number).exists();
-        self.note(number, &spec, &outcome, about.len(), is_second).map(|()| true)
+        self.note(number, &spec, &outcome, about.len()).map(|()| true)
     }
 
-    fn note(
-        &self,
-        number: MatchId,
-        spec: &MatchSpec,
-        outcome: &Outcome,
-        replay_bytes: u64,
-        second_attempt: bool,
-    ) -> Result<()> {
+    fn note(&self, number: MatchId, spec: &MatchSpec, outcome: &Outcome, replay_bytes: u64) -> Result<()> {
         let first_faults = spec.players.iter().map(|it| outcome.describe_first_fault(it.id, &spec.ruleset)).collect();
-        lock(&self.waiting).push(Kept {
-            number,
-            finish: Finish::of(outcome),
-            first_faults,
-            usage: usage_by_seat(spec, outcome),
-            replay_bytes,
-            second_attempt,
-        });
-        let now = Instant::now();
-        let is_due = {
-            let mut due = lock(&self.due);
-            let is_due = *due <= now;
-            *due = if is_due { now + INTERVAL } else { *due };
-            is_due
-        };
-        if is_due { self.flush() } else { Ok(()) }
+        let second_attempt = folder::first_attempt_path(self.dir, number).exists();
+        let usage = usage_by_seat(spec, outcome);
+        let kept = Kept { number, finish: Finish::of(outcome), first_faults, usage, replay_bytes, second_attempt };
+        lock(&self.waiting).push(kept);
+        let mut due = lock(&self.due);
+        if *due > Instant::now() {
+            return Ok(());
+        }
+        *due = Instant::now() + INTERVAL;
+        drop(due);
+        self.flush()
     }
 
     /// Stores the results that are waiting.

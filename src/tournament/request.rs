@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use super::MOST_MATCHES;
 use super::origins::Origins;
 use super::store::Store;
-use super::terms::{Commitment, Entries, StoredArena, StoredMap, Terms};
+use super::terms::{Commitment, Entries, StoredArena, Terms};
 use crate::batch::{Arena, Server};
 use crate::contest::{Contest, Format, USUAL_SEATS};
 use crate::game::{ENGINE, MatchSpec};
 use crate::interrupt::CancelToken;
-use crate::map::Map;
+use crate::map::StoredMap;
 use crate::rng;
 use crate::ruleset::Ruleset;
 use crate::sandbox::Mode;
@@ -74,17 +74,16 @@ impl Request {
         let mut arena = self.arena.clone();
         arena.generate(self.contest.generate, self.contest.seats.unwrap_or(USUAL_SEATS), seed)?;
         let seats = self.seats(&arena)?;
-        let tie_break =
-            (self.contest.tournament.format != Format::League).then(|| self.tie_break(&arena, store)).transpose()?;
+        let tie_break = (asked.format != Format::League).then(|| self.tie_break(&arena, store)).transpose()?;
         let terms = Terms {
-            format: self.contest.tournament.format,
+            format: asked.format,
             seed,
             // A tournament goes on under the revision of the rules that it began with.
             engine: stored.as_ref().map_or(ENGINE, |terms| terms.engine.min(ENGINE)),
             ground: ground(&arena),
             tie_break: tie_break.as_ref().map(ground),
             seats: seats.min(tie_break.as_ref().map_or(seats, Arena::seats)),
-            authors_apart: self.contest.tournament.authors_apart,
+            authors_apart: asked.authors_apart,
             time_limit_ms: self.contest.running.limits.time.as_millis() as u64,
             memory: self.contest.running.limits.memory,
             confined: self.contest.running.sandbox != Mode::Off,
@@ -138,35 +137,23 @@ impl Request {
         let asked = Ruleset::load(self.contest.tournament.tie_rules.as_deref().unwrap_or("sudden-death"))?;
         let rules = Origins::read(store)?.map(|origins| origins.tie_break_rules(&asked)).unwrap_or(asked);
         let mut tie_break = Arena::load(rules.clone(), &[rules.default_map()], None)?;
-        let readable = arena.maps.iter().filter_map(|map| Map::parse(map.name(), &map.rows().join("\n"), &rules).ok());
+        let readable = arena.maps.iter().filter_map(|map| StoredMap::of(map).read(&rules).ok());
         tie_break.maps = Some(readable.collect::<Vec<_>>()).filter(|maps| !maps.is_empty()).unwrap_or(tie_break.maps);
         Ok(tie_break)
     }
 
     /// The title and the number of games, for a field that has no entries yet.
     pub(super) fn no_entries(&self, terms: &Terms, before: Option<&Entries>) -> Entries {
-        let title = self
-            .contest
-            .tournament
-            .title
-            .clone()
-            .filter(|title| !title.trim().is_empty())
-            .or(before.map(|field| field.title.clone()));
-        let games = if terms.format == Format::League { LEAGUE_GAMES } else { terms.ground.maps.len() as u32 };
+        let asked = &self.contest.tournament;
+        let is_league = terms.format == Format::League;
+        let title = asked.title.clone().filter(|title| !title.trim().is_empty());
+        let usual_games = if is_league { LEAGUE_GAMES } else { terms.ground.maps.len() as u32 };
         Entries {
-            title: title.unwrap_or_else(|| "Tournament".to_owned()),
-            games: self.contest.tournament.games.or(before.map(|field| field.games)).unwrap_or(games),
-            entries: Vec::new(),
-            excluded: Vec::new(),
-            focus: self
-                .contest
-                .tournament
-                .focus
-                .or(before.and_then(|field| field.focus))
-                .filter(|&top| top > 0 && terms.format == Format::League),
-            is_private: self.contest.tournament.private.or(before.map(|field| field.is_private)).unwrap_or(false),
-            lost: Vec::new(),
-            rulings: Vec::new(),
+            title: title.unwrap_or_else(|| before.map_or("Tournament", |field| &field.title).to_owned()),
+            games: asked.games.or(before.map(|field| field.games)).unwrap_or(usual_games),
+            focus: asked.focus.or(before.and_then(|field| field.focus)).filter(|&top| top > 0 && is_league),
+            is_private: asked.private.unwrap_or(before.is_some_and(|field| field.is_private)),
+            ..Entries::default()
         }
     }
 }
@@ -185,17 +172,12 @@ pub(super) fn check(terms: &Terms, field: &Entries) -> Result<()> {
     } else if camps.iter().all(|&camp| camp == camps[0]) {
         Err(Error::new("all the bots have one author, so none may meet").help("leave out --authors-apart"))
     } else if terms.format == Format::Series && bots > terms.seats {
-        Err(Error::new(format!(
-            "a series seats all {bots} bots at once, and a map has only {}",
-            count(terms.seats, "spawn")
-        ))
-        .help("use --format bracket or --format league, or a map with more spawns"))
+        let message = format!("a series seats all {bots} bots at once, and a map has only {} spawns", terms.seats);
+        Err(Error::new(message).help("use --format bracket or --format league, or a map with more spawns"))
     } else if u64::from(field.games) * bots as u64 > MOST_MATCHES * terms.seats.min(bots) as u64 {
-        Err(Error::new(format!(
-            "{bots} bots with {} each is over the limit of {MOST_MATCHES}",
-            count(field.games, "match")
-        ))
-        .help("lower --games"))
+        let each = count(field.games, "match");
+        Err(Error::new(format!("{bots} bots with {each} each is over the limit of {MOST_MATCHES}"))
+            .help("lower --games"))
     } else {
         Ok(())
     }
@@ -206,6 +188,6 @@ fn ground(arena: &Arena) -> StoredArena {
         rules: arena.rules.name().to_owned(),
         fingerprint: arena.rules.fingerprint().to_owned(),
         rounds: arena.rounds,
-        maps: arena.maps.iter().map(|map| StoredMap { name: map.name().to_owned(), rows: map.rows() }).collect(),
+        maps: arena.maps.iter().map(StoredMap::of).collect(),
     }
 }

@@ -23,6 +23,7 @@ use super::store::Store;
 use super::terms::{Entries, Entry};
 use crate::batch::{self, Arena, Attempts, Batch, Executor, Fixture, Job, lock};
 use crate::contest::{Contest, Format};
+use crate::files;
 use crate::referee::Entrant;
 use crate::text::Result;
 
@@ -84,14 +85,8 @@ impl<'a> Tournament<'a> {
         let mut entries = request.no_entries(&settled.terms, before.as_ref());
         let store = Mutex::new(store);
         let earlier = before.as_ref().map_or(&[][..], |before| &before.entries);
-        let admission = Admission {
-            request: &request,
-            settled: &settled,
-            executor: &executor,
-            store: &store,
-            before: earlier,
-            progress,
-        };
+        let admission =
+            Admission { request: &request, settled: &settled, executor: &executor, store: &store, earlier, progress };
         if let Some(earlier) = &request.contest.tournament.order_from {
             folder::expect_tournament(earlier)?;
             Store::open_to_read(earlier)?.order_of_entry()?.iter().try_for_each(|name| lock(&store).reserve(name))?;
@@ -258,23 +253,20 @@ impl<'a> Tournament<'a> {
         let known: Vec<MatchId> = lock(&self.store).fact("lost")?.unwrap_or_default();
         let missing = self.course.matches.iter().filter(|played| size(played.number) != Some(played.replay_bytes));
         let (lost, untried): (Vec<&Played>, Vec<&Played>) = missing.partition(|played| known.contains(&played.number));
-        let lost = Mutex::new(lost.iter().map(|played| played.number).collect::<Vec<_>>());
         self.progress.begin(Task::Playing, untried.len());
-        batch::each(self.executor.jobs, untried.iter(), |played| {
+        let newly_lost = batch::map(self.executor.jobs, untried.iter(), |played| {
             let again = self.executor.record(&self.job(&played.fixture)?)?;
             let is_restored = again.outcome.digest == hex::encode(played.finish.digest);
             if is_restored {
-                folder::put(&folder::replay_path(&self.dir, played.number), &again.last)?;
+                files::put(&folder::replay_path(&self.dir, played.number), &again.last)?;
                 lock(&self.store).restore(played.number, again.last.len() as u64)?;
-            } else {
-                lock(&lost).push(played.number);
             }
             self.progress.notice(Notice::ReplayGone { number: played.number, is_restored });
             self.progress.step();
-            Ok(())
+            Ok((!is_restored).then_some(played.number))
         })?;
         let played = untried.len();
-        self.entries.lost = std::mem::take(&mut *lock(&lost));
+        self.entries.lost = lost.iter().map(|played| played.number).chain(newly_lost.into_iter().flatten()).collect();
         self.entries.lost.sort_unstable();
         lock(&self.store).set_fact("lost", &self.entries.lost).map(|()| played)
     }
@@ -308,11 +300,9 @@ fn tell_changes(before: Option<&Entries>, now: &Entries, progress: &dyn Progress
     }
     let is_named =
         |name: &str| now.entries.iter().any(|bot| bot.name == name) || now.excluded.iter().any(|bot| bot.name == name);
-    before
-        .entries
-        .iter()
-        .filter(|old| !is_named(&old.name))
-        .for_each(|old| progress.notice(Notice::Withdrawn(&old.name)));
+    for old in before.entries.iter().filter(|old| !is_named(&old.name)) {
+        progress.notice(Notice::Withdrawn(&old.name));
+    }
 }
 
 impl Batch for Due<'_> {

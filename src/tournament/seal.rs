@@ -4,16 +4,18 @@
 //! seal is the hash of that file.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
-use std::sync::Mutex;
 
 use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
 
-use super::folder::{self, GRADES, PRIVATE, REPLAYS, REPORTS, ROSTER, SITE};
-use crate::batch::{self, lock};
-use crate::text::{IoContext, Result};
+use super::folder::{GRADES, PRIVATE, REPLAYS, REPORTS, ROSTER, SITE};
+use crate::batch::{self};
+use crate::files;
+use crate::text::{IoContext, Result, join};
 
 pub(super) const FILE: &str = "seal.txt";
 const RECORD: &str = "# record ";
@@ -28,13 +30,11 @@ pub(super) struct Seal {
 impl Seal {
     /// The seal of `dir` as it is now.
     pub(super) fn take(dir: &Path, record: String) -> Result<Seal> {
-        let files = Mutex::new(BTreeMap::new());
-        batch::each(batch::default_jobs(), published(dir).into_iter(), |path| {
+        let files = batch::map(batch::default_jobs(), published(dir).into_iter(), |path| {
             let hash = hash_file(&dir.join(&path)).cannot(|| format!("read {}", dir.join(&path).display()))?;
-            lock(&files).insert(path.replace('\n', "?").into(), hash);
-            Ok(())
+            Ok((path.replace('\n', "?").into(), hash))
         })?;
-        Ok(Seal { record, files: std::mem::take(&mut *lock(&files)) })
+        Ok(Seal { record, files: files.into_iter().collect() })
     }
 
     /// The seal that was last written into `dir`. What cannot be read of it is left out, and so differs from any true one.
@@ -58,12 +58,12 @@ impl Seal {
         batch::each(batch::default_jobs(), present(dir, &[], &[folder]).into_iter(), |name| {
             let path = dir.join(&name);
             let is_sealed = self.files.get(&*name).is_some_and(|sealed| hash_file(&path).ok() == Some(*sealed));
-            if is_sealed { Ok(()) } else { fs::remove_file(&path).cannot(|| format!("remove {}", path.display())) }
+            if is_sealed { Ok(()) } else { files::remove(&path) }
         })
     }
 
     pub(super) fn write(&self, dir: &Path) -> Result<()> {
-        folder::put_with(&dir.join(FILE), |file| self.lines().try_for_each(|line| file.write_all(line.as_bytes())))
+        files::put_with(&dir.join(FILE), |file| self.lines().try_for_each(|line| file.write_all(line.as_bytes())))
     }
 
     /// The hash to announce.
@@ -94,16 +94,11 @@ fn published(dir: &Path) -> Vec<String> {
 
 fn present(dir: &Path, files: &[&str], folders: &[&str]) -> Vec<String> {
     let mut paths: Vec<String> = files.iter().filter(|it| dir.join(it).exists()).map(|&it| it.to_owned()).collect();
-    let mut folders: Vec<String> = folders.iter().map(|&it| it.to_owned()).collect();
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(dir.join(&folder)).into_iter().flatten().flatten() {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            match entry.file_type() {
-                _ if name.starts_with('.') => {}
-                Ok(kind) if kind.is_dir() => folders.push(format!("{folder}/{name}")),
-                _ => paths.push(format!("{folder}/{name}")),
-            }
-        }
+    for &folder in folders {
+        let visible = WalkDir::new(dir.join(folder)).min_depth(1).into_iter();
+        let visible = visible.filter_entry(|entry| !files::is_hidden(entry.path())).flatten();
+        let name = |file: &Path| format!("{folder}/{}", join(file.iter().map(OsStr::display), "/"));
+        paths.extend(visible.filter(|entry| !entry.file_type().is_dir()).map(|entry| name(entry.relative_path())));
     }
     paths
 }
@@ -118,9 +113,8 @@ pub(super) fn glance(dir: &Path) -> String {
         let about = fs::metadata(dir.join(path)).ok();
         format!("{path} {:?}\n", about.map(|about| (about.len(), about.modified().ok())))
     };
-    hex::encode(
-        paths.iter().map(String::as_str).chain([FILE]).map(look).fold(Sha256::new(), Digest::chain_update).finalize(),
-    )
+    let lines = paths.iter().map(String::as_str).chain([FILE]).map(look);
+    hex::encode(lines.fold(Sha256::new(), Digest::chain_update).finalize())
 }
 
 fn hash_file(path: &Path) -> std::io::Result<[u8; 32]> {

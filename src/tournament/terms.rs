@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::ids::MatchId;
-use super::ids::{BotId, VersionId};
+use super::ids::{BotId, MatchId, VersionId};
 use super::rulings::{self, Ruling};
 use crate::contest::Format;
+use crate::map::StoredMap;
 use crate::spec::{Limits, Params};
 use crate::text::list;
 
@@ -57,14 +57,8 @@ pub(super) struct StoredArena {
     pub(super) maps: Vec<StoredMap>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct StoredMap {
-    pub(super) name: String,
-    pub(super) rows: Vec<String>,
-}
-
 /// What may change from one run to the next.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Entries {
     pub(super) title: String,
     /// The matches for each bot of a league, or of a series before its tie-breaks.
@@ -174,10 +168,8 @@ impl Entries {
     pub(super) fn identical(&self) -> Vec<Vec<String>> {
         let mut groups: BTreeMap<(&String, &Params), Vec<String>> = BTreeMap::new();
         for entry in &self.entries {
-            entry
-                .sha256
-                .iter()
-                .for_each(|sha256| groups.entry((sha256, &entry.params)).or_default().push(entry.name.clone()));
+            let Some(sha256) = &entry.sha256 else { continue };
+            groups.entry((sha256, &entry.params)).or_default().push(entry.name.clone());
         }
         let mut groups: Vec<_> = groups.into_values().filter(|names| names.len() > 1).collect();
         groups.sort();

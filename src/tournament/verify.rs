@@ -1,7 +1,6 @@
 //! Checks a tournament's folder: each replay, and that the standings follow from them.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use serde_json::Value;
 
@@ -13,13 +12,15 @@ use super::report::{Report, Sources};
 use super::seal::{self, Seal};
 use super::store::Store;
 use super::terms::{Commitment, Entries, Entry, Terms};
-use crate::batch::{self, lock};
+use crate::batch::{self};
 use crate::game::{MatchOutline, PlayerSpec};
 use crate::replay::Replay;
 use crate::text::{Error, Result, Source, count, list};
 
 /// The most bad replays that are named.
 const MOST_NAMED: usize = 20;
+const RESTORING: &str = "put back the referee's own copies; or delete these replays and run the tournament again, which \
+                         restores those that play the same way";
 /// The fields of a standing that are checked. Ratings may differ in their last digit from one machine to another.
 const CHECKED: [&str; 13] = [
     "name", "sha256", "place", "matches", "distinct", "wins", "ties", "faults", "forfeits", "rating", "low", "high",
@@ -52,21 +53,16 @@ pub(crate) fn verify(dir: &Path) -> Result<Verified> {
             format!("the database in {} lacks the results of {}", dir.display(), count(course.due.len(), "match"));
         return Err(Error::check(message).help("put back the referee's own copy"));
     }
-    let failures = Mutex::new(Vec::new());
-    batch::each(batch::default_jobs(), course.matches.iter(), |played| {
-        let failure = check(dir, &terms, &field, played).err();
-        lock(&failures).extend(failure.map(|error| (played.number, error)));
-        Ok(())
-    })?;
-    let mut failures = std::mem::take(&mut *lock(&failures));
-    failures.sort_by_key(|&(number, _)| number);
-    let named = failures
-        .iter()
-        .take(MOST_NAMED)
-        .map(|(number, error)| Error::check(format!("match {number}: {}", error.message())));
+    let failure = |played: &Played| {
+        let error = check(dir, &terms, &field, played).err();
+        Ok(error.map(|error| format!("match {}: {}", played.number, error.message())))
+    };
+    let failures = batch::map(batch::default_jobs(), course.matches.iter(), failure)?;
+    let failures: Vec<String> = failures.into_iter().flatten().collect();
+    let named = failures.iter().take(MOST_NAMED).map(Error::check);
     let total = Error::check(format!("{} of {} failed", failures.len(), count(course.matches.len(), "match")))
-        .help("put back the referee's own copies; or delete these replays and run the tournament again, which restores those that play the same way")
-.help("a match whose replay is lost cannot be proved; `scriptbot judge void` takes it out");
+        .help(RESTORING)
+        .help("a match whose replay is lost cannot be proved; `scriptbot judge void` takes it out");
     Error::gather(named.chain((!failures.is_empty()).then_some(total)))?;
     let report = Report::new(Sources { terms: &terms, field: &field, course: &course }, &store)?;
     compare(&report, &dir.join(STANDINGS))?;
@@ -132,11 +128,8 @@ fn compare(report: &Report, path: &Path) -> Result<()> {
     let published: Value = serde_json::from_str(&text).map_err(|error| wrong(error.to_string()))?;
     let listed = published["standings"].as_array().map_or(&[][..], Vec::as_slice);
     if listed.len() != report.standings.len() || published["matches"] != report.matches {
-        return Err(wrong(format!(
-            "they are {} of {}",
-            count(report.matches, "match"),
-            count(report.standings.len(), "bot")
-        )));
+        let bots = count(report.standings.len(), "bot");
+        return Err(wrong(format!("they are {} of {bots}", count(report.matches, "match"))));
     }
     for (standing, listed) in report.standings.iter().zip(listed) {
         let derived = serde_json::to_value(standing).map_err(|error| wrong(error.to_string()))?;

@@ -9,15 +9,9 @@ pub(super) fn pack(bot: &Path) -> io::Result<Vec<u8>> {
     tar.mode(tar::HeaderMode::Deterministic);
     tar.follow_symlinks(false);
     let root = bot.parent().unwrap_or(bot);
-    let mut pending = vec![PathBuf::from(bot.file_name().unwrap_or_default())];
-    while let Some(path) = pending.pop() {
-        tar.append_path_with_name(root.join(&path), &path)?;
-        if root.join(&path).symlink_metadata()?.is_dir() {
-            let inside = root.join(&path).read_dir()?.map(|entry| Ok(path.join(entry?.file_name())));
-            let mut inside = inside.collect::<io::Result<Vec<_>>>()?;
-            inside.sort();
-            pending.extend(inside);
-        }
+    for entry in walkdir::WalkDir::new(bot).follow_root_links(false).sort_by_file_name() {
+        let path = entry?.into_path();
+        tar.append_path_with_name(&path, path.strip_prefix(root).unwrap_or(&path))?;
     }
     tar.into_inner()
 }

@@ -141,9 +141,7 @@ impl Unpacker<'_> {
 
     /// Where the item called `name` goes, from the top of the archive.
     fn place(&mut self, name: &str) -> Result<PathBuf> {
-        if interrupt::requested() {
-            return Err(Error::interrupted());
-        }
+        interrupt::check()?;
         let parts = name.split(['/', '\\']).filter(|part| !["", "."].contains(part));
         let path: PathBuf = parts.take(DEEPEST + 1).collect();
         let is_absolute = name.starts_with(['/', '\\']) || name.get(1..3).is_some_and(|it| [":/", ":\\"].contains(&it));

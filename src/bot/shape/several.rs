@@ -1,7 +1,6 @@
 //! Telling a bot's folder from a folder of bots.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::entry::{LAUNCHERS, is_plain_source};
@@ -9,6 +8,7 @@ use super::survey::visible;
 use super::{SourceIndex, archive, litter, name_of, stem_of, top_of, wrapper};
 use crate::bot::contents::Contents;
 use crate::bot::manifest;
+use crate::files;
 use crate::language::Languages;
 
 /// What a folder is taken to hold, when nobody has said.
@@ -62,10 +62,7 @@ impl Holding {
 
 /// Whether `folder` has a `bot.toml`, a `main.*` or `bot.*`, or a single source file with no bots beside it.
 fn is_plain_bot(folder: &Path) -> bool {
-    let paths = |folder: &Path| -> Vec<PathBuf> {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).map(|it| it.path()).collect()
-    };
+    let paths = |folder: &Path| files::inside(folder).filter(|path| !files::is_hidden(path)).collect::<Vec<_>>();
     let is_source = |path: &&PathBuf| path.is_file() && is_plain_source(path);
     let is_main = |path: &PathBuf| {
         path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem.eq_ignore_ascii_case("bot"))

@@ -60,14 +60,9 @@ pub(super) fn run(flags: Args) -> Result<()> {
         warn_if_unguarded(&contest.running)?;
     }
     let commands = flags.arena.commands(&contest);
-    let mut comparison = Comparison::new(
-        contest,
-        [&flags.new, &flags.old],
-        &flags.against,
-        rng::seed(flags.seed)?,
-        flags.jobs.or(None),
-    )?;
-    comparison.games = flags.games;
+    let seed = rng::seed(flags.seed)?;
+    let pair = [&flags.new, &flags.old];
+    let mut comparison = Comparison::new(contest, pair, &flags.against, flags.games, seed, flags.jobs.or(None))?;
     comparison.replays = flags.replays;
     let bar = out::progress(flags.games.into(), "games at most");
     let finding = comparison.run(&|gained, lost| {

@@ -6,7 +6,6 @@ mod watch;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
-use std::fs;
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -17,9 +16,10 @@ use super::Experiment;
 use super::experiment::{Rotation, Trial};
 use super::rate::Count;
 use crate::batch::{Fixture, Job, lock};
+use crate::files;
 use crate::rng::{Dice, Stream};
 use crate::ruleset::{Id, Rules};
-use crate::text::{IoContext, Result};
+use crate::text::Result;
 
 /// An item is overpowered when, even at the low end of the interval, its owners win this much of the matches that
 /// they would otherwise be expected to lose.
@@ -70,7 +70,7 @@ pub(crate) fn run(
     progress: &(dyn Fn() + Sync),
 ) -> Result<BalanceReport> {
     let rotation = experiment.rotation()?;
-    replays.iter().try_for_each(|folder| fs::create_dir_all(folder).cannot(|| format!("make {}", folder.display())))?;
+    replays.into_iter().try_for_each(files::make_folder)?;
     let tally = Mutex::new(BalanceTally::new(experiment, &rotation));
     let templates = experiment.arena.rules.rules().templates.iter();
     let classes: Vec<&Id> = templates.filter(|template| template.is_class).map(|template| &template.id).collect();
@@ -89,8 +89,7 @@ pub(crate) fn run(
     rotation.play(listen, deal_classes, |index, trial, mut watch| {
         let game = index + 1;
         if let Some((folder, replay)) = replays.zip(watch.replay.take()) {
-            let path = folder.join(format!("{game}.jsonl.gz"));
-            fs::write(&path, replay.into_bytes()?).cannot(|| format!("write {}", path.display()))?;
+            files::write(&folder.join(format!("{game}.jsonl.gz")), replay.into_bytes()?)?;
         }
         let tally = &mut *lock(&tally);
         tally.notable.add(game, trial);
@@ -103,13 +102,13 @@ pub(crate) fn run(
 
 impl BalanceTally {
     fn new(experiment: &Experiment, rotation: &Rotation<'_>) -> BalanceTally {
-        let (counts, grounds) =
-            (|n| vec![Count::default(); n], experiment.arena.maps.len() + usize::from(experiment.generate > 0));
+        let counts = |length| vec![Count::default(); length];
+        let maps = experiment.arena.maps.len() + usize::from(experiment.generate > 0);
         BalanceTally {
             bots: vec![BotTally::default(); experiment.bots.len()],
             seats: counts(rotation.seats),
             order: counts(rotation.seats),
-            maps: vec![(Count::default(), counts(experiment.bots.len())); grounds],
+            maps: vec![(Count::default(), counts(experiment.bots.len())); maps],
             ..BalanceTally::default()
         }
     }
@@ -117,14 +116,14 @@ impl BalanceTally {
     fn add(&mut self, trial: &Trial, watch: Watch) {
         let Trial { fixture, ids, outcome, signature, .. } = trial;
         let winner = trial.winner();
-        let ground = fixture.map.min(self.maps.len() - 1);
+        let map = fixture.map.min(self.maps.len() - 1);
         self.signatures.insert(*signature);
         self.single_winner.add(winner.is_some());
-        self.maps[ground].0.add(winner.is_some());
+        self.maps[map].0.add(winner.is_some());
         self.rounds.push(outcome.rounds);
         for (place, &seat) in fixture.order.iter().enumerate() {
             let (won, bot) = (winner == Some(seat), &mut self.bots[fixture.bots[seat]]);
-            let by_map = &mut self.maps[ground].1[fixture.bots[seat]];
+            let by_map = &mut self.maps[map].1[fixture.bots[seat]];
             for count in [&mut bot.wins, &mut self.seats[seat], &mut self.order[place], by_map] {
                 count.add(won);
             }
@@ -158,12 +157,9 @@ impl BalanceTally {
             let (name, wins, faults) = (name_of(experiment, index), tally.wins.rate(novelty), tally.faults);
             BotResult { name, wins, mean_place: mean(tally.places), mean_dealt: mean(tally.dealt), faults }
         });
+        let generated = format!("{} generated", experiment.generate);
         let maps = self.maps.iter().enumerate().map(|(index, (single_winner, wins))| MapResult {
-            name: experiment
-                .arena
-                .maps
-                .get(index)
-                .map_or(format!("{} generated", experiment.generate), |map| map.name().into()),
+            name: experiment.arena.maps.get(index).map_or(&*generated, |map| map.name()).to_owned(),
             single_winner: single_winner.rate(novelty),
             wins: rates(wins),
         });

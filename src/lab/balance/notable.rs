@@ -32,10 +32,8 @@ impl NotableMatches {
             let mut offer = |why, rank| {
                 let key = (trial.fixture.bots[seat], why);
                 if self.0.get(&key).is_none_or(|kept| rank < kept.rank) {
-                    self.0.insert(
-                        key,
-                        NotableMatch { rank, id: standing.id, place: standing.place, spec: trial.spec.clone() },
-                    );
+                    let spec = trial.spec.clone();
+                    self.0.insert(key, NotableMatch { rank, id: standing.id, place: standing.place, spec });
                 }
             };
             if standing.faults > 0 {

@@ -3,7 +3,6 @@
 mod sequential;
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
@@ -13,13 +12,14 @@ use self::sequential::Test;
 pub(crate) use self::sequential::{PATIENCE, Verdict};
 use crate::batch::{self, Arena, Attempts, Executor, Fixture, lock};
 use crate::contest::{Contest, USUAL_SEATS};
+use crate::files;
 use crate::game::{MatchSpec, PlayerSpec, Standing};
 use crate::map::Map;
 use crate::referee::{Entrant, Outcome};
 use crate::rng::{self, Dice, Stream};
 use crate::ruleset::Ruleset;
 use crate::spec::BotSpec;
-use crate::text::{Error, IoContext, Result};
+use crate::text::{Error, Result};
 
 #[derive(Clone)]
 pub(crate) struct Comparison {
@@ -39,7 +39,7 @@ pub(crate) struct Comparison {
 }
 
 /// The fields are those of `--json`.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct ComparisonReport {
     pub(crate) verdict: Verdict,
     pub(crate) games: u32,
@@ -55,7 +55,7 @@ pub(crate) struct ComparisonReport {
     pub(crate) exhausted: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct ComparedBot {
     pub(crate) name: String,
     pub(crate) wins: u32,
@@ -94,6 +94,7 @@ pub(super) struct Pair {
 }
 
 /// Pairs are counted in their own order, not in that of finishing, so the number of jobs changes nothing.
+#[derive(Default)]
 struct PairLedger {
     early: BTreeMap<u32, Pair>,
     test: Test,
@@ -107,6 +108,7 @@ impl Comparison {
         contest: Contest,
         pair: [&BotSpec; 2],
         against: &[BotSpec],
+        games: u32,
         seed: u64,
         jobs: usize,
     ) -> Result<Comparison> {
@@ -119,23 +121,12 @@ impl Comparison {
         if opponents.is_empty() {
             return Err(Error::new("these rules have no built-in personalities").help("name opponents with --against"));
         }
-        let bots = pair
-            .into_iter()
-            .chain(&opponents)
-            .map(|bot| Entrant::load(bot, &contest.running))
-            .collect::<Result<_>>()?;
+        let load = |bot| Entrant::load(bot, &contest.running);
+        let bots = pair.into_iter().chain(&opponents).map(load).collect::<Result<_>>()?;
         let executor = Executor::new(contest.running, jobs);
         let generated = (contest.generate, seats);
-        Ok(Comparison {
-            bots,
-            executor,
-            generated,
-            seats: seats.min(arena.seats()),
-            arena,
-            games: 0,
-            seed,
-            replays: None,
-        })
+        let seats = seats.min(arena.seats());
+        Ok(Comparison { bots, executor, generated, seats, arena, games, seed, replays: None })
     }
 
     /// The same comparison on the games, and the generated maps, of another seed.
@@ -162,15 +153,10 @@ impl Comparison {
 
     /// `progress` hears of the matches gained and lost so far, after each.
     pub(crate) fn run(&self, progress: &(dyn Fn(u32, u32) + Sync)) -> Result<ComparisonReport> {
-        if let Some(dir) = &self.replays {
-            fs::create_dir_all(dir).cannot(|| format!("make {}", dir.display()))?;
-        }
-        let ledger = Mutex::new(PairLedger {
-            early: BTreeMap::new(),
-            test: Test::default(),
-            finding: self.blank(),
-            decided: false,
-        });
+        self.replays.as_deref().into_iter().try_for_each(files::make_folder)?;
+        let [new, old] = [0, 1].map(|at| ComparedBot { name: self.bots[at].name().to_owned(), ..Default::default() });
+        let finding = ComparisonReport { seed: self.seed, new, old, ..Default::default() };
+        let ledger = Mutex::new(PairLedger { finding, ..PairLedger::default() });
         batch::each(self.executor.jobs, (1..=self.games).take_while(|_| !lock(&ledger).decided), |game| {
             let pair = self.play(game, [self.bots[0].clone(), self.bots[1].clone()])?;
             let ledger = &mut *lock(&ledger);
@@ -184,24 +170,6 @@ impl Comparison {
         let PairLedger { test, finding, decided, .. } = ledger.into_inner().expect("no thread has panicked");
         let verdict = if decided { finding.verdict } else { test.at_the_limit() };
         Ok(ComparisonReport { verdict, distinct: test.distinct(), exhausted: test.exhausted(), ..finding })
-    }
-
-    fn blank(&self) -> ComparisonReport {
-        let side = |bot: &Entrant| ComparedBot { name: bot.name().to_owned(), wins: 0, faults: 0, first_fault: None };
-        let [new, old] = [&self.bots[0], &self.bots[1]].map(side);
-        let (verdict, seed, changed) = (Verdict::Undecided, self.seed, Vec::new());
-        ComparisonReport {
-            verdict,
-            games: 0,
-            distinct: 0,
-            seed,
-            gained: 0,
-            lost: 0,
-            new,
-            old,
-            changed,
-            exhausted: false,
-        }
     }
 
     /// Every game is drawn afresh, as the test's promise requires. The pairing, not the draw, cancels a seat's worth.
@@ -223,11 +191,10 @@ impl Comparison {
         let new = self.arena.job(&fixture, &field, limits)?;
         fixture.bots[seat] = 1;
         let old = self.arena.job(&fixture, &field, limits)?;
+        let unrecorded = |played: Attempts<()>| Attempts { first: None, last: Vec::new(), outcome: played.outcome };
         let play = |job| match self.replays {
             Some(_) => self.executor.record(job),
-            None => {
-                self.executor.play(job, || ()).map(|it| Attempts { first: None, last: Vec::new(), outcome: it.outcome })
-            }
+            None => self.executor.play(job, || ()).map(unrecorded),
         };
         Ok(Pair { results: [play(&new)?, play(&old)?], id: new.spec.players[seat].id, specs: [new.spec, old.spec] })
     }
@@ -267,8 +234,7 @@ impl Comparison {
             gained: gain > 0.0,
         });
         for (dir, (side, result)) in self.replays.iter().cycle().zip(["new", "old"].into_iter().zip(results)) {
-            let path = dir.join(format!("{game}-{side}.jsonl.gz"));
-            fs::write(&path, &result.last).cannot(|| format!("write {}", path.display()))?;
+            files::write(&dir.join(format!("{game}-{side}.jsonl.gz")), &result.last)?;
         }
         Ok(())
     }

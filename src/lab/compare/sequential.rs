@@ -18,12 +18,13 @@ const POOR_SHARES: [f64; 3] = [0.5, 0.35, 0.2];
 /// So many pairs in a row with equal places, or with no new game, end the test.
 pub(crate) const PATIENCE: u32 = 150;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Verdict {
     Better,
     NotBetter,
     Indistinguishable,
+    #[default]
     Undecided,
 }
 

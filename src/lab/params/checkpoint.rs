@@ -1,14 +1,12 @@
 //! How far a search has got, kept in the cache so that the same command can go on from there.
 
 use std::fs;
-use std::io::Write;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::spsa::Spsa;
-use crate::bot::cache_folder;
+use crate::bot::cache;
 use crate::text::{IoContext, Result};
 
 /// It is stored as TOML, which reads every float back exactly.
@@ -27,8 +25,7 @@ pub(super) struct CheckpointFile(PathBuf);
 impl CheckpointFile {
     /// The file for the search that `terms` describe in full.
     pub(super) fn of(terms: &str) -> Result<CheckpointFile> {
-        let name = hex::encode(&Sha256::digest(terms)[..16]);
-        Ok(CheckpointFile(cache_folder()?.join("tunings").join(name).with_extension("toml")))
+        Ok(CheckpointFile(cache::root()?.join("tunings").join(cache::digest(terms.as_bytes())).with_extension("toml")))
     }
 
     /// `None` if there is none that can be read. As with all in the cache, the work is then done again.
@@ -38,13 +35,8 @@ impl CheckpointFile {
 
     /// The file is replaced whole or not at all.
     pub(super) fn write(&self, checkpoint: &Checkpoint) -> Result<()> {
-        let folder = self.0.parent().expect("it is in the cache");
-        let written = fs::create_dir_all(folder).and_then(|()| {
-            let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-            draft.write_all(toml::to_string(checkpoint).map_err(std::io::Error::other)?.as_bytes())?;
-            Ok(draft.persist(&self.0).map(drop)?)
-        });
-        written.cannot(|| format!("write {}", self.0.display()))
+        let text = toml::to_string(checkpoint).expect("a checkpoint is plain data");
+        cache::keep(&self.0, &text).cannot(|| format!("write {}", self.0.display()))
     }
 
     /// If this fails, the same command only repeats the confirmation.

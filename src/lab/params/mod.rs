@@ -4,16 +4,13 @@ mod checkpoint;
 mod range;
 mod spsa;
 
-use std::collections::BTreeMap;
-use std::sync::Mutex;
-
 use serde::Serialize;
 
 use self::checkpoint::{Checkpoint, CheckpointFile};
 pub(crate) use self::range::ParamRange;
 use self::spsa::{Perturbation, Spsa};
 use super::compare::{Comparison, ComparisonReport, Pair, Verdict};
-use crate::batch::{self, lock};
+use crate::batch::{self};
 use crate::referee::Entrant;
 use crate::rng::{self, Dice, Stream};
 use crate::spec::{Params, settings_of};
@@ -86,14 +83,9 @@ impl ParamTuning {
             return Ok(false);
         }
         let (played, games) = (self.played(), self.field.games);
-        let pairs = Mutex::new(BTreeMap::new());
-        batch::each(self.field.jobs(), played + 1..=(played + pairs_in_a_step(games)).min(games), |game| {
-            let pair = self.play(game)?;
-            lock(&pairs).insert(game, pair);
-            Ok(())
-        })?;
+        let step = played + 1..=(played + pairs_in_a_step(games)).min(games);
         let mut results = Vec::new();
-        for (probe, sides, pair) in std::mem::take(&mut *lock(&pairs)).into_values() {
+        for (probe, sides, pair) in batch::map(self.field.jobs(), step, |game| self.play(game))? {
             let checkpoint = &mut self.checkpoint;
             checkpoint.differing += u32::from(pair.gain() != 0.0);
             for (params, (faults, first)) in sides.iter().zip(pair.faults()) {

@@ -3,22 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
-use std::sync::{LazyLock, Mutex};
+use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::Serialize;
 
 use super::case_file;
 use crate::assets;
-use crate::batch::{self, lock};
+use crate::batch::{self};
 use crate::bot::{Running, Submission};
 use crate::game::Game;
 use crate::referee::Entrant;
 use crate::replay::Replay;
 use crate::ruleset::Ruleset;
 use crate::spec::BotSpec;
-use crate::text::{ErrorKind, Result};
+use crate::text::Result;
 use crate::tournament::folder;
+use crate::tournament::intake::its_own;
 use crate::tournament::played::Played;
 
 /// Sources are compared by their runs of so many tokens.
@@ -79,22 +80,15 @@ pub(crate) fn likenesses(dir: &Path, running: &Running, progress: &(dyn Fn(usize
     let used: BTreeSet<_> = bots.iter().filter_map(|bot| Some(bot.language()?.id.clone())).collect();
     let shipped = shipped.into_iter().filter(|bot| bot.language().is_some_and(|row| used.contains(&row.id)));
     let everyone: Vec<Submission> = bots.iter().cloned().chain(shipped).collect();
-    let answers = Mutex::new(BTreeMap::new());
-    batch::each(batch::default_jobs(), everyone.iter().enumerate(), |(at, bot)| {
-        match ask(bot, &ruleset, &positions, running) {
-            Ok(said) => _ = lock(&answers).insert(at, said),
-            Err(error) if error.kind() != ErrorKind::Input => return Err(error),
-            Err(_) => {}
-        }
+    let answers = batch::map(batch::default_jobs(), everyone.iter(), |bot| {
+        let said = its_own(ask(bot, &ruleset, &positions, running))?.ok();
         progress(everyone.len());
-        Ok(())
+        Ok(said)
     })?;
-    let answers = std::mem::take(&mut *lock(&answers));
-    found
-        .not_compared
-        .extend((0..bots.len()).filter(|at| !answers.contains_key(at)).map(|at| bots[at].name().to_owned()));
+    let silent = bots.iter().zip(&answers).filter(|(_, said)| said.is_none());
+    found.not_compared.extend(silent.map(|(bot, _)| bot.name().to_owned()));
     let agreement = |a: usize, b: usize| {
-        let (first, second) = (answers.get(&a)?, answers.get(&b)?);
+        let (first, second) = (answers[a].as_ref()?, answers[b].as_ref()?);
         let same: Vec<_> = first.iter().zip(second).filter_map(|(x, y)| x.as_ref().filter(|_| x == y)).collect();
         let percent = 100 * same.len() / positions.len();
         let is_telling = percent >= LEAST_AGREEMENT_PERCENT && BTreeSet::from_iter(same).len() >= FEWEST_ANSWERS;

@@ -1,8 +1,11 @@
 //! What lies in a folder of entries.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+use walkdir::WalkDir;
 
 use super::{PassedOver, export};
 use crate::bot::{Holding, Submission, archive};
@@ -71,11 +74,8 @@ fn list(folder: &Path, request: &Request, passed_over: &mut Vec<PassedOver>) -> 
         let item = FolderItem { path, name };
         // A file that Canvas has flattened may be the data of a bot.
         let is_joined = request.contest.tournament.roster.is_some() && export::Name::of(&item.name).is_some();
-        let reason = if is_out {
-            Some("it is this tournament's folder")
-        } else {
-            item.why_no_entry(&request.contest.running.languages)
-        };
+        let own = is_out.then_some("it is this tournament's folder");
+        let reason = own.or_else(|| item.why_no_entry(&request.contest.running.languages));
         match reason.filter(|_| !is_joined) {
             Some(reason) => passed_over.push(item.passed_over(reason)),
             None => items.push(item),
@@ -103,11 +103,8 @@ impl FolderItem {
         {
             Some("an editor or a system left it")
         } else if is_note && !is_source && path.is_file() {
-            Some(if extension == "txt" {
-                "it is a note; a bot needs its language's extension"
-            } else {
-                "it is no program"
-            })
+            let is_text = extension == "txt";
+            Some(if is_text { "it is a note; a bot needs its language's extension" } else { "it is no program" })
         } else if path.join(DATABASE).exists() && (path.join("entries").is_dir() || holds(DATABASE)) {
             Some("it is a tournament's folder")
         } else {
@@ -118,20 +115,14 @@ impl FolderItem {
     /// When it was last changed: for a folder, when the newest of its files was.
     pub(super) fn time(&self) -> SystemTime {
         const MOST_LOOKED_AT: usize = 200_000;
-        let changed = |about: fs::Metadata| about.modified().unwrap_or(SystemTime::UNIX_EPOCH);
-        let mut newest = fs::metadata(&self.path).ok().filter(|about| !about.is_dir()).map(changed);
-        let (mut pending, mut room) = (vec![self.path.clone()], MOST_LOOKED_AT);
-        while let Some(folder) = pending.pop() {
-            for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(room) {
-                room -= 1;
-                match entry.metadata() {
-                    // Running a bot, or looking at its folder, leaves these.
-                    _ if [".git", "__pycache__", ".DS_Store"].iter().any(|name| entry.file_name() == *name) => {}
-                    Ok(about) if about.is_dir() => pending.push(entry.path()),
-                    about => newest = newest.max(about.ok().map(changed)),
-                }
-            }
-        }
-        newest.unwrap_or(SystemTime::UNIX_EPOCH)
+        // Running a bot, or looking at its folder, leaves these.
+        let is_litter = |name: &OsStr| [".git", "__pycache__", ".DS_Store"].iter().any(|litter| name == *litter);
+        let all = WalkDir::new(&self.path).into_iter().filter_entry(|it| it.depth() == 0 || !is_litter(it.file_name()));
+        let files = all.take(MOST_LOOKED_AT).flatten().filter_map(|it| match it.depth() {
+            0 => fs::metadata(it.path()).ok(),
+            _ => it.path().symlink_metadata().ok(),
+        });
+        let times = files.filter(|about| !about.is_dir()).filter_map(|about| about.modified().ok());
+        times.max().unwrap_or(SystemTime::UNIX_EPOCH)
     }
 }

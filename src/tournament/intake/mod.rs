@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+use sha2::Digest;
 
 use self::items::FolderItem;
 use self::roster::Roster;
@@ -18,7 +18,8 @@ use super::request::Request;
 use super::store::Store;
 use super::terms::{Entries, Entry};
 use super::{MOST_ENTRIES, folder};
-use crate::bot::{Holding, Submission, name_at};
+use crate::bot::{Holding, Submission, cache, name_at};
+use crate::files;
 use crate::language::Languages;
 use crate::referee::Entrant;
 use crate::sandbox::Scratch;
@@ -100,9 +101,8 @@ impl IntakeHistory {
 
     /// Whether the tournament has taken entries from `path` before.
     fn knows(&self, path: &Path) -> bool {
-        let inside = || std::fs::read_dir(path).into_iter().flatten().flatten();
-        let held_entries =
-            || !self.has_entry(&name_at(path)) && inside().any(|it| self.has_entry(&name_at(&it.path())));
+        let is_entry = |path: &Path| self.has_entry(&name_at(path));
+        let held_entries = || !is_entry(path) && files::inside(path).any(|item| is_entry(&item));
         let has_manifest = || path.join("bot.toml").exists();
         self.folders.contains(&fingerprint(path)) || (self.is_unrecorded && !has_manifest() && held_entries())
     }
@@ -116,7 +116,7 @@ pub(crate) fn roster_names(path: &Path) -> Result<Vec<String>> {
 /// Stands for a path in the database, which may be handed to others.
 fn fingerprint(path: &Path) -> String {
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    hex::encode(&Sha256::digest(real.as_os_str().as_encoded_bytes())[..16])
+    cache::digest(real.as_os_str().as_encoded_bytes())
 }
 
 impl Intake {
@@ -139,9 +139,8 @@ impl Intake {
                 continue;
             }
             if items.iter().any(|item| export::Name::of(&item.name).is_some()) {
-                intake
-                    .warnings
-                    .push(format!("{spec} is from Moodle or Canvas: a --roster would join and name its entries"));
+                let warning = format!("{spec} is from Moodle or Canvas: a --roster would join and name its entries");
+                intake.warnings.push(warning);
             }
             for item in items {
                 intake.candidates.push(versions::unlisted(item, request)?);

@@ -5,9 +5,9 @@ use std::path::Path;
 use wildmatch::WildMatch;
 
 use super::export;
-use crate::bot::{LONGEST_NAME, archive, stem_of};
+use crate::bot::{archive, is_name, stem_of};
 use crate::text::split::{self, TextCell};
-use crate::text::{Error, Result, Source, steers};
+use crate::text::{Error, Result, Source};
 
 const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
 /// The titles of the two columns, without spaces, the best first. Moodle's and Canvas's own lists have some of them.
@@ -42,8 +42,7 @@ impl Roster {
             }
             let id = text(id_at).trim_start_matches("Participant").trim();
             let row = RosterLine { id: if id.is_empty() { name.clone() } else { id.to_owned() }, name };
-            let mistake = if row.name.is_empty() || row.name.chars().count() > LONGEST_NAME || row.name.contains(steers)
-            {
+            let mistake = if !is_name(&row.name) {
                 Some(("this line has no name that can be shown".to_owned(), "a name is 1 to 64 characters on one line"))
             } else if rows.iter().any(|other| other.name == row.name) {
                 Some((format!("two lines have the name `{}`", row.name), "give each a name of its own"))
@@ -55,19 +54,17 @@ impl Roster {
             match mistake {
                 Some((message, help)) => errors.push(source.error(span(&line), message).help(help)),
                 None if rows.len() == crate::tournament::MOST_ENTRIES => {
-                    return Err(source
-                        .error(span(&line), format!("a roster has at most {} entries", rows.len()))
-                        .help("hold heats"));
+                    let message = format!("a roster has at most {} entries", rows.len());
+                    return Err(source.error(span(&line), message).help("hold heats"));
                 }
                 None => rows.push(row),
             }
         }
         Error::gather(errors.into_iter().take(10))?;
         if rows.is_empty() {
-            Err(Error::new(format!("{} lists nobody", source.name)).help(LAYOUT))
-        } else {
-            Ok(Roster { rows })
+            return Err(Error::new(format!("{} lists nobody", source.name)).help(LAYOUT));
         }
+        Ok(Roster { rows })
     }
 
     /// The positions of the rows that the item called `item` fits best. Several mean that it cannot be told.

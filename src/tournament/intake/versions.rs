@@ -72,14 +72,8 @@ impl Intake {
             } else {
                 Readiness::at(&path, &request.contest.running.languages)?
             };
-            let name = row.name.clone();
-            candidates.push(Candidate {
-                name,
-                origin,
-                is_listed: true,
-                older: versions,
-                ..Candidate::new(&path, readiness)
-            });
+            let found = Candidate::new(&path, readiness);
+            candidates.push(Candidate { name: row.name.clone(), origin, is_listed: true, older: versions, ..found });
         }
         Ok(candidates)
     }

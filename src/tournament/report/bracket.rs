@@ -120,10 +120,8 @@ impl Sources<'_> {
             ),
             Decision::Damage => {
                 let next = tied().map(|line| line.dealt).max().unwrap_or(0);
-                format!(
-                    "was still tied with {rivals} after {extra}, and dealt the most damage: {} to {next}",
-                    winner.dealt
-                )
+                let most = winner.dealt;
+                format!("was still tied with {rivals} after {extra}, and dealt the most damage: {most} to {next}")
             }
             Decision::OrderOfEntry => {
                 format!("was still tied with {rivals} after {extra}, shared the most damage, and was entered first")

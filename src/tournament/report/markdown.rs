@@ -1,7 +1,7 @@
 //! The standings as Markdown, to paste into a post.
 
-use super::{Report, percent};
-use crate::text::{count, list, printable};
+use super::{BotStanding, Report, percent};
+use crate::text::{count, join, list, printable};
 
 pub(super) fn render(report: &Report) -> String {
     let mut blocks = vec![format!("# {}", text(&report.title)), format!("{}.", text(&report.headline()))];
@@ -29,12 +29,8 @@ pub(super) fn render(report: &Report) -> String {
     section("Set aside", excluded.map(|bot| format!("**{}**: {}", text(&bot.name), first_line(&bot.reason))).collect());
     let faults = report.standings.iter().filter_map(|standing| {
         let (first, faults) = (standing.first_fault.as_ref()?, count(standing.tally.faults, "fault"));
-        Some(format!(
-            "**{}**: {faults}, first in match {}: {}",
-            text(&standing.name),
-            first.number,
-            first_line(&first.text)
-        ))
+        let name = text(&standing.name);
+        Some(format!("**{name}**: {faults}, first in match {}: {}", first.number, first_line(&first.text)))
     });
     section("Faults", faults.collect());
     let suspects = report.suspects.iter();
@@ -56,34 +52,24 @@ fn standings(report: &Report) -> String {
         let author = standing.author.as_ref().map(|author| format!(" by {}", text(author))).unwrap_or_default();
         let tally = &standing.tally;
         let counts = [tally.matches, tally.distinct, tally.wins, tally.ties, tally.faults].map(|n| n.to_string());
-        let counts: Vec<String> =
-            counts.into_iter().chain(standing.means.iter().map(|mean| format!("{mean:.1}"))).collect();
+        let counts = join(counts.into_iter().chain(standing.means.iter().map(|mean| format!("{mean:.1}"))), " | ");
+        let BotStanding { place, name, rating, low, high, .. } = standing;
         let rating = match report.is_by_rating() {
-            true => {
-                format!("{:.0} | {:.0} to {:.0} | {}", standing.rating, standing.low, standing.high, standing.ranks())
-            }
-            false => report.reached(&standing.name),
+            true => format!("{rating:.0} | {low:.0} to {high:.0} | {}", standing.ranks()),
+            false => report.reached(name),
         };
-        rows.push(format!(
-            "| {} | {}{author} | {rating} | {} |",
-            standing.place,
-            text(&standing.name),
-            counts.join(" | ")
-        ));
+        rows.push(format!("| {place} | {}{author} | {rating} | {counts} |", text(name)));
     }
     rows.join("\n")
 }
 
 fn seats(report: &Report) -> String {
     let seats = report.maps.first().map_or(0, |map| map.wins_by_seat.len());
-    let titles: Vec<String> = (1..=seats).map(|seat| format!("Seat {seat}")).collect();
-    let mut rows = vec![
-        format!("| Map | Matches | {} | Tied |", titles.join(" | ")),
-        format!("|:--|{}", "--:|".repeat(seats + 2)),
-    ];
+    let titles = join((1..=seats).map(|seat| format!("Seat {seat}")), " | ");
+    let mut rows = vec![format!("| Map | Matches | {titles} | Tied |\n|:--|{}", "--:|".repeat(seats + 2))];
     for map in &report.maps {
         let shares = map.wins_by_seat.iter().chain([&map.ties]).map(|&wins| format!("{}%", percent(wins, map.matches)));
-        rows.push(format!("| {} | {} | {} |", text(&map.name), map.matches, shares.collect::<Vec<_>>().join(" | ")));
+        rows.push(format!("| {} | {} | {} |", text(&map.name), map.matches, join(shares, " | ")));
     }
     rows.join("\n")
 }

@@ -15,7 +15,7 @@ pub(crate) use self::edition::Edition;
 pub(crate) use self::private::{Slip, keep_roster};
 use super::brief::MatchBrief;
 use super::course::Course;
-use super::folder::{self, STANDINGS};
+use super::folder::STANDINGS;
 use super::ids::MatchId;
 use super::played::{Distinct, Played, distinct};
 use super::rating::collusion::{self, Sample};
@@ -26,6 +26,7 @@ use super::schedule::{self, focus};
 use super::store::Store;
 use super::terms::{Commitment, Entries, Excluded, Terms};
 use crate::contest::Format;
+use crate::files;
 use crate::referee::Usage;
 use crate::ruleset::Figure;
 use crate::spec::Limits;
@@ -147,15 +148,15 @@ impl Report {
     pub(super) fn new(sources: Sources, store: &Store) -> Result<Report> {
         let Sources { terms, field, course } = sources;
         let games = distinct(&course.matches);
-        let focus = Some(focus::stage_sizes(field.entries.len(), field.focus, terms.seats))
-            .filter(|sizes| sizes.len() > 1)
-            .unwrap_or_default();
+        let bots = field.entries.len();
+        let sizes = focus::stage_sizes(bots, field.focus, terms.seats);
+        let focus = if sizes.len() > 1 { sizes } else { Vec::new() };
         let is_even = terms.format == Format::League;
         let cohorts: Vec<u32> = field.entries.iter().map(|entry| entry.cohort).filter(|_| is_even).collect();
-        let bots = field.entries.len();
         let fit = if focus.is_empty() { Fit::new(bots, &games, &cohorts) } else { Fit::of_stages(bots, &games) };
         let suspects = collusion::suspects(&fit, &games).into_iter().map(|suspect| sources.suspect(suspect)).collect();
         let groups = |stage: &Vec<Series>| stage.iter().map(|series| sources.group(series)).collect();
+        let counts = |number: &MatchId| course.matches.binary_search_by_key(number, |played| played.number).is_ok();
         let mut report = Report {
             title: field.title.clone(),
             format: terms.format,
@@ -175,12 +176,7 @@ impl Report {
             sandboxed: terms.confined,
             focus,
             rulings: field.rulings.clone(),
-            lost: field
-                .lost
-                .iter()
-                .copied()
-                .filter(|lost| course.matches.binary_search_by_key(lost, |it| it.number).is_ok())
-                .collect(),
+            lost: field.lost.iter().copied().filter(counts).collect(),
             identical: field.identical(),
             commitment: terms.commitment.clone(),
             edition: None,
@@ -197,11 +193,8 @@ impl Report {
         for fault in self.standings.iter_mut().filter_map(|standing| standing.first_fault.as_mut()) {
             fault.text.truncate(fault.text.find(':').unwrap_or(0));
         }
-        for bot in self
-            .excluded
-            .iter_mut()
-            .filter(|bot| !self.rulings.iter().any(|it| bot.reason == format!("disqualified: {}", it.why)))
-        {
+        let is_ruling = |reason: &str| self.rulings.iter().any(|it| reason == format!("disqualified: {}", it.why));
+        for bot in self.excluded.iter_mut().filter(|bot| !is_ruling(&bot.reason)) {
             bot.reason = "it cannot play".to_owned();
         }
     }
@@ -210,13 +203,13 @@ impl Report {
     pub(super) fn publish(&mut self, sources: Sources, store: &Store, dir: &Path) -> Result<()> {
         self.edition = Some(Edition::next(self, store)?);
         self.slips = private::publish(self, sources, store, dir)?;
-        folder::put_with(&dir.join(STANDINGS), |file| {
+        files::put_with(&dir.join(STANDINGS), |file| {
             serde_json::to_writer_pretty(&mut *file, self)?;
             writeln!(file)
         })?;
-        folder::put(&dir.join("standings.md"), markdown::render(self))?;
-        folder::put_with(&dir.join("standings.csv"), |file| tables::standings(self, file))?;
-        folder::put_with(&dir.join("matches.csv"), |file| tables::matches(sources, file))
+        files::put(&dir.join("standings.md"), markdown::render(self))?;
+        files::put_with(&dir.join("standings.csv"), |file| tables::standings(self, file))?;
+        files::put_with(&dir.join("matches.csv"), |file| tables::matches(sources, file))
     }
 
     /// `A league of 9 bots under classic rules: 108 matches, 104 distinct, from seed 7`.
@@ -236,12 +229,8 @@ impl Report {
     pub(crate) fn conditions(&self) -> String {
         let Limits { time, memory } = self.limits;
         let place = if self.sandboxed { "in the sandbox" } else { "with no sandbox" };
-        let limits = format!(
-            "A match had at most {}. A call had {} ms of CPU time and {} MiB, {place}.",
-            count(self.rounds, "round"),
-            time.as_millis(),
-            memory >> 20
-        );
+        let call = format!("{} ms of CPU time and {} MiB", time.as_millis(), memory >> 20);
+        let limits = format!("A match had at most {}. A call had {call}, {place}.", count(self.rounds, "round"));
         match &self.commitment {
             Some(Commitment { seed, salt, hash }) => {
                 format!("{limits} The seed was committed to as {hash}, which is the SHA-256 of \"{seed} {salt}\".")
@@ -273,14 +262,11 @@ impl Report {
         }
         if !self.lost.is_empty() {
             let numbers = list(self.lost.iter().take(20), "and");
-            cautions.push(format!(
-                "The replays of {} are lost, and the recorded results stand: {numbers}.",
-                count(self.lost.len(), "match")
-            ));
+            let matches = count(self.lost.len(), "match");
+            cautions.push(format!("The replays of {matches} are lost, and the recorded results stand: {numbers}."));
         }
-        cautions.extend(
-            self.identical.iter().map(|names| format!("These entries have the same files: {}.", list(names, "and"))),
-        );
+        let copies = self.identical.iter().map(|names| list(names, "and"));
+        cautions.extend(copies.map(|names| format!("These entries have the same files: {names}.")));
         cautions
     }
 

@@ -7,8 +7,9 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::{FirstFault, Report, Sources, tables};
+use crate::files;
 use crate::text::{IoContext, Result};
-use crate::tournament::folder::{self, GRADES, PRIVATE, ROSTER};
+use crate::tournament::folder::{GRADES, PRIVATE, ROSTER};
 use crate::tournament::store::Store;
 
 /// The most matches whose faults an entrant is shown.
@@ -32,7 +33,7 @@ pub(crate) struct Slip {
 /// since the database may be published.
 pub(crate) fn keep_roster(dir: &Path, roster: &[(String, String)]) -> Result<()> {
     let (path, json) = (dir.join(ROSTER), serde_json::json!(roster).to_string());
-    if fs::read_to_string(&path).is_ok_and(|kept| kept == json) { Ok(()) } else { folder::put(&path, json) }
+    if fs::read_to_string(&path).is_ok_and(|kept| kept == json) { Ok(()) } else { files::put(&path, json) }
 }
 
 /// Writes the grades, if the tournament is private or has a roster. Gives the slips, if it is private.
@@ -46,7 +47,7 @@ pub(super) fn publish(report: &Report, sources: Sources, store: &Store, dir: &Pa
         false => return Ok(Vec::new()),
     };
     let slips = slips(report, sources, store)?;
-    folder::put_with(&dir.join(GRADES), |file| tables::grades(report, &slips, &roster, is_private, file))?;
+    files::put_with(&dir.join(GRADES), |file| tables::grades(report, &slips, &roster, is_private, file))?;
     Ok(if is_private { slips } else { Vec::new() })
 }
 

@@ -14,18 +14,9 @@ pub(super) fn standings(report: &Report, file: &mut dyn Write) -> io::Result<()>
         let (tally, author) = (&standing.tally, standing.author.as_deref().unwrap_or_default());
         let rating = (standing.rating, standing.low, standing.high, standing.best_rank, standing.worst_rank);
         let counts = (tally.matches, tally.distinct, tally.wins, tally.ties, tally.faults, tally.forfeits);
-        table
-            .serialize((
-                standing.place,
-                text(&standing.name),
-                text(author),
-                rating,
-                counts,
-                &standing.sha256,
-                standing.disqualified,
-                &standing.means,
-            ))
-            .map_err(unwrap_io)?;
+        let who = (standing.place, text(&standing.name), text(author));
+        let row = (who, rating, counts, &standing.sha256, standing.disqualified, &standing.means);
+        table.serialize(row).map_err(unwrap_io)?;
     }
     table.flush()
 }

@@ -20,13 +20,8 @@ pub(crate) struct Focus {
 impl Focus {
     /// `top` is the number of places that matter, if not all do.
     pub(crate) fn new(league: League, names: Vec<String>, top: Option<usize>) -> Focus {
-        Focus {
-            sizes: stage_sizes(names.len(), top, league.seats),
-            league,
-            names,
-            dealt_stages: 1,
-            results: Vec::new(),
-        }
+        let sizes = stage_sizes(names.len(), top, league.seats);
+        Focus { league, names, sizes, dealt_stages: 1, results: Vec::new() }
     }
 
     /// The league of the whole field.

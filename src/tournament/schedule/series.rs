@@ -51,7 +51,7 @@ pub(crate) struct Series {
     pub(crate) matches: Vec<MatchId>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct SeriesScore {
     pub(crate) bot: usize,
     pub(crate) wins: u32,
@@ -86,11 +86,13 @@ impl SeriesTerms {
 
 impl Series {
     pub(super) fn of(bots: &[usize]) -> Series {
-        let lines = bots
-            .iter()
-            .map(|&bot| SeriesScore { bot, wins: 0, extra_wins: 0, dealt: 0, was_tied: false, contender: true })
-            .collect();
-        Series { lines, decision: Decision::Bye, is_inherited: false, matches: Vec::new() }
+        let score = |&bot| SeriesScore { bot, contender: true, ..SeriesScore::default() };
+        Series {
+            lines: bots.iter().map(score).collect(),
+            decision: Decision::Bye,
+            is_inherited: false,
+            matches: Vec::new(),
+        }
     }
 
     pub(crate) fn winner(&self) -> usize {

@@ -1,7 +1,6 @@
 //! One bot in one position, played until its expectations are settled.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
 
 use serde::Serialize;
@@ -10,10 +9,11 @@ use super::STAND_IN;
 use super::expect::Examiner;
 use super::file::{PositionOrigin, SavedPosition, relocate};
 use crate::bot::Running;
+use crate::files;
 use crate::game::Game;
 use crate::referee::{Entrant, Header, Listener, Match, Record, Referee};
 use crate::replay::{Story, Writer};
-use crate::text::{Error, IoContext, Result};
+use crate::text::{Error, Result};
 
 /// The most commands that a report lists.
 const MOST_COMMANDS: usize = 100;
@@ -48,9 +48,7 @@ impl PositionAttempt<'_> {
     /// With a `replay`, the match is played to its end and kept in that file.
     pub(super) fn play(&self, name: &str, replay: Option<&Path>) -> Result<PositionReport> {
         let SavedPosition { source, you, expectations, .. } = self.position;
-        if let Some(folder) = replay.and_then(Path::parent) {
-            fs::create_dir_all(folder).cannot(|| format!("make {}", folder.display()))?;
-        }
+        replay.and_then(Path::parent).into_iter().try_for_each(files::make_folder)?;
         let mut writer = replay.map(Writer::create).transpose()?;
         let mut record = |record: Record<'_>, game: &Game| writer.iter_mut().try_for_each(|it| it.hear(record, game));
         let mut referee = self.start(&mut record)?;

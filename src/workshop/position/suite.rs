@@ -4,12 +4,12 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use super::attempt::{PositionAttempt, PositionReport};
 use super::file::{SavedPosition, relocate};
-use crate::batch::{self, lock};
+use crate::batch::{self};
 use crate::bot::Running;
+use crate::files;
 use crate::referee::Entrant;
 use crate::ruleset::Ruleset;
 use crate::text::{Error, IoContext, Result};
@@ -36,7 +36,7 @@ fn stem(file: &Path) -> Option<String> {
 fn gather(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
     let inside = fs::read_dir(folder).and_then(|inside| inside.map(|entry| Ok(entry?.path())).collect());
     let mut inside: Vec<PathBuf> = inside.cannot(|| format!("read {}", folder.display()))?;
-    inside.retain(|path| !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"."));
+    inside.retain(|path| !files::is_hidden(path));
     inside.sort_by(|a, b| natord::compare(&a.to_string_lossy(), &b.to_string_lossy()));
     for path in inside {
         if files.len() == MOST_FILES || depth > DEEPEST {
@@ -119,16 +119,11 @@ impl Suite {
                 }
             }
         }
-        let reports = Mutex::new(BTreeMap::new());
-        batch::each(jobs, self.positions.iter().enumerate(), |(index, (name, position))| {
+        batch::map(jobs, self.positions.iter(), |(name, position)| {
             let replay = replays.map(|folder| folder.join(format!("{name}.jsonl.gz")));
             let attempt = PositionAttempt { position, bot, rivals: &rivals, running };
-            let report = attempt.play(name, replay.as_deref())?;
-            lock(&reports).insert(index, report);
-            progress();
-            Ok(())
-        })?;
-        Ok(std::mem::take(&mut *lock(&reports)).into_values().collect())
+            attempt.play(name, replay.as_deref()).inspect(|_| progress())
+        })
     }
 
     /// Whether writing replays into `folder` would put one over a file that a position reads.
