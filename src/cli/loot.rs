@@ -115,12 +115,10 @@ impl Study {
         }
         let differ = first.all().zip(long_run.all()).any(|((_, first), (_, later))| (first - later).abs() > 1e-9);
         let rows = first.all().zip(long_run.all()).map(|((item, first), (_, chance))| {
-            let cells =
-                [Some(self.label(item)), differ.then(|| percent(first)), Some(percent(chance)), Some(bar(chance))];
-            cells.into_iter().flatten().collect()
+            let first = out::cells(differ.then(|| percent(first)));
+            format!("{}{first}\t{}\t{}", self.label(item), percent(chance), bar(chance))
         });
-        let header: &[&str] = if differ { &["item", ">first roll", ">long run", ""] } else { &["item", ">chance", ""] };
-        out::say(out::table(header, &rows.collect::<Vec<_>>()))?;
+        out::say(out::table(if differ { "item\t>first roll\t>long run\t" } else { "item\t>chance\t" }, rows))?;
         self.footnotes();
         Ok(())
     }
@@ -142,13 +140,11 @@ impl Study {
         let rows = outcomes().map(|(item, chance, record)| {
             let share = f64::from(record.rolls) / f64::from(times);
             let drought = item.map(|_| record.longest_drought.to_string()).unwrap_or_default();
-            vec![self.label(item), record.rolls.to_string(), percent(share), percent(chance), drought, bar(share)]
+            let shares = out::cells([share, chance].map(percent));
+            format!("{}\t{}{shares}\t{drought}\t{}", self.label(item), record.rolls, bar(share))
         });
         out::say(format_args!("{}, seed {seed}\n", count(times, "roll")))?;
-        out::say(out::table(
-            &["item", ">rolls", ">share", ">odds", ">longest drought", ""],
-            &rows.collect::<Vec<_>>(),
-        ))?;
+        out::say(out::table("item\t>rolls\t>share\t>odds\t>longest drought\t", rows))?;
         self.footnotes();
         Ok(())
     }
@@ -157,17 +153,11 @@ impl Study {
         let closed = self.ruleset.rules().loot[self.table].rows.iter().filter(|row| !self.roller.admits(row)).count();
         if closed > 0 {
             let rows = count(closed, "row");
-            out::note(paint(
-                DIM,
-                format_args!("{rows} left out by a condition: see --level, --source-level and --share."),
-            ));
+            out::hint(format_args!("{rows} left out by a condition: see --level, --source-level and --share."));
         }
         if let Some(trials) = self.odds.trials {
             let rolls = count(trials, "trial roll");
-            out::note(paint(
-                DIM,
-                format_args!("These odds are from {rolls}: the tables remember too much to work them out."),
-            ));
+            out::hint(format_args!("These odds are from {rolls}: the tables remember too much to work them out."));
         }
     }
 

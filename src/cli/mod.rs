@@ -33,14 +33,20 @@ enum Command {
     Match(play::Args),
     #[command(subcommand)]
     Replay(replay::Command),
-    #[command(flatten)]
-    Contest(contest::Command),
+    Tournament(Box<contest::tournament::Args>),
+    Standings(contest::standings::Args),
+    #[command(subcommand)]
+    Judge(contest::judge::Command),
+    Serve(Box<contest::serve::Args>),
+    Invite(contest::serve::InviteArgs),
+    Compare(Box<contest::compare::Args>),
+    Worker(Box<contest::worker::Args>),
     #[command(subcommand)]
     Rules(rules::Command),
     #[command(subcommand)]
     Loot(loot::Command),
-    #[command(flatten)]
-    Lab(lab::Command),
+    Balance(lab::balance::Args),
+    Tune(lab::tune::Args),
     Sim(sim::Args),
     #[command(flatten)]
     Tools(tools::Command),
@@ -71,10 +77,17 @@ fn run(command: Command) -> Result<()> {
     match command {
         Command::Match(args) => play::run(args),
         Command::Replay(command) => replay::run(command),
-        Command::Contest(command) => contest::run(command),
+        Command::Tournament(args) => contest::tournament::run(*args),
+        Command::Standings(args) => contest::standings::run(&args),
+        Command::Judge(command) => contest::judge::run(command),
+        Command::Serve(args) => contest::serve::run(*args),
+        Command::Invite(args) => contest::serve::invite(&args),
+        Command::Compare(args) => contest::compare::run(*args),
+        Command::Worker(args) => contest::worker::run(*args),
         Command::Rules(command) => rules::run(command),
         Command::Loot(command) => loot::run(command),
-        Command::Lab(command) => lab::run(command),
+        Command::Balance(args) => lab::balance::run(args),
+        Command::Tune(args) => lab::tune::run(args),
         Command::Sim(args) => sim::run(&args),
         Command::Tools(command) => tools::run(command),
         Command::Running(command) => running::run(command),

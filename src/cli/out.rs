@@ -3,6 +3,7 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::path::Path;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
@@ -10,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::{Error, Result, printable};
+use crate::text::{Error, Result, join, printable};
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
@@ -32,6 +33,20 @@ pub(super) fn json(value: &impl Serialize) -> Result<()> {
 /// Prints `text` and a line end to standard error. A note that nobody reads is no reason to stop.
 pub(super) fn note(text: impl Display) {
     let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+pub(super) fn warn(text: impl Display) {
+    note(paint(WARN, text));
+}
+
+/// A note on what to try next, or on what was done.
+pub(super) fn hint(text: impl Display) {
+    note(paint(DIM, text));
+}
+
+/// `path`, made printable.
+pub(super) fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into_owned()
 }
 
 /// `word` as a POSIX shell must be given it.
@@ -65,21 +80,39 @@ pub(super) fn progress(total: u64, unit: &str) -> ProgressBar {
     bar
 }
 
-/// Lines up `rows` under a dim `header`. A title that starts with `>` puts its column to the right.
-pub(super) fn table(header: &[&str], rows: &[Vec<String>]) -> String {
+/// Lines up `rows` under a dim `header`. Tabs part the cells, since printable text has none. A title that starts with `>`
+/// puts its column to the right.
+pub(super) fn table(header: &str, rows: impl IntoIterator<Item = String>) -> String {
     let width = |cell: &str| anstream::adapter::strip_str(cell).map(UnicodeWidthStr::width).sum::<usize>();
-    let titles: Vec<String> = header.iter().map(|title| title.trim_start_matches('>').to_owned()).collect();
-    let widest =
-        |column: usize| rows.iter().chain([&titles]).filter_map(|row| row.get(column)).map(|cell| width(cell)).max();
-    let widths: Vec<usize> = (0..header.len()).map(|column| widest(column).unwrap_or(0)).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(header).zip(&widths).map(|((cell, title), room)| {
+    let titles = join(header.split('\t').map(|title| title.trim_start_matches('>')), "\t");
+    let rows: Vec<String> = [titles].into_iter().chain(rows).collect();
+    let widest = |column| rows.iter().filter_map(|row| row.split('\t').nth(column)).map(width).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..header.split('\t').count()).map(widest).collect();
+    let lines = rows.iter().enumerate().map(|(index, row)| {
+        let cells = row.split('\t').zip(header.split('\t')).zip(&widths).map(|((cell, title), room)| {
             let gap = " ".repeat(room - width(cell));
             if title.starts_with('>') { format!("{gap}{cell}") } else { format!("{cell}{gap}") }
         });
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
-    };
-    std::iter::once(paint(DIM, line(&titles))).chain(rows.iter().map(line)).collect::<Vec<_>>().join("\n")
+        paint(if index == 0 { DIM } else { Style::new() }, join(cells, "  ").trim_end())
+    });
+    join(lines, "\n")
+}
+
+/// Further cells for a row of a [`table`].
+pub(super) fn cells(cells: impl IntoIterator<Item = impl Display>) -> String {
+    cells.into_iter().map(|cell| format!("\t{cell}")).collect()
+}
+
+/// Further titles for the header of a [`table`], whose columns are put to the right.
+pub(super) fn right(titles: impl IntoIterator<Item = impl Display>) -> String {
+    titles.into_iter().map(|title| format!("\t>{title}")).collect()
+}
+
+/// Breaks `text` between words, with these indents for its first line and the rest. No word is broken.
+pub(super) fn wrap(text: &str, width: usize, [first, rest]: [&str; 2]) -> Vec<String> {
+    let options = textwrap::Options::new(width).initial_indent(first).subsequent_indent(rest).break_words(false);
+    let lines = textwrap::wrap(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation));
+    lines.into_iter().filter(|line| !line.is_empty()).map(String::from).collect()
 }
 
 /// A bar that is `width` cells long at a `share` of 1, drawn to an eighth of a cell.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::out::{self, DIM, paint};
+use super::out::{self};
 use crate::text::{Error, IoContext, Result, printable};
 use crate::viewer;
 
@@ -27,7 +27,7 @@ impl Page {
     pub(super) fn finish(self, playback: &[u8]) -> Result<()> {
         let name = self.0.to_string_lossy();
         fs::write(&self.0, viewer::page(playback)).cannot(|| format!("write the page {name}"))?;
-        out::note(paint(DIM, format_args!("Wrote {}: open it in a browser.", printable(&name))));
+        out::hint(format_args!("Wrote {}: open it in a browser.", printable(&name)));
         Ok(())
     }
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 
-use super::out::{self, GOOD, WARN, paint};
+use super::out::{self, GOOD, paint};
 use crate::map::Map;
 use crate::ruleset::Ruleset;
-use crate::text::{Error, Result, list, printable};
+use crate::text::{Error, Result, join, list, printable};
 
 /// Start a ruleset of your own, or check one
 #[derive(Subcommand)]
@@ -41,8 +41,7 @@ pub(super) fn run(command: Command) -> Result<()> {
 /// Tells of the flaws in spite of which `ruleset` has loaded.
 pub(super) fn warn_of_flaws(ruleset: &Ruleset) {
     if let Some(flaw) = ruleset.flaws().first() {
-        let message = printable(flaw.message());
-        out::note(paint(WARN, format_args!("warning: {message}; `scriptbot rules check` tells more")));
+        out::warn(format_args!("warning: {}; `scriptbot rules check` tells more", printable(flaw.message())));
     }
 }
 
@@ -60,14 +59,13 @@ fn check(name: &str) -> Result<()> {
     let ruleset = Ruleset::load(name)?;
     Error::gather(ruleset.flaws().iter().cloned().chain(ruleset.check_effects().err()))?;
     for path in ruleset.strays() {
-        out::note(paint(WARN, format_args!("{} is not read, since it is not named as a table", printable(path))));
+        out::warn(format_args!("{} is not read, since it is not named as a table", printable(path)));
     }
     let map = Map::load(&ruleset.default_map(), &ruleset).map_err(|error| error.within("the default map"))?;
-    let rows: Vec<Vec<String>> =
-        ruleset.table_sizes().iter().map(|(table, rows)| vec![table.to_string(), rows.to_string()]).collect();
+    let rows = ruleset.table_sizes().into_iter().map(|(table, rows)| format!("{table}\t{rows}"));
     out::say(format_args!("{} {}\n", paint(GOOD, "ok"), printable(ruleset.name())))?;
-    out::say(out::table(&["table", ">rows"], &rows))?;
-    let commands: Vec<&str> = ruleset.rules().commands.iter().map(|verb| verb.word()).collect();
-    let (commands, map) = (commands.join(" "), printable(map.name()));
+    out::say(out::table("table\t>rows", rows))?;
+    let commands = join(ruleset.rules().commands.iter().map(|verb| verb.word()), " ");
+    let map = printable(map.name());
     out::say(format_args!("\ncommands     {commands}\ndefault map  {map}\nfingerprint  {}", ruleset.fingerprint()))
 }

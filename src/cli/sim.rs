@@ -4,7 +4,7 @@ use std::io::{self, BufRead, IsTerminal, Read};
 
 use serde_json::json;
 
-use super::out::{self, DIM, paint};
+use super::out::{self};
 use crate::sim::{LONGEST_LINE, Service};
 use crate::text::{Error, IoContext, Result};
 
@@ -27,7 +27,7 @@ pub(super) struct Args {}
 pub(super) fn run(_: &Args) -> Result<()> {
     let mut input = io::stdin().lock();
     if input.is_terminal() {
-        out::note(paint(DIM, r#"Type one request on each line, such as {"op":"reset"}. Ctrl-D ends."#));
+        out::hint(r#"Type one request on each line, such as {"op":"reset"}. Ctrl-D ends."#);
     }
     let mut service = Service::default();
     let mut line = Vec::new();

@@ -6,7 +6,7 @@ use super::ENGINE;
 use crate::map::Map;
 use crate::ruleset::{Loadout, MOST_ROUNDS, Ruleset, Weights};
 use crate::spec::{BotSpec, Limits, Params};
-use crate::text::{Error, Result, count, list};
+use crate::text::{Error, Result, count, join, list};
 
 /// All that decides a match, except what its players say.
 ///
@@ -94,17 +94,8 @@ impl Setup {
 impl<M, R> MatchSpec<M, R> {
     /// The same match, with its map and its ruleset in another form.
     pub(crate) fn with<N, S>(&self, map: N, ruleset: S) -> MatchSpec<N, S> {
-        let &MatchSpec { engine, seed, rounds, limits, .. } = self;
-        MatchSpec {
-            engine,
-            map,
-            ruleset,
-            seed,
-            rounds,
-            order: self.order.clone(),
-            players: self.players.clone(),
-            limits,
-        }
+        let &MatchSpec { engine, seed, rounds, limits, ref order, ref players, .. } = self;
+        MatchSpec { engine, map, ruleset, seed, rounds, order: order.clone(), players: players.clone(), limits }
     }
 
     /// The players' ids in turn order. It is empty until the order is fixed or drawn.
@@ -136,6 +127,15 @@ impl MatchSpec {
     pub(crate) fn seat(&mut self, player: PlayerSpec) {
         let id = self.map.spawn_cells().get(self.players.len()).map_or(0, |&(id, _)| id);
         self.players.push(PlayerSpec { id, ..player });
+    }
+
+    /// Gives player `id` this class, in the place of its own.
+    pub(crate) fn set_class(&mut self, id: u32, class: &str) -> Result<()> {
+        let help = format!("the players are {}", list(self.players.iter().map(|player| player.id), "and"));
+        let absent = || Error::new(format!("there is no player {id} to be a {class}")).help(help);
+        let player = self.players.iter_mut().find(|player| player.id == id).ok_or_else(absent)?;
+        player.setup.loadout.class = Some(class.to_owned());
+        Ok(())
     }
 
     /// With so many ordinary players, named by their ids. No more are seated than it takes to be too many.
@@ -171,9 +171,8 @@ impl MatchSpec {
         }
         match &self.order {
             Some(order) if order.len() != players || ids.iter().any(|id| !order.contains(id)) => {
-                let order = order.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
-                Err(Error::new(format!("the turn order {order} does not name each player once"))
-                    .help(format!("the players are {}", list(ids, "and"))))
+                let message = format!("the turn order {} does not name each player once", join(order, ","));
+                Err(Error::new(message).help(format!("the players are {}", list(ids, "and"))))
             }
             _ => Ok(()),
         }

@@ -11,6 +11,7 @@ mod places;
 mod read;
 mod redact;
 mod rerun;
+mod sequel;
 mod story;
 mod write;
 
@@ -19,6 +20,7 @@ pub(crate) use places::edge;
 pub use read::Replay;
 pub(crate) use redact::redacted;
 pub(crate) use rerun::{Rerun, RerunRole};
+pub(crate) use sequel::Sequel;
 pub(crate) use story::{Sentence, Story};
 pub(crate) use write::Writer;
 

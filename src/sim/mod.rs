@@ -5,6 +5,7 @@
 mod arrays;
 mod briefing;
 mod episodes;
+mod export;
 mod fields;
 mod history;
 mod lineup;
@@ -12,8 +13,8 @@ mod service;
 mod simulation;
 
 pub use arrays::{Arrays, Layout, Observer};
-pub(crate) use briefing::Briefing;
 pub use episodes::Episodes;
+pub(crate) use export::Export;
 pub use lineup::Lineup;
 pub(crate) use service::{LONGEST_LINE, Service};
 pub use simulation::Simulation;

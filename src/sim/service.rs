@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::briefing::Briefing;
 use super::fields::Fields;
-use super::{Briefing, Lineup, Simulation};
+use super::{Lineup, Simulation};
 use crate::game::{Event, Standing};
 use crate::text::{Error, Result, shorten, suggest};
 

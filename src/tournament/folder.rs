@@ -73,6 +73,26 @@ pub(crate) fn is_tournament(dir: &Path) -> bool {
     dir.join(DATABASE).is_file()
 }
 
+/// The file `path`, or the replays in and below that folder. A tournament's attempts that were set aside are left out.
+pub(crate) fn replays_in(path: &Path) -> Result<Vec<PathBuf>> {
+    let reading = || format!("read {}", path.display());
+    if !fs::metadata(path).cannot(reading)?.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut entries: Vec<fs::DirEntry> = fs::read_dir(path).and_then(Iterator::collect).cannot(reading)?;
+    entries.sort_by(|a, b| natord::compare(&a.file_name().to_string_lossy(), &b.file_name().to_string_lossy()));
+    // Only its `replays` count, since its entries may hold any files.
+    let is_tournament = is_tournament(path);
+    let is_wanted = |entry: &&fs::DirEntry| {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        let name = name.trim_end_matches(".gz");
+        let is_replay = name.ends_with(".jsonl") && !name.ends_with(".first.jsonl");
+        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+        !name.starts_with('.') && if is_tournament { name == REPLAYS } else { is_replay || is_folder }
+    };
+    Ok(entries.iter().filter(is_wanted).map(|entry| replays_in(&entry.path())).collect::<Result<Vec<_>>>()?.concat())
+}
+
 pub(super) fn expect_tournament(dir: &Path) -> Result<()> {
     if !is_tournament(dir) {
         return Err(Error::new(format!("{} is no tournament's folder: it has no {DATABASE}", dir.display()))

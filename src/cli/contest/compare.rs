@@ -11,7 +11,7 @@ use crate::cli::running::{Flags, JobsFlag, warn_if_unguarded};
 use crate::contest::MOST_GAMES;
 use crate::lab::compare::{Change, Comparison, ComparisonReport, PATIENCE, Verdict};
 use crate::spec::BotSpec;
-use crate::text::{Result, count, list, printable};
+use crate::text::{Result, count, join, list, printable};
 use crate::{interrupt, rng};
 
 /// The most changed games that are shown without `--json`.
@@ -53,7 +53,7 @@ pub(in crate::cli) struct Args {
     running: Flags,
 }
 
-pub(super) fn run(flags: Args) -> Result<()> {
+pub(in crate::cli) fn run(flags: Args) -> Result<()> {
     let contest = flags.arena.contest(&flags.running)?;
     interrupt::listen()?;
     if ![&flags.new, &flags.old].into_iter().chain(&flags.against).all(BotSpec::is_builtin) {
@@ -65,12 +65,11 @@ pub(super) fn run(flags: Args) -> Result<()> {
     let mut comparison = Comparison::new(contest, pair, &flags.against, flags.games, seed, flags.jobs.or(None))?;
     comparison.replays = flags.replays;
     let bar = out::progress(flags.games.into(), "games at most");
-    let finding = comparison.run(&|gained, lost| {
+    let mut finding = comparison.run(&|gained, lost| {
         bar.set_message(format!("{gained} gained, {lost} lost"));
         bar.inc(1);
-    });
+    })?;
     drop(bar);
-    let mut finding = finding?;
     commands.fill(&mut finding);
     if flags.json { out::json(&finding) } else { out::say(describe(&finding, &comparison)) }
 }
@@ -101,25 +100,24 @@ fn describe(finding: &ComparisonReport, comparison: &Comparison) -> String {
         }
     };
     let ComparisonReport { games, distinct, seed, gained, lost, .. } = finding;
+    let [new_wins, old_wins] = [finding.new.wins, finding.old.wins];
     let field = list(comparison.bots[2..].iter().map(|rival| printable(rival.name())), "and");
     let mut lines = vec![
         verdict,
         format!("Each played {} ({distinct} distinct) against {field}, from seed {seed}.", count(games, "game")),
         format!(
-            "In them {new} placed higher in {gained} and lower in {lost}; it won {}, and {old} {}.",
-            finding.new.wins, finding.old.wins
+            "In them {new} placed higher in {gained} and lower in {lost}; it won {new_wins}, and {old} {old_wins}."
         ),
     ];
     for (name, side) in [(&new, &finding.new), (&old, &finding.old)] {
+        let Some(first) = &side.first_fault else { continue };
         let faults = paint(BAD, count(side.faults, "fault"));
-        lines.extend(
-            side.first_fault.iter().map(|first| format!("\nFrom {name}, {faults}. The first: {}", excerpt(first))),
-        );
+        lines.push(format!("\nFrom {name}, {faults}. The first: {}", excerpt(first)));
     }
     if !finding.changed.is_empty() {
         lines.push(format!("\n{}", changes(&finding.changed)));
         lines.push(match &comparison.replays {
-            Some(dir) => format!("Their replays are in {}.", printable(&dir.to_string_lossy())),
+            Some(dir) => format!("Their replays are in {}.", out::shown(dir)),
             None => format!("To keep their replays, run this again with --seed {seed} --replays DIR."),
         });
     }
@@ -129,29 +127,20 @@ fn describe(finding: &ComparisonReport, comparison: &Comparison) -> String {
 fn changes(changed: &[Change]) -> String {
     let mut worst_first: Vec<&Change> = changed.iter().collect();
     worst_first.sort_by_key(|change| i64::from(change.old_place) - i64::from(change.new_place));
-    let row = |change: &&Change| {
-        let order: Vec<String> = change.order.iter().map(u32::to_string).collect();
-        let style = if change.gained { GOOD } else { BAD };
-        let places = paint(style, format!("{} → {}", change.old_place, change.new_place));
-        let (map, against) = (printable(&change.map).into(), printable(&change.against.join(", ")).into());
-        vec![
-            change.game.to_string(),
-            places,
-            map,
-            change.id.to_string(),
-            order.join(","),
-            change.seed.to_string(),
-            against,
-        ]
-    };
-    let rows: Vec<_> = worst_first.iter().take(SHOWN).map(row).collect();
+    worst_first.truncate(SHOWN);
+    let rows = worst_first.iter().map(
+        |Change { game, map, id, order, seed, against, old_place, new_place, gained, .. }| {
+            let places = paint(if *gained { GOOD } else { BAD }, format!("{old_place} → {new_place}"));
+            let against = join(against.iter().map(|name| printable(name)), ", ");
+            format!("{game}\t{places}\t{}\t{id}\t{}\t{seed}\t{against}", printable(map), join(order, ","))
+        },
+    );
     let title = format!("The outcome changed in {}", count(changed.len(), "game"));
     let cut = if changed.len() > SHOWN { format!("; the {SHOWN} that went worst:") } else { ":".to_owned() };
-    let table = out::table(&[">game", "place", "map", ">seat", "order", ">seed", "against"], &rows);
-    let commands =
-        worst_first.iter().take(SHOWN).map(|change| vec![change.game.to_string(), change.new_command.clone()]);
+    let table = out::table(">game\tplace\tmap\t>seat\torder\t>seed\tagainst", rows);
+    let commands = worst_first.iter().map(|change| format!("{}\t{}", change.game, change.new_command));
     let Change { specs, id, .. } = &changed[0];
     let [new, old] = specs.each_ref().map(|spec| spec.player(*id).and_then(|it| it.bot.as_deref()).unwrap_or_default());
     let heading = format!("as {} played it; put {} in its place for the other match", out::typed(new), out::typed(old));
-    format!("{title}{cut}\n{table}\n\n{}\n", out::table(&[">game", &heading], &commands.collect::<Vec<_>>()))
+    format!("{title}{cut}\n{table}\n\n{}\n", out::table(&format!(">game\t{heading}"), commands))
 }

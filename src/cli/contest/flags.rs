@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 
 use super::MatchCommands;
+use crate::bot::Running;
 use crate::cli::{rules, running};
 use crate::contest::{Contest, MOST_GENERATED};
 use crate::ruleset::MOST_ROUNDS;
+use crate::sandbox::Mode;
 use crate::text::Result;
 
 /// The flag of every subcommand that plays under a contest's settings.
@@ -22,6 +24,24 @@ pub(in crate::cli) struct ContestFlag {
 impl ContestFlag {
     pub(in crate::cli) fn read(&self) -> Result<Contest> {
         self.contest.as_deref().map_or_else(|| Ok(Contest::default()), Contest::read)
+    }
+
+    /// How to run a tournament's bots: in the sandbox, and in any language that the contest knows.
+    pub(in crate::cli) fn for_strangers(&self) -> Result<Running> {
+        let running = self.read()?.running;
+        Ok(Running { sandbox: Mode::Require, languages: running.languages.unrestricted(), ..running })
+    }
+
+    /// The contest's file with these flags over it, for a subcommand that has no other flags for its arena.
+    pub(in crate::cli) fn with(
+        &self,
+        rules: &Option<String>,
+        maps: &[String],
+        flags: &running::Flags,
+    ) -> Result<Contest> {
+        let arena =
+            ArenaFlags { contest: self.clone(), rules: rules.clone(), maps: maps.to_vec(), ..Default::default() };
+        arena.contest(flags)
     }
 }
 

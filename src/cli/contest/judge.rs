@@ -7,12 +7,11 @@ use clap::Subcommand;
 use super::progress::TerminalProgress;
 use super::{ContestFlag, evidence};
 use crate::batch::default_jobs;
-use crate::bot::Running;
 use crate::cli::out::{self, BOLD, WARN, paint};
 use crate::cli::running::{Flags, warn_if_unguarded};
-use crate::sandbox::Mode;
 use crate::text::{Result, count, printable};
 use crate::tournament::evidence::{copies, pair};
+use crate::tournament::report::Sources;
 use crate::tournament::{Published, RulingKind, judge};
 use crate::{interrupt, site};
 
@@ -97,7 +96,7 @@ pub(in crate::cli) struct Reason {
     why: String,
 }
 
-pub(super) fn run(command: Command) -> Result<()> {
+pub(in crate::cli) fn run(command: Command) -> Result<()> {
     interrupt::listen()?;
     match command {
         Command::Disqualify { dir, bot, why } => rule(&dir, RulingKind::Disqualify, &bot, &why.why),
@@ -106,20 +105,11 @@ pub(super) fn run(command: Command) -> Result<()> {
         Command::Pair { dir, a, b, json } => {
             let named = a.as_deref().zip(b.as_deref()).map(<[&str; 2]>::from);
             let treatments = with_bar("matches read", |step| pair::treatments(&dir, named, step))?;
-            if json {
-                out::json(&serde_json::json!({ "treatments": treatments }))
-            } else {
-                out::say(evidence::treatments(&treatments))
-            }
+            let as_json = serde_json::json!({ "treatments": treatments });
+            if json { out::json(&as_json) } else { out::say(evidence::treatments(&treatments)) }
         }
         Command::Copies { dir, json, contest, running } => {
-            let contest = contest.read()?.running;
-            // A tournament's bots are strangers'.
-            let running = running.running(Running {
-                sandbox: Mode::Require,
-                languages: contest.languages.unrestricted(),
-                ..contest
-            });
+            let running = running.running(contest.for_strangers()?);
             warn_if_unguarded(&running)?;
             let likenesses = with_bar("bots asked", |step| copies::likenesses(&dir, &running, step))?;
             if json { out::json(&likenesses) } else { out::say(evidence::likenesses(&likenesses)) }
@@ -137,19 +127,15 @@ pub(super) fn run(command: Command) -> Result<()> {
 /// Does `work`, which tells the total at each of its steps.
 fn with_bar<T>(unit: &str, work: impl FnOnce(&(dyn Fn(usize) + Sync)) -> Result<T>) -> Result<T> {
     let bar = out::progress(0, unit);
-    let done = work(&|total| {
+    work(&|total| {
         bar.set_length(total as u64);
         bar.inc(1);
-    });
-    bar.finish_and_clear();
-    done
+    })
 }
 
 fn rule(dir: &Path, kind: RulingKind, subject: &str, why: &str) -> Result<()> {
     let progress = TerminalProgress::default();
-    let site = |report: &_, sources: crate::tournament::report::Sources<'_>| {
-        site::publish(report, sources, dir, default_jobs(), &progress)
-    };
+    let site = |report: &_, sources: Sources<'_>| site::publish(report, sources, dir, default_jobs(), &progress);
     let Published { report, seal, due } = judge::rule(dir, kind, subject, why, &site)?;
     report.rulings.last().iter().try_for_each(|ruling| out::say(printable(&ruling.describe())))?;
     if due > 0 {

@@ -20,7 +20,7 @@ pub(super) struct TerminalProgress(Mutex<Option<Stretch>>);
 
 struct Stretch {
     bar: ProgressBar,
-    unit: String,
+    unit: &'static str,
     next_estimate: Instant,
 }
 
@@ -39,11 +39,7 @@ impl Progress for TerminalProgress {
             Task::Playing => "matches played",
             Task::Publishing => "matches put on the site",
         };
-        let stretch = Stretch {
-            bar: out::progress(total as u64, unit),
-            unit: unit.to_owned(),
-            next_estimate: Instant::now() + FIRST,
-        };
+        let stretch = Stretch { bar: out::progress(total as u64, unit), unit, next_estimate: Instant::now() + FIRST };
         *lock(&self.0) = (total > 0).then_some(stretch);
     }
 

@@ -9,6 +9,7 @@ use crate::lab::compare::ComparisonReport;
 use crate::referee::Entrant;
 use crate::sandbox::Mode;
 use crate::spec::{BotSpec, Limits};
+use crate::text::join;
 
 pub(in crate::cli) struct MatchCommands {
     /// The maps as they were named.
@@ -23,15 +24,13 @@ impl MatchCommands {
         let (running, usual) = (&contest.running, Limits::default());
         let Limits { time, memory } = running.limits;
         let has_file = file.is_some();
+        let mebibytes = memory as f64 / f64::from(1 << 20);
         let flags = [
             ("contest", file.map(|file| file.display().to_string())),
             ("rules", contest.rules.clone()),
             ("rounds", contest.rounds.map(|rounds| rounds.to_string())),
             ("time-limit", (has_file || time != usual.time).then(|| format!("{}ms", time.as_micros() as f64 / 1000.0))),
-            (
-                "memory",
-                (has_file || memory != usual.memory).then(|| format!("{}M", memory as f64 / f64::from(1 << 20))),
-            ),
+            ("memory", (has_file || memory != usual.memory).then(|| format!("{mebibytes}M"))),
             ("sandbox", (running.sandbox != Mode::Auto).then(|| running.sandbox.to_string())),
         ];
         let flags = flags.into_iter().filter_map(|(flag, value)| Some(format!(" --{flag} {}", typed(&value?))));
@@ -45,11 +44,11 @@ impl MatchCommands {
             path if BotSpec::from(path) == BotSpec::Human => format!("./{path}"),
             bot => typed(bot),
         };
-        let bots: Vec<String> = spec.players.iter().map(bot).collect();
+        let bots = join(spec.players.iter().map(bot), " ");
         let mut maps = self.maps.iter().cloned().chain([spec.ruleset.default_map()]);
         let named = maps.find(|map| Path::new(map).file_stem().is_some_and(|stem| stem == spec.map.name()));
         let map = typed(named.as_deref().unwrap_or(spec.map.name()));
-        let order: Vec<String> = spec.turn_order().iter().map(u32::to_string).collect();
+        let order = join(spec.turn_order(), ",");
         let dealt_class = |player: &PlayerSpec| {
             let own =
                 Entrant::of_player(player).and_then(|bot| bot.player_spec(&spec.ruleset)).ok()?.setup.loadout.class;
@@ -58,8 +57,7 @@ impl MatchCommands {
         };
         let classes: String =
             spec.players.iter().filter(|player| player.is_builtin()).filter_map(dealt_class).collect();
-        let (bots, order, seed) = (bots.join(" "), order.join(","), spec.seed);
-        format!("scriptbot match {bots} --map {map} --seed {seed} --order {order}{classes}{}", self.flags)
+        format!("scriptbot match {bots} --map {map} --seed {} --order {order}{classes}{}", spec.seed, self.flags)
     }
 
     /// Gives each changed match of `report` its two commands.

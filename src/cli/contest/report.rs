@@ -2,23 +2,19 @@
 
 use crate::cli::out::{self, BAD, BOLD, DIM, GOOD, paint};
 use crate::contest::Format;
-use crate::text::{count, list, printable, printable_lines};
-use crate::tournament::report::{BotStanding, Report, percent};
+use crate::text::{count, join, list, printable, printable_lines};
+use crate::tournament::report::{BotStanding, Report, Suspect, percent};
 
 /// `lines` under a heading, unless there are none.
-pub(super) fn section(title: &str, lines: &[String]) -> Option<String> {
+pub(super) fn section(title: &str, lines: Vec<String>) -> Option<String> {
     (!lines.is_empty()).then(|| format!("{}\n  {}", paint(BOLD, title), lines.join("\n").replace('\n', "\n  ")))
 }
 
 /// The title, and each section that has something to say.
 pub(super) fn blocks(report: &Report) -> Vec<String> {
-    let mut blocks = vec![format!(
-        "{}\n{}\n{}",
-        paint(BOLD, printable(&report.title)),
-        printable(&report.headline()),
-        printable(&report.conditions())
-    )];
-    let mut section = |title: &str, lines: Vec<String>| blocks.extend(section(title, &lines));
+    let title = paint(BOLD, printable(&report.title));
+    let mut blocks = vec![format!("{title}\n{}\n{}", printable(&report.headline()), printable(&report.conditions()))];
+    let mut section = |title: &str, lines| blocks.extend(section(title, lines));
     for (index, stage) in report.stages.iter().enumerate() {
         let groups = stage.iter().map(|group| {
             let scores = group.scores(|name| printable(name).into_owned());
@@ -34,24 +30,16 @@ pub(super) fn blocks(report: &Report) -> Vec<String> {
     }
     let faults = report.standings.iter().filter_map(|standing| {
         let first = standing.first_fault.as_ref()?;
-        Some(format!(
-            "{}, first in match {}: {}",
-            paint(BAD, printable(&standing.name)),
-            first.number,
-            excerpt(&first.text)
-        ))
+        let name = paint(BAD, printable(&standing.name));
+        Some(format!("{name}, first in match {}: {}", first.number, excerpt(&first.text)))
     });
     section("Faults", faults.collect());
-    let suspects = report.suspects.iter();
-    let suspects =
-        suspects.map(|pair| format!("{}; see matches {}", printable(&pair.summary), list(&pair.matches, "and")));
-    section("Pairs to look at", suspects.collect());
+    let suspect = |pair: &Suspect| format!("{}; see matches {}", printable(&pair.summary), list(&pair.matches, "and"));
+    section("Pairs to look at", report.suspects.iter().map(suspect).collect());
     section("Rulings", report.rulings.iter().map(|ruling| printable(&ruling.describe()).into_owned()).collect());
-    let excluded = report.excluded.iter();
-    section(
-        "Set aside",
-        excluded.map(|bot| format!("{}: {}", paint(BAD, printable(&bot.name)), excerpt(&bot.reason))).collect(),
-    );
+    let aside =
+        report.excluded.iter().map(|it| format!("{}: {}", paint(BAD, printable(&it.name)), excerpt(&it.reason)));
+    section("Set aside", aside.collect());
     blocks
 }
 
@@ -59,30 +47,28 @@ pub(super) fn blocks(report: &Report) -> Vec<String> {
 pub(super) fn excerpt(text: &str) -> String {
     let text = printable_lines(text);
     let shown = text.lines().enumerate().filter(|(at, line)| *at < 6 || line.starts_with("help: "));
-    shown.map(|(_, line)| line).take(9).collect::<Vec<_>>().join("\n    ")
+    join(shown.map(|(_, line)| line).take(9), "\n    ")
 }
 
 fn standings(report: &Report) -> String {
     let row = |standing: &BotStanding| {
         let tally = &standing.tally;
         let place = if standing.disqualified { paint(BAD, "out") } else { standing.place.to_string() };
-        let mut row = vec![place, printable(&standing.name).into_owned()];
-        if report.is_by_rating() {
-            row.push(paint(BOLD, format!("{:.0}", standing.rating)));
-            row.extend([format!("±{:.0}", standing.high - standing.rating), standing.ranks()]);
+        let merit = if report.is_by_rating() {
+            let rating = paint(BOLD, format!("{:.0}", standing.rating));
+            format!("{rating}\t±{:.0}\t{}", standing.high - standing.rating, standing.ranks())
         } else {
-            row.push(report.reached(&standing.name));
-        }
-        row.extend([tally.matches, tally.distinct, tally.wins, tally.ties].map(|number| number.to_string()));
-        row.push(paint(if tally.faults > 0 { BAD } else { DIM }, tally.faults));
-        row.extend(standing.means.iter().map(|mean| format!("{mean:.1}")));
-        row
+            report.reached(&standing.name)
+        };
+        let counts = out::cells([tally.matches, tally.distinct, tally.wins, tally.ties]);
+        let faults = paint(if tally.faults > 0 { BAD } else { DIM }, tally.faults);
+        let means = out::cells(standing.means.iter().map(|mean| format!("{mean:.1}")));
+        format!("{place}\t{}\t{merit}{counts}\t{faults}{means}", printable(&standing.name))
     };
-    let merit: &[&str] = if report.is_by_rating() { &[">rating", ">95%", ">ranks"] } else { &["reached"] };
-    let means: Vec<String> = report.mean_titles().iter().map(|title| format!(">{title}")).collect();
-    let means: Vec<&str> = means.iter().map(String::as_str).collect();
-    let header = [&[">#", "bot"], merit, &[">matches", ">distinct", ">wins", ">ties", ">faults"], &means].concat();
-    out::table(&header, &report.standings.iter().map(row).collect::<Vec<_>>())
+    let merit = if report.is_by_rating() { ">rating\t>95%\t>ranks" } else { "reached" };
+    let means = out::right(report.mean_titles());
+    let header = format!(">#\tbot\t{merit}\t>matches\t>distinct\t>wins\t>ties\t>faults{means}");
+    out::table(&header, report.standings.iter().map(row))
 }
 
 /// A row for each map, or one for them all when they are many.
@@ -94,9 +80,7 @@ fn seats(report: &Report) -> String {
         let matches = maps.iter().map(|map| map.matches).sum();
         let wins = (0..=seats).map(|seat| maps.iter().map(|map| map.wins_by_seat.get(seat).unwrap_or(&map.ties)).sum());
         let name = if together > 1 { count(together, "map") } else { printable(&maps[0].name).into_owned() };
-        [name].into_iter().chain(wins.map(|wins| format!("{}%", percent(wins, matches)))).collect()
+        name + &out::cells(wins.map(|wins| format!("{}%", percent(wins, matches))))
     });
-    let titles: Vec<String> = (1..=seats).map(|seat| format!(">{seat}")).collect();
-    let header: Vec<&str> = ["map"].into_iter().chain(titles.iter().map(String::as_str)).chain([">tied"]).collect();
-    out::table(&header, &rows.collect::<Vec<_>>())
+    out::table(&format!("map{}\t>tied", out::right(1..=seats)), rows)
 }

@@ -67,21 +67,12 @@ pub(in crate::cli) struct InviteArgs {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(in crate::cli) fn run(args: Args) -> Result<()> {
     let Args { dir, contest, listen, public_url: url, house, new_link, jobs, server } = args;
     let contest = contest.read()?;
     let jobs = jobs.or(contest.tournament.jobs);
-    let options = ServeOptions {
-        dir,
-        contest,
-        listen,
-        url,
-        house,
-        new_link,
-        jobs,
-        server,
-        log: |note| out::note(printable(note)),
-    };
+    let log = |note: &str| out::note(printable(note));
+    let options = ServeOptions { dir, contest, listen, url, house, new_link, jobs, server, log };
     serve::run(options, &interrupt::listen()?, |Listening { address, url, organiser_link }| {
         out::say(format_args!("Listening on http://{address}. The contest is at {}", paint(BOLD, url)))?;
         out::say(match organiser_link {
@@ -91,14 +82,14 @@ pub(super) fn run(args: Args) -> Result<()> {
     })
 }
 
-pub(super) fn invite(args: &InviteArgs) -> Result<()> {
+pub(in crate::cli) fn invite(args: &InviteArgs) -> Result<()> {
     let listed = args.roster.as_deref().map(tournament::roster_names).transpose()?.unwrap_or_default();
     let invitations = serve::invite(&args.dir, &[&args.names[..], &listed].concat(), args.url.as_ref())?;
     if args.json {
         return out::json(&invitations);
     }
-    let rows: Vec<_> = invitations.into_iter().map(|it| vec![printable(&it.name).into_owned(), it.link]).collect();
-    out::say(out::table(&["entrant", "link"], &rows))?;
+    let rows = invitations.iter().map(|it| format!("{}\t{}", printable(&it.name), it.link));
+    out::say(out::table("entrant\tlink", rows))?;
     out::note("Send each link to its entrant alone. It is shown only this once.");
     Ok(())
 }

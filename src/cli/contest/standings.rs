@@ -27,7 +27,7 @@ struct StandingsJson<'a> {
     report: &'a Report,
 }
 
-pub(super) fn run(args: &Args) -> Result<()> {
+pub(in crate::cli) fn run(args: &Args) -> Result<()> {
     let tournament::Standings { report, due, .. } = tournament::Standings::read(&args.dir)?;
     if args.json {
         return out::json(&StandingsJson { due, report: &report });

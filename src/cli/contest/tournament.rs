@@ -124,7 +124,7 @@ impl Args {
     }
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(in crate::cli) fn run(args: Args) -> Result<()> {
     if args.bots.is_empty() && args.entries.is_empty() && !folder::is_tournament(&args.out) {
         return Err(Error::new("no bot is named")
             .help("name bots, or a folder of them: scriptbot tournament bots --out results"));
@@ -133,17 +133,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     let jobs = args.jobs.or(contest.tournament.jobs);
     let arena = contest.arena()?;
     let Args { bots, entries, out: dir, server, .. } = args;
-    let request = Request {
-        bots,
-        entries,
-        named: Vec::new(),
-        dir: dir.clone(),
-        contest,
-        arena,
-        jobs,
-        server,
-        cancel: interrupt::listen()?,
-    };
+    let cancel = interrupt::listen()?;
+    let request = Request { bots, entries, named: Vec::new(), dir: dir.clone(), contest, arena, jobs, server, cancel };
     let reassure = |error: Error| match error.kind() {
         ErrorKind::Host | ErrorKind::Interrupted => {
             error.help("no finished match is lost: the same command goes on from here")
@@ -157,20 +148,17 @@ pub(super) fn run(args: Args) -> Result<()> {
     let site = |report: &Report, sources: Sources<'_>| site::publish(report, sources, &dir, jobs, &progress);
     let Published { report, seal, .. } = tournament.publish(&site).map_err(reassure)?;
     if args.json {
-        out::json(&Json { played, seal: &seal, passed_over: &passed_over, report: &report })
-    } else {
-        out::say(format!(
-            "{}\nIts seal, to announce with the result, is {seal}",
-            describe(&report, played, &passed_over, &dir)
-        ))
+        return out::json(&Json { played, seal: &seal, passed_over: &passed_over, report: &report });
     }
+    out::say(describe(&report, played, &passed_over, &dir))?;
+    out::say(format!("Its seal, to announce with the result, is {seal}"))
 }
 
 fn describe(report: &Report, played: usize, passed_over: &[PassedOver], dir: &Path) -> String {
     let mut blocks = report::blocks(report);
     let passed_over =
         passed_over.iter().map(|item| format!("{}: {}", printable(&item.name), report::excerpt(&item.reason)));
-    blocks.extend(report::section("Passed over", &passed_over.collect::<Vec<_>>()));
+    blocks.extend(report::section("Passed over", passed_over.collect()));
     let mut closing: Vec<String> =
         report.cautions().into_iter().map(|caution| paint(WARN, printable(&caution))).collect();
     if report.repetitive() {
@@ -179,17 +167,11 @@ fn describe(report: &Report, played: usize, passed_over: &[PassedOver], dir: &Pa
         closing.push("For narrower intervals, run again with more --games.".to_owned());
     }
     if dir.join(folder::PRIVATE).exists() {
-        let [pages, grades] = [folder::PRIVATE, folder::GRADES].map(|name| dir.join(name).display().to_string());
-        closing.push(
-            printable(&format!("Each entrant's own page is in {pages}, and the grades are {grades}")).into_owned(),
-        );
+        let [pages, grades] = [folder::PRIVATE, folder::GRADES].map(|name| out::shown(&dir.join(name)));
+        closing.push(format!("Each entrant's own page is in {pages}, and the grades are {grades}"));
     }
-    let site = dir.join("site/index.html");
-    closing.push(format!(
-        "This run played {}. The site is {}",
-        count(played, "match"),
-        printable(&site.to_string_lossy())
-    ));
+    let site = out::shown(&dir.join("site/index.html"));
+    closing.push(format!("This run played {}. The site is {site}", count(played, "match")));
     blocks.push(closing.join("\n"));
     blocks.join("\n\n")
 }

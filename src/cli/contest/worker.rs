@@ -32,7 +32,7 @@ pub(in crate::cli) struct Args {
     server: Server,
 }
 
-pub(super) fn run(flags: Args) -> Result<()> {
+pub(in crate::cli) fn run(flags: Args) -> Result<()> {
     interrupt::listen()?;
     let languages = flags.contest.read()?.running.languages.unrestricted();
     let executor =

@@ -6,17 +6,18 @@ use super::colour;
 use crate::cli::out::{BAD, DIM, WARN, paint};
 use crate::game::{Game, Tile};
 use crate::ruleset::Feature;
+use crate::text::join;
 
 /// Larger boards are left out: they would bury the result.
 const LARGEST: (usize, usize) = (160, 80);
 
 pub(in crate::cli) type Glyph = (char, Style);
 
-/// The rows of the board, or `None` if it is too large for a terminal.
-pub(in crate::cli) fn board(game: &Game) -> Option<Vec<String>> {
+/// The board, or `None` if it is too large for a terminal.
+pub(in crate::cli) fn board(game: &Game) -> Option<String> {
     let grid = game.ground().grid;
     let fits = grid.width() <= LARGEST.0 && grid.height() <= LARGEST.1;
-    fits.then(|| glyphs(game).chunks(grid.width()).map(row).collect())
+    fits.then(|| join(glyphs(game).chunks(grid.width()).map(row), "\n"))
 }
 
 /// One for each cell. Loot on the floor is `*`, and a cell that is about to close is `:`.

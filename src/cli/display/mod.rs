@@ -32,13 +32,9 @@ pub(super) fn run_on(story: &Story, sentences: &[Sentence], mut known: Option<u3
     let mut line = String::new();
     for Sentence { subject, predicate } in sentences {
         let same = subject.is_some() && *subject == known;
-        line += if line.is_empty() {
-            ""
-        } else if same {
-            ", "
-        } else {
-            "; "
-        };
+        if !line.is_empty() {
+            line += if same { ", " } else { "; " };
+        }
         if let Some(id) = subject.filter(|_| !same) {
             line += &format!("{} ", who(story, id, game));
         }

@@ -5,7 +5,7 @@ use crate::cli::out::{BAD, BOLD, DIM, WARN, paint};
 use crate::game::{Event, Game};
 use crate::referee::Call;
 use crate::replay::{Sentence, Story};
-use crate::text::{printable, printable_lines, shorten};
+use crate::text::{join, printable, printable_lines, shorten};
 
 #[derive(Default)]
 pub(in crate::cli) struct PlayByPlay {
@@ -24,9 +24,8 @@ impl PlayByPlay {
         let tell = |events: &[Event]| -> Vec<Sentence> {
             let sentences = events.iter().filter_map(|event| {
                 let mut sentence = story.tell(event, game)?;
-                sentence
-                    .predicate
-                    .extend(story.breakdown(event).map(|sums| format!(" {}", paint(DIM, format_args!("[{sums}]")))));
+                let sums = story.breakdown(event).map(|sums| paint(DIM, format_args!("[{sums}]")));
+                sentence.predicate.extend(sums.iter().flat_map(|sums| [" ", sums]));
                 Some(sentence)
             });
             sentences.collect()
@@ -45,10 +44,9 @@ impl PlayByPlay {
             }
             lines.push(match stretch[0] {
                 Event::Turn { id, ep, .. } => {
-                    let sentences: Vec<_> = [Sentence { subject: Some(id), predicate: format!("has {ep} EP") }]
-                        .into_iter()
-                        .chain(tell(stretch))
-                        .collect();
+                    let sentences =
+                        [vec![Sentence { subject: Some(id), predicate: format!("has {ep} EP") }], tell(stretch)]
+                            .concat();
                     format!("  {} {}", who(story, id, game), run_on(story, &sentences, Some(id), game))
                 }
                 _ => format!("  {}", run_on(story, &tell(stretch), None, game)),
@@ -61,16 +59,12 @@ impl PlayByPlay {
     }
 
     fn call(&self, story: &Story, call: &Call, happened: &str, game: &Game) -> Vec<String> {
-        let said = match &call.ruling {
-            Ok(command) => command.to_string(),
-            Err(_) => "(fault)".to_owned(),
-        };
+        let said = call.ruling.as_ref().map_or("(fault)".to_owned(), ToString::to_string);
         let remark =
             story.remark(call, game).map(|remark| paint(if call.ruling.is_err() { BAD } else { WARN }, remark));
-        let words: Vec<String> =
-            remark.into_iter().chain([happened.to_owned()]).filter(|words| !words.is_empty()).collect();
+        let words = join(remark.as_deref().into_iter().chain([happened]).filter(|words| !words.is_empty()), "; ");
         let number = paint(DIM, format_args!("{:>8}", format!("#{}", call.n)));
-        let line = format!("{number}  {:<14}  {}", shorten(&printable(&said), 40), words.join("; "));
+        let line = format!("{number}  {:<14}  {words}", shorten(&printable(&said), 40));
         let stderr = printable_lines(if self.stderr { &call.answer.stderr } else { "" });
         let quoted = stderr.lines().map(|line| paint(DIM, format_args!("{:>10}| {line}", "")));
         [line.trim_end().to_owned()].into_iter().chain(quoted).collect()

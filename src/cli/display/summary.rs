@@ -2,13 +2,13 @@
 
 use super::{colour, who};
 use crate::bot::LONGEST_NAME;
-use crate::cli::out::{BAD, BOLD, DIM, WARN, paint, table};
+use crate::cli::out::{BAD, BOLD, DIM, WARN, cells, paint, right, table};
 use crate::game::{Game, Standing};
 use crate::protocol::Answer;
 use crate::referee::{Branch, Header, Outcome};
 use crate::replay::{Story, edge};
 use crate::ruleset::Figure;
-use crate::text::{count, list, printable, printable_lines, shorten};
+use crate::text::{count, join, list, printable, printable_lines, shorten};
 
 /// How many lines from the end of a faulty call's output are shown.
 const TAIL: usize = 6;
@@ -16,13 +16,10 @@ const TAIL: usize = 6;
 pub(in crate::cli) fn title(header: &Header, story: &Story, game: &Game) -> String {
     let terms = &header.spec;
     let (map, rules) = (printable(terms.map.name()), printable(terms.ruleset.name()));
-    let order: Vec<String> = header.spec.turn_order().iter().map(|&id| who(story, id, game)).collect();
-    format!(
-        "{}\nTurn order: {}{}",
-        paint(BOLD, format_args!("{map}, {rules} rules, seed {}", terms.seed)),
-        order.join(", "),
-        header.branch.as_ref().map_or(String::new(), |it| format!("\n{}", branch(it, story, game)))
-    )
+    let title = paint(BOLD, format_args!("{map}, {rules} rules, seed {}", terms.seed));
+    let order = join(terms.turn_order().iter().map(|&id| who(story, id, game)), ", ");
+    let branch = header.branch.as_ref().map_or(String::new(), |it| format!("\n{}", branch(it, story, game)));
+    format!("{title}\nTurn order: {order}{branch}")
 }
 
 fn branch(branch: &Branch, story: &Story, game: &Game) -> String {
@@ -42,17 +39,13 @@ pub(in crate::cli) fn standings(outcome: &Outcome, story: &Story, game: &Game) -
     let row = |(index, standing): (usize, &Standing)| {
         let Standing { place, id, hp, dealt, taken, faults, .. } = *standing;
         let faults = if faults > 0 { paint(BAD, faults) } else { faults.to_string() };
-        let mut row = vec![place.to_string(), paint(colour(id), id), paint(colour(id), story.name(id, game))];
-        row.extend(standing.further_figures().map(|(_, value)| value.to_string()));
-        row.extend([hp, dealt, taken].map(|number| number.to_string()));
-        row.extend([faults, paint(DIM, edge(all, index))]);
-        row
+        let player = cells([paint(colour(id), id), paint(colour(id), story.name(id, game))]);
+        let further = cells(standing.further_figures().map(|(_, value)| value));
+        format!("{place}{player}{further}\t{hp}\t{dealt}\t{taken}\t{faults}\t{}", paint(DIM, edge(all, index)))
     };
-    let rows: Vec<Vec<String>> = all.iter().enumerate().map(row).collect();
-    let further: Vec<String> = all[0].further_figures().map(|(id, _)| format!(">{}", Figure::label(id))).collect();
-    let further: Vec<&str> = further.iter().map(String::as_str).collect();
-    let header = [&[">place", ">id", "bot"], &further[..], &[">HP", ">dealt", ">taken", ">faults", ""]].concat();
-    format!("{}\n\n{}", table(&header, &rows), verdict(outcome, story, game))
+    let further = right(all[0].further_figures().map(|(id, _)| Figure::label(id)));
+    let header = format!(">place\t>id\tbot{further}\t>HP\t>dealt\t>taken\t>faults\t");
+    format!("{}\n\n{}", table(&header, all.iter().enumerate().map(row)), verdict(outcome, story, game))
 }
 
 fn verdict(outcome: &Outcome, story: &Story, game: &Game) -> String {
@@ -64,12 +57,8 @@ fn verdict(outcome: &Outcome, story: &Story, game: &Game) -> String {
         (false, 1) => "leads",
         (false, _) => "share the lead",
     };
-    format!(
-        "{} {verb} after {} and {}.",
-        list(first, "and"),
-        count(outcome.rounds, "round"),
-        count(outcome.calls, "call")
-    )
+    let rounds = count(outcome.rounds, "round");
+    format!("{} {verb} after {rounds} and {}.", list(first, "and"), count(outcome.calls, "call"))
 }
 
 /// A paragraph for each player that faulted, forfeited or printed more than its command.

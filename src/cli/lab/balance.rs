@@ -9,9 +9,9 @@ use super::flags::{ExperimentFlags, MOST_GAMES};
 use crate::ai;
 use crate::cli::out::{self, BAD, BOLD, WARN, paint};
 use crate::lab::Rate;
-use crate::lab::balance::report::{BalanceReport, ItemResult, ListedMatch, Span};
+use crate::lab::balance::report::{AbilityUse, BalanceReport, ItemResult, ListedMatch, Span};
 use crate::spec::BotSpec;
-use crate::text::{Result, count, printable};
+use crate::text::{Result, count, join, printable};
 
 /// Measure a ruleset: who wins, how soon, and with what
 ///
@@ -36,7 +36,7 @@ pub(in crate::cli) struct Args {
     flags: ExperimentFlags,
 }
 
-pub(super) fn run(Args { mut bots, games, replays, flags }: Args) -> Result<()> {
+pub(in crate::cli) fn run(Args { mut bots, games, replays, flags }: Args) -> Result<()> {
     if bots.is_empty() {
         bots = ai::DEFAULT_FIELD.map(BotSpec::builtin).into();
     }
@@ -44,18 +44,15 @@ pub(super) fn run(Args { mut bots, games, replays, flags }: Args) -> Result<()> 
     let commands = flags.commands(&contest);
     let experiment = flags.experiment(contest, &bots, games)?;
     let bar = out::progress(games.into(), "matches");
-    let report = crate::lab::balance::run(&experiment, replays.as_deref(), &|| bar.inc(1));
+    let mut report = crate::lab::balance::run(&experiment, replays.as_deref(), &|| bar.inc(1))?;
     drop(bar);
-    let mut report = report?;
     report.listed.iter_mut().for_each(|listed| listed.command = commands.of(&listed.spec));
     if flags.json {
         return out::json(&report);
     }
     out::say(describe(&report))?;
-    let kept = |folder: &PathBuf| {
-        format!("\nThe replays are in {}, as 1.jsonl.gz and on.", printable(&folder.to_string_lossy()))
-    };
-    replays.iter().map(kept).try_for_each(out::say)
+    let Some(folder) = replays else { return Ok(()) };
+    out::say(format_args!("\nThe replays are in {}, as 1.jsonl.gz and on.", out::shown(&folder)))
 }
 
 fn describe(report: &BalanceReport) -> String {
@@ -97,21 +94,18 @@ fn describe(report: &BalanceReport) -> String {
 
 fn bots(report: &BalanceReport) -> String {
     let rows = report.bots.iter().map(|bot| {
-        let (place, dealt) = (format!("{:.2}", bot.mean_place), format!("{:.1}", bot.mean_dealt));
-        let (name, share) = (printable(&bot.name).into(), bot.wins.share);
-        vec![name, place, dealt, percent(share), interval(bot.wins), chart::bar(share)]
+        format!("{}\t{:.2}\t{:.1}\t{}", printable(&bot.name), bot.mean_place, bot.mean_dealt, chart::rate(bot.wins))
     });
-    out::table(&["bot", ">place", ">dealt", ">wins", ">interval", ""], &rows.collect::<Vec<_>>())
+    out::table("bot\t>place\t>dealt\t>wins\t>interval\t", rows)
 }
 
 fn maps(report: &BalanceReport) -> String {
-    let names: Vec<String> = report.bots.iter().map(|bot| format!(">{}", printable(&bot.name))).collect();
-    let header: Vec<&str> = ["map", ">single winner"].into_iter().chain(names.iter().map(String::as_str)).collect();
+    let names = out::right(report.bots.iter().map(|bot| printable(&bot.name)));
     let rows = report.maps.iter().filter(|map| map.single_winner.of > 0).map(|map| {
         let shares = [&map.single_winner].into_iter().chain(&map.wins).map(|rate| percent(rate.share));
-        [printable(&map.name).into()].into_iter().chain(shares).collect()
+        format!("{}{}", printable(&map.name), out::cells(shares))
     });
-    out::table(&header, &rows.collect::<Vec<_>>())
+    out::table(&format!("map\t>single winner{names}"), rows)
 }
 
 fn items(report: &BalanceReport) -> String {
@@ -119,28 +113,22 @@ fn items(report: &BalanceReport) -> String {
         |count: u64| if count == 0 { "-".into() } else { format!("{:.2}", count as f64 / f64::from(report.games)) };
     let row = |item: &ItemResult| {
         let name = if item.overpowered { paint(BAD, &item.id) } else { item.id.clone() };
-        let mut row = vec![name, each(item.found), each(item.bought), percent(item.held_by_winner.share)];
-        if item.owner_wins.of > 0 {
-            row.extend([percent(item.owner_wins.share), interval(item.owner_wins), percent(item.expected)]);
-        }
-        row
+        let owners = [percent(item.owner_wins.share), interval(item.owner_wins), percent(item.expected)];
+        let owners = out::cells(owners.iter().filter(|_| item.owner_wins.of > 0));
+        format!("{name}\t{}\t{}\t{}{owners}", each(item.found), each(item.bought), percent(item.held_by_winner.share))
     };
-    let header = ["item", ">found", ">bought", ">winner holds", ">an owner wins", ">interval", ">expected"];
-    format!(
-        "{}\nFound and bought are for each match. An owner came by the item before the first player died.",
-        out::table(&header, &report.items.iter().map(row).collect::<Vec<_>>())
-    )
+    let header = "item\t>found\t>bought\t>winner holds\t>an owner wins\t>interval\t>expected";
+    let table = out::table(header, report.items.iter().map(row));
+    format!("{table}\nFound and bought are for each match. An owner came by the item before the first player died.")
 }
 
 fn abilities(report: &BalanceReport) -> String {
     let most = report.abilities.iter().fold(1, |most, ability| ability.uses.max(most));
-    let rows = report.abilities.iter().map(|ability| {
-        let each = format!("{:.2}", ability.uses as f64 / f64::from(report.games));
-        let bar =
-            if ability.uses == 0 { paint(WARN, "never used") } else { chart::bar(ability.uses as f64 / most as f64) };
-        vec![ability.id.clone(), ability.uses.to_string(), each, bar]
+    let rows = report.abilities.iter().map(|AbilityUse { id, uses }| {
+        let bar = if *uses == 0 { paint(WARN, "never used") } else { chart::bar(*uses as f64 / most as f64) };
+        format!("{id}\t{uses}\t{:.2}\t{bar}", *uses as f64 / f64::from(report.games))
     });
-    out::table(&["ability", ">uses", ">a match", ""], &rows.collect::<Vec<_>>())
+    out::table("ability\t>uses\t>a match\t", rows)
 }
 
 fn listed(report: &BalanceReport) -> String {
@@ -148,27 +136,18 @@ fn listed(report: &BalanceReport) -> String {
         let why = why.replace('_', " ");
         format!("Match {game}, the {why} of {} ({id}), in place {place}:\n  {command}", printable(bot))
     };
-    report.listed.iter().map(entry).collect::<Vec<_>>().join("\n")
+    join(report.listed.iter().map(entry), "\n")
 }
 
 fn warnings(report: &BalanceReport) -> Vec<String> {
     let overpowered = report.items.iter().filter(|item| item.overpowered).map(|item| {
         let (wins, expected) = (percent(item.owner_wins.share), percent(item.expected));
-        format!(
-            "{} `{}`: its owners win {wins}, where {expected} is their share.",
-            paint(BAD.bold(), "Overpowered:"),
-            item.id
-        )
+        let label = paint(BAD.bold(), "Overpowered:");
+        format!("{label} `{}`: its owners win {wins}, where {expected} is their share.", item.id)
     });
     let faulty = report.bots.iter().filter(|bot| bot.faults > 0).map(|bot| {
-        paint(
-            WARN,
-            format_args!(
-                "{} made {}; the command above shows the first.",
-                printable(&bot.name),
-                count(bot.faults, "fault")
-            ),
-        )
+        let faults = count(bot.faults, "fault");
+        paint(WARN, format_args!("{} made {faults}; the command above shows the first.", printable(&bot.name)))
     });
     let repeats = (report.distinct * 2 <= report.games as usize).then(|| {
         paint(WARN, "Half or more of the matches repeat another, which narrows no interval. Try --generate 100.")

@@ -18,11 +18,14 @@ pub(super) fn bar(share: f64) -> String {
     out::bar(share, WIDTH)
 }
 
+/// The cells for a rate: its share, its interval and its bar.
+pub(super) fn rate(rate: Rate) -> String {
+    format!("{}\t{}\t{}", percent(rate.share), interval(rate), bar(rate.share))
+}
+
 /// A bar chart of win rates.
 pub(super) fn wins(title: &str, rows: impl Iterator<Item = (String, Rate)>) -> String {
-    let rows: Vec<_> =
-        rows.map(|(name, rate)| vec![name, percent(rate.share), interval(rate), bar(rate.share)]).collect();
-    out::table(&[title, ">wins", ">interval", ""], &rows)
+    out::table(&format!("{title}\t>wins\t>interval\t"), rows.map(|(name, wins)| format!("{name}\t{}", rate(wins))))
 }
 
 /// A bar chart of the parts of a whole.
@@ -30,7 +33,7 @@ pub(super) fn parts(title: &str, unit: &str, rows: Vec<(String, u32)>) -> String
     let all: f64 = rows.iter().map(|&(_, count)| f64::from(count)).sum();
     let row = |(name, count): (String, u32)| {
         let share = f64::from(count) / all.max(1.0);
-        vec![name, count.to_string(), percent(share), bar(share)]
+        format!("{name}\t{count}\t{}\t{}", percent(share), bar(share))
     };
-    out::table(&[title, &format!(">{unit}"), ">share", ""], &rows.into_iter().map(row).collect::<Vec<_>>())
+    out::table(&format!("{title}\t>{unit}\t>share\t"), rows.into_iter().map(row))
 }

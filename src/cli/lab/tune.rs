@@ -7,10 +7,10 @@ use super::flags::{ExperimentFlags, MOST_GAMES};
 use super::tune_params::{self, ParamSearch};
 use crate::ai::Builtin;
 use crate::cli::out::{self, BOLD, GOOD, WARN, paint};
-use crate::lab::tune::{self, Tuning, TuningReport, WeightsResult};
+use crate::lab::tune::{self, Tuning, TuningReport};
 use crate::ruleset::Weights;
 use crate::spec::BotSpec;
-use crate::text::{Error, Result, count, list, printable};
+use crate::text::{Error, Result, count, join, list, printable};
 
 /// The pairs of a search for parameters, and the matches of each candidate for a personality.
 const USUAL_PAIRS: u32 = 1000;
@@ -55,7 +55,7 @@ pub(in crate::cli) struct Args {
     flags: ExperimentFlags,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(in crate::cli) fn run(args: Args) -> Result<()> {
     if !args.params.is_empty() {
         let Args { personality: bot, params: ranges, against, flags, .. } = &args;
         if bot.is_builtin() {
@@ -97,29 +97,19 @@ fn describe(finding: &TuningReport, tuning: &Tuning, id: &str) -> String {
         let wins = percent(before.fresh.share);
         return format!("{search}\n{} none beat its own weights, which win {wins}.", paint(BOLD, "Unchanged:"));
     }
-    let cells = |side: &WeightsResult| side.weights.columns().map(|weight| weight.to_string());
     let sides = [("before", before), ("after", after)];
-    let rows = sides.map(|(name, side)| [&[name.to_owned()][..], &cells(side), &[percent(side.search.share)]].concat());
-    let titles = Weights::COLUMNS.map(|column| format!(">{column}"));
-    let header: Vec<&str> = [""].into_iter().chain(titles.iter().map(String::as_str)).chain([">wins"]).collect();
-    let change = format!(
-        "on fresh matches its wins change by {:+.1} points ({:+.1} to {:+.1})",
-        gain.share * 100.0,
-        gain.low * 100.0,
-        gain.high * 100.0
-    );
-    let verdict = match finding.confirmed {
-        true => format!(
-            "{} {change}. For the ruleset's personalities.txt:\n\nid | {}\n{id} | {}",
-            paint(GOOD.bold(), "Confirmed:"),
-            Weights::COLUMNS.join(" | "),
-            cells(after).join(" | ")
-        ),
-        false => {
-            format!("{} {change}. Keep the old weights, or try more --games.", paint(WARN.bold(), "Not confirmed:"))
-        }
+    let rows = sides
+        .map(|(name, side)| format!("{name}{}\t{}", out::cells(side.weights.columns()), percent(side.search.share)));
+    let table = out::table(&format!("{}\t>wins", out::right(Weights::COLUMNS)), rows);
+    let [share, low, high] = [gain.share, gain.low, gain.high].map(|share| share * 100.0);
+    let change = format!("on fresh matches its wins change by {share:+.1} points ({low:+.1} to {high:+.1})");
+    let verdict = if finding.confirmed {
+        let row = format!("id | {}\n{id} | {}", join(Weights::COLUMNS, " | "), join(after.weights.columns(), " | "));
+        format!("{} {change}. For the ruleset's personalities.txt:\n\n{row}", paint(GOOD.bold(), "Confirmed:"))
+    } else {
+        format!("{} {change}. Keep the old weights, or try more --games.", paint(WARN.bold(), "Not confirmed:"))
     };
     let fresh = sides.into_iter().map(|(name, side)| (name.to_owned(), side.fresh));
     let fresh = chart::wins(&count(tuning.confirm, "fresh match"), fresh);
-    [search, out::table(&header, &rows), fresh, verdict].join("\n\n")
+    [search, table, fresh, verdict].join("\n\n")
 }

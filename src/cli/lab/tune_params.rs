@@ -77,11 +77,8 @@ fn play(tuning: &mut ParamTuning, search: &ParamSearch<'_>) -> Result<ParamRepor
 fn describe(report: &ParamReport, tuning: &ParamTuning, bot: &BotSpec) -> String {
     let ParamReport { name, seed, pairs, differing, before, after, .. } = report;
     let field = list(tuning.field().bots[2..].iter().map(|rival| printable(rival.name())), "and");
-    let mut parts = vec![format!(
-        "{} played {} of matches against {field}, from seed {seed}. In {differing} the two ended differently.",
-        printable(name),
-        count(pairs, "pair")
-    )];
+    let played = format!("{} played {} of matches against {field}", printable(name), count(pairs, "pair"));
+    let mut parts = vec![format!("{played}, from seed {seed}. In {differing} the two ended differently.")];
     parts.extend(report.first_fault.iter().map(|first| {
         let indented = printable_lines(first).replace('\n', "\n    ");
         format!("It made {}. The first was {}", paint(BAD, count(report.faults, "fault")), indented)
@@ -100,33 +97,26 @@ fn describe(report: &ParamReport, tuning: &ParamTuning, bot: &BotSpec) -> String
     let row = |range: &ParamRange| {
         let (old, new) = (&before[&range.name], &after[&range.name]);
         let remark = if range.is_near_an_end(new) { "at an end of its range" } else { "" };
-        vec![range.name.clone(), range.bounds(), old.clone(), new.clone(), paint(WARN, remark)]
+        format!("{}\t{}\t{old}\t{new}\t{}", range.name, range.bounds(), paint(WARN, remark))
     };
-    let rows: Vec<_> = tuning.ranges.iter().map(row).collect();
-    parts.push(out::table(&["parameter", "range", ">before", ">after", ""], &rows));
+    parts.push(out::table("parameter\trange\t>before\t>after\t", tuning.ranges.iter().map(row)));
     parts.push(verdict(confirmation));
     if report.confirmed {
         let found: Params = tuning.ranges.iter().map(|it| (it.name.clone(), after[&it.name].clone())).collect();
         let lines: String = found.iter().map(|(name, value)| format!("\n{name} = {value}")).collect();
         // What was set on the command line was part of what won.
         let named = bot.with_params(if bot.settings().is_empty() { &found } else { after });
-        parts.push(format!(
-            "Name it {}, or change these lines under [params] in its bot.toml:\n{lines}",
-            out::typed(&named.to_string())
-        ));
+        let named = out::typed(&named.to_string());
+        parts.push(format!("Name it {named}, or change these lines under [params] in its bot.toml:\n{lines}"));
     }
     parts.join("\n\n")
 }
 
 fn verdict(report: &ComparisonReport) -> String {
     let ComparisonReport { games, distinct, gained, lost, new, old, .. } = report;
-    let tally = format!(
-        "on {} ({distinct} distinct) the new values placed higher in {gained} and lower in {lost}. They won {}, and the \
-         old {}.",
-        count(games, "fresh pair"),
-        new.wins,
-        old.wins
-    );
+    let pairs = format!("{} ({distinct} distinct)", count(games, "fresh pair"));
+    let wins = format!("They won {}, and the old {}.", new.wins, old.wins);
+    let tally = format!("on {pairs} the new values placed higher in {gained} and lower in {lost}. {wins}");
     let advice = match report.verdict {
         Verdict::Better => return format!("{} {tally}", paint(GOOD.bold(), "Confirmed:")),
         Verdict::Undecided if report.exhausted => "The matches keep repeating: try more maps, with --generate 50.",

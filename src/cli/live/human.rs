@@ -2,11 +2,10 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::picture::wrap;
 use super::terminal::GLANCE;
 use super::{Live, Show};
 use crate::cli::display::colour;
@@ -17,7 +16,7 @@ use crate::player::Player;
 use crate::protocol::{Answer, Command, Direction, STDOUT_KEPT};
 use crate::referee::Seat;
 use crate::spec::BotSpec;
-use crate::text::{Error, Result, printable};
+use crate::text::{Error, Result, join, printable};
 
 const LONGEST_LINE: usize = 100;
 
@@ -112,8 +111,9 @@ impl Prompt {
 
     fn lines(&self, view: &View<'_>, width: usize) -> Vec<String> {
         let verbs = view.rules().commands.iter().map(|verb| verb.grammar()).map(|(word, rest)| format!("{word}{rest}"));
-        let commands = self.shows_commands.then(|| verbs.collect::<Vec<_>>().join("; "));
-        let mut lines: Vec<String> = commands.iter().chain(&wares(view)).flat_map(|text| wrap(text, width)).collect();
+        let commands = self.shows_commands.then(|| join(verbs, "; "));
+        let wrap = |text: &String| out::wrap(text, width, ["", " "]);
+        let mut lines: Vec<String> = commands.iter().chain(&wares(view)).flat_map(wrap).collect();
         let turn = paint(colour(view.id()), format_args!("player {}, {} EP>", view.id(), view.ep()));
         lines.push(format!("{turn} {}_", printable(&self.typed)));
         lines.push(match &self.complaint {
@@ -132,17 +132,12 @@ fn wares(view: &View<'_>) -> Vec<String> {
     if !rules.items.is_empty() {
         lines.push(format!("bag: {} gold{}", view.gold(), bag.collect::<String>()));
     }
-    let casts: Vec<String> = view
-        .casts()
-        .iter()
-        .map(|(ability, target)| format!("{} {}", rules.abilities[*ability].id, target.id))
-        .collect();
-    if !casts.is_empty() {
-        lines.push(format!("cast: {}", casts.join(", ")));
-    }
+    let casts = view.casts();
+    let casts = casts.iter().map(|(ability, target)| format!("{} {}", rules.abilities[*ability].id, target.id));
+    lines.extend((casts.len() > 0).then(|| format!("cast: {}", join(casts, ", "))));
     if let Tile::Shop(shop) = view.ground().tiles[me.at] {
         let priced = |&item| format!("{} {}", rules.items[item].id, me.buying_price(item, rules));
-        lines.push(format!("for sale: {}", rules.shops[shop].sells.iter().map(priced).collect::<Vec<_>>().join(", ")));
+        lines.push(format!("for sale: {}", join(rules.shops[shop].sells.iter().map(priced), ", ")));
     }
     lines
 }
@@ -169,19 +164,14 @@ static LINES: LazyLock<Mutex<Receiver<String>>> = LazyLock::new(|| {
 
 impl Player for Piped {
     fn answer(&mut self, view: &View<'_>) -> Result<Answer> {
-        let (lines, mut shown) = (LINES.lock().unwrap_or_else(PoisonError::into_inner), false);
+        let (lines, mut shown) = (crate::batch::lock(&LINES), false);
         while !interrupt::requested() {
             match lines.recv_timeout(GLANCE) {
                 Ok(line) => return Ok(Answer::new(line)),
                 Err(RecvTimeoutError::Disconnected) => return Ok(Command::pass().into()),
                 Err(RecvTimeoutError::Timeout) if !std::mem::replace(&mut shown, true) => {
-                    out::note(format_args!(
-                        "{}{}player {}, {} EP>",
-                        view.map_file(),
-                        view.stats_file(),
-                        view.id(),
-                        view.ep()
-                    ));
+                    let files = view.map_file() + &view.stats_file();
+                    out::note(format_args!("{files}player {}, {} EP>", view.id(), view.ep()));
                 }
                 Err(RecvTimeoutError::Timeout) => {}
             }

@@ -12,7 +12,7 @@ use crate::map::{Cell, Point};
 use crate::referee::{Call, Header};
 use crate::replay::Story;
 use crate::ruleset::Figure;
-use crate::text::{Result, printable, shorten};
+use crate::text::{Result, join, printable, shorten};
 use crate::viewer::{Bar, Card, Chip, ChipKind};
 
 /// The fewest columns beside the board.
@@ -52,9 +52,8 @@ impl Picture {
         }
         let told = game.events().iter().filter_map(|event| story.tell(event, game));
         let told = told.filter(|sentence| sentence.subject.is_none_or(is_seen));
-        self.log.extend(
-            told.map(|it| (it.subject.map_or(BAD, |id| colour(id).effects(Default::default())), story.say(&it, game))),
-        );
+        let style = |subject: Option<u32>| subject.map_or(BAD, |id| colour(id).effects(Default::default()));
+        self.log.extend(told.map(|sentence| (style(sentence.subject), story.say(&sentence, game))));
         self.log.drain(..self.log.len().saturating_sub(LOG_KEPT));
         self.focus = self.eye.unwrap_or(call.id);
     }
@@ -144,8 +143,8 @@ impl Picture {
         }
         let room = height.saturating_sub(lines.len());
         let recent = self.log.iter().skip(self.log.len().saturating_sub(room));
-        let log: Vec<String> =
-            recent.flat_map(|(style, text)| wrap(text, width).into_iter().map(|line| paint(*style, line))).collect();
+        let wrap = |text| out::wrap(text, width, ["", " "]).into_iter();
+        let log: Vec<String> = recent.flat_map(|(style, text)| wrap(text).map(|line| paint(*style, line))).collect();
         lines.extend_from_slice(&log[log.len().saturating_sub(room)..]);
         lines
     }
@@ -164,36 +163,18 @@ impl Picture {
         }
         let bar = format!("{:<8}", out::bar(f64::from(player.hp) / f64::from(most), 8));
         let ep = if self.game.actor().id == id { format!(" {} EP", player.ep) } else { String::new() };
-        format!(
-            "{} {:>2}/{most} HP{score}{}",
-            paint(colour(id), format_args!("{name} {bar}")),
-            player.hp,
-            paint(BOLD, ep)
-        )
+        let label = paint(colour(id), format_args!("{name} {bar}"));
+        format!("{label} {:>2}/{most} HP{score}{}", player.hp, paint(BOLD, ep))
     }
 
     /// What every bot may know of `player`, beyond its HP.
     fn detail(&self, player: &Creature, width: usize) -> Vec<String> {
         let Card { bars, chips } = Card::of(player, self.story.names(), &self.game);
-        let chips = chips
-            .into_iter()
-            .filter(|Chip(kind, ..)| kind.is_pressing() && !matches!(kind, ChipKind::Bag | ChipKind::Gold));
-        let bars = bars
-            .into_iter()
-            .filter(|Bar(kind, ..)| kind.is_pressing())
-            .map(|Bar(_, label, value, most)| format!("{label} {value}/{most}"));
-        let words: Vec<String> =
-            chips.map(|Chip(_, label, _)| label).chain(bars).filter(|_| player.is_alive()).collect();
-        wrap(&words.join(", "), width.saturating_sub(2))
-            .iter()
-            .map(|line| paint(DIM, format_args!("  {line}")))
-            .collect()
+        let is_shown = |Chip(kind, ..): &Chip| kind.is_pressing() && !matches!(kind, ChipKind::Bag | ChipKind::Gold);
+        let chips = chips.into_iter().filter(is_shown).map(|Chip(_, label, _)| label);
+        let bars = bars.into_iter().filter(|Bar(kind, ..)| kind.is_pressing());
+        let bars = bars.map(|Bar(_, label, value, most)| format!("{label} {value}/{most}"));
+        let words = join(chips.chain(bars).filter(|_| player.is_alive()), ", ");
+        out::wrap(&words, width, ["  ", "   "]).iter().map(|line| paint(DIM, line)).collect()
     }
-}
-
-/// Breaks `text` between words. A word that is wider than `width` is left for the terminal to cut.
-pub(super) fn wrap(text: &str, width: usize) -> Vec<String> {
-    let options = textwrap::Options::new(width).subsequent_indent(" ").break_words(false);
-    let lines = textwrap::wrap(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation));
-    lines.into_iter().filter(|line| !line.is_empty()).map(String::from).collect()
 }

@@ -71,11 +71,9 @@ impl Terminal {
             let mut bytes = Vec::new();
             for (row, line) in lines.iter().enumerate().filter(|&(row, line)| self.shown.get(row) != Some(line)) {
                 queue!(bytes, cursor::MoveTo(0, row as u16), Clear(ClearType::UntilNewLine))?;
-                if self.plain {
-                    write!(bytes, "{}", anstream::adapter::strip_str(line))
-                } else {
-                    write!(bytes, "{line}")
-                }?;
+                bytes.extend(
+                    if self.plain { anstream::adapter::strip_str(line).to_string() } else { line.clone() }.bytes(),
+                );
             }
             self.out.write_all(&bytes).and_then(|()| self.out.flush())
         };

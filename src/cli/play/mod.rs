@@ -7,20 +7,20 @@ use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 
-use self::from::{FromFlags, Sequel};
-use super::contest::{ArenaFlags, ContestFlag};
+use self::from::FromFlags;
+use super::contest::ContestFlag;
 use super::display::{self, Highlights};
 use super::live::{self, Live};
-use super::out::{self, DIM, paint};
+use super::out::{self};
 use super::page::Page;
 use super::running;
 use crate::bot::Running;
 use crate::game::{Game, MatchSpec};
 use crate::referee::{Header, Listener, Match, Outcome, Record, Seat};
-use crate::replay::{Story, Writer};
+use crate::replay::{Sequel, Story, Writer};
 use crate::ruleset::Names;
 use crate::spec::BotSpec;
-use crate::text::{Error, Result, list, printable};
+use crate::text::{Result, join, printable};
 use crate::viewer::Playback;
 use crate::{interrupt, rng};
 
@@ -93,26 +93,13 @@ fn parse_class(text: &str) -> Result<(u32, String), &'static str> {
 
 /// A match from its start, with its bots built and seated. Also gives how they are run, and what the user should be told.
 fn seat(args: &Args, human: impl Fn() -> Seat<'static>) -> Result<(Match<'static>, Running, Vec<String>)> {
-    let arena = ArenaFlags {
-        contest: args.contest.clone(),
-        maps: args.map.iter().cloned().collect(),
-        generate: None,
-        rules: args.rules.clone(),
-        rounds: args.rounds,
-    };
-    let mut contest = arena.contest(&args.running)?;
+    let mut contest = args.contest.with(&args.rules, args.map.as_slice(), &args.running)?;
+    contest.rounds = args.rounds.or(contest.rounds);
     contest.running.in_place = args.in_place;
     let spec = MatchSpec { order: args.order.clone(), ..contest.single_match(rng::seed(args.seed)?)? };
     Names::new(&spec.ruleset, args.lang.as_deref())?;
     let (mut game, notes) = contest.seat(spec, &args.bots, human)?;
-    let players = &mut game.header.spec.players;
-    let ids = list(players.iter().map(|player| player.id), "and");
-    for (id, class) in &args.classes {
-        let absent =
-            || Error::new(format!("there is no player {id} to be a {class}")).help(format!("the players are {ids}"));
-        players.iter_mut().find(|player| player.id == *id).ok_or_else(absent)?.setup.loadout.class =
-            Some(class.clone());
-    }
+    args.classes.iter().try_for_each(|(id, class)| game.header.spec.set_class(*id, class))?;
     Ok((game, contest.running, notes))
 }
 
@@ -165,18 +152,16 @@ pub(super) fn run(args: Args) -> Result<()> {
         None => game.play_with(&mut listener),
     };
     live.iter().for_each(Live::close);
-    doubts.iter().for_each(from::warn);
-    let printed = screen.map_or(Ok(()), |screen| screen.printed);
-    match (outcome, args.replay.filter(|_| writer.is_some())) {
-        (Ok(outcome), _) => page
-            .zip(playback)
-            .map_or(Ok(()), |(page, playback)| page.finish(&playback?.finish(&outcome, true)?))
-            .and(printed),
-        (Err(error), Some(path)) if interrupt::requested() => {
-            Err(error.help(format!("`scriptbot replay show {}` tells the match so far", path.display())))
-        }
-        (Err(error), _) => Err(error),
+    for doubt in &doubts {
+        out::warn(format_args!("{}; its `data` may not be what it had.", printable(doubt.message())));
     }
+    let printed = screen.map_or(Ok(()), |screen| screen.printed);
+    let outcome =
+        outcome.map_err(|error| match args.replay.filter(|_| writer.is_some() && interrupt::requested()) {
+            Some(path) => error.help(format!("`scriptbot replay show {}` tells the match so far", path.display())),
+            None => error,
+        })?;
+    page.zip(playback).map_or(Ok(()), |(page, playback)| page.finish(&playback?.finish(&outcome, true)?)).and(printed)
 }
 
 /// Prints a match as it goes. A reader that leaves early does not stop it, so that its replay is still whole.
@@ -236,20 +221,16 @@ impl<'a> Screen<'a> {
             return out::json(outcome);
         }
         self.held.iter().try_for_each(out::say)?;
-        let board = display::board(game).map(|rows| rows.join("\n"));
-        let parts = board.into_iter().chain([display::standings(outcome, &self.story, game)]).chain(troubles);
-        out::say(format_args!(
-            "{}{}",
-            if self.highlights.is_none() { "" } else { "\n" },
-            parts.collect::<Vec<_>>().join("\n\n")
-        ))?;
+        let parts = display::board(game).into_iter().chain([display::standings(outcome, &self.story, game)]);
+        let gap = if self.highlights.is_none() { "" } else { "\n" };
+        out::say(format_args!("{gap}{}", join(parts.chain(troubles), "\n\n")))?;
         let replay = match &self.args.replay {
-            Some(path) => format!("`scriptbot replay show {}` tells every call", printable(&path.to_string_lossy())),
+            Some(path) => format!("`scriptbot replay show {}` tells every call", out::shown(path)),
             None => "`--replay FILE` keeps every call".to_owned(),
         };
         let again =
             if self.branch.is_some() { String::new() } else { format!("`--seed {}` plays it again; ", outcome.seed) };
-        out::note(paint(DIM, format_args!("\n{again}{replay}.")));
+        out::hint(format_args!("\n{again}{replay}."));
         Ok(())
     }
 }

@@ -49,7 +49,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     }
     if let Some(first) = args.source.first_attempt() {
         let words = "This was a second attempt, played alone: in the first, the machine starved a call of CPU time.";
-        out::say(format_args!("\n{}\nThat attempt is {}.", paint(WARN, words), printable(&first.to_string_lossy())))?;
+        out::say(format_args!("\n{}\nThat attempt is {}.", paint(WARN, words), out::shown(&first)))?;
     }
     let digest = replay.verify().map_err(|cut| cut.help("what is explained above is therefore no result"))?.digest;
     out::say(format_args!("\nThe rules bear out every call. Digest {digest}"))
@@ -82,32 +82,22 @@ impl Telling<'_> {
             alive => format!("The match ran its {}, with {alive} players left.", count(self.game.rounds(), "round")),
         };
         let pairs = standings.iter().zip(&standings[1..]).map(|(first, next)| {
-            let (own, its, both) = (first.merits(), next.merits(), (self.who(first.id), self.who(next.id)));
+            let [own, its] = [first, next].map(Standing::merits);
+            let [ahead, behind] = [first.id, next.id].map(|id| self.who(id));
             let level = |figures: &[(&str, u32)]| {
                 list(figures.iter().map(|(id, value)| format!("{value} {}", Figure::label(id))), "and")
             };
-            let why = match first.edge_over(next) {
-                None if first.forfeit => {
-                    return format!("{} and {} share the last place: both forfeited.", both.0, both.1);
-                }
-                None => {
-                    return format!(
-                        "{} and {} share place {}: both have {}.",
-                        both.0,
-                        both.1,
-                        first.place,
-                        level(&own)
-                    );
-                }
-                Some(Edge::Forfeit) => ", which forfeited".to_owned(),
+            match first.edge_over(next) {
+                None if first.forfeit => format!("{ahead} and {behind} share the last place: both forfeited."),
+                None => format!("{ahead} and {behind} share place {}: both have {}.", first.place, level(&own)),
+                Some(Edge::Forfeit) => format!("{ahead} is ahead of {behind}, which forfeited."),
                 Some(Edge::Figure(at)) => {
                     let (id, value) = own[at];
-                    let more = if id == "taken" { "more " } else { "" };
+                    let figure = format!("{}{}", if id == "taken" { "more " } else { "" }, Figure::label(id));
                     let before = if at > 0 { format!(": both have {}", level(&own[..at])) } else { String::new() };
-                    format!(" on {more}{}, {value} to {}{before}", Figure::label(id), its[at].1)
+                    format!("{ahead} is ahead of {behind} on {figure}, {value} to {}{before}.", its[at].1)
                 }
-            };
-            format!("{} is ahead of {}{why}.", both.0, both.1)
+            }
         });
         std::iter::once(ending).chain(pairs).collect()
     }
@@ -123,10 +113,10 @@ impl Telling<'_> {
 
     fn faults(&self) -> Vec<String> {
         let row = |Lapse { call, round, id, cpu, clock, remark }: &Lapse| {
-            vec![call.to_string(), round.to_string(), self.who(*id), ms(*cpu), ms(*clock), paint(BAD, remark)]
+            format!("{call}\t{round}\t{}\t{}\t{}\t{}", self.who(*id), ms(*cpu), ms(*clock), paint(BAD, remark))
         };
-        let rows: Vec<Vec<String>> = self.account.faults.iter().map(row).collect();
-        let listed = (!rows.is_empty()).then(|| table(&[">call", ">round", "bot", ">CPU", ">clock", "fault"], &rows));
+        let rows = self.account.faults.iter().map(row);
+        let listed = (rows.len() > 0).then(|| table(">call\t>round\tbot\t>CPU\t>clock\tfault", rows));
         let more = Some(self.account.faults_left_out()).filter(|&more| more > 0);
         listed.into_iter().chain(more.map(|more| format!("and {more} more, which `replay show` lists"))).collect()
     }
@@ -134,21 +124,19 @@ impl Telling<'_> {
     fn bots(&self) -> Vec<String> {
         let rows = self.header.spec.players.iter().map(|player| {
             let times = self.account.times.get(&player.id);
-            let mut row = vec![self.who(player.id), times.map_or(0, |times| times.calls).to_string()];
-            row.push(times.map_or(0, |times| times.warm_calls).to_string());
-            row.extend(match times.filter(|_| player.sha256.is_some()) {
-                Some(times) => [
-                    ms(times.cpu.div_f64(times.calls as f64)),
-                    format!("{} in call {}", ms(times.slowest.0), times.slowest.1),
-                    ms(times.clock),
-                ],
-                None => ["-"; 3].map(str::to_owned),
+            let calls = out::cells(times.map_or([0; 2], |times| [times.calls, times.warm_calls]));
+            let spent = times.filter(|_| player.sha256.is_some()).map_or("-\t-\t-".to_owned(), |times| {
+                let mean = ms(times.cpu.div_f64(times.calls as f64));
+                format!("{mean}\t{} in call {}\t{}", ms(times.slowest.0), times.slowest.1, ms(times.clock))
             });
-            let hash = player.sha256.as_ref().map(|hash| format!("{hash:.12}"));
-            row.push(shorten(&printable(hash.as_ref().or(player.bot.as_ref()).map_or("-", |it| it)), 40).into_owned());
-            row
+            let hash = player.sha256.as_ref().map(|hash| format!("{hash:.12}")).or(player.bot.clone());
+            format!(
+                "{}{calls}\t{spent}\t{}",
+                self.who(player.id),
+                shorten(&printable(hash.as_deref().unwrap_or("-")), 40)
+            )
         });
-        let titles = ["bot", ">calls", ">warm", ">mean CPU", ">most CPU", ">clock in all", "hash"];
+        let titles = "bot\t>calls\t>warm\t>mean CPU\t>most CPU\t>clock in all\thash";
         let Header { spec, sandbox, worker, .. } = &self.header;
         let mut terms =
             format!("Limits: {} of CPU time a call and {} MiB", ms(spec.limits.time), spec.limits.memory >> 20);
@@ -160,7 +148,7 @@ impl Telling<'_> {
             let (call, reason) = times.cold.as_ref()?;
             Some(format!("{} ran cold from call {call}, since {}.", self.who(id), shorten(&printable(reason), 160)))
         });
-        [table(&titles, &rows.collect::<Vec<_>>())].into_iter().chain(cold).chain([paint(DIM, terms + ".")]).collect()
+        [table(titles, rows)].into_iter().chain(cold).chain([paint(DIM, terms + ".")]).collect()
     }
 }
 

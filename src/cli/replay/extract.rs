@@ -6,7 +6,7 @@ use super::bots::BotFlags;
 use super::source::ReplaySource;
 use crate::bot::Bot;
 use crate::cli::display;
-use crate::cli::out::{self, BOLD, DIM, WARN, paint, quote};
+use crate::cli::out::{self, BOLD, paint, quote};
 use crate::cli::running::warn_if_unguarded;
 use crate::replay::extract::{self, Moment, Rebuilt};
 use crate::replay::{Story, finder};
@@ -63,7 +63,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if bot.is_some() {
         extract::put(&args.out, SCRIPT, format!("cd \"$(dirname \"$0\")\" || exit\n{line}\n").as_bytes())?;
         let script = quote(&Path::new(&args.out).join(SCRIPT).to_string_lossy());
-        out::note(paint(DIM, format_args!("\n`sh {}` does the same. Neither is sandboxed.", printable(&script))));
+        out::hint(format_args!("\n`sh {}` does the same. Neither is sandboxed.", printable(&script)));
     }
     replay.verify().map(drop).map_err(|cut| cut.help("the call was before that, and is written out whole"))
 }
@@ -75,7 +75,7 @@ fn at_hand(args: &Args, moment: &Moment) -> Result<Option<(Bot, Rebuilt)>> {
     let Some(player) = replay.header().spec.player(moment.call.id).filter(|player| player.sha256.is_some()) else {
         return Ok(None);
     };
-    let warn = |why: &str, outcome: &str| out::note(paint(WARN, format_args!("{}; {outcome}.", printable(why))));
+    let warn = |why: &str, outcome: &str| out::warn(format_args!("{}; {outcome}.", printable(why)));
     let found = search.find(player, &running).inspect_err(|error| {
         warn(error.message(), &format!("`--bot {}=PATH` names a bot to rebuild `data` with", player.id));
     });

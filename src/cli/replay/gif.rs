@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::source::ReplaySource;
 use crate::animation::{self, Animation};
-use crate::cli::out::{self, DIM, paint};
-use crate::text::{Error, IoContext, Result, count, printable};
+use crate::cli::out::{self};
+use crate::text::{Error, Result, count, printable};
 
 /// Make an animated GIF of a recorded match, for posts and chats
 #[derive(clap::Args)]
@@ -42,8 +42,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
     }
     let calls = args.calls.clone().unwrap_or(1..=u64::MAX);
     let Animation { gif, shown } = animation::animate(&mut replay, calls, 100 / args.speed)?;
-    std::fs::write(&args.out, &gif).cannot(|| format!("write {name}"))?;
+    crate::files::write(&args.out, &gif)?;
     let (calls, size) = (count(shown, "call"), gif.len().div_ceil(1000));
-    out::note(paint(DIM, format_args!("Wrote {}: {calls}, {size} kB.", printable(&name))));
+    out::hint(format_args!("Wrote {}: {calls}, {size} kB.", printable(&name)));
     replay.verify().map(drop).map_err(|cut| cut.help("the GIF shows no call after that"))
 }

@@ -2,7 +2,7 @@
 
 use super::source::ReplaySource;
 use crate::cli::display::{self, PlayByPlay};
-use crate::cli::out::{self, WARN, paint};
+use crate::cli::out::{self};
 use crate::game::Game;
 use crate::replay::Story;
 use crate::text::Result;
@@ -25,8 +25,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let mut replay = args.source.open()?;
     let story = Story::new(replay.header(), args.lang.as_deref())?;
     let mut play = PlayByPlay::new(args.stderr);
-    let board =
-        |game: &Game| display::board(game).map_or(Ok(()), |rows| out::say(format_args!("\n{}", rows.join("\n"))));
+    let board = |game: &Game| display::board(game).map_or(Ok(()), |board| out::say(format_args!("\n{board}")));
     out::say(display::title(replay.header(), &story, replay.game()))?;
     board(replay.game())?;
     play.follow(&story, None, replay.game()).into_iter().try_for_each(out::say)?;
@@ -35,16 +34,10 @@ pub(super) fn run(args: &Args) -> Result<()> {
     }
     let (outcome, game) = (replay.outcome_so_far(), replay.game());
     board(game)?;
-    for part in
-        [display::standings(&outcome, &story, game)].into_iter().chain(display::troubles(&outcome, &story, game))
-    {
-        out::say(format_args!("\n{part}"))?;
-    }
+    out::say(format_args!("\n{}", display::standings(&outcome, &story, game)))?;
+    display::troubles(&outcome, &story, game).iter().try_for_each(|trouble| out::say(format_args!("\n{trouble}")))?;
     if replay.is_cut() {
-        out::note(paint(
-            WARN,
-            format_args!("\nThe replay is cut short after call {}, so this is no result.", outcome.calls),
-        ));
+        out::warn(format_args!("\nThe replay is cut short after call {}, so this is no result.", outcome.calls));
     }
     Ok(())
 }

@@ -1,8 +1,9 @@
 //! `scriptbot replay verify`.
 
+use std::path::Path;
+
 use super::bots::BotFlags;
 use super::source::ReplaySource;
-use std::path::Path;
 
 use crate::cli::out::{self, GOOD, WARN, paint};
 use crate::cli::running::warn_if_unguarded;
@@ -44,9 +45,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(folder) = args.source.whole_folder() {
         return verify_folder(args, folder);
     } else if args.seal.is_some() || args.sample.is_some() {
-        return Err(
-            Error::new("--seal and --sample are for a tournament's folder").help("name the folder, or leave them out")
-        );
+        let error = Error::new("--seal and --sample are for a tournament's folder");
+        return Err(error.help("name the folder, or leave them out"));
     }
     let outcome = args.source.open()?.verify()?;
     let (file, calls, rounds) = (args.source.file()?, count(outcome.calls, "call"), count(outcome.rounds, "round"));
@@ -71,15 +71,14 @@ fn verify_folder(args: &Args, dir: &Path) -> Result<()> {
     }
     let summary =
         format!("{}, and the standings of {}", count(report.matches, "match"), count(report.standings.len(), "bot"));
-    out::say(format!("{} {}: {summary}", paint(GOOD, "verified"), printable(&dir.to_string_lossy())))?;
+    out::say(format!("{} {}: {summary}", paint(GOOD, "verified"), out::shown(dir)))?;
     out::say(match seal {
         Some(seal) => format!("Its seal is {seal}"),
         None => paint(WARN, "It has no seal, so its other reports and its site are not checked."),
     })?;
-    report
-        .commitment
-        .iter()
-        .try_for_each(|made| out::say(format!("Its seed was committed to as {}", printable(&made.hash))))?;
+    if let Some(made) = report.commitment {
+        out::say(format!("Its seed was committed to as {}", printable(&made.hash)))?;
+    }
     if args.rerun { rerun_folder(args, matches) } else { Ok(()) }
 }
 

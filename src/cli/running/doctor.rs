@@ -89,17 +89,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             None => "available".to_owned(),
             Some(obstacle) => paint(WARN, printable(obstacle)),
         };
-        vec![(*name).to_owned(), state]
+        format!("{name}\t{state}")
     });
-    out::say(out::table(&["sandbox", ""], &sandboxes.collect::<Vec<_>>()))?;
+    out::say(out::table("sandbox\t", sandboxes))?;
     if confinement.missing().is_some() {
         out::say(paint(BAD, "\nBots run with all your rights here. Run only those that you trust."))?;
     } else {
         let guards = report.guards.iter().map(|Proof { name, holds, promise }| {
             let failed = || paint(BAD, "does not hold here: a test program got past it, or could not run");
-            vec![(*name).to_owned(), if *holds { promise.clone() } else { failed() }]
+            format!("{name}\t{}", if *holds { promise.clone() } else { failed() })
         });
-        out::say(format!("\n{}", out::table(&["guard, as tried just now", ""], &guards.collect::<Vec<_>>())))?;
+        out::say(format!("\n{}", out::table("guard, as tried just now\t", guards)))?;
     }
     if let Some(stack) = report.stack.filter(|&stack| stack < running.quotas().stack()) {
         let mend = "raise the hard limit that `ulimit -Hs` shows";
@@ -109,9 +109,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let languages = report.languages.iter().map(|Runtime { name, program, path }| {
         let found = path.as_deref().map(|path| printable(path).into_owned());
         let missing = || paint(WARN, format!("`{}` is not installed", printable(program)));
-        vec![printable(name).into_owned(), found.unwrap_or_else(missing)]
+        format!("{}\t{}", printable(name), found.unwrap_or_else(missing))
     });
-    out::say(format!("\n{}", out::table(&["language", ""], &languages.collect::<Vec<_>>())))?;
+    out::say(format!("\n{}", out::table("language\t", languages)))?;
     match &report.cache {
         Some(cache) => out::say(format!("\nBuilds are kept in {}", paint(BOLD, printable(cache)))),
         None => out::say(paint(BAD, "\nThere is no folder to keep builds in. Set XDG_CACHE_HOME.")),

@@ -7,7 +7,7 @@ use clap::Subcommand;
 
 pub(in crate::cli) use flags::{Flags, JobsFlag};
 
-use super::out::{self, WARN, paint};
+use super::out::{self};
 use crate::bot::Running;
 use crate::sandbox;
 use crate::text::Result;
@@ -27,10 +27,7 @@ pub(super) enum Command {
 
 /// Says what the sandbox lacks, before external bots are run. An error if it is required.
 pub(in crate::cli) fn warn_if_unguarded(running: &Running) -> Result<()> {
-    if let Some(missing) = running.confinement()?.missing() {
-        out::note(paint(WARN, missing));
-    }
-    Ok(())
+    running.confinement().map(|confinement| confinement.missing().into_iter().for_each(out::warn))
 }
 
 pub(super) fn run(command: Command) -> Result<()> {

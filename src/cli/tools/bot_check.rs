@@ -4,7 +4,7 @@ use super::excerpt::{board, quote};
 use super::{in_short, typed};
 use crate::batch::Arena;
 use crate::bot::Running;
-use crate::cli::contest::{ArenaFlags, ContestFlag};
+use crate::cli::contest::ContestFlag;
 use crate::cli::out::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
 use crate::cli::running;
 use crate::contest::Contest;
@@ -47,26 +47,15 @@ pub(super) fn run(args: &Args) -> Result<()> {
         return Err(Error::new("a built-in bot has nothing to check").help("name a source file or a bot's folder"));
     }
     interrupt::listen()?;
-    let flags = ArenaFlags {
-        contest: args.contest.clone(),
-        maps: args.maps.clone(),
-        rules: args.rules.clone(),
-        ..ArenaFlags::default()
-    };
-    let contest = Contest { generate: 0, ..flags.contest(&args.running)? };
+    let contest = Contest { generate: 0, ..args.contest.with(&args.rules, &args.maps, &args.running)? };
     let Arena { rules: ruleset, maps, .. } = contest.arena()?;
     let running = contest.running;
     let positions = TestPosition::all(&maps, &ruleset)?;
     running::warn_if_unguarded(&running)?;
     let progress = out::progress(positions.len() as u64, "positions");
-    let checkup = Checkup::of(&args.bot, &positions, &ruleset, &running, || progress.inc(1));
-    progress.finish_and_clear();
-    let checkup = checkup?;
-    if args.json {
-        out::json(&checkup)?;
-    } else {
-        out::say(report(&checkup, &running))?;
-    }
+    let checkup = Checkup::of(&args.bot, &positions, &ruleset, &running, || progress.inc(1))?;
+    drop(progress);
+    if args.json { out::json(&checkup) } else { out::say(report(&checkup, &running)) }?;
     if !checkup.ok {
         let errors = checkup.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
         return Err(Error::check(format!("{} is not ready: {} to mend", checkup.name, count(errors, "error"))));
@@ -82,16 +71,12 @@ pub(super) fn run(args: &Args) -> Result<()> {
 fn report(checkup: &Checkup, running: &Running) -> String {
     let kind = checkup.language.as_deref().into_iter().chain(checkup.resident.then_some("resident"));
     let kind = kind.chain(checkup.warm.then_some("warm")).chain(checkup.cold.as_ref().map(|_| "cold"));
-    let mut parts = vec![format!(
-        "{}: {}{} rules, {} ms and {} MiB a call",
-        paint(BOLD, printable(&checkup.name)),
-        kind.map(|word| format!("{word}, ")).collect::<String>(),
-        printable(&checkup.rules),
-        checkup.time_limit_ms,
-        running.limits.memory >> 20
-    )];
+    let kind: String = kind.map(|word| format!("{word}, ")).collect();
+    let name = paint(BOLD, printable(&checkup.name));
+    let limits = format!("{} ms and {} MiB a call", checkup.time_limit_ms, running.limits.memory >> 20);
+    let mut parts = vec![format!("{name}: {kind}{} rules, {limits}", printable(&checkup.rules))];
     if !checkup.positions.is_empty() {
-        parts.push(out::table(&["", "position", "it played"], &checkup.positions.iter().map(row).collect::<Vec<_>>()));
+        parts.push(out::table("\tposition\tit played", checkup.positions.iter().map(row)));
     }
     if let (Some(median), Some(slowest)) = (checkup.median_cpu_ms, checkup.slowest_cpu_ms) {
         let again = if checkup.repeatable == Some(true) { " Called again, it gave the same commands." } else { "" };
@@ -100,20 +85,15 @@ fn report(checkup: &Checkup, running: &Running) -> String {
             "{calls} took {median:.1} ms of CPU time at the median, and {slowest:.1} ms at most.{again}"
         ));
     }
-    parts.extend(checkup.cold.iter().map(|reason| {
-        format!(
-            "It runs cold, since {}. That is no fault, but each call pays for the runtime's start.",
-            printable(reason)
-        )
-    }));
+    let cost = "That is no fault, but each call pays for the runtime's start.";
+    parts.extend(checkup.cold.iter().map(|reason| format!("It runs cold, since {}. {cost}", printable(reason))));
     parts.extend(checkup.findings.iter().map(explain));
     parts.join("\n\n") + "\n"
 }
 
-fn row(verdict: &PositionResult) -> Vec<String> {
-    let played = shorten(&in_short(&verdict.commands), 56).into_owned();
+fn row(verdict: &PositionResult) -> String {
     let status = verdict.fault.map_or_else(|| paint(GOOD, "ok"), |fault| paint(BAD, fault));
-    vec![status, printable(&verdict.name).into_owned(), played]
+    format!("{status}\t{}\t{}", printable(&verdict.name), shorten(&in_short(&verdict.commands), 56))
 }
 
 fn explain(finding: &Finding) -> String {
@@ -126,7 +106,7 @@ fn explain(finding: &Finding) -> String {
     let mut lines = vec![format!("{label}: {}", paint(BOLD, printable(problem)))];
     lines.extend(quote("build", build));
     lines.extend(finding.call.iter().flat_map(evidence));
-    lines.extend(wrap(&printable(&finding.advice)));
+    lines.extend(out::wrap(&printable(&finding.advice), WIDTH, ["  "; 2]));
     lines.join("\n")
 }
 
@@ -135,13 +115,4 @@ fn evidence(call: &Evidence) -> Vec<String> {
     lines.extend(board(&call.map));
     lines.extend(quote("stdout", &call.stdout).into_iter().chain(quote("stderr", &call.stderr)));
     lines
-}
-
-fn wrap(text: &str) -> Vec<String> {
-    // A flag or a path must stay in one piece.
-    let options = textwrap::Options::new(WIDTH).initial_indent("  ").subsequent_indent("  ").break_words(false);
-    textwrap::wrap(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
-        .into_iter()
-        .map(String::from)
-        .collect()
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::typed;
 use crate::bot;
-use crate::cli::out::{self, BOLD, WARN, paint};
-use crate::text::{Result, list, printable};
+use crate::cli::out::{self, BOLD, paint};
+use crate::text::{Result, list};
 use crate::workshop::Starter;
 
 /// Start a bot of your own, from a starter that already plays
@@ -26,7 +26,7 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let files = args.lang.copy_to(&args.dir, args.resident)?;
-    let files = files.iter().map(|file| paint(BOLD, printable(&file.to_string_lossy())));
+    let files = files.iter().map(|file| paint(BOLD, out::shown(file)));
     let (language, bot) = (args.lang.language, typed(&args.dir.to_string_lossy()));
     out::say(format_args!(
         "Wrote {}: a {} bot that finds a path, fights, and pushes rivals into traps.
@@ -38,7 +38,7 @@ Edit it, and then:
         language.name
     ))?;
     if bot::program_of(language).is_none() {
-        out::note(paint(WARN, format_args!("\nIt needs `{}`, which is not installed here.", language.usual_program())));
+        out::warn(format_args!("\nIt needs `{}`, which is not installed here.", language.usual_program()));
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use toml::Value;
 
 use super::typed;
 use crate::cli::contest::ContestFlag;
-use crate::cli::out::{self, BOLD, WARN, paint};
+use crate::cli::out::{self, BOLD, paint};
 use crate::cli::replay::ReplaySource;
 use crate::cli::{display, running};
 use crate::replay::{Fork, Story};
@@ -77,12 +77,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
 
     let who = display::who(&Story::new(&fork.header, None)?, you.id, &fork.game);
     let (file, round) = (path.to_string_lossy(), fork.game.round());
-    out::say(format_args!(
-        "Saved {}: from call {} in round {round}, a bot in the place of {who} should {}.",
-        printable(&file),
-        fork.call,
-        printable(&expected)
-    ))?;
+    let task = format!("a bot in the place of {who} should {}", printable(&expected));
+    out::say(format_args!("Saved {}: from call {} in round {round}, {task}.", printable(&file), fork.call))?;
     let bot = you.bot.as_deref().filter(|_| you.sha256.is_some()).map_or("BOT".to_owned(), typed);
     let folder =
         path.parent().filter(|folder| *folder != PathBuf::new()).map_or(file.clone(), |it| it.to_string_lossy());
@@ -99,7 +95,7 @@ fn rivals(args: &Args, fork: &Fork, you: u32) -> Result<BTreeMap<u32, BotSpec>> 
             if player.is_builtin() { Ok(BotSpec::builtin(&player.name)) } else { finder.locate(player, &running)? };
         let spec = found.unwrap_or_else(|problem| {
             let note = format!("{}; builtin:{STAND_IN} stands in, until you change `rivals`.", problem.message());
-            out::note(paint(WARN, printable(&note)));
+            out::warn(printable(&note));
             BotSpec::builtin(STAND_IN)
         });
         rivals.insert(player.id, spec);

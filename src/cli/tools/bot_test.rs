@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::excerpt::{board, quote};
 use super::{in_short, typed};
-use crate::cli::contest::{ArenaFlags, ContestFlag};
-use crate::cli::out::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
+use crate::cli::contest::ContestFlag;
+use crate::cli::out::{self, BAD, BOLD, DIM, GOOD, paint};
 use crate::cli::running::{self, JobsFlag};
 use crate::interrupt;
 use crate::referee::Entrant;
@@ -48,8 +48,7 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     interrupt::listen()?;
-    let flags = ArenaFlags { contest: args.contest.clone(), rules: args.rules.clone(), ..ArenaFlags::default() };
-    let contest = flags.contest(&args.running)?;
+    let contest = args.contest.with(&args.rules, &[], &args.running)?;
     let suite = Suite::read(&args.positions, &contest.ruleset()?)?;
     if let Some(folder) = args.replays.as_ref().filter(|folder| suite.would_lose_a_file_in(folder)) {
         return Err(Error::new(format!("{} holds the positions' own replays", folder.display()))
@@ -58,14 +57,14 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if !suite.unused.is_empty() {
         let more = suite.unused.len().checked_sub(4).filter(|&more| more > 0).map(|more| format!("{more} more"));
         let files = list(suite.unused.iter().take(4).map(|file| file.display().to_string()).chain(more), "and");
-        out::note(paint(WARN, format_args!("Left out, since a position ends in .toml: {}", printable(&files))));
+        out::warn(format_args!("Left out, since a position ends in .toml: {}", printable(&files)));
     }
     running::warn_if_unguarded(&contest.running)?;
     let bot = Entrant::load(&args.bot, &contest.running)?;
     let progress = out::progress(suite.len() as u64, "positions");
-    let reports = suite.run(&bot, &contest.running, args.jobs.or(None), args.replays.as_deref(), &|| progress.inc(1));
-    progress.finish_and_clear();
-    let reports = reports?;
+    let reports =
+        suite.run(&bot, &contest.running, args.jobs.or(None), args.replays.as_deref(), &|| progress.inc(1))?;
+    drop(progress);
 
     let failed = reports.iter().filter(|report| !report.ok).count();
     if args.json {
@@ -74,7 +73,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
             &json!({"name": bot.name(), "ok": failed == 0, "passed": passed, "failed": failed, "positions": reports}),
         )?;
     } else {
-        out::say(out::table(&["", "position", "it played"], &reports.iter().map(row).collect::<Vec<_>>()))?;
+        out::say(out::table("\tposition\tit played", reports.iter().map(row)))?;
         reports.iter().filter_map(explain).try_for_each(|failure| out::say(format_args!("\n{failure}")))?;
         out::say("")?;
     }
@@ -86,9 +85,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if args.json { Ok(()) } else { out::say(paint(GOOD, format_args!("{} passes {all}.", printable(bot.name())))) }
 }
 
-fn row(report: &PositionReport) -> Vec<String> {
+fn row(report: &PositionReport) -> String {
     let status = if report.ok { paint(GOOD, "ok") } else { paint(BAD, "FAILED") };
-    vec![status, printable(&report.name).into_owned(), shorten(&in_short(&report.commands), 56).into_owned()]
+    format!("{status}\t{}\t{}", printable(&report.name), shorten(&in_short(&report.commands), 56))
 }
 
 fn explain(report: &PositionReport) -> Option<String> {

@@ -5,7 +5,7 @@ use crate::cli::out::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
 use crate::game::Game;
 use crate::map::Map;
 use crate::ruleset::Ruleset;
-use crate::text::{Error, Result, count, list, printable};
+use crate::text::{Error, Result, count, join, list, printable};
 use crate::workshop::survey::{Kill, SpawnFacts, Survey};
 
 /// The most cells that one warning names.
@@ -37,9 +37,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if args.json {
         out::json(&survey)?;
     } else {
-        let board = display::board(&Game::new(&map, &ruleset, survey.seats.len(), 0)?).map(|rows| rows.join("\n"));
+        let board = display::board(&Game::new(&map, &ruleset, survey.seats.len(), 0)?);
         let parts = [title(&survey)].into_iter().chain(board).chain([distances(&survey), verdicts(&survey).join("\n")]);
-        out::say(parts.collect::<Vec<_>>().join("\n\n"))?;
+        out::say(join(parts, "\n\n"))?;
     }
     match (survey.ok, survey.first_turn_kills.is_empty()) {
         (true, _) => Ok(()),
@@ -56,35 +56,29 @@ fn title(survey: &Survey) -> String {
     let things = things.into_iter().filter(|&(number, _)| number > 0).map(|(number, noun)| count(number, noun));
     let always = [count(survey.seats.len(), "seat"), count(survey.floor, "open cell")];
     let (name, rules) = (paint(BOLD, printable(&survey.map)), printable(&survey.rules));
-    format!(
-        "{name}: {rules} rules, {}x{}, {}",
-        survey.width,
-        survey.height,
-        list(always.into_iter().chain(things), "and")
-    )
+    let contents = list(always.into_iter().chain(things), "and");
+    format!("{name}: {rules} rules, {}x{}, {contents}", survey.width, survey.height)
 }
 
 fn distances(survey: &Survey) -> String {
     let is_known = |&at: &usize| survey.seats.iter().any(|seat| seat.measures()[at].is_some());
     let shown: Vec<usize> = (0..SpawnFacts::MEASURES.len()).filter(is_known).collect();
-    let mut header = vec![">seat".to_owned(), "at".to_owned()];
-    header.extend(survey.seats.iter().map(|seat| format!(">to {}", seat.id)));
-    header.extend(shown.iter().map(|&at| format!(">{}", SpawnFacts::MEASURES[at].replace('_', " "))));
+    let rivals = out::right(survey.seats.iter().map(|seat| format!("to {}", seat.id)));
+    let measures = out::right(shown.iter().map(|&at| SpawnFacts::MEASURES[at].replace('_', " ")));
     let figure = |steps: Option<u32>| steps.map_or("none".to_owned(), |steps| steps.to_string());
     let row = |seat: &SpawnFacts| {
-        let mut row = vec![paint(display::colour(seat.id), seat.id), seat.at.to_string()];
         let steps_to =
             |other: &SpawnFacts| seat.rivals.iter().find(|rival| rival.id == other.id).map(|it| figure(it.steps));
-        row.extend(survey.seats.iter().map(|other| steps_to(other).unwrap_or_else(|| paint(DIM, "-"))));
-        row.extend(shown.iter().map(|&at| match figure(seat.measures()[at]) {
+        let rivals = out::cells(survey.seats.iter().map(|other| steps_to(other).unwrap_or_else(|| paint(DIM, "-"))));
+        let measures = out::cells(shown.iter().map(|&at| match figure(seat.measures()[at]) {
             figure if survey.uneven.contains(&SpawnFacts::MEASURES[at]) => paint(WARN, figure),
             figure => figure,
         }));
-        row
+        format!("{}\t{}{rivals}{measures}", paint(display::colour(seat.id), seat.id), seat.at)
     };
-    let header: Vec<&str> = header.iter().map(String::as_str).collect();
+    let table = out::table(&format!(">seat\tat{rivals}{measures}"), survey.seats.iter().map(row));
     let key = "Steps on foot, around traps, to the nearest of each. What a seat reaches first is its own.";
-    format!("{}\n{}", out::table(&header, &survey.seats.iter().map(row).collect::<Vec<_>>()), paint(DIM, key))
+    format!("{table}\n{}", paint(DIM, key))
 }
 
 fn verdicts(survey: &Survey) -> Vec<String> {
@@ -102,7 +96,7 @@ fn verdicts(survey: &Survey) -> Vec<String> {
         lines.push(format!("{failed}  {} cannot reach {} without entering a trap", first.id, list(cut_off, "or")));
     }
     if !survey.out_of_reach.is_empty() {
-        let named = survey.out_of_reach.iter().take(MOST_NAMED).map(ToString::to_string).collect::<Vec<_>>().join(" ");
+        let named = join(survey.out_of_reach.iter().take(MOST_NAMED), " ");
         let more = if survey.out_of_reach.len() > MOST_NAMED { " …" } else { "" };
         lines.push(format!("{warning}  only a trap leads to the chests or shops at {named}{more}"));
     }

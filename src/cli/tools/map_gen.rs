@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::typed;
-use crate::cli::out::{self, DIM, WARN, paint};
+use crate::cli::out::{self};
 use crate::map::Map;
 use crate::rng;
 use crate::ruleset::Ruleset;
@@ -63,10 +63,10 @@ pub(super) fn run(args: &Args) -> Result<()> {
             }
             None => out::say(rows.join("\n")).map(|()| "`--out FILE` keeps it".to_owned())?,
         };
-        out::note(paint(DIM, format_args!("A {width}x{height} map. `--seed {seed}` makes it again; {next}.")));
+        out::hint(format_args!("A {width}x{height} map. `--seed {seed}` makes it again; {next}."));
     }
     if !Survey::of(&map, &ruleset)?.ok {
-        out::note(paint(WARN, "These rules let a first turn kill even here: `scriptbot map check` shows how."));
+        out::warn("These rules let a first turn kill even here: `scriptbot map check` shows how.");
     }
     Ok(())
 }
