@@ -57,6 +57,7 @@ mod lab;
 mod language;
 mod map;
 mod player;
+mod pool;
 mod protocol;
 mod referee;
 mod replay;

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use super::{Job, Server, each};
+use super::{Job, Server};
 use crate::bot::Running;
 use crate::game::MatchSpec;
+use crate::pool::each;
 use crate::referee::{Entrant, Header, Listener, Match, Outcome};
 use crate::replay::Writer;
 use crate::text::{Error, ErrorKind, Result, count};
@@ -81,7 +82,7 @@ impl Executor {
     pub(crate) fn describe(&self) -> String {
         #[cfg(feature = "cluster")]
         if let Some(cluster) = &self.cluster {
-            return format!("on the workers of {}", super::lock(cluster).address());
+            return format!("on the workers of {}", crate::pool::lock(cluster).address());
         }
         format!("with {}", count(self.jobs, "job"))
     }
@@ -89,7 +90,7 @@ impl Executor {
     pub(crate) fn play_batch(&self, batch: &dyn Batch) -> Result<()> {
         #[cfg(feature = "cluster")]
         if let Some(cluster) = &self.cluster {
-            return super::lock(cluster).play(batch, &self.running);
+            return crate::pool::lock(cluster).play(batch, &self.running);
         }
         each(self.jobs, 0..batch.len(), |index| batch.finished(index, self.record(&batch.job(index)?)?))
     }

@@ -4,12 +4,10 @@ mod arena;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod executor;
-mod pool;
 mod server;
 
 pub(crate) use self::arena::{Arena, Fixture, Job};
 pub(crate) use self::executor::{Attempts, Batch, Executor};
-pub(crate) use self::pool::{MOST_JOBS, default_jobs, each, lock, map};
 pub(crate) use self::server::Server;
 
 #[cfg(feature = "cluster")]

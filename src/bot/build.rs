@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
@@ -18,8 +18,8 @@ use super::shape::{litter, mend, script, slashed};
 use super::warm;
 use super::{Bot, Running, Submission, compile, shelf};
 use crate::language::{Language, Languages, program_name};
-use crate::sandbox::Style;
-use crate::sandbox::remove;
+use crate::pool::lock;
+use crate::sandbox::{Style, remove};
 use crate::text::{Error, ErrorKind, IoContext, Result};
 
 /// The file in a cached build that holds its [`Made`].
@@ -70,7 +70,7 @@ impl Submission {
 impl Bot {
     /// Whether the build that a match `used` was damaged in the cache, or lost its runtime. If so, it is built again.
     pub(crate) fn repair(&self, used: &Arc<BuiltFiles>, running: &Running) -> Result<bool> {
-        let mut current = self.build.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut current = lock(&self.build);
         if !Arc::ptr_eq(&current, used) {
             return Ok(true);
         }
@@ -106,10 +106,8 @@ fn prepare(bot: &Submission, running: &Running) -> Result<BuiltFiles> {
         false => builder.cached_build(&recipes)?,
     };
     let recipe = recipes.get(made.recipe).unwrap_or(&recipes[0]);
-    let fill = Placeholders {
-        product: made.product.as_deref(),
-        ..builder.placeholders(recipe, &template, running.limits.memory)
-    };
+    let mut fill = builder.placeholders(recipe, &template, running.limits.memory);
+    fill.product = made.product.as_deref();
     let mut run = builder.invocation(recipe, &fill, false)?;
     let style = if bot.is_resident() { Style::Resident } else { warm::style(&mut run, &fill)? };
     let lost_its_mode = !template.make_executable(Path::new(&run.arguments[0]));

@@ -1,13 +1,14 @@
 //! A bot that is built and ready to run.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::contents::Contents;
 use super::invocation::Invocation;
 use super::params::param_variable;
 use super::spare::Spares;
 use super::submission::Submission;
+use crate::pool::lock;
 use crate::sandbox::TEMPORARY_MARK;
 use crate::spec::Params;
 use crate::text::Result;
@@ -32,7 +33,7 @@ pub(crate) struct BuiltFiles {
 
 impl Bot {
     pub(crate) fn build(&self) -> Arc<BuiltFiles> {
-        Arc::clone(&self.build.lock().unwrap_or_else(PoisonError::into_inner))
+        Arc::clone(&lock(&self.build))
     }
 
     /// The same build, with these values for its parameters.

@@ -56,12 +56,8 @@ impl CompileJob<'_> {
         let limits = Quotas { cpu, clock, output: usize::MAX, memory, disk: 1024 * MIB, tasks: 512 };
         let program =
             Program { arguments: command.arguments.clone(), environment: command.variables(), style: Style::Fresh };
-        let plan = SandboxPlan {
-            program,
-            limits,
-            site: Site::Empty { room: sources.room() },
-            readable: command.readable.clone(),
-        };
+        let site = Site::Empty { room: sources.room() };
+        let plan = SandboxPlan { program, limits, site, readable: command.readable.clone() };
         let mut cell = Sandbox::open(plan, &running.confinement()?, None)?;
         let folder = cell.folder().path().to_owned();
         sources.copy_to(&folder)?;

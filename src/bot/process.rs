@@ -82,15 +82,8 @@ impl Process {
             cell.folder().replace("data").cannot(|| "make the file `data`")?;
         }
         let posted = POSTED.map(|name| (!withheld.contains(&name)).then(|| Posted::new(name)));
-        Ok(Process {
-            posted,
-            run,
-            languages: running.languages.clone(),
-            cell: Some(cell),
-            reusable,
-            called: false,
-            _claim: claim,
-        })
+        let languages = running.languages.clone();
+        Ok(Process { posted, run, languages, cell: Some(cell), reusable, called: false, _claim: claim })
     }
 
     /// Fails only at Ctrl-C or when the host does. Whatever the bot does is an answer.
@@ -142,10 +135,8 @@ impl Drop for Process {
 /// Gives a folder that only shows the bot's files what a copy would have: room for the referee's, and a `data` that can
 /// be written to, whoever owns the shipped one.
 fn make_own(cell: &Sandbox, template: &Contents, withheld: &[&str]) -> io::Result<()> {
-    POSTED
-        .iter()
-        .filter(|name| !withheld.contains(name))
-        .try_for_each(|name| remove(&cell.folder().path().join(name)))?;
+    let mut written = POSTED.iter().filter(|name| !withheld.contains(name));
+    written.try_for_each(|name| remove(&cell.folder().path().join(name)))?;
     if template.has_file(Path::new("data")) {
         io::copy(&mut File::open(template.root().join("data"))?, &mut cell.folder().replace("data")?)?;
     }

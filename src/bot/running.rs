@@ -26,18 +26,15 @@ pub(crate) struct Running {
 
 impl Default for Running {
     fn default() -> Running {
+        // On Linux this name holds even if the binary is replaced during a long tournament.
+        let own = if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() };
         Running {
             limits: Limits::default(),
             sandbox: Mode::Auto,
             cold: false,
             in_place: false,
             languages: Languages::default(),
-            // On Linux this name holds even if the binary is replaced during a long tournament.
-            helper: if cfg!(target_os = "linux") {
-                "/proc/self/exe".into()
-            } else {
-                std::env::current_exe().unwrap_or_default()
-            },
+            helper: own.unwrap_or_default(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::SystemTime;
 
 use include_dir::Dir;
@@ -12,6 +12,7 @@ use super::cache;
 use super::contents::Contents;
 use super::running::{MIB, parse_size};
 use crate::files::inside;
+use crate::pool::lock;
 use crate::sandbox::remove;
 use crate::text::{Error, IoContext, Result};
 
@@ -30,7 +31,7 @@ static ROOM: Mutex<u64> = Mutex::new(0);
 pub(super) fn folder(shelf: &str, key: &[u8], fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
     let shelf = cache::root()?.join(shelf);
     let item = shelf.join(cache::digest(key));
-    IN_USE.lock().unwrap_or_else(PoisonError::into_inner).insert(item.clone());
+    lock(&IN_USE).insert(item.clone());
     if is_intact(&item) {
         let _ = File::options().write(true).open(item.join(LABEL)).and_then(|it| it.set_modified(SystemTime::now()));
         return Ok(item.join(FILES));
@@ -81,7 +82,7 @@ fn label(contents: &Contents) -> Result<String> {
 
 /// After `added` bytes have been put on a shelf, removes the longest unused items until the cache is within its size.
 fn make_room(added: u64) -> Result<()> {
-    let mut room = ROOM.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut room = lock(&ROOM);
     if let Some(left) = room.checked_sub(added) {
         *room = left;
         return Ok(());
@@ -91,7 +92,7 @@ fn make_room(added: u64) -> Result<()> {
     let mut items: Vec<_> = inside(cache::root()?).flat_map(|shelf| inside(&shelf)).filter_map(weigh).collect();
     items.sort();
     let mut total: u64 = items.iter().map(|(_, bytes, _)| bytes).sum();
-    let in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+    let in_use = lock(&IN_USE);
     for (_, bytes, item) in items.iter().filter(|(.., item)| !in_use.contains(item)) {
         if total > size && remove(item).is_ok() {
             total -= bytes;

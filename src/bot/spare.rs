@@ -1,8 +1,9 @@
 //! Working copies of a big bot that wait for its next match, where no overlay can stand in for a copy.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::contents::Contents;
+use crate::pool::lock;
 use crate::sandbox::Scratch;
 
 /// Each copy, with what was placed in it before its last match. They are removed when the bot is dropped.
@@ -11,10 +12,10 @@ pub(super) struct Spares(Arc<Mutex<Vec<(Scratch, Contents)>>>);
 
 impl Spares {
     pub(super) fn take(&self) -> Option<(Scratch, Contents)> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop()
+        lock(&self.0).pop()
     }
 
     pub(super) fn put(&self, copy: Scratch, placed: Contents) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push((copy, placed));
+        lock(&self.0).push((copy, placed));
     }
 }

@@ -10,44 +10,62 @@ use toml::{Spanned, Value};
 
 use super::{Contest, Deadline, MOST_GAMES, MOST_GENERATED, MOST_SEATS};
 use crate::assets;
-use crate::batch::MOST_JOBS;
 use crate::bot::{parse_duration, parse_size};
 use crate::language::Languages;
+use crate::pool::MOST_JOBS;
 use crate::ruleset::MOST_ROUNDS;
 use crate::text::{Error, Result, Source, suggest};
 
-const KEYS: [&str; 30] = [
-    "title",
-    "format",
-    "games",
-    "focus",
-    "order_from",
-    "seats",
-    "authors_apart",
-    "seed",
-    "jobs",
-    "sandbox",
-    "tie_rules",
-    "rules",
-    "maps",
-    "generate",
-    "rounds",
-    "time_limit",
-    "memory",
-    "cold",
-    "languages",
-    "language",
-    "roster",
-    "deadline",
-    "keep_last_good",
-    "private",
-    "page",
-    "final_games",
-    "upload_size",
-    "entrant_disk",
-    "uploads_an_hour",
-    "practice_an_hour",
-];
+/// Makes the list of keys and the function that reads one from the same lines.
+macro_rules! keys {
+    ($contest:ident, $setting:ident; $($key:literal => $read:expr,)*) => {
+        const KEYS: &[&str] = &[$($key),*];
+
+        fn set($contest: &mut Contest, $setting: &FileValue) -> Result<()> {
+            match $setting.key {
+                $($key => $read,)*
+                _ => {}
+            }
+            Ok(())
+        }
+    };
+}
+
+keys! {
+    contest, setting;
+    "title" => contest.tournament.title = Some(setting.text()?.to_owned()),
+    "format" => contest.tournament.format = setting.choice()?,
+    "games" => contest.tournament.games = Some(setting.number(1..=MOST_GAMES)?),
+    "focus" => contest.tournament.focus = Some(setting.number(0..=1000)?),
+    "order_from" => contest.tournament.order_from = Some(setting.folder.join(setting.text()?)),
+    "seats" => contest.seats = Some(setting.number(2..=MOST_SEATS)?),
+    "authors_apart" => contest.tournament.authors_apart = setting.switch()?,
+    "seed" => contest.tournament.seed = Some(setting.number(0..=i64::MAX as u64)?),
+    "jobs" => contest.tournament.jobs = Some(setting.number(1..=MOST_JOBS as u32)?),
+    "sandbox" => contest.tournament.sandbox = Some(setting.choice()?),
+    "tie_rules" => contest.tournament.tie_rules = Some(setting.place(setting.text()?, &assets::RULES, "ruleset")?),
+    "rules" => contest.rules = Some(setting.place(setting.text()?, &assets::RULES, "ruleset")?),
+    "maps" => contest.maps = setting.maps()?,
+    "generate" => contest.generate = setting.number(0..=MOST_GENERATED)?,
+    "rounds" => contest.rounds = Some(setting.number(1..=MOST_ROUNDS)?),
+    "time_limit" => contest.running.limits.time = setting.quantity(parse_duration)?,
+    "memory" => contest.running.limits.memory = setting.quantity(parse_size)?,
+    "cold" => contest.running.cold = setting.switch()?,
+    // These two are read together, after the rest.
+    "languages" => {},
+    "language" => {},
+    // Authors get this file without the roster, so it need not be there.
+    "roster" => contest.tournament.roster = Some(setting.folder.join(setting.text()?)),
+    "deadline" => contest.tournament.deadline = Some(setting.time()?),
+    "keep_last_good" => contest.tournament.keep_last_good = setting.switch()?,
+    "private" => contest.tournament.private = Some(setting.switch()?),
+    "page" => contest.live.page = Some(setting.folder.join(setting.text()?)),
+    "final_games" => contest.live.final_games = Some(setting.number(1..=MOST_GAMES)?),
+    "upload_size" => contest.live.upload_size = setting.quantity(parse_size)?,
+    "entrant_disk" => contest.live.entrant_disk = setting.quantity(parse_size)?,
+    "uploads_an_hour" => contest.live.uploads_an_hour = setting.number(1..=10_000)?,
+    "practice_an_hour" => contest.live.practice_an_hour = setting.number(0..=10_000)?,
+}
 
 /// One value of the file.
 struct FileValue<'a> {
@@ -65,9 +83,8 @@ impl Contest {
         let source = Source::read(path, 256 * 1024)?;
         let values: BTreeMap<Spanned<String>, Spanned<Value>> = source.toml()?;
         if values.is_empty() {
-            return Err(
-                Error::new(format!("{} holds no settings", source.name)).help("copy it again, or leave out --contest")
-            );
+            let error = Error::new(format!("{} holds no settings", source.name));
+            return Err(error.help("copy it again, or leave out --contest"));
         }
         let mut values: Vec<_> = values.iter().collect();
         values.sort_by_key(|(key, _)| key.span().start);
@@ -78,58 +95,18 @@ impl Contest {
             // Each key may also be spelled as its flag is.
             let key = Some(name.as_ref().replace('-', "_")).filter(|key| key != "map").unwrap_or("maps".to_owned());
             if !KEYS.contains(&key.as_str()) {
-                return Some(
-                    source.error(name.span(), format!("unknown key `{}`", name.as_ref())).help(suggest(&key, KEYS)),
-                );
+                let error = source.error(name.span(), format!("unknown key `{}`", name.as_ref()));
+                return Some(error.help(suggest(&key, KEYS)));
             }
             if given.contains(&key) {
                 return Some(source.error(name.span(), format!("`{key}` is given twice")).help("keep one of the two"));
             }
             given.push(key.clone());
-            contest
-                .set(&FileValue { source: &source, folder, key: &key, value: value.as_ref(), span: value.span() })
-                .err()
+            let setting = FileValue { source: &source, folder, key: &key, value: value.as_ref(), span: value.span() };
+            set(&mut contest, &setting).err()
         }))?;
         contest.running.languages = Languages::of_contest(&source, folder)?;
         Ok(contest)
-    }
-
-    fn set(&mut self, setting: &FileValue) -> Result<()> {
-        let rules = || setting.place(setting.text()?, &assets::RULES, "ruleset");
-        match setting.key {
-            "title" => self.tournament.title = Some(setting.text()?.to_owned()),
-            "format" => self.tournament.format = setting.choice()?,
-            "games" => self.tournament.games = Some(setting.number(1..=MOST_GAMES)?),
-            "focus" => self.tournament.focus = Some(setting.number(0..=1000)?),
-            "order_from" => self.tournament.order_from = Some(setting.folder.join(setting.text()?)),
-            "seats" => self.seats = Some(setting.number(2..=MOST_SEATS)?),
-            "authors_apart" => self.tournament.authors_apart = setting.switch()?,
-            "seed" => self.tournament.seed = Some(setting.number(0..=i64::MAX as u64)?),
-            "jobs" => self.tournament.jobs = Some(setting.number(1..=MOST_JOBS as u32)?),
-            "sandbox" => self.tournament.sandbox = Some(setting.choice()?),
-            "tie_rules" => self.tournament.tie_rules = Some(rules()?),
-            "rules" => self.rules = Some(rules()?),
-            "maps" => self.maps = setting.maps()?,
-            "generate" => self.generate = setting.number(0..=MOST_GENERATED)?,
-            "rounds" => self.rounds = Some(setting.number(1..=MOST_ROUNDS)?),
-            "time_limit" => self.running.limits.time = setting.quantity(parse_duration)?,
-            "memory" => self.running.limits.memory = setting.quantity(parse_size)?,
-            "cold" => self.running.cold = setting.switch()?,
-            // Authors get this file without the roster, so it need not be there.
-            "roster" => self.tournament.roster = Some(setting.folder.join(setting.text()?)),
-            "deadline" => self.tournament.deadline = Some(setting.time()?),
-            "keep_last_good" => self.tournament.keep_last_good = setting.switch()?,
-            "private" => self.tournament.private = Some(setting.switch()?),
-            "page" => self.live.page = Some(setting.folder.join(setting.text()?)),
-            "final_games" => self.live.final_games = Some(setting.number(1..=MOST_GAMES)?),
-            "upload_size" => self.live.upload_size = setting.quantity(parse_size)?,
-            "entrant_disk" => self.live.entrant_disk = setting.quantity(parse_size)?,
-            "uploads_an_hour" => self.live.uploads_an_hour = setting.number(1..=10_000)?,
-            "practice_an_hour" => self.live.practice_an_hour = setting.number(0..=10_000)?,
-            // The languages are read together.
-            _ => {}
-        }
-        Ok(())
     }
 }
 

@@ -102,11 +102,8 @@ impl Game {
         for index in 0..self.rules().gauges[gauge].thresholds.len() {
             let (rules, creature) = (self.rules(), &self.creatures[who]);
             let status = rules.gauges[gauge].thresholds[index].status;
-            let mut marks = rules
-                .gauges
-                .iter()
-                .zip(&creature.gauges)
-                .flat_map(|(row, value)| row.thresholds.iter().map(move |mark| (mark, *value)));
+            let gauges = rules.gauges.iter().zip(&creature.gauges);
+            let mut marks = gauges.flat_map(|(row, value)| row.thresholds.iter().map(move |mark| (mark, *value)));
             let is_due = marks.any(|(mark, value)| mark.status == status && mark.is_passed_by(value));
             if !is_due {
                 self.end_statuses(who, |held| held.status == status && held.turns == 0);

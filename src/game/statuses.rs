@@ -65,10 +65,8 @@ impl Game {
             return self.tell(|game| Event::Resist { id: game.id(who), status: game.status_id(status) });
         }
         let from = cause.by.map(|by| self.patron(by));
-        self.put_on(
-            who,
-            Held { from, from_trap: cause.trap, tie, ..Held::new(status, turns.unwrap_or(row.turns), rules) },
-        );
+        let held = Held::new(status, turns.unwrap_or(row.turns), rules);
+        self.put_on(who, Held { from, from_trap: cause.trap, tie, ..held });
     }
 
     /// A status that is held already lasts the longer of its two lengths.

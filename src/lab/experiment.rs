@@ -1,8 +1,9 @@
 //! A run of matches in which no bot is favoured by its seat or its place in the turn order.
 
-use crate::batch::{self, Arena, Attempts, Executor, Fixture, Job};
+use crate::batch::{Arena, Attempts, Executor, Fixture, Job};
 use crate::contest::{Contest, MOST_SEATS};
 use crate::game::MatchSpec;
+use crate::pool;
 use crate::referee::{Entrant, Listener, Outcome};
 use crate::rng::{self, Dice, Stream};
 use crate::spec::BotSpec;
@@ -75,7 +76,7 @@ impl Rotation<'_> {
         count: impl Fn(u32, &Trial, L) -> Result<()> + Sync,
     ) -> Result<()> {
         let Experiment { bots, games, executor, .. } = self.experiment;
-        batch::each(executor.jobs, 0..*games, |game| {
+        pool::each(executor.jobs, 0..*games, |game| {
             let fixture = self.deal(game);
             let mut job = self.arena.job(&fixture, bots, executor.running.limits)?;
             if adjust(&fixture, &mut job) {

@@ -117,11 +117,10 @@ impl<'a> Drawing<'a> {
         if let Some(other) = Ruleset::shipped().iter().find(|other| unknown.iter().all(|&(c, _)| knows(other, c))) {
             let (c, place) = unknown[0];
             let error = self.error(place, format!("the `{}` rules have no `{c}` on their maps", ruleset.name()));
-            let label = format!("the `{}` rules know this", other.name());
-            return Err(error
-                .label(label)
-                .help(format!("it is a map for the `{0}` rules", other.name()))
-                .command_help(format!("play it with `--rules {}`", other.name())));
+            let name = other.name();
+            let error = error.label(format!("the `{name}` rules know this"));
+            let error = error.help(format!("it is a map for the `{name}` rules"));
+            return Err(error.command_help(format!("play it with `--rules {name}`")));
         }
         Error::gather(unknown.into_iter().map(|(c, place)| self.unknown(c, place, ruleset)))
     }
@@ -132,11 +131,9 @@ impl<'a> Drawing<'a> {
             return error.help("replace it with a space, or a dot, for each cell");
         }
         let legend = ruleset.rules().legend.iter().map(|&(symbol, _)| char::from(symbol).to_string());
-        self.error(place, format!("unknown character `{c}` (U+{:04X}) in the map", u32::from(c))).help(format!(
-            "use # for wall, a space or . for floor, 1 to 9 for spawns, or {} from the `{}` rules",
-            list(legend, "or"),
-            ruleset.name()
-        ))
+        let own = format!("{} from the `{}` rules", list(legend, "or"), ruleset.name());
+        let error = self.error(place, format!("unknown character `{c}` (U+{:04X}) in the map", u32::from(c)));
+        error.help(format!("use # for wall, a space or . for floor, 1 to 9 for spawns, or {own}"))
     }
 
     /// Refuses a repeated digit, and gives each `@` the lowest unused one.

@@ -6,8 +6,8 @@ use super::Seat;
 use crate::ai::Builtin;
 use crate::bot::{Bot, Files, Process, Running, Submission};
 use crate::game::{PlayerSpec, Setup, Standing, View};
-use crate::interrupt::CancelToken;
 use crate::player::Player;
+use crate::pool;
 use crate::protocol::Answer;
 use crate::ruleset::{Loadout, Ruleset, Weights};
 use crate::spec::{BotSpec, Params};
@@ -41,12 +41,8 @@ impl Entrant {
 
     pub(crate) fn builtin(name: &str) -> Result<Entrant> {
         let builtin = Builtin::parse(name)?;
-        Ok(Entrant {
-            name: builtin.name(),
-            spec: Some(BotSpec::builtin(name)),
-            has_character: true,
-            program: EntrantProgram::Builtin(builtin),
-        })
+        let spec = Some(BotSpec::builtin(name));
+        Ok(Entrant { name: builtin.name(), spec, has_character: true, program: EntrantProgram::Builtin(builtin) })
     }
 
     /// Has a built-in personality play by `weights`, and not by its row in the ruleset.
@@ -98,27 +94,18 @@ impl Entrant {
 
     /// How it enters a match under `ruleset`, but for its id. An error says that it cannot, and starts no process.
     pub(crate) fn player_spec(&self, ruleset: &Ruleset) -> Result<PlayerSpec> {
-        let setup = match &self.program {
-            EntrantProgram::Builtin(builtin) => builtin.setup(ruleset)?,
-            EntrantProgram::External(bot) => {
-                let loadout = bot
-                    .manifest()
-                    .filter(|_| self.has_character)
-                    .map(|manifest| Loadout::read(manifest, ruleset.rules()))
-                    .transpose()?;
-                Setup { loadout: loadout.unwrap_or_default(), ..Setup::default() }
+        let bot = self.spec.as_ref().map(BotSpec::to_string);
+        let named = PlayerSpec { name: self.name.clone(), bot, ..PlayerSpec::default() };
+        Ok(match &self.program {
+            EntrantProgram::Builtin(builtin) => {
+                PlayerSpec { setup: builtin.setup(ruleset)?, weights: builtin.own_weights, ..named }
             }
-        };
-        let weights = if let EntrantProgram::Builtin(builtin) = &self.program { builtin.own_weights } else { None };
-        let sha256 = self.bot().map(|bot| bot.sha256().to_owned());
-        Ok(PlayerSpec {
-            id: 0,
-            name: self.name.clone(),
-            bot: self.spec.as_ref().map(BotSpec::to_string),
-            sha256,
-            setup,
-            weights,
-            params: self.bot().map_or(Params::new(), |bot| bot.params().clone()),
+            EntrantProgram::External(bot) => {
+                let manifest = bot.manifest().filter(|_| self.has_character);
+                let loadout = manifest.map(|manifest| Loadout::read(manifest, ruleset.rules())).transpose()?;
+                let setup = Setup { loadout: loadout.unwrap_or_default(), ..Setup::default() };
+                PlayerSpec { setup, sha256: Some(bot.sha256().to_owned()), params: bot.params().clone(), ..named }
+            }
         })
     }
 
@@ -132,24 +119,13 @@ impl Entrant {
 
     /// [`Entrant::seat`] for each of `entrants`, whose sandboxes are opened side by side.
     pub(crate) fn seat_all(entrants: &[&Entrant], ruleset: &Ruleset, running: &Running) -> Result<Vec<Seat<'static>>> {
-        let token = &CancelToken::current();
-        std::thread::scope(|scope| {
-            let start = |bot| {
-                std::thread::Builder::new().spawn_scoped(scope, move || {
-                    token.obey();
-                    External::start(bot, running)
-                })
-            };
-            let starting: Vec<_> = entrants.iter().map(|entrant| entrant.bot().map(start)).collect();
-            let seats = entrants.iter().zip(starting).map(|(entrant, starting)| match starting {
-                Some(Ok(thread)) => {
-                    let external = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-                    Ok(Seat { spec: entrant.player_spec(ruleset)?, player: Box::new(external) })
-                }
-                _ => entrant.seat(ruleset, running),
-            });
-            seats.collect()
-        })
+        let bots: Vec<&Bot> = entrants.iter().filter_map(|entrant| entrant.bot()).collect();
+        let mut started = pool::map(bots.len(), bots.into_iter(), |bot| External::start(bot, running))?.into_iter();
+        let seat = |entrant: &&Entrant| match entrant.bot().and_then(|_| started.next()) {
+            Some(external) => Ok(Seat { spec: entrant.player_spec(ruleset)?, player: Box::new(external) }),
+            None => entrant.seat(ruleset, running),
+        };
+        entrants.iter().map(seat).collect()
     }
 
     pub(crate) fn seat(&self, ruleset: &Ruleset, running: &Running) -> Result<Seat<'static>> {
@@ -159,12 +135,8 @@ impl Entrant {
 
 impl From<Bot> for Entrant {
     fn from(bot: Bot) -> Entrant {
-        Entrant {
-            name: bot.name().to_owned(),
-            spec: None,
-            has_character: true,
-            program: EntrantProgram::External(Arc::new(bot)),
-        }
+        let name = bot.name().to_owned();
+        Entrant { name, spec: None, has_character: true, program: EntrantProgram::External(Arc::new(bot)) }
     }
 }
 
@@ -181,8 +153,9 @@ struct External {
 
 impl External {
     fn start(bot: &Bot, running: &Running) -> Result<External> {
+        let process = Process::start(bot, running)?;
         Ok(External {
-            process: Process::start(bot, running)?,
+            process,
             texts: Default::default(),
             rules: None,
             wants_result: bot.wants_result(),

@@ -87,14 +87,8 @@ impl Account {
         if call.ruling.is_err() {
             times.faults += 1;
             let remark = story.remark(call, game).unwrap_or_default();
-            self.faults.extend((times.faults <= MOST_FAULTS).then_some(Lapse {
-                call: n,
-                round,
-                id,
-                cpu,
-                clock,
-                remark,
-            }));
+            let lapse = Lapse { call: n, round, id, cpu, clock, remark };
+            self.faults.extend((times.faults <= MOST_FAULTS).then_some(lapse));
         }
     }
 

@@ -29,7 +29,6 @@ pub struct Replay<'a> {
     lines: Lines<'a>,
     header: Header,
     pub(super) session: Session,
-    calls: u64,
     /// How the file ended, once it has.
     end: Option<End>,
 }
@@ -65,7 +64,8 @@ impl<'a> Replay<'a> {
         if let Some(End::Whole(outcome)) = &self.end {
             return Ok(Outcome::clone(outcome));
         }
-        let message = format!("{}:{}: the replay is cut short after call {}", self.name, self.lines.number, self.calls);
+        let message =
+            format!("{}:{}: the replay is cut short after call {}", self.name, self.lines.number, self.session.calls());
         Err(Error::check(message)
             .help("the match was stopped, or the copy is not whole")
             .command_help("`replay show` tells what there is"))
@@ -85,7 +85,7 @@ impl<'a> Replay<'a> {
         let mut lines = Lines::new(input).cannot(|| format!("read {name}"))?;
         let mut header = header(name, &mut lines)?;
         let session = Session::start(&mut header.spec).map_err(|error| damaged_header(name, error.message()))?;
-        Ok(Replay { name: name.to_owned(), lines, header, session, calls: 0, end: None })
+        Ok(Replay { name: name.to_owned(), lines, header, session, end: None })
     }
 
     pub(crate) fn header(&self) -> &Header {
@@ -127,19 +127,16 @@ impl<'a> Replay<'a> {
             Ok(line) => return Err(self.failed(format!("call {} is recorded after the match has ended", line.n))),
             Err(error) => return Err(self.ending(&error, expects_call)),
         };
-        let n = self.calls + 1;
+        let n = self.session.calls() + 1;
         if line.n != n {
             return Err(self.failed(format!("call {n} is missing: call {} stands in its place", line.n)));
         }
         // Lossy decoding makes three bytes of one at most.
-        if line.stdout.len() > 3 * STDOUT_KEPT
-            || line.stderr.len() > 3 * STDERR_KEPT
-            || line.marks.len() > 3 * MARKS_KEPT
-        {
+        let outputs = [(&line.stdout, STDOUT_KEPT), (&line.stderr, STDERR_KEPT), (&line.marks, MARKS_KEPT)];
+        if outputs.iter().any(|(text, kept)| text.len() > 3 * kept) {
             return Err(self.failed(format!("call {n} holds more output than a referee records")));
         }
         let call = self.session.apply(line.take_answer(), line.overtime);
-        self.calls = n;
         let derived = CallLine::of(&call, self.session.game().events());
         let difference = compare::field("id", line.id, derived.id)
             .or_else(|| compare::field("round", line.round, derived.round))
@@ -155,7 +152,7 @@ impl<'a> Replay<'a> {
 
     /// What a line that is no call means: the result, a cut, or damage.
     fn ending(&mut self, as_call: &serde_json::Error, expects_call: bool) -> End {
-        let (text, calls) = (&self.lines.text, self.calls);
+        let (text, calls) = (&self.lines.text, self.session.calls());
         let is_result = serde_json::from_slice::<Label>(text).is_ok_and(|label| label.kind == "result");
         let line = match serde_json::from_slice::<ResultLine<&RawValue>>(text) {
             _ if !is_result && !self.lines.whole => return End::Cut,
@@ -184,7 +181,9 @@ impl<'a> Replay<'a> {
     fn advance(&mut self) -> Result<bool, End> {
         self.lines.advance().map_err(|failure| match failure {
             Failure::Cut => End::Cut,
-            Failure::Damaged(why) => self.failed(format!("the file is damaged after call {}: {why}", self.calls)),
+            Failure::Damaged(why) => {
+                self.failed(format!("the file is damaged after call {}: {why}", self.session.calls()))
+            }
         })
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::bot::LONGEST_NAME;
-use crate::game::{Creature, Event, Game, Wait};
+use crate::game::{Creature, Event, Game, PlayerSpec, Wait};
 use crate::map::Point;
 use crate::referee::{Call, Header};
 use crate::ruleset::schema::{ABILITIES, CHESTS, CREATURES, GAUGES, ITEMS, LIMBS, STATUSES, TERRAIN, TRAPS};
@@ -27,12 +27,9 @@ pub(crate) struct Sentence {
 impl Story {
     /// Things are named in `language`, as far as the ruleset has it.
     pub(crate) fn new(header: &Header, language: Option<&str>) -> Result<Story> {
-        let players = header
-            .spec
-            .players
-            .iter()
-            .map(|player| (player.id, shorten(&printable(&player.name), LONGEST_NAME).into_owned()));
-        Ok(Story { names: Names::new(&header.spec.ruleset, language)?, players: players.collect() })
+        let named = |player: &PlayerSpec| (player.id, shorten(&printable(&player.name), LONGEST_NAME).into_owned());
+        let players = header.spec.players.iter().map(named).collect();
+        Ok(Story { names: Names::new(&header.spec.ruleset, language)?, players })
     }
 
     pub(crate) fn names(&self) -> &Names {
@@ -157,6 +154,7 @@ impl Story {
         let name = |table, id: &Id| printable(self.names.of(table, id)).into_owned();
         let some = |item: &Id, number: &u32| self.some(item, *number);
         let any = |id: &Id| printable(self.names.any(id)).into_owned();
+        let gain = |change: &i32| format!("{} {}", if *change > 0 { "gains" } else { "loses" }, change.unsigned_abs());
         let (id, predicate) = match event {
             Event::Turn { .. } => return None,
             Event::Close { cells, .. } => {
@@ -195,8 +193,7 @@ impl Story {
             }
             Event::StatusEnd { id, status } => (id, format!("no longer has {}", name(&STATUSES, status))),
             Event::Gauge { id, gauge, change, value } => {
-                let verb = if *change > 0 { "gains" } else { "loses" };
-                (id, format!("{verb} {} {}, to {value}", change.unsigned_abs(), name(&GAUGES, gauge)))
+                (id, format!("{} {}, to {value}", gain(change), name(&GAUGES, gauge)))
             }
             Event::Open { id, chest, at } => (id, format!("opens the {} at {at}", name(&CHESTS, chest))),
             Event::Find { id, item, count } => (id, format!("finds {}", some(item, count))),
@@ -235,14 +232,7 @@ impl Story {
                     "next_ep" => "EP for its next turn".to_owned(),
                     other => other.to_uppercase(),
                 };
-                (
-                    id,
-                    format!(
-                        "{} {} {what}, to {value}",
-                        if *change > 0 { "gains" } else { "loses" },
-                        change.unsigned_abs()
-                    ),
-                )
+                (id, format!("{} {what}, to {value}", gain(change)))
             }
             Event::Reset { id, ability } => (id, format!("can cast {} again", name(&ABILITIES, ability))),
             Event::Xp { id, amount } => (id, format!("gains {amount} XP")),

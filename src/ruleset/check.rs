@@ -86,16 +86,16 @@ impl<'a> Check<'a> {
             }
             keys.insert(table.name, indices);
         }
-        let (damage_types, stats) = (Vec::new(), Vec::new());
+        let [errors, idle] = [errors, Vec::new()].map(RefCell::new);
         Check {
             sheets,
             keys,
             tags,
-            damage_types,
-            stats,
+            damage_types: Vec::new(),
+            stats: Vec::new(),
             modified: RefCell::default(),
-            idle: RefCell::default(),
-            errors: errors.into(),
+            idle,
+            errors,
         }
     }
 

@@ -2,10 +2,10 @@
 
 use super::schema::{ABILITIES, CREATURES, GAUGES, STATS, STATUSES, TERRAIN};
 use super::{
-    Ability, Aim, Area, Block, Damage, Deed, Destination, Effect, Item, Modifier, Names, Perks, Rules, Status, Terrain,
-    Trigger, When,
+    Ability, Aim, Area, Block, Damage, Deed, Destination, Effect, Gauge, Item, Modifier, Names, Perks, Ref, Rules,
+    Status, Terrain, Trigger, When,
 };
-use crate::text::{count, list};
+use crate::text::{count, join, list};
 
 /// Its words hold the designer's names, and so are not yet printable.
 #[derive(Clone, Copy)]
@@ -16,17 +16,13 @@ pub(crate) struct Describer<'a> {
 
 impl Describer<'_> {
     pub(crate) fn item(self, item: &Item) -> String {
-        let adds = item
-            .adds
-            .iter()
-            .map(|&(gauge, amount)| format!("{amount} {}", self.names.of(&GAUGES, &self.rules.gauges[gauge].id)));
         let own = [
             item.damage.map(|damage| format!("deals {}", self.damage(damage))),
             self.when("when used", &item.on_use),
             self.when("when equipped", &item.on_equip),
             (item.ammo > 0).then(|| format!("holds {}", count(item.ammo, "shot"))),
             item.ammo_item.map(|ammo| format!("is loaded with {}", self.names.any(&self.rules.items[ammo].id))),
-            (!item.adds.is_empty()).then(|| format!("adds {} while worn", list(adds, "and"))),
+            (!item.adds.is_empty()).then(|| format!("adds {} while worn", list(self.amounts(&item.adds), "and"))),
         ];
         let price = (item.price > 0).then(|| format!("worth {} gold", item.price));
         clauses(own.into_iter().chain([Some(self.perks(&item.perks)), price]))
@@ -50,10 +46,7 @@ impl Describer<'_> {
     }
 
     pub(crate) fn ability(self, ability: &Ability) -> String {
-        let gauges = ability
-            .costs
-            .iter()
-            .map(|&(gauge, amount)| format!("{amount} {}", self.names.of(&GAUGES, &self.rules.gauges[gauge].id)));
+        let gauges = self.amounts(&ability.costs);
         let aim = match ability.aim {
             Aim::Own => "on itself".to_owned(),
             Aim::Attacker => "on whoever attacks it".to_owned(),
@@ -88,8 +81,12 @@ impl Describer<'_> {
 
     /// `when used: heals 20`, unless there are no `effects`.
     pub(crate) fn when(self, moment: &str, effects: &[Effect]) -> Option<String> {
-        let words: Vec<String> = effects.iter().map(|effect| self.effect(effect)).collect();
-        (!words.is_empty()).then(|| format!("{moment}: {}", words.join(", ")))
+        (!effects.is_empty()).then(|| format!("{moment}: {}", join(effects.iter().map(|it| self.effect(it)), ", ")))
+    }
+
+    fn amounts(self, amounts: &[(Ref<Gauge>, u32)]) -> impl Iterator<Item = String> {
+        let name = move |gauge| self.names.of(&GAUGES, &self.rules.gauges[gauge].id);
+        amounts.iter().map(move |&(gauge, amount)| format!("{amount} {}", name(gauge)))
     }
 
     fn effect(self, effect: &Effect) -> String {
@@ -125,11 +122,8 @@ impl Describer<'_> {
             None if effect.on_self => " (itself)".to_owned(),
             None => String::new(),
         };
-        if effect.chance < 100 {
-            format!("{deed}{whom} at a {}% chance", effect.chance)
-        } else {
-            format!("{deed}{whom}")
-        }
+        let chance = if effect.chance < 100 { format!(" at a {}% chance", effect.chance) } else { String::new() };
+        format!("{deed}{whom}{chance}")
     }
 
     fn damage(self, Damage { min, max, kind }: Damage) -> String {
@@ -150,5 +144,5 @@ impl Describer<'_> {
 }
 
 fn clauses(all: impl IntoIterator<Item = Option<String>>) -> String {
-    all.into_iter().flatten().filter(|clause| !clause.is_empty()).collect::<Vec<_>>().join("; ")
+    join(all.into_iter().flatten().filter(|clause| !clause.is_empty()), "; ")
 }

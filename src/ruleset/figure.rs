@@ -72,10 +72,8 @@ pub(super) fn places(check: &Check<'_>) -> Vec<Figure> {
             Some(figure) => places.push(figure),
             None => {
                 let gauges = check.sheets.rows(&GAUGES).iter().filter_map(|row| row.text("id"));
-                refuse(
-                    format!("unknown figure `{word}`"),
-                    &suggest(word, NAMED.map(|it| it.0).into_iter().chain(gauges)),
-                );
+                let help = suggest(word, NAMED.map(|it| it.0).into_iter().chain(gauges));
+                refuse(format!("unknown figure `{word}`"), &help);
             }
         }
     }

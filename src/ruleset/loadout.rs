@@ -141,10 +141,8 @@ impl Loadout {
                 || refuse(format!("points cannot go into `{id}`"), suggest(id, known().map(|(_, stat)| &stat.id)));
             let (stat, row) = known().find(|(_, stat)| *stat.id == **id).ok_or_else(unknown)?;
             if points > row.max.abs_diff(row.base) {
-                return Err(refuse(
-                    format!("`{id}` cannot rise above {}", row.max),
-                    "put fewer points into it".to_owned(),
-                ));
+                let message = format!("`{id}` cannot rise above {}", row.max);
+                return Err(refuse(message, "put fewer points into it".to_owned()));
             }
             spent += u64::from(points) * u64::from(row.cost);
             if spent > rules.points.into() {

@@ -5,7 +5,7 @@ use super::schema::MOST;
 use super::things::Gauge;
 
 /// A number that every creature has. Its value is always computed, from the base and the creature's modifiers.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Stat {
     pub(crate) id: Id,
     pub(crate) base: i32,

@@ -24,10 +24,8 @@ impl OrphanReaper {
         let list = File::create(scratch.join("groups"))?;
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", SCRIPT, "sh"]).arg(scratch).process_group(0);
-        Ok(OrphanReaper {
-            shell: shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?,
-            list,
-        })
+        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(OrphanReaper { shell: shell.spawn()?, list })
     }
 
     /// Sets which processes' groups are the program's.

@@ -35,15 +35,8 @@ impl OutputPipe {
     }
 
     pub(super) fn new(reader: PipeReader) -> io::Result<OutputPipe> {
-        Ok(OutputPipe {
-            source: PipeSource::new(reader)?,
-            kept: Vec::new(),
-            notes: None,
-            total: 0,
-            worded: false,
-            has_line: false,
-            open: true,
-        })
+        let source = PipeSource::new(reader)?;
+        Ok(OutputPipe { source, kept: Vec::new(), notes: None, total: 0, worded: false, has_line: false, open: true })
     }
 
     /// Reads what has arrived.

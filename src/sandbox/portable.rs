@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
+#[cfg(unix)]
+use rustix::process;
 use wait_timeout::ChildExt;
 
 #[cfg(unix)]
@@ -127,10 +129,7 @@ impl Launcher for Portable {
         }
         let Some(mut child) = self.child.take() else { return };
         #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&child),
-            rustix::process::Signal::KILL,
-        );
+        let _ = process::kill_process_group(process::Pid::from_child(&child), process::Signal::KILL);
         let _ = child.kill();
         #[cfg(unix)]
         self.orphan_reaper.iter().for_each(|it| it.list([]));

@@ -88,15 +88,15 @@ impl ProcessMonitor {
     /// Kills the processes that were last counted, and the groups that they lead.
     pub(super) fn kill(&mut self) {
         self.cpu();
-        for pid in self.pids().filter_map(Pid::from_raw) {
-            let _ = kill_process_group(pid, Signal::KILL);
-            let _ = kill_process(pid, Signal::KILL);
-        }
+        self.signal(Signal::KILL);
     }
 
     /// Stops the processes that were last counted and the groups that they lead, or lets them go on.
     pub(super) fn pause(&self, paused: bool) {
-        let signal = if paused { Signal::STOP } else { Signal::CONT };
+        self.signal(if paused { Signal::STOP } else { Signal::CONT });
+    }
+
+    fn signal(&self, signal: Signal) {
         for pid in self.pids().filter_map(Pid::from_raw) {
             let _ = kill_process_group(pid, signal);
             let _ = kill_process(pid, signal);
@@ -110,9 +110,8 @@ impl ProcessMonitor {
 
     /// How long their threads have waited for a CPU.
     pub(super) fn queued(&self) -> Duration {
-        Duration::from_nanos(
-            self.thread_files("schedstat").filter_map(|line| line.split(' ').nth(1)?.parse::<u64>().ok()).sum(),
-        )
+        let waits = self.thread_files("schedstat").filter_map(|line| line.split(' ').nth(1)?.parse().ok());
+        waits.map(Duration::from_nanos).sum()
     }
 
     fn thread_files(&self, file: &str) -> impl Iterator<Item = String> {

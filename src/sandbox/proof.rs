@@ -122,11 +122,8 @@ fn open(attempt: Attempt, limits: Quotas, confinement: &Confinement) -> Result<S
     let attempt = attempt.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
     let arguments = vec![binary.to_string_lossy().into_owned(), PROBE.to_owned(), attempt];
     let program = Program { arguments, environment: Vec::new(), style: Style::Fresh };
-    Sandbox::open(
-        SandboxPlan { program, limits, site: Site::Empty { room: 0 }, readable: vec![binary] },
-        confinement,
-        None,
-    )
+    let plan = SandboxPlan { program, limits, site: Site::Empty { room: 0 }, readable: vec![binary] };
+    Sandbox::open(plan, confinement, None)
 }
 
 impl Attempt {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use axum::body::Bytes;
 
 use super::hub::{Hub, Stage};
-use crate::batch::lock;
+use crate::pool::lock;
 use crate::text::{ErrorKind, Result};
 use crate::tournament::{Standings, folder};
 

@@ -9,10 +9,11 @@ use serde_json::{Value, json};
 
 use super::hub::{Errand, Hub};
 use super::ledger::{Practice, Upload};
-use crate::batch::{Executor, Fixture, lock};
+use crate::batch::{Executor, Fixture};
 use crate::bot::{self, Submission};
 use crate::contest::USUAL_SEATS;
 use crate::interrupt::CancelToken;
+use crate::pool::lock;
 use crate::referee::Entrant;
 use crate::spec::BotSpec;
 use crate::text::{Error, ErrorKind, Result, count};

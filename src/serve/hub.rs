@@ -12,8 +12,9 @@ use super::ServeOptions;
 use super::board::LiveBoard;
 use super::ledger::{Ledger, Upload, now};
 use super::url::PublicUrl;
-use crate::batch::{Arena, lock};
+use crate::batch::Arena;
 use crate::interrupt::CancelToken;
+use crate::pool::lock;
 use crate::spec::BotSpec;
 use crate::text::{Error, Result};
 

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::checks;
 use super::hub::{Hub, Stage};
-use crate::batch::lock;
 use crate::contest::Format;
 use crate::interrupt::CancelToken;
+use crate::pool::lock;
 use crate::site;
 use crate::spec::BotSpec;
 use crate::text::Result;

@@ -7,7 +7,7 @@ use crate::replay::{Replay, redacted};
 use crate::text::{IoContext, Result};
 use crate::tournament::folder::{self, PLAYBACKS, SITE};
 use crate::tournament::{MatchId, Played, Progress, Task};
-use crate::{batch, files, sandbox, viewer};
+use crate::{files, pool, sandbox, viewer};
 
 /// The link from a page of the site to match `number`.
 pub(super) fn link(number: u64) -> String {
@@ -51,7 +51,7 @@ pub(super) fn publish(
     let missing = matches.iter().zip(missing).filter(|&(played, missing)| missing && !lost.contains(&played.number));
     let missing: Vec<MatchId> = missing.map(|(played, _)| played.number).collect();
     progress.begin(Task::Publishing, missing.len());
-    batch::each(jobs, missing.into_iter(), |number| {
+    pool::each(jobs, missing.into_iter(), |number| {
         let playback = playback(&folder::replay_path(dir, number), is_private.then_some(&|_| false));
         let help = "or delete it: it is restored if playing it again gives the same match";
         files::put(&folder::playback_path(dir, number), playback.map_err(|error| error.help(help))?)?;

@@ -11,8 +11,9 @@ use super::progress::{Notice, Progress, Task};
 use super::request::{Request, Settled};
 use super::store::Store;
 use super::terms::{Entries, Entry, Excluded};
-use crate::batch::{self, Executor, lock};
+use crate::batch::Executor;
 use crate::bot::{self, Submission};
+use crate::pool::{self, lock};
 use crate::referee::Entrant;
 use crate::spec::settings_of;
 use crate::text::{Error, IoContext, Result, join, shorten};
@@ -53,7 +54,7 @@ impl Admission<'_> {
         }
         self.progress.begin(Task::Admitting, candidates.len());
         let judge = |candidate| self.judge(candidate).inspect(|_| self.progress.step());
-        let verdicts = batch::map(self.request.jobs, candidates.iter(), judge)?;
+        let verdicts = pool::map(self.request.jobs, candidates.iter(), judge)?;
         let mut admitted = Vec::new();
         for (candidate, (verdict, unused)) in candidates.iter().zip(verdicts) {
             passed_over.extend(unused);

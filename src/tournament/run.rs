@@ -21,9 +21,10 @@ use super::request::{self, Request, Settled};
 use super::rulings;
 use super::store::Store;
 use super::terms::{Entries, Entry};
-use crate::batch::{self, Arena, Attempts, Batch, Executor, Fixture, Job, lock};
+use crate::batch::{Arena, Attempts, Batch, Executor, Fixture, Job};
 use crate::contest::{Contest, Format};
 use crate::files;
+use crate::pool::{self, lock};
 use crate::referee::Entrant;
 use crate::text::Result;
 
@@ -254,7 +255,7 @@ impl<'a> Tournament<'a> {
         let missing = self.course.matches.iter().filter(|played| size(played.number) != Some(played.replay_bytes));
         let (lost, untried): (Vec<&Played>, Vec<&Played>) = missing.partition(|played| known.contains(&played.number));
         self.progress.begin(Task::Playing, untried.len());
-        let newly_lost = batch::map(self.executor.jobs, untried.iter(), |played| {
+        let newly_lost = pool::map(self.executor.jobs, untried.iter(), |played| {
             let again = self.executor.record(&self.job(&played.fixture)?)?;
             let is_restored = again.outcome.digest == hex::encode(played.finish.digest);
             if is_restored {

@@ -13,9 +13,8 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use super::folder::{GRADES, PRIVATE, REPLAYS, REPORTS, ROSTER, SITE};
-use crate::batch::{self};
-use crate::files;
 use crate::text::{IoContext, Result, join};
+use crate::{files, pool};
 
 pub(super) const FILE: &str = "seal.txt";
 const RECORD: &str = "# record ";
@@ -30,7 +29,7 @@ pub(super) struct Seal {
 impl Seal {
     /// The seal of `dir` as it is now.
     pub(super) fn take(dir: &Path, record: String) -> Result<Seal> {
-        let files = batch::map(batch::default_jobs(), published(dir).into_iter(), |path| {
+        let files = pool::map(pool::default_jobs(), published(dir).into_iter(), |path| {
             let hash = hash_file(&dir.join(&path)).cannot(|| format!("read {}", dir.join(&path).display()))?;
             Ok((path.replace('\n', "?").into(), hash))
         })?;
@@ -55,7 +54,7 @@ impl Seal {
 
     /// Removes each file in `folder` of `dir` that is not as this seal has it.
     pub(super) fn weed(&self, dir: &Path, folder: &str) -> Result<()> {
-        batch::each(batch::default_jobs(), present(dir, &[], &[folder]).into_iter(), |name| {
+        pool::each(pool::default_jobs(), present(dir, &[], &[folder]).into_iter(), |name| {
             let path = dir.join(&name);
             let is_sealed = self.files.get(&*name).is_some_and(|sealed| hash_file(&path).ok() == Some(*sealed));
             if is_sealed { Ok(()) } else { files::remove(&path) }

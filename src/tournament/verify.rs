@@ -12,8 +12,8 @@ use super::report::{Report, Sources};
 use super::seal::{self, Seal};
 use super::store::Store;
 use super::terms::{Commitment, Entries, Entry, Terms};
-use crate::batch::{self};
 use crate::game::{MatchOutline, PlayerSpec};
+use crate::pool;
 use crate::replay::Replay;
 use crate::text::{Error, Result, Source, count, list};
 
@@ -57,7 +57,7 @@ pub(crate) fn verify(dir: &Path) -> Result<Verified> {
         let error = check(dir, &terms, &field, played).err();
         Ok(error.map(|error| format!("match {}: {}", played.number, error.message())))
     };
-    let failures = batch::map(batch::default_jobs(), course.matches.iter(), failure)?;
+    let failures = pool::map(pool::default_jobs(), course.matches.iter(), failure)?;
     let failures: Vec<String> = failures.into_iter().flatten().collect();
     let named = failures.iter().take(MOST_NAMED).map(Error::check);
     let total = Error::check(format!("{} of {} failed", failures.len(), count(course.matches.len(), "match")))

@@ -172,12 +172,8 @@ impl Player for Champion {
         let choices = self.choices(view);
         let mut why = String::new();
         for TurnOption { rank, worth, plan } in choices.iter().take(EXPLAINED) {
-            let _ = writeln!(
-                why,
-                "{:.1} {plan}{}",
-                worth * 100.0,
-                if *rank == Rank::Open { " (open to a kill)" } else { "" }
-            );
+            let risk = if *rank == Rank::Open { " (open to a kill)" } else { "" };
+            let _ = writeln!(why, "{:.1} {plan}{risk}", worth * 100.0);
         }
         self.plan = choices.into_iter().next().map(|best| best.plan).unwrap_or_default();
         self.planned = (view.round(), state(view));

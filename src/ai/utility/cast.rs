@@ -147,21 +147,14 @@ fn against(now: &Situation<'_>, effect: &Effect, foe: &Creature) -> (i64, i64) {
     let (rules, me) = (now.rules, now.me);
     match effect.deed {
         Deed::Kill => (health(foe), 0),
-        Deed::Harm(harm) => (
-            50 * [harm.min, harm.max]
-                .map(|roll| i64::from(foe.suffers(harm, roll, Some(me), rules)))
-                .iter()
-                .sum::<i64>(),
-            0,
-        ),
+        Deed::Harm(harm) => {
+            let suffered = |roll| i64::from(foe.suffers(harm, roll, Some(me), rules));
+            (50 * (suffered(harm.min) + suffered(harm.max)), 0)
+        }
         Deed::Strike(percent) => {
             let blow = me.blow(foe, rules);
-            (
-                (i64::from(blow.damage(blow.weapon.min)) + i64::from(blow.damage(blow.weapon.max)))
-                    * i64::from(percent)
-                    / 2,
-                0,
-            )
+            let extremes = i64::from(blow.damage(blow.weapon.min)) + i64::from(blow.damage(blow.weapon.max));
+            (extremes * i64::from(percent) / 2, 0)
         }
         Deed::Push(cells) => {
             let beside = Direction::ALL.into_iter().find(|&way| now.atlas.step(me.at, way) == foe.at);

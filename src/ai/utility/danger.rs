@@ -203,11 +203,8 @@ impl Danger<'_> {
 
     /// A quick bound on [`Danger::at`], from the worst foe's blows alone.
     fn at_least(&self, cell: Cell) -> i32 {
-        let losses = self
-            .threats
-            .iter()
-            .zip(self.fields)
-            .map(|(threat, field)| field.steps(cell).map_or(0, |far| threat.losses[far as usize]));
+        let threats = self.threats.iter().zip(self.fields);
+        let losses = threats.map(|(threat, field)| field.steps(cell).map_or(0, |far| threat.losses[far as usize]));
         risk_of(losses.fold(0, i32::max))
     }
 

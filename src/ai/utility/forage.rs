@@ -80,13 +80,8 @@ fn use_the_bag(now: &Situation<'_>, choices: &mut Choices) {
     for &Stack { item, .. } in slots {
         let better = upgrade(now, item);
         if better > 0 && can_swap(now, item) {
-            offer_here(
-                now,
-                choices,
-                (Goal::Gear, Act::Equip(item)),
-                weigh(AT_HAND + better, weights.equip),
-                Stat::EQUIP_COST,
-            );
+            let gain = weigh(AT_HAND + better, weights.equip);
+            offer_here(now, choices, (Goal::Gear, Act::Equip(item)), gain, Stat::EQUIP_COST);
         }
         let good = worth::remedy(&now.rules.items[item].on_use, now.me, now.rules, weights);
         if good > 10 {
@@ -98,13 +93,8 @@ fn use_the_bag(now: &Situation<'_>, choices: &mut Choices) {
         slots.iter().filter(|stack| slots.len() == now.rules.bag && stack.count == 1 && is_junk(now, stack.item));
     if let Some(cheapest) = junk.min_by_key(|stack| now.rules.items[stack.item].price).filter(|_| now.danger.here == 0)
     {
-        offer_here(
-            now,
-            choices,
-            (Goal::Tidy, Act::Drop(cheapest.item)),
-            weigh(AT_HAND / 2, weights.equip),
-            Stat::EQUIP_COST,
-        );
+        let gain = weigh(AT_HAND / 2, weights.equip);
+        offer_here(now, choices, (Goal::Tidy, Act::Drop(cheapest.item)), gain, Stat::EQUIP_COST);
     }
 }
 

@@ -67,18 +67,13 @@ fn perks(perks: &Perks, rules: &Rules, weights: Weights) -> i32 {
     let sum = perks.modifiers.iter().fold(Worth::default(), |sum, modifier| {
         let points =
             modifier.extra.saturating_add(rules.stats[modifier.stat].base.saturating_mul(modifier.percent) / 100);
-        sum.plus(
-            per_point(modifier.stat, rules),
-            if matches!(modifier.when, When::Against(_)) { points / 3 } else { points },
-        )
+        let points = if matches!(modifier.when, When::Against(_)) { points / 3 } else { points };
+        sum.plus(per_point(modifier.stat, rules), points)
     });
     let triggers = |trigger| perks.on(trigger).iter().map(|effect| effect.chance * 15 / 100).sum::<i32>();
     let abilities = PER_ABILITY * perks.abilities.len() as i32;
-    in_character(
-        sum.offense / 10 + triggers(Trigger::Hit) + abilities,
-        sum.defense / 10 + triggers(Trigger::Hurt),
-        weights,
-    )
+    let offense = sum.offense / 10 + triggers(Trigger::Hit) + abilities;
+    in_character(offense, sum.defense / 10 + triggers(Trigger::Hurt), weights)
 }
 
 fn in_character(offense: i32, defense: i32, weights: Weights) -> i32 {
@@ -104,14 +99,10 @@ pub(in crate::ai) fn upgrade(item: Ref<Item>, me: &Creature, rules: &Rules, weig
 pub(super) fn status(status: Ref<Status>, bearer: &Creature, rules: &Rules, weights: Weights) -> i32 {
     let row = &rules.statuses[status];
     let wielded = || bearer.wielded(rules).map_or(0, |(_, worn)| gear(&rules.items[worn.item], rules, weights));
-    let lent = row
-        .lends
-        .map(|item| &rules.items[item])
-        .map_or(0, |item| gear(item, rules, weights) - if item.damage.is_some() { wielded() } else { 0 });
-    let grown = row
-        .grows
-        .map(|limb| &rules.limbs[limb])
-        .map_or(0, |limb| limb.hp.min(100) as i32 + perks(&limb.perks, rules, weights));
+    let lent = row.lends.map(|item| &rules.items[item]);
+    let lent = lent.map_or(0, |item| gear(item, rules, weights) - if item.damage.is_some() { wielded() } else { 0 });
+    let grown = row.grows.map(|limb| &rules.limbs[limb]);
+    let grown = grown.map_or(0, |limb| limb.hp.min(100) as i32 + perks(&limb.perks, rules, weights));
     perks(&row.perks, rules, weights) + lent + grown
 }
 

@@ -77,13 +77,8 @@ impl Dispatcher {
         let link = Link::open(server)?;
         let beats = link.wait(link.client.subscribe(BEATS))?;
         let beats = beats.map_err(|error| Error::host(format!("cannot listen at {}: {error}", link.address)))?;
-        Ok(Dispatcher {
-            link: link.into(),
-            tournament,
-            beats: Some(beats),
-            worker_list: WorkerList::default(),
-            said: Default::default(),
-        })
+        let worker_list = WorkerList::default();
+        Ok(Dispatcher { link: link.into(), tournament, beats: Some(beats), worker_list, said: HashSet::new() })
     }
 
     pub(super) fn address(&self) -> &str {

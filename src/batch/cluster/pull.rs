@@ -12,7 +12,8 @@ use tokio::time::{sleep, timeout};
 
 use super::link::{Link, NetworkError, PATIENCE};
 use super::wire::{self, BEATS, Beat, RESULTS, Receipt};
-use crate::batch::{Server, each, lock};
+use crate::batch::Server;
+use crate::pool::{each, lock};
 use crate::rng;
 use crate::text::{Error, ErrorKind, Result, shorten};
 

@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 use super::pull::{self, Fetch};
 use super::wire::{self, Order, PROTOCOL, Revisions, WireSpec};
 use super::{bundle, host_name};
-use crate::batch::{Executor, Job, Server, lock};
+use crate::batch::{Executor, Job, Server};
 use crate::bot::{Running, Submission};
 use crate::game::{ENGINE, MatchSpec, PlayerSpec};
 use crate::map::Map;
+use crate::pool::lock;
 use crate::referee::Entrant;
 use crate::ruleset::Ruleset;
 use crate::sandbox::{Mode, Scratch};
@@ -43,12 +44,7 @@ pub(crate) fn work(
 ) -> Result<()> {
     let name = name.unwrap_or_else(|| format!("{}-{}", host_name(), std::process::id()));
     executor.worker = Some(name.clone());
-    let worker = Worker {
-        executor,
-        rules: OnceMap(Mutex::default()),
-        maps: OnceMap(Mutex::default()),
-        bots: OnceMap(Mutex::default()),
-    };
+    let worker = Worker { executor, rules: OnceMap::new(), maps: OnceMap::new(), bots: OnceMap::new() };
     pull::serve(server, &name, worker.executor.jobs, &|message, fetch| worker.play(message, fetch), note)
 }
 
@@ -123,12 +119,10 @@ impl Worker {
     /// The tournament's limits, and the stricter of its sandbox and ours: no coordinator can turn ours off.
     fn running(&self, order: &Order) -> Result<Running> {
         let own = &self.executor.running;
-        if let Some(id) =
-            order.languages.iter().find(|id| own.languages.called(id).is_none_or(|row| row.custom.is_none()))
-        {
-            return Err(Error::new(format!(
-                "the tournament has its own row for `{id}`, and this worker's --contest has none"
-            )));
+        let is_lacking = |id: &&String| own.languages.called(id).is_none_or(|row| row.custom.is_none());
+        if let Some(id) = order.languages.iter().find(is_lacking) {
+            let message = format!("the tournament has its own row for `{id}`, and this worker's --contest has none");
+            return Err(Error::new(message));
         }
         let sandbox = if order.confined { Mode::Require } else { own.sandbox };
         let running = Running { limits: order.spec.limits.clamped(), cold: order.cold, sandbox, ..own.clone() };
@@ -165,6 +159,10 @@ fn malformed() -> Error {
 }
 
 impl<T: Clone> OnceMap<T> {
+    fn new() -> OnceMap<T> {
+        OnceMap(Mutex::default())
+    }
+
     fn get(&self, key: String, make: impl FnOnce() -> Result<T>) -> Result<T> {
         let slot = {
             let mut slots = lock(&self.0);

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::link::LEASE;
 use super::wire::Beat;
-use crate::text::count;
+use crate::text::{count, join};
 
 /// So many workers that vanish with a match, or so many wrong replays of it, and it is given up.
 const MOST_MISHAPS: usize = 4;
@@ -48,7 +48,7 @@ impl WorkerList {
 
     /// How many matches the workers can play at once.
     pub(super) fn jobs(&self) -> usize {
-        self.workers.values().map(|(beat, _)| beat.jobs.min(crate::batch::MOST_JOBS)).sum()
+        self.workers.values().map(|(beat, _)| beat.jobs.min(crate::pool::MOST_JOBS)).sum()
     }
 
     /// Whether there are workers, and none has anything to do.
@@ -70,9 +70,8 @@ impl WorkerList {
             Some(format!("{} stopped while playing it", count(lost, "worker")))
         } else {
             // A worker that can play it may be just about to start.
-            let reasons =
-                || history.refusals.values().cloned().collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>();
-            history.unwanted.filter(|&since| now - since > LEASE).map(|_| reasons().join("\n"))
+            let reasons = |_| join(BTreeSet::from_iter(history.refusals.values()), "\n");
+            history.unwanted.filter(|&since| now - since > LEASE).map(reasons)
         }
     }
 }

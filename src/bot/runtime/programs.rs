@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::bot::shape::script;
 use crate::language::{Language, Languages};
+use crate::pool::lock;
 use crate::sandbox::ask;
 
 pub(in crate::bot) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -24,10 +25,8 @@ pub(in crate::bot) fn is_installed(program: &str) -> bool {
 pub(in crate::bot) fn on_path(name: &str) -> Option<PathBuf> {
     let file = format!("{name}{}", env::consts::EXE_SUFFIX);
     let path = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&path)
-        .filter(|folder| folder.is_absolute())
-        .map(|folder| folder.join(&file))
-        .find(|it| is_program(it))
+    let folders = env::split_paths(&path).filter(|folder| folder.is_absolute());
+    folders.map(|folder| folder.join(&file)).find(|it| is_program(it))
 }
 
 /// The real program that `name` stands for, which is a full path or a name on the `PATH`. A shim is asked once, since it
@@ -37,8 +36,7 @@ pub(crate) fn locate(name: &str) -> Option<PathBuf> {
     if name.contains(['/', '\\']) {
         return Some(PathBuf::from(name)).filter(|path| path.is_absolute() && is_program(path));
     }
-    let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
-    found.entry(name.to_owned()).or_insert_with(|| behind_shim(on_path(name)?, name)).clone()
+    lock(&FOUND).entry(name.to_owned()).or_insert_with(|| behind_shim(on_path(name)?, name)).clone()
 }
 
 fn behind_shim(program: PathBuf, name: &str) -> Option<PathBuf> {

@@ -128,13 +128,12 @@ fn changes(changed: &[Change]) -> String {
     let mut worst_first: Vec<&Change> = changed.iter().collect();
     worst_first.sort_by_key(|change| i64::from(change.old_place) - i64::from(change.new_place));
     worst_first.truncate(SHOWN);
-    let rows = worst_first.iter().map(
-        |Change { game, map, id, order, seed, against, old_place, new_place, gained, .. }| {
-            let places = paint(if *gained { GOOD } else { BAD }, format!("{old_place} → {new_place}"));
-            let against = join(against.iter().map(|name| printable(name)), ", ");
-            format!("{game}\t{places}\t{}\t{id}\t{}\t{seed}\t{against}", printable(map), join(order, ","))
-        },
-    );
+    let rows = worst_first.iter().map(|change| {
+        let Change { game, map, id, order, seed, against, old_place, new_place, gained, .. } = change;
+        let places = paint(if *gained { GOOD } else { BAD }, format!("{old_place} → {new_place}"));
+        let against = join(against.iter().map(|name| printable(name)), ", ");
+        format!("{game}\t{places}\t{}\t{id}\t{}\t{seed}\t{against}", printable(map), join(order, ","))
+    });
     let title = format!("The outcome changed in {}", count(changed.len(), "game"));
     let cut = if changed.len() > SHOWN { format!("; the {SHOWN} that went worst:") } else { ":".to_owned() };
     let table = out::table(">game\tplace\tmap\t>seat\torder\t>seed\tagainst", rows);

@@ -6,9 +6,9 @@ use clap::Subcommand;
 
 use super::progress::TerminalProgress;
 use super::{ContestFlag, evidence};
-use crate::batch::default_jobs;
 use crate::cli::out::{self, BOLD, WARN, paint};
 use crate::cli::running::{Flags, warn_if_unguarded};
+use crate::pool::default_jobs;
 use crate::text::{Result, count, printable};
 use crate::tournament::evidence::{copies, pair};
 use crate::tournament::report::Sources;

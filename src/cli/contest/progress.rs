@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar};
 
-use crate::batch::lock;
 use crate::cli::out;
+use crate::pool::lock;
 use crate::text::{count, printable_lines};
 use crate::tournament::{Notice, Progress, Task};
 

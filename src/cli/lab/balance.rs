@@ -62,16 +62,11 @@ fn describe(report: &BalanceReport) -> String {
     let title = paint(BOLD, format_args!("{} under {}", count(games, "match"), printable(&report.rules)));
     let span =
         |&Span { from, to, games }: &Span| (if from == to { to.to_string() } else { format!("{from}–{to}") }, games);
+    let winner = format!("A single winner in {} ({}).", percent(single_winner.share), interval(*single_winner));
+    let at_limit = format!("{} lasted all {}", percent(f64::from(rounds.at_limit) / f64::from(*games)), rounds.limit);
+    let length = format!("The median match took {}, and {at_limit}.", count(rounds.median, "round"));
     let mut parts = vec![
-        format!(
-            "{title}, {distinct} distinct, from seed {seed}.\nA single winner in {} ({}). The median match took {}, and {} \
-             lasted all {}.",
-            percent(single_winner.share),
-            interval(*single_winner),
-            count(rounds.median, "round"),
-            percent(f64::from(rounds.at_limit) / f64::from(*games)),
-            rounds.limit,
-        ),
+        format!("{title}, {distinct} distinct, from seed {seed}.\n{winner} {length}"),
         bots(report),
         numbered("seat", &report.seats),
         numbered("turn", &report.order),

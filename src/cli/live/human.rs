@@ -164,7 +164,7 @@ static LINES: LazyLock<Mutex<Receiver<String>>> = LazyLock::new(|| {
 
 impl Player for Piped {
     fn answer(&mut self, view: &View<'_>) -> Result<Answer> {
-        let (lines, mut shown) = (crate::batch::lock(&LINES), false);
+        let (lines, mut shown) = (crate::pool::lock(&LINES), false);
         while !interrupt::requested() {
             match lines.recv_timeout(GLANCE) {
                 Ok(line) => return Ok(Answer::new(line)),

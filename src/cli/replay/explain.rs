@@ -130,11 +130,8 @@ impl Telling<'_> {
                 format!("{mean}\t{} in call {}\t{}", ms(times.slowest.0), times.slowest.1, ms(times.clock))
             });
             let hash = player.sha256.as_ref().map(|hash| format!("{hash:.12}")).or(player.bot.clone());
-            format!(
-                "{}{calls}\t{spent}\t{}",
-                self.who(player.id),
-                shorten(&printable(hash.as_deref().unwrap_or("-")), 40)
-            )
+            let hash = printable(hash.as_deref().unwrap_or("-"));
+            format!("{}{calls}\t{spent}\t{}", self.who(player.id), shorten(&hash, 40))
         });
         let titles = "bot\t>calls\t>warm\t>mean CPU\t>most CPU\t>clock in all\thash";
         let Header { spec, sandbox, worker, .. } = &self.header;

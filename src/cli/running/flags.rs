@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use crate::batch::{self, MOST_JOBS};
 use crate::bot::{Running, parse_duration, parse_size};
+use crate::pool::{self, MOST_JOBS};
 use crate::sandbox::Mode;
 use crate::spec::Limits;
 
@@ -53,6 +53,6 @@ pub(in crate::cli) struct JobsFlag {
 
 impl JobsFlag {
     pub(in crate::cli) fn or(&self, from_file: Option<u32>) -> usize {
-        self.jobs.or(from_file).map_or_else(batch::default_jobs, |jobs| jobs as usize)
+        self.jobs.or(from_file).map_or_else(pool::default_jobs, |jobs| jobs as usize)
     }
 }

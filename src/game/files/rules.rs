@@ -177,12 +177,10 @@ fn effects(table: &str, id: &Id, moment: &str, effects: &[Effect], rules: &Rules
                 ("harm", min, max, kind)
             }
             Deed::Heal(hp) => ("heal", hp, hp, None),
-            Deed::Shift(gauge, by) => (
-                if by > 0 { "gain" } else { "lose" },
-                by.unsigned_abs(),
-                by.unsigned_abs(),
-                Some(&rules.gauges[gauge].id),
-            ),
+            Deed::Shift(gauge, by) => {
+                let amount = by.unsigned_abs();
+                (if by > 0 { "gain" } else { "lose" }, amount, amount, Some(&rules.gauges[gauge].id))
+            }
             Deed::Apply(status, turns) => {
                 let turns = turns.unwrap_or(rules.statuses[status].turns);
                 ("apply", turns, turns, Some(&rules.statuses[status].id))

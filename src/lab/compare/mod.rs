@@ -10,11 +10,12 @@ use serde::Serialize;
 
 use self::sequential::Test;
 pub(crate) use self::sequential::{PATIENCE, Verdict};
-use crate::batch::{self, Arena, Attempts, Executor, Fixture, lock};
+use crate::batch::{Arena, Attempts, Executor, Fixture};
 use crate::contest::{Contest, USUAL_SEATS};
 use crate::files;
 use crate::game::{MatchSpec, PlayerSpec, Standing};
 use crate::map::Map;
+use crate::pool::{self, lock};
 use crate::referee::{Entrant, Outcome};
 use crate::rng::{self, Dice, Stream};
 use crate::ruleset::Ruleset;
@@ -157,7 +158,7 @@ impl Comparison {
         let [new, old] = [0, 1].map(|at| ComparedBot { name: self.bots[at].name().to_owned(), ..Default::default() });
         let finding = ComparisonReport { seed: self.seed, new, old, ..Default::default() };
         let ledger = Mutex::new(PairLedger { finding, ..PairLedger::default() });
-        batch::each(self.executor.jobs, (1..=self.games).take_while(|_| !lock(&ledger).decided), |game| {
+        pool::each(self.executor.jobs, (1..=self.games).take_while(|_| !lock(&ledger).decided), |game| {
             let pair = self.play(game, [self.bots[0].clone(), self.bots[1].clone()])?;
             let ledger = &mut *lock(&ledger);
             ledger.early.insert(game, pair);

@@ -10,7 +10,7 @@ use self::checkpoint::{Checkpoint, CheckpointFile};
 pub(crate) use self::range::ParamRange;
 use self::spsa::{Perturbation, Spsa};
 use super::compare::{Comparison, ComparisonReport, Pair, Verdict};
-use crate::batch::{self};
+use crate::pool;
 use crate::referee::Entrant;
 use crate::rng::{self, Dice, Stream};
 use crate::spec::{Params, settings_of};
@@ -85,7 +85,7 @@ impl ParamTuning {
         let (played, games) = (self.played(), self.field.games);
         let step = played + 1..=(played + pairs_in_a_step(games)).min(games);
         let mut results = Vec::new();
-        for (probe, sides, pair) in batch::map(self.field.jobs(), step, |game| self.play(game))? {
+        for (probe, sides, pair) in pool::map(self.field.jobs(), step, |game| self.play(game))? {
             let checkpoint = &mut self.checkpoint;
             checkpoint.differing += u32::from(pair.gain() != 0.0);
             for (params, (faults, first)) in sides.iter().zip(pair.faults()) {

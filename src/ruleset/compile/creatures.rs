@@ -74,10 +74,8 @@ pub(super) fn levels<'a>(check: &'a Check<'a>) -> Vec<Level> {
             break;
         }
         if levels.last().map_or(xp > 0, |below| xp <= below.xp) {
-            row.refuse(
-                "xp",
-                (format!("level {expected} is out of order"), "start at 0 XP, and rise from there".into()),
-            );
+            let help = "start at 0 XP, and rise from there".to_owned();
+            row.refuse("xp", (format!("level {expected} is out of order"), help));
         }
         let mut perks = levels
             .last()

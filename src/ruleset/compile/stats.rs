@@ -16,18 +16,8 @@ pub(super) fn declare<'a>(check: &'a Check<'a>) -> (Rows<Stat>, Rows<DamageType>
         if stats.len() == MOST_STATS + BUILT_IN.len() - FIRST_STATS {
             return Err((format!("`{id}` is over the limit of {MOST_STATS} stats"), "use fewer".to_owned()));
         }
-        let (id, base) = (Id::new(id), base.clamp(min, max));
-        stats.push(Stat {
-            id,
-            base,
-            min,
-            max,
-            fed_by: Vec::new(),
-            tired_by: Vec::new(),
-            cost,
-            varies: cost > 0,
-            is_protection: false,
-        });
+        let base = base.clamp(min, max);
+        stats.push(Stat { id: Id::new(id), base, min, max, cost, varies: cost > 0, ..Stat::default() });
         Ok(Ref::new(stats.len() - 1))
     };
     for (index, stat) in BUILT_IN.iter().enumerate() {
@@ -69,11 +59,8 @@ pub(super) fn gauge(row: Cells<'_>) -> Gauge {
     let marks = |column, over| {
         row.each(column, |entry| {
             let (mark, status) = entry.split_once([' ', ':']).unwrap_or((entry, ""));
-            Ok(Threshold {
-                over,
-                mark: amount(mark, 0..=MOST as u32)?,
-                status: row.check.find(&schema::STATUSES, status)?,
-            })
+            let mark = amount(mark, 0..=MOST as u32)?;
+            Ok(Threshold { over, mark, status: row.check.find(&schema::STATUSES, status)? })
         })
     };
     Gauge {

@@ -17,7 +17,7 @@ use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 
 use super::upload::LONGEST_UPLOAD;
-use crate::batch::lock;
+use crate::pool::lock;
 use crate::serve::hub::Hub;
 use crate::text::{IoContext, Result};
 

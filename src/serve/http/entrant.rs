@@ -11,7 +11,7 @@ use super::Web;
 use super::reply::{HTML, HttpError, JSON, Outgoing, render};
 use super::upload::{expect_open, expect_quota};
 use super::visit::Visit;
-use crate::batch::lock;
+use crate::pool::lock;
 use crate::referee::Entrant;
 use crate::serve::checks::PRACTICE_KEPT;
 use crate::serve::hub::{Hub, Stage};

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Web;
 use super::reply::{HTML, HttpError, Outgoing, render};
 use super::visit::Visit;
-use crate::batch::lock;
+use crate::pool::lock;
 use crate::serve::hub::{Hub, Stage};
 use crate::serve::{Invitation, invitations};
 use crate::tournament::{RulingKind, judge};

@@ -17,7 +17,7 @@ use tokio::time::{Instant, timeout_at};
 use super::reply::{HttpError, JSON, Outgoing};
 use super::visit::Visit;
 use super::{Web, blocking, entrant};
-use crate::batch::lock;
+use crate::pool::lock;
 use crate::serve::hub::Hub;
 use crate::serve::ledger::{Participant, Upload, now};
 use crate::text::{IoContext, count, steers};

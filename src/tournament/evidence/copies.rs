@@ -9,8 +9,6 @@ use regex::Regex;
 use serde::Serialize;
 
 use super::case_file;
-use crate::assets;
-use crate::batch::{self};
 use crate::bot::{Running, Submission};
 use crate::game::Game;
 use crate::referee::Entrant;
@@ -21,6 +19,7 @@ use crate::text::Result;
 use crate::tournament::folder;
 use crate::tournament::intake::its_own;
 use crate::tournament::played::Played;
+use crate::{assets, pool};
 
 /// Sources are compared by their runs of so many tokens.
 const RUN: usize = 14;
@@ -80,7 +79,7 @@ pub(crate) fn likenesses(dir: &Path, running: &Running, progress: &(dyn Fn(usize
     let used: BTreeSet<_> = bots.iter().filter_map(|bot| Some(bot.language()?.id.clone())).collect();
     let shipped = shipped.into_iter().filter(|bot| bot.language().is_some_and(|row| used.contains(&row.id)));
     let everyone: Vec<Submission> = bots.iter().cloned().chain(shipped).collect();
-    let answers = batch::map(batch::default_jobs(), everyone.iter(), |bot| {
+    let answers = pool::map(pool::default_jobs(), everyone.iter(), |bot| {
         let said = its_own(ask(bot, &ruleset, &positions, running))?.ok();
         progress(everyone.len());
         Ok(said)

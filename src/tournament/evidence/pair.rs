@@ -7,8 +7,8 @@ use std::sync::Mutex;
 use serde::Serialize;
 
 use super::case_file;
-use crate::batch::{self, lock};
 use crate::game::Event;
+use crate::pool::{self, lock};
 use crate::replay::Replay;
 use crate::text::{Error, Result, suggest};
 use crate::tournament::folder;
@@ -69,7 +69,7 @@ pub(crate) fn treatments(
         matches.retain(|played| played.fixture.bots.iter().any(|&bot| bot == a || bot == b));
     }
     let contacts = Mutex::new(BTreeMap::<(usize, usize), Contact>::new());
-    batch::each(batch::default_jobs(), matches.iter(), |played| {
+    pool::each(pool::default_jobs(), matches.iter(), |played| {
         let found = contacts_in(dir, played)?;
         found.into_iter().for_each(|(pair, contact)| lock(&contacts).entry(pair).or_default().add(&contact));
         progress(matches.len());

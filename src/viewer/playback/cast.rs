@@ -85,11 +85,8 @@ impl Cast {
             }
             let card = Card::of(creature, story.names(), game);
             if card != seen.card {
-                changes.cards.push(CardEdits(
-                    id,
-                    edits(&seen.card.bars, &card.bars),
-                    edits(&seen.card.chips, &card.chips),
-                ));
+                let bars = edits(&seen.card.bars, &card.bars);
+                changes.cards.push(CardEdits(id, bars, edits(&seen.card.chips, &card.chips)));
                 seen.card = card;
             }
             seen.creature.clone_from(creature);

@@ -50,23 +50,16 @@ impl<'a> PositionRun<'a> {
         let mut run = PositionRun { position, exchanges: Vec::new(), rival_fell: false };
         let is_alive = |game: &Game| game.creature(own).is_some_and(|bot| bot.is_alive());
         let is_first_turn = |game: &Game| game.round() == 1 && game.actor().id == own;
-        let is_due = |made: usize, game: &Game| made < calls || (position.needs_whole_turn && is_first_turn(game));
-        while is_due(run.exchanges.len(), referee.session.game())
-            && run.fault().is_none()
-            && is_alive(referee.session.game())
-        {
+        let is_due = |made: usize, game: &Game| {
+            is_alive(game) && (made < calls || (position.needs_whole_turn && is_first_turn(game)))
+        };
+        while run.fault().is_none() && is_due(run.exchanges.len(), referee.session.game()) {
             let view = referee.session.view().filter(|view| view.id() == own);
             let files = view.map(|view| (view.map_file(), view.stats_file()));
             let Some(Call { ep, answer, ruling, .. }) = referee.next_call()? else { break };
             if let Some((map, stats)) = files {
-                run.exchanges.push(Exchange {
-                    ep,
-                    map,
-                    stats,
-                    answer,
-                    ruling,
-                    events: referee.session.game().events().to_vec(),
-                });
+                let events = referee.session.game().events().to_vec();
+                run.exchanges.push(Exchange { ep, map, stats, answer, ruling, events });
             }
         }
         run.rival_fell = referee.session.game().standings().iter().any(|player| player.id != own && player.hp == 0);

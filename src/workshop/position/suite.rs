@@ -7,12 +7,11 @@ use std::path::{Path, PathBuf};
 
 use super::attempt::{PositionAttempt, PositionReport};
 use super::file::{SavedPosition, relocate};
-use crate::batch::{self};
 use crate::bot::Running;
-use crate::files;
 use crate::referee::Entrant;
 use crate::ruleset::Ruleset;
 use crate::text::{Error, IoContext, Result};
+use crate::{files, pool};
 
 const MOST_FILES: usize = 10_000;
 const DEEPEST: usize = 8;
@@ -119,7 +118,7 @@ impl Suite {
                 }
             }
         }
-        batch::map(jobs, self.positions.iter(), |(name, position)| {
+        pool::map(jobs, self.positions.iter(), |(name, position)| {
             let replay = replays.map(|folder| folder.join(format!("{name}.jsonl.gz")));
             let attempt = PositionAttempt { position, bot, rivals: &rivals, running };
             attempt.play(name, replay.as_deref()).inspect(|_| progress())
