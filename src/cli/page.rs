@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::out::{self};
+use super::out;
 use crate::text::{Error, IoContext, Result, printable};
 use crate::viewer;
 

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, IsTerminal, Read};
 
 use serde_json::json;
 
-use super::out::{self};
+use super::out;
 use crate::sim::{LONGEST_LINE, Service};
 use crate::text::{Error, IoContext, Result};
 

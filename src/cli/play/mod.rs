@@ -11,7 +11,7 @@ use self::from::FromFlags;
 use super::contest::ContestFlag;
 use super::display::{self, Highlights};
 use super::live::{self, Live};
-use super::out::{self};
+use super::out;
 use super::page::Page;
 use super::running;
 use crate::bot::Running;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::cli::out::{self};
+use crate::cli::out;
 use crate::replay::Replay;
 use crate::sim::Export;
 use crate::text::{Error, IoContext, Result, count, suggest};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::source::ReplaySource;
 use crate::animation::{self, Animation};
-use crate::cli::out::{self};
+use crate::cli::out;
 use crate::text::{Error, Result, count, printable};
 
 /// Make an animated GIF of a recorded match, for posts and chats

@@ -2,7 +2,7 @@
 
 use super::source::ReplaySource;
 use crate::cli::display::{self, PlayByPlay};
-use crate::cli::out::{self};
+use crate::cli::out;
 use crate::game::Game;
 use crate::replay::Story;
 use crate::text::Result;

@@ -7,7 +7,7 @@ use clap::Subcommand;
 
 pub(in crate::cli) use flags::{Flags, JobsFlag};
 
-use super::out::{self};
+use super::out;
 use crate::bot::Running;
 use crate::sandbox;
 use crate::text::Result;

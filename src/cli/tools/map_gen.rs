@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::typed;
-use crate::cli::out::{self};
+use crate::cli::out;
 use crate::map::Map;
 use crate::rng;
 use crate::ruleset::Ruleset;
