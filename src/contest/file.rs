@@ -153,7 +153,8 @@ impl FileValue<'_> {
 
     /// `name` if that is shipped, or else the path that it gives from the file's own folder.
     fn place(&self, name: &str, shipped: &'static Dir<'static>, what: &str) -> Result<String> {
-        let (path, names) = (self.folder.join(name), assets::names(shipped));
+        let path = self.folder.join(name);
+        let names = assets::names(shipped);
         let is_own = if what == "map" { path.is_file() } else { path.join("rules.toml").is_file() };
         if (names.contains(&name) && (assets::is_reserved(name) || !is_own))
             || (!path.exists() && shipped.contains(name))

@@ -54,7 +54,8 @@ impl BotFinder {
 
     /// How to name the bot of the external `player`, with the parameters that it played with; or else why it is not at hand.
     pub(crate) fn locate(&self, player: &PlayerSpec, running: &Running) -> Result<Result<BotSpec>> {
-        let (who, id) = (format!("{} ({})", player.name, player.id), player.id);
+        let who = format!("{} ({})", player.name, player.id);
+        let id = player.id;
         let recorded = player.bot.iter().map(|spec| BotSpec::from(spec.as_str()).bare().to_string());
         let recorded = recorded.flat_map(|spec| [PathBuf::from(&spec), self.beside.join(spec)]);
         let mut problem = Error::new(format!("the bot of {who} is not at hand"));

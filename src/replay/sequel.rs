@@ -43,7 +43,8 @@ impl Sequel {
 
     /// Builds the bots and seats them. `human` gives the seat of a person. Also gives what the user should be told.
     pub(crate) fn seat(&self, human: impl Fn() -> Seat<'static>) -> Result<(Match<'static>, Vec<String>)> {
-        let (mut seats, mut notes) = (BTreeMap::new(), Vec::new());
+        let mut seats = BTreeMap::new();
+        let mut notes = Vec::new();
         for player in self.fork.living() {
             let entrant = match self.named.get(&player.id) {
                 Some(BotSpec::Human) => None,

@@ -47,7 +47,9 @@ impl<'a> Listed<'a> {
 /// The text of [`FILE`], in the shape that `site.js` describes. It is a script, which is all that a page may load from
 /// `file://`.
 pub(super) fn script(report: &Report, sources: Sources, all: &[MatchBrief]) -> String {
-    let (rows, mut maps, mut matches) = (record::rows(report), HashMap::new(), String::new());
+    let rows = record::rows(report);
+    let mut maps = HashMap::new();
+    let mut matches = String::new();
     for played in all {
         let known = maps.len();
         let map = *maps.entry(sources.map_name(played)).or_insert(known);

@@ -51,7 +51,8 @@ pub(crate) fn publish(
 ) -> Result<()> {
     playbacks::publish(&sources.course.matches, &report.lost, sources.field.is_private, dir, jobs, progress)?;
     let matches: Vec<MatchBrief> = sources.course.matches.iter().map(MatchBrief::from).collect();
-    let (site, pages) = (dir.join(SITE), Pages::new(report, sources, &matches, templates(&report.title, None)?));
+    let site = dir.join(SITE);
+    let pages = Pages::new(report, sources, &matches, templates(&report.title, None)?);
     let mut written = HashSet::new();
     pages.each(|file, text| {
         let path = dir.join(file);

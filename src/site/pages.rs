@@ -131,7 +131,8 @@ impl<'a> Pages<'a> {
     /// Pages count from 1.
     fn matches(&self, page: usize) -> Result<String> {
         let all = self.matches;
-        let (matches, pages) = (self.listed(all[(page - 1) * PAGE..].iter()), all.len().div_ceil(PAGE));
+        let matches = self.listed(all[(page - 1) * PAGE..].iter());
+        let pages = all.len().div_ceil(PAGE);
         render(&self.templates, "matches.html", context! { page, pages, matches })
     }
 

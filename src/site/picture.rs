@@ -11,7 +11,8 @@ pub(super) fn file(index: usize) -> String {
 }
 
 pub(super) fn svg(rows: &[String]) -> String {
-    let (width, height) = (rows.first().map_or(0, String::len), rows.len());
+    let width = rows.first().map_or(0, String::len);
+    let height = rows.len();
     // On a large map a spawn is larger than its cell, so that it can be found.
     let radius = (width.max(height) as f64 / 28.0).max(0.5);
     let [mut walls, mut traps, mut others, mut spawns] = [const { String::new() }; 4];

@@ -29,7 +29,8 @@ pub(super) fn publish(
     jobs: usize,
     progress: &dyn Progress,
 ) -> Result<()> {
-    let (site, playbacks) = (dir.join(SITE), dir.join(SITE).join(PLAYBACKS));
+    let site = dir.join(SITE);
+    let playbacks = site.join(PLAYBACKS);
     for (name, text) in viewer::viewer_files() {
         let text = if is_private { text + "<!-- private -->\n" } else { text };
         if fs::read(site.join(name)).ok().as_deref() != Some(text.as_bytes()) {

@@ -47,7 +47,8 @@ impl<'a> BotRecord<'a> {
         meetings: &[Meetings],
     ) -> BotRecord<'a> {
         let own = &report.standings[row];
-        let (mut maps, mut seats) = (BTreeMap::<_, Results>::new(), BTreeMap::<_, Results>::new());
+        let mut maps = BTreeMap::<_, Results>::new();
+        let mut seats = BTreeMap::<_, Results>::new();
         for played in history {
             let Some(seat) = played.seat_of(own.bot) else { continue };
             for results in [maps.entry(sources.map_name(played)).or_default(), seats.entry(seat + 1).or_default()] {
@@ -72,7 +73,8 @@ impl<'a> BotRecord<'a> {
 
 /// Rows and columns in the order of the standings.
 pub(super) fn head_to_head<'a>(report: &Report, matches: impl Iterator<Item = &'a MatchBrief>) -> Vec<Vec<Meetings>> {
-    let (bots, row) = (report.standings.len(), rows(report));
+    let bots = report.standings.len();
+    let row = rows(report);
     let mut grid = vec![vec![Meetings::default(); bots]; bots];
     for seats in matches.map(MatchBrief::seats) {
         let pairs = seats.iter().flat_map(|own| seats.iter().map(move |rival| (own, rival)));

@@ -163,7 +163,8 @@ impl<'a> Tournament<'a> {
 
     /// Plays all that the folder lacks, and gives the number of those matches.
     pub(crate) fn play(&mut self) -> Result<usize> {
-        let (mut played, mut announced) = (0, 0);
+        let mut played = 0;
+        let mut announced = 0;
         while let Some(matches) = self.next()? {
             self.announce(matches.len(), played, &mut announced);
             played += matches.len();
@@ -175,7 +176,9 @@ impl<'a> Tournament<'a> {
     /// Plays a few seconds' worth of matches at a time, for as long as `goes_on` says so, and those of the bots that have
     /// the fewest results first. Says whether all were played.
     pub(crate) fn play_while(&mut self, goes_on: impl Fn() -> bool) -> Result<bool> {
-        let (mut played, mut announced, mut slice) = (0, 0, 2 * self.executor.jobs);
+        let mut played = 0;
+        let mut announced = 0;
+        let mut slice = 2 * self.executor.jobs;
         while let Some(mut matches) = self.next()? {
             self.announce(matches.len(), played, &mut announced);
             played += matches.len();

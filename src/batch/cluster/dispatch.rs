@@ -119,7 +119,9 @@ impl Dispatcher {
         let connects = || statistics.connects.load(Ordering::Relaxed);
         let connection = connects();
         let (mut results, mut backlog) = self.set_up(flight).await?;
-        let (started, mut checked, mut stirred) = (Instant::now(), Instant::now(), Instant::now());
+        let started = Instant::now();
+        let mut checked = Instant::now();
+        let mut stirred = Instant::now();
         loop {
             // Results that came while no coordinator ran are taken first, so that their matches are not asked again.
             if backlog == 0 {
@@ -175,7 +177,8 @@ impl Dispatcher {
         // A new consumer starts with what the last one was given and did not finish.
         let results = link.queue(RESULTS).await?;
         let _ = results.delete_consumer(&self.tournament).await;
-        let (durable_name, filter_subject) = (Some(self.tournament.clone()), format!("{RESULTS}.{}", self.tournament));
+        let durable_name = Some(self.tournament.clone());
+        let filter_subject = format!("{RESULTS}.{}", self.tournament);
         let consumer =
             results.create_consumer(pull::Config { durable_name, filter_subject, ..Default::default() }).await?;
         Ok((consumer.stream().max_messages_per_batch(WINDOW).messages().await?, consumer.cached_info().num_pending))

@@ -38,7 +38,8 @@ pub(super) fn serve(server: &Server, name: &str, jobs: usize, play: Play, note: 
     let link = Link::open(server)?;
     let id = rng::draw_seed()?;
     let beat = Arc::new(Mutex::new(Beat { id, name: name.to_owned(), jobs, ..Beat::default() }));
-    let (client, state) = (link.client.clone(), Arc::clone(&beat));
+    let client = link.client.clone();
+    let state = Arc::clone(&beat);
     link.runtime.spawn(async move {
         loop {
             announce(&client, &state, None).await;
@@ -88,7 +89,8 @@ impl Puller<'_> {
     fn attend(&self, message: Message) -> Result<()> {
         let link = &self.link;
         let mut words = message.subject.rsplit('.').map(str::to_owned);
-        let (key, tournament) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+        let key = words.next().unwrap_or_default();
+        let tournament = words.next().unwrap_or_default();
         lock(&self.beat).holds.push(key.clone());
         link.wait(announce(&link.client, &self.beat, None))?;
         let leased = message.clone();

@@ -83,7 +83,7 @@ impl Draft<'_> {
     }
 
     fn rank(&mut self, gold: u32) {
-        let (creature, rules) = (self.creature, self.rules);
+        let Self { creature, rules, .. } = *self;
         if let Some(class) = creature.template.filter(|_| creature.is_player()) {
             self.chip(ChipKind::Class, &CREATURES, &rules.templates[class].id, []);
         }
@@ -96,12 +96,12 @@ impl Draft<'_> {
     }
 
     fn body(&mut self) {
-        let (creature, rules) = (self.creature, self.rules);
+        let Self { creature, rules, .. } = *self;
         for ((which, gauge), &value) in rules.gauges.refs().zip(&creature.gauges) {
             let mut costs = rules.abilities.iter().flat_map(|ability| &ability.costs);
             let is_spent = rules.abilities.is_empty() || costs.any(|&(paid, _)| paid == which);
-            let (kind, most) =
-                (if is_spent { ChipKind::Gauge } else { ChipKind::Need }, creature.stat(rules, gauge.max));
+            let kind = if is_spent { ChipKind::Gauge } else { ChipKind::Need };
+            let most = creature.stat(rules, gauge.max);
             self.card.bars.push(Bar(kind, self.name(&GAUGES, &gauge.id), value, most as u32));
         }
         for member in &creature.limbs {
@@ -114,7 +114,7 @@ impl Draft<'_> {
     }
 
     fn statuses(&mut self) {
-        let (creature, rules) = (self.creature, self.rules);
+        let Self { creature, rules, .. } = *self;
         for held in &creature.statuses {
             let status = &rules.statuses[held.status];
             if status.absorbs > 0 {
@@ -134,7 +134,7 @@ impl Draft<'_> {
     }
 
     fn abilities(&mut self) {
-        let (creature, rules) = (self.creature, self.rules);
+        let Self { creature, rules, .. } = *self;
         for ability in creature.abilities(rules) {
             let wait = some(creature.waits_for(Wait::Cooldown(ability)), "turn").map(|turns| format!("in {turns}"));
             let kind = if wait.is_some() { ChipKind::Cooldown } else { ChipKind::Ability };
@@ -143,7 +143,7 @@ impl Draft<'_> {
     }
 
     fn items(&mut self, bag: &[Stack]) {
-        let (creature, rules) = (self.creature, self.rules);
+        let Self { creature, rules, .. } = *self;
         let worn = rules.slots.iter().zip(&creature.gear).filter_map(|(slot, worn)| Some((Some(slot), worn.as_ref()?)));
         for (slot, stack) in worn.chain(bag.iter().map(|stack| (None, stack))) {
             let item = &rules.items[stack.item];

@@ -17,7 +17,8 @@ pub(super) fn edits<'a, T: PartialEq + ToOwned + ?Sized + 'a>(
     new: impl IntoIterator<Item = &'a T>,
 ) -> Vec<Edit<T::Owned>> {
     let old: Vec<&T> = old.into_iter().collect();
-    let (mut rest, mut steps) = (&old[..], Vec::new());
+    let mut rest = &old[..];
+    let mut steps = Vec::new();
     for item in new {
         let Some(dropped) = rest.iter().position(|&known| known == item) else {
             steps.push(Edit::Insert(item.to_owned()));

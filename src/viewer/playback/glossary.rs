@@ -25,7 +25,8 @@ pub(super) fn glossary(describer: Describer<'_>) -> Vec<Gloss> {
 
 /// The rules keep a creature's HP and EP as differences from the usual ones, which would tell a reader little.
 fn creature(describer: Describer<'_>, template: &Template) -> String {
-    let (mut perks, mut words) = (template.perks.clone(), Vec::new());
+    let mut perks = template.perks.clone();
+    let mut words = Vec::new();
     for (stat, unit) in [(Stat::MAX_HP, "HP"), (Stat::EP, "EP")] {
         let own = perks.modifiers.extract_if(.., |it| it.stat == stat && it.percent == 0 && it.when == When::Always);
         let extra = own.map(|it| it.extra).reduce(i32::saturating_add);

@@ -144,7 +144,8 @@ impl Playback {
 
     /// Adds the frame of `call`, which `game` has just applied.
     pub(crate) fn add(&mut self, call: &Call, game: &Game) -> Result<()> {
-        let (answer, command) = (&call.answer, call.ruling.as_ref().ok().map(ToString::to_string));
+        let answer = &call.answer;
+        let command = call.ruling.as_ref().ok().map(ToString::to_string);
         let is_plain = command.as_deref() == Some(answer.stdout.trim_end_matches('\n'));
         let said = Said {
             id: call.id,
@@ -215,7 +216,8 @@ impl<'a> Told<'a> {
 }
 
 fn opening(header: &Header, game: &Game, story: &Story) -> Value {
-    let (terms, grid) = (&header.spec, game.ground().grid);
+    let terms = &header.spec;
+    let grid = game.ground().grid;
     json!({
         "map": printable(terms.map.name()),
         "rules": printable(terms.ruleset.name()),

@@ -86,7 +86,9 @@ impl Scenery {
     }
 
     pub(super) fn follow(&mut self, story: &Story, game: &Game) -> SceneryChanges {
-        let (round, ground, mut changes) = (game.round(), game.ground(), SceneryChanges::default());
+        let round = game.round();
+        let ground = game.ground();
+        let mut changes = SceneryChanges::default();
         let (last_round, last) = self.seen.take().unzip();
         let piles = last.as_ref().map(|last| &last.piles);
         for &cell in piles.into_iter().flat_map(|piles| piles.keys()).filter(|cell| !ground.piles.contains_key(cell)) {
@@ -151,7 +153,8 @@ impl CellLook {
                 (if row.refill > 0 { "shrine" } else { "terrain" }, &TERRAIN, &row.id, Feature::Terrain(terrain))
             }
         };
-        let (name, symbol) = (printable(story.names().of(table, id)), rules.symbol(feature).map_or(' ', char::from));
+        let name = printable(story.names().of(table, id));
+        let symbol = rules.symbol(feature).map_or(' ', char::from);
         let describer = Describer { rules, names: story.names() };
         let about = match tile {
             Tile::Trap(trap) => describer.when("on entering", &rules.traps[trap].effects).unwrap_or_default(),

@@ -27,7 +27,8 @@ pub(super) fn labels(rules: &Rules) -> Vec<String> {
 
 impl Scores {
     pub(super) fn follow(&mut self, game: &Game) -> ScoreChanges {
-        let (rules, mut changes) = (game.rules(), ScoreChanges::default());
+        let rules = game.rules();
+        let mut changes = ScoreChanges::default();
         self.0.resize(game.players().len(), (Vec::new(), None));
         for (player, (figures, cell)) in game.players().iter().zip(&mut self.0) {
             if rules.places != Figure::USUAL && !game.figures(player).eq(figures.iter().copied()) {
