@@ -24,7 +24,6 @@ pub(crate) const MODULES: &[(&str, &str)] = sources![
     "feed.js",
     "figures.js",
     "files.js",
-    "film.js",
     "gestures.js",
     "glossary.js",
     "ground.js",
@@ -39,6 +38,7 @@ pub(crate) const MODULES: &[(&str, &str)] = sources![
     "pictures.js",
     "playback.js",
     "reader.js",
+    "recording.js",
     "result.js",
     "scoreboard.js",
     "screen.js",
@@ -77,7 +77,7 @@ pub(crate) fn viewer_data(replay: &mut Replay<'_>) -> Result<String> {
 }
 
 fn script(playback: &[u8]) -> String {
-    format!("window.scriptbotFilm=\"{}\";\n", STANDARD.encode(playback))
+    format!("window.scriptbotRecording=\"{}\";\n", STANDARD.encode(playback))
 }
 
 /// `sources` are where the page may load scripts from. An import map lets the modules stay modules without a bundler.

@@ -11,7 +11,7 @@ use crate::rig::*;
 /// What a page, a replay or a viewer's file holds, in plain text.
 fn unpacked(bytes: &[u8]) -> String {
     let mut text = String::from_utf8_lossy(bytes).into_owned();
-    if let Some(packed) = text.clone().strip_prefix("window.scriptbotFilm=\"") {
+    if let Some(packed) = text.clone().strip_prefix("window.scriptbotRecording=\"") {
         let packed =
             base64::engine::general_purpose::STANDARD.decode(packed.trim_end_matches(['"', ';', '\n'])).unwrap();
         flate2::read::GzDecoder::new(&packed[..]).read_to_string(&mut text).unwrap();

@@ -22,7 +22,7 @@ fn public(desk: &Desk) -> String {
     let reports = ["standings.md", "standings.json", "standings.csv"].map(|name| desk.path("r").join(name));
     let read = |file| {
         let mut text = std::fs::read_to_string(file).unwrap();
-        if let Some(packed) = text.clone().strip_prefix("window.scriptbotFilm=\"") {
+        if let Some(packed) = text.clone().strip_prefix("window.scriptbotRecording=\"") {
             let packed = base64::engine::general_purpose::STANDARD.decode(packed.split('"').next().unwrap()).unwrap();
             flate2::read::GzDecoder::new(&packed[..]).read_to_string(&mut text).unwrap();
         }

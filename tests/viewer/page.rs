@@ -119,9 +119,9 @@ fn the_files_of_every_call_are_those_that_the_referee_wrote() {
         desk.run(&format!("match --rules {rules} --seed 7 --replay m.jsonl --html m.html")).ok();
         browser.open(&desk.path("m.html"), "");
         let shown = browser.eval(
-            "Promise.all([import('#viewer/film.js'), import('#viewer/files.js')]).then(async ([{load}, {Files}]) => {
-                const film = await load(), files = new Files(film);
-                return film.frames.map(({call}, n) => call?.id < 10 && ['map', 'stats', 'state'].map(it => files.read(it, n)));
+            "Promise.all([import('#viewer/recording.js'), import('#viewer/files.js')]).then(async ([{load}, {Files}]) => {
+                const recording = await load(), files = new Files(recording);
+                return recording.frames.map(({call}, n) => call?.id < 10 && ['map', 'stats', 'state'].map(it => files.read(it, n)));
             })",
         );
         let mut replay = Replay::open(desk.path("m.jsonl")).unwrap();

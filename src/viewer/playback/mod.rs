@@ -1,7 +1,7 @@
 //! A match as frames for the viewer, which draws them and knows no rule.
 //!
 //! A playback is gzipped JSON Lines: an opening, a frame for the start and one for each call, and a closing. A frame holds
-//! only what changed. `web/film.js` reads it, and is always of the same release, so the format is no promise.
+//! only what changed. `web/recording.js` reads it, and is always of the same release, so the format is no promise.
 
 mod card;
 mod cast;

@@ -4,11 +4,11 @@
 import { endsTurn, isFatal, isPlayer } from "#viewer/annals.js";
 import { DETAILED } from "#viewer/camera.js";
 import { clamp } from "#viewer/dom.js";
-import { pointOf } from "#viewer/film.js";
+import { pointOf } from "#viewer/recording.js";
 import { drawSprite, sprite } from "#viewer/sprites.js";
 
 /** @import {Camera} from "#viewer/camera.js" */
-/** @import {Event, Point} from "#viewer/film.js" */
+/** @import {Event, Point} from "#viewer/recording.js" */
 /** @import {Palette} from "#viewer/dom.js" */
 /** @import {Stage} from "#viewer/stage.js" */
 
@@ -89,7 +89,7 @@ export class Action {
     const { stage } = this;
     const to = stage.vitals.get(id)?.[1] ?? 0;
     const from = stage.before(id)?.[1] ?? to;
-    return between(middle(pointOf(stage.film, from)), middle(pointOf(stage.film, to)), this.travel);
+    return between(middle(pointOf(stage.recording, from)), middle(pointOf(stage.recording, to)), this.travel);
   }
 
   /** @param {Event} event */
@@ -125,7 +125,7 @@ export class Action {
 
   /** @param {number} id */
   #grave(id) {
-    const { colour } = sprite(this.stage.film, id, this.stage.n);
+    const { colour } = sprite(this.stage.recording, id, this.stage.n);
     const justFell = Boolean(this.stage.before(id)?.[2]);
     if (this.stage.vitals.get(id)?.[2] || !(isPlayer(id) || justFell)) return;
     this.#at(this.#place(id), justFell ? this.aftermath : 0.65, () => {
@@ -136,14 +136,14 @@ export class Action {
 
   /** The steps of the turn so far. */
   #trail() {
-    const { film, n } = this.stage;
-    for (let call = n; call > 0 && call > n - LONGEST_TRAIL && (call === n || !endsTurn(film, call)); call--) {
-      for (const [{ type, id = 0, from, to }] of film.frames[call].events) {
+    const { recording, n } = this.stage;
+    for (let call = n; call > 0 && call > n - LONGEST_TRAIL && (call === n || !endsTurn(recording, call)); call--) {
+      for (const [{ type, id = 0, from, to }] of recording.frames[call].events) {
         if (!from || !to) continue;
         const [start, end] = [middle(from), between(middle(from), middle(to), call === n ? this.travel : 1)];
         this.#at([0, 0], call === n ? 0.75 : 0.35, () => {
           this.pen.setLineDash(type === "push" ? [] : [0.1, 6]);
-          this.#stroke(sprite(film, id, n).colour, type === "push" ? 5 : 3.4, (path) => {
+          this.#stroke(sprite(recording, id, n).colour, type === "push" ? 5 : 3.4, (path) => {
             path.moveTo(...start);
             path.lineTo(...end);
           });
@@ -159,7 +159,7 @@ export class Action {
     const hpBefore = stage.before(id)?.[2] ?? 0;
     const presence = (hpBefore ? 1 - aftermath : 0) + (hp ? aftermath : 0);
     if (presence <= 0) return;
-    const look = sprite(stage.film, id, stage.n);
+    const look = sprite(stage.recording, id, stage.n);
     const blow = this.events.find((event) => event.id === id && (event.type === "hit" || event.type === "miss"));
     const [place, aim] = [this.#place(id), blow && this.#aim(blow)];
     const reach = aim ? Math.hypot(aim[0] - place[0], aim[1] - place[1]) : 0;

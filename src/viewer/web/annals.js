@@ -1,6 +1,6 @@
 // The order of things: which turn and round an event belongs to, and which calls matter.
 
-/** @import {Event, Film, Frame, Told} from "#viewer/film.js" */
+/** @import {Event, Recording, Frame, Told} from "#viewer/recording.js" */
 
 /**
  * A frame holds a call's own events, and then those of the referee up to the next call: the arena closes, and turns
@@ -48,10 +48,10 @@ export function passagesOf(frames, n) {
 
 /**
  * The round of the last thing that frame `n` shows.
- * @param {Film} film
+ * @param {Recording} recording
  * @param {number} n
  */
-export const roundOf = (film, n) => passagesOf(film.frames, n).at(-1)?.round ?? 1;
+export const roundOf = (recording, n) => passagesOf(recording.frames, n).at(-1)?.round ?? 1;
 
 /**
  * @param {Frame[]} frames
@@ -69,11 +69,11 @@ export function momentsOf(frames) {
 }
 
 /**
- * @param {Film} film
+ * @param {Recording} recording
  * @param {number} n
  */
-export function isHighlight(film, n) {
-  return film.frames[n].events.some(([{ type, id, target, by }]) => {
+export function isHighlight(recording, n) {
+  return recording.frames[n].events.some(([{ type, id, target, by }]) => {
     const isStirring = STIRRING.has(type) || (type === "cast" && target !== id);
     return isStirring && [id, target, by].some(isPlayer);
   });
@@ -81,18 +81,18 @@ export function isHighlight(film, n) {
 
 /**
  * Whether call `n` is the last of its turn. The start counts as one.
- * @param {Film} film
+ * @param {Recording} recording
  * @param {number} n
  */
-export function endsTurn(film, n) {
-  return n <= 0 || n >= film.last || film.frames[n].events.some(([event]) => event.type === "turn");
+export function endsTurn(recording, n) {
+  return n <= 0 || n >= recording.last || recording.frames[n].events.some(([event]) => event.type === "turn");
 }
 
 /**
  * Whether call `n` is the last of its round.
- * @param {Film} film
+ * @param {Recording} recording
  * @param {number} n
  */
-export function endsRound(film, n) {
-  return film.frames[n]?.call?.round !== film.frames[n + 1]?.call?.round || n < 0 || n > film.last;
+export function endsRound(recording, n) {
+  return recording.frames[n]?.call?.round !== recording.frames[n + 1]?.call?.round || n < 0 || n > recording.last;
 }

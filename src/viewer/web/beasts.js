@@ -2,7 +2,7 @@
 
 import { disc } from "#viewer/pictures.js";
 
-/** @import {Role} from "#viewer/film.js" */
+/** @import {Role} from "#viewer/recording.js" */
 
 const SCOWL = "M6.5 11l4.3 1.6-.6 1.8-3.2-.9zm11 0l-.5 2.5-3.2.9-.6-1.8z";
 const GRIN = "M8 16.3q4 1.7 8 0-1 3.2-4 3.2t-4-3.2z";

@@ -3,7 +3,7 @@
 import { Action, SMALLEST_PLAYER } from "#viewer/action.js";
 import { Camera, DETAILED } from "#viewer/camera.js";
 import { fill, find, make, palette, part, prepare, set } from "#viewer/dom.js";
-import { pointOf } from "#viewer/film.js";
+import { pointOf } from "#viewer/recording.js";
 import { pixelOf, watchGestures } from "#viewer/gestures.js";
 import { Ground } from "#viewer/ground.js";
 import { Handles } from "#viewer/handles.js";
@@ -15,7 +15,7 @@ import { drawMarkedLabels, drawMarks } from "#viewer/sketch.js";
 import { nameOf } from "#viewer/sprites.js";
 import { CLOSING } from "#viewer/terrain.js";
 
-/** @import {Point} from "#viewer/film.js" */
+/** @import {Point} from "#viewer/recording.js" */
 /** @import {Playback} from "#viewer/playback.js" */
 /** @import {Stage} from "#viewer/stage.js" */
 
@@ -40,8 +40,8 @@ export class Board {
    * @param {(id: number | undefined) => void} pick Is told of a click, and the creature under it.
    */
   constructor(stage, playback, pick) {
-    const { film } = stage;
-    const camera = new Camera(film);
+    const { recording } = stage;
+    const camera = new Camera(recording);
     this.stage = stage;
     this.playback = playback;
     this.camera = camera;
@@ -53,7 +53,7 @@ export class Board {
       zoom: (factor, at) => this.#steer(() => camera.zoom(factor, at)),
       tap: (at) => pick(this.#creatureAt(at)),
     });
-    const players = film.players.map((id) => [id, `${film.fog ? "See as" : "Follow"} ${nameOf(film, id)}`]);
+    const players = recording.players.map((id) => [id, `${recording.fog ? "See as" : "Follow"} ${nameOf(recording, id)}`]);
     const choices = [[ACTION, "Follow the action"], ...players, [NOBODY, "Stay put"]];
     fill(this.#follow, ...choices.map(([value, words]) => set(make("option", words), { value })));
     this.#follow.onchange = () => this.follow(this.#follow.value);
@@ -65,7 +65,7 @@ export class Board {
     const [width, height] = [Math.max(1, clientWidth), Math.max(1, clientHeight)];
     Object.assign(this.camera, { width, height });
     // The tools go along the side on which the whole map leaves room.
-    part("arena").classList.toggle("broad", width / height > this.stage.film.width / this.stage.film.height);
+    part("arena").classList.toggle("broad", width / height > this.stage.recording.width / this.stage.recording.height);
     this.#pen = prepare(this.#canvas, width, height);
     this.#ground = new Ground(this.stage, palette());
     this.#minimap.fit();
@@ -74,7 +74,7 @@ export class Board {
   /** @param {string | number} whom A player's id, or one of the other choices. */
   follow(whom = ACTION) {
     this.#follow.value = String(whom);
-    if (whom !== NOBODY) this.stage.eye = (this.stage.film.fog && Number(whom)) || 0;
+    if (whom !== NOBODY) this.stage.eye = (this.stage.recording.fog && Number(whom)) || 0;
     if (whom !== NOBODY) this.camera.closeIn();
     this.playback.show();
   }
@@ -116,7 +116,7 @@ export class Board {
   draw() {
     const [pen, { stage, camera, playback }, whom] = [this.#pen, this, this.#follow.value];
     const action = new Action(pen, this.#ground.colours, stage, camera, playback.progress);
-    const marks = this.showsMarks ? marksOf(stage.film, stage.frame.call) : undefined;
+    const marks = this.showsMarks ? marksOf(stage.recording, stage.frame.call) : undefined;
     const haste = playback.progress < 1 && playback.speed < 8 ? 0.2 : 1;
     if (whom !== NOBODY) camera.chase(action.whereIs(whom === ACTION ? stage.actor : Number(whom)), haste);
     pen.clearRect(0, 0, camera.width, camera.height);
@@ -146,11 +146,11 @@ export class Board {
     const clearing = new Path2D();
     for (const [first, length] of stage.sights.get(stage.eye) ?? []) {
       for (let cell = first; cell < first + length; cell++) {
-        clearing.rect(...camera.toScreen(pointOf(stage.film, cell)), camera.cell, camera.cell);
+        clearing.rect(...camera.toScreen(pointOf(stage.recording, cell)), camera.cell, camera.cell);
       }
     }
     const veil = new Path2D(clearing);
-    veil.rect(...camera.toScreen([0, 0]), stage.film.width * camera.cell, stage.film.height * camera.cell);
+    veil.rect(...camera.toScreen([0, 0]), stage.recording.width * camera.cell, stage.recording.height * camera.cell);
     Object.assign(pen, { fillStyle: "#080a10a8" }).fill(veil, "evenodd");
     return clearing;
   }
@@ -159,11 +159,11 @@ export class Board {
   #drawThings() {
     const [pen, { colours }, { stage, camera }] = [this.#pen, this.#ground, this];
     const sees = camera.sight();
-    for (const cell of stage.closing.filter(sees)) this.#inCell(pointOf(stage.film, cell), () => paint(pen, colours, CLOSING));
+    for (const cell of stage.closing.filter(sees)) this.#inCell(pointOf(stage.recording, cell), () => paint(pen, colours, CLOSING));
     for (const [cell, pile] of stage.piles) {
       if (camera.cell < DETAILED || !sees(cell)) continue;
       const pictures = [...ITEMS].filter(([icon]) => pile.some((lying) => lying[2] === icon)).slice(0, 2);
-      pictures.reverse().forEach(([, [, layers]], index) => this.#inCell(pointOf(stage.film, cell), () => {
+      pictures.reverse().forEach(([, [, layers]], index) => this.#inCell(pointOf(stage.recording, cell), () => {
         if (pictures.length > 1) pen.transform(0.75, 0, 0, 0.75, index ? 0 : 6, index ? 0 : 6);
         paint(pen, colours, layers);
       }));
@@ -196,7 +196,7 @@ export class Board {
    * @param {Point} pixel
    */
   cellAt(pixel) {
-    const [[x, y], { width, height }] = [this.camera.toMap(pixel).map(Math.floor), this.stage.film];
+    const [[x, y], { width, height }] = [this.camera.toMap(pixel).map(Math.floor), this.stage.recording];
     return x >= 0 && y >= 0 && x < width && y < height ? y * width + x : undefined;
   }
 
@@ -209,9 +209,9 @@ export class Board {
     /** @param {number} id */
     const isNear = (id) => {
       const [, at = 0, hp] = stage.vitals.get(id) ?? [];
-      const [x, y] = camera.toScreen(pointOf(stage.film, at));
+      const [x, y] = camera.toScreen(pointOf(stage.recording, at));
       return hp && Math.hypot(x + camera.cell / 2 - pixel[0], y + camera.cell / 2 - pixel[1]) < SMALLEST_PLAYER / 2;
     };
-    return stage.living().find(([, at]) => at === cell)?.[0] ?? stage.film.players.find(isNear);
+    return stage.living().find(([, at]) => at === cell)?.[0] ?? stage.recording.players.find(isNear);
   }
 }

@@ -2,7 +2,7 @@
 
 import { clamp } from "#viewer/dom.js";
 
-/** @import {Film, Point} from "#viewer/film.js" */
+/** @import {Recording, Point} from "#viewer/recording.js" */
 
 /** Pixels across a cell: the fewest at which it is drawn in detail, those of a close-up, and the most. */
 export const DETAILED = 8;
@@ -18,14 +18,14 @@ export class Camera {
   /** @type {number | undefined} Pixels across a cell; 0 for the whole map, and absent until a zoom has been chosen. */
   #zoom;
 
-  /** @param {Film} film */
-  constructor(film) {
-    this.film = film;
+  /** @param {Recording} recording */
+  constructor(recording) {
+    this.recording = recording;
   }
 
   /** The size of a cell at which the whole map is in view. */
   get #least() {
-    return Math.min(this.width / this.film.width, this.height / this.film.height, LARGEST);
+    return Math.min(this.width / this.recording.width, this.height / this.recording.height, LARGEST);
   }
 
   get #scale() {
@@ -59,8 +59,8 @@ export class Camera {
     return {
       left: Math.max(0, Math.floor(left) - margin),
       top: Math.max(0, Math.floor(top) - margin),
-      right: Math.min(this.film.width, Math.ceil(right) + margin),
-      bottom: Math.min(this.film.height, Math.ceil(bottom) + margin),
+      right: Math.min(this.recording.width, Math.ceil(right) + margin),
+      bottom: Math.min(this.recording.height, Math.ceil(bottom) + margin),
     };
   }
 
@@ -70,7 +70,7 @@ export class Camera {
    * @returns {(cell: number) => boolean}
    */
   sight(margin) {
-    const [{ left, top, right, bottom }, { width }] = [this.window(margin), this.film];
+    const [{ left, top, right, bottom }, { width }] = [this.window(margin), this.recording];
     return (cell) => cell >= top * width && cell < bottom * width && cell % width >= left && cell % width < right;
   }
 
@@ -150,6 +150,6 @@ export class Camera {
   #within([x, y]) {
     /** @type {(at: number, seen: number, all: number) => number} */
     const keep = (at, seen, all) => (seen >= all ? all / 2 : clamp(at, seen / 2, all - seen / 2));
-    return [keep(x, this.width / this.cell, this.film.width), keep(y, this.height / this.cell, this.film.height)];
+    return [keep(x, this.width / this.cell, this.recording.width), keep(y, this.height / this.cell, this.recording.height)];
   }
 }

@@ -60,9 +60,9 @@ function isTaken({ key, target }) {
  * @returns {Control[]}
  */
 function playing({ playback }) {
-  const { film } = playback;
+  const { recording } = playback;
   const speed = find("speed", HTMLSelectElement);
-  const grave = new Set(film.moments.filter(({ id }) => isPlayer(id)).map(({ n }) => n));
+  const grave = new Set(recording.moments.filter(({ id }) => isPlayer(id)).map(({ n }) => n));
   /** @param {number} index */
   const pace = (index) => (playback.speed = SPEEDS[(speed.selectedIndex = clamp(index, 0, SPEEDS.length - 1))]);
   /** @param {boolean} highlights */
@@ -80,13 +80,13 @@ function playing({ playback }) {
   return [
     [["play"], [" ", "k"], () => playback.toggle()],
     [["first"], ["Home"], () => playback.go(0)],
-    [["last"], ["End"], () => playback.go(film.last)],
+    [["last"], ["End"], () => playback.go(recording.last)],
     [["call-back"], ["ArrowLeft", "["], () => playback.go(playback.n - 1)],
     [["call-on"], ["ArrowRight", "]"], () => playback.go(playback.n + 1)],
-    [["turn-back"], ["Shift ArrowLeft"], () => playback.skip(-1, (n) => endsTurn(film, n))],
-    [["turn-on"], ["Shift ArrowRight"], () => playback.skip(1, (n) => endsTurn(film, n))],
-    [[], [","], () => playback.skip(-1, (n) => endsRound(film, n))],
-    [[], ["."], () => playback.skip(1, (n) => endsRound(film, n))],
+    [["turn-back"], ["Shift ArrowLeft"], () => playback.skip(-1, (n) => endsTurn(recording, n))],
+    [["turn-on"], ["Shift ArrowRight"], () => playback.skip(1, (n) => endsTurn(recording, n))],
+    [[], [","], () => playback.skip(-1, (n) => endsRound(recording, n))],
+    [[], ["."], () => playback.skip(1, (n) => endsRound(recording, n))],
     [[], ["p"], () => playback.skip(-1, (n) => grave.has(n))],
     [[], ["n"], () => playback.skip(1, (n) => grave.has(n))],
     [[], ["-"], () => pace(speed.selectedIndex - 1)],
@@ -105,7 +105,7 @@ function playing({ playback }) {
 function looking(screen) {
   const { board, result } = screen;
   const legend = () => {
-    showLegend(board.stage.film);
+    showLegend(board.stage.recording);
     find("legend", HTMLDialogElement).showModal();
   };
   return [
@@ -117,7 +117,7 @@ function looking(screen) {
     [[], ["s"], () => board.pan([0, -NUDGE])],
     [[], ["d"], () => board.pan([-NUDGE, 0])],
     [[], ["0"], () => board.follow()],
-    ...board.stage.film.players.map((id) => /** @type {Control} */ ([[], [`${id}`], () => board.follow(id)])),
+    ...board.stage.recording.players.map((id) => /** @type {Control} */ ([[], [`${id}`], () => board.follow(id)])),
     [["full"], ["f"], () => screen.toggleFull()],
     [["panel"], ["i"], () => screen.showPanel(part("side").hidden !== false)],
     [["side-call"], [], () => screen.showPanel(true, "call")],

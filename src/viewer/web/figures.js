@@ -23,8 +23,8 @@ export class Figures {
    * @param {number} id
    */
   plots(id) {
-    const { film, n, known } = this.playback;
-    const all = this.#series.get(id) ?? figuresOf(film, id);
+    const { recording, n, known } = this.playback;
+    const all = this.#series.get(id) ?? figuresOf(recording, id);
     this.#series.set(id, all);
     const begun = [...all].filter(([, points]) => points[0][0] <= known);
     const plots = begun.slice(0, MOST_PLOTS).map(([name, points]) => plot(name, points.filter(([call]) => call <= known), n));

@@ -1,10 +1,10 @@
 // The files that a bot was given, put together as src/game/files writes them.
 
 import { isPlayer } from "#viewer/annals.js";
-import { pointOf } from "#viewer/film.js";
+import { pointOf } from "#viewer/recording.js";
 import { Stage } from "#viewer/stage.js";
 
-/** @import {Film} from "#viewer/film.js" */
+/** @import {Recording} from "#viewer/recording.js" */
 
 export const FILES = ["map", "stats", "state", "rules"];
 
@@ -18,9 +18,9 @@ export class Files {
   /** A call behind the page's own. */
   #stage;
 
-  /** @param {Film} film */
-  constructor(film) {
-    this.#stage = new Stage(film);
+  /** @param {Recording} recording */
+  constructor(recording) {
+    this.#stage = new Stage(recording);
   }
 
   /**
@@ -29,11 +29,11 @@ export class Files {
    */
   read(name, n) {
     const stage = this.#stage;
-    if (name === "rules") return stage.film.rulesFile;
+    if (name === "rules") return stage.recording.rulesFile;
     stage.seek(n - 1);
     if (name === "state") return state(stage);
     /** @param {number} id */
-    const sign = (id) => (id === stage.film.frames[n].call?.id ? "@" : isPlayer(id) ? String(id) : "#");
+    const sign = (id) => (id === stage.recording.frames[n].call?.id ? "@" : isPlayer(id) ? String(id) : "#");
     return name === "map" ? map(stage, sign) : stats(stage, sign);
   }
 }
@@ -43,7 +43,7 @@ export class Files {
  * @param {(id: number) => string} sign
  */
 function map(stage, sign) {
-  const { width, height, looks } = stage.film;
+  const { width, height, looks } = stage.recording;
   const signs = Array.from(stage.cells, (look) => SIGNS[looks[look].kind] ?? " ");
   const records = stage.parts.flatMap((lines = []) => lines.filter((line) => line.startsWith("creature,")));
   for (const [, id, x, y] of records.map((line) => line.split(",").map(Number))) signs[y * width + x] = sign(id);
@@ -59,15 +59,15 @@ function stats(stage, sign) {
 }
 
 /** @param {Stage} stage */
-function state({ film, parts, cells, closing }) {
+function state({ recording, parts, cells, closing }) {
   const [round, order, own = [], options = [], things = [], remembered = [], ...creatures] = parts;
   /** @type {string[]} */
   const tiles = [];
   cells.forEach((look, cell) => {
-    const { kind, id, used } = film.looks[look];
+    const { kind, id, used } = recording.looks[look];
     const record = RECORDS[kind];
-    if (record) tiles.push(`${record},${pointOf(film, cell)},${id}${record === "terrain" ? `,${used ? 0 : 1}` : ""}`);
+    if (record) tiles.push(`${record},${pointOf(recording, cell)},${id}${record === "terrain" ? `,${used ? 0 : 1}` : ""}`);
   });
-  const closes = closing.map((cell) => `closing,${pointOf(film, cell)}`);
-  return `${[round, order, own, ...creatures.map((lines = []) => lines), options, film.fog ? remembered : tiles, things, closes].flat().join("\n")}\n`;
+  const closes = closing.map((cell) => `closing,${pointOf(recording, cell)}`);
+  return `${[round, order, own, ...creatures.map((lines = []) => lines), options, recording.fog ? remembered : tiles, things, closes].flat().join("\n")}\n`;
 }

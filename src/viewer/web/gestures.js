@@ -1,6 +1,6 @@
 // Dragging, pinching, tapping and the wheel, from a mouse or from fingers.
 
-/** @import {Point} from "#viewer/film.js" */
+/** @import {Point} from "#viewer/recording.js" */
 
 /** Pixels that a press may wander and still be a tap. */
 const WOBBLE = 6;

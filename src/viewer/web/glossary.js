@@ -1,6 +1,6 @@
 // What the ruleset's things do, by their names.
 
-/** @import {Film} from "#viewer/film.js" */
+/** @import {Recording} from "#viewer/recording.js" */
 
 /** The table of each kind of chip or bar. */
 const TABLES = /** @type {Record<string, string>} */ ({
@@ -9,22 +9,22 @@ const TABLES = /** @type {Record<string, string>} */ ({
 });
 
 /**
- * @param {Film} film
+ * @param {Recording} recording
  * @param {string} name
  * @param {string} [table] Without one, any will do.
  */
-export function about(film, name, table) {
-  return film.glossary.find(([its, known]) => known === name && its === (table ?? its))?.[2];
+export function about(recording, name, table) {
+  return recording.glossary.find(([its, known]) => known === name && its === (table ?? its))?.[2];
 }
 
 /**
- * @param {Film} film
+ * @param {Recording} recording
  * @param {string} kind
  * @param {string} label
  */
-export function aboutChip(film, kind, label) {
+export function aboutChip(recording, kind, label) {
   if (kind === "immunity") return "it is immune to this for now";
-  return kind in TABLES ? about(film, label, TABLES[kind]) : undefined;
+  return kind in TABLES ? about(recording, label, TABLES[kind]) : undefined;
 }
 
 /**

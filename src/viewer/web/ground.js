@@ -28,17 +28,17 @@ export class Ground {
 
   /** The whole map, with a pixel for each cell. */
   overview() {
-    const { film, cells, groundFrom } = this.stage;
+    const { recording, cells, groundFrom } = this.stage;
     if (this.#overviewFrom === groundFrom) return this.#overview;
     this.#overviewFrom = groundFrom;
-    const tints = film.looks.map((look) => {
+    const tints = recording.looks.map((look) => {
       const [red, green, blue] = [1, 3, 5].map((at) => parseInt(this.colours(tintOf(look)).slice(at, at + 2), 16));
       return new Uint32Array(Uint8Array.of(red, green, blue, 255).buffer)[0];
     });
-    const image = new ImageData(film.width, film.height);
+    const image = new ImageData(recording.width, recording.height);
     const pixels = new Uint32Array(image.data.buffer);
     for (let cell = 0; cell < cells.length; cell++) pixels[cell] = tints[cells[cell]];
-    Object.assign(this.#overview, { width: film.width, height: film.height }).getContext("2d")?.putImageData(image, 0, 0);
+    Object.assign(this.#overview, { width: recording.width, height: recording.height }).getContext("2d")?.putImageData(image, 0, 0);
     return this.#overview;
   }
 
@@ -47,7 +47,7 @@ export class Ground {
    * @param {Camera} camera
    */
   draw(pen, camera) {
-    const [{ cell, origin }, { width, height }] = [camera, this.stage.film];
+    const [{ cell, origin }, { width, height }] = [camera, this.stage.recording];
     pen.imageSmoothingEnabled = cell * devicePixelRatio < 2;
     if (cell < DETAILED) {
       pen.drawImage(this.overview(), ...origin, width * cell, height * cell);

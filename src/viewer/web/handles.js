@@ -2,7 +2,7 @@
 
 import { SMALLEST_PLAYER } from "#viewer/action.js";
 import { button, part, set } from "#viewer/dom.js";
-import { pointOf } from "#viewer/film.js";
+import { pointOf } from "#viewer/recording.js";
 import { nameOf } from "#viewer/sprites.js";
 
 /** @import {Camera} from "#viewer/camera.js" */
@@ -37,9 +37,9 @@ export class Handles {
     let next = list.firstElementChild;
     for (const [id, cell, hp, most] of seen.values()) {
       const handle = this.#buttons.get(id) ?? button("", () => this.pick(id));
-      const at = pointOf(stage.film, cell);
+      const at = pointOf(stage.recording, cell);
       const [x, y] = camera.toScreen([at[0] + 0.5, at[1] + 0.5]);
-      set(handle, { "data-id": id, "aria-label": `${nameOf(stage.film, id)} at ${at}, ${hp} of ${most} HP` });
+      set(handle, { "data-id": id, "aria-label": `${nameOf(stage.recording, id)} at ${at}, ${hp} of ${most} HP` });
       Object.assign(handle.style, { left: `${x - size / 2}px`, top: `${y - size / 2}px`, width: `${size}px`, height: `${size}px` });
       this.#buttons.set(id, handle);
       if (handle === next) next = handle.nextElementSibling;

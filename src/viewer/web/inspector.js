@@ -13,7 +13,7 @@ import { who } from "#viewer/sprites.js";
 import { blows, sentences, upkeep } from "#viewer/words.js";
 
 /** @import {Board} from "#viewer/board.js" */
-/** @import {Call, Film} from "#viewer/film.js" */
+/** @import {Call, Recording} from "#viewer/recording.js" */
 
 const MOST_MALFORMED = 5;
 const SHEET = FILES.length + 1;
@@ -31,7 +31,7 @@ export class Inspector {
   constructor(board) {
     this.board = board;
     this.stage = board.stage;
-    this.#files = new Files(board.stage.film);
+    this.#files = new Files(board.stage.recording);
     this.#figures = new Figures(board.playback);
   }
 
@@ -42,7 +42,7 @@ export class Inspector {
   }
 
   show() {
-    const { film, frame, n } = this.stage;
+    const { recording, frame, n } = this.stage;
     const { call } = frame;
     fill(part("call-body"), ...this.#body(call));
     if (!call) {
@@ -52,48 +52,48 @@ export class Inspector {
     const link = set(leadTo(make("a", `call ${n}`), n), { title: "A link to this call" });
     fill(
       part("call-head"),
-      make("p.row", who(film, call.id, n), make("span.dim", `round ${call.round} · `, link)),
+      make("p.row", who(recording, call.id, n), make("span.dim", `round ${call.round} · `, link)),
       make(
         "p.row",
         call.command ? make("code.command", call.command) : make("code.command.bad", call.fault),
         make("span.dim", `with ${call.ep} EP`),
       ),
-      call.time && timing(film, call, call.time),
+      call.time && timing(recording, call, call.time),
     );
   }
 
   /** @param {Call} [call] */
   #body(call) {
-    const [{ film }, tab] = [this.stage, this.#tabs.picked];
+    const [{ recording }, tab] = [this.stage, this.#tabs.picked];
     if (tab === SHEET) return [sheet(this.stage, this.#picked ?? this.stage.actor)];
-    if (!call) return [make("h3", "Turn order"), ...film.order.map((id) => make("p", who(film, id)))];
+    if (!call) return [make("h3", "Turn order"), ...recording.order.map((id) => make("p", who(recording, id)))];
     return tab ? this.#file(call, FILES[tab - 1]) : this.#answer(call);
   }
 
   /** @param {Call} call */
   #answer(call) {
-    const [{ film, n }, { id, remark, fault, stdout, stderr = "", time }] = [this.stage, call];
+    const [{ recording, n }, { id, remark, fault, stdout, stderr = "", time }] = [this.stage, call];
     const scores = stderr.split("\n").map((line) => SCORE.exec(line));
     const scored = !time && scores.some(Boolean);
     const notes = scored ? stderr.split("\n").filter((_, line) => !scores[line]).join("\n") : stderr;
-    const told = sentences(film, passagesOf(film.frames, n)[0], id);
+    const told = sentences(recording, passagesOf(recording.frames, n)[0], id);
     return [
       remark && make(fault ? "p.bad" : "p.warn", remark),
       told.length > 0 && make("p", ...told),
-      ...blows(film, n),
+      ...blows(recording, n),
       ...(stdout === undefined ? [] : stdout ? readable("Standard output", stdout) : [make("p.dim", "It printed nothing.")]),
       ...(scored ? [make("h3", "Scores"), chart(scores.filter((score) => score !== null))] : []),
       ...(notes ? readable(time ? "Standard error" : "Notes", notes) : []),
       ...this.#figures.plots(id),
       ...this.#marks(call),
-      ...upkeep(film, n),
-      time && make("p.dim", make("code", `SCRIPTBOT_SEED=${film.frames[n - 1].seed}`)),
+      ...upkeep(recording, n),
+      time && make("p.dim", make("code", `SCRIPTBOT_SEED=${recording.frames[n - 1].seed}`)),
     ].filter((child) => child !== "");
   }
 
   /** @param {Call} call */
   #marks(call) {
-    const [{ board }, marks] = [this, marksOf(this.stage.film, call)];
+    const [{ board }, marks] = [this, marksOf(this.stage.recording, call)];
     if (!marks) return [];
     const [heading, text] = readable("Marks", call.marks ?? "", "marks");
     const toggle = button("small.drawn", () => {
@@ -117,14 +117,14 @@ export class Inspector {
    * @param {string} name
    */
   #file(call, name) {
-    const { film, n } = this.stage;
-    if (!film.players.includes(call.id)) return [make("p.dim", "The referee plays this creature, so it reads no files.")];
+    const { recording, n } = this.stage;
+    if (!recording.players.includes(call.id)) return [make("p.dim", "The referee plays this creature, so it reads no files.")];
     return readable(`${name} at call ${n}`, this.#files.read(name, n), "file");
   }
 }
 
 /**
- * @param {Film} film
+ * @param {Recording} recording
  * @param {Call} call
  * @param {[cpu: number, clock: number]} time
  */

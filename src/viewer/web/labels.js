@@ -2,10 +2,10 @@
 
 import { SMALLEST_PLAYER } from "#viewer/action.js";
 import { clamp } from "#viewer/dom.js";
-import { pointOf } from "#viewer/film.js";
+import { pointOf } from "#viewer/recording.js";
 
 /** @import {Action} from "#viewer/action.js" */
-/** @import {Point, Told} from "#viewer/film.js" */
+/** @import {Point, Told} from "#viewer/recording.js" */
 
 /**
  * @typedef {{x: number, y: number, width: number, height: number}} Box In the screen's pixels.
@@ -36,7 +36,7 @@ export function drawLabels(action, covers) {
   const [size, body] = [clamp(camera.cell * 0.5, 12, 26), Math.max(camera.cell, SMALLEST_PLAYER)];
   /** @param {number} id Where it ends the call, so that a label keeps its side while the creature travels. */
   const restOf = (id) => {
-    const [x, y] = pointOf(stage.film, stage.vitals.get(id)?.[1] ?? 0);
+    const [x, y] = pointOf(stage.recording, stage.vitals.get(id)?.[1] ?? 0);
     return camera.toScreen([x + 0.5, y + 0.5]);
   };
   const standing = [...stage.vitals.values()].filter(([id, cell, hp]) => sees(cell) && (hp || stage.before(id)?.[2]));

@@ -6,22 +6,22 @@ import { ITEMS, drawing } from "#viewer/pictures.js";
 import { token } from "#viewer/sprites.js";
 import { CLOSING, pictureOf } from "#viewer/terrain.js";
 
-/** @import {Film} from "#viewer/film.js" */
+/** @import {Recording} from "#viewer/recording.js" */
 /** @import {Picture} from "#viewer/pictures.js" */
 
-/** @param {Film} film */
-export function showLegend(film) {
-  const looks = new Map(film.looks.filter(({ kind }) => kind !== "floor").map((look) => [`${look.kind} ${look.id}`, look]));
+/** @param {Recording} recording */
+export function showLegend(recording) {
+  const looks = new Map(recording.looks.filter(({ kind }) => kind !== "floor").map((look) => [`${look.kind} ${look.id}`, look]));
   const ground = [...looks.values()].map((look) => row(tile(pictureOf(look)), look.name, look.about));
-  if (film.frames.some(({ closing }) => closing?.length)) ground.push(row(tile({ layers: CLOSING }), "closing", "becomes a trap next round"));
-  const monsters = Object.entries(film.roles).filter(([id]) => !film.players.includes(Number(id)));
+  if (recording.frames.some(({ closing }) => closing?.length)) ground.push(row(tile({ layers: CLOSING }), "closing", "becomes a trap next round"));
+  const monsters = Object.entries(recording.roles).filter(([id]) => !recording.players.includes(Number(id)));
   const kinds = new Map(monsters.map(([id, { name }]) => [name, Number(id)]));
-  const icons = new Set(film.frames.flatMap(({ piles = [] }) => piles.flatMap(([, pile]) => pile.map(([, , icon]) => icon))));
+  const icons = new Set(recording.frames.flatMap(({ piles = [] }) => piles.flatMap(([, pile]) => pile.map(([, , icon]) => icon))));
   /** @param {string} table */
-  const glossed = (table) => film.glossary.filter(([its]) => its === table).map(([, name, text]) => row(undefined, name, text));
+  const glossed = (table) => recording.glossary.filter(([its]) => its === table).map(([, name, text]) => row(undefined, name, text));
   const sections = Object.entries({
     Ground: ground,
-    Monsters: [...kinds].map(([name, id]) => row(token(film, id), name, about(film, name, "creatures"))),
+    Monsters: [...kinds].map(([name, id]) => row(token(recording, id), name, about(recording, name, "creatures"))),
     "On the floor": [...ITEMS].filter(([icon]) => icons.has(icon)).map(([, [name, layers]]) => row(tile({ layers }), name)),
     Statuses: glossed("statuses"),
     Abilities: glossed("abilities"),

@@ -33,7 +33,7 @@ export class Log {
 
   /** @param {Playback} playback */
   constructor(playback) {
-    const { frames, moments, last } = playback.film;
+    const { frames, moments, last } = playback.recording;
     const all = frames.flatMap((_, n) => passagesOf(frames, n));
     const grave = moments.filter(({ id }) => isPlayer(id));
     const [faults, deaths] = [new Set(grave.filter(({ event }) => !event).map(({ n }) => n)), new Set(grave.map(({ event }) => event))];
@@ -116,10 +116,10 @@ export class Log {
 
   /** @param {Passage} passage */
   #row(passage) {
-    const [{ film }, { n, round, kind }] = [this.playback, passage];
-    const call = kind === "call" ? film.frames[n].call : undefined;
-    const said = call ? [token(film, call.id, n), " ", call.fault ? make("span.bad", call.remark) : make("code", call.command), " "] : [];
-    const words = make("span", ...said, make("span.told", ...sentences(film, passage, call?.id)));
+    const [{ recording }, { n, round, kind }] = [this.playback, passage];
+    const call = kind === "call" ? recording.frames[n].call : undefined;
+    const said = call ? [token(recording, call.id, n), " ", call.fault ? make("span.bad", call.remark) : make("code", call.command), " "] : [];
+    const words = make("span", ...said, make("span.told", ...sentences(recording, passage, call?.id)));
     return make(`li.${kind}`, make("p.round", `Round ${round}`), leadTo(make("a", make("span", call ? n : "↳"), words), n));
   }
 }

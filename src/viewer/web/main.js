@@ -3,21 +3,21 @@
 import { fragment, match, readAddress } from "#viewer/address.js";
 import { control } from "#viewer/controls.js";
 import { clamp, fill, make, part, set } from "#viewer/dom.js";
-import { isEmbedded, load } from "#viewer/film.js";
+import { isEmbedded, load } from "#viewer/recording.js";
 import { Screen } from "#viewer/screen.js";
 
-/** @import {Film} from "#viewer/film.js" */
+/** @import {Recording} from "#viewer/recording.js" */
 
 const night = matchMedia("(prefers-color-scheme: dark)");
 
-/** @param {Film} film */
-function introduce(film) {
-  const names = film.players.map((id) => film.roles[id].name).join(" v ");
-  document.title = isEmbedded ? `${names} on ${film.map}` : `Match ${match}: ${names}`;
-  fill(part("title"), isEmbedded ? film.map : `Match ${match}`);
-  const digest = set(make("span.digest", `digest ${film.digest.slice(0, 8)}`), { title: film.digest });
-  const terms = `${isEmbedded ? "" : `${film.map} · `}${film.rules} rules · seed ${film.seed} `;
-  fill(part("terms"), terms, film.whole ? digest : make("b.warn", "cut short"));
+/** @param {Recording} recording */
+function introduce(recording) {
+  const names = recording.players.map((id) => recording.roles[id].name).join(" v ");
+  document.title = isEmbedded ? `${names} on ${recording.map}` : `Match ${match}: ${names}`;
+  fill(part("title"), isEmbedded ? recording.map : `Match ${match}`);
+  const digest = set(make("span.digest", `digest ${recording.digest.slice(0, 8)}`), { title: recording.digest });
+  const terms = `${isEmbedded ? "" : `${recording.map} · `}${recording.rules} rules · seed ${recording.seed} `;
+  fill(part("terms"), terms, recording.whole ? digest : make("b.warn", "cut short"));
   part("back").hidden = isEmbedded;
   part("notice").hidden = true;
   part("viewer").hidden = false;
@@ -25,7 +25,7 @@ function introduce(film) {
 
 /**
  * The call that the address names.
- * @param {Film} film
+ * @param {Recording} recording
  */
 function linked({ moments, players, last }) {
   const { call, fault } = readAddress();
@@ -33,15 +33,15 @@ function linked({ moments, players, last }) {
   return clamp(call ?? own.find(({ event }) => !event)?.n ?? 0, 0, last);
 }
 
-/** @param {Film} film */
-function run(film) {
+/** @param {Recording} recording */
+function run(recording) {
   let addressing = 0;
-  const screen = new Screen(film, () => {
+  const screen = new Screen(recording, () => {
     // Browsers limit how often the address may change, so it waits for a rest.
     clearTimeout(addressing);
     const { n, playing, spoilers } = screen.playback;
     const asked = readAddress();
-    if (asked.match === match && asked.spoilers === spoilers && (playing || n === linked(film))) return;
+    if (asked.match === match && asked.spoilers === spoilers && (playing || n === linked(recording))) return;
     addressing = setTimeout(() => history.replaceState(null, "", fragment(n, spoilers)), 150);
   });
   const { playback } = screen;
@@ -49,10 +49,10 @@ function run(film) {
   night.onchange = () => screen.dress(night.matches);
   window.addEventListener("hashchange", () => {
     const { spoilers } = readAddress();
-    playback.go(linked(film));
+    playback.go(linked(recording));
     if (!spoilers) playback.spoil(false);
   });
-  [playback.n, playback.spoilers] = [linked(film), readAddress().spoilers];
+  [playback.n, playback.spoilers] = [linked(recording), readAddress().spoilers];
   screen.begin(readAddress().fault !== undefined);
 }
 
@@ -63,9 +63,9 @@ window.addEventListener("hashchange", (event) => {
   location.reload();
 });
 try {
-  const film = await load(match);
-  introduce(film);
-  run(film);
+  const recording = await load(match);
+  introduce(recording);
+  run(recording);
 } catch (error) {
   part("viewer").hidden = true;
   part("notice").hidden = false;

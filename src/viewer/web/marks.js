@@ -1,6 +1,6 @@
 // Reading the lines with which a bot draws on the board and reports figures. docs/viewer.md has their syntax.
 
-/** @import {Call, Film, Point} from "#viewer/film.js" */
+/** @import {Call, Recording, Point} from "#viewer/recording.js" */
 
 /**
  * @typedef {object} Marks
@@ -22,25 +22,25 @@ class Malformed extends Error {}
 let latest = {};
 
 /**
- * @param {Film} film
+ * @param {Recording} recording
  * @param {Call} [call]
  */
-export function marksOf(film, call) {
-  if (latest.call !== call) latest = { call, marks: call?.marks ? parse(film, call.marks.split("\n")) : undefined };
+export function marksOf(recording, call) {
+  if (latest.call !== call) latest = { call, marks: call?.marks ? parse(recording, call.marks.split("\n")) : undefined };
   return latest.marks;
 }
 
 /**
  * Each figure that a player reports, with the calls at which it does and its values there.
- * @param {Film} film
+ * @param {Recording} recording
  * @param {number} id
  */
-export function figuresOf(film, id) {
+export function figuresOf(recording, id) {
   /** @type {Map<string, [n: number, value: number][]>} */
   const series = new Map();
-  film.frames.forEach(({ call }, n) => {
+  recording.frames.forEach(({ call }, n) => {
     if (call?.id !== id || !call.marks) return;
-    for (const [name, value] of parse(film, call.marks.match(/^::figure .*/gm) ?? []).figures) {
+    for (const [name, value] of parse(recording, call.marks.match(/^::figure .*/gm) ?? []).figures) {
       if (!series.has(name)) series.set(name, []);
       series.get(name)?.push([n, value]);
     }
@@ -49,15 +49,15 @@ export function figuresOf(film, id) {
 }
 
 /**
- * @param {Film} film
+ * @param {Recording} recording
  * @param {string[]} lines
  */
-function parse(film, lines) {
+function parse(recording, lines) {
   /** @type {Marks} */
   const marks = { cells: [], paths: [], heat: new Map(), labels: [], figures: new Map(), malformed: [] };
   for (const line of lines) {
     try {
-      add(marks, film, line.trim().split(/\s+/));
+      add(marks, recording, line.trim().split(/\s+/));
     } catch (error) {
       if (!(error instanceof Malformed)) throw error;
       marks.malformed.push({ line, why: error.message });
@@ -69,33 +69,33 @@ function parse(film, lines) {
 /**
  * Adds all of one line, or nothing of it.
  * @param {Marks} marks
- * @param {Film} film
+ * @param {Recording} recording
  * @param {string[]} words
  */
-function add(marks, film, [verb, ...words]) {
+function add(marks, recording, [verb, ...words]) {
   if (words.length === 0) throw new Malformed(`nothing follows ${verb}`);
   if (verb === "::label") {
-    const at = point(film, words[0]);
+    const at = point(recording, words[0]);
     if (words.length < 2) throw new Malformed("the label has no text");
     marks.labels.push({ at, text: words.slice(1).join(" ") });
   } else if (verb === "::figure") {
     for (const [name, value] of words.map((word) => pair(word, "NAME=NUMBER"))) marks.figures.set(name, value);
   } else if (verb === "::heat") {
     const pairs = words.map((word) => pair(word, "X,Y=VALUE"));
-    const cells = pairs.map(([place]) => point(film, place)).map(([x, y]) => y * film.width + x);
+    const cells = pairs.map(([place]) => point(recording, place)).map(([x, y]) => y * recording.width + x);
     cells.forEach((cell, index) => marks.heat.set(cell, pairs[index][1]));
   } else {
     const name = /^[a-z]+$/i.test(words[words.length - 1]) ? words.pop() : undefined;
     const colour = name && COLOURS.get(name.toLowerCase());
     if (name && !colour) throw new Malformed(`${name} is none of the colours ${[...COLOURS.keys()].join(", ")}`);
-    const points = words.map((word) => point(film, word));
+    const points = words.map((word) => point(recording, word));
     if (points.length === 0) throw new Malformed("it names no cell");
     (verb === "::path" ? marks.paths : marks.cells).push({ points, colour });
   }
 }
 
 /**
- * @param {Film} film
+ * @param {Recording} recording
  * @param {string} word
  * @returns {Point}
  */

@@ -1,11 +1,11 @@
 // The whole map in a corner, while only a part of it is in view.
 
 import { find, prepare } from "#viewer/dom.js";
-import { pointOf } from "#viewer/film.js";
+import { pointOf } from "#viewer/recording.js";
 import { pixelOf } from "#viewer/gestures.js";
 
 /** @import {Camera} from "#viewer/camera.js" */
-/** @import {Point} from "#viewer/film.js" */
+/** @import {Point} from "#viewer/recording.js" */
 /** @import {Ground} from "#viewer/ground.js" */
 
 /** Pixels along its longer side, at the most. */
@@ -37,10 +37,10 @@ export class Minimap {
   }
 
   fit() {
-    const { film, width, height } = this.camera;
-    this.#cell = Math.min(LARGEST, width / 3.5, height / 3.5) / Math.max(film.width, film.height);
-    this.#pen = prepare(this.#canvas, film.width * this.#cell, film.height * this.#cell);
-    this.#canvas.style.width = `${film.width * this.#cell}px`;
+    const { recording, width, height } = this.camera;
+    this.#cell = Math.min(LARGEST, width / 3.5, height / 3.5) / Math.max(recording.width, recording.height);
+    this.#pen = prepare(this.#canvas, recording.width * this.#cell, recording.height * this.#cell);
+    this.#canvas.style.width = `${recording.width * this.#cell}px`;
   }
 
   /** @param {Ground} ground */
@@ -49,14 +49,14 @@ export class Minimap {
     this.#canvas.hidden = camera.isWhole;
     if (camera.isWhole) return;
     pen.imageSmoothingEnabled = cell * devicePixelRatio < 2;
-    pen.drawImage(ground.overview(), 0, 0, stage.film.width * cell, stage.film.height * cell);
+    pen.drawImage(ground.overview(), 0, 0, stage.recording.width * cell, stage.recording.height * cell);
     const [[left, top], scale] = [camera.toMap([0, 0]), cell / camera.cell];
     Object.assign(pen, { strokeStyle: colours("ink"), lineWidth: 1.5 });
     pen.strokeRect(left * cell, top * cell, camera.width * scale, camera.height * scale);
-    for (const id of stage.film.players) {
+    for (const id of stage.recording.players) {
       const [, at = 0, hp] = stage.vitals.get(id) ?? [];
       if (!hp || stage.isFogged(at)) continue;
-      const [[x, y], dot] = [pointOf(stage.film, at), new Path2D()];
+      const [[x, y], dot] = [pointOf(stage.recording, at), new Path2D()];
       dot.arc((x + 0.5) * cell, (y + 0.5) * cell, 3.2, 0, 2 * Math.PI);
       Object.assign(pen, { strokeStyle: colours("outline"), lineWidth: 2 }).stroke(dot);
       Object.assign(pen, { fillStyle: colours(`p${id}`) }).fill(dot);

@@ -3,7 +3,7 @@
 import { isHighlight } from "#viewer/annals.js";
 import { calm, clamp } from "#viewer/dom.js";
 
-/** @import {Film} from "#viewer/film.js" */
+/** @import {Recording} from "#viewer/recording.js" */
 
 export const SPEEDS = [0.5, 1, 2, 4, 8, 16, 64];
 
@@ -32,11 +32,11 @@ export class Playback {
   #drawn = 0;
 
   /**
-   * @param {Film} film
+   * @param {Recording} recording
    * @param {() => void} show
    */
-  constructor(film, show) {
-    this.film = film;
+  constructor(recording, show) {
+    this.recording = recording;
     this.show = show;
   }
 
@@ -46,12 +46,12 @@ export class Playback {
 
   /** The last call that the page may tell of. */
   get known() {
-    return this.spoilers ? this.film.last : Math.max(this.#reached, this.n);
+    return this.spoilers ? this.recording.last : Math.max(this.#reached, this.n);
   }
 
   /** Whether the last call has been played out. */
   get isOver() {
-    return this.n === this.film.last && this.#progress === 1;
+    return this.n === this.recording.last && this.#progress === 1;
   }
 
   /** @param {boolean} spoilers Once they are off, all that follows the present call is hidden again. */
@@ -65,7 +65,7 @@ export class Playback {
    * @param {number} n
    */
   go(n) {
-    n = clamp(n, 0, this.film.last);
+    n = clamp(n, 0, this.recording.last);
     this.#progress = n === this.n + 1 ? 0 : 1;
     this.#reached = Math.max(this.#reached, this.n);
     this.n = n;
@@ -88,13 +88,13 @@ export class Playback {
    */
   #nearest(way, wanted) {
     let n = this.n + way;
-    while (n > 0 && n < this.film.last && !wanted(n)) n += way;
+    while (n > 0 && n < this.recording.last && !wanted(n)) n += way;
     return n;
   }
 
   toggle() {
     const plays = !this.playing;
-    if (plays && this.n === this.film.last) this.go(0);
+    if (plays && this.n === this.recording.last) this.go(0);
     this.playing = plays;
     this.#start();
   }
@@ -116,9 +116,9 @@ export class Playback {
       this.#progress = Math.min(1, this.#progress + left / length);
       left -= needed;
       if (left < 0) break;
-      this.playing &&= this.n < this.film.last;
+      this.playing &&= this.n < this.recording.last;
       if (!this.playing) break;
-      this.n = this.#nearest(1, (n) => !this.highlights || isHighlight(this.film, n));
+      this.n = this.#nearest(1, (n) => !this.highlights || isHighlight(this.recording, n));
       this.#progress = 0;
     }
     this.#drawn = this.playing || this.#progress < 1 ? now : 0;
@@ -127,7 +127,7 @@ export class Playback {
   };
 
   #length() {
-    const { call, events } = this.film.frames[this.n];
+    const { call, events } = this.recording.frames[this.n];
     const least = this.highlights && this.playing ? SHORTEST_HIGHLIGHT : call?.fault ? 400 : SHORTEST;
     return events.reduce((most, [event]) => Math.max(most, LENGTHS[event.type] ?? 0), least);
   }

@@ -7,7 +7,7 @@ import { causeOf } from "#viewer/feed.js";
 import { PLACES } from "#viewer/scoreboard.js";
 import { nameOf, sprite, token, toned, who } from "#viewer/sprites.js";
 
-/** @import {Film} from "#viewer/film.js" */
+/** @import {Recording} from "#viewer/recording.js" */
 /** @import {Playback} from "#viewer/playback.js" */
 /** @import {Stage} from "#viewer/stage.js" */
 
@@ -30,19 +30,19 @@ export class Result {
   }
 
   show() {
-    const [{ film }, { isOver }, screen] = [this.stage, this.playback, part("result")];
+    const [{ recording }, { isOver }, screen] = [this.stage, this.playback, part("result")];
     this.#isDismissed &&= isOver;
     const wasHidden = screen.hidden;
-    screen.hidden = !isOver || !film.whole || this.#isDismissed;
+    screen.hidden = !isOver || !recording.whole || this.#isDismissed;
     if (screen.hidden || !wasHidden) return;
-    const { winners } = film;
-    const names = new Intl.ListFormat("en").format(winners.map((id) => nameOf(film, id)));
-    toned(screen, winners.length > 1 ? { colour: "gold" } : sprite(film, winners[0]));
-    fill(part("victors"), ...winners.map((id) => token(film, id)));
+    const { winners } = recording;
+    const names = new Intl.ListFormat("en").format(winners.map((id) => nameOf(recording, id)));
+    toned(screen, winners.length > 1 ? { colour: "gold" } : sprite(recording, winners[0]));
+    fill(part("victors"), ...winners.map((id) => token(recording, id)));
     fill(part("verdict"), `${names} ${winners.length > 1 ? "share first place" : "wins"}`);
-    fill(part("length"), `in round ${film.rounds} on ${film.map}`);
-    if (film.figures.length > 0) fill(part("merits"), set(make("td"), { colspan: 2 }), ...film.figures.map((name) => make("th", name)));
-    fill(part("standings"), ...film.places.map(([id, edge]) => this.#row(id, edge)));
+    fill(part("length"), `in round ${recording.rounds} on ${recording.map}`);
+    if (recording.figures.length > 0) fill(part("merits"), set(make("td"), { colspan: 2 }), ...recording.figures.map((name) => make("th", name)));
+    fill(part("standings"), ...recording.places.map(([id, edge]) => this.#row(id, edge)));
   }
 
   /**
@@ -50,29 +50,29 @@ export class Result {
    * @param {string} edge What decided its place.
    */
   #row(id, edge) {
-    const { film, vitals, scores } = this.stage;
+    const { recording, vitals, scores } = this.stage;
     const [, , hp, , dealt, taken, place = 0] = vitals.get(id) ?? [];
-    const kills = film.moments.filter((moment) => moment.event?.by === id && moment.id !== id && isPlayer(moment.id));
-    const notes = [...fate(film, id), edge !== "" && edge !== "forfeited" && make("span.edge", edge)];
+    const kills = recording.moments.filter((moment) => moment.event?.by === id && moment.id !== id && isPlayer(moment.id));
+    const notes = [...fate(recording, id), edge !== "" && edge !== "forfeited" && make("span.edge", edge)];
     const usual = Object.entries({ hp, dealt, taken, kills: kills.length }).map(([name, value]) => make(`td.${name}`, value));
     const figures = scores.get(id)?.map((value) => make("td", value)) ?? usual;
-    const player = make("td", who(film, id), make("small", ...notes));
+    const player = make("td", who(recording, id), make("small", ...notes));
     return set(make("tr", make("td.place", PLACES[place]), player, ...figures), { "data-id": id });
   }
 }
 
 /**
  * Links to a player's end and to its first fault.
- * @param {Film} film
+ * @param {Recording} recording
  * @param {number} id
  */
-function fate(film, id) {
-  const own = film.moments.filter((moment) => moment.id === id);
+function fate(recording, id) {
+  const own = recording.moments.filter((moment) => moment.id === id);
   const [end, faults] = [own.findLast(({ event }) => event), own.filter(({ event }) => !event)];
   const links = faults.slice(0, 1).map(({ n }) => leadTo(make("a", `${faults.length} fault${faults.length > 1 ? "s" : ""}`), n));
   if (!end?.event) return links;
   const { type, by } = end.event;
-  const [how, cause] = [type === "forfeit" ? "forfeited" : by && by !== id ? `slain by ${nameOf(film, by)}` : "died", causeOf(film, end)];
+  const [how, cause] = [type === "forfeit" ? "forfeited" : by && by !== id ? `slain by ${nameOf(recording, by)}` : "died", causeOf(recording, end)];
   const falls = own.filter(({ event }) => event).length;
   if (falls > 1 && type !== "forfeit") return [leadTo(make("a", `fell ${falls} times`), end.n), ...links];
   return [leadTo(make("a", `${how}${cause ? ` (${cause})` : ""} in round ${end.round}`), end.n), ...links];

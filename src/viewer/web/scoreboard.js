@@ -5,7 +5,7 @@ import { button, fill, make, part, set } from "#viewer/dom.js";
 import { chipRow, meters } from "#viewer/sheet.js";
 import { sprite, token, toned } from "#viewer/sprites.js";
 
-/** @import {Card} from "#viewer/film.js" */
+/** @import {Card} from "#viewer/recording.js" */
 /** @import {Stage} from "#viewer/stage.js" */
 
 export const PLACES = ["", "1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th", "9th"];
@@ -23,7 +23,7 @@ export class Scoreboard {
    * @param {(id: number) => void} pick
    */
   constructor(stage, pick) {
-    const { players } = stage.film;
+    const { players } = stage.recording;
     this.#cards = players.map((id) => new PlayerCard(stage, id, () => pick(id)));
     set(fill(part("players"), ...this.#cards.map(({ element }) => element)), { "data-count": players.length });
   }
@@ -64,34 +64,34 @@ class PlayerCard {
    * @param {() => void} pick
    */
   constructor(stage, id, pick) {
-    const { film } = stage;
+    const { recording } = stage;
     this.stage = stage;
     this.id = id;
     const parts = [
-      token(film, id),
-      make("span.name", film.roles[id].name),
+      token(recording, id),
+      make("span.name", recording.roles[id].name),
       this.#place,
       make("span.gauges", make("span.bar.health", this.#health), make("span.bar.energy", this.#energy)),
       this.#hp,
-      film.figures.length > 0 && this.#score,
+      recording.figures.length > 0 && this.#score,
       make("span.tally", make("span", "dealt ", this.#dealt, " · taken ", this.#taken), this.#ep),
       this.#more,
     ];
-    this.element = set(toned(button("card", pick, ...parts), sprite(film, id)), { "data-id": id });
+    this.element = set(toned(button("card", pick, ...parts), sprite(recording, id)), { "data-id": id });
   }
 
   show() {
     const { stage, id } = this;
     const [, , hp = 0, most = 1, dealt, taken, place = 0] = stage.vitals.get(id) ?? [];
-    const acts = stage.frame.call?.id === id && stage.n < stage.film.last;
+    const acts = stage.frame.call?.id === id && stage.n < stage.recording.last;
     const [left, all] = acts ? energy(stage) : [0, 0];
     this.element.className = `card${acts ? " acting" : ""}${hp ? "" : " out"}`;
     this.#health.style.width = `${(100 * hp) / most}%`;
     this.#energy.style.width = `${(100 * left) / (all || 1)}%`;
-    this.#place.classList.toggle("won", place === 1 && stage.n === stage.film.last && stage.film.whole);
+    this.#place.classList.toggle("won", place === 1 && stage.n === stage.recording.last && stage.recording.whole);
     write(this.#place, PLACES[place]);
     write(this.#hp, `${hp}/${most}`);
-    const [{ figures, goal }, [score] = []] = [stage.film, stage.scores.get(id)];
+    const [{ figures, goal }, [score] = []] = [stage.recording, stage.scores.get(id)];
     write(this.#score, `${score}${goal ? ` of ${goal}` : ""} ${figures[0]}`);
     write(this.#dealt, `${dealt}`);
     write(this.#taken, `${taken}`);
@@ -102,7 +102,7 @@ class PlayerCard {
     fill(
       this.#more,
       meters(bars.filter(([kind]) => !FINE.includes(kind))),
-      chipRow(stage.film, pressing.map(([kind, label, detail]) => [kind, label, kind === "gear" ? "" : detail])),
+      chipRow(stage.recording, pressing.map(([kind, label, detail]) => [kind, label, kind === "gear" ? "" : detail])),
     );
   }
 }
@@ -119,9 +119,9 @@ function write(element, text) {
  * The EP that are left after this call, and those that the turn began with.
  * @param {Stage} stage
  */
-function energy({ film, n }) {
+function energy({ recording, n }) {
   let first = n;
-  while (!endsTurn(film, first - 1)) first--;
-  const left = endsTurn(film, n) ? 0 : film.frames[n + 1].call?.ep;
-  return [left ?? 0, film.frames[first].call?.ep ?? 0];
+  while (!endsTurn(recording, first - 1)) first--;
+  const left = endsTurn(recording, n) ? 0 : recording.frames[n + 1].call?.ep;
+  return [left ?? 0, recording.frames[first].call?.ep ?? 0];
 }

@@ -13,7 +13,7 @@ import { Timeline } from "#viewer/timeline.js";
 import { Tip } from "#viewer/tip.js";
 import { caption } from "#viewer/words.js";
 
-/** @import {Film} from "#viewer/film.js" */
+/** @import {Recording} from "#viewer/recording.js" */
 
 const root = document.documentElement;
 /** A window in which the side panel starts open. */
@@ -25,24 +25,24 @@ export class Screen {
   #hadPanel = false;
 
   /**
-   * @param {Film} film
+   * @param {Recording} recording
    * @param {() => void} shown Is told of every new picture.
    */
-  constructor(film, shown) {
-    this.stage = new Stage(film);
-    this.playback = new Playback(film, () => {
+  constructor(recording, shown) {
+    this.stage = new Stage(recording);
+    this.playback = new Playback(recording, () => {
       this.#show();
       shown();
     });
     this.board = new Board(this.stage, this.playback, (id) => this.#pick(id));
     this.scoreboard = new Scoreboard(this.stage, (id) => {
-      if (film.fog || !this.board.camera.isWhole) this.board.follow(id === this.stage.eye ? undefined : id);
+      if (recording.fog || !this.board.camera.isWhole) this.board.follow(id === this.stage.eye ? undefined : id);
       this.#pick(id);
     });
     this.inspector = new Inspector(this.board);
     this.log = new Log(this.playback);
     this.timeline = new Timeline(this.playback);
-    this.feed = new Feed(film);
+    this.feed = new Feed(recording);
     this.result = new Result(this.stage, this.playback);
     this.tip = new Tip(this.board);
     part("full").hidden = !document.fullscreenEnabled;
@@ -102,7 +102,7 @@ export class Screen {
     if (this.#shown !== wanted) {
       this.#shown = wanted;
       stage.seek(n);
-      fill(part("caption"), ...caption(stage.film, n));
+      fill(part("caption"), ...caption(stage.recording, n));
       this.timeline.show();
       this.feed.show(n);
       if (!part("side").hidden) this.inspector.show();

@@ -1,7 +1,7 @@
 // Drawing a bot's marks on the board, in the screen's pixels. Their text only ever goes onto the canvas.
 
 import { clamp } from "#viewer/dom.js";
-import { pointOf } from "#viewer/film.js";
+import { pointOf } from "#viewer/recording.js";
 import { brief } from "#viewer/marks.js";
 
 /** @import {Action} from "#viewer/action.js" */
@@ -31,7 +31,7 @@ export function drawMarks({ pen, colours, camera, stage }, marks) {
   const [{ cell }, own, [least, most]] = [camera, `p${stage.actor}`, heatRange(marks)];
   pen.font = `${Math.min(13, cell / 3)}px system-ui, sans-serif`;
   for (const [at, value] of marks.heat) {
-    const [x, y] = camera.toScreen(pointOf(stage.film, at));
+    const [x, y] = camera.toScreen(pointOf(stage.recording, at));
     // Halved, so that no difference of two numbers overflows.
     pen.fillStyle = warmth(most > least ? (value / 2 - least / 2) / (most / 2 - least / 2) : 1);
     pen.fillRect(x, y, cell, cell);
@@ -67,7 +67,7 @@ export function drawMarks({ pen, colours, camera, stage }, marks) {
 export function drawMarkedLabels({ pen, colours, camera, stage }, { labels }) {
   const sees = camera.sight();
   pen.font = "600 11px system-ui, sans-serif";
-  for (const { at, text } of labels.filter(({ at }) => sees(at[1] * stage.film.width + at[0]))) {
+  for (const { at, text } of labels.filter(({ at }) => sees(at[1] * stage.recording.width + at[0]))) {
     const shown = text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text;
     const [[middle, foot], half] = [camera.toScreen([at[0] + 0.5, at[1] + 1]), pen.measureText(shown).width / 2 + 4];
     const [x, y] = [clamp(middle, half, camera.width - half), Math.min(foot - 4, camera.height - 8)];

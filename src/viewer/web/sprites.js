@@ -5,7 +5,7 @@ import { beast } from "#viewer/beasts.js";
 import { make, set } from "#viewer/dom.js";
 import { drawing, picture } from "#viewer/pictures.js";
 
-/** @import {Film} from "#viewer/film.js" */
+/** @import {Recording} from "#viewer/recording.js" */
 /** @import {Palette} from "#viewer/dom.js" */
 
 /** Outlines on a grid of 24, for the players from 1 to 9. */
@@ -25,12 +25,12 @@ const SHAPES = [
 const designs = new Map();
 
 /**
- * @param {Film} film
+ * @param {Recording} recording
  * @param {number} id
  * @param {number} side 0 for the monsters' own.
  */
-function design(film, id, side) {
-  const { symbol = "?", kind = null } = film.roles[id] ?? {};
+function design(recording, id, side) {
+  const { symbol = "?", kind = null } = recording.roles[id] ?? {};
   const { outline, face, tint } = isPlayer(id) ? { outline: SHAPES[id - 1], face: "", tint: "" } : beast(kind);
   // A summon wears its summoner's colour.
   const [colour, ink] = side ? [`p${side}`, "token-ink"] : [tint, "beast-ink"];
@@ -38,14 +38,14 @@ function design(film, id, side) {
 }
 
 /**
- * @param {Film} film
+ * @param {Recording} recording
  * @param {number} id
  * @param {number} n The call after which it is shown. Players always look the same.
  */
-export function sprite(film, id, n = 0) {
-  const side = film.roles[id]?.sides.findLast(([from]) => from <= n)?.[1] ?? 0;
+export function sprite(recording, id, n = 0) {
+  const side = recording.roles[id]?.sides.findLast(([from]) => from <= n)?.[1] ?? 0;
   const key = `${id} ${side}`;
-  const known = designs.get(key) ?? design(film, id, side);
+  const known = designs.get(key) ?? design(recording, id, side);
   designs.set(key, known);
   return known;
 }
@@ -68,32 +68,32 @@ export function drawSprite(pen, colours, { layers: [body, face], mark, colour, i
 
 /**
  * A creature's token, to stand in a line of text. Its mark is not part of that text.
- * @param {Film} film
+ * @param {Recording} recording
  * @param {number} id
  * @param {number} [n]
  */
-export function token(film, id, n) {
-  const { layers, mark, ink } = sprite(film, id, n);
+export function token(recording, id, n) {
+  const { layers, mark, ink } = sprite(recording, id, n);
   return set(make(`span.token.${ink}`, drawing(layers)), { "data-mark": mark, "aria-hidden": "true" });
 }
 
 /**
  * A creature's name. Those of monsters are not unique, so they come with the id.
- * @param {Film} film
+ * @param {Recording} recording
  * @param {number} id
  */
-export function nameOf(film, id) {
-  const name = film.roles[id]?.name ?? "creature";
-  const isUnique = isPlayer(id) && film.players.every((other) => other === id || film.roles[other].name !== name);
+export function nameOf(recording, id) {
+  const name = recording.roles[id]?.name ?? "creature";
+  const isUnique = isPlayer(id) && recording.players.every((other) => other === id || recording.roles[other].name !== name);
   return isUnique ? name : `${name} (${id})`;
 }
 
 /**
- * @param {Film} film
+ * @param {Recording} recording
  * @param {number} id
  * @param {number} [n]
  */
-export const who = (film, id, n) => make("span.who", token(film, id, n), nameOf(film, id));
+export const who = (recording, id, n) => make("span.who", token(recording, id, n), nameOf(recording, id));
 
 /**
  * Gives `element` a creature's colour, as `--tone`.

@@ -1,6 +1,6 @@
 // The match as it stands after one call. It gets to any other from the nearest snapshot, by the frames' changes.
 
-/** @import {Card, Edits, Film, Frame, Lying, Run, Vitals} from "#viewer/film.js" */
+/** @import {Card, Edits, Recording, Frame, Lying, Run, Vitals} from "#viewer/recording.js" */
 
 /**
  * @typedef {Pick<Stage, "n" | "vitals" | "cards" | "piles" | "scores" | "sights" | "closing" | "parts" | "cells" | "groundFrom">} Snapshot
@@ -36,12 +36,12 @@ export class Stage {
   #snapshots = [];
   #stride;
 
-  /** @param {Film} film */
-  constructor(film) {
-    this.film = film;
-    /** For each cell, an index into the film's looks. */
-    this.cells = new Uint16Array(film.width * film.height);
-    this.#stride = Math.max(STRIDE, Math.ceil(film.frames.length / MOST_SNAPSHOTS));
+  /** @param {Recording} recording */
+  constructor(recording) {
+    this.recording = recording;
+    /** For each cell, an index into the recording's looks. */
+    this.cells = new Uint16Array(recording.width * recording.height);
+    this.#stride = Math.max(STRIDE, Math.ceil(recording.frames.length / MOST_SNAPSHOTS));
   }
 
   /** @param {number} n */
@@ -53,12 +53,12 @@ export class Stage {
 
   /** @returns {Frame} */
   get frame() {
-    return this.film.frames[this.n];
+    return this.recording.frames[this.n];
   }
 
   /** Who makes this call, or at the start the first one. */
   get actor() {
-    return this.frame.call?.id ?? this.film.order[0];
+    return this.frame.call?.id ?? this.recording.order[0];
   }
 
   /**
@@ -88,7 +88,7 @@ export class Stage {
 
   #advance() {
     if (this.n + 1 === this.#snapshots.length * this.#stride) this.#snapshots.push(copy(this));
-    const { vitals = [], cards = [], cells, piles = [], closing, parts = [] } = this.film.frames[++this.n];
+    const { vitals = [], cards = [], cells, piles = [], closing, parts = [] } = this.recording.frames[++this.n];
     for (const [id, figures] of this.frame.scores ?? []) this.scores.set(id, figures);
     for (const [id, runs] of this.frame.sights ?? []) this.sights.set(id, runs);
     this.#before.clear();

@@ -2,7 +2,7 @@
 
 import { paint, picture } from "#viewer/pictures.js";
 
-/** @import {Look} from "#viewer/film.js" */
+/** @import {Look} from "#viewer/recording.js" */
 /** @import {Palette} from "#viewer/dom.js" */
 /** @import {Stage} from "#viewer/stage.js" */
 
@@ -91,7 +91,7 @@ export function pictureOf({ kind, id, symbol }) {
  * @param {number} y
  */
 export function drawCell(pen, colours, stage, x, y) {
-  const { width, looks } = stage.film;
+  const { width, looks } = stage.recording;
   const cell = y * width + x;
   /** @param {number} offset */
   const kindAt = (offset) => looks[stage.cells[cell + offset] ?? 0].kind;

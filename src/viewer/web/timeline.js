@@ -23,12 +23,12 @@ export class Timeline {
 
   /** @param {Playback} playback */
   constructor(playback) {
-    const { film } = playback;
+    const { recording } = playback;
     this.playback = playback;
     /** Each player's HP after each call. */
-    this.health = film.players.map((id) => {
+    this.health = recording.players.map((id) => {
       let hp = 0;
-      return Uint32Array.from(film.frames, ({ vitals }) => (hp = vitals?.find((row) => row[0] === id)?.[2] ?? hp));
+      return Uint32Array.from(recording.frames, ({ vitals }) => (hp = vitals?.find((row) => row[0] === id)?.[2] ?? hp));
     });
     this.most = Math.max(...this.health.map((line) => line.reduce((most, hp) => Math.max(most, hp), 1)));
     this.#scrubber.oninput = () => playback.go(this.#scrubber.valueAsNumber);
@@ -36,8 +36,8 @@ export class Timeline {
 
   /** The calls that the chart's width stands for. Without spoilers, it must not tell how near the end is. */
   get #span() {
-    const { film, spoilers, known } = this.playback;
-    return spoilers ? film.last || 1 : FIRST_SPAN * 2 ** Math.max(0, Math.ceil(Math.log2((known + 1) / FIRST_SPAN)));
+    const { recording, spoilers, known } = this.playback;
+    return spoilers ? recording.last || 1 : FIRST_SPAN * 2 ** Math.max(0, Math.ceil(Math.log2((known + 1) / FIRST_SPAN)));
   }
 
   /** Takes up the page's present size and theme. */
@@ -47,13 +47,13 @@ export class Timeline {
   }
 
   show() {
-    const [{ film, n, spoilers, known, highlights }, span] = [this.playback, this.#span];
+    const [{ recording, n, spoilers, known, highlights }, span] = [this.playback, this.#span];
     Object.assign(this.#scrubber, { max: String(span), valueAsNumber: n });
     part("needle").style.left = `calc(${(100 * n) / span}% - 1px)`;
     /** @param {number} all */
     const of = (all) => spoilers && make("span", ` of ${all}`);
-    fill(part("clock"), "round ", make("b", roundOf(film, n)), of(film.rounds), make("br"), "call ", make("b", n), of(film.last));
-    const wanted = `${span} ${Math.floor(this.#across(known))} ${known === film.last} ${highlights}`;
+    fill(part("clock"), "round ", make("b", roundOf(recording, n)), of(recording.rounds), make("br"), "call ", make("b", n), of(recording.last));
+    const wanted = `${span} ${Math.floor(this.#across(known))} ${known === recording.last} ${highlights}`;
     if (this.#drawn !== wanted) this.#draw();
     this.#drawn = wanted;
   }
@@ -64,15 +64,15 @@ export class Timeline {
   }
 
   #draw() {
-    const [{ film, known, highlights }, { width, height }, colours] = [this.playback, this.#size, this.#colours];
+    const [{ recording, known, highlights }, { width, height }, colours] = [this.playback, this.#size, this.#colours];
     const pen = prepare(find("chart", HTMLCanvasElement), width, height + AXIS);
     Object.assign(pen, { fillStyle: colours("well") }).fillRect(0, 0, width, height);
     pen.fillStyle = colours("gold");
-    for (let n = 1; n <= known && highlights; n++) if (isHighlight(film, n)) pen.fillRect(this.#across(n) - 1, height, 2, 3);
-    film.players.forEach((_, seat) => this.#drawHealth(pen, colours, seat));
+    for (let n = 1; n <= known && highlights; n++) if (isHighlight(recording, n)) pen.fillRect(this.#across(n) - 1, height, 2, 3);
+    recording.players.forEach((_, seat) => this.#drawHealth(pen, colours, seat));
     this.#drawRounds(pen, colours);
     const drawn = new Set();
-    for (const { n, id, event } of film.moments.filter((moment) => isPlayer(moment.id) && moment.n <= known)) {
+    for (const { n, id, event } of recording.moments.filter((moment) => isPlayer(moment.id) && moment.n <= known)) {
       const x = Math.round(clamp(this.#across(n), 6, width - 6));
       if (drawn.size === drawn.add(`${x >> 1} ${id} ${!event}`).size) continue;
       pen.save();
@@ -81,7 +81,7 @@ export class Timeline {
       if (event) {
         Object.assign(pen, { strokeStyle: colours("bad"), lineWidth: 2.4 }).stroke(DEATH);
         pen.transform(0.5, 0, 0, 0.5, -6, -19);
-        drawSprite(pen, colours, sprite(film, id), 0);
+        drawSprite(pen, colours, sprite(recording, id), 0);
       } else {
         Object.assign(pen, { fillStyle: colours(`p${id}`) }).fill(FAULT);
       }
@@ -95,19 +95,19 @@ export class Timeline {
    * @param {number} seat
    */
   #drawHealth(pen, colours, seat) {
-    const [{ film, known }, { width, height }, span] = [this.playback, this.#size, this.#span];
+    const [{ recording, known }, { width, height }, span] = [this.playback, this.#size, this.#span];
     const health = this.health[seat].subarray(0, known + 1);
     const [line, end] = [new Path2D(), this.#across(Math.min(known, health.findLastIndex(Boolean) + 1))];
     // Each is a little lower than the last, so that equal HP hides no one.
-    const step = Math.min(1.6, height / 3 / film.players.length);
-    const [top, rise] = [2 + seat * step, height - 2 - film.players.length * step];
+    const step = Math.min(1.6, height / 3 / recording.players.length);
+    const [top, rise] = [2 + seat * step, height - 2 - recording.players.length * step];
     for (let x = 0; x <= end; x++) {
       // The least HP of the calls under this pixel, so that no close shave is lost in a long match.
       const [from, to] = [x, x + 1].map((edge) => Math.floor((edge * span) / width));
       const hp = health.subarray(from, Math.max(to, from) + 1).reduce((least, value) => Math.min(least, value), this.most);
       line.lineTo(x, top + (1 - hp / this.most) * rise);
     }
-    Object.assign(pen, { strokeStyle: colours(`p${film.players[seat]}`), lineWidth: 1.6 }).stroke(line);
+    Object.assign(pen, { strokeStyle: colours(`p${recording.players[seat]}`), lineWidth: 1.6 }).stroke(line);
   }
 
   /**
@@ -115,14 +115,14 @@ export class Timeline {
    * @param {Palette} colours
    */
   #drawRounds(pen, colours) {
-    const [{ film, known }, { width, height }] = [this.playback, this.#size];
-    const pixels = this.#across(known) / (film.frames[known].call?.round ?? 1);
+    const [{ recording, known }, { width, height }] = [this.playback, this.#size];
+    const pixels = this.#across(known) / (recording.frames[known].call?.round ?? 1);
     const every = [1, 5, 10, 20, 50, 100, 200, 500, 1000, 5000].find((step) => step * pixels > 50) ?? 10000;
     pen.save();
     Object.assign(pen, { font: "10px system-ui, sans-serif", textAlign: "left", fillStyle: colours("dim") });
     for (let n = 1, free = 0; n <= known; n++) {
-      const round = film.frames[n].call?.round ?? 1;
-      if (!endsRound(film, n - 1) || (n > 1 && round % every)) continue;
+      const round = recording.frames[n].call?.round ?? 1;
+      if (!endsRound(recording, n - 1) || (n > 1 && round % every)) continue;
       const [x, text] = [Math.round(this.#across(n - 1)), n > 1 ? String(round) : `round ${round}`];
       if (x < free || x > width - 24) continue;
       pen.fillRect(x, height, 1, 5);

@@ -1,7 +1,7 @@
 // The tooltip. It is worked out again with every picture, so it tells of what is under the pointer now.
 
 import { clamp, fill, make, part } from "#viewer/dom.js";
-import { pointOf } from "#viewer/film.js";
+import { pointOf } from "#viewer/recording.js";
 import { pixelOf } from "#viewer/gestures.js";
 import { about, entry } from "#viewer/glossary.js";
 import { marksOf } from "#viewer/marks.js";
@@ -73,13 +73,13 @@ export class Tip {
  * @param {number} cell
  */
 function describe(stage, cell) {
-  const { film, cells, piles, closing, frame } = stage;
-  const [look, at, marks] = [film.looks[cells[cell]], pointOf(film, cell), marksOf(film, frame.call)];
+  const { recording, cells, piles, closing, frame } = stage;
+  const [look, at, marks] = [recording.looks[cells[cell]], pointOf(recording, cell), marksOf(recording, frame.call)];
   const creatures = stage.living().filter((row) => row[1] === cell).map(([id, , hp, most]) => {
     const statuses = stage.card(id).chips.filter(([kind]) => kind === "status").map(([, label]) => label);
-    return entry(`${nameOf(film, id)}: ${hp}/${most} HP`, statuses.join(", "));
+    return entry(`${nameOf(recording, id)}: ${hp}/${most} HP`, statuses.join(", "));
   });
-  const items = (piles.get(cell) ?? []).map(([name, count]) => entry(count > 1 ? `${count} ${name}` : name, about(film, name, "items")));
+  const items = (piles.get(cell) ?? []).map(([name, count]) => entry(count > 1 ? `${count} ${name}` : name, about(recording, name, "items")));
   const state = look.used && look.kind !== "pit" ? (look.kind === "chest" ? ", empty" : ", used") : "";
   return [
     ...creatures,

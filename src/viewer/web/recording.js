@@ -85,7 +85,7 @@ import { momentsOf } from "#viewer/annals.js";
  * @property {[part: number, lines: Edits<string>][]} [parts] Of `state`, for the next call.
  * @property {number} [seed] Of the next call.
  *
- * @typedef {Opening & Closing & {frames: Frame[], last: number, players: number[], moments: Moment[]}} Film
+ * @typedef {Opening & Closing & {frames: Frame[], last: number, players: number[], moments: Moment[]}} Recording
  */
 
 /**
@@ -94,13 +94,13 @@ import { momentsOf } from "#viewer/annals.js";
  * @typedef {(T | number)[]} Edits
  */
 
-const carrier = /** @type {{scriptbotFilm?: string}} */ (/** @type {unknown} */ (window));
+const carrier = /** @type {{scriptbotRecording?: string}} */ (/** @type {unknown} */ (window));
 
 /** Whether the match is in the page itself, and not in a file of a site. */
-export const isEmbedded = carrier.scriptbotFilm !== undefined;
+export const isEmbedded = carrier.scriptbotRecording !== undefined;
 
 /**
- * The film that is in the page, or else that of a site's match.
+ * The recording that is in the page, or else that of a site's match.
  * @param {number} [match]
  */
 export async function load(match) {
@@ -112,13 +112,13 @@ export async function load(match) {
       document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
     });
   }
-  if (!carrier.scriptbotFilm) throw new Error("the match's file is damaged");
-  return unpack(carrier.scriptbotFilm);
+  if (!carrier.scriptbotRecording) throw new Error("the match's file is damaged");
+  return unpack(carrier.scriptbotRecording);
 }
 
 /**
  * @param {string} packed
- * @returns {Promise<Film>}
+ * @returns {Promise<Recording>}
  */
 async function unpack(packed) {
   const binary = atob(packed);
@@ -144,7 +144,7 @@ function addUpGaps({ cells = [], closing = [] }) {
 }
 
 /**
- * @param {Film} film
+ * @param {Recording} recording
  * @param {number} cell
  * @returns {Point}
  */
