@@ -4,16 +4,14 @@
 //! seal is the hash of that file.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
-use walkdir::WalkDir;
 
 use super::folder::{GRADES, PRIVATE, REPLAYS, REPORTS, ROSTER, SITE};
-use crate::text::{IoContext, Result, join};
+use crate::text::{IoContext, Result};
 use crate::{files, pool};
 
 pub(super) const FILE: &str = "seal.txt";
@@ -91,13 +89,19 @@ fn published(dir: &Path) -> Vec<String> {
     present(dir, &REPORTS, &[REPLAYS, SITE])
 }
 
+/// Walks by hand, since cutting each of a large league's paths out of a full one slows a run that has nothing to do.
 fn present(dir: &Path, files: &[&str], folders: &[&str]) -> Vec<String> {
     let mut paths: Vec<String> = files.iter().filter(|it| dir.join(it).exists()).map(|&it| it.to_owned()).collect();
-    for &folder in folders {
-        let visible = WalkDir::new(dir.join(folder)).min_depth(1).into_iter();
-        let visible = visible.filter_entry(|entry| !files::is_hidden(entry.path())).flatten();
-        let name = |file: &Path| format!("{folder}/{}", join(file.iter().map(OsStr::display), "/"));
-        paths.extend(visible.filter(|entry| !entry.file_type().is_dir()).map(|entry| name(entry.relative_path())));
+    let mut folders: Vec<String> = folders.iter().map(|&it| it.to_owned()).collect();
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(dir.join(&folder)).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            match entry.file_type() {
+                _ if name.starts_with('.') => {}
+                Ok(kind) if kind.is_dir() => folders.push(format!("{folder}/{name}")),
+                _ => paths.push(format!("{folder}/{name}")),
+            }
+        }
     }
     paths
 }
