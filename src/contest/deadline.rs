@@ -7,7 +7,7 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
-#[derive(Clone, Debug, derive_more::Display)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, derive_more::Display)]
 #[display("{written}")]
 pub(crate) struct Deadline {
     /// The last second that is in time.

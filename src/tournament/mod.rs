@@ -30,7 +30,7 @@ mod verify;
 
 pub(crate) use brief::MatchBrief;
 pub(crate) use ids::MatchId;
-pub(crate) use intake::{PassedOver, roster_names};
+pub(crate) use intake::{PassedOver, roster_lines};
 pub(crate) use played::Played;
 pub(crate) use progress::{Notice, Progress, Task};
 pub(crate) use publish::Published;

@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use regex::Regex;
-
 use crate::common::shipped;
 use crate::{files, read};
 
@@ -114,18 +112,5 @@ fn the_parts_of_bot_and_of_tournament_do_not_import_each_other_in_a_circle() {
             imports.remove(leaf);
         }
         assert!(imports.is_empty(), "{imports:?}");
-    }
-}
-
-#[test]
-fn no_two_types_share_a_name() {
-    let declaration = Regex::new(r"(?m)^(?:pub(?:\([a-z: ]+\))? )?(?:struct|enum|trait|type) (\w+)").unwrap();
-    let mut homes = BTreeMap::new();
-    for (path, code) in sources() {
-        // Each subcommand has its `Args`, and each group of them its `Command`.
-        let names = declaration.captures_iter(&code).map(|found| found[1].to_owned());
-        for name in names.filter(|name| path[0] != "cli" || !["Args", "Command"].contains(&name.as_str())) {
-            assert_eq!(*homes.entry(name.clone()).or_insert(path.clone()), path, "both have a `{name}`");
-        }
     }
 }

@@ -36,7 +36,14 @@ pub(crate) fn locate(name: &str) -> Option<PathBuf> {
     if name.contains(['/', '\\']) {
         return Some(PathBuf::from(name)).filter(|path| path.is_absolute() && is_program(path));
     }
-    lock(&FOUND).entry(name.to_owned()).or_insert_with(|| behind_shim(on_path(name)?, name)).clone()
+    let mut found = lock(&FOUND);
+    // A server runs for weeks, in which programs are installed and removed.
+    if let Some(known) = found.get(name).filter(|known| known.as_deref().is_none_or(is_program)) {
+        return known.clone();
+    }
+    let real = behind_shim(on_path(name)?, name);
+    found.insert(name.to_owned(), real.clone());
+    real
 }
 
 fn behind_shim(program: PathBuf, name: &str) -> Option<PathBuf> {

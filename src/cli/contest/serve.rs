@@ -83,7 +83,8 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
 }
 
 pub(in crate::cli) fn invite(args: &InviteArgs) -> Result<()> {
-    let listed = args.roster.as_deref().map(tournament::roster_names).transpose()?.unwrap_or_default();
+    let listed = args.roster.as_deref().map(tournament::roster_lines).transpose()?.unwrap_or_default();
+    let listed: Vec<String> = listed.into_iter().map(|line| line.name).collect();
     let invitations = serve::invite(&args.dir, &[&args.names[..], &listed].concat(), args.url.as_ref())?;
     if args.json {
         return out::json(&invitations);

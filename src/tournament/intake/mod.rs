@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use self::items::FolderItem;
 use self::roster::Roster;
+use super::report::GradeLine;
 use super::request::Request;
 use super::store::Store;
 use super::terms::{Entries, Entry};
@@ -78,7 +79,7 @@ pub(super) struct Intake {
     pub(super) warnings: Vec<String>,
     pub(super) history: IntakeHistory,
     /// Each name on the roster, with its id.
-    pub(super) roster: Option<Vec<(String, String)>>,
+    pub(super) roster: Option<Vec<GradeLine>>,
     /// Holds the entries that were put together from several files.
     joined: Option<Scratch>,
 }
@@ -107,9 +108,9 @@ impl IntakeHistory {
     }
 }
 
-/// The public names in the roster at `path`, in its order.
-pub(crate) fn roster_names(path: &Path) -> Result<Vec<String>> {
-    Ok(Roster::read(path)?.rows.into_iter().map(|row| row.name).collect())
+/// The people on the roster at `path`, in its order.
+pub(crate) fn roster_lines(path: &Path) -> Result<Vec<GradeLine>> {
+    Ok(Roster::read(path)?.grade_lines())
 }
 
 /// Stands for a path in the database, which may be handed to others.
@@ -149,7 +150,7 @@ impl Intake {
             let none = || Error::new("there is a roster, but no folder of entries").help("name one with --entries");
             let (place, candidates) = (place.ok_or_else(none)?, intake.sort_out(roster, listed, request)?);
             intake.candidates.splice(place..place, candidates);
-            intake.roster = Some(roster.rows.iter().map(|row| (row.name.clone(), row.id.clone())).collect());
+            intake.roster = Some(roster.grade_lines());
         }
         // One bot may be named twice, as when it is put first and its folder follows.
         let mut seen = BTreeSet::new();

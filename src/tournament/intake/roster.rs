@@ -8,6 +8,7 @@ use super::export;
 use crate::bot::{archive, is_name, stem_of};
 use crate::text::split::{self, TextCell};
 use crate::text::{Error, Result, Source};
+use crate::tournament::report::GradeLine;
 
 const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
 /// The titles of the two columns, without spaces, the best first. Moodle's and Canvas's own lists have some of them.
@@ -65,6 +66,11 @@ impl Roster {
             return Err(Error::new(format!("{} lists nobody", source.name)).help(LAYOUT));
         }
         Ok(Roster { rows })
+    }
+
+    pub(super) fn grade_lines(&self) -> Vec<GradeLine> {
+        let line = |row: &RosterLine| GradeLine { name: row.name.clone(), id: row.id.clone(), absence: None };
+        self.rows.iter().map(line).collect()
     }
 
     /// The positions of the rows that the item called `item` fits best. Several mean that it cannot be told.

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::bracket::Group;
 pub(crate) use self::edition::Edition;
-pub(crate) use self::private::{Slip, keep_roster};
+pub(crate) use self::private::{Absence, GradeLine, Slip, keep_roster};
 use super::brief::MatchBrief;
 use super::course::Course;
 use super::folder::STANDINGS;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{FirstFault, Report, Sources, tables};
 use crate::files;
@@ -29,9 +29,27 @@ pub(crate) struct Slip {
     pub(crate) faults: Vec<FirstFault>,
 }
 
+/// Somebody who gets a row in `grades.csv`. Folders store these as JSON, so a field that is added needs a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GradeLine {
+    /// The name of the entry that the row is about.
+    pub(crate) name: String,
+    pub(crate) id: String,
+    /// Why a live contest has no entry of that name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) absence: Option<Absence>,
+}
+
+/// The `status` and `reason` of a row in `grades.csv` that has no result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Absence {
+    pub(crate) status: String,
+    pub(crate) reason: String,
+}
+
 /// Keeps each name on the roster with its id, for the grades of later runs and rulings. It is kept with the snapshots,
 /// since the database may be published.
-pub(crate) fn keep_roster(dir: &Path, roster: &[(String, String)]) -> Result<()> {
+pub(crate) fn keep_roster(dir: &Path, roster: &[GradeLine]) -> Result<()> {
     let (path, json) = (dir.join(ROSTER), serde_json::json!(roster).to_string());
     if fs::read_to_string(&path).is_ok_and(|kept| kept == json) { Ok(()) } else { files::put(&path, json) }
 }
@@ -39,7 +57,7 @@ pub(crate) fn keep_roster(dir: &Path, roster: &[(String, String)]) -> Result<()>
 /// Writes the grades, if the tournament is private or has a roster. Gives the slips, if it is private.
 pub(super) fn publish(report: &Report, sources: Sources, store: &Store, dir: &Path) -> Result<Vec<Slip>> {
     let (path, is_private) = (dir.join(ROSTER), sources.field.is_private);
-    let roster: Vec<(String, String)> = match path.exists() {
+    let roster: Vec<GradeLine> = match path.exists() {
         true => serde_json::from_slice(&fs::read(&path).cannot(|| format!("read {}", path.display()))?)
             .cannot(|| format!("read {}", path.display()))
             .map_err(|error| error.help("run the tournament again with its roster, or delete this file"))?,

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Report, Slip, Sources};
+use super::{GradeLine, Report, Slip, Sources};
 use crate::text::printable;
 use crate::tournament::rulings;
 
@@ -46,25 +46,28 @@ pub(super) fn matches(sources: Sources, file: &mut dyn Write) -> io::Result<()> 
 pub(super) fn grades(
     report: &Report,
     slips: &[Slip],
-    roster: &[(String, String)],
+    roster: &[GradeLine],
     has_pages: bool,
     file: &mut dyn Write,
 ) -> io::Result<()> {
     let mut table = begin(file, "name,id,status,place,rating,low,high,matches,wins,faults,forfeits,page,reason")?;
-    let listed = roster.iter().map(|(name, id)| (name, id.as_str(), slips.iter().find(|slip| slip.name == *name)));
-    let others = slips.iter().filter(|slip| !roster.iter().any(|(name, _)| *name == slip.name));
-    for (name, id, slip) in listed.chain(others.map(|slip| (&slip.name, "", Some(slip)))) {
+    let unlisted = slips.iter().filter(|slip| !roster.iter().any(|line| line.name == slip.name));
+    let unlisted: Vec<GradeLine> =
+        unlisted.map(|slip| GradeLine { name: slip.name.clone(), ..GradeLine::default() }).collect();
+    for GradeLine { name, id, absence } in roster.iter().chain(&unlisted) {
+        let slip = slips.iter().find(|slip| slip.name == *name);
         let standing = slip.and_then(|slip| slip.row).map(|row| &report.standings[row]);
         let status = match (standing, slip) {
             _ if rulings::disqualification(&report.rulings, name).is_some() => "disqualified",
             (Some(_), _) => "played",
             (None, Some(_)) => "set aside",
-            (None, None) => "absent",
+            (None, None) => absence.as_ref().map_or("absent", |absence| &absence.status),
         };
         let rating = standing.map(|it| [it.rating, it.low, it.high]).map_or([None; 3], |all| all.map(Some));
         let tally = standing.map(|it| [it.tally.matches, it.tally.wins, it.tally.faults, it.tally.forfeits]);
         let page = slip.filter(|_| has_pages).map(|slip| &slip.page);
-        let reason = slip.and_then(|slip| slip.reason.as_deref()?.lines().next()).map(text);
+        let reason = slip.and_then(|slip| slip.reason.as_ref()).or(absence.as_ref().map(|absence| &absence.reason));
+        let reason = reason.and_then(|reason| reason.lines().next()).map(text);
         let who = (text(name), text(id), status, standing.map(|it| it.place));
         table.serialize((who, rating, tally.unwrap_or_default(), page, reason)).map_err(unwrap_io)?;
     }
