@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rusqlite::types::Type;
-use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, Transaction, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Params, Row, Transaction, TransactionBehavior};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -19,9 +19,28 @@ pub(crate) struct Database {
 }
 
 impl Database {
+    /// Opens the file at `path`, which is made if need be.
     pub(crate) fn open(path: PathBuf, migrations: &'static [&str], damage: fn(String) -> Error) -> Result<Database> {
+        Database::open_with(OpenFlags::default(), path, migrations, damage)
+    }
+
+    pub(crate) fn open_existing(
+        path: PathBuf,
+        migrations: &'static [&str],
+        damage: fn(String) -> Error,
+    ) -> Result<Database> {
+        Database::open_with(OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE, path, migrations, damage)
+    }
+
+    fn open_with(
+        flags: OpenFlags,
+        path: PathBuf,
+        migrations: &'static [&str],
+        damage: fn(String) -> Error,
+    ) -> Result<Database> {
         // SQLite would take a relative path that starts with `file:` for a URI.
-        let connection = Connection::open(Path::new(".").join(&path)).map_err(|it| explain(&path, &it, damage))?;
+        let connection = Connection::open_with_flags(Path::new(".").join(&path), flags);
+        let connection = connection.map_err(|error| explain(&path, &error, damage))?;
         Ok(Database { connection, path, migrations, damage })
     }
 
@@ -38,7 +57,7 @@ impl Database {
     pub(crate) fn migrate(&self) -> Result<()> {
         let latest = self.migrations.len();
         // Another process may do it first, so the version is read again inside the transaction.
-        let lacking = || Ok(self.migrations[self.version()?..].concat());
+        let lacking = || Ok::<_, Error>(self.migrations[self.version()?..].concat());
         let apply = || self.script(&format!("{} PRAGMA user_version = {latest}", lacking()?));
         if self.version()? < latest { self.at_once(apply) } else { Ok(()) }
     }
@@ -49,10 +68,16 @@ impl Database {
 
     /// Does `work` as one transaction. It takes the lock at once, since one that began by reading could not wait for it.
     pub(crate) fn at_once<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.transaction(work)
+    }
+
+    /// [`Database::at_once`] for work that has an error of its own.
+    pub(crate) fn transaction<T, E: From<Error>>(&self, work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
         let transaction =
             self.with(|_| Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate))?;
         let done = work()?;
-        self.with(|_| transaction.commit()).map(|()| done)
+        self.with(|_| transaction.commit())?;
+        Ok(done)
     }
 
     pub(crate) fn script(&self, statements: &str) -> Result<()> {

@@ -12,6 +12,8 @@ use crate::text::{Error, IoContext, Result};
 #[derive(Clone, Default)]
 pub(crate) struct CancelToken(Arc<AtomicBool>);
 
+static IGNORES_HANGUPS: AtomicBool = AtomicBool::new(false);
+
 thread_local! {
     static OBEYED: RefCell<CancelToken> = RefCell::default();
 }
@@ -39,13 +41,39 @@ impl CancelToken {
 /// this first; the library leaves its caller's signals alone.
 pub(crate) fn listen() -> Result<CancelToken> {
     let token = CancelToken::current();
-    let hear = |signal| signal_hook::flag::register(signal, Arc::clone(&token.0)).cannot(|| "listen for Ctrl-C");
-    for &signal in TERM_SIGNALS {
-        hear(signal)?;
+    for signal in stop_signals() {
+        signal_hook::flag::register(signal, Arc::clone(&token.0)).cannot(|| "listen for Ctrl-C")?;
     }
-    #[cfg(unix)]
-    hear(signal_hook::consts::SIGHUP)?;
     Ok(token)
+}
+
+/// Calls `stop` at the first of those signals, from a thread of its own.
+#[cfg(unix)]
+pub(crate) fn on_signal(stop: impl FnOnce() + Send + 'static) -> Result<()> {
+    let mut signals = signal_hook::iterator::Signals::new(stop_signals()).cannot(|| "listen for Ctrl-C")?;
+    std::thread::spawn(move || {
+        signals.forever().next();
+        stop();
+    });
+    Ok(())
+}
+
+#[cfg(not(unix))]
+pub(crate) fn on_signal(_stop: impl FnOnce() + Send + 'static) -> Result<()> {
+    Err(Error::new("this needs Linux"))
+}
+
+/// Has a closed terminal stop no work. That is what somebody who starts a command with `nohup` asks for.
+pub(crate) fn ignore_hangups() {
+    IGNORES_HANGUPS.store(true, Ordering::Relaxed);
+}
+
+fn stop_signals() -> Vec<std::ffi::c_int> {
+    #[cfg(unix)]
+    let hangup = [signal_hook::consts::SIGHUP];
+    #[cfg(not(unix))]
+    let hangup = [];
+    if IGNORES_HANGUPS.load(Ordering::Relaxed) { TERM_SIGNALS.to_vec() } else { [TERM_SIGNALS, &hangup].concat() }
 }
 
 /// Whether this thread's work is cancelled. Whatever waits or loops for long looks at this at least ten times a second.

@@ -55,6 +55,7 @@ mod game;
 mod interrupt;
 mod lab;
 mod language;
+mod live;
 mod map;
 mod player;
 mod pool;

@@ -5,9 +5,9 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use super::{Job, Server};
 use crate::bot::Running;
-use crate::game::MatchSpec;
+use crate::game::{Game, MatchSpec};
 use crate::pool::each;
-use crate::referee::{Entrant, Header, Listener, Match, Outcome};
+use crate::referee::{Call, Entrant, Header, Listener, Match, Outcome, Record, Usage};
 use crate::replay::Writer;
 use crate::text::{Error, ErrorKind, Result, count};
 
@@ -44,7 +44,7 @@ pub(crate) trait Batch: Sync {
     fn finished(&self, index: usize, attempts: Attempts<Vec<u8>>) -> Result<()>;
     /// The smoke match that the bots have passed. A worker on which one fails it is unfit to play that bot.
     #[cfg(feature = "cluster")]
-    fn smoke_match(&self) -> &MatchSpec;
+    fn smoke_match(&self) -> MatchSpec;
     /// Hears of workers that come, go or have trouble.
     #[cfg(feature = "cluster")]
     fn note(&self, note: &str);
@@ -62,17 +62,19 @@ impl Executor {
         }
     }
 
-    /// Has batches played on the cluster at `server`, if one is named. `home` is the folder that the results go to.
-    pub(crate) fn connect(&mut self, server: &Server, home: &Path) -> Result<()> {
+    /// Has batches played on the cluster at `server`, if one is named. `home` is the folder that the results go to, and
+    /// `queue` tells apart the executors that fill one folder side by side.
+    pub(crate) fn connect(&mut self, server: &Server, home: &Path, queue: usize) -> Result<()> {
         match server.url {
             None => Ok(()),
             #[cfg(feature = "cluster")]
             Some(_) => {
-                self.cluster = Some(Arc::new(super::cluster::Coordinator::open(server, home)?.into()));
+                self.cluster = Some(Arc::new(super::cluster::Coordinator::open(server, home, queue)?.into()));
                 Ok(())
             }
             #[cfg(not(feature = "cluster"))]
             Some(_) => {
+                let _ = queue;
                 Err(super::no_cluster().help(format!("or leave out --nats, to fill {} from here", home.display())))
             }
         }
@@ -130,19 +132,26 @@ impl Executor {
 
     /// [`Executor::play`], with each attempt's gzipped replay.
     pub(crate) fn record(&self, job: &Job) -> Result<Attempts<Vec<u8>>> {
-        let Attempts { first, last, outcome } = self.play(job, Writer::in_memory)?;
-        Ok(Attempts { first: first.map(Writer::into_bytes).transpose()?, last: last.into_bytes()?, outcome })
+        self.record_watching(job, &|_| ())
+    }
+
+    /// [`Executor::record`], which tells `watch` of each call as it is made.
+    pub(crate) fn record_watching(&self, job: &Job, watch: &dyn Fn(&Call)) -> Result<Attempts<Vec<u8>>> {
+        let Attempts { first, last, outcome } =
+            self.play(job, || WatchedWriter { writer: Writer::in_memory(), watch })?;
+        let first = first.map(|first| first.writer.into_bytes()).transpose()?;
+        Ok(Attempts { first, last: last.writer.into_bytes()?, outcome })
     }
 
     /// Plays `entrant` in the first seat of `smoke_match`, against idle bots. An error if it forfeits.
-    pub(crate) fn smoke(&self, smoke_match: &MatchSpec, entrant: &Entrant) -> Result<()> {
+    pub(crate) fn smoke(&self, smoke_match: &MatchSpec, entrant: &Entrant) -> Result<Usage> {
         let mut bots = vec![Entrant::builtin("idle")?; smoke_match.players.len()];
         bots[0] = entrant.clone();
         let job = Job::new(smoke_match.clone(), bots)?;
         let outcome = self.play(&job, || ())?.outcome;
         let id = job.spec.players[0].id;
         if !outcome.standings.iter().any(|standing| standing.id == id && standing.forfeit) {
-            return Ok(());
+            return Ok(outcome.usage.iter().find(|(player, _)| *player == id).map(|it| it.1).unwrap_or_default());
         }
         let fault =
             outcome.describe_first_fault(id, &job.spec.ruleset).unwrap_or_else(|| "it took too long".to_owned());
@@ -154,5 +163,20 @@ impl Executor {
         let players = job.bots.iter().map(|bot| bot.player(&job.spec.ruleset, &self.running));
         let header = Header { worker: self.worker.clone(), ..Header::under(job.spec.clone(), &self.running)? };
         Ok(Match { header, players: players.collect::<Result<_>>()? })
+    }
+}
+
+/// Writes a replay, and shows each call to somebody else.
+struct WatchedWriter<'a> {
+    writer: Writer<Vec<u8>>,
+    watch: &'a dyn Fn(&Call),
+}
+
+impl Listener for WatchedWriter<'_> {
+    fn hear(&mut self, record: Record<'_>, game: &Game) -> Result<()> {
+        if let Record::Call(call) = record {
+            (self.watch)(call);
+        }
+        self.writer.hear(record, game)
     }
 }

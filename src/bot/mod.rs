@@ -29,7 +29,7 @@ pub(crate) use cache::root as cache_folder;
 pub(crate) use manifest::{LONGEST_NAME, is_name};
 pub(crate) use params::{ParamKind, param_variable};
 pub(crate) use process::{Files, Process};
-pub(crate) use running::{Running, parse_duration, parse_size};
+pub(crate) use running::{Running, parse_disk_size, parse_duration, parse_size, size_in_words};
 pub(crate) use runtime::{locate, program_of};
 pub(crate) use shape::{Holding, archive, stem_of};
 pub(crate) use submission::{Submission, name_at};

@@ -68,15 +68,40 @@ pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
     }
 }
 
-/// Reads an amount of memory, such as `256M` or `1.5GB`, into bytes. Every unit is a power of 1024.
+/// Reads an amount of memory, such as `256M` or `1.5GB`, into bytes.
 pub(crate) fn parse_size(text: &str) -> Result<u64, String> {
-    let (mib, gib) = (MIB as f64, 1024.0 * MIB as f64);
-    let units = [("m", mib), ("mb", mib), ("mib", mib), ("g", gib), ("gb", gib), ("gib", gib)];
-    match quantity(text, &units) {
-        None => Err("write a number and its unit, as in 256M or 2G".to_owned()),
-        Some(bytes) if (Limits::LEAST.memory..=Limits::MOST.memory).contains(&bytes) => Ok(bytes),
-        Some(_) => Err("a memory limit is from 16M to 1024G".to_owned()),
+    match bytes(text)? {
+        bytes if (Limits::LEAST.memory..=Limits::MOST.memory).contains(&bytes) => Ok(bytes),
+        _ => Err("a memory limit is from 16M to 1024G".to_owned()),
     }
+}
+
+/// Reads the size of a file or a folder, such as `64K` or `1G`, into bytes.
+pub(crate) fn parse_disk_size(text: &str) -> Result<u64, String> {
+    match bytes(text)? {
+        bytes if (1 << 10..=1 << 40).contains(&bytes) => Ok(bytes),
+        _ => Err("a size is from 1K to 1024G".to_owned()),
+    }
+}
+
+/// `bytes` in the largest unit that leaves a whole number, as in `32 MiB`.
+pub(crate) fn size_in_words(bytes: u64) -> String {
+    let units = [(1 << 30, "GiB"), (1 << 20, "MiB")];
+    let (size, unit) = units.into_iter().find(|(size, _)| bytes.is_multiple_of(*size)).unwrap_or((1 << 10, "KiB"));
+    format!("{} {unit}", bytes / size)
+}
+
+/// Every unit is a power of 1024.
+fn bytes(text: &str) -> Result<u64, String> {
+    let kib = 1024.0;
+    let mib = 1024.0 * kib;
+    let gib = 1024.0 * mib;
+    let units = [
+        [("k", kib), ("kb", kib), ("kib", kib)],
+        [("m", mib), ("mb", mib), ("mib", mib)],
+        [("g", gib), ("gb", gib), ("gib", gib)],
+    ];
+    quantity(text, units.as_flattened()).ok_or_else(|| "write a number and its unit, as in 256M or 2G".to_owned())
 }
 
 fn quantity(text: &str, units: &[(&str, f64)]) -> Option<u64> {

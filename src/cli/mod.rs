@@ -38,7 +38,9 @@ enum Command {
     #[command(subcommand)]
     Judge(contest::judge::Command),
     Serve(Box<contest::serve::Args>),
-    Invite(contest::serve::InviteArgs),
+    Invite(contest::invite::Args),
+    #[command(subcommand)]
+    Contest(contest::manage::Command),
     Compare(Box<contest::compare::Args>),
     Worker(Box<contest::worker::Args>),
     #[command(subcommand)]
@@ -57,6 +59,9 @@ enum Command {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     crate::sandbox::raise_open_files();
+    if crate::sandbox::is_hangup_ignored() {
+        crate::interrupt::ignore_hangups();
+    }
     // A helper is started for each bot of each match, and need not build the parser of every other command.
     let is_helper = std::env::args_os().skip(1).eq([crate::sandbox::HELPER]);
     let command = if is_helper { Command::Running(running::Command::Helper) } else { Cli::parse().command };
@@ -81,7 +86,8 @@ fn run(command: Command) -> Result<()> {
         Command::Standings(args) => contest::standings::run(&args),
         Command::Judge(command) => contest::judge::run(command),
         Command::Serve(args) => contest::serve::run(*args),
-        Command::Invite(args) => contest::serve::invite(&args),
+        Command::Invite(args) => contest::invite::run(&args),
+        Command::Contest(command) => contest::manage::run(command),
         Command::Compare(args) => contest::compare::run(*args),
         Command::Worker(args) => contest::worker::run(*args),
         Command::Rules(command) => rules::run(command),

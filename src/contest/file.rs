@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use include_dir::Dir;
@@ -10,16 +10,21 @@ use toml::{Spanned, Value};
 
 use super::{Contest, Deadline, MOST_GAMES, MOST_GENERATED, MOST_SEATS};
 use crate::assets;
-use crate::bot::{parse_duration, parse_size};
+use crate::bot::{parse_disk_size, parse_duration, parse_size};
 use crate::language::Languages;
 use crate::pool::MOST_JOBS;
 use crate::ruleset::MOST_ROUNDS;
+use crate::spec::BotSpec;
 use crate::text::{Error, Result, Source, suggest};
+
+const LARGEST_FILE: usize = 256 * 1024;
+/// The keys whose values are always paths, or programs to run.
+const KEYS_OF_PATHS: [&str; 4] = ["order_from", "roster", "page", "language"];
 
 /// Makes the list of keys and the function that reads one from the same lines.
 macro_rules! keys {
     ($contest:ident, $setting:ident; $($key:literal => $read:expr,)*) => {
-        const KEYS: &[&str] = &[$($key),*];
+        pub(super) const KEYS: &[&str] = &[$($key),*];
 
         fn set($contest: &mut Contest, $setting: &FileValue) -> Result<()> {
             match $setting.key {
@@ -56,15 +61,16 @@ keys! {
     "language" => {},
     // Authors get this file without the roster, so it need not be there.
     "roster" => contest.tournament.roster = Some(setting.folder.join(setting.text()?)),
-    "deadline" => contest.tournament.deadline = Some(setting.time()?),
+    "deadline" => contest.tournament.deadline = setting.deadline()?,
     "keep_last_good" => contest.tournament.keep_last_good = setting.switch()?,
     "private" => contest.tournament.private = Some(setting.switch()?),
     "page" => contest.live.page = Some(setting.folder.join(setting.text()?)),
+    "house" => contest.live.house = setting.bots()?,
     "final_games" => contest.live.final_games = Some(setting.number(1..=MOST_GAMES)?),
-    "upload_size" => contest.live.upload_size = setting.quantity(parse_size)?,
-    "entrant_disk" => contest.live.entrant_disk = setting.quantity(parse_size)?,
-    "uploads_an_hour" => contest.live.uploads_an_hour = setting.number(1..=10_000)?,
-    "practice_an_hour" => contest.live.practice_an_hour = setting.number(0..=10_000)?,
+    "upload_size" => contest.live.allowances.upload_size = setting.quantity(parse_disk_size)?,
+    "entrant_disk" => contest.live.allowances.entrant_disk = setting.quantity(parse_disk_size)?,
+    "uploads_an_hour" => contest.live.allowances.uploads_an_hour = setting.number(1..=10_000)?,
+    "practice_an_hour" => contest.live.allowances.practice_an_hour = setting.number(0..=10_000)?,
 }
 
 /// One value of the file.
@@ -77,10 +83,33 @@ struct FileValue<'a> {
 }
 
 impl Contest {
+    /// The file at `path`, or the `contest.toml` in that folder.
+    pub(crate) fn file_at(path: &Path) -> PathBuf {
+        if path.is_dir() { path.join("contest.toml") } else { path.to_owned() }
+    }
+
     /// Reads the file at `path`, or the `contest.toml` in that folder.
     pub(crate) fn read(path: &Path) -> Result<Contest> {
-        let path = if path.is_dir() { &path.join("contest.toml") } else { path };
-        let source = Source::read(path, 256 * 1024)?;
+        let path = Contest::file_at(path);
+        Contest::parse(&Source::read(&path, LARGEST_FILE)?, Some(path.parent().unwrap_or(Path::new(""))))
+    }
+
+    /// Reads settings that came over the network. They may name what is shipped, and no file of this machine.
+    pub(crate) fn typed(text: &str) -> Result<Contest> {
+        Contest::parse(&Source::new("the settings", text), None)
+    }
+
+    /// The deadline in the file at `path`, whatever mistakes its other settings have.
+    pub(crate) fn deadline_in(path: &Path) -> Result<Option<Deadline>> {
+        let source = Source::read(path, LARGEST_FILE)?;
+        let values: BTreeMap<String, Spanned<Value>> = source.toml()?;
+        let Some(value) = values.get("deadline") else { return Ok(None) };
+        let folder = Path::new("");
+        FileValue { source: &source, folder, key: "deadline", value: value.as_ref(), span: value.span() }.deadline()
+    }
+
+    /// Paths start at `folder`. Without one, no path is allowed.
+    fn parse(source: &Source, folder: Option<&Path>) -> Result<Contest> {
         let values: BTreeMap<Spanned<String>, Spanned<Value>> = source.toml()?;
         if values.is_empty() {
             let error = Error::new(format!("{} holds no settings", source.name));
@@ -88,24 +117,29 @@ impl Contest {
         }
         let mut values: Vec<_> = values.iter().collect();
         values.sort_by_key(|(key, _)| key.span().start);
-        let folder = path.parent().unwrap_or(Path::new(""));
+        let allows_paths = folder.is_some();
+        let folder = folder.unwrap_or(Path::new(""));
         let mut contest = Contest::default();
-        let mut given = Vec::new();
-        Error::gather(values.into_iter().filter_map(|(name, value)| {
+        let mut mistakes = Vec::new();
+        for (name, value) in values {
             // Each key may also be spelled as its flag is.
-            let key = Some(name.as_ref().replace('-', "_")).filter(|key| key != "map").unwrap_or("maps".to_owned());
-            if !KEYS.contains(&key.as_str()) {
+            let spelling = if name.as_ref() == "map" { "maps".to_owned() } else { name.as_ref().replace('-', "_") };
+            let Some(&key) = KEYS.iter().find(|key| **key == spelling) else {
                 let error = source.error(name.span(), format!("unknown key `{}`", name.as_ref()));
-                return Some(error.help(suggest(&key, KEYS)));
+                mistakes.push(error.help(suggest(&spelling, KEYS)));
+                continue;
+            };
+            let setting = FileValue { source, folder, key, value: value.as_ref(), span: value.span() };
+            if !contest.given.insert(key) {
+                mistakes.push(source.error(name.span(), format!("`{key}` is given twice")).help("keep one of the two"));
+            } else if !allows_paths && setting.names_a_file() {
+                mistakes.push(setting.wrong("only a file on the server can name the server's files"));
+            } else {
+                mistakes.extend(set(&mut contest, &setting).err());
             }
-            if given.contains(&key) {
-                return Some(source.error(name.span(), format!("`{key}` is given twice")).help("keep one of the two"));
-            }
-            given.push(key.clone());
-            let setting = FileValue { source: &source, folder, key: &key, value: value.as_ref(), span: value.span() };
-            set(&mut contest, &setting).err()
-        }))?;
-        contest.running.languages = Languages::of_contest(&source, folder)?;
+        }
+        Error::gather(mistakes)?;
+        contest.running.languages = Languages::of_contest(source, folder)?;
         Ok(contest)
     }
 }
@@ -134,8 +168,39 @@ impl FileValue<'_> {
         parse(self.value.as_str().unwrap_or_default()).map_err(|help| self.wrong(format!("{help}, in \"quotes\"")))
     }
 
-    fn time(&self) -> Result<Deadline> {
-        self.source.text[self.span.clone()].trim_matches(['"', '\'']).parse().map_err(|help: String| self.wrong(help))
+    /// `None` for the word `none`, which takes a stored deadline away.
+    fn deadline(&self) -> Result<Option<Deadline>> {
+        let written = self.source.text[self.span.clone()].trim_matches(['"', '\'']);
+        Deadline::or_none(written).map_err(|help| self.wrong(help))
+    }
+
+    /// The items of a list, or the one value.
+    fn items(&self) -> &[Value] {
+        self.value.as_array().map_or(std::slice::from_ref(self.value), Vec::as_slice)
+    }
+
+    fn names_a_file(&self) -> bool {
+        let mut names = self.items().iter().filter_map(Value::as_str).map(str::trim);
+        match self.key {
+            "rules" | "tie_rules" => names.any(|name| !assets::names(&assets::RULES).contains(&name)),
+            "maps" => names.any(|name| !assets::names(&assets::MAPS).contains(&name)),
+            "house" => names.any(|name| BotSpec::from(name).bare().path().is_some()),
+            key => KEYS_OF_PATHS.contains(&key),
+        }
+    }
+
+    /// Authors get this file without the organiser's bots, so those need not be there.
+    fn bots(&self) -> Result<Vec<BotSpec>> {
+        let mut bots = Vec::new();
+        for item in self.items() {
+            let wrong = || self.wrong("write a list of bots, as in [\"builtin:warrior\", \"bots/boss\"]");
+            let bot = BotSpec::from(item.as_str().ok_or_else(wrong)?.trim());
+            match bot.bare().path() {
+                Some(path) => bots.push(bot.moved(&self.folder.join(path))),
+                None => bots.push(bot),
+            }
+        }
+        Ok(bots)
     }
 
     fn choice<T: ValueEnum>(&self) -> Result<T> {
@@ -146,7 +211,7 @@ impl FileValue<'_> {
     }
 
     fn maps(&self) -> Result<Vec<String>> {
-        let names = self.value.as_array().map_or(std::slice::from_ref(self.value), Vec::as_slice);
+        let names = self.items();
         let wrong = || self.wrong("write a list of names or files, as in [\"plaza\", \"cave.map\"]");
         names.iter().map(|name| self.place(name.as_str().ok_or_else(wrong)?.trim(), &assets::MAPS, "map")).collect()
     }

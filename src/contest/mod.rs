@@ -1,13 +1,18 @@
 //! The terms that matches are played on, as `contest.toml` and the flags over it give them.
 
 mod deadline;
+mod difference;
 mod file;
+mod terms;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::deadline::Deadline;
+pub(crate) use self::difference::{Difference, Reach};
+pub(crate) use self::terms::{HouseBot, Shipped, StoredRules, Terms};
 use crate::ai;
 use crate::batch::Arena;
 use crate::bot::Running;
@@ -27,7 +32,7 @@ pub(crate) const MOST_GENERATED: u32 = 1000;
 pub(crate) const USUAL_SEATS: usize = 4;
 pub(crate) const MOST_SEATS: usize = 9;
 
-/// What is `None` or empty has its default. In a tournament, that is first what its folder has from earlier runs.
+/// What a `contest.toml` and the flags over it say. A folder's [`Terms`] fill in what they leave out.
 #[derive(Clone, Default)]
 pub(crate) struct Contest {
     /// As [`Ruleset::load`] takes it.
@@ -42,15 +47,24 @@ pub(crate) struct Contest {
     pub(crate) running: Running,
     pub(crate) tournament: TournamentTerms,
     pub(crate) live: LiveTerms,
+    /// The keys of the settings that were given, in the file or as flags.
+    pub(crate) given: BTreeSet<&'static str>,
 }
 
 /// The terms that only `serve` reads.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Default)]
 pub(crate) struct LiveTerms {
     /// The organiser's Markdown, for the task's page.
-    #[serde(skip)]
     pub(crate) page: Option<PathBuf>,
     pub(crate) final_games: Option<u32>,
+    /// The organiser's own bots.
+    pub(crate) house: Vec<BotSpec>,
+    pub(crate) allowances: Allowances,
+}
+
+/// What each entrant of a live contest may take of the server.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Allowances {
     /// Bytes.
     pub(crate) upload_size: u64,
     pub(crate) entrant_disk: u64,
@@ -58,16 +72,9 @@ pub(crate) struct LiveTerms {
     pub(crate) practice_an_hour: u32,
 }
 
-impl Default for LiveTerms {
-    fn default() -> LiveTerms {
-        LiveTerms {
-            page: None,
-            final_games: None,
-            upload_size: 32 << 20,
-            entrant_disk: 1 << 30,
-            uploads_an_hour: 30,
-            practice_an_hour: 60,
-        }
+impl Default for Allowances {
+    fn default() -> Allowances {
+        Allowances { upload_size: 32 << 20, entrant_disk: 1 << 30, uploads_an_hour: 30, practice_an_hour: 60 }
     }
 }
 
@@ -109,6 +116,12 @@ pub(crate) enum Format {
 }
 
 impl Contest {
+    /// Whether the setting with this key in `contest.toml` was given.
+    pub(crate) fn gives(&self, key: &str) -> bool {
+        debug_assert!(file::KEYS.contains(&key), "`{key}` is no key");
+        self.given.contains(key)
+    }
+
     pub(crate) fn ruleset(&self) -> Result<Ruleset> {
         Ruleset::load(self.rules.as_deref().unwrap_or("classic"))
     }
@@ -153,5 +166,16 @@ impl Contest {
         }
         game.header = Header::under(game.header.spec, &self.running)?;
         Ok((game, notes))
+    }
+}
+
+impl Deadline {
+    pub(crate) fn has_passed(&self) -> bool {
+        self.is_missed_at(std::time::SystemTime::now())
+    }
+
+    /// Reads a time, or the word `none`.
+    pub(crate) fn or_none(text: &str) -> Result<Option<Deadline>, String> {
+        if text.trim().eq_ignore_ascii_case("none") { Ok(None) } else { text.parse().map(Some) }
     }
 }

@@ -1,10 +1,10 @@
 //! Reading rows: the shipped ones, and those that a contest adds or changes.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::{Spanned, Table, Value};
 
 use super::{Language, Languages};
@@ -23,6 +23,36 @@ type RowTables = Vec<(String, Table)>;
 struct LanguageKeys<T> {
     language: Option<BTreeMap<Spanned<String>, T>>,
     languages: Option<Spanned<Value>>,
+}
+
+/// A contest's `[language.ID]` tables, and the folder at which their paths start.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct WrittenRows {
+    pub(super) toml: String,
+    folder: PathBuf,
+}
+
+/// [`Languages`] as a folder stores them.
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredLanguages {
+    rows: WrittenRows,
+    allowed: Option<Vec<String>>,
+}
+
+impl From<Languages> for StoredLanguages {
+    fn from(languages: Languages) -> StoredLanguages {
+        StoredLanguages { rows: (*languages.written).clone(), allowed: languages.allowed.map(|ids| ids.to_vec()) }
+    }
+}
+
+impl TryFrom<StoredLanguages> for Languages {
+    type Error = Error;
+
+    fn try_from(stored: StoredLanguages) -> Result<Languages> {
+        let source = Source::new("the stored languages", &stored.rows.toml);
+        let languages = Languages::of_contest(&source, &stored.rows.folder)?;
+        Ok(Languages { allowed: stored.allowed.map(Arc::from), ..languages })
+    }
 }
 
 pub(super) fn shipped() -> Vec<Arc<Language>> {
@@ -61,7 +91,10 @@ impl Languages {
         if let Some(custom) = written.language {
             let mut tables = shipped_tables();
             let mut rows = languages.rows().to_vec();
+            let mut toml = String::new();
             for (id, table) in in_order(custom) {
+                let row = Table::from_iter([(id.as_ref().clone(), table.clone().into())]);
+                toml += &Table::from_iter([("language".to_owned(), row.into())]).to_string();
                 let row = Arc::new(customise(&id, table, &mut tables, source, folder)?);
                 match rows.iter().position(|old| old.id == row.id) {
                     Some(at) => rows[at] = row,
@@ -69,8 +102,10 @@ impl Languages {
                 }
             }
             languages.custom = Some(rows.into());
+            let folder = std::path::absolute(folder.join(".")).unwrap_or_default();
+            languages.written = Arc::new(WrittenRows { toml, folder });
         }
-        if let Some(list) = written.languages {
+        if let Some(list) = written.languages.filter(|list| list.as_ref().as_str() != Some("all")) {
             languages.allowed = Some(languages.listed(&list, source)?.into());
         }
         Ok(languages)

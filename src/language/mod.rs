@@ -28,8 +28,11 @@ pub(crate) static SUPPORT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/langu
 static SHIPPED: LazyLock<Vec<Arc<Language>>> = LazyLock::new(custom::shipped);
 
 /// The languages of a contest. The default is the shipped rows, all of them allowed.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "custom::StoredLanguages", into = "custom::StoredLanguages")]
 pub(crate) struct Languages {
+    /// What the contest has written to add or change rows.
+    written: Arc<custom::WrittenRows>,
     /// All the rows, if a contest has added or changed any.
     custom: Option<Arc<[Arc<Language>]>>,
     /// The ids of those that entries may use.
@@ -76,6 +79,21 @@ impl Languages {
     /// The same rows, all of them allowed.
     pub(crate) fn unrestricted(&self) -> Languages {
         Languages { allowed: None, ..self.clone() }
+    }
+
+    /// Takes the rows of `other`, and keeps which languages are allowed.
+    pub(crate) fn take_rows(&mut self, other: &Languages) {
+        *self = Languages { allowed: self.allowed.take(), ..other.clone() };
+    }
+
+    /// Allows the languages that `other` does.
+    pub(crate) fn take_restriction(&mut self, other: &Languages) {
+        self.allowed.clone_from(&other.allowed);
+    }
+
+    /// The contest's own rows, as TOML.
+    pub(crate) fn written_rows(&self) -> &str {
+        &self.written.toml
     }
 
     pub(crate) fn allows(&self, language: &Language) -> bool {

@@ -60,6 +60,11 @@ impl Entrant {
         Ok(Entrant { spec, program: EntrantProgram::External(bot.into()), ..self.clone() })
     }
 
+    /// The same bot under another name. It is not built again.
+    pub(crate) fn renamed(&self, name: &str) -> Entrant {
+        Entrant { name: name.to_owned(), ..self.clone() }
+    }
+
     /// The built-in bot that `player` describes.
     pub(crate) fn of_player(player: &PlayerSpec) -> Result<Entrant> {
         let mut entrant = Entrant::builtin(&player.name)?;

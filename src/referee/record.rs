@@ -118,23 +118,33 @@ pub(crate) struct Usage {
     pub(crate) calls: u64,
     pub(crate) cpu_us: u64,
     pub(crate) most_cpu_us: u64,
+    /// The time that it computed or slept, which does not depend on the machine's load.
+    #[serde(default)]
+    pub(crate) own_us: u64,
     pub(crate) invalid: u64,
     pub(crate) crashes: u64,
     pub(crate) timeouts: u64,
 }
 
 impl Usage {
-    pub(super) fn of(call: &Call) -> Usage {
+    pub(crate) fn of(call: &Call) -> Usage {
         let cpu_us = call.answer.cpu.as_micros() as u64;
         let [invalid, crashes, timeouts] =
             [Fault::Invalid, Fault::Crash, Fault::Timeout].map(|kind| u64::from(call.ruling == Err(kind)));
-        Usage { calls: 1, cpu_us, most_cpu_us: cpu_us, invalid, crashes, timeouts }
+        let own_us = call.answer.own_time().as_micros() as u64;
+        Usage { calls: 1, cpu_us, most_cpu_us: cpu_us, own_us, invalid, crashes, timeouts }
+    }
+
+    /// The mean time of a call, in microseconds.
+    pub(crate) fn pace_us(&self) -> u64 {
+        self.own_us / self.calls.max(1)
     }
 
     pub(crate) fn add(&mut self, more: &Usage) {
         self.calls += more.calls;
         self.cpu_us = self.cpu_us.saturating_add(more.cpu_us);
         self.most_cpu_us = self.most_cpu_us.max(more.most_cpu_us);
+        self.own_us = self.own_us.saturating_add(more.own_us);
         self.invalid += more.invalid;
         self.crashes += more.crashes;
         self.timeouts += more.timeouts;

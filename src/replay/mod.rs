@@ -18,7 +18,7 @@ mod write;
 pub(crate) use fork::{Fork, is_in_play};
 pub(crate) use places::edge;
 pub use read::Replay;
-pub(crate) use redact::redacted;
+pub(crate) use redact::{Audience, Disclosure, public, redacted};
 pub(crate) use rerun::{Rerun, RerunRole};
 pub(crate) use sequel::Sequel;
 pub(crate) use story::{Sentence, Story};

@@ -1,4 +1,5 @@
-//! A replay without what its bots wrote to standard error, or their parameters. It still verifies, with the same digest.
+//! A replay without what is private to its bots: their parameters, their standard error, and whatever they printed
+//! beside a command. It still verifies, with the same digest.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -9,33 +10,106 @@ use serde_json::Value;
 
 use crate::text::{IoContext, Result};
 
-/// The lines of the gzipped replay at `path`, with the notes of only those external bots whose names are `shown`.
-pub(crate) fn redacted(path: &Path, shown: impl Fn(&str) -> bool) -> Result<Vec<u8>> {
+/// How a reader sees one player.
+#[derive(Default)]
+pub(crate) struct Disclosure {
+    /// Whether the reader may see what is private to it.
+    pub(crate) is_shown: bool,
+    /// What to call an external bot, in the place of the name that it played under.
+    pub(crate) name: Option<String>,
+}
+
+/// Is given a player's seat, from 0, and its recorded name.
+pub(crate) type Audience<'a> = &'a dyn Fn(usize, &str) -> Disclosure;
+
+/// The audience that may see nothing private.
+pub(crate) fn public(_seat: usize, _name: &str) -> Disclosure {
+    Disclosure::default()
+}
+
+/// The lines of the gzipped replay at `path`, as `audience` may see them.
+pub(crate) fn redacted(path: &Path, audience: Audience<'_>) -> Result<Vec<u8>> {
     let reading = || format!("read {}", path.display());
-    let (mut hidden, mut out) = (Vec::new(), Vec::new());
+    let mut redactor = Redactor::default();
+    let mut out = Vec::new();
     for line in BufReader::new(GzDecoder::new(File::open(path).cannot(reading)?)).lines() {
         let mut line = line.cannot(reading)?;
-        if out.is_empty() || !hidden.is_empty() {
+        if out.is_empty() || !redactor.hidden.is_empty() || !redactor.renamed.is_empty() {
             let mut record: Value = serde_json::from_str(&line).cannot(reading)?;
-            let players = record["players"].as_array().into_iter().flatten().filter(|it| it["sha256"].is_string());
-            hidden.extend(players.filter(|it| !it["name"].as_str().is_some_and(&shown)).map(|it| it["id"].clone()));
-            if record["type"] == "header" {
-                let players = record["players"].as_array_mut().into_iter().flatten();
-                let players = players.filter(|it| hidden.contains(&it["id"])).filter_map(Value::as_object_mut);
-                if players.filter_map(|player| player.remove("params")).count() > 0 {
-                    line = record.to_string();
-                }
-            }
-            let has_notes = record["stderr"] != "" || record["cold"].is_string() || record["marks"].is_string();
-            if record["type"] == "call" && has_notes && hidden.contains(&record["id"]) {
-                record["stderr"] = "".into();
-                record.as_object_mut().map(|call| ["cold", "marks"].map(|key| call.remove(key)));
+            let is_changed = match record["type"].as_str() {
+                Some("header") => redactor.header(&mut record, audience),
+                Some("call") => redactor.call(&mut record),
+                _ => redactor.result(&mut record),
+            };
+            if is_changed {
                 line = record.to_string();
             }
         }
         out.extend(line.bytes().chain(*b"\n"));
     }
     Ok(out)
+}
+
+/// Each method changes one kind of record, and says whether it did.
+#[derive(Default)]
+struct Redactor {
+    /// The ids of the players whose private output is taken out.
+    hidden: Vec<Value>,
+    /// The ids of the players that have another name, each with that name.
+    renamed: Vec<(Value, String)>,
+}
+
+impl Redactor {
+    fn header(&mut self, header: &mut Value, audience: Audience<'_>) -> bool {
+        let mut is_changed = false;
+        let players = header["players"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut);
+        for (seat, player) in players.enumerate() {
+            if !player.get("sha256").is_some_and(Value::is_string) {
+                continue;
+            }
+            let id = player.get("id").cloned().unwrap_or_default();
+            let recorded = player.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
+            let disclosure = audience(seat, &recorded);
+            if !disclosure.is_shown {
+                self.hidden.push(id.clone());
+                is_changed |= player.remove("params").is_some();
+            }
+            if let Some(name) = disclosure.name.filter(|name| *name != recorded) {
+                player.insert("name".to_owned(), name.as_str().into());
+                self.renamed.push((id, name));
+                is_changed = true;
+            }
+        }
+        is_changed
+    }
+
+    fn call(&self, call: &mut Value) -> bool {
+        if !self.hidden.contains(&call["id"]) {
+            return false;
+        }
+        // The kind of a fault follows from how the call ended, whatever it printed.
+        let stdout = call["command"].as_str().map_or(String::new(), |command| format!("{command}\n"));
+        let has_notes = call["stderr"] != "" || call["cold"].is_string() || call["marks"].is_string();
+        if !has_notes && call["stdout"] == stdout {
+            return false;
+        }
+        call["stdout"] = stdout.into();
+        call["stderr"] = "".into();
+        if let Some(call) = call.as_object_mut() {
+            call.remove("cold");
+            call.remove("marks");
+        }
+        true
+    }
+
+    fn result(&self, result: &mut Value) -> bool {
+        for standing in result["standings"].as_array_mut().into_iter().flatten() {
+            if let Some((_, name)) = self.renamed.iter().find(|(id, _)| *id == standing["id"]) {
+                standing["name"] = name.as_str().into();
+            }
+        }
+        !self.renamed.is_empty()
+    }
 }
 
 #[cfg(test)]
@@ -60,7 +134,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("m.jsonl.gz");
         let digest = game.record(&path).unwrap().digest;
-        let lines = redacted(&path, |name| name == "mine").unwrap();
+        let lines = redacted(&path, &|_, name| Disclosure { is_shown: name == "mine", name: None }).unwrap();
         let mut replay = Replay::read("redacted", &lines[..]).unwrap();
         assert_eq!(replay.header().spec.players.iter().map(|it| it.params.len()).collect::<Vec<_>>(), [1, 0]);
         assert_eq!(replay.verify().unwrap().digest, digest);

@@ -1,4 +1,4 @@
-//! The limits that this process got from its shell.
+//! The limits and the signals that this process got from its shell.
 
 #[cfg(unix)]
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -20,4 +20,19 @@ pub(super) fn set_soft_limit(resource: Resource, wanted: u64) {
     let maximum = getrlimit(resource).maximum;
     let current = Some(wanted.min(maximum.unwrap_or(u64::MAX))).filter(|&limit| limit != u64::MAX);
     let _ = setrlimit(resource, Rlimit { current, maximum });
+}
+
+/// Whether this process was started with SIGHUP ignored, as `nohup` starts it.
+pub(crate) fn is_hangup_ignored() -> bool {
+    #[cfg(unix)]
+    {
+        // SAFETY: all zeros is a valid `sigaction`, and with no new action given the call only fills that in.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(libc::SIGHUP, std::ptr::null(), &raw mut action) == 0
+                && action.sa_sigaction == libc::SIG_IGN
+        }
+    }
+    #[cfg(not(unix))]
+    false
 }

@@ -27,7 +27,7 @@ mod supervisor;
 pub(crate) use cell::Sandbox;
 pub(crate) use confinement::{Confinement, Mode, Walls};
 pub(crate) use folder::{Folder, Posted};
-pub(crate) use inherited::raise_open_files;
+pub(crate) use inherited::{is_hangup_ignored, raise_open_files};
 #[cfg(target_os = "linux")]
 pub(crate) use linux::serve;
 pub(crate) use plan::{CallInput, Program, Quotas, SandboxPlan, Site, Style, TEMPORARY_MARK};

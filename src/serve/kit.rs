@@ -7,8 +7,9 @@ use clap::ValueEnum;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::hub::Hub;
 use crate::assets;
+use crate::contest::Terms;
+use crate::ruleset::Ruleset;
 use crate::text::{Error, IoContext, Result};
 use crate::workshop::Starter;
 
@@ -21,38 +22,30 @@ const README: &str =
 Without it, upload the bot: the contest checks it, and plays practice matches.
 ";
 
-pub(super) fn zip(hub: &Hub) -> Result<Vec<u8>> {
-    let (contest, arena) = (&hub.options.contest, &hub.arena);
-    let running = &contest.running;
+pub(super) fn zip(terms: &Terms) -> Result<Vec<u8>> {
     let mut files = vec![("README.txt".to_owned(), README.as_bytes().to_vec())];
-    let maps: Vec<String> = arena.maps.iter().map(|map| format!("maps/{}.map", map.name())).collect();
-    files.extend(
-        maps.iter().zip(&arena.maps).map(|(file, map)| (file.clone(), (map.rows().join("\n") + "\n").into_bytes())),
-    );
-    let mut rules = contest.rules.clone().unwrap_or("classic".to_owned());
-    if !assets::names(&assets::RULES).contains(&rules.as_str()) {
+    let mut maps = Vec::new();
+    for map in &terms.maps {
+        let file = format!("maps/{}.map", map.name);
+        files.push((file.clone(), (map.rows.join("\n") + "\n").into_bytes()));
+        maps.push(file);
+    }
+    let ruleset = &terms.rules.ruleset;
+    let mut rules = ruleset.name().to_owned();
+    let is_shipped =
+        |shipped: &Ruleset| shipped.name() == ruleset.name() && shipped.fingerprint() == ruleset.fingerprint();
+    if !Ruleset::shipped().iter().any(is_shipped) {
         let folder = tempfile::tempdir().cannot(|| "make the kit")?;
-        rules = format!("rules/{}", arena.rules.name());
-        for file in arena.rules.export(folder.path())? {
+        rules = format!("rules/{}", ruleset.name());
+        for file in ruleset.export(folder.path())? {
             files.push((format!("{rules}/{file}"), fs::read(folder.path().join(file)).cannot(|| "make the kit")?));
         }
     }
-    let mut terms = toml::Table::new();
-    let mut set = |key: &str, value: toml::Value| terms.insert(key.to_owned(), value);
-    set("title", hub.title().into());
-    set("rules", rules.into());
-    (!maps.is_empty()).then(|| set("maps", maps.into()));
-    (contest.generate > 0).then(|| set("generate", contest.generate.into()));
-    contest.seats.map(|seats| set("seats", (seats as u32).into()));
-    set("rounds", arena.rounds.into());
-    set("time_limit", format!("{}ms", running.limits.time.as_millis()).into());
-    set("memory", format!("{}M", running.limits.memory >> 20).into());
-    running.cold.then(|| set("cold", true.into()));
-    files.push(("contest.toml".to_owned(), terms.to_string().into_bytes()));
-    for starter in Starter::value_variants().iter().filter(|starter| running.languages.allows(starter.language)) {
-        let source = starter.language.starter.as_ref().and_then(|path| assets::BOTS.get_file(path));
-        files
-            .extend(source.map(|source| (format!("starters/{}", source.path().display()), source.contents().to_vec())));
+    files.push(("contest.toml".to_owned(), contest_file(terms, rules, maps).into_bytes()));
+    for starter in Starter::value_variants().iter().filter(|starter| terms.languages.allows(starter.language)) {
+        if let Some(source) = starter.language.starter.as_ref().and_then(|path| assets::BOTS.get_file(path)) {
+            files.push((format!("starters/{}", source.path().display()), source.contents().to_vec()));
+        }
     }
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     let failed = |error: zip::result::ZipError| Error::host(format!("cannot make the kit: {error}"));
@@ -61,4 +54,28 @@ pub(super) fn zip(hub: &Hub) -> Result<Vec<u8>> {
         archive.write_all(&bytes).cannot(|| "make the kit")?;
     }
     Ok(archive.finish().map_err(failed)?.into_inner())
+}
+
+/// The terms that an author needs, with the kit's own `rules` and `maps`.
+fn contest_file(terms: &Terms, rules: String, maps: Vec<String>) -> String {
+    let mut table = toml::Table::new();
+    let mut set = |key: &str, value: toml::Value| table.insert(key.to_owned(), value);
+    set("title", terms.contest_title().into());
+    set("rules", rules.into());
+    if !maps.is_empty() {
+        set("maps", maps.into());
+    }
+    if terms.generate > 0 {
+        set("generate", terms.generate.into());
+    }
+    if let Some(seats) = terms.seats {
+        set("seats", (seats as u32).into());
+    }
+    set("rounds", terms.rounds().into());
+    set("time_limit", format!("{}ms", terms.limits.time.as_millis()).into());
+    set("memory", format!("{}M", terms.limits.memory >> 20).into());
+    if terms.cold {
+        set("cold", true.into());
+    }
+    table.to_string()
 }

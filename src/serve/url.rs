@@ -1,12 +1,15 @@
 //! Where entrants reach a live contest.
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::str::FromStr;
 
 use axum::http::Uri;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize, Deserialize, derive_more::Display)]
+use crate::live::Hosting;
+
+pub(crate) const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 8080);
+
+#[derive(Clone, Debug, derive_more::Display)]
 #[display("{origin}{prefix}/")]
 pub(crate) struct PublicUrl {
     /// As in `https://example.org`.
@@ -16,20 +19,19 @@ pub(crate) struct PublicUrl {
 }
 
 impl PublicUrl {
-    pub(super) fn at(address: SocketAddr) -> PublicUrl {
+    /// The address that the organiser gave, or else the one that is listened on.
+    pub(crate) fn of(hosting: &Hosting) -> PublicUrl {
+        if let Some(given) = hosting.url.as_ref().and_then(|url| url.parse().ok()) {
+            return given;
+        }
+        let address = hosting.listen.unwrap_or(DEFAULT_ADDRESS);
         let ip = if address.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { address.ip() };
         PublicUrl { origin: format!("http://{}", SocketAddr::new(ip, address.port())), prefix: String::new() }
     }
 
     /// The token is in the fragment, which a browser sends to no server and so to no log.
-    pub(super) fn link(&self, token: &str) -> String {
+    pub(crate) fn link(&self, token: &str) -> String {
         format!("{self}login#{token}")
-    }
-}
-
-impl Default for PublicUrl {
-    fn default() -> PublicUrl {
-        PublicUrl::at((Ipv4Addr::LOCALHOST, 8080).into())
     }
 }
 

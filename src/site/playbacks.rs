@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::replay::{Replay, redacted};
+use crate::replay::{Audience, Replay, public, redacted};
 use crate::text::{IoContext, Result};
 use crate::tournament::folder::{self, PLAYBACKS, SITE};
 use crate::tournament::{MatchId, Played, Progress, Task};
@@ -14,10 +14,10 @@ pub(super) fn link(number: u64) -> String {
     format!("viewer.html#m={number}")
 }
 
-/// The viewer's file for a replay. If only some bots' standard error may be seen, `shown` knows them by name.
-pub(crate) fn playback(replay: &Path, shown: Option<&dyn Fn(&str) -> bool>) -> Result<String> {
-    let Some(shown) = shown else { return viewer::viewer_data(&mut Replay::open(replay)?) };
-    viewer::viewer_data(&mut Replay::read(&replay.to_string_lossy(), &redacted(replay, shown)?[..])?)
+/// The viewer's file for a replay, as `audience` may see it. Without one, it has all that the replay has.
+pub(crate) fn playback(replay: &Path, audience: Option<Audience<'_>>) -> Result<String> {
+    let Some(audience) = audience else { return viewer::viewer_data(&mut Replay::open(replay)?) };
+    viewer::viewer_data(&mut Replay::read(&replay.to_string_lossy(), &redacted(replay, audience)?[..])?)
 }
 
 /// Makes the playbacks that `matches` lack, and removes those of matches that no longer count.
@@ -32,7 +32,7 @@ pub(super) fn publish(
     let site = dir.join(SITE);
     let playbacks = site.join(PLAYBACKS);
     for (name, text) in viewer::viewer_files() {
-        let text = if is_private { text + "<!-- private -->\n" } else { text };
+        let text = if is_private { text + "<!-- private: commands only -->\n" } else { text };
         if fs::read(site.join(name)).ok().as_deref() != Some(text.as_bytes()) {
             // Another release's viewer may have read other playbacks, and a public site's have standard error.
             if playbacks.exists() {
@@ -53,7 +53,7 @@ pub(super) fn publish(
     let missing: Vec<MatchId> = missing.map(|(played, _)| played.number).collect();
     progress.begin(Task::Publishing, missing.len());
     pool::each(jobs, missing.into_iter(), |number| {
-        let playback = playback(&folder::replay_path(dir, number), is_private.then_some(&|_| false));
+        let playback = playback(&folder::replay_path(dir, number), is_private.then_some(&public));
         let help = "or delete it: it is restored if playing it again gives the same match";
         files::put(&folder::playback_path(dir, number), playback.map_err(|error| error.help(help))?)?;
         progress.step();

@@ -3,28 +3,25 @@
 use std::path::Path;
 use std::sync::Mutex;
 
-use sha2::{Digest, Sha256};
-
-use super::folder;
 use super::intake::{Candidate, PassedOver, Readiness, its_own};
 use super::progress::{Notice, Progress, Task};
-use super::request::{Request, Settled};
+use super::request::Request;
+use super::settle::ResolvedTerms;
 use super::store::Store;
 use super::terms::{Entries, Entry, Excluded};
+use super::{field, folder};
 use crate::batch::Executor;
 use crate::bot::{self, Submission};
 use crate::pool::{self, lock};
 use crate::referee::Entrant;
-use crate::spec::settings_of;
-use crate::text::{Error, IoContext, Result, join, shorten};
-use crate::{files, sandbox};
+use crate::text::{Error, Result, shorten};
 
 const LONGEST_REASON: usize = 2000;
 
 /// What a candidate must get past.
 pub(super) struct Admission<'a> {
     pub(super) request: &'a Request,
-    pub(super) settled: &'a Settled,
+    pub(super) terms: &'a ResolvedTerms,
     pub(super) executor: &'a Executor,
     pub(super) store: &'a Mutex<Store>,
     /// The entries of the last run.
@@ -113,20 +110,7 @@ impl Admission<'_> {
             Readiness::BuiltIn(_) => None,
             Readiness::External(bot) => Some(&**bot),
         };
-        let version = external.map_or_else(|| self.built_in(name), version_of);
-        let (bot, version, tried) = lock(self.store).enter(name, &version)?;
-        let author = external.and_then(Submission::author).map(str::to_owned);
-        let sha256 = external.map(|bot| bot.sha256().to_owned());
-        let language = external.and_then(Submission::language).map(|language| language.name.clone());
-        let params = external.map(|bot| bot.params().clone()).unwrap_or_default();
-        Ok((Entry { bot, version, name: name.to_owned(), author, sha256, cohort: 0, language, params }, tried))
-    }
-
-    /// What the play of a built-in bot depends on, beyond the terms.
-    fn built_in(&self, name: &str) -> String {
-        let mut personalities = self.settled.arena.rules.rules().personalities.iter();
-        let weights = personalities.find(|row| name.split('@').next() == Some(&row.id)).map(|row| row.weights);
-        format!("{} {}", env!("CARGO_PKG_VERSION"), serde_json::json!(weights))
+        field::enter(&lock(self.store), name, external, &self.terms.arena.rules)
     }
 
     fn examine(&self, name: &str, readiness: &Readiness) -> Admitted {
@@ -136,33 +120,14 @@ impl Admission<'_> {
             Readiness::Refused(error) => return Err(error.clone()),
         };
         let (entry, tried) = self.enter(name, readiness)?;
-        let copy = self.snapshot(&submission, &entry)?.with_params(&entry.params)?;
+        let copy = field::snapshot_entry(&self.request.dir, &submission, &entry, &self.executor.running.languages)?;
         let entrant = Entrant::from(copy.build(&self.executor.running)?);
         if !tried {
             submission.notes().iter().for_each(|note| self.progress.notice(Notice::Remark(&format!("{name}: {note}"))));
-            self.executor.smoke(&self.settled.smoke_match, &entrant)?;
+            self.executor.smoke(&self.terms.smoke_match(), &entrant)?;
             lock(self.store).admit(entry.version)?;
         }
         Ok((entry, entrant))
-    }
-
-    /// The folder's own copy of a bot, which is what plays: its author may be editing the original.
-    fn snapshot(&self, submission: &Submission, entry: &Entry) -> Result<Submission> {
-        let folder = folder::snapshot_folder(&self.request.dir, entry.bot, submission.sha256());
-        let languages = self.request.contest.running.languages.unrestricted();
-        let intact = || {
-            let copy = Submission::at(&files::inside(&folder).next()?, &languages);
-            Some(copy.ok().filter(|copy| copy.sha256() == submission.sha256())?.renamed(&entry.name))
-        };
-        if let Some(intact) = intact() {
-            return Ok(intact);
-        }
-        // What a killed run left half copied has another hash, and ends here.
-        if folder.exists() {
-            sandbox::remove(&folder).cannot(|| format!("remove {}", folder.display()))?;
-        }
-        submission.snapshot(&folder)?;
-        intact().ok_or_else(|| Error::new("it changed while it was being copied").help("run the tournament again"))
     }
 
     /// `error` in words for the reports, which show no path of this machine.
@@ -187,12 +152,4 @@ impl Admission<'_> {
             [name.clone(), bot::name_at(path)].into_iter().find_map(|own| reason.strip_prefix(&format!("{own}: ")));
         shorten(own.unwrap_or(&reason), LONGEST_REASON).into_owned()
     }
-}
-
-/// What tells one version of `bot` from another. Under a row that the contest has changed, the same files are another.
-fn version_of(bot: &Submission) -> String {
-    let row = bot.language().and_then(|language| language.custom.as_ref());
-    let row = row.map(|row| format!("{:.16}", hex::encode(Sha256::digest(row))));
-    let settings = Some(settings_of(bot.params())).filter(|settings| !settings.is_empty());
-    join([bot.sha256().to_owned()].into_iter().chain(row).chain(settings), " ")
 }

@@ -7,14 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::ids::{BotId, MatchId};
 use super::played::Played;
-use super::rulings;
 use super::schedule::Schedule;
 use super::schedule::bracket::Bracket;
 use super::schedule::focus::Focus;
 use super::schedule::league::{Dealer, League};
 use super::schedule::series::SeriesTerms;
 use super::store::Store;
-use super::terms::{Entries, Terms};
+use super::terms::{Entries, FixedTerms};
 use crate::batch::Fixture;
 use crate::contest::Format;
 use crate::text::Result;
@@ -47,18 +46,18 @@ struct Addition {
 
 impl Course {
     /// The course of a run, before any result is counted. A league plans the matches that its bots lack as it goes.
-    pub(super) fn plan(store: &Store, terms: &Terms, entries: &Entries) -> Result<Course> {
+    pub(super) fn plan(store: &Store, terms: &FixedTerms, entries: &Entries) -> Result<Course> {
         Course::begin(store, terms, entries, true)
     }
 
     /// The course as far as `store` has its results. It writes nothing.
-    pub(super) fn read(store: &Store, terms: &Terms, entries: &Entries) -> Result<Course> {
+    pub(super) fn read(store: &Store, terms: &FixedTerms, entries: &Entries) -> Result<Course> {
         let mut course = Course::begin(store, terms, entries, false)?;
         while !course.due.is_empty() && course.advance(store, entries)? {}
         Ok(course)
     }
 
-    fn begin(store: &Store, terms: &Terms, entries: &Entries, may_plan: bool) -> Result<Course> {
+    fn begin(store: &Store, terms: &FixedTerms, entries: &Entries, may_plan: bool) -> Result<Course> {
         let maps = terms.ground.maps.len();
         let names: Vec<String> = entries.entries.iter().map(|entry| entry.name.clone()).collect();
         let course =
@@ -106,26 +105,34 @@ impl Course {
         self.dealer.as_ref().map_or(self.lacking, Dealer::remaining)
     }
 
-    /// Orders the `lacking` matches of a field of `bots` so that whoever has the fewest results plays next.
-    pub(super) fn put_neediest_first(&self, lacking: &mut [(MatchId, Fixture)], bots: usize) {
+    /// Orders the `lacking` matches of a field of `bots` so that whoever has the fewest results plays next. Gives the
+    /// number of results of each bot.
+    pub(super) fn put_neediest_first(&self, lacking: &mut [(MatchId, Fixture)], bots: usize) -> Vec<usize> {
         let mut results = vec![0_usize; bots];
         let fixtures = self.matches.iter().map(|played| &played.fixture).chain(&self.due);
-        fixtures.flat_map(|fixture| &fixture.bots).for_each(|&bot| results[bot] += 1);
-        lacking.iter().flat_map(|(_, fixture)| &fixture.bots).for_each(|&bot| results[bot] -= 1);
-        let mut turn = |fixture: &Fixture| {
-            fixture.bots.iter().for_each(|&bot| results[bot] += 1);
-            fixture.bots.iter().map(|&bot| results[bot]).min()
-        };
-        let turns: HashMap<MatchId, _> = lacking.iter().map(|(number, fixture)| (*number, turn(fixture))).collect();
+        for &bot in fixtures.flat_map(|fixture| &fixture.bots) {
+            results[bot] += 1;
+        }
+        for &bot in lacking.iter().flat_map(|(_, fixture)| &fixture.bots) {
+            results[bot] -= 1;
+        }
+        // A match's turn comes when its neediest bot would have so many results.
+        let mut expected = results.clone();
+        let mut turns = HashMap::new();
+        for (number, fixture) in lacking.iter() {
+            for &bot in &fixture.bots {
+                expected[bot] += 1;
+            }
+            turns.insert(*number, fixture.bots.iter().map(|&bot| expected[bot]).min());
+        }
         lacking.sort_by_key(|(number, _)| turns[number]);
+        results
     }
 
     /// Counts the results that `store` has of the matches that are due, and says whether it has them all. If so, the
     /// course moves on.
     pub(super) fn advance(&mut self, store: &Store, entries: &Entries) -> Result<bool> {
-        let (mut results, lacking) = store.results(&entries.entries, std::mem::take(&mut self.due))?;
-        let void = rulings::void_matches(&entries.rulings);
-        results.iter_mut().for_each(|played| played.is_void = void.contains(&played.number));
+        let (mut results, lacking) = store.results(entries, std::mem::take(&mut self.due))?;
         if self.matches.is_empty() {
             // To append would hold them twice for a moment.
             self.matches = results;

@@ -8,7 +8,7 @@ use crate::files;
 use crate::text::{Error, IoContext, Result};
 
 pub(super) const DATABASE: &str = "tournament.db";
-const ENTRIES: &str = "entries";
+pub(super) const ENTRIES: &str = "entries";
 pub(super) const STANDINGS: &str = "standings.json";
 pub(crate) const REPORTS: [&str; 4] = [STANDINGS, "standings.md", "standings.csv", "matches.csv"];
 pub(super) const REPLAYS: &str = "replays";
@@ -19,6 +19,9 @@ pub(crate) const PLAYBACKS: &str = "matches";
 pub(crate) const PRIVATE: &str = "private";
 pub(crate) const GRADES: &str = "grades.csv";
 pub(super) const ROSTER: &str = "entries/roster.json";
+/// The roster's file, as the organiser last gave it.
+pub(super) const ROSTER_COPY: &str = "entries/roster.csv";
+pub(super) const TERMS: &str = "entries/terms.json";
 const LOCK: &str = ".lock";
 
 /// The replay of match `number` in the tournament folder `dir`.
@@ -54,6 +57,12 @@ pub(crate) fn shelf(number: MatchId, extension: &str) -> String {
 
 /// Makes `dir` if need be, and keeps other runs out of it until the file is dropped or the process ends.
 pub(super) fn claim(dir: &Path) -> Result<File> {
+    expect_free(dir)?;
+    claim_event(dir)
+}
+
+/// An error unless `dir` is new, empty or a tournament's.
+pub(crate) fn expect_free(dir: &Path) -> Result<()> {
     let name = dir.display();
     if dir.is_file() {
         return Err(Error::new(format!("{name} is a file")).help("give --out a folder, new or empty"));
@@ -64,7 +73,13 @@ pub(super) fn claim(dir: &Path) -> Result<File> {
         return Err(Error::new(format!("{name} holds other files, and no tournament"))
             .help("give --out a new or empty folder, so that nothing is overwritten"));
     }
-    let lock = File::create(dir.join(LOCK)).cannot(|| format!("write in {name}"))?;
+    Ok(())
+}
+
+/// [`claim`] for a folder of a live contest, which has other files too.
+pub(super) fn claim_event(dir: &Path) -> Result<File> {
+    files::make_folder(dir)?;
+    let lock = File::create(dir.join(LOCK)).cannot(|| format!("write in {}", dir.display()))?;
     held(dir, lock.try_lock())?;
     Ok(lock)
 }

@@ -43,7 +43,10 @@ pub(crate) struct Played {
     pub(crate) finish: Finish,
     /// Whether a first attempt was set aside as the machine's fault.
     pub(crate) second_attempt: bool,
+    /// It is 0 if a ladder has dropped the replay.
     pub(crate) replay_bytes: u64,
+    /// Whether its seed was drawn for it alone, and does not follow from the tournament's.
+    pub(crate) has_drawn_seed: bool,
     /// Whether a judge has ruled that it counts for nothing.
     pub(crate) is_void: bool,
 }
@@ -70,6 +73,11 @@ impl Finish {
 }
 
 impl Played {
+    /// Whether a ladder has removed its replay to save room.
+    pub(crate) fn is_dropped(&self) -> bool {
+        self.replay_bytes == 0
+    }
+
     /// Each bot with its score, seat by seat.
     pub(crate) fn seats(&self) -> impl Iterator<Item = (usize, &Score)> + Clone {
         self.fixture.bots.iter().copied().zip(&self.finish.scores)
@@ -137,6 +145,7 @@ pub(crate) mod simulated {
             finish,
             second_attempt: false,
             replay_bytes: 0,
+            has_drawn_seed: false,
             is_void: false,
         }
     }

@@ -44,3 +44,12 @@ pub(crate) enum Notice<'a> {
     /// Something about the entries, the machine or a cluster, as a sentence.
     Remark(&'a str),
 }
+
+/// Hears nothing.
+pub(crate) struct Silent;
+
+impl Progress for Silent {
+    fn begin(&self, _: Task, _: usize) {}
+    fn step(&self) {}
+    fn notice(&self, _: Notice<'_>) {}
+}

@@ -3,17 +3,16 @@
 use std::fs;
 use std::path::Path;
 
-use super::course::Course;
 use super::folder::{PLAYBACKS, SITE, STANDINGS};
+use super::progress::Progress;
 use super::recorder;
 use super::report::{Report, Sources};
 use super::seal::{self, Seal};
 use super::store::Store;
-use super::terms::{Entries, Terms};
 use crate::text::Result;
 
-/// Writes the site's pages, and whatever playbacks it lacks.
-pub(crate) type SiteWriter<'a> = &'a dyn Fn(&Report, Sources<'_>) -> Result<()>;
+/// Writes the site's pages into a tournament's folder, and whatever playbacks it lacks, on so many threads.
+pub(crate) type SiteWriter = fn(&Report, Sources<'_>, &Path, usize, &dyn Progress) -> Result<()>;
 
 pub(crate) struct Published {
     pub(crate) report: Report,
@@ -23,14 +22,14 @@ pub(crate) struct Published {
     pub(crate) due: usize,
 }
 
-/// Writes the reports and the site, unless they are as the last run sealed them, and lets the database go.
+/// Writes the reports and the site, unless they are as the last run sealed them.
 pub(super) fn publish(
     dir: &Path,
-    store: Store,
-    terms: &Terms,
-    entries: &Entries,
-    course: &Course,
-    site: SiteWriter<'_>,
+    store: &Store,
+    sources: Sources<'_>,
+    site: SiteWriter,
+    jobs: usize,
+    progress: &dyn Progress,
 ) -> Result<Published> {
     let record = store.record_hash()?;
     let state = || format!("{record} {} {}", seal::glance(dir), publisher());
@@ -41,11 +40,10 @@ pub(super) fn publish(
         None => {
             // The site keeps the playbacks that it finds, so one that is not as it was sealed must go.
             Seal::read(dir).unwrap_or_default().weed(dir, &format!("{SITE}/{PLAYBACKS}"))?;
-            let sources = Sources { terms, field: entries, course };
-            recorder::recover_usage(dir, &store)?;
-            let mut report = Report::new(sources, &store)?;
-            report.publish(sources, &store, dir)?;
-            site(&report, sources)?;
+            recorder::recover_usage(dir, store)?;
+            let mut report = Report::new(sources, store)?;
+            report.publish(sources, store, dir)?;
+            site(&report, sources, dir, jobs, progress)?;
             let seal = Seal::take(dir, record.clone())?;
             seal.write(dir)?;
             store.set_fact("seal", &seal.hash())?;
@@ -53,9 +51,9 @@ pub(super) fn publish(
             (report, seal.hash())
         }
     };
-    store.set_fact("finished", &course.due.is_empty())?;
-    store.close()?;
-    Ok(Published { report, seal, due: course.due.len() })
+    let due = sources.course.due.len();
+    store.set_fact("finished", &(due == 0))?;
+    Ok(Published { report, seal, due })
 }
 
 /// Tells this build of scriptbot from any other, whose reports may differ though its version is the same.

@@ -2,14 +2,14 @@
 //! result without its replay.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::folder;
 use super::ids::MatchId;
 use super::played::Finish;
-use super::store::{Kept, Store};
+use super::store::{MatchRow, Store};
 use crate::batch::Attempts;
 use crate::files;
 use crate::game::MatchSpec;
@@ -21,63 +21,69 @@ use crate::text::Result;
 /// Waiting for the disk is slow, so results are stored together this often.
 const INTERVAL: Duration = Duration::from_millis(500);
 
-pub(super) struct Recorder<'a> {
-    dir: &'a Path,
-    store: &'a Mutex<Store>,
-    waiting: Mutex<Vec<Kept>>,
+pub(super) struct Recorder {
+    dir: PathBuf,
+    waiting: Mutex<Vec<MatchRow>>,
+    /// When the results that are waiting are to be stored.
     due: Mutex<Instant>,
 }
 
-impl<'a> Recorder<'a> {
-    pub(super) fn new(dir: &'a Path, store: &'a Mutex<Store>) -> Recorder<'a> {
-        Recorder { dir, store, waiting: Mutex::default(), due: Mutex::new(Instant::now()) }
+impl Recorder {
+    pub(super) fn new(dir: &Path) -> Recorder {
+        Recorder { dir: dir.to_owned(), waiting: Mutex::default(), due: Mutex::new(Instant::now()) }
     }
 
+    /// Writes the replays of match `number`. Its result waits for the next flush.
     pub(super) fn record(&self, number: MatchId, spec: &MatchSpec, attempts: &Attempts<Vec<u8>>) -> Result<()> {
-        let aside = folder::first_attempt_path(self.dir, number);
+        let aside = folder::first_attempt_path(&self.dir, number);
         match &attempts.first {
             Some(replay) => files::put(&aside, replay)?,
             None if aside.exists() => files::remove(&aside)?,
             None => {}
         }
-        files::put(&folder::replay_path(self.dir, number), &attempts.last)?;
-        self.note(number, spec, &attempts.outcome, attempts.last.len() as u64)
+        files::put(&folder::replay_path(&self.dir, number), &attempts.last)?;
+        self.note(number, spec, &attempts.outcome, attempts.last.len() as u64);
+        Ok(())
     }
 
     /// Records match `number` from its replay, if a run that was killed has left a whole one.
     pub(super) fn recover(&self, number: MatchId, spec: impl FnOnce() -> Result<MatchSpec>) -> Result<bool> {
-        let path = folder::replay_path(self.dir, number);
+        let path = folder::replay_path(&self.dir, number);
         let Ok(about) = fs::metadata(&path) else { return Ok(false) };
         let spec = spec()?;
         let Ok(outcome) = Replay::open(&path).and_then(|mut it| it.verify_as(&spec.outline())) else {
             return Ok(false);
         };
-        self.note(number, &spec, &outcome, about.len()).map(|()| true)
+        self.note(number, &spec, &outcome, about.len());
+        Ok(true)
     }
 
-    fn note(&self, number: MatchId, spec: &MatchSpec, outcome: &Outcome, replay_bytes: u64) -> Result<()> {
+    fn note(&self, number: MatchId, spec: &MatchSpec, outcome: &Outcome, replay_bytes: u64) {
         let first_faults = spec.players.iter().map(|it| outcome.describe_first_fault(it.id, &spec.ruleset)).collect();
-        let second_attempt = folder::first_attempt_path(self.dir, number).exists();
+        let second_attempt = folder::first_attempt_path(&self.dir, number).exists();
         let usage = usage_by_seat(spec, outcome);
-        let kept = Kept { number, finish: Finish::of(outcome), first_faults, usage, replay_bytes, second_attempt };
-        lock(&self.waiting).push(kept);
-        let mut due = lock(&self.due);
-        if *due > Instant::now() {
-            return Ok(());
-        }
-        *due = Instant::now() + INTERVAL;
-        drop(due);
-        self.flush()
+        let row = MatchRow { number, finish: Finish::of(outcome), first_faults, usage, replay_bytes, second_attempt };
+        lock(&self.waiting).push(row);
+    }
+
+    /// When the next flush is due, if any result is waiting for it.
+    pub(super) fn next_flush(&self) -> Option<Instant> {
+        if lock(&self.waiting).is_empty() { None } else { Some(*lock(&self.due)) }
+    }
+
+    pub(super) fn flush_if_due(&self, store: &Mutex<Store>) -> Result<()> {
+        if self.next_flush().is_some_and(|due| due <= Instant::now()) { self.flush(store) } else { Ok(()) }
     }
 
     /// Stores the results that are waiting.
-    pub(super) fn flush(&self) -> Result<()> {
+    pub(super) fn flush(&self, store: &Mutex<Store>) -> Result<()> {
         let waiting = std::mem::take(&mut *lock(&self.waiting));
         if waiting.is_empty() {
             return Ok(());
         }
-        folder::sync(self.dir, waiting.iter().map(|kept| kept.number))?;
-        lock(self.store).keep(&waiting)
+        *lock(&self.due) = Instant::now() + INTERVAL;
+        folder::sync(&self.dir, waiting.iter().map(|row| row.number))?;
+        lock(store).keep(&waiting)
     }
 }
 

@@ -7,8 +7,8 @@ use super::course::Course;
 use super::folder;
 use super::report::{Report, Sources};
 use super::store::Store;
-use super::terms::{Entries, Terms};
-use crate::text::Result;
+use super::terms::{Entries, FixedTerms};
+use crate::text::{Error, Result};
 
 pub(crate) struct Standings {
     pub(crate) report: Report,
@@ -17,7 +17,7 @@ pub(crate) struct Standings {
     /// The hash to announce, if it is over.
     pub(crate) seal: Option<String>,
     pub(crate) matches: Vec<MatchBrief>,
-    terms: Terms,
+    terms: FixedTerms,
     entries: Entries,
     /// Without its matches.
     course: Course,
@@ -28,6 +28,9 @@ impl Standings {
         folder::expect_tournament(dir)?;
         let store = Store::open_to_read(dir)?;
         let (terms, entries) = store.state()?;
+        if entries.entries.len() < 2 {
+            return Err(Error::check(format!("{} has no standings, since fewer than two bots play", dir.display())));
+        }
         let mut course = Course::read(&store, &terms, &entries)?;
         let report = Report::new(Sources { terms: &terms, field: &entries, course: &course }, &store)?;
         let is_finished = store.fact("finished")? == Some(true);

@@ -1,6 +1,6 @@
 //! The tournament's database. Each change is one transaction, so a kill at any moment leaves a state to go on from.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use rusqlite::{ErrorCode, params};
@@ -9,23 +9,25 @@ use sha2::{Digest, Sha256};
 use super::folder::{DATABASE, REPLAYS};
 use super::ids::{BotId, MatchId, VersionId};
 use super::played::{Finish, Played};
-use super::rulings::Ruling;
-use super::terms::{Entries, Entry, Terms};
+use super::rulings::{Ruling, RulingKind, matches_ruled};
+use super::terms::{Entries, Entry, FixedTerms};
 use crate::batch::Fixture;
 use crate::database::{Database, json, parsed};
-use crate::files;
 use crate::referee::Usage;
 use crate::text::{Error, Result};
+use crate::{files, rng};
 
-const MIGRATIONS: [&str; 2] = [include_str!("schema1.sql"), include_str!("schema2.sql")];
+const MIGRATIONS: [&str; 3] = [include_str!("schema1.sql"), include_str!("schema2.sql"), include_str!("schema3.sql")];
 /// The columns that tell one match from another.
 const KEY: &str = "(seed, map, sudden_death, versions, turns)";
+
+type MatchKey = (i64, i64, bool, String, String);
 
 #[derive(derive_more::Deref)]
 pub(super) struct Store(Database);
 
 /// What is kept of a finished match, beside its replay.
-pub(super) struct Kept {
+pub(super) struct MatchRow {
     pub(super) number: MatchId,
     pub(super) finish: Finish,
     /// Seat by seat.
@@ -51,14 +53,14 @@ impl Store {
 
     /// Sees the database as it is now, whatever a run writes to it later.
     pub(super) fn open_to_read(dir: &Path) -> Result<Store> {
-        let store = Store(Database::open(dir.join(DATABASE), &MIGRATIONS, Error::new)?);
+        let store = Store(Database::open_existing(dir.join(DATABASE), &MIGRATIONS, Error::new)?);
         store.script("BEGIN")?;
         store.version().map(|_| store)
     }
 
     /// Folds the log into the one file, which can then be copied alone, or read from a read-only disk. If somebody is
     /// reading, the last of them folds it.
-    pub(super) fn close(self) -> Result<()> {
+    pub(super) fn close(&self) -> Result<()> {
         self.with(|db| match db.execute_batch("PRAGMA journal_mode = DELETE") {
             Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => Ok(()),
             closed => closed,
@@ -67,7 +69,7 @@ impl Store {
 
     /// Whether any match has been finished. Until then nothing can be mixed up, and the terms may change.
     pub(super) fn has_results(&self) -> Result<bool> {
-        self.exists("SELECT 1 FROM matches WHERE finish IS NOT NULL", [])
+        Ok(self.version()? > 0 && self.exists("SELECT 1 FROM matches WHERE finish IS NOT NULL", [])?)
     }
 
     /// Forgets what was planned and tried under other terms.
@@ -77,12 +79,19 @@ impl Store {
         self.at_once(|| self.script(forget))
     }
 
-    /// The ids of a bot and of this version of it, and whether that has passed its smoke match.
-    pub(super) fn enter(&self, name: &str, sha256: &str) -> Result<(BotId, VersionId, bool)> {
+    /// Whether this is a live contest's ladder.
+    pub(super) fn is_ladder(&self) -> Result<bool> {
+        Ok(self.fact("is_ladder")? == Some(true))
+    }
+
+    /// The ids of a bot and of this version of it, and whether that has passed its smoke match. If the version is new and
+    /// `is_late`, each of its matches will draw a seed of its own.
+    pub(super) fn enter(&self, name: &str, sha256: &str, is_late: bool) -> Result<(BotId, VersionId, bool)> {
         self.at_once(|| {
             self.reserve(name)?;
             let bot: Option<BotId> = self.value("SELECT id FROM bots WHERE name = ?", [name])?;
-            self.change("INSERT OR IGNORE INTO versions (bot, sha256) VALUES (?, ?)", params![bot, sha256])?;
+            let insert = "INSERT OR IGNORE INTO versions (bot, sha256, is_late) VALUES (?, ?, ?)";
+            self.change(insert, params![bot, sha256, is_late])?;
             let find = "SELECT bot, id, admitted FROM versions WHERE bot = ? AND sha256 = ?";
             self.with(|db| db.query_row(find, params![bot, sha256], |row| row.try_into()))
         })
@@ -91,6 +100,28 @@ impl Store {
     /// Gives `name` its place in the order of entry, before it has a version.
     pub(super) fn reserve(&self, name: &str) -> Result<()> {
         self.change("INSERT OR IGNORE INTO bots (name) VALUES (?)", [name])
+    }
+
+    /// Has every match that is still to be played draw a seed of its own.
+    pub(super) fn draw_every_seed(&self) -> Result<()> {
+        self.change("UPDATE versions SET is_late = 1 WHERE NOT is_late", [])
+    }
+
+    /// Gives each entrant's bot its name, and a place in the order of entry if it is new. Gives the bots' ids.
+    pub(super) fn name_bots(&self, names: &[(u32, &str)]) -> Result<Vec<BotId>> {
+        self.at_once(|| {
+            let mut ids = Vec::new();
+            for &(entrant, name) in names {
+                // Another bot may have had this name. If that one still plays, it gets its new name in its turn.
+                let give_way =
+                    "UPDATE bots SET name = name || ' (bot ' || id || ')' WHERE name = ? AND entrant IS NOT ?";
+                self.change(give_way, params![name, entrant])?;
+                self.change("UPDATE bots SET name = ?1 WHERE entrant = ?2 AND name != ?1", params![name, entrant])?;
+                self.change("INSERT OR IGNORE INTO bots (name, entrant) VALUES (?, ?)", params![name, entrant])?;
+                ids.extend(self.value::<BotId>("SELECT id FROM bots WHERE name = ?", [name])?);
+            }
+            Ok(ids)
+        })
     }
 
     /// The hash of the latest version of `name` that passed its smoke match.
@@ -134,54 +165,109 @@ impl Store {
         self.change("DELETE FROM plan WHERE seed NOT IN (SELECT seed FROM matches WHERE finish IS NOT NULL)", [])
     }
 
-    /// Those of `fixtures` that have no result, each with its number. A new one takes the next.
-    pub(super) fn unplayed(&self, entries: &[Entry], fixtures: &[Fixture]) -> Result<Vec<(MatchId, Fixture)>> {
-        let find = format!("SELECT number, finish IS NULL FROM matches WHERE {KEY} = (?, ?, ?, ?, ?)");
+    /// Those of `fixtures` that have no result, each with its number and the seed to play it on. A new one takes the next
+    /// number.
+    pub(super) fn unplayed(&self, field: &Entries, fixtures: &[Fixture]) -> Result<Vec<(MatchId, Fixture)>> {
+        let find = format!("SELECT number, finish IS NULL, drawn_seed FROM matches WHERE {KEY} = (?, ?, ?, ?, ?)");
         let insert = format!("INSERT INTO matches {KEY} VALUES (?, ?, ?, ?, ?)");
+        let replaced = matches_ruled(&field.rulings, RulingKind::Rematch);
         self.at_once(|| {
+            let late = self.rows("SELECT id FROM versions WHERE is_late", [], |row| row.get(0))?;
+            let late: BTreeSet<VersionId> = late.into_iter().collect();
             let mut unplayed = Vec::new();
             for fixture in fixtures {
-                let key = key(entries, fixture);
-                let number = match self.rows(&find, key.clone(), |row| row.try_into())?.pop() {
-                    Some((_, false)) => continue,
-                    Some((number, true)) => number,
-                    None => MatchId(self.with(|db| db.prepare_cached(&insert)?.insert(key))? as u64),
+                let key = self.key(field, fixture, &replaced)?;
+                let mut seed = key.0.cast_unsigned();
+                let row: Option<(MatchId, bool, Option<i64>)> =
+                    self.rows(&find, key.clone(), |row| row.try_into())?.pop();
+                let (number, drawn_seed) = match row {
+                    Some((_, false, _)) => continue,
+                    Some((number, true, drawn_seed)) => (number, drawn_seed),
+                    None => (MatchId(self.with(|db| db.prepare_cached(&insert)?.insert(key))? as u64), None),
                 };
-                unplayed.push((number, fixture.clone()));
+                if let Some(drawn_seed) = drawn_seed {
+                    seed = drawn_seed.cast_unsigned();
+                } else if fixture.bots.iter().any(|&bot| late.contains(&field.entries[bot].version)) {
+                    seed = rng::draw_seed()?;
+                    let keep = "UPDATE matches SET drawn_seed = ? WHERE number = ?";
+                    self.change(keep, params![seed.cast_signed(), number])?;
+                }
+                unplayed.push((number, Fixture { seed, ..fixture.clone() }));
             }
             Ok(unplayed)
         })
     }
 
     /// The results of those of `fixtures` that have been played, and the others.
-    pub(super) fn results(&self, entries: &[Entry], fixtures: Vec<Fixture>) -> Result<(Vec<Played>, Vec<Fixture>)> {
-        self.with(|db| {
-            let columns = "SELECT number, finish, second_attempt, replay_bytes FROM matches";
-            let mut find = db.prepare(&format!("{columns} WHERE {KEY} = (?, ?, ?, ?, ?) AND finish IS NOT NULL"))?;
-            let mut results = Vec::with_capacity(fixtures.len());
-            let mut lacking = Vec::new();
-            for fixture in fixtures {
-                match find.query(key(entries, &fixture))?.next()? {
-                    Some(row) => results.push(Played {
-                        number: row.get(0)?,
-                        fixture,
-                        finish: parsed(row, 1)?,
-                        second_attempt: row.get(2)?,
-                        replay_bytes: row.get::<_, i64>(3)? as u64,
-                        is_void: false,
-                    }),
-                    None => lacking.push(fixture),
-                }
-            }
-            Ok((results, lacking))
-        })
+    pub(super) fn results(&self, field: &Entries, fixtures: Vec<Fixture>) -> Result<(Vec<Played>, Vec<Fixture>)> {
+        let drawn_seed = self.drawn_seed_column()?;
+        let find = format!(
+            "SELECT number, finish, second_attempt, replay_bytes, {drawn_seed} FROM matches
+             WHERE {KEY} = (?, ?, ?, ?, ?) AND finish IS NOT NULL"
+        );
+        let replaced = matches_ruled(&field.rulings, RulingKind::Rematch);
+        let void = matches_ruled(&field.rulings, RulingKind::Void);
+        let mut results = Vec::with_capacity(fixtures.len());
+        let mut lacking = Vec::new();
+        for fixture in fixtures {
+            let key = self.key(field, &fixture, &replaced)?;
+            let planned_seed = key.0;
+            self.with(|db| {
+                let mut find = db.prepare_cached(&find)?;
+                let mut rows = find.query(key)?;
+                let Some(row) = rows.next()? else {
+                    lacking.push(fixture);
+                    return Ok(());
+                };
+                let number = row.get(0)?;
+                let drawn_seed: Option<i64> = row.get(4)?;
+                results.push(Played {
+                    number,
+                    fixture: Fixture { seed: drawn_seed.unwrap_or(planned_seed).cast_unsigned(), ..fixture },
+                    finish: parsed(row, 1)?,
+                    second_attempt: row.get(2)?,
+                    replay_bytes: row.get::<_, i64>(3)?.cast_unsigned(),
+                    has_drawn_seed: drawn_seed.is_some(),
+                    is_void: void.contains(&number),
+                });
+                Ok(())
+            })?;
+        }
+        Ok((results, lacking))
+    }
+
+    /// The values of the [`KEY`] columns for the match that stands for `fixture`. One that takes the place of a `replaced`
+    /// match differs from it in its seed.
+    fn key(&self, field: &Entries, fixture: &Fixture, replaced: &BTreeSet<MatchId>) -> Result<MatchKey> {
+        let versions: Vec<VersionId> = fixture.bots.iter().map(|&bot| field.entries[bot].version).collect();
+        let map = fixture.map as i64;
+        let mut key = (fixture.seed.cast_signed(), map, fixture.sudden_death, json(&versions), json(&fixture.order));
+        if replaced.is_empty() {
+            return Ok(key);
+        }
+        let find = format!("SELECT number FROM matches WHERE {KEY} = (?, ?, ?, ?, ?)");
+        while self.rows(&find, key.clone(), |row| row.get(0))?.iter().any(|number| replaced.contains(number)) {
+            key.0 = rng::derive(key.0.cast_unsigned(), "rematch").cast_signed();
+        }
+        Ok(key)
+    }
+
+    /// A folder of an earlier release is read without being upgraded, and lacks that column.
+    fn drawn_seed_column(&self) -> Result<&'static str> {
+        Ok(if self.version()? >= 3 { "drawn_seed" } else { "NULL" })
+    }
+
+    /// The numbers of the matches that were played under the tie-break rules, or else of the others.
+    pub(super) fn finished_matches(&self, is_tie_break: bool) -> Result<Vec<MatchId>> {
+        let query = "SELECT number FROM matches WHERE finish IS NOT NULL AND sudden_death = ? ORDER BY number";
+        self.rows(query, [is_tie_break], |row| row.get(0))
     }
 
     /// Records matches whose replays are on the disk.
-    pub(super) fn keep(&self, matches: &[Kept]) -> Result<()> {
+    pub(super) fn keep(&self, matches: &[MatchRow]) -> Result<()> {
         let update = "UPDATE matches SET finish = ?, first_faults = ?, usage = ?, replay_bytes = ?, second_attempt = ?
                       WHERE number = ?";
-        let keep = |Kept { number, finish, first_faults, usage, replay_bytes, second_attempt }: &Kept| {
+        let keep = |MatchRow { number, finish, first_faults, usage, replay_bytes, second_attempt }: &MatchRow| {
             let bytes = *replay_bytes as i64;
             self.change(update, params![json(finish), json(first_faults), json(usage), bytes, second_attempt, number])
         };
@@ -211,8 +297,8 @@ impl Store {
         self.at_once(|| self.rows(lacking, [], |row| row.get(0))?.into_iter().try_for_each(fill))
     }
 
-    /// Notes the size of a replay that was made again.
-    pub(super) fn restore(&self, number: MatchId, replay_bytes: u64) -> Result<()> {
+    /// Notes the size of a replay that was made again, or 0 for one that is dropped.
+    pub(super) fn set_replay_bytes(&self, number: MatchId, replay_bytes: u64) -> Result<()> {
         self.change("UPDATE matches SET replay_bytes = ? WHERE number = ?", params![replay_bytes as i64, number])
     }
 
@@ -228,12 +314,15 @@ impl Store {
     }
 
     pub(super) fn add_ruling(&self, ruling: &Ruling) -> Result<()> {
-        self.change("INSERT INTO rulings (ruling) VALUES (?)", [json(ruling)])
+        self.at_once(|| {
+            self.set_fact("finished", &false)?;
+            self.change("INSERT INTO rulings (ruling) VALUES (?)", [json(ruling)])
+        })
     }
 
     /// The terms, and the entries of the last run as the rulings leave them.
-    pub(super) fn state(&self) -> Result<(Terms, Entries)> {
-        let (Some(terms), Some(entries)) = (self.fact::<Terms>("terms")?, self.fact::<Entries>("field")?) else {
+    pub(super) fn state(&self) -> Result<(FixedTerms, Entries)> {
+        let (Some(terms), Some(entries)) = (self.fact::<FixedTerms>("terms")?, self.fact::<Entries>("field")?) else {
             let error = Error::check(format!("{} has no entries yet, so it is not finished", self.path.display()));
             return Err(error.help("run `scriptbot tournament` in its folder, or wait until that has built the bots"));
         };
@@ -245,11 +334,16 @@ impl Store {
     /// A hash of the terms, entries, plan, results and rulings. It takes them as they are stored, so that every later
     /// release gets the same hash.
     pub(super) fn record_hash(&self) -> Result<String> {
+        // A value that is NULL adds nothing to a line.
+        let matches = format!(
+            "SELECT concat_ws(' ', number, seed, map, sudden_death, versions, turns, finish, first_faults, second_attempt, {})
+             FROM matches WHERE finish IS NOT NULL ORDER BY number",
+            self.drawn_seed_column()?
+        );
         let queries = [
             "SELECT name || ' ' || value FROM facts WHERE name IN ('terms', 'field', 'lost') ORDER BY name",
             "SELECT concat_ws(' ', id, map, seed, bots, turns) FROM plan ORDER BY id",
-            "SELECT concat_ws(' ', number, seed, map, sudden_death, versions, turns, finish, first_faults, second_attempt)
-             FROM matches WHERE finish IS NOT NULL ORDER BY number",
+            &matches,
             "SELECT ruling FROM rulings ORDER BY number",
         ];
         let mut hash = Sha256::new();
@@ -278,10 +372,4 @@ impl Store {
         let find = "SELECT first_faults ->> ? FROM matches WHERE number = ?";
         self.with(|db| db.query_row(find, params![seat as i64, number], |row| row.get(0)))
     }
-}
-
-/// The values of the [`KEY`] columns.
-fn key(entries: &[Entry], fixture: &Fixture) -> (i64, i64, bool, String, String) {
-    let versions = json(&fixture.bots.iter().map(|&bot| entries[bot].version).collect::<Vec<_>>());
-    (fixture.seed as i64, fixture.map as i64, fixture.sudden_death, versions, json(&fixture.order))
 }

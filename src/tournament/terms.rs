@@ -8,14 +8,16 @@ use sha2::{Digest, Sha256};
 
 use super::ids::{BotId, MatchId, VersionId};
 use super::rulings::{self, Ruling};
+use crate::batch::Arena;
 use crate::contest::Format;
 use crate::map::StoredMap;
+use crate::ruleset::Ruleset;
 use crate::spec::{Limits, Params};
-use crate::text::list;
+use crate::text::{Error, Result, list};
 
 /// All that must stay the same for the matches of one folder to be comparable.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Terms {
+pub(crate) struct FixedTerms {
     pub(super) format: Format,
     pub(super) seed: u64,
     pub(super) engine: u32,
@@ -57,6 +59,26 @@ pub(super) struct StoredArena {
     pub(super) maps: Vec<StoredMap>,
 }
 
+impl StoredArena {
+    pub(super) fn of(arena: &Arena) -> StoredArena {
+        StoredArena {
+            rules: arena.rules.name().to_owned(),
+            fingerprint: arena.rules.fingerprint().to_owned(),
+            rounds: arena.rounds,
+            maps: arena.maps.iter().map(StoredMap::of).collect(),
+        }
+    }
+
+    /// The arena itself, given its `rules`.
+    pub(super) fn under(&self, rules: &Ruleset) -> Result<Arena> {
+        if rules.fingerprint() != self.fingerprint {
+            return Err(Error::new(format!("its matches were played under other rules than `{}`", rules.name())));
+        }
+        let maps = self.maps.iter().map(|map| map.read(rules)).collect::<Result<_>>()?;
+        Ok(Arena { rules: rules.clone(), maps, rounds: self.rounds })
+    }
+}
+
 /// What may change from one run to the next.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Entries {
@@ -72,6 +94,9 @@ pub(crate) struct Entries {
     /// Whether the reports and the site leave out what bots and compilers wrote to standard error.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_private: bool,
+    /// By a ruling's place in the log, the name that its bot has been given since.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) renamed_in_rulings: BTreeMap<usize, String>,
     /// The matches that count though their replays are lost.
     #[serde(skip)]
     pub(crate) lost: Vec<MatchId>,
@@ -83,18 +108,18 @@ pub(crate) struct Entries {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Entry {
     pub(crate) bot: BotId,
-    pub(super) version: VersionId,
-    pub(super) name: String,
+    pub(crate) version: VersionId,
+    pub(crate) name: String,
     pub(super) author: Option<String>,
     /// A built-in bot has none.
-    pub(super) sha256: Option<String>,
+    pub(crate) sha256: Option<String>,
     /// The same for bots that joined in one run, and higher for later ones.
     #[serde(default)]
     pub(super) cohort: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) language: Option<String>,
     #[serde(default, skip_serializing_if = "Params::is_empty")]
-    pub(super) params: Params,
+    pub(crate) params: Params,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -103,7 +128,7 @@ pub(crate) struct Excluded {
     pub(crate) reason: String,
 }
 
-impl Terms {
+impl FixedTerms {
     pub(super) fn limits(&self) -> Limits {
         Limits { time: std::time::Duration::from_millis(self.time_limit_ms), memory: self.memory }
     }
@@ -113,8 +138,8 @@ impl Terms {
     }
 
     /// Each way in which `asked` departs from these terms, in words.
-    pub(super) fn differences(&self, asked: &Terms) -> Vec<String> {
-        let describe = |terms: &Terms| {
+    pub(super) fn differences(&self, asked: &FixedTerms) -> Vec<String> {
+        let describe = |terms: &FixedTerms| {
             let ground = &terms.ground;
             let maps = list(ground.maps.iter().map(|map| &map.name), "and");
             let drawings: Vec<_> = ground.maps.iter().map(|map| &map.rows).collect();
@@ -150,7 +175,12 @@ impl Terms {
 
 impl Entries {
     /// These entries as `rulings` leave them. A disqualified bot leaves a league, and keeps its place in a bracket's draw.
-    pub(super) fn under(mut self, rulings: Vec<Ruling>, format: Format) -> Entries {
+    pub(super) fn under(mut self, mut rulings: Vec<Ruling>, format: Format) -> Entries {
+        for (at, ruling) in rulings.iter_mut().enumerate() {
+            if let Some(name) = self.renamed_in_rulings.get(&at) {
+                ruling.bot = Some(name.clone());
+            }
+        }
         self.entries.retain(|entry| {
             let why = rulings::disqualification(&rulings, &entry.name).filter(|_| format == Format::League);
             self.excluded

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::course::Course;
+use super::event::EventKind;
 use super::folder::{self, STANDINGS};
 use super::ids::MatchId;
 use super::played::{Finish, Played};
 use super::report::{Report, Sources};
+use super::rulings::Ruling;
 use super::seal::{self, Seal};
 use super::store::Store;
-use super::terms::{Commitment, Entries, Entry, Terms};
+use super::terms::{Commitment, Entries, Entry, FixedTerms};
 use crate::game::{MatchOutline, PlayerSpec};
 use crate::pool;
 use crate::replay::Replay;
@@ -27,15 +29,28 @@ const CHECKED: [&str; 13] = [
     "author",
 ];
 
+/// How often a folder is read if a server keeps changing it meanwhile.
+const MOST_READINGS: usize = 5;
+
 /// A folder that has been borne out.
+#[derive(Default)]
 pub(crate) struct Verified {
-    pub(crate) report: Report,
+    pub(crate) bots: usize,
+    /// The matches that count, and whose replays were checked.
+    pub(crate) matches: Vec<MatchId>,
+    /// How many more count, whose replays a ladder has dropped.
+    pub(crate) dropped: usize,
+    /// How many were played on seeds that do not follow from the tournament's.
+    pub(crate) drawn_seeds: usize,
+    /// Whether its reports are written, and so were checked too.
+    pub(crate) is_finished: bool,
     /// A folder that was last run by the first release has none.
     pub(crate) seal: Option<String>,
-    /// The matches that count.
-    pub(crate) matches: Vec<MatchId>,
+    pub(crate) commitment: Option<Commitment>,
+    pub(crate) rulings: Vec<Ruling>,
 }
 
+/// Checks a tournament that is over.
 pub(crate) fn verify(dir: &Path) -> Result<Verified> {
     let _still = folder::hold_still(dir)?;
     let store = Store::open_to_read(dir)?;
@@ -43,32 +58,79 @@ pub(crate) fn verify(dir: &Path) -> Result<Verified> {
         return Err(Error::check(format!("the tournament in {} is not finished", dir.display()))
             .help("run its `scriptbot tournament` command again"));
     }
+    verify_store(dir, &store, false)
+}
+
+/// Checks an event of a live contest as far as it has been played. A server may be playing on meanwhile.
+pub(crate) fn verify_so_far(dir: &Path, kind: EventKind) -> Result<Verified> {
+    let state = |store: &Store| -> Result<String> {
+        let dropped: Option<i64> = store.value("SELECT count(*) FROM matches WHERE replay_bytes = 0", [])?;
+        Ok(format!("{:?} {:?} {dropped:?}", store.fact::<bool>("finished")?, store.fact::<String>("seal")?))
+    };
+    let mut readings = 0;
+    loop {
+        if !folder::is_tournament(dir) {
+            return Ok(Verified::default());
+        }
+        let store = Store::open_to_read(dir)?;
+        if store.fact::<Entries>("field")?.is_none() {
+            return Ok(Verified::default());
+        }
+        let verified = verify_store(dir, &store, kind == EventKind::Ladder);
+        readings += 1;
+        if verified.is_ok() || readings == MOST_READINGS || state(&store)? == state(&Store::open_to_read(dir)?)? {
+            return verified;
+        }
+    }
+}
+
+/// Only a ladder `may_drop_replays`.
+fn verify_store(dir: &Path, store: &Store, may_drop_replays: bool) -> Result<Verified> {
     let (terms, field) = store.state()?;
     if terms.commitment.as_ref().is_some_and(|made| *made != Commitment::new(terms.seed, made.salt.clone())) {
         return Err(Error::check("the seed is not the one that was committed to"));
     }
-    let course = Course::read(&store, &terms, &field)?;
-    if !course.due.is_empty() {
+    let is_finished = store.fact("finished")? == Some(true);
+    if !is_finished && field.entries.len() < 2 {
+        return Ok(Verified { bots: field.entries.len(), ..Verified::default() });
+    }
+    let course = Course::read(store, &terms, &field)?;
+    if is_finished && !course.due.is_empty() {
         let message =
             format!("the database in {} lacks the results of {}", dir.display(), count(course.due.len(), "match"));
         return Err(Error::check(message).help("put back the referee's own copy"));
     }
+    let kept: Vec<&Played> =
+        course.matches.iter().filter(|played| !(may_drop_replays && played.is_dropped())).collect();
     let failure = |played: &Played| {
         let error = check(dir, &terms, &field, played).err();
         Ok(error.map(|error| format!("match {}: {}", played.number, error.message())))
     };
-    let failures = pool::map(pool::default_jobs(), course.matches.iter(), failure)?;
+    let failures = pool::map(pool::default_jobs(), kept.iter().copied(), failure)?;
     let failures: Vec<String> = failures.into_iter().flatten().collect();
     let named = failures.iter().take(MOST_NAMED).map(Error::check);
     let total = Error::check(format!("{} of {} failed", failures.len(), count(course.matches.len(), "match")))
         .help(RESTORING)
         .help("a match whose replay is lost cannot be proved; `scriptbot judge void` takes it out");
     Error::gather(named.chain((!failures.is_empty()).then_some(total)))?;
-    let report = Report::new(Sources { terms: &terms, field: &field, course: &course }, &store)?;
-    compare(&report, &dir.join(STANDINGS))?;
-    let is_sealed = store.is_sealed()? || dir.join(seal::FILE).exists();
-    let seal = is_sealed.then(|| check_seal(dir, &store)).transpose()?;
-    Ok(Verified { report, seal, matches: course.matches.iter().map(|played| played.number).collect() })
+    let mut seal = None;
+    if is_finished {
+        let report = Report::new(Sources { terms: &terms, field: &field, course: &course }, store)?;
+        compare(&report, &dir.join(STANDINGS))?;
+        if store.is_sealed()? || dir.join(seal::FILE).exists() {
+            seal = Some(check_seal(dir, store)?);
+        }
+    }
+    Ok(Verified {
+        bots: field.entries.len(),
+        matches: kept.iter().map(|played| played.number).collect(),
+        dropped: course.matches.len() - kept.len(),
+        drawn_seeds: course.matches.iter().filter(|played| played.has_drawn_seed).count(),
+        is_finished,
+        seal,
+        commitment: terms.commitment,
+        rulings: field.rulings,
+    })
 }
 
 fn check_seal(dir: &Path, store: &Store) -> Result<String> {
@@ -87,7 +149,7 @@ fn check_seal(dir: &Path, store: &Store) -> Result<String> {
     }
 }
 
-fn check(dir: &Path, terms: &Terms, field: &Entries, played: &Played) -> Result<()> {
+fn check(dir: &Path, terms: &FixedTerms, field: &Entries, played: &Played) -> Result<()> {
     let fixture = &played.fixture;
     let arena = terms.ground(fixture.sudden_death);
     let verify = |path: PathBuf| {

@@ -16,7 +16,7 @@ use crate::text::{Error, IoContext, Result, count};
 
 pub(crate) struct Coordinator {
     dispatcher: Dispatcher,
-    /// The hash of each bot's bundle, by the bot's name.
+    /// The hash of each bot's bundle, by [`bundle_key`].
     bundles: BTreeMap<String, String>,
 }
 
@@ -24,6 +24,7 @@ pub(crate) struct Coordinator {
 struct Shipment<'a> {
     batch: &'a dyn Batch,
     running: &'a Running,
+    smoke_match: MatchSpec,
     bundles: &'a mut BTreeMap<String, String>,
     /// The hashes of each map and its ruleset, by [`arena_key`].
     arenas: BTreeMap<String, [String; 2]>,
@@ -37,10 +38,10 @@ enum Object {
 }
 
 impl Coordinator {
-    pub(crate) fn open(server: &Server, home: &Path) -> Result<Coordinator> {
+    pub(crate) fn open(server: &Server, home: &Path, queue: usize) -> Result<Coordinator> {
         // Only one run can have a folder, and a run that resumes there finds the results that were left for it.
         let home = home.canonicalize().cannot(|| format!("read {}", home.display()))?;
-        let tournament = wire::hash(format!("{} {home:?}", host_name()).as_bytes())[..16].to_owned();
+        let tournament = wire::hash(format!("{} {home:?} {queue}", host_name()).as_bytes())[..16].to_owned();
         Ok(Coordinator { dispatcher: Dispatcher::open(server, tournament)?, bundles: BTreeMap::new() })
     }
 
@@ -50,8 +51,10 @@ impl Coordinator {
 
     pub(crate) fn play(&mut self, batch: &dyn Batch, running: &Running) -> Result<()> {
         let bundles = &mut self.bundles;
-        let mut shipment = Shipment { batch, running, bundles, arenas: BTreeMap::new(), objects: BTreeMap::new() };
-        shipment.add_arena(batch.smoke_match());
+        let smoke_match = batch.smoke_match();
+        let mut shipment =
+            Shipment { batch, running, smoke_match, bundles, arenas: BTreeMap::new(), objects: BTreeMap::new() };
+        shipment.add_arena(&shipment.smoke_match.clone());
         for index in 0..batch.len() {
             let job = batch.job(index)?;
             shipment.add_arena(&job.spec);
@@ -69,6 +72,11 @@ impl Coordinator {
 /// Within one ruleset's arena, no two maps have the same name.
 fn arena_key(spec: &MatchSpec) -> String {
     format!("{} {:?} {}", spec.ruleset.fingerprint(), spec.ruleset.name(), spec.map.name())
+}
+
+/// In a live contest, one name stands for one version after another.
+fn bundle_key(entrant: &Entrant) -> String {
+    format!("{} {}", entrant.bot().map_or("", |bot| bot.sha256()), entrant.name())
 }
 
 fn pack(entrant: &Entrant) -> Result<Vec<u8>> {
@@ -91,10 +99,11 @@ impl Shipment<'_> {
     }
 
     fn add_bot(&mut self, bot: &Entrant) -> Result<()> {
-        if !self.bundles.contains_key(bot.name()) {
-            self.bundles.insert(bot.name().to_owned(), wire::hash(&pack(bot)?));
+        let key = bundle_key(bot);
+        if !self.bundles.contains_key(&key) {
+            self.bundles.insert(key.clone(), wire::hash(&pack(bot)?));
         }
-        self.objects.entry(self.bundles[bot.name()].clone()).or_insert_with(|| Object::Bot(bot.clone()));
+        self.objects.entry(self.bundles[&key].clone()).or_insert_with(|| Object::Bot(bot.clone()));
         Ok(())
     }
 
@@ -126,8 +135,8 @@ impl Workload for Shipment<'_> {
         let languages = job.bots.iter().filter_map(|entrant| entrant.bot()?.language());
         let order = Order {
             spec: self.wire_spec(&job.spec),
-            smoke_match: self.wire_spec(self.batch.smoke_match()),
-            bundles: job.bots.iter().map(|entrant| Some(self.bundles[entrant.bot()?.name()].clone())).collect(),
+            smoke_match: self.wire_spec(&self.smoke_match),
+            bundles: job.bots.iter().map(|entrant| self.bundles.get(&bundle_key(entrant)).cloned()).collect(),
             cold: self.running.cold,
             confined: self.running.sandbox == Mode::Require,
             languages: languages.filter(|row| row.custom.is_some()).map(|row| row.id.clone()).collect(),

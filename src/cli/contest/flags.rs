@@ -77,6 +77,7 @@ impl ArenaFlags {
         if !self.maps.is_empty() || self.generate.is_some() {
             contest.maps.clone_from(&self.maps);
             contest.generate = self.generate.unwrap_or(0);
+            contest.given.extend(["maps", "generate"]);
         }
         contest.rules = self.rules.clone().or(contest.rules);
         contest.rounds = self.rounds.or(contest.rounds);

@@ -5,17 +5,19 @@ use std::path::{Path, PathBuf};
 use clap::Subcommand;
 
 use super::progress::TerminalProgress;
-use super::{ContestFlag, evidence};
+use super::{ContestFlag, evidence, manage};
 use crate::cli::out::{self, BOLD, WARN, paint};
 use crate::cli::running::{Flags, warn_if_unguarded};
-use crate::pool::default_jobs;
-use crate::text::{Result, count, printable};
+use crate::live::layout::{self, EventFolder};
+use crate::live::{Change, Office, Subject};
+use crate::text::{Error, Result, count, printable};
 use crate::tournament::evidence::{copies, pair};
-use crate::tournament::report::Sources;
-use crate::tournament::{Published, RulingKind, judge};
+use crate::tournament::{EventKind, Published, RulingKind, judge};
 use crate::{interrupt, site};
 
 /// Rule on a tournament, and look for evidence
+///
+/// In a live contest, DIR is its ladder and DIR/final its final. A ruling on a bot holds in both.
 #[derive(Subcommand)]
 #[command(after_help = "Example:\n  scriptbot judge copies results")]
 pub(in crate::cli) enum Command {
@@ -40,12 +42,23 @@ pub(in crate::cli) enum Command {
         #[command(flatten)]
         why: Reason,
     },
+    /// Have a match played again, by the same bots on another seed
+    #[command(after_help = "Example:\n  scriptbot judge rematch results 812 --why \"The protest is upheld.\"")]
+    Rematch {
+        /// The tournament's folder
+        dir: PathBuf,
+        /// The match's number
+        #[arg(value_name = "MATCH")]
+        number: u64,
+        #[command(flatten)]
+        why: Reason,
+    },
     /// Lift a ruling; the log keeps both
     #[command(after_help = "Example:\n  scriptbot judge reinstate results hunter --why \"It was the original.\"")]
     Reinstate {
         /// The tournament's folder
         dir: PathBuf,
-        /// A disqualified bot's name, or a void match's number
+        /// A disqualified bot's name, or the number of a match that is void or was played again
         #[arg(value_name = "BOT|MATCH")]
         subject: String,
         /// The reason, which every report will show
@@ -101,20 +114,27 @@ pub(in crate::cli) fn run(command: Command) -> Result<()> {
     match command {
         Command::Disqualify { dir, bot, why } => rule(&dir, RulingKind::Disqualify, &bot, &why.why),
         Command::Void { dir, number, why } => rule(&dir, RulingKind::Void, &number.to_string(), &why.why),
+        Command::Rematch { dir, number, why } => rule(&dir, RulingKind::Rematch, &number.to_string(), &why.why),
         Command::Reinstate { dir, subject, why } => rule(&dir, RulingKind::Reinstate, &subject, &why),
         Command::Pair { dir, a, b, json } => {
+            super::note_event(&dir);
             let named = a.as_deref().zip(b.as_deref()).map(<[&str; 2]>::from);
             let treatments = with_bar("matches read", |step| pair::treatments(&dir, named, step))?;
             let as_json = serde_json::json!({ "treatments": treatments });
             if json { out::json(&as_json) } else { out::say(evidence::treatments(&treatments)) }
         }
         Command::Copies { dir, json, contest, running } => {
+            super::note_event(&dir);
             let running = running.running(contest.for_strangers()?);
             warn_if_unguarded(&running)?;
             let likenesses = with_bar("bots asked", |step| copies::likenesses(&dir, &running, step))?;
             if json { out::json(&likenesses) } else { out::say(evidence::likenesses(&likenesses)) }
         }
-        Command::Commit { dir } => {
+        Command::Commit { mut dir } => {
+            if layout::is_contest(&dir) {
+                dir = layout::current_folder(&dir, EventKind::Final);
+                out::note("This is the seed of the final. Each match of the ladder draws its own.");
+            }
             out::say(judge::commit(&dir)?)?;
             out::note(
                 "Announce this hash, and keep the folder to yourself until the tournament has been played in it.",
@@ -134,13 +154,29 @@ fn with_bar<T>(unit: &str, work: impl FnOnce(&(dyn Fn(usize) + Sync)) -> Result<
 }
 
 fn rule(dir: &Path, kind: RulingKind, subject: &str, why: &str) -> Result<()> {
-    let progress = TerminalProgress::default();
-    let site = |report: &_, sources: Sources<'_>| site::publish(report, sources, dir, default_jobs(), &progress);
-    let Published { report, seal, due } = judge::rule(dir, kind, subject, why, &site)?;
+    if let Some(event) = EventFolder::at(dir) {
+        return rule_on_live_contest(&event, kind, subject, why);
+    }
+    let Published { report, seal, due } =
+        judge::rule(dir, kind, subject, why, site::publish, &TerminalProgress::default())?;
     report.rulings.last().iter().try_for_each(|ruling| out::say(printable(&ruling.describe())))?;
     if due > 0 {
         let due = count(due, "match");
         return out::say(paint(WARN, format!("This leaves {due} to be played: run the tournament's command again.")));
     }
     out::say(format!("The reports are written anew. Their seal is {}", paint(BOLD, seal)))
+}
+
+fn rule_on_live_contest(event: &EventFolder, kind: RulingKind, subject: &str, why: &str) -> Result<()> {
+    if event.past.is_some() {
+        return Err(Error::new(format!("this is {}, and stays as it is", event.describe()))
+            .help("rule on the contest's own folder"));
+    }
+    let office = Office::open(&event.contest)?;
+    let subject = Subject::read(&office.ledger, kind, subject, event.kind)?;
+    if matches!(subject, Subject::Match(EventKind::Ladder, _)) && office.ledger.current_final()?.is_some() {
+        let final_dir = layout::current_folder(&event.contest, EventKind::Final);
+        out::note(format!("This is about the ladder. For a match of the final, name {}.", out::shown(&final_dir)));
+    }
+    manage::make(&office, Change::Rule { kind, subject, why: why.to_owned() })
 }

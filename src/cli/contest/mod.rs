@@ -3,7 +3,9 @@
 pub(super) mod compare;
 mod evidence;
 mod flags;
+pub(super) mod invite;
 pub(super) mod judge;
+pub(super) mod manage;
 mod progress;
 mod repeat;
 mod report;
@@ -14,3 +16,10 @@ pub(super) mod worker;
 
 pub(in crate::cli) use self::flags::{ArenaFlags, ContestFlag};
 pub(in crate::cli) use self::repeat::MatchCommands;
+
+/// If `dir` belongs to a live contest, says which of its events that is.
+pub(in crate::cli) fn note_event(dir: &std::path::Path) {
+    if let Some(event) = crate::live::layout::EventFolder::at(dir) {
+        super::out::hint(format!("This is about {}.", event.describe()));
+    }
+}

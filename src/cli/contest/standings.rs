@@ -28,6 +28,7 @@ struct StandingsJson<'a> {
 }
 
 pub(in crate::cli) fn run(args: &Args) -> Result<()> {
+    super::note_event(&args.dir);
     let tournament::Standings { report, due, .. } = tournament::Standings::read(&args.dir)?;
     if args.json {
         return out::json(&StandingsJson { due, report: &report });

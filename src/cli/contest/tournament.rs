@@ -6,17 +6,20 @@ use clap::value_parser;
 use serde::Serialize;
 
 use super::flags::ArenaFlags;
+use super::manage::Until;
 use super::progress::TerminalProgress;
 use super::report;
 use crate::batch::Server;
 use crate::cli::out::{self, WARN, paint};
 use crate::cli::running::{Flags, JobsFlag};
-use crate::contest::{Contest, Deadline, Format, MOST_GAMES, MOST_SEATS};
+use crate::contest::{Contest, Format, MOST_GAMES, MOST_SEATS};
+use crate::live::Office;
+use crate::live::layout::{self, EventFolder};
 use crate::sandbox::Mode;
 use crate::spec::BotSpec;
 use crate::text::{Error, ErrorKind, Result, count, printable};
-use crate::tournament::report::{Report, Sources};
-use crate::tournament::{PassedOver, Published, Request, Tournament, folder};
+use crate::tournament::report::Report;
+use crate::tournament::{EventKind, PassedOver, Published, Request, Tournament, folder};
 use crate::{interrupt, site};
 
 const ENTRIES: &str = "A class's entries";
@@ -25,6 +28,7 @@ const ENTRIES: &str = "A class's entries";
 ///
 /// Everything goes into one folder. Run the same command again to resume, or after a bot was added, changed or
 /// withdrawn: only the matches that this needs are played. A bot that fails its build or a smoke match is set aside.
+/// The folder remembers its terms, so a setting that you leave out is as it was.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   scriptbot tournament bots --out results
@@ -40,9 +44,9 @@ pub(in crate::cli) struct Args {
     /// A CSV file with each entry's public name, and the id or pattern of its files
     #[arg(long, value_name = "FILE", help_heading = ENTRIES)]
     roster: Option<PathBuf>,
-    /// Leave out what was handed in after this, such as 2027-03-01T18:00
+    /// Leave out what was handed in after this, such as 2027-03-01T18:00; `none` takes a stored deadline away
     #[arg(long, value_name = "TIME", help_heading = ENTRIES)]
-    deadline: Option<Deadline>,
+    deadline: Option<Until>,
     /// If an entry's newest version cannot play, let its earlier one play
     #[arg(long, help_heading = ENTRIES)]
     keep_last_good: bool,
@@ -115,10 +119,22 @@ impl Args {
         terms.seed = self.seed.or(terms.seed);
         terms.tie_rules = self.tie_rules.clone().or(terms.tie_rules.take());
         terms.roster = self.roster.clone().or(terms.roster.take());
-        terms.deadline = self.deadline.clone().or(terms.deadline.take());
+        if let Some(Until(deadline)) = &self.deadline {
+            terms.deadline.clone_from(deadline);
+        }
         terms.keep_last_good |= self.keep_last_good;
         terms.private = self.private.then_some(true).or(terms.private);
         contest.running.sandbox = self.running.sandbox.or(terms.sandbox).unwrap_or(Mode::Require);
+        let flags = [
+            ("format", self.format.is_some()),
+            ("authors_apart", self.authors_apart),
+            ("deadline", self.deadline.is_some()),
+            ("keep_last_good", self.keep_last_good),
+            ("time_limit", self.running.time_limit.is_some()),
+            ("memory", self.running.memory.is_some()),
+            ("cold", self.running.cold),
+        ];
+        contest.given.extend(flags.into_iter().filter(|(_, is_given)| *is_given).map(|(key, _)| key));
         contest.seats = self.seats.map(|seats| seats as usize).or(contest.seats);
         Ok(contest)
     }
@@ -131,10 +147,9 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
     }
     let contest = args.contest()?;
     let jobs = args.jobs.or(contest.tournament.jobs);
-    let arena = contest.arena()?;
+    let _server_kept_out = hold_live_contest(&args)?;
     let Args { bots, entries, out: dir, server, .. } = args;
-    let cancel = interrupt::listen()?;
-    let request = Request { bots, entries, named: Vec::new(), dir: dir.clone(), contest, arena, jobs, server, cancel };
+    let request = Request { bots, entries, jobs, ..Request::new(dir.clone(), contest, server, interrupt::listen()?)? };
     let reassure = |error: Error| match error.kind() {
         ErrorKind::Host | ErrorKind::Interrupted => {
             error.help("no finished match is lost: the same command goes on from here")
@@ -145,13 +160,29 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
     let mut tournament = Tournament::admit(request, &progress).map_err(reassure)?;
     let played = tournament.play().map_err(reassure)?;
     let passed_over = std::mem::take(&mut tournament.passed_over);
-    let site = |report: &Report, sources: Sources<'_>| site::publish(report, sources, &dir, jobs, &progress);
-    let Published { report, seal, .. } = tournament.publish(&site).map_err(reassure)?;
+    let Published { report, seal, .. } = tournament.publish(site::publish).map_err(reassure)?;
     if args.json {
         return out::json(&Json { played, seal: &seal, passed_over: &passed_over, report: &report });
     }
     out::say(describe(&report, played, &passed_over, &dir))?;
     out::say(format!("Its seal, to announce with the result, is {seal}"))
+}
+
+/// If the folder is a live contest's, keeps its server out. Only its ladder may be played on here, by the bots that it has.
+fn hold_live_contest(args: &Args) -> Result<Option<std::fs::File>> {
+    let Some(event) = EventFolder::at(&args.out) else { return Ok(None) };
+    let contest = event.contest.display();
+    let is_ladder = event.kind == EventKind::Ladder && event.past.is_none();
+    if !is_ladder || !args.bots.is_empty() || !args.entries.is_empty() {
+        return Err(Error::new(format!("{} is {} of a live contest", args.out.display(), event.describe())).help(
+            format!("`scriptbot serve {contest}` plays what it lacks; give --out another folder for other bots"),
+        ));
+    }
+    let office = Office::open(&event.contest)?;
+    let is_served = || Error::new(format!("a server is using {contest}")).help("it plays what the ladder lacks");
+    let lock = layout::lock(&event.contest)?.ok_or_else(is_served)?;
+    office.move_superseded()?;
+    Ok(Some(lock))
 }
 
 fn describe(report: &Report, played: usize, passed_over: &[PassedOver], dir: &Path) -> String {

@@ -22,6 +22,7 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
+    args.source.note_event();
     let mut replay = args.source.open()?;
     let story = Story::new(replay.header(), args.lang.as_deref())?;
     let mut play = PlayByPlay::new(args.stderr);

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::live::layout::EventFolder;
 use crate::replay::Replay;
 use crate::text::{Error, Result};
 use crate::tournament::{self, MatchId};
@@ -49,12 +50,18 @@ impl ReplaySource {
                 .help(format!("name a replay file, or a tournament's folder and a match's number, as in `{name} 12`"))),
             (Some(folder), Some(number)) => {
                 let file = tournament::folder::replay_path(folder, MatchId(number));
-                let missing = || Error::new(format!("{name} has no replay of match {number}"));
+                let event = EventFolder::at(folder).map_or(String::new(), |event| format!(" of {}", event.describe()));
+                let missing = || Error::new(format!("{name} has no replay of match {number}{event}"));
                 let help =
                     "name the folder that was given to `scriptbot tournament --out`; its reports list the matches";
                 if file.exists() { Ok(file) } else { Err(missing().help(help)) }
             }
         }
+    }
+
+    /// If this is a match of a live contest, says of which event.
+    pub(super) fn note_event(&self) {
+        self.folder().into_iter().for_each(crate::cli::contest::note_event);
     }
 
     /// The replay of an attempt at this match of a tournament that was set aside.

@@ -7,14 +7,16 @@ use super::source::ReplaySource;
 
 use crate::cli::out::{self, GOOD, WARN, paint};
 use crate::cli::running::warn_if_unguarded;
+use crate::live::layout::EventFolder;
 use crate::replay::{Rerun, RerunRole};
 use crate::rng::{self, Dice, Stream};
 use crate::text::{Error, ErrorKind, Result, count, printable, shorten};
-use crate::tournament::{self, MatchId, Verified};
+use crate::tournament::{self, EventKind, MatchId, Verified};
 
 /// Play a replay's recorded outputs through the rules again, and compare
 ///
-/// Given a tournament's folder and no match, it verifies every replay, the standings and the seal.
+/// Given a tournament's folder and no match, it verifies every replay, the standings and the seal. In a live contest,
+/// DIR is its ladder and DIR/final its final, and each is verified as far as it has been played.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   scriptbot replay verify last.jsonl
@@ -48,6 +50,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         let error = Error::new("--seal and --sample are for a tournament's folder");
         return Err(error.help("name the folder, or leave them out"));
     }
+    args.source.note_event();
     let outcome = args.source.open()?.verify()?;
     let (file, calls, rounds) = (args.source.file()?, count(outcome.calls, "call"), count(outcome.rounds, "round"));
     let (verified, name) = (paint(GOOD, "verified"), file.to_string_lossy());
@@ -63,23 +66,58 @@ fn verify_folder(args: &Args, dir: &Path) -> Result<()> {
     if announced.as_ref().is_some_and(|seal| seal.len() < 16) {
         return Err(Error::new("that is too little of a seal to go by").help("give at least its first 16 digits"));
     }
-    let Verified { report, seal, matches } = tournament::verify(dir)?;
-    if announced.is_some_and(|announced| !seal.as_ref().is_some_and(|seal| seal.starts_with(&announced))) {
-        let message =
-            format!("this is not the result that was announced: its seal is {}", seal.as_deref().unwrap_or("missing"));
-        return Err(Error::check(message).help("the folder was run again or ruled on since, or it is another's"));
+    let event = EventFolder::at(dir);
+    let verified = match &event {
+        Some(event) => tournament::verify_so_far(dir, event.kind)?,
+        None => tournament::verify(dir)?,
+    };
+    if let Some(announced) = announced {
+        expect_seal(&announced, &verified, event.as_ref())?;
     }
-    let summary =
-        format!("{}, and the standings of {}", count(report.matches, "match"), count(report.standings.len(), "bot"));
-    out::say(format!("{} {}: {summary}", paint(GOOD, "verified"), out::shown(dir)))?;
-    out::say(match seal {
+    let which = event.map_or(String::new(), |event| format!(" ({})", event.describe()));
+    let matches = count(verified.matches.len(), "match");
+    let summary = match verified.is_finished {
+        true => format!("{matches}, and the standings of {}", count(verified.bots, "bot")),
+        false => format!("{matches} so far"),
+    };
+    out::say(format!("{} {}{which}: {summary}", paint(GOOD, "verified"), out::shown(dir)))?;
+    if verified.dropped > 0 {
+        let dropped = count(verified.dropped, "more match");
+        out::say(paint(WARN, format!("The replays of {dropped} were dropped to save room, and are not checked.")))?;
+    }
+    out::say(match &verified.seal {
         Some(seal) => format!("Its seal is {seal}"),
-        None => paint(WARN, "It has no seal, so its other reports and its site are not checked."),
+        None if verified.is_finished => {
+            paint(WARN, "It has no seal, so its other reports and its site are not checked.")
+        }
+        None => paint(WARN, "It is not sealed, since it has matches to play or its reports to write."),
     })?;
-    if let Some(made) = report.commitment {
+    if let Some(made) = &verified.commitment {
         out::say(format!("Its seed was committed to as {}", printable(&made.hash)))?;
+        if verified.drawn_seeds > 0 {
+            let drawn = count(verified.drawn_seeds, "match");
+            out::say(paint(WARN, format!("That does not cover {drawn}, whose seeds were drawn later.")))?;
+        }
     }
-    if args.rerun { rerun_folder(args, matches) } else { Ok(()) }
+    if args.rerun { rerun_folder(args, verified.matches) } else { Ok(()) }
+}
+
+/// An error unless the folder has the seal that was `announced`, or its beginning.
+fn expect_seal(announced: &str, verified: &Verified, event: Option<&EventFolder>) -> Result<()> {
+    let is_it = |seal: &Option<String>| seal.as_ref().is_some_and(|seal| seal.starts_with(announced));
+    if is_it(&verified.seal) {
+        return Ok(());
+    }
+    let whose = event.map_or("its seal".to_owned(), |event| format!("the seal of {}", event.describe()));
+    let seal = verified.seal.as_deref().unwrap_or("missing");
+    let error = Error::check(format!("this is not the result that was announced: {whose} is {seal}"));
+    Err(match verified.rulings.iter().find(|ruling| is_it(&ruling.seal_before)) {
+        Some(ruling) => error.help(format!("it had that seal until this ruling: {}", ruling.describe())),
+        None if event.is_some_and(|event| event.kind == EventKind::Ladder) => {
+            error.help("a live contest's result is in its folder `final`")
+        }
+        None => error.help("the folder was run again or ruled on since, or it is another's"),
+    })
 }
 
 fn rerun_folder(args: &Args, mut matches: Vec<MatchId>) -> Result<()> {

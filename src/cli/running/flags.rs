@@ -52,6 +52,10 @@ pub(in crate::cli) struct JobsFlag {
 }
 
 impl JobsFlag {
+    pub(in crate::cli) fn given(&self) -> Option<u32> {
+        self.jobs
+    }
+
     pub(in crate::cli) fn or(&self, from_file: Option<u32>) -> usize {
         self.jobs.or(from_file).map_or_else(pool::default_jobs, |jobs| jobs as usize)
     }

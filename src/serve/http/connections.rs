@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::{HeaderValue, Request, StatusCode};
+use axum::http::Request;
 use axum::response::{IntoResponse, Redirect, Response};
 use hyper::body::Incoming;
 use hyper::service::{Service, service_fn};
@@ -14,11 +14,11 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
+use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
-use super::upload::LONGEST_UPLOAD;
+use super::body::LONGEST_BODY;
 use crate::pool::lock;
-use crate::serve::hub::Hub;
 use crate::text::{IoContext, Result};
 
 const MOST_CONNECTIONS: usize = 2000;
@@ -31,49 +31,48 @@ const LIFETIME: Duration = Duration::from_secs(120);
 const BUSY: &str =
     "HTTP/1.1 503 Service Unavailable\r\nretry-after: 15\r\nconnection: close\r\n\r\nToo many connections.\n";
 
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; \
-                      img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
-/// Each answer has these, unless its route has set them.
-const HEADERS: [(&str, &str); 5] = [
-    ("content-security-policy", POLICY),
-    ("x-content-type-options", "nosniff"),
-    ("cross-origin-resource-policy", "same-origin"),
-    ("referrer-policy", "same-origin"),
-    ("cache-control", "no-store"),
-];
-
-/// Returns when the server is told to stop.
-pub(in crate::serve) fn listen(listener: TcpListener, routes: Router, hub: &Hub) -> Result<()> {
+/// Returns when the sender of `has_stopped` is dropped. `prefix` is that of the public address.
+pub(in crate::serve) fn listen(
+    listener: TcpListener,
+    routes: Router,
+    prefix: &str,
+    has_stopped: oneshot::Receiver<()>,
+) -> Result<()> {
     let starting = || "start the server";
     let runtime = tokio::runtime::Builder::new_current_thread().max_blocking_threads(16).enable_all().build();
     runtime.cannot(starting)?.block_on(async {
         listener.set_nonblocking(true).cannot(starting)?;
         let listener = tokio::net::TcpListener::from_std(listener).cannot(starting)?;
-        let open = Arc::new(Mutex::new(HashMap::<IpAddr, usize>::new()));
-        let prefix: Arc<str> = hub.url.prefix.as_str().into();
-        while !hub.stop.is_cancelled() {
-            let (mut stream, peer) = match timeout(Duration::from_millis(100), listener.accept()).await {
-                Ok(Ok((stream, peer))) => (stream, peer.ip()),
-                Ok(Err(_)) => {
-                    sleep(Duration::from_millis(100)).await;
-                    continue;
-                }
-                Err(_) => continue,
-            };
-            let (open, routes, prefix) = (open.clone(), routes.clone(), prefix.clone());
-            tokio::spawn(async move {
-                if !admit(&mut lock(&open), peer) {
-                    let _ = timeout(Duration::from_secs(1), stream.write_all(BUSY.as_bytes())).await;
-                    return;
-                }
-                serve(stream, routes, &prefix).await;
-                let mut open = lock(&open);
-                open.entry(peer).and_modify(|connections| *connections -= 1);
-                open.retain(|_, connections| *connections > 0);
-            });
+        tokio::select! {
+            () = accept(listener, routes, prefix.into()) => {}
+            _ = has_stopped => {}
         }
         Ok(())
     })
+}
+
+async fn accept(listener: tokio::net::TcpListener, routes: Router, prefix: Arc<str>) {
+    let open = Arc::new(Mutex::new(HashMap::<IpAddr, usize>::new()));
+    loop {
+        let Ok((mut stream, peer)) = listener.accept().await else {
+            // The process may be out of files for a moment.
+            sleep(Duration::from_millis(100)).await;
+            continue;
+        };
+        let open = Arc::clone(&open);
+        let routes = routes.clone();
+        let prefix = Arc::clone(&prefix);
+        tokio::spawn(async move {
+            if !admit(&mut lock(&open), peer.ip()) {
+                let _ = timeout(Duration::from_secs(1), stream.write_all(BUSY.as_bytes())).await;
+                return;
+            }
+            serve(stream, routes, &prefix).await;
+            let mut open = lock(&open);
+            open.entry(peer.ip()).and_modify(|connections| *connections -= 1);
+            open.retain(|_, connections| *connections > 0);
+        });
+    }
 }
 
 fn admit(open: &mut HashMap<IpAddr, usize>, peer: IpAddr) -> bool {
@@ -94,7 +93,7 @@ async fn serve(stream: TcpStream, routes: Router, prefix: &str) {
     let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), service));
     if timeout(LIFETIME, &mut connection).await.is_err() {
         connection.as_mut().graceful_shutdown();
-        let _ = timeout(LONGEST_UPLOAD, connection).await;
+        let _ = timeout(LONGEST_BODY, connection).await;
     }
 }
 
@@ -105,21 +104,11 @@ async fn answer(
     mut request: Request<Incoming>,
 ) -> std::result::Result<Response, std::convert::Infallible> {
     let address = request.uri().path_and_query().map_or("/", |it| it.as_str());
-    let mut response =
-        match address.strip_prefix(prefix).filter(|rest| rest.is_empty() || rest.starts_with('/')).map(str::parse) {
-            Some(Err(_)) => Redirect::permanent(&format!("{prefix}/")).into_response(),
-            rest => {
-                rest.into_iter().flatten().for_each(|rest| *request.uri_mut() = rest);
-                routes.call(request).await?
-            }
-        };
-    if response.status() == StatusCode::UNAUTHORIZED {
-        response.headers_mut().insert("www-authenticate", HeaderValue::from_static("Bearer"));
+    if let Some(rest) = address.strip_prefix(prefix).filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+        let Ok(rest) = rest.parse() else { return Ok(Redirect::permanent(&format!("{prefix}/")).into_response()) };
+        *request.uri_mut() = rest;
     }
-    for (name, value) in HEADERS {
-        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
-    }
-    Ok(response)
+    routes.call(request).await
 }
 
 #[cfg(test)]

@@ -1,13 +1,14 @@
 //! The ladder's ratings over time, as a chart.
 
+use axum::body::Bytes;
 use minijinja::context;
 use minijinja::value::Serde;
 use serde::Serialize;
 
 use super::reply::{self, HTML, HttpError, Outgoing, render};
-use super::visit::Visit;
+use super::request::RequestContext;
 use super::{Web, pages};
-use crate::serve::hub::{Hub, Stage};
+use crate::live::Hub;
 use crate::text::Result;
 use crate::tournament::report::BotStanding;
 
@@ -22,15 +23,19 @@ struct RatingLine<'a> {
     points: String,
 }
 
-pub(super) fn page(web: &Web, visit: &Visit) -> std::result::Result<Outgoing, HttpError> {
+pub(super) fn page(web: &Web, request: &RequestContext) -> std::result::Result<Outgoing, HttpError> {
     let hub = &*web.hub;
-    let Some(board) = hub.board(Stage::Ladder).filter(|board| board.standings.report.matches > 0) else {
-        return pages::nothing_yet(hub);
+    let ladder = &hub.state().ladder;
+    let Some(board) = hub.board(ladder)?.filter(|board| board.standings.report.matches > 0) else {
+        return pages::nothing_yet(hub, ladder);
     };
     let standings = &board.standings.report.standings;
-    let asked = standings.iter().find(|standing| standing.name == visit.field("bot")).map_or("", |it| &it.name);
-    let key = format!("history {asked} {:?}", reply::banner(hub, Stage::Ladder));
-    Ok(Outgoing::public(HTML, board.page(&key, || Some(chart(hub, standings, asked)))?.unwrap_or_default()))
+    let asked = standings.iter().find(|standing| standing.name == request.field("bot")).map_or("", |it| &it.name);
+    let key = format!("history {asked} {:?}", reply::banner(hub, ladder)?);
+    Ok(Outgoing::public(
+        HTML,
+        Bytes::from_owner(board.page(&key, || Some(chart(hub, standings, asked)))?.unwrap_or_default()),
+    ))
 }
 
 /// Moments stand at even distances, so that a quiet night takes no room.

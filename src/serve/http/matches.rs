@@ -1,5 +1,6 @@
-//! The viewer, and each match's data and replay. A visitor gets the standard error of their own bot alone.
+//! The viewer, and each match's data and replay. A visitor gets the private output of their own bot alone.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use base64::Engine;
@@ -7,12 +8,12 @@ use base64::engine::general_purpose::STANDARD;
 use regex::Regex;
 use sha2::{Digest, Sha256};
 
-use super::Web;
 use super::reply::{HTML, HttpError, Outgoing, SCRIPT};
-use super::visit::Visit;
-use crate::replay::redacted;
-use crate::serve::hub::Stage;
-use crate::tournament::{MatchId, folder};
+use super::request::RequestContext;
+use super::{Web, pages};
+use crate::live::layout;
+use crate::replay::{Audience, Disclosure, redacted};
+use crate::tournament::{MatchId, folder, inspect};
 use crate::{site, viewer};
 
 pub(super) fn viewer() -> Outgoing {
@@ -30,28 +31,46 @@ pub(super) fn viewer() -> Outgoing {
     Outgoing::public(HTML, PAGE.0.as_str()).header("content-security-policy", &PAGE.1)
 }
 
-pub(super) fn module(_: &Web, visit: &Visit) -> Result<Outgoing, HttpError> {
-    let found = viewer::MODULES.iter().find(|(name, _)| visit.part("file") == Some(name));
+pub(super) fn module(_: &Web, request: &RequestContext) -> Result<Outgoing, HttpError> {
+    let found = viewer::MODULES.iter().find(|(name, _)| request.part("file") == Some(name));
     Ok(Outgoing::public(SCRIPT, found.ok_or_else(HttpError::missing)?.1))
 }
 
 /// `17.js` for the viewer, or the replay `17.jsonl`.
-pub(super) fn file(web: &Web, visit: &Visit) -> Result<Outgoing, HttpError> {
-    let (hub, member) = (&*web.hub, visit.member(&web.hub)?);
-    let (number, kind) = visit.part("file").and_then(|file| file.split_once('.')).ok_or_else(HttpError::missing)?;
+pub(super) fn file(web: &Web, request: &RequestContext) -> Result<Outgoing, HttpError> {
+    let (number, kind) = request.part("file").and_then(|file| file.split_once('.')).ok_or_else(HttpError::missing)?;
     let number: u32 = number.parse().map_err(|_| HttpError::missing())?;
-    let path = if visit.path.starts_with("/practice/") {
-        let member = visit.signed_in(hub)?;
-        let practice = hub.ledger().practice(number)?.filter(|it| it.member == member.id || member.is_organiser());
-        hub.practice_path(practice.ok_or_else(HttpError::missing)?.id)
-    } else {
-        let stage = if visit.path.starts_with("/final/") { Stage::Final } else { Stage::Ladder };
-        folder::replay_path(&hub.folder(stage), MatchId(number.into()))
+    if request.path.starts_with("/practice/") {
+        return practice_file(web, request, number, kind);
+    }
+    let member = request.member(web)?;
+    let number = MatchId(number.into());
+    let dir = pages::event_of(web, request).ok_or_else(HttpError::missing)?.folder(&web.hub.dir);
+    let seats = inspect::seats(&dir, number)?;
+    // A name may have passed from one entrant to another, so a bot's owner is known by their id.
+    let audience = |seat: usize, _: &str| {
+        let Some(seat) = seats.get(seat) else { return Disclosure::default() };
+        let is_shown = member.as_ref().is_some_and(|member| member.is_organiser() || seat.entrant == Some(member.id));
+        Disclosure { is_shown, name: Some(seat.name.clone()) }
     };
-    let shown = |name: &str| member.as_ref().is_some_and(|member| member.is_organiser() || member.name == name);
+    replay_file(&folder::replay_path(&dir, number), kind, &audience)
+}
+
+fn practice_file(web: &Web, request: &RequestContext, number: u32, kind: &str) -> Result<Outgoing, HttpError> {
+    let member = request.signed_in(web)?;
+    let practice = web.hub.ledger().practice(number)?.filter(|it| it.entrant == member.id || member.is_organiser());
+    let practice = practice.ok_or_else(HttpError::missing)?;
+    let audience = |_: usize, name: &str| {
+        let is_shown = member.is_organiser() || practice.own_name.as_deref() == Some(name);
+        Disclosure { is_shown, name: None }
+    };
+    replay_file(&layout::practice_path(&web.hub.dir, practice.id), kind, &audience)
+}
+
+fn replay_file(path: &Path, kind: &str, audience: Audience<'_>) -> Result<Outgoing, HttpError> {
     match kind {
-        "js" if path.exists() => Ok(Outgoing::private(SCRIPT, site::playback(&path, Some(&shown))?)),
-        "jsonl" if path.exists() => Ok(Outgoing::private("application/jsonl", redacted(&path, shown)?)),
+        "js" if path.exists() => Ok(Outgoing::private(SCRIPT, site::playback(path, Some(audience))?)),
+        "jsonl" if path.exists() => Ok(Outgoing::private("application/jsonl", redacted(path, audience)?)),
         _ => Err(HttpError::missing()),
     }
 }

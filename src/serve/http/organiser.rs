@@ -2,93 +2,159 @@
 
 use minijinja::context;
 use minijinja::value::Serde;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Web;
 use super::reply::{HTML, HttpError, Outgoing, render};
-use super::visit::Visit;
-use crate::pool::lock;
-use crate::serve::hub::{Hub, Stage};
-use crate::serve::{Invitation, invitations};
-use crate::tournament::{RulingKind, judge};
+use super::request::RequestContext;
+use crate::contest::{Deadline, Shipped};
+use crate::live::{Applied, Change, Given, Invitee, Subject, Who};
+use crate::text::Error;
+use crate::tournament::{EventKind, RulingKind};
 
-pub(super) fn page(web: &Web, visit: &Visit) -> Result<Outgoing, HttpError> {
-    if visit.member(&web.hub)?.is_none() {
+/// The most lines of the log on the page.
+const LOG_LINES: u32 = 60;
+
+pub(super) fn page(web: &Web, request: &RequestContext) -> Result<Outgoing, HttpError> {
+    if request.member(web)?.is_none() {
         return Ok(Outgoing::redirect("login"));
     }
-    visit.organiser(&web.hub)?;
-    page_with(&web.hub, &[])
+    request.organiser(web)?;
+    page_with(web, &Applied::default(), None)
 }
 
-fn page_with(hub: &Hub, invited: &[Invitation]) -> Result<Outgoing, HttpError> {
-    let busy: Vec<u32> = lock(&hub.busy).keys().copied().collect();
-    let (entrants, checks, practice) = {
-        let ledger = hub.ledger();
-        (ledger.entrants()?, ledger.unchecked_uploads()?, ledger.unplayed_practice()?)
+pub(super) fn act(web: &Web, request: &RequestContext) -> Result<Outgoing, HttpError> {
+    request.organiser(web)?;
+    let applied = change(web, request).and_then(|change| Ok(web.hub.apply(Who::OrganiserPage, change)?));
+    match applied {
+        // A link is shown only once, so it cannot wait for the next request.
+        Ok(applied) if matches!(request.field("action"), "invite" | "new-link") => page_with(web, &applied, None),
+        Ok(applied) if applied.text.is_empty() && !applied.notes.is_empty() => page_with(web, &applied, None),
+        Ok(_) => Ok(Outgoing::redirect("organiser.html")),
+        Err(error) if error.status.is_client_error() => {
+            Ok(page_with(web, &Applied::default(), Some((&error.message, request)))?.status(error.status))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// The change that a form asks for.
+fn change(web: &Web, request: &RequestContext) -> Result<Change, HttpError> {
+    let text = |name: &str| request.field(name).to_owned();
+    let entrant = Some(text("name")).filter(|name| !name.is_empty());
+    let why = text("why");
+    Ok(match request.field("action") {
+        "invite" => {
+            let names = request.field("names").lines().filter(|line| !line.trim().is_empty());
+            Change::Invite { invitees: names.map(Invitee::called).collect(), replace: false }
+        }
+        "new-link" => Change::ReplaceLink { entrant: request.number("entrant")?, link_id: text("link") },
+        "revoke" => Change::Revoke { entrant: request.number("entrant")? },
+        "rename" => Change::Rename { old: text("name"), new: text("new") },
+        "remove" => Change::Remove { name: text("name"), why },
+        "pause" => Change::Pause,
+        "resume" => Change::Resume,
+        "disqualify" => ruling(web, RulingKind::Disqualify, request)?,
+        "void" => ruling(web, RulingKind::Void, request)?,
+        "rematch" => ruling(web, RulingKind::Rematch, request)?,
+        "reinstate" => ruling(web, RulingKind::Reinstate, request)?,
+        "amend" => amendment(web, Given::typed(request.field("settings")), why)?,
+        "amend-from-file" => {
+            let file = web.hub.ledger().last_file()?.ok_or_else(|| HttpError::bad("The contest has no file."))?;
+            amendment(web, Given::read(Some(&file), Vec::new()), why)?
+        }
+        "extend" => Change::Extend { entrant, until: time(request.field("until"))?, why },
+        "reopen" if request.field("until").is_empty() => Change::Reopen { entrant, until: None, why },
+        "reopen" => Change::Reopen { entrant, until: time(request.field("until"))?, why },
+        "close" if request.field("sure") == "on" => Change::Close,
+        "close" => return Err(HttpError::bad("Tick the box to show that you mean to close the contest.")),
+        _ => return Err(HttpError::bad("There is no such action.")),
+    })
+}
+
+fn ruling(web: &Web, kind: RulingKind, request: &RequestContext) -> Result<Change, HttpError> {
+    let event: Option<EventKind> = request.field("event").parse().ok();
+    let subject = Subject::read(&web.hub.ledger(), kind, request.field("subject"), event.unwrap_or(EventKind::Ladder));
+    let subject = subject.map_err(HttpError::told)?;
+    if matches!(subject, Subject::Match(..)) && event.is_none() && web.hub.state().final_event.is_some() {
+        return Err(HttpError::bad(
+            "The ladder and the final each number their own matches. Say which of the two you mean.",
+        ));
+    }
+    Ok(Change::Rule { kind, subject, why: request.field("why").to_owned() })
+}
+
+fn amendment(web: &Web, given: Result<Given, Error>, why: String) -> Result<Change, HttpError> {
+    // It may take minutes to build a house bot, so this has a ledger of its own.
+    let office = crate::live::Office::open(&web.hub.dir)?;
+    let proposal = given.and_then(|given| given.propose(&office.ledger, Shipped::Latest)).map_err(HttpError::told)?;
+    Ok(Change::SetTerms { proposal: proposal.into(), why: Some(why) })
+}
+
+fn time(text: &str) -> Result<Option<Deadline>, HttpError> {
+    Deadline::or_none(text).map_err(|mend| HttpError::bad(format!("`{text}` is no time: {mend}")))
+}
+
+/// The page, with what came of the last form: what was `applied`, or else why its request was `refused`.
+fn page_with(web: &Web, applied: &Applied, refused: Option<(&str, &RequestContext)>) -> Result<Outgoing, HttpError> {
+    let hub = &*web.hub;
+    let state = hub.state();
+    let ledger = hub.ledger();
+    let members = ledger.members()?;
+    let checks = ledger.versions_to_check()?;
+    let practice = ledger.unplayed_practice()?;
+    let log = ledger.log(LOG_LINES)?;
+    let rulings: Vec<_> = ledger.public_log(u32::MAX)?.into_iter().filter(|line| line.kind == "ruling").collect();
+    let file = ledger.last_file()?.map(|path| path.display().to_string());
+    drop(ledger);
+
+    let status = hub.status();
+    let mut rows: Vec<Value> = Vec::new();
+    for member in &members {
+        rows.push(json!({
+            "member": member,
+            "extension": member.extension.as_ref().filter(|_| member.has_extension()).map(Deadline::last_second),
+            "is_busy": status.checking.contains_key(&member.id),
+            "checks": checks.iter().filter(|version| version.entrant == member.id).count(),
+            "practice": practice.iter().filter(|duel| duel.entrant == member.id).count(),
+        }));
+    }
+    let mut held: Vec<(String, String)> = status.activities.values().flat_map(|it| it.held.clone()).collect();
+    for member in &members {
+        held.extend(status.held_checks.get(&member.id).map(|reason| (member.name.clone(), reason.clone())));
+    }
+    held.sort();
+    held.dedup();
+    let final_activity = match &state.final_event {
+        Some(event) if event.is_sealed => Some(json!({ "doing": "The final is over" })),
+        Some(_) => Some(json!(status.activities.get(&EventKind::Final).cloned().unwrap_or_default())),
+        None => status.final_waits.as_ref().map(|what| json!({ "doing": what })),
     };
-    let row = |entrant: &crate::serve::ledger::Participant| {
-        json!({
-            "member": entrant,
-            "is_busy": busy.contains(&entrant.id),
-            "checks": checks.iter().filter(|upload| upload.member == entrant.id).count(),
-            "practice": practice.iter().filter(|practice| practice.member == entrant.id).count(),
-        })
-    };
-    let board = hub.latest_board();
-    let rulings: Vec<String> =
-        board.iter().flat_map(|it| &it.standings.report.rulings).map(|it| it.describe()).collect();
+    let ladder_activity = status.activities.get(&EventKind::Ladder).cloned().unwrap_or_default();
+    let warnings = status.warnings.clone();
+    drop(status);
+
+    let links: Vec<Value> =
+        applied.links.iter().map(|link| json!({ "name": link.name, "link": web.url.link(&link.token) })).collect();
     let values = context! {
-        rulings,
-        invited => Serde(invited),
-        entrants => Serde(entrants.iter().map(row).collect::<Vec<_>>()),
-        activity => Serde(lock(&hub.activity).clone()),
+        file,
+        links => Serde(links),
+        notes => Serde(&applied.notes),
+        problem => refused.map(|(problem, _)| problem),
+        typed => Serde(refused.map(|(_, request)| request.fields())),
+        entrants => Serde(rows),
+        ladder => Serde(ladder_activity),
+        final => Serde(final_activity),
+        held => Serde(held),
+        warnings => Serde(warnings),
+        log => Serde(log),
+        rulings => Serde(rulings),
         checks => checks.len(),
         practice => practice.len(),
-        is_paused => hub.is_paused(),
-        is_open => !hub.is_closed(),
+        is_paused => state.is_paused,
+        is_open => !state.is_closed,
+        has_final => state.final_event.is_some(),
+        time_zone => jiff::ZonedDateTime::new(jiff::Timestamp::now(), jiff::tz::TimeZone::system()).strftime("%Z").to_string(),
     };
     Ok(Outgoing::private(HTML, render(hub, "organiser.html", values)?))
-}
-
-pub(super) fn act(web: &Web, visit: &Visit) -> Result<Outgoing, HttpError> {
-    let hub = &*web.hub;
-    visit.organiser(hub)?;
-    match visit.field("action") {
-        "invite" => {
-            let names: Vec<String> =
-                visit.field("names").lines().filter(|it| !it.trim().is_empty()).map(str::to_owned).collect();
-            let invited = invitations(&hub.ledger(), &names, &hub.url).map_err(HttpError::told)?;
-            return page_with(hub, &invited);
-        }
-        "revoke" => {
-            let entrant = hub.ledger().entrant(visit.number("entrant")?)?.ok_or_else(HttpError::missing)?;
-            hub.ledger().revoke(&entrant)?;
-        }
-        "pause" => hub.pause(true)?,
-        "resume" => hub.pause(false)?,
-        "disqualify" => rule(hub, RulingKind::Disqualify, visit)?,
-        "void" => rule(hub, RulingKind::Void, visit)?,
-        "reinstate" => rule(hub, RulingKind::Reinstate, visit)?,
-        "close" if visit.field("sure") == "on" => close(hub)?,
-        "close" => return Err(HttpError::bad("Closing cannot be undone, so tick the box to show that you mean it.")),
-        _ => return Err(HttpError::bad("There is no such action.")),
-    }
-    Ok(Outgoing::redirect("organiser.html"))
-}
-
-/// Once the final has begun, a ruling is about the final.
-fn rule(hub: &Hub, kind: RulingKind, visit: &Visit) -> Result<(), HttpError> {
-    let stage = if hub.board(Stage::Final).is_some() { Stage::Final } else { Stage::Ladder };
-    judge::log_ruling(&hub.folder(stage), kind, visit.field("subject"), visit.field("why")).map_err(HttpError::told)?;
-    hub.changes.raise();
-    hub.results.raise();
-    Ok(())
-}
-
-/// A contest that has no final to play is not closed by a slip of the hand.
-fn close(hub: &Hub) -> Result<(), HttpError> {
-    if hub.house.len() + hub.ledger().playing()?.len() < 2 {
-        return Err(HttpError::bad("A final needs at least two bots that can play."));
-    }
-    Ok(hub.close()?)
 }

@@ -1,17 +1,24 @@
 //! What everybody may see.
 
+use std::sync::{Arc, Mutex};
+
+use axum::body::Bytes;
 use minijinja::context;
 use minijinja::value::Serde;
 
 use super::reply::{self, HTML, HttpError, JSON, Outgoing, SCRIPT, render};
-use super::visit::Visit;
+use super::request::RequestContext;
 use super::{Web, matches};
-use crate::serve::hub::{Hub, Stage};
-use crate::serve::markdown;
+use crate::bot;
+use crate::contest::{Terms, USUAL_SEATS};
+use crate::live::{EventRow, Hub};
+use crate::pool::lock;
+use crate::serve::{kit, markdown};
 use crate::site::{self, Pages};
-use crate::text::Source;
-use crate::{bot, contest};
+use crate::tournament::EventKind;
 
+/// The most changes that the task's page lists.
+const CHANGES_SHOWN: u32 = 100;
 const STYLE: &str = "text/css; charset=utf-8";
 /// The pages of the manual that an entrant needs.
 const MANUAL: [(&str, &str); 7] = [
@@ -24,51 +31,103 @@ const MANUAL: [(&str, &str); 7] = [
     ("sandbox", include_str!("../../../docs/sandbox.md")),
 ];
 
-/// The organiser's Markdown page, as HTML.
-pub(super) fn own_page(hub: &Hub) -> crate::text::Result<String> {
-    let source = hub.options.contest.live.page.as_deref().map(|path| Source::read(path, 1 << 20)).transpose()?;
-    Ok(source.map_or(String::new(), |source| markdown::to_html(&source.text, str::to_owned)))
+/// What is made from the terms, and kept for as long as those are the same.
+#[derive(Default)]
+pub(super) struct TaskCache(Mutex<Option<Arc<Task>>>);
+
+struct Task {
+    terms: Arc<Terms>,
+    kit: Bytes,
+    /// The organiser's page, as HTML.
+    own_page: String,
+    seats: usize,
 }
 
-pub(super) fn home(web: &Web, _: &Visit) -> Result<Outgoing, HttpError> {
-    Ok(Outgoing::redirect(if web.hub.board(Stage::Final).is_some() { "final/index.html" } else { "task.html" }))
+impl TaskCache {
+    fn get(&self, hub: &Hub) -> Result<Arc<Task>, HttpError> {
+        let terms = Arc::clone(&hub.state().terms);
+        let mut cached = lock(&self.0);
+        if let Some(task) = cached.as_ref().filter(|task| Arc::ptr_eq(&task.terms, &terms)) {
+            return Ok(Arc::clone(task));
+        }
+        let spawns = terms.arena()?.maps.into_iter().map(|map| map.spawns().len());
+        let task = Task {
+            kit: kit::zip(&terms)?.into(),
+            own_page: markdown::to_html(&terms.page, str::to_owned),
+            seats: spawns.fold(terms.seats.unwrap_or(USUAL_SEATS), usize::min),
+            terms,
+        };
+        Ok(Arc::clone(cached.insert(Arc::new(task))))
+    }
 }
 
-pub(super) fn kit(web: &Web, _: &Visit) -> Result<Outgoing, HttpError> {
-    Ok(Outgoing::public("application/zip", web.kit.clone()))
+pub(super) fn home(web: &Web, _: &RequestContext) -> Result<Outgoing, HttpError> {
+    Ok(Outgoing::redirect(if web.hub.state().final_event.is_some() { "final/index.html" } else { "task.html" }))
 }
 
-pub(super) fn task(web: &Web, _: &Visit) -> Result<Outgoing, HttpError> {
-    let (hub, contest) = (&*web.hub, &web.hub.options.contest);
-    let (running, terms) = (&contest.running, &contest.tournament);
+pub(super) fn kit(web: &Web, _: &RequestContext) -> Result<Outgoing, HttpError> {
+    Ok(Outgoing::public("application/zip", web.task.get(&web.hub)?.kit.clone()))
+}
+
+pub(super) fn task(web: &Web, _: &RequestContext) -> Result<Outgoing, HttpError> {
+    let hub = &*web.hub;
+    let task = web.task.get(hub)?;
+    let terms = &task.terms;
     let offered =
-        running.languages.rows().iter().filter(|row| running.languages.allows(row) && bot::program_of(row).is_some());
+        terms.languages.rows().iter().filter(|row| terms.languages.allows(row) && bot::program_of(row).is_some());
+    let changes = hub.ledger().public_log(CHANGES_SHOWN)?;
     let values = context! {
-        own => &web.task,
-        rules => hub.arena.rules.name(),
-        rounds => hub.arena.rounds,
-        seats => contest.seats.unwrap_or(contest::USUAL_SEATS).min(Some(hub.arena.seats()).filter(|&it| it > 0).unwrap_or(usize::MAX)),
-        maps => Serde(hub.arena.maps.iter().map(|map| (map.name(), map.rows().join("\n"))).collect::<Vec<_>>()),
-        generated => contest.generate,
-        time_ms => running.limits.time.as_millis() as u64,
-        memory_mib => running.limits.memory >> 20,
+        own => &task.own_page,
+        rules => terms.rules.ruleset.name(),
+        rounds => terms.rounds(),
+        seats => task.seats,
+        maps => Serde(terms.maps.iter().map(|map| (&map.name, map.rows.join("\n"))).collect::<Vec<_>>()),
+        generated => terms.generate,
+        time_ms => terms.limits.time.as_millis() as u64,
+        memory_mib => terms.limits.memory >> 20,
         languages => offered.map(|row| row.name.clone()).collect::<Vec<_>>(),
         deadline => terms.deadline.as_ref().map(|deadline| deadline.last_second()),
         format => terms.format.to_string(),
-        limits => Serde(&contest.live),
+        uploads_an_hour => terms.allowances.uploads_an_hour,
+        upload_size => bot::size_in_words(terms.allowances.upload_size),
+        changes => Serde(changes),
+        past => hub.state().past.iter().map(EventRow::name).collect::<Vec<_>>(),
     };
     Ok(Outgoing::public(HTML, render(hub, "task.html", values)?))
 }
 
-pub(super) fn standings(web: &Web, _: &Visit) -> Result<Outgoing, HttpError> {
-    let empty = || serde_json::json!({ "title": web.hub.title(), "matches": 0, "standings": [] }).to_string().into();
-    Ok(Outgoing::public(JSON, web.hub.latest_board().map_or_else(empty, |board| board.json.clone())))
+/// The standings of the event that is asked for. Otherwise they are the final's if it has any, or else the ladder's.
+pub(super) fn standings(web: &Web, request: &RequestContext) -> Result<Outgoing, HttpError> {
+    let state = web.hub.state();
+    let kinds = match request.field("event") {
+        "" => vec![EventKind::Final, EventKind::Ladder],
+        asked => vec![asked.parse().map_err(|_| HttpError::bad("`event` is `ladder` or `final`."))?],
+    };
+    for event in kinds.iter().filter_map(|&kind| state.event(kind)) {
+        if let Some(board) = web.hub.board(event)? {
+            return Ok(Outgoing::public(JSON, Bytes::from_owner(Arc::clone(&board.json))));
+        }
+    }
+    let event = kinds[kinds.len() - 1].to_string();
+    let empty =
+        serde_json::json!({ "event": event, "title": state.terms.contest_title(), "matches": 0, "standings": [] });
+    Ok(Outgoing::public(JSON, empty.to_string()))
+}
+
+/// The event whose pages the request is among.
+pub(super) fn event_of(web: &Web, request: &RequestContext) -> Option<EventRow> {
+    let state = web.hub.state();
+    match request.part("event") {
+        Some(name) => state.past.iter().find(|event| event.name() == name).cloned(),
+        None if request.path.starts_with("/final/") => state.final_event.clone(),
+        None => Some(state.ladder.clone()),
+    }
 }
 
 /// A file of the site, of the manual, or that these need.
-pub(super) fn file(web: &Web, visit: &Visit) -> Result<Outgoing, HttpError> {
-    let file = visit.part("file").unwrap_or_default();
-    let (area, _) = visit.path.rsplit_once('/').unwrap_or_default();
+pub(super) fn file(web: &Web, request: &RequestContext) -> Result<Outgoing, HttpError> {
+    let file = request.part("file").unwrap_or_default();
+    let (area, _) = request.path.rsplit_once('/').unwrap_or_default();
     match (area, file) {
         (_, "site.css") => Ok(Outgoing::public(STYLE, site::STYLE)),
         (_, "site.js") => Ok(Outgoing::public(SCRIPT, site::SCRIPT)),
@@ -76,29 +135,33 @@ pub(super) fn file(web: &Web, visit: &Visit) -> Result<Outgoing, HttpError> {
         (_, "live.js") => Ok(Outgoing::public(SCRIPT, include_str!("../web/live.js"))),
         (_, "viewer.html") => Ok(matches::viewer()),
         ("/practice", _) => Ok(Outgoing::redirect("../me.html#practice")),
-        ("/final", _) => site_page(&web.hub, Stage::Final, file),
-        _ => match MANUAL.iter().find(|(name, _)| file == format!("manual-{name}.html")) {
-            Some((_, text)) => manual_page(&web.hub, text),
-            None => site_page(&web.hub, Stage::Ladder, file),
-        },
+        _ => {
+            if let Some((_, text)) = MANUAL.iter().find(|(name, _)| request.path == format!("/manual-{name}.html")) {
+                return manual_page(&web.hub, text);
+            }
+            match event_of(web, request) {
+                Some(event) => site_page(&web.hub, &event, file),
+                None if request.path == "/final/index.html" => Ok(Outgoing::redirect("../index.html")),
+                None => Err(HttpError::missing()),
+            }
+        }
     }
 }
 
-fn site_page(hub: &Hub, stage: Stage, file: &str) -> Result<Outgoing, HttpError> {
-    let board = hub.board(stage).filter(|board| board.standings.report.matches > 0);
-    let Some(board) = board else {
-        return match (stage, file) {
-            (Stage::Final, "index.html") => Ok(Outgoing::redirect("../index.html")),
-            (Stage::Ladder, "index.html" | "matches-1.html") => nothing_yet(hub),
+fn site_page(hub: &Hub, event: &EventRow, file: &str) -> Result<Outgoing, HttpError> {
+    let Some(board) = hub.board(event)?.filter(|board| board.standings.report.matches > 0) else {
+        return match file {
+            "index.html" | "matches-1.html" => nothing_yet(hub, event),
             _ => Err(HttpError::missing()),
         };
     };
     let standings = &board.standings;
-    let make = || match reply::templates(hub, stage, true) {
+    let key = format!("{file} {:?} {}", reply::banner(hub, event)?, hub.state().terms.contest_title());
+    let make = || match reply::templates(hub, event, true) {
         Ok(templates) => Pages::new(&standings.report, standings.sources(), &standings.matches, templates).named(file),
         Err(error) => Some(Err(error)),
     };
-    let page = board.page(&format!("{file} {:?}", reply::banner(hub, stage)), make)?;
+    let page = board.page(&key, make)?.map(Bytes::from_owner);
     let kind = match file.rsplit('.').next() {
         Some("js") => SCRIPT,
         Some("svg") => "image/svg+xml",
@@ -107,12 +170,14 @@ fn site_page(hub: &Hub, stage: Stage, file: &str) -> Result<Outgoing, HttpError>
     Ok(Outgoing::public(kind, page.ok_or_else(HttpError::missing)?))
 }
 
-pub(super) fn nothing_yet(hub: &Hub) -> Result<Outgoing, HttpError> {
-    let message = "Matches begin as soon as two bots can play. This page fills in by itself.";
-    Ok(Outgoing::public(
-        HTML,
-        render(hub, "message.html", context! { heading => "No matches yet", message, waits => true })?,
-    ))
+pub(super) fn nothing_yet(hub: &Hub, event: &EventRow) -> Result<Outgoing, HttpError> {
+    let message = match event.kind {
+        _ if event.is_moved => "It was superseded before any match was played.",
+        EventKind::Ladder => "Matches begin as soon as two bots can play. This page fills in by itself.",
+        EventKind::Final => "The first matches of the final are being played. This page fills in by itself.",
+    };
+    let values = context! { heading => "No matches yet", message, waits => true };
+    Ok(Outgoing::public(HTML, reply::render_in(hub, event, "message.html", values)?))
 }
 
 fn manual_page(hub: &Hub, text: &str) -> Result<Outgoing, HttpError> {

@@ -7,10 +7,11 @@ use minijinja::{Environment, Value, context};
 use sha2::{Digest, Sha256};
 
 use super::Web;
-use super::visit::Visit;
-use crate::serve::hub::{Hub, Stage};
+use super::request::RequestContext;
+use crate::live::{EventRow, Hub, Refusal, RefusalKind};
 use crate::site;
 use crate::text::{Error, ErrorKind, Result, count};
+use crate::tournament::EventKind;
 
 pub(super) const HTML: &str = "text/html; charset=utf-8";
 pub(super) const JSON: &str = "application/json";
@@ -34,8 +35,8 @@ pub(super) struct Outgoing {
 }
 
 pub(super) struct HttpError {
-    status: StatusCode,
-    message: String,
+    pub(super) status: StatusCode,
+    pub(super) message: String,
     /// A failure of the machine, which only the organiser is told.
     cause: Option<Error>,
 }
@@ -67,10 +68,10 @@ impl Outgoing {
         self
     }
 
-    pub(super) fn answer(mut self, visit: &Visit) -> Response {
+    pub(super) fn answer(mut self, request: &RequestContext) -> Response {
         if self.is_public {
             let tag = format!("\"{:.20}\"", hex::encode(Sha256::digest(&self.body)));
-            if visit.header("if-none-match").is_some_and(|known| known.contains(&tag)) {
+            if request.header("if-none-match").is_some_and(|known| known.contains(&tag)) {
                 (self.status, self.body) = (StatusCode::NOT_MODIFIED, Bytes::new());
             }
             self = self.header("etag", tag).header("cache-control", "no-cache");
@@ -78,7 +79,10 @@ impl Outgoing {
         self.response()
     }
 
-    pub(super) fn response(self) -> Response {
+    pub(super) fn response(mut self) -> Response {
+        if self.status == StatusCode::UNAUTHORIZED {
+            self = self.header("www-authenticate", "Bearer");
+        }
         let mut response = (self.status, self.body).into_response();
         for (name, value) in self.headers {
             HeaderValue::try_from(value).into_iter().for_each(|value| _ = response.headers_mut().insert(name, value));
@@ -107,7 +111,9 @@ impl HttpError {
 
     /// JSON for a script, and a page for a person.
     pub(super) fn answer(self, web: &Web, path: &str) -> Response {
-        self.cause.iter().for_each(|cause| web.hub.note(&cause.plain()));
+        if let Some(cause) = &self.cause {
+            web.hub.warn(&cause.plain());
+        }
         let values = context! { heading => self.status.canonical_reason(), message => &self.message };
         let outgoing = match path.matches('/').count() {
             _ if path.starts_with("/api/") => {
@@ -128,42 +134,83 @@ impl From<Error> for HttpError {
     }
 }
 
+impl From<Refusal> for HttpError {
+    fn from(refusal: Refusal) -> HttpError {
+        let status = match refusal.kind {
+            RefusalKind::Mistake => StatusCode::BAD_REQUEST,
+            RefusalKind::Closed => StatusCode::FORBIDDEN,
+            RefusalKind::TooOften => StatusCode::TOO_MANY_REQUESTS,
+            RefusalKind::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            RefusalKind::TooEarly => StatusCode::CONFLICT,
+            RefusalKind::Machine => return refusal.error.into(),
+        };
+        HttpError::new(status, refusal.error.plain())
+    }
+}
+
+/// A time in seconds from 1970, as in `2027-03-01T18:00:00Z`.
+pub(super) fn utc(second: i64) -> String {
+    jiff::Timestamp::from_second(second).map_or(String::new(), |time| time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string())
+}
+
 /// One of the server's own pages.
 pub(super) fn render(hub: &Hub, template: &str, values: Value) -> Result<String> {
-    let mut templates = templates(hub, Stage::Ladder, false)?;
-    let source = TEMPLATES.into_iter().filter(|(name, _)| *name == template);
-    source.for_each(|(name, text)| templates.add_template(name, text).expect("the templates are valid"));
-    templates.add_filter("utc", |second: i64| {
-        jiff::Timestamp::from_second(second)
-            .map_or(String::new(), |time| time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string())
-    });
+    render_in(hub, &hub.state().ladder, template, values)
+}
+
+/// One of the server's own pages, at an address among those of `event`.
+pub(super) fn render_in(hub: &Hub, event: &EventRow, template: &str, values: Value) -> Result<String> {
+    let mut templates = templates(hub, event, false)?;
+    for (name, text) in TEMPLATES.into_iter().filter(|(name, _)| *name == template) {
+        templates.add_template(name, text).expect("the templates are valid");
+    }
+    templates.add_filter("utc", utc);
     site::render(&templates, template, values)
 }
 
-/// The site's templates, as they are for the pages of `stage`.
-pub(super) fn templates(hub: &Hub, stage: Stage, refreshes: bool) -> Result<Environment<'static>> {
-    let (banner, link) = banner(hub, stage);
-    let (root, link) = (if stage == Stage::Final { "../" } else { "" }, link.map(Vec::from));
-    site::templates(hub.title(), Some(context! { root, banner, link, refreshes }))
+/// The site's templates, as they are for the pages of `event`.
+pub(super) fn templates(hub: &Hub, event: &EventRow, refreshes: bool) -> Result<Environment<'static>> {
+    let root = match event.kind {
+        _ if event.is_moved => "../../",
+        EventKind::Final => "../",
+        EventKind::Ladder => "",
+    };
+    let (banner, link) = banner(hub, event)?;
+    let link = link.map(Vec::from);
+    site::templates(hub.state().terms.contest_title(), Some(context! { root, banner, link, refreshes }))
 }
 
-/// How things stand, and where else to look.
-pub(super) fn banner(hub: &Hub, stage: Stage) -> (String, Option<[&'static str; 2]>) {
-    let board = hub.board(stage);
+/// How things stand on the pages of `event`, and where else to look.
+pub(super) fn banner(hub: &Hub, event: &EventRow) -> Result<(String, Option<[&'static str; 2]>)> {
+    let state = hub.state();
+    if event.is_moved {
+        let seal = event.seal.as_ref().map_or(String::new(), |seal| format!(" Its seal was {seal}."));
+        let banner = format!("This {} is superseded, and no longer counts.{seal}", event.kind);
+        return Ok((banner, Some(["../../task.html#changes", "See why."])));
+    }
+    let board = hub.board(event)?;
     let play = match board.as_ref().map_or(0, |board| board.standings.due) {
-        _ if hub.is_paused() => " Play is paused.".to_owned(),
+        _ if state.is_paused => " Play is paused.".to_owned(),
         0 => String::new(),
         due => format!(" {} to play.", count(due, "match")),
     };
-    let to_ladder = Some(["../index.html", "See the ladder."]);
-    match (stage, board.and_then(|board| board.standings.seal.clone()), &hub.options.contest.tournament.deadline) {
-        (Stage::Final, Some(seal), _) => (format!("This is the final result. Its seal is {seal}."), to_ladder),
-        (Stage::Final, None, _) => (format!("The final is being played.{play}"), to_ladder),
-        _ if hub.is_closed() => (
-            "The contest is closed.".to_owned(),
-            hub.board(Stage::Final).map(|_| ["final/index.html", "See the final."]),
-        ),
-        (_, _, Some(deadline)) => (format!("Open until {}.{play}", deadline.in_words()), None),
-        (_, _, None) => (format!("The contest is open.{play}"), None),
+    if event.kind == EventKind::Final {
+        let shown_seal = board.as_ref().and_then(|board| board.standings.seal.as_ref());
+        let banner = match &event.seal {
+            Some(seal) if event.is_sealed && shown_seal == Some(seal) => {
+                format!("This is the final result. Its seal is {seal}.")
+            }
+            Some(_) if !event.is_sealed => format!("A ruling has changed the final, which will be sealed again.{play}"),
+            _ => format!("The final is being played.{play}"),
+        };
+        return Ok((banner, Some(["../index.html", "See the ladder."])));
     }
+    Ok(match &state.terms.deadline {
+        _ if state.is_closed => {
+            let link = state.final_event.as_ref().map(|_| ["final/index.html", "See the final."]);
+            ("The contest is closed.".to_owned(), link)
+        }
+        Some(deadline) => (format!("Open until {}.{play}", deadline.in_words()), None),
+        None => (format!("The contest is open.{play}"), None),
+    })
 }

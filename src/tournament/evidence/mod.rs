@@ -8,6 +8,7 @@ use std::path::Path;
 use super::course::Course;
 use super::folder;
 use super::played::Played;
+use super::rulings::RulingKind;
 use super::store::Store;
 use super::terms::Entries;
 use crate::text::Result;
@@ -17,7 +18,10 @@ fn case_file(dir: &Path) -> Result<(Entries, Vec<Played>)> {
     folder::expect_tournament(dir)?;
     let store = Store::open_to_read(dir)?;
     let (terms, ruled) = store.state()?;
-    let entries = store.fact("field")?.unwrap_or(ruled);
+    let mut entries = store.fact("field")?.unwrap_or(ruled);
+    // A match that was played again is no longer the one that counts.
+    entries.rulings = store.rulings()?.into_iter().filter(|ruling| ruling.number.is_some()).collect();
+    entries.rulings.retain(|ruling| ruling.kind != RulingKind::Void);
     let mut matches = Course::read(&store, &terms, &entries)?.matches;
     matches.retain(|played| folder::replay_path(dir, played.number).exists());
     Ok((entries, matches))

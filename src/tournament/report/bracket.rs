@@ -84,7 +84,7 @@ impl Report {
 impl Sources<'_> {
     pub(super) fn group(self, series: &Series) -> Group {
         let (regular, extra) = series.matches.split_at(series.matches.len().min(self.field.games as usize));
-        let void = rulings::void_matches(&self.field.rulings);
+        let void = rulings::matches_ruled(&self.field.rulings, rulings::RulingKind::Void);
         let counted = |matches: &[MatchId]| matches.iter().copied().filter(|number| !void.contains(number)).collect();
         let bots = series.lines.iter().map(|line| Contender {
             name: self.name(line.bot).to_owned(),

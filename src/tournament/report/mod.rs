@@ -24,7 +24,7 @@ use super::rulings::Ruling;
 use super::schedule::series::Series;
 use super::schedule::{self, focus};
 use super::store::Store;
-use super::terms::{Commitment, Entries, Excluded, Terms};
+use super::terms::{Commitment, Entries, Excluded, FixedTerms};
 use crate::contest::Format;
 use crate::files;
 use crate::referee::Usage;
@@ -139,7 +139,7 @@ pub(crate) struct Suspect {
 /// All that the reports are made from.
 #[derive(Clone, Copy)]
 pub(crate) struct Sources<'a> {
-    pub(super) terms: &'a Terms,
+    pub(super) terms: &'a FixedTerms,
     pub(crate) field: &'a Entries,
     pub(crate) course: &'a Course,
 }
@@ -157,6 +157,10 @@ impl Report {
         let suspects = collusion::suspects(&fit, &games).into_iter().map(|suspect| sources.suspect(suspect)).collect();
         let groups = |stage: &Vec<Series>| stage.iter().map(|series| sources.group(series)).collect();
         let counts = |number: &MatchId| course.matches.binary_search_by_key(number, |played| played.number).is_ok();
+        let dropped = course.matches.iter().filter(|played| played.is_dropped()).map(|played| played.number);
+        let mut lost: Vec<MatchId> = field.lost.iter().copied().filter(counts).chain(dropped).collect();
+        lost.sort_unstable();
+        lost.dedup();
         let mut report = Report {
             title: field.title.clone(),
             format: terms.format,
@@ -176,7 +180,7 @@ impl Report {
             sandboxed: terms.confined,
             focus,
             rulings: field.rulings.clone(),
-            lost: field.lost.iter().copied().filter(counts).collect(),
+            lost,
             identical: field.identical(),
             commitment: terms.commitment.clone(),
             edition: None,
@@ -202,7 +206,9 @@ impl Report {
     /// Writes the standings, the list of matches and the grades into `dir`.
     pub(super) fn publish(&mut self, sources: Sources, store: &Store, dir: &Path) -> Result<()> {
         self.edition = Some(Edition::next(self, store)?);
-        self.slips = private::publish(self, sources, store, dir)?;
+        if !store.is_ladder()? {
+            self.write_grades(sources, store, dir)?;
+        }
         files::put_with(&dir.join(STANDINGS), |file| {
             serde_json::to_writer_pretty(&mut *file, self)?;
             writeln!(file)
@@ -210,6 +216,12 @@ impl Report {
         files::put(&dir.join("standings.md"), markdown::render(self))?;
         files::put_with(&dir.join("standings.csv"), |file| tables::standings(self, file))?;
         files::put_with(&dir.join("matches.csv"), |file| tables::matches(sources, file))
+    }
+
+    /// Writes `grades.csv`, and works out what each entrant is told.
+    pub(super) fn write_grades(&mut self, sources: Sources, store: &Store, dir: &Path) -> Result<()> {
+        self.slips = private::publish(self, sources, store, dir)?;
+        Ok(())
     }
 
     /// `A league of 9 bots under classic rules: 108 matches, 104 distinct, from seed 7`.

@@ -1,0 +1,91 @@
+//! `scriptbot invite`.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::cli::out;
+use crate::live::{Change, Invitee, Office};
+use crate::serve::PublicUrl;
+use crate::text::{Error, Result, printable};
+use crate::tournament;
+
+/// Make the links that entrants sign in to a live contest with
+///
+/// Of a list or a roster, those who have a link keep it, and those who were revoked or removed stay out. One name alone
+/// always gets a new link, which ends the old one. It works while the server is running.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  scriptbot invite cup Ada \"Team Red\"
+  scriptbot invite cup --roster class.csv --url https://example.org/cup/ --json
+  scriptbot invite cup --organiser")]
+pub(in crate::cli) struct Args {
+    /// The contest's folder, which is made if need be
+    dir: PathBuf,
+    /// The entrants' public names, which their bots take [default: those on the contest's roster]
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// A CSV file with a column of names; its ids go into the final's grades
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// Give everybody who is named a new link, and end their old ones
+    #[arg(long)]
+    new_link: bool,
+    /// Make a new link for the organiser, and end the old one
+    #[arg(long, conflicts_with_all = ["names", "roster"])]
+    organiser: bool,
+    /// Where entrants reach the contest [default: as it was last served, or http://127.0.0.1:8080/]
+    #[arg(long, value_name = "URL")]
+    url: Option<PublicUrl>,
+    /// Print the new links as a JSON list
+    #[arg(long)]
+    json: bool,
+}
+
+/// The fields are those of `--json`.
+#[derive(Serialize)]
+struct Invitation {
+    name: String,
+    token: String,
+    link: String,
+}
+
+pub(in crate::cli) fn run(args: &Args) -> Result<()> {
+    let mut invitees: Vec<Invitee> = args.names.iter().map(|name| Invitee::called(name)).collect();
+    if let Some(roster) = &args.roster {
+        invitees.extend(Invitee::on_roster(tournament::roster_lines(roster)?));
+    }
+    let office = if invitees.is_empty() { Office::open(&args.dir)? } else { Office::open_or_make(&args.dir)? };
+    if invitees.is_empty() && !args.organiser {
+        let entrants = office.ledger.members()?.into_iter().filter(|member| !member.is_house);
+        invitees.extend(entrants.map(|entrant| Invitee::called(&entrant.name)));
+        if invitees.is_empty() {
+            return Err(Error::new("nobody is named").help("give names, or a --roster"));
+        }
+    }
+    let replace = args.new_link || (args.names.len() == 1 && args.roster.is_none());
+    let applied =
+        office.apply(if args.organiser { Change::NewOrganiserLink } else { Change::Invite { invitees, replace } })?;
+
+    let served_at = office.ledger.last_address()?.and_then(|url| url.parse().ok());
+    let url = args.url.clone().or(served_at).unwrap_or(PublicUrl::of(&office.ledger.hosting()?));
+    let mut invitations = Vec::new();
+    for link in applied.links {
+        invitations.push(Invitation { link: url.link(&link.token), name: link.name, token: link.token });
+    }
+    for note in &applied.notes {
+        out::note(printable(note));
+    }
+    if !replace && !applied.notes.is_empty() {
+        out::hint("To give one of them a new link, invite that name alone.");
+    }
+    if args.json {
+        return out::json(&invitations);
+    }
+    if !invitations.is_empty() {
+        let rows = invitations.iter().map(|it| format!("{}\t{}", printable(&it.name), it.link));
+        out::say(out::table("entrant\tlink", rows))?;
+        out::note("Send each link to its entrant alone. It is shown only this once.");
+    }
+    Ok(())
+}

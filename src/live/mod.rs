@@ -1,0 +1,32 @@
+//! A live contest, without its web pages.
+//!
+//! The folder is the contest. Its `ledger` holds the terms, the entrants, every version, and a log. Nothing alters the
+//! ledger but a [`Change`], whether that comes from a page, the command line or the clock. The `service` then brings
+//! the rest in line with the ledger: it has uploads checked (`check`), and keeps a `runner` on each event that has
+//! matches to play. So a server that is killed goes on where it was, and a change needs no server to be made.
+
+mod board;
+mod change;
+mod check;
+mod clock;
+mod errands;
+mod events;
+mod grades;
+mod hub;
+mod import;
+pub(crate) mod layout;
+mod ledger;
+mod office;
+mod practice;
+mod runner;
+mod service;
+mod settings;
+mod wake;
+
+pub(crate) use self::change::{Applied, Change, Invitee, Refusal, RefusalKind, Subject, Who};
+pub(crate) use self::hub::{Hub, Machine};
+pub(crate) use self::ledger::{EventRow, Hosting, Member, Version};
+pub(crate) use self::office::Office;
+pub(crate) use self::practice::{PRACTICE_KEPT, rivals};
+pub(crate) use self::service::Service;
+pub(crate) use self::settings::Given;
