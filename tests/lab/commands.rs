@@ -32,7 +32,9 @@ fn balance_keeps_every_replay_and_each_listed_command_plays_its_match() {
         assert!(listed.iter().any(|it| it["command"].as_str().unwrap().contains(part)), "{listed:?}");
         assert_eq!(listed[0]["why"] == "first_fault", part.contains("it's"));
         listed.iter().for_each(|it| plays(&desk, &it["command"], &format!("kept/{}.jsonl.gz", it["game"])));
+        std::fs::remove_dir_all(desk.path("kept")).unwrap();
         desk.run_with(&arguments).ok().prints(listed[0]["command"].as_str().unwrap());
+        std::fs::remove_dir_all(desk.path("kept")).unwrap();
     }
 }
 
@@ -46,4 +48,14 @@ fn compare_gives_the_commands_of_both_matches_of_a_changed_game() {
         plays(&desk, &change[format!("{side}_command")], &format!("kept/{}-{side}.jsonl.gz", change["game"]));
     }
     desk.run(arguments).ok().prints(change["new_command"].as_str().unwrap()).prints("put builtin:idle in its place");
+}
+
+#[test]
+fn balance_replaces_no_file_and_says_so_before_it_plays() {
+    let desk = Desk::new();
+    desk.write("kept/3.jsonl.gz", "an earlier match");
+    desk.run("balance --games 4 --rounds 2 --replays kept").exits(2).complains("kept/3.jsonl.gz is already there");
+    assert_eq!(std::fs::read_dir(desk.path("kept")).unwrap().count(), 1);
+    desk.run("balance --games 2 --rounds 2 --replays kept").ok();
+    assert_eq!(desk.read("kept/3.jsonl.gz"), "an earlier match");
 }

@@ -1,6 +1,7 @@
 //! Who wins under a ruleset, how soon, and with what.
 
 mod notable;
+mod replay_folder;
 pub(crate) mod report;
 mod watch;
 
@@ -10,13 +11,13 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use self::notable::NotableMatches;
+use self::replay_folder::ReplayFolder;
 use self::report::{AbilityUse, BalanceReport, BotResult, Class, DeathCause, ItemResult, Lengths, MapResult, Span};
 use self::watch::Watch;
 use super::Experiment;
 use super::experiment::{Rotation, Trial};
 use super::rate::Count;
 use crate::batch::{Fixture, Job};
-use crate::files;
 use crate::pool::lock;
 use crate::rng::{Dice, Stream};
 use crate::ruleset::{Id, Rules};
@@ -71,7 +72,7 @@ pub(crate) fn run(
     progress: &(dyn Fn() + Sync),
 ) -> Result<BalanceReport> {
     let rotation = experiment.rotation()?;
-    replays.into_iter().try_for_each(files::make_folder)?;
+    let replays = replays.map(|folder| ReplayFolder::open(folder, experiment.games)).transpose()?;
     let tally = Mutex::new(BalanceTally::new(experiment, &rotation));
     let templates = experiment.arena.rules.rules().templates.iter();
     let classes: Vec<&Id> = templates.filter(|template| template.is_class).map(|template| &template.id).collect();
@@ -89,8 +90,8 @@ pub(crate) fn run(
     let listen = || Watch::new(replays.is_some());
     rotation.play(listen, deal_classes, |index, trial, mut watch| {
         let game = index + 1;
-        if let Some((folder, replay)) = replays.zip(watch.replay.take()) {
-            files::write(&folder.join(format!("{game}.jsonl.gz")), replay.into_bytes()?)?;
+        if let Some((folder, replay)) = replays.as_ref().zip(watch.replay.take()) {
+            folder.keep(game, &replay.into_bytes()?)?;
         }
         let tally = &mut *lock(&tally);
         tally.notable.add(game, trial);
