@@ -13,11 +13,17 @@ pub(crate) fn names(folder: &'static Dir<'static>) -> Vec<&'static str> {
     names
 }
 
-/// Whether `name` means a shipped ruleset or map even where the user has one of that name. It is so only for those of
+/// The `loot` of `builtin:loot`, which means the shipped ruleset or map whatever files the user has.
+pub(crate) fn builtin_name(name: &str) -> Option<&str> {
+    name.strip_prefix("builtin:")
+}
+
+pub(crate) const RESERVED_RULES: [&str; 4] = ["classic", "loot", "rpg", "sudden-death"];
+pub(crate) const RESERVED_MAPS: [&str; 10] =
+    ["bazaar", "colosseum", "crypt", "duel", "marsh", "maze", "pit", "plaza", "sanctum", "warren"];
+
+/// Whether `name` loads a shipped ruleset or map even where the user has one of that name. It is so only for those of
 /// the first release: a name that is shipped later must not take the place of somebody's own.
 pub(crate) fn is_reserved(name: &str) -> bool {
-    const RULES: [&str; 4] = ["classic", "loot", "rpg", "sudden-death"];
-    const MAPS: [&str; 10] =
-        ["bazaar", "colosseum", "crypt", "duel", "marsh", "maze", "pit", "plaza", "sanctum", "warren"];
-    RULES.contains(&name) || MAPS.contains(&name)
+    RESERVED_RULES.contains(&name) || RESERVED_MAPS.contains(&name)
 }

@@ -38,16 +38,25 @@ pub(super) fn run(command: Command) -> Result<()> {
     }
 }
 
+/// The ruleset that the user has named on the command line.
+pub(super) fn load(name: &str) -> Result<Ruleset> {
+    Ruleset::check_name(name, Path::new(""))?;
+    Ruleset::load(name)
+}
+
 /// Tells of the flaws in spite of which `ruleset` has loaded.
 pub(super) fn warn_of_flaws(ruleset: &Ruleset) {
     if let Some(flaw) = ruleset.flaws().first() {
-        out::warn(format_args!("warning: {}; `scriptbot rules check` tells more", printable(flaw.message())));
+        let name = printable(ruleset.name());
+        let mistake = printable(flaw.message());
+        out::warn(format_args!("warning: `{name}` could not begin a new tournament: {mistake}"));
+        out::hint("`scriptbot rules check` tells more.");
     }
 }
 
 fn init(dir: &Path, from: &str) -> Result<()> {
-    let ruleset = Ruleset::load(from)?;
-    warn_of_flaws(&ruleset);
+    Ruleset::check_name(from, Path::new(""))?;
+    let ruleset = Ruleset::load_to_copy(from)?;
     let files = ruleset.export(dir)?;
     let dir = dir.to_string_lossy();
     out::say(format_args!("Wrote {} to {}.", list(files, "and"), printable(&dir)))?;
@@ -56,7 +65,8 @@ fn init(dir: &Path, from: &str) -> Result<()> {
 }
 
 fn check(name: &str) -> Result<()> {
-    let ruleset = Ruleset::load(name)?;
+    Ruleset::check_name(name, Path::new(""))?;
+    let ruleset = Ruleset::load_with_flaws(name)?;
     Error::gather(ruleset.flaws().iter().cloned().chain(ruleset.check_effects().err()))?;
     for path in ruleset.strays() {
         out::warn(format_args!("{} is not read, since it is not named as a table", printable(path)));

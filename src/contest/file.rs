@@ -156,7 +156,8 @@ impl FileValue<'_> {
         let path = self.folder.join(name);
         let names = assets::names(shipped);
         let is_own = if what == "map" { path.is_file() } else { path.join("rules.toml").is_file() };
-        if (names.contains(&name) && (assets::is_reserved(name) || !is_own))
+        if assets::builtin_name(name).is_some_and(|name| names.contains(&name))
+            || (names.contains(&name) && (assets::is_reserved(name) || !is_own))
             || (!path.exists() && shipped.contains(name))
         {
             Ok(name.to_owned())

@@ -56,10 +56,16 @@ impl StoredMap {
 
 impl Map {
     /// Loads a shipped map, such as `plaza`, a map file, or a generated map by its name, such as `gen4-7`. The
-    /// ruleset says what its symbols stand for.
+    /// ruleset says what its symbols stand for. `./plaza` is always a file, and `builtin:plaza` always the shipped map.
     pub fn load(name_or_file: &str, ruleset: &Ruleset) -> Result<Map> {
         let path = Path::new(name_or_file);
         let shipped = |name: &str| assets::MAPS.files().find(|file| file.path().as_os_str() == name);
+        if let Some(name) = assets::builtin_name(name_or_file)
+            && let Some(file) = shipped(&format!("{name}.map"))
+        {
+            let source = Source::decode(file.path().display().to_string(), file.contents())?;
+            return Map::read(name, &source, ruleset);
+        }
         let is_own = !assets::is_reserved(name_or_file) && path.is_file();
         let embedded = shipped(&format!("{name_or_file}.map"))
             .filter(|_| !is_own)
@@ -76,6 +82,15 @@ impl Map {
             }
         };
         Map::read(&path.file_stem().unwrap_or_default().to_string_lossy(), &source, ruleset)
+    }
+
+    /// An error if `name`, as a user gave it, would load a shipped map although `folder` has a file of that name.
+    pub(crate) fn check_name(name: &str, folder: &Path) -> Result<()> {
+        if assets::RESERVED_MAPS.contains(&name) && folder.join(name).is_file() {
+            return Err(Error::new(format!("`{name}` is both a shipped map and a file of yours"))
+                .help(format!("write `./{name}` for yours, or `builtin:{name}` for the shipped one")));
+        }
+        Ok(())
     }
 
     /// Reads a map from `text`, as it would from a file called `name`.

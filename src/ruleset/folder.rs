@@ -8,6 +8,7 @@ use std::sync::Arc;
 use include_dir::Dir;
 use toml::Spanned;
 
+use super::Ruleset;
 use super::file_names::FileName;
 use super::layers::{Exports, Layer, Layers, TableFile};
 use super::schema::Table;
@@ -31,7 +32,9 @@ impl RulesFolder {
     /// A [reserved](assets::is_reserved) name wins over a folder of that name, which `./name` reaches.
     pub(super) fn find(name: &str, beside: &Path) -> Result<RulesFolder, (String, String)> {
         let is_own = !assets::is_reserved(name) && beside.join(name).join(SETTINGS_FILE).is_file();
-        if let Some(shipped) = assets::RULES.dirs().find(|folder| folder.path().as_os_str() == name && !is_own) {
+        let shipped_name = assets::builtin_name(name).unwrap_or(name);
+        if !is_own && let Some(shipped) = assets::RULES.dirs().find(|folder| folder.path().as_os_str() == shipped_name)
+        {
             return Ok(RulesFolder::Shipped(shipped));
         }
         let mut path = beside.join(name);
@@ -62,7 +65,9 @@ impl RulesFolder {
             settings
                 .insert(key.get_ref().to_lowercase().replace('-', "_"), Placed { value: value.into_inner(), place });
         }
-        let mut layers = match self.parent(settings.remove("extends"), depth)? {
+        let extends = settings.remove("extends");
+        let ambiguity = self.check_parent_name(extends.as_ref()).err();
+        let mut layers = match self.parent(extends, depth)? {
             Some(parent) => parent.read_over(depth + 1)?,
             None => Layers::default(),
         };
@@ -73,7 +78,8 @@ impl RulesFolder {
         {
             *map = path.join(&map).display().to_string();
         }
-        let layer = Layer { name: self.name(), settings, without, ..self.tables()? };
+        let mut layer = Layer { name: self.name(), settings, without, ..self.tables()? };
+        layer.flaws.extend(ambiguity);
         match self {
             RulesFolder::OnDisk(_) => layers.own.push(layer),
             RulesFolder::Shipped(_) => {
@@ -83,6 +89,12 @@ impl RulesFolder {
             }
         }
         Ok(layers)
+    }
+
+    /// An error if `extends` names both a shipped ruleset and a ruleset inside this folder.
+    fn check_parent_name(&self, extends: Option<&Placed<Value>>) -> Result<()> {
+        let (RulesFolder::OnDisk(path), Some(extends)) = (self, extends) else { return Ok(()) };
+        Ruleset::check_name(&extends.value.to_string(), path).map_err(|error| error.within(self.path_of(SETTINGS_FILE)))
     }
 
     fn parent(&self, extends: Option<Placed<Value>>, depth: usize) -> Result<Option<RulesFolder>> {
@@ -135,10 +147,7 @@ impl RulesFolder {
         for (table, file) in &exported {
             let twin = exported.iter().find(|(other, name)| other.name == table.name && name != file);
             match path_for(&layer, table).or(twin.map(|(_, name)| self.path_of(name))) {
-                Some(other) => {
-                    let path = self.path_of(file);
-                    layer.unread.push(twice("it", &other, table).within(format_args!("{path} is left out")));
-                }
+                Some(other) => layer.flaws.push(twice(&self.path_of(file), &other, table)),
                 None => layer.files.push(TableFile { is_exported: true, ..self.table(table, file) }),
             }
         }

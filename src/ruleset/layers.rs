@@ -30,8 +30,8 @@ pub(super) struct Layer {
     pub(super) files: Vec<TableFile>,
     /// Mistakes in the names of its files.
     pub(super) mistakes: Vec<Error>,
-    /// Why exported tables are not among its `files`.
-    pub(super) unread: Vec<Error>,
+    /// Mistakes that earlier releases played in spite of, such as two exports of one table.
+    pub(super) flaws: Vec<Error>,
     /// The paths of files that look like tables, and are named as none.
     pub(super) strays: Vec<String>,
 }
@@ -78,26 +78,22 @@ impl Layers {
             Err(mistakes) if !self.own.is_empty() => mistakes,
             loaded => return loaded,
         };
-        let exported = self.own.iter().flat_map(|layer| &layer.files).filter(|file| file.is_exported);
-        let left_out = exported.map(|file| Error::new(format!("{} is left out, since it brings mistakes", file.path)));
-        let mut flaws: Vec<Error> = left_out.collect();
-        let because = |flaws: &[Error]| [flaws, std::slice::from_ref(&mistakes)].concat();
-        if !flaws.is_empty()
-            && let Ok(ruleset) = self.over(&self.base, Exports::LeftOut, because(&flaws))
-        {
+        if let Ok(ruleset) = self.over(&self.base, Exports::LeftOut, vec![mistakes.clone()]) {
             return Ok(ruleset);
         }
         let name = &self.base.name;
-        flaws.push(Error::new(format!("an earlier version of `{name}` is extended, since this one brings mistakes")));
-        let earlier = Ruleset::first_bases().remove(name);
-        earlier.and_then(|base| self.over(&base, Exports::LeftOut, because(&flaws)).ok()).ok_or(mistakes)
+        let Some(earlier) = Ruleset::first_bases().remove(name) else { return Err(mistakes) };
+        let outdated = Error::new(format!("the ruleset fits only an earlier version of `{name}`")).help(
+            "mend the mistakes below, or keep that version in a whole copy with `scriptbot rules init NEW --from DIR`",
+        );
+        self.over(&earlier, Exports::LeftOut, vec![outdated, mistakes.clone()]).map_err(|_| mistakes)
     }
 
     fn over(&self, base: &Sheets, exports: Exports, mut flaws: Vec<Error>) -> Result<Ruleset> {
         let mut sheets = base.clone();
         let mut errors = Vec::new();
         self.own.iter().for_each(|layer| layer.lay_over(&mut sheets, exports, &mut errors));
-        flaws.extend(self.own.iter().flat_map(|layer| layer.unread.clone()));
+        flaws.extend(self.own.iter().flat_map(|layer| layer.flaws.clone()));
         let layers = Layers { base: base.clone(), own: self.own.clone() };
         Ok(Loaded { layers, flaws, ..Loaded::checked(sheets, errors)? }.into())
     }
@@ -106,6 +102,15 @@ impl Layers {
 impl Ruleset {
     pub(crate) fn first_bases() -> Bases {
         serde_json::from_str(FIRST_BASES).expect("the file holds rulesets")
+    }
+
+    /// Loads a ruleset to make a whole copy of. It may fit only the first version of its base, which the copy then
+    /// keeps. Any other flaw is an error, since the copy would lack some of the user's rows.
+    pub(crate) fn load_to_copy(name_or_folder: &str) -> Result<Ruleset> {
+        let ruleset = Ruleset::load_with_flaws(name_or_folder)?;
+        let whole = ruleset.0.layers.over(ruleset.base(), Exports::Read, Vec::new())?;
+        Error::gather(whole.flaws().iter().cloned())?;
+        Ok(whole)
     }
 
     /// The shipped ruleset that this one is, or that it extends.
@@ -122,7 +127,7 @@ impl Ruleset {
         with(Exports::Read).or_else(|| (!exports_were_read).then(|| with(Exports::LeftOut))?)
     }
 
-    /// The mistakes in spite of which it loads, so that a stored ruleset stays of use. `rules check` fails on them.
+    /// The mistakes in spite of which [`Ruleset::load_with_flaws`] has loaded it.
     pub(crate) fn flaws(&self) -> &[Error] {
         &self.0.flaws
     }

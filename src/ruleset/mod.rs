@@ -135,10 +135,28 @@ pub(crate) struct Rules {
 
 impl Ruleset {
     /// Loads a shipped ruleset, such as `classic` or `loot`, or the one in a folder. The error lists every mistake.
+    /// `./loot` is always a folder, and `builtin:loot` always the shipped ruleset.
     pub fn load(name_or_folder: &str) -> Result<Ruleset> {
+        let ruleset = Ruleset::load_with_flaws(name_or_folder)?;
+        Error::gather(ruleset.flaws().iter().cloned())?;
+        Ok(ruleset)
+    }
+
+    /// Loads a ruleset as earlier releases did, for a tournament that has results under it. An exported table that has
+    /// mistakes is left out, and a ruleset that fits only the first version of its base is laid over that.
+    pub(crate) fn load_with_flaws(name_or_folder: &str) -> Result<Ruleset> {
         let folder = RulesFolder::find(name_or_folder, Path::new(""))
             .map_err(|(message, help)| Error::new(message).help(help))?;
         Ruleset::read(folder)
+    }
+
+    /// An error if `name`, as a user gave it, would load a shipped ruleset although `folder` has a ruleset of that name.
+    pub(crate) fn check_name(name: &str, folder: &Path) -> Result<()> {
+        if assets::RESERVED_RULES.contains(&name) && folder.join(name).join(folder::SETTINGS_FILE).is_file() {
+            return Err(Error::new(format!("`{name}` is both a shipped ruleset and a folder of yours"))
+                .help(format!("write `./{name}` for yours, or `builtin:{name}` for the shipped one")));
+        }
+        Ok(())
     }
 
     fn read(folder: RulesFolder) -> Result<Ruleset> {

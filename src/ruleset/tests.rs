@@ -195,11 +195,20 @@ fn a_rulesets_own_stat_keeps_a_name_that_a_built_in_one_was_given_later() {
 }
 
 #[test]
-fn a_ruleset_that_fits_only_the_first_version_of_its_base_loads_over_that() {
+fn a_ruleset_that_fits_only_the_first_version_of_its_base_is_refused_but_can_be_resumed_and_copied() {
     let items = "id|modifiers|on_use\nstaff|-|-\nrune_staff|-|-\nrobe|-|-\nring_mana|-|-\npotion_mana|-|-";
-    let ruleset = ruleset("loot", &[("rules.toml", "without = ['gauges.mana']"), ("items.txt", items)]);
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("rules.toml"), "extends = 'loot'\nwithout = ['gauges.mana']").unwrap();
+    std::fs::write(folder.path().join("items.txt"), items).unwrap();
+    let name = folder.path().to_str().unwrap();
+    let refusal = Ruleset::load(name).unwrap_err().to_string();
+    assert!(refusal.contains("an earlier version of `loot`") && refusal.contains("rules init"), "{refusal}");
+
+    let ruleset = Ruleset::load_with_flaws(name).unwrap();
     assert!(ruleset.rules().gauges.is_empty() && ruleset.rules().abilities.is_empty());
-    assert!(ruleset.flaws()[0].message().contains("an earlier version of `loot`"));
+    let copy = folder.path().join("copy");
+    Ruleset::load_to_copy(name).unwrap().export(&copy).unwrap();
+    assert_eq!(Ruleset::load(copy.to_str().unwrap()).unwrap().fingerprint(), ruleset.fingerprint());
 }
 
 #[test]

@@ -2,6 +2,9 @@
 //!
 //! The user's own files are taken as they are now, so that an edit of those still differs from the folder's terms.
 
+use std::path::Path;
+
+use super::folder;
 use super::store::Store;
 use super::terms::{StoredArena, Terms};
 use crate::assets;
@@ -18,6 +21,23 @@ pub(super) struct Origins {
     terms: Terms,
     /// A folder of the first release has none.
     bases: Option<Bases>,
+}
+
+/// Whether `dir` is a tournament's folder in which a match has been played.
+pub(crate) fn has_results(dir: &Path) -> Result<bool> {
+    Ok(folder::is_tournament(dir) && Store::open_to_read(dir)?.has_results()?)
+}
+
+/// The arena that `contest` asks for in `dir`. A flaw in its ruleset is an error unless the folder has results, whose
+/// stored terms then decide whether these are the rules that it began with.
+#[allow(dead_code)]
+pub(crate) fn asked_arena(dir: &Path, contest: &Contest) -> Result<Arena> {
+    match &contest.rules {
+        Some(name) if has_results(dir)? => {
+            Arena::chosen(Ruleset::load_with_flaws(name)?, &contest.maps, contest.generate, contest.rounds)
+        }
+        _ => contest.arena(),
+    }
 }
 
 impl Origins {

@@ -39,17 +39,26 @@ fn a_table_is_read_under_the_name_that_an_export_or_a_download_gives_it() {
 }
 
 #[test]
-fn an_export_that_cannot_be_read_fails_the_check_and_is_left_out_of_a_match_with_a_warning() {
-    let cases: [(&[_], &str, &str); 3] = [
-        (&[("items (1).csv", DEAR_SPEAR), ("items.csv", "id,price\nspear,5\n")], "5", "mine/items.csv both hold"),
-        (&[("items (1).csv", DEAR_SPEAR), ("items (2).csv", DEAR_SPEAR)], "20", "items (2).csv both hold"),
-        (&[("items (1).csv", "id,price\nspear,dear\n")], "20", "items (1).csv:2:7"),
+fn an_export_that_cannot_be_read_is_an_error_wherever_the_ruleset_is_used() {
+    let cases: [(&[_], &str); 4] = [
+        (&[("items (1).csv", DEAR_SPEAR), ("items.csv", "id,price\nspear,5\n")], "mine/items.csv both hold"),
+        (&[("items (1).csv", DEAR_SPEAR), ("items (2).csv", DEAR_SPEAR)], "items (2).csv both hold"),
+        (&[("items - Sheet1.csv", "id,price\nspear,dear\n")], "items - Sheet1.csv:2:7"),
+        (&[("loot/rules.toml", "hp = 7")], "`loot` is both a shipped ruleset and a folder of yours"),
     ];
-    for (files, price, complaint) in cases {
+    let commands = [
+        "rules check mine",
+        "rules init copy --from mine",
+        "match builtin:idle builtin:idle --rules mine",
+        "balance --rules mine --games 1",
+        "tournament builtin:idle builtin:warrior --rules mine --out out",
+    ];
+    for (files, complaint) in cases {
         let desk = folder(files);
-        desk.run("rules check mine").exits(2).complains(complaint);
-        let (paid, said) = played(&desk);
-        assert!(paid == price && said.contains("warning: mine/items (1).csv is left out"), "{paid} {said}");
+        for command in commands {
+            desk.run(command).exits(2).complains(complaint).complains("help: ");
+        }
+        assert!(!desk.path("out").exists() && !desk.path("copy").exists());
     }
 }
 

@@ -5,4 +5,5 @@ mod common;
 mod designing;
 mod file_names;
 mod loot;
+mod names;
 mod rpg;

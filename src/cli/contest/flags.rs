@@ -1,14 +1,15 @@
 //! The flags that say what a contest's matches are played on.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 
 use super::MatchCommands;
 use crate::bot::Running;
-use crate::cli::{rules, running};
+use crate::cli::running;
 use crate::contest::{Contest, MOST_GENERATED};
-use crate::ruleset::MOST_ROUNDS;
+use crate::map::Map;
+use crate::ruleset::{MOST_ROUNDS, Ruleset};
 use crate::sandbox::Mode;
 use crate::text::Result;
 
@@ -24,6 +25,14 @@ pub(in crate::cli) struct ContestFlag {
 impl ContestFlag {
     pub(in crate::cli) fn read(&self) -> Result<Contest> {
         self.contest.as_deref().map_or_else(|| Ok(Contest::default()), Contest::read)
+    }
+
+    /// An error if the file names a shipped ruleset or map, and the organiser's own of that name lies beside it.
+    /// `contest` is what was read from the file.
+    pub(in crate::cli) fn check_names(&self, contest: &Contest) -> Result<()> {
+        let Some(file) = &self.contest else { return Ok(()) };
+        let folder = file.parent().unwrap_or(Path::new(""));
+        check_names_in(folder, contest).map_err(|error| error.within(file.display()))
     }
 
     /// How to run a tournament's bots: in the sandbox, and in any language that the contest knows.
@@ -70,9 +79,29 @@ impl ArenaFlags {
         MatchCommands::new(contest, self.contest.contest.as_deref())
     }
 
-    /// The contest's file, with these flags and those of `running` over it.
+    /// The contest's file, with these flags and those of `running` over it, for new matches.
     pub(in crate::cli) fn contest(&self, running: &running::Flags) -> Result<Contest> {
-        let mut contest = self.contest.read()?;
+        let mut from_file = self.contest.read()?;
+        if self.rules.is_some() {
+            from_file.rules = None;
+        }
+        if !self.maps.is_empty() || self.generate.is_some() {
+            from_file.maps.clear();
+        }
+        self.contest.check_names(&from_file)?;
+        let from_flags = Contest { rules: self.rules.clone(), maps: self.maps.clone(), ..Contest::default() };
+        check_names_in(Path::new(""), &from_flags)?;
+        Ok(self.over(from_file, running))
+    }
+
+    /// As [`ArenaFlags::contest`], for a folder that has results. A name that is both shipped and the user's own means
+    /// the shipped ruleset or map there, as it did when the folder was begun.
+    #[allow(dead_code)]
+    pub(in crate::cli) fn contest_to_resume(&self, running: &running::Flags) -> Result<Contest> {
+        Ok(self.over(self.contest.read()?, running))
+    }
+
+    fn over(&self, mut contest: Contest, running: &running::Flags) -> Contest {
         // A choice of maps on the command line replaces the file's whole choice.
         if !self.maps.is_empty() || self.generate.is_some() {
             contest.maps.clone_from(&self.maps);
@@ -81,7 +110,17 @@ impl ArenaFlags {
         contest.rules = self.rules.clone().or(contest.rules);
         contest.rounds = self.rounds.or(contest.rounds);
         contest.running = running.running(contest.running);
-        contest.rules.iter().flat_map(|_| contest.ruleset()).for_each(|ruleset| rules::warn_of_flaws(&ruleset));
-        Ok(contest)
+        contest
     }
+}
+
+/// An error if `contest` names a shipped ruleset or map, and `folder` has the user's own of that name.
+fn check_names_in(folder: &Path, contest: &Contest) -> Result<()> {
+    for name in contest.rules.iter().chain(&contest.tournament.tie_rules) {
+        Ruleset::check_name(name, folder)?;
+    }
+    for name in &contest.maps {
+        Map::check_name(name, folder)?;
+    }
+    Ok(())
 }

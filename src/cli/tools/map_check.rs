@@ -1,10 +1,12 @@
 //! `scriptbot map check`.
 
+use std::path::Path;
+
 use crate::cli::display;
 use crate::cli::out::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
+use crate::cli::rules;
 use crate::game::Game;
 use crate::map::Map;
-use crate::ruleset::Ruleset;
 use crate::text::{Error, Result, count, join, list, printable};
 use crate::workshop::survey::{Kill, SpawnFacts, Survey};
 
@@ -31,7 +33,8 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let ruleset = Ruleset::load(&args.rules)?;
+    let ruleset = rules::load(&args.rules)?;
+    Map::check_name(&args.map, Path::new(""))?;
     let map = Map::load(&args.map, &ruleset)?;
     let survey = Survey::of(&map, &ruleset)?;
     if args.json {

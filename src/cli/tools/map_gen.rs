@@ -8,9 +8,9 @@ use serde_json::json;
 
 use super::typed;
 use crate::cli::out;
+use crate::cli::rules;
 use crate::map::Map;
 use crate::rng;
-use crate::ruleset::Ruleset;
 use crate::text::{Error, IoContext, Result};
 use crate::workshop::survey::Survey;
 
@@ -42,7 +42,7 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let ruleset = Ruleset::load(&args.rules)?;
+    let ruleset = rules::load(&args.rules)?;
     let seed = rng::seed(args.seed)?;
     let map = Map::generate_sized(seed, args.players, args.size, &ruleset)?;
     let (rows, width, height) = (map.rows(), map.grid().width(), map.grid().height());
