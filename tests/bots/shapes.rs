@@ -99,6 +99,28 @@ fn a_crate_a_go_module_and_a_python_package_are_built_as_such() {
 }
 
 #[test]
+fn typescript_that_awaits_at_its_top_level_finds_its_own_modules() {
+    let main =
+        b"import { first } from './first';\nimport { second } from './second';\nimport third from './third.json';
+const { last } = await import('./last');\nconsole.log(first + second + third.letter + last);
+console.error(\"import './first'\");";
+    let said = passes(
+        "tsc",
+        &[
+            ("main.ts", main),
+            ("first.ts", b"export * from './second/deep';"),
+            ("second/index.ts", b"export const second: string = 'A';"),
+            ("second/deep.ts", b"export const first = 'P';"),
+            ("third.json", b"{\"letter\": \"S\"}"),
+            ("last.ts", b"export const last = 'S';"),
+        ],
+    );
+    said.inspect(|said| assert_eq!(said, "import './first'\n"));
+    let waiting = b"export let word = '';\ntry {\n  word = await Promise.resolve('PASS');\n} catch {}";
+    passes("tsc", &[("main.ts", b"import { word } from './word';\nconsole.log(word);"), ("word.ts", waiting)]);
+}
+
+#[test]
 fn a_bot_with_a_package_called_state_goes_without_that_file_and_is_told() {
     for setting in off_and_on().into_iter().filter(|_| installed("python3")) {
         let stage =

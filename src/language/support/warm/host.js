@@ -26,6 +26,8 @@ const SHAREABLE = new Set(
 const HAZARDS = [
   [/\bimport\s*\(/, "it uses import()"],
   [/\bconsole\.(?:count|group|time\b(?![^]*timeEnd))/, "it uses the console's counters"],
+  [/\bperformance\.(?:mark|measure|getEntries|nodeTiming|eventLoop|toJSON)/, "it uses the process's timeline"],
+  [/\bresourceUsage\b/, "it asks what its process has used"],
   [/\bprocess\.(?:chdir|umask|title|binding|dlopen|getBuiltinModule)\b/, "it changes its process"],
 ];
 /** Work that is over when the event loop is empty, or that can be cancelled. */
@@ -163,7 +165,9 @@ const now = performance.now.bind(performance);
 process.uptime = () => uptime() - call.began;
 process.cpuUsage = (since = { user: 0, system: 0 }) =>
   cpuUsage({ user: call.cpu.user + since.user, system: call.cpu.system + since.system });
+const { timeOrigin } = performance;
 performance.now = () => now() - (call?.began ?? 0) * 1000;
+Object.defineProperty(performance, "timeOrigin", { configurable: true, get: () => timeOrigin + (call?.began ?? 0) * 1000 });
 
 const stdin = Object.getOwnPropertyDescriptor(process, "stdin");
 Object.defineProperty(process, "stdin", { ...stdin, get: () => (goCold("it uses process.stdin"), stdin.get.call(process)) });
