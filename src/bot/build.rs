@@ -10,14 +10,15 @@ use serde::{Deserialize, Serialize};
 use super::built::BuiltFiles;
 use super::cache;
 use super::contents::Contents;
-use super::invocation::Invocation;
+use super::invocation::{Invocation, not_installed};
 use super::placeholders::{BUILT, Placeholders};
+use super::progress::Announcement;
 use super::recipe::Recipe;
 use super::runtime;
-use super::shape::{litter, mend, script, slashed};
+use super::shape::{litter, mend, slashed};
 use super::warm;
 use super::{Bot, Running, Submission, compile, shelf};
-use crate::language::{Language, Languages, program_name};
+use crate::language::{Language, SUPPORT, program_name};
 use crate::pool::lock;
 use crate::sandbox::{Style, remove};
 use crate::text::{Error, ErrorKind, IoContext, Result};
@@ -31,6 +32,14 @@ struct Made {
     /// Which of the bot's recipes worked.
     recipe: usize,
     product: Option<String>,
+}
+
+/// How the recipes of one kind have failed so far.
+#[derive(Default)]
+struct Attempts {
+    first_error: Option<Error>,
+    /// The others of the kind would take as long, and are not tried.
+    timed_out: bool,
 }
 
 struct Builder<'a> {
@@ -48,22 +57,6 @@ impl Submission {
     pub(crate) fn build(self, running: &Running) -> Result<Bot> {
         let build = prepare(&self, running).map_err(|error| error.within(self.name()))?;
         Ok(Bot { submission: self, build: Mutex::new(build.into()).into() })
-    }
-
-    /// The interpreter or compiler that this bot needs and this machine lacks, which is no fault of the bot.
-    pub(crate) fn missing_program(&self, languages: &Languages) -> Option<String> {
-        let recipes = Recipe::all(self, &self.contents, self.entry().unwrap_or_default(), languages);
-        let Recipe { build, run, .. } = recipes.into_iter().find(|recipe| !recipe.is_project)?;
-        let interpreter = |program: &String| match self.language() {
-            Some(row) if program == "{program}" => {
-                Some(runtime::program_of(row).unwrap_or(&row.programs[0]).to_owned())
-            }
-            _ if self.contents.has_file(Path::new(program)) => {
-                Some(program_name(&script::shebang(&self.contents.root().join(program))?[0]).to_owned())
-            }
-            _ => Some(program.clone()).filter(|program| !program.contains(['/', '{'])),
-        };
-        build.first().into_iter().chain(run.first()).filter_map(interpreter).find(|it| !runtime::is_installed(it))
     }
 }
 
@@ -89,6 +82,12 @@ impl Bot {
 }
 
 fn prepare(bot: &Submission, running: &Running) -> Result<BuiltFiles> {
+    // A command of `bot.toml` is refused later, with its line.
+    if bot.start.is_some()
+        && let Some(program) = bot.missing_program(&running.languages)
+    {
+        return Err(not_installed(&program));
+    }
     let (mut entry, language) = (bot.entry().unwrap_or_default().to_owned(), bot.language().map(|row| &**row));
     // In place, `data` changes with every match, which is no reason to build again.
     let own = if running.in_place { &bot.contents.without("data") } else { &bot.contents };
@@ -117,7 +116,8 @@ fn prepare(bot: &Submission, running: &Running) -> Result<BuiltFiles> {
         let key = format!("{} {:?}", bot.sha256(), run.arguments);
         template = Contents::of_bot(&shelf::folder("builds", key.as_bytes(), |to| template.copy_to(to))?)?;
     }
-    Ok(BuiltFiles { template, run, style, is_mended, spares: Default::default() })
+    let project_file = recipe.project_file.clone().filter(|_| !recipe.build.is_empty());
+    Ok(BuiltFiles { template, run, style, is_mended, project_file, spares: Default::default() })
 }
 
 impl Builder<'_> {
@@ -191,7 +191,10 @@ impl Builder<'_> {
         });
         let (compilers, sandbox) = (compilers.collect::<Vec<_>>(), running.confinement()?.name());
         let (version, languages) = (env!("CARGO_PKG_VERSION"), running.languages.unrestricted());
-        let key = format!("{version} {content} {:?} {recipes:?} {compilers:?} {languages:?} {sandbox}", self.entry);
+        // Some builds are run by scripts of our own.
+        let support = cache::digest(&shelf::describe(&SUPPORT));
+        let entry = &self.entry;
+        let key = format!("{version} {support} {content} {entry:?} {recipes:?} {compilers:?} {languages:?} {sandbox}");
         let folder = shelf::folder("builds", key.as_bytes(), |to| {
             let made = self.first_that_works(recipes, to)?;
             let (built, record) = (to.join(BUILT), serde_json::json!(made).to_string());
@@ -206,39 +209,64 @@ impl Builder<'_> {
         Ok((built, serde_json::from_slice(&record).unwrap_or_default()))
     }
 
-    /// Builds into `to`. If no recipe works, the error is that of the bot's own project, or else the first.
+    /// Builds into `to`. If no recipe works, the error is that of the bot's own project, or else the compiler's.
     fn first_that_works(&self, recipes: &[Recipe], to: &Path) -> Result<Made> {
-        let (mut tried, mut failure) = (Vec::new(), None);
+        let mut tried = Vec::new();
+        let mut with_project = Attempts::default();
+        let mut with_compiler = Attempts::default();
+        let mut missing_tool = None;
         for (index, recipe) in recipes.iter().enumerate() {
             if recipe.build.is_empty() {
                 return self.sources.copy_to(to).map(|()| Made { recipe: index, product: None });
             }
+            let attempts = if recipe.is_project { &mut with_project } else { &mut with_compiler };
+            if attempts.timed_out {
+                continue;
+            }
             let fill = self.placeholders(recipe, &self.sources, compile::memory(self.running));
-            let job = self.invocation(recipe, &fill, true).map(|command| compile::CompileJob {
+            let command = match self.invocation(recipe, &fill, true) {
+                Ok(command) => command,
+                Err(error) if error.kind() != ErrorKind::Input => return Err(error),
+                Err(error) if recipe.is_project => {
+                    missing_tool = Some(error);
+                    continue;
+                }
+                Err(error) => {
+                    attempts.first_error.get_or_insert(error);
+                    continue;
+                }
+            };
+            if tried.contains(&command.arguments) {
+                continue;
+            }
+            tried.push(command.arguments.clone());
+            let _announcement = Announcement::new(self.bot.name(), self.tool_of(recipe, &command));
+            let job = compile::CompileJob {
                 sources: &self.sources,
                 command,
                 wants_product: recipe.run.iter().any(|word| word.contains("{product}")),
                 kept: self.bot.withheld(),
-            });
-            let (error, is_final) = match job {
-                Ok(job) if tried.contains(&job.command.arguments) => continue,
-                Ok(job) => {
-                    tried.push(job.command.arguments.clone());
-                    match job.run(self.running, to)? {
-                        Ok(product) => return Ok(Made { recipe: index, product }),
-                        Err(failure) => (failure.error, failure.timed_out),
-                    }
-                }
-                Err(error) if error.kind() == ErrorKind::Input => (error, false),
-                Err(error) => return Err(error),
             };
-            if failure.is_none() || recipe.is_project {
-                failure = Some(error);
-            }
-            if is_final {
-                break;
+            match job.run(self.running, to)? {
+                Ok(product) => return Ok(Made { recipe: index, product }),
+                Err(failure) => {
+                    attempts.first_error.get_or_insert(failure.error);
+                    attempts.timed_out = failure.timed_out;
+                }
             }
         }
-        Err(failure.expect("the first recipe has a build"))
+        // The project might have built where the compiler alone failed, so the lack of its tool is told as well.
+        let errors = with_project.first_error.or(with_compiler.first_error).into_iter().chain(missing_tool);
+        Err(Error::gather(errors).expect_err("the first recipe has a build"))
+    }
+
+    /// What the author would call the program that builds by `recipe`: `tsc`, and not the `node` that starts it.
+    fn tool_of<'a>(&'a self, recipe: &Recipe, command: &'a Invocation) -> &'a str {
+        match self.bot.language() {
+            Some(language) if !recipe.is_literal && recipe.build.iter().any(|word| word == "{program}") => {
+                program_name(runtime::program_of(language).unwrap_or(language.usual_program()))
+            }
+            _ => program_name(&command.arguments[0]),
+        }
     }
 }

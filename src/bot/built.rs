@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use super::contents::Contents;
 use super::invocation::Invocation;
@@ -9,7 +10,7 @@ use super::params::param_variable;
 use super::spare::Spares;
 use super::submission::Submission;
 use crate::pool::lock;
-use crate::sandbox::TEMPORARY_MARK;
+use crate::sandbox::{Style, TEMPORARY_MARK};
 use crate::spec::Params;
 use crate::text::Result;
 
@@ -25,9 +26,11 @@ pub(crate) struct BuiltFiles {
     /// What a working copy starts as: the bot's files, and whatever its build made.
     pub(super) template: Contents,
     pub(super) run: Invocation,
-    pub(super) style: crate::sandbox::Style,
+    pub(super) style: Style,
     /// Whether some of its source is not as it was handed in.
     pub(super) is_mended: bool,
+    /// The file that it was built by, such as a Makefile.
+    pub(super) project_file: Option<String>,
     pub(super) spares: Spares,
 }
 
@@ -39,6 +42,34 @@ impl Bot {
     /// The same build, with these values for its parameters.
     pub(crate) fn with_params(&self, params: &Params) -> Result<Bot> {
         Ok(Bot { submission: self.submission.clone().with_params(params)?, build: Arc::clone(&self.build) })
+    }
+
+    /// The file that it was built by, such as a Makefile.
+    pub(crate) fn project_file(&self) -> Option<String> {
+        self.build().project_file.clone()
+    }
+
+    /// The same build, started with a standard input on which nothing arrives, and which stays open for `time`. If it
+    /// reads from there, it waits. `None` on a system that has no shell to start it so.
+    pub(crate) fn with_silent_input(&self, time: Duration) -> Option<Bot> {
+        const SHELL: &str = "/bin/sh";
+        if !Path::new(SHELL).exists() {
+            return None;
+        }
+        // The shell would wait for `sleep` as well, so it is ended when the bot ends.
+        let script = format!("sleep {} | {{ \"$@\"; kill -9 $$; }}", time.as_secs());
+        let build = self.build();
+        let mut run = build.run.clone();
+        run.arguments.splice(0..0, [SHELL, "-c", &script, "sh"].map(str::to_owned));
+        let build = BuiltFiles {
+            template: build.template.clone(),
+            run,
+            style: Style::Fresh,
+            is_mended: build.is_mended,
+            project_file: build.project_file.clone(),
+            spares: Spares::default(),
+        };
+        Some(Bot { submission: self.submission.clone(), build: Arc::new(Mutex::new(Arc::new(build))) })
     }
 
     /// The variables that hold its parameters.

@@ -118,7 +118,8 @@ impl Invocation {
         self.environment = VARIABLES.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
         for &row in &rows {
             let is_own = own.is_some_and(|own| own.id == row.id);
-            let tools = row.options.keys().map(String::as_str).chain(program_of(row).filter(|_| !is_own));
+            let helpers = row.options.keys().chain(&row.tools).map(String::as_str);
+            let tools = helpers.chain(program_of(row).filter(|_| !is_own));
             for program in tools.filter(|_| !is_own || row.is_compiled()).filter_map(locate) {
                 self.offer(&program, Some(row), home);
                 path.extend(program.parent().map(Path::to_owned));
@@ -197,7 +198,7 @@ impl Invocation {
 }
 
 /// The program that a contest offers in the place of the one called `name`.
-fn replacement<'a>(name: &str, languages: &'a Languages) -> Option<&'a str> {
+pub(super) fn replacement<'a>(name: &str, languages: &'a Languages) -> Option<&'a str> {
     let usual = SYSTEM_PATH.iter().find_map(|folder| name.strip_prefix(folder)?.strip_prefix('/')).unwrap_or(name);
     let row = languages.rows().iter().find(|row| row.replaced.iter().any(|replaced| replaced == usual))?;
     Some(program_of(row).unwrap_or(&row.programs[0]))
@@ -213,7 +214,7 @@ fn at_path(name: &str, home: &Path) -> Result<PathBuf> {
     Ok(known.and_then(locate).unwrap_or(path))
 }
 
-fn not_installed(name: &str) -> Error {
+pub(super) fn not_installed(name: &str) -> Error {
     Error::new(format!("`{name}` is not installed")).help(if name.contains(' ') {
         "give the program and each argument as an item of its own, as in [\"python3\", \"bot.py\"]"
     } else {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::contents::Contents;
-use super::shape::{SourceFile, script};
+use super::shape::{SourceFile, cmake, script};
 use super::{Submission, runtime};
 use crate::language::{Alternative, Language, Languages, SourceSet};
 
@@ -18,6 +18,8 @@ pub(super) struct Recipe {
     pub(super) is_literal: bool,
     /// Whether it comes from a file of the bot's, such as a Makefile.
     pub(super) is_project: bool,
+    /// The name of that file.
+    pub(super) project_file: Option<String>,
 }
 
 impl Recipe {
@@ -41,6 +43,7 @@ impl Recipe {
             sources: other.sources.unwrap_or(usual.sources),
             is_literal: false,
             is_project,
+            project_file: other.file.clone(),
         };
         let applies = |project: &&Alternative| {
             let source = || SourceFile::read(contents, entry, languages);
@@ -51,8 +54,17 @@ impl Recipe {
         let projects: Vec<Recipe> = language.projects.iter().filter(applies).map(|it| with(it, true)).collect();
         let fallbacks = language.fallbacks.iter().map(|fallback| with(fallback, false));
         let plain: Vec<Recipe> = [usual.clone()].into_iter().chain(fallbacks).collect();
-        // A plain entry point is built the same way whether or not a Makefile lies beside it, if that works.
-        if start.is_plain && language.is_compiled() { [plain, projects] } else { [projects, plain] }.concat()
+        if !start.is_plain || !language.is_compiled() {
+            return [projects, plain].concat();
+        }
+        // A plain entry point is built the same way whether or not a Makefile lies beside it, if that works. CMake goes
+        // first only where the compiler would be given sources that are not part of the project.
+        let (by_cmake, others): (Vec<Recipe>, Vec<Recipe>) =
+            projects.iter().cloned().partition(|recipe| recipe.project_file.as_deref() == Some(cmake::LISTS));
+        if !by_cmake.is_empty() && cmake::leaves_out_sources(contents, entry, language, languages) {
+            return [by_cmake, plain, others].concat();
+        }
+        [plain, projects].concat()
     }
 }
 

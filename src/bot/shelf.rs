@@ -56,18 +56,23 @@ pub(super) fn folder(shelf: &str, key: &[u8], fill: impl FnOnce(&Path) -> Result
 
 /// The folder on `shelf` that holds files embedded in the binary, under the paths that they have there.
 pub(super) fn embedded(shelf: &str, files: &Dir<'_>) -> Result<PathBuf> {
-    fn describe(folder: &Dir<'_>, key: &mut Vec<u8>) {
-        for file in folder.files() {
-            key.extend(format!("{:?} {}", file.path(), file.contents().len()).as_bytes().iter().chain(file.contents()));
-        }
-        folder.dirs().for_each(|inner| describe(inner, key));
-    }
-    let mut key = Vec::new();
-    describe(files, &mut key);
-    folder(shelf, &key, |to| {
+    folder(shelf, &describe(files), |to| {
         let unpacked = fs::create_dir_all(to.join(files.path())).and_then(|()| files.extract(to));
         unpacked.cannot(|| format!("unpack the {shelf}"))
     })
+}
+
+/// Bytes that change whenever one of the embedded files in `folder` does.
+pub(super) fn describe(folder: &Dir<'_>) -> Vec<u8> {
+    let mut key = Vec::new();
+    for file in folder.files() {
+        key.extend_from_slice(format!("{:?} {}", file.path(), file.contents().len()).as_bytes());
+        key.extend_from_slice(file.contents());
+    }
+    for inner in folder.dirs() {
+        key.extend(describe(inner));
+    }
+    key
 }
 
 fn is_intact(item: &Path) -> bool {

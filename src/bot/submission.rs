@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::contents::Contents;
 use super::manifest::{self, LONGEST_NAME, Manifest};
 use super::params::{ParamKind, ParamTable};
-use super::shape::{SourceFile, SourceIndex, Start, archive, script, stem_of, wrapper};
+use super::shape::{SourceFile, SourceIndex, Start, archive, script, slashed, stem_of, wrapper};
 use super::{runtime, shelf};
 use crate::assets;
 use crate::language::{Language, Languages};
@@ -23,6 +23,8 @@ pub(crate) struct Submission {
     pub(super) start: Option<Start>,
     language: Option<Arc<Language>>,
     pub(super) form: Packaging,
+    /// The folders and archives that it lies in, within what the user named.
+    wrappers: PathBuf,
     /// Its folders that have the name of one of the referee's files, and that its source imports.
     pub(super) packages: Vec<&'static str>,
     /// Every parameter that it has.
@@ -66,20 +68,31 @@ impl Submission {
         // `.` and `..` have no name of their own.
         let name = name_at(if path.file_name().is_some() { path } else { &real });
         let mut bot = if real.is_dir() || (real.is_file() && archive::holds_source(&real)) {
-            Submission::of_folder(name, wrapper::unwrap(&real, path, languages)?, languages)?
+            Submission::of_folder(name, path, wrapper::unwrap(&real, path, languages)?, languages)?
         } else {
             let contents = Contents::of_file(&real)?;
             let (start, form) = (Some(Start::of_file(&contents, languages, path)?), Packaging::LoneFile);
             let sha256 = contents.sha256()?;
-            let (packages, params) = Default::default();
-            Submission { name, sha256, contents, manifest: None, start, language: None, form, packages, params }
+            let (wrappers, packages, params) = Default::default();
+            Submission {
+                name,
+                sha256,
+                contents,
+                manifest: None,
+                start,
+                language: None,
+                form,
+                wrappers,
+                packages,
+                params,
+            }
         };
         bot.language = bot.choose_language(languages);
         bot.check_language(languages).and_then(|()| bot.check_packages()).map_err(|error| error.within(&bot.name))?;
         Ok(bot)
     }
 
-    fn of_folder(name: String, inner: wrapper::Unwrapped, languages: &Languages) -> Result<Submission> {
+    fn of_folder(name: String, named: &Path, inner: wrapper::Unwrapped, languages: &Languages) -> Result<Submission> {
         let wrapper::Unwrapped { contents, shown, is_unpacked, packages } = inner;
         let manifest = read_manifest(&contents, &shown)?;
         let start = match &manifest {
@@ -93,13 +106,37 @@ impl Submission {
         let form = if is_unpacked { Packaging::Unpacked } else { Packaging::Folder };
         let params = manifest.as_ref().map_or(Params::new(), |manifest| manifest.params.defaults());
         let sha256 = contents.sha256()?;
-        Ok(Submission { name, sha256, contents, manifest, start, language: None, form, packages, params })
+        let wrappers = shown.strip_prefix(named).unwrap_or(Path::new("")).to_owned();
+        Ok(Submission { name, sha256, contents, manifest, start, language: None, form, wrappers, packages, params })
     }
 
     /// The entry point, or else the first file of the bot that `run` or `build` names.
     pub(super) fn entry(&self) -> Option<&str> {
         let named = || self.command_words().skip(1).find(|word| self.contents.has_file(Path::new(word)));
         self.start.as_ref().map(|start| &start.entry).or_else(named).map(|entry| entry.trim_start_matches("./"))
+    }
+
+    /// The entry point as its author knows it: by its path from the folder or archive that was named.
+    pub(crate) fn entry_path(&self) -> Option<String> {
+        slashed(&self.wrappers.join(self.entry()?))
+    }
+
+    /// Whether scriptbot chose the entry point, from a folder whose `bot.toml` names none.
+    pub(crate) fn is_entry_guessed(&self) -> bool {
+        let is_named = self.manifest.as_ref().is_some_and(|manifest| manifest.main.is_some() || manifest.run.is_some());
+        !is_named && self.contents.files().nth(1).is_some()
+    }
+
+    /// The path of a source that the bot runs and that uses the network, and the words in it that show this.
+    pub(crate) fn network_use(&self, languages: &Languages) -> Option<(String, String)> {
+        let index = SourceIndex::of(&self.contents, languages);
+        for file in index.program_at(self.entry()?) {
+            let Some(pattern) = file.language.as_ref().and_then(|language| language.network.regex()) else { continue };
+            if let Some(found) = pattern.find(&file.text) {
+                return Some((slashed(&self.wrappers.join(&file.path))?, found.as_str().trim().to_owned()));
+            }
+        }
+        None
     }
 
     fn command_words(&self) -> impl Iterator<Item = &String> {

@@ -7,10 +7,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
+use crate::bot::RunningBuild;
 use crate::text::{Error, Result, join, printable};
 
 pub(super) const BOLD: Style = Style::new().bold();
@@ -71,13 +72,31 @@ pub(super) fn paint(style: Style, text: impl Display) -> String {
 
 /// A bar of `total` steps, called `unit`, on standard error if that is a terminal. It vanishes when dropped.
 pub(super) fn progress(total: u64, unit: &str) -> ProgressBar {
-    let template = format!("{{bar:24}} {{pos}}/{{len}} {unit}  {{msg}}  {{eta}} left");
-    let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(total).with_style(style);
+    ticking(total, &format!("{{bar:24}} {{pos}}/{{len}} {unit}  {{msg}}  {{eta}} left  {{build}}"))
+}
+
+/// Does `work`, which builds bots. Meanwhile a long build is shown on standard error, if that is a terminal.
+pub(super) fn showing_builds<T>(work: impl FnOnce() -> T) -> T {
+    let _line = ticking(0, "{build}");
+    work()
+}
+
+fn ticking(total: u64, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(total).with_style(style.with_key("build", write_long_build));
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(200));
     }
     bar
+}
+
+/// Fills in `{build}`, which is empty unless a build has been running for a second.
+fn write_long_build(_: &ProgressState, line: &mut dyn std::fmt::Write) {
+    let Some(build) = RunningBuild::oldest() else { return };
+    let seconds = build.elapsed().as_secs();
+    if seconds > 0 {
+        let _ = write!(line, "building {} with {}: {seconds} s", printable(&build.bot), printable(&build.tool));
+    }
 }
 
 /// Lines up `rows` under a dim `header`. Tabs part the cells, since printable text has none. A title that starts with `>`

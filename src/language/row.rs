@@ -29,6 +29,8 @@ pub(crate) struct Language {
     pub(crate) links: Vec<String>,
 
     pub(crate) programs: Vec<String>,
+    /// The programs that its compiler starts, such as a linker.
+    pub(crate) tools: Vec<String>,
     pub(crate) locate: Vec<String>,
     pub(crate) needs: Vec<String>,
     pub(crate) launcher: bool,
@@ -64,6 +66,8 @@ pub(crate) struct Language {
     pub(crate) notes: Option<String>,
     pub(crate) missing: Pattern,
     pub(crate) vendoring: String,
+    /// What shows in a source that it uses the network.
+    pub(crate) network: Pattern,
     pub(crate) signs: BTreeMap<String, Vec<String>>,
 }
 
@@ -171,8 +175,15 @@ impl Language {
         if words.iter().any(|word| word.contains('\0')) {
             return Some(("has a NUL character".to_owned(), "take it out".to_owned()));
         }
-        let patterns =
-            [&self.recognise, &self.main, &self.imports, &self.package, &self.declares_encoding, &self.missing];
+        let patterns = [
+            &self.recognise,
+            &self.main,
+            &self.imports,
+            &self.package,
+            &self.declares_encoding,
+            &self.missing,
+            &self.network,
+        ];
         let mut patterns = patterns.into_iter().chain(alternatives().flat_map(|other| [&other.names, &other.when]));
         let error = patterns.find_map(Pattern::mistake)?;
         Some(("has a pattern that is no regular expression".to_owned(), error.to_string()))

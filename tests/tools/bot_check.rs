@@ -178,3 +178,123 @@ fn what_is_not_the_bots_doing_is_bad_input() {
     desk.write("mine/bot.toml", "run = [\"an-interpreter-that-nobody-has\", \"bot\"]");
     desk.run("bot check mine").exits(2).complains("is not installed");
 }
+
+#[test]
+fn the_entry_point_is_named_by_its_path_in_what_was_handed_in() {
+    let desk = Desk::new();
+    desk.write("mine/code/play.sh", "echo PASS");
+    desk.write("mine/code/old/play.sh", "echo PASS");
+    desk.run("bot check mine --time-limit 20s").ok().prints("Its entry point is code/play.sh. To start at another");
+    assert_eq!(desk.run("bot check mine --time-limit 20s --json").json()["entry"], "code/play.sh");
+    desk.write("mine/bot.toml", "main = 'code/old/play.sh'");
+    desk.run("bot check mine --time-limit 20s").ok().prints("Its entry point is code/old/play.sh.\n");
+    desk.write("mine/bot.toml", "run = ['sh', '-c', 'echo PASS']");
+    assert_eq!(desk.run("bot check mine --time-limit 20s --json").json()["entry"], Value::Null);
+}
+
+#[test]
+fn a_bot_that_waits_for_standard_input_is_told_so_however_it_fails_without() {
+    let bots = [
+        ("cc", "bot.c", "#include <stdio.h>\nint main(void) { while (getchar() != 10) {} puts(\"PASS\"); }"),
+        (
+            "c++",
+            "bot.cpp",
+            "#include <iostream>\nint main() { for (int n;;) { std::cin >> n; std::cout << \"WAIT\\n\"; } }",
+        ),
+        ("python3", "bot.py", "import json, sys\nprint(json.loads(sys.stdin.readline()))"),
+        ("node", "bot.js", "require('readline').createInterface({ input: process.stdin }).on('line', console.log)"),
+        ("ruby", "bot.rb", "width, height = STDIN.gets.split"),
+        ("php", "bot.php", "<?php while ($line = fgets(STDIN)) echo 'go';"),
+        ("bash", "bot.sh", "while read line; do echo PASS; done"),
+    ];
+    std::thread::scope(|scope| {
+        for (program, file, source) in bots.into_iter().filter(|(program, ..)| installed(program)) {
+            scope.spawn(move || {
+                let desk = Desk::new();
+                desk.write(file, source);
+                assert_eq!(codes(&desk, &format!("{file} --time-limit 2s")), ["reads_stdin"], "{program}");
+            });
+        }
+    });
+}
+
+#[test]
+fn a_bot_that_could_read_standard_input_and_does_not_keeps_its_own_finding() {
+    let desk = Desk::new();
+    desk.write("bot.sh", "if [ $# = 0 ]; then read ep; fi\nsleep 0.7\nexit 3");
+    assert_eq!(codes(&desk, "bot.sh --map duel --time-limit 20s"), ["crash"]);
+}
+
+#[test]
+fn a_bot_that_wants_the_network_is_told_so() {
+    let desk = Desk::new();
+    let has_sandbox = desk.run("doctor --json").json()["sandbox"] != "off";
+    if !has_sandbox && !skip("there is no sandbox") {
+        return;
+    }
+    let java = "class Bot { public static void main(String[] a) throws Exception {
+        new java.net.ServerSocket(0, 1, java.net.InetAddress.getLoopbackAddress()); } }";
+    let bots = [
+        (
+            "python3",
+            "bot.py",
+            "import http.server as web\nweb.HTTPServer(('127.0.0.1', 0), web.BaseHTTPRequestHandler)",
+        ),
+        ("node", "bot.js", "require('http').createServer().listen(0, '127.0.0.1').unref()"),
+        ("ruby", "bot.rb", "require 'socket'\nTCPServer.new('127.0.0.1', 0)"),
+        ("php", "bot.php", "<?php stream_socket_server('tcp://127.0.0.1:0') or exit(1);"),
+        ("javac", "Bot.java", java),
+        ("rustc", "bot.rs", "fn main() { std::net::TcpListener::bind(\"127.0.0.1:0\").unwrap(); }"),
+        ("cc", "bot.c", "#include <sys/socket.h>\nint main(void) { return socket(AF_INET, SOCK_STREAM, 0) < 0; }"),
+        ("python3", "snake.py", "from bottle.nobody_has_this import route"),
+    ];
+    for (_, file, source) in bots.into_iter().filter(|(program, ..)| installed(program)) {
+        desk.write(file, source);
+        desk.run(&format!("bot check {file} --map duel --time-limit 20s"))
+            .exits(1)
+            .prints("the network, which no bot has");
+    }
+}
+
+#[test]
+fn a_tool_beside_the_bot_may_use_the_network() {
+    if !installed("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("mine/main.py", "# import socket\nprint('PASS' if 1 / 0 else '')");
+    desk.write("mine/upload.py", "import requests");
+    assert_eq!(codes(&desk, "mine"), ["crash"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_build_is_shown_on_a_terminal_and_nowhere_else() {
+    use std::io::Read;
+    use std::process::{Command, Stdio};
+
+    if !installed("script") {
+        return;
+    }
+    let desk = Desk::new();
+    // The build lasts until the test has seen it, or for a minute at most.
+    let wait = format!("for i in $(seq 600); do [ -e {} ] || sleep 0.1; done", desk.path("seen").display());
+    desk.write("slow/bot.toml", format!("build = ['sh', '-c', '{wait}']\nrun = ['sh', '-c', 'echo PASS']"));
+    let line = format!("'{}' bot check slow --sandbox off --time-limit 20s", crate::common::BINARY);
+    let mut command = Command::new("script");
+    command.args(["-qec", &line, "/dev/null"]).current_dir(desk.path("")).env("TERM", "xterm");
+    command.env("XDG_CACHE_HOME", desk.path("cache")).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut terminal = command.spawn().unwrap();
+    let mut screen = Vec::new();
+    for byte in std::io::BufReader::new(terminal.stdout.take().unwrap()).bytes() {
+        screen.push(byte.unwrap());
+        if screen.ends_with(b"building slow with sh: ") {
+            desk.write("seen", "");
+        }
+    }
+    assert!(terminal.wait().unwrap().success());
+    assert!(desk.path("seen").exists(), "{}", String::from_utf8_lossy(&screen));
+
+    desk.write("slow/bot.toml", "build = ['sleep', '2']\nrun = ['sh', '-c', 'echo PASS']");
+    assert!(!desk.run("bot check slow --time-limit 20s").ok().stderr.contains("building"));
+}

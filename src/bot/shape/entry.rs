@@ -4,7 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::survey::visible;
-use super::{SourceFile, SourceIndex, extension_of, jar, litter, refusal, script, slashed, stem_of, without_txt};
+use super::{
+    SourceFile, SourceIndex, cmake, extension_of, jar, litter, refusal, script, second_look, slashed, stem_of,
+    without_txt,
+};
 use crate::bot::contents::Contents;
 use crate::language::{Language, Languages};
 use crate::text::{self, Result};
@@ -59,24 +62,33 @@ impl Start {
         let survey = SourceIndex::of(contents, languages);
         let named = named_by_project(&survey, contents, languages);
         let likeliest = named.map_or_else(|| likeliest(&survey, contents, languages), |named| vec![named]);
-        match (plain, &likeliest[..]) {
+        let first = match (plain, &likeliest[..]) {
             (Some(plain), &[other])
                 if survey.position(&plain).is_some_and(|at| gives_way(&survey, at, other, named.is_some())) =>
             {
-                Ok(Start::at(&survey.files[other].path, false, languages))
+                Start::at(&survey.files[other].path, false, languages)
             }
-            (Some(plain), _) => Ok(Start::at(&plain, true, languages)),
-            (None, &[only]) => Ok(Start::at(&survey.files[only].path, false, languages)),
+            (Some(plain), _) => Start::at(&plain, true, languages),
+            (None, &[only]) => Start::at(&survey.files[only].path, false, languages),
             (None, []) => match &built_programs(contents)[..] {
-                [only] => Ok(Start::at(only, false, languages)),
-                [] => Err(refusal::no_source(contents, languages, shown)),
-                several => Err(refusal::ambiguous(several, languages, shown)),
+                [only] => Start::at(only, false, languages),
+                [] => return Err(refusal::no_source(contents, languages, shown)),
+                several => return Err(refusal::ambiguous(several, languages, shown)),
             },
             (None, several) => {
-                let paths: Vec<String> = several.iter().map(|&at| survey.files[at].path.clone()).collect();
-                Err(refusal::ambiguous(&paths, languages, shown))
+                let Some(only) = second_look::among(several, &survey, contents) else {
+                    let paths: Vec<String> = several.iter().map(|&at| survey.files[at].path.clone()).collect();
+                    return Err(refusal::ambiguous(&paths, languages, shown));
+                };
+                Start::at(&survey.files[only].path, false, languages)
             }
+        };
+        if let Some(chosen) = survey.position(&first.entry)
+            && let Some(better) = second_look::instead_of(chosen, &survey, contents, languages)
+        {
+            return Ok(Start::at(&survey.files[better].path, false, languages));
         }
+        Ok(first)
     }
 }
 
@@ -113,14 +125,26 @@ fn gives_way(survey: &SourceIndex, plain: usize, other: usize, is_named: bool) -
     other != plain && can_play && (cannot_play || (is_test && runs_other))
 }
 
-/// The source files that are likeliest to be the entry point. Each sign narrows the choice, unless no file has it.
+/// The source files that are likeliest to be the entry point.
 fn likeliest(survey: &SourceIndex, contents: &Contents, languages: &Languages) -> Vec<usize> {
+    likeliest_among(survey.live().collect(), &survey.imported(), survey, contents, languages)
+}
+
+/// The likeliest of `candidates`. Each sign narrows the choice, unless no file has it.
+pub(super) fn likeliest_among(
+    mut candidates: Vec<usize>,
+    imported: &[bool],
+    survey: &SourceIndex,
+    contents: &Contents,
+    languages: &Languages,
+) -> Vec<usize> {
     let files = &survey.files;
-    let (imported, speaking) = (survey.imported(), survey.speaking());
-    let mut candidates: Vec<usize> = survey.live().collect();
+    let speaking = survey.speaking();
+    // Bots were entered before CMake's file was known, and must keep their entry points.
+    let has_project = |name: &String| name != cmake::LISTS && contents.top_file(name).is_some();
     let is_projects = |file: &SourceFile| {
         let mut projects = file.language.iter().filter(|it| !it.launcher).flat_map(|language| &language.projects);
-        projects.any(|project| project.file.as_ref().is_some_and(|name| contents.top_file(name).is_some()))
+        projects.any(|project| project.file.as_ref().is_some_and(has_project))
     };
     let signs: [&dyn Fn(usize) -> bool; 6] = [
         &|at| LAUNCHERS.contains(&files[at].path.as_str()) && !compiles(&files[at], languages),

@@ -1,12 +1,14 @@
 //! The shapes that bots arrive in: archives, wrapper folders, projects and litter, and where in them a bot starts.
 
 pub(crate) mod archive;
+pub(super) mod cmake;
 mod entry;
 pub(super) mod jar;
 pub(crate) mod litter;
 pub(super) mod mend;
 mod refusal;
 pub(super) mod script;
+mod second_look;
 mod several;
 mod survey;
 #[cfg(all(test, unix))]

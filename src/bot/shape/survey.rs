@@ -154,8 +154,13 @@ impl SourceIndex {
 
     /// For each file, whether a live file that is no chore imports it.
     pub(super) fn imported(&self) -> Vec<bool> {
+        self.imported_by(|file| !litter::is_chore(&file.path))
+    }
+
+    /// For each file, whether a live file that `counts` imports it.
+    pub(super) fn imported_by(&self, counts: impl Fn(&SourceFile) -> bool) -> Vec<bool> {
         let mut imported = vec![false; self.files.len()];
-        let users = self.live().filter(|&at| !litter::is_chore(&self.files[at].path));
+        let users = self.live().filter(|&at| counts(&self.files[at]));
         users.flat_map(|at| &self.imports[at]).for_each(|&used| imported[used] = true);
         imported
     }
@@ -193,6 +198,18 @@ impl SourceIndex {
             }
         }
         order
+    }
+
+    /// The files that make up the program at `entry`: those that it imports, or that are compiled with it.
+    pub(in crate::bot) fn program_at(&self, entry: &str) -> Vec<&SourceFile> {
+        let Some(start) = self.position(entry) else { return Vec::new() };
+        let mut parts = self.reached(start);
+        if let Some(language) = &self.files[start].language
+            && language.is_compiled()
+        {
+            parts.extend(self.live().filter(|&at| self.files[at].is_in(language) && !self.files[at].has_main()));
+        }
+        parts.into_iter().map(|at| &self.files[at]).collect()
     }
 
     /// The files to give to the compiler of `language`, for the program at `entry`.

@@ -70,6 +70,57 @@ fn a_plain_entry_point_that_can_play_stays_so() {
     }
 }
 
+const SILENT_C: &str = "int main() { think(); }";
+const HALITE: &str = "#!/bin/sh\n./halite --width 32 \"python3 MyBot.py\" \"python3 MyBot.py\"";
+
+#[test]
+fn the_tools_in_the_kits_of_other_contests_are_not_taken_for_the_bot() {
+    let rust_halite = "cargo build\n./halite -v \"./target/debug/my_bot\" \"./target/debug/my_bot\"";
+    let kaggle = "import subprocess\ndef agent(seen, rules):\n    return ask(seen)";
+    let cases: &[&[(&str, &str)]] = &[
+        &[("MyBot.py", PY), ("run_game.sh", HALITE), ("hlt/game.py", "")],
+        &[("src/main.rs", "fn main() {}"), ("Cargo.toml", ""), ("run_game.sh", rust_halite)],
+        &[("MyBot.py", PY), ("play.sh", "tools/playgame.py -m a.map \"python MyBot.py\"")],
+        &[("hunter.py", PY), ("try.sh", "scriptbot match hunter.py builtin:warrior")],
+        &[("src/main.cpp", SILENT_C), ("main.py", kaggle), ("compile.sh", "cmake ."), ("CMakeLists.txt", "")],
+        &[("src/bot.cpp", SILENT_C), ("merge_source_files.py", "merge()"), ("CMakeLists.txt", "")],
+        &[("a.cpp", C), ("b.cpp", C), ("CMakeLists.txt", "add_executable(a ${TOP}/a.cpp)\n# add_executable(b b.cpp)")],
+        &[
+            ("snake/server.py", PY),
+            ("snake/arena.py", PY),
+            ("Procfile", "web: python snake/server.py"),
+            ("Makefile", ""),
+        ],
+    ];
+    for files in cases {
+        assert_eq!(entry(files), files[0].0);
+    }
+}
+
+#[test]
+fn a_file_that_could_have_played_stays_the_entry_point() {
+    let cases: &[&[(&str, &str)]] = &[
+        &[("play.sh", "[ $1 = try ] && scriptbot match x.py\npython3 x.py $1"), ("x.py", PY)],
+        &[("play.sh", "# scriptbot match .\npython3 x.py"), ("x.py", PY)],
+        &[("merge.py", PY), ("src/solver.c", SILENT_C)],
+        &[("build_and_run.sh", "make -s; ./a.out $1"), ("src/solver.c", SILENT_C)],
+        &[("a/play.py", PY), ("b/c/solver.cpp", C), ("CMakeLists.txt", "add_executable(solver b/c/solver.cpp)")],
+        &[("python/play.py", PY), ("CMakeLists.txt", "")],
+    ];
+    for files in cases {
+        assert_eq!(entry(files), files[0].0);
+    }
+}
+
+#[test]
+fn a_cmake_file_keeps_its_own_folder_and_removes_no_wrapper() {
+    let inner_entry = |files: &[(&str, &str)]| at(folder(files).path()).unwrap().entry().unwrap().to_owned();
+    assert_eq!(inner_entry(&[("a/src/main.c", C), ("a/CMakeLists.txt", "")]), "src/main.c");
+    assert_eq!(inner_entry(&[("python/main.py", PY), ("CMakeLists.txt", "")]), "main.py");
+    let reader = "int main() { open(\"weights.json\"); }";
+    assert_eq!(inner_entry(&[("a/main.c", reader), ("a/CMakeLists.txt", ""), ("weights.json", "")]), "a/main.c");
+}
+
 #[test]
 fn a_wrapper_stays_if_the_bot_needs_it() {
     let is_kept = |files: &[(&str, &str)]| at(folder(files).path()).unwrap().entry() == Some(files[0].0);

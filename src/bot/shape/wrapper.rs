@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::survey::visible;
-use super::{SourceFile, SourceIndex, archive, entry, folder_of, litter, name_of, stem_of, top_of};
+use super::{SourceFile, SourceIndex, archive, cmake, entry, folder_of, litter, name_of, stem_of, top_of};
 use crate::bot::contents::{Contents, POSTED};
 use crate::bot::manifest;
 use crate::language::Languages;
@@ -56,19 +56,38 @@ pub(super) fn is_project_file(path: &str, languages: &Languages) -> bool {
     manifest::is_manifest(name_of(path)) || files.any(|file| file.eq_ignore_ascii_case(name_of(path)))
 }
 
+/// Whether `path` is a project's file that tells where the top of a bot is. Bots were entered before CMake's file was
+/// known, and it must not take away a wrapper that they were stored with.
+fn marks_the_top(path: &str, languages: &Languages) -> bool {
+    is_project_file(path, languages) && !name_of(path).eq_ignore_ascii_case(cmake::LISTS)
+}
+
+/// Whether the top has a `CMakeLists.txt`, and all programs below it are in languages that it builds.
+fn is_cmake_project(contents: &Contents, survey: &SourceIndex) -> bool {
+    let is_built_by_cmake = |file: &SourceFile| {
+        let mut projects = file.language.iter().flat_map(|language| &language.projects);
+        projects.any(|project| project.file.as_deref() == Some(cmake::LISTS))
+    };
+    let mut programs: Vec<&SourceFile> = survey.live().map(|at| &survey.files[at]).collect();
+    programs.retain(|file| file.has_main() && (file.is_compiled() || file.speaks()));
+    contents.has_file(Path::new(cmake::LISTS)) && !programs.is_empty() && programs.into_iter().all(is_built_by_cmake)
+}
+
 /// The folder or archive that holds all of the bot, if `contents` is only a wrapper around it.
 fn wrapped(contents: &Contents, languages: &Languages) -> Option<String> {
     let mut top = contents.files().filter(|file| file.components().count() == 1).filter_map(Path::to_str);
     let is_own = |name: &str| {
-        is_project_file(name, languages)
+        marks_the_top(name, languages)
             || (!name.starts_with('.') && entry::is_plain_source(&contents.root().join(name)))
     };
     if top.any(is_own) {
         return None;
     }
     let (survey, paths) = (SourceIndex::of(contents, languages), visible(contents));
-    let is_part =
-        |path: &&String| is_project_file(path, languages) || languages.of_companion(Path::new(path)).is_some();
+    if is_cmake_project(contents, &survey) {
+        return None;
+    }
+    let is_part = |path: &&String| marks_the_top(path, languages) || languages.of_companion(Path::new(path)).is_some();
     let sources = survey.live().map(|at| &survey.files[at].path);
     let mut code: Vec<String> = sources.chain(paths.iter().filter(is_part)).cloned().collect();
     if code.iter().any(|path| !litter::is_aside(path)) {
@@ -88,7 +107,7 @@ fn wrapped(contents: &Contents, languages: &Languages) -> Option<String> {
     if code.iter().any(|path| !path.contains('/') || top_of(path) != inner) {
         return None;
     }
-    let is_project = code.iter().any(|path| folder_of(path) == inner && is_project_file(path, languages));
+    let is_project = code.iter().any(|path| folder_of(path) == inner && marks_the_top(path, languages));
     (is_project || !needs_its_wrapper(inner, &paths, &survey)).then(|| inner.to_owned())
 }
 

@@ -3,7 +3,7 @@
 use clap::{Args, value_parser};
 
 use crate::cli::contest::{ArenaFlags, MatchCommands};
-use crate::cli::running;
+use crate::cli::{out, running};
 use crate::contest::Contest;
 use crate::lab::Experiment;
 use crate::spec::BotSpec;
@@ -51,6 +51,7 @@ impl ExperimentFlags {
         if !bots.iter().all(BotSpec::is_builtin) {
             running::warn_if_unguarded(&contest.running)?;
         }
-        Experiment::new(contest, bots, games, rng::seed(self.seed)?, self.jobs())
+        let seed = rng::seed(self.seed)?;
+        out::showing_builds(|| Experiment::new(contest, bots, games, seed, self.jobs()))
     }
 }

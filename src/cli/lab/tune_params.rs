@@ -27,7 +27,9 @@ pub(super) fn run(search: &ParamSearch<'_>) -> Result<()> {
     let ranges = ranges(search.ranges, &Submission::find(search.bot, &contest.running.languages)?)?;
     interrupt::listen()?;
     warn_if_unguarded(&contest.running)?;
-    let field = Comparison::new(contest, [search.bot; 2], search.against, search.pairs, 0, flags.jobs())?;
+    let field = out::showing_builds(|| {
+        Comparison::new(contest, [search.bot; 2], search.against, search.pairs, 0, flags.jobs())
+    })?;
     let mut tuning = ParamTuning::open(field, ranges, flags.seed)?;
     if tuning.played() > 0 {
         out::note(format_args!("Going on after {} of {}.", tuning.played(), count(search.pairs, "pair")));

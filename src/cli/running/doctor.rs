@@ -59,6 +59,21 @@ struct Runtime {
     name: String,
     program: String,
     path: Option<String>,
+    /// The first program that the language needs and this machine lacks.
+    missing: Option<String>,
+}
+
+impl Runtime {
+    fn row(&self) -> String {
+        let state = match (&self.path, &self.missing) {
+            (Some(path), None) => printable(path).into_owned(),
+            (_, missing) => {
+                let program = missing.as_ref().unwrap_or(&self.program);
+                paint(WARN, format!("`{}` is not installed", printable(program)))
+            }
+        };
+        format!("{}\t{state}", printable(&self.name))
+    }
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
@@ -68,7 +83,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let sandbox = |walls: Walls| Ok(SandboxState { name: walls.into(), obstacle: walls.obstacle(&running.helper)? });
     let runtime = |row: &Language| {
         let program = bot::program_of(row).unwrap_or(&row.programs[0]);
-        Runtime { name: row.name.clone(), program: program.to_owned(), path: bot::locate(program).map(shown) }
+        let path = bot::locate(program).map(shown);
+        let missing = bot::missing_for_language(row, &running.languages);
+        Runtime { name: row.name.clone(), program: program.to_owned(), path, missing }
     };
     let allowed = running.languages.rows().iter().filter(|row| running.languages.allows(row));
     let guards = Guard::ALL.into_iter().filter(|_| confinement.missing().is_none());
@@ -106,11 +123,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         out::say(paint(WARN, format!("A bot's stack is only {} MiB here: {mend}.", stack >> 20)))?;
     }
     confinement.quirks().iter().try_for_each(|quirk| out::say(paint(DIM, format!("Here {quirk}."))))?;
-    let languages = report.languages.iter().map(|Runtime { name, program, path }| {
-        let found = path.as_deref().map(|path| printable(path).into_owned());
-        let missing = || paint(WARN, format!("`{}` is not installed", printable(program)));
-        format!("{}\t{}", printable(name), found.unwrap_or_else(missing))
-    });
+    let languages = report.languages.iter().map(Runtime::row);
     out::say(format!("\n{}", out::table("language\t", languages)))?;
     match &report.cache {
         Some(cache) => out::say(format!("\nBuilds are kept in {}", paint(BOLD, printable(cache)))),

@@ -74,7 +74,7 @@ fn report(checkup: &Checkup, running: &Running) -> String {
     let kind: String = kind.map(|word| format!("{word}, ")).collect();
     let name = paint(BOLD, printable(&checkup.name));
     let limits = format!("{} ms and {} MiB a call", checkup.time_limit_ms, running.limits.memory >> 20);
-    let mut parts = vec![format!("{name}: {kind}{} rules, {limits}", printable(&checkup.rules))];
+    let mut parts = vec![format!("{name}: {kind}{} rules, {limits}\n{}", printable(&checkup.rules), start(checkup))];
     if !checkup.positions.is_empty() {
         parts.push(out::table("\tposition\tit played", checkup.positions.iter().map(row)));
     }
@@ -89,6 +89,20 @@ fn report(checkup: &Checkup, running: &Running) -> String {
     parts.extend(checkup.cold.iter().map(|reason| format!("It runs cold, since {}. {cost}", printable(reason))));
     parts.extend(checkup.findings.iter().map(explain));
     parts.join("\n\n") + "\n"
+}
+
+/// Says where the bot starts, and what built it.
+fn start(checkup: &Checkup) -> String {
+    let Some(entry) = &checkup.entry else { return "It is started by the command in its bot.toml.".to_owned() };
+    let mut words = format!("Its entry point is {}", paint(BOLD, printable(entry)));
+    if let Some(file) = &checkup.project_file {
+        words.push_str(&format!(", and it is built by its {}", printable(file)));
+    }
+    words.push('.');
+    if checkup.entry_guessed {
+        words.push_str(" To start at another file, name it as `main` in bot.toml.");
+    }
+    words
 }
 
 fn row(verdict: &PositionResult) -> String {

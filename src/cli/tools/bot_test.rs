@@ -60,7 +60,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         out::warn(format_args!("Left out, since a position ends in .toml: {}", printable(&files)));
     }
     running::warn_if_unguarded(&contest.running)?;
-    let bot = Entrant::load(&args.bot, &contest.running)?;
+    let bot = out::showing_builds(|| Entrant::load(&args.bot, &contest.running))?;
     let progress = out::progress(suite.len() as u64, "positions");
     let reports =
         suite.run(&bot, &contest.running, args.jobs.or(None), args.replays.as_deref(), &|| progress.inc(1))?;

@@ -1,6 +1,6 @@
 //! What a failed build or a crash means, going by the words that compilers and runtimes use.
 
-use super::{Finding, Severity, Subject};
+use super::{Finding, Severity, Subject, input, network};
 use crate::language::PYTHON2;
 use crate::protocol::Answer;
 use crate::text::Error;
@@ -49,13 +49,7 @@ const MISTAKES: [KnownMistake; 12] = [
         problem: "it has a syntax error",
         advice: "Mend the line that the message names. `scriptbot doctor` shows which interpreter runs it.",
     },
-    KnownMistake {
-        code: "reads_stdin",
-        signs: &[],
-        problem: "it reads past the end of its input",
-        advice: "Standard input is empty. The EP is the bot's one argument, and the rest is in the files `map` and \
-                 `stats` in its working folder.",
-    },
+    KnownMistake { code: "reads_stdin", signs: &[], problem: input::PROBLEM, advice: input::ADVICE },
     KnownMistake {
         code: "no_main",
         signs: &[],
@@ -64,13 +58,7 @@ const MISTAKES: [KnownMistake; 12] = [
     },
     KnownMistake {
         code: "forbidden",
-        signs: &[
-            "Permission denied",
-            "Operation not permitted",
-            "Read-only file system",
-            "Network is unreachable",
-            "failure in name resolution",
-        ],
+        signs: &["Permission denied", "Operation not permitted", "Read-only file system"],
         problem: "it tries something that a bot may not do",
         advice: "A bot has no network, and writes only inside its working folder. Keep what it must remember in `data`.",
     },
@@ -123,6 +111,9 @@ pub(super) fn recognise(answer: &Answer, subject: &Subject<'_>) -> Option<Findin
     if subject.resident && subject.running.languages.shows("no_argument", &output) {
         let advice = "Read a line with the EP from standard input for each call, or remove `mode` from bot.toml.";
         return Some(Finding::new(Severity::Error, "no_argument", "it is resident, and so has no argument", advice));
+    }
+    if let Some(finding) = network::refused(&output, subject) {
+        return Some(finding);
     }
     MISTAKES.iter().find_map(|mistake| mistake.finding(&output, subject))
 }

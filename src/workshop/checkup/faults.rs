@@ -1,20 +1,33 @@
 //! Why a call was a fault, and what to do about it.
 
 use super::position_run::PositionRun;
-use super::{Finding, Severity, Subject, crashes, wording};
+use super::{Finding, Severity, Subject, crashes, input, wording};
 use crate::protocol::{Answer, Stop};
+use crate::referee::Entrant;
+use crate::text::Result;
 
 /// One finding for each kind of fault, however many positions showed it.
-pub(super) fn explain(runs: &[PositionRun<'_>], subject: &Subject<'_>) -> Vec<Finding> {
+pub(super) fn explain(runs: &[PositionRun<'_>], entrant: &Entrant, subject: &Subject<'_>) -> Result<Vec<Finding>> {
     let mut findings: Vec<Finding> = Vec::new();
+    let mut symptoms = Vec::new();
     for run in runs.iter().filter(|run| run.fault().is_some()) {
         let Some(exchange) = run.exchanges.last() else { continue };
-        let finding = diagnose(&exchange.answer, subject);
+        let mut finding = diagnose(&exchange.answer, subject);
+        if symptoms.contains(&finding.code) {
+            continue;
+        }
+        symptoms.push(finding.code);
+        if input::could_explain(&finding, subject)
+            && let Some(bot) = entrant.bot()
+            && let Some(cause) = input::probe(run, bot, subject)?
+        {
+            finding = cause;
+        }
         if findings.iter().all(|known| known.code != finding.code) {
             findings.push(finding.seen(run, exchange));
         }
     }
-    findings
+    Ok(findings)
 }
 
 fn diagnose(answer: &Answer, subject: &Subject<'_>) -> Finding {

@@ -3,6 +3,8 @@
 mod crashes;
 mod faults;
 mod habits;
+mod input;
+mod network;
 mod position_run;
 mod positions;
 mod wording;
@@ -28,6 +30,12 @@ const MOST_TIMEOUTS: usize = 2;
 pub(crate) struct Checkup {
     pub(crate) name: String,
     pub(crate) language: Option<String>,
+    /// The file at which it starts. There is none if `bot.toml` has commands that name no file of the bot.
+    pub(crate) entry: Option<String>,
+    /// Whether that file was chosen from several, and not named by the author.
+    pub(crate) entry_guessed: bool,
+    /// The file that it was built by, such as a Makefile.
+    pub(crate) project_file: Option<String>,
     pub(crate) resident: bool,
     /// Whether a warm host ran its calls.
     pub(crate) warm: bool,
@@ -89,7 +97,9 @@ pub(crate) struct Evidence {
 }
 
 /// The bot, and the terms that it is tried on.
+#[derive(Clone, Copy)]
 struct Subject<'a> {
+    submission: &'a Submission,
     language: Option<&'a Language>,
     resident: bool,
     lone_file: bool,
@@ -123,11 +133,20 @@ impl Checkup {
     ) -> Result<Checkup> {
         let submission = Submission::find(spec, &running.languages)?;
         let (language, resident) = (submission.language().cloned(), submission.is_resident());
-        let subject =
-            Subject { language: language.as_deref(), resident, lone_file: submission.is_lone_file(), ruleset, running };
+        let subject = Subject {
+            submission: &submission,
+            language: language.as_deref(),
+            resident,
+            lone_file: submission.is_lone_file(),
+            ruleset,
+            running,
+        };
         let mut checkup = Checkup {
             name: submission.name().to_owned(),
             language: subject.language.map(|language| language.name.clone()),
+            entry: submission.entry_path(),
+            entry_guessed: submission.is_entry_guessed(),
+            project_file: None,
             resident,
             warm: false,
             cold: None,
@@ -146,10 +165,14 @@ impl Checkup {
         let notes =
             submission.notes().into_iter().map(|note| Finding::new(Severity::Hint, "withheld_file", note, advice));
         let notes: Vec<Finding> = notes.collect();
-        let entrant = match submission.build(running) {
-            Ok(bot) => Entrant::from(bot),
+        let entrant = match submission.clone().build(running) {
+            Ok(bot) => {
+                checkup.project_file = bot.project_file();
+                Entrant::from(bot)
+            }
             Err(error) if is_installed && error.kind() == ErrorKind::Input => {
                 checkup.findings.push(crashes::of_build(&checkup.name, &error, &subject));
+                checkup.findings.extend(network::suspected(&checkup.findings, &subject));
                 return Ok(checkup);
             }
             Err(error) => return Err(error),
@@ -163,7 +186,8 @@ impl Checkup {
                 break;
             }
         }
-        let mut findings = faults::explain(&runs, &subject);
+        let mut findings = faults::explain(&runs, &entrant, &subject)?;
+        findings.extend(network::suspected(&findings, &subject));
         if findings.is_empty() {
             let difference = habits::repeat(&runs, &entrant, &subject)?;
             checkup.repeatable = Some(difference.is_none());
