@@ -90,8 +90,7 @@ impl Study {
     fn new(args: &Args) -> Result<Study> {
         let path = Path::new(&args.source);
         let is_table = path.is_file() && !path.ends_with("rules.toml");
-        let ruleset = if is_table { Ruleset::of_loot_file(path)? } else { Ruleset::load(&args.source)? };
-        super::rules::warn_of_flaws(&ruleset);
+        let ruleset = if is_table { Ruleset::of_loot_file(path)? } else { super::rules::load(&args.source)? };
         let tables = &ruleset.rules().loot;
         let table = tables.find(|table| table.id.eq_ignore_ascii_case(&args.table)).ok_or_else(|| {
             Error::new(format!("{} has no loot table `{}`", args.source, args.table))

@@ -6,7 +6,7 @@ mod file;
 mod terms;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -120,6 +120,20 @@ impl Contest {
     pub(crate) fn gives(&self, key: &str) -> bool {
         debug_assert!(file::KEYS.contains(&key), "`{key}` is no key");
         self.given.contains(key)
+    }
+
+    /// An error if these settings name a shipped ruleset or map, and `folder` has the user's own of that name.
+    pub(crate) fn check_names(&self, folder: &Path) -> Result<()> {
+        for name in self.rules.iter().chain(&self.tournament.tie_rules) {
+            Ruleset::check_name(name, folder)?;
+        }
+        self.maps.iter().try_for_each(|name| Map::check_name(name, folder))
+    }
+
+    /// [`Contest::check_names`] for settings that were read from `file`.
+    pub(crate) fn check_names_beside(&self, file: &Path) -> Result<()> {
+        let file = Contest::file_at(file);
+        self.check_names(file.parent().unwrap_or(Path::new(""))).map_err(|error| error.within(file.display()))
     }
 
     pub(crate) fn ruleset(&self) -> Result<Ruleset> {

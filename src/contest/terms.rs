@@ -116,7 +116,7 @@ impl Terms {
             games: None,
             final_games: None,
             focus: None,
-            tie_rules: StoredRules::of(Ruleset::load("sudden-death")?),
+            tie_rules: StoredRules::of(Ruleset::load("builtin:sudden-death")?),
         })
     }
 
@@ -251,12 +251,14 @@ impl StoredRules {
 
     /// The ruleset called `name`. The user's own files are read as they are now.
     fn named_again(&self, name: &str, shipped: Shipped) -> Result<StoredRules> {
-        let asked = Ruleset::load(name)?;
-        if shipped == Shipped::Latest {
-            return Ok(StoredRules::of(asked));
+        if shipped == Shipped::AsStored {
+            // An earlier release played on in spite of some mistakes, and its tournaments go on as they began.
+            let asked = Ruleset::load_with_flaws(name)?;
+            if let Some(ruleset) = asked.rebased(&self.bases, self.ruleset.fingerprint(), false) {
+                return Ok(StoredRules::of(ruleset));
+            }
         }
-        let rebased = asked.rebased(&self.bases, self.ruleset.fingerprint(), false);
-        Ok(StoredRules::of(rebased.unwrap_or(asked)))
+        Ok(StoredRules::of(Ruleset::load(name)?))
     }
 }
 

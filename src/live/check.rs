@@ -136,7 +136,7 @@ fn was_offered(program: &str, offered: &BTreeSet<String>, languages: &Languages)
 pub(super) fn programs_to_offer(languages: &Languages) -> BTreeSet<String> {
     let mut programs = BTreeSet::new();
     for row in languages.rows().iter().filter(|row| languages.allows(row)) {
-        let tools = row.programs.iter().chain(row.options.keys());
+        let tools = row.programs.iter().chain(&row.tools).chain(row.options.keys());
         programs.extend(tools.filter(|tool| bot::locate(tool).is_some()).cloned());
         let is_promised = languages.restriction().is_some_and(|names| names.contains(&row.name.as_str()));
         if is_promised && bot::program_of(row).is_none() {

@@ -53,6 +53,9 @@ impl Lineup {
 
     pub(super) fn read(fields: &mut Fields) -> Result<Lineup> {
         let rules: Option<String> = fields.take("rules", "the name of a ruleset, or its folder")?;
+        if let Some(name) = &rules {
+            crate::ruleset::Ruleset::check_name(name, std::path::Path::new(""))?;
+        }
         let ruleset = Ruleset::load(rules.as_deref().unwrap_or("classic"))?;
         let requests = match fields.take("players", "a number from 2 to 9, or a list with an entry for each seat")? {
             None => vec![Value::Null; 2],
@@ -173,7 +176,7 @@ fn maps(fields: &mut Fields, ruleset: &Ruleset, players: usize) -> Result<Vec<Ma
     }
     let load = |name: &String| match name.contains('\n') {
         true => Map::parse("drawn", name, ruleset),
-        false => Map::load(name, ruleset),
+        false => Map::check_name(name, std::path::Path::new("")).and_then(|()| Map::load(name, ruleset)),
     };
     names.iter().map(load).chain((0..generate).map(|seed| Map::generate(seed.into(), players, ruleset))).collect()
 }

@@ -40,6 +40,11 @@ pub(crate) fn record(dir: &Path) -> Result<Record> {
     Ok(Record { entries, rulings: store.rulings()?, seal })
 }
 
+/// Whether `dir` is a tournament's folder in which a match has been played.
+pub(crate) fn has_results(dir: &Path) -> Result<bool> {
+    Ok(folder::is_tournament(dir) && Store::open_to_read(dir)?.has_results()?)
+}
+
 pub(crate) fn has_result(dir: &Path, number: MatchId) -> Result<bool> {
     Ok(folder::is_tournament(dir) && Store::open_to_read(dir)?.has_result(number)?)
 }

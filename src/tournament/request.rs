@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::folder::{ROSTER_COPY, TERMS};
 use super::recover::recover_terms;
-use super::store::Store;
 use crate::batch::{Arena, Server};
 use crate::contest::{Contest, Shipped, Terms};
 use crate::files;
@@ -77,8 +76,7 @@ fn remembered_terms(dir: &std::path::Path) -> Result<Option<(Terms, Shipped)>> {
     if !super::folder::is_tournament(dir) {
         return Ok(None);
     }
-    let has_results = Store::open_to_read(dir)?.has_results()?;
-    let shipped = if has_results { Shipped::AsStored } else { Shipped::Latest };
+    let shipped = if super::inspect::has_results(dir)? { Shipped::AsStored } else { Shipped::Latest };
     let path = dir.join(TERMS);
     if !path.exists() {
         return Ok(recover_terms(dir)?.map(|terms| (terms, shipped)));

@@ -25,7 +25,7 @@ fn each_route_answers_a_stranger_a_revoked_token_a_rival_the_owner_and_the_organ
     let [ada, bob, eve] = ["Ada", "Bob", "Eve"].map(|name| invite(&desk, name));
     let served = Served::start(&desk, "", "");
 
-    let secretive = "echo SECRET-NOTE >&2; echo PASS # SECRET-SOURCE\n";
+    let secretive = "echo SECRET-NOTE >&2; echo PASS; echo SECRET-OUTPUT # SECRET-SOURCE\n";
     served.submit(&ada, "bot.sh", secretive);
     served.submit(&ada, "bot.c", "int main( { SECRET_TYPO");
     served.submit(&bob, "bot.sh", PASSER);
@@ -46,6 +46,7 @@ fn each_route_answers_a_stranger_a_revoked_token_a_rival_the_owner_and_the_organ
         ("/me.html?entrant=1", [303, 303, 403, 200, 200]),
         ("/source?version=1", [401, 401, 200, 200, 403]),
         ("/source?entrant=1&version=1", [401, 401, 403, 200, 200]),
+        ("/source?entrant=1&version=2", [401, 401, 403, 200, 200]),
         ("/organiser.html", [303, 303, 403, 403, 200]),
         ("/practice/matches/0/1.js", [401, 401, 404, 200, 200]),
         ("/practice/matches/0/1.jsonl", [401, 401, 404, 200, 200]),
@@ -79,8 +80,18 @@ fn each_route_answers_a_stranger_a_revoked_token_a_rival_the_owner_and_the_organ
         ("/practise", "rival=builtin:idle&map=0", [401, 401, 303, 303, 403]),
         ("/logout", "", [303; 5]),
     ];
-    let actions =
-        ["pause", "resume", "revoke&entrant=3", "void&subject=1&why=x", "reinstate&subject=1&why=x", "close&sure=on"];
+    let actions = [
+        "pause",
+        "resume",
+        "revoke&entrant=3",
+        "void&subject=1&why=x",
+        "reinstate&subject=1&why=x",
+        "rename&name=Eve&new=Eva",
+        "remove&name=Eva&why=x",
+        "amend&settings=title='Cup'&why=x",
+        "extend&until=2999-01-01&why=x",
+        "close&sure=on",
+    ];
     let actions = actions.map(|action| format!("action={action}"));
     let orders = actions.iter().map(|form| ("/organiser.html", form.as_str(), [401, 401, 403, 403, 303]));
     let invitation = ("/organiser.html", "action=invite&names=Zoe", [401, 401, 403, 403, 200]);
@@ -131,6 +142,7 @@ fn a_cookie_works_only_from_the_contests_own_pages_and_ends_with_its_token() {
     let signed = served.ask("", "POST /cup/login", format!("token={ada}")).is(303);
     let (cookie, flags) = signed.header("set-cookie").split_once(';').unwrap();
     assert!(["HttpOnly", "SameSite=Lax", "Secure"].iter().all(|flag| flags.contains(flag)) && !cookie.contains(&ada));
+    served.send("GET /cup/me.html", &format!("Cookie: städt=Köln; {cookie}\r\n"), b"").is(200);
     let upload = |from: &str| {
         served
             .send("POST /cup/api/submissions?file=a.sh", &format!("Cookie: {cookie}\r\n{from}\r\n"), PASSER.as_bytes())

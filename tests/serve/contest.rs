@@ -9,10 +9,6 @@ use crate::common::{BINARY, Desk, Run, skip};
 use crate::eventually;
 use crate::rig::*;
 
-fn states(versions: &[Value]) -> Vec<&str> {
-    versions.iter().map(|version| version["state"].as_str().unwrap()).collect()
-}
-
 #[test]
 fn a_broken_upload_leaves_the_last_good_version_playing_and_an_entrant_can_go_back() {
     let desk = Desk::new();
@@ -41,7 +37,7 @@ fn a_broken_upload_leaves_the_last_good_version_playing_and_an_entrant_can_go_ba
     desk.run("replay verify cup --rerun").ok();
     let more = desk.run_unseeded("tournament --out cup --contest contest.toml --games 6 --json").json();
     assert_eq!((&more["played"], &standing(&more, "Ada")["sha256"]), (&2.into(), &first));
-    desk.run("serve cup --listen 127.0.0.1:0").exits(2).complains("other terms");
+    desk.run("tournament builtin:idle builtin:random --out cup").exits(2).complains("the ladder of a live contest");
 }
 
 #[test]
@@ -116,7 +112,8 @@ fn at_the_deadline_the_final_is_played_on_fresh_seeds_and_sealed() {
     let desk = Desk::new();
     let [ada, bob] = ["Ada", "Bob"].map(|name| invite(&desk, name));
     let house = "--house builtin:warrior --house builtin:idle";
-    let served = Served::start(&desk, "deadline = '2999-01-01'", house);
+    let terms = "format = 'series'\nfinal_games = 2\ndeadline";
+    let served = Served::start(&desk, &format!("{terms} = '2999-01-01'"), house);
     [&ada, &bob].iter().for_each(|token| _ = served.submit(token, "bot.sh", PASSER));
     served.standings(|it| standing(it, "Bob")["matches"] == 4);
     served.organise("action=disqualify&subject=Bob&why=A+copy.");
@@ -124,11 +121,7 @@ fn at_the_deadline_the_final_is_played_on_fresh_seeds_and_sealed() {
     served.ask(&ada, "POST /api/submissions?file=last.sh", "echo pass").is(202);
     served.stop();
 
-    let served = Served::start(
-        &desk,
-        "deadline = '2001-01-01'\nformat = 'series'\nfinal_games = 2",
-        &format!("{house} --new-link"),
-    );
+    let served = Served::start(&desk, &format!("{terms} = '2001-01-01'"), &format!("{house} --new-link"));
     served.ask(&ada, "POST /api/submissions?file=late.sh", PASSER).is(403).says("closed");
     served.ask(&ada, "POST /play", "version=1").is(403);
     let page = served.shows("", "/final/index.html", "Its seal is");

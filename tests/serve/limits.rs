@@ -25,8 +25,8 @@ fn each_limit_has_a_clear_refusal_and_holds_for_one_entrant_alone() {
     served.ask(&ada, "POST /practise", "rival=builtin:idle&map=0").is(409);
     let large = |mebibytes: usize| [b"echo PASS; exit\n".to_vec(), vec![b'\n'; mebibytes << 20]].concat();
     assert!(served.submit(&ada, "bot.sh", large(11)).to_string().contains("over your 20 MiB of disk"));
-    assert_eq!(served.submit(&ada, "bot.sh", large(6))["state"], "playing");
-    upload(&ada, "bot.sh", &large(9)).is(413).says("20 MiB of disk");
+    assert_eq!(served.submit(&ada, "bot.sh", large(3))["state"], "playing");
+    upload(&ada, "bot.sh", &large(4)).is(413).says("20 MiB of disk");
     upload(&ada, "bot.sh", PASSER.as_bytes()).is(202);
     upload(&ada, "bot.sh", PASSER.as_bytes()).is(429).says("3 uploads an hour. Try again in");
     served.ask(&ada, "POST /practise", "rival=bots/mine&map=0").is(400);
@@ -59,4 +59,47 @@ fn slow_bots_and_slow_connections_keep_nobody_else_waiting() {
     let versions = served.get(&ada, "/api/submissions").json();
     assert_eq!((versions.as_array().unwrap().len(), &versions[5]["state"]), (6, &"queued".into()));
     served.stop();
+}
+
+#[test]
+fn a_small_upload_size_is_allowed_and_a_refusal_waits_for_the_whole_body() {
+    let desk = Desk::new();
+    let ada = invite(&desk, "Ada");
+    let served = Served::start(&desk, "upload_size = '1M'", "");
+    served.shows("", "/task.html", "1 MiB each");
+    // The client sends all of its body before it reads, as a proxy does. That fails if the server closes first.
+    let body = vec![b'x'; 24 << 20];
+    served.ask(&ada, "POST /api/submissions?file=bot.sh", &body).is(413);
+    served.ask("wrong", "POST /api/submissions?file=bot.sh", &body).is(401);
+    served.ask(&ada, "POST /play", &body).is(413);
+    served.ask(&ada, "POST /nowhere/at/all/really", &body).is(404);
+    served.ask(&ada, "POST /task.html", &body).is(405);
+}
+
+#[test]
+fn the_oldest_replays_of_superseded_versions_are_dropped_and_their_results_stay() {
+    let desk = Desk::new();
+    let ada = invite(&desk, "Ada");
+    let served = Served::start(&desk, "entrant_disk = '72K'", "--house builtin:idle");
+    let noisy = |version: u32| format!("head -c 2000 /dev/urandom | base64 >&2; echo PASS # {version}\n");
+    let mut reports: Vec<serde_json::Value> = Vec::new();
+    for version in 1..=4 {
+        assert_eq!(served.submit(&ada, "bot.sh", noisy(version))["state"], "playing");
+        let is_new = |report: &serde_json::Value| {
+            reports.iter().all(|old| standing(old, "Ada")["sha256"] != standing(report, "Ada")["sha256"])
+        };
+        reports.push(served.standings(|it| it["matches"] == 4 && is_new(it)));
+    }
+    let size =
+        |number: u32| std::fs::metadata(desk.path(&format!("cup/replays/0/{number}.jsonl.gz"))).map(|it| it.len()).ok();
+    let superseded: Vec<Option<u64>> = (1..=12).map(size).collect();
+    assert!(superseded[0].is_none() && superseded[11].is_some() && superseded.is_sorted_by_key(Option::is_some));
+    assert!(superseded.iter().flatten().sum::<u64>() < 72 << 10);
+    assert!((13..=16).all(|number| size(number).is_some()));
+
+    served.ask(&ada, "POST /play", "version=1").is(303);
+    let back = served.standings(|it| standing(it, "Ada")["sha256"] == standing(&reports[0], "Ada")["sha256"]);
+    assert_eq!((&back["standings"], &back["lost"]), (&reports[0]["standings"], &serde_json::json!([1, 2, 3, 4])));
+    served.rest();
+    desk.run("replay verify cup").ok().prints("The replays of 4 more matches were dropped");
 }

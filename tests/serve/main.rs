@@ -6,12 +6,18 @@ mod access;
 #[allow(dead_code)]
 #[path = "../viewer/browser.rs"]
 mod browser;
+mod changes;
 #[path = "../common/mod.rs"]
 mod common;
 mod contest;
 mod limits;
+mod model;
 mod pages;
+mod proxy;
 mod rig;
+mod sharing;
+mod slips;
+mod stored;
 
 use std::time::{Duration, Instant};
 

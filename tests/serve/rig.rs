@@ -32,7 +32,92 @@ pub fn invite(desk: &Desk, name: &str) -> String {
     desk.run_with(&["invite", "cup", name, "--json"]).json()[0]["token"].as_str().unwrap().to_owned()
 }
 
+/// A language whose interpreter is the file `tools/spell`, so that a test can take it away.
+pub const SPELL: &str =
+    "[language.spell]\nextensions = ['spell']\nprograms = ['tools/spell']\nrun = ['{program}', '{entry}']\n";
+
+pub fn install_spell(desk: &Desk) {
+    std::fs::create_dir_all(desk.path("tools")).unwrap();
+    std::os::unix::fs::symlink("/bin/sh", desk.path("tools/spell")).unwrap();
+}
+
+pub fn remove_spell(desk: &Desk) {
+    std::fs::remove_file(desk.path("tools/spell")).unwrap();
+}
+
+/// The seal of the event in `folder`, as its files have it.
+pub fn seal_of(desk: &Desk, folder: &str) -> String {
+    use sha2::Digest;
+    hex::encode(sha2::Sha256::digest(desk.read(&format!("{folder}/seal.txt"))))
+}
+
+/// The lines of the log of the folder `cup`.
+pub fn log(desk: &Desk) -> Vec<Value> {
+    desk.run("contest log cup --json").json().as_array().unwrap().clone()
+}
+
+/// The records of a gzipped replay.
+pub fn replay(path: &std::path::Path) -> Vec<Value> {
+    let lines = BufReader::new(flate2::read::GzDecoder::new(File::open(path).unwrap())).lines();
+    lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()
+}
+
+/// The paths of the replays of the event in `folder`.
+pub fn replays(desk: &Desk, folder: &str) -> Vec<std::path::PathBuf> {
+    let files = std::fs::read_dir(desk.path(&format!("{folder}/replays/0"))).into_iter().flatten();
+    let paths = files.map(|file| file.unwrap().path());
+    paths.filter(|path| path.to_str().is_some_and(|it| it.ends_with(".jsonl.gz") && !it.contains("first"))).collect()
+}
+
+pub fn states(versions: &[Value]) -> Vec<&str> {
+    versions.iter().map(|version| version["state"].as_str().unwrap()).collect()
+}
+
+/// The names in the standings, in the order of the alphabet.
+pub fn names(report: &Value) -> Vec<&str> {
+    let mut names: Vec<&str> =
+        report["standings"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()).collect();
+    names.sort_unstable();
+    names
+}
+
 impl Served {
+    /// Stops this server, and starts `serve cup` with no other word than `flags`.
+    pub fn restart(self, desk: &Desk, flags: &str) -> Served {
+        let organiser = self.organiser.clone();
+        self.stop();
+        Served::resume(desk, flags, &organiser)
+    }
+
+    /// Starts `serve cup` with `flags`, on a folder whose organiser has this token.
+    pub fn resume(desk: &Desk, flags: &str, organiser: &str) -> Served {
+        let mut command = desk.command();
+        command.args(["serve", "cup"]).args(flags.split_whitespace());
+        let mut served = Served::of(desk, command);
+        served.organiser = organiser.to_owned();
+        served
+    }
+
+    /// Waits until the ladder has played and published all its matches.
+    #[track_caller]
+    pub fn rest(&self) {
+        self.shows(&self.organiser, "/organiser.html", "All matches are played");
+    }
+
+    /// The seal of the final, when it has one.
+    #[track_caller]
+    pub fn final_seal(&self) -> String {
+        let mark = "This is the final result. Its seal is ";
+        self.shows("", "/final/index.html", mark).split(mark).nth(1).unwrap()[..64].to_owned()
+    }
+
+    /// Closes the contest, and gives the seal of its final.
+    #[track_caller]
+    pub fn close(&self) -> String {
+        self.organise("action=close&sure=on");
+        self.final_seal()
+    }
+
     /// Serves the folder `cup` under [`TERMS`] and `more`.
     pub fn start(desk: &Desk, more: &str, flags: &str) -> Served {
         desk.write("contest.toml", format!("{TERMS}{more}"));

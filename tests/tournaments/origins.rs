@@ -71,3 +71,32 @@ fn a_new_folder_keeps_the_shipped_tables_and_maps_that_it_began_with() {
     desk.run("replay verify results").ok();
     run("--rules rpg --map pit").exits(2).complains("rules: loot in the folder, rpg now");
 }
+
+#[test]
+fn a_folder_that_was_played_without_a_faulty_export_resumes_and_a_new_one_is_refused() {
+    let desk = Desk::new();
+    let run =
+        |flags: &str| desk.run(&format!("tournament builtin:warrior builtin:idle --rules mine --rounds 2 {flags}"));
+    // Earlier releases left such a file out, so their folders are those of the ruleset without it.
+    desk.write("mine/rules.toml", "extends = \"loot\"\n");
+    run("--out old --games 2").ok();
+    desk.write("mine/items - Sheet1.csv", "id,price\nspear,dear\n");
+    assert_eq!(run("--out old --games 4 --json").json()["played"], 2);
+    desk.run("replay verify old").ok();
+    run("--out new --games 2").exits(2).complains("items - Sheet1.csv:2:7");
+}
+
+#[test]
+fn a_folder_that_was_played_under_a_shipped_name_resumes_beside_a_ruleset_and_a_map_of_that_name() {
+    let desk = Desk::new();
+    let run = |flags: &str| {
+        desk.run(&format!("tournament builtin:warrior builtin:idle --rules loot --map pit --rounds 2 {flags}"))
+    };
+    run("--out old --games 2").ok();
+    desk.write("loot/rules.toml", "hp = 7\n");
+    desk.write("pit", "#####\n#1 2#\n#####\n");
+    assert_eq!(run("--out old --games 4 --json").json()["played"], 2);
+    let grounds = grounds(&desk, "old");
+    assert!(grounds.iter().all(|ground| *ground == grounds[0]));
+    run("--out new --games 2").exits(2).complains("write `./loot` for yours");
+}

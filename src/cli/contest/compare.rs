@@ -62,7 +62,8 @@ pub(in crate::cli) fn run(flags: Args) -> Result<()> {
     let commands = flags.arena.commands(&contest);
     let seed = rng::seed(flags.seed)?;
     let pair = [&flags.new, &flags.old];
-    let mut comparison = Comparison::new(contest, pair, &flags.against, flags.games, seed, flags.jobs.or(None))?;
+    let mut comparison =
+        out::showing_builds(|| Comparison::new(contest, pair, &flags.against, flags.games, seed, flags.jobs.or(None)))?;
     comparison.replays = flags.replays;
     let bar = out::progress(flags.games.into(), "games at most");
     let mut finding = comparison.run(&|gained, lost| {

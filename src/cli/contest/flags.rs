@@ -1,12 +1,12 @@
 //! The flags that say what a contest's matches are played on.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 
 use super::MatchCommands;
 use crate::bot::Running;
-use crate::cli::{rules, running};
+use crate::cli::running;
 use crate::contest::{Contest, MOST_GENERATED};
 use crate::ruleset::MOST_ROUNDS;
 use crate::sandbox::Mode;
@@ -70,9 +70,30 @@ impl ArenaFlags {
         MatchCommands::new(contest, self.contest.contest.as_deref())
     }
 
-    /// The contest's file, with these flags and those of `running` over it.
+    /// The contest's file, with these flags and those of `running` over it, for new matches.
     pub(in crate::cli) fn contest(&self, running: &running::Flags) -> Result<Contest> {
-        let mut contest = self.contest.read()?;
+        let mut from_file = self.contest.read()?;
+        if self.rules.is_some() {
+            from_file.rules = None;
+        }
+        if !self.maps.is_empty() || self.generate.is_some() {
+            from_file.maps.clear();
+        }
+        if let Some(file) = &self.contest.contest {
+            from_file.check_names_beside(file)?;
+        }
+        let from_flags = Contest { rules: self.rules.clone(), maps: self.maps.clone(), ..Contest::default() };
+        from_flags.check_names(Path::new(""))?;
+        Ok(self.over(from_file, running))
+    }
+
+    /// As [`ArenaFlags::contest`], for a folder that has results. A name that is both shipped and the user's own means
+    /// the shipped ruleset or map there, as it did when the folder was begun.
+    pub(in crate::cli) fn contest_to_resume(&self, running: &running::Flags) -> Result<Contest> {
+        Ok(self.over(self.contest.read()?, running))
+    }
+
+    fn over(&self, mut contest: Contest, running: &running::Flags) -> Contest {
         // A choice of maps on the command line replaces the file's whole choice.
         if !self.maps.is_empty() || self.generate.is_some() {
             contest.maps.clone_from(&self.maps);
@@ -82,7 +103,6 @@ impl ArenaFlags {
         contest.rules = self.rules.clone().or(contest.rules);
         contest.rounds = self.rounds.or(contest.rounds);
         contest.running = running.running(contest.running);
-        contest.rules.iter().flat_map(|_| contest.ruleset()).for_each(|ruleset| rules::warn_of_flaws(&ruleset));
-        Ok(contest)
+        contest
     }
 }

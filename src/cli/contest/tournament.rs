@@ -15,11 +15,12 @@ use crate::cli::running::{Flags, JobsFlag};
 use crate::contest::{Contest, Format, MOST_GAMES, MOST_SEATS};
 use crate::live::Office;
 use crate::live::layout::{self, EventFolder};
+use crate::ruleset::Ruleset;
 use crate::sandbox::Mode;
 use crate::spec::BotSpec;
 use crate::text::{Error, ErrorKind, Result, count, printable};
 use crate::tournament::report::Report;
-use crate::tournament::{EventKind, PassedOver, Published, Request, Tournament, folder};
+use crate::tournament::{EventKind, PassedOver, Published, Request, Tournament, folder, inspect};
 use crate::{interrupt, site};
 
 const ENTRIES: &str = "A class's entries";
@@ -108,7 +109,12 @@ struct Json<'a> {
 impl Args {
     /// The contest's file, with the flags over it.
     fn contest(&self) -> Result<Contest> {
-        let mut contest = self.arena.contest(&self.running)?;
+        let mut contest = if inspect::has_results(&self.out)? {
+            self.arena.contest_to_resume(&self.running)?
+        } else {
+            self.tie_rules.iter().try_for_each(|name| Ruleset::check_name(name, Path::new("")))?;
+            self.arena.contest(&self.running)?
+        };
         let terms = &mut contest.tournament;
         terms.title = self.title.clone().or(terms.title.take());
         terms.format = self.format.unwrap_or(terms.format);

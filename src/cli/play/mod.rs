@@ -98,7 +98,7 @@ fn seat(args: &Args, human: impl Fn() -> Seat<'static>) -> Result<(Match<'static
     contest.running.in_place = args.in_place;
     let spec = MatchSpec { order: args.order.clone(), ..contest.single_match(rng::seed(args.seed)?)? };
     Names::new(&spec.ruleset, args.lang.as_deref())?;
-    let (mut game, notes) = contest.seat(spec, &args.bots, human)?;
+    let (mut game, notes) = out::showing_builds(|| contest.seat(spec, &args.bots, human))?;
     args.classes.iter().try_for_each(|(id, class)| game.header.spec.set_class(*id, class))?;
     Ok((game, contest.running, notes))
 }

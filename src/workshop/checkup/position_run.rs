@@ -6,7 +6,7 @@ use super::{PositionResult, Subject, TestPosition};
 use crate::game::{Event, Game};
 use crate::protocol::{Answer, Command, Fault};
 use crate::referee::{Call, Entrant, Match};
-use crate::text::Result;
+use crate::text::{Error, Result};
 
 /// A checkup of an unchanged bot says the same each time.
 const SEED: u64 = 1;
@@ -57,6 +57,9 @@ impl<'a> PositionRun<'a> {
             let view = referee.session.view().filter(|view| view.id() == own);
             let files = view.map(|view| (view.map_file(), view.stats_file()));
             let Some(Call { ep, answer, ruling, .. }) = referee.next_call()? else { break };
+            if answer.starved {
+                return Err(Error::host("the machine is too busy to give the bot any CPU time").help("try again"));
+            }
             if let Some((map, stats)) = files {
                 let events = referee.session.game().events().to_vec();
                 run.exchanges.push(Exchange { ep, map, stats, answer, ruling, events });
