@@ -64,10 +64,12 @@ fn quoted(text: &str) -> Option<(String, usize)> {
         Some(rest) => (rest, '"'),
         None => (text.strip_prefix('“')?, '”'),
     };
+    // A straight quote ends the search that the last one began, so such a cell may be as long as a student's essay. A
+    // file full of opening curly quotes would take quadratic time without a limit.
+    let reach = if close == '"' { usize::MAX } else { 4096 };
     let mut inner = String::new();
     loop {
-        // Looking no further than a cell can reach keeps a file of stray quotes from taking quadratic time.
-        let (at, _) = rest.char_indices().take(4096).find(|&(_, c)| c == close)?;
+        let (at, _) = rest.char_indices().take(reach).find(|&(_, c)| c == close)?;
         inner.push_str(&rest[..at]);
         rest = &rest[at + close.len_utf8()..];
         match rest.strip_prefix(close) {

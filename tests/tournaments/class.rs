@@ -8,25 +8,25 @@ use serde_json::{Value, json};
 use crate::common::Desk;
 use crate::field::*;
 
-const RUN: &str = "--out results --games 2 --rounds 1 --json";
+pub const RUN: &str = "--out results --games 2 --rounds 1 --json";
 const BROKEN: &str = "exit 3\n";
 
-fn run(desk: &Desk, arguments: &str) -> Value {
+pub fn run(desk: &Desk, arguments: &str) -> Value {
     desk.run(&format!("tournament {arguments} {RUN}")).json()
 }
 
-fn names(list: &Value) -> Vec<String> {
+pub fn names(list: &Value) -> Vec<String> {
     let mut names: Vec<String> = column(list, "name").iter().map(|name| name.as_str().unwrap().to_owned()).collect();
     names.sort();
     names
 }
 
-fn reason<'a>(list: &'a Value, name: &str) -> &'a str {
+pub fn reason<'a>(list: &'a Value, name: &str) -> &'a str {
     list.as_array().unwrap().iter().find(|item| item["name"] == name).unwrap()["reason"].as_str().unwrap()
 }
 
 /// Writes a bot that says its own file's name, dated `day` days after 1970 began.
-fn hand_in(desk: &Desk, file: &str, script: &str, day: u64) {
+pub fn hand_in(desk: &Desk, file: &str, script: &str, day: u64) {
     let path = desk.write(&format!("class/{file}"), format!("echo '{file}' >&2\n{script}"));
     File::options()
         .write(true)
@@ -37,7 +37,7 @@ fn hand_in(desk: &Desk, file: &str, script: &str, day: u64) {
 }
 
 /// Whether the bot that `file` was handed in as played in the last match of `results`.
-fn played(desk: &Desk, file: &str) -> bool {
+pub fn played(desk: &Desk, file: &str) -> bool {
     let said = format!("{file}\n");
     records(replays(desk, "results").last().unwrap()).iter().any(|record| record["stderr"] == said)
 }
@@ -138,7 +138,8 @@ fn each_mistake_in_a_roster_is_shown_with_its_place() {
     let desk = Desk::new();
     enter(&desk, "a b", PASSER);
     for (roster, place, cause) in [
-        ("name,id\nA,a\nA,b", "class.csv:3", "two lines have the name"),
+        ("name,id\nA,\nA,", "class.csv:3", "two lines have the name"),
+        ("name,id,team\nA,a,Red\nB,a,Blue", "class.csv:3", "two lines have the id"),
         ("name,id\nA,a\nB,A", "class.csv:3", "two lines have the id"),
         ("name,id\n,a", "class.csv:2", "no name"),
         ("name,id\nAsh, Al,a", "class.csv:2", "more cells"),

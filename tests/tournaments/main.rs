@@ -2,12 +2,15 @@
 
 #![cfg(unix)]
 
+mod archives;
 mod class;
 #[path = "../common/mod.rs"]
 mod common;
 mod compare;
 mod contest_file;
+mod deadlines;
 mod entries;
+mod exports;
 mod fairness;
 mod field;
 mod folder;

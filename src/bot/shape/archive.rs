@@ -1,13 +1,13 @@
 //! Unpacking a zip or tar archive into the cache, within limits, and never outside its own folder.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use flate2::bufread::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 use tar::EntryType;
-use zip::ZipArchive;
+use zip::{ExtraField, ZipArchive};
 
 use super::script;
 use crate::bot::contents::Contents;
@@ -22,6 +22,8 @@ const DEEPEST: usize = 32;
 /// An archive may unpack to this many times its size, or to [`ALWAYS_ALLOWED`] if that is more.
 const MOST_INFLATION: u64 = 200;
 const ALWAYS_ALLOWED: u64 = 32 * MIB;
+/// Part of each key in the cache. Raise it when an archive would unpack to other names or times, or be refused.
+const UNPACKER_REVISION: u32 = 2;
 const SMALLER: &str = "pack only the bot's source and the files that it reads";
 
 pub(crate) fn is_archive(name: &str) -> bool {
@@ -47,6 +49,21 @@ pub(in crate::bot) fn holds_source(file: &Path) -> bool {
     is_archive(&name) || (name.ends_with(".jar") && super::jar::main_class(file).is_none() && has_java().is_some())
 }
 
+/// Whether some file in `archive` has only a clock's reading for its time, as a zip's files may. [`unpack`] gives such a
+/// file that reading as if it were UTC.
+pub(crate) fn lacks_time_zone(archive: &Path) -> bool {
+    if script::head(archive, 2) != b"PK" {
+        return false;
+    }
+    let Ok(Ok(mut zip)) = File::open(archive).map(BufReader::new).map(ZipArchive::new) else { return false };
+    for index in 0..zip.len() {
+        if zip.by_index_raw(index).is_ok_and(|item| !item.is_dir() && utc_time(item.extra_data_fields()).is_none()) {
+            return true;
+        }
+    }
+    false
+}
+
 /// The folder in the cache that holds what is in `archive`, which errors call `shown`.
 pub(crate) fn unpack(archive: &Path, shown: &Path) -> Result<PathBuf> {
     let size = fs::metadata(archive).cannot(|| format!("read {}", shown.display()))?.len();
@@ -54,7 +71,7 @@ pub(crate) fn unpack(archive: &Path, shown: &Path) -> Result<PathBuf> {
         let message = format!("{} is over the limit of {} MiB", shown.display(), MOST_BYTES / MIB);
         return Err(Error::new(message).help(SMALLER));
     }
-    let key = Contents::of_file(archive)?.sha256()?;
+    let key = format!("{UNPACKER_REVISION} {}", Contents::of_file(archive)?.sha256()?);
     shelf::folder("archives", key.as_bytes(), |to| {
         let allowed = (size * MOST_INFLATION).clamp(ALWAYS_ALLOWED, MOST_BYTES);
         let mut unpacker = Unpacker { to, allowed, written: 0, items: 0, links: Vec::new() };
@@ -62,7 +79,7 @@ pub(crate) fn unpack(archive: &Path, shown: &Path) -> Result<PathBuf> {
         // By its bytes, since a browser may unzip a `.tar.gz` and leave its name.
         let unpacked = match script::head(archive, 2)[..] {
             [b'P', b'K'] => unpacker.zip(file),
-            [0x1f, 0x8b] => unpacker.tar(MultiGzDecoder::new(file)),
+            [0x1f, 0x8b] => unpacker.tar(GzipMembers { current: Some(GzDecoder::new(file)) }),
             [] => Err(damaged(io::Error::other("it is empty"))),
             _ => unpacker.tar(file),
         };
@@ -86,16 +103,11 @@ impl Unpacker<'_> {
         if zip.len() > MOST_FILES {
             return Err(too_many());
         }
-        for index in 0..zip.len() {
+        for (index, name) in zip_names(&mut zip)?.into_iter().enumerate() {
             if zip.by_index_raw(index).map_err(damaged)?.encrypted() {
                 return Err(Error::new("it has a password").help("pack it again without one"));
             }
             let mut item = zip.by_index(index).map_err(damaged)?;
-            // macOS writes names in UTF-8 and does not say so.
-            let name = match std::str::from_utf8(item.name_raw()) {
-                Ok(name) => name.to_owned(),
-                Err(_) => item.name().map_err(damaged)?.into_owned(),
-            };
             let path = self.place(&name)?;
             if name.ends_with(['/', '\\']) {
                 self.folder(&path)?;
@@ -104,8 +116,9 @@ impl Unpacker<'_> {
                 item.take(4096).read_to_string(&mut target).map_err(damaged)?;
                 self.links.push((path, target));
             } else {
-                let (size, mode, time) =
-                    (item.size(), item.unix_mode().unwrap_or(0), item.last_modified().and_then(local));
+                let size = item.size();
+                let mode = item.unix_mode().unwrap_or(0);
+                let time = utc_time(item.extra_data_fields()).or_else(|| item.last_modified().and_then(clock_as_utc));
                 self.file(&path, &mut item, size, mode, time)?;
             }
         }
@@ -114,7 +127,8 @@ impl Unpacker<'_> {
 
     fn tar(&mut self, file: impl Read) -> Result<()> {
         // Headers inflate too.
-        let mut tar = tar::Archive::new(file.take(self.allowed + MOST_FILES as u64 * 2048));
+        let limited = file.take(self.allowed + MOST_FILES as u64 * 2048);
+        let mut tar = tar::Archive::new(EndDetector { inner: limited, has_ended: false });
         for item in tar.entries().map_err(damaged)? {
             let mut item = item.map_err(damaged)?;
             let path = self.place(&text::decode(&item.path_bytes()))?;
@@ -136,7 +150,23 @@ impl Unpacker<'_> {
                 _ => {}
             }
         }
+        // A whole tar ends with an empty block, and the crate stops there without reaching the end of the bytes.
+        let mut rest = tar.into_inner();
+        let is_cut_short = rest.has_ended;
+        // Gzip's checksum is checked only when all before it has been read.
+        io::copy(&mut rest, &mut io::sink()).map_err(damaged)?;
+        if rest.inner.limit() == 0 {
+            return Err(self.too_large());
+        }
+        if is_cut_short {
+            return Err(damaged(io::Error::other("it is cut short")));
+        }
         Ok(())
+    }
+
+    fn too_large(&self) -> Error {
+        let message = format!("it unpacks to more than {} MiB, the limit for its size", self.allowed / MIB);
+        Error::new(message).help(SMALLER)
     }
 
     /// Where the item called `name` goes, from the top of the archive.
@@ -186,8 +216,7 @@ impl Unpacker<'_> {
             let _ = time.map(|time| file.set_modified(time));
         }
         if size > room || self.written > self.allowed {
-            let message = format!("it unpacks to more than {} MiB, the limit for its size", self.allowed / MIB);
-            return Err(Error::new(message).help(SMALLER));
+            return Err(self.too_large());
         }
         Ok(())
     }
@@ -215,12 +244,91 @@ impl Unpacker<'_> {
     }
 }
 
-/// A zip's times have no zone, and are read in this machine's.
-fn local(time: zip::DateTime) -> Option<SystemTime> {
+/// A reader that notes whether it was asked for more than it has.
+struct EndDetector<R> {
+    inner: R,
+    has_ended: bool,
+}
+
+impl<R: Read> Read for EndDetector<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.inner.read(buffer)?;
+        if length == 0 && !buffer.is_empty() {
+            self.has_ended = true;
+        }
+        Ok(length)
+    }
+}
+
+/// Reads each member of a gzip file. Unlike `MultiGzDecoder`, it allows the zeros that BSD's tar puts after the last.
+struct GzipMembers {
+    current: Option<GzDecoder<BufReader<File>>>,
+}
+
+impl Read for GzipMembers {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.current {
+            let length = member.read(buffer)?;
+            if length > 0 || buffer.is_empty() {
+                return Ok(length);
+            }
+            let has_another = member.get_mut().fill_buf()?.starts_with(&[0x1f]);
+            let finished = self.current.take();
+            if has_another {
+                self.current = finished.map(|member| GzDecoder::new(member.into_inner()));
+            }
+        }
+        Ok(0)
+    }
+}
+
+/// The name of each item in `zip`. One zip may hold names in UTF-8 beside names in the code page of its maker. The
+/// latter are decoded as one text, since a single name is too short to tell its encoding by.
+fn zip_names(zip: &mut ZipArchive<BufReader<File>>) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    let mut legacy_indices = Vec::new();
+    let mut legacy_bytes = Vec::new();
+    for index in 0..zip.len() {
+        let item = zip.by_index_raw(index).map_err(damaged)?;
+        if item.name_raw().contains(&0) {
+            return Err(damaged(io::Error::other("the name of a file in it is not text")));
+        }
+        if std::str::from_utf8(item.name_raw()).is_err() {
+            legacy_indices.push(index);
+            legacy_bytes.extend_from_slice(item.name_raw());
+            legacy_bytes.push(0);
+        }
+        names.push(String::from_utf8_lossy(item.name_raw()).into_owned());
+    }
+    for (index, name) in legacy_indices.into_iter().zip(text::decode(&legacy_bytes).split_terminator('\0')) {
+        names[index] = name.to_owned();
+    }
+    Ok(names)
+}
+
+/// The time that Info-ZIP's or NTFS's extra field gives a file of a zip.
+fn utc_time<'a>(fields: impl Iterator<Item = &'a ExtraField>) -> Option<SystemTime> {
+    const NTFS_TICKS_PER_SECOND: u64 = 10_000_000;
+    const SECONDS_FROM_1601_TO_1970: u64 = 11_644_473_600;
+    for field in fields {
+        let seconds = match field {
+            ExtraField::ExtendedTimestamp(times) => times.mod_time().map(u64::from),
+            ExtraField::Ntfs(times) => (times.mtime() / NTFS_TICKS_PER_SECOND).checked_sub(SECONDS_FROM_1601_TO_1970),
+            _ => None,
+        };
+        if let Some(seconds) = seconds {
+            return SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds));
+        }
+    }
+    None
+}
+
+/// A zip's own time has no zone. Reading it as UTC keeps the cache the same whatever this machine's zone is.
+fn clock_as_utc(time: zip::DateTime) -> Option<SystemTime> {
     let [month, day, hour, minute, second] =
         [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(u8::cast_signed);
     let civil = jiff::civil::DateTime::new(time.year().cast_signed(), month, day, hour, minute, second, 0).ok()?;
-    jiff::tz::TimeZone::system().to_timestamp(civil).ok()?.try_into().ok()
+    jiff::tz::TimeZone::UTC.to_timestamp(civil).ok()?.try_into().ok()
 }
 
 fn too_many() -> Error {

@@ -7,7 +7,8 @@ use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
-use super::{PassedOver, export};
+use super::PassedOver;
+use super::export::ExportName;
 use crate::bot::{Holding, Submission, archive};
 use crate::language::Languages;
 use crate::text::{Error, IoContext, Result};
@@ -23,6 +24,12 @@ pub(in crate::tournament) struct FolderItem {
     pub(in crate::tournament) path: PathBuf,
     /// Its name in the folder.
     pub(in crate::tournament) name: String,
+    /// What its name says, if Moodle or Canvas wrote it.
+    pub(super) export: Option<ExportName>,
+    /// Whether it is from a zip whose times do not say which time zone they are in.
+    pub(super) lacks_time_zone: bool,
+    /// Why it does not count as handed in by the deadline.
+    pub(super) lateness: Option<String>,
 }
 
 pub(super) fn can_hold(path: &Path) -> bool {
@@ -40,17 +47,22 @@ pub(super) fn inside(
 ) -> Result<Vec<FolderItem>> {
     let open = |path: &Path| if path.is_dir() { Ok(path.to_owned()) } else { archive::unpack(path, path) };
     let mut items = list(&open(named)?, request, passed_over)?;
+    let mut lacks_time_zone = named.is_file() && archive::lacks_time_zone(named);
     for _ in 0..MOST_WRAPPERS {
         let [only] = &items[..] else { break };
         let is_wrapper =
             |folder: &PathBuf| is_alone || Holding::of(folder, &request.contest.running.languages) == Holding::Bots;
-        let could_be =
-            can_hold(&only.path) && export::Name::of(&only.name).is_none() && (is_alone || only.path.is_dir());
+        let could_be = can_hold(&only.path) && only.export.is_none() && (is_alone || only.path.is_dir());
         let Some(inner) = could_be.then(|| open(&only.path).ok()).flatten().filter(is_wrapper) else { break };
         // A single entry that cannot be run is still an entry.
         let mut more = Vec::new();
         match list(&inner, request, &mut more) {
-            Ok(found) if !found.is_empty() && (is_alone || found.len() > 2) => items = found,
+            Ok(found) if !found.is_empty() && (is_alone || found.len() > 2) => {
+                if only.path.is_file() {
+                    lacks_time_zone = archive::lacks_time_zone(&only.path);
+                }
+                items = found;
+            }
             _ => break,
         }
         passed_over.append(&mut more);
@@ -58,6 +70,9 @@ pub(super) fn inside(
     if items.is_empty() {
         let error = Error::new(format!("there is no bot in {}", named.display()));
         return Err(error.help("a bot is a source file, a folder or an archive"));
+    }
+    for item in &mut items {
+        item.lacks_time_zone = lacks_time_zone;
     }
     Ok(items)
 }
@@ -67,18 +82,32 @@ fn list(folder: &Path, request: &Request, passed_over: &mut Vec<PassedOver>) -> 
     let paths = fs::read_dir(folder).cannot(reading)?.map(|entry| entry.map(|entry| entry.path()));
     let mut paths: Vec<PathBuf> = paths.collect::<Result<_, _>>().cannot(reading)?;
     paths.sort();
-    let (out, mut items) = (request.dir.canonicalize().ok(), Vec::new());
+    let out = request.dir.canonicalize().ok();
+    let mut found = Vec::new();
     for path in paths {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let is_out = out.is_some() && path.canonicalize().ok() == out;
-        let item = FolderItem { path, name };
-        // A file that Canvas has flattened may be the data of a bot.
-        let is_joined = request.contest.tournament.roster.is_some() && export::Name::of(&item.name).is_some();
-        let own = is_out.then_some("it is this tournament's folder");
-        let reason = own.or_else(|| item.why_no_entry(&request.contest.running.languages));
-        match reason.filter(|_| !is_joined) {
-            Some(reason) => passed_over.push(item.passed_over(reason)),
-            None => items.push(item),
+        let export = if name.starts_with("._") { None } else { ExportName::of(&name) };
+        let item = FolderItem { path, name, export, lacks_time_zone: false, lateness: None };
+        let reason = if is_out {
+            Some("it is this tournament's folder")
+        } else {
+            item.why_no_entry(&request.contest.running.languages)
+        };
+        found.push((item, reason));
+    }
+    // A name such as `bot_2_2027_final.py` looks like one of Canvas's by chance, so most names in the folder must.
+    let exported = found.iter().filter(|(item, _)| item.export.is_some()).count();
+    let others = found.iter().filter(|(item, reason)| item.export.is_none() && reason.is_none()).count();
+    let mut items = Vec::new();
+    for (mut item, reason) in found {
+        if exported < others {
+            item.export.take_if(|export| export.is_canvas() && !export.is_late);
+        }
+        match reason {
+            // A file that a site has flattened may be the data of a bot.
+            Some(reason) if item.export.is_none() => passed_over.push(item.passed_over(reason)),
+            _ => items.push(item),
         }
     }
     Ok(items)
@@ -87,6 +116,14 @@ fn list(folder: &Path, request: &Request, passed_over: &mut Vec<PassedOver>) -> 
 impl FolderItem {
     pub(in crate::tournament) fn passed_over(&self, reason: impl Into<String>) -> PassedOver {
         PassedOver { name: self.name.clone(), reason: reason.into() }
+    }
+
+    /// What it has in common with the other files that a site has flattened out of one submission.
+    pub(super) fn submission_key(&self) -> String {
+        match &self.export {
+            Some(export) => export.key(),
+            None => self.path.display().to_string(),
+        }
     }
 
     fn why_no_entry(&self, languages: &Languages) -> Option<&'static str> {

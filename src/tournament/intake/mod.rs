@@ -1,33 +1,36 @@
 //! From what the organiser named to the candidates. Each item of a class's folder ends as a candidate, or passed over.
 
+mod bundle;
 mod export;
+mod git;
+mod history;
 mod items;
+mod lateness;
 mod names;
+mod privacy;
 mod roster;
 mod versions;
+mod words;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use self::bundle::Owner;
+pub(super) use self::history::IntakeHistory;
 use self::items::FolderItem;
-use self::roster::Roster;
+use self::roster::{Roster, RosterTable};
 use super::report::GradeLine;
 use super::request::Request;
-use super::store::Store;
-use super::terms::{Entries, Entry};
+use super::terms::Entry;
 use super::{MOST_ENTRIES, folder};
-use crate::bot::{Holding, Submission, cache, name_at};
-use crate::files;
+use crate::bot::{Holding, Submission};
 use crate::language::Languages;
 use crate::referee::Entrant;
 use crate::sandbox::Scratch;
 use crate::spec::BotSpec;
 use crate::text::{Error, ErrorKind, Result, list, printable};
-
-/// The fact under which a tournament keeps its [`IntakeHistory`].
-const MEMORY: &str = "intake";
 
 /// A bot as it was found, before anything of it has run.
 pub(super) struct Candidate {
@@ -37,10 +40,14 @@ pub(super) struct Candidate {
     /// The name of its file or folder, by which it is known from one run to the next.
     pub(super) origin: String,
     pub(super) readiness: Readiness,
-    /// Whether its name is the roster's, so that reports leave out what its file is called.
+    /// Whether its name is from the roster or from a site's export, so that reports leave out what its file is called.
     pub(super) is_listed: bool,
     /// Its earlier versions that were in time, the newest first.
     pub(super) older: Vec<FolderItem>,
+    /// Whose it is, if it comes from a folder of entries.
+    owner: Option<Owner>,
+    /// The ids, addresses and file names that [`Candidate::conceal`] takes out of a text.
+    private_words: Vec<String>,
 }
 
 pub(super) enum Readiness {
@@ -56,21 +63,6 @@ pub(crate) struct PassedOver {
     pub(crate) reason: String,
 }
 
-/// What earlier runs settled.
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct IntakeHistory {
-    /// The hashes of the paths that have been taken for folders of entries.
-    folders: BTreeSet<String>,
-    /// For each origin, the name that it asked for and the one that it got.
-    names: BTreeMap<String, (String, String)>,
-    /// The entries of the last run.
-    #[serde(skip)]
-    entries: Vec<Entry>,
-    /// Whether the folder has entries, and no record of where they came from.
-    #[serde(skip)]
-    is_unrecorded: bool,
-}
-
 #[derive(Default)]
 pub(super) struct Intake {
     /// In the order of entry.
@@ -78,79 +70,52 @@ pub(super) struct Intake {
     pub(super) passed_over: Vec<PassedOver>,
     pub(super) warnings: Vec<String>,
     pub(super) history: IntakeHistory,
-    /// Each name on the roster, with its id.
+    /// Each person on the roster.
     pub(super) roster: Option<Vec<GradeLine>>,
     /// Holds the entries that were put together from several files.
     joined: Option<Scratch>,
 }
 
-impl IntakeHistory {
-    pub(super) fn read(store: &Store) -> Result<IntakeHistory> {
-        let entries = store.fact::<Entries>("field")?.map(|field| field.entries).unwrap_or_default();
-        let stored: Option<IntakeHistory> = store.fact(MEMORY)?;
-        Ok(IntakeHistory { entries, is_unrecorded: stored.is_none(), ..stored.unwrap_or_default() })
-    }
-
-    pub(super) fn write(&self, store: &Store) -> Result<()> {
-        store.set_fact(MEMORY, self)
-    }
-
-    fn has_entry(&self, name: &str) -> bool {
-        self.entries.iter().any(|entry| entry.name == name)
-    }
-
-    /// Whether the tournament has taken entries from `path` before.
-    fn knows(&self, path: &Path) -> bool {
-        let is_entry = |path: &Path| self.has_entry(&name_at(path));
-        let held_entries = || !is_entry(path) && files::inside(path).any(|item| is_entry(&item));
-        let has_manifest = || path.join("bot.toml").exists();
-        self.folders.contains(&fingerprint(path)) || (self.is_unrecorded && !has_manifest() && held_entries())
-    }
+/// A folder of entries that the organiser named.
+struct EntriesFolder {
+    /// How many bots were named singly before it.
+    position: usize,
+    items: Vec<FolderItem>,
 }
 
 /// The people on the roster at `path`, in its order.
 pub(crate) fn roster_lines(path: &Path) -> Result<Vec<GradeLine>> {
-    Ok(Roster::read(path)?.grade_lines())
-}
-
-/// Stands for a path in the database, which may be handed to others.
-fn fingerprint(path: &Path) -> String {
-    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    cache::digest(real.as_os_str().as_encoded_bytes())
+    Ok(Roster::new(RosterTable::read(path)?, &[])?.grade_lines())
 }
 
 impl Intake {
     /// The bots that `request` names, in its order.
-    pub(super) fn of(request: &Request, history: IntakeHistory) -> Result<Intake> {
-        let roster = request.contest.tournament.roster.as_deref().map(Roster::read).transpose()?;
-        let is_alone = request.bots.len() + request.entries.len() == 1;
+    pub(super) fn of(request: &Request, mut history: IntakeHistory) -> Result<Intake> {
+        let table = request.contest.tournament.roster.as_deref().map(RosterTable::read).transpose()?;
+        history.read_names(&request.dir)?;
         let mut intake = Intake { history, ..Intake::default() };
-        // The roster's entries come where the first folder of entries is named.
-        let (mut listed, mut place) = (Vec::new(), None);
-        let named = request.bots.iter().map(|spec| (spec, false));
-        for (spec, is_said) in named.chain(request.entries.iter().map(|spec| (spec, true))) {
-            let Some(items) = intake.items_of(spec, is_said, is_alone, request)? else {
-                intake.candidates.push(single(spec, request)?);
-                continue;
-            };
-            if roster.is_some() {
-                place.get_or_insert(intake.candidates.len());
-                listed.extend(items);
-                continue;
+        let folders = intake.find_bots(request)?;
+        let mut roster = None;
+        let mut bundles = match table {
+            Some(table) if folders.is_empty() => {
+                expect_kept_roster(table, &request.dir)?;
+                Vec::new()
             }
-            if items.iter().any(|item| export::Name::of(&item.name).is_some()) {
-                let warning = format!("{spec} is from Moodle or Canvas: a --roster would join and name its entries");
-                intake.warnings.push(warning);
+            Some(table) => {
+                let (listed, bundles) = bundle::by_roster(table, folders, request, &mut intake.passed_over)?;
+                intake.warnings.extend(listed.notes());
+                roster = Some(listed);
+                bundles
             }
-            for item in items {
-                intake.candidates.push(versions::unlisted(item, request)?);
-            }
+            None => bundle::without_roster(folders),
+        };
+        if let Some(deadline) = &request.contest.tournament.deadline {
+            lateness::mark_late(&mut bundles, deadline)?;
         }
-        if let Some(roster) = &roster {
-            let none = || Error::new("there is a roster, but no folder of entries").help("name one with --entries");
-            let (place, candidates) = (place.ok_or_else(none)?, intake.sort_out(roster, listed, request)?);
-            intake.candidates.splice(place..place, candidates);
-            intake.roster = Some(roster.grade_lines());
+        for (inserted, bundle) in bundles.into_iter().enumerate() {
+            let position = bundle.position + inserted;
+            let candidate = intake.candidate_of(bundle, request)?;
+            intake.candidates.insert(position, candidate);
         }
         // One bot may be named twice, as when it is put first and its folder follows.
         let mut seen = BTreeSet::new();
@@ -160,7 +125,16 @@ impl Intake {
             let message = format!("{} bots are over the limit of {MOST_ENTRIES}", intake.candidates.len());
             return Err(Error::new(message).help("hold heats"));
         }
+        intake.warnings.extend(names::name_exported(&mut intake.candidates, &mut intake.history));
         intake.warnings.extend(names::tell_apart(&mut intake.candidates, &mut intake.history));
+        for candidate in &mut intake.candidates {
+            candidate.conceal_refusal();
+            // A built-in bot may have taken the name that the roster gave.
+            if let (Some(roster), Some(Owner::Listed(entry))) = (&mut roster, &candidate.owner) {
+                roster.entries[*entry].name.clone_from(&candidate.name);
+            }
+        }
+        intake.roster = roster.map(|roster| roster.grade_lines());
         for (name, spec) in &request.named {
             intake.candidates.push(Candidate { name: name.clone(), is_listed: true, ..single(spec, request)? });
         }
@@ -184,6 +158,20 @@ impl Intake {
                 .push(Candidate { name: entry.name.clone(), ..single(&spec.with_params(&entry.params), request)? });
         }
         Ok(())
+    }
+
+    /// Makes a candidate of each bot that `request` names singly, and gives its folders of entries.
+    fn find_bots(&mut self, request: &Request) -> Result<Vec<EntriesFolder>> {
+        let is_alone = request.bots.len() + request.entries.len() == 1;
+        let mut folders = Vec::new();
+        let bots = request.bots.iter().map(|spec| (spec, false));
+        for (spec, is_said) in bots.chain(request.entries.iter().map(|spec| (spec, true))) {
+            match self.items_of(spec, is_said, is_alone, request)? {
+                Some(items) => folders.push(EntriesFolder { position: self.candidates.len(), items }),
+                None => self.candidates.push(single(spec, request)?),
+            }
+        }
+        Ok(folders)
     }
 
     /// What is in `spec`, if that holds entries and is not one bot.
@@ -212,9 +200,18 @@ impl Intake {
                 }
             }
         }
-        self.history.folders.insert(fingerprint(path));
+        self.history.add_folder(path);
         items::inside(path, is_alone, request, &mut self.passed_over).map(Some)
     }
+}
+
+/// A roster with no folder of entries is a mistake, unless it is the one that the tournament in `dir` already has.
+fn expect_kept_roster(table: RosterTable, dir: &Path) -> Result<()> {
+    let kept = GradeLine::kept_in(dir)?.unwrap_or_default();
+    if Roster::new(table, &kept)?.has_the_people_of(&kept) {
+        return Ok(());
+    }
+    Err(Error::new("there is a roster, but no folder of entries").help("name one with --entries"))
 }
 
 /// The one bot that `spec` names.
@@ -247,7 +244,16 @@ impl Candidate {
             Readiness::External(submission) => submission.name(),
             Readiness::Refused(_) => &origin,
         };
-        Candidate { name: name.to_owned(), spec, origin, readiness, is_listed: false, older: Vec::new() }
+        Candidate {
+            name: name.to_owned(),
+            spec,
+            origin,
+            readiness,
+            is_listed: false,
+            older: Vec::new(),
+            owner: None,
+            private_words: Vec::new(),
+        }
     }
 }
 

@@ -1,10 +1,100 @@
 //! Giving each candidate a name that no other has, and the same one in every run.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::bundle::Owner;
 use super::{Candidate, IntakeHistory, Readiness};
 use crate::bot::{LONGEST_NAME, name_at};
 use crate::text::shorten;
+
+/// Somebody who needs a public name.
+pub(super) struct NameRequest {
+    /// What they are known by from one run to the next. It is never shown.
+    pub(super) key: String,
+    /// `None` for somebody who has no name that may be shown.
+    pub(super) wanted: Option<String>,
+}
+
+impl NameRequest {
+    /// Its choice of name at `rank`, from 1: `Li Wei` and then `Li Wei (2)`, or `Entry 1` and then `Entry 2`.
+    fn choice(&self, rank: usize) -> String {
+        match &self.wanted {
+            None => format!("Entry {rank}"),
+            Some(name) if rank == 1 => name.clone(),
+            Some(name) => {
+                let mark = format!(" ({rank})");
+                format!("{}{mark}", shorten(name, LONGEST_NAME - mark.len()))
+            }
+        }
+    }
+
+    fn could_be_called(&self, name: &str) -> bool {
+        let last_word = name.rsplit(' ').next().unwrap_or_default();
+        let rank = last_word.trim_matches(['(', ')']).parse().unwrap_or(1);
+        name == self.choice(1) || name == self.choice(rank)
+    }
+}
+
+/// A name of its own for each of `requests`. `earlier` has the name that each key had in the last run, and keeps.
+pub(super) fn distinct_names(requests: &[NameRequest], earlier: &BTreeMap<String, String>) -> Vec<String> {
+    let mut names = vec![String::new(); requests.len()];
+    let mut taken = BTreeSet::new();
+    for (request, name) in requests.iter().zip(&mut names) {
+        if let Some(before) = earlier.get(&request.key)
+            && request.could_be_called(before)
+            && taken.insert(before.clone())
+        {
+            name.clone_from(before);
+        }
+    }
+    // A numbered name that was somebody else's is not given again, since the judge's rulings go by name.
+    let wanted = requests.iter().filter_map(|request| request.wanted.as_ref());
+    let reserved: BTreeSet<&String> = wanted.chain(earlier.values()).collect();
+    // In the order of the keys, so that sorting a roster does not change who is who.
+    let mut unnamed: Vec<usize> = (0..requests.len()).filter(|&at| names[at].is_empty()).collect();
+    unnamed.sort_by(|&a, &b| natord::compare(&requests[a].key, &requests[b].key));
+    for at in unnamed {
+        for rank in 1.. {
+            let name = requests[at].choice(rank);
+            let is_own = requests[at].wanted.as_ref() == Some(&name);
+            if (is_own || !reserved.contains(&name)) && taken.insert(name.clone()) {
+                names[at] = name;
+                break;
+            }
+        }
+    }
+    names
+}
+
+/// Names the candidates that come from a site's export with no roster. Gives a note on each that has a number.
+pub(super) fn name_exported(candidates: &mut [Candidate], history: &mut IntakeHistory) -> Vec<String> {
+    let earlier = &mut history.exported_names;
+    let mut exported = Vec::new();
+    let mut requests = Vec::new();
+    for candidate in candidates {
+        let Some(Owner::Exported(export)) = &candidate.owner else { continue };
+        let key = export.key();
+        let wanted = match &candidate.readiness {
+            // Its `bot.toml` names it.
+            Readiness::External(bot) if bot.name() != name_at(candidate.path()) => Some(bot.name().to_owned()),
+            // A resubmission that cannot be read still stands for the entry that it replaces.
+            Readiness::Refused(_) if earlier.contains_key(&key) => earlier.get(&key).cloned(),
+            _ => export.public_name(),
+        };
+        requests.push(NameRequest { key, wanted });
+        exported.push(candidate);
+    }
+    let names = distinct_names(&requests, earlier);
+    let mut notes = Vec::new();
+    for ((candidate, request), name) in exported.into_iter().zip(requests).zip(names) {
+        if request.wanted.as_ref() != Some(&name) {
+            notes.push(format!("{} plays as {name}", candidate.origin));
+        }
+        earlier.insert(request.key, name.clone());
+        candidate.name = name;
+    }
+    notes
+}
 
 /// Renames those of `candidates` that ask for a name that another has a better claim to. Gives a note on each.
 pub(super) fn tell_apart(candidates: &mut [Candidate], history: &mut IntakeHistory) -> Vec<String> {

@@ -38,6 +38,28 @@ pub(crate) struct GradeLine {
     /// Why a live contest has no entry of that name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) absence: Option<Absence>,
+    /// The person's own name, if the entry is a team's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) member: Option<String>,
+    /// The title and the text of each of the roster's own cells that go before the results, where Canvas wants them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) leading_cells: Vec<(String, String)>,
+    /// The same for the cells that go after the results.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) trailing_cells: Vec<(String, String)>,
+}
+
+impl GradeLine {
+    /// The lines that [`keep_roster`] has kept in the tournament folder `dir`, if it has kept any.
+    pub(crate) fn kept_in(dir: &Path) -> Result<Option<Vec<GradeLine>>> {
+        let path = dir.join(ROSTER);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let reading = || format!("read {}", path.display());
+        let lines = serde_json::from_slice(&fs::read(&path).cannot(reading)?).cannot(reading);
+        lines.map(Some).map_err(|error| error.help("run the tournament again with its roster, or delete this file"))
+    }
 }
 
 /// The `status` and `reason` of a row in `grades.csv` that has no result.
@@ -56,13 +78,11 @@ pub(crate) fn keep_roster(dir: &Path, roster: &[GradeLine]) -> Result<()> {
 
 /// Writes the grades, if the tournament is private or has a roster. Gives the slips, if it is private.
 pub(super) fn publish(report: &Report, sources: Sources, store: &Store, dir: &Path) -> Result<Vec<Slip>> {
-    let (path, is_private) = (dir.join(ROSTER), sources.field.is_private);
-    let roster: Vec<GradeLine> = match path.exists() {
-        true => serde_json::from_slice(&fs::read(&path).cannot(|| format!("read {}", path.display()))?)
-            .cannot(|| format!("read {}", path.display()))
-            .map_err(|error| error.help("run the tournament again with its roster, or delete this file"))?,
-        false if is_private => Vec::new(),
-        false => return Ok(Vec::new()),
+    let is_private = sources.field.is_private;
+    let roster = match GradeLine::kept_in(dir)? {
+        Some(roster) => roster,
+        None if is_private => Vec::new(),
+        None => return Ok(Vec::new()),
     };
     let slips = slips(report, sources, store)?;
     files::put_with(&dir.join(GRADES), |file| tables::grades(report, &slips, &roster, is_private, file))?;

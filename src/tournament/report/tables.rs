@@ -42,6 +42,11 @@ pub(super) fn matches(sources: Sources, file: &mut dyn Write) -> io::Result<()> 
     table.flush()
 }
 
+const GRADE_TITLES: [&str; 13] = [
+    "name", "id", "status", "place", "rating", "low", "high", "matches", "wins", "faults", "forfeits", "page", "reason",
+];
+const MEMBER_TITLE: &str = "member";
+
 /// A row for each line of the `roster`, in its order, and then for the other entrants.
 pub(super) fn grades(
     report: &Report,
@@ -50,28 +55,73 @@ pub(super) fn grades(
     has_pages: bool,
     file: &mut dyn Write,
 ) -> io::Result<()> {
-    let mut table = begin(file, "name,id,status,place,rating,low,high,matches,wins,faults,forfeits,page,reason")?;
-    let unlisted = slips.iter().filter(|slip| !roster.iter().any(|line| line.name == slip.name));
-    let unlisted: Vec<GradeLine> =
-        unlisted.map(|slip| GradeLine { name: slip.name.clone(), ..GradeLine::default() }).collect();
-    for GradeLine { name, id, absence } in roster.iter().chain(&unlisted) {
-        let slip = slips.iter().find(|slip| slip.name == *name);
+    let mut lines = roster.to_vec();
+    for slip in slips {
+        if !roster.iter().any(|line| line.name == slip.name) {
+            lines.push(GradeLine { name: slip.name.clone(), ..GradeLine::default() });
+        }
+    }
+    let leading = roster_titles(roster.iter().flat_map(|line| &line.leading_cells));
+    let trailing = roster_titles(roster.iter().flat_map(|line| &line.trailing_cells));
+    let has_teams = roster.iter().any(|line| line.member.is_some());
+
+    let mut header: Vec<String> = leading.iter().map(|title| text(title)).collect();
+    header.extend(GRADE_TITLES.map(str::to_owned));
+    if has_teams {
+        header.push(MEMBER_TITLE.to_owned());
+    }
+    header.extend(trailing.iter().map(|title| text(title)));
+    let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(file);
+    table.write_record(header).map_err(unwrap_io)?;
+
+    for line in &lines {
+        let slip = slips.iter().find(|slip| slip.name == line.name);
         let standing = slip.and_then(|slip| slip.row).map(|row| &report.standings[row]);
         let status = match (standing, slip) {
-            _ if rulings::disqualification(&report.rulings, name).is_some() => "disqualified",
+            _ if rulings::disqualification(&report.rulings, &line.name).is_some() => "disqualified",
             (Some(_), _) => "played",
             (None, Some(_)) => "set aside",
-            (None, None) => absence.as_ref().map_or("absent", |absence| &absence.status),
+            (None, None) => line.absence.as_ref().map_or("absent", |absence| &absence.status),
         };
         let rating = standing.map(|it| [it.rating, it.low, it.high]).map_or([None; 3], |all| all.map(Some));
         let tally = standing.map(|it| [it.tally.matches, it.tally.wins, it.tally.faults, it.tally.forfeits]);
         let page = slip.filter(|_| has_pages).map(|slip| &slip.page);
-        let reason = slip.and_then(|slip| slip.reason.as_ref()).or(absence.as_ref().map(|absence| &absence.reason));
+        let why_absent = line.absence.as_ref().map(|absence| &absence.reason);
+        let reason = slip.and_then(|slip| slip.reason.as_ref()).or(why_absent);
         let reason = reason.and_then(|reason| reason.lines().next()).map(text);
-        let who = (text(name), text(id), status, standing.map(|it| it.place));
-        table.serialize((who, rating, tally.unwrap_or_default(), page, reason)).map_err(unwrap_io)?;
+        let who = (text(&line.name), text(&line.id), status, standing.map(|it| it.place));
+
+        let before = roster_cells(&leading, &line.leading_cells);
+        let mut after = roster_cells(&trailing, &line.trailing_cells);
+        if has_teams {
+            after.insert(0, text(line.member.as_ref().unwrap_or(&line.name)));
+        }
+        table.serialize((before, who, rating, tally.unwrap_or_default(), page, reason, after)).map_err(unwrap_io)?;
     }
     table.flush()
+}
+
+/// Each title that `cells` have, once, unless one of the grades' own columns has it.
+fn roster_titles<'a>(cells: impl Iterator<Item = &'a (String, String)>) -> Vec<&'a str> {
+    let mut titles = Vec::new();
+    for (title, _) in cells {
+        let title = title.as_str();
+        if !titles.contains(&title) && !GRADE_TITLES.contains(&title) && title != MEMBER_TITLE {
+            titles.push(title);
+        }
+    }
+    titles
+}
+
+/// What one person's `cells` hold under each of `titles`.
+fn roster_cells(titles: &[&str], cells: &[(String, String)]) -> Vec<String> {
+    let mut row = Vec::new();
+    for title in titles {
+        let value = cells.iter().find(|(own, _)| own == title).map_or("", |(_, value)| value);
+        // Moodle writes a dash for "never" and expects to read it back. A dash alone is no formula.
+        row.push(if value == "-" { value.to_owned() } else { text(value) });
+    }
+    row
 }
 
 /// The crate's own conversion would hide that the disk is full.
