@@ -145,6 +145,7 @@ fn each_mistake_in_a_roster_is_shown_with_its_place() {
         ("name,id\nAsh, Al,a", "class.csv:2", "more cells"),
         ("name,mail\nA,a", "class.csv:1", "no column `id`"),
         ("first,last,id\nA,B,a", "class.csv:1", "which column"),
+        ("Identifier,Full name\nParticipant 1,A\nParticipant 2,B\nTotal,", "class.csv:4", "neither"),
         ("name,id\n", "class.csv", "lists nobody"),
     ] {
         desk.write("class.csv", roster);

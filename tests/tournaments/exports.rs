@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::class::{RUN, names, reason, run};
 use crate::common::Desk;
@@ -83,6 +83,21 @@ fn a_moodle_groups_number_is_not_a_participants() {
         assert_eq!(grades(&desk, "name"), ["R&D_1", "R&D_1", "Blue", "Blue", "Green", "Default group"]);
         assert_eq!(grades(&desk, "member")[..3], ["Al Ash", "Bo Birch", "Cy Cedar"]);
         assert_eq!(grades(&desk, "status"), ["played", "played", "played", "played", "set aside", "played"]);
+    }
+}
+
+#[test]
+fn a_worksheet_may_be_given_public_names_and_a_title_and_an_id_may_have_become_a_fraction() {
+    let desk = Desk::new();
+    folders(&desk, &[("Al Ash_11_assignsubmission_file", "al"), ("Bo Birch_12_assignsubmission_file", "bo")]);
+    for roster in [
+        "Who,,What\nIdentifier,Full name,Status\nParticipant 11,Fox,x\nParticipant 12,Owl,x",
+        "name,id\nFox,11.0\nOwl,12.0",
+        "team,id\nFox,11\nOwl,12",
+    ] {
+        desk.write("class.csv", roster);
+        assert_eq!(authors(&run(&desk, WITH_ROSTER)), ["Fox: al", "Owl: bo"]);
+        assert_eq!(grades(&desk, "id"), ["11", "12"]);
     }
 }
 
@@ -228,7 +243,7 @@ fn github_classrooms_repositories_go_by_username_or_by_team() {
 #[test]
 fn a_team_column_makes_one_entry_of_what_any_member_hands_in() {
     let desk = Desk::new();
-    desk.write("class.csv", "name,id,team\nAl,s1,Red\nBo,s2,red\nCy,s3,Blue\nDi,s4,Blue\nidle,s5,\n");
+    desk.write("class.csv", "name,id,team\nAl,s1,Red\nBo,s2,réd.\nCy,s3,Blue\nDi,s4,Blue\nidle,s5,\n");
     folders(&desk, &[("s2_final", "bo"), ("team-blue", "blue"), ("s5", "alone")]);
     let report = run(&desk, &format!("builtin:idle --entries {WITH_ROSTER}"));
     assert_eq!(names(&report["standings"]), ["Blue", "Red", "idle", "idle (2)"]);
@@ -276,4 +291,19 @@ fn the_database_does_not_name_the_file_of_a_bot_that_names_itself() {
     desk.write("bots/s7700101/bot.toml", "name = 'Red'");
     assert_eq!(names(&run(&desk, "bots")["standings"]), ["Red", "b"]);
     assert!(!String::from_utf8_lossy(&fs::read(desk.path("results/tournament.db")).unwrap()).contains("s7700101"));
+}
+
+#[test]
+fn entries_that_an_earlier_release_named_after_an_exports_files_keep_their_names() {
+    let desk = Desk::new();
+    let old_name = "Al Ash_11_assignsubmission_file";
+    folders(&desk, &[(old_name, "al"), ("Bo Birch_12_assignsubmission_file", "bo")]);
+    run(&desk, "builtin:idle builtin:random");
+    let history = json!({ "folders": [], "names": { old_name: [old_name, old_name] } }).to_string();
+    let database = rusqlite::Connection::open(desk.path("results/tournament.db")).unwrap();
+    assert_eq!(database.execute("UPDATE facts SET value = ?1 WHERE name = 'intake'", [history]), Ok(1));
+    drop(database);
+    for _ in 0..2 {
+        assert_eq!(names(&run(&desk, "class")["standings"]), [old_name, "Bo Birch"]);
+    }
 }

@@ -49,8 +49,8 @@ pub(in crate::bot) fn holds_source(file: &Path) -> bool {
     is_archive(&name) || (name.ends_with(".jar") && super::jar::main_class(file).is_none() && has_java().is_some())
 }
 
-/// Whether some file in `archive` has only a clock's reading for its time, as a zip's files may. [`unpack`] gives such a
-/// file that reading as if it were UTC.
+/// Whether some file in `archive` has only a clock's reading for its time, as a zip's files may. [`unpack`] gives such
+/// a file that reading as if it were UTC.
 pub(crate) fn lacks_time_zone(archive: &Path) -> bool {
     if script::head(archive, 2) != b"PK" {
         return false;

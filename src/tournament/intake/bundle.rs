@@ -8,9 +8,9 @@ use super::export::ExportName;
 use super::items::FolderItem;
 use super::roster::{Roster, RosterTable};
 use super::words::squashed;
-use super::{EntriesFolder, PassedOver};
+use super::{EntriesFolder, Intake};
 use crate::bot::name_at;
-use crate::text::{Error, Result};
+use crate::text::{Error, Result, count};
 use crate::tournament::report::GradeLine;
 use crate::tournament::request::Request;
 
@@ -76,45 +76,57 @@ pub(super) fn without_roster(folders: Vec<EntriesFolder>) -> Vec<Bundle> {
     bundles
 }
 
-/// The roster in `table`, and a bundle for each of its entries. The items that are nobody's join `passed_over`.
-pub(super) fn by_roster(
-    mut table: RosterTable,
-    folders: Vec<EntriesFolder>,
-    request: &Request,
-    passed_over: &mut Vec<PassedOver>,
-) -> Result<(Roster, Vec<Bundle>)> {
-    // The roster's entries come where the first folder of entries is named.
-    let position = folders.first().map_or(0, |folder| folder.position);
-    let mut items: Vec<FolderItem> = folders.into_iter().flat_map(|folder| folder.items).collect();
-    table.find_team_column(&items);
-    // A damaged copy of the last roster is about to be replaced by this one.
-    let earlier = GradeLine::kept_in(&request.dir).unwrap_or_default().unwrap_or_default();
-    let roster = Roster::new(table, &earlier)?;
-    for item in &mut items {
-        settle_numbered_group(item, Some(&roster));
-    }
-    let owners = roster.owners(&items)?;
-    if let (Some(item), Some(Err(reason))) = (items.first(), owners.first())
-        && owners.iter().all(Result::is_err)
-    {
-        return Err(nothing_fits(item, reason));
-    }
-    let mut bundles = Vec::new();
-    for (at, entry) in roster.entries.iter().enumerate() {
-        let mut bundle = Bundle::new(Owner::Listed(at), &entry.name, position);
-        for person in roster.members(at) {
-            bundle.worksheet_time = bundle.worksheet_time.max(person.worksheet_time);
-            bundle.private_words.extend(person.private_words.iter().cloned());
+impl Intake {
+    /// The roster in `table`, and a bundle for each of its entries. The items that are nobody's are passed over.
+    pub(super) fn bundle_by_roster(
+        &mut self,
+        mut table: RosterTable,
+        folders: Vec<EntriesFolder>,
+        request: &Request,
+    ) -> Result<(Roster, Vec<Bundle>)> {
+        // The roster's entries come where the first folder of entries is named.
+        let position = folders.first().map_or(0, |folder| folder.position);
+        let mut items: Vec<FolderItem> = folders.into_iter().flat_map(|folder| folder.items).collect();
+        table.find_team_column(&items);
+        // A damaged copy of the last roster is about to be replaced by this one.
+        let earlier = GradeLine::kept_in(&request.dir).unwrap_or_default().unwrap_or_default();
+        let roster = Roster::new(table, &earlier)?;
+        for item in &mut items {
+            settle_numbered_group(item, Some(&roster));
         }
-        bundles.push(bundle);
-    }
-    for (item, owner) in items.into_iter().zip(owners) {
-        match owner {
-            Ok(entry) => bundles[entry].add(item),
-            Err(reason) => passed_over.push(item.passed_over(reason)),
+        let owners = roster.owners(&items)?;
+        if let (Some(item), Some(Err(reason))) = (items.first(), owners.first())
+            && owners.iter().all(Result::is_err)
+        {
+            return Err(nothing_fits(item, reason));
         }
+        let mut bundles = Vec::new();
+        for (at, entry) in roster.entries.iter().enumerate() {
+            let mut bundle = Bundle::new(Owner::Listed(at), &entry.name, position);
+            for person in roster.members(at) {
+                bundle.worksheet_time = bundle.worksheet_time.max(person.worksheet_time);
+                bundle.private_words.extend(person.private_words.iter().cloned());
+            }
+            bundles.push(bundle);
+        }
+        let mut nobodys = Vec::new();
+        for (item, owner) in items.into_iter().zip(owners) {
+            match owner {
+                Ok(entry) => bundles[entry].add(item),
+                Err(reason) => nobodys.push(item.passed_over(reason)),
+            }
+        }
+        if let Some(first) = nobodys.first()
+            && bundles.iter().any(|bundle| bundle.items.is_empty())
+        {
+            let items = count(nobodys.len(), "item");
+            let example = format!("{}: {}", first.name, first.reason);
+            self.warnings
+                .push(format!("some on the roster have no files, and {items} went to nobody, such as {example}"));
+        }
+        self.passed_over.append(&mut nobodys);
+        Ok((roster, bundles))
     }
-    Ok((roster, bundles))
 }
 
 /// Decides whether the 7 in `team_7_4711_980001_bot.py` ends a group's name, or is a student's id.

@@ -1,7 +1,7 @@
 //! The time of a clone's last commit.
 //!
-//! A clone is a stranger's, and its configuration can name programs for git to run. So git is never run in it. It is run
-//! in an empty repository of ours, which has a copy of the clone's references and borrows its objects.
+//! A clone is a stranger's, and its configuration can name programs for git to run. So git is never run in it. It is
+//! run in an empty repository of ours, which has a copy of the clone's references and borrows its objects.
 
 use std::fs::{self, File};
 use std::io::{self, Read};

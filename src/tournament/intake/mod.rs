@@ -102,7 +102,7 @@ impl Intake {
                 Vec::new()
             }
             Some(table) => {
-                let (listed, bundles) = bundle::by_roster(table, folders, request, &mut intake.passed_over)?;
+                let (listed, bundles) = intake.bundle_by_roster(table, folders, request)?;
                 intake.warnings.extend(listed.notes());
                 roster = Some(listed);
                 bundles

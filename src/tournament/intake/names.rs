@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::bundle::Owner;
+use super::export::ExportName;
 use super::{Candidate, IntakeHistory, Readiness};
 use crate::bot::{LONGEST_NAME, name_at};
 use crate::text::shorten;
@@ -68,6 +69,13 @@ pub(super) fn distinct_names(requests: &[NameRequest], earlier: &BTreeMap<String
 
 /// Names the candidates that come from a site's export with no roster. Gives a note on each that has a number.
 pub(super) fn name_exported(candidates: &mut [Candidate], history: &mut IntakeHistory) -> Vec<String> {
+    // An earlier release named such entries after their files. They keep those names, and with them their rulings.
+    let mut old_names = BTreeMap::new();
+    for (origin, (_, name)) in &history.names {
+        if let Some(export) = ExportName::of(origin) {
+            old_names.entry(export.key()).or_insert(name);
+        }
+    }
     let earlier = &mut history.exported_names;
     let mut exported = Vec::new();
     let mut requests = Vec::new();
@@ -75,6 +83,7 @@ pub(super) fn name_exported(candidates: &mut [Candidate], history: &mut IntakeHi
         let Some(Owner::Exported(export)) = &candidate.owner else { continue };
         let key = export.key();
         let wanted = match &candidate.readiness {
+            _ if old_names.contains_key(&key) => Some(old_names[&key].clone()),
             // Its `bot.toml` names it.
             Readiness::External(bot) if bot.name() != name_at(candidate.path()) => Some(bot.name().to_owned()),
             // A resubmission that cannot be read still stands for the entry that it replaces.

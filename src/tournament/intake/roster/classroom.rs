@@ -49,8 +49,8 @@ pub(super) fn owners(roster: &Roster, items: &[FolderItem]) -> Vec<Vec<usize>> {
     owners
 }
 
-/// The readings of the item's whole name, and then those of its name without what GitHub may have added: a number if the
-/// name was taken, or the branch of a download.
+/// The readings of the item's whole name, and then those of its name without what GitHub may have added: a number if
+/// the name was taken, or the branch of a download.
 fn readings(item: &FolderItem, known: &BTreeMap<Vec<String>, Vec<usize>>) -> Vec<Vec<Reading>> {
     let name = words(archive::stem(&item.name).unwrap_or(&item.name));
     let mut forms = vec![splits(&name, known)];

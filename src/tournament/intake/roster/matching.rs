@@ -108,6 +108,7 @@ impl Roster {
     /// member, so the others would be graded as having handed in nothing. Moodle gives them the group's id, which may
     /// be that of any student.
     fn refuse_unlisted_groups(&self, items: &[FolderItem], fits: &[BestFit]) -> Result<()> {
+        let has_sites_names = self.kind == RosterKind::MoodleWorksheet && !self.people[0].name.is_empty();
         let mut by_groups = Vec::new();
         for (item, best) in items.iter().zip(fits) {
             let Some(export) = &item.export else { continue };
@@ -115,7 +116,7 @@ impl Roster {
             let is_groups = if export.is_canvas() {
                 self.kind == RosterKind::CanvasGradebook && best.fit.is_some()
             } else {
-                self.kind == RosterKind::Plain && moodle::looks_like_group(&export.person)
+                (has_sites_names && best.fit.is_some()) || moodle::looks_like_group(&export.person)
             };
             if has_other_name && is_groups {
                 by_groups.push(item);
@@ -127,8 +128,10 @@ impl Roster {
         if by_groups.len() * 2 <= items.len() || !are_many_left_out {
             return Ok(());
         }
-        let message = format!("files such as {} are named after groups that the roster lacks", by_groups[0].name);
-        Err(Error::new(message).help("give the roster a column `group` with each student's group"))
+        let message =
+            format!("files such as {} seem to be named after groups that the roster lacks", by_groups[0].name);
+        Err(Error::new(message)
+            .help("give the roster a column `group` with each student's group, or else the names that the files have"))
     }
 }
 
@@ -194,8 +197,17 @@ impl<'a> Matcher<'a> {
         let is_anonymous = self.ids_by_name[export.person.as_str()].len() > 1 || export.person == moodle::PARTICIPANT;
         let is_in_own_group = !line.team_words.is_empty()
             && export.person.match_indices('-').any(|(at, _)| words(&export.person[..at]) == line.team_words);
-        let can_be_checked = self.is_by_groups || (self.roster.has_real_names && !line.name_words.is_empty());
-        if is_anonymous || is_in_own_group || !can_be_checked { Some(Fit::SiteId) } else { None }
+        let has_moodles_groups = self.roster.kind == RosterKind::MoodleWorksheet && line.team.is_some();
+        if self.roster.has_split_names {
+            None
+        } else if is_anonymous || is_in_own_group {
+            Some(Fit::Id)
+        } else if self.is_by_groups || has_moodles_groups {
+            None
+        } else {
+            // The organiser may have given the student another name for the reports.
+            Some(Fit::SiteId)
+        }
     }
 
     fn fit_by_name(&self, line: &Line<'_>, export: &ExportName, person: &str) -> Option<Fit> {

@@ -13,7 +13,7 @@ pub(super) use self::table::RosterTable;
 use self::table::{LAYOUT, RosterKind, cell, span};
 use super::names::{NameRequest, distinct_names};
 use super::privacy;
-use super::words::single_spaced;
+use super::words::{single_spaced, spelling};
 use crate::bot::{LONGEST_NAME, is_name};
 use crate::text::split::TextCell;
 use crate::text::{Error, Result, printable, shorten};
@@ -25,7 +25,8 @@ const MOST_ERRORS: usize = 10;
 
 pub(super) struct Roster {
     kind: RosterKind,
-    has_real_names: bool,
+    /// Whether it has columns for first and last names, as a list of students has whose ids are not Moodle's.
+    has_split_names: bool,
     /// In the order of their lines.
     pub(super) people: Vec<Person>,
     /// In the order of entry.
@@ -55,6 +56,8 @@ pub(super) struct RosterEntry {
     pub(super) name: String,
     /// The team's name as the roster has it.
     pub(super) team: Option<String>,
+    /// The team's name by [`spelling`].
+    team_spelling: Option<String>,
     /// The position of its first member.
     first_member: usize,
 }
@@ -64,7 +67,7 @@ impl Roster {
     pub(super) fn new(table: RosterTable, earlier: &[GradeLine]) -> Result<Roster> {
         let mut roster = Roster {
             kind: table.kind,
-            has_real_names: table.has_real_names(),
+            has_split_names: table.columns.name.len() == 2,
             people: Vec::new(),
             entries: Vec::new(),
         };
@@ -108,6 +111,10 @@ impl Roster {
         if self.kind != RosterKind::Plain && person.id.is_empty() {
             return Err(("this line has no id".to_owned(), "fill it in, or delete the line"));
         }
+        let is_participant = person.id.bytes().all(|byte| byte.is_ascii_digit());
+        if self.kind == RosterKind::MoodleWorksheet && !is_participant && person.name.is_empty() {
+            return Err(("this line has neither a participant's number nor a name".to_owned(), "delete the line"));
+        }
         let known_team = team.as_ref().and_then(|team| self.team_position(team));
         person.entry = known_team.unwrap_or(self.entries.len());
         // The members of a team may share its pattern, and a name that stands in for an id may be another team's too.
@@ -121,17 +128,30 @@ impl Roster {
             });
         }
         if known_team.is_none() {
-            self.entries.push(RosterEntry { name: String::new(), team, first_member: self.people.len() });
+            let team_spelling = team.as_deref().map(spelling);
+            self.entries.push(RosterEntry {
+                name: String::new(),
+                team,
+                team_spelling,
+                first_member: self.people.len(),
+            });
         }
         self.people.push(person);
         Ok(())
     }
 
     fn team_position(&self, team: &str) -> Option<usize> {
-        // In a list that was typed by hand, `red` is a slip for `Red`.
-        let is_typed = self.kind == RosterKind::Plain;
-        let is_same = |other: &str| other == team || (is_typed && other.eq_ignore_ascii_case(team));
-        self.entries.iter().position(|entry| entry.team.as_deref().is_some_and(is_same))
+        if self.has_sites_teams() {
+            return self.entries.iter().position(|entry| entry.team.as_deref() == Some(team));
+        }
+        // In a column that was typed by hand, `red` is a slip for `Red`.
+        let wanted = Some(spelling(team));
+        self.entries.iter().position(|entry| entry.team_spelling == wanted)
+    }
+
+    /// Whether a site wrote the teams' names, so that `red` and `Red` may well be two teams.
+    fn has_sites_teams(&self) -> bool {
+        [RosterKind::MoodleWorksheet, RosterKind::GitHubClassroom].contains(&self.kind)
     }
 
     fn name_entries(&mut self, earlier: &[GradeLine]) {
@@ -157,10 +177,16 @@ impl Roster {
         Some(shorten(&printable(name), LONGEST_NAME).into_owned())
     }
 
-    /// A note on each entry that got a number because another has its name.
+    /// A note on each entry whose name is another's too, or nearly so.
     pub(super) fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
+        let mut teams = BTreeMap::new();
         for entry in &self.entries {
+            if let Some(spelling) = &entry.team_spelling
+                && let Some(other) = teams.insert(spelling, &entry.name)
+            {
+                notes.push(format!("{other} and {} are two teams; if they are one, spell them alike", entry.name));
+            }
             if let Some(wanted) = self.wanted_name(entry).filter(|wanted| *wanted != entry.name) {
                 let id = &self.people[entry.first_member].id;
                 notes.push(format!("the name {wanted} is not unique, so {id} plays as {}", entry.name));
@@ -203,7 +229,7 @@ impl Person {
         let name_parts: Vec<&str> = columns.name.iter().map(|&at| cell(line, Some(at))).collect();
         let name = single_spaced(&name_parts.join(" "));
         let github_username = cell(line, columns.github_username);
-        let written = cell(line, columns.id);
+        let written = without_decimals(cell(line, columns.id));
         let id = match moodle::split_identifier(written) {
             Some((word, number)) if table.kind == RosterKind::MoodleWorksheet || word == moodle::PARTICIPANT => number,
             _ if !written.is_empty() => written,
@@ -219,6 +245,14 @@ impl Person {
             worksheet_time: moodle::parse_time(cell(line, columns.submission_time)),
             identifying_cells: Vec::new(),
         }
+    }
+}
+
+/// `4711` for the `4711.0` that a program makes of it, in a column with an empty cell.
+fn without_decimals(id: &str) -> &str {
+    match id.strip_suffix(".0") {
+        Some(number) if number.parse::<u64>().is_ok() => number,
+        _ => id,
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use jiff::civil::DateTime;
 
-use super::table::{cell, has_title};
+use super::table::{ID_TITLES, cell, has_title};
 use crate::text::split::TextCell;
 use crate::tournament::intake::words::{squashed, words};
 
@@ -43,11 +43,12 @@ pub(super) fn split_identifier(text: &str) -> Option<(&str, &str)> {
     if is_word && is_number && !word.contains(['_', '-']) { Some((word.trim(), number)) } else { None }
 }
 
-/// Whether most of `lines` have an identifier with the same word in `column`.
+/// Whether the first of `lines` and most others have an identifier with the same word in `column`.
 pub(super) fn has_identifiers(lines: &[Vec<TextCell>], column: usize) -> bool {
     let identifiers = lines.iter().filter_map(|line| split_identifier(cell(line, Some(column))));
     let found: Vec<&str> = identifiers.map(|(word, _)| word).collect();
-    found.len() * 2 > lines.len() && found.iter().all(|word| *word == found[0])
+    let starts_with_one = lines.first().is_some_and(|line| split_identifier(cell(line, Some(column))).is_some());
+    starts_with_one && found.len() * 2 > lines.len() && found.iter().all(|word| *word == found[0])
 }
 
 /// Whether `column` has names, and not the status that an anonymous worksheet has in their place.
@@ -56,15 +57,15 @@ pub(super) fn has_names(header: &[TextCell], lines: &[Vec<TextCell>], column: us
     let values: BTreeSet<&str> = lines.iter().map(|line| cell(line, Some(column))).collect();
     // A status is the same for many students, and its parts are joined by dashes.
     let looks_like_status = values.len() * 2 <= lines.len() || values.iter().all(|value| value.contains(" -"));
-    !has_title(title, STATUS_TITLES) && !looks_like_status
+    !has_title(title, STATUS_TITLES) && !has_title(title, ID_TITLES) && !looks_like_status
 }
 
 pub(super) fn is_no_group(text: &str) -> bool {
     NO_GROUP.iter().any(|start| text.starts_with(start))
 }
 
-/// Whether `person`, from the name of an exported file, is one of `groups`, which are squashed. Older versions of Moodle
-/// write a member's name after the group's, as in `Red-Ada Lovelace`.
+/// Whether `person`, from the name of an exported file, is one of `groups`, which are squashed. Older versions of
+/// Moodle write a member's name after the group's, as in `Red-Ada Lovelace`.
 pub(super) fn names_a_group(person: &str, groups: &BTreeSet<String>) -> bool {
     let ends = person.match_indices('-').map(|(at, _)| at).chain([person.len()]);
     ends.map(|end| squashed(&person[..end])).any(|name| !name.is_empty() && groups.contains(&name))

@@ -39,7 +39,7 @@ const TEAM_TITLES: &[&str] = &[
     "Grupa",
     "Группа",
 ];
-const ID_TITLES: &[&str] = &[
+pub(super) const ID_TITLES: &[&str] = &[
     "id",
     "pattern",
     "id or pattern",
@@ -163,11 +163,6 @@ impl RosterTable {
                 return;
             }
         }
-    }
-
-    /// Whether the names are surely those that a site knows the students by.
-    pub(super) fn has_real_names(&self) -> bool {
-        self.kind == RosterKind::MoodleWorksheet || self.columns.name.len() == 2
     }
 
     /// The columns that hold ids and addresses.
