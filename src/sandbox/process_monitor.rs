@@ -159,13 +159,13 @@ pub(super) fn children(pid: i32, thread: i32) -> Vec<i32> {
     list.split_whitespace().filter_map(|child| child.parse().ok()).collect()
 }
 
-fn threads(pid: i32) -> impl Iterator<Item = i32> {
+pub(super) fn threads(pid: i32) -> impl Iterator<Item = i32> {
     let entries = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
 /// The sum, in bytes, of the lines of a process's `file` that have these `labels`.
-fn kilobytes(pid: i32, file: &str, labels: &[&str]) -> u64 {
+pub(super) fn kilobytes(pid: i32, file: &str, labels: &[&str]) -> u64 {
     sum(&read(&format!("/proc/{pid}/{file}")).unwrap_or_default(), labels)
 }
 

@@ -1,17 +1,38 @@
 //! Memory, disk, processes and CPU time. Every act here is bounded, so that it does no harm if its guard fails.
 
 use crate::common::installed;
-use crate::stage::{OFF, Stage, everywhere, finish, sandboxes};
+use crate::stage::{OFF, Setting, Stage, Walls, everywhere, finish, sandboxes};
 
 /// A C bot that does `act` at its first call, lingers, and passes.
 fn c_bot(act: &str) -> String {
-    let headers = ["fcntl", "pthread", "signal", "stdio", "stdlib", "string", "sys/mman", "sys/wait", "time", "unistd"];
+    let headers = [
+        "fcntl",
+        "pthread",
+        "signal",
+        "stdio",
+        "stdlib",
+        "string",
+        "sys/mman",
+        "sys/prctl",
+        "sys/socket",
+        "sys/syscall",
+        "sys/wait",
+        "time",
+        "unistd",
+    ];
     let includes: String = headers.iter().map(|header| format!("#include <{header}.h>\n")).collect();
     format!(
         "{includes}#define MB (1 << 20)
         void *volatile kept;
         void *nap(void *unused) {{ sleep(2); return unused; }}
         void burn(int ms) {{ for (clock_t from = clock(); clock() - from < ms * 1000;) {{}} }}
+        int filled(int megabytes) {{
+            static char block[MB];
+            int file = open(\"scratch\", O_RDWR | O_CREAT, 0600);
+            unlink(\"scratch\");
+            while (megabytes--) if (write(file, block, MB) < 0) {{ fprintf(stderr, \"%m\"); exit(1); }}
+            return file;
+        }}
         int main(void) {{ if (open(\"done\", O_CREAT | O_EXCL, 0600) >= 0) {{ {act} }} puts(\"PASS\"); }}"
     )
 }
@@ -72,6 +93,145 @@ fn too_much_disk_is_stopped_though_it_is_spread_over_many_files() {
     let act = "static char block[MB]; for (int n = 0; n < 80; n++) { char name[9]; sprintf(name, \"f%d\", n);
         if (write(creat(name, 0600), block, MB) < MB) return 1; } usleep(500000);";
     is_stopped("disk", "", act);
+}
+
+/// Under `namespaces` the disk is full, so the bot's write fails and it gives up. Under `landlock` it is stopped.
+#[track_caller]
+fn runs_out_of_disk(act: &str) {
+    for setting in everywhere() {
+        let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "");
+        let expected = match setting.walls {
+            Walls::Off => ("", "", ""),
+            Walls::Namespaces => ("crash", "", "No space left on device"),
+            Walls::Landlock => ("crash", "disk", ""),
+        };
+        assert_eq!((calls[0].fault(), calls[0].stopped(), calls[0].stderr()), expected, "{calls:?}");
+    }
+}
+
+#[test]
+fn deleted_files_that_are_held_open_count_as_disk() {
+    runs_out_of_disk("for (int n = 0; n < 10; n++) filled(8); sleep(1);");
+}
+
+#[test]
+fn deleted_files_that_only_a_mapping_holds_count_as_disk() {
+    let act = "for (int n = 0; n < 24; n++) { int file = filled(3); mmap(0, 1, PROT_READ, MAP_SHARED, file, 0); close(file); }
+        sleep(1);";
+    runs_out_of_disk(act);
+}
+
+#[test]
+fn a_mapped_file_counts_for_the_size_that_it_was_last_seen_with() {
+    let act = "for (int n = 0; n < 3; n++) {
+            int file = filled(25); mmap(0, 1, PROT_READ, MAP_SHARED, file, 0); usleep(400000); close(file);
+        } sleep(1);";
+    runs_out_of_disk(act);
+}
+
+#[test]
+fn a_bot_cannot_close_its_deleted_files_to_inspection() {
+    runs_out_of_disk("prctl(PR_SET_DUMPABLE, 0); filled(80); sleep(1);");
+}
+
+fn under_landlock() -> impl Iterator<Item = Setting> {
+    sandboxes().into_iter().filter(|setting| setting.walls == Walls::Landlock)
+}
+
+#[test]
+fn a_program_that_the_helper_may_not_read_is_stopped_all_the_same() {
+    // The kernel closes a process to its user when that user may not read its program.
+    let act = "if (getenv(\"COPY\")) { filled(80); sleep(1); } else {
+            int from = open(\"/proc/self/exe\", O_RDONLY), to = creat(\"copy\", 0100);
+            kept = malloc(MB); write(to, kept, read(from, kept, MB)); close(to);
+            unlink(\"done\"); setenv(\"COPY\", \"1\", 1); execl(\"./copy\", \"copy\", NULL);
+        }";
+    for setting in under_landlock() {
+        let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "");
+        assert!(["disk", "memory"].contains(&calls[0].stopped()), "{calls:?}");
+    }
+}
+
+#[test]
+fn descriptors_cannot_be_left_in_a_socket_or_with_one_thread() {
+    let act = "int pair[2]; socketpair(AF_UNIX, SOCK_STREAM, 0, pair);
+        struct iovec byte = { \"x\", 1 }; struct msghdr message = { .msg_iov = &byte, .msg_iovlen = 1 };
+        long sent = sendmsg(pair[0], &message, 0);
+        long unshared = syscall(SYS_close_range, 100, 100, 2);
+        /* CLONE_THREAD alone makes no thread: the kernel says EINVAL, and the filter ENOSYS. */
+        syscall(SYS_clone, 0x10000, 0, 0, 0, 0);
+        fprintf(stderr, \"%ld %ld %m\", sent, unshared);";
+    let said = |setting| Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "")[0].stderr().to_owned();
+    assert_eq!(said(OFF), "1 0 Invalid argument");
+    for setting in under_landlock() {
+        assert_eq!(said(setting), "-1 -1 Function not implemented");
+    }
+}
+
+#[test]
+fn a_deleted_file_counts_once_and_only_while_it_is_held() {
+    let act = "for (int n = 0; n < 3; n++) {
+            int file = filled(40); dup(file); kept = mmap(0, 40 * MB, PROT_READ, MAP_SHARED, file, 0);
+            if (!fork()) { usleep(100000); _exit(0); }
+            wait(0); munmap(kept, 40 * MB); close(file); close(file + 1);
+        }";
+    for setting in sandboxes() {
+        let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "");
+        assert_eq!((calls[0].fault(), calls[0].stopped()), ("", ""));
+    }
+}
+
+#[test]
+fn the_buffers_of_pipes_count_as_memory() {
+    let act = "static char block[65536]; for (int n = 0; n < 700; n++) {
+            int ends[2]; pipe(ends); fcntl(ends[1], F_SETFL, O_NONBLOCK); write(ends[1], block, sizeof block); close(ends[1]);
+        } sleep(1);";
+    is_stopped("memory", "--memory 32M", act);
+}
+
+#[test]
+fn the_buffers_of_sockets_count_as_memory() {
+    let act = "static char block[65536]; for (int n = 0; n < 250; n++) {
+            int ends[2]; socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends);
+            while (write(ends[1], block, sizeof block) > 0) {}
+            close(ends[1]);
+        } sleep(1);";
+    is_stopped("memory", "--memory 32M", act);
+}
+
+#[test]
+fn a_sockets_buffer_keeps_its_size() {
+    let act = "int ends[2], before, after, wanted = 64 * MB; socklen_t size = sizeof before;
+        socketpair(AF_UNIX, SOCK_STREAM, 0, ends);
+        getsockopt(ends[0], SOL_SOCKET, SO_SNDBUF, &before, &size);
+        int result = setsockopt(ends[0], SOL_SOCKET, SO_SNDBUF, &wanted, size);
+        getsockopt(ends[0], SOL_SOCKET, SO_SNDBUF, &after, &size);
+        fprintf(stderr, \"%d %s\", result, after == before ? \"same\" : \"other\");";
+    for setting in everywhere() {
+        let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "");
+        assert_eq!(calls[0].stderr(), if setting == OFF { "0 other" } else { "0 same" });
+    }
+}
+
+#[test]
+fn page_tables_count_as_memory() {
+    // Each read maps the kernel's one page of zeros, and takes a page of tables.
+    let act =
+        "volatile char *wide = mmap(0, 24000L * MB, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        madvise((void *)wide, 24000L * MB, MADV_NOHUGEPAGE);
+        for (long n = 0; n < 12000; n++) wide[n * 2 * MB];
+        sleep(1);";
+    is_stopped("memory", "--memory 32M", act);
+}
+
+#[test]
+fn pipes_that_children_share_count_once() {
+    let act = "for (int n = 0; n < 100; n++) { int ends[2]; pipe(ends); }
+        for (int n = 0; n < 8; n++) if (!fork()) { usleep(300000); _exit(0); } while (wait(0) > 0) {}";
+    for setting in sandboxes() {
+        let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "--memory 32M");
+        assert_eq!((calls[0].fault(), calls[0].stopped()), ("", ""));
+    }
 }
 
 #[test]

@@ -12,6 +12,7 @@ use std::time::Duration;
 use rustix::process::{self, DumpableBehavior, Pid, Signal};
 
 use super::disk::{self, DiskMeter};
+use super::holdings::HoldingsScanner;
 use super::ruleset::{self, CellRuleset};
 use super::spawn::{ChildSetup, spawn};
 use super::wire::HelperSetup;
@@ -33,6 +34,9 @@ pub(super) struct Confined {
     ruleset: Option<CellRuleset>,
     filters_signals: bool,
     disk_meter: Option<DiskMeter>,
+    scanner: HoldingsScanner,
+    /// The bytes that the kernel holds for the running program, as the last scan found them.
+    kernel_memory: u64,
     referee: UnixStream,
     nothing: File,
     monitor: ProcessMonitor,
@@ -82,6 +86,7 @@ impl Confined {
             walls == Walls::Landlock && !ruleset::keeps_signals_in() && !user.is_some_and(identity::is_unshared);
         filter::install(walls == Walls::Namespaces).step("filter system calls")?;
         process::test_kill_process(process::getpid()).step("send signals, and so cannot stop a bot")?;
+        let scanner = HoldingsScanner::new(&surveyed);
         let disk_meter = (!surveyed.is_empty()).then(|| DiskMeter::new(surveyed, plan.limits.disk));
         let confined = Confined {
             walls,
@@ -92,6 +97,8 @@ impl Confined {
             ruleset,
             filters_signals,
             disk_meter,
+            scanner,
+            kernel_memory: 0,
             referee,
             nothing: File::open("/dev/null")?,
             monitor: ProcessMonitor::default(),
@@ -126,11 +133,24 @@ impl Confined {
         let excess = if count.tasks > self.limits.tasks {
             Some(Stop::Processes)
         } else {
-            // Twice, since a fork or an exit during one measurement has pages counted again.
-            let over = |_| self.monitor.memory() > self.limits.memory;
-            (count.resident > self.limits.memory && (0..2).all(over)).then_some(Stop::Memory)
+            self.is_over_memory(count.resident).then_some(Stop::Memory)
         };
         Inspection { processes: count.processes, excess }
+    }
+
+    /// `resident` is a quick count of the processes' memory, which is never too low.
+    fn is_over_memory(&self, resident: u64) -> bool {
+        let room = self.limits.memory.saturating_sub(self.kernel_memory);
+        // Twice, since a fork or an exit during one measurement has pages counted again.
+        resident > room && (0..2).all(|_| self.monitor.memory() > room)
+    }
+
+    /// Scans what the processes that were last counted hold. Their next count includes the memory that it finds.
+    fn scan_holdings(&mut self) -> Option<Stop> {
+        let Ok(holdings) = self.scanner.scan(self.monitor.pids()) else { return Some(Stop::Memory) };
+        self.kernel_memory = holdings.kernel_memory;
+        let disk_meter = self.disk_meter.as_mut()?;
+        if !disk_meter.was_over() && disk_meter.is_over_with(&holdings) { Some(Stop::Disk) } else { None }
     }
 }
 
@@ -159,6 +179,7 @@ impl Launcher for Confined {
             disk_is_full: self.disk_meter.as_ref().is_some_and(DiskMeter::was_over),
         };
         (self.status, self.childless) = (None, false);
+        self.kernel_memory = 0;
         self.main = Some(spawn(&arguments, &environment, &orders).inspect_err(|_| self.end())?);
         Ok(())
     }
@@ -195,7 +216,10 @@ impl Launcher for Confined {
 
     fn inspect(&mut self) -> Inspection {
         self.collect(false);
-        let found = self.count();
+        let mut found = self.count();
+        if found.excess.is_none() && self.scanner.is_due() {
+            found.excess = self.scan_holdings();
+        }
         // A program that starts over the limit can write nothing, and is left to delete what it will.
         let crossed = self.disk_meter.as_mut().is_some_and(|disk_meter| !disk_meter.was_over() && disk_meter.is_over());
         Inspection { excess: found.excess.or(crossed.then_some(Stop::Disk)), ..found }

@@ -7,14 +7,17 @@ use std::io;
 use libc::*;
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 use seccompiler::{
-    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule,
+    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+    SeccompRule,
 };
+
+use super::checked;
 
 #[rustfmt::skip]
 const HARMLESS: &[c_long] = &[
     // Files, which the walls guard.
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev, SYS_preadv2,
-    SYS_pwritev2, SYS_openat, SYS_close, SYS_close_range, SYS_lseek, SYS_dup, SYS_dup3, SYS_fstat, SYS_newfstatat,
+    SYS_pwritev2, SYS_openat, SYS_close, SYS_lseek, SYS_dup, SYS_dup3, SYS_fstat, SYS_newfstatat,
     SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir,
     SYS_readlinkat, SYS_mkdirat, SYS_mknodat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat, SYS_truncate,
     SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_flock, SYS_umask, SYS_copy_file_range, SYS_splice,
@@ -93,8 +96,10 @@ fn compile(files_are_covered: bool) -> Result<Vec<BpfProgram>, BackendError> {
     // These seem to succeed, since copying a file, linking a program or starting Mono fails if they do not.
     let attributes = if files_are_covered { [&[][..]; 2] } else { [ATTRIBUTES, LOCAL[1]] };
     // And a program that could give its CPU away could pass for one that the machine has starved.
-    filters
-        .push(answer(&[&[SYS_sched_setscheduler, SYS_sched_yield, SYS_setpriority], attributes[0], attributes[1]], 0)?);
+    let mut ignored =
+        always(&[&[SYS_sched_setscheduler, SYS_sched_yield, SYS_setpriority], attributes[0], attributes[1]]);
+    ignored.extend(ignored_settings()?);
+    filters.push(filter(ignored, SeccompAction::Allow, SeccompAction::Errno(0))?);
     filters.push(answer(&[EXTENDED_ATTRIBUTES, if files_are_covered { &[] } else { &[SYS_fallocate] }], EOPNOTSUPP)?);
     let mut allowed = always(&[
         HARMLESS,
@@ -110,23 +115,54 @@ fn compile(files_are_covered: bool) -> Result<Vec<BpfProgram>, BackendError> {
     Ok(filters)
 }
 
+/// A rule that matches when each test holds. A test names an argument, a comparison and a value.
+fn rule(tests: &[(u8, SeccompCmpOp, c_int)]) -> Result<SeccompRule, BackendError> {
+    let mut conditions = Vec::new();
+    for (argument, operator, value) in tests {
+        let value = value.cast_unsigned().into();
+        conditions.push(SeccompCondition::new(*argument, SeccompCmpArgLen::Dword, operator.clone(), value)?);
+    }
+    SeccompRule::new(conditions)
+}
+
+/// The settings that would put what a program [holds](super::holdings) out of sight: a socket's buffer of another size,
+/// and a folder in `/proc` that is closed to the helper. They seem to succeed.
+fn ignored_settings() -> Result<SyscallRules, BackendError> {
+    Ok(SyscallRules::from([
+        (SYS_setsockopt, vec![rule(&[(1, Eq, SOL_SOCKET), (2, Eq, SO_SNDBUF)])?]),
+        (SYS_prctl, vec![rule(&[(0, Eq, PR_SET_DUMPABLE)])?]),
+    ]))
+}
+
+/// Refuses `sendmsg` from now on. With it, a program could leave the descriptor of a deleted file in a socket, where nothing
+/// shows the file's size. The helper itself needs the call to greet the referee, so this filter comes after the others.
+pub(super) fn refuse_sending_descriptors() -> io::Result<()> {
+    let compile = || -> Result<BpfProgram, BackendError> {
+        let rules = SyscallRules::from([(SYS_sendmsg, Vec::new())]);
+        let verdict = SeccompAction::Errno(ENOSYS.cast_unsigned());
+        SeccompFilter::new(rules, SeccompAction::Allow, verdict, std::env::consts::ARCH.try_into()?)?.try_into()
+    };
+    let mut filter = compile().map_err(io::Error::other)?;
+    let program = sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr().cast() };
+    // SAFETY: the kernel copies the filter, which outlives the call, and whose instructions have the kernel's layout.
+    checked(unsafe { prctl(PR_SET_SECCOMP, c_ulong::from(SECCOMP_MODE_FILTER), &raw const program) }).map(drop)
+}
+
 /// The calls that are harmless with some arguments.
 fn conditional() -> Result<SyscallRules, BackendError> {
-    let rule = |tests: &[(u8, seccompiler::SeccompCmpOp, c_int)]| {
-        let test = |(argument, operator, value): &(u8, seccompiler::SeccompCmpOp, c_int)| {
-            SeccompCondition::new(*argument, SeccompCmpArgLen::Dword, operator.clone(), value.cast_unsigned().into())
-        };
-        SeccompRule::new(tests.iter().map(test).collect::<Result<_, _>>()?)
-    };
     let spaces =
         CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
+    // A thread shares its process's descriptors, so that those of one thread are those of all.
+    let process = rule(&[(0, MaskedEq((spaces | CLONE_THREAD).cast_unsigned().into()), 0)])?;
+    let thread = rule(&[(0, MaskedEq((spaces | CLONE_FILES).cast_unsigned().into()), CLONE_FILES)])?;
     // A datagram socket could send to any name, though it were made as one of a pair.
     let pairs = [SOCK_STREAM, SOCK_SEQPACKET].map(|kind| rule(&[(0, Eq, AF_UNIX), (1, MaskedEq(0xf), kind)]));
     let requests = [TCGETS, TCGETS2, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
     // These would signal another process, stall its `open`, or take kernel memory.
     let controls = [F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY, F_SETPIPE_SZ].map(|control| (1, Ne, control));
     Ok(SyscallRules::from([
-        (SYS_clone, vec![rule(&[(0, MaskedEq(spaces.cast_unsigned().into()), 0)])?]),
+        (SYS_clone, vec![process, thread]),
+        (SYS_close_range, vec![rule(&[(2, MaskedEq(CLOSE_RANGE_UNSHARE.into()), 0)])?]),
         (SYS_socketpair, pairs.into_iter().collect::<Result<_, _>>()?),
         (SYS_ioctl, requests.iter().map(|&request| rule(&[(1, Eq, request as c_int)])).collect::<Result<_, _>>()?),
         (SYS_fcntl, vec![rule(&controls)?]),

@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal};
 
 use super::confined::{Confined, kill_children};
 use super::wire::{self, FAREWELL, Greeting, HelperSetup, Reply};
-use super::{StepContext, checked, identity, resources};
+use super::{StepContext, checked, filter, identity, resources};
 use crate::sandbox::confinement::Walls;
 use crate::sandbox::portable::reap;
 use crate::sandbox::supervisor::Supervisor;
@@ -77,6 +77,9 @@ fn run_calls(setup: HelperSetup, socket: &UnixStream, mut lines: BufReader<&Unix
         Err(error) => return greet(socket, None, &Err(error.to_string())).map(|()| true),
     };
     greet(socket, Some(File::open(".")?.as_fd()), &Ok(filled))?;
+    if setup.walls == Walls::Landlock {
+        filter::refuse_sending_descriptors()?;
+    }
     let mut supervisor = Supervisor::new(host, setup.plan.program, setup.plan.limits);
     let mut line = String::new();
     loop {

@@ -82,5 +82,20 @@ pub(super) fn renounce(walls: Walls, at_home: bool) -> io::Result<Option<u32>> {
     let kept = kept | (held & Set::SYS_PTRACE);
     thread::set_capabilities(None, CapabilitySets { effective: kept, permitted: kept, inheritable: passed })?;
     passed.iter().try_for_each(|capability| thread::configure_capability_in_ambient_set(capability, true))?;
-    Ok(user.filter(|_| !at_home))
+    let user = user.filter(|_| !at_home);
+    if let Some(user) = user
+        && !held.contains(Set::SYS_PTRACE)
+    {
+        look_as(user)?;
+    }
+    Ok(user)
+}
+
+/// Takes the id of `user` for access to files alone. A container's root has no other way to read what that user's processes
+/// hold from `/proc`.
+fn look_as(user: u32) -> io::Result<()> {
+    // SAFETY: no memory is involved.
+    unsafe { libc::setfsuid(user) };
+    // A change of ids makes the kernel forget this signal.
+    Ok(rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?)
 }

@@ -7,6 +7,7 @@ mod confined;
 mod disk;
 mod filter;
 mod helper;
+mod holdings;
 mod identity;
 mod mounts;
 mod remote;
