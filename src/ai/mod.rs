@@ -2,10 +2,14 @@
 
 mod champion;
 mod master;
+mod revision;
 mod simple;
 mod stakes;
 mod utility;
 
+#[expect(unused_imports)]
+pub(crate) use self::revision::version_label;
+pub(crate) use self::revision::{REVISION, unrecorded_revision};
 pub(crate) use self::utility::Utility;
 use crate::game::Setup;
 use crate::player::Player;

@@ -40,6 +40,8 @@ pub(crate) struct Header {
     pub(crate) spec: MatchSpec,
     /// The version of scriptbot that played it.
     pub(crate) referee: String,
+    /// The revision of the play of its built-in bots and monsters.
+    pub(crate) built_in: u32,
     /// The confinement's name, if any external bot played.
     pub(crate) sandbox: Option<String>,
     /// The machine of a cluster that played the match.
@@ -62,7 +64,14 @@ pub(crate) struct Branch {
 
 impl Header {
     pub(crate) fn new(spec: MatchSpec) -> Header {
-        Header { spec, referee: env!("CARGO_PKG_VERSION").into(), sandbox: None, worker: None, branch: None }
+        Header {
+            spec,
+            referee: env!("CARGO_PKG_VERSION").into(),
+            built_in: crate::ai::REVISION,
+            sandbox: None,
+            worker: None,
+            branch: None,
+        }
     }
 
     /// With the sandbox that `running` gives, which is probed only if an external bot plays.

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::ai;
 use crate::game::{MatchSpec, PlayerSpec, Standing};
 use crate::map::StoredMap;
 use crate::protocol::{Answer, Fault, Stop};
@@ -35,6 +36,8 @@ pub(super) struct HeaderLine {
     format: u32,
     engine: u32,
     referee: String,
+    #[serde(default)]
+    built_in: Option<u32>,
     seed: u64,
     order: Vec<u32>,
     rounds: u32,
@@ -108,6 +111,7 @@ impl HeaderLine {
             format: if is_typed { FORMAT } else { 1 },
             engine: spec.engine,
             referee: header.referee.clone(),
+            built_in: Some(header.built_in),
             seed: spec.seed,
             order: spec.turn_order().to_vec(),
             rounds: spec.rounds,
@@ -123,10 +127,11 @@ impl HeaderLine {
 
     pub(super) fn into_header(self) -> Result<Header> {
         let HeaderLine { engine, referee, seed, order, rounds, players, limits, sandbox, worker, branch, .. } = self;
+        let built_in = self.built_in.unwrap_or(ai::unrecorded_revision(engine));
         let ruleset = Ruleset::from_sheets(self.rules)?;
         let map = self.map.read(&ruleset)?;
         let spec = MatchSpec { engine, map, ruleset, seed, rounds, order: Some(order), players, limits };
-        Ok(Header { spec, referee, sandbox, worker, branch })
+        Ok(Header { spec, referee, built_in, sandbox, worker, branch })
     }
 }
 

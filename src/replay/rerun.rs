@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::finder::{self, BotFinder};
 use super::{Replay, Story};
+use crate::ai;
 use crate::bot::Running;
 use crate::game::{Game, PlayerSpec};
 use crate::interrupt;
@@ -18,8 +19,8 @@ pub(crate) struct Rerun {
     pub(crate) roles: Vec<(PlayerSpec, RerunRole)>,
     /// Those who are called again. Everyone else's answers are taken as recorded.
     players: BTreeMap<u32, Box<dyn Player>>,
-    /// Whether this release played the match. In another, the built-in bots and the monsters may play otherwise.
-    is_ours: bool,
+    /// Whether the match has today's revision of built-in play. In another, built-in bots and monsters play otherwise.
+    has_todays_play: bool,
 }
 
 pub(crate) enum RerunRole {
@@ -28,6 +29,7 @@ pub(crate) enum RerunRole {
     /// The user named a bot with another hash or other parameters. It is run, and this check has failed.
     Changed(Error),
     BuiltIn,
+    /// A built-in bot that played under another revision of built-in play.
     BuiltIntoAnotherRelease,
     /// A person, or a player of the library's user.
     NoProgram,
@@ -39,8 +41,8 @@ impl Rerun {
         let (external, others): (Vec<_>, Vec<_>) = header.spec.players.iter().partition(|it| it.sha256.is_some());
         let found: Vec<_> = external.iter().map(|player| finder.find(player, running)).collect();
         Error::gather(found.iter().filter_map(|bot| bot.as_ref().err().cloned()))?;
-        let is_ours = header.referee == env!("CARGO_PKG_VERSION");
-        let mut rerun = Rerun { roles: Vec::new(), players: BTreeMap::new(), is_ours };
+        let has_todays_play = header.built_in == ai::REVISION;
+        let mut rerun = Rerun { roles: Vec::new(), players: BTreeMap::new(), has_todays_play };
         let mut cast = |player: &PlayerSpec, role, entrant: Option<Entrant>| {
             rerun.roles.push((player.clone(), role));
             let seated = entrant.map(|entrant| entrant.player(&header.spec.ruleset, running)).transpose();
@@ -53,7 +55,7 @@ impl Rerun {
         }
         for player in others {
             match player.bot.as_deref().map(BotSpec::from) {
-                Some(BotSpec::Builtin(_)) if is_ours => {
+                Some(BotSpec::Builtin(_)) if has_todays_play => {
                     cast(player, RerunRole::BuiltIn, Some(Entrant::of_player(player)?))?
                 }
                 Some(BotSpec::Builtin(_)) => cast(player, RerunRole::BuiltIntoAnotherRelease, None)?,
@@ -73,7 +75,7 @@ impl Rerun {
             interrupt::check()?;
             let answer = match self.players.get_mut(&view.id()) {
                 Some(player) => Some(player.answer(&view)?),
-                None if self.is_ours => replay.session.monster_answer(),
+                None if self.has_todays_play => replay.session.monster_answer(),
                 None => None,
             };
             let Some(call) = replay.next_call()? else { break };
@@ -92,11 +94,17 @@ impl Rerun {
     fn likely_cause(&self, call: &Call, answer: &Answer) -> &'static str {
         if self.roles.iter().any(|(player, role)| player.id == call.id && matches!(role, RerunRole::Changed(_))) {
             "the bot has changed since the match, and this is the first call at which that shows"
+        } else if !self.is_external(call.id) {
+            "built-in bots and monsters always repeat themselves, so this call is not one of theirs"
         } else if call.answer.stopped.is_some() || answer.stopped.is_some() {
             "a bot that is near a limit can pass it on one machine, or one day, and not on another"
         } else {
             "a bot that reads the clock, or draws chance from anything but SCRIPTBOT_SEED, does not repeat itself"
         }
+    }
+
+    fn is_external(&self, id: u32) -> bool {
+        self.roles.iter().any(|(player, _)| player.id == id && player.sha256.is_some())
     }
 
     /// A failed check for each bot that is not the one that played.

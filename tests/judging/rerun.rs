@@ -75,3 +75,24 @@ fn a_difference_is_put_down_to_the_change_when_the_bot_is_known_to_have_changed(
     let run = desk.run("replay verify m.jsonl --rerun --bot counter.sh").exits(1).complains("call 2 (round 1) differs");
     assert!(run.stderr.contains("has changed since the match") && !run.stderr.contains("clock"), "{}", run.stderr);
 }
+
+#[test]
+fn built_in_bots_are_run_again_by_the_revision_of_their_play_and_not_by_the_release() {
+    let desk = Desk::new();
+    desk.run("match builtin:warrior builtin:trader --rounds 3 --replay m.jsonl").ok();
+    let header = desk.records("m.jsonl").remove(0);
+    // The header says that `random` gave the warrior's commands.
+    let forged = desk.read("m.jsonl").replace("warrior", "random").replace("\"id\":\"random\"", "\"id\":\"warrior\"");
+
+    desk.write(
+        "release.jsonl",
+        forged.replacen(&format!("\"referee\":{}", header["referee"]), "\"referee\":\"9.9.9\"", 1),
+    );
+    desk.run("replay verify release.jsonl --rerun").exits(1).complains("always repeat themselves");
+
+    desk.write(
+        "revision.jsonl",
+        forged.replacen(&format!("\"built_in\":{}", header["built_in"]), "\"built_in\":99", 1),
+    );
+    desk.run("replay verify revision.jsonl --rerun").ok().prints("(revision 99), so its calls are taken as recorded");
+}

@@ -21,6 +21,34 @@ fn every_golden_replay_verifies_with_the_digest_in_its_name_and_can_be_shown() {
     }
 }
 
+fn first_record(replay: &std::path::Path) -> Value {
+    let text = std::io::read_to_string(flate2::read::GzDecoder::new(fs::File::open(replay).unwrap())).unwrap();
+    serde_json::from_str(text.lines().next().unwrap()).unwrap()
+}
+
+#[test]
+fn a_rerun_blames_no_built_in_bot_of_any_release_and_repeats_those_of_todays_revision() {
+    let desk = Desk::new();
+    let mut repeated = std::collections::BTreeSet::new();
+    for entry in fs::read_dir(shipped("tests/golden")).unwrap() {
+        let file = entry.unwrap().path();
+        let header = first_record(&file);
+        let players = header["players"].as_array().unwrap();
+        if players.iter().any(|player| player["sha256"].is_string()) {
+            continue;
+        }
+        let run = desk.run_with(&["replay", "verify", file.to_str().unwrap(), "--rerun"]).ok();
+        if header["engine"] == 1 {
+            run.prints("built into another release (revision 1)").prints("rerun 0 of ");
+        } else if !run.stdout.contains("taken as recorded") {
+            repeated.extend(players.iter().map(|player| player["name"].as_str().unwrap().to_owned()));
+        }
+    }
+    for bot in ["warrior", "builder", "scholar", "trader", "champion", "master", "random", "idle"] {
+        assert!(repeated.contains(bot), "no golden replay has today's {bot}");
+    }
+}
+
 #[test]
 fn the_digest_is_the_documented_encoding() {
     let faults = fs::read_dir(shipped("tests/golden"))

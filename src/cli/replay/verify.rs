@@ -120,7 +120,11 @@ fn rerun(args: &Args, calls: u64) -> Result<()> {
             RerunRole::Changed(_) => continue,
             RerunRole::BuiltIn => "built in".to_owned(),
             RerunRole::BuiltIntoAnotherRelease => {
-                paint(WARN, "built into another release, so its calls are taken as recorded")
+                let revision = replay.header().built_in;
+                paint(
+                    WARN,
+                    format!("built into another release (revision {revision}), so its calls are taken as recorded"),
+                )
             }
             RerunRole::NoProgram => paint(WARN, "not a program, so its calls are taken as recorded"),
         };
