@@ -66,7 +66,8 @@ impl Course {
         let mut course = if terms.format == Format::League {
             let camps = entries.camps(terms.authors_apart);
             let league = League { camps, maps, seats: terms.seats, games: entries.games, seed: terms.seed };
-            let focus = Focus::new(league, names, entries.focus);
+            let cohorts = entries.entries.iter().map(|entry| entry.cohort).collect();
+            let focus = Focus::new(league, names, entries.focus).with_cohorts(cohorts, terms.rating_method);
             let league = focus.first_stage();
             let (mut plan, last) = store.plan(&entries.entries)?;
             let size = league.group_size();
@@ -91,7 +92,7 @@ impl Course {
                 names,
                 maps,
                 tie_maps: terms.ground(true).maps.len(),
-                games: entries.games as usize,
+                games: entries.games,
                 seed: terms.seed,
             };
             // A series is a bracket whose one group has room for everybody.

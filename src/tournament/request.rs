@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::MOST_MATCHES;
 use super::origins::Origins;
+use super::rating::RatingMethod;
 use super::store::Store;
 use super::terms::{Commitment, Entries, StoredArena, Terms};
 use crate::batch::{Arena, Server};
@@ -17,8 +18,6 @@ use crate::sandbox::Mode;
 use crate::spec::BotSpec;
 use crate::text::{Error, Result, count};
 
-/// Twice through the 24 seatings of four bots.
-const LEAGUE_GAMES: u32 = 48;
 /// Five turns without a valid command are a forfeit.
 const SMOKE_ROUNDS: u32 = 5;
 
@@ -80,6 +79,7 @@ impl Request {
             seed,
             // A tournament goes on under the revision of the rules that it began with.
             engine: stored.as_ref().map_or(ENGINE, |terms| terms.engine.min(ENGINE)),
+            rating_method: stored.as_ref().map_or(RatingMethod::LATEST, |terms| terms.rating_method),
             ground: ground(&arena),
             tie_break: tie_break.as_ref().map(ground),
             seats: seats.min(tie_break.as_ref().map_or(seats, Arena::seats)),
@@ -147,7 +147,7 @@ impl Request {
         let asked = &self.contest.tournament;
         let is_league = terms.format == Format::League;
         let title = asked.title.clone().filter(|title| !title.trim().is_empty());
-        let usual_games = if is_league { LEAGUE_GAMES } else { terms.ground.maps.len() as u32 };
+        let usual_games = super::schedule::usual_games(terms.format);
         Entries {
             title: title.unwrap_or_else(|| before.map_or("Tournament", |field| &field.title).to_owned()),
             games: asked.games.or(before.map(|field| field.games)).unwrap_or(usual_games),

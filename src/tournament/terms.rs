@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::ids::{BotId, MatchId, VersionId};
+use super::rating::RatingMethod;
 use super::rulings::{self, Ruling};
 use crate::contest::Format;
 use crate::map::StoredMap;
@@ -19,6 +20,8 @@ pub(crate) struct Terms {
     pub(super) format: Format,
     pub(super) seed: u64,
     pub(super) engine: u32,
+    #[serde(default, skip_serializing_if = "RatingMethod::is_first")]
+    pub(super) rating_method: RatingMethod,
     pub(super) ground: StoredArena,
     /// Where a series is played when its extra matches have not broken a tie.
     pub(super) tie_break: Option<StoredArena>,

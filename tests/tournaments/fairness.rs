@@ -141,3 +141,23 @@ fn four_that_join_four_are_rated_as_if_all_had_entered_together() {
         assert!(own["low"].as_f64() < other["high"].as_f64() && other["low"].as_f64() < own["high"].as_f64(), "{own}");
     }
 }
+
+#[test]
+fn a_league_with_a_late_entry_keeps_the_rating_method_that_it_began_with() {
+    let desk = Desk::new();
+    let stored = crate::common::shipped("tests/tournaments/stored/late");
+    std::process::Command::new("cp").arg("-r").arg(stored).arg(desk.path("")).status().unwrap();
+    let published: Value = serde_json::from_str(&desk.read("late/standings.json")).unwrap();
+
+    let early = "builtin:idle builtin:warrior@1 builtin:builder@1";
+    let league = |bots: &str, out: &str| {
+        desk.run(&format!("tournament {bots} --out {out} --map duel --rounds 6 --games 4 --json")).json()
+    };
+    let all = format!("{early} builtin:warrior");
+    let rating = |report: &Value| standing(report, "warrior")["rating"].as_f64().unwrap();
+    assert_eq!(rating(&league(&all, "late")), rating(&published));
+    desk.run("replay verify late").ok();
+
+    league(early, "new");
+    assert!(rating(&league(&all, "new")) < rating(&published) - 1.0);
+}

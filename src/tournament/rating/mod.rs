@@ -7,10 +7,10 @@ pub(super) mod collusion;
 mod matrix;
 #[cfg(test)]
 mod tests;
-mod weights;
+pub(super) mod weights;
 
 use matrix::Matrix;
-pub(super) use weights::choose;
+pub(super) use weights::{RatingMethod, choose};
 
 use super::played::Distinct;
 
@@ -47,17 +47,22 @@ pub(super) struct Fit {
 }
 
 impl Fit {
+    /// There is one of the `weights` for each of the `games`.
+    pub(super) fn new(bots: usize, games: &[Distinct], weights: &[f64]) -> Fit {
+        Fit::weighted(bots, games, weights, PRIOR)
+    }
+
     /// `cohorts` says which bots entered together; it is empty if the matches are not meant to be an even sample.
-    pub(super) fn new(bots: usize, games: &[Distinct], cohorts: &[u32]) -> Fit {
-        Fit::weighted(bots, games, &weights::of(games, cohorts), PRIOR)
+    pub(super) fn of_cohorts(bots: usize, games: &[Distinct], cohorts: &[u32], method: RatingMethod) -> Fit {
+        Fit::weighted(bots, games, &weights::by_cohort(games, cohorts, method), PRIOR)
     }
 
     /// The fit for a league in which those who did well went on to meet each other. Some went on by luck, which their later
     /// matches cannot show. So the prior is the spread of this very field, which allows for that luck.
-    pub(super) fn of_stages(bots: usize, games: &[Distinct]) -> Fit {
+    pub(super) fn of_stages(bots: usize, games: &[Distinct], weights: &[f64]) -> Fit {
         // Against a prior that counts, the duels of a match of n must not pass for independent: they vary (n + 1) / 3 as much.
         let worth = |(game, weight): (&Distinct, f64)| weight * 3.0 / (game.first.fixture.bots.len() + 1) as f64;
-        let weights: Vec<f64> = games.iter().zip(weights::of(games, &[])).map(worth).collect();
+        let weights: Vec<f64> = games.iter().zip(weights.iter().copied()).map(worth).collect();
         let mut fit = (0..4).fold(Fit::weighted(bots, games, &weights, PRIOR), |fit, _| {
             // MacKay's update: the strengths that the games pin down, over the sum of their squares.
             let known: f64 = (0..bots).map(|bot| 1.0 - fit.prior * fit.plain[bot][bot]).sum();

@@ -9,7 +9,8 @@ use crate::tournament::schedule::focus::Focus;
 use crate::tournament::schedule::league::League;
 
 fn rate(bots: usize, matches: &[Played]) -> Vec<Rating> {
-    Fit::new(bots, &distinct(matches), &[]).ratings()
+    let games = distinct(matches);
+    Fit::new(bots, &games, &weights::even(&games)).ratings()
 }
 
 /// Simulated games of six bots with ties, each written as its bots (`a` to `f`) and their places.
@@ -98,7 +99,7 @@ fn bots_that_always_tie_are_level_and_could_have_any_rank() {
 
 fn accused(bots: usize, matches: &[Played]) -> Vec<SuspectPair> {
     let games = distinct(matches);
-    suspects(&Fit::new(bots, &games, &[]), &games)
+    suspects(&Fit::new(bots, &games, &weights::even(&games)), &games)
 }
 
 #[test]
@@ -154,11 +155,86 @@ fn a_rating_does_not_depend_on_when_its_bot_entered() {
     let early = plan(4, 4, 2000);
     let added = League { camps: (0..8).collect(), maps: 1, seats: 4, games: 2000, seed: 1 }.complete(&early, 2000);
     let in_turn: Vec<Played> = early.iter().chain(&added).map(play).collect();
-    let weighted = Fit::new(8, &distinct(&in_turn), &[0, 0, 0, 0, 1, 1, 1, 1]).ratings();
+    let weighted = Fit::of_cohorts(8, &distinct(&in_turn), &[0, 0, 0, 0, 1, 1, 1, 1], RatingMethod::LATEST).ratings();
     for (together, weighted) in rate(8, &together).iter().zip(weighted) {
         assert!((together.rating - weighted.rating).abs() < 25.0, "{together:?} {weighted:?}");
     }
     assert!(rate(8, &in_turn)[0].rating > rate(8, &together)[0].rating + 100.0, "without weights it does");
+}
+
+/// How much higher `late` bots that beat `early` equal ones in every match are rated for having entered after them.
+fn gain_by_late_entry(early: usize, late: usize, method: RatingMethod) -> f64 {
+    const GAMES: u32 = 240;
+    let mut dice = Stream::new(1, "late entry");
+    let bots = early + late;
+    let strengths = [vec![0.0; early], vec![50.0; late]].concat();
+    let cohorts = [vec![0; early], vec![1; late]].concat();
+    let mut in_turn = plan(early, 4, GAMES);
+    let league = League { camps: (0..bots).collect(), maps: 1, seats: 4, games: GAMES, seed: 1 };
+    in_turn.extend(league.complete(&in_turn, in_turn.len() as u64));
+    let in_turn = simulate(&in_turn, &strengths, &mut dice);
+    let mean_of_late = |ratings: Vec<Rating>| ratings[early..].iter().map(|it| it.rating).sum::<f64>() / late as f64;
+    mean_of_late(Fit::of_cohorts(bots, &distinct(&in_turn), &cohorts, method).ratings())
+        - mean_of_late(rate(bots, &simulate(&plan(bots, 4, GAMES), &strengths, &mut dice)))
+}
+
+#[test]
+fn the_prior_pulls_a_late_entry_that_wins_every_match_as_hard_as_an_early_one() {
+    for (early, late) in [(5, 1), (8, 1), (5, 4), (9, 3)] {
+        let before = gain_by_late_entry(early, late, RatingMethod::EffectiveSize);
+        let now = gain_by_late_entry(early, late, RatingMethod::LATEST);
+        println!("{late} after {early} gain {before:.1} points under the first method, and {now:.1} now");
+        assert!(now.abs() < 2.0);
+        assert!(late > 1 || before > 20.0);
+    }
+}
+
+#[test]
+fn a_rating_in_a_focused_league_does_not_depend_on_when_its_bot_entered() {
+    let league = League { camps: (0..8).collect(), maps: 1, seats: 4, games: 2000, seed: 1 };
+    let rating_of_first = |early: usize, method: RatingMethod| {
+        let mut dice = Stream::new(1, "focused cohorts");
+        // Bot 0 is strong only among the first four. In other groups it is as weak as bot 1.
+        let mut play = |fixture: &Fixture| {
+            let is_early = fixture.bots.iter().all(|&bot| bot < 4);
+            let strength = |&bot: &usize| {
+                if bot >= 2 {
+                    0.0
+                } else if bot == 0 && is_early {
+                    3.0
+                } else {
+                    -1.0
+                }
+            };
+            finished(fixture.clone(), &race(fixture.bots.iter().map(strength), &mut dice))
+        };
+        let names = (0..8).map(|bot| bot.to_string()).collect();
+        let cohorts = (0..8).map(|bot| u32::from(bot >= early)).collect();
+        let mut focus = Focus::new(league.clone(), names, Some(1)).with_cohorts(cohorts, method);
+        let mut stage = plan(early, 4, focus.first_stage().games);
+        stage.extend(focus.first_stage().complete(&stage, stage.len() as u64));
+        let mut matches = Vec::new();
+        while !stage.is_empty() {
+            let results: Vec<Played> = stage.iter().map(&mut play).collect();
+            stage = focus.next(&results);
+            matches.extend(results);
+        }
+        let games = distinct(&matches);
+        Fit::of_stages(8, &games, &focus.weights(&games)).ratings()[0].rating
+    };
+    let together = rating_of_first(8, RatingMethod::LATEST);
+    let before = rating_of_first(4, RatingMethod::EffectiveSize) - together;
+    let now = rating_of_first(4, RatingMethod::LATEST) - together;
+    println!("in a focused league an early entry gains {before:.1} points under the first method, and {now:.1} now");
+    assert!(before > 100.0 && now.abs() < 25.0);
+}
+
+#[test]
+fn both_methods_agree_on_a_league_that_started_whole() {
+    let matches = ninety_games();
+    let [first, latest] = [RatingMethod::EffectiveSize, RatingMethod::LATEST]
+        .map(|method| Fit::of_cohorts(6, &distinct(&matches), &[0; 6], method).ratings());
+    assert_eq!(first, latest);
 }
 
 #[test]
@@ -184,8 +260,11 @@ fn a_focus_on_three_finds_as_much_of_the_top_three_with_a_third_of_the_matches()
             focused.extend(results);
         }
         assert_eq!(3 * focused.len(), even.len());
-        let ratings =
-            [Fit::of_stages(40, &distinct(&focused)).ratings(), rate(40, &simulate(&even, &strengths, &mut dice))];
+        let games = distinct(&focused);
+        let ratings = [
+            Fit::of_stages(40, &games, &focus.weights(&games)).ratings(),
+            rate(40, &simulate(&even, &strengths, &mut dice)),
+        ];
         let best = top(strengths.clone());
         for (found, ratings) in found.iter_mut().zip(&ratings) {
             *found += top(ratings.iter().map(|it| it.rating).collect()).iter().filter(|bot| best.contains(bot)).count();

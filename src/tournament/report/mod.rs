@@ -153,7 +153,11 @@ impl Report {
         let focus = if sizes.len() > 1 { sizes } else { Vec::new() };
         let is_even = terms.format == Format::League;
         let cohorts: Vec<u32> = field.entries.iter().map(|entry| entry.cohort).filter(|_| is_even).collect();
-        let fit = if focus.is_empty() { Fit::new(bots, &games, &cohorts) } else { Fit::of_stages(bots, &games) };
+        let fit = if focus.is_empty() {
+            Fit::of_cohorts(bots, &games, &cohorts, terms.rating_method)
+        } else {
+            Fit::of_stages(bots, &games, &course.schedule.weights(&games))
+        };
         let suspects = collusion::suspects(&fit, &games).into_iter().map(|suspect| sources.suspect(suspect)).collect();
         let groups = |stage: &Vec<Series>| stage.iter().map(|series| sources.group(series)).collect();
         let counts = |number: &MatchId| course.matches.binary_search_by_key(number, |played| played.number).is_ok();

@@ -20,7 +20,8 @@ pub(crate) struct Bracket {
 
 impl Bracket {
     pub(crate) fn new(terms: SeriesTerms, seats: usize) -> Bracket {
-        let open = draw(terms.names.len(), seats).iter().map(|group| (Series::of(group), Seating::default())).collect();
+        let open =
+            draw(terms.names.len(), seats).iter().map(|group| (terms.begin(group), Seating::default())).collect();
         Bracket { terms, seats, open, owners: Vec::new(), ended: Vec::new() }
     }
 
@@ -33,7 +34,7 @@ impl Bracket {
             // A disqualified bot goes on only where its group would else be empty, and then alone.
             let seat = |group: &[usize]| {
                 let eligible: Vec<usize> = group.iter().copied().filter(|&bot| !self.terms.disqualified[bot]).collect();
-                (Series::of(if eligible.is_empty() { &group[..1] } else { &eligible }), Seating::default())
+                (self.terms.begin(if eligible.is_empty() { &group[..1] } else { &eligible }), Seating::default())
             };
             self.open = winners.chunks(self.seats).map(seat).collect();
         }
@@ -44,7 +45,7 @@ impl Bracket {
 impl Schedule for Bracket {
     fn next(&mut self, results: &[Played]) -> Vec<Fixture> {
         for (owner, played) in self.owners.drain(..).zip(results) {
-            self.open[owner].0.count(played, self.terms.games);
+            self.open[owner].0.count(played);
         }
         let mut fixtures = Vec::new();
         while fixtures.is_empty() && !self.open.is_empty() {

@@ -1,11 +1,13 @@
 //! What follows a league's first stage: nothing, or smaller and smaller leagues of the bots that may still be on top.
 
+use std::collections::HashSet;
+
 use super::Schedule;
 use super::league::{Dealer, League};
 use crate::batch::Fixture;
 use crate::rng;
-use crate::tournament::played::{Played, distinct};
-use crate::tournament::rating::Fit;
+use crate::tournament::played::{Distinct, Played, distinct};
+use crate::tournament::rating::{Fit, RatingMethod, weights};
 
 pub(crate) struct Focus {
     /// Its `games` are the budget of all the stages together, for each bot of the field.
@@ -15,13 +17,32 @@ pub(crate) struct Focus {
     sizes: Vec<usize>,
     dealt_stages: usize,
     results: Vec<Played>,
+    /// The seeds of the matches that were dealt after the first stage.
+    later_seeds: HashSet<u64>,
+    /// Which bots entered together. It is empty if all did.
+    cohorts: Vec<u32>,
+    method: RatingMethod,
 }
 
 impl Focus {
     /// `top` is the number of places that matter, if not all do.
     pub(crate) fn new(league: League, names: Vec<String>, top: Option<usize>) -> Focus {
         let sizes = stage_sizes(names.len(), top, league.seats);
-        Focus { league, names, sizes, dealt_stages: 1, results: Vec::new() }
+        Focus {
+            league,
+            names,
+            sizes,
+            dealt_stages: 1,
+            results: Vec::new(),
+            later_seeds: HashSet::new(),
+            cohorts: Vec::new(),
+            method: RatingMethod::LATEST,
+        }
+    }
+
+    /// The same for bots that entered in these `cohorts`.
+    pub(crate) fn with_cohorts(self, cohorts: Vec<u32>, method: RatingMethod) -> Focus {
+        Focus { cohorts, method, ..self }
     }
 
     /// The league of the whole field.
@@ -37,7 +58,8 @@ impl Focus {
 
     /// The `count` bots whose intervals reach highest, in the order of entry.
     fn hopefuls(&self, count: usize) -> Vec<usize> {
-        let ratings = Fit::new(self.names.len(), &distinct(&self.results), &[]).ratings();
+        let games = distinct(&self.results);
+        let ratings = Fit::new(self.names.len(), &games, &self.weights(&games)).ratings();
         let mut bots: Vec<usize> = (0..ratings.len()).collect();
         // Whole points, so that the last digits of another machine's arithmetic change nothing.
         bots.sort_by_key(|&bot| -(ratings[bot].high.round() as i64));
@@ -63,7 +85,14 @@ impl Schedule for Focus {
         }
         let in_field =
             |fixture: Fixture| Fixture { bots: fixture.bots.iter().map(|&at| bots[at]).collect(), ..fixture };
-        Dealer::new(stage, &[], &[], 0).map(in_field).collect()
+        let fixtures: Vec<Fixture> = Dealer::new(stage, &[], &[], 0).map(in_field).collect();
+        self.later_seeds.extend(fixtures.iter().map(|fixture| fixture.seed));
+        fixtures
+    }
+
+    fn weights(&self, games: &[Distinct]) -> Vec<f64> {
+        let is_in_first_stage = |played: &Played| !self.later_seeds.contains(&played.fixture.seed);
+        weights::in_stages(games, is_in_first_stage, &self.cohorts, self.method)
     }
 }
 

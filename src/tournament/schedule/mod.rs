@@ -2,13 +2,27 @@
 
 pub(super) mod bracket;
 pub(super) mod focus;
+mod lap;
 pub(super) mod league;
 mod seating;
 pub(super) mod series;
 
 use self::series::Series;
-use super::played::Played;
+use super::played::{Distinct, Played};
+use super::rating::weights;
 use crate::batch::Fixture;
+use crate::contest::Format;
+
+/// Twice through the 24 seatings of four bots.
+const LEAGUE_GAMES: u32 = 48;
+
+/// The `games` of a tournament whose organiser has set none.
+pub(super) fn usual_games(format: Format) -> u32 {
+    match format {
+        Format::League => LEAGUE_GAMES,
+        Format::Series | Format::Bracket => series::IN_LAPS,
+    }
+}
 
 /// Deals a tournament's matches, one stage after another.
 pub(super) trait Schedule: Send + Sync {
@@ -18,6 +32,11 @@ pub(super) trait Schedule: Send + Sync {
     /// The series of each stage that has ended. A league has none.
     fn stages(&self) -> &[Vec<Series>] {
         &[]
+    }
+
+    /// How much each of `games` weighs in the ratings of a tournament that has several stages.
+    fn weights(&self, games: &[Distinct]) -> Vec<f64> {
+        weights::even(games)
     }
 }
 
