@@ -1,13 +1,17 @@
 //! An SQLite file whose schema is migrated, and whose errors name it.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use rusqlite::backup::Backup;
 use rusqlite::types::Type;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Params, Row, Transaction, TransactionBehavior};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tempfile::TempDir;
 
-use crate::text::{Error, Result};
+use crate::text::{Error, ErrorKind, Result};
 
 pub(crate) struct Database {
     connection: Connection,
@@ -16,6 +20,8 @@ pub(crate) struct Database {
     migrations: &'static [&'static str],
     /// Makes the error for a damaged file, and so says whose problem that is.
     damage: fn(String) -> Error,
+    /// The folder of the copy that is open in the place of `path`, if one is.
+    _copy: Option<TempDir>,
 }
 
 impl Database {
@@ -24,12 +30,34 @@ impl Database {
         Database::open_with(OpenFlags::default(), path, migrations, damage)
     }
 
-    pub(crate) fn open_existing(
+    /// Sees the file at `path` as it is now, whatever is written to it later.
+    pub(crate) fn open_to_read(
         path: PathBuf,
         migrations: &'static [&str],
         damage: fn(String) -> Error,
     ) -> Result<Database> {
-        Database::open_with(OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE, path, migrations, damage)
+        let begin = |path: PathBuf| {
+            let flags = OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE;
+            let database = Database::open_with(flags, path, migrations, damage)?;
+            database.script("BEGIN")?;
+            database.version().map(|_| database)
+        };
+        match begin(path.clone()) {
+            // To read a database that was left with its log on, SQLite must write beside it. Somebody who may not
+            // reads a copy.
+            Err(error) if error.kind() == ErrorKind::Host => {
+                let Ok((folder, copy)) = copy_with_log(&path) else { return Err(error) };
+                Ok(Database { path, _copy: Some(folder), ..begin(copy).map_err(|_| error)? })
+            }
+            opened => opened,
+        }
+    }
+
+    /// Makes this a copy of what `other` sees.
+    pub(crate) fn fill_from(&mut self, other: &Database) -> Result<()> {
+        let copied = Backup::new(&other.connection, &mut self.connection)
+            .and_then(|backup| backup.run_to_completion(i32::MAX, Duration::ZERO, None));
+        copied.map_err(|error| explain(&self.path, &error, self.damage))
     }
 
     fn open_with(
@@ -41,7 +69,7 @@ impl Database {
         // SQLite would take a relative path that starts with `file:` for a URI.
         let connection = Connection::open_with_flags(Path::new(".").join(&path), flags);
         let connection = connection.map_err(|error| explain(&path, &error, damage))?;
-        Ok(Database { connection, path, migrations, damage })
+        Ok(Database { connection, path, migrations, damage, _copy: None })
     }
 
     /// The number of migrations that it has had.
@@ -114,6 +142,18 @@ impl Database {
     pub(crate) fn set_fact(&self, name: &str, value: &impl Serialize) -> Result<()> {
         self.change("REPLACE INTO facts VALUES (?, ?)", [name, &json(value)])
     }
+}
+
+/// Copies a database and its write-ahead log into a temporary folder. Gives that, and the path of the copy.
+fn copy_with_log(path: &Path) -> std::io::Result<(TempDir, PathBuf)> {
+    let folder = tempfile::tempdir()?;
+    let copy = folder.path().join("copy.db");
+    // The bytes are copied, and not the permissions.
+    std::io::copy(&mut File::open(path)?, &mut File::create(&copy)?)?;
+    if let Ok(mut log) = File::open(path.with_extension("db-wal")) {
+        std::io::copy(&mut log, &mut File::create(copy.with_extension("db-wal"))?)?;
+    }
+    Ok((folder, copy))
 }
 
 type Read<T> = rusqlite::Result<T>;

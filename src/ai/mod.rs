@@ -2,10 +2,12 @@
 
 mod champion;
 mod master;
+mod revision;
 mod simple;
 mod stakes;
 mod utility;
 
+pub(crate) use self::revision::{REVISION, unrecorded_revision, version_label};
 pub(crate) use self::utility::Utility;
 use crate::game::Setup;
 use crate::player::Player;

@@ -34,6 +34,7 @@ enum Command {
     #[command(subcommand)]
     Replay(replay::Command),
     Tournament(Box<contest::tournament::Args>),
+    Publish(contest::publish::Args),
     Standings(contest::standings::Args),
     #[command(subcommand)]
     Judge(contest::judge::Command),
@@ -83,6 +84,7 @@ fn run(command: Command) -> Result<()> {
         Command::Match(args) => play::run(args),
         Command::Replay(command) => replay::run(command),
         Command::Tournament(args) => contest::tournament::run(*args),
+        Command::Publish(args) => contest::publish::run(args),
         Command::Standings(args) => contest::standings::run(&args),
         Command::Judge(command) => contest::judge::run(command),
         Command::Serve(args) => contest::serve::run(*args),

@@ -44,16 +44,6 @@ pub(super) fn load(name: &str) -> Result<Ruleset> {
     Ruleset::load(name)
 }
 
-/// Tells of the flaws in spite of which `ruleset` has loaded.
-pub(super) fn warn_of_flaws(ruleset: &Ruleset) {
-    if let Some(flaw) = ruleset.flaws().first() {
-        let name = printable(ruleset.name());
-        let mistake = printable(flaw.message());
-        out::warn(format_args!("warning: `{name}` could not begin a new tournament: {mistake}"));
-        out::hint("`scriptbot rules check` tells more.");
-    }
-}
-
 fn init(dir: &Path, from: &str) -> Result<()> {
     Ruleset::check_name(from, Path::new(""))?;
     let ruleset = Ruleset::load_to_copy(from)?;

@@ -64,6 +64,7 @@ fn examine(hub: &Hub, terms: &Terms, version: &Version, path: &Path, file_bytes:
         if version.is_good == Some(true) || was_offered(&program, &offered, &running.languages) {
             return Err(missing_runtime(&program));
         }
+        let program = crate::language::program_name(&program);
         let text =
             format!("it needs `{program}`, which this server does not have\nThe task's page lists its languages.");
         return Ok(Findings::refusal(NO_RUNTIME, &text));

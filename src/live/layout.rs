@@ -83,6 +83,11 @@ pub(crate) fn practice_path(dir: &Path, id: u32) -> PathBuf {
     dir.join(format!("practice/{id}.jsonl.gz"))
 }
 
+/// The folder of the final's public copy, which the server makes for downloads.
+pub(crate) fn archives_folder(dir: &Path) -> PathBuf {
+    dir.join(".archives")
+}
+
 /// The folder that holds the copy of the house bot with this hash, and nothing else.
 pub(super) fn house_folder(dir: &Path, sha256: &str) -> PathBuf {
     dir.join(format!("house/{sha256:.12}"))

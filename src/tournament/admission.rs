@@ -150,6 +150,6 @@ impl Admission<'_> {
         let reason = error.clone().map_text(renamed).plain();
         let own =
             [name.clone(), bot::name_at(path)].into_iter().find_map(|own| reason.strip_prefix(&format!("{own}: ")));
-        shorten(own.unwrap_or(&reason), LONGEST_REASON).into_owned()
+        shorten(&candidate.conceal(own.unwrap_or(&reason)), LONGEST_REASON).into_owned()
     }
 }

@@ -49,7 +49,7 @@ fn version_of(bot: &Submission) -> String {
 fn version_of_built_in(name: &str, rules: &Ruleset) -> String {
     let mut personalities = rules.rules().personalities.iter();
     let weights = personalities.find(|row| name.split('@').next() == Some(&row.id)).map(|row| row.weights);
-    format!("{} {}", env!("CARGO_PKG_VERSION"), serde_json::json!(weights))
+    format!("{} {}", crate::ai::version_label(), serde_json::json!(weights))
 }
 
 /// The copy of `submission` that is all that `folder` holds, which is made if need be. A copy is what plays, since its

@@ -10,7 +10,7 @@ use crate::text::{Error, IoContext, Result};
 pub(super) const DATABASE: &str = "tournament.db";
 pub(super) const ENTRIES: &str = "entries";
 pub(super) const STANDINGS: &str = "standings.json";
-pub(crate) const REPORTS: [&str; 4] = [STANDINGS, "standings.md", "standings.csv", "matches.csv"];
+pub(crate) const REPORTS: [&str; 5] = [STANDINGS, "standings.md", "standings.csv", "matches.csv", "digests.csv"];
 pub(super) const REPLAYS: &str = "replays";
 pub(crate) const SITE: &str = "site";
 /// The folder of the site that has the viewer's file for each match.

@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use super::folder;
-use super::settle::LEAGUE_GAMES;
+use super::schedule::usual_games;
 use super::store::Store;
 use super::terms::{Entries, FixedTerms, StoredArena};
 use crate::contest::{Format, StoredRules, Terms};
@@ -48,7 +48,7 @@ pub(crate) fn recover_terms(dir: &Path) -> Result<Option<Terms>> {
     }
     if let Some(field) = store.fact::<Entries>("field")? {
         terms.title = Some(field.title);
-        if fixed.format != Format::League || field.games != LEAGUE_GAMES {
+        if field.games != usual_games(fixed.format) {
             terms.games = Some(field.games);
         }
         terms.focus = field.focus;

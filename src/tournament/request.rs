@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::folder::{ROSTER_COPY, TERMS};
 use super::recover::recover_terms;
+use super::report::GradeLine;
 use crate::batch::{Arena, Server};
 use crate::contest::{Contest, Shipped, Terms};
 use crate::files;
@@ -16,7 +17,6 @@ pub(crate) struct Request {
     pub(crate) bots: Vec<BotSpec>,
     /// Folders or archives that are said to hold entries. With neither these nor `bots`, the last run's entries play on.
     pub(crate) entries: Vec<BotSpec>,
-    pub(crate) named: Vec<(String, BotSpec)>,
     pub(crate) dir: PathBuf,
     /// What was given, and what the folder remembers of the rest.
     pub(crate) contest: Contest,
@@ -41,7 +41,6 @@ impl Request {
         Ok(Request {
             bots: Vec::new(),
             entries: Vec::new(),
-            named: Vec::new(),
             arena: terms.arena()?,
             jobs: crate::pool::default_jobs(),
             dir,
@@ -53,12 +52,24 @@ impl Request {
     }
 
     /// Has a request that names entries and no roster use the folder's copy of the last one.
-    pub(super) fn recall_roster(&mut self) {
-        let copy = self.dir.join(ROSTER_COPY);
+    pub(super) fn recall_roster(&mut self) -> Result<()> {
         let names_entries = !self.bots.is_empty() || !self.entries.is_empty();
-        if self.contest.tournament.roster.is_none() && names_entries && copy.is_file() {
-            self.contest.tournament.roster = Some(copy);
+        if self.contest.tournament.roster.is_some() || !names_entries {
+            return Ok(());
         }
+        let copy = self.dir.join(ROSTER_COPY);
+        if !copy.exists() {
+            // An earlier release kept only each name and id.
+            let Some(lines) = GradeLine::kept_in(&self.dir)? else { return Ok(()) };
+            files::put_with(&copy, |file| {
+                let mut table = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(file);
+                table.write_record(["name", "id"])?;
+                lines.iter().try_for_each(|line| table.write_record([&line.name, &line.id]))?;
+                table.flush()
+            })?;
+        }
+        self.contest.tournament.roster = Some(copy);
+        Ok(())
     }
 
     /// Keeps the terms and the roster for later runs. They lie with the snapshots, which are never published.

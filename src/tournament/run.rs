@@ -58,7 +58,7 @@ impl<'a> Tournament<'a> {
         // A new folder is made only when the bots have been found.
         let open = || folder::claim(dir).and_then(|claim| Ok((claim, Store::open(dir)?)));
         let begun = dir.join(folder::DATABASE).exists().then(open).transpose()?;
-        request.recall_roster();
+        request.recall_roster()?;
         let history = begun.as_ref().map(|(_, store)| IntakeHistory::read(store)).transpose()?;
         let mut intake = Intake::of(&request, history.unwrap_or_default())?;
         if intake.candidates.iter().any(|candidate| !candidate.spec.is_builtin()) {
@@ -202,11 +202,12 @@ impl<'a> Tournament<'a> {
         lock(&self.store).set_fact("lost", &self.entries.lost).map(|()| played)
     }
 
-    /// Writes and seals the reports, and lets the folder go.
+    /// Writes and seals the reports, and lets the folder go. The report that it gives is the organiser's, and hides nothing.
     pub(crate) fn publish(self, site: SiteWriter) -> Result<Published> {
         let store = lock(&self.store);
         let sources = Sources { terms: &self.terms.fixed, field: &self.entries, course: &self.course };
-        let published = publish::publish(&self.dir, &store, sources, site, self.executor.jobs, self.progress)?;
+        let mut published = publish::publish(&self.dir, &store, sources, site, self.executor.jobs, self.progress)?;
+        published.report.show_output(&self.entries, &store)?;
         store.close()?;
         Ok(published)
     }
@@ -219,7 +220,7 @@ fn empty_field(request: &Request, terms: &ResolvedTerms, before: Option<&Entries
         title: asked.title.clone().unwrap_or_else(|| "Tournament".to_owned()),
         games: asked.games.or(before.map(|field| field.games)).unwrap_or(terms.default_games()),
         focus: asked.focus,
-        is_private: request.contest.tournament.private.unwrap_or(before.is_some_and(|field| field.is_private)),
+        is_private: request.contest.tournament.private.unwrap_or(before.is_none_or(|field| field.is_private)),
         renamed_in_rulings: before.map(|field| field.renamed_in_rulings.clone()).unwrap_or_default(),
         ..Entries::default()
     }

@@ -84,6 +84,13 @@ impl Seal {
     }
 }
 
+/// Whether `name` is a path from the folder that a seal could name.
+pub(super) fn covers(name: &str) -> bool {
+    let mut parts = name.split('/');
+    let is_in_a_sealed_folder = parts.next().is_some_and(|top| [REPLAYS, SITE].contains(&top));
+    REPORTS.contains(&name) || (is_in_a_sealed_folder && parts.all(|part| !part.starts_with('.')))
+}
+
 /// The files that a seal covers. Hidden ones are left out, since systems and servers add them.
 fn published(dir: &Path) -> Vec<String> {
     present(dir, &REPORTS, &[REPLAYS, SITE])

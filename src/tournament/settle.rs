@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use super::MOST_MATCHES;
+use super::rating::RatingMethod;
+use super::schedule::usual_games;
 use super::store::Store;
 use super::terms::{Commitment, Entries, FixedTerms, StoredArena};
 use crate::batch::{Arena, Fixture, Job};
@@ -14,8 +16,6 @@ use crate::rng;
 use crate::ruleset::Ruleset;
 use crate::text::{Error, Result, count};
 
-/// Twice through the 24 seatings of four bots.
-pub(super) const LEAGUE_GAMES: u32 = 48;
 /// Five turns without a valid command are a forfeit.
 const SMOKE_ROUNDS: u32 = 5;
 
@@ -46,6 +46,7 @@ impl ResolvedTerms {
             format: terms.format,
             seed,
             engine: ENGINE,
+            rating_method: RatingMethod::LATEST,
             ground: StoredArena::of(&arena),
             tie_break: tie_break.as_ref().map(StoredArena::of),
             seats,
@@ -72,8 +73,9 @@ impl ResolvedTerms {
         resolved.fixed.confined = is_confined;
         resolved.fixed.commitment = commitment;
         if let Some(stored) = stored {
-            // A tournament goes on under the revision of the rules that it began with.
+            // A tournament goes on under the revision of the rules and the rating method that it began with.
             resolved.fixed.engine = stored.engine.min(ENGINE);
+            resolved.fixed.rating_method = stored.rating_method;
             let differences = stored.differences(&resolved.fixed);
             if differences.is_empty() {
                 return Ok(resolved);
@@ -126,7 +128,7 @@ impl ResolvedTerms {
 
     /// The matches for each bot, where nobody has chosen their number.
     pub(super) fn default_games(&self) -> u32 {
-        if self.fixed.format == Format::League { LEAGUE_GAMES } else { self.fixed.ground.maps.len() as u32 }
+        usual_games(self.fixed.format)
     }
 }
 

@@ -24,15 +24,28 @@ pub(crate) struct Standings {
 }
 
 impl Standings {
+    /// The standings as anybody may see them.
     pub(crate) fn read(dir: &Path) -> Result<Standings> {
         folder::expect_tournament(dir)?;
+        Standings::of(dir, &Store::open_to_read(dir)?)
+    }
+
+    /// The standings with what bots and compilers wrote, even in a private tournament.
+    pub(crate) fn read_for_organiser(dir: &Path) -> Result<Standings> {
+        folder::expect_tournament(dir)?;
         let store = Store::open_to_read(dir)?;
+        let mut standings = Standings::of(dir, &store)?;
+        standings.report.show_output(&standings.entries, &store)?;
+        Ok(standings)
+    }
+
+    fn of(dir: &Path, store: &Store) -> Result<Standings> {
         let (terms, entries) = store.state()?;
         if entries.entries.len() < 2 {
             return Err(Error::check(format!("{} has no standings, since fewer than two bots play", dir.display())));
         }
-        let mut course = Course::read(&store, &terms, &entries)?;
-        let report = Report::new(Sources { terms: &terms, field: &entries, course: &course }, &store)?;
+        let mut course = Course::read(store, &terms, &entries)?;
+        let report = Report::new(Sources { terms: &terms, field: &entries, course: &course }, store)?;
         let is_finished = store.fact("finished")? == Some(true);
         let due = std::mem::take(&mut course.due).len() + if is_finished { 0 } else { course.unplanned() };
         let seal = store.fact("seal")?.filter(|_| is_finished);

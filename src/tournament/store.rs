@@ -41,6 +41,10 @@ impl Store {
     /// Opens the database of `dir` to write, making it if need be. The caller has claimed the folder.
     pub(super) fn open(dir: &Path) -> Result<Store> {
         let store = Store(Database::open(dir.join(DATABASE), &MIGRATIONS, Error::new)?);
+        if store.is_public_copy()? {
+            return Err(Error::new(format!("{} is a public copy, which can only be read", dir.display()))
+                .help("use the folder that it was published from"));
+        }
         // To start again here would roll every match a second time.
         let has_replays = files::inside(&dir.join(REPLAYS)).next().is_some();
         if (store.version()? == 0 || !store.exists("SELECT 1 FROM matches", [])?) && has_replays {
@@ -53,9 +57,19 @@ impl Store {
 
     /// Sees the database as it is now, whatever a run writes to it later.
     pub(super) fn open_to_read(dir: &Path) -> Result<Store> {
-        let store = Store(Database::open_existing(dir.join(DATABASE), &MIGRATIONS, Error::new)?);
-        store.script("BEGIN")?;
-        store.version().map(|_| store)
+        Database::open_to_read(dir.join(DATABASE), &MIGRATIONS, Error::new).map(Store)
+    }
+
+    /// A copy at `path` of what this reader sees, which is open to be changed.
+    pub(super) fn copy_to(&self, path: &Path) -> Result<Store> {
+        let mut copy = Database::open(path.to_owned(), &MIGRATIONS, Error::new)?;
+        copy.fill_from(self)?;
+        Ok(Store(copy))
+    }
+
+    /// Whether this is what `publish` has left of a tournament's database.
+    pub(super) fn is_public_copy(&self) -> Result<bool> {
+        Ok(self.fact("is_public_copy")? == Some(true))
     }
 
     /// Folds the log into the one file, which can then be copied alone, or read from a read-only disk. If somebody is

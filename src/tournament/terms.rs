@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::ids::{BotId, MatchId, VersionId};
+use super::rating::RatingMethod;
 use super::rulings::{self, Ruling};
 use crate::batch::Arena;
 use crate::contest::Format;
@@ -21,6 +22,8 @@ pub(crate) struct FixedTerms {
     pub(super) format: Format,
     pub(super) seed: u64,
     pub(super) engine: u32,
+    #[serde(default, skip_serializing_if = "RatingMethod::is_first")]
+    pub(super) rating_method: RatingMethod,
     pub(super) ground: StoredArena,
     /// Where a series is played when its extra matches have not broken a tie.
     pub(super) tie_break: Option<StoredArena>,
@@ -126,6 +129,14 @@ pub(crate) struct Entry {
 pub(crate) struct Excluded {
     pub(crate) name: String,
     pub(crate) reason: String,
+}
+
+impl Excluded {
+    /// The reason without a compiler's or a bot's words, which often quote its source. A judge's reason is public.
+    pub(super) fn public_reason(&self, rulings: &[Ruling]) -> String {
+        let is_a_ruling = rulings.iter().any(|ruling| self.reason == format!("disqualified: {}", ruling.why));
+        if is_a_ruling { self.reason.clone() } else { "it cannot play".to_owned() }
+    }
 }
 
 impl FixedTerms {

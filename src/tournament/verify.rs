@@ -1,5 +1,6 @@
 //! Checks a tournament's folder: each replay, and that the standings follow from them.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -9,7 +10,7 @@ use super::event::EventKind;
 use super::folder::{self, STANDINGS};
 use super::ids::MatchId;
 use super::played::{Finish, Played};
-use super::report::{Report, Sources};
+use super::report::{MATCH_LISTS, Report, Sources};
 use super::rulings::Ruling;
 use super::seal::{self, Seal};
 use super::store::Store;
@@ -17,7 +18,7 @@ use super::terms::{Commitment, Entries, Entry, FixedTerms};
 use crate::game::{MatchOutline, PlayerSpec};
 use crate::pool;
 use crate::replay::Replay;
-use crate::text::{Error, Result, Source, count, list};
+use crate::text::{Error, IoContext, Result, Source, count, list};
 
 /// The most bad replays that are named.
 const MOST_NAMED: usize = 20;
@@ -115,9 +116,11 @@ fn verify_store(dir: &Path, store: &Store, may_drop_replays: bool) -> Result<Ver
     Error::gather(named.chain((!failures.is_empty()).then_some(total)))?;
     let mut seal = None;
     if is_finished {
-        let report = Report::new(Sources { terms: &terms, field: &field, course: &course }, store)?;
-        compare(&report, &dir.join(STANDINGS))?;
-        if store.is_sealed()? || dir.join(seal::FILE).exists() {
+        let sources = Sources { terms: &terms, field: &field, course: &course };
+        compare(&Report::new(sources, store)?, &dir.join(STANDINGS))?;
+        if store.is_public_copy()? {
+            seal = Some(check_public_copy(dir, sources)?);
+        } else if store.is_sealed()? || dir.join(seal::FILE).exists() {
             seal = Some(check_seal(dir, store)?);
         }
     }
@@ -147,6 +150,44 @@ fn check_seal(dir: &Path, store: &Store) -> Result<String> {
         true => Ok(found.hash()),
         false => Err(broken(list(changes, "and")).help("get the referee's own copy of the folder")),
     }
+}
+
+/// Checks the sealed files of a public copy. Its replays and its database are not as they were sealed, so the matches that
+/// they give must be those of the sealed lists.
+fn check_public_copy(dir: &Path, sources: Sources<'_>) -> Result<String> {
+    let broken = |what: String| Error::check(format!("the seal of {} is broken: {what}", dir.display()));
+    let sealed = Seal::read(dir).ok_or_else(|| broken(format!("{} is missing", seal::FILE)))?;
+    let found = Seal::take(dir, String::new())?;
+    let changes = found.changes(&sealed).filter(|(path, _)| !Path::new(path).starts_with(folder::REPLAYS));
+    let changes: Vec<String> = changes.take(MOST_NAMED).map(|(path, how)| format!("{path} was {how}")).collect();
+    if !changes.is_empty() {
+        return Err(broken(list(changes, "and")).help("get the organiser's own copy"));
+    }
+    for (name, write) in MATCH_LISTS {
+        // An earlier release listed no digests.
+        if name == "digests.csv" && !sealed.files.contains_key(name) {
+            continue;
+        }
+        let mut derived = Vec::new();
+        write(sources, &mut derived).cannot(|| format!("work out {name}"))?;
+        if !has_the_rows_of(&dir.join(name), &derived).unwrap_or(false) {
+            return Err(broken(format!("its replays are not the matches of {name}")));
+        }
+    }
+    Ok(sealed.hash())
+}
+
+/// Whether the CSV file at `path` has the rows of `derived`, in the columns that it has. A later release may add some.
+fn has_the_rows_of(path: &Path, derived: &[u8]) -> csv::Result<bool> {
+    let mut sealed = csv::Reader::from_path(path)?.into_deserialize::<BTreeMap<String, String>>();
+    for derived in csv::Reader::from_reader(derived).deserialize::<BTreeMap<String, String>>() {
+        let derived = derived?;
+        let Some(row) = sealed.next().transpose()? else { return Ok(false) };
+        if row.iter().any(|(column, cell)| derived.get(column) != Some(cell)) {
+            return Ok(false);
+        }
+    }
+    Ok(sealed.next().is_none())
 }
 
 fn check(dir: &Path, terms: &FixedTerms, field: &Entries, played: &Played) -> Result<()> {
@@ -192,6 +233,13 @@ fn compare(report: &Report, path: &Path) -> Result<()> {
     if listed.len() != report.standings.len() || published["matches"] != report.matches {
         let bots = count(report.standings.len(), "bot");
         return Err(wrong(format!("they are {} of {bots}", count(report.matches, "match"))));
+    }
+    let derived = serde_json::json!(report);
+    for key in ["seed", "rules", "rulings", "commitment"] {
+        // The first release's reports have only some of these.
+        if published.get(key).is_some_and(|value| *value != derived[key]) {
+            return Err(wrong(format!("its `{key}` and the database's differ")));
+        }
     }
     for (standing, listed) in report.standings.iter().zip(listed) {
         let derived = serde_json::to_value(standing).map_err(|error| wrong(error.to_string()))?;

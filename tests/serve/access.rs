@@ -15,6 +15,8 @@ fn unpacked(bytes: &[u8]) -> String {
         let packed =
             base64::engine::general_purpose::STANDARD.decode(packed.trim_end_matches(['"', ';', '\n'])).unwrap();
         flate2::read::GzDecoder::new(&packed[..]).read_to_string(&mut text).unwrap();
+    } else if bytes.starts_with(&[0x1f, 0x8b]) {
+        flate2::read::GzDecoder::new(bytes).read_to_string(&mut text).unwrap();
     }
     text
 }
@@ -56,7 +58,7 @@ fn each_route_answers_a_stranger_a_revoked_token_a_rival_the_owner_and_the_organ
     let public = "/task.html /index.html /matches-1.html /bot-1.html /history.html /login /kit.zip /api/standings /viewer.html \
                   /viewer/main.js /live.js /live.css /site.css /site.js /matches.js /map-1.svg /manual-rules.html /matches/0/1.js /matches/0/1.jsonl";
     let hidden = "/serve.db /tournament.db /standings.json /uploads/1/1/bot.sh /replays/0/1.jsonl.gz /matches/0/1.jsonl.gz \
-                  /../serve.db /..%2Fserve.db /matches/0/..%2F..%2Fserve.db /matches/0/99.js /final/matches/0/1.js /bot-9.html";
+                  /../serve.db /..%2Fserve.db /matches/0/..%2F..%2Fserve.db /matches/0/99.js /final/matches/0/1.js /final/public.zip /bot-9.html";
     let all = |paths: &'static str, statuses| paths.split_whitespace().map(move |path| (path, statuses));
     for (path, statuses) in reads.into_iter().chain(all(public, OPEN)).chain(all(hidden, [404; 5])) {
         let replies = visitors.map(|token| served.get(token, path));
@@ -104,7 +106,11 @@ fn each_route_answers_a_stranger_a_revoked_token_a_rival_the_owner_and_the_organ
     }
 
     served.shows("", "/final/index.html", "Its seal is");
-    let mut folders = vec![desk.path("cup/final/site")];
+    let archive = desk.write("final.zip", served.get("", "/final/public.zip").is(200).body);
+    desk.run(&format!("replay verify final.zip --seal {}", served.final_seal())).ok();
+    zip::ZipArchive::new(fs::File::open(archive).unwrap()).unwrap().extract(desk.path("unzipped")).unwrap();
+    desk.run("publish cup --out public").ok().complains("the final");
+    let mut folders = ["cup/final/site", "unzipped", "public"].map(|folder| desk.path(folder)).to_vec();
     while let Some(folder) = folders.pop() {
         for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             if path.is_dir() {

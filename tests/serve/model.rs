@@ -382,7 +382,8 @@ impl World {
     /// Every upload that was acknowledged can be had back, has the right verdict, and the right one plays.
     fn check_uploads(&self) {
         let served = self.served.as_ref().unwrap();
-        for (id, entrant) in (1..).zip(&self.entrants) {
+        // The two house bots have the first ids.
+        for (id, entrant) in (3..).zip(&self.entrants) {
             for (number, source) in (1..).zip(&entrant.uploads) {
                 assert_eq!(
                     served.get(&self.organiser, &format!("/source?entrant={id}&version={number}")).text(),

@@ -107,7 +107,8 @@ fn whole_contest(width: u32, prefix: &str) {
     visitor.click("#close button", "See the final");
     visitor.click("#banner a", "Its seal is");
     visitor.look("final");
-    assert_eq!(visitor.browser.eval("document.querySelectorAll('.standings tbody tr').length"), 3);
+    assert_eq!(visitor.browser.eval("document.querySelector('.standings tbody').rows.length"), 3);
+    visitor.sees("random is disqualified");
     assert!(
         visitor.browser.requests.iter().all(|address| address.starts_with(&home)),
         "{:?}",

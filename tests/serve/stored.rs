@@ -56,6 +56,8 @@ fn a_closed_contest_keeps_its_seals_with_no_flag_and_can_still_be_ruled_on() {
     served.standings(|it| it["standings"] == before["standings"]);
     desk.run(&format!("replay verify cup --seal {}", seals[0])).ok();
     desk.run(&format!("replay verify cup/final --seal {}", seals[1])).ok();
+    desk.write("public.zip", served.get("", "/final/public.zip").is(200).body);
+    desk.run(&format!("replay verify public.zip --seal {}", seals[1])).ok();
     served.ask(&token("Ada"), "POST /api/submissions?file=bot.sh", PASSER).is(403);
 
     served.organise("action=reinstate&subject=Bob&why=It+was+the+original.");

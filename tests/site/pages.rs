@@ -152,7 +152,7 @@ fn a_long_series_lists_its_decider_and_marks_who_was_out() {
     assert_eq!(texts(&mut browser, "#bracket .chip"), matches.iter().map(Value::to_string).collect::<Vec<_>>());
 
     let four = "builtin:warrior builtin:builder builtin:scholar builtin:trader";
-    desk.run(&format!("tournament {four} --out r --format series --seed 25")).ok();
+    desk.run(&format!("tournament {four} --out r --format series --games 3 --seed 25")).ok();
     visit(&mut browser, &desk, "r/site/index.html");
     assert_eq!(texts(&mut browser, ".group tbody tr:nth-child(2) td"), ["builder already out", "0", "3"]);
 }

@@ -16,6 +16,8 @@ mod field;
 mod folder;
 mod formats;
 mod judge;
+mod memory;
 mod origins;
 mod private;
+mod publish;
 mod reports;

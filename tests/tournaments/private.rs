@@ -35,8 +35,9 @@ fn public(desk: &Desk) -> String {
 fn what_bots_wrote_goes_to_their_own_pages_alone() {
     let desk = Desk::new();
     class(&desk);
-    desk.write("contest.toml", "roster = 'roster.csv'");
+    desk.write("contest.toml", "roster = 'roster.csv'\nprivate = false");
     desk.run(RUN).ok();
+    desk.run(&RUN.replace("--contest contest.toml", "")).ok();
     assert!(public(&desk).matches("SECRET-note").count() > 6 && public(&desk).contains("SECRET-source"));
     assert!(!desk.path("r/private").exists());
 

@@ -141,7 +141,7 @@ impl Workload for Shipment<'_> {
             confined: self.running.sandbox == Mode::Require,
             languages: languages.filter(|row| row.custom.is_some()).map(|row| row.id.clone()).collect(),
         };
-        let referee = env!("CARGO_PKG_VERSION").to_owned();
+        let referee = crate::ai::version_label();
         wire::frame(&Revisions { protocol: PROTOCOL, engine: job.spec.engine, referee }, &wire::frame(&order, b""))
     }
 

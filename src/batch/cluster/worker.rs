@@ -138,7 +138,7 @@ impl Worker {
 
 fn read(message: &[u8]) -> Result<Order> {
     let (Revisions { protocol, engine, referee }, order) = wire::unframe(message).ok_or_else(malformed)?;
-    let version = env!("CARGO_PKG_VERSION");
+    let version = crate::ai::version_label();
     let mismatch = |what: &str, theirs: String, ours: String| {
         Error::new(format!("the tournament has {what} {theirs}, and this worker {ours}"))
     };
@@ -149,7 +149,7 @@ fn read(message: &[u8]) -> Result<Order> {
     }
     let (order, _): (Order, _) = wire::unframe(order).ok_or_else(malformed)?;
     if referee != version && order.bundles.contains(&None) {
-        return Err(mismatch("the built-in bots of scriptbot", referee, version.to_owned()));
+        return Err(mismatch("the built-in bots of scriptbot", referee, version));
     }
     Ok(order)
 }

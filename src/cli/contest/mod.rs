@@ -7,6 +7,7 @@ pub(super) mod invite;
 pub(super) mod judge;
 pub(super) mod manage;
 mod progress;
+pub(super) mod publish;
 mod repeat;
 mod report;
 pub(super) mod serve;

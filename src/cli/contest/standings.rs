@@ -29,7 +29,7 @@ struct StandingsJson<'a> {
 
 pub(in crate::cli) fn run(args: &Args) -> Result<()> {
     super::note_event(&args.dir);
-    let tournament::Standings { report, due, .. } = tournament::Standings::read(&args.dir)?;
+    let tournament::Standings { report, due, .. } = tournament::Standings::read_for_organiser(&args.dir)?;
     if args.json {
         return out::json(&StandingsJson { due, report: &report });
     }

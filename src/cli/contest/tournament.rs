@@ -51,16 +51,18 @@ pub(in crate::cli) struct Args {
     /// If an entry's newest version cannot play, let its earlier one play
     #[arg(long, help_heading = ENTRIES)]
     keep_last_good: bool,
-    /// Keep standard error and compiler output out of the site and the reports, and write a page for each entrant
-    #[arg(long, help_heading = ENTRIES)]
-    private: bool,
+    /// Whether the site and the reports leave out what bots and compilers wrote, which each entrant gets on a page of
+    /// their own [default: true]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true, help_heading = ENTRIES)]
+    private: Option<bool>,
     /// The tournament's folder: its database, snapshots, replays, reports and site
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// [default: league]
     #[arg(long)]
     format: Option<Format>,
-    /// Matches for each bot; it may be raised later [default: 48 in a league; one on each map in a series]
+    /// Matches for each bot; it may be raised later [default: 48 in a league; a lap on each map in a series]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_GAMES)))]
     games: Option<u32>,
     /// Spend a league's matches in stages on the bots that may still be in the top K; 0 for an even league
@@ -129,7 +131,7 @@ impl Args {
             terms.deadline.clone_from(deadline);
         }
         terms.keep_last_good |= self.keep_last_good;
-        terms.private = self.private.then_some(true).or(terms.private);
+        terms.private = self.private.or(terms.private);
         contest.running.sandbox = self.running.sandbox.or(terms.sandbox).unwrap_or(Mode::Require);
         let flags = [
             ("format", self.format.is_some()),
@@ -171,7 +173,12 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
         return out::json(&Json { played, seal: &seal, passed_over: &passed_over, report: &report });
     }
     out::say(describe(&report, played, &passed_over, &dir))?;
-    out::say(format!("Its seal, to announce with the result, is {seal}"))
+    out::say(format!("Its seal, to announce with the result, is {seal}"))?;
+    out::hint(format!(
+        "For a copy that may be public, run: scriptbot publish {} --out FOLDER",
+        out::typed(&dir.to_string_lossy())
+    ));
+    Ok(())
 }
 
 /// If the folder is a live contest's, keeps its server out. Only its ladder may be played on here, by the bots that it has.

@@ -38,6 +38,11 @@ impl ReplaySource {
         self.folder().filter(|_| self.number.is_none())
     }
 
+    /// The zip that `publish` has written, if that is what was named.
+    pub(super) fn whole_zip(&self) -> Option<&Path> {
+        (tournament::is_zip(&self.path) && self.number.is_none()).then_some(&self.path)
+    }
+
     pub(in crate::cli) fn file(&self) -> Result<PathBuf> {
         let name = self.path.display();
         match (self.folder(), self.number) {

@@ -21,6 +21,7 @@ use crate::tournament::{self, EventKind, MatchId, Verified};
 #[command(after_help = "Examples:
   scriptbot replay verify last.jsonl
   scriptbot replay verify results
+  scriptbot replay verify public.zip --seal 053a6bb372e48bd3
   scriptbot replay verify results --rerun --sample 50
   scriptbot replay verify results 812 --rerun
   scriptbot replay verify last.jsonl --rerun --bot entries/hunter")]
@@ -45,7 +46,12 @@ pub(super) fn run(args: &Args) -> Result<()> {
         return Err(Error::new("no bot is run without --rerun").help("add --rerun, or leave out --bot"));
     }
     if let Some(folder) = args.source.whole_folder() {
-        return verify_folder(args, folder);
+        return verify_folder(args, folder, folder);
+    } else if let Some(zip) = args.source.whole_zip() {
+        if args.rerun {
+            return Err(Error::new("a public copy has no bots to run").help("leave out --rerun"));
+        }
+        return verify_folder(args, tournament::unzip(zip)?.path(), zip);
     } else if args.seal.is_some() || args.sample.is_some() {
         let error = Error::new("--seal and --sample are for a tournament's folder");
         return Err(error.help("name the folder, or leave them out"));
@@ -58,7 +64,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if args.rerun { rerun(args, outcome.calls) } else { Ok(()) }
 }
 
-fn verify_folder(args: &Args, dir: &Path) -> Result<()> {
+/// `shown` is what the user calls the folder.
+fn verify_folder(args: &Args, dir: &Path, shown: &Path) -> Result<()> {
     if args.bots.names_any() {
         return Err(Error::new("--bot names a player of one match").help("give the match's number, or leave out --bot"));
     }
@@ -80,7 +87,7 @@ fn verify_folder(args: &Args, dir: &Path) -> Result<()> {
         true => format!("{matches}, and the standings of {}", count(verified.bots, "bot")),
         false => format!("{matches} so far"),
     };
-    out::say(format!("{} {}{which}: {summary}", paint(GOOD, "verified"), out::shown(dir)))?;
+    out::say(format!("{} {}{which}: {summary}", paint(GOOD, "verified"), out::shown(shown)))?;
     if verified.dropped > 0 {
         let dropped = count(verified.dropped, "more match");
         out::say(paint(WARN, format!("The replays of {dropped} were dropped to save room, and are not checked.")))?;
@@ -128,9 +135,13 @@ fn rerun_folder(args: &Args, mut matches: Vec<MatchId>) -> Result<()> {
     }
     let progress = out::progress(matches.len() as u64, "matches");
     let mut failures = Vec::new();
+    let mut of_other_revisions = 0_u64;
     for &number in &matches {
         let source = args.source.of_match(number);
         let mut replay = source.open()?;
+        if replay.header().built_in != crate::ai::REVISION {
+            of_other_revisions += 1;
+        }
         let (finder, running) = args.bots.prepare(&source, replay.header())?;
         match Rerun::prepare(replay.header(), &finder, &running)?.run(&mut replay, || ()) {
             Err(error) if error.kind() == ErrorKind::Check => failures.push(error.within(format!("match {number}"))),
@@ -139,6 +150,15 @@ fn rerun_folder(args: &Args, mut matches: Vec<MatchId>) -> Result<()> {
         progress.inc(1);
     }
     progress.finish_and_clear();
+    if of_other_revisions > 0 {
+        let matches = count(of_other_revisions, "match");
+        out::say(paint(
+            WARN,
+            format!(
+                "In {matches}, any built-in bots and monsters are another release's, so their calls are taken as recorded."
+            ),
+        ))?;
+    }
     let matches = count(matches.len(), "match");
     let total = (!failures.is_empty()).then(|| Error::check(format!("{} of {matches} went otherwise", failures.len())));
     Error::gather(failures.into_iter().take(10).chain(total))?;
@@ -158,7 +178,11 @@ fn rerun(args: &Args, calls: u64) -> Result<()> {
             RerunRole::Changed(_) => continue,
             RerunRole::BuiltIn => "built in".to_owned(),
             RerunRole::BuiltIntoAnotherRelease => {
-                paint(WARN, "built into another release, so its calls are taken as recorded")
+                let revision = replay.header().built_in;
+                paint(
+                    WARN,
+                    format!("built into another release (revision {revision}), so its calls are taken as recorded"),
+                )
             }
             RerunRole::NoProgram => paint(WARN, "not a program, so its calls are taken as recorded"),
         };

@@ -154,7 +154,16 @@ impl Comparison {
 
     /// `progress` hears of the matches gained and lost so far, after each.
     pub(crate) fn run(&self, progress: &(dyn Fn(u32, u32) + Sync)) -> Result<ComparisonReport> {
-        self.replays.as_deref().into_iter().try_for_each(files::make_folder)?;
+        if let Some(folder) = &self.replays {
+            let is_a_replay = |path: &PathBuf| {
+                ["-new.jsonl.gz", "-old.jsonl.gz"].iter().any(|end| path.to_string_lossy().ends_with(end))
+            };
+            if let Some(earlier) = files::inside(folder).find(is_a_replay) {
+                return Err(Error::new(format!("{} is already there", earlier.display()))
+                    .help("give --replays another folder, or remove the earlier replays"));
+            }
+            files::make_folder(folder)?;
+        }
         let [new, old] = [0, 1].map(|at| ComparedBot { name: self.bots[at].name().to_owned(), ..Default::default() });
         let finding = ComparisonReport { seed: self.seed, new, old, ..Default::default() };
         let ledger = Mutex::new(PairLedger { finding, ..PairLedger::default() });

@@ -1,5 +1,6 @@
 //! The routes. Every address on a page is relative, so the contest can be served under any prefix.
 
+mod archive;
 mod body;
 mod connections;
 mod entrant;
@@ -52,6 +53,8 @@ pub(super) struct Web {
     uploading: Mutex<Vec<u32>>,
     /// Is held while a replay is read, so that spectators take at most one core.
     replay_reader: Semaphore,
+    /// Is held while the final's public copy is made.
+    archive_maker: Semaphore,
 }
 
 type Handler = fn(&Web, &RequestContext) -> Result<Outgoing, HttpError>;
@@ -63,11 +66,13 @@ pub(super) fn routes(hub: &Arc<Hub>, url: PublicUrl) -> Router {
         task: pages::TaskCache::default(),
         uploading: Mutex::default(),
         replay_reader: Semaphore::new(1),
+        archive_maker: Semaphore::new(1),
     });
     let mut routes = Router::new()
         .route("/", get(pages::home))
         .route("/task.html", get(pages::task))
         .route("/kit.zip", get(pages::kit))
+        .route("/final/public.zip", axum::routing::get(archive::download))
         .route("/history.html", get(history::page))
         .route("/api/standings", get(pages::standings))
         .route("/login", get(sign_in::page).merge(form(sign_in::sign_in)))

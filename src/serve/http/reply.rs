@@ -177,7 +177,8 @@ pub(super) fn templates(hub: &Hub, event: &EventRow, refreshes: bool) -> Result<
     };
     let (banner, link) = banner(hub, event)?;
     let link = link.map(Vec::from);
-    site::templates(hub.state().terms.contest_title(), Some(context! { root, banner, link, refreshes }))
+    let has_archive = event.is_sealed && !event.is_superseded;
+    site::templates(hub.state().terms.contest_title(), Some(context! { root, banner, link, refreshes, has_archive }))
 }
 
 /// How things stand on the pages of `event`, and where else to look.

@@ -135,10 +135,7 @@ impl Intake {
             }
         }
         intake.roster = roster.map(|roster| roster.grade_lines());
-        for (name, spec) in &request.named {
-            intake.candidates.push(Candidate { name: name.clone(), is_listed: true, ..single(spec, request)? });
-        }
-        if request.bots.len() + request.entries.len() + request.named.len() == 0 {
+        if request.bots.is_empty() && request.entries.is_empty() {
             intake.history.entries.clone().iter().try_for_each(|entry| intake.pin(entry, request))?;
         }
         Ok(intake)

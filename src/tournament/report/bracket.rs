@@ -7,7 +7,7 @@ use crate::contest::Format;
 use crate::text::{count, list};
 use crate::tournament::ids::MatchId;
 use crate::tournament::rulings;
-use crate::tournament::schedule::series::{Decision, EXTRA_MATCHES, Series};
+use crate::tournament::schedule::series::{Decision, Series};
 
 /// A series, or a bye.
 #[derive(Serialize, Deserialize)]
@@ -83,7 +83,7 @@ impl Report {
 
 impl Sources<'_> {
     pub(super) fn group(self, series: &Series) -> Group {
-        let (regular, extra) = series.matches.split_at(series.matches.len().min(self.field.games as usize));
+        let (regular, extra) = series.matches.split_at(series.matches.len().min(series.length.regular));
         let void = rulings::matches_ruled(&self.field.rulings, rulings::RulingKind::Void);
         let counted = |matches: &[MatchId]| matches.iter().copied().filter(|number| !void.contains(number)).collect();
         let bots = series.lines.iter().map(|line| Contender {
@@ -106,18 +106,25 @@ impl Sources<'_> {
         let (winner, tied) = (&series.lines[0], || series.lines[1..].iter().filter(|line| line.was_tied));
         let rivals = list(tied().map(|line| self.name(line.bot)), "and");
         let (wins, extra) = (count(winner.wins - winner.extra_wins, "win"), count(extra, "extra match"));
+        let is_in_laps = series.length.step > 1;
         match series.decision {
             _ if series.is_inherited => "takes the place of a disqualified bot".to_owned(),
             Decision::Bye => "has a bye".to_owned(),
             Decision::Wins => format!("has the most wins in {}", count(regular, "match")),
+            Decision::ExtraMatches if is_in_laps => {
+                format!("was tied with {rivals} on {wins}, and then won more often in {extra}")
+            }
             Decision::ExtraMatches => {
                 format!("was tied with {rivals} on {wins}, and was the first of them to win an extra match")
             }
-            Decision::TieBreakRules => format!(
-                "was still tied with {rivals} after {EXTRA_MATCHES} extra matches, and was the first of them to win under \
-                 {} rules",
-                self.terms.ground(true).rules
-            ),
+            Decision::TieBreakRules => {
+                let before = count(series.length.extra, "extra match");
+                let how = if is_in_laps { "then won more often" } else { "was the first of them to win" };
+                format!(
+                    "was still tied with {rivals} after {before}, and {how} under {} rules",
+                    self.terms.ground(true).rules
+                )
+            }
             Decision::Damage => {
                 let next = tied().map(|line| line.dealt).max().unwrap_or(0);
                 let most = winner.dealt;

@@ -136,6 +136,12 @@ pub(crate) struct Suspect {
     pub(crate) matches: Vec<MatchId>,
 }
 
+/// The files that list the matches, each with what writes it.
+pub(super) const MATCH_LISTS: [(&str, ListWriter); 2] =
+    [("matches.csv", tables::matches), ("digests.csv", tables::digests)];
+
+type ListWriter = fn(Sources<'_>, &mut dyn std::io::Write) -> std::io::Result<()>;
+
 /// All that the reports are made from.
 #[derive(Clone, Copy)]
 pub(crate) struct Sources<'a> {
@@ -153,7 +159,11 @@ impl Report {
         let focus = if sizes.len() > 1 { sizes } else { Vec::new() };
         let is_even = terms.format == Format::League;
         let cohorts: Vec<u32> = field.entries.iter().map(|entry| entry.cohort).filter(|_| is_even).collect();
-        let fit = if focus.is_empty() { Fit::new(bots, &games, &cohorts) } else { Fit::of_stages(bots, &games) };
+        let fit = if focus.is_empty() {
+            Fit::of_cohorts(bots, &games, &cohorts, terms.rating_method)
+        } else {
+            Fit::of_stages(bots, &games, &course.schedule.weights(&games))
+        };
         let suspects = collusion::suspects(&fit, &games).into_iter().map(|suspect| sources.suspect(suspect)).collect();
         let groups = |stage: &Vec<Series>| stage.iter().map(|series| sources.group(series)).collect();
         let counts = |number: &MatchId| course.matches.binary_search_by_key(number, |played| played.number).is_ok();
@@ -195,12 +205,20 @@ impl Report {
     /// Takes out what bots and compilers wrote to standard error.
     fn hide_output(&mut self) {
         for fault in self.standings.iter_mut().filter_map(|standing| standing.first_fault.as_mut()) {
-            fault.text.truncate(fault.text.find(':').unwrap_or(0));
+            fault.text.truncate(fault.text.find(':').unwrap_or(fault.text.len()));
         }
-        let is_ruling = |reason: &str| self.rulings.iter().any(|it| reason == format!("disqualified: {}", it.why));
-        for bot in self.excluded.iter_mut().filter(|bot| !is_ruling(&bot.reason)) {
-            bot.reason = "it cannot play".to_owned();
+        for bot in &mut self.excluded {
+            bot.reason = bot.public_reason(&self.rulings);
         }
+    }
+
+    /// Puts back what a private tournament's report leaves out, for the organiser's own eyes.
+    pub(super) fn show_output(&mut self, field: &Entries, store: &Store) -> Result<()> {
+        for fault in self.standings.iter_mut().filter_map(|standing| standing.first_fault.as_mut()) {
+            fault.text = store.first_fault(fault.number, fault.seat - 1)?.unwrap_or_default();
+        }
+        self.excluded.clone_from(&field.excluded);
+        Ok(())
     }
 
     /// Writes the standings, the list of matches and the grades into `dir`.
@@ -215,7 +233,10 @@ impl Report {
         })?;
         files::put(&dir.join("standings.md"), markdown::render(self))?;
         files::put_with(&dir.join("standings.csv"), |file| tables::standings(self, file))?;
-        files::put_with(&dir.join("matches.csv"), |file| tables::matches(sources, file))
+        for (name, write) in MATCH_LISTS {
+            files::put_with(&dir.join(name), |file| write(sources, file))?;
+        }
+        Ok(())
     }
 
     /// Writes `grades.csv`, and works out what each entrant is told.

@@ -21,6 +21,15 @@ pub(super) fn standings(report: &Report, file: &mut dyn Write) -> io::Result<()>
     table.flush()
 }
 
+/// The digest of each match, which stands for its rules, its map, its seed and every command in it.
+pub(super) fn digests(sources: Sources, file: &mut dyn Write) -> io::Result<()> {
+    writeln!(file, "match,digest")?;
+    for played in &sources.course.matches {
+        writeln!(file, "{},{}", played.number, hex::encode(played.finish.digest))?;
+    }
+    Ok(())
+}
+
 /// A row for each bot in each match.
 pub(super) fn matches(sources: Sources, file: &mut dyn Write) -> io::Result<()> {
     let figures = sources.figures();
