@@ -1,13 +1,14 @@
 //! How a tournament scales with jobs, matches and workers. Each figure is a ratio of whole runs of the binary.
 //!
-//! `cargo bench --bench tournaments [--features cluster] -- [jobs] [matches] [field] [serve] [cluster]` runs the
-//! parts named, or all. With `SCRIPTBOT_BASELINE=DIR`, the part `baseline` sets this build against the checkout in that
+//! `cargo bench --bench tournaments [--features cluster] -- [jobs] [matches] [field] [serve] [sharing] [cluster]`
+//! runs the parts named, or all. With `SCRIPTBOT_BASELINE=DIR`, the part `baseline` sets this build against the checkout in that
 //! folder, whose release binary has been built.
 
 #[cfg(feature = "cluster")]
 mod cluster;
 mod measure;
 mod serve;
+mod sharing;
 
 use std::path::Path;
 
@@ -33,6 +34,9 @@ fn main() {
     }
     if wanted("serve") {
         serve::measure(&bench);
+    }
+    if wanted("sharing") {
+        sharing::measure(&bench);
     }
     if let Some(checkout) = std::env::var_os("SCRIPTBOT_BASELINE").filter(|_| wanted("baseline")) {
         baseline(&bench, Path::new(&checkout));

@@ -16,11 +16,13 @@ const READERS: usize = 50;
 const READERS_PAUSE: Duration = Duration::from_secs(1);
 const WINDOW: Duration = Duration::from_secs(6);
 
-struct Server {
+pub const STARTER: &str = include_str!("../../bots/python/main.py");
+
+pub struct Server {
     process: Child,
     address: String,
-    organiser: String,
-    tokens: Vec<String>,
+    pub organiser: String,
+    pub tokens: Vec<String>,
 }
 
 impl Drop for Server {
@@ -32,17 +34,25 @@ impl Drop for Server {
 
 impl Server {
     /// To fill the folder in minutes, its 200 bots are built in and its matches have one round.
-    fn start(bench: &Bench, matches: u32) -> Server {
+    fn with_matches(bench: &Bench, matches: u32) -> Server {
         let kinds = ["warrior", "builder", "scholar", "trader"];
         let bots: Vec<String> = (0..200).map(|bot| format!("builtin:{}@{}", kinds[bot % 4], 50 + bot / 4)).collect();
         let (dir, terms) = (format!("served{matches}"), "--contest contest.toml --jobs 2");
         bench.write("contest.toml", &format!("rounds = 1\ngames = {}\n", matches / 50));
         bench.tournament_in(&format!("{} {terms}", bots.join(" ")), &bench.path(&dir));
-        let names: String = (0..200).map(|entrant| format!(" entrant{entrant}")).collect();
+        let house: String = bots.iter().map(|bot| format!(" --house {bot}")).collect();
+        let server = Server::start(bench, &dir, 200, &format!("--contest contest.toml{house}"));
+        server.wait_for(&server.organiser, "/organiser.html", "All matches are played");
+        server.wait_for("", "/api/standings", &format!("\"matches\":{matches},"));
+        server
+    }
+
+    /// Serves the folder `dir` with two jobs and these `flags`, to so many `entrants`.
+    pub fn start(bench: &Bench, dir: &str, entrants: usize, flags: &str) -> Server {
+        let names: String = (0..entrants).map(|entrant| format!(" entrant{entrant}")).collect();
         let invited = bench.command(&format!("invite {dir} --json{names}")).output().expect("invitations").stdout;
         let invited: Vec<Value> = serde_json::from_slice(&invited).expect("JSON");
-        let house: String = bots.iter().map(|bot| format!(" --house {bot}")).collect();
-        let mut command = bench.command(&format!("serve {dir} {terms} --listen 127.0.0.1:0{house}"));
+        let mut command = bench.command(&format!("serve {dir} --jobs 2 --listen 127.0.0.1:0 {flags}"));
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("a server");
         let output = BufReader::new(process.stdout.take().expect("a pipe"));
         let said: String = output.lines().take(2).map_while(Result::ok).collect();
@@ -50,13 +60,10 @@ impl Server {
             said.split(mark).nth(1).and_then(|it| it.split(end).next()).expect(&said).to_owned()
         };
         let tokens = invited.iter().map(|it| it["token"].as_str().expect("a token").to_owned()).collect();
-        let server = Server { process, address: after("http://", ". "), organiser: after("#", " "), tokens };
-        server.wait_for(&server.organiser, "/organiser.html", "All matches are played");
-        server.wait_for("", "/api/standings", &format!("\"matches\":{matches},"));
-        server
+        Server { process, address: after("http://", ". "), organiser: after("#", " "), tokens }
     }
 
-    fn ask(&self, token: &str, line: &str, body: &str) -> String {
+    pub fn ask(&self, token: &str, line: &str, body: &str) -> String {
         let mut stream = TcpStream::connect(&self.address).expect("a connection");
         let headers =
             format!("Host: a\r\nConnection: close\r\nAuthorization: Bearer {token}\r\nContent-Length: {}", body.len());
@@ -67,18 +74,18 @@ impl Server {
         answer
     }
 
-    fn wait_for(&self, token: &str, path: &str, text: &str) {
+    pub fn wait_for(&self, token: &str, path: &str, text: &str) {
         let began = Instant::now();
         while !self.ask(token, &format!("GET {path}"), "").contains(text) {
             assert!(began.elapsed() < Duration::from_secs(600), "{path} never says {text}");
-            sleep(Duration::from_millis(100));
+            sleep(Duration::from_millis(20));
         }
     }
 
     /// The seconds from an upload to the end of its check.
     fn submit(&self, entrant: usize) -> f64 {
         let (began, token) = (Instant::now(), &self.tokens[entrant]);
-        self.ask(token, "POST /api/submissions?file=bot.py", include_str!("../../bots/python/main.py"));
+        self.ask(token, "POST /api/submissions?file=bot.py", STARTER);
         self.wait_for(token, "/api/submissions", "\"playing\"");
         began.elapsed().as_secs_f64()
     }
@@ -109,7 +116,7 @@ impl Server {
 }
 
 pub fn measure(bench: &Bench) {
-    let servers = [1000, 100_000].map(|matches| Server::start(bench, matches));
+    let servers = [1000, 100_000].map(|matches| Server::with_matches(bench, matches));
     let mut times = [Vec::new(), Vec::new()];
     for side in [0, 1].repeat(300) {
         let began = Instant::now();

@@ -9,6 +9,7 @@ use crate::batch::{Arena, Server};
 use crate::contest::{Contest, Shipped, Terms};
 use crate::files;
 use crate::interrupt::CancelToken;
+use crate::ruleset::Ruleset;
 use crate::spec::BotSpec;
 use crate::text::{IoContext, Result};
 
@@ -49,6 +50,12 @@ impl Request {
             server,
             cancel,
         })
+    }
+
+    /// Whether the rules that were named are played as an earlier release had them.
+    pub(super) fn has_earlier_rules(&self) -> bool {
+        let latest = self.contest.rules.as_deref().and_then(|name| Ruleset::load_with_flaws(name).ok());
+        latest.is_some_and(|latest| latest.fingerprint() != self.arena.rules.fingerprint())
     }
 
     /// Has a request that names entries and no roster use the folder's copy of the last one.

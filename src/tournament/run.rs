@@ -59,6 +59,10 @@ impl<'a> Tournament<'a> {
         let open = || folder::claim(dir).and_then(|claim| Ok((claim, Store::open(dir)?)));
         let begun = dir.join(folder::DATABASE).exists().then(open).transpose()?;
         request.recall_roster()?;
+        if request.has_earlier_rules() {
+            let name = request.arena.rules.name();
+            progress.notice(Notice::Remark(&format!("the tournament goes on under `{name}` as it was when it began")));
+        }
         let history = begun.as_ref().map(|(_, store)| IntakeHistory::read(store)).transpose()?;
         let mut intake = Intake::of(&request, history.unwrap_or_default())?;
         if intake.candidates.iter().any(|candidate| !candidate.spec.is_builtin()) {

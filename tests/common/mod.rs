@@ -62,9 +62,10 @@ impl Desk {
         self.read(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
-    /// The binary, about to run in this folder, with a build cache that all tests share.
+    /// The binary, about to run in this folder, with a build cache that all tests share. `SCRIPTBOT_BINARY`
+    /// names another build to test.
     pub fn command(&self) -> Command {
-        let mut command = Command::new(BINARY);
+        let mut command = Command::new(std::env::var_os("SCRIPTBOT_BINARY").unwrap_or(BINARY.into()));
         command.current_dir(self.0.path()).stdin(Stdio::null()).env_remove("CLICOLOR_FORCE");
         command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command

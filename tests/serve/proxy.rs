@@ -1,11 +1,11 @@
-//! A whole contest behind nginx, with TLS and a prefix. `SCRIPTBOT_BINARY=PATH` plays it with another build.
+//! A whole contest behind nginx, with TLS and a prefix.
 
 use std::net::TcpListener;
 use std::process::{Child, Command};
 
 use serde_json::Value;
 
-use crate::common::{BINARY, Desk, Run, installed, shipped};
+use crate::common::{Desk, Run, installed, shipped};
 use crate::eventually;
 use crate::rig::*;
 
@@ -55,11 +55,9 @@ fn bots_in_five_languages_go_from_invitation_to_a_final_that_verifies() {
         return;
     }
     let desk = Desk::new();
-    let binary = std::env::var("SCRIPTBOT_BINARY").unwrap_or(BINARY.to_owned());
     let scriptbot = |arguments: &str| {
-        let mut command = Command::new(&binary);
-        command.envs(desk.command().get_envs().filter_map(|(name, value)| Some((name, value?))));
-        command.args(arguments.split(' ')).current_dir(desk.path(""));
+        let mut command = desk.command();
+        command.args(arguments.split(' '));
         command
     };
     let run = |arguments: &str| Run::from(scriptbot(arguments).output().unwrap()).ok();

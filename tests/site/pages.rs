@@ -81,7 +81,8 @@ fn the_standings_can_be_searched_and_sorted_and_a_phone_keeps_interval_and_wins(
     let desk = Desk::new();
     enter(&desk, "Édith", "exit 3\n");
     let bots: String = (1..=24).map(|level| format!(" builtin:warrior@{}", 4 * level)).collect();
-    let report = desk.run(&format!("tournament bots/Édith{bots} --out r --games 4 --rounds 20 --json")).json();
+    let report =
+        desk.run(&format!("tournament bots/Édith{bots} --out r --games 4 --rounds 20 --private=false --json")).json();
     let first = &report["standings"][0];
     resize(&mut browser, 1300);
     visit(&mut browser, &desk, "r/site/index.html");

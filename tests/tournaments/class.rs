@@ -164,7 +164,7 @@ fn with_keep_last_good_a_broken_resubmission_leaves_the_earlier_version_playing(
     let kept = run(&desk, "bots --keep-last-good");
     assert_eq!((&kept["played"], &kept["standings"]), (&json!(0), &first["standings"]));
     assert_eq!(names(&kept["passed_over"]), ["b", "c.zip"]);
-    assert_eq!(names(&run(&desk, "bots builtin:idle")["excluded"]), ["b", "c"]);
+    assert_eq!(names(&run(&desk, "bots builtin:idle --keep-last-good=false")["excluded"]), ["b", "c"]);
     assert_eq!(names(&run(&desk, "bots --keep-last-good")["standings"]), ["a", "b", "c"]);
 }
 

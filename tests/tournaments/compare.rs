@@ -45,6 +45,8 @@ fn the_games_whose_outcome_changed_are_listed_and_kept() {
         let standings = records.last().unwrap()["standings"].as_array().unwrap();
         assert_eq!(standings.iter().find(|standing| standing["id"] == changed["id"]).unwrap()["place"], changed[side]);
     }
+    desk.run(compare).exits(2).complains("is already there");
+    std::fs::remove_dir_all(desk.path("changed")).unwrap();
     desk.run(compare).ok().prints("Better").prints(&changed["seed"].to_string());
 }
 

@@ -61,9 +61,9 @@ fn a_new_folder_keeps_the_shipped_tables_and_maps_that_it_began_with() {
     desk.write("earlier/loot/rules.toml", "extends = \"loot\"\nhp = 7\n");
     desk.write("earlier/pit.map", "#####\n#1 2#\n#####\n");
     run("--rules earlier/loot --map earlier/pit.map --games 2").ok();
-    let db = rusqlite::Connection::open(desk.path("results/tournament.db")).unwrap();
-    db.execute_batch("UPDATE facts SET value = json_set(value, '$.loot.settings.hp', 7) WHERE name = 'bases'").unwrap();
-    drop(db);
+    let mut terms: Value = serde_json::from_str(&desk.read("results/entries/terms.json")).unwrap();
+    terms["rules"]["bases"]["loot"]["settings"]["hp"] = 7.into();
+    desk.write("results/entries/terms.json", terms.to_string());
 
     assert_eq!(run("--rules loot --map pit --games 4 --json").json()["played"], 2);
     let is_earlier = |[_, rules, map]: &[Value; 3]| rules["settings"]["hp"] == 7 && map["rows"][1] == "#1 2#";

@@ -49,8 +49,9 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "TIME", help_heading = ENTRIES)]
     deadline: Option<Until>,
     /// If an entry's newest version cannot play, let its earlier one play
-    #[arg(long, help_heading = ENTRIES)]
-    keep_last_good: bool,
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true, help_heading = ENTRIES)]
+    keep_last_good: Option<bool>,
     /// Whether the site and the reports leave out what bots and compilers wrote, which each entrant gets on a page of
     /// their own [default: true]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
@@ -130,14 +131,14 @@ impl Args {
         if let Some(Until(deadline)) = &self.deadline {
             terms.deadline.clone_from(deadline);
         }
-        terms.keep_last_good |= self.keep_last_good;
+        terms.keep_last_good = self.keep_last_good.unwrap_or(terms.keep_last_good);
         terms.private = self.private.or(terms.private);
         contest.running.sandbox = self.running.sandbox.or(terms.sandbox).unwrap_or(Mode::Require);
         let flags = [
             ("format", self.format.is_some()),
             ("authors_apart", self.authors_apart),
             ("deadline", self.deadline.is_some()),
-            ("keep_last_good", self.keep_last_good),
+            ("keep_last_good", self.keep_last_good.is_some()),
             ("time_limit", self.running.time_limit.is_some()),
             ("memory", self.running.memory.is_some()),
             ("cold", self.running.cold),

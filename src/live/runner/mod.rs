@@ -285,8 +285,8 @@ impl<'scope, 'env> Runner<'scope, 'env> {
                 let rest = if self.row.kind == EventKind::Ladder { REST * began.elapsed() } else { Duration::ZERO };
                 self.publish_at = Instant::now() + rest;
             }
+            self.start_builds(&event)?;
             if self.orders.may_play {
-                self.start_builds(&event)?;
                 self.start_matches(&event)?;
             }
             if self.is_complete && !self.is_published && self.publish_at <= Instant::now() {
