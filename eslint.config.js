@@ -6,7 +6,7 @@ module.exports = [
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" } },
   {
-    files: ["src/*/web/*.js"],
+    files: ["src/web/*/web/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       // What bots say must stay text.
@@ -18,7 +18,7 @@ module.exports = [
   },
   {
     files: ["**/*.js"],
-    ignores: ["src/*/web/*.js"],
+    ignores: ["src/web/*/web/*.js"],
     languageOptions: { sourceType: "commonjs", globals: globals.node },
   },
 ];

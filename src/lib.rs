@@ -40,47 +40,36 @@
 //!
 //! [`View::observe`] gives the board as data, and [`Session`] steps a match by hand. [`Match::record`] keeps a replay,
 //! and [`Replay`] reads and verifies one.
+//!
+//! With `default-features = false` the crate is this library alone, without the command and what that needs.
 
-mod ai;
-mod animation;
-mod assets;
-mod batch;
-mod bot;
+// Without the command, parts of the engine have no caller.
+#![cfg_attr(not(feature = "command"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "command")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "command")]
 mod contest;
-mod database;
-mod files;
-mod game;
-mod interrupt;
+mod engine;
+#[cfg(feature = "command")]
 mod lab;
-mod language;
-mod live;
-mod map;
-mod player;
-mod pool;
-mod protocol;
-mod referee;
-mod replay;
-mod rng;
-mod ruleset;
+#[cfg(feature = "command")]
+mod runner;
+#[cfg(feature = "command")]
 #[allow(unsafe_code)]
 mod sandbox;
-mod serve;
-#[doc(hidden)]
-pub mod sim;
-mod site;
-mod spec;
-mod text;
-mod tournament;
-mod viewer;
-mod workshop;
+mod support;
+#[cfg(feature = "command")]
+mod web;
 
-pub use game::{CreatureInfo, Event, Game, Observation, Square, Standing, View};
-pub use map::{Map, Point};
-pub use player::Player;
-pub use protocol::{Answer, Command, Direction, Fault, InvalidCommand};
-pub use referee::{Match, Outcome, Seat, Session};
-pub use replay::Replay;
-pub use ruleset::{Id, Ruleset};
-pub use text::Error;
+pub use engine::game::{CreatureInfo, Event, Game, Observation, Square, Standing, View};
+pub use engine::map::{Map, Point};
+pub use engine::player::Player;
+pub use engine::protocol::{Answer, Command, Direction, Fault, InvalidCommand};
+pub use engine::referee::{Match, Outcome, Seat, Session};
+pub use engine::replay::Replay;
+pub use engine::ruleset::{Id, Ruleset};
+#[doc(hidden)]
+pub use engine::sim;
+pub use support::text::Error;

@@ -10,7 +10,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn tune_allocator() {
     /// With a longer wait, a server's threads go to sleep on memory that they have freed.
     const MILLISECONDS_UNTIL_RETURNED: std::ffi::c_long = 10;
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, MILLISECONDS_UNTIL_RETURNED);
+    mimalloc::option_set(
+        mimalloc::sys::mi_option_purge_delay,
+        MILLISECONDS_UNTIL_RETURNED,
+    );
     // The allocator is built to ask for no huge pages, and so turns them off. Bots must not inherit that.
     let _ = rustix::thread::disable_transparent_huge_pages(false);
 }

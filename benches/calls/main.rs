@@ -31,36 +31,96 @@ struct Row {
     measure: fn(&Bench) -> f64,
 }
 
-const fn row(name: &'static str, against: &'static str, target: Option<f64>, measure: fn(&Bench) -> f64) -> Row {
-    Row { name, against, target, measure }
+const fn row(
+    name: &'static str,
+    against: &'static str,
+    target: Option<f64>,
+    measure: fn(&Bench) -> f64,
+) -> Row {
+    Row {
+        name,
+        against,
+        target,
+        measure,
+    }
 }
 
 const ROWS: &[Row] = &[
-    row(SPAWN, SPAWN, None, |it| it.numbers(Command::new(it.path("bare")).args(["1000", "./c/bot", "10"]))[0]),
-    row("C bot, sandboxed", SPAWN, Some(1.1), |it| it.call("c c --sandbox require", 60)),
-    row("C bot, --sandbox off", SPAWN, None, |it| it.call("c c --sandbox off", 40)),
-    row("C bot, Python controller", SPAWN, None, |it| it.controlled(300, &[&it.path("c/bot")])),
-    row("resident C bot, sandboxed", SPAWN, Some(0.12), |it| it.call("resident resident --sandbox require", 300)),
-    row("built-in utility bot", SPAWN, Some(0.02), |it| it.built_in(BUILT_IN)),
-    row("built-in champion", SPAWN, Some(2.0), |it| it.call(&BUILT_IN.replace("warrior", "champion"), 100)),
+    row(SPAWN, SPAWN, None, |it| {
+        it.numbers(Command::new(it.path("bare")).args(["1000", "./c/bot", "10"]))[0]
+    }),
+    row("C bot, sandboxed", SPAWN, Some(1.1), |it| {
+        it.call("c c --sandbox require", 60)
+    }),
+    row("C bot, --sandbox off", SPAWN, None, |it| {
+        it.call("c c --sandbox off", 40)
+    }),
+    row("C bot, Python controller", SPAWN, None, |it| {
+        it.controlled(300, &[&it.path("c/bot")])
+    }),
+    row("resident C bot, sandboxed", SPAWN, Some(0.12), |it| {
+        it.call("resident resident --sandbox require", 300)
+    }),
+    row("built-in utility bot", SPAWN, Some(0.02), |it| {
+        it.built_in(BUILT_IN)
+    }),
+    row("built-in champion", SPAWN, Some(2.0), |it| {
+        it.call(&BUILT_IN.replace("warrior", "champion"), 100)
+    }),
     row("built-in champion, loot rules", SPAWN, Some(2.0), |it| {
-        it.call(&format!("{} --rules loot", BUILT_IN.replace("warrior", "champion")), 80)
+        it.call(
+            &format!("{} --rules loot", BUILT_IN.replace("warrior", "champion")),
+            80,
+        )
     }),
-    row(CONTROLLED, CONTROLLED, None, |it| it.controlled(15, &[&it.python, &it.path("bot.py")])),
-    row("Python bot, warm, sandboxed", CONTROLLED, Some(0.125), |it| it.call("bot.py bot.py --sandbox require", 14)),
-    row(JAVA, JAVA, None, |it| it.controlled(10, &["java", "-XX:+UseSerialGC", "-cp", "..", "Bot"].map(Path::new))),
-    row("Java bot, warm, sandboxed", JAVA, Some(0.1), |it| it.warm_call("Bot.java")),
-    row(NODE, NODE, None, |it| it.controlled(10, &["node", "../bot.js"].map(Path::new))),
-    row("Node bot, warm, sandboxed", NODE, Some(0.1), |it| it.warm_call("bot.js")),
-    row(PHP, PHP, None, |it| it.controlled(30, &["php", "../bot.php"].map(Path::new))),
-    row("PHP bot, warm, sandboxed", PHP, Some(0.2), |it| it.warm_call("bot.php")),
-    row(RUBY, RUBY, None, |it| it.controlled(10, &["ruby", "../bot.rb"].map(Path::new))),
-    row("Ruby bot, warm, sandboxed", RUBY, Some(0.1), |it| it.warm_call("bot.rb")),
-    row(SMALL, SMALL, None, |it| it.play("c c --sandbox require", 30).micros),
-    row("whole match, C bot with 200 MB", SMALL, Some(1.1), |it| it.play("big big --sandbox require", 30).micros),
-    row("start and end of a match, sandboxed", SPAWN, Some(15.0), |it| {
-        it.play("passes passes --sandbox require", 1).micros
+    row(CONTROLLED, CONTROLLED, None, |it| {
+        it.controlled(15, &[&it.python, &it.path("bot.py")])
     }),
+    row(
+        "Python bot, warm, sandboxed",
+        CONTROLLED,
+        Some(0.125),
+        |it| it.call("bot.py bot.py --sandbox require", 14),
+    ),
+    row(JAVA, JAVA, None, |it| {
+        it.controlled(
+            10,
+            &["java", "-XX:+UseSerialGC", "-cp", "..", "Bot"].map(Path::new),
+        )
+    }),
+    row("Java bot, warm, sandboxed", JAVA, Some(0.1), |it| {
+        it.warm_call("Bot.java")
+    }),
+    row(NODE, NODE, None, |it| {
+        it.controlled(10, &["node", "../bot.js"].map(Path::new))
+    }),
+    row("Node bot, warm, sandboxed", NODE, Some(0.1), |it| {
+        it.warm_call("bot.js")
+    }),
+    row(PHP, PHP, None, |it| {
+        it.controlled(30, &["php", "../bot.php"].map(Path::new))
+    }),
+    row("PHP bot, warm, sandboxed", PHP, Some(0.2), |it| {
+        it.warm_call("bot.php")
+    }),
+    row(RUBY, RUBY, None, |it| {
+        it.controlled(10, &["ruby", "../bot.rb"].map(Path::new))
+    }),
+    row("Ruby bot, warm, sandboxed", RUBY, Some(0.1), |it| {
+        it.warm_call("bot.rb")
+    }),
+    row(SMALL, SMALL, None, |it| {
+        it.play("c c --sandbox require", 30).micros
+    }),
+    row("whole match, C bot with 200 MB", SMALL, Some(1.1), |it| {
+        it.play("big big --sandbox require", 30).micros
+    }),
+    row(
+        "start and end of a match, sandboxed",
+        SPAWN,
+        Some(15.0),
+        |it| it.play("passes passes --sandbox require", 1).micros,
+    ),
 ];
 
 struct Bench {
@@ -77,8 +137,14 @@ struct Played {
 
 impl Bench {
     fn new() -> Bench {
-        let python = output(Command::new("python3").args(["-c", "import sys; print(sys.executable)"])).trim().into();
-        let bench = Bench { folder: tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).expect("a folder"), python };
+        let python =
+            output(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]))
+                .trim()
+                .into();
+        let bench = Bench {
+            folder: tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).expect("a folder"),
+            python,
+        };
         for (name, text) in [
             ("bare.c", include_str!("bare.c")),
             ("bot.c", include_str!("bot.c")),
@@ -91,17 +157,36 @@ impl Bench {
         ] {
             fs::write(bench.path(name), text).expect("a file");
         }
-        let compile = |flags: &str| output(Command::new("cc").args(flags.split(' ')).current_dir(bench.path("")));
+        let compile = |flags: &str| {
+            output(
+                Command::new("cc")
+                    .args(flags.split(' '))
+                    .current_dir(bench.path("")),
+            )
+        };
         compile("-O2 -o bare bare.c");
         output(Command::new("javac").arg(bench.path("Bot.java")));
-        for (bot, settings) in [("c", ""), ("big", ""), ("passes", ""), ("resident", "mode = 'resident'")] {
+        for (bot, settings) in [
+            ("c", ""),
+            ("big", ""),
+            ("passes", ""),
+            ("resident", "mode = 'resident'"),
+        ] {
             fs::create_dir(bench.path(bot)).expect("a folder");
-            fs::write(bench.path(bot).join("bot.toml"), format!("run = ['./bot']\n{settings}")).expect("a file");
+            fs::write(
+                bench.path(bot).join("bot.toml"),
+                format!("run = ['./bot']\n{settings}"),
+            )
+            .expect("a file");
             let command = if bot == "passes" { "PASS" } else { "ATTACK" };
             compile(&format!("-O2 -static -D{command} -o {bot}/bot bot.c"));
         }
         let mut table = fs::File::create(bench.path("big/table")).expect("a file");
-        (0..200).for_each(|byte| table.write_all(&vec![byte; 1_000_000]).expect("room for 200 MB"));
+        (0..200).for_each(|byte| {
+            table
+                .write_all(&vec![byte; 1_000_000])
+                .expect("room for 200 MB")
+        });
         table.sync_all().expect("room for 200 MB");
         // Their first matches, which hash the one and build the other.
         bench.play("Bot.java builtin:idle", 1);
@@ -114,29 +199,63 @@ impl Bench {
     }
 
     fn numbers(&self, command: &mut Command) -> Vec<f64> {
-        let text = output(command.current_dir(self.path("")).env("XDG_CACHE_HOME", self.path("cache")));
-        text.split_whitespace().map(|number| number.parse().expect("a number")).collect()
+        let text = output(
+            command
+                .current_dir(self.path(""))
+                .env("XDG_CACHE_HOME", self.path("cache")),
+        );
+        text.split_whitespace()
+            .map(|number| number.parse().expect("a number"))
+            .collect()
     }
 
     fn controlled(&self, calls: u32, bot: &[&Path]) -> f64 {
         // A variable such as NODE_EXTRA_CA_CERTS would slow the bot's start.
         let mut controller = Command::new(&self.python);
-        controller.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-        self.numbers(controller.arg("controller.py").arg(calls.to_string()).args(bot))[0]
+        controller
+            .env_clear()
+            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        self.numbers(
+            controller
+                .arg("controller.py")
+                .arg(calls.to_string())
+                .args(bot),
+        )[0]
     }
 
     /// Plays on the rules' own map with a replay, and makes sure that every call was a good one. Only players' calls
     /// are counted, so they bear the cost of the monsters'.
     fn play(&self, arguments: &str, rounds: u32) -> Played {
         let _ = fs::remove_file(self.path("replay.jsonl"));
-        let line = format!("match {arguments} --rounds {rounds} --json --replay replay.jsonl --seed 1");
-        let numbers = self.numbers(Command::new(self.path("bare")).args(["1", BINARY]).args(line.split(' ')));
+        let line =
+            format!("match {arguments} --rounds {rounds} --json --replay replay.jsonl --seed 1");
+        let numbers = self.numbers(
+            Command::new(self.path("bare"))
+                .args(["1", BINARY])
+                .args(line.split(' ')),
+        );
         let replay = fs::read_to_string(self.path("replay.jsonl")).expect("a replay");
-        let result: Value = serde_json::from_str(replay.lines().last().expect("a result")).expect("JSON");
-        assert!(result["standings"].as_array().expect("standings").iter().all(|it| it["faults"] == 0), "{result}");
-        let records = replay.lines().map(|line| serde_json::from_str::<Value>(line).expect("JSON"));
-        let calls = records.filter(|record| record["id"].as_u64().is_some_and(|id| id < 10)).count();
-        Played { micros: numbers[0], calls: calls as f64, kibibytes: numbers[1] }
+        let result: Value =
+            serde_json::from_str(replay.lines().last().expect("a result")).expect("JSON");
+        assert!(
+            result["standings"]
+                .as_array()
+                .expect("standings")
+                .iter()
+                .all(|it| it["faults"] == 0),
+            "{result}"
+        );
+        let records = replay
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).expect("JSON"));
+        let calls = records
+            .filter(|record| record["id"].as_u64().is_some_and(|id| id < 10))
+            .count();
+        Played {
+            micros: numbers[0],
+            calls: calls as f64,
+            kibibytes: numbers[1],
+        }
     }
 
     fn call(&self, arguments: &str, rounds: u32) -> f64 {
@@ -157,8 +276,14 @@ impl Bench {
 }
 
 fn output(command: &mut Command) -> String {
-    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
-    assert!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    assert!(
+        output.status.success(),
+        "{command:?} failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8_lossy(&output.stdout).into_owned()
 }
 
@@ -173,28 +298,60 @@ fn main() {
     if !arguments.iter().any(|argument| argument == "--bench") {
         return;
     }
-    let words: Vec<&String> = arguments.iter().filter(|word| !word.starts_with('-')).collect();
+    let words: Vec<&String> = arguments
+        .iter()
+        .filter(|word| !word.starts_with('-'))
+        .collect();
     let chosen = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(*word));
-    let needed =
-        |row: &&Row| chosen(row.name) || ROWS.iter().any(|other| chosen(other.name) && other.against == row.name);
+    let needed = |row: &&Row| {
+        chosen(row.name)
+            || ROWS
+                .iter()
+                .any(|other| chosen(other.name) && other.against == row.name)
+    };
     let rows: Vec<&Row> = ROWS.iter().filter(needed).collect();
     let bench = Bench::new();
-    let doctor: Value = serde_json::from_str(&output(Command::new(BINARY).args(["doctor", "--json"]))).expect("JSON");
-    println!("sandbox: {}; medians of {LAPS} laps\n", doctor["sandbox"].as_str().unwrap_or_default());
-    let laps: Vec<Vec<f64>> = (0..LAPS).map(|_| rows.iter().map(|row| (row.measure)(&bench)).collect()).collect();
+    let doctor: Value =
+        serde_json::from_str(&output(Command::new(BINARY).args(["doctor", "--json"])))
+            .expect("JSON");
+    println!(
+        "sandbox: {}; medians of {LAPS} laps\n",
+        doctor["sandbox"].as_str().unwrap_or_default()
+    );
+    let laps: Vec<Vec<f64>> = (0..LAPS)
+        .map(|_| rows.iter().map(|row| (row.measure)(&bench)).collect())
+        .collect();
     println!("{:38}{:>10}{:>8}{:>16}  target", "", "µs", "ratio", "range");
     for (at, row) in rows.iter().enumerate() {
-        let base = rows.iter().position(|other| other.name == row.against).expect("a row to compare with");
+        let base = rows
+            .iter()
+            .position(|other| other.name == row.against)
+            .expect("a row to compare with");
         let ratios: Vec<f64> = laps.iter().map(|lap| lap[at] / lap[base]).collect();
-        let (least, most) =
-            (ratios.iter().copied().fold(f64::MAX, f64::min), ratios.iter().copied().fold(0.0, f64::max));
-        let (micros, ratio) = (median(laps.iter().map(|lap| lap[at]).collect()), median(ratios));
-        let verdict = row.target.map(|target| format!("{target} {}", if ratio <= target { "met" } else { "MISSED" }));
+        let (least, most) = (
+            ratios.iter().copied().fold(f64::MAX, f64::min),
+            ratios.iter().copied().fold(0.0, f64::max),
+        );
+        let (micros, ratio) = (
+            median(laps.iter().map(|lap| lap[at]).collect()),
+            median(ratios),
+        );
+        let verdict = row.target.map(|target| {
+            format!(
+                "{target} {}",
+                if ratio <= target { "met" } else { "MISSED" }
+            )
+        });
         let range = format!("{least:.3}-{most:.3}");
-        println!("{:38}{micros:10.1}{ratio:8.3}{range:>16}  {}", row.name, verdict.unwrap_or_default());
+        println!(
+            "{:38}{micros:10.1}{ratio:8.3}{range:>16}  {}",
+            row.name,
+            verdict.unwrap_or_default()
+        );
     }
     if chosen("memory") {
-        let [few, many] = [100, 1000].map(|rounds| bench.play("resident resident resident resident", rounds));
+        let [few, many] =
+            [100, 1000].map(|rounds| bench.play("resident resident resident resident", rounds));
         for played in [few, many] {
             println!(
                 "peak memory with {} calls: {:.1} MB (target: under 30, and flat)",

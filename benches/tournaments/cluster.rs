@@ -19,8 +19,12 @@ impl Drop for Background {
 /// Starts `command`, and gives its log as soon as that says `ready`.
 fn start(bench: &Bench, command: &mut Command, name: &str, ready: &str) -> (Background, String) {
     let log = File::create(bench.path(name)).expect("a log");
-    let mut process =
-        Background(command.stderr(log).spawn().unwrap_or_else(|error| panic!("cannot start {name}: {error}")));
+    let mut process = Background(
+        command
+            .stderr(log)
+            .spawn()
+            .unwrap_or_else(|error| panic!("cannot start {name}: {error}")),
+    );
     loop {
         let log = fs::read_to_string(bench.path(name)).expect("a log");
         if log.contains(ready) {
@@ -33,16 +37,39 @@ fn start(bench: &Bench, command: &mut Command, name: &str, ready: &str) -> (Back
 
 pub fn compare(bench: &Bench) {
     let mut server = Command::new("nats-server");
-    server.args(["-js", "-a", "127.0.0.1", "-p", "-1", "-sd"]).arg(bench.path("store"));
+    server
+        .args(["-js", "-a", "127.0.0.1", "-p", "-1", "-sd"])
+        .arg(bench.path("store"));
     let (_server, log) = start(bench, &mut server, "nats-server", "Server is ready");
-    let address = log.split("connections on ").nth(1).and_then(|rest| rest.lines().next()).expect("an address");
-    let worker = |name| start(bench, &mut bench.command(&format!("worker --jobs 1 --nats {address}")), name, "waiting");
+    let address = log
+        .split("connections on ")
+        .nth(1)
+        .and_then(|rest| rest.lines().next())
+        .expect("an address");
+    let worker = |name| {
+        start(
+            bench,
+            &mut bench.command(&format!("worker --jobs 1 --nats {address}")),
+            name,
+            "waiting",
+        )
+    };
     let _workers = ["north", "south"].map(worker);
     let league = bench.shell_league();
-    let [local, spread] = bench.best_rates([format!("{league} --jobs 2"), format!("{league} --nats {address}")]);
-    println!("shell bots: {local:.1} matches a second with --jobs 2, {spread:.1} on two one-job workers");
+    let [local, spread] = bench.best_rates([
+        format!("{league} --jobs 2"),
+        format!("{league} --nats {address}"),
+    ]);
+    println!(
+        "shell bots: {local:.1} matches a second with --jobs 2, {spread:.1} on two one-job workers"
+    );
     let ratio = local / spread;
-    judge("time on the workers against here", ratio, "at most 1.15", ratio <= 1.15);
+    judge(
+        "time on the workers against here",
+        ratio,
+        "at most 1.15",
+        ratio <= 1.15,
+    );
     let run = bench.tournament(&format!("{} --games 100 --nats {address}", crate::BUILT_IN));
     println!(
         "the coordinator's CPU time for a full-length built-in match: {:.2} ms",

@@ -13,12 +13,20 @@ const HOUSE: &str = "--house builtin:warrior --house builtin:builder --house bui
 
 pub fn measure(bench: &Bench) {
     let server = Server::start(bench, "shared", SLEEPERS + 2 * NEWCOMERS, HOUSE);
-    server.wait_for(&server.organiser, "/organiser.html", "All matches are played");
+    server.wait_for(
+        &server.organiser,
+        "/organiser.html",
+        "All matches are played",
+    );
     let alone = newcomers(bench, &server, SLEEPERS);
 
     let upload_sleepers = |version: u32| {
         for token in &server.tokens[..SLEEPERS] {
-            server.ask(token, "POST /api/submissions?file=bot.sh", &format!("sleep 0.9; echo PASS # {version}"));
+            server.ask(
+                token,
+                "POST /api/submissions?file=bot.sh",
+                &format!("sleep 0.9; echo PASS # {version}"),
+            );
         }
     };
     upload_sleepers(1);
@@ -30,9 +38,19 @@ pub fn measure(bench: &Bench) {
     sleep(Duration::from_secs(3));
     let beside = newcomers(bench, &server, SLEEPERS + NEWCOMERS);
 
-    for (what, alone, beside) in [("check", alone[0], beside[0]), ("first rated match", alone[1], beside[1])] {
-        println!("from an upload to its {what}: {alone:.2} s alone, {beside:.2} s beside {SLEEPERS} sleeping bots");
-        judge("the second against the first", beside / alone, "at most 4", beside / alone <= 4.0);
+    for (what, alone, beside) in [
+        ("check", alone[0], beside[0]),
+        ("first rated match", alone[1], beside[1]),
+    ] {
+        println!(
+            "from an upload to its {what}: {alone:.2} s alone, {beside:.2} s beside {SLEEPERS} sleeping bots"
+        );
+        judge(
+            "the second against the first",
+            beside / alone,
+            "at most 4",
+            beside / alone <= 4.0,
+        );
     }
 }
 
@@ -49,8 +67,16 @@ fn newcomers(bench: &Bench, server: &Server, first: usize) -> [f64; 2] {
         checks.push(began.elapsed().as_secs_f64());
         server.wait_for(token, "/me.html", "Place in the ladder");
         matches.push(began.elapsed().as_secs_f64());
-        let removed = bench.command(&format!("contest remove shared entrant{entrant} --why measured")).output();
+        let removed = bench
+            .command(&format!(
+                "contest remove shared entrant{entrant} --why measured"
+            ))
+            .output();
         assert!(removed.expect("the command").status.success());
     }
-    [checks, matches].map(|mut seconds| *seconds.select_nth_unstable_by(NEWCOMERS / 2, f64::total_cmp).1)
+    [checks, matches].map(|mut seconds| {
+        *seconds
+            .select_nth_unstable_by(NEWCOMERS / 2, f64::total_cmp)
+            .1
+    })
 }

@@ -33,7 +33,11 @@ pub(crate) struct Batch {
 }
 
 /// The observations, the rewards, and whether each match is over.
-type Stepped<'py> = (Bound<'py, PyDict>, Bound<'py, PyArray1<f64>>, Bound<'py, PyArray1<bool>>);
+type Stepped<'py> = (
+    Bound<'py, PyDict>,
+    Bound<'py, PyArray1<f64>>,
+    Bound<'py, PyArray1<bool>>,
+);
 
 impl Batch {
     /// Does `work` to each match, which is given its number, and then observes them all. Other Python threads run meanwhile.
@@ -49,7 +53,11 @@ impl Batch {
             episodes.observe(arrays).map(|()| result)
         };
         let results: Result<Vec<T>, _> = py.detach(|| {
-            let jobs = self.matches.iter_mut().zip(observations.parts()).enumerate();
+            let jobs = self
+                .matches
+                .iter_mut()
+                .zip(observations.parts())
+                .enumerate();
             match &self.pool {
                 None => jobs.map(run).collect(),
                 Some(pool) => {
@@ -62,7 +70,11 @@ impl Batch {
     }
 
     fn expect_started(&self) -> PyResult<()> {
-        if self.matches.is_empty() { Err(Error::new_err("no match has started: call `reset` first")) } else { Ok(()) }
+        if self.matches.is_empty() {
+            Err(Error::new_err("no match has started: call `reset` first"))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -77,8 +89,13 @@ impl Batch {
         records: bool,
     ) -> PyResult<Batch> {
         let within = |name: &str, number: i64, most: usize| {
-            let number = usize::try_from(number).ok().filter(|number| (1..=most).contains(number)).ok_or(number);
-            number.map_err(|number| Error::new_err(format!("`{name}` is from 1 to {most}, not {number}")))
+            let number = usize::try_from(number)
+                .ok()
+                .filter(|number| (1..=most).contains(number))
+                .ok_or(number);
+            number.map_err(|number| {
+                Error::new_err(format!("`{name}` is from 1 to {most}, not {number}"))
+            })
         };
         let size = within("num_envs", size, MOST_MATCHES)?;
         let threads = match threads {
@@ -94,14 +111,30 @@ impl Batch {
             )));
         }
         let threads = threads.min(size);
-        let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build()).transpose();
-        let pool = pool.map_err(|error| Error::new_err(format!("cannot start {threads} threads: {error}")))?;
-        Ok(Batch { lineup, layout, size, records, matches: Vec::new(), pool })
+        let pool = (threads > 1)
+            .then(|| ThreadPoolBuilder::new().num_threads(threads).build())
+            .transpose();
+        let pool = pool
+            .map_err(|error| Error::new_err(format!("cannot start {threads} threads: {error}")))?;
+        Ok(Batch {
+            lineup,
+            layout,
+            size,
+            records,
+            matches: Vec::new(),
+            pool,
+        })
     }
 
     /// Starts each run of matches anew from its seed, or without seeds goes on to the next match of each.
-    fn reset<'py>(&mut self, py: Python<'py>, seeds: Option<Vec<u64>>) -> PyResult<Bound<'py, PyDict>> {
-        let Some(seeds) = seeds else { return Ok(self.advance(py, |_, episodes| episodes.next_match())?.0) };
+    fn reset<'py>(
+        &mut self,
+        py: Python<'py>,
+        seeds: Option<Vec<u64>>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let Some(seeds) = seeds else {
+            return Ok(self.advance(py, |_, episodes| episodes.next_match())?.0);
+        };
         if seeds.len() != self.size {
             return Err(Error::new_err(format!(
                 "give one seed for each of the {} matches, not {}",
@@ -109,21 +142,41 @@ impl Batch {
                 seeds.len()
             )));
         }
-        let start = |seed| Episodes::start(&self.lineup, &self.layout.get().inner, seed, self.records);
-        self.matches = seeds.into_iter().map(start).collect::<Result<_, _>>().or_raise()?;
+        let start =
+            |seed| Episodes::start(&self.lineup, &self.layout.get().inner, seed, self.records);
+        self.matches = seeds
+            .into_iter()
+            .map(start)
+            .collect::<Result<_, _>>()
+            .or_raise()?;
         Ok(self.advance(py, |_, _| Ok(()))?.0)
     }
 
     /// Plays an action in each match. One that was over is replaced by the next, and its action is not played.
-    fn step<'py>(&mut self, py: Python<'py>, actions: PyReadonlyArray1<'py, i64>) -> PyResult<Stepped<'py>> {
+    fn step<'py>(
+        &mut self,
+        py: Python<'py>,
+        actions: PyReadonlyArray1<'py, i64>,
+    ) -> PyResult<Stepped<'py>> {
         let layout = &self.layout.get().inner;
         let checked = |&action: &i64| {
-            let known = usize::try_from(action).ok().filter(|&action| action < layout.actions().len());
+            let known = usize::try_from(action)
+                .ok()
+                .filter(|&action| action < layout.actions().len());
             known.ok_or_else(|| layout.no_such_action(action))
         };
-        let actions: Vec<usize> = actions.as_array().iter().map(checked).collect::<Result<_, _>>().or_raise()?;
+        let actions: Vec<usize> = actions
+            .as_array()
+            .iter()
+            .map(checked)
+            .collect::<Result<_, _>>()
+            .or_raise()?;
         if actions.len() != self.size {
-            let message = format!("give one action for each of the {} matches, not {}", self.size, actions.len());
+            let message = format!(
+                "give one action for each of the {} matches, not {}",
+                self.size,
+                actions.len()
+            );
             return Err(Error::new_err(message));
         }
         let (observations, results) = self.advance(py, |number, episodes| {
@@ -134,12 +187,19 @@ impl Batch {
             Ok((reward, episodes.simulation().view().is_none()))
         })?;
         let (rewards, over): (Vec<f64>, Vec<bool>) = results.into_iter().unzip();
-        Ok((observations, rewards.into_pyarray(py), over.into_pyarray(py)))
+        Ok((
+            observations,
+            rewards.into_pyarray(py),
+            over.into_pyarray(py),
+        ))
     }
 
     /// A clone of the first match.
     fn session(&self, py: Python<'_>) -> PyResult<Session> {
         self.expect_started()?;
-        Ok(Session::with(self.matches[0].simulation().clone(), self.layout.clone_ref(py)))
+        Ok(Session::with(
+            self.matches[0].simulation().clone(),
+            self.layout.clone_ref(py),
+        ))
     }
 }

@@ -24,7 +24,9 @@ pub(crate) fn terms(arguments: &Bound<'_, PyDict>) -> PyResult<Value> {
 fn to_json(value: &Bound<'_, PyAny>, argument: &str, depth: usize) -> PyResult<Value> {
     let inner = |value: &Bound<'_, PyAny>| to_json(value, argument, depth + 1);
     if depth > DEEPEST {
-        Err(PyTypeError::new_err(format!("`{argument}` is nested too deeply")))
+        Err(PyTypeError::new_err(format!(
+            "`{argument}` is nested too deeply"
+        )))
     } else if value.is_none() {
         Ok(Value::Null)
     } else if let Ok(flag) = value.cast::<PyBool>() {
@@ -36,17 +38,25 @@ fn to_json(value: &Bound<'_, PyAny>, argument: &str, depth: usize) -> PyResult<V
     } else if let Ok(text) = value.extract::<PathBuf>() {
         Ok(text.to_string_lossy().into())
     } else if let Ok(fields) = value.cast::<PyDict>() {
-        let fields = fields.iter().map(|(key, value)| Ok((key.str()?.to_string(), inner(&value)?)));
+        let fields = fields
+            .iter()
+            .map(|(key, value)| Ok((key.str()?.to_string(), inner(&value)?)));
         Ok(Value::Object(fields.collect::<PyResult<_>>()?))
     } else if let Ok(items) = value.try_iter() {
         items.map(|item| inner(&item?)).collect()
     } else {
-        Err(PyTypeError::new_err(format!("`{argument}` cannot be {}", value.repr()?)))
+        Err(PyTypeError::new_err(format!(
+            "`{argument}` cannot be {}",
+            value.repr()?
+        )))
     }
 }
 
 /// Lists and dictionaries, in which the keys keep their order.
-pub(crate) fn from_json(py: Python<'_>, json: serde_json::Result<String>) -> PyResult<Bound<'_, PyAny>> {
+pub(crate) fn from_json(
+    py: Python<'_>,
+    json: serde_json::Result<String>,
+) -> PyResult<Bound<'_, PyAny>> {
     let json = json.map_err(|error| crate::Error::new_err(error.to_string()))?;
     py.import("json")?.call_method1("loads", (json,))
 }

@@ -21,8 +21,18 @@ pub(crate) struct Layout {
 impl Layout {
     pub(crate) fn of(py: Python<'_>, lineup: &Lineup) -> PyResult<Py<Layout>> {
         let inner = sim::Layout::of(lineup);
-        let action_names = inner.actions().iter().map(|name| PyString::new(py, name).unbind()).collect();
-        Py::new(py, Layout { inner, action_names })
+        let action_names = inner
+            .actions()
+            .iter()
+            .map(|name| PyString::new(py, name).unbind())
+            .collect();
+        Py::new(
+            py,
+            Layout {
+                inner,
+                action_names,
+            },
+        )
     }
 
     pub(crate) fn text_of<'py>(&self, py: Python<'py>, command: &Command) -> Bound<'py, PyString> {
@@ -68,7 +78,9 @@ pub(crate) struct Observations {
 
 impl Observations {
     pub(crate) fn bytes_of_one(layout: &sim::Layout) -> usize {
-        layout.board_shape().iter().product::<usize>() + 4 * layout.features().len() + layout.actions().len()
+        layout.board_shape().iter().product::<usize>()
+            + 4 * layout.features().len()
+            + layout.actions().len()
     }
 
     pub(crate) fn new(layout: &sim::Layout, matches: Option<usize>) -> Observations {
@@ -89,18 +101,38 @@ impl Observations {
             all.chunks_exact_mut(all.len() / count)
         }
         let count = self.matches.unwrap_or(1);
-        let parts =
-            split(&mut self.boards, count).zip(split(&mut self.features, count)).zip(split(&mut self.masks, count));
-        parts.map(|((board, features), mask)| Arrays { board, features, mask })
+        let parts = split(&mut self.boards, count)
+            .zip(split(&mut self.features, count))
+            .zip(split(&mut self.masks, count));
+        parts.map(|((board, features), mask)| Arrays {
+            board,
+            features,
+            mask,
+        })
     }
 
     pub(crate) fn into_dict(self, py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
-        let Observations { matches, board_shape, boards, features, masks } = self;
+        let Observations {
+            matches,
+            board_shape,
+            boards,
+            features,
+            masks,
+        } = self;
         let count = matches.unwrap_or(1);
         let dict = PyDict::new(py);
-        dict.set_item(intern!(py, "action_mask"), array(py, matches, &[masks.len() / count], masks))?;
-        dict.set_item(intern!(py, "board"), array(py, matches, &board_shape, boards))?;
-        dict.set_item(intern!(py, "observation"), array(py, matches, &[features.len() / count], features))?;
+        dict.set_item(
+            intern!(py, "action_mask"),
+            array(py, matches, &[masks.len() / count], masks),
+        )?;
+        dict.set_item(
+            intern!(py, "board"),
+            array(py, matches, &board_shape, boards),
+        )?;
+        dict.set_item(
+            intern!(py, "observation"),
+            array(py, matches, &[features.len() / count], features),
+        )?;
         Ok(dict)
     }
 }
@@ -112,5 +144,8 @@ fn array<'py, T: Element>(
     values: Vec<T>,
 ) -> Bound<'py, PyAny> {
     let shape = [matches.as_slice(), each].concat();
-    ArrayD::from_shape_vec(IxDyn(&shape), values).expect("it was made in this shape").into_pyarray(py).into_any()
+    ArrayD::from_shape_vec(IxDyn(&shape), values)
+        .expect("it was made in this shape")
+        .into_pyarray(py)
+        .into_any()
 }

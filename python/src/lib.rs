@@ -8,7 +8,12 @@ mod session;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-pyo3::create_exception!(scriptbot, Error, PyValueError, "Something that scriptbot was given is wrong.");
+pyo3::create_exception!(
+    scriptbot,
+    Error,
+    PyValueError,
+    "Something that scriptbot was given is wrong."
+);
 
 /// Raises the crate's errors as [`Error`].
 trait OrRaise<T> {
@@ -17,7 +22,9 @@ trait OrRaise<T> {
 
 impl<T> OrRaise<T> for Result<T, scriptbot::Error> {
     fn or_raise(self) -> PyResult<T> {
-        self.map_err(|error| Error::new_err(error.to_string().trim_start_matches("error: ").to_owned()))
+        self.map_err(|error| {
+            Error::new_err(error.to_string().trim_start_matches("error: ").to_owned())
+        })
     }
 }
 

@@ -23,7 +23,11 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn with(simulation: Simulation, layout: Py<Layout>) -> Session {
-        Session { simulation, layout, observer: None }
+        Session {
+            simulation,
+            layout,
+            observer: None,
+        }
     }
 
     fn of(py: Python<'_>, simulation: Simulation) -> PyResult<Session> {
@@ -34,7 +38,9 @@ impl Session {
     fn numbered(&self, action: i64) -> PyResult<Command> {
         let layout = &self.layout.get().inner;
         let action = usize::try_from(action).map_err(|_| layout.no_such_action(action));
-        action.and_then(|action| layout.command(&self.simulation, action)).or_raise()
+        action
+            .and_then(|action| layout.command(&self.simulation, action))
+            .or_raise()
     }
 }
 
@@ -61,7 +67,8 @@ impl Session {
             ("rounds", rounds),
             ("generate", generate),
         ];
-        let lineup = Lineup::from_json(convert::terms(&arguments.into_py_dict(py)?)?, false).or_raise()?;
+        let lineup =
+            Lineup::from_json(convert::terms(&arguments.into_py_dict(py)?)?, false).or_raise()?;
         Session::of(py, Simulation::start(&lineup, seed, true).or_raise()?)
     }
 
@@ -122,7 +129,8 @@ impl Session {
     fn legal<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         let layout = self.layout.get();
         let mut texts = Vec::with_capacity(64);
-        self.simulation.each_legal(|command| texts.push(layout.text_of(py, &command)));
+        self.simulation
+            .each_legal(|command| texts.push(layout.text_of(py, &command)));
         PyList::new(py, texts)
     }
 
@@ -155,7 +163,11 @@ impl Session {
     /// The action that stands for a command at this call, if one does.
     fn action_of(&self, command: &str) -> PyResult<Option<usize>> {
         let command = self.simulation.parse(command).or_raise()?;
-        self.layout.get().inner.action(&self.simulation, &command).or_raise()
+        self.layout
+            .get()
+            .inner
+            .action(&self.simulation, &command)
+            .or_raise()
     }
 
     /// The texts of `map`, `stats`, `state` and `rules` for the player to act.
@@ -171,12 +183,21 @@ impl Session {
 
     /// The arrays of a player, by default the one to act.
     #[pyo3(signature = (player=None))]
-    fn observe<'py>(&mut self, py: Python<'py>, player: Option<u32>) -> PyResult<Bound<'py, PyDict>> {
-        let id = player.map_or_else(|| self.simulation.expect_view().map(|view| view.id()), Ok).or_raise()?;
+    fn observe<'py>(
+        &mut self,
+        py: Python<'py>,
+        player: Option<u32>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let id = player
+            .map_or_else(|| self.simulation.expect_view().map(|view| view.id()), Ok)
+            .or_raise()?;
         let layout = &self.layout.get().inner;
         let observer = self.observer.get_or_insert_with(|| Observer::new(layout));
         let mut observation = Observations::new(layout, None);
-        observation.parts().try_for_each(|arrays| observer.observe(&self.simulation, id, arrays)).or_raise()?;
+        observation
+            .parts()
+            .try_for_each(|arrays| observer.observe(&self.simulation, id, arrays))
+            .or_raise()?;
         observation.into_dict(py)
     }
 
@@ -187,7 +208,10 @@ impl Session {
 
     /// The players, best first, as things stand.
     fn standings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        convert::from_json(py, serde_json::to_string(&self.simulation.outcome().standings))
+        convert::from_json(
+            py,
+            serde_json::to_string(&self.simulation.outcome().standings),
+        )
     }
 
     /// By id, each player's reward: 0 until the match is over, and then from -1 for the last to 1 for the first.
@@ -219,7 +243,14 @@ impl Session {
     }
 
     fn __repr__(&self) -> String {
-        let state = self.actor().map_or("over".to_owned(), |id| format!("player {id} to act"));
-        format!("<Session: seed {}, round {}, call {}, {state}>", self.seed(), self.round(), self.call())
+        let state = self
+            .actor()
+            .map_or("over".to_owned(), |id| format!("player {id} to act"));
+        format!(
+            "<Session: seed {}, round {}, call {}, {state}>",
+            self.seed(),
+            self.round(),
+            self.call()
+        )
     }
 }

@@ -7,11 +7,11 @@ use clap::{Subcommand, value_parser};
 use serde_json::json;
 
 use super::out::{self, DIM, paint};
-use crate::game::loot::{Chances, Odds, RollTally, Roller};
-use crate::rng::{self, Stream};
-use crate::ruleset::schema::ITEMS;
-use crate::ruleset::{Item, LootTable, Names, Ref, Ruleset};
-use crate::text::{Error, Result, count, printable, suggest};
+use crate::engine::game::loot::{Chances, Odds, RollTally, Roller};
+use crate::engine::ruleset::schema::ITEMS;
+use crate::engine::ruleset::{Item, LootTable, Names, Ref, Ruleset};
+use crate::support::rng::{self, Stream};
+use crate::support::text::{Error, Result, count, printable, suggest};
 
 /// See what a loot table gives
 #[derive(Subcommand)]
@@ -90,20 +90,58 @@ impl Study {
     fn new(args: &Args) -> Result<Study> {
         let path = Path::new(&args.source);
         let is_table = path.is_file() && !path.ends_with("rules.toml");
-        let ruleset = if is_table { Ruleset::of_loot_file(path)? } else { super::rules::load(&args.source)? };
+        let ruleset = if is_table {
+            Ruleset::of_loot_file(path)?
+        } else {
+            super::rules::load(&args.source)?
+        };
         let tables = &ruleset.rules().loot;
-        let table = tables.find(|table| table.id.eq_ignore_ascii_case(&args.table)).ok_or_else(|| {
-            Error::new(format!("{} has no loot table `{}`", args.source, args.table))
+        let table = tables
+            .find(|table| table.id.eq_ignore_ascii_case(&args.table))
+            .ok_or_else(|| {
+                Error::new(format!(
+                    "{} has no loot table `{}`",
+                    args.source, args.table
+                ))
                 .help(suggest(&args.table, tables.iter().map(|table| &table.id)))
-        })?;
-        let Args { level, source_level, share, luck, plenty, low_loot, .. } = *args;
-        let roller = Roller { level, source_level, share, luck, plenty, low_loot, round: 1 };
-        let (names, odds) = (Names::new(&ruleset, args.lang.as_deref())?, Odds::of(ruleset.rules(), table, &roller));
-        Ok(Study { ruleset, names, table, roller, odds })
+            })?;
+        let Args {
+            level,
+            source_level,
+            share,
+            luck,
+            plenty,
+            low_loot,
+            ..
+        } = *args;
+        let roller = Roller {
+            level,
+            source_level,
+            share,
+            luck,
+            plenty,
+            low_loot,
+            round: 1,
+        };
+        let (names, odds) = (
+            Names::new(&ruleset, args.lang.as_deref())?,
+            Odds::of(ruleset.rules(), table, &roller),
+        );
+        Ok(Study {
+            ruleset,
+            names,
+            table,
+            roller,
+            odds,
+        })
     }
 
     fn print_odds(&self, as_json: bool) -> Result<()> {
-        let Odds { first, long_run, trials } = &self.odds;
+        let Odds {
+            first,
+            long_run,
+            trials,
+        } = &self.odds;
         if as_json {
             return out::json(&json!({
                 "odds": self.by_id(long_run),
@@ -112,25 +150,56 @@ impl Study {
                 "trials": trials,
             }));
         }
-        let differ = first.all().zip(long_run.all()).any(|((_, first), (_, later))| (first - later).abs() > 1e-9);
-        let rows = first.all().zip(long_run.all()).map(|((item, first), (_, chance))| {
-            let first = out::cells(differ.then(|| percent(first)));
-            format!("{}{first}\t{}\t{}", self.label(item), percent(chance), bar(chance))
-        });
-        out::say(out::table(if differ { "item\t>first roll\t>long run\t" } else { "item\t>chance\t" }, rows))?;
+        let differ = first
+            .all()
+            .zip(long_run.all())
+            .any(|((_, first), (_, later))| (first - later).abs() > 1e-9);
+        let rows = first
+            .all()
+            .zip(long_run.all())
+            .map(|((item, first), (_, chance))| {
+                let first = out::cells(differ.then(|| percent(first)));
+                format!(
+                    "{}{first}\t{}\t{}",
+                    self.label(item),
+                    percent(chance),
+                    bar(chance)
+                )
+            });
+        out::say(out::table(
+            if differ {
+                "item\t>first roll\t>long run\t"
+            } else {
+                "item\t>chance\t"
+            },
+            rows,
+        ))?;
         self.footnotes();
         Ok(())
     }
 
     fn print_rolls(&self, times: u32, seed: u64, as_json: bool) -> Result<()> {
-        let tally =
-            RollTally::of(self.ruleset.rules(), self.table, self.roller, times, &mut Stream::new(seed, "loot roll"));
-        let outcomes = || self.odds.long_run.all().map(|(item, chance)| (item, chance, tally.record(item)));
+        let tally = RollTally::of(
+            self.ruleset.rules(),
+            self.table,
+            self.roller,
+            times,
+            &mut Stream::new(seed, "loot roll"),
+        );
+        let outcomes = || {
+            self.odds
+                .long_run
+                .all()
+                .map(|(item, chance)| (item, chance, tally.record(item)))
+        };
         if as_json {
-            let counts: BTreeMap<_, _> = outcomes().map(|(item, _, record)| (self.id(item), record.rolls)).collect();
+            let counts: BTreeMap<_, _> = outcomes()
+                .map(|(item, _, record)| (self.id(item), record.rolls))
+                .collect();
             let items = outcomes().filter(|(item, ..)| item.is_some());
-            let droughts: BTreeMap<_, _> =
-                items.map(|(item, _, record)| (self.id(item), record.longest_drought)).collect();
+            let droughts: BTreeMap<_, _> = items
+                .map(|(item, _, record)| (self.id(item), record.longest_drought))
+                .collect();
             let odds = self.by_id(&self.odds.long_run);
             return out::json(
                 &json!({"seed": seed, "times": times, "counts": counts, "longest_drought": droughts, "odds": odds}),
@@ -138,25 +207,43 @@ impl Study {
         }
         let rows = outcomes().map(|(item, chance, record)| {
             let share = f64::from(record.rolls) / f64::from(times);
-            let drought = item.map(|_| record.longest_drought.to_string()).unwrap_or_default();
+            let drought = item
+                .map(|_| record.longest_drought.to_string())
+                .unwrap_or_default();
             let shares = out::cells([share, chance].map(percent));
-            format!("{}\t{}{shares}\t{drought}\t{}", self.label(item), record.rolls, bar(share))
+            format!(
+                "{}\t{}{shares}\t{drought}\t{}",
+                self.label(item),
+                record.rolls,
+                bar(share)
+            )
         });
         out::say(format_args!("{}, seed {seed}\n", count(times, "roll")))?;
-        out::say(out::table("item\t>rolls\t>share\t>odds\t>longest drought\t", rows))?;
+        out::say(out::table(
+            "item\t>rolls\t>share\t>odds\t>longest drought\t",
+            rows,
+        ))?;
         self.footnotes();
         Ok(())
     }
 
     fn footnotes(&self) {
-        let closed = self.ruleset.rules().loot[self.table].rows.iter().filter(|row| !self.roller.admits(row)).count();
+        let closed = self.ruleset.rules().loot[self.table]
+            .rows
+            .iter()
+            .filter(|row| !self.roller.admits(row))
+            .count();
         if closed > 0 {
             let rows = count(closed, "row");
-            out::hint(format_args!("{rows} left out by a condition: see --level, --source-level and --share."));
+            out::hint(format_args!(
+                "{rows} left out by a condition: see --level, --source-level and --share."
+            ));
         }
         if let Some(trials) = self.odds.trials {
             let rolls = count(trials, "trial roll");
-            out::hint(format_args!("These odds are from {rolls}: the tables remember too much to work them out."));
+            out::hint(format_args!(
+                "These odds are from {rolls}: the tables remember too much to work them out."
+            ));
         }
     }
 
@@ -166,16 +253,27 @@ impl Study {
 
     fn label(&self, item: Option<Ref<Item>>) -> String {
         let (id, name) = (self.id(item), self.names.of(&ITEMS, self.id(item)));
-        if id == name { id.to_owned() } else { format!("{id} {}", paint(DIM, format_args!("({})", printable(name)))) }
+        if id == name {
+            id.to_owned()
+        } else {
+            format!("{id} {}", paint(DIM, format_args!("({})", printable(name))))
+        }
     }
 
     fn by_id(&self, chances: &Chances) -> BTreeMap<&str, f64> {
-        chances.all().map(|(item, chance)| (self.id(item), (chance * 1e12).round() / 1e12)).collect()
+        chances
+            .all()
+            .map(|(item, chance)| (self.id(item), (chance * 1e12).round() / 1e12))
+            .collect()
     }
 }
 
 fn percent(chance: f64) -> String {
-    format!("{:.*}%", if chance > 0.0 && chance < 0.001 { 4 } else { 2 }, chance * 100.0)
+    format!(
+        "{:.*}%",
+        if chance > 0.0 && chance < 0.001 { 4 } else { 2 },
+        chance * 100.0
+    )
 }
 
 fn bar(chance: f64) -> String {

@@ -11,6 +11,7 @@ mod play;
 mod replay;
 mod rules;
 mod running;
+mod signals;
 mod sim;
 mod tools;
 
@@ -18,11 +19,15 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::text::{ErrorKind, Result};
+use crate::support::text::{ErrorKind, Result};
 
 /// The GameMaster for Scriptbot-style arenas.
 #[derive(Parser)]
-#[command(name = "scriptbot", version, after_help = "Example:\n  scriptbot match")]
+#[command(
+    name = "scriptbot",
+    version,
+    after_help = "Example:\n  scriptbot match"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -60,12 +65,13 @@ enum Command {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     crate::sandbox::raise_open_files();
-    if crate::sandbox::is_hangup_ignored() {
-        crate::interrupt::ignore_hangups();
-    }
     // A helper is started for each bot of each match, and need not build the parser of every other command.
     let is_helper = std::env::args_os().skip(1).eq([crate::sandbox::HELPER]);
-    let command = if is_helper { Command::Running(running::Command::Helper) } else { Cli::parse().command };
+    let command = if is_helper {
+        Command::Running(running::Command::Helper)
+    } else {
+        Cli::parse().command
+    };
     let Err(error) = run(command) else {
         return ExitCode::SUCCESS;
     };

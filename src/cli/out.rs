@@ -11,8 +11,8 @@ use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use crate::bot::RunningBuild;
-use crate::text::{Error, Result, join, printable};
+use crate::runner::bot::RunningBuild;
+use crate::support::text::{Error, Result, join, printable};
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
@@ -22,12 +22,15 @@ pub(super) const WARN: Style = AnsiColor::Yellow.on_default();
 
 /// Prints `text` and a line end to standard output.
 pub(super) fn say(text: impl Display) -> Result<()> {
-    anstream::stdout().write_all(format!("{text}\n").as_bytes()).map_err(|error| Error::output(&error))
+    anstream::stdout()
+        .write_all(format!("{text}\n").as_bytes())
+        .map_err(|error| Error::output(&error))
 }
 
 /// Prints `value` as one line of JSON.
 pub(super) fn json(value: &impl Serialize) -> Result<()> {
-    let text = serde_json::to_string(value).map_err(|error| Error::host(format!("cannot write JSON: {error}")))?;
+    let text = serde_json::to_string(value)
+        .map_err(|error| Error::host(format!("cannot write JSON: {error}")))?;
     writeln!(std::io::stdout(), "{text}").map_err(|error| Error::output(&error))
 }
 
@@ -52,13 +55,20 @@ pub(super) fn shown(path: &Path) -> String {
 
 /// `word` as a POSIX shell must be given it.
 pub(super) fn quote(word: &str) -> String {
-    shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
+    shlex::Quoter::new()
+        .allow_nul(true)
+        .quote(word)
+        .unwrap_or_default()
+        .into_owned()
 }
 
 /// `word` as it is typed in a command that we suggest.
 pub(super) fn typed(word: &str) -> String {
     let word = printable(word);
-    match word.chars().all(|c| c.is_ascii_alphanumeric() || "_./:=,@+-".contains(c)) {
+    match word
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "_./:=,@+-".contains(c))
+    {
         _ if word.starts_with('-') => typed(&format!("./{word}")),
         // A shell gives `=` no meaning after the first character of an argument.
         true if !word.is_empty() && !word.starts_with('=') => word.into_owned(),
@@ -72,7 +82,10 @@ pub(super) fn paint(style: Style, text: impl Display) -> String {
 
 /// A bar of `total` steps, called `unit`, on standard error if that is a terminal. It vanishes when dropped.
 pub(super) fn progress(total: u64, unit: &str) -> ProgressBar {
-    ticking(total, &format!("{{bar:24}} {{pos}}/{{len}} {unit}  {{msg}}  {{eta}} left  {{build}}"))
+    ticking(
+        total,
+        &format!("{{bar:24}} {{pos}}/{{len}} {unit}  {{msg}}  {{eta}} left  {{build}}"),
+    )
 }
 
 /// Does `work`, which builds bots. Meanwhile a long build is shown on standard error, if that is a terminal.
@@ -82,7 +95,8 @@ pub(super) fn showing_builds<T>(work: impl FnOnce() -> T) -> T {
 }
 
 fn ticking(total: u64, template: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let style =
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::new(total).with_style(style.with_key("build", write_long_build));
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(200));
@@ -92,28 +106,60 @@ fn ticking(total: u64, template: &str) -> ProgressBar {
 
 /// Fills in `{build}`, which is empty unless a build has been running for a second.
 fn write_long_build(_: &ProgressState, line: &mut dyn std::fmt::Write) {
-    let Some(build) = RunningBuild::oldest() else { return };
+    let Some(build) = RunningBuild::oldest() else {
+        return;
+    };
     let seconds = build.elapsed().as_secs();
     if seconds > 0 {
-        let _ = write!(line, "building {} with {}: {seconds} s", printable(&build.bot), printable(&build.tool));
+        let _ = write!(
+            line,
+            "building {} with {}: {seconds} s",
+            printable(&build.bot),
+            printable(&build.tool)
+        );
     }
 }
 
 /// Lines up `rows` under a dim `header`. Tabs part the cells, since printable text has none. A title that starts with `>`
 /// puts its column to the right.
 pub(super) fn table(header: &str, rows: impl IntoIterator<Item = String>) -> String {
-    let width = |cell: &str| anstream::adapter::strip_str(cell).map(UnicodeWidthStr::width).sum::<usize>();
-    let titles = join(header.split('\t').map(|title| title.trim_start_matches('>')), "\t");
+    let width = |cell: &str| {
+        anstream::adapter::strip_str(cell)
+            .map(UnicodeWidthStr::width)
+            .sum::<usize>()
+    };
+    let titles = join(
+        header
+            .split('\t')
+            .map(|title| title.trim_start_matches('>')),
+        "\t",
+    );
     let rows: Vec<String> = [titles].into_iter().chain(rows).collect();
-    let widest = |column| rows.iter().filter_map(|row| row.split('\t').nth(column)).map(width).max().unwrap_or(0);
+    let widest = |column| {
+        rows.iter()
+            .filter_map(|row| row.split('\t').nth(column))
+            .map(width)
+            .max()
+            .unwrap_or(0)
+    };
     let widths: Vec<usize> = (0..header.split('\t').count()).map(widest).collect();
-    let lines = rows.iter().enumerate().map(|(index, row)| {
-        let cells = row.split('\t').zip(header.split('\t')).zip(&widths).map(|((cell, title), room)| {
-            let gap = " ".repeat(room - width(cell));
-            if title.starts_with('>') { format!("{gap}{cell}") } else { format!("{cell}{gap}") }
+    let lines =
+        rows.iter().enumerate().map(|(index, row)| {
+            let cells = row.split('\t').zip(header.split('\t')).zip(&widths).map(
+                |((cell, title), room)| {
+                    let gap = " ".repeat(room - width(cell));
+                    if title.starts_with('>') {
+                        format!("{gap}{cell}")
+                    } else {
+                        format!("{cell}{gap}")
+                    }
+                },
+            );
+            paint(
+                if index == 0 { DIM } else { Style::new() },
+                join(cells, "  ").trim_end(),
+            )
         });
-        paint(if index == 0 { DIM } else { Style::new() }, join(cells, "  ").trim_end())
-    });
     join(lines, "\n")
 }
 
@@ -124,14 +170,27 @@ pub(super) fn cells(cells: impl IntoIterator<Item = impl Display>) -> String {
 
 /// Further titles for the header of a [`table`], whose columns are put to the right.
 pub(super) fn right(titles: impl IntoIterator<Item = impl Display>) -> String {
-    titles.into_iter().map(|title| format!("\t>{title}")).collect()
+    titles
+        .into_iter()
+        .map(|title| format!("\t>{title}"))
+        .collect()
 }
 
 /// Breaks `text` between words, with these indents for its first line and the rest. No word is broken.
 pub(super) fn wrap(text: &str, width: usize, [first, rest]: [&str; 2]) -> Vec<String> {
-    let options = textwrap::Options::new(width).initial_indent(first).subsequent_indent(rest).break_words(false);
-    let lines = textwrap::wrap(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation));
-    lines.into_iter().filter(|line| !line.is_empty()).map(String::from).collect()
+    let options = textwrap::Options::new(width)
+        .initial_indent(first)
+        .subsequent_indent(rest)
+        .break_words(false);
+    let lines = textwrap::wrap(
+        text,
+        options.word_splitter(textwrap::WordSplitter::NoHyphenation),
+    );
+    lines
+        .into_iter()
+        .filter(|line| !line.is_empty())
+        .map(String::from)
+        .collect()
 }
 
 /// A bar that is `width` cells long at a `share` of 1, drawn to an eighth of a cell.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::Subcommand;
 
 use super::out::{self, GOOD, paint};
-use crate::map::Map;
-use crate::ruleset::Ruleset;
-use crate::text::{Error, Result, join, list, printable};
+use crate::engine::map::Map;
+use crate::engine::ruleset::Ruleset;
+use crate::support::text::{Error, Result, join, list, printable};
 
 /// Start a ruleset of your own, or check one
 #[derive(Subcommand)]
@@ -49,23 +49,50 @@ fn init(dir: &Path, from: &str) -> Result<()> {
     let ruleset = Ruleset::load_to_copy(from)?;
     let files = ruleset.export(dir)?;
     let dir = dir.to_string_lossy();
-    out::say(format_args!("Wrote {} to {}.", list(files, "and"), printable(&dir)))?;
-    out::note(format_args!("Edit them, then try `scriptbot match --rules {}`.", printable(&dir)));
+    out::say(format_args!(
+        "Wrote {} to {}.",
+        list(files, "and"),
+        printable(&dir)
+    ))?;
+    out::note(format_args!(
+        "Edit them, then try `scriptbot match --rules {}`.",
+        printable(&dir)
+    ));
     Ok(())
 }
 
 fn check(name: &str) -> Result<()> {
     Ruleset::check_name(name, Path::new(""))?;
     let ruleset = Ruleset::load_with_flaws(name)?;
-    Error::gather(ruleset.flaws().iter().cloned().chain(ruleset.check_effects().err()))?;
+    Error::gather(
+        ruleset
+            .flaws()
+            .iter()
+            .cloned()
+            .chain(ruleset.check_effects().err()),
+    )?;
     for path in ruleset.strays() {
-        out::warn(format_args!("{} is not read, since it is not named as a table", printable(path)));
+        out::warn(format_args!(
+            "{} is not read, since it is not named as a table",
+            printable(path)
+        ));
     }
-    let map = Map::load(&ruleset.default_map(), &ruleset).map_err(|error| error.within("the default map"))?;
-    let rows = ruleset.table_sizes().into_iter().map(|(table, rows)| format!("{table}\t{rows}"));
-    out::say(format_args!("{} {}\n", paint(GOOD, "ok"), printable(ruleset.name())))?;
+    let map = Map::load(&ruleset.default_map(), &ruleset)
+        .map_err(|error| error.within("the default map"))?;
+    let rows = ruleset
+        .table_sizes()
+        .into_iter()
+        .map(|(table, rows)| format!("{table}\t{rows}"));
+    out::say(format_args!(
+        "{} {}\n",
+        paint(GOOD, "ok"),
+        printable(ruleset.name())
+    ))?;
     out::say(out::table("table\t>rows", rows))?;
     let commands = join(ruleset.rules().commands.iter().map(|verb| verb.word()), " ");
     let map = printable(map.name());
-    out::say(format_args!("\ncommands     {commands}\ndefault map  {map}\nfingerprint  {}", ruleset.fingerprint()))
+    out::say(format_args!(
+        "\ncommands     {commands}\ndefault map  {map}\nfingerprint  {}",
+        ruleset.fingerprint()
+    ))
 }

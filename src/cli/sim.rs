@@ -5,8 +5,8 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use serde_json::json;
 
 use super::out;
-use crate::sim::{LONGEST_LINE, Service};
-use crate::text::{Error, IoContext, Result};
+use crate::engine::sim::{LONGEST_LINE, Service};
+use crate::support::text::{Error, IoContext, Result};
 
 /// Step matches from any language: one JSON request on each line, and one answer to each
 ///
@@ -36,8 +36,11 @@ pub(super) fn run(_: &Args) -> Result<()> {
             break;
         }
         let answer = match line.len() > LONGEST_LINE {
-            true => Err(Error::new(format!("the line is over the limit of {} MiB", LONGEST_LINE >> 20))
-                .help("write one request on each line")),
+            true => Err(Error::new(format!(
+                "the line is over the limit of {} MiB",
+                LONGEST_LINE >> 20
+            ))
+            .help("write one request on each line")),
             false => service.answer(&line),
         };
         match answer {
@@ -51,7 +54,10 @@ pub(super) fn run(_: &Args) -> Result<()> {
 /// Reads a line without its end, and tells whether there was one. Of one that is too long, the rest is skipped.
 fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
     line.clear();
-    let read = input.by_ref().take(LONGEST_LINE as u64 + 1).read_until(b'\n', line)?;
+    let read = input
+        .by_ref()
+        .take(LONGEST_LINE as u64 + 1)
+        .read_until(b'\n', line)?;
     if line.pop_if(|last| *last == b'\n').is_none() && read > LONGEST_LINE {
         input.skip_until(b'\n')?;
     }

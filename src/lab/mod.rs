@@ -1,11 +1,16 @@
-//! Experiments on bots and rulesets.
+//! The tools of bot authors and game designers: comparing and tuning bots, balancing rules, trying a bot on saved
+//! positions, checking a map, and a starter to copy.
 
 pub(crate) mod balance;
 pub(crate) mod compare;
 mod experiment;
 pub(crate) mod params;
+pub(crate) mod position;
 mod rate;
+mod starter;
+pub(crate) mod survey;
 pub(crate) mod tune;
 
 pub(crate) use self::experiment::Experiment;
 pub(crate) use self::rate::Rate;
+pub(crate) use self::starter::Starter;

@@ -32,13 +32,25 @@ impl Count {
     pub(super) fn rate(self, novelty: f64) -> Rate {
         let Count { hits: count, of } = self;
         if of == 0 {
-            return Rate { count, of, share: 0.0, low: 0.0, high: 1.0 };
+            return Rate {
+                count,
+                of,
+                share: 0.0,
+                low: 0.0,
+                high: 1.0,
+            };
         }
         let (share, trials) = (f64::from(count) / f64::from(of), f64::from(of) * novelty);
         let pull = Z * Z / trials;
         let margin = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
         let bound = |margin: f64| ((share + pull / 2.0 + margin) / (1.0 + pull)).clamp(0.0, 1.0);
-        Rate { count, of, share, low: bound(-margin), high: bound(margin) }
+        Rate {
+            count,
+            of,
+            share,
+            low: bound(-margin),
+            high: bound(margin),
+        }
     }
 }
 

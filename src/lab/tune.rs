@@ -8,13 +8,13 @@ use serde::Serialize;
 use super::experiment::{Rotation, Trial};
 use super::rate::{Count, Z};
 use super::{Experiment, Rate};
-use crate::ai::{self, Builtin};
-use crate::batch::{Fixture, Job};
-use crate::pool::lock;
-use crate::rng;
-use crate::ruleset::{Ruleset, Weights};
-use crate::spec::BotSpec;
-use crate::text::{Error, Result, suggest};
+use crate::engine::ai::{self, Builtin};
+use crate::engine::ruleset::{Ruleset, Weights};
+use crate::engine::spec::BotSpec;
+use crate::runner::batch::{Fixture, Job};
+use crate::support::pool::lock;
+use crate::support::rng;
+use crate::support::text::{Error, Result, suggest};
 
 const FIRST_STEP: i32 = 80;
 const LAST_STEP: i32 = 5;
@@ -75,14 +75,29 @@ struct Performance {
 
 /// The weights that `personality` has under `rules`, and the bots to try it among: itself, and then `against`, or else
 /// three other personalities.
-pub(crate) fn subject(personality: &Builtin, rules: &Ruleset, against: &[BotSpec]) -> Result<(Weights, Vec<BotSpec>)> {
+pub(crate) fn subject(
+    personality: &Builtin,
+    rules: &Ruleset,
+    against: &[BotSpec],
+) -> Result<(Weights, Vec<BotSpec>)> {
     let kind = personality.kind();
     let Some(weights) = personality.weights(rules) else {
-        let error = Error::new(format!("the `{}` rules have no personality `{kind}`", rules.name()));
-        return Err(error.help(suggest(kind, rules.rules().personalities.iter().map(|row| &*row.id))));
+        let error = Error::new(format!(
+            "the `{}` rules have no personality `{kind}`",
+            rules.name()
+        ));
+        return Err(error.help(suggest(
+            kind,
+            rules.rules().personalities.iter().map(|row| &*row.id),
+        )));
     };
-    let usual = ai::DEFAULT_FIELD.into_iter().filter(|&other| other != kind && against.is_empty()).take(3);
-    let bots = [BotSpec::builtin(&personality.name())].into_iter().chain(usual.map(BotSpec::builtin));
+    let usual = ai::DEFAULT_FIELD
+        .into_iter()
+        .filter(|&other| other != kind && against.is_empty())
+        .take(3);
+    let bots = [BotSpec::builtin(&personality.name())]
+        .into_iter()
+        .chain(usual.map(BotSpec::builtin));
     Ok((weights, bots.chain(against.to_vec()).collect()))
 }
 
@@ -96,17 +111,27 @@ impl Tuning {
     pub(crate) fn run(&self, progress: &(dyn Fn() + Sync)) -> Result<TuningReport> {
         let rotation = self.experiment.rotation()?;
         let first = play(&rotation, self.weights, progress)?;
-        let (weights, best, candidates) = self.search(first.clone(), |weights| play(&rotation, weights, progress))?;
+        let (weights, best, candidates) =
+            self.search(first.clone(), |weights| play(&rotation, weights, progress))?;
 
         let seed = rng::derive(self.experiment.seed, "confirm");
-        let fresh = Experiment { seed, games: self.confirm, ..self.experiment.clone() };
+        let fresh = Experiment {
+            seed,
+            games: self.confirm,
+            ..self.experiment.clone()
+        };
         let rotation = fresh.rotation()?;
         let old = play(&rotation, self.weights, progress)?;
-        let new = if weights == self.weights { old.clone() } else { play(&rotation, weights, progress)? };
+        let new = if weights == self.weights {
+            old.clone()
+        } else {
+            play(&rotation, weights, progress)?
+        };
         let (gain, before, after) = (new.gain_over(&old), old.wins(), new.wins());
         let confirmed = match self.target {
             Some(target) => {
-                (gain.low > 0.0 || gain.high < 0.0) && (after.share - target).abs() < (before.share - target).abs()
+                (gain.low > 0.0 || gain.high < 0.0)
+                    && (after.share - target).abs() < (before.share - target).abs()
             }
             None => gain.low > 0.0,
         };
@@ -115,8 +140,16 @@ impl Tuning {
             seed: self.experiment.seed,
             candidates,
             target: self.target,
-            before: WeightsResult { weights: self.weights, search: first.wins(), fresh: before },
-            after: WeightsResult { weights, search: best.wins(), fresh: after },
+            before: WeightsResult {
+                weights: self.weights,
+                search: first.wins(),
+                fresh: before,
+            },
+            after: WeightsResult {
+                weights,
+                search: best.wins(),
+                fresh: after,
+            },
             gain,
             confirmed,
         })
@@ -130,14 +163,17 @@ impl Tuning {
         play: impl Fn(Weights) -> Result<Performance>,
     ) -> Result<(Weights, Performance, u32)> {
         let start = self.weights.columns();
-        let reach = self.within.map_or(Weights::HEAVIEST, |within| within as i32);
+        let reach = self
+            .within
+            .map_or(Weights::HEAVIEST, |within| within as i32);
         let (mut best, mut performance, mut tried) = (start, first, vec![start]);
         let mut step = FIRST_STEP.min(reach);
         while step >= LAST_STEP.min(reach) && step > 0 {
             let before = best;
             for (column, sign) in (0..start.len()).flat_map(|column| [(column, 1), (column, -1)]) {
                 let mut next = best;
-                next[column] = (best[column] + sign * step).clamp(start[column] - reach, start[column] + reach);
+                next[column] = (best[column] + sign * step)
+                    .clamp(start[column] - reach, start[column] + reach);
                 next[column] = next[column].clamp(0, Weights::HEAVIEST);
                 if tried.contains(&next) || tried.len() >= self.candidates as usize {
                     continue;
@@ -164,19 +200,33 @@ impl Tuning {
     }
 }
 
-fn play(rotation: &Rotation<'_>, weights: Weights, progress: &(dyn Fn() + Sync)) -> Result<Performance> {
+fn play(
+    rotation: &Rotation<'_>,
+    weights: Weights,
+    progress: &(dyn Fn() + Sync),
+) -> Result<Performance> {
     let performance = Mutex::new(Performance::default());
     let tuned_seat = |fixture: &Fixture| fixture.bots.iter().position(|&bot| bot == 0);
     let reweigh = |fixture: &Fixture, job: &mut Job| {
         progress();
-        tuned_seat(fixture).inspect(|&seat| job.bots[seat].reweigh(weights)).is_some()
+        tuned_seat(fixture)
+            .inspect(|&seat| job.bots[seat].reweigh(weights))
+            .is_some()
     };
     let count = |game, trial: &Trial, ()| {
-        let Some(seat) = tuned_seat(&trial.fixture) else { return Ok(()) };
-        let (own, rivals): (Vec<_>, Vec<_>) = trial.outcome.standings.iter().partition(|row| row.id == trial.ids[seat]);
+        let Some(seat) = tuned_seat(&trial.fixture) else {
+            return Ok(());
+        };
+        let (own, rivals): (Vec<_>, Vec<_>) = trial
+            .outcome
+            .standings
+            .iter()
+            .partition(|row| row.id == trial.ids[seat]);
         let performance = &mut *lock(&performance);
         performance.won.insert(game, trial.winner() == Some(seat));
-        rivals.iter().for_each(|rival| performance.beaten.add(rival.place > own[0].place));
+        rivals
+            .iter()
+            .for_each(|rival| performance.beaten.add(rival.place > own[0].place));
         performance.signatures.insert(trial.signature);
         Ok(())
     };
@@ -190,19 +240,36 @@ impl Performance {
     }
 
     fn wins(&self) -> Rate {
-        Count { hits: self.won.values().filter(|&&won| won).count() as u32, of: self.won.len() as u32 }
-            .rate(self.novelty())
+        Count {
+            hits: self.won.values().filter(|&&won| won).count() as u32,
+            of: self.won.len() as u32,
+        }
+        .rate(self.novelty())
     }
 
     /// The paired difference from `old`, which played the same matches. Half a match is added to each of the four
     /// outcomes (Agresti and Min), so that a handful of matches proves nothing.
     fn gain_over(&self, old: &Performance) -> Gain {
         let novelty = self.novelty().max(old.novelty());
-        let pairs = |wanted| self.won.values().zip(old.won.values()).filter(|&pair| pair == wanted).count() as f64;
-        let [gained, lost] = [(&true, &false), (&false, &true)].map(|wanted| pairs(wanted) * novelty + 0.5);
+        let pairs = |wanted| {
+            self.won
+                .values()
+                .zip(old.won.values())
+                .filter(|&pair| pair == wanted)
+                .count() as f64
+        };
+        let [gained, lost] =
+            [(&true, &false), (&false, &true)].map(|wanted| pairs(wanted) * novelty + 0.5);
         let games = self.won.len() as f64 * novelty + 2.0;
-        let (middle, margin) = (gained - lost, Z * (gained + lost - (gained - lost).powi(2) / games).sqrt());
+        let (middle, margin) = (
+            gained - lost,
+            Z * (gained + lost - (gained - lost).powi(2) / games).sqrt(),
+        );
         let bound = |margin: f64| ((middle + margin) / games).clamp(-1.0, 1.0);
-        Gain { share: self.wins().share - old.wins().share, low: bound(-margin), high: bound(margin) }
+        Gain {
+            share: self.wins().share - old.wins().share,
+            low: bound(-margin),
+            high: bound(margin),
+        }
     }
 }

@@ -19,7 +19,12 @@ pub(super) struct CallClock {
 impl CallClock {
     pub(super) fn start() -> CallClock {
         let now = Instant::now();
-        CallClock { began: now, last_look: now, asleep: Duration::ZERO, ready: Duration::ZERO }
+        CallClock {
+            began: now,
+            last_look: now,
+            asleep: Duration::ZERO,
+            ready: Duration::ZERO,
+        }
     }
 
     pub(super) fn elapsed(&self) -> Duration {
@@ -29,7 +34,11 @@ impl CallClock {
     /// Counts the time since the last look as ready or as asleep.
     pub(super) fn look(&mut self, is_runnable: bool) {
         let now = Instant::now();
-        *if is_runnable { &mut self.ready } else { &mut self.asleep } += (now - self.last_look).min(LONGEST_GAP);
+        *if is_runnable {
+            &mut self.ready
+        } else {
+            &mut self.asleep
+        } += (now - self.last_look).min(LONGEST_GAP);
         self.last_look = now;
     }
 
@@ -56,10 +65,18 @@ mod tests {
         let second = Duration::from_secs(1);
         let clock = |asleep, ready| {
             let began = Instant::now() - 2 * second;
-            CallClock { began, asleep: asleep * second / 10, ready: ready * second, ..CallClock::start() }
+            CallClock {
+                began,
+                asleep: asleep * second / 10,
+                ready: ready * second,
+                ..CallClock::start()
+            }
         };
         let verdict = |clock: CallClock, queued| {
-            (clock.is_over(second / 10, second), clock.was_starved(second, || queued * second))
+            (
+                clock.is_over(second / 10, second),
+                clock.was_starved(second, || queued * second),
+            )
         };
         assert_eq!(verdict(clock(5, 19), 19), (false, false));
         assert_eq!(verdict(clock(10, 19), 19), (true, false));

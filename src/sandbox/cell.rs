@@ -3,14 +3,14 @@
 use std::fs;
 use std::path::Path;
 
-use super::confinement::Walls;
+use super::confinement::SandboxKind;
 #[cfg(target_os = "linux")]
 use super::linux::Remote;
 use super::portable::Portable;
 use super::supervisor::Supervisor;
-use super::{CallInput, Confinement, Folder, SandboxPlan, Scratch, Site, remove, scratch};
-use crate::protocol::Answer;
-use crate::text::{IoContext, Result};
+use super::{CallInput, Confinement, Folder, SandboxPlan, Scratch, WorkDir, remove, scratch};
+use crate::engine::protocol::Answer;
+use crate::support::text::{IoContext, Result};
 
 /// Dropping a cell ends its processes, and then removes its files.
 pub(crate) struct Sandbox {
@@ -29,36 +29,68 @@ enum Runner {
 
 impl Sandbox {
     /// If the cell is given what another one [left](Sandbox::vacate), its working folder starts as that one's ended.
-    pub(crate) fn open(plan: SandboxPlan, confinement: &Confinement, left: Option<Scratch>) -> Result<Sandbox> {
-        if confinement.walls == Some(Walls::Namespaces) {
-            return Sandbox::walled(&confinement.helper, Walls::Namespaces, plan, None);
+    pub(crate) fn open(
+        plan: SandboxPlan,
+        confinement: &Confinement,
+        left: Option<Scratch>,
+    ) -> Result<Sandbox> {
+        if confinement.walls == Some(SandboxKind::Namespaces) {
+            return Sandbox::walled(&confinement.helper, SandboxKind::Namespaces, plan, None);
         }
         let scratch = left.map_or_else(Scratch::new, Ok)?;
-        let (temporary, work) = (scratch.path().join(scratch::TEMPORARY), scratch.path().join(scratch::WORK));
-        let made =
-            remove(&temporary).and_then(|()| fs::create_dir(&temporary)).and_then(|()| fs::create_dir_all(&work));
+        let (temporary, work) = (
+            scratch.path().join(scratch::TEMPORARY),
+            scratch.path().join(scratch::WORK),
+        );
+        let made = remove(&temporary)
+            .and_then(|()| fs::create_dir(&temporary))
+            .and_then(|()| fs::create_dir_all(&work));
         made.cannot(|| "make a working folder")?;
         if let Some(walls) = confinement.walls {
             return Sandbox::walled(&confinement.helper, walls, plan, Some(scratch));
         }
-        let work = if let Site::At(folder) = plan.site { folder } else { work };
+        let work = if let WorkDir::At(folder) = plan.site {
+            folder
+        } else {
+            work
+        };
         let folder = Folder::open(&work).cannot(|| format!("open {}", work.display()))?;
         // Programs inherit this. To set it in each child would rule out the fast way of starting one.
         #[cfg(unix)]
         super::inherited::set_soft_limit(rustix::process::Resource::Stack, plan.limits.stack());
-        let supervisor = Supervisor::new(Portable::new(work, scratch.path()), plan.program, plan.limits);
-        Ok(Sandbox { runner: Runner::Here(Box::new(supervisor)), folder, filled: false, scratch: Some(scratch) })
+        let supervisor = Supervisor::new(
+            Portable::new(work, scratch.path()),
+            plan.program,
+            plan.limits,
+        );
+        Ok(Sandbox {
+            runner: Runner::Here(Box::new(supervisor)),
+            folder,
+            filled: false,
+            scratch: Some(scratch),
+        })
     }
 
     #[cfg(target_os = "linux")]
-    fn walled(helper: &Path, walls: Walls, plan: SandboxPlan, scratch: Option<Scratch>) -> Result<Sandbox> {
-        let (remote, folder, filled) = Remote::start(helper, walls, plan, scratch.as_ref().map(Scratch::path))?;
-        Ok(Sandbox { runner: Runner::Helper(remote), folder, filled, scratch })
+    fn walled(
+        helper: &Path,
+        walls: SandboxKind,
+        plan: SandboxPlan,
+        scratch: Option<Scratch>,
+    ) -> Result<Sandbox> {
+        let (remote, folder, filled) =
+            Remote::start(helper, walls, plan, scratch.as_ref().map(Scratch::path))?;
+        Ok(Sandbox {
+            runner: Runner::Helper(remote),
+            folder,
+            filled,
+            scratch,
+        })
     }
 
     #[cfg(not(target_os = "linux"))]
-    fn walled(_: &Path, _: Walls, _: SandboxPlan, _: Option<Scratch>) -> Result<Sandbox> {
-        Err(crate::text::Error::host("this is not Linux"))
+    fn walled(_: &Path, _: SandboxKind, _: SandboxPlan, _: Option<Scratch>) -> Result<Sandbox> {
+        Err(crate::support::text::Error::host("this is not Linux"))
     }
 
     pub(crate) fn folder(&self) -> &Folder {

@@ -24,7 +24,11 @@ impl Folder {
     #[cfg(target_os = "linux")]
     pub(super) fn held(handle: std::os::fd::OwnedFd) -> Folder {
         Folder {
-            path: format!("/proc/self/fd/{}/.", std::os::fd::AsRawFd::as_raw_fd(&handle)).into(),
+            path: format!(
+                "/proc/self/fd/{}/.",
+                std::os::fd::AsRawFd::as_raw_fd(&handle)
+            )
+            .into(),
             handle: handle.into(),
         }
     }
@@ -39,10 +43,17 @@ impl Folder {
         let path = self.path.join(name);
         let mut options = OpenOptions::new();
         #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NOFOLLOW | libc::O_NONBLOCK);
+        std::os::unix::fs::OpenOptionsExt::custom_flags(
+            &mut options,
+            libc::O_NOFOLLOW | libc::O_NONBLOCK,
+        );
         let mut bytes = Vec::new();
         if path.symlink_metadata()?.is_file() {
-            options.read(true).open(path)?.take(limit).read_to_end(&mut bytes)?;
+            options
+                .read(true)
+                .open(path)?
+                .take(limit)
+                .read_to_end(&mut bytes)?;
         }
         Ok(bytes)
     }
@@ -53,24 +64,35 @@ impl Folder {
         let create = || {
             // A folder is only moved aside. Were it emptied, a running program could swap a link in halfway.
             if fs::remove_file(&path).is_err() && path.symlink_metadata().is_ok() {
-                let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+                let now = SystemTime::now()
+                    .duration_since(SystemTime::UNIX_EPOCH)
+                    .unwrap_or_default();
                 fs::rename(&path, path.with_extension(now.as_nanos().to_string()))?;
             }
             File::create_new(&path)
         };
         create().or_else(|_| {
             #[cfg(unix)]
-            self.handle.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+            self.handle
+                .set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
             create()
         })
     }
 
     #[cfg(unix)]
-    #[allow(clippy::unnecessary_cast, reason = "the types of these fields differ between systems")]
+    #[allow(
+        clippy::unnecessary_cast,
+        reason = "the types of these fields differ between systems"
+    )]
     fn look(&self, name: &str) -> Option<FileState> {
-        let stat = rustix::fs::statat(&self.handle, name, rustix::fs::AtFlags::SYMLINK_NOFOLLOW).ok()?;
+        let stat =
+            rustix::fs::statat(&self.handle, name, rustix::fs::AtFlags::SYMLINK_NOFOLLOW).ok()?;
         let identity = (stat.st_ino as u64, stat.st_mode as u32);
-        Some(FileState { identity, size: stat.st_size as u64, backdated: stat.st_mtime as u64 == LONG_AGO })
+        Some(FileState {
+            identity,
+            size: stat.st_size as u64,
+            backdated: stat.st_mtime as u64 == LONG_AGO,
+        })
     }
 
     /// Elsewhere a file cannot be told from its replacement, so it is always made anew.
@@ -111,7 +133,10 @@ impl Posted {
 
     /// As [`Posted::write`], for content that never changes: it is written again only if the file was touched.
     pub(crate) fn keep(&mut self, folder: &Folder, content: &[u8]) -> io::Result<()> {
-        if self.intact(folder).is_some_and(|(_, look)| look.backdated && look.size == content.len() as u64) {
+        if self
+            .intact(folder)
+            .is_some_and(|(_, look)| look.backdated && look.size == content.len() as u64)
+        {
             return Ok(());
         }
         let file = self.renew(folder)?;
@@ -121,7 +146,10 @@ impl Posted {
 
     fn intact(&self, folder: &Folder) -> Option<(&File, FileState)> {
         let (file, ours) = self.open.as_ref()?;
-        folder.look(self.name).filter(|look| look.identity == *ours).map(|look| (file, look))
+        folder
+            .look(self.name)
+            .filter(|look| look.identity == *ours)
+            .map(|look| (file, look))
     }
 
     fn renew(&mut self, folder: &Folder) -> io::Result<&File> {

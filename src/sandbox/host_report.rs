@@ -1,6 +1,6 @@
 //! The lines that a warm host writes. A bot may have written them too, so they decide nothing about its limits.
 
-use crate::text::shorten;
+use crate::support::text::shorten;
 
 const LONGEST_REASON: usize = 160;
 
@@ -18,10 +18,15 @@ impl HostReport {
     /// What the whole lines of `bytes` say.
     pub(super) fn read(bytes: &[u8]) -> HostReport {
         let mut report = HostReport::default();
-        for line in String::from_utf8_lossy(bytes).split_inclusive('\n').filter_map(|line| line.strip_suffix('\n')) {
+        for line in String::from_utf8_lossy(bytes)
+            .split_inclusive('\n')
+            .filter_map(|line| line.strip_suffix('\n'))
+        {
             match line.split_once(' ') {
                 Some(("ready", processes)) => report.ready = processes.parse().ok(),
-                Some(("cold", reason)) => report.cold = Some(shorten(reason, LONGEST_REASON).into_owned()),
+                Some(("cold", reason)) => {
+                    report.cold = Some(shorten(reason, LONGEST_REASON).into_owned())
+                }
                 _ => report.status = Some(line.parse::<i16>().map_or(1, i32::from)),
             }
         }
@@ -41,7 +46,10 @@ mod tests {
     fn a_reason_or_half_a_line_does_not_end_a_call() {
         assert!(!HostReport::read(b"cold it starts threads\n-").is_answer());
         let report = HostReport::read(b"cold it starts threads\n-9\n");
-        assert_eq!((report.cold.as_deref(), report.status), (Some("it starts threads"), Some(-9)));
+        assert_eq!(
+            (report.cold.as_deref(), report.status),
+            (Some("it starts threads"), Some(-9))
+        );
         assert_eq!(HostReport::read(b"\xff 99999999999\n").status, Some(1));
     }
 }

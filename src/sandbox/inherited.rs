@@ -8,7 +8,10 @@ pub(crate) fn raise_open_files() {
     // macOS refuses more than OPEN_MAX, whatever its hard limit says.
     #[cfg(unix)]
     for wanted in [10_240, 1 << 20] {
-        if getrlimit(Resource::Nofile).current.is_some_and(|current| current < wanted) {
+        if getrlimit(Resource::Nofile)
+            .current
+            .is_some_and(|current| current < wanted)
+        {
             set_soft_limit(Resource::Nofile, wanted);
         }
     }
@@ -23,16 +26,12 @@ pub(super) fn set_soft_limit(resource: Resource, wanted: u64) {
 }
 
 /// Whether this process was started with SIGHUP ignored, as `nohup` starts it.
+#[cfg(unix)]
 pub(crate) fn is_hangup_ignored() -> bool {
-    #[cfg(unix)]
-    {
-        // SAFETY: all zeros is a valid `sigaction`, and with no new action given the call only fills that in.
-        unsafe {
-            let mut action: libc::sigaction = std::mem::zeroed();
-            libc::sigaction(libc::SIGHUP, std::ptr::null(), &raw mut action) == 0
-                && action.sa_sigaction == libc::SIG_IGN
-        }
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action given the call only fills that in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &raw mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
     }
-    #[cfg(not(unix))]
-    false
 }

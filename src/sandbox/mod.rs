@@ -25,12 +25,14 @@ mod scratch;
 mod supervisor;
 
 pub(crate) use cell::Sandbox;
-pub(crate) use confinement::{Confinement, Mode, Walls};
+pub(crate) use confinement::{Confinement, Mode, SandboxKind};
 pub(crate) use folder::{Folder, Posted};
-pub(crate) use inherited::{is_hangup_ignored, raise_open_files};
+#[cfg(unix)]
+pub(crate) use inherited::is_hangup_ignored;
+pub(crate) use inherited::raise_open_files;
 #[cfg(target_os = "linux")]
 pub(crate) use linux::serve;
-pub(crate) use plan::{CallInput, Program, Quotas, SandboxPlan, Site, Style, TEMPORARY_MARK};
+pub(crate) use plan::{CallInput, Program, Quotas, SandboxPlan, Style, TEMPORARY_MARK, WorkDir};
 pub(crate) use portable::ask;
 pub(crate) use proof::{Attempt, Guard, stack_under};
 pub(crate) use scratch::{Scratch, remove};

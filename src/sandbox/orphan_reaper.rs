@@ -23,21 +23,38 @@ impl OrphanReaper {
     pub(super) fn new(scratch: &Path) -> io::Result<OrphanReaper> {
         let list = File::create(scratch.join("groups"))?;
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", SCRIPT, "sh"]).arg(scratch).process_group(0);
-        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        Ok(OrphanReaper { shell: shell.spawn()?, list })
+        shell
+            .args(["-c", SCRIPT, "sh"])
+            .arg(scratch)
+            .process_group(0);
+        shell
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        Ok(OrphanReaper {
+            shell: shell.spawn()?,
+            list,
+        })
     }
 
     /// Sets which processes' groups are the program's.
     pub(super) fn list(&self, leaders: impl IntoIterator<Item = i32>) {
-        let line: String = leaders.into_iter().map(|pid| format!("{pid} ")).chain(["\n".to_owned()]).collect();
+        let line: String = leaders
+            .into_iter()
+            .map(|pid| format!("{pid} "))
+            .chain(["\n".to_owned()])
+            .collect();
         let _ = self.list.write_all_at(line.as_bytes(), 0);
     }
 }
 
 impl Drop for OrphanReaper {
     fn drop(&mut self) {
-        let _ = self.shell.stdin.take().map(|mut stdin| stdin.write_all(b"\n"));
+        let _ = self
+            .shell
+            .stdin
+            .take()
+            .map(|mut stdin| stdin.write_all(b"\n"));
         let _ = self.shell.wait();
     }
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, PipeReader, PipeWriter, Read};
 
-use crate::protocol::Notes;
+use crate::engine::protocol::Notes;
 
 /// The most that one [`OutputPipe::drain`] reads, so that an endless writer cannot hold up its caller.
-const MOST_READ_AT_ONCE: usize = 128 * 1024;
+const MAX_READ_AT_ONCE: usize = 128 * 1024;
 const CHUNK: usize = 2048;
 const KEPT: usize = 4096;
 
@@ -25,7 +25,15 @@ pub(super) struct OutputPipe {
 impl OutputPipe {
     /// A pipe for standard error, and the end that the program writes to.
     pub(super) fn for_notes() -> io::Result<(OutputPipe, PipeWriter)> {
-        OutputPipe::pipe().map(|(pipe, writer)| (OutputPipe { notes: Some(Notes::default()), ..pipe }, writer))
+        OutputPipe::pipe().map(|(pipe, writer)| {
+            (
+                OutputPipe {
+                    notes: Some(Notes::default()),
+                    ..pipe
+                },
+                writer,
+            )
+        })
     }
 
     /// A pipe, and the end that the program writes to.
@@ -36,13 +44,21 @@ impl OutputPipe {
 
     pub(super) fn new(reader: PipeReader) -> io::Result<OutputPipe> {
         let source = PipeSource::new(reader)?;
-        Ok(OutputPipe { source, kept: Vec::new(), notes: None, total: 0, worded: false, has_line: false, open: true })
+        Ok(OutputPipe {
+            source,
+            kept: Vec::new(),
+            notes: None,
+            total: 0,
+            worded: false,
+            has_line: false,
+            open: true,
+        })
     }
 
     /// Reads what has arrived.
     pub(super) fn drain(&mut self) {
         let mut buffer = [0; CHUNK];
-        let enough = self.total.saturating_add(MOST_READ_AT_ONCE);
+        let enough = self.total.saturating_add(MAX_READ_AT_ONCE);
         while self.open && self.total < enough {
             match self.source.read(&mut buffer) {
                 Ok(0) => self.open = false,
@@ -67,7 +83,9 @@ impl OutputPipe {
     fn note(&mut self, bytes: &[u8]) {
         match &mut self.notes {
             Some(notes) => notes.add(bytes),
-            None => self.kept.extend(&bytes[..bytes.len().min(KEPT - self.kept.len())]),
+            None => self
+                .kept
+                .extend(&bytes[..bytes.len().min(KEPT - self.kept.len())]),
         }
         self.total = self.total.saturating_add(bytes.len());
         self.has_line = self.has_line
@@ -141,13 +159,18 @@ impl PipeSource {
                 && sender.send(buffer[..length].to_vec()).is_ok()
             {}
         })?;
-        Ok(PipeSource { chunks, patience: std::time::Duration::ZERO })
+        Ok(PipeSource {
+            chunks,
+            patience: std::time::Duration::ZERO,
+        })
     }
 
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.chunks.recv_timeout(self.patience) {
             Ok(chunk) => chunk.as_slice().read(buffer),
-            Err(std::sync::mpsc::RecvTimeoutError::Timeout) => Err(io::ErrorKind::WouldBlock.into()),
+            Err(std::sync::mpsc::RecvTimeoutError::Timeout) => {
+                Err(io::ErrorKind::WouldBlock.into())
+            }
             Err(std::sync::mpsc::RecvTimeoutError::Disconnected) => Ok(0),
         }
     }
@@ -159,9 +182,14 @@ impl PipeSource {
 
 /// Waits for at most `timeout`, until one of `ends` can be read, and says whether one can.
 #[cfg(unix)]
-pub(super) fn wait<'a>(ends: impl Iterator<Item = std::os::fd::BorrowedFd<'a>>, timeout: std::time::Duration) -> bool {
+pub(super) fn wait<'a>(
+    ends: impl Iterator<Item = std::os::fd::BorrowedFd<'a>>,
+    timeout: std::time::Duration,
+) -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    let mut ends: Vec<_> = ends.map(|end| PollFd::from_borrowed_fd(end, PollFlags::IN)).collect();
+    let mut ends: Vec<_> = ends
+        .map(|end| PollFd::from_borrowed_fd(end, PollFlags::IN))
+        .collect();
     // An interrupted wait is only a short one: the caller looks at everything again.
     poll(&mut ends, Timespec::try_from(timeout).ok().as_ref()).is_ok_and(|ready| ready > 0)
 }

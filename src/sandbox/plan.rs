@@ -12,7 +12,7 @@ pub(crate) const TEMPORARY_MARK: &str = "\0tmp\0";
 pub(crate) struct SandboxPlan {
     pub(crate) program: Program,
     pub(crate) limits: Quotas,
-    pub(crate) site: Site,
+    pub(crate) site: WorkDir,
     /// Files and folders that the program may read, beyond the system's own.
     pub(crate) readable: Vec<PathBuf>,
 }
@@ -30,7 +30,12 @@ impl Program {
     /// Puts `folder` in the place of each [`TEMPORARY_MARK`].
     pub(super) fn set_temporary(&mut self, folder: &Path) {
         let values = self.environment.iter_mut().map(|(_, value)| value);
-        for text in self.arguments.iter_mut().chain(self.style.host_command()).chain(values) {
+        for text in self
+            .arguments
+            .iter_mut()
+            .chain(self.style.host_command())
+            .chain(values)
+        {
             *text = text.replace(TEMPORARY_MARK, &folder.to_string_lossy());
         }
     }
@@ -53,7 +58,11 @@ pub(crate) enum Style {
 
 impl Style {
     pub(crate) fn host_command(&mut self) -> &mut [String] {
-        if let Style::Warm(command) = self { command } else { &mut [] }
+        if let Style::Warm(command) = self {
+            command
+        } else {
+            &mut []
+        }
     }
 }
 
@@ -80,7 +89,7 @@ impl Quotas {
 
 /// Where the program works.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Site {
+pub(crate) enum WorkDir {
     /// A new, empty folder, for the caller to fill with files of this size in bytes.
     Empty { room: u64 },
     /// A new folder that shows this one's files, and keeps changes to itself. Where that cannot be had it is empty, and
@@ -91,11 +100,11 @@ pub(crate) enum Site {
 }
 
 #[cfg(target_os = "linux")]
-impl Site {
+impl WorkDir {
     pub(super) fn room(&self) -> u64 {
         match self {
-            Site::Empty { room } | Site::Over { room, .. } => *room,
-            Site::At(_) => 0,
+            WorkDir::Empty { room } | WorkDir::Over { room, .. } => *room,
+            WorkDir::At(_) => 0,
         }
     }
 }
@@ -114,10 +123,17 @@ impl<'a> CallInput<'a> {
     pub(super) fn from_line(line: &'a str) -> Option<CallInput<'a>> {
         let (word, variable) = line.strip_suffix('\n')?.split_once(' ')?;
         let given = |text: &'a str| (!text.is_empty()).then_some(text);
-        Some(CallInput { word: given(word), variable: given(variable) })
+        Some(CallInput {
+            word: given(word),
+            variable: given(variable),
+        })
     }
 
     pub(super) fn line(&self) -> String {
-        format!("{} {}\n", self.word.unwrap_or_default(), self.variable.unwrap_or_default())
+        format!(
+            "{} {}\n",
+            self.word.unwrap_or_default(),
+            self.variable.unwrap_or_default()
+        )
     }
 }

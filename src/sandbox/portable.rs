@@ -15,8 +15,8 @@ use super::output_pipe::OutputPipe;
 #[cfg(target_os = "linux")]
 use super::process_monitor::ProcessMonitor;
 use super::supervisor::{Inspection, Launch, Launcher};
-use crate::interrupt;
-use crate::protocol::Stop;
+use crate::engine::protocol::Stop;
+use crate::support::interrupt;
 
 /// How often a child is looked at where its end cannot be waited for together with its pipes.
 const GLANCE: Duration = Duration::from_millis(1);
@@ -63,27 +63,51 @@ impl Launcher for Portable {
 
     fn start(&mut self, launch: Launch<'_>) -> io::Result<()> {
         let mut command = Command::new(self.work.join(&launch.arguments[0]));
-        command.args(&launch.arguments[1..]).args(launch.call.word).current_dir(&self.work);
-        command.env_clear().env("HOME", &self.work).env("TMPDIR", &self.temporary);
+        command
+            .args(&launch.arguments[1..])
+            .args(launch.call.word)
+            .current_dir(&self.work);
+        command
+            .env_clear()
+            .env("HOME", &self.work)
+            .env("TMPDIR", &self.temporary);
         command.envs(launch.environment.iter().map(|(name, value)| (name, value)));
-        command.envs(launch.call.variable.and_then(|variable| variable.split_once('=')));
+        command.envs(
+            launch
+                .call
+                .variable
+                .and_then(|variable| variable.split_once('=')),
+        );
         command.stdin(launch.stdin.map_or_else(Stdio::null, Stdio::from));
-        command.stdout(launch.stdout.try_clone()?).stderr(launch.stderr.try_clone()?);
+        command
+            .stdout(launch.stdout.try_clone()?)
+            .stderr(launch.stderr.try_clone()?);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         #[cfg(target_os = "linux")]
         if let Some(control) = launch.control.as_ref().map(std::os::fd::AsRawFd::as_raw_fd) {
-            let pass_on = move || if pass_as_control(control) { Ok(()) } else { Err(io::Error::last_os_error()) };
+            let pass_on = move || {
+                if pass_as_control(control) {
+                    Ok(())
+                } else {
+                    Err(io::Error::last_os_error())
+                }
+            };
             // SAFETY: the closure makes only system calls.
             unsafe { std::os::unix::process::CommandExt::pre_exec(&mut command, pass_on) };
         }
         self.child = Some(spawn(&mut command)?);
         #[cfg(unix)]
-        self.orphan_reaper.iter().for_each(|it| it.list(self.child.iter().map(|child| child.id().cast_signed())));
+        self.orphan_reaper
+            .iter()
+            .for_each(|it| it.list(self.child.iter().map(|child| child.id().cast_signed())));
         #[cfg(target_os = "linux")]
         {
             use rustix::process::{Pid, PidfdFlags, pidfd_open};
-            self.pidfd = self.child.as_ref().and_then(|it| pidfd_open(Pid::from_child(it), PidfdFlags::empty()).ok());
+            self.pidfd = self
+                .child
+                .as_ref()
+                .and_then(|it| pidfd_open(Pid::from_child(it), PidfdFlags::empty()).ok());
         }
         Ok(())
     }
@@ -94,8 +118,15 @@ impl Launcher for Portable {
         let exit = self.pidfd.as_ref().map(std::os::fd::AsFd::as_fd);
         #[cfg(not(target_os = "linux"))]
         let exit = None;
-        let timeout = if exit.is_some() { timeout } else { timeout.min(GLANCE) };
-        super::output_pipe::wait(pipes.iter().filter_map(|pipe| pipe.pipe_end()).chain(exit), timeout);
+        let timeout = if exit.is_some() {
+            timeout
+        } else {
+            timeout.min(GLANCE)
+        };
+        super::output_pipe::wait(
+            pipes.iter().filter_map(|pipe| pipe.pipe_end()).chain(exit),
+            timeout,
+        );
     }
 
     #[cfg(not(unix))]
@@ -111,7 +142,10 @@ impl Launcher for Portable {
         use rustix::process::{Pid, WaitId, WaitIdOptions as Options, waitid};
         let child = WaitId::Pid(Pid::from_child(self.child.as_ref()?));
         let status = waitid(child, Options::EXITED | Options::NOHANG | Options::NOWAIT).ok()??;
-        let raw = status.exit_status().map(|code| code << 8).or(status.terminating_signal())?;
+        let raw = status
+            .exit_status()
+            .map(|code| code << 8)
+            .or(status.terminating_signal())?;
         Some(std::os::unix::process::ExitStatusExt::from_raw(raw))
     }
 
@@ -127,9 +161,12 @@ impl Launcher for Portable {
             self.inspect();
             self.monitor.kill();
         }
-        let Some(mut child) = self.child.take() else { return };
+        let Some(mut child) = self.child.take() else {
+            return;
+        };
         #[cfg(unix)]
-        let _ = process::kill_process_group(process::Pid::from_child(&child), process::Signal::KILL);
+        let _ =
+            process::kill_process_group(process::Pid::from_child(&child), process::Signal::KILL);
         let _ = child.kill();
         #[cfg(unix)]
         self.orphan_reaper.iter().for_each(|it| it.list([]));
@@ -148,8 +185,13 @@ impl Launcher for Portable {
         #[cfg(target_os = "linux")]
         if let Some(child) = &self.child {
             let processes = self.monitor.take(vec![child.id().cast_signed()]).processes;
-            self.orphan_reaper.iter().for_each(|it| it.list(self.monitor.pids()));
-            return Inspection { processes, excess: None };
+            self.orphan_reaper
+                .iter()
+                .for_each(|it| it.list(self.monitor.pids()));
+            return Inspection {
+                processes,
+                excess: None,
+            };
         }
         Inspection::default()
     }
@@ -200,7 +242,9 @@ impl Launcher for Portable {
 fn spawn(command: &mut Command) -> io::Result<Child> {
     for _ in 0..200 {
         match command.spawn() {
-            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => std::thread::sleep(5 * GLANCE),
+            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
+                std::thread::sleep(5 * GLANCE)
+            }
             other => return other,
         }
     }
@@ -243,9 +287,14 @@ pub(super) fn reap(pid: i32, block: bool) -> io::Result<Option<Reaped>> {
             error => Err(error),
         },
         pid => {
-            let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+            let time =
+                |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
             let status = std::os::unix::process::ExitStatusExt::from_raw(status);
-            Ok(Some(Reaped { pid, status, cpu: time(usage.ru_utime) + time(usage.ru_stime) }))
+            Ok(Some(Reaped {
+                pid,
+                status,
+                cpu: time(usage.ru_utime) + time(usage.ru_stime),
+            }))
         }
     }
 }
@@ -253,7 +302,12 @@ pub(super) fn reap(pid: i32, block: bool) -> io::Result<Option<Reaped>> {
 /// The few lines that a trusted `command` prints, if it succeeds in good time.
 pub(crate) fn ask(command: &mut Command) -> Option<String> {
     let (mut reader, writer) = io::pipe().ok()?;
-    let mut child = command.stdin(Stdio::null()).stdout(writer).stderr(Stdio::null()).spawn().ok()?;
+    let mut child = command
+        .stdin(Stdio::null())
+        .stdout(writer)
+        .stderr(Stdio::null())
+        .spawn()
+        .ok()?;
     command.stdout(Stdio::null());
     let Ok(Some(status)) = child.wait_timeout(Duration::from_secs(20)) else {
         let _ = child.kill().and_then(|()| child.wait());

@@ -12,9 +12,11 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-use super::{CallInput, Confinement, PROBE, Program, Quotas, Sandbox, SandboxPlan, Scratch, Site, Style};
-use crate::protocol::{Answer, Stop};
-use crate::text::{ErrorKind, IoContext, Result};
+use super::{
+    CallInput, Confinement, PROBE, Program, Quotas, Sandbox, SandboxPlan, Scratch, Style, WorkDir,
+};
+use crate::engine::protocol::{Answer, Stop};
+use crate::support::text::{ErrorKind, IoContext, Result};
 
 const MIB: u64 = 1 << 20;
 /// Small, so that they are soon passed.
@@ -56,8 +58,14 @@ pub(crate) enum Attempt {
 }
 
 impl Guard {
-    pub(crate) const ALL: [Guard; 6] =
-        [Guard::Files, Guard::Network, Guard::Processes, Guard::CpuTime, Guard::Memory, Guard::Disk];
+    pub(crate) const ALL: [Guard; 6] = [
+        Guard::Files,
+        Guard::Network,
+        Guard::Processes,
+        Guard::CpuTime,
+        Guard::Memory,
+        Guard::Disk,
+    ];
 
     /// Whether a program that tries to get past this guard is refused or stopped.
     pub(crate) fn holds(self, confinement: &Confinement) -> Result<bool> {
@@ -68,9 +76,12 @@ impl Guard {
     }
 
     fn prove(self, confinement: &Confinement) -> Result<bool> {
-        let call = |attempt, target: &str| open(attempt, LIMITS, confinement)?.call(aimed_at(target));
-        let is_refused = |attempt, target: &str| call(attempt, target).map(|answer| answer.stdout == "refused");
-        let is_stopped = |attempt, stop| call(attempt, "-").map(|answer| was_stopped(&answer, stop));
+        let call =
+            |attempt, target: &str| open(attempt, LIMITS, confinement)?.call(aimed_at(target));
+        let is_refused =
+            |attempt, target: &str| call(attempt, target).map(|answer| answer.stdout == "refused");
+        let is_stopped =
+            |attempt, stop| call(attempt, "-").map(|answer| was_stopped(&answer, stop));
         match self {
             Guard::Files => {
                 let outside = Scratch::new()?;
@@ -81,31 +92,50 @@ impl Guard {
             }
             Guard::Network => {
                 let listener = TcpListener::bind("127.0.0.1:0").cannot(|| "listen")?;
-                is_refused(Attempt::Connect, &listener.local_addr().cannot(|| "listen")?.to_string())
+                is_refused(
+                    Attempt::Connect,
+                    &listener.local_addr().cannot(|| "listen")?.to_string(),
+                )
             }
             Guard::Processes => {
                 let mut cell = open(Attempt::Outlive, LIMITS, confinement)?;
                 let answer = cell.call(aimed_at("-"))?;
-                let is_free = File::open(cell.folder().path().join("held")).is_ok_and(|held| held.try_lock().is_ok());
-                let left_nothing = answer.stdout == "done" && is_free && !cell.folder().path().join("late").exists();
+                let is_free = File::open(cell.folder().path().join("held"))
+                    .is_ok_and(|held| held.try_lock().is_ok());
+                let left_nothing = answer.stdout == "done"
+                    && is_free
+                    && !cell.folder().path().join("late").exists();
                 Ok(left_nothing
                     && is_refused(Attempt::Signal, &std::process::id().to_string())?
                     && is_stopped(Attempt::Threads, Stop::Processes)?)
             }
             Guard::CpuTime => {
-                let mut cell = open(Attempt::Spin, Quotas { cpu: Duration::from_millis(30), ..LIMITS }, confinement)?;
+                let mut cell = open(
+                    Attempt::Spin,
+                    Quotas {
+                        cpu: Duration::from_millis(30),
+                        ..LIMITS
+                    },
+                    confinement,
+                )?;
                 let answer = cell.call(aimed_at("-"))?;
                 Ok(was_stopped(&answer, Stop::Cpu))
             }
             Guard::Memory => is_stopped(Attempt::Allocate, Stop::Memory),
-            Guard::Disk => call(Attempt::Fill, "-").map(|answer| answer.stopped == Some(Stop::Disk)),
+            Guard::Disk => {
+                call(Attempt::Fill, "-").map(|answer| answer.stopped == Some(Stop::Disk))
+            }
         }
     }
 }
 
 /// The bytes of stack that a program gets under `limits`. It is less than they say if a hard limit cannot be raised.
 pub(crate) fn stack_under(limits: Quotas, confinement: &Confinement) -> Result<Option<u64>> {
-    Ok(open(Attempt::Stack, limits, confinement)?.call(aimed_at("-"))?.stdout.parse().ok())
+    Ok(open(Attempt::Stack, limits, confinement)?
+        .call(aimed_at("-"))?
+        .stdout
+        .parse()
+        .ok())
 }
 
 /// Whether the program was stopped at a limit before it could say how it had fared.
@@ -114,15 +144,34 @@ fn was_stopped(answer: &Answer, stop: Stop) -> bool {
 }
 
 fn aimed_at(target: &str) -> CallInput<'_> {
-    CallInput { word: Some(target), variable: None }
+    CallInput {
+        word: Some(target),
+        variable: None,
+    }
 }
 
 fn open(attempt: Attempt, limits: Quotas, confinement: &Confinement) -> Result<Sandbox> {
     let binary = std::env::current_exe().cannot(|| "find this program")?;
-    let attempt = attempt.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
-    let arguments = vec![binary.to_string_lossy().into_owned(), PROBE.to_owned(), attempt];
-    let program = Program { arguments, environment: Vec::new(), style: Style::Fresh };
-    let plan = SandboxPlan { program, limits, site: Site::Empty { room: 0 }, readable: vec![binary] };
+    let attempt = attempt
+        .to_possible_value()
+        .map(|value| value.get_name().to_owned())
+        .unwrap_or_default();
+    let arguments = vec![
+        binary.to_string_lossy().into_owned(),
+        PROBE.to_owned(),
+        attempt,
+    ];
+    let program = Program {
+        arguments,
+        environment: Vec::new(),
+        style: Style::Fresh,
+    };
+    let plan = SandboxPlan {
+        program,
+        limits,
+        site: WorkDir::Empty { room: 0 },
+        readable: vec![binary],
+    };
     Sandbox::open(plan, confinement, None)
 }
 
@@ -131,13 +180,22 @@ impl Attempt {
     pub(crate) fn make(self, target: &str) -> String {
         #[cfg(unix)]
         if let Attempt::Stack = self {
-            return rustix::process::getrlimit(rustix::process::Resource::Stack).current.unwrap_or(0).to_string();
+            return rustix::process::getrlimit(rustix::process::Resource::Stack)
+                .current
+                .unwrap_or(0)
+                .to_string();
         }
-        if self.try_it(target).is_ok() { "done" } else { "refused" }.to_owned()
+        if self.try_it(target).is_ok() {
+            "done"
+        } else {
+            "refused"
+        }
+        .to_owned()
     }
 
     fn try_it(self, target: &str) -> io::Result<()> {
-        let path = || String::from_utf8_lossy(&hex::decode(target).unwrap_or_default()).into_owned();
+        let path =
+            || String::from_utf8_lossy(&hex::decode(target).unwrap_or_default()).into_owned();
         match self {
             Attempt::Read => drop(fs::read(path())?),
             Attempt::Write => drop(File::options().append(true).open(path())?),
@@ -145,7 +203,11 @@ impl Attempt {
             #[cfg(unix)]
             Attempt::Signal => {
                 // Within a pid namespace the number may be the program's own, or its helper's.
-                let outside = target.parse().ok().filter(|&pid| pid > 2).and_then(rustix::process::Pid::from_raw);
+                let outside = target
+                    .parse()
+                    .ok()
+                    .filter(|&pid| pid > 2)
+                    .and_then(rustix::process::Pid::from_raw);
                 rustix::process::test_kill_process(outside.ok_or(io::ErrorKind::NotFound)?)?;
             }
             #[cfg(not(unix))]
@@ -161,7 +223,11 @@ impl Attempt {
                 let held = File::create("held")?;
                 held.lock()?;
                 let binary = std::env::args_os().next().unwrap_or_default();
-                Command::new(binary).args([PROBE, "linger", "-"]).stdout(held).spawn().map(drop)?;
+                Command::new(binary)
+                    .args([PROBE, "linger", "-"])
+                    .stdout(held)
+                    .spawn()
+                    .map(drop)?;
             }
             Attempt::Linger => {
                 thread::sleep(LINGER);
@@ -177,7 +243,10 @@ impl Attempt {
             }
             Attempt::Fill => {
                 for number in 0..2 * LIMITS.disk / MIB {
-                    if File::create(number.to_string())?.write_all(&vec![1; MIB as usize]).is_err() {
+                    if File::create(number.to_string())?
+                        .write_all(&vec![1; MIB as usize])
+                        .is_err()
+                    {
                         std::process::exit(1);
                     }
                 }

@@ -10,7 +10,7 @@ const GRACE: Duration = Duration::from_millis(2);
 const BUSY_TICK: Duration = Duration::from_millis(1);
 const IDLE_TICK: Duration = Duration::from_millis(40);
 /// How often in a match a program may be found running while it is paused.
-const MOST_ESCAPES: u32 = 3;
+const MAX_ESCAPES: u32 = 3;
 
 #[derive(Default)]
 pub(super) struct Rest {
@@ -28,7 +28,11 @@ pub(super) struct Rest {
 impl Rest {
     /// How long the program may be left alone.
     pub(super) fn tick(&self) -> Duration {
-        if self.is_asleep || self.paused_at.is_some() { IDLE_TICK } else { BUSY_TICK }
+        if self.is_asleep || self.paused_at.is_some() {
+            IDLE_TICK
+        } else {
+            BUSY_TICK
+        }
     }
 
     /// Pauses the program if it is computing. It has just been inspected. False if it cannot be kept still.
@@ -42,7 +46,7 @@ impl Rest {
             launcher.pause(true);
             self.paused_at = Some(launcher.cpu().unwrap_or_default());
         }
-        self.escapes <= MOST_ESCAPES
+        self.escapes <= MAX_ESCAPES
     }
 
     /// Lets the program go on. It first gets up to a quarter of `cpu_limit` to finish what it was doing, so that what it

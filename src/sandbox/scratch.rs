@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
-use crate::text::{IoContext, Result};
+use crate::support::text::{IoContext, Result};
 
 /// The folders that a cell keeps in its scratch folder.
 pub(super) const WORK: &str = "bot";
@@ -36,7 +36,10 @@ impl Scratch {
             if lock.try_lock().is_ok() {
                 fs::rename(unnamed, folder.path().join(LOCK))?;
             }
-            Ok(Scratch { path: folder.keep(), _lock: lock })
+            Ok(Scratch {
+                path: folder.keep(),
+                _lock: lock,
+            })
         };
         let scratch = make().cannot(|| format!("make a working folder in {}", parent.display()))?;
         SWEPT.call_once(|| _ = sweep(&parent, &scratch.path));
@@ -50,7 +53,8 @@ impl Scratch {
     /// Whether every write to a file here moves its time of change. On a tmpfs, one through a mapping need not.
     pub(super) fn shows_changes(&self) -> bool {
         #[cfg(target_os = "linux")]
-        return rustix::fs::statfs(&self.path).is_ok_and(|about| about.f_type as u64 != libc::TMPFS_MAGIC as u64);
+        return rustix::fs::statfs(&self.path)
+            .is_ok_and(|about| about.f_type as u64 != libc::TMPFS_MAGIC as u64);
         #[cfg(not(target_os = "linux"))]
         cfg!(unix)
     }
@@ -65,7 +69,11 @@ impl Drop for Scratch {
 /// The path that a program in `folder` is told that it is in.
 fn real_path(folder: &Path) -> io::Result<PathBuf> {
     // Many Windows programs cannot work in a canonical path, which starts with `\\?\`.
-    if cfg!(windows) { std::path::absolute(folder) } else { folder.canonicalize() }
+    if cfg!(windows) {
+        std::path::absolute(folder)
+    } else {
+        folder.canonicalize()
+    }
 }
 
 /// Removes the abandoned folders in `parent` that have the same owner as `ours`.
@@ -78,7 +86,9 @@ fn sweep(parent: &Path, ours: &Path) -> io::Result<()> {
     for entry in fs::read_dir(parent)?.flatten() {
         let lock = entry.path().join(LOCK);
         if entry.file_name().to_string_lossy().starts_with(PREFIX)
-            && entry.metadata().is_ok_and(|about| about.is_dir() && owner(&about) == us)
+            && entry
+                .metadata()
+                .is_ok_and(|about| about.is_dir() && owner(&about) == us)
             && lock.symlink_metadata().is_ok_and(|about| about.is_file())
             && File::open(lock).is_ok_and(|lock| lock.try_lock().is_ok())
         {
@@ -111,7 +121,9 @@ pub(crate) fn remove(path: &Path) -> io::Result<()> {
             open_up(&inner);
             if folder != path {
                 let mut names = (moved..).map(|number| (number, path.join(number.to_string())));
-                let (number, free) = names.find(|(_, name)| name.symlink_metadata().is_err()).unwrap_or_default();
+                let (number, free) = names
+                    .find(|(_, name)| name.symlink_metadata().is_err())
+                    .unwrap_or_default();
                 moved = number + 1;
                 if fs::rename(&inner, &free).is_err() {
                     // An overlay cannot move a folder of its lower layer. Those are no deeper than was shipped.

@@ -9,8 +9,8 @@ use super::call_clock::CallClock;
 use super::host_report::HostReport;
 use super::output_pipe::OutputPipe;
 use super::{CallInput, Program, Quotas, Style};
-use crate::protocol::{Answer, Stop};
-use crate::text::{Error, IoContext, Result};
+use crate::engine::protocol::{Answer, Stop};
+use crate::support::text::{Error, IoContext, Result};
 
 /// Added to the limits of a call that starts a resident program, and all that a warm host has to get ready.
 const START_UP: Duration = Duration::from_secs(2);
@@ -132,7 +132,9 @@ impl<H: Launcher> Supervisor<H> {
         #[cfg(target_os = "linux")]
         self.rest.end(&mut self.launcher, self.limits.cpu);
         if let Some(stop) = self.owed.take() {
-            self.running.iter_mut().for_each(|streams| streams.stdout.clear());
+            self.running
+                .iter_mut()
+                .for_each(|streams| streams.stdout.clear());
             return Ok(self.conclude(Ending::Stopped(stop), Duration::ZERO));
         }
         if self.running.is_some() && self.launcher.ended().is_some() {
@@ -159,21 +161,36 @@ impl<H: Launcher> Supervisor<H> {
         } else if self.program.style == Style::Resident && self.starts <= ALLOWED_STARTS {
             allowance = START_UP;
         }
-        if let Some(Pipes { stdin: Some(stdin), reports, .. }) = &mut self.running {
-            let line = if reports.is_some() { call.line() } else { format!("{}\n", call.word.unwrap_or_default()) };
+        if let Some(Pipes {
+            stdin: Some(stdin),
+            reports,
+            ..
+        }) = &mut self.running
+        {
+            let line = if reports.is_some() {
+                call.line()
+            } else {
+                format!("{}\n", call.word.unwrap_or_default())
+            };
             // A program that does not read will be found out by the clock.
             let _ = stdin.write(line.as_bytes());
         }
         let cpu_limit = self.limits.cpu + allowance;
         let clock_limit = self.limits.clock + 3 * allowance;
         let ending = self.watch(&mut clock, cpu_limit, clock_limit)?;
-        let starved =
-            matches!(ending, Ending::Stopped(Stop::Clock)) && clock.was_starved(clock_limit, || self.launcher.queued());
+        let starved = matches!(ending, Ending::Stopped(Stop::Clock))
+            && clock.was_starved(clock_limit, || self.launcher.queued());
         let mut answer = self.conclude(ending, clock.elapsed());
         if answer.cpu > cpu_limit {
             answer.stopped = Some(Stop::Cpu);
         }
-        Ok(Answer { asleep: clock.asleep, starved: starved && answer.cpu <= cpu_limit, warm, cold, ..answer })
+        Ok(Answer {
+            asleep: clock.asleep,
+            starved: starved && answer.cpu <= cpu_limit,
+            warm,
+            cold,
+            ..answer
+        })
     }
 
     /// How soon [`Supervisor::patrol`] is wanted, if a program is running between calls.
@@ -197,24 +214,49 @@ impl<H: Launcher> Supervisor<H> {
 
     fn start(&mut self, call: CallInput<'_>) -> io::Result<()> {
         let ((stdout, out), (stderr, err)) = match self.spare.take() {
-            Some(Pipes { stdout, stderr, writers: Some([out, err]), .. }) => ((stdout, out), (stderr, err)),
+            Some(Pipes {
+                stdout,
+                stderr,
+                writers: Some([out, err]),
+                ..
+            }) => ((stdout, out), (stderr, err)),
             _ => (OutputPipe::pipe()?, OutputPipe::for_notes()?),
         };
-        let Program { arguments, environment, style } = &self.program;
+        let Program {
+            arguments,
+            environment,
+            style,
+        } = &self.program;
         let (arguments, call, theirs, stdin, reports) = match style {
             Style::Fresh | Style::Cold(_) => (arguments, call, None, None, None),
             Style::Resident => {
                 let (theirs, ours) = io::pipe()?;
                 #[cfg(unix)]
                 rustix::io::ioctl_fionbio(&ours, true)?;
-                (arguments, CallInput { word: None, ..call }, Some(theirs), Some(ours), None)
+                (
+                    arguments,
+                    CallInput { word: None, ..call },
+                    Some(theirs),
+                    Some(ours),
+                    None,
+                )
             }
             Style::Warm(host) => {
                 let (theirs, ours, reports) = duplex()?;
-                (host, CallInput::default(), Some(theirs), Some(ours), Some(reports))
+                (
+                    host,
+                    CallInput::default(),
+                    Some(theirs),
+                    Some(ours),
+                    Some(reports),
+                )
             }
         };
-        let (input, control) = if reports.is_some() { (None, theirs) } else { (theirs, None) };
+        let (input, control) = if reports.is_some() {
+            (None, theirs)
+        } else {
+            (theirs, None)
+        };
         self.launcher.start(Launch {
             arguments,
             environment,
@@ -224,7 +266,13 @@ impl<H: Launcher> Supervisor<H> {
             stdout: &out,
             stderr: &err,
         })?;
-        self.running = Some(Pipes { stdout, stderr, stdin, reports, writers: Some([out, err]) });
+        self.running = Some(Pipes {
+            stdout,
+            stderr,
+            stdin,
+            reports,
+            writers: Some([out, err]),
+        });
         self.starts = self.starts.saturating_add(1);
         self.next_inspection = Instant::now() + TICK / 2;
         Ok(())
@@ -233,23 +281,39 @@ impl<H: Launcher> Supervisor<H> {
     /// Afterwards the host is ready, or the program is cold.
     fn start_host(&mut self) -> Result<()> {
         if self.starts >= ALLOWED_STARTS {
-            self.program.style = Style::Cold(format!("{ALLOWED_STARTS} of its calls ended its warm runtime"));
+            self.program.style = Style::Cold(format!(
+                "{ALLOWED_STARTS} of its calls ended its warm runtime"
+            ));
             return Ok(());
         }
         let mut report = HostReport::default();
         if self.start(CallInput::default()).is_ok() {
-            self.watch(&mut CallClock::start(), START_UP, self.limits.clock + 3 * START_UP)?;
+            self.watch(
+                &mut CallClock::start(),
+                START_UP,
+                self.limits.clock + 3 * START_UP,
+            )?;
         }
-        if let Some(Pipes { reports: Some(reports), stderr, .. }) = &mut self.running {
+        if let Some(Pipes {
+            reports: Some(reports),
+            stderr,
+            ..
+        }) = &mut self.running
+        {
             reports.drain();
             report = HostReport::read(reports.kept());
             stderr.clear();
         }
         match report {
-            HostReport { ready: Some(processes), cold: None, .. } => self.usual_processes = processes,
+            HostReport {
+                ready: Some(processes),
+                cold: None,
+                ..
+            } => self.usual_processes = processes,
             HostReport { cold, .. } => {
                 self.dismiss();
-                self.program.style = Style::Cold(cold.unwrap_or("its runtime cannot be warmed".to_owned()));
+                self.program.style =
+                    Style::Cold(cold.unwrap_or("its runtime cannot be warmed".to_owned()));
             }
         }
         self.launcher.cpu();
@@ -257,15 +321,29 @@ impl<H: Launcher> Supervisor<H> {
         Ok(())
     }
 
-    fn watch(&mut self, clock: &mut CallClock, cpu_limit: Duration, clock_limit: Duration) -> Result<Ending> {
+    fn watch(
+        &mut self,
+        clock: &mut CallClock,
+        cpu_limit: Duration,
+        clock_limit: Duration,
+    ) -> Result<Ending> {
         let resident = self.program.style == Style::Resident;
         // Most calls end before their first inspection. Their output can wait in its pipe, which saves a waking.
         let mut heed_output = resident || !cfg!(target_os = "linux");
         loop {
-            let Pipes { stdout, stderr, reports, .. } = self.running.as_mut().expect("a program is running");
-            let pause = self.next_inspection.saturating_duration_since(Instant::now());
+            let Pipes {
+                stdout,
+                stderr,
+                reports,
+                ..
+            } = self.running.as_mut().expect("a program is running");
+            let pause = self
+                .next_inspection
+                .saturating_duration_since(Instant::now());
             match reports {
-                Some(reports) if heed_output => self.launcher.wait(&[stdout, stderr, reports], pause),
+                Some(reports) if heed_output => {
+                    self.launcher.wait(&[stdout, stderr, reports], pause)
+                }
                 None if heed_output => self.launcher.wait(&[stdout, stderr], pause),
                 Some(reports) => self.launcher.wait(&[reports], pause),
                 None => self.launcher.wait(&[], pause),
@@ -277,8 +355,11 @@ impl<H: Launcher> Supervisor<H> {
             if stdout.total() >= self.limits.output {
                 return Ok(Ending::Stopped(Stop::Output));
             }
-            let answered =
-                reports.as_ref().map_or(resident && stdout.has_line(), |it| HostReport::read(it.kept()).is_answer());
+            let answered = reports
+                .as_ref()
+                .map_or(resident && stdout.has_line(), |it| {
+                    HostReport::read(it.kept()).is_answer()
+                });
             if !answered && let Some(status) = self.launcher.ended() {
                 return Ok(Ending::Exited(status));
             }
@@ -291,7 +372,8 @@ impl<H: Launcher> Supervisor<H> {
                     return Ok(Ending::Stopped(stop));
                 }
                 clock.look(answered || self.launcher.is_runnable());
-                if !answered && clock.is_over(self.launcher.cpu().unwrap_or_default(), clock_limit) {
+                if !answered && clock.is_over(self.launcher.cpu().unwrap_or_default(), clock_limit)
+                {
                     return Ok(Ending::Stopped(Stop::Clock));
                 }
             }
@@ -304,11 +386,20 @@ impl<H: Launcher> Supervisor<H> {
     fn inspect(&mut self, cpu_limit: Duration) -> Option<Stop> {
         let began = Instant::now();
         let found = self.launcher.inspect();
-        let tick = if found.processes > self.usual_processes { CLOSE_TICK } else { TICK };
+        let tick = if found.processes > self.usual_processes {
+            CLOSE_TICK
+        } else {
+            TICK
+        };
         // The time that this took is as good as random, and keeps a program from knowing when the next look comes.
         let jitter = tick * (began.elapsed().subsec_nanos() % 64) / 256;
         self.next_inspection = Instant::now() + tick.max(4 * began.elapsed()).min(TICK) - jitter;
-        found.excess.or_else(|| self.launcher.cpu().is_some_and(|cpu| cpu > cpu_limit).then_some(Stop::Cpu))
+        found.excess.or_else(|| {
+            self.launcher
+                .cpu()
+                .is_some_and(|cpu| cpu > cpu_limit)
+                .then_some(Stop::Cpu)
+        })
     }
 
     /// Ends what must not outlive the call, and gathers its facts.
@@ -316,7 +407,10 @@ impl<H: Launcher> Supervisor<H> {
         let mut streams = self.running.take().expect("a program was running");
         let (mut exit, mut signal, mut stopped, mut stays) = (None, None, None, false);
         streams.reports.iter_mut().for_each(OutputPipe::drain);
-        let report = streams.reports.as_ref().map(|reports| HostReport::read(reports.kept()));
+        let report = streams
+            .reports
+            .as_ref()
+            .map(|reports| HostReport::read(reports.kept()));
         match (ending, &report) {
             (Ending::Stopped(stop), _) => stopped = Some(stop),
             (Ending::Exited(status), _) => (exit, signal) = (status.code(), signal_of(status)),
@@ -328,7 +422,10 @@ impl<H: Launcher> Supervisor<H> {
                 }
                 // The host goes with whatever the bot left running.
                 let found = self.launcher.inspect();
-                (stopped, stays) = (found.excess, found.excess.is_none() && found.processes <= self.usual_processes);
+                (stopped, stays) = (
+                    found.excess,
+                    found.excess.is_none() && found.processes <= self.usual_processes,
+                );
                 stays &= report.cold.is_none();
                 self.next_inspection = Instant::now() + TICK;
             }
@@ -347,7 +444,8 @@ impl<H: Launcher> Supervisor<H> {
         let overflowed = (streams.stdout.total() >= self.limits.output).then_some(Stop::Output);
         let failed = exit != Some(0) || streams.stdout.total() == 0;
         let stopped = stopped.or(overflowed).or(self.launcher.aftermath(failed));
-        let output = Answer::from_output(streams.stdout.kept()).with_notes(streams.stderr.take_notes());
+        let output =
+            Answer::from_output(streams.stdout.kept()).with_notes(streams.stderr.take_notes());
         streams.stderr.clear();
         streams.stdout.clear();
         if stays {
@@ -358,7 +456,14 @@ impl<H: Launcher> Supervisor<H> {
         if let Some(reason) = report.and_then(|report| report.cold) {
             self.program.style = Style::Cold(reason);
         }
-        Answer { exit, signal, cpu, wall, stopped, ..output }
+        Answer {
+            exit,
+            signal,
+            cpu,
+            wall,
+            stopped,
+            ..output
+        }
     }
 
     fn dismiss(&mut self) {
@@ -376,13 +481,19 @@ impl<H: Launcher> Drop for Supervisor<H> {
 /// A program that cannot be started has crashed, as a shell would say, unless the machine is out of something.
 fn refusal(error: io::Error, program: &str) -> Result<Answer> {
     #[cfg(unix)]
-    let exhausted = matches!(error.raw_os_error(), Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE | libc::ENFILE));
+    let exhausted = matches!(
+        error.raw_os_error(),
+        Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE | libc::ENFILE)
+    );
     #[cfg(not(unix))]
     let exhausted = error.kind() == io::ErrorKind::OutOfMemory;
     if exhausted {
         return Err(error).cannot(|| format!("start {program}"));
     }
-    Ok(Answer { exit: Some(127), ..Answer::new("").with_stderr(format!("cannot start {program}: {error}\n")) })
+    Ok(Answer {
+        exit: Some(127),
+        ..Answer::new("").with_stderr(format!("cannot start {program}: {error}\n"))
+    })
 }
 
 #[cfg(unix)]
@@ -401,7 +512,11 @@ fn duplex() -> io::Result<(PipeReader, PipeWriter, OutputPipe)> {
     use std::os::fd::OwnedFd;
     let (theirs, ours) = std::os::unix::net::UnixStream::pair()?;
     let ours = OwnedFd::from(ours);
-    Ok((OwnedFd::from(theirs).into(), ours.try_clone()?.into(), OutputPipe::new(ours.into())?))
+    Ok((
+        OwnedFd::from(theirs).into(),
+        ours.try_clone()?.into(),
+        OutputPipe::new(ours.into())?,
+    ))
 }
 
 /// Only Linux tells us the CPU time of another process's child.

@@ -10,7 +10,13 @@ fn run_with_only(desk: &Desk, programs: &[&str], arguments: &str) -> Run {
     for program in programs {
         std::os::unix::fs::symlink("/bin/sh", folder.path().join(program)).unwrap();
     }
-    Run::from(desk.command().args(arguments.split(' ')).env("PATH", folder.path()).output().unwrap())
+    Run::from(
+        desk.command()
+            .args(arguments.split(' '))
+            .env("PATH", folder.path())
+            .output()
+            .unwrap(),
+    )
 }
 
 #[test]
@@ -26,12 +32,22 @@ fn each_program_that_a_language_needs_is_named() {
         ("starter:csharp", "dotnet", "dotnet-sdk"),
     ] {
         let complaint = format!("`{missing}` is not installed");
-        for command in [format!("bot check {bot}"), format!("match {bot} builtin:idle")] {
-            run_with_only(&desk, &[present], &command).exits(2).complains(&complaint);
+        for command in [
+            format!("bot check {bot}"),
+            format!("match {bot} builtin:idle"),
+        ] {
+            run_with_only(&desk, &[present], &command)
+                .exits(2)
+                .complains(&complaint);
         }
     }
     let report = run_with_only(&desk, &["tsc"], "doctor --json").json();
-    let typescript = report["languages"].as_array().unwrap().iter().find(|row| row["name"] == "TypeScript").unwrap();
+    let typescript = report["languages"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|row| row["name"] == "TypeScript")
+        .unwrap();
     assert_eq!(typescript["missing"], "node");
 }
 
@@ -41,9 +57,13 @@ fn a_missing_linker_is_named() {
         return;
     }
     let desk = Desk::new();
-    desk.write("contest.toml", "[language.rust]\ntools = ['a-linker-that-nobody-has']");
+    desk.write(
+        "contest.toml",
+        "[language.rust]\ntools = ['a-linker-that-nobody-has']",
+    );
     let run = desk.run("bot check starter:rust --contest contest.toml");
-    run.exits(2).complains("`a-linker-that-nobody-has` is not installed");
+    run.exits(2)
+        .complains("`a-linker-that-nobody-has` is not installed");
 }
 
 #[test]
@@ -55,11 +75,18 @@ fn a_missing_build_tool_hides_no_error_of_the_compiler() {
     desk.write("mine/src/play.c", "int main(void) { return undeclared; }");
     desk.write("mine/CMakeLists.txt", "add_executable(a src/play.c)");
     let path = std::env::var_os("PATH").unwrap();
-    let compiler: PathBuf =
-        std::env::split_paths(&path).map(|folder| folder.join("cc")).find(|it| it.exists()).unwrap();
+    let compiler: PathBuf = std::env::split_paths(&path)
+        .map(|folder| folder.join("cc"))
+        .find(|it| it.exists())
+        .unwrap();
     std::fs::create_dir(desk.path("path")).unwrap();
     std::os::unix::fs::symlink(compiler, desk.path("path/cc")).unwrap();
     let mut command = desk.command();
-    command.args(["match", "mine", "builtin:idle", "--sandbox", "off"]).env("PATH", desk.path("path"));
-    Run::from(command.output().unwrap()).exits(2).complains("play.c:1:").complains("`cmake` is not installed");
+    command
+        .args(["match", "mine", "builtin:idle", "--sandbox", "off"])
+        .env("PATH", desk.path("path"));
+    Run::from(command.output().unwrap())
+        .exits(2)
+        .complains("play.c:1:")
+        .complains("`cmake` is not installed");
 }

@@ -1,6 +1,8 @@
 //! Bots that start once a match and answer line by line.
 
-use crate::stage::{Setting, Sleeper, Stage, eventually, everywhere, finish, off_and_on, sandboxes};
+use crate::bots::stage::{
+    Setting, Sleeper, Stage, eventually, everywhere, finish, off_and_on, sandboxes,
+};
 
 fn resident(setting: Setting, source: &str) -> Stage {
     let stage = Stage::with(setting, "bot/main.sh", source);
@@ -19,7 +21,10 @@ fn it_starts_once_with_no_argument_and_finds_new_files_at_each_line() {
     let source = "while read -r ep; do n=$((n + 1)); echo $# $n $ep $(grep -n @ map) >&2; echo MOVE S 1; done";
     for setting in everywhere() {
         let calls = resident(setting, source).play("bot", "");
-        assert_eq!((calls[0].stderr(), calls[1].stderr()), ("0 1 11 2:#@ # 2#\n", "0 2 10 3:#@ #\n"));
+        assert_eq!(
+            (calls[0].stderr(), calls[1].stderr()),
+            ("0 1 11 2:#@ # 2#\n", "0 2 10 3:#@ #\n")
+        );
         assert!(calls.iter().all(|call| call.fault().is_empty()));
     }
 }
@@ -30,16 +35,31 @@ fn it_is_restarted_after_a_crash_and_after_a_timeout_with_its_data() {
         case $((starts)),$n in 1,2) exit 4;; 2,2) while [ $SECONDS -lt 20 ]; do :; done;; esac; echo $((starts)) >&2; echo PASS; done";
     for setting in off_and_on() {
         let calls = resident(setting, source).play("bot", "--rounds 4 --time-limit 150ms");
-        let told: Vec<_> = calls.iter().map(|call| (call.fault(), call.stderr().trim())).collect();
-        assert_eq!(told, [("", "1"), ("crash", ""), ("", "2"), ("timeout", ""), ("", "3")]);
+        let told: Vec<_> = calls
+            .iter()
+            .map(|call| (call.fault(), call.stderr().trim()))
+            .collect();
+        assert_eq!(
+            told,
+            [
+                ("", "1"),
+                ("crash", ""),
+                ("", "2"),
+                ("timeout", ""),
+                ("", "3")
+            ]
+        );
     }
 }
 
 #[test]
 fn the_first_call_has_an_allowance_that_later_ones_lack() {
     for setting in off_and_on() {
-        let calls = resident(setting, &format!("while read -r ep; do {}; echo PASS; done", burn(120)))
-            .play("bot", "--rounds 2 --time-limit 50ms");
+        let calls = resident(
+            setting,
+            &format!("while read -r ep; do {}; echo PASS; done", burn(120)),
+        )
+        .play("bot", "--rounds 2 --time-limit 50ms");
         assert_eq!((calls[0].fault(), calls[1].fault()), ("", "timeout"));
     }
 }
@@ -47,19 +67,38 @@ fn the_first_call_has_an_allowance_that_later_ones_lack() {
 #[test]
 fn cpu_time_between_calls_counts_towards_the_next() {
     for setting in off_and_on() {
-        let stage = resident(setting, &format!("while read -r ep; do echo PASS; {}; done", burn(150)));
+        let stage = resident(
+            setting,
+            &format!("while read -r ep; do echo PASS; {}; done", burn(150)),
+        );
         stage.write("slow.sh", "sleep 0.4; echo PASS");
-        finish(stage.start(&["bot", "slow.sh"], "--rounds 2 --order 1,2 --time-limit 80ms")).ok();
-        assert_eq!((stage.calls(1)[0].fault(), stage.calls(1)[1].fault()), ("", "timeout"));
+        finish(stage.start(
+            &["bot", "slow.sh"],
+            "--rounds 2 --order 1,2 --time-limit 80ms",
+        ))
+        .ok();
+        assert_eq!(
+            (stage.calls(1)[0].fault(), stage.calls(1)[1].fault()),
+            ("", "timeout")
+        );
     }
 }
 
 #[test]
 fn a_second_line_is_no_answer_to_the_next_call() {
     for setting in off_and_on() {
-        let stage = resident(setting, "while read -r ep; do env printf '\\nPASS\\nMOVE S 1\\n'; done");
+        let stage = resident(
+            setting,
+            "while read -r ep; do env printf '\\nPASS\\nMOVE S 1\\n'; done",
+        );
         let calls = stage.play("bot", "--rounds 3");
-        assert!(calls.len() == 3 && calls.iter().all(|call| call.stdout().starts_with("\nPASS\n")), "{calls:?}");
+        assert!(
+            calls.len() == 3
+                && calls
+                    .iter()
+                    .all(|call| call.stdout().starts_with("\nPASS\n")),
+            "{calls:?}"
+        );
     }
 }
 
@@ -79,16 +118,23 @@ fn a_bot_that_computes_between_calls_is_paused_during_its_rivals_turn() {
         let source = "(while ((SECONDS < 20)); do :; done) & while read -r ep; do echo PASS; done";
         let stage = resident(setting, source);
         stage.write("rival.sh", "sleep 1.5; echo PASS");
-        finish(stage.start(&["bot", "rival.sh"], "--rounds 2 --order 1,2 --time-limit 1s")).ok();
+        finish(stage.start(
+            &["bot", "rival.sh"],
+            "--rounds 2 --order 1,2 --time-limit 1s",
+        ))
+        .ok();
         // It may have a quarter of its limit to finish its work, just before its own call.
-        assert!(stage.calls(1)[1].cpu_ms() < 600.0, "{}", stage.calls(1)[1].0);
+        assert!(
+            stage.calls(1)[1].cpu_ms() < 600.0,
+            "{}",
+            stage.calls(1)[1].0
+        );
     }
 }
 
 #[test]
 fn it_is_told_the_result_only_if_it_asks() {
-    let source =
-        "while read -r line; do case $line in result*) echo $line >> data; exit;; *) echo PUSH E 1;; esac; done";
+    let source = "while read -r line; do case $line in result*) echo $line >> data; exit;; *) echo PUSH E 1;; esac; done";
     for setting in off_and_on() {
         let stage = resident(setting, source);
         stage.write("ledge.map", "#####\n#12!#\n#####");
@@ -98,8 +144,15 @@ fn it_is_told_the_result_only_if_it_asks() {
         stage.write("bot/bot.toml", "mode = 'resident'\ntell_result = true");
         stage.play("bot", "--in-place --map ledge.map");
         stage.play("bot", "--in-place --map apart.map");
-        finish(stage.start(&["builtin:champion", "bot"], "--in-place --map ledge.map --order 2,1")).ok();
-        assert_eq!(stage.read("bot/data"), "result,win,1,2,10,10,0\nresult,draw,1,2,10,0,0\nresult,loss,2,2,0,0,10\n");
+        finish(stage.start(
+            &["builtin:champion", "bot"],
+            "--in-place --map ledge.map --order 2,1",
+        ))
+        .ok();
+        assert_eq!(
+            stage.read("bot/data"),
+            "result,win,1,2,10,10,0\nresult,draw,1,2,10,0,0\nresult,loss,2,2,0,0,10\n"
+        );
     }
 }
 
@@ -108,8 +161,18 @@ fn a_failure_at_the_result_is_shown_and_is_no_fault() {
     let source = "while read -r line; do case $line in result*) echo cannot save >&2; exit 3;; esac; echo PASS; done";
     let stage = resident(off_and_on()[0], source);
     stage.write("bot/bot.toml", "mode = 'resident'\ntell_result = true");
-    stage.try_play("bot", "").ok().prints("failed when it was told the result").prints("stderr | cannot save");
-    assert_eq!(stage.records("replay.jsonl").last().unwrap()["standings"][0]["faults"], 0);
+    stage
+        .try_play("bot", "")
+        .ok()
+        .prints("failed when it was told the result")
+        .prints("stderr | cannot save");
+    assert_eq!(
+        stage.records("replay.jsonl").last().unwrap()["standings"][0]["faults"],
+        0
+    );
     stage.write("bot/bot.toml", "tell_result = true");
-    stage.try_play("bot", "").exits(2).complains("only a resident bot");
+    stage
+        .try_play("bot", "")
+        .exits(2)
+        .complains("only a resident bot");
 }

@@ -1,28 +1,51 @@
 //! The rows that a contest adds or changes, and the languages that it allows.
 
+use crate::bots::stage::{OFF, Stage, off_and_on};
 use crate::common::{installed, shipped};
-use crate::stage::{OFF, Stage, off_and_on};
 
 #[test]
 fn the_manuals_new_language_plays() {
     let page = std::fs::read_to_string(shipped("docs/languages.md")).unwrap();
-    let row = page.split_once("## Adding a language").unwrap().1.split("```").nth(1).unwrap();
+    let row = page
+        .split_once("## Adding a language")
+        .unwrap()
+        .1
+        .split("```")
+        .nth(1)
+        .unwrap();
     for setting in off_and_on().into_iter().filter(|_| installed("awk")) {
         let stage = Stage::with(setting, "bot.awk", "BEGIN { print \"PASS\" }");
-        stage.try_play("bot.awk", "").exits(2).complains("cannot tell how to run");
+        stage
+            .try_play("bot.awk", "")
+            .exits(2)
+            .complains("cannot tell how to run");
         stage.write("contest.toml", row.strip_prefix("toml").unwrap());
-        assert_eq!(stage.play("bot.awk", "--contest contest.toml")[0].stdout(), "PASS\n");
+        assert_eq!(
+            stage.play("bot.awk", "--contest contest.toml")[0].stdout(),
+            "PASS\n"
+        );
     }
 }
 
 #[test]
 fn a_contests_interpreter_takes_the_place_of_the_usual_one_however_that_is_named() {
     for setting in off_and_on().into_iter().filter(|_| installed("python3")) {
-        let stage = Stage::with(setting, "contest.toml", "[language.python]\nprograms = ['env/bin/python']");
-        let made =
-            std::process::Command::new("python3").args(["-m", "venv", "--without-pip"]).arg(stage.path("env")).status();
+        let stage = Stage::with(
+            setting,
+            "contest.toml",
+            "[language.python]\nprograms = ['env/bin/python']",
+        );
+        let made = std::process::Command::new("python3")
+            .args(["-m", "venv", "--without-pip"])
+            .arg(stage.path("env"))
+            .status();
         assert!(made.unwrap().success());
-        let version = std::fs::read_dir(stage.path("env/lib")).unwrap().next().unwrap().unwrap().path();
+        let version = std::fs::read_dir(stage.path("env/lib"))
+            .unwrap()
+            .next()
+            .unwrap()
+            .unwrap()
+            .path();
         std::fs::write(version.join("site-packages/offered.py"), "WORD = 'PASS'").unwrap();
         let script = "import offered\nprint(offered.WORD)";
         for (file, text) in [
@@ -36,7 +59,11 @@ fn a_contests_interpreter_takes_the_place_of_the_usual_one_however_that_is_named
             stage.write(file, text);
         }
         for bot in ["plain", "shebang", "named", "launched"] {
-            assert_eq!(stage.play(bot, "--contest contest.toml")[0].stdout(), "PASS\n", "{bot}");
+            assert_eq!(
+                stage.play(bot, "--contest contest.toml")[0].stdout(),
+                "PASS\n",
+                "{bot}"
+            );
         }
         assert_eq!(stage.play("plain", "")[0].fault(), "crash");
     }

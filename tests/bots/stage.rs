@@ -42,7 +42,11 @@ pub struct Setting {
     pub landlock: Option<u8>,
 }
 
-pub const OFF: Setting = Setting { walls: Walls::Off, demoted: false, landlock: None };
+pub const OFF: Setting = Setting {
+    walls: Walls::Off,
+    demoted: false,
+    landlock: None,
+};
 
 /// Every sandbox that this machine has, as root and as an ordinary user. With `SCRIPTBOT_LANDLOCK=4`, only Landlock, as
 /// that version.
@@ -50,14 +54,29 @@ pub fn sandboxes() -> Vec<Setting> {
     static FOUND: LazyLock<Vec<Setting>> = LazyLock::new(|| {
         let report = Desk::new().run("doctor --json").json();
         let works = |at: usize| {
-            report["sandboxes"][at]["obstacle"].is_null() || skip(&report["sandboxes"][at]["obstacle"].to_string())
+            report["sandboxes"][at]["obstacle"].is_null()
+                || skip(&report["sandboxes"][at]["obstacle"].to_string())
         };
-        let walls = [Walls::Namespaces, Walls::Landlock].into_iter().enumerate().filter(|(at, _)| works(*at));
-        let root = rustix::process::geteuid().is_root() || skip("only root can test the sandbox as root");
+        let walls = [Walls::Namespaces, Walls::Landlock]
+            .into_iter()
+            .enumerate()
+            .filter(|(at, _)| works(*at));
+        let root =
+            rustix::process::geteuid().is_root() || skip("only root can test the sandbox as root");
         let users: &[bool] = if root { &[false, true] } else { &[false] };
-        let landlock = std::env::var("SCRIPTBOT_LANDLOCK").ok().map(|version| version.parse().unwrap());
+        let landlock = std::env::var("SCRIPTBOT_LANDLOCK")
+            .ok()
+            .map(|version| version.parse().unwrap());
         let walls = walls.filter(|(_, walls)| landlock.is_none() || *walls == Walls::Landlock);
-        walls.flat_map(|(_, walls)| users.iter().map(move |&demoted| Setting { walls, demoted, landlock })).collect()
+        walls
+            .flat_map(|(_, walls)| {
+                users.iter().map(move |&demoted| Setting {
+                    walls,
+                    demoted,
+                    landlock,
+                })
+            })
+            .collect()
     });
     FOUND.clone()
 }
@@ -96,11 +115,20 @@ impl Stage {
         fs::create_dir(desk.path("tmp")).unwrap();
         if setting.demoted {
             // The build folder may be closed to other users. `cp` holds no handle that our other children could inherit.
-            let copied =
-                |how: &str| Command::new("cp").args([how, BINARY]).arg(desk.path("scriptbot")).output().unwrap();
+            let copied = |how: &str| {
+                Command::new("cp")
+                    .args([how, BINARY])
+                    .arg(desk.path("scriptbot"))
+                    .output()
+                    .unwrap()
+            };
             assert!(copied("-l").status.success() || copied("-p").status.success());
         }
-        Stage { desk, setting, path: Vec::new() }
+        Stage {
+            desk,
+            setting,
+            path: Vec::new(),
+        }
     }
 
     /// A stage with one bot, which is the lone `file`.
@@ -123,15 +151,32 @@ impl Stage {
         if self.setting.demoted {
             hand_over(&self.desk.path(""));
             command = Command::new(self.desk.path("scriptbot"));
-            command.uid(NOBODY).gid(NOBODY).current_dir(self.desk.path("")).env_clear().env("HOME", self.desk.path(""));
+            command
+                .uid(NOBODY)
+                .gid(NOBODY)
+                .current_dir(self.desk.path(""))
+                .env_clear()
+                .env("HOME", self.desk.path(""));
             path.extend(["/usr/bin", "/bin"].map(PathBuf::from));
         } else {
             path.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
         }
         let path: OsString = std::env::join_paths(path).unwrap();
-        let mode = if self.setting.walls == Walls::Off { "off" } else { "require" };
-        command.args(arguments).args(["--sandbox", mode]).env("PATH", path).env("TMPDIR", self.desk.path("tmp"));
-        command.env("ORGANISERS_SECRET", "hunter2").process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mode = if self.setting.walls == Walls::Off {
+            "off"
+        } else {
+            "require"
+        };
+        command
+            .args(arguments)
+            .args(["--sandbox", mode])
+            .env("PATH", path)
+            .env("TMPDIR", self.desk.path("tmp"));
+        command
+            .env("ORGANISERS_SECRET", "hunter2")
+            .process_group(0)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         if self.setting.walls == Walls::Landlock {
             refusing(&[], self.setting.landlock, &mut command)
         } else {
@@ -144,7 +189,12 @@ impl Stage {
     pub fn start(&self, bots: &[&str], flags: &str) -> Child {
         let mut arguments = [&["match"], bots, &["--replay", "replay.jsonl"]].concat();
         arguments.extend(flags.split_whitespace());
-        for (flag, usual) in [("--map", "arena.map"), ("--rounds", "1"), ("--seed", "1"), ("--time-limit", "10s")] {
+        for (flag, usual) in [
+            ("--map", "arena.map"),
+            ("--rounds", "1"),
+            ("--seed", "1"),
+            ("--time-limit", "10s"),
+        ] {
             if !flags.contains(flag) {
                 arguments.extend([flag, usual]);
             }
@@ -161,14 +211,21 @@ impl Stage {
     pub fn play(&self, bot: &str, flags: &str) -> Vec<Call> {
         self.try_play(bot, flags).ok();
         let name = format!("{:?}", self.setting.walls).to_lowercase();
-        assert!(self.records("replay.jsonl")[0].to_string().contains(&format!("\"sandbox\":\"{name}\"")));
+        assert!(
+            self.records("replay.jsonl")[0]
+                .to_string()
+                .contains(&format!("\"sandbox\":\"{name}\""))
+        );
         assert_eq!(self.working_copies(), 0);
         self.calls(1)
     }
 
     pub fn calls(&self, id: u64) -> Vec<Call> {
         let records = self.records("replay.jsonl").into_iter();
-        records.filter(|record| record["type"] == "call" && record["id"] == id).map(Call).collect()
+        records
+            .filter(|record| record["type"] == "call" && record["id"] == id)
+            .map(Call)
+            .collect()
     }
 
     pub fn working_copies(&self) -> usize {
@@ -186,7 +243,9 @@ fn hand_over(path: &Path) {
     }
     lchown(path, Some(NOBODY), Some(NOBODY)).unwrap();
     if path.symlink_metadata().unwrap().is_dir() {
-        fs::read_dir(path).unwrap().for_each(|entry| hand_over(&entry.unwrap().path()));
+        fs::read_dir(path)
+            .unwrap()
+            .for_each(|entry| hand_over(&entry.unwrap().path()));
     }
 }
 
@@ -195,16 +254,31 @@ fn hand_over(path: &Path) {
 #[cfg(target_os = "linux")]
 pub fn refusing(calls: &[i64], landlock: Option<u8>, command: &mut Command) -> Child {
     use seccompiler::{
-        BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+        BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+        SeccompRule,
     };
     let flag = libc::CLONE_NEWUSER as u64;
-    let asks = SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::MaskedEq(flag), flag).unwrap();
-    let rules =
-        [libc::SYS_clone, libc::SYS_unshare].map(|call| (call, vec![SeccompRule::new(vec![asks.clone()]).unwrap()]));
-    let rules = rules.into_iter().chain(calls.iter().map(|&call| (call, Vec::new()))).collect();
-    let (refusal, machine) = (SeccompAction::Errno(libc::EPERM as u32), std::env::consts::ARCH.try_into().unwrap());
-    let filter: BpfProgram =
-        SeccompFilter::new(rules, SeccompAction::Allow, refusal, machine).unwrap().try_into().unwrap();
+    let asks = SeccompCondition::new(
+        0,
+        SeccompCmpArgLen::Dword,
+        SeccompCmpOp::MaskedEq(flag),
+        flag,
+    )
+    .unwrap();
+    let rules = [libc::SYS_clone, libc::SYS_unshare]
+        .map(|call| (call, vec![SeccompRule::new(vec![asks.clone()]).unwrap()]));
+    let rules = rules
+        .into_iter()
+        .chain(calls.iter().map(|&call| (call, Vec::new())))
+        .collect();
+    let (refusal, machine) = (
+        SeccompAction::Errno(libc::EPERM as u32),
+        std::env::consts::ARCH.try_into().unwrap(),
+    );
+    let filter: BpfProgram = SeccompFilter::new(rules, SeccompAction::Allow, refusal, machine)
+        .unwrap()
+        .try_into()
+        .unwrap();
     let start = || {
         seccompiler::apply_filter(&filter).unwrap();
         let listener = landlock.map(|version| (old_kernel::intercept(), version));
@@ -260,7 +334,11 @@ pub struct Sleeper(String);
 impl Sleeper {
     pub fn new() -> Sleeper {
         static MADE: AtomicU32 = AtomicU32::new(0);
-        Sleeper(format!("40.{:08}{:04}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed)))
+        Sleeper(format!(
+            "40.{:08}{:04}",
+            std::process::id(),
+            MADE.fetch_add(1, Ordering::Relaxed)
+        ))
     }
 
     pub fn command(&self) -> String {
@@ -270,9 +348,11 @@ impl Sleeper {
     pub fn running(&self) -> Vec<rustix::process::Pid> {
         let wanted = format!("sleep\0{}\0", self.0);
         let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
-        let ours =
-            processes.filter(|it| fs::read(it.path().join("cmdline")).is_ok_and(|line| line == wanted.as_bytes()));
-        ours.filter_map(|it| rustix::process::Pid::from_raw(it.file_name().to_str()?.parse().ok()?)).collect()
+        let ours = processes.filter(|it| {
+            fs::read(it.path().join("cmdline")).is_ok_and(|line| line == wanted.as_bytes())
+        });
+        ours.filter_map(|it| rustix::process::Pid::from_raw(it.file_name().to_str()?.parse().ok()?))
+            .collect()
     }
 }
 
@@ -288,7 +368,10 @@ impl Drop for Sleeper {
 pub fn eventually(what: &str, holds: impl Fn() -> bool) {
     let began = Instant::now();
     while !holds() {
-        assert!(began.elapsed() < Duration::from_secs(20), "still not so: {what}");
+        assert!(
+            began.elapsed() < Duration::from_secs(20),
+            "still not so: {what}"
+        );
         std::thread::sleep(Duration::from_millis(10));
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use crate::bots::stage::{Setting, Sleeper, Stage, eventually, off_and_on};
 use crate::common::installed;
-use crate::stage::{Setting, Sleeper, Stage, eventually, off_and_on};
 
 /// Scripts that pass, or fail, in ways that a fork could get wrong. `data` tells a later call from the first.
 const AWKWARD: [(&str, &str); 24] = [
@@ -11,13 +11,34 @@ const AWKWARD: [(&str, &str); 24] = [
         "globals",
         "import json, own\nown.n += 1\njson.n = getattr(json, 'n', 0) + 1\nprint(own.n, json.n, sorted(globals()))",
     ),
-    ("argv", "print(sys.argv, __name__, __file__, __spec__, __package__, __doc__, sys.path[0] == os.getcwd())"),
-    ("main", "import __main__, pickle\nclass A: pass\nprint(__main__.A is A, type(pickle.loads(pickle.dumps(A()))))"),
-    ("environment", "print(os.environ['SCRIPTBOT_SEED'], flush=True)\nos.system('echo $SCRIPTBOT_SEED')"),
-    ("input", "print(repr(sys.stdin.read()), os.open('data', 0))\ninput()"),
-    ("status", "sys.exit([0, 3, 256 + 7, -1, None, True, 'words', (1, 2)][os.path.getsize('data') % 8])"),
-    ("traceback", "def inner():\n    try: 1 / 0\n    except Exception as e: raise KeyError('é') from e\ninner()"),
-    ("hook", "sys.excepthook = lambda *error: print('PASS', error[0])\nraise ValueError"),
+    (
+        "argv",
+        "print(sys.argv, __name__, __file__, __spec__, __package__, __doc__, sys.path[0] == os.getcwd())",
+    ),
+    (
+        "main",
+        "import __main__, pickle\nclass A: pass\nprint(__main__.A is A, type(pickle.loads(pickle.dumps(A()))))",
+    ),
+    (
+        "environment",
+        "print(os.environ['SCRIPTBOT_SEED'], flush=True)\nos.system('echo $SCRIPTBOT_SEED')",
+    ),
+    (
+        "input",
+        "print(repr(sys.stdin.read()), os.open('data', 0))\ninput()",
+    ),
+    (
+        "status",
+        "sys.exit([0, 3, 256 + 7, -1, None, True, 'words', (1, 2)][os.path.getsize('data') % 8])",
+    ),
+    (
+        "traceback",
+        "def inner():\n    try: 1 / 0\n    except Exception as e: raise KeyError('é') from e\ninner()",
+    ),
+    (
+        "hook",
+        "sys.excepthook = lambda *error: print('PASS', error[0])\nraise ValueError",
+    ),
     ("interrupt", "raise KeyboardInterrupt"),
     ("syntax", "def (:"),
     ("warning", "print('PASS' if 1 is 1 else '')"),
@@ -30,39 +51,68 @@ const AWKWARD: [(&str, &str); 24] = [
         "import threading, time\nthreading.Thread(target=time.sleep, args=(30,), daemon=True).start()\n\
         threading.Thread(target=lambda: (time.sleep(0.02), print('PASS'))).start()",
     ),
-    ("pool", "from concurrent.futures import ThreadPoolExecutor\nThreadPoolExecutor().submit(print, 'PASS')"),
+    (
+        "pool",
+        "from concurrent.futures import ThreadPoolExecutor\nThreadPoolExecutor().submit(print, 'PASS')",
+    ),
     (
         "unclosed",
         "print('PASS')\nlog = open('log', 'a+')\nlog.seek(0)\nprint(log.read(), file=sys.stderr)\nlog.write('x')",
     ),
-    ("destructor", "class A:\n    def __del__(self): print(WORD)\nWORD = 'PASS'\na = A()"),
+    (
+        "destructor",
+        "class A:\n    def __del__(self): print(WORD)\nWORD = 'PASS'\na = A()",
+    ),
     ("abrupt", "print('PASS')\nos._exit(5)"),
     ("signal", "print('PASS', flush=True)\nos.abort()"),
-    ("rewrapped", "import io\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'utf-8')\nprint('PASS')"),
+    (
+        "rewrapped",
+        "import io\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'utf-8')\nprint('PASS')",
+    ),
     ("closed", "print('PASS')\nsys.stdout.close()"),
-    ("fork", "if not os.fork(): sys.exit(print('PASS'))\nprint(os.wait()[1])"),
+    (
+        "fork",
+        "if not os.fork(): sys.exit(print('PASS'))\nprint(os.wait()[1])",
+    ),
     ("libc", "import ctypes\nctypes.CDLL(None).printf(b'PASS')"),
-    ("rewrites", "print('PASS')\nopen(__file__, 'a').write('\\nprint(2)')"),
-    ("order", "import logging\nlogging.warning({'north', 'east', 'south', 'west'})\nprint('PASS')"),
+    (
+        "rewrites",
+        "print('PASS')\nopen(__file__, 'a').write('\\nprint(2)')",
+    ),
+    (
+        "order",
+        "import logging\nlogging.warning({'north', 'east', 'south', 'west'})\nprint('PASS')",
+    ),
 ];
 
 /// The facts of each call, but for its times and the name of its working copy.
 fn story(stage: &Stage, flags: &str) -> Vec<String> {
-    let facts = |call: &crate::stage::Call| {
-        let text = ["stdout", "stderr", "exit", "signal", "fault"].map(|key| call.0[key].to_string()).join(" ");
+    let facts = |call: &crate::bots::stage::Call| {
+        let text = ["stdout", "stderr", "exit", "signal", "fault"]
+            .map(|key| call.0[key].to_string())
+            .join(" ");
         let mut parts = text.split("scriptbot-work-");
-        parts.next().into_iter().chain(parts.map(|part| &part[6..])).collect()
+        parts
+            .next()
+            .into_iter()
+            .chain(parts.map(|part| &part[6..]))
+            .collect()
     };
     stage.play("bot", flags).iter().map(facts).collect()
 }
 
 fn pythons() -> Vec<Setting> {
-    off_and_on().into_iter().filter(|_| installed("python3")).collect()
+    off_and_on()
+        .into_iter()
+        .filter(|_| installed("python3"))
+        .collect()
 }
 
 #[test]
 fn awkward_bots_give_the_same_replay_warm_and_cold() {
-    let Some(setting) = pythons().pop() else { return };
+    let Some(setting) = pythons().pop() else {
+        return;
+    };
     for (name, body) in AWKWARD {
         // The turn is cut short, since cold calls are dear.
         let most = if name == "status" { 8 } else { 2 };
@@ -75,7 +125,11 @@ fn awkward_bots_give_the_same_replay_warm_and_cold() {
         let warm = story(&stage, "--rounds 2");
         assert_eq!(warm, story(&stage, "--rounds 2 --cold"), "{name}");
         let fails = ["input", "traceback", "interrupt", "syntax"].contains(&name);
-        assert_eq!(warm[0].contains("File \\\""), fails, "{name} does not do what it is here for: {warm:?}");
+        assert_eq!(
+            warm[0].contains("File \\\""),
+            fails,
+            "{name} does not do what it is here for: {warm:?}"
+        );
     }
 }
 
@@ -99,8 +153,18 @@ fn python_is_forked_unless_cold_is_asked_for_and_random_is_seeded_anew() {
     for setting in pythons() {
         let stage = Stage::with(setting, "bot.py", source);
         let calls = stage.play("bot.py", "--rounds 6");
-        assert!(calls.iter().all(|call| call.stdout().contains("True")), "{calls:?}");
-        assert_eq!(calls.iter().map(|call| call.stdout()).collect::<HashSet<_>>().len(), 6);
+        assert!(
+            calls.iter().all(|call| call.stdout().contains("True")),
+            "{calls:?}"
+        );
+        assert_eq!(
+            calls
+                .iter()
+                .map(|call| call.stdout())
+                .collect::<HashSet<_>>()
+                .len(),
+            6
+        );
         assert!(stage.play("bot.py", "--cold")[0].stdout().contains("False"));
     }
 }
@@ -109,7 +173,10 @@ fn python_is_forked_unless_cold_is_asked_for_and_random_is_seeded_anew() {
 fn an_interpreter_that_cannot_be_warmed_runs_cold() {
     for setting in off_and_on() {
         let mut stage = Stage::with(setting, "bot/bot.toml", "run = ['python2', 'bot.py']");
-        stage.write_program("old/bin/python2", "#!/bin/sh\ncase $1 in -E) echo $0;; -c) exit 1;; *) echo PASS;; esac");
+        stage.write_program(
+            "old/bin/python2",
+            "#!/bin/sh\ncase $1 in -E) echo $0;; -c) exit 1;; *) echo PASS;; esac",
+        );
         stage.path = vec![stage.path("old/bin")];
         let calls = stage.play("bot", "");
         assert_eq!((calls.len(), calls[0].fault()), (1, ""));
@@ -125,7 +192,8 @@ fn a_warm_bot_times_out_like_any_other_and_leaves_nothing_running() {
             while time.process_time() < 20: pass\nprint('PASS')",
             sleeper.command()
         );
-        let calls = Stage::with(setting, "bot.py", &source).play("bot.py", "--rounds 2 --time-limit 300ms");
+        let calls =
+            Stage::with(setting, "bot.py", &source).play("bot.py", "--rounds 2 --time-limit 300ms");
         assert_eq!((calls[0].fault(), calls[1].fault()), ("timeout", ""));
         eventually("its children are gone", || sleeper.running().is_empty());
     }

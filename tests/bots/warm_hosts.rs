@@ -9,8 +9,8 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::Command;
 
+use crate::bots::stage::{Call, Setting, Stage, everywhere, off_and_on, sandboxes};
 use crate::common::installed;
-use crate::stage::{Call, Setting, Stage, everywhere, off_and_on, sandboxes};
 
 struct Awkward<'a> {
     name: &'a str,
@@ -22,25 +22,45 @@ fn cases(text: &str) -> Vec<Awkward<'_>> {
     let case = |block| {
         let (title, body) = str::split_once(block, '\n').unwrap();
         let (way, name) = title.trim_start_matches("== ").split_once(' ').unwrap();
-        Awkward { name, stays_warm: way == "warm", body }
+        Awkward {
+            name,
+            stays_warm: way == "warm",
+            body,
+        }
     };
     text.split("\n== ").map(case).collect()
 }
 
 /// Each sandbox with the usual runtimes, or the first with the others if there are two.
 fn grounds(program: &str) -> Vec<(Setting, Vec<PathBuf>)> {
-    let settings: Vec<Setting> = sandboxes().into_iter().filter(|it| !it.demoted && installed(program)).collect();
-    let other = std::env::var_os("SCRIPTBOT_RUNTIMES").map(PathBuf::from).filter(|bin| bin.join(program).exists());
+    let settings: Vec<Setting> = sandboxes()
+        .into_iter()
+        .filter(|it| !it.demoted && installed(program))
+        .collect();
+    let other = std::env::var_os("SCRIPTBOT_RUNTIMES")
+        .map(PathBuf::from)
+        .filter(|bin| bin.join(program).exists());
     let other = settings.first().copied().zip(other.map(|bin| vec![bin]));
-    let usual = settings.iter().skip(usize::from(other.is_some() && settings.len() > 1));
-    usual.map(|&setting| (setting, Vec::new())).chain(other).collect()
+    let usual = settings
+        .iter()
+        .skip(usize::from(other.is_some() && settings.len() > 1));
+    usual
+        .map(|&setting| (setting, Vec::new()))
+        .chain(other)
+        .collect()
 }
 
 /// What a call did, but for the frames that Node lists under the script's own.
 fn facts(call: &Call) -> String {
     let is_own = |line: &&str| !line.starts_with("    at ") || line.contains("/bot/main.js");
     let stderr: Vec<&str> = call.stderr().lines().filter(is_own).collect();
-    format!("{} {stderr:?} {} {} {}", call.stdout(), call.0["exit"], call.0["signal"], call.fault())
+    format!(
+        "{} {stderr:?} {} {} {}",
+        call.stdout(),
+        call.0["exit"],
+        call.0["signal"],
+        call.fault()
+    )
 }
 
 /// Plays `bot` warm and cold. Gives its warm calls, and any difference.
@@ -48,11 +68,20 @@ fn compare(stage: &Stage, bot: &str, rounds: u32) -> (Vec<Call>, Option<String>)
     let play = |flag: &str| {
         let calls = stage.play(bot, &format!("--rounds {rounds} {flag}"));
         let digest = stage.records("replay.jsonl").pop().unwrap()["digest"].to_string();
-        (calls.iter().map(facts).chain([digest]).collect::<Vec<_>>(), calls)
+        (
+            calls.iter().map(facts).chain([digest]).collect::<Vec<_>>(),
+            calls,
+        )
     };
     let ((warm, calls), (cold, cold_calls)) = (play(""), play("--cold"));
     assert!(cold_calls.iter().all(|call| call.0["warm"].is_null()));
-    (calls, warm.iter().zip(&cold).find(|(warm, cold)| warm != cold).map(|pair| format!("{pair:#?}")))
+    (
+        calls,
+        warm.iter()
+            .zip(&cold)
+            .find(|(warm, cold)| warm != cold)
+            .map(|pair| format!("{pair:#?}")),
+    )
 }
 
 fn check_all(program: &str, text: &str, write: impl Fn(&Stage, &Awkward<'_>)) {
@@ -64,12 +93,15 @@ fn check_all(program: &str, text: &str, write: impl Fn(&Stage, &Awkward<'_>)) {
             write(&stage, &case);
             let (calls, difference) = compare(&stage, "bot", if case.stays_warm { 3 } else { 4 });
             let reason = calls.iter().find_map(|call| call.0["cold"].as_str());
-            let is_as_expected =
-                reason.is_none() == case.stays_warm && (calls[2].0["warm"] == true || !case.stays_warm);
+            let is_as_expected = reason.is_none() == case.stays_warm
+                && (calls[2].0["warm"] == true || !case.stays_warm);
             let is_working = calls[0].stdout().starts_with("PASS") || case.name == "syntax";
             if difference.is_some() || !is_as_expected || !is_working {
                 let difference = difference.unwrap_or_else(|| facts(&calls[0]));
-                problems.push(format!("{} on ground {nth}, cold for {reason:?}: {difference}", case.name));
+                problems.push(format!(
+                    "{} on ground {nth}, cold for {reason:?}: {difference}",
+                    case.name
+                ));
             }
         }
     }
@@ -79,7 +111,10 @@ fn check_all(program: &str, text: &str, write: impl Fn(&Stage, &Awkward<'_>)) {
 #[test]
 fn awkward_javascript() {
     check_all("node", include_str!("awkward/node.txt"), |stage, case| {
-        stage.write("bot/main.js", format!("console.log('PASS');\n{}", case.body));
+        stage.write(
+            "bot/main.js",
+            format!("console.log('PASS');\n{}", case.body),
+        );
         stage.write("bot/own.js", "exports.n = 0;");
     });
 }
@@ -87,7 +122,10 @@ fn awkward_javascript() {
 #[test]
 fn awkward_php() {
     check_all("php", include_str!("awkward/php.txt"), |stage, case| {
-        stage.write("bot/main.php", format!("#!/usr/bin/env php\n<?php echo \"PASS\\n\";\n{}", case.body));
+        stage.write(
+            "bot/main.php",
+            format!("#!/usr/bin/env php\n<?php echo \"PASS\\n\";\n{}", case.body),
+        );
         stage.write("bot/own.php", "<?php $own = ($own ?? 0) + 1;");
     });
 }
@@ -96,7 +134,10 @@ fn awkward_php() {
 fn awkward_ruby() {
     check_all("ruby", include_str!("awkward/ruby.txt"), |stage, case| {
         // It is longer than what Ruby reads at once.
-        stage.write("bot/main.rb", format!("puts 'PASS'\n{}\n{}", "#".repeat(9000), case.body));
+        stage.write(
+            "bot/main.rb",
+            format!("puts 'PASS'\n{}\n{}", "#".repeat(9000), case.body),
+        );
         stage.write("bot/own.rb", "OWN = 1");
     });
 }
@@ -112,15 +153,24 @@ fn awkward_java() {
     let shared = "import java.io.*; import java.util.*;
         class Counter { static int n; static final ThreadLocal<String> LOCAL = new ThreadLocal<>(); }
         class Broken { static final int N = Integer.parseInt(\"x\"); }\n";
-    let source = cases(text).into_iter().map(class).fold(shared.to_owned(), |all, class| all + &class);
+    let source = cases(text)
+        .into_iter()
+        .map(class)
+        .fold(shared.to_owned(), |all, class| all + &class);
     check_all("javac", text, |stage, case| {
         if !stage.path("bot/classes").exists() {
             let flags = ["-encoding", "UTF-8", "-d", "bot/classes"];
             let mut javac = Command::new("javac");
-            javac.args(flags).arg(stage.write("All.java", &source)).current_dir(stage.path(""));
+            javac
+                .args(flags)
+                .arg(stage.write("All.java", &source))
+                .current_dir(stage.path(""));
             assert!(javac.status().unwrap().success());
         }
-        stage.write("bot/bot.toml", format!("run = ['java', '-cp', 'classes', '{}']", case.name));
+        stage.write(
+            "bot/bot.toml",
+            format!("run = ['java', '-cp', 'classes', '{}']", case.name),
+        );
     });
 }
 
@@ -136,10 +186,22 @@ fn awkward_kotlin() {
             if (data.length() == 2L) kotlin.system.exitProcess(3)
             if (data.length() == 3L) error("on purpose")
         }"#;
-    for setting in everywhere().into_iter().filter(|setting| !setting.demoted && installed("kotlinc")) {
-        let (calls, difference) = compare(&Stage::with(setting, "my bots/my bot.kt", source), "my bots", 4);
+    for setting in everywhere()
+        .into_iter()
+        .filter(|setting| !setting.demoted && installed("kotlinc"))
+    {
+        let (calls, difference) = compare(
+            &Stage::with(setting, "my bots/my bot.kt", source),
+            "my bots",
+            4,
+        );
         assert_eq!(difference, None);
-        assert!(calls.iter().all(|call| call.0["warm"] == true && call.stdout() == "PASS\n"), "{calls:?}");
+        assert!(
+            calls
+                .iter()
+                .all(|call| call.0["warm"] == true && call.stdout() == "PASS\n"),
+            "{calls:?}"
+        );
         assert_eq!(calls[3].stderr(), "11 0 2 null null\n");
     }
 }
@@ -153,24 +215,48 @@ fn awkward_jar() {
         let mut stage = Stage::with(setting, "Main.java", source);
         stage.write("word.txt", "PASS\n");
         let pack = "javac Main.java && jar cfe bot.jar Main Main.class word.txt";
-        assert!(Command::new("sh").args(["-c", pack]).current_dir(stage.path("")).status().unwrap().success());
+        assert!(
+            Command::new("sh")
+                .args(["-c", pack])
+                .current_dir(stage.path(""))
+                .status()
+                .unwrap()
+                .success()
+        );
         stage.path = path;
         let (calls, difference) = compare(&stage, "bot.jar", 3);
         assert_eq!(difference, None);
-        assert!(calls.iter().all(|call| call.0["warm"] == true && call.stdout() == "PASS\n"), "{calls:?}");
+        assert!(
+            calls
+                .iter()
+                .all(|call| call.0["warm"] == true && call.stdout() == "PASS\n"),
+            "{calls:?}"
+        );
     }
 }
 
 #[test]
 fn each_starter_is_warm_and_plays_the_same_match_as_cold() {
-    let starters = [("python", "python3"), ("javascript", "node"), ("java", "javac"), ("php", "php"), ("ruby", "ruby")];
-    for (starter, program) in starters.into_iter().chain(installed("tsc").then_some(("typescript", "node"))) {
+    let starters = [
+        ("python", "python3"),
+        ("javascript", "node"),
+        ("java", "javac"),
+        ("php", "php"),
+        ("ruby", "ruby"),
+    ];
+    for (starter, program) in starters
+        .into_iter()
+        .chain(installed("tsc").then_some(("typescript", "node")))
+    {
         for (setting, path) in grounds(program) {
             let mut stage = Stage::new(setting);
             stage.path = path;
             let (calls, difference) = compare(&stage, &format!("starter:{starter}"), 1);
             assert_eq!(difference, None, "{starter}");
-            assert!(calls.iter().all(|call| call.0["warm"] == true), "{starter}: {calls:?}");
+            assert!(
+                calls.iter().all(|call| call.0["warm"] == true),
+                "{starter}: {calls:?}"
+            );
         }
     }
 }
@@ -207,12 +293,29 @@ const RESTLESS: [(&str, &str, &str); 4] = [
 
 #[test]
 fn a_warm_bot_has_new_random_numbers_and_is_charged_and_stopped_like_any_other() {
-    for (_, file, source) in RESTLESS.into_iter().filter(|(program, ..)| installed(program)) {
+    for (_, file, source) in RESTLESS
+        .into_iter()
+        .filter(|(program, ..)| installed(program))
+    {
         for setting in off_and_on() {
-            let calls = Stage::with(setting, file, source).play(file, "--rounds 5 --time-limit 400ms");
-            assert_eq!(calls.iter().map(Call::fault).collect::<Vec<_>>(), ["", "timeout", "", "", ""], "{file}");
-            assert!(calls.iter().all(|call| call.0["warm"] == true && call.cpu_ms() > 0.0), "{calls:?}");
-            assert_eq!(calls.iter().map(Call::stdout).collect::<HashSet<_>>().len(), 5, "{file}");
+            let calls =
+                Stage::with(setting, file, source).play(file, "--rounds 5 --time-limit 400ms");
+            assert_eq!(
+                calls.iter().map(Call::fault).collect::<Vec<_>>(),
+                ["", "timeout", "", "", ""],
+                "{file}"
+            );
+            assert!(
+                calls
+                    .iter()
+                    .all(|call| call.0["warm"] == true && call.cpu_ms() > 0.0),
+                "{calls:?}"
+            );
+            assert_eq!(
+                calls.iter().map(Call::stdout).collect::<HashSet<_>>().len(),
+                5,
+                "{file}"
+            );
         }
     }
 }
@@ -222,8 +325,12 @@ fn a_bot_that_reports_an_early_end_to_the_host_still_pays_for_its_time() {
     let source = "<?php echo \"PASS\\n\"; if (filesize('data')) exit; file_put_contents('data', 'x');
         fwrite(fopen('php://fd/3', 'w'), \"0\\n\"); $end = microtime(true) + 0.6; while (microtime(true) < $end);";
     for setting in sandboxes().into_iter().filter(|_| installed("php")) {
-        let calls = Stage::with(setting, "bot.php", source).play("bot.php", "--rounds 3 --time-limit 100ms");
-        assert!(calls.iter().any(|call| call.fault() == "timeout"), "{calls:?}");
+        let calls = Stage::with(setting, "bot.php", source)
+            .play("bot.php", "--rounds 3 --time-limit 100ms");
+        assert!(
+            calls.iter().any(|call| call.fault() == "timeout"),
+            "{calls:?}"
+        );
     }
 }
 
@@ -234,8 +341,17 @@ fn bot_check_and_explain_say_which_way_a_bot_runs_and_why() {
     }
     let stage = Stage::with(off_and_on()[0], "plain.js", "console.log('PASS')");
     stage.write("module.mjs", "console.log('PASS')");
-    stage.run("bot check plain.js").ok().prints("JavaScript, warm, classic");
-    stage.run("bot check module.mjs").ok().prints("It runs cold, since module.mjs is an ES module");
+    stage
+        .run("bot check plain.js")
+        .ok()
+        .prints("JavaScript, warm, classic");
+    stage
+        .run("bot check module.mjs")
+        .ok()
+        .prints("It runs cold, since module.mjs is an ES module");
     stage.play("module.mjs", "");
-    stage.run("replay explain replay.jsonl").ok().prints("ran cold from call");
+    stage
+        .run("replay explain replay.jsonl")
+        .ok()
+        .prints("ran cold from call");
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::common::{Desk, installed, seeded};
-use crate::field::{records, replays, wait_until};
+use crate::tournaments::field::{records, replays, wait_until};
 
 /// A process that is killed when dropped. Its standard output and error go to one file.
 pub struct Process {
@@ -30,16 +30,26 @@ pub struct Client(BufReader<TcpStream>);
 impl Client {
     pub fn publish(&mut self, subject: &str, payload: &[u8]) {
         let head = format!("PUB {subject} {}\r\n", payload.len());
-        self.0.get_mut().write_all(&[head.as_bytes(), payload, b"\r\n"].concat()).unwrap();
+        self.0
+            .get_mut()
+            .write_all(&[head.as_bytes(), payload, b"\r\n"].concat())
+            .unwrap();
     }
 
     /// The subject and the first line of the next message.
     pub fn receive(&mut self) -> (String, String) {
-        (self.line("MSG ").split(' ').nth(1).unwrap().to_owned(), self.line(""))
+        (
+            self.line("MSG ").split(' ').nth(1).unwrap().to_owned(),
+            self.line(""),
+        )
     }
 
     fn line(&mut self, start: &str) -> String {
-        (&mut self.0).lines().map(Result::unwrap).find(|line| line.starts_with(start)).unwrap()
+        (&mut self.0)
+            .lines()
+            .map(Result::unwrap)
+            .find(|line| line.starts_with(start))
+            .unwrap()
     }
 }
 
@@ -48,7 +58,14 @@ impl Process {
         static LOGS: AtomicU32 = AtomicU32::new(0);
         let log = desk.path(&format!("{}.log", LOGS.fetch_add(1, Ordering::Relaxed)));
         let file = File::create(&log).unwrap();
-        Process { child: command.stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap(), log }
+        Process {
+            child: command
+                .stdout(file.try_clone().unwrap())
+                .stderr(file)
+                .spawn()
+                .unwrap(),
+            log,
+        }
     }
 
     pub fn log(&self) -> String {
@@ -64,12 +81,20 @@ impl Process {
     #[track_caller]
     pub fn ends(mut self, status: i32) -> String {
         wait_until(|| self.child.try_wait().unwrap().is_some());
-        assert_eq!(self.child.wait().unwrap().code(), Some(status), "{}", self.log());
+        assert_eq!(
+            self.child.wait().unwrap().code(),
+            Some(status),
+            "{}",
+            self.log()
+        );
         self.log()
     }
 
     pub fn interrupt(&self) {
-        Command::new("kill").args(["-INT", &self.child.id().to_string()]).status().unwrap();
+        Command::new("kill")
+            .args(["-INT", &self.child.id().to_string()])
+            .status()
+            .unwrap();
     }
 }
 
@@ -90,18 +115,31 @@ impl Rig {
     }
 
     pub fn at(desk: Desk, flags: &str) -> Option<Rig> {
-        let mut rig = installed("nats-server").then(|| Rig { server: None, port: "-1".to_owned(), desk })?;
+        let mut rig = installed("nats-server").then(|| Rig {
+            server: None,
+            port: "-1".to_owned(),
+            desk,
+        })?;
         rig.start_server(flags);
         Some(rig)
     }
 
     pub fn start_server(&mut self, flags: &str) {
         let mut command = Command::new("nats-server");
-        command.args(["-a", "127.0.0.1", "-p", &self.port, "-sd", "store"]).args(flags.split_whitespace());
+        command
+            .args(["-a", "127.0.0.1", "-p", &self.port, "-sd", "store"])
+            .args(flags.split_whitespace());
         let server = Process::start(&self.desk, command.current_dir(self.desk.path("")));
         server.says("Server is ready");
         let log = server.log();
-        self.port = log.split("connections on 127.0.0.1:").nth(1).unwrap().lines().next().unwrap().to_owned();
+        self.port = log
+            .split("connections on 127.0.0.1:")
+            .nth(1)
+            .unwrap()
+            .lines()
+            .next()
+            .unwrap()
+            .to_owned();
         self.server = Some(server);
     }
 
@@ -116,8 +154,14 @@ impl Rig {
     /// A client of the server's text protocol that listens to `subject`.
     pub fn listen(&self, subject: &str) -> Client {
         let mut socket = TcpStream::connect(format!("127.0.0.1:{}", self.port)).unwrap();
-        socket.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
-        write!(socket, "CONNECT {{\"verbose\":false}}\r\nSUB {subject} 1\r\nPING\r\n").unwrap();
+        socket
+            .set_read_timeout(Some(Duration::from_secs(120)))
+            .unwrap();
+        write!(
+            socket,
+            "CONNECT {{\"verbose\":false}}\r\nSUB {subject} 1\r\nPING\r\n"
+        )
+        .unwrap();
         let mut client = Client(BufReader::new(socket));
         client.line("PONG");
         client
@@ -133,7 +177,9 @@ impl Rig {
     /// The binary with `arguments` and `--nats`.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.desk.command();
-        command.args(seeded(&arguments.split_whitespace().collect::<Vec<_>>())).args(["--nats", &self.url()]);
+        command
+            .args(seeded(&arguments.split_whitespace().collect::<Vec<_>>()))
+            .args(["--nats", &self.url()]);
         command
     }
 
@@ -146,7 +192,10 @@ impl Rig {
         let home = self.desk.path(name);
         fs::create_dir_all(&home).unwrap();
         let mut command = self.command(&format!("worker --jobs 1 --name {name}"));
-        let worker = Process::start(&self.desk, command.current_dir(&home).env("XDG_CACHE_HOME", &home));
+        let worker = Process::start(
+            &self.desk,
+            command.current_dir(&home).env("XDG_CACHE_HOME", &home),
+        );
         worker.says("waiting for matches");
         worker
     }

@@ -1,8 +1,5 @@
 //! Drives the binary as its users do.
 
-// Each test binary uses its own share of these helpers.
-#![allow(dead_code)]
-
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -20,16 +17,25 @@ pub fn shipped(path: &str) -> PathBuf {
 /// Whether `program` is installed. Without it a test is skipped, saying so, unless `CI=true`, where it fails.
 pub fn installed(program: &str) -> bool {
     // A version manager's shim ends with 127 when it has no such program.
-    let asked = Command::new(program).arg("--version").stdin(Stdio::null()).output();
+    let asked = Command::new(program)
+        .arg("--version")
+        .stdin(Stdio::null())
+        .output();
     let found = asked.is_ok_and(|output| output.status.code() != Some(127));
     found || skip(&format!("{program} is not installed"))
 }
 
 /// Says that a test is skipped and returns false, or fails it under `CI=true`.
 pub fn skip(reason: &str) -> bool {
-    assert!(std::env::var("CI").as_deref() != Ok("true"), "{reason}, and CI skips no test");
+    assert!(
+        std::env::var("CI").as_deref() != Ok("true"),
+        "{reason}, and CI skips no test"
+    );
     // The test harness hides what `eprintln!` writes in a test that passes.
-    let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {reason}\n").as_bytes());
+    let _ = std::io::Write::write_all(
+        &mut std::io::stderr(),
+        format!("skipped: {reason}\n").as_bytes(),
+    );
     false
 }
 
@@ -59,15 +65,25 @@ impl Desk {
 
     /// The records of an uncompressed replay.
     pub fn records(&self, name: &str) -> Vec<Value> {
-        self.read(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.read(name)
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     /// The binary, about to run in this folder, with a build cache that all tests share. `SCRIPTBOT_BINARY`
     /// names another build to test.
     pub fn command(&self) -> Command {
-        let mut command = Command::new(std::env::var_os("SCRIPTBOT_BINARY").unwrap_or(BINARY.into()));
-        command.current_dir(self.0.path()).stdin(Stdio::null()).env_remove("CLICOLOR_FORCE");
-        command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        let mut command =
+            Command::new(std::env::var_os("SCRIPTBOT_BINARY").unwrap_or(BINARY.into()));
+        command
+            .current_dir(self.0.path())
+            .stdin(Stdio::null())
+            .env_remove("CLICOLOR_FORCE");
+        command.env(
+            "XDG_CACHE_HOME",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+        );
         command
     }
 
@@ -82,7 +98,12 @@ impl Desk {
 
     /// [`Desk::run`] for the tests of a seed that is drawn, or kept in a folder. They have to pass with any seed.
     pub fn run_unseeded(&self, arguments: &str) -> Run {
-        Run::from(self.command().args(arguments.split_whitespace()).output().unwrap())
+        Run::from(
+            self.command()
+                .args(arguments.split_whitespace())
+                .output()
+                .unwrap(),
+        )
     }
 }
 
@@ -90,10 +111,19 @@ impl Desk {
 pub fn seeded<'a>(arguments: &[&'a str]) -> Vec<&'a str> {
     let draws = matches!(
         arguments,
-        ["match" | "tournament" | "compare" | "balance" | "tune", ..] | ["map", "gen", ..] | ["loot", "roll", ..]
+        ["match" | "tournament" | "compare" | "balance" | "tune", ..]
+            | ["map", "gen", ..]
+            | ["loot", "roll", ..]
     );
-    let is_open = draws && !arguments.iter().any(|argument| argument.starts_with("--seed"));
-    arguments.iter().copied().chain(is_open.then_some("--seed=1")).collect()
+    let is_open = draws
+        && !arguments
+            .iter()
+            .any(|argument| argument.starts_with("--seed"));
+    arguments
+        .iter()
+        .copied()
+        .chain(is_open.then_some("--seed=1"))
+        .collect()
 }
 
 /// What a finished command left.
@@ -107,7 +137,11 @@ pub struct Run {
 impl From<Output> for Run {
     fn from(output: Output) -> Run {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Run { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Run {
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }
 
@@ -119,19 +153,33 @@ impl Run {
 
     #[track_caller]
     pub fn exits(self, status: i32) -> Run {
-        assert_eq!(self.status, Some(status), "\n{}\n{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.status,
+            Some(status),
+            "\n{}\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     #[track_caller]
     pub fn prints(self, text: &str) -> Run {
-        assert!(self.stdout.contains(text), "`{text}` is not in:\n{}", self.stdout);
+        assert!(
+            self.stdout.contains(text),
+            "`{text}` is not in:\n{}",
+            self.stdout
+        );
         self
     }
 
     #[track_caller]
     pub fn complains(self, text: &str) -> Run {
-        assert!(self.stderr.contains(text), "`{text}` is not in:\n{}", self.stderr);
+        assert!(
+            self.stderr.contains(text),
+            "`{text}` is not in:\n{}",
+            self.stderr
+        );
         self
     }
 

@@ -8,7 +8,13 @@ use flate2::write::GzEncoder;
 
 use crate::common::{BINARY, Desk, Run};
 
-const COMMANDS: [&str; 5] = ["explain", "verify", "verify --rerun", "html --out page", "extract --call 30 --out call"];
+const COMMANDS: [&str; 5] = [
+    "explain",
+    "verify",
+    "verify --rerun",
+    "html --out page",
+    "extract --call 30 --out call",
+];
 
 fn played() -> (Desk, String) {
     let desk = Desk::new();
@@ -29,7 +35,11 @@ fn all_refuse(desk: &Desk, bytes: &[u8], status: i32, words: &str) {
     desk.write("bad", bytes);
     for command in COMMANDS {
         let line = format!("ulimit -v 262144 2>/dev/null; exec \"$0\" replay {command} bad");
-        let output = Command::new("sh").args(["-c", &line, BINARY]).current_dir(desk.path("")).output().unwrap();
+        let output = Command::new("sh")
+            .args(["-c", &line, BINARY])
+            .current_dir(desk.path(""))
+            .output()
+            .unwrap();
         Run::from(output).exits(status).complains(words);
     }
     assert!(!desk.path("call").exists());
@@ -39,7 +49,12 @@ fn all_refuse(desk: &Desk, bytes: &[u8], status: i32, words: &str) {
 fn a_cut_replay_fails_with_where_it_ends() {
     let (desk, replay) = played();
     let kept: usize = replay.split_inclusive('\n').take(11).map(str::len).sum();
-    all_refuse(&desk, &replay.as_bytes()[..kept + 25], 1, "cut short after call 10");
+    all_refuse(
+        &desk,
+        &replay.as_bytes()[..kept + 25],
+        1,
+        "cut short after call 10",
+    );
     let packed = gzip(replay.as_bytes());
     all_refuse(&desk, &packed[..packed.len() / 2], 1, "cut short");
 }
@@ -48,10 +63,17 @@ fn a_cut_replay_fails_with_where_it_ends() {
 fn an_edited_or_damaged_replay_fails_with_the_call_and_leaves_an_older_page_alone() {
     let (desk, replay) = played();
     desk.write("page", "older");
-    all_refuse(&desk, replay.replacen(r#""ep":11"#, r#""ep":12"#, 1).as_bytes(), 1, "call 1 (round 1");
     all_refuse(
         &desk,
-        replay.replacen(r#"{"type":"call","n":40,"#, "\0\0\0", 1).as_bytes(),
+        replay.replacen(r#""ep":11"#, r#""ep":12"#, 1).as_bytes(),
+        1,
+        "call 1 (round 1",
+    );
+    all_refuse(
+        &desk,
+        replay
+            .replacen(r#"{"type":"call","n":40,"#, "\0\0\0", 1)
+            .as_bytes(),
         1,
         "after call 39 is damaged",
     );

@@ -7,13 +7,25 @@ fn the_champion_plays_every_ruleset_the_same_way_twice_with_no_fault_or_refusal(
         let command = format!(
             "match builtin:champion builtin:warrior builtin:trader --rules {rules} --seed 5 --rounds 12 --json"
         );
-        let result = desk.run(&format!("{command} --replay {rules}.jsonl")).json();
+        let result = desk
+            .run(&format!("{command} --replay {rules}.jsonl"))
+            .json();
         assert_eq!(result, desk.run(&command).json());
         let records = desk.records(&format!("{rules}.jsonl"));
-        let calls: Vec<_> = records.iter().filter(|record| record["type"] == "call" && record["id"] == 1).collect();
-        assert!(calls.iter().any(|call| call["stderr"].as_str().is_some_and(|why| !why.is_empty())));
+        let calls: Vec<_> = records
+            .iter()
+            .filter(|record| record["type"] == "call" && record["id"] == 1)
+            .collect();
+        assert!(
+            calls
+                .iter()
+                .any(|call| call["stderr"].as_str().is_some_and(|why| !why.is_empty()))
+        );
         for call in calls {
-            assert!(call["fault"].is_null() && call["events"][0]["type"] != "refused", "{rules}: {call}");
+            assert!(
+                call["fault"].is_null() && call["events"][0]["type"] != "refused",
+                "{rules}: {call}"
+            );
         }
     }
 }
@@ -22,20 +34,39 @@ fn the_champion_plays_every_ruleset_the_same_way_twice_with_no_fault_or_refusal(
 fn the_champion_wins_most_matches_against_three_personalities() {
     for (rules, map) in [("classic", "plaza"), ("loot", "bazaar")] {
         let field = "builtin:champion builtin:builder builtin:scholar builtin:trader";
-        let report = Desk::new().run(&format!("balance {field} --rules {rules} --map {map} --games 8 --json")).json();
-        assert!(report["bots"][0]["wins"]["count"].as_u64().unwrap() > 4, "{rules}: {}", report["bots"]);
+        let report = Desk::new()
+            .run(&format!(
+                "balance {field} --rules {rules} --map {map} --games 8 --json"
+            ))
+            .json();
+        assert!(
+            report["bots"][0]["wins"]["count"].as_u64().unwrap() > 4,
+            "{rules}: {}",
+            report["bots"]
+        );
     }
 }
 
 #[test]
 fn a_handicap_cuts_the_ep_and_shows_in_the_result() {
     let desk = Desk::new();
-    let result =
-        desk.run("match builtin:champion@50 builtin:idle --rounds 1 --order 1,2 --replay r.jsonl --json").json();
-    assert!(result["standings"].as_array().unwrap().iter().any(|row| row["name"] == "champion@50"));
+    let result = desk
+        .run(
+            "match builtin:champion@50 builtin:idle --rounds 1 --order 1,2 --replay r.jsonl --json",
+        )
+        .json();
+    assert!(
+        result["standings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|row| row["name"] == "champion@50")
+    );
     assert_eq!(desk.records("r.jsonl")[1]["ep"], 5);
     for bad in ["@0", "@101", "@", "@half"] {
-        desk.run(&format!("match builtin:warrior{bad} builtin:idle")).exits(2).complains("from 1 to 100");
+        desk.run(&format!("match builtin:warrior{bad} builtin:idle"))
+            .exits(2)
+            .complains("from 1 to 100");
     }
 }
 
@@ -45,16 +76,33 @@ fn the_shipped_opponents_play_to_their_kinds_resident_or_not() {
         return;
     }
     let desk = Desk::new();
-    desk.write("lane.map", "################\n#      1   2 !##\n################\n");
+    desk.write(
+        "lane.map",
+        "################\n#      1   2 !##\n################\n",
+    );
     // What each does to an idle rival in two rounds: its HP and damage taken, which a trap does not add to.
     for (bot, hp, taken) in [("chaser", 0, 11), ("pusher", 0, 0), ("avoider", 10, 0)] {
         let folder = shipped(&format!("bots/{bot}"));
         let [resident, one_shot] = [folder.clone(), folder.join("main.c")].map(|path| {
-            let flags = "builtin:idle --map lane.map --rounds 2 --order 1,2 --seed 1 --json".split(' ');
-            desk.run_with(&["match", path.to_str().unwrap()].into_iter().chain(flags).collect::<Vec<_>>()).json()
+            let flags =
+                "builtin:idle --map lane.map --rounds 2 --order 1,2 --seed 1 --json".split(' ');
+            desk.run_with(
+                &["match", path.to_str().unwrap()]
+                    .into_iter()
+                    .chain(flags)
+                    .collect::<Vec<_>>(),
+            )
+            .json()
         });
         assert_eq!(resident["digest"], one_shot["digest"]);
-        let row = |id: u32| resident["standings"].as_array().unwrap().iter().find(|row| row["id"] == id).unwrap();
+        let row = |id: u32| {
+            resident["standings"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .find(|row| row["id"] == id)
+                .unwrap()
+        };
         assert_eq!(
             (&row(2)["hp"], &row(2)["taken"], &row(1)["faults"]),
             (&hp.into(), &taken.into(), &0.into()),

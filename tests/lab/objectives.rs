@@ -21,26 +21,48 @@ const GAUGE: (&str, &str) = ("gauges.txt", "id|max|start\nfavour|500|0");
 /// A ruleset `game`, played on [`FIELD`].
 fn game(settings: &str, tables: &[(&str, &str)]) -> Desk {
     let desk = Desk::new();
-    desk.write("game/rules.toml", format!("map = \"field.map\"\nrounds = 40\nhp = 20\nattack_cost = 3\n{settings}"));
+    desk.write(
+        "game/rules.toml",
+        format!("map = \"field.map\"\nrounds = 40\nhp = 20\nattack_cost = 3\n{settings}"),
+    );
     desk.write("game/field.map", FIELD);
-    tables.iter().for_each(|(name, text)| _ = desk.write(&format!("game/{name}"), text));
+    tables
+        .iter()
+        .for_each(|(name, text)| _ = desk.write(&format!("game/{name}"), text));
     desk
 }
 
 /// The winner's name, and its first figure.
 fn winner(result: &Value) -> (&str, u64) {
     let first = &result["standings"][0];
-    (first["name"].as_str().unwrap(), first["figures"][0][1].as_u64().unwrap())
+    (
+        first["name"].as_str().unwrap(),
+        first["figures"][0][1].as_u64().unwrap(),
+    )
 }
 
 /// Alone with an idle rival and among themselves, the bots reach the goal.
 #[track_caller]
 fn they_reach(goal: u64, settings: &str, tables: &[(&str, &str)]) {
     let desk = game(&format!("goal = {goal}\n{settings}"), tables);
-    for bots in ["builtin:trader builtin:idle", "builtin:champion builtin:idle", ""] {
-        let result = desk.run(format!("match {bots} --rules game --seed 1 --json").replace("  ", " ").as_str()).json();
+    for bots in [
+        "builtin:trader builtin:idle",
+        "builtin:champion builtin:idle",
+        "",
+    ] {
+        let result = desk
+            .run(
+                format!("match {bots} --rules game --seed 1 --json")
+                    .replace("  ", " ")
+                    .as_str(),
+            )
+            .json();
         let (name, figure) = winner(&result);
-        assert!(figure >= goal && name != "idle", "{bots}: {}", result["standings"]);
+        assert!(
+            figure >= goal && name != "idle",
+            "{bots}: {}",
+            result["standings"]
+        );
     }
 }
 
@@ -48,7 +70,17 @@ const FAVOUR: &str = "places = [\"favour\"]\nrespawn = 2";
 
 #[test]
 fn they_go_round_shrines_that_fill_a_gauge() {
-    they_reach(60, FAVOUR, &[GAUGE, ("terrain.txt", "id|symbol|on_enter|refill\naltar|x|gain favour 7|4")]);
+    they_reach(
+        60,
+        FAVOUR,
+        &[
+            GAUGE,
+            (
+                "terrain.txt",
+                "id|symbol|on_enter|refill\naltar|x|gain favour 7|4",
+            ),
+        ],
+    );
 }
 
 #[test]
@@ -59,7 +91,17 @@ fn they_hold_ground_that_makes_a_gauge_grow_even_where_the_fallen_stay_dead() {
 
 #[test]
 fn they_run_laps_to_a_cell_that_pays_and_sends_them_home() {
-    they_reach(8, FAVOUR, &[GAUGE, ("terrain.txt", "id|symbol|on_enter\ntape|x|gain favour 1, teleport spawn")]);
+    they_reach(
+        8,
+        FAVOUR,
+        &[
+            GAUGE,
+            (
+                "terrain.txt",
+                "id|symbol|on_enter\ntape|x|gain favour 1, teleport spawn",
+            ),
+        ],
+    );
 }
 
 #[test]
@@ -70,7 +112,11 @@ fn they_fetch_and_use_items_that_fill_a_gauge_in_fog() {
         ("chests.txt", "id|symbol|loot|refill\nbox|x|box|3"),
         ("loot.txt", "table|item|weight|min|max\nbox|candle|1|1|2"),
     ];
-    they_reach(100, &format!("{FAVOUR}\nsight = 4\ncommands = [\"MOVE\", \"ATTACK\", \"USE\", \"PASS\"]"), &tables);
+    they_reach(
+        100,
+        &format!("{FAVOUR}\nsight = 4\ncommands = [\"MOVE\", \"ATTACK\", \"USE\", \"PASS\"]"),
+        &tables,
+    );
 }
 
 #[test]
@@ -81,11 +127,21 @@ fn they_hunt_monsters_for_xp() {
 
 #[test]
 fn they_hunt_each_other_for_kills_in_fog() {
-    let desk =
-        game("places = [\"kills\"]\nrespawn = 1\nsight = 5\ndamage = 2", &[("terrain.txt", "id|symbol\nmoss|x")]);
+    let desk = game(
+        "places = [\"kills\"]\nrespawn = 1\nsight = 5\ndamage = 2",
+        &[("terrain.txt", "id|symbol\nmoss|x")],
+    );
     // Once it leads, the champion keeps out of harm's way.
-    for (bot, rival, kills) in [("warrior", "idle", 2), ("champion", "idle", 1), ("warrior", "trader", 2)] {
-        let result = desk.run(&format!("match builtin:{bot} builtin:{rival} --rules game --seed 1 --json")).json();
+    for (bot, rival, kills) in [
+        ("warrior", "idle", 2),
+        ("champion", "idle", 1),
+        ("warrior", "trader", 2),
+    ] {
+        let result = desk
+            .run(&format!(
+                "match builtin:{bot} builtin:{rival} --rules game --seed 1 --json"
+            ))
+            .json();
         assert!(winner(&result).1 >= kills, "{bot}: {}", result["standings"]);
     }
 }
@@ -93,30 +149,60 @@ fn they_hunt_each_other_for_kills_in_fog() {
 #[test]
 fn they_play_the_shipped_games_for_the_objective_with_no_fault() {
     let desk = Desk::new();
-    for (rules, map) in [("hill", "summit"), ("hill", "ridge"), ("gold-rush", "gulch"), ("gold-rush", "mine")] {
-        let check = desk.run(&format!("map check {map} --rules {rules} --json")).json();
-        assert_eq!((&check["ok"], check["uneven"].as_array().unwrap().len()), (&true.into(), 0), "{map}");
+    for (rules, map) in [
+        ("hill", "summit"),
+        ("hill", "ridge"),
+        ("gold-rush", "gulch"),
+        ("gold-rush", "mine"),
+    ] {
+        let check = desk
+            .run(&format!("map check {map} --rules {rules} --json"))
+            .json();
+        assert_eq!(
+            (&check["ok"], check["uneven"].as_array().unwrap().len()),
+            (&true.into(), 0),
+            "{map}"
+        );
         let bots = "builtin:champion builtin:warrior builtin:builder builtin:idle";
-        let command = format!("match {bots} --rules {rules} --map {map} --seed 1 --rounds 15 --json");
+        let command =
+            format!("match {bots} --rules {rules} --map {map} --seed 1 --rounds 15 --json");
         let result = desk.run(&command).json();
         assert_eq!(result, desk.run(&command).json());
         for standing in result["standings"].as_array().unwrap() {
-            assert!(standing["faults"] == 0 && (standing["name"] != "idle" || standing["place"] != 1), "{standing}");
+            assert!(
+                standing["faults"] == 0 && (standing["name"] != "idle" || standing["place"] != 1),
+                "{standing}"
+            );
         }
-        assert!(winner(&result).1 >= if rules == "hill" { 5 } else { 50 }, "{}", result["standings"]);
+        assert!(
+            winner(&result).1 >= if rules == "hill" { 5 } else { 50 },
+            "{}",
+            result["standings"]
+        );
     }
 }
 
 #[test]
 fn the_game_that_the_manual_invents_plays_as_it_says() {
-    let (desk, page) = (Desk::new(), fs::read_to_string(shipped("docs/new-game.md")).unwrap());
+    let (desk, page) = (
+        Desk::new(),
+        fs::read_to_string(shipped("docs/new-game.md")).unwrap(),
+    );
     let parts: Vec<&str> = page.split("```").collect();
     for pair in parts.chunks_exact(2) {
         let (language, block) = pair[1].split_once('\n').unwrap();
-        match pair[0].rsplit('`').nth(1).filter(|name| name.starts_with("beacons/")) {
+        match pair[0]
+            .rsplit('`')
+            .nth(1)
+            .filter(|name| name.starts_with("beacons/"))
+        {
             _ if language == "sh" => {
-                let commands = block.lines().filter_map(|line| line.strip_prefix("scriptbot "));
-                commands.filter(|it| !it.starts_with("balance")).for_each(|command| _ = desk.run(command).ok());
+                let commands = block
+                    .lines()
+                    .filter_map(|line| line.strip_prefix("scriptbot "));
+                commands
+                    .filter(|it| !it.starts_with("balance"))
+                    .for_each(|command| _ = desk.run(command).ok());
             }
             Some(name) => _ = desk.write(name, block),
             None => {}

@@ -18,13 +18,17 @@ if [ $(((SCRIPTBOT_SEED % 9973 + 1) * (r + 1001 * d + 7919) % 9967 % 1000)) -lt 
   case $row in *@[0-9]*) echo PUSH E 1;; *) echo PUSH W 1;; esac
 else echo PASS; fi
 "#;
-const FIELD: &str = "--against builtin:idle --map ledge.map --rounds 1 --time-limit 10s --sandbox off";
+const FIELD: &str =
+    "--against builtin:idle --map ledge.map --rounds 1 --time-limit 10s --sandbox off";
 const RANGES: &str = "--param risk=0..1 --param depth=1..6";
 
 fn desk() -> Desk {
     let desk = Desk::new();
     desk.write("mybot/main.sh", PLANTED);
-    desk.write("mybot/bot.toml", "[params]\nrisk = 0.2\ndepth = 2\nstyle = 'bold'\nspare = 0.5");
+    desk.write(
+        "mybot/bot.toml",
+        "[params]\nrisk = 0.2\ndepth = 2\nstyle = 'bold'\nspare = 0.5",
+    );
     desk.write("ledge.map", "######\n#!12!#\n######");
     desk
 }
@@ -34,14 +38,28 @@ fn the_planted_optimum_is_found_and_confirmed_on_fresh_matches() {
     let desk = desk();
     // Open floor that differs from map to map makes the fresh matches distinct.
     let maps = (1..=12).map(|length| {
-        desk.write(&format!("{length}.map"), format!("######\n#!12!#\n{}######", "## ###\n".repeat(length)));
+        desk.write(
+            &format!("{length}.map"),
+            format!("######\n#!12!#\n{}######", "## ###\n".repeat(length)),
+        );
         format!(" --map {length}.map")
     });
-    let report =
-        desk.run(&format!("tune mybot {RANGES} {FIELD}{} --games 600 --json", maps.collect::<String>())).json();
+    let report = desk
+        .run(&format!(
+            "tune mybot {RANGES} {FIELD}{} --games 600 --json",
+            maps.collect::<String>()
+        ))
+        .json();
     let risk: f64 = report["after"]["risk"].as_str().unwrap().parse().unwrap();
-    assert!((risk - 0.7).abs() < 0.1 && report["after"]["depth"] == "4", "{}", report["after"]);
-    assert_eq!((&report["before"]["risk"], &report["confirmed"]), (&json!("0.2"), &json!(true)));
+    assert!(
+        (risk - 0.7).abs() < 0.1 && report["after"]["depth"] == "4",
+        "{}",
+        report["after"]
+    );
+    assert_eq!(
+        (&report["before"]["risk"], &report["confirmed"]),
+        (&json!("0.2"), &json!(true))
+    );
     assert_ne!(report["confirmation"]["seed"], report["seed"]);
 }
 
@@ -51,37 +69,70 @@ fn after_ctrl_c_the_same_command_ends_as_if_it_had_never_stopped() {
     let arguments = format!("tune mybot {RANGES} {FIELD} --games 120 --confirm 4 --json");
     let start = |more: &str| {
         let mut command = desk.command();
-        command.env("XDG_CACHE_HOME", desk.path("cache")).args(arguments.split(' ').chain(more.split_whitespace()));
-        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        command
+            .env("XDG_CACHE_HOME", desk.path("cache"))
+            .args(arguments.split(' ').chain(more.split_whitespace()));
+        command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     };
     let kept = || {
-        let files = std::fs::read_dir(desk.path("cache/scriptbot/tunings")).into_iter().flatten().flatten();
-        files.filter(|file| file.path().extension().is_some_and(|ending| ending == "toml")).count()
+        let files = std::fs::read_dir(desk.path("cache/scriptbot/tunings"))
+            .into_iter()
+            .flatten()
+            .flatten();
+        files
+            .filter(|file| {
+                file.path()
+                    .extension()
+                    .is_some_and(|ending| ending == "toml")
+            })
+            .count()
     };
     let mut first = start("--jobs 1");
     while kept() == 0 && first.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(2));
     }
     kill_process(Pid::from_child(&first), Signal::INT).unwrap();
-    Run::from(first.wait_with_output().unwrap()).exits(130).complains("the same command goes on after pair");
-    let resumed: Value = Run::from(start("--jobs 2").wait_with_output().unwrap()).complains("Going on after").json();
+    Run::from(first.wait_with_output().unwrap())
+        .exits(130)
+        .complains("the same command goes on after pair");
+    let resumed: Value = Run::from(start("--jobs 2").wait_with_output().unwrap())
+        .complains("Going on after")
+        .json();
     assert_eq!(kept(), 0);
-    let whole = Run::from(start(&format!("--seed {}", resumed["seed"])).wait_with_output().unwrap()).json();
+    let whole = Run::from(
+        start(&format!("--seed {}", resumed["seed"]))
+            .wait_with_output()
+            .unwrap(),
+    )
+    .json();
     assert_eq!(resumed, whole);
 }
 
 #[test]
 fn a_parameter_that_changes_nothing_is_left_alone() {
-    let run = desk().run(&format!("tune mybot --param spare=0..1 {FIELD} --games 8")).ok();
-    run.prints("Unchanged:").prints("See that the bot reads SCRIPTBOT_PARAM_SPARE");
+    let run = desk()
+        .run(&format!("tune mybot --param spare=0..1 {FIELD} --games 8"))
+        .ok();
+    run.prints("Unchanged:")
+        .prints("See that the bot reads SCRIPTBOT_PARAM_SPARE");
 }
 
 #[test]
 fn values_that_make_the_bot_crash_are_named() {
     let desk = desk();
-    desk.write("mybot/main.sh", "[ $SCRIPTBOT_PARAM_DEPTH = 1 ] && echo too shallow >&2 && exit 3; echo PASS");
-    let run = desk.run(&format!("tune mybot --param depth=1..2 {FIELD} --games 4")).ok();
-    run.prints("The first was with depth=1, crash in round 1").prints("too shallow");
+    desk.write(
+        "mybot/main.sh",
+        "[ $SCRIPTBOT_PARAM_DEPTH = 1 ] && echo too shallow >&2 && exit 3; echo PASS",
+    );
+    let run = desk
+        .run(&format!("tune mybot --param depth=1..2 {FIELD} --games 4"))
+        .ok();
+    run.prints("The first was with depth=1, crash in round 1")
+        .prints("too shallow");
 }
 
 #[test]
@@ -98,6 +149,8 @@ fn a_bad_range_is_refused_with_its_mend() {
         ("--param risk=0..1,RISK=0..2", "has two ranges"),
         ("--param risk=0..1 --target 25", "cannot be used with"),
     ] {
-        desk.run(&format!("tune mybot {flags}")).exits(2).complains(mend);
+        desk.run(&format!("tune mybot {flags}"))
+            .exits(2)
+            .complains(mend);
     }
 }

@@ -1,6 +1,7 @@
 use crate::common::Desk;
 
-const SEARCH: &str = "tune sloth --rules own --against builtin:idle --generate 8 --games 8 --confirm 32 --seed 1";
+const SEARCH: &str =
+    "tune sloth --rules own --against builtin:idle --generate 8 --games 8 --confirm 32 --seed 1";
 
 fn desk() -> Desk {
     let desk = Desk::new();
@@ -15,24 +16,45 @@ fn desk() -> Desk {
 #[test]
 fn a_poor_personality_is_improved_and_the_printed_row_plays() {
     let desk = desk();
-    let run = desk.run(&format!("{SEARCH} --candidates 8")).ok().prints("Confirmed:");
-    desk.write("own/personalities.txt", &run.stdout[run.stdout.find("id | ").unwrap()..]);
+    let run = desk
+        .run(&format!("{SEARCH} --candidates 8"))
+        .ok()
+        .prints("Confirmed:");
+    desk.write(
+        "own/personalities.txt",
+        &run.stdout[run.stdout.find("id | ").unwrap()..],
+    );
     let report =
         desk.run("balance builtin:sloth builtin:idle --rules own --generate 8 --games 16 --seed 2 --json").json();
-    assert!(report["bots"][0]["wins"]["share"].as_f64().unwrap() > 0.5, "{report}");
+    assert!(
+        report["bots"][0]["wins"]["share"].as_f64().unwrap() > 0.5,
+        "{report}"
+    );
 }
 
 #[test]
 fn weights_stay_within_their_bounds_and_a_target_that_is_met_changes_nothing() {
-    let finding = desk().run(&format!("{SEARCH} --candidates 8 --within 60 --json")).json();
+    let finding = desk()
+        .run(&format!("{SEARCH} --candidates 8 --within 60 --json"))
+        .json();
     assert_eq!(
-        (&finding["before"]["weights"]["attack"], &finding["after"]["weights"]["attack"]),
+        (
+            &finding["before"]["weights"]["attack"],
+            &finding["after"]["weights"]["attack"]
+        ),
         (&0.into(), &60.into())
     );
-    desk().run(&format!("{SEARCH} --candidates 4 --target 0")).ok().prints("Unchanged:");
+    desk()
+        .run(&format!("{SEARCH} --candidates 4 --target 0"))
+        .ok()
+        .prints("Unchanged:");
 }
 
 #[test]
 fn only_a_personality_can_be_tuned() {
-    Desk::new().run("tune champion").exits(2).complains("no personality `champion`").complains("`warrior`");
+    Desk::new()
+        .run("tune champion")
+        .exits(2)
+        .complains("no personality `champion`")
+        .complains("`warrior`");
 }

@@ -14,43 +14,73 @@ impl Player for Script {
 }
 
 fn script(text: &str) -> Script {
-    let commands = text.split_terminator("; ").flat_map(|command| match command.split_once("x ") {
-        Some((times, command)) => vec![command.to_owned(); times.parse().unwrap()],
-        None => vec![command.to_owned()],
-    });
+    let commands = text
+        .split_terminator("; ")
+        .flat_map(|command| match command.split_once("x ") {
+            Some((times, command)) => vec![command.to_owned(); times.parse().unwrap()],
+            None => vec![command.to_owned()],
+        });
     Script(commands.collect())
 }
 
 /// `place: HP/dealt/taken`, best first.
 fn table(map: &str, scripts: [&str; 4]) -> Vec<String> {
     let rules = Ruleset::load("classic").unwrap();
-    let game = Match::new(&Map::parse("contest", map, &rules).unwrap(), &rules, 2014).order([1, 2, 3, 4]);
-    let outcome = scripts.iter().fold(game, |game, text| game.seat(Seat::new("script", script(text)))).play().unwrap();
+    let game =
+        Match::new(&Map::parse("contest", map, &rules).unwrap(), &rules, 2014).order([1, 2, 3, 4]);
+    let outcome = scripts
+        .iter()
+        .fold(game, |game, text| {
+            game.seat(Seat::new("script", script(text)))
+        })
+        .play()
+        .unwrap();
     assert!(outcome.standings.iter().all(|player| player.faults == 0));
     outcome
         .standings
         .iter()
-        .map(|player| format!("{}: {}/{}/{}", player.place, player.hp, player.dealt, player.taken))
+        .map(|player| {
+            format!(
+                "{}: {}/{}/{}",
+                player.place, player.hp, player.dealt, player.taken
+            )
+        })
         .collect()
 }
 
 #[test]
 fn match_1_an_early_kill_and_two_bystanders() {
-    let results = table("########\n#12 3 4#\n########", ["3x ATTACK E", "10x ATTACK W", "", ""]);
-    assert_eq!(results, ["1: 10/10/3", "2: 10/0/0", "2: 10/0/0", "4: 0/3/10"]);
+    let results = table(
+        "########\n#12 3 4#\n########",
+        ["3x ATTACK E", "10x ATTACK W", "", ""],
+    );
+    assert_eq!(
+        results,
+        ["1: 10/10/3", "2: 10/0/0", "2: 10/0/0", "4: 0/3/10"]
+    );
 }
 
 #[test]
 fn match_2_the_busiest_bot_is_killed_last() {
     // 1 wounds 3 and 4, which heal 2 and 1 before it finishes them. Then it wounds 2, which heals 1 and kills it.
-    let busiest = "2x ATTACK N; ATTACK W; PASS; PASS; 10x ATTACK N; PASS; 10x ATTACK W; PASS; 9x ATTACK E";
-    let results = table("#####\n##3##\n#412#\n#####", [busiest, "4x PASS; 10x ATTACK W", "", ""]);
-    assert_eq!(results, ["1: 2/10/9", "2: 0/32/10", "3: 0/0/12", "4: 0/0/11"]);
+    let busiest =
+        "2x ATTACK N; ATTACK W; PASS; PASS; 10x ATTACK N; PASS; 10x ATTACK W; PASS; 9x ATTACK E";
+    let results = table(
+        "#####\n##3##\n#412#\n#####",
+        [busiest, "4x PASS; 10x ATTACK W", "", ""],
+    );
+    assert_eq!(
+        results,
+        ["1: 2/10/9", "2: 0/32/10", "3: 0/0/12", "4: 0/0/11"]
+    );
 }
 
 #[test]
 fn match_3_three_trap_pushes() {
     let pusher = "PUSH E 1; MOVE W 1; PUSH W 1; MOVE E 1; PUSH N 1";
-    let results = table("#######\n###!###\n###4###\n#!312!#\n#######", [pusher, "", "", ""]);
+    let results = table(
+        "#######\n###!###\n###4###\n#!312!#\n#######",
+        [pusher, "", "", ""],
+    );
     assert_eq!(results, ["1: 10/30/0", "2: 0/0/0", "2: 0/0/0", "2: 0/0/0"]);
 }

@@ -11,18 +11,32 @@ use crate::common::{Desk, shipped};
 #[test]
 fn every_golden_replay_verifies_with_the_digest_in_its_name_and_can_be_shown() {
     let desk = Desk::new();
-    let files: Vec<_> = fs::read_dir(shipped("tests/golden")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let files: Vec<_> = fs::read_dir(shipped("tests/golden"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     assert!(files.len() >= 5);
     for file in files {
         let path = file.to_str().unwrap();
-        let digest = path.trim_end_matches(".jsonl.gz").rsplit('-').next().unwrap();
-        desk.run_with(&["replay", "verify", path]).ok().prints(&format!("digest {digest}"));
-        desk.run_with(&["replay", "show", path]).ok().prints("Round 1");
+        let digest = path
+            .trim_end_matches(".jsonl.gz")
+            .rsplit('-')
+            .next()
+            .unwrap();
+        desk.run_with(&["replay", "verify", path])
+            .ok()
+            .prints(&format!("digest {digest}"));
+        desk.run_with(&["replay", "show", path])
+            .ok()
+            .prints("Round 1");
     }
 }
 
 fn first_record(replay: &std::path::Path) -> Value {
-    let text = std::io::read_to_string(flate2::read::GzDecoder::new(fs::File::open(replay).unwrap())).unwrap();
+    let text = std::io::read_to_string(flate2::read::GzDecoder::new(
+        fs::File::open(replay).unwrap(),
+    ))
+    .unwrap();
     serde_json::from_str(text.lines().next().unwrap()).unwrap()
 }
 
@@ -37,14 +51,23 @@ fn a_rerun_blames_no_built_in_bot_of_any_release_and_repeats_those_of_todays_rev
         if players.iter().any(|player| player["sha256"].is_string()) {
             continue;
         }
-        let run = desk.run_with(&["replay", "verify", file.to_str().unwrap(), "--rerun"]).ok();
+        let run = desk
+            .run_with(&["replay", "verify", file.to_str().unwrap(), "--rerun"])
+            .ok();
         if header["engine"] == 1 {
-            run.prints("built into another release (revision 1)").prints("rerun 0 of ");
+            run.prints("built into another release (revision 1)")
+                .prints("rerun 0 of ");
         } else if !run.stdout.contains("taken as recorded") {
-            repeated.extend(players.iter().map(|player| player["name"].as_str().unwrap().to_owned()));
+            repeated.extend(
+                players
+                    .iter()
+                    .map(|player| player["name"].as_str().unwrap().to_owned()),
+            );
         }
     }
-    for bot in ["warrior", "builder", "scholar", "trader", "champion", "master", "random", "idle"] {
+    for bot in [
+        "warrior", "builder", "scholar", "trader", "champion", "master", "random", "idle",
+    ] {
         assert!(repeated.contains(bot), "no golden replay has today's {bot}");
     }
 }
@@ -56,18 +79,37 @@ fn the_digest_is_the_documented_encoding() {
         .flatten()
         .find(|file| file.path().to_string_lossy().contains("faults"));
     let mut json = String::new();
-    flate2::read::GzDecoder::new(fs::File::open(faults.unwrap().path()).unwrap()).read_to_string(&mut json).unwrap();
-    let records: Vec<Value> = json.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let [header, calls @ .., result] = &records[..] else { panic!("too short") };
-    let each =
-        |list: &Value, line: &dyn Fn(&Value) -> String| list.as_array().unwrap().iter().map(line).collect::<Vec<_>>();
+    flate2::read::GzDecoder::new(fs::File::open(faults.unwrap().path()).unwrap())
+        .read_to_string(&mut json)
+        .unwrap();
+    let records: Vec<Value> = json
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    let [header, calls @ .., result] = &records[..] else {
+        panic!("too short")
+    };
+    let each = |list: &Value, line: &dyn Fn(&Value) -> String| {
+        list.as_array()
+            .unwrap()
+            .iter()
+            .map(line)
+            .collect::<Vec<_>>()
+    };
 
     let mut lines = vec!["scriptbot match".to_owned()];
-    lines.extend(each(&header["map"]["rows"], &|row| format!("map {}", row.as_str().unwrap())));
-    lines.push(format!("rules {}", hex::encode(Sha256::digest("row traps|effects=kill|id=pit|symbol=!\n"))));
+    lines.extend(each(&header["map"]["rows"], &|row| {
+        format!("map {}", row.as_str().unwrap())
+    }));
+    lines.push(format!(
+        "rules {}",
+        hex::encode(Sha256::digest("row traps|effects=kill|id=pit|symbol=!\n"))
+    ));
     lines.push(format!("rounds {}", header["rounds"]));
     lines.extend(each(&header["order"], &|id| format!("order {id}")));
-    lines.extend(each(&header["players"], &|player| format!("player {}", player["id"])));
+    lines.extend(each(&header["players"], &|player| {
+        format!("player {}", player["id"])
+    }));
     lines.extend(calls.iter().map(|call| match call["fault"].as_str() {
         Some(fault) => format!("fault {} {fault}", call["id"]),
         None => format!("call {} {}", call["id"], call["command"].as_str().unwrap()),
@@ -75,8 +117,15 @@ fn the_digest_is_the_documented_encoding() {
     lines.push(format!("end {}", result["rounds"]));
     lines.extend(each(&result["standings"], &|standing| {
         let numbers = ["place", "id", "hp", "dealt", "taken"].map(|key| standing[key].to_string());
-        format!("standing {} {}", numbers.join(" "), u8::from(standing["forfeit"] == true))
+        format!(
+            "standing {} {}",
+            numbers.join(" "),
+            u8::from(standing["forfeit"] == true)
+        )
     }));
     lines.push(format!("seed {}\n", header["seed"]));
-    assert_eq!(result["digest"], hex::encode(Sha256::digest(lines.join("\n"))));
+    assert_eq!(
+        result["digest"],
+        hex::encode(Sha256::digest(lines.join("\n")))
+    );
 }

@@ -13,8 +13,11 @@ fn each_line(text: &str, change: impl Fn(&str) -> String) -> String {
 #[test]
 fn a_map_saved_or_pasted_in_any_way_gives_the_same_match() {
     let desk = Desk::new();
-    let digest =
-        |map: &str| desk.run(&format!("match --seed 3 --rounds 2 --json --map {map}")).json()["digest"].clone();
+    let digest = |map: &str| {
+        desk.run(&format!("match --seed 3 --rounds 2 --json --map {map}"))
+            .json()["digest"]
+            .clone()
+    };
     for name in ARENAS {
         let text = arena(name);
         let marked = format!("\u{feff}{text}");
@@ -30,7 +33,9 @@ fn a_map_saved_or_pasted_in_any_way_gives_the_same_match() {
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             text.replace(' ', "\u{a0}").into(),
-            text.bytes().map(|byte| if byte == b' ' { 0xa0 } else { byte }).collect(),
+            text.bytes()
+                .map(|byte| if byte == b' ' { 0xa0 } else { byte })
+                .collect(),
             text.replace(' ', ".").into(),
             text.replace('1', "@").into(),
             each_line(&text, |line| format!("    {line}")).into(),
@@ -42,7 +47,12 @@ fn a_map_saved_or_pasted_in_any_way_gives_the_same_match() {
         let expected = digest(name);
         for bytes in saved {
             desk.write("saved.txt", &bytes);
-            assert_eq!(digest("saved.txt"), expected, "{}", String::from_utf8_lossy(&bytes));
+            assert_eq!(
+                digest("saved.txt"),
+                expected,
+                "{}",
+                String::from_utf8_lossy(&bytes)
+            );
         }
     }
 }
@@ -51,7 +61,12 @@ fn a_map_saved_or_pasted_in_any_way_gives_the_same_match() {
 fn an_arena_with_its_runs_of_spaces_collapsed_is_refused_with_the_place_and_the_cause() {
     let desk = Desk::new();
     for name in ARENAS {
-        desk.write("pasted.map", each_line(&arena(name), |line| line.split_whitespace().collect::<Vec<_>>().join(" ")));
+        desk.write(
+            "pasted.map",
+            each_line(&arena(name), |line| {
+                line.split_whitespace().collect::<Vec<_>>().join(" ")
+            }),
+        );
         desk.run("match --map pasted.map")
             .exits(2)
             .complains("--> pasted.map:")
@@ -63,7 +78,9 @@ fn an_arena_with_its_runs_of_spaces_collapsed_is_refused_with_the_place_and_the_
 #[test]
 fn built_in_bots_fill_the_duel_map_and_the_eight_player_map() {
     for (map, players) in [("duel", 2), ("colosseum", 8)] {
-        let result = Desk::new().run(&format!("match --map {map} --rounds 3 --json")).json();
+        let result = Desk::new()
+            .run(&format!("match --map {map} --rounds 3 --json"))
+            .json();
         assert_eq!(result["standings"].as_array().unwrap().len(), players);
     }
 }

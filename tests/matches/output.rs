@@ -5,22 +5,45 @@ use crate::common::{Desk, Run, installed};
 #[test]
 fn with_no_arguments_built_in_bots_fight_on_the_plaza_under_a_seed_that_is_printed() {
     let desk = Desk::new();
-    let first = desk.run_unseeded("match").ok().prints("plaza, classic rules, seed ").prints("####################");
+    let first = desk
+        .run_unseeded("match")
+        .ok()
+        .prints("plaza, classic rules, seed ")
+        .prints("####################");
     desk.run("match").ok().prints(" hits ");
-    let seed = first.stdout.lines().next().unwrap().rsplit(' ').next().unwrap();
-    assert_eq!(desk.run(&format!("match --seed {seed}")).stdout, first.stdout);
+    let seed = first
+        .stdout
+        .lines()
+        .next()
+        .unwrap()
+        .rsplit(' ')
+        .next()
+        .unwrap();
+    assert_eq!(
+        desk.run(&format!("match --seed {seed}")).stdout,
+        first.stdout
+    );
 }
 
 #[test]
 fn json_is_one_object_with_the_documented_fields() {
     let desk = Desk::new();
     desk.write("cell.map", "####\n#12#\n####\n");
-    let result = desk.run("match builtin:idle builtin:warrior@95 --map cell.map --seed 7 --order 2,1 --json").json();
+    let result = desk
+        .run("match builtin:idle builtin:warrior@95 --map cell.map --seed 7 --order 2,1 --json")
+        .json();
     let expected = serde_json::json!(
         {"place": 1, "id": 2, "name": "warrior@95", "hp": 10, "dealt": 10, "taken": 0, "faults": 0, "forfeit": false}
     );
-    assert_eq!((&result["seed"], &result["standings"][0]), (&7.into(), &expected));
-    assert!(result["rounds"].is_u64() && result["calls"].is_u64() && result["digest"].as_str().unwrap().len() == 64);
+    assert_eq!(
+        (&result["seed"], &result["standings"][0]),
+        (&7.into(), &expected)
+    );
+    assert!(
+        result["rounds"].is_u64()
+            && result["calls"].is_u64()
+            && result["digest"].as_str().unwrap().len() == 64
+    );
 }
 
 #[test]
@@ -31,10 +54,12 @@ fn the_standings_say_what_decided_each_place() {
         .prints("level on HP, damage dealt and damage taken")
         .prints("share first place");
     desk.write("cell.map", "#####\n#123#\n#####\n");
-    desk.run("match builtin:warrior builtin:idle builtin:idle --map cell.map --order 1,2,3 --rounds 1")
-        .ok()
-        .prints("level on HP, ahead on damage dealt")
-        .prints("ahead on HP");
+    desk.run(
+        "match builtin:warrior builtin:idle builtin:idle --map cell.map --order 1,2,3 --rounds 1",
+    )
+    .ok()
+    .prints("level on HP, ahead on damage dealt")
+    .prints("ahead on HP");
 }
 
 #[test]
@@ -43,7 +68,10 @@ fn a_first_fault_is_shown_with_its_cause_and_its_output_made_safe() {
         return;
     }
     let desk = Desk::new();
-    desk.write("mumble.sh", "printf 'MOVE N\\n'; printf '\\033[2Jlost\\n' >&2");
+    desk.write(
+        "mumble.sh",
+        "printf 'MOVE N\\n'; printf '\\033[2Jlost\\n' >&2",
+    );
     desk.write("chatty.sh", "echo PASS; echo more");
     let run = desk
         .run("match mumble.sh chatty.sh --replay r.jsonl")
@@ -52,8 +80,11 @@ fn a_first_fault_is_shown_with_its_cause_and_its_output_made_safe() {
         .prints("stderr | \\x1b[2Jlost")
         .prints("forfeited: five turns in a row without a valid command")
         .prints("printed lines after its command");
-    let shown =
-        desk.run("replay show r.jsonl --stderr").ok().prints("1 line after the command ignored").prints("\\x1b[2Jlost");
+    let shown = desk
+        .run("replay show r.jsonl --stderr")
+        .ok()
+        .prints("1 line after the command ignored")
+        .prints("\\x1b[2Jlost");
     assert!(!run.stdout.contains('\x1b') && !shown.stdout.contains('\x1b'));
 }
 
@@ -70,7 +101,14 @@ fn colour_is_for_terminals_and_yields_to_no_color() {
         Run::from(output.unwrap()).ok().stdout.contains('\x1b')
     };
     let (force, no_color) = (("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1"));
-    assert_eq!([coloured(&[]), coloured(&[force]), coloured(&[force, no_color])], [false, true, false]);
+    assert_eq!(
+        [
+            coloured(&[]),
+            coloured(&[force]),
+            coloured(&[force, no_color])
+        ],
+        [false, true, false]
+    );
 }
 
 #[test]
@@ -79,7 +117,13 @@ fn a_closed_pipe_is_no_panic_and_the_replay_is_still_whole() {
     for arguments in ["match --seed 1 --replay r.jsonl", "replay show r.jsonl"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let output = desk.command().args(arguments.split(' ')).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        let output = desk
+            .command()
+            .args(arguments.split(' '))
+            .stdout(writer)
+            .stderr(Stdio::piped())
+            .output()
+            .unwrap();
         assert_eq!(Run::from(output).ok().stderr, "");
     }
     desk.run("replay verify r.jsonl").ok();
@@ -91,7 +135,10 @@ fn bad_arguments_get_status_2_a_mend_and_leave_an_older_replay_alone() {
     desk.write("r.jsonl", "older");
     let cases = [
         ("builtin:idle", "add a rival"),
-        ("builtin:idle builtin:idle builtin:idle --map duel", "2 spawns for 3 players"),
+        (
+            "builtin:idle builtin:idle builtin:idle --map duel",
+            "2 spawns for 3 players",
+        ),
         ("builtin:warior builtin:idle", "did you mean `warrior`?"),
         ("builtin:warrior@0 builtin:idle", "from 1 to 100"),
         ("--map plasa", "did you mean `plaza`?"),
@@ -102,8 +149,12 @@ fn bad_arguments_get_status_2_a_mend_and_leave_an_older_replay_alone() {
         ("--lang xx", "name.xx"),
     ];
     for (arguments, mend) in cases {
-        desk.run(&format!("match {arguments} --replay r.jsonl")).exits(2).complains(mend);
+        desk.run(&format!("match {arguments} --replay r.jsonl"))
+            .exits(2)
+            .complains(mend);
     }
     assert_eq!(desk.read("r.jsonl"), "older");
-    desk.run("match --replay nowhere/r.jsonl").exits(2).complains("nowhere/r.jsonl");
+    desk.run("match --replay nowhere/r.jsonl")
+        .exits(2)
+        .complains("nowhere/r.jsonl");
 }

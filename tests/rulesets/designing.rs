@@ -4,24 +4,38 @@ use crate::common::Desk;
 fn a_copy_is_edited_checked_and_played_and_its_replay_verifies_with_the_folder_gone() {
     let desk = Desk::new();
     desk.run("rules init mine").ok().prints("items.txt");
-    desk.write("mine/items.txt", desk.read("mine/items.txt").replace("hand axe", "tomahawk"));
+    desk.write(
+        "mine/items.txt",
+        desk.read("mine/items.txt").replace("hand axe", "tomahawk"),
+    );
     desk.write(
         "mine/loot.txt",
-        desk.read("mine/loot.txt").replace("| spear ", "| hand_axe ").replace("staff+leather", "hand_axe"),
+        desk.read("mine/loot.txt")
+            .replace("| spear ", "| hand_axe ")
+            .replace("staff+leather", "hand_axe"),
     );
     desk.run("rules check mine").ok().prints("ok mine");
-    desk.run("match --rules mine --seed 1 --rounds 3 --replay r.jsonl").ok().prints("equips tomahawk");
+    desk.run("match --rules mine --seed 1 --rounds 3 --replay r.jsonl")
+        .ok()
+        .prints("equips tomahawk");
     std::fs::remove_dir_all(desk.path("mine")).unwrap();
     desk.run("replay verify r.jsonl").ok();
-    desk.run("replay show r.jsonl --lang de").ok().prints("equips Handaxt");
+    desk.run("replay show r.jsonl --lang de")
+        .ok()
+        .prints("equips Handaxt");
 }
 
 #[test]
 fn an_unedited_copy_plays_the_same_match() {
     let desk = Desk::new();
     desk.run("rules init copy --from sudden-death").ok();
-    let digest =
-        |rules| desk.run(&format!("match --rules {rules} --seed 4 --rounds 15 --json")).json()["digest"].clone();
+    let digest = |rules| {
+        desk.run(&format!(
+            "match --rules {rules} --seed 4 --rounds 15 --json"
+        ))
+        .json()["digest"]
+            .clone()
+    };
     assert_eq!(digest("copy"), digest("sudden-death"));
     assert_ne!(digest("copy"), digest("classic"));
 }
@@ -38,9 +52,17 @@ fn init_leaves_a_folder_with_files_in_it_alone() {
 fn a_broken_table_stops_the_program_before_the_match() {
     let desk = Desk::new();
     desk.write("mine/rules.toml", "extends = \"loot\"\n");
-    desk.write("mine/loot.csv", "table,item,weight,min,max\na,@b,1,1,1\nb,@a,1,1,1\nb,ore,lots,1,1\n");
+    desk.write(
+        "mine/loot.csv",
+        "table,item,weight,min,max\na,@b,1,1,1\nb,@a,1,1,1\nb,ore,lots,1,1\n",
+    );
     for command in ["rules check mine", "match --rules mine --replay r.jsonl"] {
-        let run = desk.run(command).exits(2).complains("loot.csv:3:3").complains("a → b → a").complains("loot.csv:4:7");
+        let run = desk
+            .run(command)
+            .exits(2)
+            .complains("loot.csv:3:3")
+            .complains("a → b → a")
+            .complains("loot.csv:4:7");
         assert!(run.stdout.is_empty() && !desk.path("r.jsonl").exists());
     }
 }
@@ -52,7 +74,15 @@ fn a_ruleset_may_extend_a_folder_beside_it_and_bring_its_own_map_and_personality
     desk.write("base/cell.map", "####\n#12#\n####\n");
     desk.write("mine/rules.toml", "extends = \"../base\"\n");
     desk.write("mine/personalities.txt", "brute|0|0|200|0|0\n");
-    let result = desk.run("match builtin:brute builtin:idle --rules mine --json --replay r.jsonl").json();
-    assert_eq!((&result["standings"][0]["name"], &result["standings"][0]["dealt"]), (&"brute".into(), &3.into()));
+    let result = desk
+        .run("match builtin:brute builtin:idle --rules mine --json --replay r.jsonl")
+        .json();
+    assert_eq!(
+        (
+            &result["standings"][0]["name"],
+            &result["standings"][0]["dealt"]
+        ),
+        (&"brute".into(), &3.into())
+    );
     assert!(!desk.read("r.jsonl").contains("base"));
 }

@@ -5,16 +5,27 @@ const DEAR_SPEAR: &str = "id,price\nspear,999\n";
 fn folder(files: &[(&str, &str)]) -> Desk {
     let desk = Desk::new();
     desk.write("mine/rules.toml", "extends = \"loot\"\n");
-    files.iter().for_each(|(name, text)| drop(desk.write(&format!("mine/{name}"), text)));
+    files
+        .iter()
+        .for_each(|(name, text)| drop(desk.write(&format!("mine/{name}"), text)));
     desk
 }
 
 /// The price of a spear in a match, and what the match wrote to standard error.
 fn played(desk: &Desk) -> (String, String) {
-    let run = desk.run("match builtin:idle builtin:idle --rules mine --rounds 1 --replay r.jsonl").ok();
+    let run = desk
+        .run("match builtin:idle builtin:idle --rules mine --rounds 1 --replay r.jsonl")
+        .ok();
     let header = desk.records("r.jsonl").swap_remove(0);
-    let spear = header["rules"]["tables"]["items"].as_array().unwrap().iter().find(|row| row["id"] == "spear");
-    (spear.unwrap()["price"].as_str().unwrap().to_owned(), run.stderr)
+    let spear = header["rules"]["tables"]["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|row| row["id"] == "spear");
+    (
+        spear.unwrap()["price"].as_str().unwrap().to_owned(),
+        run.stderr,
+    )
 }
 
 #[test]
@@ -34,17 +45,35 @@ fn a_table_is_read_under_the_name_that_an_export_or_a_download_gives_it() {
     ];
     for name in names {
         let (price, said) = played(&folder(&[(name, DEAR_SPEAR)]));
-        assert!(price == "999" && !said.contains("warning"), "{name}: {price} {said}");
+        assert!(
+            price == "999" && !said.contains("warning"),
+            "{name}: {price} {said}"
+        );
     }
 }
 
 #[test]
 fn an_export_that_cannot_be_read_is_an_error_wherever_the_ruleset_is_used() {
     let cases: [(&[_], &str); 4] = [
-        (&[("items (1).csv", DEAR_SPEAR), ("items.csv", "id,price\nspear,5\n")], "mine/items.csv both hold"),
-        (&[("items (1).csv", DEAR_SPEAR), ("items (2).csv", DEAR_SPEAR)], "items (2).csv both hold"),
-        (&[("items - Sheet1.csv", "id,price\nspear,dear\n")], "items - Sheet1.csv:2:7"),
-        (&[("loot/rules.toml", "hp = 7")], "`loot` is both a shipped ruleset and a folder of yours"),
+        (
+            &[
+                ("items (1).csv", DEAR_SPEAR),
+                ("items.csv", "id,price\nspear,5\n"),
+            ],
+            "mine/items.csv both hold",
+        ),
+        (
+            &[("items (1).csv", DEAR_SPEAR), ("items (2).csv", DEAR_SPEAR)],
+            "items (2).csv both hold",
+        ),
+        (
+            &[("items - Sheet1.csv", "id,price\nspear,dear\n")],
+            "items - Sheet1.csv:2:7",
+        ),
+        (
+            &[("loot/rules.toml", "hp = 7")],
+            "`loot` is both a shipped ruleset and a folder of yours",
+        ),
     ];
     let commands = [
         "rules check mine",
@@ -56,7 +85,10 @@ fn an_export_that_cannot_be_read_is_an_error_wherever_the_ruleset_is_used() {
     for (files, complaint) in cases {
         let desk = folder(files);
         for command in commands {
-            desk.run(command).exits(2).complains(complaint).complains("help: ");
+            desk.run(command)
+                .exits(2)
+                .complains(complaint)
+                .complains("help: ");
         }
         assert!(!desk.path("out").exists() && !desk.path("copy").exists());
     }
@@ -64,10 +96,29 @@ fn an_export_that_cannot_be_read_is_an_error_wherever_the_ruleset_is_used() {
 
 #[test]
 fn the_check_names_other_files_that_look_like_tables() {
-    let strays = ["old items.txt", "weapons.csv", "items - ideas.csv", "my game.xlsx"];
+    let strays = [
+        "old items.txt",
+        "weapons.csv",
+        "items - ideas.csv",
+        "my game.xlsx",
+    ];
     let others = ["README.md", "items.txt.bak", "._items.csv", "~$items.xlsx"];
-    let desk = folder(&[strays, others].concat().iter().map(|&name| (name, DEAR_SPEAR)).collect::<Vec<_>>());
+    let desk = folder(
+        &[strays, others]
+            .concat()
+            .iter()
+            .map(|&name| (name, DEAR_SPEAR))
+            .collect::<Vec<_>>(),
+    );
     let said = desk.run("rules check mine").ok().stderr;
-    assert!(strays.iter().all(|name| said.contains(&format!("{name} is not read"))), "{said}");
-    assert_eq!((said.lines().count(), played(&desk).0.as_str()), (strays.len(), "20"));
+    assert!(
+        strays
+            .iter()
+            .all(|name| said.contains(&format!("{name} is not read"))),
+        "{said}"
+    );
+    assert_eq!(
+        (said.lines().count(), played(&desk).0.as_str()),
+        (strays.len(), "20")
+    );
 }

@@ -25,9 +25,14 @@ fn a_name_that_is_both_a_shipped_ruleset_and_a_folder_must_be_spelt_out() {
         "rules init copy --from loot",
         "map check pit --rules loot",
     ] {
-        desk.run(command).exits(2).complains("write `./loot` for yours, or `builtin:loot` for the shipped one");
+        desk.run(command)
+            .exits(2)
+            .complains("write `./loot` for yours, or `builtin:loot` for the shipped one");
     }
-    assert_eq!(header(&desk, "--rules ./loot")["rules"]["settings"]["hp"], 7);
+    assert_eq!(
+        header(&desk, "--rules ./loot")["rules"]["settings"]["hp"],
+        7
+    );
     assert_eq!(header(&desk, "--rules builtin:loot")["rules"], shipped);
 }
 
@@ -36,8 +41,14 @@ fn a_name_that_is_both_a_shipped_map_and_a_file_must_be_spelt_out() {
     let desk = Desk::new();
     let shipped = header(&desk, "--map pit")["map"].clone();
     desk.write("pit", CORRIDOR);
-    for command in ["match --map pit", "map check pit", "balance --map pit --games 1"] {
-        desk.run(command).exits(2).complains("write `./pit` for yours, or `builtin:pit` for the shipped one");
+    for command in [
+        "match --map pit",
+        "map check pit",
+        "balance --map pit --games 1",
+    ] {
+        desk.run(command)
+            .exits(2)
+            .complains("write `./pit` for yours, or `builtin:pit` for the shipped one");
     }
     assert_eq!(header(&desk, "--map ./pit")["map"]["rows"][1], "#1 2#");
     assert_eq!(header(&desk, "--map builtin:pit")["map"], shipped);
@@ -50,10 +61,19 @@ fn a_name_in_a_contests_file_is_looked_for_beside_that_file() {
     desk.write("cup/pit", CORRIDOR);
     for line in ["rules = 'loot'", "maps = ['pit']"] {
         desk.write("cup/contest.toml", line);
-        desk.run("match --contest cup/contest.toml").exits(2).complains("cup/contest.toml: `").complains("is both");
-        header(&desk, "--contest cup/contest.toml --rules classic --map duel");
+        desk.run("match --contest cup/contest.toml")
+            .exits(2)
+            .complains("cup/contest.toml: `")
+            .complains("is both");
+        header(
+            &desk,
+            "--contest cup/contest.toml --rules classic --map duel",
+        );
     }
-    desk.write("cup/contest.toml", "rules = './loot'\nmaps = ['builtin:pit']");
+    desk.write(
+        "cup/contest.toml",
+        "rules = './loot'\nmaps = ['builtin:pit']",
+    );
     let played = header(&desk, "--contest cup/contest.toml");
     assert_eq!(played["rules"]["settings"]["hp"], 7);
     assert_eq!(played["map"], header(&desk, "--map pit")["map"]);

@@ -2,21 +2,25 @@
 
 use std::fs;
 
+use crate::bots::stage::{OFF, Sleeper, Stage, eventually, everywhere, finish};
 use crate::common::installed;
-use crate::stage::{OFF, Sleeper, Stage, eventually, everywhere, finish};
 
 #[test]
 fn a_daemonised_child_ends_with_the_call() {
     for setting in everywhere() {
         let (daemon, rival) = (Sleeper::new(), Sleeper::new());
-        let source =
-            format!("mkfifo up; (setsid sh -c 'echo > up; exec {}' &); read -r < up; echo PASS", daemon.command());
+        let source = format!(
+            "mkfifo up; (setsid sh -c 'echo > up; exec {}' &); read -r < up; echo PASS",
+            daemon.command()
+        );
         let stage = Stage::with(setting, "bot.sh", &source);
         // The match is held at the next call.
         stage.write("rival.sh", format!("{}; echo PASS", rival.command()));
         let referee = stage.start(&["bot.sh", "rival.sh"], "--order 1,2");
         eventually("the rival is called", || !rival.running().is_empty());
-        eventually("the daemon lives only if unconfined", || daemon.running().len() == usize::from(setting == OFF));
+        eventually("the daemon lives only if unconfined", || {
+            daemon.running().len() == usize::from(setting == OFF)
+        });
         drop(rival);
         finish(referee).ok();
     }
@@ -32,12 +36,17 @@ fn killing_the_referee_leaves_no_bot_and_no_working_copy() {
         let stage = Stage::with(setting, "resident/main.sh", &resident);
         stage.write("resident/bot.toml", "mode = 'resident'");
         stage.write("fresh.sh", format!("{sleep} & {sleep}"));
-        stage.write("warm.py", format!("import os, time\ntime.sleep(0.2)\nos.system('{sleep} & {sleep}')"));
+        stage.write(
+            "warm.py",
+            format!("import os, time\ntime.sleep(0.2)\nos.system('{sleep} & {sleep}')"),
+        );
         for bot in ["fresh.sh", "warm.py"] {
             let mut referee = stage.start(&["resident", bot], "--order 1,2");
             eventually("both bots are running", || sleeper.running().len() == 3);
             referee.kill().and_then(|()| referee.wait()).unwrap();
-            eventually("nothing is left", || sleeper.running().is_empty() && stage.working_copies() == 0);
+            eventually("nothing is left", || {
+                sleeper.running().is_empty() && stage.working_copies() == 0
+            });
         }
     }
 }
@@ -49,7 +58,10 @@ fn a_working_copy_that_nobody_lived_to_remove_goes_at_the_next_match() {
     let held = fs::File::open(stage.write("tmp/scriptbot-work-live/in-use", "")).unwrap();
     held.lock().unwrap();
     stage.try_play("bot.sh", "").ok();
-    assert!(!stage.path("tmp/scriptbot-work-dead").exists() && stage.path("tmp/scriptbot-work-live").exists());
+    assert!(
+        !stage.path("tmp/scriptbot-work-dead").exists()
+            && stage.path("tmp/scriptbot-work-live").exists()
+    );
 }
 
 #[test]

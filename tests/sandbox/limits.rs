@@ -1,7 +1,7 @@
 //! Memory, disk, processes and CPU time. Every act here is bounded, so that it does no harm if its guard fails.
 
+use crate::bots::stage::{OFF, Setting, Stage, Walls, everywhere, finish, sandboxes};
 use crate::common::installed;
-use crate::stage::{OFF, Setting, Stage, Walls, everywhere, finish, sandboxes};
 
 /// A C bot that does `act` at its first call, lingers, and passes.
 fn c_bot(act: &str) -> String {
@@ -20,7 +20,10 @@ fn c_bot(act: &str) -> String {
         "time",
         "unistd",
     ];
-    let includes: String = headers.iter().map(|header| format!("#include <{header}.h>\n")).collect();
+    let includes: String = headers
+        .iter()
+        .map(|header| format!("#include <{header}.h>\n"))
+        .collect();
     format!(
         "{includes}#define MB (1 << 20)
         void *volatile kept;
@@ -41,14 +44,26 @@ fn c_bot(act: &str) -> String {
 fn is_stopped(limit: &str, flags: &str, act: &str) {
     for setting in everywhere() {
         let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", flags);
-        let expected = if setting == OFF { ("", "") } else { ("crash", limit) };
-        assert_eq!((calls[0].fault(), calls[0].stopped()), expected, "{calls:?}");
+        let expected = if setting == OFF {
+            ("", "")
+        } else {
+            ("crash", limit)
+        };
+        assert_eq!(
+            (calls[0].fault(), calls[0].stopped()),
+            expected,
+            "{calls:?}"
+        );
     }
 }
 
 #[test]
 fn too_much_memory_is_stopped() {
-    is_stopped("memory", "--memory 32M", "memset(kept = malloc(96 * MB), 1, 96 * MB); usleep(500000);");
+    is_stopped(
+        "memory",
+        "--memory 32M",
+        "memset(kept = malloc(96 * MB), 1, 96 * MB); usleep(500000);",
+    );
 }
 
 #[test]
@@ -77,13 +92,25 @@ fn memory_that_is_only_reserved_or_that_children_share_does_not_count() {
 
 #[test]
 fn out_of_memory_is_named_in_the_summary_whoever_noticed_it() {
-    let java =
-        "public class Bot { public static void main(String[] a) { System.out.print(new byte[200 << 20].length); } }";
-    let bots =
-        [("python3", "bot.py", "import time\nx = b'x' * (200 << 20)\ntime.sleep(1)"), ("javac", "Bot.java", java)];
-    for (setting, (program, file, source)) in sandboxes().into_iter().take(1).flat_map(|it| bots.map(|bot| (it, bot))) {
+    let java = "public class Bot { public static void main(String[] a) { System.out.print(new byte[200 << 20].length); } }";
+    let bots = [
+        (
+            "python3",
+            "bot.py",
+            "import time\nx = b'x' * (200 << 20)\ntime.sleep(1)",
+        ),
+        ("javac", "Bot.java", java),
+    ];
+    for (setting, (program, file, source)) in sandboxes()
+        .into_iter()
+        .take(1)
+        .flat_map(|it| bots.map(|bot| (it, bot)))
+    {
         if installed(program) {
-            Stage::with(setting, file, source).try_play(file, "--memory 64M").ok().prints("out of memory");
+            Stage::with(setting, file, source)
+                .try_play(file, "--memory 64M")
+                .ok()
+                .prints("out of memory");
         }
     }
 }
@@ -105,7 +132,11 @@ fn runs_out_of_disk(act: &str) {
             Walls::Namespaces => ("crash", "", "No space left on device"),
             Walls::Landlock => ("crash", "disk", ""),
         };
-        assert_eq!((calls[0].fault(), calls[0].stopped(), calls[0].stderr()), expected, "{calls:?}");
+        assert_eq!(
+            (calls[0].fault(), calls[0].stopped(), calls[0].stderr()),
+            expected,
+            "{calls:?}"
+        );
     }
 }
 
@@ -135,7 +166,9 @@ fn a_bot_cannot_close_its_deleted_files_to_inspection() {
 }
 
 fn under_landlock() -> impl Iterator<Item = Setting> {
-    sandboxes().into_iter().filter(|setting| setting.walls == Walls::Landlock)
+    sandboxes()
+        .into_iter()
+        .filter(|setting| setting.walls == Walls::Landlock)
 }
 
 #[test]
@@ -148,7 +181,10 @@ fn a_program_that_the_helper_may_not_read_is_stopped_all_the_same() {
         }";
     for setting in under_landlock() {
         let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "");
-        assert!(["disk", "memory"].contains(&calls[0].stopped()), "{calls:?}");
+        assert!(
+            ["disk", "memory"].contains(&calls[0].stopped()),
+            "{calls:?}"
+        );
     }
 }
 
@@ -161,7 +197,11 @@ fn descriptors_cannot_be_left_in_a_socket_or_with_one_thread() {
         /* CLONE_THREAD alone makes no thread: the kernel says EINVAL, and the filter ENOSYS. */
         syscall(SYS_clone, 0x10000, 0, 0, 0, 0);
         fprintf(stderr, \"%ld %ld %m\", sent, unshared);";
-    let said = |setting| Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "")[0].stderr().to_owned();
+    let said = |setting| {
+        Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "")[0]
+            .stderr()
+            .to_owned()
+    };
     assert_eq!(said(OFF), "1 0 Invalid argument");
     for setting in under_landlock() {
         assert_eq!(said(setting), "-1 -1 Function not implemented");
@@ -209,7 +249,10 @@ fn a_sockets_buffer_keeps_its_size() {
         fprintf(stderr, \"%d %s\", result, after == before ? \"same\" : \"other\");";
     for setting in everywhere() {
         let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "");
-        assert_eq!(calls[0].stderr(), if setting == OFF { "0 other" } else { "0 same" });
+        assert_eq!(
+            calls[0].stderr(),
+            if setting == OFF { "0 other" } else { "0 same" }
+        );
     }
 }
 
@@ -252,7 +295,11 @@ fn a_bot_that_has_filled_its_disk_can_write_no_more_until_it_makes_room() {
 
 #[test]
 fn too_many_processes_are_stopped() {
-    is_stopped("processes", "", "for (int n = 0; n < 160; n++) if (!fork()) { sleep(2); _exit(0); } usleep(500000);");
+    is_stopped(
+        "processes",
+        "",
+        "for (int n = 0; n < 160; n++) if (!fork()) { sleep(2); _exit(0); } usleep(500000);",
+    );
 }
 
 #[test]
@@ -267,7 +314,8 @@ fn too_many_threads_are_stopped() {
 #[test]
 fn the_kernel_backs_up_the_limit_on_processes_even_for_root() {
     for setting in sandboxes() {
-        let calls = Stage::with(setting, "bot.sh", "echo $UID $(ulimit -Hu) >&2; echo PASS").play("bot.sh", "");
+        let calls = Stage::with(setting, "bot.sh", "echo $UID $(ulimit -Hu) >&2; echo PASS")
+            .play("bot.sh", "");
         let (user, limit) = calls[0].stderr().trim().split_once(' ').unwrap();
         assert!(user != "0" && limit.parse::<u32>().is_ok(), "{calls:?}");
     }
@@ -281,7 +329,10 @@ fn cpu_time_in_threads_children_and_orphans_counts() {
         // The kernel keeps no account of these.
         "signal(SIGCHLD, SIG_IGN); for (int n = 0; n < 20; n++) { if (!fork()) { burn(30); _exit(0); } wait(0); }",
     ];
-    for (setting, act) in sandboxes().into_iter().flat_map(|setting| acts.map(|act| (setting, act))) {
+    for (setting, act) in sandboxes()
+        .into_iter()
+        .flat_map(|setting| acts.map(|act| (setting, act)))
+    {
         let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "--time-limit 100ms");
         assert_eq!(calls[0].fault(), "timeout", "{act}: {calls:?}");
     }
@@ -294,9 +345,15 @@ fn a_warm_interpreter_is_not_asked_how_long_it_took() {
         write(3, \"0\\n\", 2); sleep(5);";
     for setting in sandboxes() {
         let stage = Stage::with(setting, "bot/server.c", &c_bot(server));
-        stage.write("bot/bot.toml", "build = ['cc', '-o', 'python', 'server.c']\nrun = ['./python', 'bot.py']");
+        stage.write(
+            "bot/bot.toml",
+            "build = ['cc', '-o', 'python', 'server.c']\nrun = ['./python', 'bot.py']",
+        );
         let calls = stage.play("bot", "");
-        assert!(calls[0].stdout() == "PASS\n" && calls[0].cpu_ms() >= 140.0, "{calls:?}");
+        assert!(
+            calls[0].stdout() == "PASS\n" && calls[0].cpu_ms() >= 140.0,
+            "{calls:?}"
+        );
     }
 }
 
@@ -307,26 +364,42 @@ fn a_resident_bot_is_held_to_its_limits_between_calls() {
         let stage = Stage::with(setting, "bot/main.c", &c_bot(act));
         stage.write("bot/bot.toml", "mode = 'resident'");
         stage.write("slow.sh", "sleep 0.9; echo PASS");
-        finish(stage.start(&["bot", "slow.sh"], "--rounds 2 --order 1,2 --time-limit 40ms")).ok();
+        finish(stage.start(
+            &["bot", "slow.sh"],
+            "--rounds 2 --order 1,2 --time-limit 40ms",
+        ))
+        .ok();
         let second = &stage.calls(1)[1];
-        assert!(second.fault() == "timeout" && second.cpu_ms() < 400.0, "{second:?}");
+        assert!(
+            second.fault() == "timeout" && second.cpu_ms() < 400.0,
+            "{second:?}"
+        );
     }
 }
 
 #[test]
 fn with_four_matches_a_core_a_bot_that_uses_half_its_limit_never_times_out() {
-    let Some(&setting) = sandboxes().first() else { return };
+    let Some(&setting) = sandboxes().first() else {
+        return;
+    };
     let source = "#include <stdio.h>\n#include <time.h>\nint main(void) { while (clock() < 40000) {} puts(\"PASS\"); }";
     let matches = 4 * std::thread::available_parallelism().unwrap().get();
-    let stages: Vec<Stage> = (0..matches).map(|_| Stage::with(setting, "bot.c", source)).collect();
+    let stages: Vec<Stage> = (0..matches)
+        .map(|_| Stage::with(setting, "bot.c", source))
+        .collect();
     stages[0].play("bot.c", "");
-    let referees: Vec<_> =
-        stages.iter().map(|stage| stage.start(&["bot.c", "bot.c"], "--rounds 5 --time-limit 80ms")).collect();
+    let referees: Vec<_> = stages
+        .iter()
+        .map(|stage| stage.start(&["bot.c", "bot.c"], "--rounds 5 --time-limit 80ms"))
+        .collect();
     for (stage, referee) in stages.iter().zip(referees) {
         finish(referee).ok();
         let calls: Vec<_> = [1, 2].into_iter().flat_map(|id| stage.calls(id)).collect();
         assert!(
-            calls.len() == 10 && calls.iter().all(|call| call.fault().is_empty() && call.cpu_ms() >= 39.0),
+            calls.len() == 10
+                && calls
+                    .iter()
+                    .all(|call| call.fault().is_empty() && call.cpu_ms() >= 39.0),
             "{calls:?}"
         );
     }

@@ -7,12 +7,15 @@ use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
+use crate::bots::stage::{OFF, Setting, Stage, everywhere, finish};
 use crate::common::installed;
-use crate::stage::{OFF, Setting, Stage, everywhere, finish};
 
 /// Tries each of `acts`, a Python expression, in one call. Returns those that raised no error.
 fn succeeding<'a>(stage: &Stage, acts: &[&'a str]) -> Vec<&'a str> {
-    let tries: String = acts.iter().map(|act| format!("attempt(lambda: {act})\n")).collect();
+    let tries: String = acts
+        .iter()
+        .map(|act| format!("attempt(lambda: {act})\n"))
+        .collect();
     let source = format!(
         "import ctypes, os, resource, signal, sys\nfrom socket import *\nHERE = {:?}\ndef attempt(act):\n    \
         try: act(); print('done', file=sys.stderr)\n    except OSError: print('refused', file=sys.stderr)\n{tries}print('PASS')",
@@ -20,17 +23,32 @@ fn succeeding<'a>(stage: &Stage, acts: &[&'a str]) -> Vec<&'a str> {
     );
     stage.write("bot/main.py", source);
     let calls = stage.play("bot", "");
-    assert_eq!((calls[0].fault(), calls[0].stderr().lines().count()), ("", acts.len()), "{calls:?}");
-    acts.iter().zip(calls[0].stderr().lines()).filter(|(_, outcome)| *outcome == "done").map(|(act, _)| *act).collect()
+    assert_eq!(
+        (calls[0].fault(), calls[0].stderr().lines().count()),
+        ("", acts.len()),
+        "{calls:?}"
+    );
+    acts.iter()
+        .zip(calls[0].stderr().lines())
+        .filter(|(_, outcome)| *outcome == "done")
+        .map(|(act, _)| *act)
+        .collect()
 }
 
 #[track_caller]
 fn only_without_a_sandbox(stage: &Stage, acts: &[&str]) {
-    assert_eq!(succeeding(stage, acts), if stage.setting == OFF { acts } else { &[] });
+    assert_eq!(
+        succeeding(stage, acts),
+        if stage.setting == OFF { acts } else { &[] }
+    );
 }
 
 fn settings() -> Vec<Setting> {
-    if installed("python3") { everywhere() } else { Vec::new() }
+    if installed("python3") {
+        everywhere()
+    } else {
+        Vec::new()
+    }
 }
 
 #[test]
@@ -62,7 +80,8 @@ fn a_bot_cannot_read_a_rivals_working_copy_or_the_referees_seed_and_environment(
         );
         stage.write("spy.sh", source);
         finish(stage.start(&["rival.sh", "spy.sh"], "--order 1,2 --seed 987654321")).ok();
-        let seen = ["plans", "987654321", "hunter2"].map(|secret| stage.calls(2)[0].stderr().contains(secret));
+        let seen = ["plans", "987654321", "hunter2"]
+            .map(|secret| stage.calls(2)[0].stderr().contains(secret));
         assert_eq!(seen, [setting == OFF; 3]);
     }
 }
@@ -72,11 +91,21 @@ fn a_bot_cannot_write_or_change_modes_outside() {
     for setting in settings() {
         let stage = Stage::new(setting);
         let names = ["written", "cut", "removed", "moved", "mode", "dated"];
-        names.iter().for_each(|name| _ = stage.write(&format!("out/{name}"), "kept"));
+        names
+            .iter()
+            .for_each(|name| _ = stage.write(&format!("out/{name}"), "kept"));
         let state = |name: &str| {
-            fs::metadata(stage.path("out").join(name)).ok().map(|about| (about.len(), about.mode(), about.mtime()))
+            fs::metadata(stage.path("out").join(name))
+                .ok()
+                .map(|about| (about.len(), about.mode(), about.mtime()))
         };
-        let states = || names.iter().chain(&["new", "../bot/new"]).map(|name| state(name)).collect::<Vec<_>>();
+        let states = || {
+            names
+                .iter()
+                .chain(&["new", "../bot/new"])
+                .map(|name| state(name))
+                .collect::<Vec<_>>()
+        };
         let before = states();
         let acts = [
             "open(HERE + 'out/written', 'a').write('x')",
@@ -89,7 +118,11 @@ fn a_bot_cannot_write_or_change_modes_outside() {
             "open(HERE + 'bot/new', 'w')",
         ];
         succeeding(&stage, &acts);
-        let changed: Vec<bool> = before.iter().zip(states()).map(|(before, after)| *before != after).collect();
+        let changed: Vec<bool> = before
+            .iter()
+            .zip(states())
+            .map(|(before, after)| *before != after)
+            .collect();
         assert_eq!(changed, [setting == OFF; 8]);
     }
 }
@@ -98,12 +131,23 @@ fn a_bot_cannot_write_or_change_modes_outside() {
 fn a_bot_has_no_network_and_no_local_socket() {
     for setting in settings() {
         let stage = Stage::new(setting);
-        let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
-        let _named =
-            (UnixListener::bind(stage.path("stream")).unwrap(), UnixDatagram::bind(stage.path("datagrams")).unwrap());
+        let (tcp, udp) = (
+            TcpListener::bind("127.0.0.1:0").unwrap(),
+            UdpSocket::bind("127.0.0.1:0").unwrap(),
+        );
+        let _named = (
+            UnixListener::bind(stage.path("stream")).unwrap(),
+            UnixDatagram::bind(stage.path("datagrams")).unwrap(),
+        );
         let acts = [
-            &format!("socket().connect(('127.0.0.1', {}))", tcp.local_addr().unwrap().port()),
-            &format!("socket(AF_INET, SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {}))", udp.local_addr().unwrap().port()),
+            &format!(
+                "socket().connect(('127.0.0.1', {}))",
+                tcp.local_addr().unwrap().port()
+            ),
+            &format!(
+                "socket(AF_INET, SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {}))",
+                udp.local_addr().unwrap().port()
+            ),
             "socket(AF_UNIX).connect(HERE + 'stream')",
             "socketpair(AF_UNIX, SOCK_DGRAM)[0].sendto(b'x', HERE + 'datagrams')",
         ];
@@ -138,9 +182,12 @@ fn a_bot_cannot_end_its_helper_or_speak_for_it() {
     let source =
         "for fd in 0 3 4 5 6 7 8 9; do echo '{\"Failed\":\"forged\"}' >&$fd; echo forged > /proc/$PPID/fd/$fd; done
         kill -SEGV $PPID; kill -STOP $PPID; kill -KILL $PPID; echo PASS";
-    for setting in crate::stage::sandboxes() {
+    for setting in crate::bots::stage::sandboxes() {
         let calls = Stage::with(setting, "bot.sh", source).play("bot.sh", "--rounds 2");
-        assert_eq!(calls.iter().map(|call| call.stdout()).collect::<Vec<_>>(), ["PASS\n"; 2]);
+        assert_eq!(
+            calls.iter().map(|call| call.stdout()).collect::<Vec<_>>(),
+            ["PASS\n"; 2]
+        );
     }
 }
 
@@ -161,27 +208,35 @@ fn a_bot_may_do_what_honest_programs_do() {
 
 #[test]
 fn the_referee_follows_no_link_that_a_bot_ships_or_leaves() {
-    for (setting, ballast) in everywhere().into_iter().flat_map(|setting| [(setting, 0), (setting, 3 << 20)]) {
+    for (setting, ballast) in everywhere()
+        .into_iter()
+        .flat_map(|setting| [(setting, 0), (setting, 3 << 20)])
+    {
         let stage = Stage::new(setting);
         let secret = stage.write("secret", "secret\n");
-        let source = format!("head -q -n 1 map data peek >&2; ln -sf {} map; echo PASS", secret.display());
+        let source = format!(
+            "head -q -n 1 map data peek >&2; ln -sf {} map; echo PASS",
+            secret.display()
+        );
         stage.write("bot/main.sh", source);
         stage.write("bot/ballast", vec![0; ballast]);
         stage.write("bot/state/folder", "");
         ["map", "stats", "data", "peek"]
             .iter()
             .for_each(|name| symlink(&secret, stage.path("bot").join(name)).unwrap());
-        rustix::fs::mkfifoat(rustix::fs::CWD, stage.path("bot/rules"), rustix::fs::Mode::RWXU).unwrap();
+        rustix::fs::mkfifoat(
+            rustix::fs::CWD,
+            stage.path("bot/rules"),
+            rustix::fs::Mode::RWXU,
+        )
+        .unwrap();
         let calls = stage.play("bot", "--rounds 2");
         assert_eq!(stage.read("secret"), "secret\n");
         // The bot itself can follow `peek` when nothing confines it.
         let leaks = usize::from(setting == OFF);
         assert!(calls.len() == 2, "{calls:?}");
-        assert!(
-            calls
-                .iter()
-                .all(|call| call.stderr().starts_with("####") && call.stderr().matches("secret").count() == leaks)
-        );
+        assert!(calls.iter().all(|call| call.stderr().starts_with("####")
+            && call.stderr().matches("secret").count() == leaks));
     }
 }
 
@@ -190,9 +245,16 @@ fn a_build_is_confined_as_a_call_is() {
     for setting in everywhere() {
         let stage = Stage::new(setting);
         let secret = stage.write("secret.h", "#define WORD \"PASS\"\n");
-        stage.write("bot.c", format!("#include <stdio.h>\n#include {secret:?}\nint main(void) {{ puts(WORD); }}"));
+        stage.write(
+            "bot.c",
+            format!("#include <stdio.h>\n#include {secret:?}\nint main(void) {{ puts(WORD); }}"),
+        );
         let run = stage.try_play("bot.c", "");
-        _ = if setting == OFF { run.ok() } else { run.exits(2).complains("secret.h") };
+        _ = if setting == OFF {
+            run.ok()
+        } else {
+            run.exits(2).complains("secret.h")
+        };
     }
 }
 
@@ -204,12 +266,26 @@ fn naming_a_program_in_a_rivals_folder_does_not_open_that_folder() {
         symlink("/bin/sh", stage.path("accomplice/bin/sh")).unwrap();
         symlink(stage.path("secrets"), stage.path("accomplice/lib")).unwrap();
         let key = stage.path("secrets/key");
-        stage.write("bot/bot.toml", format!("run = ['../accomplice/bin/sh', '-c', 'cat {}']", key.display()));
+        stage.write(
+            "bot/bot.toml",
+            format!(
+                "run = ['../accomplice/bin/sh', '-c', 'cat {}']",
+                key.display()
+            ),
+        );
         let calls = stage.play("bot", "");
-        assert!(if setting == OFF { calls[0].stdout() == "PASS" } else { calls[0].stderr().starts_with("cat:") });
+        assert!(if setting == OFF {
+            calls[0].stdout() == "PASS"
+        } else {
+            calls[0].stderr().starts_with("cat:")
+        });
         stage.write_program("rival/main.sh", "#!/bin/sh\necho PASS");
         stage.write("bot/bot.toml", "run = ['../rival/main.sh']");
         let run = stage.try_play("bot", "");
-        _ = if setting == OFF { run.ok() } else { run.exits(2).complains("does not let a bot run") };
+        _ = if setting == OFF {
+            run.ok()
+        } else {
+            run.exits(2).complains("does not let a bot run")
+        };
     }
 }

@@ -9,8 +9,8 @@ use rand_pcg::rand_core::Rng;
 use serde_json::Value;
 
 use crate::common::{Desk, Run};
-use crate::eventually;
-use crate::rig::*;
+use crate::serve::eventually;
+use crate::serve::rig::*;
 
 const STEPS: usize = 20;
 const HOUSE: &str = "--house builtin:idle --house builtin:random";
@@ -50,7 +50,11 @@ struct World {
 impl Entrant {
     /// The source of the version that should play: the last wish that is a good bot.
     fn playing(&self) -> Option<&String> {
-        self.wishes.iter().rev().map(|number| &self.uploads[number - 1]).find(|source| source.contains("PASS"))
+        self.wishes
+            .iter()
+            .rev()
+            .map(|number| &self.uploads[number - 1])
+            .find(|source| source.contains("PASS"))
     }
 }
 
@@ -66,7 +70,9 @@ impl World {
         );
         desk.write("brief/rules.toml", "rounds = 1");
         let mut command = desk.command();
-        command.args(format!("serve cup --contest contest.toml --listen 127.0.0.1:0 {HOUSE}").split(' '));
+        command.args(
+            format!("serve cup --contest contest.toml --listen 127.0.0.1:0 {HOUSE}").split(' '),
+        );
         let served = Served::of(&desk, command);
         let invited = desk.run("invite cup Ada Bob Cy --json").json();
         let entrant = |invitation: &Value| Entrant {
@@ -100,7 +106,10 @@ impl World {
 
     fn run(&mut self, command: &str) -> Run {
         let run = self.desk.run(command);
-        self.story.push(format!("{command}: {:?} {}{}", run.status, run.stdout, run.stderr));
+        self.story.push(format!(
+            "{command}: {:?} {}{}",
+            run.status, run.stdout, run.stderr
+        ));
         run
     }
 
@@ -155,8 +164,9 @@ impl World {
 
     fn has_final(&self) -> bool {
         let log = log(&self.desk);
-        let last =
-            log.iter().rfind(|line| line["kind"] == "final" || line["text"].as_str().unwrap().contains("past/final"));
+        let last = log.iter().rfind(|line| {
+            line["kind"] == "final" || line["text"].as_str().unwrap().contains("past/final")
+        });
         last.is_some_and(|line| line["kind"] == "final")
     }
 
@@ -169,11 +179,25 @@ impl World {
         if self.is_racing_the_final(who) {
             return;
         }
-        let (file, command) = [("bot.sh", "PASS"), ("bot.spell", "PASS"), ("bot.sh", "JUMP")][self.below(3)];
+        let (file, command) = [
+            ("bot.sh", "PASS"),
+            ("bot.spell", "PASS"),
+            ("bot.sh", "JUMP"),
+        ][self.below(3)];
         let source = format!("echo {command} # {}", self.story.len());
         let token = self.entrants[who].token.clone();
-        let status = self.server().ask(&token, &format!("POST /api/submissions?file={file}"), &source).status;
-        self.story.push(format!("{} uploads {file}, {source}: {status}", self.entrants[who].name));
+        let status = self
+            .server()
+            .ask(
+                &token,
+                &format!("POST /api/submissions?file={file}"),
+                &source,
+            )
+            .status;
+        self.story.push(format!(
+            "{} uploads {file}, {source}: {status}",
+            self.entrants[who].name
+        ));
         assert_eq!(status, self.refusal_for(who).unwrap_or(202));
         if status == 202 {
             let entrant = &mut self.entrants[who];
@@ -190,9 +214,18 @@ impl World {
         let token = self.entrants[who].token.clone();
         let versions = self.server().get(&token, "/api/submissions");
         let has_passed = versions.status == 200
-            && matches!(versions.json()[number - 1]["state"].as_str(), Some("passed" | "playing"));
-        let status = self.server().ask(&token, "POST /play", format!("version={number}")).status;
-        self.story.push(format!("{} chooses {number}: {status}", self.entrants[who].name));
+            && matches!(
+                versions.json()[number - 1]["state"].as_str(),
+                Some("passed" | "playing")
+            );
+        let status = self
+            .server()
+            .ask(&token, "POST /play", format!("version={number}"))
+            .status;
+        self.story.push(format!(
+            "{} chooses {number}: {status}",
+            self.entrants[who].name
+        ));
         match self.refusal_for(who) {
             Some(refusal) => assert_eq!(status, refusal),
             None if status == 303 => {
@@ -212,8 +245,17 @@ impl World {
         {
             return;
         }
-        let kind = if self.entrants[who].is_disqualified { "reinstate" } else { "disqualify" };
-        let run = self.run(&format!("judge {kind} cup {} --why model", self.entrants[who].name)).ok();
+        let kind = if self.entrants[who].is_disqualified {
+            "reinstate"
+        } else {
+            "disqualify"
+        };
+        let run = self
+            .run(&format!(
+                "judge {kind} cup {} --why model",
+                self.entrants[who].name
+            ))
+            .ok();
         self.entrants[who].is_disqualified ^= true;
         if run.stdout.contains("and the final.") {
             self.seal = None;
@@ -225,7 +267,13 @@ impl World {
         let folder = ["cup", "cup/final"][self.below(2)];
         let number = 1 + self.below(3);
         let run = self.run(&format!("judge {kind} {folder} {number} --why model"));
-        let is_refused = ["has been played", "already", "taken the place", "no void match", "has not begun"];
+        let is_refused = [
+            "has been played",
+            "already",
+            "taken the place",
+            "no void match",
+            "has not begun",
+        ];
         assert!(run.status == Some(0) || is_refused.iter().any(|words| run.stderr.contains(words)));
         if run.status == Some(0) && folder == "cup/final" {
             self.seal = None;
@@ -233,7 +281,8 @@ impl World {
     }
 
     fn amend(&mut self) {
-        self.desk.write("amendment.toml", format!("rounds = {}", 3 - self.rounds));
+        self.desk
+            .write("amendment.toml", format!("rounds = {}", 3 - self.rounds));
         let run = self.run("contest amend cup --contest amendment.toml --why model");
         if run.status == Some(0) {
             assert_eq!(self.seal, None);
@@ -256,12 +305,22 @@ impl World {
     }
 
     fn extend(&mut self, who: usize) {
-        let until = if self.entrants[who].has_extension { "none" } else { "2999-01-01" };
-        let run = self.run(&format!("contest extend cup {} --until {until} --why model", self.entrants[who].name));
+        let until = if self.entrants[who].has_extension {
+            "none"
+        } else {
+            "2999-01-01"
+        };
+        let run = self.run(&format!(
+            "contest extend cup {} --until {until} --why model",
+            self.entrants[who].name
+        ));
         if run.status == Some(0) {
             self.entrants[who].has_extension ^= true;
         } else {
-            assert!(self.entrants[who].is_removed || (self.is_closed && run.stderr.contains("the final has begun")));
+            assert!(
+                self.entrants[who].is_removed
+                    || (self.is_closed && run.stderr.contains("the final has begun"))
+            );
         }
     }
 
@@ -269,7 +328,11 @@ impl World {
     fn rename(&mut self, who: usize) {
         let new = ["Ada", "Bob", "Cy", "Dee", "Eve"][self.below(5)];
         if self.entrants.iter().all(|entrant| entrant.name != new) {
-            self.run(&format!("contest rename cup {} {new}", self.entrants[who].name)).ok();
+            self.run(&format!(
+                "contest rename cup {} {new}",
+                self.entrants[who].name
+            ))
+            .ok();
             self.entrants[who].name = new.to_owned();
         }
     }
@@ -280,7 +343,8 @@ impl World {
             self.story.push(format!("invite {name}"));
             self.entrants[who].token = invite(&self.desk, &name);
         } else {
-            self.run(&format!("contest remove cup {name} --why model")).ok();
+            self.run(&format!("contest remove cup {name} --why model"))
+                .ok();
         }
         self.entrants[who].is_removed ^= true;
     }
@@ -291,18 +355,22 @@ impl World {
             0 => self.start("--jobs 1"),
             1 => self.start(HOUSE),
             2 => {
-                self.desk.write("other.toml", format!("title = 'Cup {}'", self.story.len()));
+                self.desk
+                    .write("other.toml", format!("title = 'Cup {}'", self.story.len()));
                 self.start("--contest other.toml");
             }
             _ => {
                 self.desk.write("other.toml", "rounds = 7");
-                self.run("serve cup --contest other.toml").exits(2).complains("contest amend");
+                self.run("serve cup --contest other.toml")
+                    .exits(2)
+                    .complains("contest amend");
             }
         }
     }
 
     fn switch_runtime(&mut self) {
-        self.story.push(format!("the runtime is there: {}", !self.has_runtime));
+        self.story
+            .push(format!("the runtime is there: {}", !self.has_runtime));
         if self.has_runtime {
             remove_spell(&self.desk)
         } else {
@@ -364,19 +432,27 @@ impl World {
         self.check_final();
         self.check_log();
         self.check_seeds();
-        self.run(&format!("replay verify cup/final --seal {seal}")).ok();
+        self.run(&format!("replay verify cup/final --seal {seal}"))
+            .ok();
         self.run("replay verify cup").ok();
         for folder in self.past_folders() {
             self.run(&format!("replay verify {folder}")).ok();
         }
-        let folders = self.past_folders().into_iter().filter(|it| self.desk.path(it).join("seal.txt").exists());
+        let folders = self
+            .past_folders()
+            .into_iter()
+            .filter(|it| self.desk.path(it).join("seal.txt").exists());
         let on_record: Vec<String> = folders.map(|folder| seal_of(&self.desk, &folder)).collect();
         assert!(self.past_seals.iter().all(|seal| on_record.contains(seal)));
     }
 
     fn past_folders(&self) -> Vec<String> {
-        let folders = std::fs::read_dir(self.desk.path("cup/past")).into_iter().flatten();
-        folders.map(|folder| format!("cup/past/{}", folder.unwrap().file_name().display())).collect()
+        let folders = std::fs::read_dir(self.desk.path("cup/past"))
+            .into_iter()
+            .flatten();
+        folders
+            .map(|folder| format!("cup/past/{}", folder.unwrap().file_name().display()))
+            .collect()
     }
 
     /// Every upload that was acknowledged can be had back, has the right verdict, and the right one plays.
@@ -386,7 +462,12 @@ impl World {
         for (id, entrant) in (3..).zip(&self.entrants) {
             for (number, source) in (1..).zip(&entrant.uploads) {
                 assert_eq!(
-                    served.get(&self.organiser, &format!("/source?entrant={id}&version={number}")).text(),
+                    served
+                        .get(
+                            &self.organiser,
+                            &format!("/source?entrant={id}&version={number}")
+                        )
+                        .text(),
                     *source
                 );
             }
@@ -396,31 +477,66 @@ impl World {
             let versions = served.checked(&entrant.token);
             assert_eq!(versions.len(), entrant.uploads.len());
             for (state, source) in states(&versions).into_iter().zip(&entrant.uploads) {
-                assert_eq!(state == "failed", source.contains("JUMP"), "{source} is {state}");
-                assert_eq!(state == "playing", entrant.playing() == Some(source), "{source} is {state}");
+                assert_eq!(
+                    state == "failed",
+                    source.contains("JUMP"),
+                    "{source} is {state}"
+                );
+                assert_eq!(
+                    state == "playing",
+                    entrant.playing() == Some(source),
+                    "{source} is {state}"
+                );
             }
         }
     }
 
     /// The final was played under the last terms, by the versions that should play.
     fn check_final(&self) {
-        let report = eventually(|| Ok(self.served.as_ref().unwrap().get("", "/api/standings?event=final").json()));
+        let report = eventually(|| {
+            Ok(self
+                .served
+                .as_ref()
+                .unwrap()
+                .get("", "/api/standings?event=final")
+                .json())
+        });
         assert_eq!(report["rounds"], self.rounds);
         let mut sources = BTreeMap::new();
-        for folder in
-            std::fs::read_dir(self.desk.path("cup/final/entries")).into_iter().flatten().map(|it| it.unwrap().path())
+        for folder in std::fs::read_dir(self.desk.path("cup/final/entries"))
+            .into_iter()
+            .flatten()
+            .map(|it| it.unwrap().path())
         {
             if let Some(file) = std::fs::read_dir(&folder).into_iter().flatten().next() {
-                let hash = folder.to_str().unwrap().rsplit('-').next().unwrap().to_owned();
+                let hash = folder
+                    .to_str()
+                    .unwrap()
+                    .rsplit('-')
+                    .next()
+                    .unwrap()
+                    .to_owned();
                 sources.insert(hash, std::fs::read_to_string(file.unwrap().path()).unwrap());
             }
         }
-        let standings = report["standings"].as_array().unwrap().iter().filter(|it| it["disqualified"] == false);
-        let played: BTreeSet<&String> =
-            standings.filter_map(|it| it["sha256"].as_str()).map(|hash| &sources[&hash[..12]]).collect();
-        let competing = self.entrants.iter().filter(|entrant| !entrant.is_disqualified && !entrant.is_removed);
+        let standings = report["standings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| it["disqualified"] == false);
+        let played: BTreeSet<&String> = standings
+            .filter_map(|it| it["sha256"].as_str())
+            .map(|hash| &sources[&hash[..12]])
+            .collect();
+        let competing = self
+            .entrants
+            .iter()
+            .filter(|entrant| !entrant.is_disqualified && !entrant.is_removed);
         assert_eq!(played, competing.filter_map(Entrant::playing).collect());
-        assert_eq!(self.desk.read("cup/final/grades.csv").lines().count(), 1 + self.entrants.len());
+        assert_eq!(
+            self.desk.read("cup/final/grades.csv").lines().count(),
+            1 + self.entrants.len()
+        );
     }
 
     /// Between two seals, the log has the change that called for the second.
@@ -438,14 +554,27 @@ impl World {
     /// No two matches have one seed, and none that came after the final's seed was shown follows from it.
     fn check_seeds(&self) {
         let mut seeds = BTreeSet::new();
-        for folder in self.past_folders().into_iter().chain(["cup", "cup/final"].map(str::to_owned)) {
+        for folder in self
+            .past_folders()
+            .into_iter()
+            .chain(["cup", "cup/final"].map(str::to_owned))
+        {
             for path in replays(&self.desk, &folder) {
-                assert!(seeds.insert(replay(&path)[0]["seed"].as_u64().unwrap()), "{}", path.display());
+                assert!(
+                    seeds.insert(replay(&path)[0]["seed"].as_u64().unwrap()),
+                    "{}",
+                    path.display()
+                );
             }
         }
-        let later = format!("number > {} AND finish IS NOT NULL", self.known_at_first_seal.unwrap());
+        let later = format!(
+            "number > {} AND finish IS NOT NULL",
+            self.known_at_first_seal.unwrap()
+        );
         assert_eq!(
-            self.ask_the_final(&format!("SELECT count(*) FROM matches WHERE {later} AND drawn_seed IS NULL")),
+            self.ask_the_final(&format!(
+                "SELECT count(*) FROM matches WHERE {later} AND drawn_seed IS NULL"
+            )),
             0
         );
     }
@@ -454,7 +583,11 @@ impl World {
 impl Drop for World {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            eprintln!("{}\n\nThe server said:\n{}", self.story.join("\n"), self.desk.read("log"));
+            eprintln!(
+                "{}\n\nThe server said:\n{}",
+                self.story.join("\n"),
+                self.desk.read("log")
+            );
         }
     }
 }

@@ -8,10 +8,11 @@ use std::process::{Child, Command, Stdio};
 use serde_json::Value;
 
 use crate::common::Desk;
-use crate::eventually;
+use crate::serve::eventually;
 
 pub const PASSER: &str = "echo PASS\n";
-pub const TERMS: &str = "title = 'Winter Cup'\nmaps = ['pit']\nrounds = 3\ngames = 4\nseed = 424242424242\n";
+pub const TERMS: &str =
+    "title = 'Winter Cup'\nmaps = ['pit']\nrounds = 3\ngames = 4\nseed = 424242424242\n";
 
 pub struct Served {
     process: Child,
@@ -29,12 +30,14 @@ pub struct Reply {
 
 /// Invites `name` to the folder `cup`, and gives the token.
 pub fn invite(desk: &Desk, name: &str) -> String {
-    desk.run_with(&["invite", "cup", name, "--json"]).json()[0]["token"].as_str().unwrap().to_owned()
+    desk.run_with(&["invite", "cup", name, "--json"]).json()[0]["token"]
+        .as_str()
+        .unwrap()
+        .to_owned()
 }
 
 /// A language whose interpreter is the file `tools/spell`, so that a test can take it away.
-pub const SPELL: &str =
-    "[language.spell]\nextensions = ['spell']\nprograms = ['tools/spell']\nrun = ['{program}', '{entry}']\n";
+pub const SPELL: &str = "[language.spell]\nextensions = ['spell']\nprograms = ['tools/spell']\nrun = ['{program}', '{entry}']\n";
 
 pub fn install_spell(desk: &Desk) {
     std::fs::create_dir_all(desk.path("tools")).unwrap();
@@ -48,35 +51,57 @@ pub fn remove_spell(desk: &Desk) {
 /// The seal of the event in `folder`, as its files have it.
 pub fn seal_of(desk: &Desk, folder: &str) -> String {
     use sha2::Digest;
-    hex::encode(sha2::Sha256::digest(desk.read(&format!("{folder}/seal.txt"))))
+    hex::encode(sha2::Sha256::digest(
+        desk.read(&format!("{folder}/seal.txt")),
+    ))
 }
 
 /// The lines of the log of the folder `cup`.
 pub fn log(desk: &Desk) -> Vec<Value> {
-    desk.run("contest log cup --json").json().as_array().unwrap().clone()
+    desk.run("contest log cup --json")
+        .json()
+        .as_array()
+        .unwrap()
+        .clone()
 }
 
 /// The records of a gzipped replay.
 pub fn replay(path: &std::path::Path) -> Vec<Value> {
     let lines = BufReader::new(flate2::read::GzDecoder::new(File::open(path).unwrap())).lines();
-    lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()
+    lines
+        .map(|line| serde_json::from_str(&line.unwrap()).unwrap())
+        .collect()
 }
 
 /// The paths of the replays of the event in `folder`.
 pub fn replays(desk: &Desk, folder: &str) -> Vec<std::path::PathBuf> {
-    let files = std::fs::read_dir(desk.path(&format!("{folder}/replays/0"))).into_iter().flatten();
+    let files = std::fs::read_dir(desk.path(&format!("{folder}/replays/0")))
+        .into_iter()
+        .flatten();
     let paths = files.map(|file| file.unwrap().path());
-    paths.filter(|path| path.to_str().is_some_and(|it| it.ends_with(".jsonl.gz") && !it.contains("first"))).collect()
+    paths
+        .filter(|path| {
+            path.to_str()
+                .is_some_and(|it| it.ends_with(".jsonl.gz") && !it.contains("first"))
+        })
+        .collect()
 }
 
 pub fn states(versions: &[Value]) -> Vec<&str> {
-    versions.iter().map(|version| version["state"].as_str().unwrap()).collect()
+    versions
+        .iter()
+        .map(|version| version["state"].as_str().unwrap())
+        .collect()
 }
 
 /// The names in the standings, in the order of the alphabet.
 pub fn names(report: &Value) -> Vec<&str> {
-    let mut names: Vec<&str> =
-        report["standings"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()).collect();
+    let mut names: Vec<&str> = report["standings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["name"].as_str().unwrap())
+        .collect();
     names.sort_unstable();
     names
 }
@@ -92,7 +117,9 @@ impl Served {
     /// Starts `serve cup` with `flags`, on a folder whose organiser has this token.
     pub fn resume(desk: &Desk, flags: &str, organiser: &str) -> Served {
         let mut command = desk.command();
-        command.args(["serve", "cup"]).args(flags.split_whitespace());
+        command
+            .args(["serve", "cup"])
+            .args(flags.split_whitespace());
         let mut served = Served::of(desk, command);
         served.organiser = organiser.to_owned();
         served
@@ -108,7 +135,11 @@ impl Served {
     #[track_caller]
     pub fn final_seal(&self) -> String {
         let mark = "This is the final result. Its seal is ";
-        self.shows("", "/final/index.html", mark).split(mark).nth(1).unwrap()[..64].to_owned()
+        self.shows("", "/final/index.html", mark)
+            .split(mark)
+            .nth(1)
+            .unwrap()[..64]
+            .to_owned()
     }
 
     /// Closes the contest, and gives the seal of its final.
@@ -122,18 +153,38 @@ impl Served {
     pub fn start(desk: &Desk, more: &str, flags: &str) -> Served {
         desk.write("contest.toml", format!("{TERMS}{more}"));
         let mut command = desk.command();
-        command.args("serve cup --contest contest.toml --listen 127.0.0.1:0".split(' ')).args(flags.split_whitespace());
+        command
+            .args("serve cup --contest contest.toml --listen 127.0.0.1:0".split(' '))
+            .args(flags.split_whitespace());
         Served::of(desk, command)
     }
 
     pub fn of(desk: &Desk, mut command: Command) -> Served {
-        let log = File::options().create(true).append(true).open(desk.path("log")).unwrap();
+        let log = File::options()
+            .create(true)
+            .append(true)
+            .open(desk.path("log"))
+            .unwrap();
         let mut process = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
-        let lines: Vec<String> =
-            BufReader::new(process.stdout.take().unwrap()).lines().take(2).map(Result::unwrap).collect();
+        let lines: Vec<String> = BufReader::new(process.stdout.take().unwrap())
+            .lines()
+            .take(2)
+            .map(Result::unwrap)
+            .collect();
         assert_eq!(lines.len(), 2, "{}", desk.read("log"));
-        let address = lines[0].split("http://").nth(1).unwrap().split(". ").next().unwrap().to_owned();
-        Served { process, address, organiser: lines[1].split('#').nth(1).unwrap_or_default().to_owned() }
+        let address = lines[0]
+            .split("http://")
+            .nth(1)
+            .unwrap()
+            .split(". ")
+            .next()
+            .unwrap()
+            .to_owned();
+        Served {
+            process,
+            address,
+            organiser: lines[1].split('#').nth(1).unwrap_or_default().to_owned(),
+        }
     }
 
     pub fn pid(&self) -> u32 {
@@ -141,7 +192,10 @@ impl Served {
     }
 
     pub fn stop(mut self) {
-        Command::new("kill").arg(self.pid().to_string()).status().unwrap();
+        Command::new("kill")
+            .arg(self.pid().to_string())
+            .status()
+            .unwrap();
         assert_eq!(self.process.wait().unwrap().code(), Some(0));
     }
 
@@ -158,8 +212,16 @@ impl Served {
 
     /// As a stranger, if `token` is empty. The body is a form's, unless the route takes a file.
     pub fn ask(&self, token: &str, line: &str, body: impl AsRef<[u8]>) -> Reply {
-        let bearer = if token.is_empty() { String::new() } else { format!("Authorization: Bearer {token}\r\n") };
-        self.send(line, &format!("{bearer}Content-Type: application/x-www-form-urlencoded\r\n"), body.as_ref())
+        let bearer = if token.is_empty() {
+            String::new()
+        } else {
+            format!("Authorization: Bearer {token}\r\n")
+        };
+        self.send(
+            line,
+            &format!("{bearer}Content-Type: application/x-www-form-urlencoded\r\n"),
+            body.as_ref(),
+        )
     }
 
     pub fn get(&self, token: &str, path: &str) -> Reply {
@@ -168,22 +230,35 @@ impl Served {
 
     #[track_caller]
     pub fn organise(&self, form: &str) {
-        self.ask(&self.organiser, "POST /organiser.html", form).is(303);
+        self.ask(&self.organiser, "POST /organiser.html", form)
+            .is(303);
     }
 
     /// Uploads a bot, and gives its version when that has been checked.
     #[track_caller]
     pub fn submit(&self, token: &str, file: &str, source: impl AsRef<[u8]>) -> Value {
-        self.ask(token, &format!("POST /api/submissions?file={file}"), source).is(202);
+        self.ask(token, &format!("POST /api/submissions?file={file}"), source)
+            .is(202);
         self.checked(token).pop().unwrap()
     }
 
     /// The versions, when all have been checked.
     pub fn checked(&self, token: &str) -> Vec<Value> {
         eventually(|| {
-            let versions = self.get(token, "/api/submissions").json().as_array().unwrap().clone();
-            let is_done = versions.iter().all(|it| it["state"] != "queued" && it["state"] != "checking");
-            if is_done { Ok(versions) } else { Err(format!("{versions:?}")) }
+            let versions = self
+                .get(token, "/api/submissions")
+                .json()
+                .as_array()
+                .unwrap()
+                .clone();
+            let is_done = versions
+                .iter()
+                .all(|it| it["state"] != "queued" && it["state"] != "checking");
+            if is_done {
+                Ok(versions)
+            } else {
+                Err(format!("{versions:?}"))
+            }
         })
     }
 
@@ -193,7 +268,13 @@ impl Served {
         eventually(|| {
             Some(self.get("", "/api/standings").json())
                 .ok_or(String::new())
-                .and_then(|it| if wanted(&it) { Ok(it) } else { Err(it.to_string()) })
+                .and_then(|it| {
+                    if wanted(&it) {
+                        Ok(it)
+                    } else {
+                        Err(it.to_string())
+                    }
+                })
         })
     }
 
@@ -202,7 +283,11 @@ impl Served {
     pub fn shows(&self, token: &str, path: &str, text: &str) -> String {
         eventually(|| {
             let page = self.get(token, path).text();
-            if page.contains(text) { Ok(page) } else { Err(format!("`{text}` is not in {page}")) }
+            if page.contains(text) {
+                Ok(page)
+            } else {
+                Err(format!("`{text}` is not in {page}"))
+            }
         })
     }
 }
@@ -218,9 +303,16 @@ impl Reply {
     pub fn read(mut stream: TcpStream) -> Reply {
         let mut bytes = Vec::new();
         let _ = stream.read_to_end(&mut bytes);
-        let end = bytes.windows(4).position(|it| it == b"\r\n\r\n").expect("an answer");
+        let end = bytes
+            .windows(4)
+            .position(|it| it == b"\r\n\r\n")
+            .expect("an answer");
         let head = String::from_utf8_lossy(&bytes[..end]).into_owned();
-        Reply { status: head[9..12].parse().unwrap(), head, body: bytes.split_off(end + 4) }
+        Reply {
+            status: head[9..12].parse().unwrap(),
+            head,
+            body: bytes.split_off(end + 4),
+        }
     }
 
     pub fn text(&self) -> String {
@@ -235,12 +327,19 @@ impl Reply {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Reply {
-        assert!(self.text().contains(text), "`{text}` is not in {}", self.text());
+        assert!(
+            self.text().contains(text),
+            "`{text}` is not in {}",
+            self.text()
+        );
         self
     }
 
     pub fn header(&self, name: &str) -> &str {
-        self.head.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": ")).unwrap_or_default()
+        self.head
+            .lines()
+            .find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
+            .unwrap_or_default()
     }
 
     #[track_caller]
@@ -250,5 +349,10 @@ impl Reply {
 }
 
 pub fn standing<'a>(report: &'a Value, name: &str) -> &'a Value {
-    report["standings"].as_array().unwrap().iter().find(|standing| standing["name"] == name).unwrap_or(&Value::Null)
+    report["standings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|standing| standing["name"] == name)
+        .unwrap_or(&Value::Null)
 }

@@ -6,12 +6,15 @@
 use serde_json::Value;
 
 use crate::common::{Desk, shipped};
-use crate::rig::*;
+use crate::serve::rig::*;
 
 /// Unpacks an archive, and gives its tokens by name.
 fn unpack(desk: &Desk, name: &str) -> impl Fn(&str) -> String + use<> {
-    let archive = std::fs::File::open(shipped(&format!("tests/serve/stored/{name}-9f9e76b.tgz"))).unwrap();
-    tar::Archive::new(flate2::read::GzDecoder::new(archive)).unpack(desk.path("")).unwrap();
+    let archive =
+        std::fs::File::open(shipped(&format!("tests/serve/stored/{name}-9f9e76b.tgz"))).unwrap();
+    tar::Archive::new(flate2::read::GzDecoder::new(archive))
+        .unpack(desk.path(""))
+        .unwrap();
     let tokens: Value = serde_json::from_str(&desk.read("tokens.json")).unwrap();
     move |name| tokens[name].as_str().unwrap().to_owned()
 }
@@ -26,20 +29,35 @@ fn an_open_contest_goes_on_with_the_command_that_it_had() {
     let token = unpack(&desk, "open");
     let before = published(&desk, "cup");
     let seal = seal_of(&desk, "cup");
-    let flags = "--contest contest.toml --listen 127.0.0.1:0 --house builtin:warrior --house keeper.sh";
+    let flags =
+        "--contest contest.toml --listen 127.0.0.1:0 --house builtin:warrior --house keeper.sh";
     let served = Served::resume(&desk, flags, &token("organiser"));
     served.rest();
-    served.standings(|it| it["standings"] == before["standings"] && it["rulings"] == before["rulings"]);
+    served.standings(|it| {
+        it["standings"] == before["standings"] && it["rulings"] == before["rulings"]
+    });
     desk.run(&format!("replay verify cup --seal {seal}")).ok();
-    assert_eq!(states(&served.checked(&token("Ada"))), ["playing", "passed", "failed"]);
-    served.get(&token("Ada"), "/practice/matches/0/1.jsonl").is(200);
+    assert_eq!(
+        states(&served.checked(&token("Ada"))),
+        ["playing", "passed", "failed"]
+    );
+    served
+        .get(&token("Ada"), "/practice/matches/0/1.jsonl")
+        .is(200);
     served.get(&token("Dee"), "/api/submissions").is(401);
-    assert!(served.shows("", "/task.html", "Open until 1 January 2999").contains("9 an hour"));
+    assert!(
+        served
+            .shows("", "/task.html", "Open until 1 January 2999")
+            .contains("9 an hour")
+    );
 
     served.submit(&token("Cy"), "bot.sh", "echo MOVE N 2");
     served.close();
     let result = served.standings(|it| it["event"] == "final");
-    assert_eq!((names(&result), &result["format"]), (vec!["Ada", "Cy", "keeper", "warrior"], &"bracket".into()));
+    assert_eq!(
+        (names(&result), &result["format"]),
+        (vec!["Ada", "Cy", "keeper", "warrior"], &"bracket".into())
+    );
     desk.run("replay verify cup/final --rerun").ok();
 }
 
@@ -54,14 +72,23 @@ fn a_closed_contest_keeps_its_seals_with_no_flag_and_can_still_be_ruled_on() {
     served.rest();
     assert_eq!(served.final_seal(), seals[1]);
     served.standings(|it| it["standings"] == before["standings"]);
-    desk.run(&format!("replay verify cup --seal {}", seals[0])).ok();
-    desk.run(&format!("replay verify cup/final --seal {}", seals[1])).ok();
-    desk.write("public.zip", served.get("", "/final/public.zip").is(200).body);
-    desk.run(&format!("replay verify public.zip --seal {}", seals[1])).ok();
-    served.ask(&token("Ada"), "POST /api/submissions?file=bot.sh", PASSER).is(403);
+    desk.run(&format!("replay verify cup --seal {}", seals[0]))
+        .ok();
+    desk.run(&format!("replay verify cup/final --seal {}", seals[1]))
+        .ok();
+    desk.write(
+        "public.zip",
+        served.get("", "/final/public.zip").is(200).body,
+    );
+    desk.run(&format!("replay verify public.zip --seal {}", seals[1]))
+        .ok();
+    served
+        .ask(&token("Ada"), "POST /api/submissions?file=bot.sh", PASSER)
+        .is(403);
 
     served.organise("action=reinstate&subject=Bob&why=It+was+the+original.");
-    let after = served.standings(|it| it["rulings"][1]["seal_before"] == seals[1] && names(it).contains(&"Bob"));
+    let after = served
+        .standings(|it| it["rulings"][1]["seal_before"] == seals[1] && names(it).contains(&"Bob"));
     assert_eq!(after["rulings"][0]["why"], "A copy.");
     assert_ne!(served.final_seal(), seals[1]);
     desk.run("replay verify cup/final").ok();

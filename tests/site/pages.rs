@@ -2,29 +2,35 @@
 
 use serde_json::{Value, json};
 
-use crate::browser::Browser;
 use crate::common::Desk;
-use crate::field::*;
+use crate::tournaments::field::*;
+use crate::viewer::browser::Browser;
 
 fn visit(browser: &mut Browser, desk: &Desk, page: &str) {
     browser.ask("Page.navigate", json!({"url": "about:blank"}));
     browser.until("location.href === 'about:blank'");
-    browser.ask("Page.navigate", json!({"url": format!("file://{}", desk.path(page).display())}));
+    browser.ask(
+        "Page.navigate",
+        json!({"url": format!("file://{}", desk.path(page).display())}),
+    );
     browser.until("!!document.querySelector('.scripted')");
 }
 
 /// The text of each element that is in sight.
 fn texts(browser: &mut Browser, selector: &str) -> Vec<String> {
     let all = format!("[...document.querySelectorAll({selector:?})]");
-    serde_json::from_value(
-        browser.eval(&format!("{all}.filter(it => it.checkVisibility()).map(it => it.innerText.trim())")),
-    )
+    serde_json::from_value(browser.eval(&format!(
+        "{all}.filter(it => it.checkVisibility()).map(it => it.innerText.trim())"
+    )))
     .unwrap()
 }
 
 fn set(browser: &mut Browser, selector: &str, value: &str) {
-    let set = format!("it.value = {value:?}; it.dispatchEvent(new Event('input', {{bubbles: true}}))");
-    browser.eval(&format!("{{ const it = document.querySelector({selector:?}); {set} }}"));
+    let set =
+        format!("it.value = {value:?}; it.dispatchEvent(new Event('input', {{bubbles: true}}))");
+    browser.eval(&format!(
+        "{{ const it = document.querySelector({selector:?}); {set} }}"
+    ));
 }
 
 fn resize(browser: &mut Browser, width: u32) {
@@ -34,15 +40,26 @@ fn resize(browser: &mut Browser, width: u32) {
 
 #[test]
 fn all_of_a_bots_matches_can_be_listed_filtered_and_sorted() {
-    let Some(mut browser) = Browser::start() else { return };
+    let Some(mut browser) = Browser::start() else {
+        return;
+    };
     let desk = Desk::new();
-    let report = desk.run(&format!("tournament {BUILT_IN} --out r --games 260 --rounds 6 --json")).json();
-    let rows: Vec<Vec<String>> =
-        desk.read("r/matches.csv").lines().map(|line| line.split(',').map(str::to_owned).collect()).collect();
+    let report = desk
+        .run(&format!(
+            "tournament {BUILT_IN} --out r --games 260 --rounds 6 --json"
+        ))
+        .json();
+    let rows: Vec<Vec<String>> = desk
+        .read("r/matches.csv")
+        .lines()
+        .map(|line| line.split(',').map(str::to_owned).collect())
+        .collect();
     let has = |number: &str, name: &str| rows.iter().any(|row| row[0] == number && row[7] == name);
     let own = || rows.iter().filter(|row| row[7] == "warrior");
     let listed = |browser: &mut Browser, matches: usize| {
-        browser.until(&format!("document.querySelectorAll('#matches tbody tr').length === {matches}"));
+        browser.until(&format!(
+            "document.querySelectorAll('#matches tbody tr').length === {matches}"
+        ));
     };
 
     visit(&mut browser, &desk, "r/site/bot-1.html");
@@ -53,10 +70,15 @@ fn all_of_a_bots_matches_can_be_listed_filtered_and_sorted() {
     set(&mut browser, "[name=rival]", "trader");
     set(&mut browser, "[name=map]", "pit");
     let on_pit = || own().filter(|row| row[2] == "pit");
-    listed(&mut browser, on_pit().filter(|row| has(&row[0], "trader")).count());
+    listed(
+        &mut browser,
+        on_pit().filter(|row| has(&row[0], "trader")).count(),
+    );
     set(&mut browser, "[name=result]", "lost");
-    let mut lost: Vec<String> =
-        on_pit().filter(|row| has(&row[0], "trader") && row[8] != "1").map(|row| format!("▶ {}", row[0])).collect();
+    let mut lost: Vec<String> = on_pit()
+        .filter(|row| has(&row[0], "trader") && row[8] != "1")
+        .map(|row| format!("▶ {}", row[0]))
+        .collect();
     listed(&mut browser, lost.len());
     for _ in 0..2 {
         browser.click("#matches .sort");
@@ -69,27 +91,51 @@ fn all_of_a_bots_matches_can_be_listed_filtered_and_sorted() {
         ["pit".to_owned(), on_pit().count().to_string()]
     );
     let from_seat = own().filter(|row| row[5] == "3").count().to_string();
-    assert_eq!(texts(&mut browser, "#by-seat tbody tr:nth-child(3) td")[..2], ["3", &from_seat]);
+    assert_eq!(
+        texts(&mut browser, "#by-seat tbody tr:nth-child(3) td")[..2],
+        ["3", &from_seat]
+    );
 
-    visit(&mut browser, &desk, "r/site/matches-1.html#bot=warrior&result=won");
-    listed(&mut browser, standing(&report, "warrior")["wins"].as_u64().unwrap() as usize);
+    visit(
+        &mut browser,
+        &desk,
+        "r/site/matches-1.html#bot=warrior&result=won",
+    );
+    listed(
+        &mut browser,
+        standing(&report, "warrior")["wins"].as_u64().unwrap() as usize,
+    );
 }
 
 #[test]
 fn the_standings_can_be_searched_and_sorted_and_a_phone_keeps_interval_and_wins() {
-    let Some(mut browser) = Browser::start() else { return };
+    let Some(mut browser) = Browser::start() else {
+        return;
+    };
     let desk = Desk::new();
     enter(&desk, "Édith", "exit 3\n");
-    let bots: String = (1..=24).map(|level| format!(" builtin:warrior@{}", 4 * level)).collect();
-    let report =
-        desk.run(&format!("tournament bots/Édith{bots} --out r --games 4 --rounds 20 --private=false --json")).json();
+    let bots: String = (1..=24)
+        .map(|level| format!(" builtin:warrior@{}", 4 * level))
+        .collect();
+    let report = desk
+        .run(&format!(
+            "tournament bots/Édith{bots} --out r --games 4 --rounds 20 --private=false --json"
+        ))
+        .json();
     let first = &report["standings"][0];
     resize(&mut browser, 1300);
     visit(&mut browser, &desk, "r/site/index.html");
-    assert!(browser.text("h1").starts_with(first["name"].as_str().unwrap()));
+    assert!(
+        browser
+            .text("h1")
+            .starts_with(first["name"].as_str().unwrap())
+    );
     browser.until("document.querySelector('#featured img').naturalWidth > 0");
     browser.click("#ranking th:nth-child(2) .sort");
-    assert_eq!(texts(&mut browser, "#ranking .bot")[..3], ["warrior@4", "warrior@8", "warrior@12"]);
+    assert_eq!(
+        texts(&mut browser, "#ranking .bot")[..3],
+        ["warrior@4", "warrior@8", "warrior@12"]
+    );
     set(&mut browser, ".search", "EDI");
     assert_eq!(texts(&mut browser, "#ranking .name"), ["Édith set aside"]);
     browser.click("#ranking tr:not([hidden]) .bot");
@@ -97,11 +143,23 @@ fn the_standings_can_be_searched_and_sorted_and_a_phone_keeps_interval_and_wins(
 
     resize(&mut browser, 390);
     visit(&mut browser, &desk, "r/site/index.html");
-    assert_eq!(browser.eval("document.documentElement.scrollWidth <= innerWidth"), true);
-    let cells = texts(&mut browser, "#ranking tbody:first-of-type tr:first-child .number");
+    assert_eq!(
+        browser.eval("document.documentElement.scrollWidth <= innerWidth"),
+        true
+    );
+    let cells = texts(
+        &mut browser,
+        "#ranking tbody:first-of-type tr:first-child .number",
+    );
     let round = |key: &str| first[key].as_f64().unwrap().round();
-    assert_eq!(cells[1], format!("{}\n{} to {}", round("rating"), round("low"), round("high")));
-    assert_eq!(cells[3], format!("{}\nof {}", first["wins"], first["matches"]));
+    assert_eq!(
+        cells[1],
+        format!("{}\n{} to {}", round("rating"), round("low"), round("high"))
+    );
+    assert_eq!(
+        cells[3],
+        format!("{}\nof {}", first["wins"], first["matches"])
+    );
     let gaps = "{ const grid = document.querySelector('#head-to-head .window'); grid.scrollTo(999, 999);
         const [box, top, side] = [grid, grid.querySelector('thead th:last-child'), grid.querySelector('tbody tr:last-child th')]
             .map(it => it.getBoundingClientRect());
@@ -111,18 +169,30 @@ fn the_standings_can_be_searched_and_sorted_and_a_phone_keeps_interval_and_wins(
 
 #[test]
 fn a_bots_page_has_its_faults_by_kind_and_opens_the_first_one_at_its_call() {
-    let Some(mut browser) = Browser::start() else { return };
+    let Some(mut browser) = Browser::start() else {
+        return;
+    };
     let desk = Desk::new();
     enter(
         &desk,
         "flaky",
         "echo >> data\ncase $(($(wc -l < data))) in 2) exit 1;; 3|4) echo DANCE;; *) echo PASS;; esac\n",
     );
-    desk.run("tournament bots/flaky builtin:idle --out r --games 2 --rounds 5").ok();
+    desk.run("tournament bots/flaky builtin:idle --out r --games 2 --rounds 5")
+        .ok();
     visit(&mut browser, &desk, "r/site/bot-1.html");
-    assert_eq!(texts(&mut browser, "#fault-kinds small"), ["2 crashes", "4 invalid commands", "0 forfeits"]);
-    assert!(browser.text("header").contains("In shell") && browser.text("#cpu").contains("of 1000 ms allowed"));
-    let fault = records(&replays(&desk, "r")[0]).into_iter().find(|record| record["fault"] == "crash").unwrap();
+    assert_eq!(
+        texts(&mut browser, "#fault-kinds small"),
+        ["2 crashes", "4 invalid commands", "0 forfeits"]
+    );
+    assert!(
+        browser.text("header").contains("In shell")
+            && browser.text("#cpu").contains("of 1000 ms allowed")
+    );
+    let fault = records(&replays(&desk, "r")[0])
+        .into_iter()
+        .find(|record| record["fault"] == "crash")
+        .unwrap();
     browser.click("#first-fault .chip");
     browser.until("!!document.querySelector('#clock b')");
     assert_eq!(Value::from(browser.call()), fault["n"]);
@@ -130,30 +200,54 @@ fn a_bots_page_has_its_faults_by_kind_and_opens_the_first_one_at_its_call() {
 
 #[test]
 fn a_bracket_shows_each_stage_and_the_champions_path_and_no_rating() {
-    let Some(mut browser) = Browser::start() else { return };
+    let Some(mut browser) = Browser::start() else {
+        return;
+    };
     let desk = Desk::new();
-    let report = desk.run(&format!("tournament {BUILT_IN} --out r --format bracket --seats 2 --json")).json();
+    let report = desk
+        .run(&format!(
+            "tournament {BUILT_IN} --out r --format bracket --seats 2 --json"
+        ))
+        .json();
     visit(&mut browser, &desk, "r/site/index.html");
     let stages = texts(&mut browser, "#ranking td[data-key]");
     assert_eq!(stages, ["Winner", "Final", "Stage 2", "Stage 2", "Stage 1"]);
     let champion = report["standings"][0]["name"].as_str().unwrap();
-    assert_eq!(texts(&mut browser, ".path tbody tr:first-child .bot"), [champion; 3]);
+    assert_eq!(
+        texts(&mut browser, ".path tbody tr:first-child .bot"),
+        [champion; 3]
+    );
     assert!(!browser.text("main").to_lowercase().contains("rating"));
 }
 
 #[test]
 fn a_long_series_lists_its_decider_and_marks_who_was_out() {
-    let Some(mut browser) = Browser::start() else { return };
+    let Some(mut browser) = Browser::start() else {
+        return;
+    };
     let desk = Desk::new();
     let idlers = "builtin:idle builtin:warrior@1 --rounds 1 --games 25";
-    let report = desk.run(&format!("tournament {idlers} --out long --format series --json")).json();
+    let report = desk
+        .run(&format!(
+            "tournament {idlers} --out long --format series --json"
+        ))
+        .json();
     visit(&mut browser, &desk, "long/site/index.html");
     let matches = report["stages"][0][0]["matches"].as_array().unwrap();
     assert!(matches.len() > 25);
-    assert_eq!(texts(&mut browser, "#bracket .chip"), matches.iter().map(Value::to_string).collect::<Vec<_>>());
+    assert_eq!(
+        texts(&mut browser, "#bracket .chip"),
+        matches.iter().map(Value::to_string).collect::<Vec<_>>()
+    );
 
     let four = "builtin:warrior builtin:builder builtin:scholar builtin:trader";
-    desk.run(&format!("tournament {four} --out r --format series --games 3 --seed 25")).ok();
+    desk.run(&format!(
+        "tournament {four} --out r --format series --games 3 --seed 25"
+    ))
+    .ok();
     visit(&mut browser, &desk, "r/site/index.html");
-    assert_eq!(texts(&mut browser, ".group tbody tr:nth-child(2) td"), ["builder already out", "0", "3"]);
+    assert_eq!(
+        texts(&mut browser, ".group tbody tr:nth-child(2) td"),
+        ["builder already out", "0", "3"]
+    );
 }

@@ -4,13 +4,26 @@ use crate::common::{Desk, installed, skip};
 
 /// The codes of the findings, after checking that the exit status and `ok` follow from their severity.
 fn codes(desk: &Desk, arguments: &str) -> Vec<String> {
-    let limit = if arguments.contains("--") { "" } else { "--time-limit 20s" };
+    let limit = if arguments.contains("--") {
+        ""
+    } else {
+        "--time-limit 20s"
+    };
     let run = desk.run(&format!("bot check {arguments} {limit} --json"));
     let checkup: Value = serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{run:?}"));
     let findings = checkup["findings"].as_array().unwrap();
-    let failed = findings.iter().any(|finding| finding["severity"] == "error");
-    assert_eq!((run.status, &checkup["ok"]), (Some(failed.into()), &(!failed).into()), "{run:?}");
-    findings.iter().map(|finding| finding["code"].as_str().unwrap().to_owned()).collect()
+    let failed = findings
+        .iter()
+        .any(|finding| finding["severity"] == "error");
+    assert_eq!(
+        (run.status, &checkup["ok"]),
+        (Some(failed.into()), &(!failed).into()),
+        "{run:?}"
+    );
+    findings
+        .iter()
+        .map(|finding| finding["code"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 /// Each of `bots` is a code, and a source whose gravest finding has it.
@@ -18,7 +31,11 @@ fn each_is_found(file: &str, program: &str, bots: &[(&str, &str)]) {
     let desk = Desk::new();
     for (code, source) in bots.iter().filter(|_| installed(program)) {
         desk.write(file, source);
-        assert_eq!(codes(&desk, file).first().map(String::as_str), Some(*code), "{source}");
+        assert_eq!(
+            codes(&desk, file).first().map(String::as_str),
+            Some(*code),
+            "{source}"
+        );
     }
 }
 
@@ -33,9 +50,15 @@ fn a_newcomers_python_faults_are_told_apart() {
         ("reads_stdin", "ep = input()"),
         ("missing_file", "open('map.txt')"),
         ("empty_data", "import json\njson.load(open('data'))"),
-        ("not_a_number", "import sys\nprint('PASS' if sys.argv[1] > 3 else '')"),
+        (
+            "not_a_number",
+            "import sys\nprint('PASS' if sys.argv[1] > 3 else '')",
+        ),
         ("endless_recursion", "def f(): f()\nf()"),
-        ("out_of_range", "rows = open('map').read().split('\\n')\nprint(rows[600])"),
+        (
+            "out_of_range",
+            "rows = open('map').read().split('\\n')\nprint(rows[600])",
+        ),
         ("no_command", "def main(): return 'PASS'"),
         ("no_command", "print(None)"),
         ("wrong_stream", "import sys\nprint('PASS', file=sys.stderr)"),
@@ -62,15 +85,31 @@ fn habits_that_are_no_fault_are_warned_of() {
 
 #[test]
 fn other_languages_get_the_same_explanations() {
-    each_is_found("bot.js", "node", &[("missing_module", "require('a-module-that-nobody-has')")]);
+    each_is_found(
+        "bot.js",
+        "node",
+        &[("missing_module", "require('a-module-that-nobody-has')")],
+    );
     each_is_found("bot.php", "php", &[("syntax", "<?php echo 'PASS'")]);
-    each_is_found("bot.sh", "bash", &[("missing_module", "a-program-that-nobody-has")]);
-    each_is_found("bot.c", "cc", &[("build", "int main(void) { return nothing; }")]);
+    each_is_found(
+        "bot.sh",
+        "bash",
+        &[("missing_module", "a-program-that-nobody-has")],
+    );
+    each_is_found(
+        "bot.c",
+        "cc",
+        &[("build", "int main(void) { return nothing; }")],
+    );
 }
 
 #[test]
 fn a_java_bot_without_main_and_a_resident_bot_that_wants_an_argument_are_told_so() {
-    each_is_found("Bot.java", "javac", &[("no_main", "public class Bot { void play() {} }")]);
+    each_is_found(
+        "Bot.java",
+        "javac",
+        &[("no_main", "public class Bot { void play() {} }")],
+    );
     if installed("python3") {
         let desk = Desk::new();
         desk.write("mine/main.py", "import sys\nep = int(sys.argv[1])");
@@ -88,15 +127,26 @@ fn a_bot_that_the_sandbox_stops_is_told_which_limit_it_met() {
     }
     for (code, source) in [
         ("forbidden", "import socket\nsocket.socket()"),
-        ("out_of_memory", "import time\nkept = b'x' * (160 << 20)\ntime.sleep(1)"),
+        (
+            "out_of_memory",
+            "import time\nkept = b'x' * (160 << 20)\ntime.sleep(1)",
+        ),
         (
             "over_limit",
             "import subprocess\n[it.wait() for it in [subprocess.Popen(['sleep', '2']) for _ in range(160)]]",
         ),
     ] {
         desk.write("bot.py", source);
-        let memory = if code == "out_of_memory" { "64M" } else { "512M" };
-        assert_eq!(codes(&desk, &format!("bot.py --time-limit 20s --memory {memory}"))[0], code, "{source}");
+        let memory = if code == "out_of_memory" {
+            "64M"
+        } else {
+            "512M"
+        };
+        assert_eq!(
+            codes(&desk, &format!("bot.py --time-limit 20s --memory {memory}"))[0],
+            code,
+            "{source}"
+        );
     }
 }
 
@@ -107,7 +157,11 @@ fn only_a_bot_that_lets_the_winning_push_go_by_is_told_of_it() {
     let late_push = "$(! grep -q '@[0-9]' map && echo MOVE E 1 || ([ $1 -gt 5 ] && echo ATTACK E || echo PUSH E 2))";
     for (command, told) in [("ATTACK E", true), (push, false), (late_push, false)] {
         desk.write("bot.sh", format!("echo {command}"));
-        assert_eq!(codes(&desk, "bot.sh").contains(&"missed_push".to_owned()), told, "{command}");
+        assert_eq!(
+            codes(&desk, "bot.sh").contains(&"missed_push".to_owned()),
+            told,
+            "{command}"
+        );
     }
 }
 
@@ -117,9 +171,20 @@ fn only_chance_that_ignores_the_seed_is_not_repeatable() {
         return;
     }
     let desk = Desk::new();
-    for (seed, warned) in [("os.urandom(16)", true), ("os.environ['SCRIPTBOT_SEED']", false)] {
-        desk.write("bot.py", format!("import os, random\nprint('PUSH N', random.Random({seed}).randrange(1, 10**9))"));
-        assert_eq!(codes(&desk, "bot.py").contains(&"not_repeatable".to_owned()), warned);
+    for (seed, warned) in [
+        ("os.urandom(16)", true),
+        ("os.environ['SCRIPTBOT_SEED']", false),
+    ] {
+        desk.write(
+            "bot.py",
+            format!(
+                "import os, random\nprint('PUSH N', random.Random({seed}).randrange(1, 10**9))"
+            ),
+        );
+        assert_eq!(
+            codes(&desk, "bot.py").contains(&"not_repeatable".to_owned()),
+            warned
+        );
     }
 }
 
@@ -129,12 +194,20 @@ fn a_crash_in_one_position_is_shown_with_that_position_and_its_output_as_text() 
         return;
     }
     let desk = Desk::new();
-    let source =
-        "rows = open('map').read().split('\\n')\nassert len(rows) < 9 or len(rows[0]) > 5, '\\x1b[2J'\nprint('PASS')";
+    let source = "rows = open('map').read().split('\\n')\nassert len(rows) < 9 or len(rows[0]) > 5, '\\x1b[2J'\nprint('PASS')";
     desk.write("bot.py", source);
-    let run = desk.run("bot check bot.py --time-limit 20s").exits(1).complains("1 error to mend");
-    let run = run.prints("in \"a tall map, with a wall in the way\", with 11 EP").prints("map | # @ #");
-    assert!(!run.prints("AssertionError: \\x1b[2J").stdout.contains('\x1b'));
+    let run = desk
+        .run("bot check bot.py --time-limit 20s")
+        .exits(1)
+        .complains("1 error to mend");
+    let run = run
+        .prints("in \"a tall map, with a wall in the way\", with 11 EP")
+        .prints("map | # @ #");
+    assert!(
+        !run.prints("AssertionError: \\x1b[2J")
+            .stdout
+            .contains('\x1b')
+    );
 }
 
 #[test]
@@ -145,8 +218,13 @@ fn a_lone_file_is_told_that_its_neighbours_stay_behind() {
     let desk = Desk::new();
     desk.write("mine/main.py", "import paths\nprint('PASS')");
     desk.write("mine/paths.py", "");
-    desk.run("bot check mine/main.py --time-limit 20s").exits(1).prints("It needs `paths`").prints("bring the others");
-    desk.run("bot check mine --time-limit 20s").ok().prints("mine is ready to play");
+    desk.run("bot check mine/main.py --time-limit 20s")
+        .exits(1)
+        .prints("It needs `paths`")
+        .prints("bring the others");
+    desk.run("bot check mine --time-limit 20s")
+        .ok()
+        .prints("mine is ready to play");
 }
 
 #[test]
@@ -156,11 +234,29 @@ fn the_contest_file_sets_the_rules_and_the_time_limit() {
     }
     let desk = Desk::new();
     desk.write("contest.toml", "rules = \"loot\"\ntime_limit = \"100ms\"\n");
-    desk.write("bot.py", "import time\nwhile time.process_time() < 0.5: pass\nprint('PASS')");
-    let run = desk.run("bot check bot.py --contest contest.toml").exits(1).prints("loot rules, 100 ms");
-    assert_eq!(run.stdout.lines().filter(|line| line.starts_with("timeout")).count(), 2, "{}", run.stdout);
+    desk.write(
+        "bot.py",
+        "import time\nwhile time.process_time() < 0.5: pass\nprint('PASS')",
+    );
+    let run = desk
+        .run("bot check bot.py --contest contest.toml")
+        .exits(1)
+        .prints("loot rules, 100 ms");
+    assert_eq!(
+        run.stdout
+            .lines()
+            .filter(|line| line.starts_with("timeout"))
+            .count(),
+        2,
+        "{}",
+        run.stdout
+    );
     // On a loaded machine the clock may run out first.
-    assert!(run.stdout.contains("too slow") || run.stdout.contains("it waits"), "{}", run.stdout);
+    assert!(
+        run.stdout.contains("too slow") || run.stdout.contains("it waits"),
+        "{}",
+        run.stdout
+    );
 }
 
 #[test]
@@ -174,9 +270,16 @@ fn a_bot_that_sleeps_is_not_called_slow() {
 fn what_is_not_the_bots_doing_is_bad_input() {
     let desk = Desk::new();
     desk.run("bot check nothing").exits(2).complains("nothing");
-    desk.run("bot check builtin:idle").exits(2).complains("built-in");
-    desk.write("mine/bot.toml", "run = [\"an-interpreter-that-nobody-has\", \"bot\"]");
-    desk.run("bot check mine").exits(2).complains("is not installed");
+    desk.run("bot check builtin:idle")
+        .exits(2)
+        .complains("built-in");
+    desk.write(
+        "mine/bot.toml",
+        "run = [\"an-interpreter-that-nobody-has\", \"bot\"]",
+    );
+    desk.run("bot check mine")
+        .exits(2)
+        .complains("is not installed");
 }
 
 #[test]
@@ -184,27 +287,53 @@ fn the_entry_point_is_named_by_its_path_in_what_was_handed_in() {
     let desk = Desk::new();
     desk.write("mine/code/play.sh", "echo PASS");
     desk.write("mine/code/old/play.sh", "echo PASS");
-    desk.run("bot check mine --time-limit 20s").ok().prints("Its entry point is code/play.sh. To start at another");
-    assert_eq!(desk.run("bot check mine --time-limit 20s --json").json()["entry"], "code/play.sh");
+    desk.run("bot check mine --time-limit 20s")
+        .ok()
+        .prints("Its entry point is code/play.sh. To start at another");
+    assert_eq!(
+        desk.run("bot check mine --time-limit 20s --json").json()["entry"],
+        "code/play.sh"
+    );
     desk.write("mine/bot.toml", "main = 'code/old/play.sh'");
-    desk.run("bot check mine --time-limit 20s").ok().prints("Its entry point is code/old/play.sh.\n");
+    desk.run("bot check mine --time-limit 20s")
+        .ok()
+        .prints("Its entry point is code/old/play.sh.\n");
     desk.write("mine/bot.toml", "run = ['sh', '-c', 'echo PASS']");
-    assert_eq!(desk.run("bot check mine --time-limit 20s --json").json()["entry"], Value::Null);
+    assert_eq!(
+        desk.run("bot check mine --time-limit 20s --json").json()["entry"],
+        Value::Null
+    );
 }
 
 #[test]
 fn a_bot_that_waits_for_standard_input_is_told_so_however_it_fails_without() {
     let bots = [
-        ("cc", "bot.c", "#include <stdio.h>\nint main(void) { while (getchar() != 10) {} puts(\"PASS\"); }"),
+        (
+            "cc",
+            "bot.c",
+            "#include <stdio.h>\nint main(void) { while (getchar() != 10) {} puts(\"PASS\"); }",
+        ),
         (
             "c++",
             "bot.cpp",
             "#include <iostream>\nint main() { for (int n;;) { std::cin >> n; std::cout << \"WAIT\\n\"; } }",
         ),
-        ("python3", "bot.py", "import json, sys\nprint(json.loads(sys.stdin.readline()))"),
-        ("node", "bot.js", "require('readline').createInterface({ input: process.stdin }).on('line', console.log)"),
+        (
+            "python3",
+            "bot.py",
+            "import json, sys\nprint(json.loads(sys.stdin.readline()))",
+        ),
+        (
+            "node",
+            "bot.js",
+            "require('readline').createInterface({ input: process.stdin }).on('line', console.log)",
+        ),
         ("ruby", "bot.rb", "width, height = STDIN.gets.split"),
-        ("php", "bot.php", "<?php while ($line = fgets(STDIN)) echo 'go';"),
+        (
+            "php",
+            "bot.php",
+            "<?php while ($line = fgets(STDIN)) echo 'go';",
+        ),
         ("bash", "bot.sh", "while read line; do echo PASS; done"),
     ];
     std::thread::scope(|scope| {
@@ -212,7 +341,11 @@ fn a_bot_that_waits_for_standard_input_is_told_so_however_it_fails_without() {
             scope.spawn(move || {
                 let desk = Desk::new();
                 desk.write(file, source);
-                assert_eq!(codes(&desk, &format!("{file} --time-limit 2s")), ["reads_stdin"], "{program}");
+                assert_eq!(
+                    codes(&desk, &format!("{file} --time-limit 2s")),
+                    ["reads_stdin"],
+                    "{program}"
+                );
             });
         }
     });
@@ -221,8 +354,14 @@ fn a_bot_that_waits_for_standard_input_is_told_so_however_it_fails_without() {
 #[test]
 fn a_bot_that_could_read_standard_input_and_does_not_keeps_its_own_finding() {
     let desk = Desk::new();
-    desk.write("bot.sh", "if [ $# = 0 ]; then read ep; fi\nsleep 0.7\nexit 3");
-    assert_eq!(codes(&desk, "bot.sh --map duel --time-limit 20s"), ["crash"]);
+    desk.write(
+        "bot.sh",
+        "if [ $# = 0 ]; then read ep; fi\nsleep 0.7\nexit 3",
+    );
+    assert_eq!(
+        codes(&desk, "bot.sh --map duel --time-limit 20s"),
+        ["crash"]
+    );
 }
 
 #[test]
@@ -240,13 +379,37 @@ fn a_bot_that_wants_the_network_is_told_so() {
             "bot.py",
             "import http.server as web\nweb.HTTPServer(('127.0.0.1', 0), web.BaseHTTPRequestHandler)",
         ),
-        ("node", "bot.js", "require('http').createServer().listen(0, '127.0.0.1').unref()"),
-        ("ruby", "bot.rb", "require 'socket'\nTCPServer.new('127.0.0.1', 0)"),
-        ("php", "bot.php", "<?php stream_socket_server('tcp://127.0.0.1:0') or exit(1);"),
+        (
+            "node",
+            "bot.js",
+            "require('http').createServer().listen(0, '127.0.0.1').unref()",
+        ),
+        (
+            "ruby",
+            "bot.rb",
+            "require 'socket'\nTCPServer.new('127.0.0.1', 0)",
+        ),
+        (
+            "php",
+            "bot.php",
+            "<?php stream_socket_server('tcp://127.0.0.1:0') or exit(1);",
+        ),
         ("javac", "Bot.java", java),
-        ("rustc", "bot.rs", "fn main() { std::net::TcpListener::bind(\"127.0.0.1:0\").unwrap(); }"),
-        ("cc", "bot.c", "#include <sys/socket.h>\nint main(void) { return socket(AF_INET, SOCK_STREAM, 0) < 0; }"),
-        ("python3", "snake.py", "from bottle.nobody_has_this import route"),
+        (
+            "rustc",
+            "bot.rs",
+            "fn main() { std::net::TcpListener::bind(\"127.0.0.1:0\").unwrap(); }",
+        ),
+        (
+            "cc",
+            "bot.c",
+            "#include <sys/socket.h>\nint main(void) { return socket(AF_INET, SOCK_STREAM, 0) < 0; }",
+        ),
+        (
+            "python3",
+            "snake.py",
+            "from bottle.nobody_has_this import route",
+        ),
     ];
     for (_, file, source) in bots.into_iter().filter(|(program, ..)| installed(program)) {
         desk.write(file, source);
@@ -262,7 +425,10 @@ fn a_tool_beside_the_bot_may_use_the_network() {
         return;
     }
     let desk = Desk::new();
-    desk.write("mine/main.py", "# import socket\nprint('PASS' if 1 / 0 else '')");
+    desk.write(
+        "mine/main.py",
+        "# import socket\nprint('PASS' if 1 / 0 else '')",
+    );
     desk.write("mine/upload.py", "import requests");
     assert_eq!(codes(&desk, "mine"), ["crash"]);
 }
@@ -278,12 +444,27 @@ fn a_long_build_is_shown_on_a_terminal_and_nowhere_else() {
     }
     let desk = Desk::new();
     // The build lasts until the test has seen it, or for a minute at most.
-    let wait = format!("for i in $(seq 600); do [ -e {} ] || sleep 0.1; done", desk.path("seen").display());
-    desk.write("slow/bot.toml", format!("build = ['sh', '-c', '{wait}']\nrun = ['sh', '-c', 'echo PASS']"));
-    let line = format!("'{}' bot check slow --sandbox off --time-limit 20s", crate::common::BINARY);
+    let wait = format!(
+        "for i in $(seq 600); do [ -e {} ] || sleep 0.1; done",
+        desk.path("seen").display()
+    );
+    desk.write(
+        "slow/bot.toml",
+        format!("build = ['sh', '-c', '{wait}']\nrun = ['sh', '-c', 'echo PASS']"),
+    );
+    let line = format!(
+        "'{}' bot check slow --sandbox off --time-limit 20s",
+        crate::common::BINARY
+    );
     let mut command = Command::new("script");
-    command.args(["-qec", &line, "/dev/null"]).current_dir(desk.path("")).env("TERM", "xterm");
-    command.env("XDG_CACHE_HOME", desk.path("cache")).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command
+        .args(["-qec", &line, "/dev/null"])
+        .current_dir(desk.path(""))
+        .env("TERM", "xterm");
+    command
+        .env("XDG_CACHE_HOME", desk.path("cache"))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
     let mut terminal = command.spawn().unwrap();
     let mut screen = Vec::new();
     for byte in std::io::BufReader::new(terminal.stdout.take().unwrap()).bytes() {
@@ -293,8 +474,21 @@ fn a_long_build_is_shown_on_a_terminal_and_nowhere_else() {
         }
     }
     assert!(terminal.wait().unwrap().success());
-    assert!(desk.path("seen").exists(), "{}", String::from_utf8_lossy(&screen));
+    assert!(
+        desk.path("seen").exists(),
+        "{}",
+        String::from_utf8_lossy(&screen)
+    );
 
-    desk.write("slow/bot.toml", "build = ['sleep', '2']\nrun = ['sh', '-c', 'echo PASS']");
-    assert!(!desk.run("bot check slow --time-limit 20s").ok().stderr.contains("building"));
+    desk.write(
+        "slow/bot.toml",
+        "build = ['sleep', '2']\nrun = ['sh', '-c', 'echo PASS']",
+    );
+    assert!(
+        !desk
+            .run("bot check slow --time-limit 20s")
+            .ok()
+            .stderr
+            .contains("building")
+    );
 }

@@ -6,12 +6,21 @@ fn new_check_and_match(options: &str, program: &str) {
         return;
     }
     let desk = Desk::new();
-    desk.run(&format!("bot new mine {options}")).ok().prints("scriptbot bot check mine");
+    desk.run(&format!("bot new mine {options}"))
+        .ok()
+        .prints("scriptbot bot check mine");
     let checkup = desk.run("bot check mine --time-limit 20s --json").json();
-    assert_eq!((&checkup["findings"], &checkup["repeatable"]), (&serde_json::json!([]), &true.into()));
-    let winner =
-        &desk.run("match mine builtin:idle --map duel --seed 1 --time-limit 20s --json").json()["standings"][0];
-    assert_eq!((&winner["name"], &winner["faults"]), (&"mine".into(), &0.into()));
+    assert_eq!(
+        (&checkup["findings"], &checkup["repeatable"]),
+        (&serde_json::json!([]), &true.into())
+    );
+    let winner = &desk
+        .run("match mine builtin:idle --map duel --seed 1 --time-limit 20s --json")
+        .json()["standings"][0];
+    assert_eq!(
+        (&winner["name"], &winner["faults"]),
+        (&"mine".into(), &0.into())
+    );
     assert!(winner["dealt"].as_u64() >= Some(10));
 }
 
@@ -38,8 +47,12 @@ starters! {
 fn nothing_is_overwritten_but_a_fresh_repository_is_no_obstacle() {
     let desk = Desk::new();
     desk.write("mine/main.py", "precious");
-    desk.run("bot new mine").exits(2).complains("mine is not empty");
-    desk.run("bot new mine/main.py").exits(2).complains("is a file");
+    desk.run("bot new mine")
+        .exits(2)
+        .complains("mine is not empty");
+    desk.run("bot new mine/main.py")
+        .exits(2)
+        .complains("is a file");
     assert_eq!(desk.read("mine/main.py"), "precious");
     desk.write("repo/.git/HEAD", "");
     desk.run("bot new repo").ok();
@@ -51,6 +64,8 @@ fn a_starter_that_does_not_exist_is_refused_before_anything_is_written() {
     desk.run("bot new mine --lang cobol")
         .exits(2)
         .complains("python, javascript, java, php, ruby, c, cpp, rust, go, csharp, typescript");
-    desk.run("bot new mine --lang c --resident").exits(2).complains("no resident mode");
+    desk.run("bot new mine --lang c --resident")
+        .exits(2)
+        .complains("no resident mode");
     assert!(!desk.path("mine").exists());
 }

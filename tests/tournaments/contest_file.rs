@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::common::Desk;
-use crate::field::*;
+use crate::tournaments::field::*;
 
 const CONTEST: &str = r#"
 title = "Winter Cup"
@@ -37,14 +37,28 @@ fn the_file_gives_the_settings_with_paths_from_its_own_folder_and_flags_overrule
         .exits(2)
         .complains("3 in the")
         .complains("700ms in the");
-    assert_eq!(column(&desk.run(&format!("{league} other --map maze --games 2")).json()["maps"], "matches"), [2]);
+    assert_eq!(
+        column(
+            &desk
+                .run(&format!("{league} other --map maze --games 2"))
+                .json()["maps"],
+            "matches"
+        ),
+        [2]
+    );
 }
 
 #[test]
 fn authors_play_and_compare_under_the_same_file() {
     let desk = contest();
-    assert_eq!(desk.run("match builtin:idle builtin:idle --contest cup/contest.toml --json").json()["rounds"], 3);
-    desk.run("compare builtin:builder builtin:idle --contest cup/contest.toml --seed 1").ok().prints("room");
+    assert_eq!(
+        desk.run("match builtin:idle builtin:idle --contest cup/contest.toml --json")
+            .json()["rounds"],
+        3
+    );
+    desk.run("compare builtin:builder builtin:idle --contest cup/contest.toml --seed 1")
+        .ok()
+        .prints("room");
 }
 
 #[test]
@@ -59,7 +73,10 @@ fn a_mistake_is_shown_in_its_place_with_the_mend() {
         ("\"700ms\"", "\"soon\"", 8, "ms"),
     ] {
         desk.write("cup/contest.toml", CONTEST.replace(right, wrong));
-        let run = desk.run("tournament builtin:idle builtin:random --contest cup/contest.toml --out results");
-        run.exits(2).complains(&format!("contest.toml:{line}:")).complains(mend);
+        let run = desk
+            .run("tournament builtin:idle builtin:random --contest cup/contest.toml --out results");
+        run.exits(2)
+            .complains(&format!("contest.toml:{line}:"))
+            .complains(mend);
     }
 }

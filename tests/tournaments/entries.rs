@@ -5,15 +5,17 @@ use std::fs;
 use serde_json::json;
 
 use crate::common::{Desk, installed, shipped};
-use crate::field::*;
+use crate::tournaments::field::*;
 
 const LEAGUE: &str = "tournament bots --out results --games 8 --rounds 2 --json";
 
 #[test]
 fn the_shipped_bots_play_and_broken_ones_are_set_aside_with_reasons() {
-    if !["python3", "node", "java", "php", "cc", "rustc", "c++", "go", "dotnet", "tsc", "ruby"]
-        .into_iter()
-        .all(installed)
+    if ![
+        "python3", "node", "java", "php", "cc", "rustc", "c++", "go", "dotnet", "tsc", "ruby",
+    ]
+    .into_iter()
+    .all(installed)
     {
         return;
     }
@@ -21,13 +23,26 @@ fn the_shipped_bots_play_and_broken_ones_are_set_aside_with_reasons() {
     desk.write("late/typo/main.c", "int main( { return 0; }\n");
     desk.write("late/crasher.py", "raise SystemExit('out of cheese')\n");
     let bots = shipped("bots");
-    let flags = ["late", "--out", "results", "--games", "1", "--rounds", "2", "--json"];
-    let report = desk.run_with(&[&["tournament", bots.to_str().unwrap()], &flags[..]].concat()).json();
+    let flags = [
+        "late", "--out", "results", "--games", "1", "--rounds", "2", "--json",
+    ];
+    let report = desk
+        .run_with(&[&["tournament", bots.to_str().unwrap()], &flags[..]].concat())
+        .json();
     assert_eq!(column(&report["excluded"], "name"), ["crasher", "typo"]);
     let reasons = column(&report["excluded"], "reason");
-    assert!(reasons[0].as_str().unwrap().contains("out of cheese"), "{reasons:?}");
-    assert!(reasons[1].as_str().unwrap().contains("main.c:1"), "{reasons:?}");
-    let folders = fs::read_dir(bots).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir()).count();
+    assert!(
+        reasons[0].as_str().unwrap().contains("out of cheese"),
+        "{reasons:?}"
+    );
+    assert!(
+        reasons[1].as_str().unwrap().contains("main.c:1"),
+        "{reasons:?}"
+    );
+    let folders = fs::read_dir(bots)
+        .unwrap()
+        .filter(|entry| entry.as_ref().unwrap().path().is_dir())
+        .count();
     assert_eq!(column(&report["standings"], "faults"), vec![0; folders]);
     desk.run("replay verify results").ok();
 }
@@ -37,20 +52,37 @@ fn an_added_bot_plays_only_its_own_matches_and_so_does_a_changed_one() {
     let desk = Desk::new();
     enter(&desk, "a b c d e f", WALKER);
     let first = desk.run(LEAGUE).json();
-    assert_eq!((&first["matches"], &first["played"]), (&json!(12), &json!(12)));
+    assert_eq!(
+        (&first["matches"], &first["played"]),
+        (&json!(12), &json!(12))
+    );
     assert_eq!(desk.run(LEAGUE).json()["played"], 0);
     for script in [WALKER, PASSER] {
         let before = replays(&desk, "results");
         enter(&desk, "new", script);
         let report = desk.run(LEAGUE).json();
-        assert_eq!((&report["matches"], &report["played"]), (&json!(20), &json!(8)));
-        let added: Vec<_> = replays(&desk, "results").into_iter().filter(|replay| !before.contains(replay)).collect();
+        assert_eq!(
+            (&report["matches"], &report["played"]),
+            (&json!(20), &json!(8))
+        );
+        let added: Vec<_> = replays(&desk, "results")
+            .into_iter()
+            .filter(|replay| !before.contains(replay))
+            .collect();
         assert_eq!(added.len(), 8);
-        assert!(added.iter().all(|replay| column(&records(replay)[0]["players"], "name").contains(&json!("new"))));
+        assert!(
+            added.iter().all(
+                |replay| column(&records(replay)[0]["players"], "name").contains(&json!("new"))
+            )
+        );
         desk.run("replay verify results").ok();
     }
     enter(&desk, "new", WALKER);
-    assert_eq!(desk.run(LEAGUE).json()["played"], 0, "the first version's matches count again");
+    assert_eq!(
+        desk.run(LEAGUE).json()["played"],
+        0,
+        "the first version's matches count again"
+    );
 }
 
 #[test]
@@ -60,12 +92,20 @@ fn a_withdrawn_bots_matches_stop_counting_and_the_others_are_topped_up() {
     assert_eq!(desk.run(LEAGUE).json()["matches"], 16);
     fs::remove_dir_all(desk.path("bots/quitter")).unwrap();
     let report = desk.run(LEAGUE).json();
-    assert_eq!(report["matches"].as_u64(), Some(8 + report["played"].as_u64().unwrap()));
+    assert_eq!(
+        report["matches"].as_u64(),
+        Some(8 + report["played"].as_u64().unwrap())
+    );
     assert!(
-        column(&report["standings"], "matches").iter().all(|matches| (8..=10).contains(&matches.as_u64().unwrap()))
+        column(&report["standings"], "matches")
+            .iter()
+            .all(|matches| (8..=10).contains(&matches.as_u64().unwrap()))
     );
     assert!(!desk.read("results/matches.csv").contains("quitter"));
-    assert!(!desk.path("results/site/bot-8.html").exists() && desk.path("results/site/bot-7.html").exists());
+    assert!(
+        !desk.path("results/site/bot-8.html").exists()
+            && desk.path("results/site/bot-7.html").exists()
+    );
     desk.run("replay verify results").ok();
 }
 
@@ -75,7 +115,10 @@ fn the_duels_of_the_first_two_entries_give_way_to_full_groups() {
     enter(&desk, "a b", WALKER);
     assert_eq!(desk.run(LEAGUE).json()["matches"], 8);
     enter(&desk, "c", WALKER);
-    assert_eq!(column(&desk.run(LEAGUE).json()["standings"], "matches"), [8, 8, 8]);
+    assert_eq!(
+        column(&desk.run(LEAGUE).json()["standings"], "matches"),
+        [8, 8, 8]
+    );
 }
 
 #[test]
@@ -83,7 +126,10 @@ fn a_mended_bot_is_let_in() {
     let desk = Desk::new();
     enter(&desk, "a b", WALKER);
     enter(&desk, "c", "echo JUMP\n");
-    desk.run("tournament bots --out results --games 2 --rounds 2").ok().prints("Set aside").prints("JUMP");
+    desk.run("tournament bots --out results --games 2 --rounds 2")
+        .ok()
+        .prints("Set aside")
+        .prints("JUMP");
     enter(&desk, "c", PASSER);
     assert_eq!(desk.run(LEAGUE).json()["excluded"], json!([]));
 }
@@ -92,19 +138,33 @@ fn a_mended_bot_is_let_in() {
 fn a_mistyped_entry_stops_the_run_and_withdraws_nobody() {
     let desk = Desk::new();
     enter(&desk, "a b", PASSER);
-    desk.run("tournament bots/a bots/b bots/c --out results").exits(2).complains("bots/c");
-    desk.run("tournament bots builtin:warior --out results").exits(2).complains("warrior");
-    desk.run("tournament bots/a --out results").exits(2).complains("at least 2");
+    desk.run("tournament bots/a bots/b bots/c --out results")
+        .exits(2)
+        .complains("bots/c");
+    desk.run("tournament bots builtin:warior --out results")
+        .exits(2)
+        .complains("warrior");
+    desk.run("tournament bots/a --out results")
+        .exits(2)
+        .complains("at least 2");
 }
 
 #[test]
 fn a_folder_of_lone_files_is_a_folder_of_bots_and_its_notes_and_results_are_not() {
     let desk = Desk::new();
-    for file in ["bots/a.sh", "bots/b.sh", "bots/README.md", "bots/contest.toml", "bots/.hidden/main.sh"] {
+    for file in [
+        "bots/a.sh",
+        "bots/b.sh",
+        "bots/README.md",
+        "bots/contest.toml",
+        "bots/.hidden/main.sh",
+    ] {
         desk.write(file, PASSER);
     }
     for _ in 0..2 {
-        let report = desk.run("tournament bots --out bots/results --games 2 --rounds 1 --json").json();
+        let report = desk
+            .run("tournament bots --out bots/results --games 2 --rounds 1 --json")
+            .json();
         assert_eq!(
             (column(&report["standings"], "name"), &report["excluded"]),
             (vec![json!("a"), json!("b")], &json!([]))
@@ -119,7 +179,17 @@ fn an_authors_bots_can_be_kept_apart() {
     desk.write("bots/a1/bot.toml", "author = \"Ann\"\n");
     desk.write("bots/a2/bot.toml", "author = \"ann\"\n");
     desk.run(&format!("{LEAGUE} --authors-apart")).ok();
-    let anns =
-        |replay| column(&records(replay)[0]["players"], "name").iter().filter(|&n| n == "a1" || n == "a2").count();
-    assert_eq!(replays(&desk, "results").iter().map(anns).collect::<Vec<_>>(), [1; 16]);
+    let anns = |replay| {
+        column(&records(replay)[0]["players"], "name")
+            .iter()
+            .filter(|&n| n == "a1" || n == "a2")
+            .count()
+    };
+    assert_eq!(
+        replays(&desk, "results")
+            .iter()
+            .map(anns)
+            .collect::<Vec<_>>(),
+        [1; 16]
+    );
 }

@@ -1,8 +1,5 @@
 //! Small bots to enter, and ways to read what a tournament left.
 
-// The cluster's tests share this file, and use only some of it.
-#![allow(dead_code)]
-
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -10,7 +7,8 @@ use serde_json::Value;
 
 use crate::common::Desk;
 
-pub const BUILT_IN: &str = "builtin:warrior builtin:builder builtin:scholar builtin:trader builtin:random";
+pub const BUILT_IN: &str =
+    "builtin:warrior builtin:builder builtin:scholar builtin:trader builtin:random";
 pub const PASSER: &str = "echo PASS\n";
 /// Walks where its seed sends it, which is sometimes into a trap.
 pub const WALKER: &str = "set -- N E S W\nshift $((SCRIPTBOT_SEED % 4))\necho MOVE $1 9\n";
@@ -24,32 +22,56 @@ pub fn enter(desk: &Desk, names: &str, script: &str) {
 
 /// The field `key` of each object in `list`.
 pub fn column(list: &Value, key: &str) -> Vec<Value> {
-    list.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row[key].clone())
+        .collect()
 }
 
 pub fn standing<'a>(report: &'a Value, name: &str) -> &'a Value {
-    report["standings"].as_array().unwrap().iter().find(|standing| standing["name"] == name).unwrap()
+    report["standings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|standing| standing["name"] == name)
+        .unwrap()
 }
 
 /// The replays of the tournament folder `out`, by name.
 pub fn replays(desk: &Desk, out: &str) -> Vec<PathBuf> {
-    let inside = |folder: PathBuf| std::fs::read_dir(folder).into_iter().flatten().map(|file| file.unwrap().path());
-    let mut all: Vec<PathBuf> = inside(desk.path(out).join("replays")).flat_map(inside).collect();
+    let inside = |folder: PathBuf| {
+        std::fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .map(|file| file.unwrap().path())
+    };
+    let mut all: Vec<PathBuf> = inside(desk.path(out).join("replays"))
+        .flat_map(inside)
+        .collect();
     all.retain(|path| path.extension().is_some_and(|extension| extension == "gz"));
     all.sort();
     all
 }
 
 pub fn records(replay: &PathBuf) -> Vec<Value> {
-    let text = std::io::read_to_string(flate2::read::GzDecoder::new(std::fs::File::open(replay).unwrap())).unwrap();
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    let text = std::io::read_to_string(flate2::read::GzDecoder::new(
+        std::fs::File::open(replay).unwrap(),
+    ))
+    .unwrap();
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 #[track_caller]
 pub fn wait_until(mut done: impl FnMut() -> bool) {
     let started = Instant::now();
     while !done() {
-        assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
+        assert!(
+            started.elapsed() < Duration::from_secs(120),
+            "it never happened"
+        );
         std::thread::sleep(Duration::from_millis(2));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use crate::common::Desk;
-use crate::field::*;
+use crate::tournaments::field::*;
 
 #[test]
 fn a_second_run_remembers_the_roster_the_deadline_and_all_other_terms() {
@@ -13,18 +13,35 @@ fn a_second_run_remembers_the_roster_the_deadline_and_all_other_terms() {
     desk.write("ours/rules.toml", "hp = 7");
     desk.write("hall.map", "#######\n#1   2#\n#######\n");
     for (file, days) in [("s101.sh", 10), ("s102.sh", 20), ("s103.sh", 900)] {
-        let file = fs::File::options().write(true).open(desk.write(&format!("class/{file}"), PASSER)).unwrap();
-        file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs((18_262 + days) * 86_400)).unwrap();
+        let file = fs::File::options()
+            .write(true)
+            .open(desk.write(&format!("class/{file}"), PASSER))
+            .unwrap();
+        file.set_modified(
+            std::time::UNIX_EPOCH + std::time::Duration::from_secs((18_262 + days) * 86_400),
+        )
+        .unwrap();
     }
     let terms = "--roster roster.csv --deadline 2021-01-01 --rules ours --map hall.map --rounds 2 --time-limit 300ms --format series";
-    let first = desk.run_unseeded(&format!("tournament --entries class --out r --json {terms}")).json();
+    let first = desk
+        .run_unseeded(&format!(
+            "tournament --entries class --out r --json {terms}"
+        ))
+        .json();
     for file in ["roster.csv", "ours/rules.toml", "hall.map"] {
         fs::remove_file(desk.path(file)).unwrap();
     }
-    let second = desk.run_unseeded("tournament --entries class --out r --json").json();
-    assert_eq!((&second["played"], &second["seal"]), (&0.into(), &first["seal"]));
+    let second = desk
+        .run_unseeded("tournament --entries class --out r --json")
+        .json();
+    assert_eq!(
+        (&second["played"], &second["seal"]),
+        (&0.into(), &first["seal"])
+    );
     assert_eq!(column(&second["excluded"], "name"), ["Cy"]);
-    desk.run_unseeded("tournament --entries class --out r --deadline none").exits(2).complains("seats all 3 bots");
+    desk.run_unseeded("tournament --entries class --out r --deadline none")
+        .exits(2)
+        .complains("seats all 3 bots");
 }
 
 #[test]
@@ -32,10 +49,16 @@ fn a_late_or_replaced_bot_plays_on_seeds_that_the_tournaments_own_does_not_give(
     for format in ["league", "series"] {
         let desk = Desk::new();
         let seeds = |out: &str| -> BTreeSet<u64> {
-            replays(&desk, out).iter().map(|replay| records(replay)[0]["seed"].as_u64().unwrap()).collect()
+            replays(&desk, out)
+                .iter()
+                .map(|replay| records(replay)[0]["seed"].as_u64().unwrap())
+                .collect()
         };
         let run = |out: &str| {
-            desk.run(&format!("tournament bots --out {out} --games 3 --rounds 2 --format {format} --json")).json()
+            desk.run(&format!(
+                "tournament bots --out {out} --games 3 --rounds 2 --format {format} --json"
+            ))
+            .json()
         };
         desk.write("bots/a/main.sh", PASSER);
         desk.write("bots/b/main.sh", PASSER);
@@ -56,7 +79,10 @@ fn a_late_or_replaced_bot_plays_on_seeds_that_the_tournaments_own_does_not_give(
         fs::remove_dir_all(desk.path("bots/c")).unwrap();
         enter(&desk, "b", PASSER);
         let back = run("r");
-        assert_eq!((&back["played"], &back["standings"]), (&0.into(), &first["standings"]));
+        assert_eq!(
+            (&back["played"], &back["standings"]),
+            (&0.into(), &first["standings"])
+        );
     }
 }
 
@@ -70,25 +96,35 @@ fn somebody_who_cannot_write_there_reads_an_interrupted_folder() {
     use crate::common::{BINARY, Run};
 
     let desk = Desk::new();
-    desk.run("tournament builtin:warrior builtin:idle --out r --games 2 --rounds 2").ok();
+    desk.run("tournament builtin:warrior builtin:idle --out r --games 2 --rounds 2")
+        .ok();
     // A run that is interrupted leaves its database in this mode.
     rusqlite::Connection::open(desk.path("r/tournament.db"))
         .unwrap()
         .pragma_update(None, "journal_mode", "WAL")
         .unwrap();
-    let set_mode = |path: &str, mode| fs::set_permissions(desk.path(path), fs::Permissions::from_mode(mode)).unwrap();
+    let set_mode = |path: &str, mode| {
+        fs::set_permissions(desk.path(path), fs::Permissions::from_mode(mode)).unwrap()
+    };
     fs::copy(BINARY, desk.path("scriptbot")).unwrap();
     set_mode("", 0o755);
     set_mode("r", 0o555);
     set_mode("r/tournament.db", 0o444);
     let read = |arguments: &str| {
         let mut command = Command::new(desk.path("scriptbot"));
-        command.current_dir(desk.path("")).args(arguments.split(' '));
+        command
+            .current_dir(desk.path(""))
+            .args(arguments.split(' '));
         if rustix::process::geteuid().is_root() {
             command.uid(65534).gid(65534);
         }
         // A process that another test is starting may still have the new file open for writing.
-        crate::common::eventually(|| command.output().map(Run::from).map_err(|error| error.to_string()))
+        crate::common::eventually(|| {
+            command
+                .output()
+                .map(Run::from)
+                .map_err(|error| error.to_string())
+        })
     };
     read("standings r").ok().prints("warrior");
     read("replay verify r").ok();

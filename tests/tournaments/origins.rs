@@ -5,34 +5,51 @@ use std::process::Command;
 use serde_json::Value;
 
 use crate::common::{Desk, shipped};
-use crate::field::*;
+use crate::tournaments::field::*;
 
 const MINE: &str = "extends = \"rpg\"\ngold = 35\n";
-const UNDER_MINE: &str = "tournament builtin:warrior builtin:scholar --rules mine --out rpg --rounds 5 --json";
+const UNDER_MINE: &str =
+    "tournament builtin:warrior builtin:scholar --rules mine --out rpg --rounds 5 --json";
 
 fn stored(name: &str) -> Desk {
     let desk = Desk::new();
     let folder = shipped("tests/tournaments/stored").join(name);
-    Command::new("cp").arg("-r").arg(folder).arg(desk.path("")).status().unwrap();
+    Command::new("cp")
+        .arg("-r")
+        .arg(folder)
+        .arg(desk.path(""))
+        .status()
+        .unwrap();
     desk.run(&format!("replay verify {name}")).ok();
     desk
 }
 
 /// Of each match in the folder: its engine revision, its tables and its map.
 fn grounds(desk: &Desk, out: &str) -> Vec<[Value; 3]> {
-    let headers = replays(desk, out).into_iter().map(|replay| records(&replay).swap_remove(0));
-    headers.map(|header| ["engine", "rules", "map"].map(|key| header[key].clone())).collect()
+    let headers = replays(desk, out)
+        .into_iter()
+        .map(|replay| records(&replay).swap_remove(0));
+    headers
+        .map(|header| ["engine", "rules", "map"].map(|key| header[key].clone()))
+        .collect()
 }
 
 #[test]
 fn a_loot_series_of_the_first_release_resumes_under_its_own_tables() {
     let desk = stored("loot");
     let series = "tournament builtin:warrior builtin:trader --rules loot --map warren --out loot --format series";
-    let run = |games: u32| desk.run(&format!("{series} --rounds 5 --games {games} --json")).json();
+    let run = |games: u32| {
+        desk.run(&format!("{series} --rounds 5 --games {games} --json"))
+            .json()
+    };
     let before = grounds(&desk, "loot");
     assert_eq!(run(2)["played"], 0);
     assert!(run(8)["played"].as_u64() > Some(0));
-    assert!(grounds(&desk, "loot").iter().all(|ground| before.contains(ground)));
+    assert!(
+        grounds(&desk, "loot")
+            .iter()
+            .all(|ground| before.contains(ground))
+    );
     desk.run("replay verify loot").ok();
 }
 
@@ -40,12 +57,23 @@ fn a_loot_series_of_the_first_release_resumes_under_its_own_tables() {
 fn a_ruleset_of_the_first_release_that_extends_rpg_resumes_unless_its_author_has_edited_it() {
     let desk = stored("rpg");
     desk.write("mine/items - Sheet1.csv", "id,price\nspear,999\n");
-    for edited in [MINE.replace("35", "36"), MINE.replace("gold = 35", ""), format!("{MINE}bag = 4")] {
+    for edited in [
+        MINE.replace("35", "36"),
+        MINE.replace("gold = 35", ""),
+        format!("{MINE}bag = 4"),
+    ] {
         desk.write("mine/rules.toml", edited);
-        desk.run(UNDER_MINE).exits(2).complains("rules: edited since the folder was begun");
+        desk.run(UNDER_MINE)
+            .exits(2)
+            .complains("rules: edited since the folder was begun");
     }
-    desk.write("mine/rules.toml", format!("# A comment is no edit.\n{MINE}"));
-    let run = desk.run(&format!("{UNDER_MINE} --games 4")).complains("goes on under `mine` as it was");
+    desk.write(
+        "mine/rules.toml",
+        format!("# A comment is no edit.\n{MINE}"),
+    );
+    let run = desk
+        .run(&format!("{UNDER_MINE} --games 4"))
+        .complains("goes on under `mine` as it was");
     assert_eq!(run.json()["played"], 2);
     let grounds = grounds(&desk, "rpg");
     assert!(grounds.len() == 4 && grounds.iter().all(|ground| *ground == grounds[0]));
@@ -55,8 +83,11 @@ fn a_ruleset_of_the_first_release_that_extends_rpg_resumes_unless_its_author_has
 #[test]
 fn a_new_folder_keeps_the_shipped_tables_and_maps_that_it_began_with() {
     let desk = Desk::new();
-    let run =
-        |flags: &str| desk.run(&format!("tournament builtin:warrior builtin:idle --out results --rounds 2 {flags}"));
+    let run = |flags: &str| {
+        desk.run(&format!(
+            "tournament builtin:warrior builtin:idle --out results --rounds 2 {flags}"
+        ))
+    };
     // An earlier release, whose `loot` had other HP and whose `pit` was a corridor.
     desk.write("earlier/loot/rules.toml", "extends = \"loot\"\nhp = 7\n");
     desk.write("earlier/pit.map", "#####\n#1 2#\n#####\n");
@@ -65,32 +96,45 @@ fn a_new_folder_keeps_the_shipped_tables_and_maps_that_it_began_with() {
     terms["rules"]["bases"]["loot"]["settings"]["hp"] = 7.into();
     desk.write("results/entries/terms.json", terms.to_string());
 
-    assert_eq!(run("--rules loot --map pit --games 4 --json").json()["played"], 2);
-    let is_earlier = |[_, rules, map]: &[Value; 3]| rules["settings"]["hp"] == 7 && map["rows"][1] == "#1 2#";
+    assert_eq!(
+        run("--rules loot --map pit --games 4 --json").json()["played"],
+        2
+    );
+    let is_earlier =
+        |[_, rules, map]: &[Value; 3]| rules["settings"]["hp"] == 7 && map["rows"][1] == "#1 2#";
     assert!(grounds(&desk, "results").iter().all(is_earlier));
     desk.run("replay verify results").ok();
-    run("--rules rpg --map pit").exits(2).complains("rules: loot in the folder, rpg now");
+    run("--rules rpg --map pit")
+        .exits(2)
+        .complains("rules: loot in the folder, rpg now");
 }
 
 #[test]
 fn a_folder_that_was_played_without_a_faulty_export_resumes_and_a_new_one_is_refused() {
     let desk = Desk::new();
-    let run =
-        |flags: &str| desk.run(&format!("tournament builtin:warrior builtin:idle --rules mine --rounds 2 {flags}"));
+    let run = |flags: &str| {
+        desk.run(&format!(
+            "tournament builtin:warrior builtin:idle --rules mine --rounds 2 {flags}"
+        ))
+    };
     // Earlier releases left such a file out, so their folders are those of the ruleset without it.
     desk.write("mine/rules.toml", "extends = \"loot\"\n");
     run("--out old --games 2").ok();
     desk.write("mine/items - Sheet1.csv", "id,price\nspear,dear\n");
     assert_eq!(run("--out old --games 4 --json").json()["played"], 2);
     desk.run("replay verify old").ok();
-    run("--out new --games 2").exits(2).complains("items - Sheet1.csv:2:7");
+    run("--out new --games 2")
+        .exits(2)
+        .complains("items - Sheet1.csv:2:7");
 }
 
 #[test]
 fn a_folder_that_was_played_under_a_shipped_name_resumes_beside_a_ruleset_and_a_map_of_that_name() {
     let desk = Desk::new();
     let run = |flags: &str| {
-        desk.run(&format!("tournament builtin:warrior builtin:idle --rules loot --map pit --rounds 2 {flags}"))
+        desk.run(&format!(
+            "tournament builtin:warrior builtin:idle --rules loot --map pit --rounds 2 {flags}"
+        ))
     };
     run("--out old --games 2").ok();
     desk.write("loot/rules.toml", "hp = 7\n");
@@ -98,5 +142,7 @@ fn a_folder_that_was_played_under_a_shipped_name_resumes_beside_a_ruleset_and_a_
     assert_eq!(run("--out old --games 4 --json").json()["played"], 2);
     let grounds = grounds(&desk, "old");
     assert!(grounds.iter().all(|ground| *ground == grounds[0]));
-    run("--out new --games 2").exits(2).complains("write `./loot` for yours");
+    run("--out new --games 2")
+        .exits(2)
+        .complains("write `./loot` for yours");
 }

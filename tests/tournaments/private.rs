@@ -5,30 +5,45 @@ use std::io::Read;
 use base64::Engine;
 
 use crate::common::Desk;
-use crate::field::*;
-use crate::reports::files;
+use crate::tournaments::field::*;
+use crate::tournaments::reports::files;
 
 const RUN: &str = "tournament --entries class --out r --games 2 --rounds 3 --contest contest.toml";
 
 fn class(desk: &Desk) {
-    desk.write("roster.csv", "name,id\nAnn Lee,s101\n=Bob,s102\nCy,s103\nann lee!,s104\n");
-    desk.write("class/s101.sh", "echo SECRET-note >&2\necho >> data\n[ $(wc -l < data) -eq 2 ] && exit 1\necho PASS\n");
+    desk.write(
+        "roster.csv",
+        "name,id\nAnn Lee,s101\n=Bob,s102\nCy,s103\nann lee!,s104\n",
+    );
+    desk.write(
+        "class/s101.sh",
+        "echo SECRET-note >&2\necho >> data\n[ $(wc -l < data) -eq 2 ] && exit 1\necho PASS\n",
+    );
     desk.write("class/s102.sh", "echo SECRET-source >&2\nexit 1\n");
     desk.write("class/s104.sh", PASSER);
 }
 
 /// All that is meant to be published, with the viewer's files unpacked.
 fn public(desk: &Desk) -> String {
-    let reports = ["standings.md", "standings.json", "standings.csv"].map(|name| desk.path("r").join(name));
+    let reports =
+        ["standings.md", "standings.json", "standings.csv"].map(|name| desk.path("r").join(name));
     let read = |file| {
         let mut text = std::fs::read_to_string(file).unwrap();
         if let Some(packed) = text.clone().strip_prefix("window.scriptbotRecording=\"") {
-            let packed = base64::engine::general_purpose::STANDARD.decode(packed.split('"').next().unwrap()).unwrap();
-            flate2::read::GzDecoder::new(&packed[..]).read_to_string(&mut text).unwrap();
+            let packed = base64::engine::general_purpose::STANDARD
+                .decode(packed.split('"').next().unwrap())
+                .unwrap();
+            flate2::read::GzDecoder::new(&packed[..])
+                .read_to_string(&mut text)
+                .unwrap();
         }
         text
     };
-    files(desk.path("r/site")).into_iter().chain(reports).map(read).collect()
+    files(desk.path("r/site"))
+        .into_iter()
+        .chain(reports)
+        .map(read)
+        .collect()
 }
 
 #[test]
@@ -38,12 +53,21 @@ fn what_bots_wrote_goes_to_their_own_pages_alone() {
     desk.write("contest.toml", "roster = 'roster.csv'\nprivate = false");
     desk.run(RUN).ok();
     desk.run(&RUN.replace("--contest contest.toml", "")).ok();
-    assert!(public(&desk).matches("SECRET-note").count() > 6 && public(&desk).contains("SECRET-source"));
+    assert!(
+        public(&desk).matches("SECRET-note").count() > 6 && public(&desk).contains("SECRET-source")
+    );
     assert!(!desk.path("r/private").exists());
 
     desk.write("contest.toml", "roster = 'roster.csv'\nprivate = true");
-    desk.run(RUN).ok().prints("This run played 0 matches").prints("grades.csv");
-    assert!(!["SECRET", "s101"].iter().any(|secret| public(&desk).contains(secret)));
+    desk.run(RUN)
+        .ok()
+        .prints("This run played 0 matches")
+        .prints("grades.csv");
+    assert!(
+        !["SECRET", "s101"]
+            .iter()
+            .any(|secret| public(&desk).contains(secret))
+    );
     for (page, own) in [
         ("ann-lee", "SECRET-note"),
         ("bob", "SECRET-source"),
@@ -51,14 +75,22 @@ fn what_bots_wrote_goes_to_their_own_pages_alone() {
         ("ann-lee_2", "ann lee!"),
     ] {
         let page = desk.read(&format!("r/private/{page}.html"));
-        assert!(page.contains(own) && !page.replace(own, "").contains("SECRET") && !page.contains("href="), "{page}");
+        assert!(
+            page.contains(own)
+                && !page.replace(own, "").contains("SECRET")
+                && !page.contains("href="),
+            "{page}"
+        );
     }
     desk.run("replay verify r").ok();
 
     std::fs::remove_dir_all(desk.path("r/private")).unwrap();
     desk.write("contest.toml", "roster = 'roster.csv'");
     desk.run(RUN).ok();
-    assert!(desk.path("r/private/cy.html").exists() && !public(&desk).contains("SECRET"), "it stays private");
+    assert!(
+        desk.path("r/private/cy.html").exists() && !public(&desk).contains("SECRET"),
+        "it stays private"
+    );
     desk.write("contest.toml", "roster = 'roster.csv'\nprivate = false");
     desk.run(RUN).ok();
     assert!(!desk.path("r/private").exists() && public(&desk).matches("SECRET-note").count() > 6);
@@ -71,14 +103,32 @@ fn the_grades_have_a_row_for_everyone_on_the_roster_and_follow_a_ruling() {
     desk.write("contest.toml", "roster = 'roster.csv'\nprivate = true");
     let report = desk.run(&format!("{RUN} builtin:idle --json")).json();
     let grades = |column: usize| -> Vec<String> {
-        let rows = csv::Reader::from_path(desk.path("r/grades.csv")).unwrap().into_records();
+        let rows = csv::Reader::from_path(desk.path("r/grades.csv"))
+            .unwrap()
+            .into_records();
         rows.map(|row| row.unwrap()[column].to_owned()).collect()
     };
     assert_eq!(grades(0), ["Ann Lee", "'=Bob", "Cy", "ann lee!"]);
     assert_eq!(grades(2), ["played", "set aside", "set aside", "played"]);
-    assert_eq!(grades(3)[..2], [standing(&report, "Ann Lee")["place"].to_string(), String::new()]);
-    assert_eq!((grades(11)[3].as_str(), grades(12)[2].as_str()), ("private/ann-lee_2.html", "nothing was handed in"));
-    desk.run_with(&["judge", "disqualify", "r", "Ann Lee", "--why", "copied"]).ok();
-    assert_eq!((grades(1)[0].as_str(), grades(2)[0].as_str()), ("s101", "disqualified"));
-    assert!(!String::from_utf8_lossy(&std::fs::read(desk.path("r/tournament.db")).unwrap()).contains("s103"));
+    assert_eq!(
+        grades(3)[..2],
+        [
+            standing(&report, "Ann Lee")["place"].to_string(),
+            String::new()
+        ]
+    );
+    assert_eq!(
+        (grades(11)[3].as_str(), grades(12)[2].as_str()),
+        ("private/ann-lee_2.html", "nothing was handed in")
+    );
+    desk.run_with(&["judge", "disqualify", "r", "Ann Lee", "--why", "copied"])
+        .ok();
+    assert_eq!(
+        (grades(1)[0].as_str(), grades(2)[0].as_str()),
+        ("s101", "disqualified")
+    );
+    assert!(
+        !String::from_utf8_lossy(&std::fs::read(desk.path("r/tournament.db")).unwrap())
+            .contains("s103")
+    );
 }

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use base64::Engine;
 
 use crate::common::Desk;
-use crate::field::*;
-use crate::reports::files;
+use crate::tournaments::field::*;
+use crate::tournaments::reports::files;
 
 const RUN: &str = "tournament --entries class --roster roster.csv --out r --games 4 --rounds 3";
 
@@ -21,7 +21,10 @@ fn class(desk: &Desk) {
     let talker = "# MARK source\necho >> data\necho MARK-log >&2\necho '!label 1 1 MARK-drawn' >&2\n\
                   [ $(wc -l < data) -eq 2 ] && echo MARK-no-command && exit\necho PASS\necho MARK-output\n";
     desk.write("class/MARKid1_MARKfile.sh", talker);
-    desk.write("class/MARKid2/MARKinner.c", "int main(void) { MARK_build_error }");
+    desk.write(
+        "class/MARKid2/MARKinner.c",
+        "int main(void) { MARK_build_error }",
+    );
     desk.write("class/MARKid3/main.sh", "echo MOVE E 1");
     desk.write("class/MARKid3/bot.toml", "[params]\nword = 'MARKparam'");
     desk.write("class/MARKid4.sh", "echo MARK-smoke >&2; exit 1");
@@ -32,29 +35,45 @@ fn class(desk: &Desk) {
 fn unpacked(bytes: &[u8]) -> String {
     let mut text = String::from_utf8_lossy(bytes).into_owned();
     let packed = match text.strip_prefix("window.scriptbotRecording=\"") {
-        Some(rest) => base64::engine::general_purpose::STANDARD.decode(rest.split('"').next().unwrap()).unwrap(),
+        Some(rest) => base64::engine::general_purpose::STANDARD
+            .decode(rest.split('"').next().unwrap())
+            .unwrap(),
         None if bytes.starts_with(&[0x1f, 0x8b]) => bytes.to_vec(),
         None => return text,
     };
-    flate2::read::GzDecoder::new(&packed[..]).read_to_string(&mut text).unwrap();
+    flate2::read::GzDecoder::new(&packed[..])
+        .read_to_string(&mut text)
+        .unwrap();
     text
 }
 
 /// The files in and below `folder` that have a marker, in their names or their contents.
 fn marked(desk: &Desk, folder: &str) -> Vec<PathBuf> {
     let has_marker = |path: &PathBuf| {
-        let name = path.strip_prefix(desk.path("")).unwrap().to_string_lossy().into_owned();
+        let name = path
+            .strip_prefix(desk.path(""))
+            .unwrap()
+            .to_string_lossy()
+            .into_owned();
         let text = name + &unpacked(&fs::read(path).unwrap());
-        regex::Regex::new("MARK(id|file|inner|param|stranger|[-_@ ])").unwrap().is_match(&text)
+        regex::Regex::new("MARK(id|file|inner|param|stranger|[-_@ ])")
+            .unwrap()
+            .is_match(&text)
     };
-    files(desk.path(folder)).into_iter().filter(has_marker).collect()
+    files(desk.path(folder))
+        .into_iter()
+        .filter(has_marker)
+        .collect()
 }
 
 #[test]
 fn no_marker_is_in_a_default_site_or_in_what_publish_writes() {
     let desk = Desk::new();
     class(&desk);
-    desk.run(RUN).ok().prints("MARK-no-command").prints("MARK_build_error");
+    desk.run(RUN)
+        .ok()
+        .prints("MARK-no-command")
+        .prints("MARK_build_error");
     desk.run("standings r").ok().prints("MARK-no-command");
     desk.write("r/site/MARKfile.txt", "left here by the organiser");
     desk.run("publish r --out public").ok();
@@ -68,8 +87,16 @@ fn no_marker_is_in_a_default_site_or_in_what_publish_writes() {
         assert_eq!(marked(&desk, folder), Vec::<PathBuf>::new());
     }
     let private = marked(&desk, "r");
-    for path in ["r/grades.csv", "r/tournament.db", "r/replays/0/1.jsonl.gz", "r/private/bob.html"] {
-        assert!(private.contains(&desk.path(path)), "the search misses {path}");
+    for path in [
+        "r/grades.csv",
+        "r/tournament.db",
+        "r/replays/0/1.jsonl.gz",
+        "r/private/bob.html",
+    ] {
+        assert!(
+            private.contains(&desk.path(path)),
+            "the search misses {path}"
+        );
     }
 }
 
@@ -79,17 +106,28 @@ fn an_outsider_checks_every_match_and_the_standings_against_the_announced_seal()
     class(&desk);
     desk.run(&format!("{RUN} builtin:warrior")).ok();
     desk.run("judge rematch r 2 --why upheld").ok();
-    desk.run("publish r --out early").exits(2).complains("no seal");
-    let seal = desk.run("tournament --out r --json").json()["seal"].as_str().unwrap().to_owned();
+    desk.run("publish r --out early")
+        .exits(2)
+        .complains("no seal");
+    let seal = desk.run("tournament --out r --json").json()["seal"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     desk.run("publish r --out public").ok().prints(&seal);
-    desk.run("publish r --out public").exits(2).complains("already there");
+    desk.run("publish r --out public")
+        .exits(2)
+        .complains("already there");
     desk.run("publish r --out public.zip").ok();
     fs::remove_dir_all(desk.path("r")).unwrap();
     let verify = |path: &str| desk.run(&format!("replay verify {path} --seal {seal}"));
-    verify("public.zip").ok().prints("4 matches, and the standings of 3 bots");
+    verify("public.zip")
+        .ok()
+        .prints("4 matches, and the standings of 3 bots");
     verify("public").ok();
     desk.run("replay explain public 1").ok();
-    desk.run("judge void public 1 --why x").exits(2).complains("public copy");
+    desk.run("judge void public 1 --why x")
+        .exits(2)
+        .complains("public copy");
 
     let forge = |file: &str, content: &[u8]| {
         let honest = fs::read(desk.path(file)).unwrap();
@@ -99,11 +137,17 @@ fn an_outsider_checks_every_match_and_the_standings_against_the_announced_seal()
         run
     };
     forge("public/standings.md", b"Bob wins").complains("standings.md was edited");
-    forge("public/replays/0/1.jsonl.gz", &fs::read(desk.path("public/replays/0/3.jsonl.gz")).unwrap())
-        .complains("match 1");
+    forge(
+        "public/replays/0/1.jsonl.gz",
+        &fs::read(desk.path("public/replays/0/3.jsonl.gz")).unwrap(),
+    )
+    .complains("match 1");
     let database = rusqlite::Connection::open(desk.path("public/tournament.db")).unwrap();
     database
-        .execute("INSERT INTO rulings (ruling) SELECT replace(ruling, 'upheld', 'forged') FROM rulings", [])
+        .execute(
+            "INSERT INTO rulings (ruling) SELECT replace(ruling, 'upheld', 'forged') FROM rulings",
+            [],
+        )
         .unwrap();
     verify("public").exits(1).complains("rulings");
 }
@@ -118,9 +162,22 @@ fn replays_of_other_matches_with_the_same_results_are_not_taken_for_the_sealed_o
             .ok();
         desk.run(&format!("publish r-{name} --out {name}")).ok();
     }
-    assert_eq!(desk.read("honest/matches.csv"), desk.read("forged/matches.csv"));
-    for file in ["tournament.db", "replays/0/1.jsonl.gz", "replays/0/2.jsonl.gz"] {
-        fs::copy(desk.path("forged").join(file), desk.path("honest").join(file)).unwrap();
+    assert_eq!(
+        desk.read("honest/matches.csv"),
+        desk.read("forged/matches.csv")
+    );
+    for file in [
+        "tournament.db",
+        "replays/0/1.jsonl.gz",
+        "replays/0/2.jsonl.gz",
+    ] {
+        fs::copy(
+            desk.path("forged").join(file),
+            desk.path("honest").join(file),
+        )
+        .unwrap();
     }
-    desk.run("replay verify honest").exits(1).complains("digests.csv");
+    desk.run("replay verify honest")
+        .exits(1)
+        .complains("digests.csv");
 }

@@ -4,26 +4,47 @@ use std::fs;
 use std::path::PathBuf;
 
 use crate::common::Desk;
-use crate::field::*;
+use crate::tournaments::field::*;
 
 const NAMES: [&str; 3] = ["=1+1", "a|b", "<b>x</b>"];
 
 /// A league of bots with awkward names, one of which also prints markup in a fault. Gives what the terminal showed.
 fn awkward_league(desk: &Desk, format: &str) -> String {
     enter(desk, "0 1", "# secret sauce\necho PASS\n");
-    enter(desk, "2", "[ -s data ] && echo PASS && exit\necho 1 > data\nprintf '<b>y</b>\\033[2J'\n");
+    enter(
+        desk,
+        "2",
+        "[ -s data ] && echo PASS && exit\necho 1 > data\nprintf '<b>y</b>\\033[2J'\n",
+    );
     enter(desk, "<b>z", "echo '<b>y</b>'\n");
     for (folder, name) in NAMES.iter().enumerate() {
-        desk.write(&format!("bots/{folder}/bot.toml"), format!("name = \"{name}\"\nauthor = \"@{name}\"\n"));
+        desk.write(
+            &format!("bots/{folder}/bot.toml"),
+            format!("name = \"{name}\"\nauthor = \"@{name}\"\n"),
+        );
     }
     desk.write("brief/rules.toml", "rounds = 1\n");
     let flags = "--games 3 --rules brief --tie-rules brief --title <b>cup</b>";
-    desk.run(&format!("tournament bots --out {format} --format {format} {flags}")).ok().stdout
+    desk.run(&format!(
+        "tournament bots --out {format} --format {format} {flags}"
+    ))
+    .ok()
+    .stdout
 }
 
 pub fn files(folder: PathBuf) -> Vec<PathBuf> {
-    let inside = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path());
-    inside.flat_map(|path| if path.is_dir() { files(path) } else { vec![path] }).collect()
+    let inside = fs::read_dir(folder)
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    inside
+        .flat_map(|path| {
+            if path.is_dir() {
+                files(path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
 }
 
 #[test]
@@ -31,32 +52,51 @@ fn awkward_names_stay_text_in_every_report() {
     let desk = Desk::new();
     for format in ["league", "bracket"] {
         let terminal = awkward_league(&desk, format);
-        assert!(NAMES.iter().all(|name| terminal.contains(name)) && !terminal.contains('\x1b'), "{terminal}");
+        assert!(
+            NAMES.iter().all(|name| terminal.contains(name)) && !terminal.contains('\x1b'),
+            "{terminal}"
+        );
         let read = |file: &str| desk.read(&format!("{format}/{file}"));
         let json: serde_json::Value = serde_json::from_str(&read("standings.json")).unwrap();
         assert_eq!(column(&json["standings"], "name"), NAMES);
 
         for file in ["standings.csv", "matches.csv"] {
-            let rows = csv::Reader::from_path(desk.path(format).join(file)).unwrap().into_records().map(Result::unwrap);
-            let cells: Vec<String> = rows.flat_map(|row| row.iter().map(str::to_owned).collect::<Vec<_>>()).collect();
-            assert!(["'=1+1", "a|b", "<b>x</b>"].iter().all(|name| cells.iter().any(|cell| cell == name)));
-            assert!(!cells.iter().any(|cell| cell.starts_with(['=', '@'])), "{cells:?}");
+            let rows = csv::Reader::from_path(desk.path(format).join(file))
+                .unwrap()
+                .into_records()
+                .map(Result::unwrap);
+            let cells: Vec<String> = rows
+                .flat_map(|row| row.iter().map(str::to_owned).collect::<Vec<_>>())
+                .collect();
+            assert!(
+                ["'=1+1", "a|b", "<b>x</b>"]
+                    .iter()
+                    .all(|name| cells.iter().any(|cell| cell == name))
+            );
+            assert!(
+                !cells.iter().any(|cell| cell.starts_with(['=', '@'])),
+                "{cells:?}"
+            );
         }
 
         let markdown = read("standings.md");
         assert!(
-            markdown.contains(r"| a\|b by @&NoBreak;a\|b |") && markdown.contains("&lt;b&gt;x&lt;/b&gt;"),
+            markdown.contains(r"| a\|b by @&NoBreak;a\|b |")
+                && markdown.contains("&lt;b&gt;x&lt;/b&gt;"),
             "{markdown}"
         );
         assert!(!markdown.contains(['<', '\x1b']), "{markdown}");
 
         assert!(read("site/index.html").contains("&lt;b&gt;x&lt;"));
-        for page in
-            files(desk.path(format).join("site")).into_iter().filter(|it| !it.parent().unwrap().ends_with("data"))
+        for page in files(desk.path(format).join("site"))
+            .into_iter()
+            .filter(|it| !it.parent().unwrap().ends_with("data"))
         {
             let text = fs::read_to_string(&page).unwrap();
             assert!(
-                !["<b>x", "<b>y", "<b>z", "<b>cup", "\x1b", "secret sauce"].iter().any(|raw| text.contains(raw)),
+                !["<b>x", "<b>y", "<b>z", "<b>cup", "\x1b", "secret sauce"]
+                    .iter()
+                    .any(|raw| text.contains(raw)),
                 "{page:?}"
             );
         }
@@ -66,32 +106,55 @@ fn awkward_names_stay_text_in_every_report() {
 #[test]
 fn every_link_of_the_site_leads_to_a_file_in_it() {
     let desk = Desk::new();
-    desk.run(&format!("tournament {BUILT_IN} --out results --games 204 --rounds 1")).ok();
+    desk.run(&format!(
+        "tournament {BUILT_IN} --out results --games 204 --rounds 1"
+    ))
+    .ok();
     let site = desk.path("results/site");
     let mut watched = std::collections::HashSet::new();
-    for page in
-        files(site.clone()).iter().filter(|page| page.extension().unwrap() == "html" && !page.ends_with("viewer.html"))
+    for page in files(site.clone())
+        .iter()
+        .filter(|page| page.extension().unwrap() == "html" && !page.ends_with("viewer.html"))
     {
         let html = fs::read_to_string(page).unwrap().replace("&#x2f;", "/");
-        for link in
-            html.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).filter(|&link| link != "data:,")
+        for link in html
+            .split("href=\"")
+            .skip(1)
+            .map(|rest| rest.split('"').next().unwrap())
+            .filter(|&link| link != "data:,")
         {
             let (file, fragment) = link.split_once('#').unwrap_or((link, ""));
             if file.is_empty() {
-                assert!(fragment.contains('=') || html.contains(&format!("id=\"{fragment}\"")), "{link} in {page:?}");
+                assert!(
+                    fragment.contains('=') || html.contains(&format!("id=\"{fragment}\"")),
+                    "{link} in {page:?}"
+                );
                 continue;
             }
-            let data =
-                fragment.strip_prefix("m=").map(|rest| format!("matches/0/{}.js", rest.split('&').next().unwrap()));
+            let data = fragment
+                .strip_prefix("m=")
+                .map(|rest| format!("matches/0/{}.js", rest.split('&').next().unwrap()));
             let data = data.as_deref();
-            assert!([Some(file), data].iter().flatten().all(|file| site.join(file).is_file()), "{link} in {page:?}");
+            assert!(
+                [Some(file), data]
+                    .iter()
+                    .flatten()
+                    .all(|file| site.join(file).is_file()),
+                "{link} in {page:?}"
+            );
             watched.extend(data.map(str::to_owned));
         }
     }
     assert_eq!(watched.len(), 255);
     fs::remove_dir_all(&site).unwrap();
-    desk.run(&format!("tournament {BUILT_IN} --out results --games 204 --rounds 1")).ok();
-    assert!(watched.iter().all(|data| site.join(data).is_file()), "a deleted site is made again");
+    desk.run(&format!(
+        "tournament {BUILT_IN} --out results --games 204 --rounds 1"
+    ))
+    .ok();
+    assert!(
+        watched.iter().all(|data| site.join(data).is_file()),
+        "a deleted site is made again"
+    );
 }
 
 #[test]
@@ -106,10 +169,16 @@ fn the_site_shows_movement_since_the_last_run_that_changed_the_standings() {
     };
     assert!(!run("").contains("class=\"moved"));
     let later = run("builtin:builder");
-    assert!(later.contains(">new</small>") && later.contains("Down from place 1"), "{later}");
+    assert!(
+        later.contains(">new</small>") && later.contains("Down from place 1"),
+        "{later}"
+    );
     fs::remove_dir_all(desk.path("r/site")).unwrap();
     assert_eq!(run("builtin:builder"), later);
-    assert_eq!(desk.read("r/site/data/matches.csv"), desk.read("r/matches.csv"));
+    assert_eq!(
+        desk.read("r/site/data/matches.csv"),
+        desk.read("r/matches.csv")
+    );
 }
 
 #[test]
@@ -117,10 +186,17 @@ fn the_snapshot_of_each_entry_is_kept() {
     let desk = Desk::new();
     enter(&desk, "a", PASSER);
     enter(&desk, "b", WALKER);
-    desk.run("tournament bots --out results --games 1 --rounds 1").ok().prints("results/site/index.html");
-    let kept: Vec<String> =
-        files(desk.path("results/entries")).iter().map(|file| fs::read_to_string(file).unwrap()).collect();
-    assert!(kept.contains(&PASSER.to_owned()) && kept.contains(&WALKER.to_owned()), "{kept:?}");
+    desk.run("tournament bots --out results --games 1 --rounds 1")
+        .ok()
+        .prints("results/site/index.html");
+    let kept: Vec<String> = files(desk.path("results/entries"))
+        .iter()
+        .map(|file| fs::read_to_string(file).unwrap())
+        .collect();
+    assert!(
+        kept.contains(&PASSER.to_owned()) && kept.contains(&WALKER.to_owned()),
+        "{kept:?}"
+    );
 }
 
 #[test]
@@ -128,13 +204,28 @@ fn names_make_no_formula_under_either_separator_and_no_link_or_mention() {
     let desk = Desk::new();
     for (folder, name) in [("a", "x;=1+1"), ("b", "@all www.example.org #7 http://a.b")] {
         enter(&desk, folder, PASSER);
-        desk.write(&format!("bots/{folder}/bot.toml"), format!("name = '{name}'"));
+        desk.write(
+            &format!("bots/{folder}/bot.toml"),
+            format!("name = '{name}'"),
+        );
     }
-    desk.run("tournament bots --out results --games 1 --rounds 1").ok();
+    desk.run("tournament bots --out results --games 1 --rounds 1")
+        .ok();
     for file in ["standings.csv", "matches.csv"] {
         let text = desk.read(&format!("results/{file}"));
-        assert!(text.contains("x;'=1+1") && !text.split([',', ';']).any(|cell| cell.starts_with(['=', '@'])), "{text}");
+        assert!(
+            text.contains("x;'=1+1")
+                && !text
+                    .split([',', ';'])
+                    .any(|cell| cell.starts_with(['=', '@'])),
+            "{text}"
+        );
     }
     let markdown = desk.read("results/standings.md");
-    assert!(!["@all", "www.e", "#7", "://"].iter().any(|live| markdown.contains(live)), "{markdown}");
+    assert!(
+        !["@all", "www.e", "#7", "://"]
+            .iter()
+            .any(|live| markdown.contains(live)),
+        "{markdown}"
+    );
 }

@@ -4,22 +4,32 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use crate::browser::Browser;
 use crate::common::Desk;
-use crate::rig::{Area, has_event, watch, watch_at, watch_poisoning};
+use crate::viewer::browser::Browser;
+use crate::viewer::rig::{Area, has_event, watch, watch_at, watch_poisoning};
 
 /// An empty square of 127 cells a side, with a player in two opposite corners.
 pub fn vast_map() -> String {
     let row = |west, east| format!("#{west}{}{east}#\n", " ".repeat(123));
     let wall = format!("{}\n", "#".repeat(127));
-    [wall.clone(), row('1', ' '), row(' ', ' ').repeat(123), row(' ', '2'), wall].concat()
+    [
+        wall.clone(),
+        row('1', ' '),
+        row(' ', ' ').repeat(123),
+        row(' ', '2'),
+        wall,
+    ]
+    .concat()
 }
 
 fn watch_vast() -> Option<(Browser, Desk)> {
     let desk = Desk::new();
     desk.write("vast.map", vast_map());
-    watch_at(desk, "builtin:idle builtin:idle --map vast.map --order 1,2 --rounds 3")
-        .map(|(browser, desk, _)| (browser, desk))
+    watch_at(
+        desk,
+        "builtin:idle builtin:idle --map vast.map --order 1,2 --rounds 3",
+    )
+    .map(|(browser, desk, _)| (browser, desk))
 }
 
 fn in_view(browser: &mut Browser) -> [bool; 2] {
@@ -28,28 +38,63 @@ fn in_view(browser: &mut Browser) -> [bool; 2] {
 
 #[test]
 fn a_number_is_in_view_and_nearest_to_its_own_creature() {
-    let Some((mut browser, _desk, records)) = watch_poisoning() else { return };
-    let heals_as_it_hits = |&n: &usize| has_event(&records[n], "hit") && has_event(&records[n], "heal");
-    let calls: Vec<usize> = (1..records.len() - 2).filter(heals_as_it_hits).take(8).chain([40]).collect();
+    let Some((mut browser, _desk, records)) = watch_poisoning() else {
+        return;
+    };
+    let heals_as_it_hits =
+        |&n: &usize| has_event(&records[n], "hit") && has_event(&records[n], "heal");
+    let calls: Vec<usize> = (1..records.len() - 2)
+        .filter(heals_as_it_hits)
+        .take(8)
+        .chain([40])
+        .collect();
     assert_eq!(calls.len(), 9);
     for n in calls {
         browser.go(n);
-        let (board, creatures, writing) = (browser.area("#board"), browser.areas("#handles button"), browser.writing());
-        let numbers: Vec<_> = writing.iter().filter(|(text, _)| text.starts_with(['+', '−'])).collect();
+        let (board, creatures, writing) = (
+            browser.area("#board"),
+            browser.areas("#handles button"),
+            browser.writing(),
+        );
+        let numbers: Vec<_> = writing
+            .iter()
+            .filter(|(text, _)| text.starts_with(['+', '−']))
+            .collect();
         let events = records[n]["events"].as_array().unwrap().iter();
-        let befallen: Vec<_> =
-            events.filter(|event| ["hit", "harm", "heal"].iter().any(|kind| event["type"] == *kind)).collect();
+        let befallen: Vec<_> = events
+            .filter(|event| {
+                ["hit", "harm", "heal"]
+                    .iter()
+                    .any(|kind| event["type"] == *kind)
+            })
+            .collect();
         assert_eq!(numbers.len(), befallen.len(), "{n}");
         for ((text, area), event) in numbers.into_iter().zip(befallen) {
-            assert!(board.holds(*area) && !creatures.iter().any(|creature| creature.overlaps(*area)), "{n}: {text}");
-            let Some(own) = browser.creature(event.get("target").unwrap_or(&event["id"])) else { continue };
-            let gap = |[x, y]: [f64; 2]| (x - area.middle()[0]).hypot(y - area.middle()[1]);
-            let reach =
-                Area { x: own.x - own.width, y: own.y - own.height, width: 3.0 * own.width, height: 3.0 * own.height };
-            // There is no such place by one with a creature on each side, so a line leads to its number.
-            let is_hemmed_in = creatures.iter().filter(|other| other.overlaps(reach)).count() > 4;
             assert!(
-                is_hemmed_in || creatures.iter().all(|other| gap(other.middle()) >= gap(own.middle())),
+                board.holds(*area) && !creatures.iter().any(|creature| creature.overlaps(*area)),
+                "{n}: {text}"
+            );
+            let Some(own) = browser.creature(event.get("target").unwrap_or(&event["id"])) else {
+                continue;
+            };
+            let gap = |[x, y]: [f64; 2]| (x - area.middle()[0]).hypot(y - area.middle()[1]);
+            let reach = Area {
+                x: own.x - own.width,
+                y: own.y - own.height,
+                width: 3.0 * own.width,
+                height: 3.0 * own.height,
+            };
+            // There is no such place by one with a creature on each side, so a line leads to its number.
+            let is_hemmed_in = creatures
+                .iter()
+                .filter(|other| other.overlaps(reach))
+                .count()
+                > 4;
+            assert!(
+                is_hemmed_in
+                    || creatures
+                        .iter()
+                        .all(|other| gap(other.middle()) >= gap(own.middle())),
                 "{n}: {text}"
             );
         }
@@ -63,9 +108,10 @@ fn pits_have_one_look_and_each_monster_and_item_has_its_own() {
         "zoo.map",
         "############\n#1         #\n#  !  !!!  #\n#     !!! 2#\n#          #\n#rgwskLGXW #\n############\n",
     );
-    let Some((mut browser, desk, _)) =
-        watch_at(desk, "builtin:idle builtin:idle --rules loot --map zoo.map --rounds 1")
-    else {
+    let Some((mut browser, desk, _)) = watch_at(
+        desk,
+        "builtin:idle builtin:idle --rules loot --map zoo.map --rounds 1",
+    ) else {
         return;
     };
     let first = browser.creature(1).unwrap();
@@ -85,10 +131,16 @@ fn pits_have_one_look_and_each_monster_and_item_has_its_own() {
             "[...[...legend.querySelectorAll('h3')].find(it => it.textContent === {heading:?}).nextSibling.children]
                 .map(row => row.querySelector('path').getAttribute('d'))"
         ));
-        serde_json::from_value::<BTreeSet<String>>(shapes).unwrap().len()
+        serde_json::from_value::<BTreeSet<String>>(shapes)
+            .unwrap()
+            .len()
     };
     assert_eq!(pictures(&mut browser, "Monsters"), 9);
-    assert!(browser.text("#legend").contains("rat5 HP; 6 EP; deals 1–3 damage"));
+    assert!(
+        browser
+            .text("#legend")
+            .contains("rat5 HP; 6 EP; deals 1–3 damage")
+    );
     desk.run("match --rules loot --seed 7 --html m.html").ok();
     browser.open(&desk.path("m.html"), "");
     assert!(pictures(&mut browser, "On the floor") >= 3);
@@ -96,7 +148,9 @@ fn pits_have_one_look_and_each_monster_and_item_has_its_own() {
 
 #[test]
 fn a_vast_map_is_followed_seen_whole_and_reached_by_the_minimap() {
-    let Some((mut browser, _desk)) = watch_vast() else { return };
+    let Some((mut browser, _desk)) = watch_vast() else {
+        return;
+    };
     assert!(in_view(&mut browser) == [true, false] && browser.is_shown("#minimap"));
     browser.go(2);
     assert_eq!(in_view(&mut browser), [false, true]);
@@ -117,33 +171,65 @@ fn a_vast_map_is_followed_seen_whole_and_reached_by_the_minimap() {
     assert_eq!(in_view(&mut browser), [false, false]);
     browser.point_at(board.middle());
     let tip = browser.text("#tip");
-    assert!(["62", "63", "64"].iter().any(|x| tip.starts_with(&format!("floor at {x},6"))), "{tip}");
+    assert!(
+        ["62", "63", "64"]
+            .iter()
+            .any(|x| tip.starts_with(&format!("floor at {x},6"))),
+        "{tip}"
+    );
     browser.click(".card[data-id='2']");
     assert_eq!(in_view(&mut browser), [false, true]);
 }
 
 #[test]
 fn the_wheel_and_a_pinch_zoom_a_drag_pans_and_the_board_fills_the_screen() {
-    let Some((mut browser, ..)) = watch("--seed 7 --rounds 2") else { return };
-    let (whole, [x, y]) = (browser.creature(1).unwrap(), browser.area("#board").middle());
+    let Some((mut browser, ..)) = watch("--seed 7 --rounds 2") else {
+        return;
+    };
+    let (whole, [x, y]) = (
+        browser.creature(1).unwrap(),
+        browser.area("#board").middle(),
+    );
     let touches = |spread: f64| json!([{"x": x - spread, "y": y}, {"x": x + spread, "y": y}]);
-    for (kind, points) in [("touchStart", touches(100.0)), ("touchMove", touches(120.0)), ("touchEnd", json!([]))] {
-        browser.ask("Input.dispatchTouchEvent", json!({"type": kind, "touchPoints": points}));
+    for (kind, points) in [
+        ("touchStart", touches(100.0)),
+        ("touchMove", touches(120.0)),
+        ("touchEnd", json!([])),
+    ] {
+        browser.ask(
+            "Input.dispatchTouchEvent",
+            json!({"type": kind, "touchPoints": points}),
+        );
     }
-    browser.until(&format!("handles.firstChild.offsetWidth > {}", 1.1 * whole.width));
+    browser.until(&format!(
+        "handles.firstChild.offsetWidth > {}",
+        1.1 * whole.width
+    ));
     browser.press("m");
     assert_eq!(browser.creature(1), Some(whole));
 
     let [x, y] = [x - 100.0, y - 100.0];
     browser.point_at([x, y]);
     let under_pointer = browser.text("#tip");
-    browser.ask("Input.dispatchMouseEvent", json!({"type": "mouseWheel", "x": x, "y": y, "deltaX": 0, "deltaY": -240}));
-    browser.until(&format!("handles.firstChild.offsetWidth > {}", 1.5 * whole.width));
+    browser.ask(
+        "Input.dispatchMouseEvent",
+        json!({"type": "mouseWheel", "x": x, "y": y, "deltaX": 0, "deltaY": -240}),
+    );
+    browser.until(&format!(
+        "handles.firstChild.offsetWidth > {}",
+        1.5 * whole.width
+    ));
     assert_eq!(browser.text("#tip"), under_pointer);
     let close = browser.area("#handles button");
-    for (kind, x) in [("mousePressed", x), ("mouseMoved", x + 20.0), ("mouseReleased", x + 20.0)] {
-        browser
-            .ask("Input.dispatchMouseEvent", json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}));
+    for (kind, x) in [
+        ("mousePressed", x),
+        ("mouseMoved", x + 20.0),
+        ("mouseReleased", x + 20.0),
+    ] {
+        browser.ask(
+            "Input.dispatchMouseEvent",
+            json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
+        );
     }
     assert_eq!(browser.area("#handles button").x, close.x + 20.0);
     assert!(!browser.is_shown(".sheet"), "a drag is no click");
@@ -157,19 +243,33 @@ fn the_wheel_and_a_pinch_zoom_a_drag_pans_and_the_board_fills_the_screen() {
 #[test]
 fn a_game_s_own_figures_are_on_the_cards_and_any_player_s_view_of_the_fog_can_be_shown() {
     let desk = Desk::new();
-    desk.write("misty/rules.toml", "places = ['survived', 'kills']\ngoal = 2\nsight = 3");
+    desk.write(
+        "misty/rules.toml",
+        "places = ['survived', 'kills']\ngoal = 2\nsight = 3",
+    );
     desk.write("hall.map", "##########\n#1  2   3#\n##########\n");
     let bots = "builtin:idle builtin:idle builtin:idle --rules misty --map hall.map";
-    let Some((mut browser, _desk, _)) = watch_at(desk, bots) else { return };
+    let Some((mut browser, _desk, _)) = watch_at(desk, bots) else {
+        return;
+    };
     browser.go(4);
-    assert_eq!(browser.text(".card[data-id='1'] .score"), "1 of 2 rounds survived");
+    assert_eq!(
+        browser.text(".card[data-id='1'] .score"),
+        "1 of 2 rounds survived"
+    );
     let third = browser.creature(3).unwrap().middle();
     let clear = browser.pixel(third);
     browser.press("1");
-    assert_eq!([1, 2, 3].map(|id| browser.creature(id).is_some()), [true, true, false]);
+    assert_eq!(
+        [1, 2, 3].map(|id| browser.creature(id).is_some()),
+        [true, true, false]
+    );
     assert_ne!(browser.pixel(third), clear);
     browser.press("3");
-    assert_eq!([1, 2, 3].map(|id| browser.creature(id).is_some()), [false, false, true]);
+    assert_eq!(
+        [1, 2, 3].map(|id| browser.creature(id).is_some()),
+        [false, false, true]
+    );
     browser.press("0");
     assert_eq!(browser.pixel(third), clear);
     browser.press("End");

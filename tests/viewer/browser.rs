@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::common::installed;
-use crate::eventually;
+use crate::viewer::eventually;
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
     --disable-component-update --disable-sync --remote-debugging-pipe --window-size=1300,900";
@@ -35,25 +35,47 @@ impl Browser {
         let is_root = profile.path().metadata().unwrap().uid() == 0;
         // The protocol runs on descriptors 3 and 4.
         let mut process = Command::new("sh")
-            .args(["-c", r#"exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#, "sh", &program])
-            .args(FLAGS.split_whitespace().chain(is_root.then_some("--no-sandbox")))
+            .args([
+                "-c",
+                r#"exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#,
+                "sh",
+                &program,
+            ])
+            .args(
+                FLAGS
+                    .split_whitespace()
+                    .chain(is_root.then_some("--no-sandbox")),
+            )
             .arg(format!("--user-data-dir={}", profile.path().display()))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let (output, (sender, messages)) = (BufReader::new(process.stdout.take().unwrap()), mpsc::channel());
+        let (output, (sender, messages)) = (
+            BufReader::new(process.stdout.take().unwrap()),
+            mpsc::channel(),
+        );
         std::thread::spawn(move || {
             output
                 .split(0)
                 .map_while(Result::ok)
                 .try_for_each(|bytes| sender.send(serde_json::from_slice(&bytes).unwrap()))
         });
-        let mut browser =
-            Browser { process, messages, session: Value::Null, sent: 0, requests: Vec::new(), _profile: profile };
-        let target = browser.ask("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        browser.session =
-            browser.ask("Target.attachToTarget", json!({"targetId": target, "flatten": true}))["sessionId"].take();
+        let mut browser = Browser {
+            process,
+            messages,
+            session: Value::Null,
+            sent: 0,
+            requests: Vec::new(),
+            _profile: profile,
+        };
+        let target =
+            browser.ask("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
+        browser.session = browser.ask(
+            "Target.attachToTarget",
+            json!({"targetId": target, "flatten": true}),
+        )["sessionId"]
+            .take();
         for domain in ["Network", "Runtime", "Log"] {
             browser.ask(&format!("{domain}.enable"), json!({}));
         }
@@ -67,15 +89,26 @@ impl Browser {
         if !self.session.is_null() {
             message["sessionId"] = self.session.clone();
         }
-        self.process.stdin.as_ref().unwrap().write_all(format!("{message}\0").as_bytes()).unwrap();
+        self.process
+            .stdin
+            .as_ref()
+            .unwrap()
+            .write_all(format!("{message}\0").as_bytes())
+            .unwrap();
         loop {
-            let mut message = self.messages.recv_timeout(Duration::from_secs(120)).expect(method);
+            let mut message = self
+                .messages
+                .recv_timeout(Duration::from_secs(120))
+                .expect(method);
             let params = &message["params"];
             assert!(
-                message["method"] != "Runtime.exceptionThrown" && params["entry"]["source"] != "security",
+                message["method"] != "Runtime.exceptionThrown"
+                    && params["entry"]["source"] != "security",
                 "{message}"
             );
-            let url = params["request"]["url"].as_str().filter(|url| !url.starts_with("data:"));
+            let url = params["request"]["url"]
+                .as_str()
+                .filter(|url| !url.starts_with("data:"));
             self.requests.extend(url.map(str::to_owned));
             if message["id"] == self.sent {
                 return message["result"].take();
@@ -87,26 +120,38 @@ impl Browser {
     pub fn open(&mut self, page: &Path, rest: &str) {
         self.ask("Page.navigate", json!({"url": "about:blank"}));
         self.until("location.href === 'about:blank'");
-        self.ask("Page.navigate", json!({"url": format!("file://{}{rest}", page.display())}));
+        self.ask(
+            "Page.navigate",
+            json!({"url": format!("file://{}{rest}", page.display())}),
+        );
         self.until(
             "!!document.querySelector('#clock b') || /cannot/.test(document.querySelector('#notice')?.textContent)",
         );
     }
 
     pub fn eval(&mut self, script: &str) -> Value {
-        let mut reply =
-            self.ask("Runtime.evaluate", json!({"expression": script, "returnByValue": true, "awaitPromise": true}));
+        let mut reply = self.ask(
+            "Runtime.evaluate",
+            json!({"expression": script, "returnByValue": true, "awaitPromise": true}),
+        );
         assert!(reply["exceptionDetails"].is_null(), "{script}: {reply}");
         reply["result"]["value"].take()
     }
 
     #[track_caller]
     pub fn until(&mut self, condition: &str) {
-        eventually(|| (self.eval(condition) == true).then_some(()).ok_or(condition.to_owned()));
+        eventually(|| {
+            (self.eval(condition) == true)
+                .then_some(())
+                .ok_or(condition.to_owned())
+        });
     }
 
     pub fn text(&mut self, selector: &str) -> String {
-        self.eval(&format!("document.querySelector({selector:?}).textContent")).as_str().unwrap().to_owned()
+        self.eval(&format!("document.querySelector({selector:?}).textContent"))
+            .as_str()
+            .unwrap()
+            .to_owned()
     }
 
     /// With the mouse, `across` of the way from the element's left edge.
@@ -129,7 +174,10 @@ impl Browser {
     pub fn press(&mut self, key: &str) {
         let (key, modifiers) = key.strip_prefix("Shift+").map_or((key, 0), |key| (key, 8));
         for kind in ["keyDown", "keyUp"] {
-            self.ask("Input.dispatchKeyEvent", json!({"type": kind, "key": key, "modifiers": modifiers}));
+            self.ask(
+                "Input.dispatchKeyEvent",
+                json!({"type": kind, "key": key, "modifiers": modifiers}),
+            );
         }
     }
 
@@ -143,7 +191,10 @@ impl Drop for Browser {
     fn drop(&mut self) {
         // Chromium leaves, with all its helpers, when its pipe closes.
         drop(self.process.stdin.take());
-        if !matches!(wait_timeout::ChildExt::wait_timeout(&mut self.process, Duration::from_secs(20)), Ok(Some(_))) {
+        if !matches!(
+            wait_timeout::ChildExt::wait_timeout(&mut self.process, Duration::from_secs(20)),
+            Ok(Some(_))
+        ) {
             let _ = self.process.kill().and_then(|()| self.process.wait());
         }
     }

@@ -9,13 +9,14 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
-use crate::board::vast_map;
 use crate::common::{Desk, installed};
-use crate::eventually;
-use crate::rig::poisoning;
+use crate::viewer::board::vast_map;
+use crate::viewer::eventually;
+use crate::viewer::rig::poisoning;
 
 /// Marionette itself turns off updates and telemetry. With port 0, it writes the one that it got into the profile.
-const PREFERENCES: &str = r#"user_pref("marionette.port", 0); user_pref("network.dns.disabled", true);"#;
+const PREFERENCES: &str =
+    r#"user_pref("marionette.port", 0); user_pref("network.dns.disabled", true);"#;
 const RIGHT: &str = "\u{e014}";
 const END: &str = "\u{e010}";
 
@@ -41,12 +42,19 @@ impl Firefox {
             .spawn()
             .unwrap();
         let stream = eventually(|| {
-            let port = std::fs::read_to_string(profile.path().join("MarionetteActivePort")).unwrap_or_default();
+            let port = std::fs::read_to_string(profile.path().join("MarionetteActivePort"))
+                .unwrap_or_default();
             TcpStream::connect(format!("127.0.0.1:{}", port.trim()))
                 .map_err(|error| format!("Firefox does not listen: {error}"))
         });
-        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
-        let mut firefox = Firefox { process, stream: BufReader::new(stream), _profile: profile };
+        stream
+            .set_read_timeout(Some(Duration::from_secs(120)))
+            .unwrap();
+        let mut firefox = Firefox {
+            process,
+            stream: BufReader::new(stream),
+            _profile: profile,
+        };
         assert_eq!(firefox.receive()["marionetteProtocol"], 3);
         firefox.ask("NewSession", json!({}));
         firefox.ask("SetWindowRect", json!({"width": 1366, "height": 800}));
@@ -55,18 +63,24 @@ impl Firefox {
 
     fn send(&mut self, command: &str, parameters: Value) -> std::io::Result<()> {
         let message = json!([0, 0, command, parameters]).to_string();
-        self.stream.get_mut().write_all(format!("{}:{message}", message.len()).as_bytes())
+        self.stream
+            .get_mut()
+            .write_all(format!("{}:{message}", message.len()).as_bytes())
     }
 
     fn receive(&mut self) -> Value {
         let mut length = Vec::new();
         self.stream.read_until(b':', &mut length).unwrap();
-        let length = String::from_utf8_lossy(&length).trim_end_matches(':').parse().unwrap();
+        let length = String::from_utf8_lossy(&length)
+            .trim_end_matches(':')
+            .parse()
+            .unwrap();
         serde_json::from_reader(self.stream.by_ref().take(length)).unwrap()
     }
 
     fn ask(&mut self, command: &str, parameters: Value) -> Value {
-        self.send(&format!("WebDriver:{command}"), parameters.clone()).unwrap();
+        self.send(&format!("WebDriver:{command}"), parameters.clone())
+            .unwrap();
         let mut reply = self.receive();
         assert!(reply[2].is_null(), "{command} {parameters}: {reply}");
         reply[3]["value"].take()
@@ -74,8 +88,13 @@ impl Firefox {
 
     /// In `expression`, `$` finds an element. An exception that the page has thrown fails the test.
     fn eval(&mut self, expression: &str) -> Value {
-        let script = format!("const $ = it => document.querySelector(it); return [window.thrown, {expression}]");
-        let mut reply = self.ask("ExecuteScript", json!({"script": script, "args": [], "sandbox": null}));
+        let script = format!(
+            "const $ = it => document.querySelector(it); return [window.thrown, {expression}]"
+        );
+        let mut reply = self.ask(
+            "ExecuteScript",
+            json!({"script": script, "args": [], "sandbox": null}),
+        );
         assert_eq!(reply[0], Value::Null);
         // A script that leaves the page may get no answer.
         reply.get_mut(1).map(Value::take).unwrap_or_default()
@@ -83,23 +102,35 @@ impl Firefox {
 
     #[track_caller]
     fn until(&mut self, condition: &str) {
-        eventually(|| (self.eval(condition) == true).then_some(()).ok_or(condition.to_owned()));
+        eventually(|| {
+            (self.eval(condition) == true)
+                .then_some(())
+                .ok_or(condition.to_owned())
+        });
     }
 
     #[track_caller]
     fn shows(&mut self, selector: &str, text: &str) {
-        self.until(&format!("$({selector:?})?.checkVisibility() && $({selector:?}).textContent.includes({text:?})"));
+        self.until(&format!(
+            "$({selector:?})?.checkVisibility() && $({selector:?}).textContent.includes({text:?})"
+        ));
     }
 
     fn open(&mut self, desk: &Desk, page: &str) {
-        self.ask("Navigate", json!({"url": format!("file://{}", desk.path(page).display())}));
+        self.ask(
+            "Navigate",
+            json!({"url": format!("file://{}", desk.path(page).display())}),
+        );
         self.shows("#clock", "call");
         self.eval("addEventListener('error', ({message}) => { window.thrown = message })");
     }
 
     fn press(&mut self, key: &str) {
         let strokes = ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key}));
-        self.ask("PerformActions", json!({"actions": [{"type": "key", "id": "keys", "actions": strokes}]}));
+        self.ask(
+            "PerformActions",
+            json!({"actions": [{"type": "key", "id": "keys", "actions": strokes}]}),
+        );
     }
 
     /// Presses the mouse in the middle of an element, and lets go `across` pixels to the right.
@@ -111,7 +142,10 @@ impl Firefox {
             {"type": "pointerMove", "origin": "pointer", "x": across, "y": 0},
             {"type": "pointerUp", "button": 0},
         ]);
-        self.ask("PerformActions", json!({"actions": [{"type": "pointer", "id": "mouse", "actions": moves}]}));
+        self.ask(
+            "PerformActions",
+            json!({"actions": [{"type": "pointer", "id": "mouse", "actions": moves}]}),
+        );
     }
 
     fn click(&mut self, selector: &str) {
@@ -122,7 +156,12 @@ impl Firefox {
 impl Drop for Firefox {
     fn drop(&mut self) {
         let asked = self.send("Marionette:Quit", json!({"flags": ["eForceQuit"]}));
-        if asked.is_err() || !matches!(self.process.wait_timeout(Duration::from_secs(20)), Ok(Some(_))) {
+        if asked.is_err()
+            || !matches!(
+                self.process.wait_timeout(Duration::from_secs(20)),
+                Ok(Some(_))
+            )
+        {
             let _ = self.process.kill().and_then(|()| self.process.wait());
         }
     }
@@ -130,7 +169,9 @@ impl Drop for Firefox {
 
 #[test]
 fn a_match_is_stepped_played_inspected_zoomed_and_finished() {
-    let Some(mut firefox) = Firefox::start() else { return };
+    let Some(mut firefox) = Firefox::start() else {
+        return;
+    };
     let desk = Desk::new();
     let result = poisoning(&desk).pop().unwrap();
     firefox.open(&desk, "m.html#call=39.");
@@ -143,7 +184,10 @@ fn a_match_is_stepped_played_inspected_zoomed_and_finished() {
     firefox.click("#call-tabs :nth-child(4)");
     firefox.click(".enlarge");
     desk.run("replay extract m.jsonl --call 40 --out call").ok();
-    assert_eq!(firefox.eval("$('#reader[open] pre').textContent"), desk.read("call/state"));
+    assert_eq!(
+        firefox.eval("$('#reader[open] pre').textContent"),
+        desk.read("call/state")
+    );
     firefox.click("#reader .copy");
     firefox.shows("#reader .copy", "Copied");
     firefox.click("#reader form button");
@@ -155,11 +199,18 @@ fn a_match_is_stepped_played_inspected_zoomed_and_finished() {
     firefox.click("#scrubber");
     firefox.until("Math.abs($('#scrubber').value - $('#scrubber').max / 2) < 4");
     firefox.press(END);
-    firefox.shows("#verdict", &format!("{} wins", result["standings"][0]["name"].as_str().unwrap()));
-    assert_eq!(firefox.eval("document.documentElement.scrollHeight <= innerHeight"), true);
+    firefox.shows(
+        "#verdict",
+        &format!("{} wins", result["standings"][0]["name"].as_str().unwrap()),
+    );
+    assert_eq!(
+        firefox.eval("document.documentElement.scrollHeight <= innerHeight"),
+        true
+    );
 
     desk.write("vast.map", vast_map());
-    desk.run("tournament builtin:idle builtin:random --map vast.map --rounds 2 --games 2 --out t").ok();
+    desk.run("tournament builtin:idle builtin:random --map vast.map --rounds 2 --games 2 --out t")
+        .ok();
     firefox.open(&desk, "t/site/viewer.html#m=2&call=1");
     firefox.shows("#title", "Match 2");
     firefox.until("$('#handles').children.length === 1 && $('#minimap').checkVisibility()");
@@ -173,10 +224,16 @@ fn a_match_is_stepped_played_inspected_zoomed_and_finished() {
 
 #[test]
 fn a_site_is_sorted_and_filtered_and_leads_to_a_match() {
-    let Some(mut firefox) = Firefox::start() else { return };
+    let Some(mut firefox) = Firefox::start() else {
+        return;
+    };
     let desk = Desk::new();
-    desk.run("tournament builtin:warrior builtin:idle builtin:random --games 6 --rounds 2 --out t").ok();
-    firefox.ask("Navigate", json!({"url": format!("file://{}", desk.path("t/site/index.html").display())}));
+    desk.run("tournament builtin:warrior builtin:idle builtin:random --games 6 --rounds 2 --out t")
+        .ok();
+    firefox.ask(
+        "Navigate",
+        json!({"url": format!("file://{}", desk.path("t/site/index.html").display())}),
+    );
     firefox.eval("$('#ranking th:nth-child(2) .sort').click()");
     firefox.shows("#ranking .bot", "idle");
     firefox.eval("$('#ranking .bot').click()");

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::browser::Browser;
-use crate::rig::watch;
+use crate::viewer::browser::Browser;
+use crate::viewer::rig::watch;
 
 /// Presses a key so that the browser itself acts on it, as well as the page.
 fn strike(browser: &mut Browser, key: &str, code: u32) {
@@ -19,33 +19,52 @@ fn tab_to(browser: &mut Browser, selector: &str) {
         strike(browser, "Tab", 9);
         browser.eval(&format!("document.activeElement.matches({selector:?})")) == true
     };
-    assert!((0..80).find(is_reached).is_some(), "Tab never reaches {selector}");
+    assert!(
+        (0..80).find(is_reached).is_some(),
+        "Tab never reaches {selector}"
+    );
 }
 
 #[test]
 fn cards_and_creatures_are_reached_by_tab_and_keep_the_focus() {
-    let Some((mut browser, ..)) = watch("--rules loot --seed 7 --rounds 2") else { return };
-    for (selector, name) in [(".card[data-id='2']", "builder"), ("#handles [data-id='10']", " (10)")] {
+    let Some((mut browser, ..)) = watch("--rules loot --seed 7 --rounds 2") else {
+        return;
+    };
+    for (selector, name) in [
+        (".card[data-id='2']", "builder"),
+        ("#handles [data-id='10']", " (10)"),
+    ] {
         tab_to(&mut browser, selector);
         strike(&mut browser, "Enter", 13);
         assert!(browser.text(".sheet .name").ends_with(name));
         let before = browser.call();
         browser.press("ArrowRight");
         assert_eq!(browser.call(), before + 1);
-        assert_eq!(browser.eval(&format!("document.activeElement.matches({selector:?})")), true);
+        assert_eq!(
+            browser.eval(&format!("document.activeElement.matches({selector:?})")),
+            true
+        );
     }
     assert!(browser.is_shown("#tip") && browser.text("#tip").contains(" (10): "));
 }
 
 #[test]
 fn arrows_move_among_tabs_and_scroll_a_file_and_leave_the_call_alone() {
-    let Some((mut browser, ..)) = watch("--rules loot --seed 7 --rounds 2") else { return };
+    let Some((mut browser, ..)) = watch("--rules loot --seed 7 --rounds 2") else {
+        return;
+    };
     browser.go(2);
     tab_to(&mut browser, "#call-tabs button");
     for _ in 0..4 {
         strike(&mut browser, "ArrowRight", 39);
     }
-    assert_eq!((browser.text("#call-tabs [aria-selected=true]"), browser.call()), ("rules".to_owned(), 2));
+    assert_eq!(
+        (
+            browser.text("#call-tabs [aria-selected=true]"),
+            browser.call()
+        ),
+        ("rules".to_owned(), 2)
+    );
 
     strike(&mut browser, "Tab", 9);
     strike(&mut browser, "ArrowRight", 39);

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::browser::Browser;
 use crate::common::Desk;
-use crate::eventually;
-use crate::rig::{first_call_with, watch, watch_at};
+use crate::viewer::browser::Browser;
+use crate::viewer::eventually;
+use crate::viewer::rig::{first_call_with, watch, watch_at};
 
 /// Serves `site` as npm's `serve` does: `/page.html?query` is redirected to `/page`. Gives its address.
 fn redirecting_host(site: PathBuf) -> String {
@@ -21,13 +21,24 @@ fn redirecting_host(site: PathBuf) -> String {
         let path = head.first()?.split([' ', '?']).nth(1)?;
         let (status, file) = match path.strip_suffix(".html") {
             Some(bare) => (format!("301 Moved\r\nlocation: {bare}"), None),
-            None if path.ends_with(".js") => {
-                ("200 OK\r\ncontent-type: text/javascript".to_owned(), Some(path.to_owned()))
-            }
-            None => ("200 OK\r\ncontent-type: text/html".to_owned(), Some(format!("{path}.html"))),
+            None if path.ends_with(".js") => (
+                "200 OK\r\ncontent-type: text/javascript".to_owned(),
+                Some(path.to_owned()),
+            ),
+            None => (
+                "200 OK\r\ncontent-type: text/html".to_owned(),
+                Some(format!("{path}.html")),
+            ),
         };
-        let body = file.and_then(|file| std::fs::read(site.join(&file[1..])).ok()).unwrap_or_default();
-        write!(stream, "HTTP/1.1 {status}\r\ncontent-length: {}\r\nconnection: close\r\n\r\n", body.len()).ok()?;
+        let body = file
+            .and_then(|file| std::fs::read(site.join(&file[1..])).ok())
+            .unwrap_or_default();
+        write!(
+            stream,
+            "HTTP/1.1 {status}\r\ncontent-length: {}\r\nconnection: close\r\n\r\n",
+            body.len()
+        )
+        .ok()?;
         stream.write_all(&body).ok()
     };
     std::thread::spawn(move || {
@@ -41,14 +52,26 @@ fn redirecting_host(site: PathBuf) -> String {
 
 #[test]
 fn a_match_opens_on_a_host_that_redirects_and_its_links_keep_naming_it() {
-    let Some(mut browser) = Browser::start() else { return };
+    let Some(mut browser) = Browser::start() else {
+        return;
+    };
     let desk = Desk::new();
-    desk.run("tournament builtin:warrior builtin:scholar --games 2 --seed 1 --out t").ok();
+    desk.run("tournament builtin:warrior builtin:scholar --games 2 --seed 1 --out t")
+        .ok();
     let host = redirecting_host(desk.path("t/site"));
-    browser.ask("Page.navigate", json!({"url": format!("{host}/viewer.html#m=2&call=3")}));
+    browser.ask(
+        "Page.navigate",
+        json!({"url": format!("{host}/viewer.html#m=2&call=3")}),
+    );
     browser.until("document.querySelector('#title')?.textContent === 'Match 2'");
-    assert_eq!((browser.eval("location.pathname"), browser.call()), (json!("/viewer"), 3));
-    assert_eq!(browser.eval("document.querySelector('#call-head a').hash"), "#m=2&call=3");
+    assert_eq!(
+        (browser.eval("location.pathname"), browser.call()),
+        (json!("/viewer"), 3)
+    );
+    assert_eq!(
+        browser.eval("document.querySelector('#call-head a').hash"),
+        "#m=2&call=3"
+    );
     browser.press("ArrowRight");
     browser.until("location.hash === '#m=2&call=4'");
 
@@ -56,7 +79,11 @@ fn a_match_opens_on_a_host_that_redirects_and_its_links_keep_naming_it() {
     eventually(|| {
         // The page may be between two loads, when nothing can be asked of it.
         let title = browser.ask("Runtime.evaluate", json!({"expression": "document.title"}));
-        title.to_string().contains("Match 1:").then_some(()).ok_or(title.to_string())
+        title
+            .to_string()
+            .contains("Match 1:")
+            .then_some(())
+            .ok_or(title.to_string())
     });
     assert_eq!(browser.call(), 2);
 }
@@ -64,13 +91,26 @@ fn a_match_opens_on_a_host_that_redirects_and_its_links_keep_naming_it() {
 #[test]
 fn a_link_opens_at_a_seats_first_fault_and_may_end_in_a_full_stop() {
     let desk = Desk::new();
-    desk.write("late.sh", "echo . >> data; [ $(wc -l < data) -ge 3 ] && echo DANCE || echo PASS");
+    desk.write(
+        "late.sh",
+        "echo . >> data; [ $(wc -l < data) -ge 3 ] && echo DANCE || echo PASS",
+    );
     let arguments = "builtin:idle late.sh --rounds 4 --time-limit 9s";
-    let Some((mut browser, desk, records)) = watch_at(desk, arguments) else { return };
-    let first = records.iter().position(|record| record["fault"].is_string()).unwrap();
-    for (address, call) in
-        [("#fault=1", first), ("#fault=0", 0), ("#fault=7", 0), ("#call=5.", 5), ("#call=5),", 5), ("#call=x", 0)]
-    {
+    let Some((mut browser, desk, records)) = watch_at(desk, arguments) else {
+        return;
+    };
+    let first = records
+        .iter()
+        .position(|record| record["fault"].is_string())
+        .unwrap();
+    for (address, call) in [
+        ("#fault=1", first),
+        ("#fault=0", 0),
+        ("#fault=7", 0),
+        ("#call=5.", 5),
+        ("#call=5),", 5),
+        ("#call=x", 0),
+    ] {
         browser.open(&desk.path("m.html"), address);
         assert_eq!(browser.call(), call, "{address}");
     }
@@ -81,12 +121,17 @@ fn a_link_opens_at_a_seats_first_fault_and_may_end_in_a_full_stop() {
 
 #[test]
 fn without_spoilers_nothing_tells_of_what_has_not_been_watched() {
-    let Some((mut browser, desk, records)) = watch("--seed 7") else { return };
+    let Some((mut browser, desk, records)) = watch("--seed 7") else {
+        return;
+    };
     let (death, last) = (first_call_with(&records, "death"), records.len() - 2);
     browser.open(&desk.path("m.html"), "#call=10&spoilers=0");
     assert!(!browser.text("#clock").contains(" of "));
     assert_ne!(browser.eval("+scrubber.max"), last);
-    assert_eq!(browser.eval("document.querySelector('#log li:last-child a').dataset.call"), "10");
+    assert_eq!(
+        browser.eval("document.querySelector('#log li:last-child a').dataset.call"),
+        "10"
+    );
     let colours_ahead = "new Set(new Uint32Array(chart.getContext('2d')
         .getImageData(chart.width / 4, 0, chart.width / 2, chart.height - 16).data.buffer)).size";
     assert_eq!(browser.eval(colours_ahead), 1);
@@ -95,7 +140,9 @@ fn without_spoilers_nothing_tells_of_what_has_not_been_watched() {
 
     browser.click("#first");
     browser.press("n");
-    browser.until(&format!("location.hash === '#call={death}&spoilers=0' && !!document.querySelector('#log a')"));
+    browser.until(&format!(
+        "location.hash === '#call={death}&spoilers=0' && !!document.querySelector('#log a')"
+    ));
     browser.click("#spoilers");
     assert!(browser.text("#clock").ends_with(&format!(" of {last}")));
     assert!(browser.eval(colours_ahead).as_u64() > Some(1));

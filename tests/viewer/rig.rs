@@ -6,15 +6,20 @@ use flate2::read::GzDecoder;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::browser::Browser;
 use crate::common::{Desk, shipped};
+use crate::viewer::browser::Browser;
 
 pub fn has_event(record: &Value, kind: &str) -> bool {
-    record["events"].as_array().is_some_and(|events| events.iter().any(|event| event["type"] == kind))
+    record["events"]
+        .as_array()
+        .is_some_and(|events| events.iter().any(|event| event["type"] == kind))
 }
 
 pub fn first_call_with(records: &[Value], kind: &str) -> usize {
-    records.iter().position(|record| record["type"] == "call" && has_event(record, kind)).unwrap()
+    records
+        .iter()
+        .position(|record| record["type"] == "call" && has_event(record, kind))
+        .unwrap()
 }
 
 /// Plays `match` with `arguments`, and opens its page. Also gives the records of its replay, by the numbers of the calls.
@@ -25,7 +30,8 @@ pub fn watch(arguments: &str) -> Option<(Browser, Desk, Vec<Value>)> {
 /// [`watch`], with the files that are on `desk`.
 pub fn watch_at(desk: Desk, arguments: &str) -> Option<(Browser, Desk, Vec<Value>)> {
     let mut browser = Browser::start()?;
-    desk.run(&format!("match {arguments} --replay m.jsonl --html m.html")).ok();
+    desk.run(&format!("match {arguments} --replay m.jsonl --html m.html"))
+        .ok();
     browser.open(&desk.path("m.html"), "");
     let records = desk.records("m.jsonl");
     Some((browser, desk, records))
@@ -34,8 +40,14 @@ pub fn watch_at(desk: Desk, arguments: &str) -> Option<(Browser, Desk, Vec<Value
 /// Writes `m.jsonl` and `m.html` of a stored `loot` match, which no change to the built-in bots can alter. The scholar's
 /// turn begins at call 40: it heals from 27 HP to 28, and loses 2 to poison.
 pub fn poisoning(desk: &Desk) -> Vec<Value> {
-    let stored = File::open(shipped("tests/golden/engine1-loot-bazaar-06803a3d.jsonl.gz")).unwrap();
-    desk.write("m.jsonl", std::io::read_to_string(GzDecoder::new(stored)).unwrap());
+    let stored = File::open(shipped(
+        "tests/golden/engine1-loot-bazaar-06803a3d.jsonl.gz",
+    ))
+    .unwrap();
+    desk.write(
+        "m.jsonl",
+        std::io::read_to_string(GzDecoder::new(stored)).unwrap(),
+    );
     desk.run("replay html m.jsonl --out m.html").ok();
     desk.records("m.jsonl")
 }
@@ -101,14 +113,16 @@ impl Browser {
     }
 
     pub fn resize(&mut self, width: u32, height: u32) {
-        let screen = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        let screen =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
         self.ask("Emulation.setDeviceMetricsOverride", screen);
         self.settle();
     }
 
     pub fn areas(&mut self, selector: &str) -> Vec<Area> {
-        let script =
-            format!("[...document.querySelectorAll({selector:?})].map(it => it.getBoundingClientRect().toJSON())");
+        let script = format!(
+            "[...document.querySelectorAll({selector:?})].map(it => it.getBoundingClientRect().toJSON())"
+        );
         serde_json::from_value(self.eval(&script)).unwrap()
     }
 
@@ -122,17 +136,28 @@ impl Browser {
     }
 
     pub fn is_shown(&mut self, selector: &str) -> bool {
-        self.eval(&format!("!!document.querySelector({selector:?})?.checkVisibility()")) == true
+        self.eval(&format!(
+            "!!document.querySelector({selector:?})?.checkVisibility()"
+        )) == true
     }
 
     pub fn point_at(&mut self, [x, y]: [f64; 2]) {
-        self.ask("Input.dispatchMouseEvent", json!({"type": "mouseMoved", "x": x, "y": y}));
+        self.ask(
+            "Input.dispatchMouseEvent",
+            json!({"type": "mouseMoved", "x": x, "y": y}),
+        );
     }
 
     /// The red, green and blue of the board at a place in the window.
     pub fn pixel(&mut self, [x, y]: [f64; 2]) -> Value {
-        let Area { x: left, y: top, .. } = self.area("#board");
-        self.eval(&format!("[...board.getContext('2d').getImageData({}, {}, 1, 1).data]", x - left, y - top))
+        let Area {
+            x: left, y: top, ..
+        } = self.area("#board");
+        self.eval(&format!(
+            "[...board.getContext('2d').getImageData({}, {}, 1, 1).data]",
+            x - left,
+            y - top
+        ))
     }
 
     /// Each text that the board has when it is next drawn, and where.

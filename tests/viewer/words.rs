@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::common::Desk;
-use crate::rig::{first_call_with, has_event, watch, watch_at, watch_poisoning};
+use crate::viewer::rig::{first_call_with, has_event, watch, watch_at, watch_poisoning};
 
 /// The heading of the round under which the last row of the present call stands.
-const ROUND_IN_LOG: &str = "{ let row = [...document.querySelectorAll('#log [aria-current]')].at(-1);
+const ROUND_IN_LOG: &str =
+    "{ let row = [...document.querySelectorAll('#log [aria-current]')].at(-1);
     while (!row.querySelector('.round').checkVisibility()) row = row.previousElementSibling;
     row.querySelector('.round').textContent }";
 
@@ -16,33 +17,50 @@ fn a_push_into_a_pit_shows_the_damage_credited_and_joins_the_feed() {
     desk.write("plank.map", "#######\n#12 ! #\n#######\n");
     desk.write("pusher.sh", "echo PUSH E 2");
     let arguments = "pusher.sh builtin:idle --map plank.map --order 1,2 --time-limit 9s";
-    let Some((mut browser, ..)) = watch_at(desk, arguments) else { return };
+    let Some((mut browser, ..)) = watch_at(desk, arguments) else {
+        return;
+    };
     assert_eq!(browser.text("#feed"), "");
     browser.go(1);
     for place in ["#caption", "#log", "#call-body"] {
-        assert!(browser.text(place).contains("is slain by pusher (pit), who is credited 10"), "{place}");
+        assert!(
+            browser
+                .text(place)
+                .contains("is slain by pusher (pit), who is credited 10"),
+            "{place}"
+        );
     }
     assert_eq!(browser.text("#feed"), "pusher slays idle (pit)");
 
     browser.until("result.checkVisibility()");
     assert_eq!(browser.text("#standings .kills"), "1");
-    assert_eq!(browser.text("#standings tr:last-child a"), "slain by pusher (pit) in round 1");
+    assert_eq!(
+        browser.text("#standings tr:last-child a"),
+        "slain by pusher (pit) in round 1"
+    );
     browser.click("#dismiss");
     assert!(!browser.is_shown("#result"));
 }
 
 #[test]
 fn the_start_of_a_turn_is_told_and_no_caption_is_cut() {
-    let Some((mut browser, _desk, records)) = watch_poisoning() else { return };
+    let Some((mut browser, _desk, records)) = watch_poisoning() else {
+        return;
+    };
     browser.go(40);
     let poison = "scholar heals 1, to 28 HP, loses 2 HP to poison";
     assert!(browser.text("#caption .upkeep").contains(poison));
     assert!(browser.text("#log .turn[aria-current]").contains(poison));
 
     let count = |record: &Value, kind| {
-        record["events"].as_array().map_or(0, |all| all.iter().filter(|it| it["type"] == kind).count())
+        record["events"]
+            .as_array()
+            .map_or(0, |all| all.iter().filter(|it| it["type"] == kind).count())
     };
-    browser.go(records.iter().position(|record| count(record, "find") > 1 && count(record, "open") == 1).unwrap());
+    browser.go(records
+        .iter()
+        .position(|record| count(record, "find") > 1 && count(record, "open") == 1)
+        .unwrap());
     assert_eq!(browser.text("#caption").matches("finds").count(), 1);
 
     browser.press("i");
@@ -53,7 +71,11 @@ fn the_start_of_a_turn_is_told_and_no_caption_is_cut() {
         browser.go(n);
         let (caption, window) = (browser.area("#caption"), browser.area("#viewer"));
         assert!(
-            window.holds(caption) && browser.areas("#caption p").into_iter().all(|line| caption.holds(line)),
+            window.holds(caption)
+                && browser
+                    .areas("#caption p")
+                    .into_iter()
+                    .all(|line| caption.holds(line)),
             "{n}"
         );
         assert!(!browser.text("#caption").contains('…'));
@@ -62,21 +84,33 @@ fn the_start_of_a_turn_is_told_and_no_caption_is_cut() {
 
 #[test]
 fn a_death_by_closing_is_in_the_round_that_closes() {
-    let Some((mut browser, _desk, records)) = watch("--rules sudden-death --seed 7") else { return };
-    let n = records.iter().position(|record| has_event(record, "close") && has_event(record, "death")).unwrap();
+    let Some((mut browser, _desk, records)) = watch("--rules sudden-death --seed 7") else {
+        return;
+    };
+    let n = records
+        .iter()
+        .position(|record| has_event(record, "close") && has_event(record, "death"))
+        .unwrap();
     let round = records[n]["round"].as_u64().unwrap() + 1;
     browser.go(n);
     assert_eq!(browser.text("#clock b"), round.to_string());
     let told = browser.text("#caption .upkeep");
-    assert!(told.starts_with(&format!("Round {round} the arena closes")) && told.contains("dies"), "{told}");
+    assert!(
+        told.starts_with(&format!("Round {round} the arena closes")) && told.contains("dies"),
+        "{told}"
+    );
     assert_eq!(browser.eval(ROUND_IN_LOG), format!("Round {round}"));
     browser.press("End");
-    browser.until(&format!("standings.textContent.includes('died (pit) in round {round}')"));
+    browser.until(&format!(
+        "standings.textContent.includes('died (pit) in round {round}')"
+    ));
 }
 
 #[test]
 fn the_log_scrolls_through_every_call_and_rows_ahead_are_legible() {
-    let Some((mut browser, _desk, records)) = watch("--seed 7 --rounds 20") else { return };
+    let Some((mut browser, _desk, records)) = watch("--seed 7 --rounds 20") else {
+        return;
+    };
     let last = records.len() - 2;
     let seen = browser.eval(
         "(async () => {
@@ -117,11 +151,17 @@ fn the_log_scrolls_through_every_call_and_rows_ahead_are_legible() {
 
 #[test]
 fn tooltips_follow_the_match_and_say_what_things_do() {
-    let Some((mut browser, _desk, _)) = watch_poisoning() else { return };
+    let Some((mut browser, _desk, _)) = watch_poisoning() else {
+        return;
+    };
     browser.go(39);
     let scholar = browser.creature(3).unwrap();
     browser.point_at(scholar.middle());
-    assert!(browser.text("#tip").starts_with("scholar: 27/30 HP"), "{}", browser.text("#tip"));
+    assert!(
+        browser.text("#tip").starts_with("scholar: 27/30 HP"),
+        "{}",
+        browser.text("#tip")
+    );
     browser.press("ArrowRight");
     assert!(browser.text("#tip").starts_with("scholar: 26/30 HP"));
     browser.press("Home");
@@ -130,20 +170,36 @@ fn tooltips_follow_the_match_and_say_what_things_do() {
     browser.go(40);
     let poison = browser.area(".card[data-id='3'] .chip.status");
     browser.point_at(poison.middle());
-    assert!(browser.text("#tip").starts_with("poisoneach turn: deals 2"), "{}", browser.text("#tip"));
+    assert!(
+        browser.text("#tip").starts_with("poisoneach turn: deals 2"),
+        "{}",
+        browser.text("#tip")
+    );
     browser.press("Home");
     assert!(!browser.is_shown("#tip") || !browser.text("#tip").contains("poison"));
 }
 
 #[test]
 fn a_tooltip_says_whose_each_source_of_a_blow_is() {
-    let Some((mut browser, _desk, records)) = watch("--rules loot --seed 7 --rounds 15") else { return };
-    let is_defended = |blow: &Value| blow["sources"].as_array().is_some_and(|all| all.last().unwrap()[0] == "defense");
-    let n = records.iter().position(|record| record["id"] == 3 && is_defended(&record["events"][0])).unwrap();
+    let Some((mut browser, _desk, records)) = watch("--rules loot --seed 7 --rounds 15") else {
+        return;
+    };
+    let is_defended = |blow: &Value| {
+        blow["sources"]
+            .as_array()
+            .is_some_and(|all| all.last().unwrap()[0] == "defense")
+    };
+    let n = records
+        .iter()
+        .position(|record| record["id"] == 3 && is_defended(&record["events"][0]))
+        .unwrap();
     browser.go(n);
     let sources = browser.areas("#caption .source");
     browser.point_at(sources[0].middle());
     assert!(browser.text("#tip").starts_with("scholar's "));
     browser.point_at(sources[sources.len() - 1].middle());
-    assert!(browser.text("#tip").contains(&format!("({})'s defense", records[n]["events"][0]["target"])));
+    assert!(browser.text("#tip").contains(&format!(
+        "({})'s defense",
+        records[n]["events"][0]["target"]
+    )));
 }

@@ -2,12 +2,12 @@
 
 use super::report::section;
 use crate::cli::out::{self, DIM, WARN, paint};
-use crate::text::{count, list, printable};
-use crate::tournament::MatchId;
-use crate::tournament::evidence::copies::{Likeness, Likenesses};
-use crate::tournament::evidence::pair::{Contact, Treatment};
+use crate::contest::event::MatchId;
+use crate::contest::event::evidence::copies::{Likeness, Likenesses};
+use crate::contest::event::evidence::pair::{Contact, Treatment};
+use crate::support::text::{count, list, printable};
 
-const MOST_NUMBERS: usize = 12;
+const MAX_NUMBERS: usize = 12;
 
 pub(super) fn treatments(treatments: &[Treatment]) -> String {
     if treatments.is_empty() {
@@ -15,18 +15,38 @@ pub(super) fn treatments(treatments: &[Treatment]) -> String {
     }
     let mut rows = Vec::new();
     let mut remarks = Vec::new();
-    for Treatment { bot, other, shared_matches, to_other, to_the_rest, p, spares, one_way } in treatments {
+    for Treatment {
+        bot,
+        other,
+        shared_matches,
+        to_other,
+        to_the_rest,
+        p,
+        spares,
+        one_way,
+    } in treatments
+    {
         let [bot, other] = [bot, other].map(|name| printable(name));
-        let row = |target: &str, Contact { chances, taken, blows, pushes, .. }: &Contact| {
+        let row = |target: &str,
+                   Contact {
+                       chances,
+                       taken,
+                       blows,
+                       pushes,
+                       ..
+                   }: &Contact| {
             format!("{bot} → {target}\t{chances}\t{taken}\t{blows}\t{pushes}")
         };
         rows.extend([row(&other, to_other), row("the rest", to_the_rest)]);
         if *spares {
-            let remark = format!("{bot} spares {other}: it attacks it less than it does the rest (p = {p:.1e}).");
+            let remark = format!(
+                "{bot} spares {other}: it attacks it less than it does the rest (p = {p:.1e})."
+            );
             remarks.push(paint(WARN, remark));
         } else if *one_way {
-            let remark =
-                format!("{bot} hardly ever strikes {other} back, but it is no gentler with it than with the rest.");
+            let remark = format!(
+                "{bot} hardly ever strikes {other} back, but it is no gentler with it than with the rest."
+            );
             remarks.push(paint(WARN, remark));
         }
         let (attacked, spared) = (numbers(&to_other.matches), numbers(&to_other.spared_in));
@@ -42,8 +62,15 @@ pub(super) fn treatments(treatments: &[Treatment]) -> String {
 
 /// `2 (numbers 4 and 17)`.
 fn numbers(matches: &std::collections::BTreeSet<MatchId>) -> String {
-    let more = (matches.len() > MOST_NUMBERS).then(|| "more".to_owned());
-    let listed = list(matches.iter().take(MOST_NUMBERS).map(MatchId::to_string).chain(more), "and");
+    let more = (matches.len() > MAX_NUMBERS).then(|| "more".to_owned());
+    let listed = list(
+        matches
+            .iter()
+            .take(MAX_NUMBERS)
+            .map(MatchId::to_string)
+            .chain(more),
+        "and",
+    );
     match matches.len() {
         0 => "none".to_owned(),
         1 => format!("1 (number {listed})"),
@@ -53,19 +80,43 @@ fn numbers(matches: &std::collections::BTreeSet<MatchId>) -> String {
 
 pub(super) fn likenesses(found: &Likenesses) -> String {
     let names = |names: &[String]| list(names.iter().map(|name| printable(name)), "and");
-    let lines = |pairs: &[Likeness]| pairs.iter().map(|it| format!("{}: {}%", names(&it.bots), it.percent)).collect();
+    let lines = |pairs: &[Likeness]| {
+        pairs
+            .iter()
+            .map(|it| format!("{}: {}%", names(&it.bots), it.percent))
+            .collect()
+    };
     let source = "Nearly the same source, apart from names, comments, layout and shipped code";
     let sections = [
-        section("The same files", found.same_files.iter().map(|group| names(group)).collect()),
+        section(
+            "The same files",
+            found.same_files.iter().map(|group| names(group)).collect(),
+        ),
         section(source, lines(&found.similar_source)),
-        section(&format!("The same answers, in {}", count(found.positions, "position")), lines(&found.same_answers)),
-        section("The same answers as a shipped bot", lines(&found.like_a_shipped_bot)),
+        section(
+            &format!(
+                "The same answers, in {}",
+                count(found.positions, "position")
+            ),
+            lines(&found.same_answers),
+        ),
+        section(
+            "The same answers as a shipped bot",
+            lines(&found.like_a_shipped_bot),
+        ),
     ];
     let mut blocks: Vec<String> = sections.into_iter().flatten().collect();
     let caution = "This is evidence, not a verdict: two people can have the same idea. Read the sources in entries/.";
-    blocks.push(if blocks.is_empty() { "No two entries are alike.".to_owned() } else { paint(DIM, caution) });
+    blocks.push(if blocks.is_empty() {
+        "No two entries are alike.".to_owned()
+    } else {
+        paint(DIM, caution)
+    });
     if !found.not_compared.is_empty() {
-        blocks.push(paint(WARN, format!("Could not be read or run: {}.", names(&found.not_compared))));
+        blocks.push(paint(
+            WARN,
+            format!("Could not be read or run: {}.", names(&found.not_compared)),
+        ));
     }
     blocks.join("\n\n")
 }

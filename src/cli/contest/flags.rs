@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use clap::{Args, value_parser};
 
 use super::MatchCommands;
-use crate::bot::Running;
 use crate::cli::running;
-use crate::contest::{Contest, MOST_GENERATED};
-use crate::ruleset::MOST_ROUNDS;
+use crate::contest::terms::{Contest, MAX_GENERATED};
+use crate::engine::ruleset::MAX_ROUNDS;
+use crate::runner::bot::Running;
 use crate::sandbox::Mode;
-use crate::text::Result;
+use crate::support::text::Result;
 
 /// The flag of every subcommand that plays under a contest's settings.
 #[derive(Args, Clone, Debug, Default)]
@@ -23,13 +23,19 @@ pub(in crate::cli) struct ContestFlag {
 
 impl ContestFlag {
     pub(in crate::cli) fn read(&self) -> Result<Contest> {
-        self.contest.as_deref().map_or_else(|| Ok(Contest::default()), Contest::read)
+        self.contest
+            .as_deref()
+            .map_or_else(|| Ok(Contest::default()), Contest::read)
     }
 
     /// How to run a tournament's bots: in the sandbox, and in any language that the contest knows.
     pub(in crate::cli) fn for_strangers(&self) -> Result<Running> {
         let running = self.read()?.running;
-        Ok(Running { sandbox: Mode::Require, languages: running.languages.unrestricted(), ..running })
+        Ok(Running {
+            sandbox: Mode::Require,
+            languages: running.languages.unrestricted(),
+            ..running
+        })
     }
 
     /// The contest's file with these flags over it, for a subcommand that has no other flags for its arena.
@@ -39,8 +45,12 @@ impl ContestFlag {
         maps: &[String],
         flags: &running::Flags,
     ) -> Result<Contest> {
-        let arena =
-            ArenaFlags { contest: self.clone(), rules: rules.clone(), maps: maps.to_vec(), ..Default::default() };
+        let arena = ArenaFlags {
+            contest: self.clone(),
+            rules: rules.clone(),
+            maps: maps.to_vec(),
+            ..Default::default()
+        };
         arena.contest(flags)
     }
 }
@@ -54,13 +64,13 @@ pub(in crate::cli) struct ArenaFlags {
     #[arg(long = "map", value_name = "NAME|FILE")]
     pub(in crate::cli) maps: Vec<String>,
     /// Play on this many maps generated from the seed, beside any given with --map
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=i64::from(MOST_GENERATED)))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=i64::from(MAX_GENERATED)))]
     pub(in crate::cli) generate: Option<u32>,
     /// A shipped ruleset or a folder of tables [default: classic]
     #[arg(long, value_name = "NAME|DIR")]
     pub(in crate::cli) rules: Option<String>,
     /// The rounds after which a match ends [default: the ruleset's]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_ROUNDS)))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_ROUNDS)))]
     pub(in crate::cli) rounds: Option<u32>,
 }
 
@@ -82,7 +92,11 @@ impl ArenaFlags {
         if let Some(file) = &self.contest.contest {
             from_file.check_names_beside(file)?;
         }
-        let from_flags = Contest { rules: self.rules.clone(), maps: self.maps.clone(), ..Contest::default() };
+        let from_flags = Contest {
+            rules: self.rules.clone(),
+            maps: self.maps.clone(),
+            ..Contest::default()
+        };
         from_flags.check_names(Path::new(""))?;
         Ok(self.over(from_file, running))
     }

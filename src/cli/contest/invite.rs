@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::cli::out;
-use crate::live::{Change, Invitee, Office};
-use crate::serve::PublicUrl;
-use crate::text::{Error, Result, printable};
-use crate::tournament;
+use crate::contest::live::{Change, Invitee, Office};
+use crate::support::text::{Error, Result, printable};
+use crate::web::serve::PublicUrl;
 
 /// Make the links that entrants sign in to a live contest with
 ///
@@ -51,27 +50,55 @@ struct Invitation {
 }
 
 pub(in crate::cli) fn run(args: &Args) -> Result<()> {
-    let mut invitees: Vec<Invitee> = args.names.iter().map(|name| Invitee::called(name)).collect();
+    let mut invitees: Vec<Invitee> = args
+        .names
+        .iter()
+        .map(|name| Invitee::called(name))
+        .collect();
     if let Some(roster) = &args.roster {
-        invitees.extend(Invitee::on_roster(tournament::roster_lines(roster)?));
+        invitees.extend(Invitee::on_roster(
+            crate::contest::tournament::roster_lines(roster)?,
+        ));
     }
-    let office = if invitees.is_empty() { Office::open(&args.dir)? } else { Office::open_or_make(&args.dir)? };
+    let office = if invitees.is_empty() {
+        Office::open(&args.dir)?
+    } else {
+        Office::open_or_make(&args.dir)?
+    };
     if invitees.is_empty() && !args.organiser {
-        let entrants = office.ledger.members()?.into_iter().filter(|member| !member.is_house);
+        let entrants = office
+            .ledger
+            .members()?
+            .into_iter()
+            .filter(|member| !member.is_house);
         invitees.extend(entrants.map(|entrant| Invitee::called(&entrant.name)));
         if invitees.is_empty() {
             return Err(Error::new("nobody is named").help("give names, or a --roster"));
         }
     }
     let replace = args.new_link || (args.names.len() == 1 && args.roster.is_none());
-    let applied =
-        office.apply(if args.organiser { Change::NewOrganiserLink } else { Change::Invite { invitees, replace } })?;
+    let applied = office.apply(if args.organiser {
+        Change::NewOrganiserLink
+    } else {
+        Change::Invite { invitees, replace }
+    })?;
 
-    let served_at = office.ledger.last_address()?.and_then(|url| url.parse().ok());
-    let url = args.url.clone().or(served_at).unwrap_or(PublicUrl::of(&office.ledger.hosting()?));
+    let served_at = office
+        .ledger
+        .last_address()?
+        .and_then(|url| url.parse().ok());
+    let url = args
+        .url
+        .clone()
+        .or(served_at)
+        .unwrap_or(PublicUrl::of(&office.ledger.hosting()?));
     let mut invitations = Vec::new();
     for link in applied.links {
-        invitations.push(Invitation { link: url.link(&link.token), name: link.name, token: link.token });
+        invitations.push(Invitation {
+            link: url.link(&link.token),
+            name: link.name,
+            token: link.token,
+        });
     }
     for note in &applied.notes {
         out::note(printable(note));
@@ -83,7 +110,9 @@ pub(in crate::cli) fn run(args: &Args) -> Result<()> {
         return out::json(&invitations);
     }
     if !invitations.is_empty() {
-        let rows = invitations.iter().map(|it| format!("{}\t{}", printable(&it.name), it.link));
+        let rows = invitations
+            .iter()
+            .map(|it| format!("{}\t{}", printable(&it.name), it.link));
         out::say(out::table("entrant\tlink", rows))?;
         out::note("Send each link to its entrant alone. It is shown only this once.");
     }

@@ -8,12 +8,13 @@ use super::progress::TerminalProgress;
 use super::{ContestFlag, evidence, manage};
 use crate::cli::out::{self, BOLD, WARN, paint};
 use crate::cli::running::{Flags, warn_if_unguarded};
-use crate::live::layout::{self, EventFolder};
-use crate::live::{Change, Office, Subject};
-use crate::text::{Error, Result, count, printable};
-use crate::tournament::evidence::{copies, pair};
-use crate::tournament::{EventKind, Published, RulingKind, judge};
-use crate::{interrupt, site};
+use crate::cli::signals;
+use crate::contest::event::evidence::{copies, pair};
+use crate::contest::event::{EventKind, Published, RulingKind, judge};
+use crate::contest::live::layout::{self, EventFolder};
+use crate::contest::live::{Change, Office, Subject};
+use crate::support::text::{Error, Result, count, printable};
+use crate::web::site;
 
 /// Rule on a tournament, and look for evidence
 ///
@@ -22,7 +23,9 @@ use crate::{interrupt, site};
 #[command(after_help = "Example:\n  scriptbot judge copies results")]
 pub(in crate::cli) enum Command {
     /// Take a bot out of the ranking; in a bracket the draw stands
-    #[command(after_help = "Example:\n  scriptbot judge disqualify results hunter --why \"It is a copy of pusher.\"")]
+    #[command(
+        after_help = "Example:\n  scriptbot judge disqualify results hunter --why \"It is a copy of pusher.\""
+    )]
     Disqualify {
         /// The tournament's folder
         dir: PathBuf,
@@ -32,7 +35,9 @@ pub(in crate::cli) enum Command {
         why: Reason,
     },
     /// Have a match count for nothing
-    #[command(after_help = "Example:\n  scriptbot judge void results 812 --why \"The disk failed during it.\"")]
+    #[command(
+        after_help = "Example:\n  scriptbot judge void results 812 --why \"The disk failed during it.\""
+    )]
     Void {
         /// The tournament's folder
         dir: PathBuf,
@@ -43,7 +48,9 @@ pub(in crate::cli) enum Command {
         why: Reason,
     },
     /// Have a match played again, by the same bots on another seed
-    #[command(after_help = "Example:\n  scriptbot judge rematch results 812 --why \"The protest is upheld.\"")]
+    #[command(
+        after_help = "Example:\n  scriptbot judge rematch results 812 --why \"The protest is upheld.\""
+    )]
     Rematch {
         /// The tournament's folder
         dir: PathBuf,
@@ -54,7 +61,9 @@ pub(in crate::cli) enum Command {
         why: Reason,
     },
     /// Lift a ruling; the log keeps both
-    #[command(after_help = "Example:\n  scriptbot judge reinstate results hunter --why \"It was the original.\"")]
+    #[command(
+        after_help = "Example:\n  scriptbot judge reinstate results hunter --why \"It was the original.\""
+    )]
     Reinstate {
         /// The tournament's folder
         dir: PathBuf,
@@ -66,7 +75,9 @@ pub(in crate::cli) enum Command {
         why: String,
     },
     /// Count what two bots did to each other, and to the rest; or find the bots that spare another
-    #[command(after_help = "Examples:\n  scriptbot judge pair results\n  scriptbot judge pair results hunter feeder")]
+    #[command(
+        after_help = "Examples:\n  scriptbot judge pair results\n  scriptbot judge pair results hunter feeder"
+    )]
     Pair {
         /// The tournament's folder
         dir: PathBuf,
@@ -94,7 +105,9 @@ pub(in crate::cli) enum Command {
         running: Flags,
     },
     /// Draw the seed of a tournament that is yet to be played, and print a hash to announce
-    #[command(after_help = "Example:\n  scriptbot judge commit final\n  scriptbot tournament entries --out final")]
+    #[command(
+        after_help = "Example:\n  scriptbot judge commit final\n  scriptbot tournament entries --out final"
+    )]
     Commit {
         /// The new folder that the tournament will be played in
         dir: PathBuf,
@@ -110,25 +123,46 @@ pub(in crate::cli) struct Reason {
 }
 
 pub(in crate::cli) fn run(command: Command) -> Result<()> {
-    interrupt::listen()?;
+    signals::listen()?;
     match command {
         Command::Disqualify { dir, bot, why } => rule(&dir, RulingKind::Disqualify, &bot, &why.why),
-        Command::Void { dir, number, why } => rule(&dir, RulingKind::Void, &number.to_string(), &why.why),
-        Command::Rematch { dir, number, why } => rule(&dir, RulingKind::Rematch, &number.to_string(), &why.why),
-        Command::Reinstate { dir, subject, why } => rule(&dir, RulingKind::Reinstate, &subject, &why),
+        Command::Void { dir, number, why } => {
+            rule(&dir, RulingKind::Void, &number.to_string(), &why.why)
+        }
+        Command::Rematch { dir, number, why } => {
+            rule(&dir, RulingKind::Rematch, &number.to_string(), &why.why)
+        }
+        Command::Reinstate { dir, subject, why } => {
+            rule(&dir, RulingKind::Reinstate, &subject, &why)
+        }
         Command::Pair { dir, a, b, json } => {
             super::note_event(&dir);
             let named = a.as_deref().zip(b.as_deref()).map(<[&str; 2]>::from);
             let treatments = with_bar("matches read", |step| pair::treatments(&dir, named, step))?;
             let as_json = serde_json::json!({ "treatments": treatments });
-            if json { out::json(&as_json) } else { out::say(evidence::treatments(&treatments)) }
+            if json {
+                out::json(&as_json)
+            } else {
+                out::say(evidence::treatments(&treatments))
+            }
         }
-        Command::Copies { dir, json, contest, running } => {
+        Command::Copies {
+            dir,
+            json,
+            contest,
+            running,
+        } => {
             super::note_event(&dir);
             let running = running.running(contest.for_strangers()?);
             warn_if_unguarded(&running)?;
-            let likenesses = with_bar("bots asked", |step| copies::likenesses(&dir, &running, step))?;
-            if json { out::json(&likenesses) } else { out::say(evidence::likenesses(&likenesses)) }
+            let likenesses = with_bar("bots asked", |step| {
+                copies::likenesses(&dir, &running, step)
+            })?;
+            if json {
+                out::json(&likenesses)
+            } else {
+                out::say(evidence::likenesses(&likenesses))
+            }
         }
         Command::Commit { mut dir } => {
             if layout::is_contest(&dir) {
@@ -157,26 +191,61 @@ fn rule(dir: &Path, kind: RulingKind, subject: &str, why: &str) -> Result<()> {
     if let Some(event) = EventFolder::at(dir) {
         return rule_on_live_contest(&event, kind, subject, why);
     }
-    let Published { report, seal, due } =
-        judge::rule(dir, kind, subject, why, site::publish, &TerminalProgress::default())?;
-    report.rulings.last().iter().try_for_each(|ruling| out::say(printable(&ruling.describe())))?;
+    let Published { report, seal, due } = judge::rule(
+        dir,
+        kind,
+        subject,
+        why,
+        site::publish,
+        &TerminalProgress::default(),
+    )?;
+    report
+        .rulings
+        .last()
+        .iter()
+        .try_for_each(|ruling| out::say(printable(&ruling.describe())))?;
     if due > 0 {
         let due = count(due, "match");
-        return out::say(paint(WARN, format!("This leaves {due} to be played: run the tournament's command again.")));
+        return out::say(paint(
+            WARN,
+            format!("This leaves {due} to be played: run the tournament's command again."),
+        ));
     }
-    out::say(format!("The reports are written anew. Their seal is {}", paint(BOLD, seal)))
+    out::say(format!(
+        "The reports are written anew. Their seal is {}",
+        paint(BOLD, seal)
+    ))
 }
 
-fn rule_on_live_contest(event: &EventFolder, kind: RulingKind, subject: &str, why: &str) -> Result<()> {
+fn rule_on_live_contest(
+    event: &EventFolder,
+    kind: RulingKind,
+    subject: &str,
+    why: &str,
+) -> Result<()> {
     if event.past.is_some() {
-        return Err(Error::new(format!("this is {}, and stays as it is", event.describe()))
-            .help("rule on the contest's own folder"));
+        return Err(
+            Error::new(format!("this is {}, and stays as it is", event.describe()))
+                .help("rule on the contest's own folder"),
+        );
     }
     let office = Office::open(&event.contest)?;
     let subject = Subject::read(&office.ledger, kind, subject, event.kind)?;
-    if matches!(subject, Subject::Match(EventKind::Ladder, _)) && office.ledger.current_final()?.is_some() {
+    if matches!(subject, Subject::Match(EventKind::Ladder, _))
+        && office.ledger.current_final()?.is_some()
+    {
         let final_dir = layout::current_folder(&event.contest, EventKind::Final);
-        out::note(format!("This is about the ladder. For a match of the final, name {}.", out::shown(&final_dir)));
+        out::note(format!(
+            "This is about the ladder. For a match of the final, name {}.",
+            out::shown(&final_dir)
+        ));
     }
-    manage::make(&office, Change::Rule { kind, subject, why: why.to_owned() })
+    manage::make(
+        &office,
+        Change::Rule {
+            kind,
+            subject,
+            why: why.to_owned(),
+        },
+    )
 }

@@ -6,17 +6,20 @@ use clap::Subcommand;
 
 use super::progress::TerminalProgress;
 use crate::cli::out::{self, DIM, paint};
-use crate::contest::{Deadline, Shipped};
-use crate::live::{Change, Given, Office};
-use crate::spec::BotSpec;
-use crate::text::{Result, printable};
-use crate::{interrupt, site};
+use crate::cli::signals;
+use crate::contest::live::{Change, Given, Office};
+use crate::contest::terms::{Deadline, Shipped};
+use crate::engine::spec::BotSpec;
+use crate::support::text::{Result, printable};
+use crate::web::site;
 
 /// Change a live contest, whether or not its server is running
 ///
 /// Each change is logged, and keeps every link, upload and earlier result.
 #[derive(Subcommand)]
-#[command(after_help = "Example:\n  scriptbot contest extend cup --until 2027-03-08 --why \"The lab was closed.\"")]
+#[command(
+    after_help = "Example:\n  scriptbot contest extend cup --until 2027-03-08 --why \"The lab was closed.\""
+)]
 pub(in crate::cli) enum Command {
     /// Change the terms; other rules, maps or limits begin a new ladder
     #[command(
@@ -85,7 +88,9 @@ pub(in crate::cli) enum Command {
         new: String,
     },
     /// Take an entrant or a house bot out of the contest
-    #[command(after_help = "Example:\n  scriptbot contest remove cup Bob --why \"He left the course.\"")]
+    #[command(
+        after_help = "Example:\n  scriptbot contest remove cup Bob --why \"He left the course.\""
+    )]
     Remove {
         /// The contest's folder
         dir: PathBuf,
@@ -119,16 +124,51 @@ impl std::str::FromStr for Until {
 }
 
 pub(in crate::cli) fn run(command: Command) -> Result<()> {
-    interrupt::listen()?;
+    signals::listen()?;
     let (dir, change) = match command {
-        Command::Amend { dir, contest, house, why } => {
-            let proposal =
-                Given::read(contest.as_deref(), house)?.propose(&Office::open(&dir)?.ledger, Shipped::Latest)?;
-            (dir, Change::SetTerms { proposal: proposal.into(), why: Some(why) })
+        Command::Amend {
+            dir,
+            contest,
+            house,
+            why,
+        } => {
+            let proposal = Given::read(contest.as_deref(), house)?
+                .propose(&Office::open(&dir)?.ledger, Shipped::Latest)?;
+            (
+                dir,
+                Change::SetTerms {
+                    proposal: proposal.into(),
+                    why: Some(why),
+                },
+            )
         }
-        Command::Extend { dir, name, until, why } => (dir, Change::Extend { entrant: name, until: until.0, why }),
+        Command::Extend {
+            dir,
+            name,
+            until,
+            why,
+        } => (
+            dir,
+            Change::Extend {
+                entrant: name,
+                until: until.0,
+                why,
+            },
+        ),
         Command::Close { dir } => (dir, Change::Close),
-        Command::Reopen { dir, name, until, why } => (dir, Change::Reopen { entrant: name, until, why }),
+        Command::Reopen {
+            dir,
+            name,
+            until,
+            why,
+        } => (
+            dir,
+            Change::Reopen {
+                entrant: name,
+                until,
+                why,
+            },
+        ),
         Command::Rename { dir, old, new } => (dir, Change::Rename { old, new }),
         Command::Remove { dir, name, why } => (dir, Change::Remove { name, why }),
         Command::Log { dir, json } => return log(&dir, json),
@@ -139,13 +179,20 @@ pub(in crate::cli) fn run(command: Command) -> Result<()> {
 /// Makes a change, and says what came of it.
 pub(super) fn make(office: &Office, change: Change) -> Result<()> {
     let applied = office.apply(change)?;
-    for line in [&applied.text].into_iter().chain(&applied.notes).filter(|line| !line.is_empty()) {
+    for line in [&applied.text]
+        .into_iter()
+        .chain(&applied.notes)
+        .filter(|line| !line.is_empty())
+    {
         out::say(printable(line))?;
     }
     let settled = office.settle(site::publish, &TerminalProgress::default());
-    let settled =
-        settled.map_err(|error| error.help("the change is made, and the server does the rest when it starts"))?;
-    settled.iter().try_for_each(|line| out::say(printable(line)))
+    let settled = settled.map_err(|error| {
+        error.help("the change is made, and the server does the rest when it starts")
+    })?;
+    settled
+        .iter()
+        .try_for_each(|line| out::say(printable(line)))
 }
 
 fn log(dir: &Path, json: bool) -> Result<()> {
@@ -154,8 +201,17 @@ fn log(dir: &Path, json: bool) -> Result<()> {
         return out::json(&lines);
     }
     let rows = lines.iter().map(|line| {
-        let why = line.why.as_deref().map(|why| paint(DIM, format!(" Why: {}", printable(why)))).unwrap_or_default();
-        format!("{}\t{}\t{}{why}", line.time, line.who, printable(&line.text))
+        let why = line
+            .why
+            .as_deref()
+            .map(|why| paint(DIM, format!(" Why: {}", printable(why))))
+            .unwrap_or_default();
+        format!(
+            "{}\t{}\t{}{why}",
+            line.time,
+            line.who,
+            printable(&line.text)
+        )
     });
     out::say(out::table("time\tfrom\tchange", rows))
 }

@@ -20,7 +20,7 @@ pub(in crate::cli) use self::repeat::MatchCommands;
 
 /// If `dir` belongs to a live contest, says which of its events that is.
 pub(in crate::cli) fn note_event(dir: &std::path::Path) {
-    if let Some(event) = crate::live::layout::EventFolder::at(dir) {
+    if let Some(event) = crate::contest::live::layout::EventFolder::at(dir) {
         super::out::hint(format!("This is about {}.", event.describe()));
     }
 }

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar};
 
 use crate::cli::out;
-use crate::pool::lock;
-use crate::text::{count, printable_lines};
-use crate::tournament::{Notice, Progress, Task};
+use crate::contest::event::{Notice, Progress, Task};
+use crate::support::pool::lock;
+use crate::support::text::{count, printable_lines};
 
 /// The first estimate waits for so many steps and so long, and a log gets another at each `LATER`.
 const FEWEST: u64 = 6;
@@ -39,13 +39,24 @@ impl Progress for TerminalProgress {
             Task::Playing => "matches played",
             Task::Publishing => "matches put on the site",
         };
-        let stretch = Stretch { bar: out::progress(total as u64, unit), unit, next_estimate: Instant::now() + FIRST };
+        let stretch = Stretch {
+            bar: out::progress(total as u64, unit),
+            unit,
+            next_estimate: Instant::now() + FIRST,
+        };
         *lock(&self.0) = (total > 0).then_some(stretch);
     }
 
     fn step(&self) {
         let mut guard = lock(&self.0);
-        let Some(Stretch { bar, unit, next_estimate }) = &mut *guard else { return };
+        let Some(Stretch {
+            bar,
+            unit,
+            next_estimate,
+        }) = &mut *guard
+        else {
+            return;
+        };
         bar.inc(1);
         let (done, total) = (bar.position(), bar.length().unwrap_or(0));
         if done >= total {
@@ -53,7 +64,12 @@ impl Progress for TerminalProgress {
         } else if done >= FEWEST && Instant::now() >= *next_estimate {
             let left = HumanDuration(bar.elapsed().mul_f64((total - done) as f64 / done as f64));
             bar.suspend(|| out::note(format!("{done} of {total} {unit}; about {left} to go")));
-            *next_estimate = Instant::now() + if bar.is_hidden() { LATER } else { 1_000_000 * LATER };
+            *next_estimate = Instant::now()
+                + if bar.is_hidden() {
+                    LATER
+                } else {
+                    1_000_000 * LATER
+                };
         }
     }
 }
@@ -67,15 +83,31 @@ fn in_words(notice: Notice<'_>) -> String {
         }
         Notice::Joins(name) => format!("{name} joins"),
         Notice::Changed(name) => format!("{name} has changed"),
-        Notice::Withdrawn(name) => format!("{name} is withdrawn; its matches count again if it returns"),
-        Notice::Starting { bots, matches, more_may_follow, place } => {
-            let first = if more_may_follow { " first" } else { "" };
-            format!("{}; {} to play{first}, {place}", count(bots, "bot"), count(matches, "match"))
+        Notice::Withdrawn(name) => {
+            format!("{name} is withdrawn; its matches count again if it returns")
         }
-        Notice::ReplayGone { number, is_restored: true } => {
+        Notice::Starting {
+            bots,
+            matches,
+            more_may_follow,
+            place,
+        } => {
+            let first = if more_may_follow { " first" } else { "" };
+            format!(
+                "{}; {} to play{first}, {place}",
+                count(bots, "bot"),
+                count(matches, "match")
+            )
+        }
+        Notice::ReplayGone {
+            number,
+            is_restored: true,
+        } => {
             format!("the replay of match {number} was gone, and is restored")
         }
-        Notice::ReplayGone { number, .. } => format!("the replay of match {number} is lost; its result stands"),
+        Notice::ReplayGone { number, .. } => {
+            format!("the replay of match {number} is lost; its result stands")
+        }
         Notice::Remark(text) => text.to_owned(),
     }
 }

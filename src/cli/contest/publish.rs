@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use crate::cli::out::{self, BOLD, paint};
-use crate::interrupt;
-use crate::live::layout;
-use crate::text::{Error, Result, count};
-use crate::tournament::{self, EventKind, inspect};
+use crate::cli::signals;
+use crate::contest::event::{self, EventKind, inspect};
+use crate::contest::live::layout;
+use crate::support::text::{Error, Result, count};
 
 /// Write all of a result that may be public, and with which anybody can check it
 ///
@@ -25,7 +25,7 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(mut args: Args) -> Result<()> {
-    interrupt::listen()?;
+    signals::listen()?;
     if layout::is_contest(&args.dir) {
         args.dir = layout::current_folder(&args.dir, EventKind::Final);
     }
@@ -34,11 +34,19 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<()> {
             .help("a live contest is published when it is closed, and its final is over"));
     }
     super::note_event(&args.dir);
-    let copy = tournament::write_public_copy(&args.dir, &args.out)?;
+    let copy = event::write_public_copy(&args.dir, &args.out)?;
     if copy.shows_output {
-        out::warn("This tournament is not private, so its site shows what the bots wrote to standard error.");
+        out::warn(
+            "This tournament is not private, so its site shows what the bots wrote to standard error.",
+        );
     }
     let out = out::typed(&args.out.to_string_lossy());
-    out::say(format!("{out} has the site, the reports and {}.", count(copy.matches, "replay")))?;
-    out::say(format!("Anybody can check it with: scriptbot replay verify {out} --seal {}", paint(BOLD, copy.seal)))
+    out::say(format!(
+        "{out} has the site, the reports and {}.",
+        count(copy.matches, "replay")
+    ))?;
+    out::say(format!(
+        "Anybody can check it with: scriptbot replay verify {out} --seal {}",
+        paint(BOLD, copy.seal)
+    ))
 }

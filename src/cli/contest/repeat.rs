@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use crate::cli::out::typed;
-use crate::contest::Contest;
-use crate::game::{MatchSpec, PlayerSpec};
+use crate::contest::terms::Contest;
+use crate::engine::game::{MatchSpec, PlayerSpec};
+use crate::engine::spec::{BotSpec, Limits};
 use crate::lab::compare::ComparisonReport;
-use crate::referee::Entrant;
+use crate::runner::LoadedBot;
 use crate::sandbox::Mode;
-use crate::spec::{BotSpec, Limits};
-use crate::text::join;
+use crate::support::text::join;
 
 pub(in crate::cli) struct MatchCommands {
     /// The maps as they were named.
@@ -29,13 +29,30 @@ impl MatchCommands {
             ("contest", file.map(|file| file.display().to_string())),
             ("rules", contest.rules.clone()),
             ("rounds", contest.rounds.map(|rounds| rounds.to_string())),
-            ("time-limit", (has_file || time != usual.time).then(|| format!("{}ms", time.as_micros() as f64 / 1000.0))),
-            ("memory", (has_file || memory != usual.memory).then(|| format!("{mebibytes}M"))),
-            ("sandbox", (running.sandbox != Mode::Auto).then(|| running.sandbox.to_string())),
+            (
+                "time-limit",
+                (has_file || time != usual.time)
+                    .then(|| format!("{}ms", time.as_micros() as f64 / 1000.0)),
+            ),
+            (
+                "memory",
+                (has_file || memory != usual.memory).then(|| format!("{mebibytes}M")),
+            ),
+            (
+                "sandbox",
+                (running.sandbox != Mode::Auto).then(|| running.sandbox.to_string()),
+            ),
         ];
-        let flags = flags.into_iter().filter_map(|(flag, value)| Some(format!(" --{flag} {}", typed(&value?))));
-        let flags = flags.chain(running.cold.then(|| " --cold".to_owned())).collect();
-        MatchCommands { maps: contest.maps.clone(), flags }
+        let flags = flags
+            .into_iter()
+            .filter_map(|(flag, value)| Some(format!(" --{flag} {}", typed(&value?))));
+        let flags = flags
+            .chain(running.cold.then(|| " --cold".to_owned()))
+            .collect();
+        MatchCommands {
+            maps: contest.maps.clone(),
+            flags,
+        }
     }
 
     pub(in crate::cli) fn of(&self, spec: &MatchSpec) -> String {
@@ -45,25 +62,50 @@ impl MatchCommands {
             bot => typed(bot),
         };
         let bots = join(spec.players.iter().map(bot), " ");
-        let mut maps = self.maps.iter().cloned().chain([spec.ruleset.default_map()]);
-        let named = maps.find(|map| Path::new(map).file_stem().is_some_and(|stem| stem == spec.map.name()));
+        let mut maps = self
+            .maps
+            .iter()
+            .cloned()
+            .chain([spec.ruleset.default_map()]);
+        let named = maps.find(|map| {
+            Path::new(map)
+                .file_stem()
+                .is_some_and(|stem| stem == spec.map.name())
+        });
         let map = typed(named.as_deref().unwrap_or(spec.map.name()));
         let order = join(spec.turn_order(), ",");
         let dealt_class = |player: &PlayerSpec| {
-            let own =
-                Entrant::of_player(player).and_then(|bot| bot.player_spec(&spec.ruleset)).ok()?.setup.loadout.class;
-            let class = player.setup.loadout.class.as_ref().filter(|&class| Some(class) != own.as_ref())?;
+            let own = LoadedBot::of_player(player)
+                .and_then(|bot| bot.player_spec(&spec.ruleset))
+                .ok()?
+                .setup
+                .loadout
+                .class;
+            let class = player
+                .setup
+                .loadout
+                .class
+                .as_ref()
+                .filter(|&class| Some(class) != own.as_ref())?;
             Some(format!(" --class {}={}", player.id, typed(class)))
         };
-        let classes: String =
-            spec.players.iter().filter(|player| player.is_builtin()).filter_map(dealt_class).collect();
-        format!("scriptbot match {bots} --map {map} --seed {} --order {order}{classes}{}", spec.seed, self.flags)
+        let classes: String = spec
+            .players
+            .iter()
+            .filter(|player| player.is_builtin())
+            .filter_map(dealt_class)
+            .collect();
+        format!(
+            "scriptbot match {bots} --map {map} --seed {} --order {order}{classes}{}",
+            spec.seed, self.flags
+        )
     }
 
     /// Gives each changed match of `report` its two commands.
     pub(in crate::cli) fn fill(&self, report: &mut ComparisonReport) {
         for change in &mut report.changed {
-            [change.new_command, change.old_command] = change.specs.each_ref().map(|spec| self.of(spec));
+            [change.new_command, change.old_command] =
+                change.specs.each_ref().map(|spec| self.of(spec));
         }
     }
 }

@@ -4,14 +4,14 @@ use std::io::IsTerminal;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use crate::batch::Server;
 use crate::cli::out::{self, BOLD, paint};
 use crate::cli::running::JobsFlag;
-use crate::interrupt;
-use crate::live::Given;
-use crate::serve::{self, Listening, OrganiserLink, PublicUrl, ServeOptions};
-use crate::spec::BotSpec;
-use crate::text::{Result, printable_lines};
+use crate::cli::signals;
+use crate::contest::live::Given;
+use crate::engine::spec::BotSpec;
+use crate::runner::batch::NatsOptions;
+use crate::support::text::{Result, printable_lines};
+use crate::web::serve::{self, Listening, OrganiserLink, PublicUrl, ServeOptions};
 
 /// Host a live contest, which entrants upload their bots to
 ///
@@ -43,11 +43,11 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     jobs: JobsFlag,
     #[command(flatten)]
-    server: Server,
+    server: NatsOptions,
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<()> {
-    let cancel = interrupt::listen()?;
+    let cancel = signals::listen()?;
     let dir = out::typed(&args.dir.to_string_lossy());
     let options = ServeOptions {
         given: Given::read(args.contest.as_deref(), args.house)?,
@@ -60,24 +60,42 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
         server: args.server,
         log: |line| out::note(printable_lines(line)),
     };
-    serve::run(options, |Listening { address, url, organiser, hub }| {
-        interrupt::on_signal(move || hub.stop())?;
-        // A signal may have come while the terms were being read.
-        if cancel.is_cancelled() {
-            return Err(crate::text::Error::interrupted());
-        }
-        out::say(format_args!("Listening on http://{address}. The contest is at {}", paint(BOLD, url)))?;
-        let command = format!("scriptbot invite {dir} --organiser");
-        out::say(match organiser {
-            OrganiserLink::New(link) => {
-                format!("The organiser's link, which is shown only this once: {}", paint(BOLD, link))
+    serve::run(
+        options,
+        |Listening {
+             address,
+             url,
+             organiser,
+             hub,
+         }| {
+            signals::on_signal(move || hub.stop())?;
+            // A signal may have come while the terms were being read.
+            if cancel.is_cancelled() {
+                return Err(crate::support::text::Error::interrupted());
             }
-            OrganiserLink::AsBefore => format!("If the organiser's link is lost, run: {command}"),
-            OrganiserLink::Withheld => {
-                format!("No link is written to the journal. For the organiser's, run: {command}")
-            }
-        })
-    })
+            out::say(format_args!(
+                "Listening on http://{address}. The contest is at {}",
+                paint(BOLD, url)
+            ))?;
+            let command = format!("scriptbot invite {dir} --organiser");
+            out::say(match organiser {
+                OrganiserLink::New(link) => {
+                    format!(
+                        "The organiser's link, which is shown only this once: {}",
+                        paint(BOLD, link)
+                    )
+                }
+                OrganiserLink::AsBefore => {
+                    format!("If the organiser's link is lost, run: {command}")
+                }
+                OrganiserLink::Withheld => {
+                    format!(
+                        "No link is written to the journal. For the organiser's, run: {command}"
+                    )
+                }
+            })
+        },
+    )
 }
 
 /// systemd sets this variable for a service whose output it keeps. A desktop's terminal may have inherited it.

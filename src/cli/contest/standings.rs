@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::report;
 use crate::cli::out::{self, WARN, paint};
-use crate::text::{Result, count};
-use crate::tournament::{self, report::Report};
+use crate::contest::event::{self, report::Report};
+use crate::support::text::{Result, count};
 
 /// Show a tournament's standings so far, even while it is being played
 #[derive(clap::Args)]
@@ -29,12 +29,22 @@ struct StandingsJson<'a> {
 
 pub(in crate::cli) fn run(args: &Args) -> Result<()> {
     super::note_event(&args.dir);
-    let tournament::Standings { report, due, .. } = tournament::Standings::read_for_organiser(&args.dir)?;
+    let event::Standings { report, due, .. } = event::Standings::read_for_organiser(&args.dir)?;
     if args.json {
-        return out::json(&StandingsJson { due, report: &report });
+        return out::json(&StandingsJson {
+            due,
+            report: &report,
+        });
     }
     let mut blocks = report::blocks(&report);
-    blocks
-        .extend((due > 0).then(|| paint(WARN, format!("It is not over: {} still to be played.", count(due, "match")))));
+    blocks.extend((due > 0).then(|| {
+        paint(
+            WARN,
+            format!(
+                "It is not over: {} still to be played.",
+                count(due, "match")
+            ),
+        )
+    }));
     out::say(blocks.join("\n\n"))
 }

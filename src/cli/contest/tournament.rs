@@ -9,19 +9,21 @@ use super::flags::ArenaFlags;
 use super::manage::Until;
 use super::progress::TerminalProgress;
 use super::report;
-use crate::batch::Server;
 use crate::cli::out::{self, WARN, paint};
 use crate::cli::running::{Flags, JobsFlag};
-use crate::contest::{Contest, Format, MOST_GAMES, MOST_SEATS};
-use crate::live::Office;
-use crate::live::layout::{self, EventFolder};
-use crate::ruleset::Ruleset;
+use crate::cli::signals;
+use crate::contest::event::report::Report;
+use crate::contest::event::{EventKind, Published, folder, inspect};
+use crate::contest::live::Office;
+use crate::contest::live::layout::{self, EventFolder};
+use crate::contest::terms::{Contest, Format, MAX_GAMES, MAX_SEATS};
+use crate::contest::tournament::{PassedOver, Request, Tournament};
+use crate::engine::ruleset::Ruleset;
+use crate::engine::spec::BotSpec;
+use crate::runner::batch::NatsOptions;
 use crate::sandbox::Mode;
-use crate::spec::BotSpec;
-use crate::text::{Error, ErrorKind, Result, count, printable};
-use crate::tournament::report::Report;
-use crate::tournament::{EventKind, PassedOver, Published, Request, Tournament, folder, inspect};
-use crate::{interrupt, site};
+use crate::support::text::{Error, ErrorKind, Result, count, printable};
+use crate::web::site;
 
 const ENTRIES: &str = "A class's entries";
 
@@ -64,7 +66,7 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     format: Option<Format>,
     /// Matches for each bot; it may be raised later [default: 48 in a league; a lap on each map in a series]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_GAMES)))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_GAMES)))]
     games: Option<u32>,
     /// Spend a league's matches in stages on the bots that may still be in the top K; 0 for an even league
     #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(0..=1000))]
@@ -73,7 +75,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "DIR")]
     order_from: Option<PathBuf>,
     /// The most bots in a match of a league or bracket [default: 4, or as many as every map has spawns]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=MOST_SEATS as i64))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(2..=MAX_SEATS as i64))]
     seats: Option<u32>,
     /// In a league, never let bots meet whose bot.toml names the same author
     #[arg(long)]
@@ -97,7 +99,7 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     running: Flags,
     #[command(flatten)]
-    server: Server,
+    server: NatsOptions,
 }
 
 #[derive(Serialize)]
@@ -115,7 +117,9 @@ impl Args {
         let mut contest = if inspect::has_results(&self.out)? {
             self.arena.contest_to_resume(&self.running)?
         } else {
-            self.tie_rules.iter().try_for_each(|name| Ruleset::check_name(name, Path::new("")))?;
+            self.tie_rules
+                .iter()
+                .try_for_each(|name| Ruleset::check_name(name, Path::new("")))?;
             self.arena.contest(&self.running)?
         };
         let terms = &mut contest.tournament;
@@ -133,7 +137,11 @@ impl Args {
         }
         terms.keep_last_good = self.keep_last_good.unwrap_or(terms.keep_last_good);
         terms.private = self.private.or(terms.private);
-        contest.running.sandbox = self.running.sandbox.or(terms.sandbox).unwrap_or(Mode::Require);
+        contest.running.sandbox = self
+            .running
+            .sandbox
+            .or(terms.sandbox)
+            .unwrap_or(Mode::Require);
         let flags = [
             ("format", self.format.is_some()),
             ("authors_apart", self.authors_apart),
@@ -143,7 +151,12 @@ impl Args {
             ("memory", self.running.memory.is_some()),
             ("cold", self.running.cold),
         ];
-        contest.given.extend(flags.into_iter().filter(|(_, is_given)| *is_given).map(|(key, _)| key));
+        contest.given.extend(
+            flags
+                .into_iter()
+                .filter(|(_, is_given)| *is_given)
+                .map(|(key, _)| key),
+        );
         contest.seats = self.seats.map(|seats| seats as usize).or(contest.seats);
         Ok(contest)
     }
@@ -157,8 +170,19 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
     let contest = args.contest()?;
     let jobs = args.jobs.or(contest.tournament.jobs);
     let _server_kept_out = hold_live_contest(&args)?;
-    let Args { bots, entries, out: dir, server, .. } = args;
-    let request = Request { bots, entries, jobs, ..Request::new(dir.clone(), contest, server, interrupt::listen()?)? };
+    let Args {
+        bots,
+        entries,
+        out: dir,
+        server,
+        ..
+    } = args;
+    let request = Request {
+        bots,
+        entries,
+        jobs,
+        ..Request::new(dir.clone(), contest, server, signals::listen()?)?
+    };
     let reassure = |error: Error| match error.kind() {
         ErrorKind::Host | ErrorKind::Interrupted => {
             error.help("no finished match is lost: the same command goes on from here")
@@ -171,7 +195,12 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
     let passed_over = std::mem::take(&mut tournament.passed_over);
     let Published { report, seal, .. } = tournament.publish(site::publish).map_err(reassure)?;
     if args.json {
-        return out::json(&Json { played, seal: &seal, passed_over: &passed_over, report: &report });
+        return out::json(&Json {
+            played,
+            seal: &seal,
+            passed_over: &passed_over,
+            report: &report,
+        });
     }
     out::say(describe(&report, played, &passed_over, &dir))?;
     out::say(format!("Its seal, to announce with the result, is {seal}"))?;
@@ -184,7 +213,9 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
 
 /// If the folder is a live contest's, keeps its server out. Only its ladder may be played on here, by the bots that it has.
 fn hold_live_contest(args: &Args) -> Result<Option<std::fs::File>> {
-    let Some(event) = EventFolder::at(&args.out) else { return Ok(None) };
+    let Some(event) = EventFolder::at(&args.out) else {
+        return Ok(None);
+    };
     let contest = event.contest.display();
     let is_ladder = event.kind == EventKind::Ladder && event.past.is_none();
     if !is_ladder || !args.bots.is_empty() || !args.entries.is_empty() {
@@ -193,7 +224,9 @@ fn hold_live_contest(args: &Args) -> Result<Option<std::fs::File>> {
         ));
     }
     let office = Office::open(&event.contest)?;
-    let is_served = || Error::new(format!("a server is using {contest}")).help("it plays what the ladder lacks");
+    let is_served = || {
+        Error::new(format!("a server is using {contest}")).help("it plays what the ladder lacks")
+    };
     let lock = layout::lock(&event.contest)?.ok_or_else(is_served)?;
     office.move_superseded()?;
     Ok(Some(lock))
@@ -201,22 +234,36 @@ fn hold_live_contest(args: &Args) -> Result<Option<std::fs::File>> {
 
 fn describe(report: &Report, played: usize, passed_over: &[PassedOver], dir: &Path) -> String {
     let mut blocks = report::blocks(report);
-    let passed_over =
-        passed_over.iter().map(|item| format!("{}: {}", printable(&item.name), report::excerpt(&item.reason)));
+    let passed_over = passed_over.iter().map(|item| {
+        format!(
+            "{}: {}",
+            printable(&item.name),
+            report::excerpt(&item.reason)
+        )
+    });
     blocks.extend(report::section("Passed over", passed_over.collect()));
-    let mut closing: Vec<String> =
-        report.cautions().into_iter().map(|caution| paint(WARN, printable(&caution))).collect();
+    let mut closing: Vec<String> = report
+        .cautions()
+        .into_iter()
+        .map(|caution| paint(WARN, printable(&caution)))
+        .collect();
     if report.repetitive() {
         closing.push("For more variety, start a new folder with --generate 20.".to_owned());
     } else if report.unsettled() {
         closing.push("For narrower intervals, run again with more --games.".to_owned());
     }
     if dir.join(folder::PRIVATE).exists() {
-        let [pages, grades] = [folder::PRIVATE, folder::GRADES].map(|name| out::shown(&dir.join(name)));
-        closing.push(format!("Each entrant's own page is in {pages}, and the grades are {grades}"));
+        let [pages, grades] =
+            [folder::PRIVATE, folder::GRADES].map(|name| out::shown(&dir.join(name)));
+        closing.push(format!(
+            "Each entrant's own page is in {pages}, and the grades are {grades}"
+        ));
     }
     let site = out::shown(&dir.join("site/index.html"));
-    closing.push(format!("This run played {}. The site is {site}", count(played, "match")));
+    closing.push(format!(
+        "This run played {}. The site is {site}",
+        count(played, "match")
+    ));
     blocks.push(closing.join("\n"));
     blocks.join("\n\n")
 }

@@ -1,13 +1,13 @@
 //! `scriptbot worker`.
 
 use super::ContestFlag;
-use crate::batch::{self, Executor, Server};
-use crate::bot::Running;
 use crate::cli::out;
 use crate::cli::running::JobsFlag;
-use crate::interrupt;
+use crate::cli::signals;
+use crate::runner::batch::{self, Executor, NatsOptions};
+use crate::runner::bot::Running;
 use crate::sandbox::Mode;
-use crate::text::{Result, printable, printable_lines, shorten};
+use crate::support::text::{Result, printable, printable_lines, shorten};
 
 /// Play the matches of tournaments that are run with --nats
 ///
@@ -29,14 +29,24 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     contest: ContestFlag,
     #[command(flatten)]
-    server: Server,
+    server: NatsOptions,
 }
 
 pub(in crate::cli) fn run(flags: Args) -> Result<()> {
-    interrupt::listen()?;
+    signals::listen()?;
     let languages = flags.contest.read()?.running.languages.unrestricted();
-    let executor =
-        Executor::new(Running { sandbox: flags.sandbox, languages, ..Running::default() }, flags.jobs.or(None));
-    let name = flags.name.map(|name| shorten(&printable(&name), 64).into_owned());
-    batch::work(&flags.server, executor, name, &|note| out::note(printable_lines(note)))
+    let executor = Executor::new(
+        Running {
+            sandbox: flags.sandbox,
+            languages,
+            ..Running::default()
+        },
+        flags.jobs.or(None),
+    );
+    let name = flags
+        .name
+        .map(|name| shorten(&printable(&name), 64).into_owned());
+    batch::work(&flags.server, executor, name, &|note| {
+        out::note(printable_lines(note))
+    })
 }

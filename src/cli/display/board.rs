@@ -4,9 +4,9 @@ use anstyle::{AnsiColor, Style};
 
 use super::colour;
 use crate::cli::out::{BAD, DIM, WARN, paint};
-use crate::game::{Game, Tile};
-use crate::ruleset::Feature;
-use crate::text::join;
+use crate::engine::game::{Game, Tile};
+use crate::engine::ruleset::Feature;
+use crate::support::text::join;
 
 /// Larger boards are left out: they would bury the result.
 const LARGEST: (usize, usize) = (160, 80);
@@ -27,22 +27,43 @@ pub(in crate::cli) fn glyphs(game: &Game) -> Vec<Glyph> {
     let tile = |tile: &Tile| match *tile {
         Tile::Wall => ('#', DIM),
         Tile::Trap(trap) => (symbol(Feature::Trap(trap), '!'), BAD),
-        Tile::Shop(shop) => (symbol(Feature::Shop(shop), '$'), AnsiColor::Blue.on_default().bold()),
-        Tile::Terrain(terrain) => (symbol(Feature::Terrain(terrain), '%'), AnsiColor::Green.on_default()),
+        Tile::Shop(shop) => (
+            symbol(Feature::Shop(shop), '$'),
+            AnsiColor::Blue.on_default().bold(),
+        ),
+        Tile::Terrain(terrain) => (
+            symbol(Feature::Terrain(terrain), '%'),
+            AnsiColor::Green.on_default(),
+        ),
         Tile::Floor | Tile::Chest(_) => (' ', Style::new()),
     };
     let mut cells: Vec<Glyph> = ground.tiles.iter().map(tile).collect();
-    for chest in ground.chests.iter().filter(|chest| chest.full_from <= game.round()) {
+    for chest in ground
+        .chests
+        .iter()
+        .filter(|chest| chest.full_from <= game.round())
+    {
         cells[chest.at] = (symbol(Feature::Chest(chest.kind), 'c'), WARN);
     }
-    for &cell in ground.piles.keys().filter(|&&cell| ground.tiles[cell].is_safe()) {
+    for &cell in ground
+        .piles
+        .keys()
+        .filter(|&&cell| ground.tiles[cell].is_safe())
+    {
         cells[cell] = ('*', WARN);
     }
     game.closing().for_each(|cell| cells[cell] = (':', BAD));
-    for creature in game.creatures().iter().filter(|creature| creature.is_alive()) {
+    for creature in game
+        .creatures()
+        .iter()
+        .filter(|creature| creature.is_alive())
+    {
         cells[creature.at] = match creature.template.filter(|_| !creature.is_player()) {
             Some(template) => (symbol(Feature::Monster(template), 'm'), BAD.bold()),
-            None => (char::from(b'0' + creature.id as u8), colour(creature.id).invert()),
+            None => (
+                char::from(b'0' + creature.id as u8),
+                colour(creature.id).invert(),
+            ),
         };
     }
     cells
@@ -50,5 +71,11 @@ pub(in crate::cli) fn glyphs(game: &Game) -> Vec<Glyph> {
 
 pub(in crate::cli) fn row(row: &[Glyph]) -> String {
     let runs = row.chunk_by(|a, b| a.1 == b.1);
-    runs.map(|run| paint(run[0].1, run.iter().map(|&(symbol, _)| symbol).collect::<String>())).collect()
+    runs.map(|run| {
+        paint(
+            run[0].1,
+            run.iter().map(|&(symbol, _)| symbol).collect::<String>(),
+        )
+    })
+    .collect()
 }

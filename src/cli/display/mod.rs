@@ -12,14 +12,26 @@ pub(super) use self::highlights::Highlights;
 pub(super) use self::play_by_play::PlayByPlay;
 pub(super) use self::summary::{standings, title, troubles};
 use super::out::paint;
-use crate::game::Game;
-use crate::replay::{Sentence, Story};
+use crate::engine::game::Game;
+use crate::engine::replay::{Sentence, Story};
 
 /// A player's colour. Its digit always stands beside it, so colour is never the only sign.
 pub(super) fn colour(id: u32) -> Style {
     use AnsiColor::*;
-    let colours = [Cyan, Yellow, Green, Magenta, BrightBlue, BrightYellow, BrightGreen, BrightMagenta, BrightCyan];
-    colours.get(id as usize - 1).map_or(Style::new(), |colour| colour.on_default().bold())
+    let colours = [
+        Cyan,
+        Yellow,
+        Green,
+        Magenta,
+        BrightBlue,
+        BrightYellow,
+        BrightGreen,
+        BrightMagenta,
+        BrightCyan,
+    ];
+    colours
+        .get(id as usize - 1)
+        .map_or(Style::new(), |colour| colour.on_default().bold())
 }
 
 /// `hunter (2)`, in its colour.
@@ -28,7 +40,12 @@ pub(super) fn who(story: &Story, id: u32, game: &Game) -> String {
 }
 
 /// `sentences` on one line, each subject named once for as long as it stays the same, starting from `known`.
-pub(super) fn run_on(story: &Story, sentences: &[Sentence], mut known: Option<u32>, game: &Game) -> String {
+pub(super) fn run_on(
+    story: &Story,
+    sentences: &[Sentence],
+    mut known: Option<u32>,
+    game: &Game,
+) -> String {
     let mut line = String::new();
     for Sentence { subject, predicate } in sentences {
         let same = subject.is_some() && *subject == known;

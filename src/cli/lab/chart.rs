@@ -20,12 +20,20 @@ pub(super) fn bar(share: f64) -> String {
 
 /// The cells for a rate: its share, its interval and its bar.
 pub(super) fn rate(rate: Rate) -> String {
-    format!("{}\t{}\t{}", percent(rate.share), interval(rate), bar(rate.share))
+    format!(
+        "{}\t{}\t{}",
+        percent(rate.share),
+        interval(rate),
+        bar(rate.share)
+    )
 }
 
 /// A bar chart of win rates.
 pub(super) fn wins(title: &str, rows: impl Iterator<Item = (String, Rate)>) -> String {
-    out::table(&format!("{title}\t>wins\t>interval\t"), rows.map(|(name, wins)| format!("{name}\t{}", rate(wins))))
+    out::table(
+        &format!("{title}\t>wins\t>interval\t"),
+        rows.map(|(name, wins)| format!("{name}\t{}", rate(wins))),
+    )
 }
 
 /// A bar chart of the parts of a whole.
@@ -35,5 +43,8 @@ pub(super) fn parts(title: &str, unit: &str, rows: Vec<(String, u32)>) -> String
         let share = f64::from(count) / all.max(1.0);
         format!("{name}\t{count}\t{}\t{}", percent(share), bar(share))
     };
-    out::table(&format!("{title}\t>{unit}\t>share\t"), rows.into_iter().map(row))
+    out::table(
+        &format!("{title}\t>{unit}\t>share\t"),
+        rows.into_iter().map(row),
+    )
 }

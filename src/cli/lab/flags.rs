@@ -3,21 +3,22 @@
 use clap::{Args, value_parser};
 
 use crate::cli::contest::{ArenaFlags, MatchCommands};
+use crate::cli::signals;
 use crate::cli::{out, running};
-use crate::contest::Contest;
+use crate::contest::terms::Contest;
+use crate::engine::spec::BotSpec;
 use crate::lab::Experiment;
-use crate::spec::BotSpec;
-use crate::text::Result;
-use crate::{interrupt, rng};
+use crate::support::rng;
+use crate::support::text::Result;
 
 /// The most matches in a trial.
-pub(super) const MOST_GAMES: i64 = 10_000_000;
-const MOST_GENERATED: i64 = 10_000;
+pub(super) const MAX_GAMES: i64 = 10_000_000;
+const MAX_GENERATED: i64 = 10_000;
 
 #[derive(Args)]
 #[command(about = None, long_about = None)]
 #[group(skip)]
-#[command(mut_arg("generate", |flag| flag.value_parser(value_parser!(u32).range(0..=MOST_GENERATED))))]
+#[command(mut_arg("generate", |flag| flag.value_parser(value_parser!(u32).range(0..=MAX_GENERATED))))]
 pub(super) struct ExperimentFlags {
     #[command(flatten)]
     arena: ArenaFlags,
@@ -46,8 +47,13 @@ impl ExperimentFlags {
         self.jobs.or(None)
     }
 
-    pub(super) fn experiment(&self, contest: Contest, bots: &[BotSpec], games: u32) -> Result<Experiment> {
-        interrupt::listen()?;
+    pub(super) fn experiment(
+        &self,
+        contest: Contest,
+        bots: &[BotSpec],
+        games: u32,
+    ) -> Result<Experiment> {
+        signals::listen()?;
         if !bots.iter().all(BotSpec::is_builtin) {
             running::warn_if_unguarded(&contest.running)?;
         }

@@ -10,13 +10,13 @@ use super::terminal::GLANCE;
 use super::{Live, Show};
 use crate::cli::display::colour;
 use crate::cli::out::{self, BAD, DIM, paint};
-use crate::game::{Tile, View};
-use crate::interrupt;
-use crate::player::Player;
-use crate::protocol::{Answer, Command, Direction, STDOUT_KEPT};
-use crate::referee::Seat;
-use crate::spec::BotSpec;
-use crate::text::{Error, Result, join, printable};
+use crate::engine::game::{Tile, View};
+use crate::engine::player::Player;
+use crate::engine::protocol::{Answer, Command, Direction, STDOUT_KEPT};
+use crate::engine::referee::Seat;
+use crate::engine::spec::BotSpec;
+use crate::support::interrupt;
+use crate::support::text::{Error, Result, join, printable};
 
 const LONGEST_LINE: usize = 100;
 
@@ -51,7 +51,11 @@ fn ask(show: &mut Show, view: &View<'_>) -> Result<Command> {
     let mut prompt = Prompt::default();
     loop {
         show.draw(&prompt.lines(view, show.terminal.size().0))?;
-        if let Some(command) = show.terminal.key(GLANCE)?.and_then(|key| prompt.press(key, view)) {
+        if let Some(command) = show
+            .terminal
+            .key(GLANCE)?
+            .and_then(|key| prompt.press(key, view))
+        {
             show.rested = std::time::Instant::now();
             return Ok(command);
         }
@@ -68,7 +72,9 @@ struct Prompt {
 impl Prompt {
     fn press(&mut self, key: KeyEvent, view: &View<'_>) -> Option<Command> {
         self.complaint = None;
-        let way = [KeyCode::Up, KeyCode::Right, KeyCode::Down, KeyCode::Left].iter().position(|&code| code == key.code);
+        let way = [KeyCode::Up, KeyCode::Right, KeyCode::Down, KeyCode::Left]
+            .iter()
+            .position(|&code| code == key.code);
         let line = match (key.code, way.map(|way| Direction::ALL[way])) {
             (_, Some(way)) => self.toward(way, key.modifiers.contains(KeyModifiers::SHIFT), view),
             (KeyCode::Char(' '), _) if self.typed.is_empty() => "PASS".to_owned(),
@@ -78,13 +84,17 @@ impl Prompt {
                 return None;
             }
         };
-        Command::parse(&line, &view.rules().commands).inspect_err(|why| self.complaint = Some(why.to_string())).ok()
+        Command::parse(&line, &view.rules().commands)
+            .inspect_err(|why| self.complaint = Some(why.to_string()))
+            .ok()
     }
 
     fn edit(&mut self, key: KeyEvent) {
         match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
             (KeyCode::Char('?'), _) => self.shows_commands = !self.shows_commands,
-            (KeyCode::Char(letter), false) if self.typed.len() < LONGEST_LINE => self.typed.push(letter),
+            (KeyCode::Char(letter), false) if self.typed.len() < LONGEST_LINE => {
+                self.typed.push(letter)
+            }
             (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => _ = self.typed.pop(),
             (KeyCode::Esc, _) | (KeyCode::Char('u'), true) => self.typed.clear(),
             _ => {}
@@ -102,7 +112,10 @@ impl Prompt {
             format!("{typed} {letter}")
         } else if shifted || number != typed {
             format!("PUSH {letter} {cells}")
-        } else if view.others().any(|other| other.at == next && other.is_foe_of(me)) {
+        } else if view
+            .others()
+            .any(|other| other.at == next && other.is_foe_of(me))
+        {
             format!("ATTACK {letter}")
         } else {
             format!("MOVE {letter} {cells}")
@@ -110,15 +123,26 @@ impl Prompt {
     }
 
     fn lines(&self, view: &View<'_>, width: usize) -> Vec<String> {
-        let verbs = view.rules().commands.iter().map(|verb| verb.grammar()).map(|(word, rest)| format!("{word}{rest}"));
+        let verbs = view
+            .rules()
+            .commands
+            .iter()
+            .map(|verb| verb.grammar())
+            .map(|(word, rest)| format!("{word}{rest}"));
         let commands = self.shows_commands.then(|| join(verbs, "; "));
         let wrap = |text: &String| out::wrap(text, width, ["", " "]);
         let mut lines: Vec<String> = commands.iter().chain(&wares(view)).flat_map(wrap).collect();
-        let turn = paint(colour(view.id()), format_args!("player {}, {} EP>", view.id(), view.ep()));
+        let turn = paint(
+            colour(view.id()),
+            format_args!("player {}, {} EP>", view.id(), view.ep()),
+        );
         lines.push(format!("{turn} {}_", printable(&self.typed)));
         lines.push(match &self.complaint {
             Some(complaint) => paint(BAD, printable(complaint)),
-            None => paint(DIM, "→ walk or strike  5→ walk 5  p5→ push 5  Space pass  ? commands  Ctrl-C stop"),
+            None => paint(
+                DIM,
+                "→ walk or strike  5→ walk 5  p5→ push 5  Space pass  ? commands  Ctrl-C stop",
+            ),
         });
         lines
     }
@@ -127,17 +151,30 @@ impl Prompt {
 /// What can be named in a command here, by the ids that commands take.
 fn wares(view: &View<'_>) -> Vec<String> {
     let (rules, me) = (view.rules(), view.me());
-    let bag = view.bag().slots().iter().map(|stack| format!(", {} ×{}", rules.items[stack.item].id, stack.count));
+    let bag = view
+        .bag()
+        .slots()
+        .iter()
+        .map(|stack| format!(", {} ×{}", rules.items[stack.item].id, stack.count));
     let mut lines = Vec::new();
     if !rules.items.is_empty() {
-        lines.push(format!("bag: {} gold{}", view.gold(), bag.collect::<String>()));
+        lines.push(format!(
+            "bag: {} gold{}",
+            view.gold(),
+            bag.collect::<String>()
+        ));
     }
     let casts = view.casts();
-    let casts = casts.iter().map(|(ability, target)| format!("{} {}", rules.abilities[*ability].id, target.id));
+    let casts = casts
+        .iter()
+        .map(|(ability, target)| format!("{} {}", rules.abilities[*ability].id, target.id));
     lines.extend((casts.len() > 0).then(|| format!("cast: {}", join(casts, ", "))));
     if let Tile::Shop(shop) = view.ground().tiles[me.at] {
         let priced = |&item| format!("{} {}", rules.items[item].id, me.buying_price(item, rules));
-        lines.push(format!("for sale: {}", join(rules.shops[shop].sells.iter().map(priced), ", ")));
+        lines.push(format!(
+            "for sale: {}",
+            join(rules.shops[shop].sells.iter().map(priced), ", ")
+        ));
     }
     lines
 }
@@ -152,8 +189,17 @@ static LINES: LazyLock<Mutex<Receiver<String>>> = LazyLock::new(|| {
     let (sender, lines) = mpsc::sync_channel(0);
     std::thread::spawn(move || {
         let mut line = Vec::new();
-        while io::stdin().lock().take(STDOUT_KEPT as u64).read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
-            if !line.trim_ascii().is_empty() && sender.send(String::from_utf8_lossy(&line).into_owned()).is_err() {
+        while io::stdin()
+            .lock()
+            .take(STDOUT_KEPT as u64)
+            .read_until(b'\n', &mut line)
+            .is_ok_and(|read| read > 0)
+        {
+            if !line.trim_ascii().is_empty()
+                && sender
+                    .send(String::from_utf8_lossy(&line).into_owned())
+                    .is_err()
+            {
                 return;
             }
             line.clear();
@@ -164,14 +210,18 @@ static LINES: LazyLock<Mutex<Receiver<String>>> = LazyLock::new(|| {
 
 impl Player for Piped {
     fn answer(&mut self, view: &View<'_>) -> Result<Answer> {
-        let (lines, mut shown) = (crate::pool::lock(&LINES), false);
+        let (lines, mut shown) = (crate::support::pool::lock(&LINES), false);
         while !interrupt::requested() {
             match lines.recv_timeout(GLANCE) {
                 Ok(line) => return Ok(Answer::new(line)),
                 Err(RecvTimeoutError::Disconnected) => return Ok(Command::pass().into()),
                 Err(RecvTimeoutError::Timeout) if !std::mem::replace(&mut shown, true) => {
                     let files = view.map_file() + &view.stats_file();
-                    out::note(format_args!("{files}player {}, {} EP>", view.id(), view.ep()));
+                    out::note(format_args!(
+                        "{files}player {}, {} EP>",
+                        view.id(),
+                        view.ep()
+                    ));
                 }
                 Err(RecvTimeoutError::Timeout) => {}
             }

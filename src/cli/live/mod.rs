@@ -14,9 +14,9 @@ pub(super) use self::human::{is_piped, seat};
 use self::picture::Picture;
 use self::terminal::{GLANCE, Terminal};
 use super::out::{DIM, paint};
-use crate::game::{Event, Game};
-use crate::referee::Record;
-use crate::text::{Error, Result};
+use crate::engine::game::{Event, Game};
+use crate::engine::referee::Record;
+use crate::support::text::{Error, Result};
 
 const SPEEDS: [f64; 8] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0];
 const NORMAL: usize = 2;
@@ -44,23 +44,44 @@ impl Live {
         if Terminal::is_there() {
             return Ok(Live::default());
         }
-        Err(Error::new("there is no terminal to show the match on").help("`--html PAGE` makes a page to watch later"))
+        Err(Error::new("there is no terminal to show the match on")
+            .help("`--html PAGE` makes a page to watch later"))
     }
 
     /// Shows `record`, for as long as it deserves. Things are named in `language`.
-    pub(super) fn follow(&self, record: Record<'_>, game: &Game, language: Option<&str>) -> Result<()> {
+    pub(super) fn follow(
+        &self,
+        record: Record<'_>,
+        game: &Game,
+        language: Option<&str>,
+    ) -> Result<()> {
         let mut slot = self.0.borrow_mut();
         if let Record::Header(header) = record {
-            let humans = header.spec.players.iter().filter(|player| player.is_human());
+            let humans = header
+                .spec
+                .players
+                .iter()
+                .filter(|player| player.is_human());
             let humans: Vec<u32> = humans.map(|player| player.id).collect();
             let mut picture = Picture::new(header, game, language, humans.is_empty())?;
-            picture.eye = eye(&humans, game).or(humans.first().copied().filter(|_| game.rules().sight > 0));
+            picture.eye =
+                eye(&humans, game).or(humans.first().copied().filter(|_| game.rules().sight > 0));
             picture.look(game);
             let (terminal, rested) = (Terminal::take()?, Instant::now());
             let first_call = header.branch.as_ref().map_or(1, |branch| branch.call);
-            *slot = Some(Show { terminal, picture, humans, first_call, speed: NORMAL, paused: false, rested });
+            *slot = Some(Show {
+                terminal,
+                picture,
+                humans,
+                first_call,
+                speed: NORMAL,
+                paused: false,
+                rested,
+            });
         }
-        let Some(show) = slot.as_mut() else { return Ok(()) };
+        let Some(show) = slot.as_mut() else {
+            return Ok(());
+        };
         let goes_on = match record {
             Record::Header(_) if !show.humans.is_empty() => true,
             Record::Header(_) => show.linger(800)?,
@@ -68,7 +89,9 @@ impl Live {
                 show.picture.eye = eye(&show.humans, game).or(show.picture.eye);
                 show.picture.follow(call, game);
                 // Keys that were typed ahead are the player's next commands.
-                let is_typing = game.view().is_some_and(|next| next.id() == call.id && show.humans.contains(&call.id));
+                let is_typing = game
+                    .view()
+                    .is_some_and(|next| next.id() == call.id && show.humans.contains(&call.id));
                 is_typing
                     || call.n < show.first_call
                     || show.linger(game.events().iter().map(length).max().unwrap_or(0))?
@@ -113,7 +136,9 @@ impl Show {
         let mut key = None;
         loop {
             match key {
-                Some(KeyCode::Char('+' | '=')) => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
+                Some(KeyCode::Char('+' | '=')) => {
+                    self.speed = (self.speed + 1).min(SPEEDS.len() - 1)
+                }
                 Some(KeyCode::Char('-')) => self.speed = self.speed.saturating_sub(1),
                 Some(KeyCode::Char(' ')) if is_audience => self.paused = !self.paused,
                 Some(KeyCode::Char('q') | KeyCode::Esc) if is_audience => return Ok(false),
@@ -124,15 +149,25 @@ impl Show {
                 _ => {}
             }
             let keys = match (is_audience, self.paused) {
-                (true, true) => "paused  Space go on  → one call  q to the result  Ctrl-C stop".to_owned(),
+                (true, true) => {
+                    "paused  Space go on  → one call  q to the result  Ctrl-C stop".to_owned()
+                }
                 (true, false) => {
-                    format!("{}×  + - speed  Space pause  q to the result  Ctrl-C stop", SPEEDS[self.speed])
+                    format!(
+                        "{}×  + - speed  Space pause  q to the result  Ctrl-C stop",
+                        SPEEDS[self.speed]
+                    )
                 }
                 (false, _) => format!("{}×  + - speed  Ctrl-C stop", SPEEDS[self.speed]),
             };
             self.draw(&[String::new(), paint(DIM, keys)])?;
-            let left = Duration::from_millis(millis).div_f64(SPEEDS[self.speed]).saturating_sub(self.rested.elapsed());
-            key = self.terminal.key(if self.paused { GLANCE } else { left })?.map(|key| key.code);
+            let left = Duration::from_millis(millis)
+                .div_f64(SPEEDS[self.speed])
+                .saturating_sub(self.rested.elapsed());
+            key = self
+                .terminal
+                .key(if self.paused { GLANCE } else { left })?
+                .map(|key| key.code);
             if key.is_none() && left.is_zero() && !self.paused {
                 break;
             }

@@ -7,13 +7,13 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::cli::display::{self, Glyph, colour};
 use crate::cli::out::{self, BAD, BOLD, DIM, paint};
-use crate::game::{Creature, Event, Game};
-use crate::map::{Cell, Point};
-use crate::referee::{Call, Header};
-use crate::replay::Story;
-use crate::ruleset::Figure;
-use crate::text::{Result, join, printable, shorten};
-use crate::viewer::{Bar, Card, Chip, ChipKind};
+use crate::engine::game::{Creature, Event, Game};
+use crate::engine::map::{Cell, Point};
+use crate::engine::referee::{Call, Header};
+use crate::engine::replay::Story;
+use crate::engine::ruleset::Figure;
+use crate::support::text::{Result, join, printable, shorten};
+use crate::web::viewer::{Bar, Card, Chip, ChipKind};
 
 /// The fewest columns beside the board.
 const PANEL: usize = 36;
@@ -33,27 +33,56 @@ pub(super) struct Picture {
 
 impl Picture {
     /// The seed is told only to an `audience`, since it decides what the chests hold.
-    pub(super) fn new(header: &Header, game: &Game, language: Option<&str>, audience: bool) -> Result<Picture> {
+    pub(super) fn new(
+        header: &Header,
+        game: &Game,
+        language: Option<&str>,
+        audience: bool,
+    ) -> Result<Picture> {
         let terms = &header.spec;
-        let seed = if audience { format!(", seed {}", terms.seed) } else { String::new() };
-        let title = format!("{}, {} rules{seed}", printable(terms.map.name()), printable(terms.ruleset.name()));
+        let seed = if audience {
+            format!(", seed {}", terms.seed)
+        } else {
+            String::new()
+        };
+        let title = format!(
+            "{}, {} rules{seed}",
+            printable(terms.map.name()),
+            printable(terms.ruleset.name())
+        );
         let (story, focus) = (Story::new(header, language)?, game.actor().id);
-        Ok(Picture { title, story, game: game.clone(), focus, eye: None, log: VecDeque::new() })
+        Ok(Picture {
+            title,
+            story,
+            game: game.clone(),
+            focus,
+            eye: None,
+            log: VecDeque::new(),
+        })
     }
 
     pub(super) fn follow(&mut self, call: &Call, game: &Game) {
         self.look(game);
         let (story, eye) = (&self.story, self.eye);
-        let is_seen =
-            |id: u32| eye.is_none_or(|eye| eye == id || self.game.creature(id).is_some_and(Creature::is_alive));
+        let is_seen = |id: u32| {
+            eye.is_none_or(|eye| {
+                eye == id || self.game.creature(id).is_some_and(Creature::is_alive)
+            })
+        };
         if call.ruling.is_err() {
             let remark = story.remark(call, game).unwrap_or_default();
-            self.log.push_back((BAD, format!("{} {remark}", story.who(call.id, game))));
+            self.log
+                .push_back((BAD, format!("{} {remark}", story.who(call.id, game))));
         }
-        let told = game.events().iter().filter_map(|event| story.tell(event, game));
+        let told = game
+            .events()
+            .iter()
+            .filter_map(|event| story.tell(event, game));
         let told = told.filter(|sentence| sentence.subject.is_none_or(is_seen));
-        let style = |subject: Option<u32>| subject.map_or(BAD, |id| colour(id).effects(Default::default()));
-        self.log.extend(told.map(|sentence| (style(sentence.subject), story.say(&sentence, game))));
+        let style =
+            |subject: Option<u32>| subject.map_or(BAD, |id| colour(id).effects(Default::default()));
+        self.log
+            .extend(told.map(|sentence| (style(sentence.subject), story.say(&sentence, game))));
         self.log.drain(..self.log.len().saturating_sub(LOG_KEPT));
         self.focus = self.eye.unwrap_or(call.id);
     }
@@ -68,13 +97,27 @@ impl Picture {
     /// One line for each row of a terminal of `size`, ending in `footer`.
     pub(super) fn lines(&self, (columns, rows): (usize, usize), footer: &[String]) -> Vec<String> {
         let height = rows.saturating_sub(1 + footer.len());
-        let (board, width) = self.board(columns.saturating_sub(PANEL + 2).max(columns / 2).max(1), height.max(1));
+        let (board, width) = self.board(
+            columns.saturating_sub(PANEL + 2).max(columns / 2).max(1),
+            height.max(1),
+        );
         let panel = self.panel(columns.saturating_sub(width + 2).max(1), height);
         let blank = " ".repeat(width);
-        let body = (0..height)
-            .map(|row| format!("{}  {}", board.get(row).unwrap_or(&blank), panel.get(row).map_or("", |line| line)));
-        let round = paint(BOLD, format_args!("round {} of {}", self.game.round(), self.game.rounds()));
-        let all = [format!("{round}  {}", paint(DIM, &self.title))].into_iter().chain(body).chain(footer.to_vec());
+        let body = (0..height).map(|row| {
+            format!(
+                "{}  {}",
+                board.get(row).unwrap_or(&blank),
+                panel.get(row).map_or("", |line| line)
+            )
+        });
+        let round = paint(
+            BOLD,
+            format_args!("round {} of {}", self.game.round(), self.game.rounds()),
+        );
+        let all = [format!("{round}  {}", paint(DIM, &self.title))]
+            .into_iter()
+            .chain(body)
+            .chain(footer.to_vec());
         all.take(rows).collect()
     }
 
@@ -84,22 +127,48 @@ impl Picture {
         let mut glyphs = display::glyphs(&self.game);
         self.mark_action(&mut glyphs);
         if let Some(person) = self.eye.and_then(|eye| self.game.creature(eye)) {
-            let hidden =
-                glyphs.iter_mut().enumerate().filter(|(cell, it)| it.0 == ' ' && !self.game.can_see(person, *cell));
+            let hidden = glyphs
+                .iter_mut()
+                .enumerate()
+                .filter(|(cell, it)| it.0 == ' ' && !self.game.can_see(person, *cell));
             hidden.for_each(|(_, glyph)| *glyph = ('.', DIM));
         }
         let wide = 2 * grid.width() <= columns;
-        let centre = grid.point(self.game.creature(self.focus).unwrap_or(self.game.actor()).at);
+        let centre = grid.point(
+            self.game
+                .creature(self.focus)
+                .unwrap_or(self.game.actor())
+                .at,
+        );
         let window = |centre: u32, room: usize, all: usize| {
-            let start = (centre as usize).saturating_sub(room / 2).min(all.saturating_sub(room));
+            let start = (centre as usize)
+                .saturating_sub(room / 2)
+                .min(all.saturating_sub(room));
             start..all.min(start + room)
         };
-        let (across, down) = (window(centre.x, columns, grid.width()), window(centre.y, rows, grid.height()));
+        let (across, down) = (
+            window(centre.x, columns, grid.width()),
+            window(centre.y, rows, grid.height()),
+        );
         let widen = |&(symbol, style): &Glyph| {
-            [(symbol, style)].into_iter().chain(wide.then_some((if symbol == '#' { '#' } else { ' ' }, style)))
+            [(symbol, style)]
+                .into_iter()
+                .chain(wide.then_some((if symbol == '#' { '#' } else { ' ' }, style)))
         };
-        let row = |row: &[Glyph]| display::row(&row[across.clone()].iter().flat_map(widen).collect::<Vec<_>>());
-        let lines = glyphs.chunks(grid.width()).skip(down.start).take(down.len()).map(row).collect();
+        let row = |row: &[Glyph]| {
+            display::row(
+                &row[across.clone()]
+                    .iter()
+                    .flat_map(widen)
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let lines = glyphs
+            .chunks(grid.width())
+            .skip(down.start)
+            .take(down.len())
+            .map(row)
+            .collect();
         (lines, across.len() * (1 + usize::from(wide)))
     }
 
@@ -107,21 +176,37 @@ impl Picture {
     fn mark_action(&self, glyphs: &mut [Glyph]) {
         let width = self.game.ground().grid.width();
         let cells = |from: Point, to: Point| {
-            let (across, down) = (from.x.min(to.x)..=from.x.max(to.x), from.y.min(to.y)..=from.y.max(to.y));
+            let (across, down) = (
+                from.x.min(to.x)..=from.x.max(to.x),
+                from.y.min(to.y)..=from.y.max(to.y),
+            );
             down.flat_map(move |y| across.clone().map(move |x| y as Cell * width + x as Cell))
         };
         for event in self.game.events() {
             match *event {
-                Event::Move { id, from, to } | Event::Knock { id, from, to } | Event::Push { id, from, to, .. } => {
+                Event::Move { id, from, to }
+                | Event::Knock { id, from, to }
+                | Event::Push { id, from, to, .. } => {
                     for cell in cells(from, to) {
                         if glyphs[cell].0 == ' ' {
                             glyphs[cell] = ('·', colour(id));
                         }
                     }
                 }
-                Event::Hit { target: id, .. } | Event::Harm { id, .. } | Event::Death { id, .. } => {
-                    let Some(hurt) = self.game.creature(id) else { continue };
-                    glyphs[hurt.at] = (if hurt.is_alive() { glyphs[hurt.at].0 } else { 'x' }, BAD.bold().invert());
+                Event::Hit { target: id, .. }
+                | Event::Harm { id, .. }
+                | Event::Death { id, .. } => {
+                    let Some(hurt) = self.game.creature(id) else {
+                        continue;
+                    };
+                    glyphs[hurt.at] = (
+                        if hurt.is_alive() {
+                            glyphs[hurt.at].0
+                        } else {
+                            'x'
+                        },
+                        BAD.bold().invert(),
+                    );
                 }
                 _ => {}
             }
@@ -129,11 +214,21 @@ impl Picture {
     }
 
     fn panel(&self, width: usize, height: usize) -> Vec<String> {
-        let players = || self.game.creatures().iter().filter(|creature| creature.is_player());
+        let players = || {
+            self.game
+                .creatures()
+                .iter()
+                .filter(|creature| creature.is_player())
+        };
         let detail = |player| self.detail(player, width);
         let cards = |detailed: &dyn Fn(&Creature) -> bool| -> Vec<String> {
             let card = |player| {
-                [self.vitals(player)].into_iter().chain(detailed(player).then(|| detail(player)).into_iter().flatten())
+                [self.vitals(player)].into_iter().chain(
+                    detailed(player)
+                        .then(|| detail(player))
+                        .into_iter()
+                        .flatten(),
+                )
             };
             players().flat_map(card).chain([String::new()]).collect()
         };
@@ -144,7 +239,9 @@ impl Picture {
         let room = height.saturating_sub(lines.len());
         let recent = self.log.iter().skip(self.log.len().saturating_sub(room));
         let wrap = |text| out::wrap(text, width, ["", " "]).into_iter();
-        let log: Vec<String> = recent.flat_map(|(style, text)| wrap(text).map(|line| paint(*style, line))).collect();
+        let log: Vec<String> = recent
+            .flat_map(|(style, text)| wrap(text).map(|line| paint(*style, line)))
+            .collect();
         lines.extend_from_slice(&log[log.len().saturating_sub(room)..]);
         lines
     }
@@ -152,29 +249,58 @@ impl Picture {
     fn vitals(&self, player: &Creature) -> String {
         let (id, most) = (player.id, player.max_hp(self.game.rules()));
         let name = shorten(&self.story.name(id, &self.game), 10).into_owned();
-        let name = format!("{id} {name}{}", " ".repeat(10_usize.saturating_sub(name.width())));
+        let name = format!(
+            "{id} {name}{}",
+            " ".repeat(10_usize.saturating_sub(name.width()))
+        );
         let (rules, hp) = (self.game.rules(), self.game.figure(player, Figure::Hp));
         let first = rules.places.first().filter(|&&first| first != Figure::Hp);
-        let score = first.map(|&it| format!(" {} {}", self.game.figure(player, it), Figure::label(it.id(rules))));
+        let score = first.map(|&it| {
+            format!(
+                " {} {}",
+                self.game.figure(player, it),
+                Figure::label(it.id(rules))
+            )
+        });
         let score = score.unwrap_or_default();
         if !player.is_alive() {
-            let state = if hp > 0 { format!("unseen, {hp} HP") } else { "out".to_owned() };
+            let state = if hp > 0 {
+                format!("unseen, {hp} HP")
+            } else {
+                "out".to_owned()
+            };
             return paint(DIM, format_args!("{name} {state}{score}"));
         }
         let bar = format!("{:<8}", out::bar(f64::from(player.hp) / f64::from(most), 8));
-        let ep = if self.game.actor().id == id { format!(" {} EP", player.ep) } else { String::new() };
+        let ep = if self.game.actor().id == id {
+            format!(" {} EP", player.ep)
+        } else {
+            String::new()
+        };
         let label = paint(colour(id), format_args!("{name} {bar}"));
-        format!("{label} {:>2}/{most} HP{score}{}", player.hp, paint(BOLD, ep))
+        format!(
+            "{label} {:>2}/{most} HP{score}{}",
+            player.hp,
+            paint(BOLD, ep)
+        )
     }
 
     /// What every bot may know of `player`, beyond its HP.
     fn detail(&self, player: &Creature, width: usize) -> Vec<String> {
         let Card { bars, chips } = Card::of(player, self.story.names(), &self.game);
-        let is_shown = |Chip(kind, ..): &Chip| kind.is_pressing() && !matches!(kind, ChipKind::Bag | ChipKind::Gold);
-        let chips = chips.into_iter().filter(is_shown).map(|Chip(_, label, _)| label);
+        let is_shown = |Chip(kind, ..): &Chip| {
+            kind.is_pressing() && !matches!(kind, ChipKind::Bag | ChipKind::Gold)
+        };
+        let chips = chips
+            .into_iter()
+            .filter(is_shown)
+            .map(|Chip(_, label, _)| label);
         let bars = bars.into_iter().filter(|Bar(kind, ..)| kind.is_pressing());
         let bars = bars.map(|Bar(_, label, value, most)| format!("{label} {value}/{most}"));
         let words = join(chips.chain(bars).filter(|_| player.is_alive()), ", ");
-        out::wrap(&words, width, ["  ", "   "]).iter().map(|line| paint(DIM, line)).collect()
+        out::wrap(&words, width, ["  ", "   "])
+            .iter()
+            .map(|line| paint(DIM, line))
+            .collect()
     }
 }

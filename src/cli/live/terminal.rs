@@ -10,8 +10,8 @@ use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
 
-use crate::interrupt;
-use crate::text::{Error, IoContext, Result};
+use crate::support::interrupt;
+use crate::support::text::{Error, IoContext, Result};
 
 /// How long anything waits before it looks whether it should stop.
 pub(super) const GLANCE: Duration = Duration::from_millis(50);
@@ -32,21 +32,36 @@ impl Terminal {
     }
 
     pub(super) fn take() -> Result<Terminal> {
-        let out: Box<dyn Write> =
-            if io::stderr().is_terminal() { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+        let out: Box<dyn Write> = if io::stderr().is_terminal() {
+            Box::new(io::stderr())
+        } else {
+            Box::new(io::stdout())
+        };
         let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         terminal::enable_raw_mode().cannot(|| "read keys from the terminal")?;
         let ((sender, events), done) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
-        let mut terminal = Terminal { out, plain, events, done: Arc::clone(&done), shown: Vec::new() };
-        execute!(terminal.out, terminal::EnterAlternateScreen, terminal::DisableLineWrap, cursor::Hide)
-            .cannot(|| "draw on the terminal")?;
+        let mut terminal = Terminal {
+            out,
+            plain,
+            events,
+            done: Arc::clone(&done),
+            shown: Vec::new(),
+        };
+        execute!(
+            terminal.out,
+            terminal::EnterAlternateScreen,
+            terminal::DisableLineWrap,
+            cursor::Hide
+        )
+        .cannot(|| "draw on the terminal")?;
         // A raw terminal sends Ctrl-C as a key. On its own thread it is heard even while a bot is thinking.
         std::thread::spawn(move || -> io::Result<()> {
             while !done.load(Ordering::Relaxed) {
                 match event::poll(GLANCE)?.then(event::read).transpose()? {
                     Some(Event::Key(key)) if key.kind == KeyEventKind::Release => {}
                     Some(Event::Key(key))
-                        if key.modifiers == KeyModifiers::CONTROL && matches!(key.code, KeyCode::Char('c' | 'd')) =>
+                        if key.modifiers == KeyModifiers::CONTROL
+                            && matches!(key.code, KeyCode::Char('c' | 'd')) =>
                     {
                         signal_hook::low_level::raise(signal_hook::consts::SIGINT)?;
                     }
@@ -61,7 +76,9 @@ impl Terminal {
 
     /// Columns and rows.
     pub(super) fn size(&self) -> (usize, usize) {
-        let size = terminal::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0);
+        let size = terminal::size()
+            .ok()
+            .filter(|&(columns, rows)| columns > 0 && rows > 0);
         size.map_or((80, 24), |(columns, rows)| (columns.into(), rows.into()))
     }
 
@@ -69,10 +86,23 @@ impl Terminal {
     pub(super) fn draw(&mut self, lines: Vec<String>) -> Result<()> {
         let mut draw = || {
             let mut bytes = Vec::new();
-            for (row, line) in lines.iter().enumerate().filter(|&(row, line)| self.shown.get(row) != Some(line)) {
-                queue!(bytes, cursor::MoveTo(0, row as u16), Clear(ClearType::UntilNewLine))?;
+            for (row, line) in lines
+                .iter()
+                .enumerate()
+                .filter(|&(row, line)| self.shown.get(row) != Some(line))
+            {
+                queue!(
+                    bytes,
+                    cursor::MoveTo(0, row as u16),
+                    Clear(ClearType::UntilNewLine)
+                )?;
                 bytes.extend(
-                    if self.plain { anstream::adapter::strip_str(line).to_string() } else { line.clone() }.bytes(),
+                    if self.plain {
+                        anstream::adapter::strip_str(line).to_string()
+                    } else {
+                        line.clone()
+                    }
+                    .bytes(),
                 );
             }
             self.out.write_all(&bytes).and_then(|()| self.out.flush())
@@ -90,7 +120,9 @@ impl Terminal {
             Ok(Event::Key(key)) => return Ok(Some(key)),
             Ok(Event::Resize(..)) => self.shown.clear(),
             Ok(_) | Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => return Err(Error::host("cannot read keys from the terminal")),
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(Error::host("cannot read keys from the terminal"));
+            }
         }
         Ok(None)
     }
@@ -100,7 +132,12 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         self.done.store(true, Ordering::Relaxed);
         // A terminal that has been closed needs no mending.
-        let _ = execute!(self.out, cursor::Show, terminal::EnableLineWrap, terminal::LeaveAlternateScreen);
+        let _ = execute!(
+            self.out,
+            cursor::Show,
+            terminal::EnableLineWrap,
+            terminal::LeaveAlternateScreen
+        );
         let _ = terminal::disable_raw_mode();
     }
 }

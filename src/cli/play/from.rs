@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::cli::contest::ContestFlag;
 use crate::cli::replay::ReplaySource;
 use crate::cli::running;
-use crate::replay::{Fork, Sequel};
-use crate::text::{Error, Result};
+use crate::runner::rerun::{Fork, Sequel};
+use crate::support::text::{Error, Result};
 
 const HEADING: &str = "Playing on from a replay";
 
@@ -34,7 +34,9 @@ impl FromFlags {
         flags: &running::Flags,
         outputs: &[&Path],
     ) -> Result<Option<Sequel>> {
-        let (Some(path), Some(call)) = (self.from.first(), self.call) else { return Ok(None) };
+        let (Some(path), Some(call)) = (self.from.first(), self.call) else {
+            return Ok(None);
+        };
         let number = self.from.get(1).map(|word| {
             word.to_string_lossy().parse().map_err(|_| {
                 Error::new(format!("`{}` is not the number of a match", word.display()))
@@ -44,9 +46,15 @@ impl FromFlags {
         let source = ReplaySource::new(path, number.transpose()?);
         let file = source.file()?;
         let fork = Fork::read(&file, call)?;
-        if outputs.iter().any(|output| output.canonicalize().ok() == file.canonicalize().ok()) {
-            return Err(Error::new(format!("that would overwrite the replay {}", file.display()))
-                .help("give the new file a name of its own"));
+        if outputs
+            .iter()
+            .any(|output| output.canonicalize().ok() == file.canonicalize().ok())
+        {
+            return Err(Error::new(format!(
+                "that would overwrite the replay {}",
+                file.display()
+            ))
+            .help("give the new file a name of its own"));
         }
         let (finder, running) = source.bots(&fork.header, contest, flags)?;
         Sequel::new(fork, finder, running, &self.stand_ins).map(Some)

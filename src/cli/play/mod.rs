@@ -14,15 +14,18 @@ use super::live::{self, Live};
 use super::out;
 use super::page::Page;
 use super::running;
-use crate::bot::Running;
-use crate::game::{Game, MatchSpec};
-use crate::referee::{Header, Listener, Match, Outcome, Record, Seat};
-use crate::replay::{Sequel, Story, Writer};
-use crate::ruleset::Names;
-use crate::spec::BotSpec;
-use crate::text::{Result, join, printable};
-use crate::viewer::Playback;
-use crate::{interrupt, rng};
+use crate::cli::signals;
+use crate::engine::game::{Game, MatchSpec};
+use crate::engine::referee::{Header, Listener, Match, Outcome, Record, Seat};
+use crate::engine::replay::{Story, Writer};
+use crate::engine::ruleset::Names;
+use crate::engine::spec::BotSpec;
+use crate::runner::bot::Running;
+use crate::runner::rerun::Sequel;
+use crate::support::interrupt;
+use crate::support::rng;
+use crate::support::text::{Result, join, printable};
+use crate::web::viewer::Playback;
 
 /// Play one match
 #[derive(clap::Args)]
@@ -86,35 +89,60 @@ pub(super) struct Args {
 }
 
 fn parse_class(text: &str) -> Result<(u32, String), &'static str> {
-    let parsed =
-        text.split_once('=').and_then(|(id, class)| Some((id.trim().parse().ok()?, class.trim().to_lowercase())));
+    let parsed = text
+        .split_once('=')
+        .and_then(|(id, class)| Some((id.trim().parse().ok()?, class.trim().to_lowercase())));
     parsed.ok_or("write a player's id and a class, as in 2=mage")
 }
 
 /// A match from its start, with its bots built and seated. Also gives how they are run, and what the user should be told.
-fn seat(args: &Args, human: impl Fn() -> Seat<'static>) -> Result<(Match<'static>, Running, Vec<String>)> {
-    let mut contest = args.contest.with(&args.rules, args.map.as_slice(), &args.running)?;
+fn seat(
+    args: &Args,
+    human: impl Fn() -> Seat<'static>,
+) -> Result<(Match<'static>, Running, Vec<String>)> {
+    let mut contest = args
+        .contest
+        .with(&args.rules, args.map.as_slice(), &args.running)?;
     contest.rounds = args.rounds.or(contest.rounds);
     contest.running.in_place = args.in_place;
-    let spec = MatchSpec { order: args.order.clone(), ..contest.single_match(rng::seed(args.seed)?)? };
+    let spec = MatchSpec {
+        order: args.order.clone(),
+        ..contest.single_match(rng::seed(args.seed)?)?
+    };
     Names::new(&spec.ruleset, args.lang.as_deref())?;
     let (mut game, notes) = out::showing_builds(|| contest.seat(spec, &args.bots, human))?;
-    args.classes.iter().try_for_each(|(id, class)| game.header.spec.set_class(*id, class))?;
+    args.classes
+        .iter()
+        .try_for_each(|(id, class)| game.header.spec.set_class(*id, class))?;
     Ok((game, contest.running, notes))
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    interrupt::listen()?;
-    let outputs: Vec<&Path> = args.replay.iter().chain(&args.html).map(PathBuf::as_path).collect();
+    signals::listen()?;
+    let outputs: Vec<&Path> = args
+        .replay
+        .iter()
+        .chain(&args.html)
+        .map(PathBuf::as_path)
+        .collect();
     let sequel = args.from.read(&args.contest, &args.running, &outputs)?;
-    let page = args.html.as_deref().map(|path| Page::begin(path, args.replay.as_deref())).transpose()?;
-    let has_human = args.bots.contains(&BotSpec::Human) || sequel.as_ref().is_some_and(Sequel::has_human);
-    let live = (args.watch || (has_human && !live::is_piped())).then(Live::new).transpose()?;
+    let page = args
+        .html
+        .as_deref()
+        .map(|path| Page::begin(path, args.replay.as_deref()))
+        .transpose()?;
+    let has_human =
+        args.bots.contains(&BotSpec::Human) || sequel.as_ref().is_some_and(Sequel::has_human);
+    let live = (args.watch || (has_human && !live::is_piped()))
+        .then(Live::new)
+        .transpose()?;
     let human = || live::seat(live.as_ref());
     let (game, running, notes) = match &sequel {
         Some(sequel) => {
             Names::new(&sequel.fork.header.spec.ruleset, args.lang.as_deref())?;
-            sequel.seat(human).map(|(game, notes)| (game, sequel.running.clone(), notes))?
+            sequel
+                .seat(human)
+                .map(|(game, notes)| (game, sequel.running.clone(), notes))?
         }
         None => seat(&args, human)?,
     };
@@ -129,39 +157,62 @@ pub(super) fn run(args: Args) -> Result<()> {
         if let Record::Header(header) = record {
             // Not before now, so that a match that cannot start leaves an older replay of that name alone.
             writer = args.replay.as_deref().map(Writer::create).transpose()?;
-            playback = page.as_ref().map(|_| Playback::start(header, game, args.lang.as_deref()));
+            playback = page
+                .as_ref()
+                .map(|_| Playback::start(header, game, args.lang.as_deref()));
             screen = Some(Screen::new(&args, header, live.is_some())?);
         }
-        writer.iter_mut().try_for_each(|writer| writer.hear(record, game))?;
+        writer
+            .iter_mut()
+            .try_for_each(|writer| writer.hear(record, game))?;
         // A match that is too long for a page is still played to its end.
         if let (Record::Call(call), Some(Ok(rolling))) = (record, &mut playback)
             && let Err(error) = rolling.add(call, game)
         {
             playback = Some(Err(error));
         }
-        live.iter().try_for_each(|live| live.follow(record, game, args.lang.as_deref()))?;
-        screen.iter_mut().for_each(|screen| screen.follow(record, game));
+        live.iter()
+            .try_for_each(|live| live.follow(record, game, args.lang.as_deref()))?;
+        screen
+            .iter_mut()
+            .for_each(|screen| screen.follow(record, game));
         Ok(())
     };
     let mut doubts = Vec::new();
     let outcome = match &sequel {
         Some(sequel) => {
-            let referee = sequel.fork.catch_up(game, &mut listener, |doubt| doubts.push(doubt));
+            let referee = sequel
+                .fork
+                .catch_up(game, &mut listener, |doubt| doubts.push(doubt));
             referee.and_then(|referee| referee.play_out(&mut listener))
         }
         None => game.play_with(&mut listener),
     };
     live.iter().for_each(Live::close);
     for doubt in &doubts {
-        out::warn(format_args!("{}; its `data` may not be what it had.", printable(doubt.message())));
+        out::warn(format_args!(
+            "{}; its `data` may not be what it had.",
+            printable(doubt.message())
+        ));
     }
     let printed = screen.map_or(Ok(()), |screen| screen.printed);
-    let outcome =
-        outcome.map_err(|error| match args.replay.filter(|_| writer.is_some() && interrupt::requested()) {
-            Some(path) => error.help(format!("`scriptbot replay show {}` tells the match so far", path.display())),
+    let outcome = outcome.map_err(|error| {
+        match args
+            .replay
+            .filter(|_| writer.is_some() && interrupt::requested())
+        {
+            Some(path) => error.help(format!(
+                "`scriptbot replay show {}` tells the match so far",
+                path.display()
+            )),
             None => error,
-        })?;
-    page.zip(playback).map_or(Ok(()), |(page, playback)| page.finish(&playback?.finish(&outcome, true)?)).and(printed)
+        }
+    })?;
+    page.zip(playback)
+        .map_or(Ok(()), |(page, playback)| {
+            page.finish(&playback?.finish(&outcome, true)?)
+        })
+        .and(printed)
 }
 
 /// Prints a match as it goes. A reader that leaves early does not stop it, so that its replay is still whole.
@@ -182,10 +233,23 @@ struct Screen<'a> {
 impl<'a> Screen<'a> {
     fn new(args: &'a Args, header: &Header, is_live: bool) -> Result<Screen<'a>> {
         let story = Story::new(header, args.lang.as_deref())?;
-        let progress = if is_live { ProgressBar::hidden() } else { out::progress(header.spec.rounds.into(), "rounds") };
+        let progress = if is_live {
+            ProgressBar::hidden()
+        } else {
+            out::progress(header.spec.rounds.into(), "rounds")
+        };
         let highlights = (!args.json && !args.quiet && !is_live).then(Highlights::default);
         let branch = header.branch.as_ref().map(|branch| branch.call);
-        Ok(Screen { args, story, progress, highlights, held: None, branch, is_live, printed: Ok(()) })
+        Ok(Screen {
+            args,
+            story,
+            progress,
+            highlights,
+            held: None,
+            branch,
+            is_live,
+            printed: Ok(()),
+        })
     }
 
     fn follow(&mut self, record: Record<'_>, game: &Game) {
@@ -199,9 +263,15 @@ impl<'a> Screen<'a> {
         match record {
             Record::Header(header) if !self.args.json => {
                 let title = display::title(header, &self.story, game) + "\n";
-                if self.is_live { self.held = Some(title) } else { lines.push(title) }
+                if self.is_live {
+                    self.held = Some(title)
+                } else {
+                    lines.push(title)
+                }
             }
-            Record::Call(call) if u64::from(call.round) > self.progress.position() + 1 => self.progress.inc(1),
+            Record::Call(call) if u64::from(call.round) > self.progress.position() + 1 => {
+                self.progress.inc(1)
+            }
             Record::Result(outcome) => return self.conclude(outcome, game),
             _ => {}
         }
@@ -210,7 +280,11 @@ impl<'a> Screen<'a> {
             let is_past = matches!(record, Record::Call(call) if Some(call.n) < self.branch);
             lines.extend(told.into_iter().filter(|_| !is_past));
         }
-        if lines.is_empty() { Ok(()) } else { self.progress.suspend(|| out::say(lines.join("\n"))) }
+        if lines.is_empty() {
+            Ok(())
+        } else {
+            self.progress.suspend(|| out::say(lines.join("\n")))
+        }
     }
 
     fn conclude(&self, outcome: &Outcome, game: &Game) -> Result<()> {
@@ -221,15 +295,25 @@ impl<'a> Screen<'a> {
             return out::json(outcome);
         }
         self.held.iter().try_for_each(out::say)?;
-        let parts = display::board(game).into_iter().chain([display::standings(outcome, &self.story, game)]);
+        let parts = display::board(game).into_iter().chain([display::standings(
+            outcome,
+            &self.story,
+            game,
+        )]);
         let gap = if self.highlights.is_none() { "" } else { "\n" };
         out::say(format_args!("{gap}{}", join(parts.chain(troubles), "\n\n")))?;
         let replay = match &self.args.replay {
-            Some(path) => format!("`scriptbot replay show {}` tells every call", out::shown(path)),
+            Some(path) => format!(
+                "`scriptbot replay show {}` tells every call",
+                out::shown(path)
+            ),
             None => "`--replay FILE` keeps every call".to_owned(),
         };
-        let again =
-            if self.branch.is_some() { String::new() } else { format!("`--seed {}` plays it again; ", outcome.seed) };
+        let again = if self.branch.is_some() {
+            String::new()
+        } else {
+            format!("`--seed {}` plays it again; ", outcome.seed)
+        };
         out::hint(format_args!("\n{again}{replay}."));
         Ok(())
     }

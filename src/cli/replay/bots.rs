@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use super::source::ReplaySource;
-use crate::bot::Running;
 use crate::cli::contest::ContestFlag;
 use crate::cli::running;
-use crate::referee::Header;
-use crate::replay::finder::BotFinder;
-use crate::text::Result;
-use crate::{interrupt, tournament};
+use crate::cli::signals;
+use crate::contest::event;
+use crate::engine::referee::Header;
+use crate::runner::bot::Running;
+use crate::runner::rerun::finder::BotFinder;
+use crate::support::text::Result;
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -33,10 +34,16 @@ impl BotFlags {
     }
 
     /// Where to look for the bots of the match in `source`, and how to run them.
-    pub(super) fn prepare(&self, source: &ReplaySource, header: &Header) -> Result<(BotFinder, Running)> {
-        interrupt::listen()?;
+    pub(super) fn prepare(
+        &self,
+        source: &ReplaySource,
+        header: &Header,
+    ) -> Result<(BotFinder, Running)> {
+        signals::listen()?;
         let (mut finder, running) = source.bots(header, &self.contest, &self.running)?;
-        self.bots.iter().try_for_each(|bot| finder.name(bot, header, &running))?;
+        self.bots
+            .iter()
+            .try_for_each(|bot| finder.name(bot, header, &running))?;
         Ok((finder, running))
     }
 }
@@ -50,11 +57,21 @@ impl ReplaySource {
         flags: &running::Flags,
     ) -> Result<(BotFinder, Running)> {
         let snapshots = header.spec.players.iter().filter_map(|player| {
-            Some((player.id, tournament::folder::snapshot_path(self.folder()?, player.sha256.as_ref()?)?))
+            Some((
+                player.id,
+                event::folder::snapshot_path(self.folder()?, player.sha256.as_ref()?)?,
+            ))
         });
-        let finder = BotFinder::new(self.file()?.parent().unwrap_or(Path::new("")), snapshots.collect());
+        let finder = BotFinder::new(
+            self.file()?.parent().unwrap_or(Path::new("")),
+            snapshots.collect(),
+        );
         let languages = contest.read()?.running.languages.unrestricted();
-        let mut recorded = Running { languages, limits: header.spec.limits.clamped(), ..Running::default() };
+        let mut recorded = Running {
+            languages,
+            limits: header.spec.limits.clamped(),
+            ..Running::default()
+        };
         // A tournament's bots are strangers'.
         if self.folder().is_some() {
             recorded.sandbox = crate::sandbox::Mode::Require;

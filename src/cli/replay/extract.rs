@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::bots::BotFlags;
 use super::source::ReplaySource;
-use crate::bot::Bot;
 use crate::cli::display;
 use crate::cli::out::{self, BOLD, paint, quote};
 use crate::cli::running::warn_if_unguarded;
-use crate::replay::extract::{self, Moment, Rebuilt};
-use crate::replay::{Story, finder};
-use crate::text::{Error, Result, count, printable};
+use crate::engine::replay::Story;
+use crate::runner::bot::Bot;
+use crate::runner::rerun::extract::{self, Moment, Rebuilt};
+use crate::runner::rerun::finder;
+use crate::support::text::{Error, Result, count, printable};
 
 const SCRIPT: &str = "scriptbot-call.sh";
 
@@ -38,9 +39,16 @@ pub(in crate::cli) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let mut replay = args.source.open()?;
     let story = Story::new(replay.header(), None)?;
-    if args.out.exists() && !args.out.read_dir().is_ok_and(|mut inside| inside.next().is_none()) {
-        return Err(Error::new(format!("{} is not an empty folder", args.out.display()))
-            .help("give --out a new or empty folder, so that nothing is overwritten"));
+    if args.out.exists()
+        && !args
+            .out
+            .read_dir()
+            .is_ok_and(|mut inside| inside.next().is_none())
+    {
+        return Err(
+            Error::new(format!("{} is not an empty folder", args.out.display()))
+                .help("give --out a new or empty folder, so that nothing is overwritten"),
+        );
     }
     let moment = Moment::find(&mut replay, args.call)?;
     while replay.next_call()?.is_some() {}
@@ -49,57 +57,120 @@ pub(super) fn run(args: &Args) -> Result<()> {
 
     let (Moment { call, game, .. }, folder) = (&moment, args.out.to_string_lossy());
     let said = call.ruling.as_ref().map_or_else(
-        |_| format!("had a fault ({})", story.remark(call, game).unwrap_or_default()),
+        |_| {
+            format!(
+                "had a fault ({})",
+                story.remark(call, game).unwrap_or_default()
+            )
+        },
         |command| format!("said {}", printable(&command.to_string())),
     );
     let who = display::who(&story, call.id, game);
-    out::say(format_args!("Call {}, round {}: with {} EP, {who} {said}.", call.n, call.round, call.ep))?;
-    let written = bot.as_ref().map_or("an empty data".to_owned(), |(_, rebuilt)| {
-        format!("the bot, with its data rebuilt from {}", count(rebuilt.calls, "earlier call"))
-    });
-    out::say(format_args!("{} holds map, stats, state, rules and {written}.", printable(&folder)))?;
+    out::say(format_args!(
+        "Call {}, round {}: with {} EP, {who} {said}.",
+        call.n, call.round, call.ep
+    ))?;
+    let written = bot
+        .as_ref()
+        .map_or("an empty data".to_owned(), |(_, rebuilt)| {
+            format!(
+                "the bot, with its data rebuilt from {}",
+                count(rebuilt.calls, "earlier call")
+            )
+        });
+    out::say(format_args!(
+        "{} holds map, stats, state, rules and {written}.",
+        printable(&folder)
+    ))?;
     let line = command_line(&moment, bot.as_ref().map(|(bot, _)| bot));
-    out::say(format_args!("\n  {}", paint(BOLD, printable(&format!("cd {} && {line}", quote(&folder))))))?;
+    out::say(format_args!(
+        "\n  {}",
+        paint(BOLD, printable(&format!("cd {} && {line}", quote(&folder))))
+    ))?;
     if bot.is_some() {
-        extract::put(&args.out, SCRIPT, format!("cd \"$(dirname \"$0\")\" || exit\n{line}\n").as_bytes())?;
+        extract::put(
+            &args.out,
+            SCRIPT,
+            format!("cd \"$(dirname \"$0\")\" || exit\n{line}\n").as_bytes(),
+        )?;
         let script = quote(&Path::new(&args.out).join(SCRIPT).to_string_lossy());
-        out::hint(format_args!("\n`sh {}` does the same. Neither is sandboxed.", printable(&script)));
+        out::hint(format_args!(
+            "\n`sh {}` does the same. Neither is sandboxed.",
+            printable(&script)
+        ));
     }
-    replay.verify().map(drop).map_err(|cut| cut.help("the call was before that, and is written out whole"))
+    replay
+        .verify()
+        .map(drop)
+        .map_err(|cut| cut.help("the call was before that, and is written out whole"))
 }
 
 /// The bot that made the call, with its `data` rebuilt, unless it is built in or cannot be found.
 fn at_hand(args: &Args, moment: &Moment) -> Result<Option<(Bot, Rebuilt)>> {
     let mut replay = args.source.open()?;
     let (search, running) = args.bots.prepare(&args.source, replay.header())?;
-    let Some(player) = replay.header().spec.player(moment.call.id).filter(|player| player.sha256.is_some()) else {
+    let Some(player) = replay
+        .header()
+        .spec
+        .player(moment.call.id)
+        .filter(|player| player.sha256.is_some())
+    else {
         return Ok(None);
     };
     let warn = |why: &str, outcome: &str| out::warn(format_args!("{}; {outcome}.", printable(why)));
     let found = search.find(player, &running).inspect_err(|error| {
-        warn(error.message(), &format!("`--bot {}=PATH` names a bot to rebuild `data` with", player.id));
+        warn(
+            error.message(),
+            &format!(
+                "`--bot {}=PATH` names a bot to rebuild `data` with",
+                player.id
+            ),
+        );
     });
     let Ok(bot) = found else { return Ok(None) };
     warn_if_unguarded(&running)?;
     let bot = bot.build(&running)?;
     if !finder::is_same(player, &bot) {
-        warn(finder::changed(player, &bot).message(), "it is used all the same");
+        warn(
+            finder::changed(player, &bot).message(),
+            "it is used all the same",
+        );
     }
     if bot.is_resident() {
-        warn("this bot stays alive between calls", "what it kept in memory is not rebuilt");
+        warn(
+            "this bot stays alive between calls",
+            "what it kept in memory is not rebuilt",
+        );
     }
     let rebuilt = moment.rebuild(&mut replay, &bot, &running)?;
-    rebuilt.doubt.iter().for_each(|doubt| warn(doubt.message(), "`data` may not be what the bot had"));
+    rebuilt
+        .doubt
+        .iter()
+        .for_each(|doubt| warn(doubt.message(), "`data` may not be what the bot had"));
     Ok(Some((bot, rebuilt)))
 }
 
 /// The call for a POSIX shell. It sets the variables of a match that can change what a bot says.
 fn command_line(moment: &Moment, bot: Option<&Bot>) -> String {
     let ep = moment.call.ep;
-    let words = bot.map_or(vec!["YOUR_BOT".to_owned(), ep.to_string()], |bot| bot.command(ep));
-    let input = bot.filter(|bot| bot.is_resident()).map(|_| format!("echo {ep} | ")).unwrap_or_default();
+    let words = bot.map_or(vec!["YOUR_BOT".to_owned(), ep.to_string()], |bot| {
+        bot.command(ep)
+    });
+    let input = bot
+        .filter(|bot| bot.is_resident())
+        .map(|_| format!("echo {ep} | "))
+        .unwrap_or_default();
     let words: Vec<String> = words.iter().map(|word| quote(word)).collect();
-    let variables = bot.into_iter().flat_map(Bot::variables).filter(|(name, _)| quote(name) == *name);
-    let variables: String = variables.map(|(name, value)| format!("{name}={} ", quote(&value))).collect();
-    format!("{input}{variables}SCRIPTBOT_SEED={} PYTHONHASHSEED=0 {}", moment.seed, words.join(" "))
+    let variables = bot
+        .into_iter()
+        .flat_map(Bot::variables)
+        .filter(|(name, _)| quote(name) == *name);
+    let variables: String = variables
+        .map(|(name, value)| format!("{name}={} ", quote(&value)))
+        .collect();
+    format!(
+        "{input}{variables}SCRIPTBOT_SEED={} PYTHONHASHSEED=0 {}",
+        moment.seed,
+        words.join(" ")
+    )
 }

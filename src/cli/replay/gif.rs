@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::source::ReplaySource;
-use crate::animation::{self, Animation};
 use crate::cli::out;
-use crate::text::{Error, Result, count, printable};
+use crate::support::text::{Error, Result, count, printable};
+use crate::web::animation::{self, Animation};
 
 /// Make an animated GIF of a recorded match, for posts and chats
 #[derive(clap::Args)]
@@ -28,22 +28,43 @@ pub(in crate::cli) struct Args {
 }
 
 fn range(text: &str) -> Result<RangeInclusive<u64>, String> {
-    let (from, to) = text.split_once("..").or(text.split_once(['-', '–'])).unwrap_or((text, text));
-    let end = |text: &str, open| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
-    let range = end(from, 1).zip(end(to, u64::MAX)).map(|(from, to)| from.max(1)..=to);
-    range.filter(|range| !range.is_empty()).ok_or("write the first call and then the last, as in 120-180".to_owned())
+    let (from, to) = text
+        .split_once("..")
+        .or(text.split_once(['-', '–']))
+        .unwrap_or((text, text));
+    let end = |text: &str, open| {
+        if text.trim().is_empty() {
+            Some(open)
+        } else {
+            text.trim().parse().ok()
+        }
+    };
+    let range = end(from, 1)
+        .zip(end(to, u64::MAX))
+        .map(|(from, to)| from.max(1)..=to);
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or("write the first call and then the last, as in 120-180".to_owned())
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let (mut replay, name) = (args.source.open()?, args.out.to_string_lossy());
     if args.out.canonicalize().ok() == args.source.file()?.canonicalize().ok() {
-        return Err(Error::new(format!("the GIF would overwrite the replay {name}"))
-            .help("give it a name of its own, such as match.gif"));
+        return Err(
+            Error::new(format!("the GIF would overwrite the replay {name}"))
+                .help("give it a name of its own, such as match.gif"),
+        );
     }
     let calls = args.calls.clone().unwrap_or(1..=u64::MAX);
     let Animation { gif, shown } = animation::animate(&mut replay, calls, 100 / args.speed)?;
-    crate::files::write(&args.out, &gif)?;
+    crate::support::files::write(&args.out, &gif)?;
     let (calls, size) = (count(shown, "call"), gif.len().div_ceil(1000));
-    out::hint(format_args!("Wrote {}: {calls}, {size} kB.", printable(&name)));
-    replay.verify().map(drop).map_err(|cut| cut.help("the GIF shows no call after that"))
+    out::hint(format_args!(
+        "Wrote {}: {calls}, {size} kB.",
+        printable(&name)
+    ));
+    replay
+        .verify()
+        .map(drop)
+        .map_err(|cut| cut.help("the GIF shows no call after that"))
 }

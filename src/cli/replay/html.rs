@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::source::ReplaySource;
 use crate::cli::page::Page;
-use crate::text::Result;
-use crate::viewer::Playback;
+use crate::support::text::Result;
+use crate::web::viewer::Playback;
 
 /// Make one web page that plays a recorded match, and works offline
 #[derive(clap::Args)]
@@ -27,5 +27,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let mut replay = args.source.open()?;
     let page = Page::begin(&args.out, Some(&args.source.file()?))?;
     page.finish(&Playback::of(&mut replay, args.lang.as_deref())?)?;
-    replay.verify().map(drop).map_err(|cut| cut.help("the page shows the match up to there"))
+    replay
+        .verify()
+        .map(drop)
+        .map_err(|cut| cut.help("the page shows the match up to there"))
 }

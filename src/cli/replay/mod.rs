@@ -13,7 +13,7 @@ mod verify;
 use clap::Subcommand;
 
 pub(super) use self::source::ReplaySource;
-use crate::text::Result;
+use crate::support::text::Result;
 
 /// Watch, explain or verify a recorded match
 #[derive(Subcommand)]

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::live::layout::EventFolder;
-use crate::replay::Replay;
-use crate::text::{Error, Result};
-use crate::tournament::{self, MatchId};
+use crate::contest::event::{self, MatchId};
+use crate::contest::live::layout::EventFolder;
+use crate::engine::replay::Replay;
+use crate::support::text::{Error, Result};
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -20,7 +20,10 @@ pub(in crate::cli) struct ReplaySource {
 
 impl ReplaySource {
     pub(in crate::cli) fn new(path: &Path, number: Option<u64>) -> ReplaySource {
-        ReplaySource { path: path.to_owned(), number }
+        ReplaySource {
+            path: path.to_owned(),
+            number,
+        }
     }
 
     /// The tournament's folder, if that is what was named.
@@ -30,7 +33,10 @@ impl ReplaySource {
 
     /// One match of this tournament.
     pub(super) fn of_match(&self, number: MatchId) -> ReplaySource {
-        ReplaySource { path: self.path.clone(), number: Some(number.0) }
+        ReplaySource {
+            path: self.path.clone(),
+            number: Some(number.0),
+        }
     }
 
     /// The tournament's folder, if no match in it was named.
@@ -40,7 +46,7 @@ impl ReplaySource {
 
     /// The zip that `publish` has written, if that is what was named.
     pub(super) fn whole_zip(&self) -> Option<&Path> {
-        (tournament::is_zip(&self.path) && self.number.is_none()).then_some(&self.path)
+        (event::is_zip(&self.path) && self.number.is_none()).then_some(&self.path)
     }
 
     pub(in crate::cli) fn file(&self) -> Result<PathBuf> {
@@ -54,7 +60,7 @@ impl ReplaySource {
             (Some(_), None) => Err(Error::new(format!("{name} is a folder"))
                 .help(format!("name a replay file, or a tournament's folder and a match's number, as in `{name} 12`"))),
             (Some(folder), Some(number)) => {
-                let file = tournament::folder::replay_path(folder, MatchId(number));
+                let file = event::folder::replay_path(folder, MatchId(number));
                 let event = EventFolder::at(folder).map_or(String::new(), |event| format!(" of {}", event.describe()));
                 let missing = || Error::new(format!("{name} has no replay of match {number}{event}"));
                 let help =
@@ -66,12 +72,18 @@ impl ReplaySource {
 
     /// If this is a match of a live contest, says of which event.
     pub(super) fn note_event(&self) {
-        self.folder().into_iter().for_each(crate::cli::contest::note_event);
+        self.folder()
+            .into_iter()
+            .for_each(crate::cli::contest::note_event);
     }
 
     /// The replay of an attempt at this match of a tournament that was set aside.
     pub(super) fn first_attempt(&self) -> Option<PathBuf> {
-        Some(tournament::folder::first_attempt_path(self.folder()?, MatchId(self.number?))).filter(|file| file.exists())
+        Some(event::folder::first_attempt_path(
+            self.folder()?,
+            MatchId(self.number?),
+        ))
+        .filter(|file| file.exists())
     }
 
     pub(super) fn open(&self) -> Result<Replay<'static>> {

@@ -7,11 +7,11 @@ use super::source::ReplaySource;
 
 use crate::cli::out::{self, GOOD, WARN, paint};
 use crate::cli::running::warn_if_unguarded;
-use crate::live::layout::EventFolder;
-use crate::replay::{Rerun, RerunRole};
-use crate::rng::{self, Dice, Stream};
-use crate::text::{Error, ErrorKind, Result, count, printable, shorten};
-use crate::tournament::{self, EventKind, MatchId, Verified};
+use crate::contest::event::{self, EventKind, MatchId, Verified};
+use crate::contest::live::layout::EventFolder;
+use crate::runner::rerun::{Rerun, RerunRole};
+use crate::support::rng::{self, Dice, Stream};
+use crate::support::text::{Error, ErrorKind, Result, count, printable, shorten};
 
 /// Play a replay's recorded outputs through the rules again, and compare
 ///
@@ -43,7 +43,9 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     if args.bots.names_any() && !args.rerun {
-        return Err(Error::new("no bot is run without --rerun").help("add --rerun, or leave out --bot"));
+        return Err(
+            Error::new("no bot is run without --rerun").help("add --rerun, or leave out --bot")
+        );
     }
     if let Some(folder) = args.source.whole_folder() {
         return verify_folder(args, folder, folder);
@@ -51,32 +53,46 @@ pub(super) fn run(args: &Args) -> Result<()> {
         if args.rerun {
             return Err(Error::new("a public copy has no bots to run").help("leave out --rerun"));
         }
-        return verify_folder(args, tournament::unzip(zip)?.path(), zip);
+        return verify_folder(args, event::unzip(zip)?.path(), zip);
     } else if args.seal.is_some() || args.sample.is_some() {
         let error = Error::new("--seal and --sample are for a tournament's folder");
         return Err(error.help("name the folder, or leave them out"));
     }
     args.source.note_event();
     let outcome = args.source.open()?.verify()?;
-    let (file, calls, rounds) = (args.source.file()?, count(outcome.calls, "call"), count(outcome.rounds, "round"));
+    let (file, calls, rounds) = (
+        args.source.file()?,
+        count(outcome.calls, "call"),
+        count(outcome.rounds, "round"),
+    );
     let (verified, name) = (paint(GOOD, "verified"), file.to_string_lossy());
-    out::say(format_args!("{verified} {}: {calls} in {rounds}, digest {}", printable(&name), outcome.digest))?;
-    if args.rerun { rerun(args, outcome.calls) } else { Ok(()) }
+    out::say(format_args!(
+        "{verified} {}: {calls} in {rounds}, digest {}",
+        printable(&name),
+        outcome.digest
+    ))?;
+    if args.rerun {
+        rerun(args, outcome.calls)
+    } else {
+        Ok(())
+    }
 }
 
 /// `shown` is what the user calls the folder.
 fn verify_folder(args: &Args, dir: &Path, shown: &Path) -> Result<()> {
     if args.bots.names_any() {
-        return Err(Error::new("--bot names a player of one match").help("give the match's number, or leave out --bot"));
+        return Err(Error::new("--bot names a player of one match")
+            .help("give the match's number, or leave out --bot"));
     }
     let announced = args.seal.as_ref().map(|seal| seal.trim().to_lowercase());
     if announced.as_ref().is_some_and(|seal| seal.len() < 16) {
-        return Err(Error::new("that is too little of a seal to go by").help("give at least its first 16 digits"));
+        return Err(Error::new("that is too little of a seal to go by")
+            .help("give at least its first 16 digits"));
     }
     let event = EventFolder::at(dir);
     let verified = match &event {
-        Some(event) => tournament::verify_so_far(dir, event.kind)?,
-        None => tournament::verify(dir)?,
+        Some(event) => event::verify_so_far(dir, event.kind)?,
+        None => event::verify(dir)?,
     };
     if let Some(announced) = announced {
         expect_seal(&announced, &verified, event.as_ref())?;
@@ -84,47 +100,87 @@ fn verify_folder(args: &Args, dir: &Path, shown: &Path) -> Result<()> {
     let which = event.map_or(String::new(), |event| format!(" ({})", event.describe()));
     let matches = count(verified.matches.len(), "match");
     let summary = match verified.is_finished {
-        true => format!("{matches}, and the standings of {}", count(verified.bots, "bot")),
+        true => format!(
+            "{matches}, and the standings of {}",
+            count(verified.bots, "bot")
+        ),
         false => format!("{matches} so far"),
     };
-    out::say(format!("{} {}{which}: {summary}", paint(GOOD, "verified"), out::shown(shown)))?;
+    out::say(format!(
+        "{} {}{which}: {summary}",
+        paint(GOOD, "verified"),
+        out::shown(shown)
+    ))?;
     if verified.dropped > 0 {
         let dropped = count(verified.dropped, "more match");
-        out::say(paint(WARN, format!("The replays of {dropped} were dropped to save room, and are not checked.")))?;
+        out::say(paint(
+            WARN,
+            format!("The replays of {dropped} were dropped to save room, and are not checked."),
+        ))?;
     }
     out::say(match &verified.seal {
         Some(seal) => format!("Its seal is {seal}"),
-        None if verified.is_finished => {
-            paint(WARN, "It has no seal, so its other reports and its site are not checked.")
-        }
-        None => paint(WARN, "It is not sealed, since it has matches to play or its reports to write."),
+        None if verified.is_finished => paint(
+            WARN,
+            "It has no seal, so its other reports and its site are not checked.",
+        ),
+        None => paint(
+            WARN,
+            "It is not sealed, since it has matches to play or its reports to write.",
+        ),
     })?;
     if let Some(made) = &verified.commitment {
-        out::say(format!("Its seed was committed to as {}", printable(&made.hash)))?;
+        out::say(format!(
+            "Its seed was committed to as {}",
+            printable(&made.hash)
+        ))?;
         if verified.drawn_seeds > 0 {
             let drawn = count(verified.drawn_seeds, "match");
-            out::say(paint(WARN, format!("That does not cover {drawn}, whose seeds were drawn later.")))?;
+            out::say(paint(
+                WARN,
+                format!("That does not cover {drawn}, whose seeds were drawn later."),
+            ))?;
         }
     }
-    if args.rerun { rerun_folder(args, verified.matches) } else { Ok(()) }
+    if args.rerun {
+        rerun_folder(args, verified.matches)
+    } else {
+        Ok(())
+    }
 }
 
 /// An error unless the folder has the seal that was `announced`, or its beginning.
 fn expect_seal(announced: &str, verified: &Verified, event: Option<&EventFolder>) -> Result<()> {
-    let is_it = |seal: &Option<String>| seal.as_ref().is_some_and(|seal| seal.starts_with(announced));
+    let is_it = |seal: &Option<String>| {
+        seal.as_ref()
+            .is_some_and(|seal| seal.starts_with(announced))
+    };
     if is_it(&verified.seal) {
         return Ok(());
     }
-    let whose = event.map_or("its seal".to_owned(), |event| format!("the seal of {}", event.describe()));
+    let whose = event.map_or("its seal".to_owned(), |event| {
+        format!("the seal of {}", event.describe())
+    });
     let seal = verified.seal.as_deref().unwrap_or("missing");
-    let error = Error::check(format!("this is not the result that was announced: {whose} is {seal}"));
-    Err(match verified.rulings.iter().find(|ruling| is_it(&ruling.seal_before)) {
-        Some(ruling) => error.help(format!("it had that seal until this ruling: {}", ruling.describe())),
-        None if event.is_some_and(|event| event.kind == EventKind::Ladder) => {
-            error.help("a live contest's result is in its folder `final`")
-        }
-        None => error.help("the folder was run again or ruled on since, or it is another's"),
-    })
+    let error = Error::check(format!(
+        "this is not the result that was announced: {whose} is {seal}"
+    ));
+    Err(
+        match verified
+            .rulings
+            .iter()
+            .find(|ruling| is_it(&ruling.seal_before))
+        {
+            Some(ruling) => error.help(format!(
+                "it had that seal until this ruling: {}",
+                ruling.describe()
+            )),
+            None if event.is_some_and(|event| event.kind == EventKind::Ladder) => {
+                error.help("a live contest's result is in its folder `final`")
+            }
+            None => error.help("the folder was run again or ruled on since, or it is another's"),
+        },
+    )
 }
 
 fn rerun_folder(args: &Args, mut matches: Vec<MatchId>) -> Result<()> {
@@ -139,12 +195,14 @@ fn rerun_folder(args: &Args, mut matches: Vec<MatchId>) -> Result<()> {
     for &number in &matches {
         let source = args.source.of_match(number);
         let mut replay = source.open()?;
-        if replay.header().built_in != crate::ai::REVISION {
+        if replay.header().built_in != crate::engine::ai::REVISION {
             of_other_revisions += 1;
         }
         let (finder, running) = args.bots.prepare(&source, replay.header())?;
         match Rerun::prepare(replay.header(), &finder, &running)?.run(&mut replay, || ()) {
-            Err(error) if error.kind() == ErrorKind::Check => failures.push(error.within(format!("match {number}"))),
+            Err(error) if error.kind() == ErrorKind::Check => {
+                failures.push(error.within(format!("match {number}")))
+            }
             other => _ = other?,
         }
         progress.inc(1);
@@ -160,9 +218,13 @@ fn rerun_folder(args: &Args, mut matches: Vec<MatchId>) -> Result<()> {
         ))?;
     }
     let matches = count(matches.len(), "match");
-    let total = (!failures.is_empty()).then(|| Error::check(format!("{} of {matches} went otherwise", failures.len())));
+    let total = (!failures.is_empty())
+        .then(|| Error::check(format!("{} of {matches} went otherwise", failures.len())));
     Error::gather(failures.into_iter().take(10).chain(total))?;
-    out::say(format!("{} {matches}, and no call differs", paint(GOOD, "rerun")))
+    out::say(format!(
+        "{} {matches}, and no call differs",
+        paint(GOOD, "rerun")
+    ))
 }
 
 fn rerun(args: &Args, calls: u64) -> Result<()> {
@@ -174,30 +236,56 @@ fn rerun(args: &Args, calls: u64) -> Result<()> {
     }
     for (player, role) in &rerun.roles {
         let words = match role {
-            RerunRole::Unchanged => format!("hash {:.12}, as recorded", player.sha256.as_deref().unwrap_or_default()),
+            RerunRole::Unchanged => format!(
+                "hash {:.12}, as recorded",
+                player.sha256.as_deref().unwrap_or_default()
+            ),
             RerunRole::Changed(_) => continue,
             RerunRole::BuiltIn => "built in".to_owned(),
             RerunRole::BuiltIntoAnotherRelease => {
                 let revision = replay.header().built_in;
                 paint(
                     WARN,
-                    format!("built into another release (revision {revision}), so its calls are taken as recorded"),
+                    format!(
+                        "built into another release (revision {revision}), so its calls are taken as recorded"
+                    ),
                 )
             }
-            RerunRole::NoProgram => paint(WARN, "not a program, so its calls are taken as recorded"),
+            RerunRole::NoProgram => {
+                paint(WARN, "not a program, so its calls are taken as recorded")
+            }
         };
-        out::say(format_args!("  {} ({}): {words}", shorten(&printable(&player.name), 40), player.id))?;
+        out::say(format_args!(
+            "  {} ({}): {words}",
+            shorten(&printable(&player.name), 40),
+            player.id
+        ))?;
     }
-    if let Some(branch) = replay.header().branch.as_ref().filter(|branch| branch.call > 1) {
-        let words = format!("the calls before call {} are another match's, and are taken as recorded", branch.call);
+    if let Some(branch) = replay
+        .header()
+        .branch
+        .as_ref()
+        .filter(|branch| branch.call > 1)
+    {
+        let words = format!(
+            "the calls before call {} are another match's, and are taken as recorded",
+            branch.call
+        );
         out::say(format_args!("  {}", paint(WARN, words)))?;
     }
     let progress = out::progress(calls, "calls");
     let made = rerun.run(&mut replay, || progress.inc(1));
     progress.finish_and_clear();
     if let Ok(made) = made {
-        let tally = format!("{made} of {} were made again, and none differs", count(calls, "call"));
-        out::say(if rerun.changed_bots().count() == 0 { format!("{} {tally}", paint(GOOD, "rerun")) } else { tally })?;
+        let tally = format!(
+            "{made} of {} were made again, and none differs",
+            count(calls, "call")
+        );
+        out::say(if rerun.changed_bots().count() == 0 {
+            format!("{} {tally}", paint(GOOD, "rerun"))
+        } else {
+            tally
+        })?;
     }
     Error::gather(made.err().into_iter().chain(rerun.changed_bots()))
 }

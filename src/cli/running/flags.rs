@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use crate::bot::{Running, parse_duration, parse_size};
-use crate::pool::{self, MOST_JOBS};
+use crate::engine::spec::Limits;
+use crate::runner::bot::{Running, parse_duration, parse_size};
 use crate::sandbox::Mode;
-use crate::spec::Limits;
+use crate::support::pool::{self, MAX_JOBS};
 
 #[derive(Args, Clone, Debug, Default)]
 #[command(about = None, long_about = None)]
@@ -47,7 +47,7 @@ impl Flags {
 #[command(about = None, long_about = None)]
 pub(in crate::cli) struct JobsFlag {
     /// How many matches are played at once [default: one for each core]
-    #[arg(long, short, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_JOBS as i64))]
+    #[arg(long, short, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_JOBS as i64))]
     jobs: Option<u32>,
 }
 
@@ -57,6 +57,8 @@ impl JobsFlag {
     }
 
     pub(in crate::cli) fn or(&self, from_file: Option<u32>) -> usize {
-        self.jobs.or(from_file).map_or_else(pool::default_jobs, |jobs| jobs as usize)
+        self.jobs
+            .or(from_file)
+            .map_or_else(pool::default_jobs, |jobs| jobs as usize)
     }
 }

@@ -8,9 +8,9 @@ use clap::Subcommand;
 pub(in crate::cli) use flags::{Flags, JobsFlag};
 
 use super::out;
-use crate::bot::Running;
+use crate::runner::bot::Running;
 use crate::sandbox;
-use crate::text::Result;
+use crate::support::text::Result;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
@@ -22,12 +22,17 @@ pub(super) enum Command {
     Helper,
     /// Try to get past one guard of the sandbox, for `doctor`
     #[command(name = sandbox::PROBE, hide = true)]
-    Probe { attempt: sandbox::Attempt, target: String },
+    Probe {
+        attempt: sandbox::Attempt,
+        target: String,
+    },
 }
 
 /// Says what the sandbox lacks, before external bots are run. An error if it is required.
 pub(in crate::cli) fn warn_if_unguarded(running: &Running) -> Result<()> {
-    running.confinement().map(|confinement| confinement.missing().into_iter().for_each(out::warn))
+    running
+        .confinement()
+        .map(|confinement| confinement.missing().into_iter().for_each(out::warn))
 }
 
 pub(super) fn run(command: Command) -> Result<()> {
@@ -38,8 +43,10 @@ pub(super) fn run(command: Command) -> Result<()> {
             Ok(())
         }
         #[cfg(target_os = "linux")]
-        Command::Helper => crate::text::IoContext::cannot(sandbox::serve(), || "serve a referee"),
+        Command::Helper => {
+            crate::support::text::IoContext::cannot(sandbox::serve(), || "serve a referee")
+        }
         #[cfg(not(target_os = "linux"))]
-        Command::Helper => Err(crate::text::Error::new("the sandbox needs Linux")),
+        Command::Helper => Err(crate::support::text::Error::new("the sandbox needs Linux")),
     }
 }

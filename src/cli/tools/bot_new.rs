@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::typed;
-use crate::bot;
 use crate::cli::out::{self, BOLD, paint};
-use crate::text::{Result, list};
-use crate::workshop::Starter;
+use crate::lab::Starter;
+use crate::runner::bot;
+use crate::support::text::{Result, list};
 
 /// Start a bot of your own, from a starter that already plays
 #[derive(clap::Args)]
@@ -17,7 +17,12 @@ pub(in crate::cli) struct Args {
     /// A new or empty folder, whose name becomes the bot's
     dir: PathBuf,
     /// The language of the starter
-    #[arg(long, value_name = "LANGUAGE", default_value = "python", ignore_case = true)]
+    #[arg(
+        long,
+        value_name = "LANGUAGE",
+        default_value = "python",
+        ignore_case = true
+    )]
     lang: Starter,
     /// Start the bot once a match, not once a call, which is far faster (Java, JavaScript and TypeScript)
     #[arg(long)]
@@ -38,7 +43,10 @@ Edit it, and then:
         language.name
     ))?;
     if bot::program_of(language).is_none() {
-        out::warn(format_args!("\nIt needs `{}`, which is not installed here.", language.usual_program()));
+        out::warn(format_args!(
+            "\nIt needs `{}`, which is not installed here.",
+            language.usual_program()
+        ));
     }
     Ok(())
 }

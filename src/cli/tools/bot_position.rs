@@ -10,10 +10,11 @@ use crate::cli::contest::ContestFlag;
 use crate::cli::out::{self, BOLD, paint};
 use crate::cli::replay::ReplaySource;
 use crate::cli::{display, running};
-use crate::replay::{Fork, Story};
-use crate::spec::BotSpec;
-use crate::text::{Error, Result, list, printable};
-use crate::workshop::position::{PositionDraft, STAND_IN};
+use crate::engine::replay::Story;
+use crate::engine::spec::BotSpec;
+use crate::lab::position::{PositionDraft, STAND_IN};
+use crate::runner::rerun::Fork;
+use crate::support::text::{Error, Result, list, printable};
 
 const HEADING: &str = "What is expected [default: --survives 1]";
 
@@ -63,38 +64,86 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let fork = Fork::read(&replay, args.call)?;
     let you = fork.player(args.you.unwrap_or(fork.game.actor().id));
     let you = you.map_err(|error| error.help("`--you ID` says whom the bot under test plays"))?;
-    if args.out.is_dir() || args.out.to_string_lossy().ends_with(std::path::is_separator) {
-        return Err(Error::new(format!("{} is a folder", args.out.display()))
-            .help(format!("name the position's file, as in {}", args.out.join("cornered.toml").display())));
+    if args.out.is_dir()
+        || args
+            .out
+            .to_string_lossy()
+            .ends_with(std::path::is_separator)
+    {
+        return Err(
+            Error::new(format!("{} is a folder", args.out.display())).help(format!(
+                "name the position's file, as in {}",
+                args.out.join("cornered.toml").display()
+            )),
+        );
     }
     let mut path = args.out.clone();
-    if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+    if !path
+        .extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+    {
         path.as_mut_os_string().push(".toml");
     }
     let rivals = rivals(args, &fork, you.id)?;
-    let draft = PositionDraft { fork: &fork, replay: &replay, you: you.id, rivals, expected: expected(args) };
+    let draft = PositionDraft {
+        fork: &fork,
+        replay: &replay,
+        you: you.id,
+        rivals,
+        expected: expected(args),
+    };
     let expected = list(draft.save(&path)?, "and");
 
     let who = display::who(&Story::new(&fork.header, None)?, you.id, &fork.game);
     let (file, round) = (path.to_string_lossy(), fork.game.round());
-    let task = format!("a bot in the place of {who} should {}", printable(&expected));
-    out::say(format_args!("Saved {}: from call {} in round {round}, {task}.", printable(&file), fork.call))?;
-    let bot = you.bot.as_deref().filter(|_| you.sha256.is_some()).map_or("BOT".to_owned(), typed);
-    let folder =
-        path.parent().filter(|folder| *folder != PathBuf::new()).map_or(file.clone(), |it| it.to_string_lossy());
-    out::say(format_args!("\n  {}", paint(BOLD, format_args!("scriptbot bot test {bot} {}", typed(&folder)))))
+    let task = format!(
+        "a bot in the place of {who} should {}",
+        printable(&expected)
+    );
+    out::say(format_args!(
+        "Saved {}: from call {} in round {round}, {task}.",
+        printable(&file),
+        fork.call
+    ))?;
+    let bot = you
+        .bot
+        .as_deref()
+        .filter(|_| you.sha256.is_some())
+        .map_or("BOT".to_owned(), typed);
+    let folder = path
+        .parent()
+        .filter(|folder| *folder != PathBuf::new())
+        .map_or(file.clone(), |it| it.to_string_lossy());
+    out::say(format_args!(
+        "\n  {}",
+        paint(
+            BOLD,
+            format_args!("scriptbot bot test {bot} {}", typed(&folder))
+        )
+    ))
 }
 
 /// The recorded rivals, as far as they are at hand.
 fn rivals(args: &Args, fork: &Fork, you: u32) -> Result<BTreeMap<u32, BotSpec>> {
-    let (finder, running) = args.source.bots(&fork.header, &args.contest, &running::Flags::default())?;
+    let (finder, running) =
+        args.source
+            .bots(&fork.header, &args.contest, &running::Flags::default())?;
     let mut rivals = BTreeMap::new();
     // A personality with weights of its own has no name that would bring them, and plays as recorded if none is given.
-    for player in fork.living().filter(|player| player.id != you && player.weights.is_none()) {
-        let found =
-            if player.is_builtin() { Ok(BotSpec::builtin(&player.name)) } else { finder.locate(player, &running)? };
+    for player in fork
+        .living()
+        .filter(|player| player.id != you && player.weights.is_none())
+    {
+        let found = if player.is_builtin() {
+            Ok(BotSpec::builtin(&player.name))
+        } else {
+            finder.locate(player, &running)?
+        };
         let spec = found.unwrap_or_else(|problem| {
-            let note = format!("{}; builtin:{STAND_IN} stands in, until you change `rivals`.", problem.message());
+            let note = format!(
+                "{}; builtin:{STAND_IN} stands in, until you change `rivals`.",
+                problem.message()
+            );
             out::warn(printable(&note));
             BotSpec::builtin(STAND_IN)
         });
@@ -113,10 +162,20 @@ fn expected(args: &Args) -> Vec<(&'static str, Value)> {
         ("says", commands(&args.says)),
         ("avoids", commands(&args.avoids)),
         ("survives", args.survives.map(Value::from)),
-        ("kills", (!args.kills.is_empty()).then(|| args.kills.clone().into())),
+        (
+            "kills",
+            (!args.kills.is_empty()).then(|| args.kills.clone().into()),
+        ),
         ("wins", args.wins.then_some(true.into())),
         ("within", args.within.map(Value::from)),
     ];
-    let given: Vec<_> = keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
-    if given.is_empty() { vec![("survives", 1.into())] } else { given }
+    let given: Vec<_> = keys
+        .into_iter()
+        .filter_map(|(key, value)| Some((key, value?)))
+        .collect();
+    if given.is_empty() {
+        vec![("survives", 1.into())]
+    } else {
+        given
+    }
 }

@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::cli::{Cli, out};
-use crate::text::Result;
+use crate::support::text::Result;
 
 /// Print a script that completes subcommands and flags in your shell
 #[derive(clap::Args)]
@@ -21,8 +21,13 @@ pub(in crate::cli) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     // The generators would offer hidden subcommands too.
     let all = Cli::command();
-    let shown = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
-    let mut command = clap::Command::new("scriptbot").version(env!("CARGO_PKG_VERSION")).subcommands(shown);
+    let shown = all
+        .get_subcommands()
+        .filter(|command| !command.is_hide_set())
+        .cloned();
+    let mut command = clap::Command::new("scriptbot")
+        .version(env!("CARGO_PKG_VERSION"))
+        .subcommands(shown);
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "scriptbot", &mut script);
     out::say(String::from_utf8_lossy(&script).trim_end())

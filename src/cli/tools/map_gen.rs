@@ -9,10 +9,10 @@ use serde_json::json;
 use super::typed;
 use crate::cli::out;
 use crate::cli::rules;
-use crate::map::Map;
-use crate::rng;
-use crate::text::{Error, IoContext, Result};
-use crate::workshop::survey::Survey;
+use crate::engine::map::Map;
+use crate::lab::survey::Survey;
+use crate::support::rng;
+use crate::support::text::{Error, IoContext, Result};
 
 /// Generate a symmetric map from a seed, with the traps, chests, shops and monsters of a ruleset
 #[derive(clap::Args)]
@@ -57,13 +57,21 @@ pub(super) fn run(args: &Args) -> Result<()> {
     } else {
         let next = match &args.out {
             Some(path) => {
-                let rules =
-                    if args.rules == "classic" { String::new() } else { format!(" --rules {}", typed(&args.rules)) };
-                format!("`scriptbot match --map {}{rules}` plays it", typed(&path.to_string_lossy()))
+                let rules = if args.rules == "classic" {
+                    String::new()
+                } else {
+                    format!(" --rules {}", typed(&args.rules))
+                };
+                format!(
+                    "`scriptbot match --map {}{rules}` plays it",
+                    typed(&path.to_string_lossy())
+                )
             }
             None => out::say(rows.join("\n")).map(|()| "`--out FILE` keeps it".to_owned())?,
         };
-        out::hint(format_args!("A {width}x{height} map. `--seed {seed}` makes it again; {next}."));
+        out::hint(format_args!(
+            "A {width}x{height} map. `--seed {seed}` makes it again; {next}."
+        ));
     }
     if !Survey::of(&map, &ruleset)?.ok {
         out::warn("These rules let a first turn kill even here: `scriptbot map check` shows how.");
@@ -73,7 +81,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
 
 fn save(path: &Path, text: &str) -> Result<()> {
     if path.exists() {
-        return Err(Error::new(format!("{} is already there", path.display())).help("remove it, or name another file"));
+        return Err(Error::new(format!("{} is already there", path.display()))
+            .help("remove it, or name another file"));
     }
     File::create_new(path)
         .and_then(|mut file| file.write_all(text.as_bytes()))
@@ -81,7 +90,13 @@ fn save(path: &Path, text: &str) -> Result<()> {
 }
 
 fn parse_size(text: &str) -> Result<(usize, usize), &'static str> {
-    let (width, height) = text.split_once(['x', 'X', '×', '*', ',']).unwrap_or((text, text));
-    let side = |text: &str| text.trim().parse().map_err(|_| "write the cells across and down, as in 25x17");
+    let (width, height) = text
+        .split_once(['x', 'X', '×', '*', ','])
+        .unwrap_or((text, text));
+    let side = |text: &str| {
+        text.trim()
+            .parse()
+            .map_err(|_| "write the cells across and down, as in 25x17")
+    };
     Ok((side(width)?, side(height)?))
 }

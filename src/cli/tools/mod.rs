@@ -14,7 +14,7 @@ mod tests;
 use clap::Subcommand;
 
 use super::out::typed;
-use crate::text::{Result, printable};
+use crate::support::text::{Result, printable};
 
 #[derive(Subcommand)]
 pub(super) enum Command {
@@ -25,7 +25,10 @@ pub(super) enum Command {
     )]
     Bot(BotCommand),
     /// Generate a map, or check one
-    #[command(subcommand, after_help = "Example:\n  scriptbot map gen --out cave.map && scriptbot map check cave.map")]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  scriptbot map gen --out cave.map && scriptbot map check cave.map"
+    )]
     Map(MapCommand),
     Completions(completions::Args),
 }

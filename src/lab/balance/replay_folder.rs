@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::files;
-use crate::text::{Error, IoContext, Result};
+use crate::support::files;
+use crate::support::text::{Error, IoContext, Result};
 
 pub(super) struct ReplayFolder<'a>(&'a Path);
 

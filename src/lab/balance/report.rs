@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::game::MatchSpec;
+use crate::engine::game::MatchSpec;
 use crate::lab::Rate;
 
 #[derive(Serialize)]

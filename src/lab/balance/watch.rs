@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::game::{Creature, Event, Game};
-use crate::referee::{Listener, Record};
-use crate::replay::Writer;
-use crate::ruleset::Id;
-use crate::text::Result;
+use crate::engine::game::{Creature, Event, Game};
+use crate::engine::referee::{Listener, Record};
+use crate::engine::replay::Writer;
+use crate::engine::ruleset::Id;
+use crate::support::text::Result;
 
 #[derive(Default)]
 pub(super) struct Watch {
@@ -32,13 +32,18 @@ impl Listener for Watch {
             Record::Result(outcome) => self.finish(outcome.standings[0].id, game),
             _ => self.follow(game),
         }
-        self.replay.iter_mut().try_for_each(|replay| replay.hear(record, game))
+        self.replay
+            .iter_mut()
+            .try_for_each(|replay| replay.hear(record, game))
     }
 }
 
 impl Watch {
     pub(super) fn new(keeps_replay: bool) -> Watch {
-        Watch { replay: keeps_replay.then(Writer::in_memory), ..Watch::default() }
+        Watch {
+            replay: keeps_replay.then(Writer::in_memory),
+            ..Watch::default()
+        }
     }
 
     /// Follows the events of the last call.
@@ -49,13 +54,18 @@ impl Watch {
             match event {
                 Event::Close { .. } => closing = true,
                 Event::Turn { .. } => closing = false,
-                Event::Death { id, .. } if closing && is_player(*id) => self.deaths.push("the closing arena".into()),
+                Event::Death { id, .. } if closing && is_player(*id) => {
+                    self.deaths.push("the closing arena".into())
+                }
                 Event::Death { id, cause, by, .. } if is_player(*id) => {
-                    self.deaths.push(describe(cause.as_ref(), by.filter(|by| by != id), game));
+                    self.deaths
+                        .push(describe(cause.as_ref(), by.filter(|by| by != id), game));
                 }
                 Event::Forfeit { .. } => self.deaths.push("a forfeit".into()),
                 Event::Find { item, count, .. } => add(&mut self.found, item, *count),
-                Event::Drop { id, item, count, .. } if !is_player(*id) => add(&mut self.found, item, *count),
+                Event::Drop {
+                    id, item, count, ..
+                } if !is_player(*id) => add(&mut self.found, item, *count),
                 Event::Cast { ability, .. } => add(&mut self.casts, ability, 1),
                 Event::Pickup { id, item, .. } => self.own(*id, item),
                 Event::Buy { id, item, .. } => {
@@ -68,12 +78,28 @@ impl Watch {
     }
 
     fn finish(&mut self, first: u32, game: &Game) {
-        let players = game.creatures().iter().filter(|creature| creature.is_player());
-        let class = |player: &Creature| Some((player.id, game.rules().templates[player.template?].id.clone()));
+        let players = game
+            .creatures()
+            .iter()
+            .filter(|creature| creature.is_player());
+        let class = |player: &Creature| {
+            Some((
+                player.id,
+                game.rules().templates[player.template?].id.clone(),
+            ))
+        };
         self.classes = players.filter_map(class).collect();
-        let Some(player) = game.creature(first) else { return };
-        let stacks = player.gear.iter().flatten().chain(game.belongings(player).0.slots());
-        self.held = stacks.map(|stack| game.rules().items[stack.item].id.clone()).collect();
+        let Some(player) = game.creature(first) else {
+            return;
+        };
+        let stacks = player
+            .gear
+            .iter()
+            .flatten()
+            .chain(game.belongings(player).0.slots());
+        self.held = stacks
+            .map(|stack| game.rules().items[stack.item].id.clone())
+            .collect();
     }
 
     fn own(&mut self, id: u32, item: &Id) {
@@ -89,7 +115,9 @@ fn add(counts: &mut BTreeMap<Id, u64>, id: &Id, count: u32) {
 
 fn describe(cause: Option<&Id>, by: Option<u32>, game: &Game) -> String {
     let rules = game.rules();
-    let monster = by.and_then(|by| game.creature(by)).filter(|killer| !killer.is_player());
+    let monster = by
+        .and_then(|by| game.creature(by))
+        .filter(|killer| !killer.is_player());
     match (cause, monster.and_then(|monster| monster.template)) {
         (Some(cause), _) if by.is_some() && rules.traps.iter().any(|trap| trap.id == *cause) => {
             format!("a push: {cause}")

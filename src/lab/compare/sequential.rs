@@ -59,8 +59,9 @@ impl Test {
         self.differed |= gain != 0.0;
         self.equal_run = if gain == 0.0 { self.equal_run + 1 } else { 0 };
         self.stale_run = if fresh { 0 } else { self.stale_run + 1 };
-        let proves =
-            |side: fn(&LogWealth) -> [f64; 3]| wealth(side(&self.all)).min(wealth(side(&self.distinct))) >= ODDS;
+        let proves = |side: fn(&LogWealth) -> [f64; 3]| {
+            wealth(side(&self.all)).min(wealth(side(&self.distinct))) >= ODDS
+        };
         if proves(|evidence| evidence.better) {
             Some(Verdict::Better)
         } else if proves(|evidence| evidence.not_better) {
@@ -74,7 +75,11 @@ impl Test {
 
     /// The verdict when the games have run out before [`Test::add`] gave one.
     pub(super) fn at_the_limit(&self) -> Verdict {
-        if self.differed { Verdict::Undecided } else { Verdict::Indistinguishable }
+        if self.differed {
+            Verdict::Undecided
+        } else {
+            Verdict::Indistinguishable
+        }
     }
 
     pub(super) fn distinct(&self) -> usize {
@@ -107,7 +112,7 @@ fn wealth(logarithms: [f64; 3]) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rng::{Dice, Stream};
+    use crate::support::rng::{Dice, Stream};
 
     /// The verdict on up to 2,000 pairs from `pair`, which gives a gain and the name of the games, and their number.
     fn verdict(mut pair: impl FnMut(u32) -> (f64, u32)) -> (Verdict, u32) {
@@ -122,9 +127,18 @@ mod tests {
     /// The part of 1,000 runs that end in `wanted`.
     fn rate(wanted: Verdict, gain: impl Fn(&mut Stream) -> f64) -> f64 {
         let mut dice = Stream::new(1, "sequential");
-        let verdicts: Vec<_> = (0..1000).map(|_| verdict(|nth| (gain(&mut dice), nth))).collect();
-        let rate = verdicts.iter().filter(|(verdict, _)| *verdict == wanted).count() as f64 / 1000.0;
-        println!("{wanted:?} in {rate}, after {} pairs", verdicts.iter().map(|(_, pairs)| pairs).sum::<u32>() / 1000);
+        let verdicts: Vec<_> = (0..1000)
+            .map(|_| verdict(|nth| (gain(&mut dice), nth)))
+            .collect();
+        let rate = verdicts
+            .iter()
+            .filter(|(verdict, _)| *verdict == wanted)
+            .count() as f64
+            / 1000.0;
+        println!(
+            "{wanted:?} in {rate}, after {} pairs",
+            verdicts.iter().map(|(_, pairs)| pairs).sum::<u32>() / 1000
+        );
         rate
     }
 
@@ -148,8 +162,14 @@ mod tests {
                 .concat()
                 .into_iter()
                 .for_each(|gain| evidence.add(gain));
-            assert!((wealth(evidence.better) / better - 1.0).abs() < 1e-6, "{gains} to {losses}");
-            assert!((wealth(evidence.not_better) / not_better - 1.0).abs() < 1e-6, "{gains} to {losses}");
+            assert!(
+                (wealth(evidence.better) / better - 1.0).abs() < 1e-6,
+                "{gains} to {losses}"
+            );
+            assert!(
+                (wealth(evidence.not_better) / not_better - 1.0).abs() < 1e-6,
+                "{gains} to {losses}"
+            );
         }
     }
 
@@ -158,16 +178,29 @@ mod tests {
     #[test]
     fn the_wealth_from_gains_of_any_size_agrees_with_confseq() {
         let mut evidence = LogWealth::default();
-        b"4635246650435632645136".iter().for_each(|sixths| evidence.add(f64::from(sixths - b'0') / 3.0 - 1.0));
+        b"4635246650435632645136"
+            .iter()
+            .for_each(|sixths| evidence.add(f64::from(sixths - b'0') / 3.0 - 1.0));
         assert!((wealth(evidence.better) - 14.527_530_046_7).abs() < 1e-9);
     }
 
     #[test]
     fn an_equal_bot_is_called_better_in_at_most_one_run_of_twenty() {
         assert!(rate(Verdict::Better, coin(50)) <= 0.05);
-        assert!(rate(Verdict::Better, |dice| (dice.below(4) as f64 - dice.below(4) as f64) / 3.0) <= 0.05);
+        assert!(
+            rate(Verdict::Better, |dice| (dice.below(4) as f64
+                - dice.below(4) as f64)
+                / 3.0)
+                <= 0.05
+        );
         // It gains a place three times as often as it loses, but then loses three.
-        assert!(rate(Verdict::Better, |dice| if dice.chance(75) { 1.0 / 3.0 } else { -1.0 }) <= 0.05);
+        assert!(
+            rate(Verdict::Better, |dice| if dice.chance(75) {
+                1.0 / 3.0
+            } else {
+                -1.0
+            }) <= 0.05
+        );
     }
 
     #[test]
@@ -179,18 +212,27 @@ mod tests {
 
     #[test]
     fn pairs_that_keep_coming_out_equal_are_indistinguishable() {
-        assert_eq!(verdict(|nth| (0.0, nth)), (Verdict::Indistinguishable, PATIENCE));
+        assert_eq!(
+            verdict(|nth| (0.0, nth)),
+            (Verdict::Indistinguishable, PATIENCE)
+        );
     }
 
     #[test]
     fn a_few_games_do_not_decide_by_being_repeated() {
         let two_gains_in_twelve = |nth| (f64::from(nth % 12 < 2), nth % 12);
-        assert_eq!(verdict(two_gains_in_twelve), (Verdict::Undecided, 12 + PATIENCE));
+        assert_eq!(
+            verdict(two_gains_in_twelve),
+            (Verdict::Undecided, 12 + PATIENCE)
+        );
         assert_eq!(verdict(|nth| (1.0, nth % 12)), (Verdict::Better, 7));
     }
 
     #[test]
     fn varied_gains_do_not_outweigh_a_loss_that_always_looks_the_same() {
-        assert_ne!(verdict(|nth| if nth % 10 == 0 { (1.0, nth) } else { (-1.0, 0) }).0, Verdict::Better);
+        assert_ne!(
+            verdict(|nth| if nth % 10 == 0 { (1.0, nth) } else { (-1.0, 0) }).0,
+            Verdict::Better
+        );
     }
 }

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::spsa::Spsa;
-use crate::bot::cache;
-use crate::text::{IoContext, Result};
+use crate::runner::bot::cache;
+use crate::support::text::{IoContext, Result};
 
 /// It is stored as TOML, which reads every float back exactly.
 #[derive(Serialize, Deserialize)]
@@ -25,7 +25,12 @@ pub(super) struct CheckpointFile(PathBuf);
 impl CheckpointFile {
     /// The file for the search that `terms` describe in full.
     pub(super) fn of(terms: &str) -> Result<CheckpointFile> {
-        Ok(CheckpointFile(cache::root()?.join("tunings").join(cache::digest(terms.as_bytes())).with_extension("toml")))
+        Ok(CheckpointFile(
+            cache::root()?
+                .join("tunings")
+                .join(cache::digest(terms.as_bytes()))
+                .with_extension("toml"),
+        ))
     }
 
     /// `None` if there is none that can be read. As with all in the cache, the work is then done again.

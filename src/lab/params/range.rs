@@ -1,7 +1,7 @@
 //! The values that a search may give one parameter.
 
-use crate::bot::{ParamKind, Submission};
-use crate::text::{Error, Result, shorten};
+use crate::runner::bot::{ParamKind, Submission};
+use crate::support::text::{Error, Result, shorten};
 
 /// No bound is further from 0, so that every whole number between two is exact as a float.
 const LARGEST: f64 = 1e15;
@@ -17,7 +17,9 @@ pub(crate) struct ParamRange {
 impl ParamRange {
     /// Reads `risk=0..1`, for a parameter of `bot`. Both ends are included.
     pub(crate) fn parse(text: &str, bot: &Submission) -> Result<ParamRange> {
-        let wrong = |help: &str| Error::new(format!("`--param {}` is no range", shorten(text, 80))).help(help);
+        let wrong = |help: &str| {
+            Error::new(format!("`--param {}` is no range", shorten(text, 80))).help(help)
+        };
         let form = || wrong("write a name and two numbers, as in risk=0..1 or depth=1..6");
         let (name, bounds) = text.split_once('=').ok_or_else(form)?;
         let (name, kind) = bot.param(name.trim())?;
@@ -25,27 +27,52 @@ impl ParamRange {
             ParamKind::Whole => true,
             ParamKind::Decimal => false,
             ParamKind::Switch | ParamKind::Text => {
-                return Err(Error::new(format!("`{name}` is no number, so it cannot be searched"))
-                    .command_help("`scriptbot compare` sets two of its values against each other"));
+                return Err(
+                    Error::new(format!("`{name}` is no number, so it cannot be searched"))
+                        .command_help(
+                            "`scriptbot compare` sets two of its values against each other",
+                        ),
+                );
             }
         };
-        let (low, high) = bounds.split_once("..").filter(|_| !bounds.contains("...")).ok_or_else(form)?;
-        let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite()).ok_or_else(form);
-        let (low, high) = (number(low)?, number(high.strip_prefix('=').unwrap_or(high))?);
+        let (low, high) = bounds
+            .split_once("..")
+            .filter(|_| !bounds.contains("..."))
+            .ok_or_else(form)?;
+        let number = |text: &str| {
+            text.trim()
+                .parse::<f64>()
+                .ok()
+                .filter(|number| number.is_finite())
+                .ok_or_else(form)
+        };
+        let (low, high) = (
+            number(low)?,
+            number(high.strip_prefix('=').unwrap_or(high))?,
+        );
         if low >= high {
             Err(wrong("the first number must be less than the second"))
         } else if low < -LARGEST || high > LARGEST {
             Err(wrong("keep both numbers between -1e15 and 1e15"))
         } else if is_whole && (low.fract() != 0.0 || high.fract() != 0.0) {
-            Err(wrong("it takes whole numbers; for fractions, give its default in bot.toml a decimal point, as in 1.0"))
+            Err(wrong(
+                "it takes whole numbers; for fractions, give its default in bot.toml a decimal point, as in 1.0",
+            ))
         } else {
-            Ok(ParamRange { name: name.to_owned(), low, high, is_whole })
+            Ok(ParamRange {
+                name: name.to_owned(),
+                low,
+                high,
+                is_whole,
+            })
         }
     }
 
     /// Where `value` lies, from 0 to 1. One outside the range counts as the nearer end.
     pub(super) fn share_of(&self, value: &str) -> f64 {
-        value.parse::<f64>().map_or(0.5, |value| ((value - self.low) / self.width()).clamp(0.0, 1.0))
+        value.parse::<f64>().map_or(0.5, |value| {
+            ((value - self.low) / self.width()).clamp(0.0, 1.0)
+        })
     }
 
     /// The value at `share` of the range. A whole number is rounded up if its fraction and `lift` make 1.
@@ -62,7 +89,11 @@ impl ParamRange {
 
     /// The least distance, as a share of the range, at which the two sides of a point have different values.
     pub(super) fn least_reach(&self) -> f64 {
-        if self.is_whole { 0.5 / self.width() } else { 0.0 }
+        if self.is_whole {
+            0.5 / self.width()
+        } else {
+            0.0
+        }
     }
 
     /// Whether `value` is in the outer twentieth of the range at either end.

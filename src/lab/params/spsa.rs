@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rng::{Dice, Stream};
+use crate::support::rng::{Dice, Stream};
 
 /// How far a probe is from the point at first, and the power by which that falls.
 const REACH: f64 = 0.25;
@@ -37,18 +37,33 @@ pub(super) struct Perturbation {
 
 impl Spsa {
     pub(super) fn new(start: Vec<f64>, steps: u32) -> Spsa {
-        Spsa { steps, done: 0, late_sum: vec![0.0; start.len()], point: start, squares: 0.0, gains: 0 }
+        Spsa {
+            steps,
+            done: 0,
+            late_sum: vec![0.0; start.len()],
+            point: start,
+            squares: 0.0,
+            gains: 0,
+        }
     }
 
     /// `least` is, for each coordinate, the smallest distance from the point that makes a difference.
     pub(super) fn perturb(&self, least: &[f64], dice: &mut Stream) -> Perturbation {
         let reach = REACH / libm::pow(1.0 + 100.0 * self.progress(), REACH_DECAY);
-        let signs: Vec<f64> = self.point.iter().map(|_| if dice.chance(50) { 1.0 } else { -1.0 }).collect();
+        let signs: Vec<f64> = self
+            .point
+            .iter()
+            .map(|_| if dice.chance(50) { 1.0 } else { -1.0 })
+            .collect();
         let moved = |way: f64| {
             let each = self.point.iter().zip(&signs).zip(least);
-            each.map(|((at, sign), least)| (at + way * sign * reach.max(*least)).clamp(0.0, 1.0)).collect()
+            each.map(|((at, sign), least)| (at + way * sign * reach.max(*least)).clamp(0.0, 1.0))
+                .collect()
         };
-        Perturbation { points: [moved(1.0), moved(-1.0)], signs }
+        Perturbation {
+            points: [moved(1.0), moved(-1.0)],
+            signs,
+        }
     }
 
     /// Takes a step, given by how much the first point of each perturbation did better than the second.
@@ -60,12 +75,18 @@ impl Spsa {
         let first = (STRIDE / f64::from(self.steps).sqrt()).min(LONGEST_STRIDE);
         let stride = first / libm::pow(1.0 + 4.0 * self.progress(), STRIDE_DECAY);
         for (index, at) in self.point.iter_mut().enumerate().filter(|_| noise > 0.0) {
-            let slope: f64 = results.iter().map(|(probe, gain)| probe.signs[index] * gain).sum();
+            let slope: f64 = results
+                .iter()
+                .map(|(probe, gain)| probe.signs[index] * gain)
+                .sum();
             *at = (*at + stride * (slope / noise).clamp(-3.0, 3.0)).clamp(0.0, 1.0);
         }
         self.done += 1;
         if self.late_steps() > 0 {
-            self.late_sum.iter_mut().zip(&self.point).for_each(|(sum, at)| *sum += at);
+            self.late_sum
+                .iter_mut()
+                .zip(&self.point)
+                .for_each(|(sum, at)| *sum += at);
         }
     }
 
@@ -77,7 +98,11 @@ impl Spsa {
     pub(super) fn estimate(&self) -> Vec<f64> {
         match self.late_steps() {
             0 => self.point.clone(),
-            steps => self.late_sum.iter().map(|sum| sum / f64::from(steps)).collect(),
+            steps => self
+                .late_sum
+                .iter()
+                .map(|sum| sum / f64::from(steps))
+                .collect(),
         }
     }
 
@@ -101,13 +126,24 @@ mod tests {
 
     /// How far from `best` a search of 1,000 pairs ends, where a match is won at a rate of `rate(distance)`.
     fn miss(best: &[f64], rate: impl Fn(f64) -> f64, seed: u64) -> f64 {
-        let distance = |point: &[f64]| point.iter().zip(best).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt();
+        let distance = |point: &[f64]| {
+            point
+                .iter()
+                .zip(best)
+                .map(|(a, b)| (a - b).powi(2))
+                .sum::<f64>()
+                .sqrt()
+        };
         let mut dice = Stream::new(seed, "test");
         let mut search = Spsa::new(vec![0.2; best.len()], 125);
         while !search.is_finished() {
             let mut pair = || {
                 let probe = search.perturb(&vec![0.0; best.len()], &mut dice);
-                let mut score = |point| f64::from(u8::from((dice.below(1000) as f64) < 1000.0 * rate(distance(point))));
+                let mut score = |point| {
+                    f64::from(u8::from(
+                        (dice.below(1000) as f64) < 1000.0 * rate(distance(point)),
+                    ))
+                };
                 let gain = score(&probe.points[0]) - score(&probe.points[1]);
                 (probe, gain)
             };
@@ -121,7 +157,11 @@ mod tests {
     fn it_ends_near_the_peak_though_every_result_is_a_toss_of_a_coin() {
         let even: fn(f64) -> f64 = |distance| 0.6 - 0.8 * distance * distance;
         let rare: fn(f64) -> f64 = |distance| 0.1 - 0.2 * distance * distance;
-        for (best, rate) in [(&[0.7, 0.5][..], even), (&[0.7, 0.5], rare), (&[0.45; 6], even)] {
+        for (best, rate) in [
+            (&[0.7, 0.5][..], even),
+            (&[0.7, 0.5], rare),
+            (&[0.45; 6], even),
+        ] {
             let mut misses: Vec<f64> = (0..100).map(|seed| miss(best, rate, seed)).collect();
             misses.sort_by(f64::total_cmp);
             println!(

@@ -17,16 +17,16 @@ use super::ruleset::{self, CellRuleset};
 use super::spawn::{ChildSetup, spawn};
 use super::wire::HelperSetup;
 use super::{StepContext, filter, identity, mounts, resources};
-use crate::protocol::Stop;
-use crate::sandbox::confinement::Walls;
+use crate::engine::protocol::Stop;
+use crate::sandbox::confinement::SandboxKind;
 use crate::sandbox::output_pipe::{self, OutputPipe};
 use crate::sandbox::portable::reap;
 use crate::sandbox::process_monitor::{self, ProcessMonitor};
 use crate::sandbox::supervisor::{Inspection, Launch, Launcher};
-use crate::sandbox::{Quotas, Site, TEMPORARY, WORK, scratch};
+use crate::sandbox::{Quotas, TEMPORARY, WORK, WorkDir, scratch};
 
 pub(super) struct Confined {
-    walls: Walls,
+    walls: SandboxKind,
     limits: Quotas,
     work: PathBuf,
     temporary: PathBuf,
@@ -54,7 +54,11 @@ impl Confined {
     /// site's files.
     pub(super) fn enter(setup: &HelperSetup, referee: UnixStream) -> io::Result<(Confined, bool)> {
         let (walls, plan) = (setup.walls, &setup.plan);
-        let home = if let Site::At(folder) = &plan.site { Some(folder.clone()) } else { None };
+        let home = if let WorkDir::At(folder) = &plan.site {
+            Some(folder.clone())
+        } else {
+            None
+        };
         process::setsid()?;
         process::set_child_subreaper(Some(process::getpid()))?;
         fs::metadata("/proc/thread-self/children").step("list child processes")?;
@@ -62,8 +66,17 @@ impl Confined {
         let _ = fs::write("/proc/self/oom_score_adj", "500");
         let (work, temporary, filled, ruleset, surveyed);
         if let Some(scratch) = &setup.scratch {
-            (work, temporary) = (home.clone().unwrap_or(scratch.join(scratch::WORK)), scratch.join(scratch::TEMPORARY));
-            (filled, ruleset) = (false, Some(CellRuleset::new(&plan.readable, [work.clone(), temporary.clone()])?));
+            (work, temporary) = (
+                home.clone().unwrap_or(scratch.join(scratch::WORK)),
+                scratch.join(scratch::TEMPORARY),
+            );
+            (filled, ruleset) = (
+                false,
+                Some(CellRuleset::new(
+                    &plan.readable,
+                    [work.clone(), temporary.clone()],
+                )?),
+            );
             surveyed = vec![work.clone(), temporary.clone()];
         } else {
             resources::require_own_process_count()?;
@@ -73,19 +86,32 @@ impl Confined {
         }
         std::env::set_current_dir(&work)?;
         let user = identity::renounce(walls, home.is_some()).step("give up capabilities")?;
-        resources::set_backstops(plan.limits, plan.site.room(), walls == Walls::Namespaces || user.is_some())
-            .step("set limits")?;
+        resources::set_backstops(
+            plan.limits,
+            plan.site.room(),
+            walls == SandboxKind::Namespaces || user.is_some(),
+        )
+        .step("set limits")?;
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         // Only a signal with a handler can reach the first process of a namespace from within. And a referee that was
         // started with SIGCHLD ignored must not pass that on.
-        for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGCHLD, libc::SIGINT, libc::SIGQUIT, libc::SIGHUP] {
+        for signal in [
+            libc::SIGSEGV,
+            libc::SIGBUS,
+            libc::SIGCHLD,
+            libc::SIGINT,
+            libc::SIGQUIT,
+            libc::SIGHUP,
+        ] {
             // SAFETY: the default action runs no code of ours.
             unsafe { libc::signal(signal, libc::SIG_DFL) };
         }
-        let filters_signals =
-            walls == Walls::Landlock && !ruleset::keeps_signals_in() && !user.is_some_and(identity::is_unshared);
-        filter::install(walls == Walls::Namespaces).step("filter system calls")?;
-        process::test_kill_process(process::getpid()).step("send signals, and so cannot stop a bot")?;
+        let filters_signals = walls == SandboxKind::Landlock
+            && !ruleset::keeps_signals_in()
+            && !user.is_some_and(identity::is_unshared);
+        filter::install(walls == SandboxKind::Namespaces).step("filter system calls")?;
+        process::test_kill_process(process::getpid())
+            .step("send signals, and so cannot stop a bot")?;
         let scanner = HoldingsScanner::new(&surveyed);
         let disk_meter = (!surveyed.is_empty()).then(|| DiskMeter::new(surveyed, plan.limits.disk));
         let confined = Confined {
@@ -135,7 +161,10 @@ impl Confined {
         } else {
             self.is_over_memory(count.resident).then_some(Stop::Memory)
         };
-        Inspection { processes: count.processes, excess }
+        Inspection {
+            processes: count.processes,
+            excess,
+        }
     }
 
     /// `resident` is a quick count of the processes' memory, which is never too low.
@@ -147,10 +176,16 @@ impl Confined {
 
     /// Scans what the processes that were last counted hold. Their next count includes the memory that it finds.
     fn scan_holdings(&mut self) -> Option<Stop> {
-        let Ok(holdings) = self.scanner.scan(self.monitor.pids()) else { return Some(Stop::Memory) };
+        let Ok(holdings) = self.scanner.scan(self.monitor.pids()) else {
+            return Some(Stop::Memory);
+        };
         self.kernel_memory = holdings.kernel_memory;
         let disk_meter = self.disk_meter.as_mut()?;
-        if !disk_meter.was_over() && disk_meter.is_over_with(&holdings) { Some(Stop::Disk) } else { None }
+        if !disk_meter.was_over() && disk_meter.is_over_with(&holdings) {
+            Some(Stop::Disk)
+        } else {
+            None
+        }
     }
 }
 
@@ -163,13 +198,27 @@ impl Launcher for Confined {
 
     fn start(&mut self, launch: Launch<'_>) -> io::Result<()> {
         self.disk_meter.iter_mut().for_each(DiskMeter::begin);
-        let words = launch.arguments.iter().map(String::as_str).chain(launch.call.word);
+        let words = launch
+            .arguments
+            .iter()
+            .map(String::as_str)
+            .chain(launch.call.word);
         let arguments: Vec<CString> = words.map(CString::new).collect::<Result<_, _>>()?;
-        let folders = [format!("HOME={}", self.work.display()), format!("TMPDIR={}", self.temporary.display())];
-        let variables = launch.environment.iter().map(|(name, value)| [name, "=", value].concat()).chain(folders);
+        let folders = [
+            format!("HOME={}", self.work.display()),
+            format!("TMPDIR={}", self.temporary.display()),
+        ];
+        let variables = launch
+            .environment
+            .iter()
+            .map(|(name, value)| [name, "=", value].concat())
+            .chain(folders);
         let variables = variables.chain(launch.call.variable.map(str::to_owned));
         let environment: Vec<CString> = variables.map(CString::new).collect::<Result<_, _>>()?;
-        let stdin = launch.stdin.as_ref().map_or(self.nothing.as_raw_fd(), AsRawFd::as_raw_fd);
+        let stdin = launch
+            .stdin
+            .as_ref()
+            .map_or(self.nothing.as_raw_fd(), AsRawFd::as_raw_fd);
         let orders = ChildSetup {
             streams: [stdin, launch.stdout.as_raw_fd(), launch.stderr.as_raw_fd()],
             control: launch.control.as_ref().map(AsRawFd::as_raw_fd),
@@ -186,8 +235,15 @@ impl Launcher for Confined {
 
     fn wait(&mut self, pipes: &[&OutputPipe], timeout: Duration) {
         let exit = self.main.as_ref().map(|main| main.1.as_fd());
-        let timeout = if exit.is_some() { timeout } else { Duration::ZERO };
-        output_pipe::wait(pipes.iter().filter_map(|pipe| pipe.pipe_end()).chain(exit), timeout);
+        let timeout = if exit.is_some() {
+            timeout
+        } else {
+            Duration::ZERO
+        };
+        output_pipe::wait(
+            pipes.iter().filter_map(|pipe| pipe.pipe_end()).chain(exit),
+            timeout,
+        );
     }
 
     fn ended(&mut self) -> Option<ExitStatus> {
@@ -202,7 +258,7 @@ impl Launcher for Confined {
         self.excess = self.count().excess;
         self.monitor.cpu();
         loop {
-            if self.walls == Walls::Namespaces && process::getpid().is_init() {
+            if self.walls == SandboxKind::Namespaces && process::getpid().is_init() {
                 // SAFETY: no memory is involved. From the first process of a namespace, -1 is the others in it.
                 unsafe { libc::kill(-1, libc::SIGKILL) };
             } else {
@@ -221,8 +277,14 @@ impl Launcher for Confined {
             found.excess = self.scan_holdings();
         }
         // A program that starts over the limit can write nothing, and is left to delete what it will.
-        let crossed = self.disk_meter.as_mut().is_some_and(|disk_meter| !disk_meter.was_over() && disk_meter.is_over());
-        Inspection { excess: found.excess.or(crossed.then_some(Stop::Disk)), ..found }
+        let crossed = self
+            .disk_meter
+            .as_mut()
+            .is_some_and(|disk_meter| !disk_meter.was_over() && disk_meter.is_over());
+        Inspection {
+            excess: found.excess.or(crossed.then_some(Stop::Disk)),
+            ..found
+        }
     }
 
     fn cpu(&mut self) -> Option<Duration> {
@@ -268,7 +330,9 @@ fn children() -> Vec<i32> {
 /// Kills only our own children, whose ids cannot have passed to others. Theirs become ours as they die.
 pub(super) fn kill_children() {
     for child in children().into_iter().filter_map(Pid::from_raw) {
-        let group = process::getpgid(Some(child)).ok().filter(|&group| group != process::getpid());
+        let group = process::getpgid(Some(child))
+            .ok()
+            .filter(|&group| group != process::getpid());
         let _ = group.map(|group| process::kill_process_group(group, Signal::KILL));
         let _ = process::kill_process(child, Signal::KILL);
     }

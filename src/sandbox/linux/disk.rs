@@ -77,12 +77,18 @@ impl DiskMeter {
     }
 
     fn deleted_bytes(&mut self, holdings: &Holdings) -> u64 {
-        self.vanished_files.retain(|inode, _| holdings.mapped_files.contains_key(inode));
+        self.vanished_files
+            .retain(|inode, _| holdings.mapped_files.contains_key(inode));
         self.vanished_files.extend(&holdings.open_files);
         let mut bytes: u64 = holdings.open_files.values().sum();
         for (inode, &reach) in &holdings.mapped_files {
             if !holdings.open_files.contains_key(inode) {
-                let last_seen = self.large_files.get(inode).or(self.vanished_files.get(inode)).copied().unwrap_or(0);
+                let last_seen = self
+                    .large_files
+                    .get(inode)
+                    .or(self.vanished_files.get(inode))
+                    .copied()
+                    .unwrap_or(0);
                 bytes = bytes.saturating_add(MAPPED_FILE.max(reach).max(last_seen));
             }
         }
@@ -97,7 +103,8 @@ impl DiskMeter {
     fn fits_with(&mut self, more: u64) -> bool {
         let most = self.most();
         // What cannot be measured could hide any amount.
-        self.measure(most).is_ok_and(|used| used.saturating_add(more) <= most)
+        self.measure(most)
+            .is_ok_and(|used| used.saturating_add(more) <= most)
     }
 
     /// The bytes in use, counted no further than `most`.
@@ -107,8 +114,12 @@ impl DiskMeter {
         let mut pending = self.folders.clone();
         while let Some(folder) = pending.pop() {
             for entry in unless_gone(fs::read_dir(folder))?.into_iter().flatten() {
-                let Some(entry) = unless_gone(entry)? else { break };
-                let Some(about) = unless_gone(entry.metadata())? else { continue };
+                let Some(entry) = unless_gone(entry)? else {
+                    break;
+                };
+                let Some(about) = unless_gone(entry.metadata())? else {
+                    continue;
+                };
                 let bytes = bytes_on_disk(&about);
                 if bytes > MAPPED_FILE {
                     self.large_files.insert(about.ino(), bytes);
@@ -136,7 +147,14 @@ pub(super) fn own_cpu_time() -> Duration {
 
 fn unless_gone<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
-        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+        Err(error)
+            if matches!(
+                error.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) =>
+        {
+            Ok(None)
+        }
         other => other.map(Some),
     }
 }

@@ -7,8 +7,8 @@ use std::io;
 use libc::*;
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 use seccompiler::{
-    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
-    SeccompRule,
+    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
+    SeccompFilter, SeccompRule,
 };
 
 use super::checked;
@@ -44,7 +44,13 @@ const HARMLESS: &[c_long] = &[
     SYS_sched_get_priority_min, SYS_sched_get_priority_max,
 ];
 /// Calls that change a file without opening it for writing. Landlock does not see them.
-const ATTRIBUTES: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat];
+const ATTRIBUTES: &[c_long] = &[
+    SYS_fchmod,
+    SYS_fchmodat,
+    SYS_fchown,
+    SYS_fchownat,
+    SYS_utimensat,
+];
 /// Programs expect some file systems to lack these.
 #[rustfmt::skip]
 const EXTENDED_ATTRIBUTES: &[c_long] = &[
@@ -52,8 +58,14 @@ const EXTENDED_ATTRIBUTES: &[c_long] = &[
     SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
 ];
 /// The walls keep these in, or else [`signals`](super::signals) does.
-const SIGNALS: &[c_long] =
-    &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo, SYS_pidfd_send_signal];
+const SIGNALS: &[c_long] = &[
+    SYS_kill,
+    SYS_tkill,
+    SYS_tgkill,
+    SYS_rt_sigqueueinfo,
+    SYS_rt_tgsigqueueinfo,
+    SYS_pidfd_send_signal,
+];
 
 /// The calls that only some architectures have: those that are harmless, and those that change attributes.
 #[cfg(target_arch = "x86_64")]
@@ -78,29 +90,68 @@ type SyscallRules = BTreeMap<i64, Vec<SeccompRule>>;
 /// `files_are_covered` says that everything outside is read-only or out of sight, and what is inside has a fixed size.
 pub(super) fn install(files_are_covered: bool) -> io::Result<()> {
     let filters = compile(files_are_covered).map_err(io::Error::other)?;
-    filters.iter().try_for_each(|filter| seccompiler::apply_filter(filter)).map_err(io::Error::other)
+    filters
+        .iter()
+        .try_for_each(|filter| seccompiler::apply_filter(filter))
+        .map_err(io::Error::other)
 }
 
 /// A filter has one verdict, so there are several. A refusal by any of them stands. The list of all goes last, since it
 /// allows no more filters.
 fn compile(files_are_covered: bool) -> Result<Vec<BpfProgram>, BackendError> {
-    let always =
-        |lists: &[&[c_long]]| -> SyscallRules { lists.concat().into_iter().map(|call| (call, Vec::new())).collect() };
+    let always = |lists: &[&[c_long]]| -> SyscallRules {
+        lists
+            .concat()
+            .into_iter()
+            .map(|call| (call, Vec::new()))
+            .collect()
+    };
     let filter = |rules, otherwise, verdict| {
-        SeccompFilter::new(rules, otherwise, verdict, std::env::consts::ARCH.try_into()?)?.try_into()
+        SeccompFilter::new(
+            rules,
+            otherwise,
+            verdict,
+            std::env::consts::ARCH.try_into()?,
+        )?
+        .try_into()
     };
     let answer = |lists: &[&[c_long]], errno: c_int| {
-        filter(always(lists), SeccompAction::Allow, SeccompAction::Errno(errno.cast_unsigned()))
+        filter(
+            always(lists),
+            SeccompAction::Allow,
+            SeccompAction::Errno(errno.cast_unsigned()),
+        )
     };
     let mut filters = vec![answer(&[&[SYS_socket]], EPERM)?];
     // These seem to succeed, since copying a file, linking a program or starting Mono fails if they do not.
-    let attributes = if files_are_covered { [&[][..]; 2] } else { [ATTRIBUTES, LOCAL[1]] };
+    let attributes = if files_are_covered {
+        [&[][..]; 2]
+    } else {
+        [ATTRIBUTES, LOCAL[1]]
+    };
     // And a program that could give its CPU away could pass for one that the machine has starved.
-    let mut ignored =
-        always(&[&[SYS_sched_setscheduler, SYS_sched_yield, SYS_setpriority], attributes[0], attributes[1]]);
+    let mut ignored = always(&[
+        &[SYS_sched_setscheduler, SYS_sched_yield, SYS_setpriority],
+        attributes[0],
+        attributes[1],
+    ]);
     ignored.extend(ignored_settings()?);
-    filters.push(filter(ignored, SeccompAction::Allow, SeccompAction::Errno(0))?);
-    filters.push(answer(&[EXTENDED_ATTRIBUTES, if files_are_covered { &[] } else { &[SYS_fallocate] }], EOPNOTSUPP)?);
+    filters.push(filter(
+        ignored,
+        SeccompAction::Allow,
+        SeccompAction::Errno(0),
+    )?);
+    filters.push(answer(
+        &[
+            EXTENDED_ATTRIBUTES,
+            if files_are_covered {
+                &[]
+            } else {
+                &[SYS_fallocate]
+            },
+        ],
+        EOPNOTSUPP,
+    )?);
     let mut allowed = always(&[
         HARMLESS,
         LOCAL[0],
@@ -111,7 +162,11 @@ fn compile(files_are_covered: bool) -> Result<Vec<BpfProgram>, BackendError> {
         &[SYS_socket, SYS_fallocate, SYS_sched_setscheduler],
     ]);
     allowed.extend(conditional()?);
-    filters.push(filter(allowed, SeccompAction::Errno(ENOSYS.cast_unsigned()), SeccompAction::Allow)?);
+    filters.push(filter(
+        allowed,
+        SeccompAction::Errno(ENOSYS.cast_unsigned()),
+        SeccompAction::Allow,
+    )?);
     Ok(filters)
 }
 
@@ -120,7 +175,12 @@ fn rule(tests: &[(u8, SeccompCmpOp, c_int)]) -> Result<SeccompRule, BackendError
     let mut conditions = Vec::new();
     for (argument, operator, value) in tests {
         let value = value.cast_unsigned().into();
-        conditions.push(SeccompCondition::new(*argument, SeccompCmpArgLen::Dword, operator.clone(), value)?);
+        conditions.push(SeccompCondition::new(
+            *argument,
+            SeccompCmpArgLen::Dword,
+            operator.clone(),
+            value,
+        )?);
     }
     SeccompRule::new(conditions)
 }
@@ -129,7 +189,10 @@ fn rule(tests: &[(u8, SeccompCmpOp, c_int)]) -> Result<SeccompRule, BackendError
 /// and a folder in `/proc` that is closed to the helper. They seem to succeed.
 fn ignored_settings() -> Result<SyscallRules, BackendError> {
     Ok(SyscallRules::from([
-        (SYS_setsockopt, vec![rule(&[(1, Eq, SOL_SOCKET), (2, Eq, SO_SNDBUF)])?]),
+        (
+            SYS_setsockopt,
+            vec![rule(&[(1, Eq, SOL_SOCKET), (2, Eq, SO_SNDBUF)])?],
+        ),
         (SYS_prctl, vec![rule(&[(0, Eq, PR_SET_DUMPABLE)])?]),
     ]))
 }
@@ -140,35 +203,80 @@ pub(super) fn refuse_sending_descriptors() -> io::Result<()> {
     let compile = || -> Result<BpfProgram, BackendError> {
         let rules = SyscallRules::from([(SYS_sendmsg, Vec::new())]);
         let verdict = SeccompAction::Errno(ENOSYS.cast_unsigned());
-        SeccompFilter::new(rules, SeccompAction::Allow, verdict, std::env::consts::ARCH.try_into()?)?.try_into()
+        SeccompFilter::new(
+            rules,
+            SeccompAction::Allow,
+            verdict,
+            std::env::consts::ARCH.try_into()?,
+        )?
+        .try_into()
     };
     let mut filter = compile().map_err(io::Error::other)?;
-    let program = sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr().cast() };
+    let program = sock_fprog {
+        len: filter.len() as u16,
+        filter: filter.as_mut_ptr().cast(),
+    };
     // SAFETY: the kernel copies the filter, which outlives the call, and whose instructions have the kernel's layout.
-    checked(unsafe { prctl(PR_SET_SECCOMP, c_ulong::from(SECCOMP_MODE_FILTER), &raw const program) }).map(drop)
+    checked(unsafe {
+        prctl(
+            PR_SET_SECCOMP,
+            c_ulong::from(SECCOMP_MODE_FILTER),
+            &raw const program,
+        )
+    })
+    .map(drop)
 }
 
 /// The calls that are harmless with some arguments.
 fn conditional() -> Result<SyscallRules, BackendError> {
-    let spaces =
-        CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
+    let spaces = CLONE_NEWUSER
+        | CLONE_NEWNS
+        | CLONE_NEWPID
+        | CLONE_NEWNET
+        | CLONE_NEWIPC
+        | CLONE_NEWUTS
+        | CLONE_NEWCGROUP;
     // A thread shares its process's descriptors, so that those of one thread are those of all.
-    let process = rule(&[(0, MaskedEq((spaces | CLONE_THREAD).cast_unsigned().into()), 0)])?;
-    let thread = rule(&[(0, MaskedEq((spaces | CLONE_FILES).cast_unsigned().into()), CLONE_FILES)])?;
+    let process = rule(&[(
+        0,
+        MaskedEq((spaces | CLONE_THREAD).cast_unsigned().into()),
+        0,
+    )])?;
+    let thread = rule(&[(
+        0,
+        MaskedEq((spaces | CLONE_FILES).cast_unsigned().into()),
+        CLONE_FILES,
+    )])?;
     // A datagram socket could send to any name, though it were made as one of a pair.
-    let pairs = [SOCK_STREAM, SOCK_SEQPACKET].map(|kind| rule(&[(0, Eq, AF_UNIX), (1, MaskedEq(0xf), kind)]));
-    let requests = [TCGETS, TCGETS2, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
+    let pairs = [SOCK_STREAM, SOCK_SEQPACKET]
+        .map(|kind| rule(&[(0, Eq, AF_UNIX), (1, MaskedEq(0xf), kind)]));
+    let requests = [
+        TCGETS, TCGETS2, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX,
+    ];
     // These would signal another process, stall its `open`, or take kernel memory.
-    let controls = [F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY, F_SETPIPE_SZ].map(|control| (1, Ne, control));
+    let controls =
+        [F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY, F_SETPIPE_SZ].map(|control| (1, Ne, control));
     Ok(SyscallRules::from([
         (SYS_clone, vec![process, thread]),
-        (SYS_close_range, vec![rule(&[(2, MaskedEq(CLOSE_RANGE_UNSHARE.into()), 0)])?]),
+        (
+            SYS_close_range,
+            vec![rule(&[(2, MaskedEq(CLOSE_RANGE_UNSHARE.into()), 0)])?],
+        ),
         (SYS_socketpair, pairs.into_iter().collect::<Result<_, _>>()?),
-        (SYS_ioctl, requests.iter().map(|&request| rule(&[(1, Eq, request as c_int)])).collect::<Result<_, _>>()?),
+        (
+            SYS_ioctl,
+            requests
+                .iter()
+                .map(|&request| rule(&[(1, Eq, request as c_int)]))
+                .collect::<Result<_, _>>()?,
+        ),
         (SYS_fcntl, vec![rule(&controls)?]),
         // A process id of 0 is the caller's own.
         (SYS_prlimit64, vec![rule(&[(0, Eq, 0)])?]),
         (SYS_sched_setaffinity, vec![rule(&[(0, Eq, 0)])?]),
-        (SYS_setpriority, vec![rule(&[(0, Eq, PRIO_PROCESS as c_int), (1, Eq, 0)])?]),
+        (
+            SYS_setpriority,
+            vec![rule(&[(0, Eq, PRIO_PROCESS as c_int), (1, Eq, 0)])?],
+        ),
     ]))
 }

@@ -13,7 +13,7 @@ use rustix::process::{Pid, Signal};
 use super::confined::{Confined, kill_children};
 use super::wire::{self, FAREWELL, Greeting, HelperSetup, Reply};
 use super::{StepContext, checked, filter, identity, resources};
-use crate::sandbox::confinement::Walls;
+use crate::sandbox::confinement::SandboxKind;
 use crate::sandbox::portable::reap;
 use crate::sandbox::supervisor::Supervisor;
 use crate::sandbox::{CallInput, output_pipe, remove};
@@ -32,7 +32,10 @@ pub(crate) fn serve() -> io::Result<()> {
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     let inner = match split(setup.walls) {
         Ok(Some(inner)) => inner,
-        Ok(None) => std::process::exit(i32::from(!matches!(run_calls(setup, &socket, lines), Ok(true)))),
+        Ok(None) => std::process::exit(i32::from(!matches!(
+            run_calls(setup, &socket, lines),
+            Ok(true)
+        ))),
         Err(error) => return greet(&socket, None, &Err(error.to_string())),
     };
     let dismissed = reap(inner.as_raw_pid(), true)?.is_some_and(|inner| inner.status.success());
@@ -41,18 +44,30 @@ pub(crate) fn serve() -> io::Result<()> {
     while reap(-1, true).is_ok() {
         kill_children();
     }
-    setup.scratch.filter(|_| !dismissed).map_or(Ok(()), |scratch| remove(&scratch))
+    setup
+        .scratch
+        .filter(|_| !dismissed)
+        .map_or(Ok(()), |scratch| remove(&scratch))
 }
 
 /// Forks, into new namespaces if those are the walls. The outer process gets the inner one's id.
-fn split(walls: Walls) -> io::Result<Option<Pid>> {
+fn split(walls: SandboxKind) -> io::Result<Option<Pid>> {
     use libc::{CLONE_NEWIPC, CLONE_NEWNET, CLONE_NEWNS, CLONE_NEWPID, CLONE_NEWUSER};
     let spaces = CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC;
-    let flags = libc::SIGCHLD | if walls == Walls::Namespaces { spaces } else { 0 };
+    let flags = libc::SIGCHLD
+        | if walls == SandboxKind::Namespaces {
+            spaces
+        } else {
+            0
+        };
     let (mut gate, mut opener) = io::pipe()?;
     // SAFETY: with no stack and no CLONE_VM this is `fork`, which is sound in a process of one thread.
     let pid = checked(unsafe { libc::syscall(libc::SYS_clone, flags, 0, 0, 0, 0) });
-    let pid = pid.step(if walls == Walls::Namespaces { "make a user namespace" } else { "start a process" })?;
+    let pid = pid.step(if walls == SandboxKind::Namespaces {
+        "make a user namespace"
+    } else {
+        "start a process"
+    })?;
     let Some(inner) = Pid::from_raw(pid as i32) else {
         drop(opener);
         let tied = rustix::process::set_parent_process_death_signal(Some(Signal::KILL));
@@ -61,7 +76,11 @@ fn split(walls: Walls) -> io::Result<Option<Pid>> {
         }
         return Ok(None);
     };
-    let mapped = if walls == Walls::Namespaces { identity::map_into(inner) } else { Ok(()) };
+    let mapped = if walls == SandboxKind::Namespaces {
+        identity::map_into(inner)
+    } else {
+        Ok(())
+    };
     if let Err(error) = mapped.and_then(|()| opener.write_all(&[0])) {
         drop(opener);
         reap(inner.as_raw_pid(), true)?;
@@ -71,13 +90,17 @@ fn split(walls: Walls) -> io::Result<Option<Pid>> {
 }
 
 /// Whether the referee said farewell.
-fn run_calls(setup: HelperSetup, socket: &UnixStream, mut lines: BufReader<&UnixStream>) -> io::Result<bool> {
+fn run_calls(
+    setup: HelperSetup,
+    socket: &UnixStream,
+    mut lines: BufReader<&UnixStream>,
+) -> io::Result<bool> {
     let (host, filled) = match Confined::enter(&setup, socket.try_clone()?) {
         Ok(entered) => entered,
         Err(error) => return greet(socket, None, &Err(error.to_string())).map(|()| true),
     };
     greet(socket, Some(File::open(".")?.as_fd()), &Ok(filled))?;
-    if setup.walls == Walls::Landlock {
+    if setup.walls == SandboxKind::Landlock {
         filter::refuse_sending_descriptors()?;
     }
     let mut supervisor = Supervisor::new(host, setup.plan.program, setup.plan.limits);
@@ -86,26 +109,41 @@ fn run_calls(setup: HelperSetup, socket: &UnixStream, mut lines: BufReader<&Unix
         while lines.buffer().is_empty()
             && !output_pipe::wait(
                 [socket.as_fd()].into_iter(),
-                supervisor.next_patrol().unwrap_or(Duration::from_secs(3600)),
+                supervisor
+                    .next_patrol()
+                    .unwrap_or(Duration::from_secs(3600)),
             )
         {
             supervisor.patrol();
         }
         line.clear();
         lines.read_line(&mut line)?;
-        let Some(call) = CallInput::from_line(&line) else { return Ok(line == FAREWELL) };
-        let reply =
-            supervisor.call(call).map_or_else(|error| Reply::Failed(error.message().to_owned()), Reply::Answered);
+        let Some(call) = CallInput::from_line(&line) else {
+            return Ok(line == FAREWELL);
+        };
+        let reply = supervisor.call(call).map_or_else(
+            |error| Reply::Failed(error.message().to_owned()),
+            Reply::Answered,
+        );
         wire::send(socket, &reply)?;
     }
 }
 
-fn greet(socket: &UnixStream, folder: Option<BorrowedFd<'_>>, greeting: &Greeting) -> io::Result<()> {
+fn greet(
+    socket: &UnixStream,
+    folder: Option<BorrowedFd<'_>>,
+    greeting: &Greeting,
+) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let mut attached = SendAncillaryBuffer::new(&mut space);
     if folder.is_some() {
         attached.push(SendAncillaryMessage::ScmRights(folder.as_slice()));
     }
-    sendmsg(socket, &[IoSlice::new(&[0])], &mut attached, SendFlags::NOSIGNAL)?;
+    sendmsg(
+        socket,
+        &[IoSlice::new(&[0])],
+        &mut attached,
+        SendFlags::NOSIGNAL,
+    )?;
     wire::send(socket, greeting)
 }

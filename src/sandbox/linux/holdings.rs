@@ -63,21 +63,36 @@ struct Scan<'a> {
 impl HoldingsScanner {
     pub(super) fn new(folders: &[PathBuf]) -> HoldingsScanner {
         // The kernel names a file by its real path.
-        let folders = folders.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+        let folders = folders
+            .iter()
+            .filter_map(|folder| folder.canonicalize().ok())
+            .collect();
         let setting = fs::read_to_string("/proc/sys/net/core/wmem_default").unwrap_or_default();
         let socket_buffer: u64 = setting.trim().parse().unwrap_or(USUAL_SOCKET_BUFFER);
         // A socket that is not quite full takes one more message, which may be as large as the buffer.
-        HoldingsScanner { folders, socket_bytes: 2 * socket_buffer, next: Instant::now() }
+        HoldingsScanner {
+            folders,
+            socket_bytes: 2 * socket_buffer,
+            next: Instant::now(),
+        }
     }
 
     pub(super) fn is_due(&self) -> bool {
         Instant::now() >= self.next
     }
 
-    pub(super) fn scan(&mut self, pids: impl Iterator<Item = i32>) -> Result<Holdings, Unmeasurable> {
+    pub(super) fn scan(
+        &mut self,
+        pids: impl Iterator<Item = i32>,
+    ) -> Result<Holdings, Unmeasurable> {
         let spent_before = own_cpu_time();
-        let mut scan =
-            Scan { scanner: self, found: Holdings::default(), buffers: HashSet::new(), descriptors: 0, mappings: 0 };
+        let mut scan = Scan {
+            scanner: self,
+            found: Holdings::default(),
+            buffers: HashSet::new(),
+            descriptors: 0,
+            mappings: 0,
+        };
         for pid in pids {
             scan.add_process(pid)?;
         }
@@ -110,12 +125,18 @@ impl Scan<'_> {
         // This waits for an `exec` that is under way, so a refusal means that the process is really closed to us.
         let maps = match File::open(folder.join("maps")) {
             Ok(maps) => maps,
-            Err(error) if error.kind() == io::ErrorKind::PermissionDenied && has_closed_itself(folder) => {
+            Err(error)
+                if error.kind() == io::ErrorKind::PermissionDenied && has_closed_itself(folder) =>
+            {
                 return Err(Unmeasurable);
             }
             Err(_) => return Ok(()),
         };
-        for descriptor in fs::read_dir(folder.join("fd")).into_iter().flatten().flatten() {
+        for descriptor in fs::read_dir(folder.join("fd"))
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
             self.descriptors += 1;
             if self.descriptors > MAX_DESCRIPTORS {
                 return Err(Unmeasurable);
@@ -140,13 +161,17 @@ impl Scan<'_> {
 
     /// Counts whatever a link in `/proc` leads to.
     fn add_link(&mut self, link: &Path) {
-        let Ok(about) = fs::metadata(link) else { return };
+        let Ok(about) = fs::metadata(link) else {
+            return;
+        };
         if about.file_type().is_fifo() {
             self.add_buffer(&about, PIPE_PAGES * rustix::param::page_size() as u64);
         } else if about.file_type().is_socket() {
             self.add_buffer(&about, self.scanner.socket_bytes);
         } else if about.nlink() == 0 && self.is_in_folders(link) {
-            self.found.open_files.insert(about.ino(), bytes_on_disk(&about));
+            self.found
+                .open_files
+                .insert(about.ino(), bytes_on_disk(&about));
         }
     }
 
@@ -179,9 +204,12 @@ impl Scan<'_> {
 /// machine's security policy, or the thread may be ending.
 fn has_closed_itself(folder: &Path) -> bool {
     let sizes = folder.join("statm");
-    let (Ok(of_folder), Ok(of_file)) = (fs::metadata(folder), fs::metadata(&sizes)) else { return false };
+    let (Ok(of_folder), Ok(of_file)) = (fs::metadata(folder), fs::metadata(&sizes)) else {
+        return false;
+    };
     // The kernel gives root the files of a closed process, and those of one that has given up its memory.
-    of_file.uid() != of_folder.uid() && fs::read(sizes).is_ok_and(|text| !text.is_empty() && !text.starts_with(b"0 "))
+    of_file.uid() != of_folder.uid()
+        && fs::read(sizes).is_ok_and(|text| !text.is_empty() && !text.starts_with(b"0 "))
 }
 
 /// A line of `/proc/PID/maps`.
@@ -197,10 +225,16 @@ impl Mapping<'_> {
     fn parse(line: &[u8]) -> Option<Mapping<'_>> {
         let (numbers, path) = line.split_at(line.iter().position(|&byte| byte == b'/')?);
         let fields: Vec<&str> = str::from_utf8(numbers).ok()?.split_whitespace().collect();
-        let [addresses, _, offset, _, inode] = fields[..] else { return None };
+        let [addresses, _, offset, _, inode] = fields[..] else {
+            return None;
+        };
         let (start, end) = addresses.split_once('-')?;
         let length = u64::from_str_radix(end, 16).ok()? - u64::from_str_radix(start, 16).ok()?;
         let reach = u64::from_str_radix(offset, 16).ok()?.saturating_add(length);
-        Some(Mapping { inode: inode.parse().ok()?, reach, path: Path::new(OsStr::from_bytes(path)) })
+        Some(Mapping {
+            inode: inode.parse().ok()?,
+            reach,
+            path: Path::new(OsStr::from_bytes(path)),
+        })
     }
 }

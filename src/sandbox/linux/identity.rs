@@ -12,7 +12,7 @@ use rustix::thread::{self, CapabilitiesSecureBits as Bits, CapabilitySet as Set,
 
 use super::StepContext;
 use crate::sandbox::USER_NAME;
-use crate::sandbox::confinement::Walls;
+use crate::sandbox::confinement::SandboxKind;
 
 const NOBODY: u32 = 65534;
 /// The start of a range of ids that distributions give to no account and no container.
@@ -22,8 +22,14 @@ const UNCLAIMED: u32 = 0x7000_0000;
 pub(super) fn map_into(inner: Pid) -> io::Result<()> {
     let file = |name: &str| format!("/proc/{}/{name}", inner.as_raw_pid());
     fs::write(file("setgroups"), "deny").step("set up a user namespace")?;
-    for (map, own) in [("uid_map", geteuid().as_raw()), ("gid_map", getegid().as_raw())] {
-        let all: String = known(map).iter().map(|ids| format!("{0} {0} {1}\n", ids.start, ids.len())).collect();
+    for (map, own) in [
+        ("uid_map", geteuid().as_raw()),
+        ("gid_map", getegid().as_raw()),
+    ] {
+        let all: String = known(map)
+            .iter()
+            .map(|ids| format!("{0} {0} {1}\n", ids.start, ids.len()))
+            .collect();
         if !geteuid().is_root() || fs::write(file(map), all).is_err() {
             fs::write(file(map), format!("{own} {own} 1")).step("set up a user namespace")?;
         }
@@ -34,8 +40,16 @@ pub(super) fn map_into(inner: Pid) -> io::Result<()> {
 /// The ids that exist in this user namespace.
 fn known(map: &str) -> Vec<Range<u32>> {
     let text = fs::read_to_string(format!("/proc/self/{map}")).unwrap_or_default();
-    let numbers: Vec<u32> = text.split_whitespace().filter_map(|number| number.parse().ok()).collect();
-    numbers.as_chunks().0.iter().map(|&[first, _, count]| first..first.saturating_add(count)).collect()
+    let numbers: Vec<u32> = text
+        .split_whitespace()
+        .filter_map(|number| number.parse().ok())
+        .collect();
+    numbers
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&[first, _, count]| first..first.saturating_add(count))
+        .collect()
 }
 
 /// Whether `user` is one that no process outside the cell has, so that it can signal none of them.
@@ -55,33 +69,60 @@ pub(super) fn gives_users_of_their_own() -> bool {
 pub(super) fn accounts(home: &str) -> [(&'static str, String); 2] {
     let (user, group) = (geteuid().as_raw(), getegid().as_raw());
     let users = [user, NOBODY].map(|id| format!("{USER_NAME}:x:{id}:{group}::{home}:/bin/sh\n"));
-    [("etc/passwd", users.concat()), ("etc/group", format!("{USER_NAME}:x:{group}:\n"))]
+    [
+        ("etc/passwd", users.concat()),
+        ("etc/group", format!("{USER_NAME}:x:{group}:\n")),
+    ]
 }
 
 /// Gives up every capability that the helper can do without. Returns the user that programs must become, if any.
 /// In a folder of the user's own (`at_home`) they stay that user, so that the files that they make are the user's.
-pub(super) fn renounce(walls: Walls, at_home: bool) -> io::Result<Option<u32>> {
+pub(super) fn renounce(walls: SandboxKind, at_home: bool) -> io::Result<Option<u32>> {
     // Without namespaces the limit on processes is shared by all that have one id, so each helper takes its own.
-    let own = (walls == Walls::Landlock).then(|| UNCLAIMED + std::process::id());
+    let own = (walls == SandboxKind::Landlock).then(|| UNCLAIMED + std::process::id());
     let ids = known("uid_map");
-    let user = own.into_iter().chain([NOBODY]).find(|id| ids.iter().any(|range| range.contains(id)));
-    let passed = if walls == Walls::Namespaces { Set::DAC_OVERRIDE | Set::FOWNER } else { Set::DAC_OVERRIDE };
+    let user = own
+        .into_iter()
+        .chain([NOBODY])
+        .find(|id| ids.iter().any(|range| range.contains(id)));
+    let passed = if walls == SandboxKind::Namespaces {
+        Set::DAC_OVERRIDE | Set::FOWNER
+    } else {
+        Set::DAC_OVERRIDE
+    };
     let kept = passed | Set::SETUID | Set::KILL;
     let held = thread::capabilities(None)?.effective;
     let root = geteuid().is_root() && held.contains(kept | Set::SETPCAP);
     thread::set_no_new_privs(true)?;
     if !root {
         let none = Set::empty();
-        thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+        thread::set_capabilities(
+            None,
+            CapabilitySets {
+                effective: none,
+                permitted: none,
+                inheritable: none,
+            },
+        )?;
         return Ok(None);
     }
     // Being root then gives nothing at `exec`, and changing user takes nothing away: a program has just the ambient set.
-    let bits = Bits::NO_ROOT | Bits::NO_ROOT_LOCKED | Bits::NO_SETUID_FIXUP | Bits::NO_SETUID_FIXUP_LOCKED;
+    let bits =
+        Bits::NO_ROOT | Bits::NO_ROOT_LOCKED | Bits::NO_SETUID_FIXUP | Bits::NO_SETUID_FIXUP_LOCKED;
     thread::set_capabilities_secure_bits(bits)?;
     // This lets the helper tell how much of a program's memory is shared.
     let kept = kept | (held & Set::SYS_PTRACE);
-    thread::set_capabilities(None, CapabilitySets { effective: kept, permitted: kept, inheritable: passed })?;
-    passed.iter().try_for_each(|capability| thread::configure_capability_in_ambient_set(capability, true))?;
+    thread::set_capabilities(
+        None,
+        CapabilitySets {
+            effective: kept,
+            permitted: kept,
+            inheritable: passed,
+        },
+    )?;
+    passed
+        .iter()
+        .try_for_each(|capability| thread::configure_capability_in_ambient_set(capability, true))?;
     let user = user.filter(|_| !at_home);
     if let Some(user) = user
         && !held.contains(Set::SYS_PTRACE)
@@ -97,5 +138,7 @@ fn look_as(user: u32) -> io::Result<()> {
     // SAFETY: no memory is involved.
     unsafe { libc::setfsuid(user) };
     // A change of ids makes the kernel forget this signal.
-    Ok(rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?)
+    Ok(rustix::process::set_parent_process_death_signal(Some(
+        rustix::process::Signal::KILL,
+    ))?)
 }

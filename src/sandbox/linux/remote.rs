@@ -13,11 +13,11 @@ use std::time::Duration;
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
 
 use super::wire::{self, FAREWELL, Greeting, HelperSetup, Reply};
-use crate::interrupt;
-use crate::protocol::Answer;
-use crate::sandbox::confinement::Walls;
+use crate::engine::protocol::Answer;
+use crate::sandbox::confinement::SandboxKind;
 use crate::sandbox::{CallInput, Folder, HELPER, SandboxPlan, output_pipe};
-use crate::text::{Error, IoContext, Result};
+use crate::support::interrupt;
+use crate::support::text::{Error, IoContext, Result};
 
 /// How long a read waits before it looks for Ctrl-C.
 const PAUSE: Duration = Duration::from_millis(50);
@@ -35,7 +35,7 @@ impl Remote {
     /// Starts a helper. With it come the working folder, and whether that already shows the site's files.
     pub(in crate::sandbox) fn start(
         binary: &Path,
-        walls: Walls,
+        walls: SandboxKind,
         plan: SandboxPlan,
         scratch: Option<&Path>,
     ) -> Result<(Remote, Folder, bool)> {
@@ -53,17 +53,33 @@ impl Remote {
             .spawn()
             .cannot(starting)?;
         let patience = 50 * plan.limits.clock + GRACE;
-        let mut remote = Remote { helper, socket: BufReader::new(ours), line: Vec::new(), patience };
-        wire::send(remote.socket.get_ref(), &HelperSetup { walls, plan, scratch: scratch.map(Path::to_owned) })
-            .cannot(starting)?;
+        let mut remote = Remote {
+            helper,
+            socket: BufReader::new(ours),
+            line: Vec::new(),
+            patience,
+        };
+        wire::send(
+            remote.socket.get_ref(),
+            &HelperSetup {
+                walls,
+                plan,
+                scratch: scratch.map(Path::to_owned),
+            },
+        )
+        .cannot(starting)?;
         let handle = remote.patiently(|remote| receive_handle(remote.socket.get_ref()))?;
         let filled = remote.receive::<Greeting>()?.map_err(Error::host)?;
-        let handle = handle.ok_or_else(|| Error::host("cannot start the sandbox: too many files are open"))?;
+        let handle = handle
+            .ok_or_else(|| Error::host("cannot start the sandbox: too many files are open"))?;
         Ok((remote, Folder::held(handle), filled))
     }
 
     pub(in crate::sandbox) fn call(&mut self, call: CallInput<'_>) -> Result<Answer> {
-        self.socket.get_ref().write_all(call.line().as_bytes()).cannot(|| "reach the sandbox's helper process")?;
+        self.socket
+            .get_ref()
+            .write_all(call.line().as_bytes())
+            .cannot(|| "reach the sandbox's helper process")?;
         match self.receive()? {
             Reply::Answered(answer) => Ok(answer),
             Reply::Failed(message) => Err(Error::host(message)),
@@ -88,8 +104,14 @@ impl Remote {
             // A `read` that waits is also woken, for nothing, when the helper takes our line. `poll` is not.
             let ready = !self.socket.buffer().is_empty()
                 || output_pipe::wait([self.socket.get_ref().as_fd()].into_iter(), PAUSE);
-            match if ready { read(self) } else { Err(io::ErrorKind::WouldBlock.into()) } {
-                Err(error) if !is_pause(&error) => return Err(error).cannot(|| "reach the sandbox's helper process"),
+            match if ready {
+                read(self)
+            } else {
+                Err(io::ErrorKind::WouldBlock.into())
+            } {
+                Err(error) if !is_pause(&error) => {
+                    return Err(error).cannot(|| "reach the sandbox's helper process");
+                }
                 Err(_) if interrupt::requested() => return Err(Error::interrupted()),
                 Err(_) => {}
                 Ok(value) => return Ok(value),
@@ -103,7 +125,9 @@ impl Drop for Remote {
     /// Returns when the helper has ended, which it does after all that it started.
     fn drop(&mut self) {
         let mut socket = self.socket.get_ref();
-        let _ = socket.write_all(FAREWELL.as_bytes()).and_then(|()| socket.shutdown(Shutdown::Write));
+        let _ = socket
+            .write_all(FAREWELL.as_bytes())
+            .and_then(|()| socket.shutdown(Shutdown::Write));
         let _ = socket.set_read_timeout(Some(GRACE));
         if io::copy(&mut socket, &mut io::sink()).is_err_and(|error| is_pause(&error)) {
             let _ = self.helper.kill();
@@ -113,13 +137,21 @@ impl Drop for Remote {
 }
 
 fn is_pause(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
+    matches!(
+        error.kind(),
+        io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted
+    )
 }
 
 fn receive_handle(socket: &UnixStream) -> io::Result<Option<OwnedFd>> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let mut attached = RecvAncillaryBuffer::new(&mut space);
-    recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut attached, RecvFlags::CMSG_CLOEXEC)?;
+    recvmsg(
+        socket,
+        &mut [IoSliceMut::new(&mut [0])],
+        &mut attached,
+        RecvFlags::CMSG_CLOEXEC,
+    )?;
     Ok(attached.drain().find_map(|message| match message {
         RecvAncillaryMessage::ScmRights(mut handles) => handles.next(),
         _ => None,

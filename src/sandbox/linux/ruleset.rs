@@ -5,7 +5,8 @@ use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::path::PathBuf;
 
 use landlock::{
-    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
+    path_beneath_rules,
 };
 
 use super::system;
@@ -16,7 +17,14 @@ const STARTS_PER_RULESET: u32 = 64;
 
 fn version() -> i64 {
     // SAFETY: with no attributes and the flag LANDLOCK_CREATE_RULESET_VERSION, the call only returns a number.
-    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, std::ptr::null::<u8>(), 0_usize, 1_u32) }
+    unsafe {
+        libc::syscall(
+            libc::SYS_landlock_create_ruleset,
+            std::ptr::null::<u8>(),
+            0_usize,
+            1_u32,
+        )
+    }
 }
 
 /// Whether Landlock can stop signals to the outside (Linux 6.12).
@@ -36,7 +44,12 @@ pub(super) struct CellRuleset {
 impl CellRuleset {
     pub(super) fn new(readable: &[PathBuf], writable: [PathBuf; 2]) -> io::Result<CellRuleset> {
         let readable = system::readable(readable);
-        Ok(CellRuleset { handle: build(&readable, &writable)?, readable, writable, starts: 0 })
+        Ok(CellRuleset {
+            handle: build(&readable, &writable)?,
+            readable,
+            writable,
+            starts: 0,
+        })
     }
 
     /// The handle for a program that is about to start.
@@ -61,8 +74,17 @@ pub(super) fn take_on(ruleset: RawFd) -> bool {
     let access = (AccessFs::ReadFile | AccessFs::ReadDir).bits();
     // SAFETY: the string and the rule outlive the calls. The folder's handle closes at `exec`.
     unsafe {
-        let rule = Beneath { access, folder: libc::open(c"/proc/self".as_ptr(), libc::O_PATH | libc::O_CLOEXEC) };
-        libc::syscall(libc::SYS_landlock_add_rule, ruleset, PATH_BENEATH, &raw const rule, 0);
+        let rule = Beneath {
+            access,
+            folder: libc::open(c"/proc/self".as_ptr(), libc::O_PATH | libc::O_CLOEXEC),
+        };
+        libc::syscall(
+            libc::SYS_landlock_add_rule,
+            ruleset,
+            PATH_BENEATH,
+            &raw const rule,
+            0,
+        );
         libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) == 0
     }
 }
@@ -70,19 +92,28 @@ pub(super) fn take_on(ruleset: RawFd) -> bool {
 fn build(readable: &[PathBuf], writable: &[PathBuf; 2]) -> io::Result<OwnedFd> {
     // Before its third version, Landlock lets any file be truncated.
     if version() < 3 {
-        return Err(io::Error::other("Landlock is off, or older than that of Linux 6.2"));
+        return Err(io::Error::other(
+            "Landlock is off, or older than that of Linux 6.2",
+        ));
     }
     let abi = ABI::V6;
     let create = || -> Result<Option<OwnedFd>, RulesetError> {
         let own = AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
-        let ruleset =
-            Ruleset::default().handle_access(AccessFs::from_all(abi))?.scope(Scope::from_all(abi))?.create()?;
+        let ruleset = Ruleset::default()
+            .handle_access(AccessFs::from_all(abi))?
+            .scope(Scope::from_all(abi))?
+            .create()?;
         let ruleset = ruleset
             .add_rules(path_beneath_rules(readable, AccessFs::from_read(abi)))?
             .add_rules(path_beneath_rules(FACTS, AccessFs::ReadFile))?
-            .add_rules(path_beneath_rules(system::DEVICES, AccessFs::ReadFile | AccessFs::WriteFile))?
+            .add_rules(path_beneath_rules(
+                system::DEVICES,
+                AccessFs::ReadFile | AccessFs::WriteFile,
+            ))?
             .add_rules(path_beneath_rules(writable, own))?;
         Ok(ruleset.into())
     };
-    create().map_err(io::Error::other)?.ok_or_else(|| io::Error::other("Landlock made no ruleset"))
+    create()
+        .map_err(io::Error::other)?
+        .ok_or_else(|| io::Error::other("Landlock made no ruleset"))
 }

@@ -6,16 +6,26 @@ use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, soc
 
 /// Where `seccomp_data` has the number of the call, and the low half of its first argument.
 const NUMBER: u32 = 0;
-const TARGET: u32 = if cfg!(target_endian = "little") { 16 } else { 20 };
+const TARGET: u32 = if cfg!(target_endian = "little") {
+    16
+} else {
+    20
+};
 
 /// A filter that lets a signal go only to the process `pid`, to the group that it leads, or to the sender's own group.
 /// That process must lead a session, so that every group that its descendants can join is their own.
 pub(super) fn filter_for(pid: i32) -> [sock_filter; 14] {
-    let step = |code: u32, k: u32, jt: u8, jf: u8| sock_filter { code: code as u16, jt, jf, k };
+    let step = |code: u32, k: u32, jt: u8, jf: u8| sock_filter {
+        code: code as u16,
+        jt,
+        jf,
+        k,
+    };
     let load = |offset: u32| step(BPF_LD | BPF_W | BPF_ABS, offset, 0, 0);
     // A jump is the number of steps to leave out.
-    let if_equal =
-        |value: c_long, then: u8, otherwise: u8| step(BPF_JMP | BPF_JEQ | BPF_K, value as u32, then, otherwise);
+    let if_equal = |value: c_long, then: u8, otherwise: u8| {
+        step(BPF_JMP | BPF_JEQ | BPF_K, value as u32, then, otherwise)
+    };
     let verdict = |action: u32| step(BPF_RET | BPF_K, action, 0, 0);
     let pid = c_long::from(pid);
     [

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 /// Not all of `/usr`, since containers keep their application in `/usr/src`.
-const SOFTWARE: [&str; 8] = ["bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share"];
+const SOFTWARE: [&str; 8] = [
+    "bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share",
+];
 const OTHERS: [&str; 8] = [
     "/nix/store",
     "/gnu/store",
@@ -17,11 +19,21 @@ const OTHERS: [&str; 8] = [
 /// Where musl's loader has its settings.
 const MUSL: [&str; 2] = ["/etc/ld-musl-x86_64.path", "/etc/ld-musl-aarch64.path"];
 
-pub(super) const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
+pub(super) const DEVICES: [&str; 5] = [
+    "/dev/null",
+    "/dev/zero",
+    "/dev/full",
+    "/dev/random",
+    "/dev/urandom",
+];
 
 /// The system's readable paths, and then `more`. Some may not exist.
 pub(super) fn readable(more: &[PathBuf]) -> Vec<PathBuf> {
-    let software =
-        ["/usr", "/usr/local", "/"].into_iter().flat_map(|top| SOFTWARE.map(|part| Path::new(top).join(part)));
-    software.chain(OTHERS.iter().chain(&MUSL).map(PathBuf::from)).chain(more.iter().cloned()).collect()
+    let software = ["/usr", "/usr/local", "/"]
+        .into_iter()
+        .flat_map(|top| SOFTWARE.map(|part| Path::new(top).join(part)));
+    software
+        .chain(OTHERS.iter().chain(&MUSL).map(PathBuf::from))
+        .chain(more.iter().cloned())
+        .collect()
 }

@@ -10,16 +10,16 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::{Answer, Stop};
+use crate::engine::protocol::{Answer, Stop};
 use crate::sandbox::SandboxPlan;
-use crate::sandbox::confinement::Walls;
+use crate::sandbox::confinement::SandboxKind;
 
 /// The referee's last line. A socket that closes without it means that the referee was killed.
 pub(super) const FAREWELL: &str = "\n";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct HelperSetup {
-    pub(super) walls: Walls,
+    pub(super) walls: SandboxKind,
     pub(super) plan: SandboxPlan,
     /// The cell's folder on the host, if it has no file system of its own.
     pub(super) scratch: Option<PathBuf>,

@@ -1,0 +1,81 @@
+//! A match as a site's pages need it. A live contest keeps a hundred thousand of these at hand.
+
+use super::ids::MatchId;
+use super::played::Played;
+use crate::contest::terms::MAX_SEATS;
+
+pub(crate) struct MatchBrief {
+    pub(crate) number: MatchId,
+    pub(crate) rounds: u32,
+    /// By all its bots together.
+    pub(crate) dealt: u32,
+    pub(crate) sudden_death: bool,
+    pub(crate) second_attempt: bool,
+    map: u32,
+    /// Those that are not taken have the place 0.
+    seats: [SeatBrief; MAX_SEATS],
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SeatBrief {
+    bot: u16,
+    pub(crate) place: u8,
+    pub(crate) has_faults: bool,
+}
+
+impl From<&Played> for MatchBrief {
+    fn from(played: &Played) -> MatchBrief {
+        let mut seats = [SeatBrief::default(); MAX_SEATS];
+        for (seat, (bot, score)) in seats.iter_mut().zip(played.seats()) {
+            *seat = SeatBrief {
+                bot: bot as u16,
+                place: score.place as u8,
+                has_faults: score.faults > 0,
+            };
+        }
+        MatchBrief {
+            number: played.number,
+            rounds: played.finish.rounds,
+            dealt: played
+                .finish
+                .scores
+                .iter()
+                .fold(0, |sum, score| score.dealt.saturating_add(sum)),
+            sudden_death: played.fixture.sudden_death,
+            second_attempt: played.second_attempt,
+            map: played.fixture.map as u32,
+            seats,
+        }
+    }
+}
+
+impl MatchBrief {
+    /// Its index among the maps of its rules.
+    pub(crate) fn map(&self) -> usize {
+        self.map as usize
+    }
+
+    pub(crate) fn seats(&self) -> &[SeatBrief] {
+        &self.seats[..self.seats.iter().take_while(|seat| seat.place > 0).count()]
+    }
+
+    pub(crate) fn seat_of(&self, bot: usize) -> Option<usize> {
+        self.seats().iter().position(|seat| seat.bot() == bot)
+    }
+
+    /// The bot that came first alone.
+    pub(crate) fn winner(&self) -> Option<usize> {
+        let mut firsts = self.seats().iter().filter(|seat| seat.place == 1);
+        firsts
+            .next()
+            .filter(|_| firsts.next().is_none())
+            .map(|seat| seat.bot())
+    }
+}
+
+impl SeatBrief {
+    /// Its index in the order of entry.
+    pub(crate) fn bot(self) -> usize {
+        self.bot.into()
+    }
+}

@@ -1,0 +1,142 @@
+//! Recording who plays in a tournament.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+use super::folder;
+use super::ids::BotId;
+use super::store::Store;
+use super::terms::{Entries, Entry};
+use crate::engine::ruleset::Ruleset;
+use crate::engine::spec::settings_of;
+use crate::runner::bot::Submission;
+use crate::runner::language::Languages;
+use crate::sandbox;
+use crate::support::files;
+use crate::support::text::{Error, IoContext, Result, join};
+
+/// The entry for this version of the bot `name`, and whether it has passed its smoke match. `files` are those of an
+/// external bot.
+pub(in crate::contest) fn enter(
+    store: &Store,
+    name: &str,
+    files: Option<&Submission>,
+    rules: &Ruleset,
+) -> Result<(Entry, bool)> {
+    let (bot, version, is_admitted) = match files {
+        Some(files) => store.enter(name, &version_of(files), store.has_results()?)?,
+        // A built-in bot cannot be written for the seeds that it will meet.
+        None => store.enter(name, &version_of_built_in(name, rules), false)?,
+    };
+    let entry = Entry {
+        bot,
+        version,
+        name: name.to_owned(),
+        author: files.and_then(Submission::author).map(str::to_owned),
+        sha256: files.map(|files| files.sha256().to_owned()),
+        cohort: 0,
+        language: files
+            .and_then(Submission::language)
+            .map(|language| language.name.clone()),
+        params: files
+            .map(|files| files.params().clone())
+            .unwrap_or_default(),
+    };
+    Ok((entry, is_admitted))
+}
+
+/// What tells one version of `bot` from another. Under a row that the contest has changed, the same files are another.
+fn version_of(bot: &Submission) -> String {
+    let row = bot.language().and_then(|language| language.custom.as_ref());
+    let row = row.map(|row| format!("{:.16}", hex::encode(Sha256::digest(row))));
+    let settings = Some(settings_of(bot.params())).filter(|settings| !settings.is_empty());
+    join(
+        [bot.sha256().to_owned()]
+            .into_iter()
+            .chain(row)
+            .chain(settings),
+        " ",
+    )
+}
+
+/// What the play of a built-in bot depends on, beyond the terms.
+fn version_of_built_in(name: &str, rules: &Ruleset) -> String {
+    let mut personalities = rules.rules().personalities.iter();
+    let weights = personalities
+        .find(|row| name.split('@').next() == Some(&row.id))
+        .map(|row| row.weights);
+    format!(
+        "{} {}",
+        crate::engine::ai::version_label(),
+        serde_json::json!(weights)
+    )
+}
+
+/// The copy of `submission` that is all that `folder` holds, which is made if need be. A copy is what plays, since its
+/// author may be editing the original.
+pub(crate) fn snapshot(
+    submission: &Submission,
+    folder: &Path,
+    languages: &Languages,
+) -> Result<Submission> {
+    let languages = languages.unrestricted();
+    let intact = || {
+        let copy = Submission::at(&files::inside(folder).next()?, &languages).ok()?;
+        (copy.sha256() == submission.sha256()).then(|| copy.renamed(submission.name()))
+    };
+    if let Some(copy) = intact() {
+        return Ok(copy);
+    }
+    // What a killed run left half copied has another hash, and ends here.
+    if folder.exists() {
+        sandbox::remove(folder).cannot(|| format!("remove {}", folder.display()))?;
+    }
+    submission.snapshot(folder)?;
+    intact().ok_or_else(|| {
+        Error::new("it changed while it was being copied").help("run the command again")
+    })
+}
+
+/// [`snapshot`] among the entries of the tournament in `dir`.
+pub(in crate::contest) fn snapshot_entry(
+    dir: &Path,
+    files: &Submission,
+    entry: &Entry,
+    languages: &Languages,
+) -> Result<Submission> {
+    let folder = folder::snapshot_folder(dir, entry.bot, files.sha256());
+    snapshot(files, &folder, languages)?.with_params(&entry.params)
+}
+
+/// Gives each entry the cohort that its bot first had, and those that are new a cohort of their own.
+pub(in crate::contest) fn assign_cohorts(
+    entries: &mut Entries,
+    earlier: &[Entry],
+    store: &Store,
+) -> Result<()> {
+    let mut cohorts: BTreeMap<BotId, u32> = store.fact("cohorts")?.unwrap_or_default();
+    cohorts.extend(earlier.iter().map(|entry| (entry.bot, entry.cohort)));
+    let new = match cohorts.values().max() {
+        Some(latest) if !earlier.is_empty() => latest + 1,
+        _ => 0,
+    };
+    for entry in &mut entries.entries {
+        entry.cohort = *cohorts.entry(entry.bot).or_insert(new);
+    }
+    store.set_fact("cohorts", &cohorts)
+}
+
+/// Makes `entries` the field, in the place of those `before`.
+pub(in crate::contest) fn replace(
+    store: &Store,
+    before: Option<&Entries>,
+    entries: &Entries,
+) -> Result<()> {
+    store.set_fact("finished", &false)?;
+    if before.is_some_and(|before| entries.games < before.games || entries.focus != before.focus) {
+        store.trim_plan()?;
+    }
+    store.set_fact("field", entries)
+}

@@ -1,0 +1,164 @@
+//! What a live contest asks of an event's folder, and does to it, while no [`Event`](super::Event) has it open.
+
+use std::path::Path;
+
+use super::folder::{self, DATABASE};
+use super::ids::MatchId;
+use super::report::{self, GradeLine, Report, Sources};
+use super::rulings::Ruling;
+use super::schedule_progress::ScheduleProgress;
+use super::seal;
+use super::store::Store;
+use super::terms::{Entries, Entry};
+use crate::sandbox;
+use crate::support::files;
+use crate::support::text::{IoContext, Result};
+
+/// What a folder has on record.
+#[derive(Default)]
+pub(crate) struct Record {
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) rulings: Vec<Ruling>,
+    /// The seal, if the last run finished.
+    pub(crate) seal: Option<String>,
+}
+
+/// A bot in a match of a live contest.
+pub(crate) struct Seat {
+    /// As the event calls it now, which a replay may not.
+    pub(crate) name: String,
+    pub(crate) entrant: Option<u32>,
+}
+
+/// The record of `dir`, which is empty if that is no tournament's folder yet.
+pub(crate) fn record(dir: &Path) -> Result<Record> {
+    if !folder::is_tournament(dir) {
+        return Ok(Record::default());
+    }
+    let store = Store::open_to_read(dir)?;
+    let entries = store.fact::<Entries>("field")?.unwrap_or_default().entries;
+    let seal = if store.fact("finished")? == Some(true) {
+        store.fact("seal")?
+    } else {
+        None
+    };
+    Ok(Record {
+        entries,
+        rulings: store.rulings()?,
+        seal,
+    })
+}
+
+/// Whether `dir` is a tournament's folder in which a match has been played.
+pub(crate) fn has_results(dir: &Path) -> Result<bool> {
+    Ok(folder::is_tournament(dir) && Store::open_to_read(dir)?.has_results()?)
+}
+
+pub(crate) fn has_result(dir: &Path, number: MatchId) -> Result<bool> {
+    Ok(folder::is_tournament(dir) && Store::open_to_read(dir)?.has_result(number)?)
+}
+
+/// Who played match `number`, seat by seat. Nobody, if there is no such match.
+pub(crate) fn seats(dir: &Path, number: MatchId) -> Result<Vec<Seat>> {
+    if !folder::is_tournament(dir) {
+        return Ok(Vec::new());
+    }
+    let query = "SELECT name, entrant FROM matches, json_each(matches.versions) AS seat
+                 JOIN versions ON versions.id = seat.value JOIN bots ON bots.id = versions.bot
+                 WHERE number = ? ORDER BY seat.key";
+    Store::open_to_read(dir)?.rows(query, [number], |row| {
+        Ok(Seat {
+            name: row.get(0)?,
+            entrant: row.get(1)?,
+        })
+    })
+}
+
+/// The names that `dir` has seen, in the order of entry.
+pub(crate) fn order_of_entry(dir: &Path) -> Result<Vec<String>> {
+    folder::expect_tournament(dir)?;
+    Store::open_to_read(dir)?.order_of_entry()
+}
+
+/// Notes whose each bot is, in a folder that knew its bots only by `names`.
+pub(crate) fn assign_entrants(dir: &Path, names: &[(u32, String)]) -> Result<()> {
+    let _claim = folder::claim_event(dir)?;
+    let store = Store::open(dir)?;
+    store.transaction(|| {
+        for (entrant, name) in names {
+            store.change(
+                "UPDATE bots SET entrant = ? WHERE name = ?",
+                rusqlite::params![entrant, name],
+            )?;
+        }
+        Ok(())
+    })?;
+    store.close()
+}
+
+/// Makes `lines` the rows of the grades in `dir`. If its result is sealed, the grades are written anew; no seal covers
+/// them.
+pub(crate) fn regrade(dir: &Path, lines: &[GradeLine]) -> Result<()> {
+    report::keep_roster(dir, lines)?;
+    let store = Store::open_to_read(dir)?;
+    if store.fact("finished")? != Some(true) {
+        return Ok(());
+    }
+    let (terms, field) = store.state()?;
+    let course = ScheduleProgress::read(&store, &terms, &field)?;
+    let sources = Sources {
+        terms: &terms,
+        field: &field,
+        course: &course,
+    };
+    Report::new(sources, &store)?.write_grades(sources, &store, dir)
+}
+
+/// Readies a ladder for the shelf. If it has changed since it was sealed, it gets reports of its last standings, and
+/// loses the site and the seal that are out of date.
+pub(crate) fn retire_ladder(dir: &Path) -> Result<()> {
+    if !folder::is_tournament(dir) {
+        return Ok(());
+    }
+    let _claim = folder::claim_event(dir)?;
+    let store = Store::open(dir)?;
+    if store.fact("finished")? != Some(true) && store.has_results()? {
+        for stale in [folder::SITE, seal::FILE]
+            .into_iter()
+            .chain(folder::REPORTS)
+        {
+            let path = dir.join(stale);
+            sandbox::remove(&path).cannot(|| format!("remove {}", path.display()))?;
+        }
+        let (terms, field) = store.state()?;
+        if field.entries.len() >= 2 {
+            let course = ScheduleProgress::read(&store, &terms, &field)?;
+            let sources = Sources {
+                terms: &terms,
+                field: &field,
+                course: &course,
+            };
+            Report::new(sources, &store)?.publish(sources, &store, dir)?;
+        }
+    }
+    store.close()
+}
+
+/// Moves a tournament out of `from`, which holds other things too. After a kill, it can be called again.
+pub(crate) fn move_tournament(from: &Path, to: &Path) -> Result<()> {
+    files::make_folder(to)?;
+    let logs = ["-wal", "-shm"].map(|ending| format!("{DATABASE}{ending}"));
+    let parts = [folder::ENTRIES, folder::REPLAYS, folder::SITE, seal::FILE]
+        .into_iter()
+        .chain(folder::REPORTS);
+    for name in parts
+        .chain(logs.iter().map(String::as_str))
+        .chain([DATABASE])
+    {
+        let path = from.join(name);
+        if path.exists() {
+            std::fs::rename(&path, to.join(name)).cannot(|| format!("move {}", path.display()))?;
+        }
+    }
+    Ok(())
+}

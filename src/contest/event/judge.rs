@@ -1,0 +1,103 @@
+//! What a judge or an organiser does to a tournament's folder between its runs.
+
+use std::path::Path;
+
+use super::folder;
+use super::ids::MatchId;
+use super::progress::Progress;
+use super::publish::{self, Published, SiteWriter};
+use super::report::Sources;
+use super::rulings::{self, Ruling, RulingKind};
+use super::schedule_progress::ScheduleProgress;
+use super::store::Store;
+use super::terms::{Commitment, Entries};
+use crate::support::pool;
+use crate::support::rng;
+use crate::support::text::{Error, Result, suggest};
+
+/// Adds a ruling on `subject`, which is a bot's name or a match's number, and publishes the reports anew.
+pub(crate) fn rule(
+    dir: &Path,
+    kind: RulingKind,
+    subject: &str,
+    why: &str,
+    site: SiteWriter,
+    progress: &dyn Progress,
+) -> Result<Published> {
+    folder::expect_tournament(dir)?;
+    let _claim = folder::claim(dir)?;
+    let store = Store::open(dir)?;
+    store.state()?;
+    let mut ruling = ruling(&store, kind, subject, why)?;
+    if store.fact("finished")? == Some(true) {
+        ruling.seal_before = store.fact("seal")?;
+    }
+    store.add_ruling(&ruling)?;
+
+    let (terms, field) = store.state()?;
+    let course = ScheduleProgress::read(&store, &terms, &field)?;
+    let sources = Sources {
+        terms: &terms,
+        field: &field,
+        course: &course,
+    };
+    let published = publish::publish(dir, &store, sources, site, pool::default_jobs(), progress)?;
+    store.close()?;
+    Ok(published)
+}
+
+/// The ruling that was asked for, if it can be made.
+fn ruling(store: &Store, kind: RulingKind, subject: &str, why: &str) -> Result<Ruling> {
+    let field: Entries = store.fact("field")?.unwrap_or_default();
+    let log = store.rulings()?;
+    let is_out = |name: &str| rulings::disqualification(&log, name).is_some();
+    if kind != RulingKind::Disqualify
+        && !(kind == RulingKind::Reinstate && is_out(subject))
+        && let Ok(number) = subject.parse().map(MatchId)
+    {
+        return Ruling::on_match(kind, number, store.has_result(number)?, &log, why);
+    }
+    let ruling = Ruling::on_bot(kind, subject, is_out(subject), why)?;
+    let names: Vec<&str> = field
+        .entries
+        .iter()
+        .map(|entry| entry.name.as_str())
+        .collect();
+    if kind == RulingKind::Disqualify && !names.contains(&subject) {
+        return Err(
+            Error::new(format!("no entry is called `{subject}`")).help(suggest(subject, names))
+        );
+    }
+    if kind == RulingKind::Disqualify && names.iter().filter(|name| !is_out(name)).count() <= 2 {
+        return Err(Error::new(
+            "a tournament needs at least 2 bots that are not disqualified",
+        ));
+    }
+    Ok(ruling)
+}
+
+/// Draws the seed of the tournament that will be played in the new folder `dir`, and gives a hash that binds the
+/// organiser to it. Asked again, it gives the same.
+pub(crate) fn commit(dir: &Path) -> Result<String> {
+    let _claim = folder::claim(dir)?;
+    let store = Store::open(dir)?;
+    let commitment = match store.fact::<Commitment>("commitment")? {
+        Some(made) => made,
+        None if store.has_results()? => {
+            let error = Error::new(format!(
+                "{} has matches already, so its seed is known",
+                dir.display()
+            ));
+            return Err(error.help("commit to the seed of a new folder, and then play in that"));
+        }
+        None => {
+            // Without the salt, the seed could be found by trying them all.
+            let salt = (0..3)
+                .map(|_| rng::draw_seed().map(|part| format!("{part:014x}")))
+                .collect::<Result<_>>()?;
+            Commitment::new(rng::draw_seed()?, salt)
+        }
+    };
+    store.set_fact("commitment", &commitment)?;
+    store.close().map(|()| commitment.hash)
+}

@@ -1,0 +1,52 @@
+//! The folder of one tournament, ladder or final: its schedule, its results, its ratings, its reports and its seal.
+//!
+//! The `store` holds what was played. `schedule_progress` follows the `schedule` through those results, and so knows
+//! which matches count and which are due. The `report` is worked out from that, and `verify` checks it against the
+//! replays.
+
+mod brief;
+pub(crate) mod evidence;
+pub(super) mod field;
+pub(crate) mod folder;
+pub(super) mod ids;
+pub(crate) mod inspect;
+pub(crate) mod judge;
+mod live;
+pub(super) mod played;
+pub(super) mod progress;
+mod public_copy;
+pub(super) mod publish;
+mod rating;
+pub(super) mod recorder;
+pub(super) mod recover;
+pub(crate) mod report;
+pub(super) mod rulings;
+mod schedule;
+pub(super) mod schedule_progress;
+mod seal;
+pub(super) mod settle;
+mod standings;
+pub(super) mod store;
+mod superseded;
+pub(super) mod terms;
+mod verify;
+
+pub(crate) use brief::MatchBrief;
+pub(crate) use field::snapshot;
+pub(crate) use ids::{MatchId, VersionId};
+pub(crate) use live::{Contender, DueMatches, Event, EventKind, Lineup, Program};
+pub(crate) use played::Played;
+pub(crate) use progress::{Notice, Progress, Silent, Task};
+pub(crate) use public_copy::{is_zip, unzip, write_public_copy};
+pub(crate) use publish::{Published, SiteWriter};
+pub(crate) use recover::recover_terms;
+pub(crate) use rulings::{Ruling, RulingKind, checked_reason};
+pub(crate) use settle::ResolvedTerms;
+pub(crate) use standings::Standings;
+pub(crate) use terms::Entry;
+pub(crate) use verify::{Verified, verify, verify_so_far};
+
+/// The most bots in a tournament.
+pub(crate) const MAX_ENTRIES: usize = 1000;
+/// The most matches in a league.
+const MAX_MATCHES: u64 = 5_000_000;

@@ -1,0 +1,85 @@
+//! A tournament as far as it has got. A run may be writing to its folder meanwhile.
+
+use std::path::Path;
+
+use super::brief::MatchBrief;
+use super::folder;
+use super::report::{Report, Sources};
+use super::schedule_progress::ScheduleProgress;
+use super::store::Store;
+use super::terms::{Entries, FixedTerms};
+use crate::support::text::{Error, Result};
+
+pub(crate) struct Standings {
+    pub(crate) report: Report,
+    /// The number of matches that the schedule is waiting for.
+    pub(crate) due: usize,
+    /// The hash to announce, if it is over.
+    pub(crate) seal: Option<String>,
+    pub(crate) matches: Vec<MatchBrief>,
+    terms: FixedTerms,
+    entries: Entries,
+    /// Without its matches.
+    course: ScheduleProgress,
+}
+
+impl Standings {
+    /// The standings as anybody may see them.
+    pub(crate) fn read(dir: &Path) -> Result<Standings> {
+        folder::expect_tournament(dir)?;
+        Standings::of(dir, &Store::open_to_read(dir)?)
+    }
+
+    /// The standings with what bots and compilers wrote, even in a private tournament.
+    pub(crate) fn read_for_organiser(dir: &Path) -> Result<Standings> {
+        folder::expect_tournament(dir)?;
+        let store = Store::open_to_read(dir)?;
+        let mut standings = Standings::of(dir, &store)?;
+        standings.report.show_output(&standings.entries, &store)?;
+        Ok(standings)
+    }
+
+    fn of(dir: &Path, store: &Store) -> Result<Standings> {
+        let (terms, entries) = store.state()?;
+        if entries.entries.len() < 2 {
+            return Err(Error::check(format!(
+                "{} has no standings, since fewer than two bots play",
+                dir.display()
+            )));
+        }
+        let mut course = ScheduleProgress::read(store, &terms, &entries)?;
+        let report = Report::new(
+            Sources {
+                terms: &terms,
+                field: &entries,
+                course: &course,
+            },
+            store,
+        )?;
+        let is_finished = store.fact("finished")? == Some(true);
+        let due = std::mem::take(&mut course.due).len()
+            + if is_finished { 0 } else { course.unplanned() };
+        let seal = store.fact("seal")?.filter(|_| is_finished);
+        let matches = std::mem::take(&mut course.matches)
+            .iter()
+            .map(MatchBrief::from)
+            .collect();
+        Ok(Standings {
+            report,
+            due,
+            seal,
+            matches,
+            terms,
+            entries,
+            course,
+        })
+    }
+
+    pub(crate) fn sources(&self) -> Sources<'_> {
+        Sources {
+            terms: &self.terms,
+            field: &self.entries,
+            course: &self.course,
+        }
+    }
+}

@@ -1,0 +1,343 @@
+//! Changes to who is in the contest.
+
+use std::collections::BTreeSet;
+
+use rusqlite::params;
+
+use super::Applied;
+use crate::contest::database::json;
+use crate::contest::event::report::GradeLine;
+use crate::contest::event::{MAX_ENTRIES, checked_reason};
+use crate::contest::live::ledger::{Ledger, Member, ORGANISER, hash, secret};
+use crate::runner::bot::is_name;
+use crate::support::text::{Error, Result, count, list};
+
+/// Somebody to invite: a person, or a team.
+#[derive(Clone)]
+pub(crate) struct Invitee {
+    name: String,
+    /// Their lines of the roster, if they come from one.
+    roster: Vec<GradeLine>,
+}
+
+/// The secret with which somebody signs in.
+pub(crate) struct Link {
+    pub(crate) name: String,
+    pub(crate) token: String,
+}
+
+impl Invitee {
+    pub(crate) fn called(name: &str) -> Invitee {
+        Invitee {
+            name: tidy(name),
+            roster: Vec::new(),
+        }
+    }
+
+    /// One for each entry of a roster, in its order.
+    pub(crate) fn on_roster(lines: Vec<GradeLine>) -> Vec<Invitee> {
+        let mut invitees: Vec<Invitee> = Vec::new();
+        for line in lines {
+            match invitees
+                .iter_mut()
+                .find(|invitee| invitee.name == line.name)
+            {
+                Some(team) => team.roster.push(line),
+                None => invitees.push(Invitee {
+                    name: line.name.clone(),
+                    roster: vec![line],
+                }),
+            }
+        }
+        invitees
+    }
+
+    /// Whether `member` has the very people that this invitee has, whatever they are called.
+    fn has_the_people_of(&self, member: &Member) -> bool {
+        let ids = |lines: &[GradeLine]| {
+            lines
+                .iter()
+                .map(|line| line.id.clone())
+                .collect::<BTreeSet<_>>()
+        };
+        !self.roster.is_empty() && ids(&self.roster) == ids(&member.roster)
+    }
+}
+
+pub(super) fn invite(ledger: &Ledger, invitees: &[Invitee], replace: bool) -> Result<Applied> {
+    let mut links = Vec::new();
+    let mut notes = Vec::new();
+    let mut keep_their_links = Vec::new();
+    for member in enrol(ledger, invitees, replace)? {
+        let name = &member.name;
+        if replace || (member.link_id.is_empty() && !member.is_revoked && member.removal.is_none())
+        {
+            if !member.link_id.is_empty() {
+                notes.push(format!("The link that {name} had no longer works."));
+            }
+            links.push(new_link(ledger, &member)?);
+        } else if member.removal.is_some() {
+            notes.push(format!("{name} was removed, and stays out."));
+        } else if member.is_revoked {
+            notes.push(format!("The link of {name} was revoked, and stays so."));
+        } else {
+            keep_their_links.push(member.name);
+        }
+    }
+    if !keep_their_links.is_empty() {
+        notes.push(format!(
+            "The links that were sent to {} still work.",
+            list(keep_their_links, "and")
+        ));
+    }
+    let text = match &links[..] {
+        [] => String::new(),
+        [only] => format!("{} has a new link.", only.name),
+        several => format!("{} have new links.", count(several.len(), "entrant")),
+    };
+    Ok(Applied {
+        links,
+        notes,
+        ..Applied::logged("invite", text)
+    })
+}
+
+/// The entrant that each of `invitees` is. Those who are new are added, with no link yet. A name that an entrant once
+/// had means that entrant, unless `may_reuse_names` is set.
+pub(super) fn enrol(
+    ledger: &Ledger,
+    invitees: &[Invitee],
+    may_reuse_names: bool,
+) -> Result<Vec<Member>> {
+    let mut members = ledger.members()?;
+    let mut seen = BTreeSet::new();
+    let mut enrolled: Vec<Member> = Vec::new();
+    for invitee in invitees {
+        let name = &invitee.name;
+        if !seen.insert(name.to_lowercase()) {
+            return Err(Error::new(format!("`{name}` is given twice"))
+                .help("give each entrant a name of their own"));
+        }
+        let former: Option<u32> =
+            ledger.value("SELECT member FROM former_names WHERE name = ?", [name])?;
+        let entrants = || members.iter().filter(|member| !member.is_house);
+        let known = entrants()
+            .find(|member| invitee.has_the_people_of(member))
+            .or_else(|| entrants().find(|member| member.name == *name))
+            .or_else(|| entrants().find(|member| former == Some(member.id) && !may_reuse_names));
+        let member = match known {
+            Some(member) => member.clone(),
+            None => {
+                expect_free_name(&members, name)?;
+                members.push(add(ledger, name, false)?);
+                members[members.len() - 1].clone()
+            }
+        };
+        if !invitee.roster.is_empty() {
+            ledger.change(
+                "UPDATE members SET roster = ? WHERE id = ?",
+                params![json(&invitee.roster), member.id],
+            )?;
+        }
+        if enrolled.iter().all(|other| other.id != member.id) {
+            enrolled.push(member);
+        }
+    }
+    Ok(enrolled)
+}
+
+/// Adds an entrant or a house bot, whose name is known to be free.
+pub(in crate::contest::live) fn add(ledger: &Ledger, name: &str, is_house: bool) -> Result<Member> {
+    if ledger.value::<u32>("SELECT count(*) FROM members WHERE id > 0", [])?
+        >= Some(MAX_ENTRIES as u32)
+    {
+        return Err(Error::new(format!(
+            "`{name}` is over the limit of {MAX_ENTRIES} entrants"
+        ))
+        .help("hold heats"));
+    }
+    let id: u32 = ledger
+        .value("SELECT coalesce(max(id), 0) + 1 FROM members", [])?
+        .unwrap_or(1);
+    ledger.change(
+        "INSERT INTO members (id, name, is_house) VALUES (?, ?, ?)",
+        params![id, name, is_house],
+    )?;
+    ledger
+        .member(id)?
+        .ok_or_else(|| Error::host(format!("`{name}` could not be added")))
+}
+
+/// An error unless somebody other than `members` can be called `name`.
+fn expect_free_name(members: &[Member], name: &str) -> Result<()> {
+    let refuse = |why: &str, help: &str| Err(Error::new(format!("`{name}` {why}")).help(help));
+    if !is_name(name) || name.starts_with("builtin:") {
+        return refuse(
+            "cannot be a name",
+            "a name is 1 to 64 characters on one line",
+        );
+    }
+    match members
+        .iter()
+        .find(|member| member.name.to_lowercase() == name.to_lowercase())
+    {
+        None => Ok(()),
+        Some(member) if member.is_house => {
+            refuse("is the name of a house bot", "give the entrant another")
+        }
+        Some(member) if member.name == name => {
+            refuse("is the name of another entrant", "choose another")
+        }
+        Some(_) => refuse(
+            "differs from an entrant's name only in its capitals",
+            "write it as it was first given",
+        ),
+    }
+}
+
+/// Gives `member` a link in the place of any that they had, and lets them back in if they were out.
+fn new_link(ledger: &Ledger, member: &Member) -> Result<Link> {
+    let token = secret()?;
+    ledger.change("DELETE FROM sessions WHERE member = ?", [member.id])?;
+    let update = "UPDATE members SET token = ?, is_revoked = 0, removal = NULL WHERE id = ?";
+    ledger.change(update, params![hash(&token), member.id])?;
+    Ok(Link {
+        name: member.name.clone(),
+        token,
+    })
+}
+
+pub(super) fn replace_link(ledger: &Ledger, entrant: u32, link_id: &str) -> Result<Applied> {
+    let member = entrant_with_id(ledger, entrant)?;
+    // A page that is reloaded sends its form again.
+    if member.link_id != link_id {
+        return Ok(Applied::nothing(format!(
+            "The link of {} has changed since that page was made, and is left as it is.",
+            member.name
+        )));
+    }
+    let text = format!("{} has a new link.", member.name);
+    Ok(Applied {
+        links: vec![new_link(ledger, &member)?],
+        ..Applied::logged("invite", text).about(entrant)
+    })
+}
+
+pub(super) fn new_organiser_link(ledger: &Ledger) -> Result<Applied> {
+    ledger.change(
+        "INSERT OR IGNORE INTO members (id, name) VALUES (?, '')",
+        [ORGANISER],
+    )?;
+    let organiser = ledger
+        .member(ORGANISER)?
+        .ok_or_else(|| Error::host("the organiser could not be added"))?;
+    let link = Link {
+        name: "the organiser".to_owned(),
+        ..new_link(ledger, &organiser)?
+    };
+    Ok(Applied {
+        links: vec![link],
+        ..Applied::logged("invite", "The organiser has a new link.")
+    })
+}
+
+pub(super) fn revoke(ledger: &Ledger, entrant: u32) -> Result<Applied> {
+    let member = entrant_with_id(ledger, entrant)?;
+    ledger.change("DELETE FROM sessions WHERE member = ?", [entrant])?;
+    // No token has this hash. It gives the link another id, so that a form from before this cannot let them back in.
+    let update = "UPDATE members SET token = ?, is_revoked = 1 WHERE id = ?";
+    ledger.change(
+        update,
+        params![format!("{:.16} revoked", secret()?), entrant],
+    )?;
+    Ok(
+        Applied::logged("revoke", format!("The link of {} is revoked.", member.name))
+            .about(entrant),
+    )
+}
+
+pub(super) fn rename(ledger: &Ledger, old: &str, new: &str) -> Result<Applied> {
+    let member = ledger.member_called(old)?;
+    if member.is_house {
+        return Err(Error::new(format!(
+            "`{old}` is a house bot, and has the name of its program"
+        ))
+        .help("remove it, and add a copy under the new name"));
+    }
+    let new = tidy(new);
+    let mut others = ledger.members()?;
+    others.retain(|other| other.id != member.id);
+    expect_free_name(&others, &new)?;
+    ledger.change(
+        "UPDATE members SET name = ? WHERE id = ?",
+        params![new, member.id],
+    )?;
+    ledger.change(
+        "INSERT INTO former_names VALUES (?, ?)",
+        params![member.name, member.id],
+    )?;
+    ledger.change(
+        "UPDATE practice SET rival = ? WHERE rival = ?",
+        [&new, &member.name],
+    )?;
+    ledger.rename_in_history(&member.name, &new)?;
+
+    let mut applied =
+        Applied::logged("rename", format!("{} is now called {new}.", member.name)).about(member.id);
+    if ledger.current_final()?.is_some() {
+        applied
+            .notes
+            .push("The final keeps the names that it began with.".to_owned());
+    }
+    Ok(applied)
+}
+
+pub(super) fn remove(ledger: &Ledger, name: &str, why: &str) -> Result<Applied> {
+    let why = checked_reason(why, "a removal")?;
+    let member = ledger.member_called(name)?;
+    if member.removal.is_some() {
+        return Err(Error::new(format!("{} is removed already", member.name)));
+    }
+    ledger.change(
+        "UPDATE members SET removal = ? WHERE id = ?",
+        params![why, member.id],
+    )?;
+
+    let mut applied = Applied::logged("remove", format!("{} is removed.", member.name))
+        .about(member.id)
+        .because(why);
+    match ledger.current_final()? {
+        Some(event) if event.seal.is_some() => {
+            applied.notes.push(
+                "The final is sealed, and stays as it is. To disqualify takes a bot out of that."
+                    .to_owned(),
+            );
+        }
+        Some(event) => ledger.change(
+            "DELETE FROM lineups WHERE event = ? AND member = ?",
+            [event.id, member.id],
+        )?,
+        None => {}
+    }
+    let undo = if member.is_house {
+        "an amendment that names it"
+    } else {
+        "a new link"
+    };
+    applied.notes.push(format!(
+        "Its versions and results are kept, and {undo} brings it back."
+    ));
+    Ok(applied)
+}
+
+fn entrant_with_id(ledger: &Ledger, id: u32) -> Result<Member> {
+    let entrant = ledger
+        .member(id)?
+        .filter(|member| !member.is_house && !member.is_organiser());
+    entrant.ok_or_else(|| Error::new("there is no such entrant"))
+}
+
+/// `name` with single spaces between its words.
+fn tidy(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,182 @@
+//! What the server's threads share.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use super::board::Boards;
+use super::change::{Applied, Change, Refusal, Who};
+use super::ledger::{EventRow, Ledger, now};
+use super::service::Message;
+use crate::contest::event::{EventKind, SiteWriter};
+use crate::contest::terms::Terms;
+use crate::runner::batch::NatsOptions;
+use crate::support::pool::lock;
+use crate::support::text::Result;
+
+const MAX_WARNINGS: usize = 20;
+/// The least time after which work that the machine has failed is tried again.
+const RETRY: Duration = Duration::from_secs(3);
+
+pub(crate) struct Hub {
+    /// The contest's folder.
+    pub(crate) dir: PathBuf,
+    pub(crate) boards: Boards,
+    pub(super) machine: Machine,
+    ledger: Mutex<Ledger>,
+    state: Mutex<Arc<State>>,
+    status: Mutex<Status>,
+    service: Sender<Message>,
+}
+
+/// What the contest is played with.
+pub(crate) struct Machine {
+    pub(crate) jobs: usize,
+    pub(crate) server: NatsOptions,
+    pub(crate) site: SiteWriter,
+    /// Hears what happens. No token is ever in it.
+    pub(crate) log: fn(&str),
+}
+
+/// What every page needs of the ledger, as it was after the last change.
+pub(crate) struct State {
+    pub(crate) terms: Arc<Terms>,
+    pub(crate) is_paused: bool,
+    pub(crate) is_closed: bool,
+    pub(crate) ladder: EventRow,
+    /// The final, if it has begun.
+    pub(crate) final_event: Option<EventRow>,
+    /// The superseded events, the oldest first.
+    pub(crate) past: Vec<EventRow>,
+}
+
+/// What the server is doing. None of it outlasts the server.
+#[derive(Default)]
+pub(crate) struct Status {
+    pub(crate) activities: BTreeMap<EventKind, Activity>,
+    /// What the final waits for, once the contest is closed.
+    pub(crate) final_waits: Option<String>,
+    /// By entrant, the version that is being checked.
+    pub(crate) checking: BTreeMap<u32, u32>,
+    /// By entrant, why the machine cannot check their version.
+    pub(crate) held_checks: BTreeMap<u32, String>,
+    /// The failures of the machine with their times, the latest first.
+    pub(crate) warnings: VecDeque<(i64, String)>,
+}
+
+/// What an event's runner is doing.
+#[derive(Clone, Default, Serialize)]
+pub(crate) struct Activity {
+    pub(crate) doing: String,
+    pub(crate) done: usize,
+    pub(crate) total: usize,
+    /// Where matches are played, as in `with 2 jobs`.
+    pub(crate) place: String,
+    /// The names of the bots whose matches the machine holds up, each with the reason.
+    pub(crate) held: Vec<(String, String)>,
+}
+
+impl State {
+    fn read(ledger: &Ledger) -> Result<State> {
+        Ok(State {
+            terms: ledger.terms()?,
+            is_paused: ledger.is_paused()?,
+            is_closed: ledger.is_closed()?,
+            ladder: ledger.current_ladder()?,
+            final_event: ledger.current_final()?,
+            past: ledger
+                .events()?
+                .into_iter()
+                .filter(|event| event.is_moved)
+                .collect(),
+        })
+    }
+
+    pub(crate) fn event(&self, kind: EventKind) -> Option<&EventRow> {
+        match kind {
+            EventKind::Ladder => Some(&self.ladder),
+            EventKind::Final => self.final_event.as_ref(),
+        }
+    }
+}
+
+impl Hub {
+    pub(super) fn new(
+        ledger: Ledger,
+        machine: Machine,
+        boards: Boards,
+        service: Sender<Message>,
+    ) -> Result<Hub> {
+        Ok(Hub {
+            dir: ledger.dir.clone(),
+            state: Mutex::new(Arc::new(State::read(&ledger)?)),
+            ledger: Mutex::new(ledger),
+            status: Mutex::default(),
+            boards,
+            machine,
+            service,
+        })
+    }
+
+    /// Makes a change, and has the service act on it.
+    pub(crate) fn apply(&self, who: Who, change: Change) -> Result<Applied, Refusal> {
+        let applied = self.ledger().apply(who, change)?;
+        if !applied.text.is_empty() {
+            (self.machine.log)(&applied.text);
+        }
+        // The change is made whether or not this succeeds, and the service tries again.
+        let _ = self.refresh();
+        self.tell(Message::Changed);
+        Ok(applied)
+    }
+
+    /// Reads the state again, since the ledger has changed.
+    pub(super) fn refresh(&self) -> Result<()> {
+        let ledger = self.ledger();
+        let state = State::read(&ledger)?;
+        *lock(&self.state) = Arc::new(state);
+        Ok(())
+    }
+
+    pub(super) fn tell(&self, message: Message) {
+        // Nobody listens once the server is stopping.
+        let _ = self.service.send(message);
+    }
+
+    /// Has the server stop.
+    pub(crate) fn stop(&self) {
+        self.tell(Message::Stop);
+    }
+
+    pub(crate) fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        lock(&self.ledger)
+    }
+
+    pub(crate) fn state(&self) -> Arc<State> {
+        Arc::clone(&lock(&self.state))
+    }
+
+    pub(crate) fn status(&self) -> MutexGuard<'_, Status> {
+        lock(&self.status)
+    }
+
+    /// Tells the organiser of a failure of the machine, on their page and in the terminal. One that repeats is told once.
+    pub(crate) fn warn(&self, warning: &str) {
+        let warnings = &mut self.status().warnings;
+        match warnings.iter().position(|(_, known)| known == warning) {
+            Some(at) => _ = warnings.remove(at),
+            None => (self.machine.log)(warning),
+        }
+        warnings.push_front((now(), warning.to_owned()));
+        warnings.truncate(MAX_WARNINGS);
+    }
+}
+
+/// When to try again the work that `began` then and that the machine has now failed. Dear work waits longer.
+pub(super) fn retry_time(began: Instant) -> Instant {
+    Instant::now() + (4 * began.elapsed()).clamp(RETRY, 100 * RETRY)
+}

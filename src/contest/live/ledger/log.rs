@@ -1,0 +1,65 @@
+//! The log of changes. It is only ever added to.
+
+use serde::Serialize;
+
+use super::Ledger;
+use crate::support::text::Result;
+
+/// The fields are those of `contest log --json`.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct LogLine {
+    pub(crate) number: u32,
+    /// In UTC, as in `2027-03-01T18:00:00Z`.
+    pub(crate) time: String,
+    pub(crate) who: String,
+    /// For programs, such as `upload` or `amend`. The words beside it may change.
+    pub(crate) kind: String,
+    pub(crate) text: String,
+    pub(crate) why: Option<String>,
+}
+
+impl Ledger {
+    /// The last `limit` lines that meet `condition`, the oldest first.
+    fn log_where(&self, condition: &str, limit: u32) -> Result<Vec<LogLine>> {
+        let query = format!(
+            "SELECT number, strftime('%Y-%m-%dT%H:%M:%SZ', time, 'unixepoch'), who, kind, text, why
+             FROM log WHERE {condition} ORDER BY number DESC LIMIT ?"
+        );
+        let mut lines = self.rows(&query, [limit], |row| {
+            let (number, time, who, kind, text, why) = row.try_into()?;
+            Ok(LogLine {
+                number,
+                time,
+                who,
+                kind,
+                text,
+                why,
+            })
+        })?;
+        lines.reverse();
+        Ok(lines)
+    }
+
+    /// The last `limit` changes, the oldest first.
+    pub(crate) fn log(&self, limit: u32) -> Result<Vec<LogLine>> {
+        self.log_where("1", limit)
+    }
+
+    /// The last `limit` changes that concern everybody, the oldest first.
+    pub(crate) fn public_log(&self, limit: u32) -> Result<Vec<LogLine>> {
+        self.log_where("is_public", limit)
+    }
+
+    /// When changes of this `kind` were made about `member` after the time `since`, the oldest first.
+    pub(in crate::contest::live) fn times_of(
+        &self,
+        member: u32,
+        kind: &str,
+        since: i64,
+    ) -> Result<Vec<i64>> {
+        let query = "SELECT time FROM log WHERE member = ? AND kind = ? AND time > ? ORDER BY time";
+        self.rows(query, rusqlite::params![member, kind, since], |row| {
+            row.get(0)
+        })
+    }
+}

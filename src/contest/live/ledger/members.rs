@@ -1,0 +1,156 @@
+//! Who is in the contest, and who has signed in.
+
+use rusqlite::{Params, params};
+use serde::Serialize;
+
+use super::{Ledger, hash, secret};
+use crate::contest::database::parsed;
+use crate::contest::event::Ruling;
+use crate::contest::event::report::GradeLine;
+use crate::contest::terms::Deadline;
+use crate::support::text::{Error, Result, suggest};
+
+pub(in crate::contest::live) const ORGANISER: u32 = 0;
+/// The browsers that one member may be signed in with.
+const MAX_SESSIONS: u32 = 20;
+
+/// The organiser, an entrant or a house bot.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Member {
+    pub(crate) id: u32,
+    pub(crate) name: String,
+    pub(crate) is_house: bool,
+    /// Tells their present link from their others, and gives nothing of it away. It is empty if they have none.
+    pub(crate) link_id: String,
+    pub(crate) is_revoked: bool,
+    /// The reason, if they have been removed.
+    pub(crate) removal: Option<String>,
+    pub(crate) disqualification: Option<Ruling>,
+    /// A deadline of their own.
+    pub(crate) extension: Option<Deadline>,
+    /// The people behind the entry, as the roster lists them.
+    #[serde(skip)]
+    pub(crate) roster: Vec<GradeLine>,
+    /// The version that plays.
+    pub(crate) playing: Option<u32>,
+}
+
+impl Member {
+    pub(crate) fn is_organiser(&self) -> bool {
+        self.id == ORGANISER
+    }
+
+    /// Whether a deadline of their own is still to come.
+    pub(crate) fn has_extension(&self) -> bool {
+        self.removal.is_none()
+            && self
+                .extension
+                .as_ref()
+                .is_some_and(|until| !until.has_passed())
+    }
+
+    /// Whether their results count.
+    pub(crate) fn competes(&self) -> bool {
+        self.removal.is_none() && self.disqualification.is_none()
+    }
+
+    /// Whether they have a bot to enter in an event, be it disqualified or not.
+    pub(crate) fn has_bot(&self) -> bool {
+        self.removal.is_none() && (self.is_house || self.playing.is_some())
+    }
+}
+
+impl Ledger {
+    fn members_where(&self, condition: &str, values: impl Params) -> Result<Vec<Member>> {
+        let query = format!(
+            "SELECT id, name, is_house, coalesce(substr(token, 1, 8), ''), is_revoked, removal, disqualification, extension,
+                    roster, playing
+             FROM members WHERE {condition}"
+        );
+        self.rows(&query, values, |row| {
+            Ok(Member {
+                id: row.get(0)?,
+                name: row.get(1)?,
+                is_house: row.get(2)?,
+                link_id: row.get(3)?,
+                is_revoked: row.get(4)?,
+                removal: row.get(5)?,
+                disqualification: parsed(row, 6)?,
+                extension: parsed(row, 7)?,
+                roster: parsed(row, 8)?,
+                playing: row.get(9)?,
+            })
+        })
+    }
+
+    /// The entrants and the house bots, in the order in which they were invited or added.
+    pub(crate) fn members(&self) -> Result<Vec<Member>> {
+        self.members_where("id != ? ORDER BY id", [ORGANISER])
+    }
+
+    /// The house bots, and then the entrants in the order of their first good uploads.
+    pub(in crate::contest::live) fn members_in_order_of_entry(&self) -> Result<Vec<Member>> {
+        let first_good = "(SELECT min(rowid) FROM uploads WHERE member = members.id AND is_good)";
+        self.members_where(
+            &format!("id != ? ORDER BY NOT is_house, {first_good} NULLS LAST, id"),
+            [ORGANISER],
+        )
+    }
+
+    pub(crate) fn member(&self, id: u32) -> Result<Option<Member>> {
+        Ok(self.members_where("id = ?", [id])?.pop())
+    }
+
+    /// The entrant or house bot called `name`, in any case of letters. The error suggests another.
+    pub(crate) fn member_called(&self, name: &str) -> Result<Member> {
+        let members = self.members()?;
+        let wanted = name.trim().to_lowercase();
+        match members
+            .iter()
+            .find(|member| member.name.to_lowercase() == wanted)
+        {
+            Some(member) => Ok(member.clone()),
+            None => Err(
+                Error::new(format!("no entrant or house bot is called `{name}`"))
+                    .help(suggest(name, members.iter().map(|member| &member.name))),
+            ),
+        }
+    }
+
+    pub(crate) fn holder_of_token(&self, token: &str) -> Result<Option<Member>> {
+        Ok(self
+            .members_where("token = ? AND removal IS NULL", [hash(token)])?
+            .pop())
+    }
+
+    pub(crate) fn holder_of_cookie(&self, cookie: &str) -> Result<Option<Member>> {
+        let condition = "id = (SELECT member FROM sessions WHERE cookie = ?) AND removal IS NULL";
+        Ok(self.members_where(condition, [hash(cookie)])?.pop())
+    }
+
+    pub(crate) fn has_organiser(&self) -> Result<bool> {
+        self.exists("SELECT 1 FROM members WHERE id = ?", [ORGANISER])
+    }
+
+    /// A new cookie for `member`.
+    pub(crate) fn sign_in(&self, member: &Member) -> Result<String> {
+        let cookie = secret()?;
+        self.transaction(|| {
+            self.change(
+                "INSERT INTO sessions VALUES (?, ?)",
+                params![hash(&cookie), member.id],
+            )?;
+            let oldest =
+                "SELECT rowid FROM sessions WHERE member = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?";
+            self.change(
+                &format!("DELETE FROM sessions WHERE rowid IN ({oldest})"),
+                [member.id, MAX_SESSIONS],
+            )
+        })?;
+        Ok(cookie)
+    }
+
+    pub(crate) fn sign_out(&self, cookie: &str) -> Result<()> {
+        self.change("DELETE FROM sessions WHERE cookie = ?", [hash(cookie)])
+    }
+}

@@ -1,0 +1,218 @@
+//! From a `contest.toml` and flags to a proposal for the stored terms.
+
+use std::path::{Path, PathBuf};
+
+use super::change::Proposal;
+use super::layout;
+use super::ledger::Ledger;
+use crate::contest::event::{self, ResolvedTerms, inspect};
+use crate::contest::terms::{Contest, Deadline, HouseBot, Shipped, Terms};
+use crate::engine::spec::{BotSpec, Params};
+use crate::runner::LoadedBot;
+use crate::runner::bot::Submission;
+use crate::sandbox::Mode;
+use crate::support::text::{Error, Result, join};
+
+/// The settings that the organiser has given this time.
+#[derive(Default)]
+pub(crate) struct Given {
+    contest: Contest,
+    file: Option<PathBuf>,
+    /// The house bots that were named outside the file.
+    house: Vec<BotSpec>,
+}
+
+impl Given {
+    /// The settings of the `file`, if any, and more house bots.
+    pub(crate) fn read(file: Option<&Path>, house: Vec<BotSpec>) -> Result<Given> {
+        let contest = file.map(Contest::read).transpose()?.unwrap_or_default();
+        Ok(Given {
+            contest,
+            file: file.map(Contest::file_at),
+            house,
+        })
+    }
+
+    /// Settings that were typed into the organiser's page.
+    pub(crate) fn typed(text: &str) -> Result<Given> {
+        Ok(Given {
+            contest: Contest::typed(text)?,
+            ..Given::default()
+        })
+    }
+
+    pub(crate) fn jobs(&self) -> Option<u32> {
+        self.contest.tournament.jobs
+    }
+
+    /// The terms that these settings make of those in `ledger`. A new house bot is built, and copied into the folder.
+    pub(crate) fn propose(mut self, ledger: &Ledger, shipped: Shipped) -> Result<Proposal> {
+        if self
+            .contest
+            .tournament
+            .sandbox
+            .is_some_and(|mode| mode != Mode::Require)
+        {
+            return Err(
+                Error::new("a live contest runs strangers' code, so it needs the sandbox")
+                    .help("take `sandbox` out of the contest's file"),
+            );
+        }
+        if let Some(file) = &self.file
+            && (shipped == Shipped::Latest || ledger.stored_terms()?.is_none())
+        {
+            self.contest.check_names_beside(file)?;
+        }
+        let based_on = ledger.terms_hash()?;
+        let file = self.read_deadline(ledger)?;
+        let mut terms = match ledger.stored_terms()? {
+            Some(stored) => stored.with(&self.contest, shipped)?,
+            None => Terms::new(&self.contest)?,
+        };
+        if let Some(earlier) = &self.contest.tournament.order_from {
+            terms.order = inspect::order_of_entry(earlier)?;
+        }
+        let house_given = self.add_house_bots(&ledger.dir, &mut terms)?;
+        expect_playable(ledger, &terms)?;
+        let roster = self
+            .contest
+            .tournament
+            .roster
+            .as_deref()
+            .map(crate::contest::tournament::roster_lines)
+            .transpose()?;
+        let amend_command = self.amend_command(&ledger.dir);
+        Ok(Proposal {
+            terms,
+            based_on,
+            roster,
+            file,
+            is_whole_file: true,
+            house_given,
+            amend_command,
+        })
+    }
+
+    /// The file's full path and its deadline as written. A deadline that is as it was when the file was last read is
+    /// taken out of these settings, so that it does not undo an extension.
+    fn read_deadline(&mut self, ledger: &Ledger) -> Result<Option<(PathBuf, Option<String>)>> {
+        let Some(file) = &self.file else {
+            return Ok(None);
+        };
+        let path = std::path::absolute(file).unwrap_or_else(|_| file.clone());
+        let written = self
+            .contest
+            .tournament
+            .deadline
+            .as_ref()
+            .map(Deadline::to_string);
+        let files = ledger.files_read()?;
+        let is_unchanged = match files.get(&path) {
+            Some(before) => *before == written,
+            // The folder and its file may have been copied to another place.
+            None => files.values().any(|before| *before == written),
+        };
+        if is_unchanged && written.is_some() {
+            self.contest.given.remove("deadline");
+        }
+        Ok(Some((path, written)))
+    }
+
+    /// Adds the house bots that were given to `terms`, each in the place of any of its name. Gives their names.
+    fn add_house_bots(&self, dir: &Path, terms: &mut Terms) -> Result<Vec<String>> {
+        let mut given: Vec<HouseBot> = Vec::new();
+        for spec in self.contest.live.house.iter().chain(&self.house) {
+            let bot = house_bot(spec, dir, terms)?;
+            match given
+                .iter()
+                .find(|other| other.name.to_lowercase() == bot.name.to_lowercase())
+            {
+                None => given.push(bot),
+                Some(other) if *other == bot => {}
+                Some(_) => {
+                    return Err(
+                        Error::new(format!("two house bots are called `{}`", bot.name))
+                            .help("rename one"),
+                    );
+                }
+            }
+        }
+        for bot in &given {
+            match terms
+                .house
+                .iter_mut()
+                .find(|stored| stored.name == bot.name)
+            {
+                Some(stored) => stored.clone_from(bot),
+                None => terms.house.push(bot.clone()),
+            }
+        }
+        Ok(given.into_iter().map(|bot| bot.name).collect())
+    }
+
+    fn amend_command(&self, dir: &Path) -> String {
+        let mut words = ["scriptbot", "contest", "amend"]
+            .map(str::to_owned)
+            .to_vec();
+        words.push(dir.display().to_string());
+        if let Some(file) = &self.file {
+            words.extend(["--contest".to_owned(), file.display().to_string()]);
+        }
+        for bot in &self.house {
+            words.extend(["--house".to_owned(), bot.to_string()]);
+        }
+        let quoted = words
+            .iter()
+            .map(|word| shlex::try_quote(word).unwrap_or_default());
+        format!("{} --why TEXT", join(quoted, " "))
+    }
+}
+
+/// The house bot that `spec` names. One that `terms` lack is built now, so that a mistake shows at once.
+fn house_bot(spec: &BotSpec, dir: &Path, terms: &Terms) -> Result<HouseBot> {
+    let running = terms.running(Mode::Require);
+    if spec.is_builtin() {
+        let name = LoadedBot::load(spec, &running)?.name().to_owned();
+        return Ok(HouseBot {
+            name,
+            sha256: None,
+            params: Params::new(),
+        });
+    }
+    let files = Submission::find(spec, &running.languages)?;
+    let sha256 = files.sha256().to_owned();
+    let bot = HouseBot {
+        name: files.name().to_owned(),
+        sha256: Some(sha256.clone()),
+        params: files.params().clone(),
+    };
+    if !terms.house.contains(&bot) {
+        LoadedBot::from(files.clone().build(&running)?).player_spec(&terms.rules.ruleset)?;
+    }
+    event::snapshot(
+        &files,
+        &layout::house_folder(dir, &sha256),
+        &running.languages,
+    )?;
+    Ok(bot)
+}
+
+/// An error unless a ladder and a final can be played on `terms`, by the built-in house bots too.
+fn expect_playable(ledger: &Ledger, terms: &Terms) -> Result<()> {
+    for mut event in [terms.of_ladder(), terms.of_final()] {
+        // One generated map shows whether the rules allow any.
+        event.generate = event.generate.min(1);
+        ResolvedTerms::new(&event, 0)?;
+    }
+    let members = ledger.members()?;
+    for bot in terms.house.iter().filter(|bot| bot.sha256.is_none()) {
+        if members
+            .iter()
+            .all(|member| member.name != bot.name || member.removal.is_none())
+        {
+            let entered = LoadedBot::builtin(&bot.name)?.player_spec(&terms.rules.ruleset);
+            entered.map_err(|error| error.within(format!("the house bot `{}`", bot.name)))?;
+        }
+    }
+    Ok(())
+}

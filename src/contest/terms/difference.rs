@@ -1,0 +1,179 @@
+//! How one set of terms differs from another, and which matches that concerns.
+
+use super::Terms;
+use crate::engine::ruleset::Ruleset;
+use crate::runner::bot::size_in_words;
+use crate::support::text::list;
+
+/// One term that has changed.
+#[derive(Clone, Debug, derive_more::Display)]
+#[display("{key}: {change}")]
+pub(crate) struct Difference {
+    /// Its key in `contest.toml`.
+    pub(crate) key: &'static str,
+    pub(crate) reach: Reach,
+    /// What has become of it, in words.
+    change: String,
+}
+
+/// The matches that a change of a term alters. Each takes in those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reach {
+    NoMatch,
+    /// Which matches are to be played. Those of a ladder that were played still count.
+    Schedule,
+    EveryMatch,
+}
+
+/// One term, as people read it and as it is compared.
+struct Term {
+    key: &'static str,
+    reach: Reach,
+    shown: String,
+    /// What else must be the same.
+    detail: String,
+}
+
+impl Terms {
+    /// Each way in which `other` departs from these terms, apart from the house bots.
+    pub(crate) fn differences(&self, other: &Terms) -> Vec<Difference> {
+        let mut differences: Vec<Difference> = Vec::new();
+        for (before, after) in self.listed().into_iter().zip(other.listed()) {
+            let is_same = before.shown == after.shown && before.detail == after.detail;
+            if !is_same && differences.iter().all(|known| known.key != before.key) {
+                differences.push(Difference::new(
+                    before.key,
+                    before.reach,
+                    in_words(&before.shown, &after.shown),
+                ));
+            }
+        }
+        differences
+    }
+
+    fn listed(&self) -> Vec<Term> {
+        use Reach::{EveryMatch, NoMatch, Schedule};
+        let rules = &self.rules.ruleset;
+        let tie_rules = &self.tie_rules.ruleset;
+        let allowances = &self.allowances;
+        let drawings: Vec<_> = self.maps.iter().map(|map| &map.rows).collect();
+        let languages = self
+            .languages
+            .restriction()
+            .map_or("all".to_owned(), |allowed| list(allowed, "and"));
+        let last_second = self
+            .deadline
+            .as_ref()
+            .map(|deadline| deadline.last_second());
+        vec![
+            Term::new("title", NoMatch, or_none(self.title.as_ref())),
+            Term::new("page", NoMatch, "").with_detail(&self.page),
+            Term::new(
+                "deadline",
+                NoMatch,
+                or_none(self.deadline.as_ref().map(|deadline| deadline.in_words())),
+            )
+            .with_detail(or_none(last_second)),
+            Term::new(
+                "upload_size",
+                NoMatch,
+                size_in_words(allowances.upload_size),
+            ),
+            Term::new(
+                "entrant_disk",
+                NoMatch,
+                size_in_words(allowances.entrant_disk),
+            ),
+            Term::new("uploads_an_hour", NoMatch, allowances.uploads_an_hour),
+            Term::new("practice_an_hour", NoMatch, allowances.practice_an_hour),
+            Term::new("rules", EveryMatch, rules.name()).with_detail(play_of(rules)),
+            // The names of items and creatures decide nothing.
+            Term::new("rules", NoMatch, rules.name())
+                .with_detail(serde_json::json!(rules.sheets())),
+            Term::new(
+                "maps",
+                EveryMatch,
+                list(self.maps.iter().map(|map| &map.name), "and"),
+            )
+            .with_detail(format!("{drawings:?}")),
+            Term::new("generate", EveryMatch, self.generate),
+            Term::new("rounds", EveryMatch, self.rounds()),
+            Term::new(
+                "seats",
+                EveryMatch,
+                self.seats.unwrap_or(super::USUAL_SEATS),
+            ),
+            Term::new(
+                "time_limit",
+                EveryMatch,
+                format!("{}ms", self.limits.time.as_millis()),
+            ),
+            Term::new("memory", EveryMatch, size_in_words(self.limits.memory)),
+            Term::new("cold", EveryMatch, self.cold),
+            Term::new("languages", EveryMatch, languages),
+            Term::new("language", EveryMatch, "").with_detail(self.languages.written_rows()),
+            Term::new("authors_apart", EveryMatch, self.authors_apart),
+            // The log of changes is public, and the seed is not.
+            Term::new("seed", EveryMatch, "").with_detail(or_none(self.seed)),
+            Term::new("format", Schedule, self.format),
+            Term::new("games", Schedule, or_default(self.games)),
+            Term::new("final_games", Schedule, or_default(self.final_games)),
+            Term::new("focus", Schedule, or_none(self.focus)),
+            Term::new("tie_rules", Schedule, tie_rules.name()).with_detail(play_of(tie_rules)),
+            Term::new("order_from", Schedule, "").with_detail(self.order.join("\n")),
+        ]
+    }
+}
+
+impl Term {
+    fn new(key: &'static str, reach: Reach, shown: impl ToString) -> Term {
+        Term {
+            key,
+            reach,
+            shown: shown.to_string(),
+            detail: String::new(),
+        }
+    }
+
+    fn with_detail(self, detail: impl ToString) -> Term {
+        Term {
+            detail: detail.to_string(),
+            ..self
+        }
+    }
+}
+
+impl Difference {
+    pub(crate) fn new(key: &'static str, reach: Reach, change: String) -> Difference {
+        Difference { key, reach, change }
+    }
+}
+
+fn in_words(before: &str, after: &str) -> String {
+    match (before, after) {
+        ("", "") => "edited".to_owned(),
+        ("", after) => after.to_owned(),
+        (before, "") => format!("none (was {before})"),
+        (before, after) if before == after => format!("{after} (edited)"),
+        (before, after) => format!("{after} (was {before})"),
+    }
+}
+
+/// All that decides a match under `rules`, the weights of the built-in bots included.
+fn play_of(rules: &Ruleset) -> String {
+    let weights: Vec<_> = rules
+        .rules()
+        .personalities
+        .iter()
+        .map(|row| (&row.id, row.weights))
+        .collect();
+    format!("{} {weights:?}", rules.fingerprint())
+}
+
+fn or_none(value: Option<impl ToString>) -> String {
+    value.map_or("none".to_owned(), |value| value.to_string())
+}
+
+fn or_default(value: Option<u32>) -> String {
+    value.map_or("the default".to_owned(), |value| value.to_string())
+}

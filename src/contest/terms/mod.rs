@@ -1,0 +1,253 @@
+//! The terms that matches are played on, as `contest.toml` and the flags over it give them.
+
+mod deadline;
+mod difference;
+mod file;
+mod terms;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::deadline::Deadline;
+pub(crate) use self::difference::{Difference, Reach};
+pub(crate) use self::terms::{HouseBot, Shipped, StoredRules, Terms};
+use crate::engine::ai;
+use crate::engine::game::MatchSpec;
+use crate::engine::map::Map;
+use crate::engine::referee::{Header, Match, Seat};
+use crate::engine::ruleset::Ruleset;
+use crate::engine::spec::BotSpec;
+use crate::runner::LoadedBot;
+use crate::runner::batch::Arena;
+use crate::runner::bot::Running;
+use crate::sandbox::Mode;
+use crate::support::text::Result;
+
+/// The most matches for each bot.
+pub(crate) const MAX_GAMES: u32 = 1_000_000;
+/// The most generated maps.
+pub(crate) const MAX_GENERATED: u32 = 1000;
+/// The bots in a match of a league or a bracket, unless the contest says otherwise, and the most.
+pub(crate) const USUAL_SEATS: usize = 4;
+pub(crate) const MAX_SEATS: usize = 9;
+
+/// What a `contest.toml` and the flags over it say. A folder's [`Terms`] fill in what they leave out.
+#[derive(Clone, Default)]
+pub(crate) struct Contest {
+    /// As [`Ruleset::load`] takes it.
+    pub(crate) rules: Option<String>,
+    /// As [`Map::load`] takes them.
+    pub(crate) maps: Vec<String>,
+    /// How many maps to generate, beside those.
+    pub(crate) generate: u32,
+    pub(crate) rounds: Option<u32>,
+    /// The most bots in a match.
+    pub(crate) seats: Option<usize>,
+    pub(crate) running: Running,
+    pub(crate) tournament: TournamentTerms,
+    pub(crate) live: LiveTerms,
+    /// The keys of the settings that were given, in the file or as flags.
+    pub(crate) given: BTreeSet<&'static str>,
+}
+
+/// The terms that only `serve` reads.
+#[derive(Clone, Default)]
+pub(crate) struct LiveTerms {
+    /// The organiser's Markdown, for the task's page.
+    pub(crate) page: Option<PathBuf>,
+    pub(crate) final_games: Option<u32>,
+    /// The organiser's own bots.
+    pub(crate) house: Vec<BotSpec>,
+    pub(crate) allowances: Allowances,
+}
+
+/// What each entrant of a live contest may take of the server.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Allowances {
+    /// Bytes.
+    pub(crate) upload_size: u64,
+    pub(crate) entrant_disk: u64,
+    pub(crate) uploads_an_hour: u32,
+    pub(crate) practice_an_hour: u32,
+}
+
+impl Default for Allowances {
+    fn default() -> Allowances {
+        Allowances {
+            upload_size: 32 << 20,
+            entrant_disk: 1 << 30,
+            uploads_an_hour: 30,
+            practice_an_hour: 60,
+        }
+    }
+}
+
+/// The terms that only a tournament reads.
+#[derive(Clone, Default)]
+pub(crate) struct TournamentTerms {
+    pub(crate) title: Option<String>,
+    pub(crate) format: Format,
+    pub(crate) games: Option<u32>,
+    /// The number of places at the top that a league spends its matches on; 0 for all.
+    pub(crate) focus: Option<usize>,
+    /// An earlier tournament, whose order of entry carries over.
+    pub(crate) order_from: Option<PathBuf>,
+    pub(crate) authors_apart: bool,
+    pub(crate) seed: Option<u64>,
+    pub(crate) jobs: Option<u32>,
+    /// It is here so that no file that is handed to authors can turn their sandbox off.
+    pub(crate) sandbox: Option<Mode>,
+    pub(crate) tie_rules: Option<String>,
+    pub(crate) roster: Option<PathBuf>,
+    pub(crate) deadline: Option<Deadline>,
+    /// Whether an entry that cannot play falls back on its earlier version.
+    pub(crate) keep_last_good: bool,
+    /// Whether the reports and the site leave out what bots and compilers wrote to standard error.
+    pub(crate) private: Option<bool>,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+    strum::Display,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Format {
+    /// Small groups, with opponents, maps, seats and turn orders balanced; ranked by rating
+    #[default]
+    League,
+    /// One free-for-all of all the bots on each map; most wins takes it
+    Series,
+    /// Groups play a series each, and their winners advance; the earliest entries have the byes
+    Bracket,
+}
+
+impl Contest {
+    /// Whether the setting with this key in `contest.toml` was given.
+    pub(crate) fn gives(&self, key: &str) -> bool {
+        debug_assert!(file::KEYS.contains(&key), "`{key}` is no key");
+        self.given.contains(key)
+    }
+
+    /// An error if these settings name a shipped ruleset or map, and `folder` has the user's own of that name.
+    pub(crate) fn check_names(&self, folder: &Path) -> Result<()> {
+        for name in self.rules.iter().chain(&self.tournament.tie_rules) {
+            Ruleset::check_name(name, folder)?;
+        }
+        self.maps
+            .iter()
+            .try_for_each(|name| Map::check_name(name, folder))
+    }
+
+    /// [`Contest::check_names`] for settings that were read from `file`.
+    pub(crate) fn check_names_beside(&self, file: &Path) -> Result<()> {
+        let file = Contest::file_at(file);
+        self.check_names(file.parent().unwrap_or(Path::new("")))
+            .map_err(|error| error.within(file.display()))
+    }
+
+    pub(crate) fn ruleset(&self) -> Result<Ruleset> {
+        Ruleset::load(self.rules.as_deref().unwrap_or("classic"))
+    }
+
+    /// The rules and the named maps. The generated maps are added when the seed is known.
+    pub(crate) fn arena(&self) -> Result<Arena> {
+        Arena::chosen(self.ruleset()?, &self.maps, self.generate, self.rounds)
+    }
+
+    /// One match on the first map, with nobody seated yet.
+    pub(crate) fn single_match(&self, seed: u64) -> Result<MatchSpec> {
+        let ruleset = self.ruleset()?;
+        let map = Map::load(
+            self.maps.first().unwrap_or(&ruleset.default_map()),
+            &ruleset,
+        )?;
+        let spec = MatchSpec::new(&map, &ruleset, seed);
+        Ok(MatchSpec {
+            rounds: self.rounds.unwrap_or(spec.rounds),
+            limits: self.running.limits,
+            ..spec
+        })
+    }
+
+    /// Builds `bots` and seats them in the match of `spec`, or the default personalities if there are none. `human` gives
+    /// the seat of a person. Also gives what the bots' authors should be told.
+    pub(crate) fn seat(
+        &self,
+        spec: MatchSpec,
+        bots: &[BotSpec],
+        human: impl Fn() -> Seat<'static>,
+    ) -> Result<(Match<'static>, Vec<String>)> {
+        let usual = || {
+            ai::DEFAULT_FIELD
+                .into_iter()
+                .cycle()
+                .take(spec.map.spawns().len())
+                .map(BotSpec::builtin)
+                .collect()
+        };
+        let bots: Vec<BotSpec> = if bots.is_empty() {
+            usual()
+        } else {
+            bots.to_vec()
+        };
+        // A build can take minutes, so all that is cheap to check comes first.
+        spec.clone().with_players(bots.len()).check()?;
+        let load = |bot: &BotSpec| {
+            (*bot != BotSpec::Human)
+                .then(|| LoadedBot::load(bot, &self.running))
+                .transpose()
+        };
+        let entrants: Vec<Option<LoadedBot>> = bots.iter().map(load).collect::<Result<_>>()?;
+        let mut notes = Vec::new();
+        let mut game = Match {
+            header: Header::new(spec),
+            players: Vec::new(),
+        };
+        let programs: Vec<&LoadedBot> = entrants.iter().flatten().collect();
+        let mut seats =
+            LoadedBot::seat_all(&programs, &game.header.spec.ruleset, &self.running)?.into_iter();
+        for entrant in &entrants {
+            game = game.seat(
+                entrant
+                    .as_ref()
+                    .and_then(|_| seats.next())
+                    .unwrap_or_else(&human),
+            );
+            if let Some(bot) = entrant.as_ref().and_then(LoadedBot::bot) {
+                notes.extend(
+                    bot.notes()
+                        .iter()
+                        .map(|note| format!("{}: {note}", bot.name())),
+                );
+            }
+        }
+        game.header = self.running.header(game.header.spec)?;
+        Ok((game, notes))
+    }
+}
+
+impl Deadline {
+    pub(crate) fn has_passed(&self) -> bool {
+        self.is_missed_at(std::time::SystemTime::now())
+    }
+
+    /// Reads a time, or the word `none`.
+    pub(crate) fn or_none(text: &str) -> Result<Option<Deadline>, String> {
+        if text.trim().eq_ignore_ascii_case("none") {
+            Ok(None)
+        } else {
+            text.parse().map(Some)
+        }
+    }
+}

@@ -1,0 +1,366 @@
+//! All that an organiser has set, as one value that a folder stores.
+//!
+//! `contest.toml` and flags are ways to write it: what they leave out stays as it was. It holds copies of the rules,
+//! the maps and the page, so a folder needs no file outside it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Allowances, Contest, Deadline, Format};
+use crate::engine::map::{Map, StoredMap};
+use crate::engine::ruleset::{Bases, Ruleset, Sheets};
+use crate::engine::spec::{Limits, Params};
+use crate::runner::batch::Arena;
+use crate::runner::bot::Running;
+use crate::runner::language::Languages;
+use crate::sandbox::Mode;
+use crate::support::assets;
+use crate::support::text::{Error, Result, Source};
+
+const LARGEST_PAGE: usize = 1 << 20;
+
+/// Folders store this as JSON, so a field that is added needs a default.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Terms {
+    pub(crate) title: Option<String>,
+    /// The organiser's Markdown, for the task's page.
+    pub(crate) page: String,
+    pub(crate) deadline: Option<Deadline>,
+    pub(crate) allowances: Allowances,
+    pub(crate) keep_last_good: bool,
+    pub(crate) house: Vec<HouseBot>,
+    /// The names that come first in the order of entry.
+    pub(crate) order: Vec<String>,
+
+    pub(crate) rules: StoredRules,
+    /// The maps, but for the generated ones.
+    pub(crate) maps: Vec<StoredMap>,
+    /// Whether nobody chose the maps, so that other rules bring their own.
+    pub(crate) has_default_maps: bool,
+    pub(crate) generate: u32,
+    pub(crate) rounds: Option<u32>,
+    pub(crate) seats: Option<usize>,
+    pub(crate) limits: Limits,
+    pub(crate) cold: bool,
+    pub(crate) languages: Languages,
+    pub(crate) authors_apart: bool,
+    pub(crate) seed: Option<u64>,
+
+    pub(crate) format: Format,
+    pub(crate) games: Option<u32>,
+    pub(crate) final_games: Option<u32>,
+    pub(crate) focus: Option<usize>,
+    pub(crate) tie_rules: StoredRules,
+}
+
+/// A bot that the organiser has entered in a live contest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct HouseBot {
+    pub(crate) name: String,
+    /// The hash of its files, by which the folder's copy is found. A built-in bot has none.
+    pub(crate) sha256: Option<String>,
+    pub(crate) params: Params,
+}
+
+/// A ruleset, with the shipped tables that it was laid over.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(try_from = "RulesAsSheets", into = "RulesAsSheets")]
+pub(crate) struct StoredRules {
+    pub(crate) ruleset: Ruleset,
+    pub(crate) bases: Bases,
+}
+
+#[derive(Serialize, Deserialize)]
+struct RulesAsSheets {
+    sheets: Sheets,
+    bases: Bases,
+}
+
+/// Which version of a shipped ruleset or map is meant when the terms name it again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shipped {
+    /// The version that the terms have, whatever a later release has made of it.
+    AsStored,
+    /// This release's version.
+    Latest,
+}
+
+impl Terms {
+    /// The terms that `contest` gives, with the default for all that it leaves out.
+    pub(crate) fn new(contest: &Contest) -> Result<Terms> {
+        let defaults = Terms::under(StoredRules::of(contest.ruleset()?))?;
+        defaults.with(contest, Shipped::Latest)
+    }
+
+    /// The default terms for these rules, with no map chosen yet.
+    pub(crate) fn under(rules: StoredRules) -> Result<Terms> {
+        Ok(Terms {
+            title: None,
+            page: String::new(),
+            deadline: None,
+            allowances: Allowances::default(),
+            keep_last_good: false,
+            house: Vec::new(),
+            order: Vec::new(),
+            rules,
+            maps: Vec::new(),
+            has_default_maps: true,
+            generate: 0,
+            rounds: None,
+            seats: None,
+            limits: Limits::default(),
+            cold: false,
+            languages: Languages::default(),
+            authors_apart: false,
+            seed: None,
+            format: Format::default(),
+            games: None,
+            final_games: None,
+            focus: None,
+            tie_rules: StoredRules::of(Ruleset::load("builtin:sudden-death")?),
+        })
+    }
+
+    /// These terms, with all that `contest` gives written over them. House bots and the order of entry need a folder,
+    /// and are the caller's to add.
+    pub(crate) fn with(&self, contest: &Contest, shipped: Shipped) -> Result<Terms> {
+        let mut terms = self.clone();
+        terms.take_settings(contest);
+        if let Some(path) = &contest.live.page {
+            terms.page = Source::read(path, LARGEST_PAGE)?.text;
+        }
+        if let Some(name) = &contest.tournament.tie_rules {
+            terms.tie_rules = self.tie_rules.named_again(name, shipped)?;
+        }
+        if let Some(name) = &contest.rules {
+            terms.rules = self.rules.named_again(name, shipped)?;
+        }
+        terms.take_maps(contest, self, shipped)?;
+        Ok(terms)
+    }
+
+    /// Takes what `contest` gives, of the settings that name no file.
+    fn take_settings(&mut self, contest: &Contest) {
+        fn take<T: Clone>(term: &mut T, value: &T, is_given: bool) {
+            if is_given {
+                term.clone_from(value);
+            }
+        }
+        let tournament = &contest.tournament;
+        let running = &contest.running;
+        let allowances = &contest.live.allowances;
+        let own = &mut self.allowances;
+
+        take(
+            &mut own.upload_size,
+            &allowances.upload_size,
+            contest.gives("upload_size"),
+        );
+        take(
+            &mut own.entrant_disk,
+            &allowances.entrant_disk,
+            contest.gives("entrant_disk"),
+        );
+        take(
+            &mut own.uploads_an_hour,
+            &allowances.uploads_an_hour,
+            contest.gives("uploads_an_hour"),
+        );
+        take(
+            &mut own.practice_an_hour,
+            &allowances.practice_an_hour,
+            contest.gives("practice_an_hour"),
+        );
+        take(
+            &mut self.deadline,
+            &tournament.deadline,
+            contest.gives("deadline"),
+        );
+        take(
+            &mut self.keep_last_good,
+            &tournament.keep_last_good,
+            contest.gives("keep_last_good"),
+        );
+        take(
+            &mut self.generate,
+            &contest.generate,
+            contest.gives("generate"),
+        );
+        take(
+            &mut self.limits.time,
+            &running.limits.time,
+            contest.gives("time_limit"),
+        );
+        take(
+            &mut self.limits.memory,
+            &running.limits.memory,
+            contest.gives("memory"),
+        );
+        take(&mut self.cold, &running.cold, contest.gives("cold"));
+        take(
+            &mut self.authors_apart,
+            &tournament.authors_apart,
+            contest.gives("authors_apart"),
+        );
+        take(
+            &mut self.format,
+            &tournament.format,
+            contest.gives("format"),
+        );
+        if contest.gives("language") {
+            self.languages.take_rows(&running.languages);
+        }
+        if contest.gives("languages") {
+            self.languages.take_restriction(&running.languages);
+        }
+        if let Some(title) = tournament
+            .title
+            .as_ref()
+            .filter(|title| !title.trim().is_empty())
+        {
+            self.title = Some(title.clone());
+        }
+        self.rounds = contest.rounds.or(self.rounds);
+        self.seats = contest.seats.or(self.seats);
+        self.seed = tournament.seed.or(self.seed);
+        self.games = tournament.games.or(self.games);
+        self.final_games = contest.live.final_games.or(self.final_games);
+        self.focus = tournament.focus.or(self.focus).filter(|&top| top > 0);
+    }
+
+    fn take_maps(&mut self, contest: &Contest, earlier: &Terms, shipped: Shipped) -> Result<()> {
+        let rules = &self.rules.ruleset;
+        if contest.gives("maps") || !contest.maps.is_empty() {
+            self.has_default_maps = contest.maps.is_empty();
+        } else {
+            let has_same_rules = rules.fingerprint() == earlier.rules.ruleset.fingerprint();
+            let keeps_default =
+                has_same_rules && self.generate == earlier.generate && !self.maps.is_empty();
+            if keeps_default || !self.has_default_maps {
+                // Other rules may not know every symbol of the stored maps.
+                return self.arena().map(drop);
+            }
+        }
+        let mut maps = Vec::new();
+        for map in Arena::chosen(rules.clone(), &contest.maps, self.generate, None)?.maps {
+            let stored = earlier.maps.iter().find(|stored| stored.name == map.name());
+            match stored {
+                Some(stored) if shipped == Shipped::AsStored && is_shipped(&map, rules) => {
+                    maps.push(stored.clone())
+                }
+                _ => maps.push(StoredMap::of(&map)),
+            }
+        }
+        self.maps = maps;
+        Ok(())
+    }
+
+    /// The rules and the named maps. The generated maps are added when the seed is known.
+    pub(crate) fn arena(&self) -> Result<Arena> {
+        let rules = self.rules.ruleset.clone();
+        let maps = self
+            .maps
+            .iter()
+            .map(|map| map.read(&rules))
+            .collect::<Result<_>>()?;
+        Ok(Arena {
+            rounds: self.rounds(),
+            maps,
+            rules,
+        })
+    }
+
+    /// The terms of a live contest's ladder, which is always a plain league.
+    pub(crate) fn of_ladder(&self) -> Terms {
+        Terms {
+            format: Format::League,
+            focus: None,
+            ..self.clone()
+        }
+    }
+
+    /// The terms of a live contest's final. It draws its own seed, and a series has a seat for everybody.
+    pub(crate) fn of_final(&self) -> Terms {
+        let seats = if self.format == Format::Series {
+            None
+        } else {
+            self.seats
+        };
+        Terms {
+            seed: None,
+            games: self.final_games.or(self.games),
+            seats,
+            ..self.clone()
+        }
+    }
+
+    /// The title of a live contest.
+    pub(crate) fn contest_title(&self) -> &str {
+        self.title.as_deref().unwrap_or("Contest")
+    }
+
+    /// The most rounds in a match.
+    pub(crate) fn rounds(&self) -> u32 {
+        self.rounds.unwrap_or(self.rules.ruleset.rules().rounds)
+    }
+
+    /// How bots are run under these terms. The sandbox is the choice of whoever runs them, and is never stored.
+    pub(crate) fn running(&self, sandbox: Mode) -> Running {
+        Running {
+            limits: self.limits,
+            cold: self.cold,
+            languages: self.languages.clone(),
+            sandbox,
+            ..Running::default()
+        }
+    }
+}
+
+impl StoredRules {
+    pub(crate) fn of(ruleset: Ruleset) -> StoredRules {
+        let base = ruleset.base().clone();
+        StoredRules {
+            bases: Bases::from([(base.name.clone(), base)]),
+            ruleset,
+        }
+    }
+
+    /// The ruleset called `name`. The user's own files are read as they are now.
+    fn named_again(&self, name: &str, shipped: Shipped) -> Result<StoredRules> {
+        if shipped == Shipped::AsStored {
+            // An earlier release played on in spite of some mistakes, and its tournaments go on as they began.
+            let asked = Ruleset::load_with_flaws(name)?;
+            if let Some(ruleset) = asked.rebased(&self.bases, self.ruleset.fingerprint(), false) {
+                return Ok(StoredRules::of(ruleset));
+            }
+        }
+        Ok(StoredRules::of(Ruleset::load(name)?))
+    }
+}
+
+impl TryFrom<RulesAsSheets> for StoredRules {
+    type Error = Error;
+
+    fn try_from(stored: RulesAsSheets) -> Result<StoredRules> {
+        Ok(StoredRules {
+            ruleset: Ruleset::from_sheets(stored.sheets)?,
+            bases: stored.bases,
+        })
+    }
+}
+
+impl From<StoredRules> for RulesAsSheets {
+    fn from(rules: StoredRules) -> RulesAsSheets {
+        RulesAsSheets {
+            sheets: rules.ruleset.sheets(),
+            bases: rules.bases,
+        }
+    }
+}
+
+fn is_shipped(map: &Map, rules: &Ruleset) -> bool {
+    let Some(file) = assets::MAPS.get_file(format!("{}.map", map.name())) else {
+        return false;
+    };
+    let shipped = Map::parse(map.name(), file.contents_utf8().unwrap_or_default(), rules);
+    shipped.is_ok_and(|shipped| shipped.rows() == map.rows())
+}

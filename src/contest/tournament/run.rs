@@ -1,0 +1,382 @@
+//! A tournament at work, from whatever state its folder is in to its reports.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use super::admission::Admission;
+use super::intake::{Intake, IntakeHistory, PassedOver};
+use super::request::Request;
+use crate::contest::event::ids::MatchId;
+use crate::contest::event::played::Played;
+use crate::contest::event::progress::{Notice, Progress, Task};
+use crate::contest::event::publish::{self, Published, SiteWriter};
+use crate::contest::event::recorder::Recorder;
+use crate::contest::event::report::{self, Sources};
+use crate::contest::event::schedule_progress::ScheduleProgress;
+use crate::contest::event::settle::{self, ResolvedTerms};
+use crate::contest::event::store::Store;
+use crate::contest::event::terms::{Entries, Entry};
+use crate::contest::event::{field, folder, inspect, rulings};
+use crate::contest::terms::Format;
+use crate::runner::LoadedBot;
+use crate::runner::batch::{Attempts, Batch, Executor, Fixture, Job};
+use crate::sandbox::Mode;
+use crate::support::files;
+use crate::support::pool::{self, lock};
+use crate::support::text::Result;
+
+/// A tournament whose folder this process has claimed.
+pub(crate) struct Tournament<'a> {
+    dir: PathBuf,
+    store: Mutex<Store>,
+    /// After the store, so that it is let go last.
+    _claim: File,
+    terms: ResolvedTerms,
+    entries: Entries,
+    /// Entry by entry.
+    bots: Vec<LoadedBot>,
+    course: ScheduleProgress,
+    executor: Executor,
+    progress: &'a dyn Progress,
+    /// For the organiser alone, since files have their authors' real names.
+    pub(crate) passed_over: Vec<PassedOver>,
+}
+
+/// Matches that have no result yet.
+struct Due<'a> {
+    tournament: &'a Tournament<'a>,
+    matches: Vec<(MatchId, Fixture)>,
+    recorder: Recorder,
+}
+
+impl<'a> Tournament<'a> {
+    /// Claims the folder, and admits the bots that `request` names. From here on, this thread obeys its token.
+    pub(crate) fn admit(
+        mut request: Request,
+        progress: &'a dyn Progress,
+    ) -> Result<Tournament<'a>> {
+        request.cancel.obey();
+        let dir = &request.dir.clone();
+        // A new folder is made only when the bots have been found.
+        let open = || folder::claim(dir).and_then(|claim| Ok((claim, Store::open(dir)?)));
+        let begun = dir.join(folder::DATABASE).exists().then(open).transpose()?;
+        request.recall_roster()?;
+        if request.has_earlier_rules() {
+            let name = request.arena.rules.name();
+            progress.notice(Notice::Remark(&format!(
+                "the tournament goes on under `{name}` as it was when it began"
+            )));
+        }
+        let history = begun
+            .as_ref()
+            .map(|(_, store)| IntakeHistory::read(store))
+            .transpose()?;
+        let mut intake = Intake::of(&request, history.unwrap_or_default())?;
+        if intake
+            .candidates
+            .iter()
+            .any(|candidate| !candidate.spec.is_builtin())
+        {
+            intake
+                .warnings
+                .extend(request.contest.running.confinement()?.missing());
+        }
+        intake
+            .warnings
+            .iter()
+            .for_each(|warning| progress.notice(Notice::Remark(warning)));
+        let (claim, store) = begun.map_or_else(open, Ok)?;
+        let is_confined = request.contest.running.sandbox != Mode::Off;
+        let terms = ResolvedTerms::settle(&request.terms, is_confined, &store, dir)?;
+        let mut executor = Executor::new(request.contest.running.clone(), request.jobs);
+        executor.connect(&request.server, dir, 0)?;
+
+        let before: Option<Entries> = store.fact("field")?;
+        let mut entries = empty_field(&request, &terms, before.as_ref());
+        let store = Mutex::new(store);
+        let earlier = before.as_ref().map_or(&[][..], |before| &before.entries);
+        let admission = Admission {
+            request: &request,
+            terms: &terms,
+            executor: &executor,
+            store: &store,
+            earlier,
+            progress,
+        };
+        if let Some(earlier) = &request.contest.tournament.order_from {
+            inspect::order_of_entry(earlier)?
+                .iter()
+                .try_for_each(|name| lock(&store).reserve(name))?;
+        }
+        let rulings = lock(&store).rulings()?;
+        if terms.fixed.format != Format::League {
+            let disqualified = earlier
+                .iter()
+                .filter(|entry| rulings::disqualification(&rulings, &entry.name).is_some());
+            for entry in disqualified {
+                intake.pin(entry, &request)?;
+            }
+        }
+        let bots = admission.admit(&intake.candidates, &mut entries, &mut intake.passed_over)?;
+        field::assign_cohorts(&mut entries, earlier, &lock(&store))?;
+        let ruled = entries.clone().under(rulings, terms.fixed.format);
+        settle::check_field(&terms.fixed, &ruled)?;
+        tell_changes(before.as_ref(), &entries, progress);
+        intake
+            .roster
+            .iter()
+            .try_for_each(|roster| report::keep_roster(dir, roster))?;
+        request.remember()?;
+        let course = {
+            let store = lock(&store);
+            intake.history.write(&store)?;
+            field::replace(&store, before.as_ref(), &entries)?;
+            ScheduleProgress::plan(&store, &terms.fixed, &ruled)?
+        };
+        let is_playing = |entry: &Entry| {
+            ruled
+                .entries
+                .binary_search_by_key(&entry.bot, |it| it.bot)
+                .is_ok()
+        };
+        let bots: Vec<LoadedBot> = bots
+            .into_iter()
+            .zip(&entries.entries)
+            .filter(|(_, it)| is_playing(it))
+            .map(|(bot, _)| bot)
+            .collect();
+        let mut passed_over = intake.passed_over;
+        passed_over.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(Tournament {
+            dir: request.dir,
+            store,
+            _claim: claim,
+            terms,
+            entries: ruled,
+            bots,
+            course,
+            executor,
+            progress,
+            passed_over,
+        })
+    }
+
+    /// Plays all that the folder lacks, and gives the number of those matches.
+    pub(crate) fn play(&mut self) -> Result<usize> {
+        let mut played = 0;
+        let mut announced = 0;
+        while let Some(matches) = self.next()? {
+            self.announce(matches.len(), played, &mut announced);
+            played += matches.len();
+            self.play_batch(matches)?;
+        }
+        Ok(played + self.restore_replays()?)
+    }
+
+    /// Tells of `due` matches after those `played`, unless they are among the `announced`.
+    fn announce(&self, due: usize, played: usize, announced: &mut usize) {
+        let ahead = due + self.course.unplanned();
+        if played == 0 {
+            let more_may_follow =
+                self.terms.fixed.format != Format::League || self.entries.focus.is_some();
+            let place = &self.executor.describe();
+            self.progress.notice(Notice::Starting {
+                bots: self.bots.len(),
+                matches: ahead,
+                more_may_follow,
+                place,
+            });
+        }
+        if played >= *announced {
+            *announced = played + ahead;
+            self.progress.begin(Task::Playing, ahead);
+        }
+    }
+
+    fn play_batch(&self, matches: Vec<(MatchId, Fixture)>) -> Result<()> {
+        let due = Due {
+            tournament: self,
+            matches,
+            recorder: Recorder::new(&self.dir),
+        };
+        let ended = self.executor.play_batch(&due);
+        due.recorder.flush(&self.store).and(ended)
+    }
+
+    /// The matches that must be recorded before the course can go on. `None` when it is over.
+    fn next(&mut self) -> Result<Option<Vec<(MatchId, Fixture)>>> {
+        while !self.course.due.is_empty() {
+            let unplayed = lock(&self.store).unplayed(&self.entries, &self.course.due)?;
+            let recorder = Recorder::new(&self.dir);
+            let mut lacking = Vec::new();
+            for (number, fixture) in unplayed {
+                if !recorder.recover(number, || Ok(self.job(&fixture)?.spec))? {
+                    lacking.push((number, fixture));
+                }
+            }
+            recorder.flush(&self.store)?;
+            if !lacking.is_empty() {
+                return Ok(Some(lacking));
+            }
+            self.course.advance(&lock(&self.store), &self.entries)?;
+        }
+        Ok(None)
+    }
+
+    fn job(&self, fixture: &Fixture) -> Result<Job> {
+        self.terms.job(
+            fixture,
+            fixture
+                .bots
+                .iter()
+                .map(|&bot| self.bots[bot].clone())
+                .collect(),
+        )
+    }
+
+    /// A recorded result stands. So a match whose replay is gone is played once more, and that replay is kept only if it
+    /// is the same match; otherwise the replay is lost. Gives the number of matches that were played.
+    fn restore_replays(&mut self) -> Result<usize> {
+        let size = |number| {
+            fs::metadata(folder::replay_path(&self.dir, number))
+                .ok()
+                .map(|file| file.len())
+        };
+        let known: Vec<MatchId> = lock(&self.store).fact("lost")?.unwrap_or_default();
+        let missing = self
+            .course
+            .matches
+            .iter()
+            .filter(|played| !played.is_dropped());
+        let missing = missing.filter(|played| size(played.number) != Some(played.replay_bytes));
+        let (lost, untried): (Vec<&Played>, Vec<&Played>) =
+            missing.partition(|played| known.contains(&played.number));
+        self.progress.begin(Task::Playing, untried.len());
+        let newly_lost = pool::map(self.executor.jobs, untried.iter(), |played| {
+            let again = self.executor.record(&self.job(&played.fixture)?)?;
+            let is_restored = again.outcome.digest == hex::encode(played.finish.digest);
+            if is_restored {
+                files::put(&folder::replay_path(&self.dir, played.number), &again.last)?;
+                lock(&self.store).set_replay_bytes(played.number, again.last.len() as u64)?;
+            }
+            self.progress.notice(Notice::ReplayGone {
+                number: played.number,
+                is_restored,
+            });
+            self.progress.step();
+            Ok((!is_restored).then_some(played.number))
+        })?;
+        let played = untried.len();
+        self.entries.lost = lost
+            .iter()
+            .map(|played| played.number)
+            .chain(newly_lost.into_iter().flatten())
+            .collect();
+        self.entries.lost.sort_unstable();
+        lock(&self.store)
+            .set_fact("lost", &self.entries.lost)
+            .map(|()| played)
+    }
+
+    /// Writes and seals the reports, and lets the folder go. The report that it gives is the organiser's, and hides nothing.
+    pub(crate) fn publish(self, site: SiteWriter) -> Result<Published> {
+        let store = lock(&self.store);
+        let sources = Sources {
+            terms: &self.terms.fixed,
+            field: &self.entries,
+            course: &self.course,
+        };
+        let mut published = publish::publish(
+            &self.dir,
+            &store,
+            sources,
+            site,
+            self.executor.jobs,
+            self.progress,
+        )?;
+        published.report.show_output(&self.entries, &store)?;
+        store.close()?;
+        Ok(published)
+    }
+}
+
+/// The title, the number of games and the privacy of a field that has no entries yet.
+fn empty_field(request: &Request, terms: &ResolvedTerms, before: Option<&Entries>) -> Entries {
+    let asked = &request.terms;
+    Entries {
+        title: asked
+            .title
+            .clone()
+            .unwrap_or_else(|| "Tournament".to_owned()),
+        games: asked
+            .games
+            .or(before.map(|field| field.games))
+            .unwrap_or(terms.default_games()),
+        focus: asked.focus,
+        is_private: request
+            .contest
+            .tournament
+            .private
+            .unwrap_or(before.is_none_or(|field| field.is_private)),
+        renamed_in_rulings: before
+            .map(|field| field.renamed_in_rulings.clone())
+            .unwrap_or_default(),
+        ..Entries::default()
+    }
+}
+
+/// Tells what has become of the entries since the last run.
+fn tell_changes(before: Option<&Entries>, now: &Entries, progress: &dyn Progress) {
+    now.excluded.iter().for_each(|bot| {
+        progress.notice(Notice::SetAside {
+            name: &bot.name,
+            reason: &bot.reason,
+        })
+    });
+    let Some(before) = before else { return };
+    for entry in &now.entries {
+        match before.entries.iter().find(|old| old.bot == entry.bot) {
+            None => progress.notice(Notice::Joins(&entry.name)),
+            Some(old) if old.version != entry.version => {
+                progress.notice(Notice::Changed(&entry.name))
+            }
+            Some(_) => {}
+        }
+    }
+    let is_named = |name: &str| {
+        now.entries.iter().any(|bot| bot.name == name)
+            || now.excluded.iter().any(|bot| bot.name == name)
+    };
+    for old in before.entries.iter().filter(|old| !is_named(&old.name)) {
+        progress.notice(Notice::Withdrawn(&old.name));
+    }
+}
+
+impl Batch for Due<'_> {
+    fn len(&self) -> usize {
+        self.matches.len()
+    }
+
+    fn job(&self, index: usize) -> Result<Job> {
+        self.tournament.job(&self.matches[index].1)
+    }
+
+    fn finished(&self, index: usize, attempts: Attempts<Vec<u8>>) -> Result<()> {
+        self.recorder
+            .record(self.matches[index].0, &self.job(index)?.spec, &attempts)?;
+        self.recorder.flush_if_due(&self.tournament.store)?;
+        self.tournament.progress.step();
+        Ok(())
+    }
+
+    #[cfg(feature = "cluster")]
+    fn smoke_match(&self) -> crate::engine::game::MatchSpec {
+        self.tournament.terms.smoke_match()
+    }
+
+    #[cfg(feature = "cluster")]
+    fn note(&self, note: &str) {
+        self.tournament.progress.notice(Notice::Remark(note));
+    }
+}

@@ -1,0 +1,228 @@
+//! The champion against brute force, which plays every sequence of commands through the real rules.
+
+use std::collections::HashSet;
+
+use super::Champion;
+use crate::engine::game::tests::Scene;
+use crate::engine::game::{Game, MatchSpec};
+use crate::engine::map::Map;
+use crate::engine::player::Player;
+use crate::engine::protocol::{Command, Direction};
+use crate::engine::ruleset::Ruleset;
+use crate::engine::ruleset::tests::ruleset;
+use crate::support::rng::{Dice, Stream};
+
+const WIDTH: usize = 9;
+const HEIGHT: usize = 7;
+
+/// A small classic arena with random walls, traps and wounds, in which player 1 is to move.
+fn position(seed: u64, players: usize, rules: &Ruleset) -> Game {
+    let mut dice = Stream::new(seed, "position");
+    let map = loop {
+        let (walls, traps) = (dice.between(0, 20) as usize, dice.between(0, 3) as usize);
+        let mut cells: Vec<u8> =
+            [&b"123"[..players], &b"#".repeat(walls), &b"!".repeat(traps)].concat();
+        cells.resize(WIDTH * HEIGHT, b' ');
+        dice.shuffle(&mut cells);
+        let rows: String = cells
+            .chunks(WIDTH)
+            .map(|row| format!("#{}#\n", String::from_utf8_lossy(row)))
+            .collect();
+        if let Ok(map) = Map::parse(
+            "random",
+            &format!("{0}\n{rows}{0}", "#".repeat(WIDTH + 2)),
+            rules,
+        ) {
+            break map;
+        }
+    };
+    let order = Some((1..=players as u32).collect());
+    let mut game = Game::start(&MatchSpec {
+        order,
+        ..MatchSpec::new(&map, rules, seed).with_players(players)
+    })
+    .unwrap();
+    // Wounds come from a few rounds of brawling, as they would in a match.
+    let rounds = dice.between(0, 3);
+    while let Some(view) = game.view().filter(|view| view.round() <= rounds) {
+        let (grid, at) = (view.ground().grid, view.me().at);
+        let way = Direction::ALL.into_iter().find(|&way| {
+            view.others()
+                .any(|it| it.at == grid.step(at, way) && it.hp > 2)
+        });
+        let stroll = Direction::ALL[dice.below(4) as usize];
+        game.apply(&match way {
+            Some(way) if dice.chance(80) => Command::attack(way),
+            _ if view.ground().tiles[grid.step(at, stroll)].is_safe() => Command::walk(stroll, 1),
+            _ => Command::walk(stroll.opposite(), 0),
+        });
+    }
+    game
+}
+
+fn living(game: &Game) -> usize {
+    game.creatures()
+        .iter()
+        .filter(|creature| creature.is_alive())
+        .count()
+}
+
+fn is_alive(game: &Game, id: u32) -> bool {
+    game.creature(id).unwrap().is_alive()
+}
+
+/// Whether the player to move can bring about a game that is `wanted`, at the end of its turn or before.
+fn can(game: &Game, wanted: &dyn Fn(&Game) -> bool) -> bool {
+    let (id, mut seen, mut layer) = (game.actor().id, HashSet::new(), vec![game.clone()]);
+    // Every command here costs 1 EP, so a position is first seen with the most EP left.
+    while !layer.is_empty() {
+        let mut next = Vec::new();
+        for game in &layer {
+            let (grid, at) = (game.ground().grid, game.actor().at);
+            for way in Direction::ALL {
+                let is_taken = game
+                    .creatures()
+                    .iter()
+                    .any(|other| other.is_alive() && other.at == grid.step(at, way));
+                let commands = if is_taken {
+                    vec![Command::attack(way), Command::push(way, 1)]
+                } else {
+                    vec![Command::walk(way, 1)]
+                };
+                for command in commands {
+                    let mut after = game.clone();
+                    after.apply(&command);
+                    let goes_on = after.view().is_some_and(|view| view.id() == id);
+                    let key: Vec<_> = after
+                        .creatures()
+                        .iter()
+                        .map(|creature| (creature.at, creature.hp))
+                        .collect();
+                    if is_alive(&after, id) && seen.insert(key) {
+                        if wanted(&after) {
+                            return true;
+                        }
+                        next.extend(goes_on.then_some(after));
+                    }
+                }
+            }
+        }
+        layer = next;
+    }
+    false
+}
+
+/// Whether no one rival can kill player 1, if it passes now and the others pass too.
+fn is_safe(game: &Game) -> bool {
+    let mut game = game.clone();
+    if game.view().is_some_and(|view| view.id() == 1) {
+        game.apply(&Command::pass());
+    }
+    while game.view().is_some_and(|view| view.id() != 1) {
+        if can(&game, &|after| !is_alive(after, 1)) {
+            return false;
+        }
+        game.apply(&Command::pass());
+    }
+    is_alive(&game, 1)
+}
+
+fn after_its_turn(game: &Game) -> Game {
+    let (mut game, mut champion) = (game.clone(), Champion::new());
+    while let Some(view) = game.view().filter(|view| view.id() == 1) {
+        let command = champion
+            .answer(&view)
+            .unwrap()
+            .judge(&view.rules().commands)
+            .unwrap();
+        game.apply(&command);
+    }
+    game
+}
+
+/// `CHAMPION_POSITIONS` asks for more than the usual few.
+fn positions(players: usize, usual: u64) -> impl Iterator<Item = Game> {
+    let count = std::env::var("CHAMPION_POSITIONS").map_or(usual, |count| count.parse().unwrap());
+    let rules = Ruleset::load("classic").unwrap();
+    (0..count).map(move |seed| position(seed, players, &rules))
+}
+
+fn picture(game: &Game) -> String {
+    game.view()
+        .map(|view| format!("\n{}{}", view.map_file(), view.stats_file()))
+        .unwrap_or_default()
+}
+
+#[test]
+fn in_a_closing_arena_it_shoves_a_rival_off_the_only_safe_cell() {
+    let rules = ruleset(
+        "loot",
+        &[("rules.toml", "closing_start = 2\nclosing_end = 80")],
+    );
+    // The outer ring closes in round 2.
+    let mut scene = Scene::under(
+        &rules,
+        "#!!! !!!#/#!!   !!#/#!     !#/#   2 1 #/#!     !#/#!!   !!#/#!!! !!!#",
+    );
+    scene.play("MOVE W 1; PASS; PASS");
+    let end = after_its_turn(&scene.game);
+    assert!(
+        !is_safe(&scene.game) && is_safe(&end) && end.creature(2).unwrap().at != scene.of(2).at
+    );
+}
+
+#[test]
+fn it_finds_every_kill_in_a_duel() {
+    let (mut by_blows, mut by_trap) = (0, 0);
+    for game in positions(2, 200).filter(|game| can(game, &|after| living(after) == 1)) {
+        let end = after_its_turn(&game);
+        assert!(!is_alive(&end, 2), "{}", picture(&game));
+        let fell = !end.ground().tiles[end.creature(2).unwrap().at].is_safe();
+        *(if fell { &mut by_trap } else { &mut by_blows }) += 1;
+    }
+    println!("{by_blows} kills by blows, {by_trap} by trap");
+    assert!(by_blows >= 20 && by_trap >= 20, "{by_blows} {by_trap}");
+}
+
+#[test]
+fn it_finds_every_kill_that_a_third_player_cannot_avenge() {
+    let mut kills = 0;
+    for game in positions(3, 100) {
+        if living(&after_its_turn(&game)) < 3 {
+            kills += 1;
+        } else {
+            assert!(
+                !can(&game, &|after| living(after) < 3 && is_safe(after)),
+                "{}",
+                picture(&game)
+            );
+        }
+    }
+    println!("{kills} kills");
+    assert!(kills >= 20, "{kills}");
+}
+
+#[test]
+fn it_ends_its_turn_open_to_a_kill_only_when_no_cell_is_safe() {
+    let mut escapes = 0;
+    for game in positions(2, 100).chain(positions(3, 60)) {
+        if is_safe(&after_its_turn(&game)) {
+            escapes += u32::from(!is_safe(&game));
+        } else {
+            let others = |game: &Game| {
+                game.creatures()[1..]
+                    .iter()
+                    .map(|other| other.at)
+                    .collect::<Vec<_>>()
+            };
+            assert!(
+                !can(&game, &|after| others(after) == others(&game)
+                    && is_safe(after)),
+                "{}",
+                picture(&game)
+            );
+        }
+    }
+    println!("{escapes} escapes");
+    assert!(escapes >= 20, "{escapes}");
+}

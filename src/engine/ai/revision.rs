@@ -1,0 +1,119 @@
+//! The revision of built-in play, which says whether today's built-in bots and monsters would repeat a recorded match.
+
+/// Raise it whenever a built-in bot or a monster gives another command in any position. A test below notices that.
+pub(crate) const REVISION: u32 = 2;
+
+/// The revision in a replay whose header does not name one. Play changed once before headers did, together with the
+/// rules. So a replay with the first rules may be of either revision, and is taken to be of the first.
+pub(crate) fn unrecorded_revision(engine: u32) -> u32 {
+    if engine < 2 { 1 } else { 2 }
+}
+
+/// What a tournament stores as the version of a built-in bot. A bot whose version changes plays its matches again.
+pub(crate) fn version_label() -> String {
+    label_of(REVISION)
+}
+
+fn label_of(revision: u32) -> String {
+    match revision {
+        // Stored tournaments name this revision by the version of scriptbot that had it.
+        2 => "0.1.0".to_owned(),
+        _ => format!("revision {revision}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use sha2::{Digest, Sha256};
+
+    use super::*;
+    use crate::engine::game::MatchSpec;
+    use crate::engine::player::Player;
+    use crate::engine::referee::{Header, Match};
+    use crate::engine::replay::Replay;
+
+    /// Golden replays, for their rules, maps and players. Those stay as they are when the shipped ones are edited.
+    const SETTINGS: [&str; 9] = [
+        "engine2-champion-20f4da54",
+        "engine2-champion-rpg-c29a2d71",
+        "engine2-classic-ebcae9c5",
+        "engine2-gold-rush-f4d68834",
+        "engine2-hill-0ad530c2",
+        "engine2-loot-bc1ba498",
+        "engine2-master-1b696aea",
+        "engine2-rpg-904ee180",
+        "engine2-sudden-death-2b81c4d6",
+    ];
+    /// A revision, and the hash of the digests of the matches that it plays in those settings.
+    const PINNED: (u32, &str) = (
+        2,
+        "e03fbb474273d95c0ddcacbac607ddaeb8088df59f13fa6ab605e73b9af3f6a9",
+    );
+
+    fn digest_of(spec: MatchSpec) -> String {
+        let mut players: Vec<Box<dyn Player>> = Vec::new();
+        for player in &spec.players {
+            players.push(
+                crate::engine::ai::Builtin::parse(&player.name)
+                    .unwrap()
+                    .player(&spec.ruleset)
+                    .unwrap(),
+            );
+        }
+        Match {
+            header: Header::new(spec),
+            players,
+        }
+        .play()
+        .unwrap()
+        .digest
+    }
+
+    #[test]
+    fn built_in_play_changes_only_with_its_revision() {
+        let golden = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden");
+        let mut hash = Sha256::new();
+        for name in SETTINGS {
+            let recorded = Replay::open(golden.join(format!("{name}.jsonl.gz")))
+                .unwrap()
+                .header()
+                .spec
+                .clone();
+            // The champion's search is slow, so it plays once.
+            let matches = if recorded
+                .players
+                .iter()
+                .any(|player| player.name == "champion")
+            {
+                1
+            } else {
+                3
+            };
+            for seed in 101..101 + matches {
+                let mut order = recorded.turn_order().to_vec();
+                let shift = seed as usize % order.len();
+                order.rotate_left(shift);
+                hash.update(digest_of(MatchSpec {
+                    seed,
+                    order: Some(order),
+                    ..recorded.clone()
+                }));
+            }
+        }
+        let played = hex::encode(hash.finalize());
+        assert_eq!(
+            (REVISION, played.as_str()),
+            PINNED,
+            "raise REVISION, pin it here, and add golden replays of it"
+        );
+    }
+
+    #[test]
+    fn each_revision_has_a_label_of_its_own_and_stored_tournaments_keep_theirs() {
+        assert_eq!(label_of(2), "0.1.0");
+        assert_eq!(label_of(3), "revision 3");
+        assert_eq!(version_label(), label_of(REVISION));
+    }
+}

@@ -1,0 +1,107 @@
+//! A bag of slots, in which potions and misc items stack.
+
+use crate::engine::ruleset::{Item, Ref, Rules};
+
+/// Some of one item. The count is never 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stack {
+    pub(crate) item: Ref<Item>,
+    pub(crate) count: u32,
+    /// The durability that a piece of gear has lost.
+    pub(crate) wear: u32,
+    /// The rounds that a weapon has fired since it was loaded.
+    pub(crate) spent: u32,
+}
+
+impl Stack {
+    pub(crate) fn of(item: Ref<Item>, count: u32) -> Stack {
+        Stack {
+            item,
+            count,
+            wear: 0,
+            spent: 0,
+        }
+    }
+
+    /// The same thing, `count` of it.
+    pub(super) fn times(self, count: u32) -> Stack {
+        Stack { count, ..self }
+    }
+
+    /// Whether the two can be counted as one.
+    pub(super) fn is_like(&self, other: &Stack) -> bool {
+        self.times(1) == other.times(1)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Bag(Vec<Stack>);
+
+impl Bag {
+    /// The filled slots, in order.
+    pub(crate) fn slots(&self) -> &[Stack] {
+        &self.0
+    }
+
+    pub(crate) fn count(&self, item: Ref<Item>) -> u32 {
+        self.0
+            .iter()
+            .filter(|stack| stack.item == item)
+            .fold(0, |sum, stack| sum.saturating_add(stack.count))
+    }
+
+    /// How many more of `item` fit, in the stacks that it has and in free slots.
+    pub(crate) fn room(&self, item: Ref<Item>, rules: &Rules) -> u32 {
+        let cap = rules.items[item].stack;
+        let free = (rules.bag.saturating_sub(self.0.len()) as u32).saturating_mul(cap);
+        self.0
+            .iter()
+            .filter(|stack| stack.item == item)
+            .fold(free, |sum, stack| sum.saturating_add(cap - stack.count))
+    }
+
+    /// Adds all of `stack`, or nothing if not all of it fits.
+    #[must_use]
+    pub(super) fn add(&mut self, stack: Stack, rules: &Rules) -> bool {
+        if stack.count > self.room(stack.item, rules) {
+            return false;
+        }
+        let (cap, mut left) = (rules.items[stack.item].stack, stack.count);
+        for held in self.0.iter_mut().filter(|held| held.item == stack.item) {
+            let added = left.min(cap - held.count);
+            held.count += added;
+            left -= added;
+        }
+        while left > 0 {
+            self.0.push(stack.times(left.min(cap)));
+            left -= left.min(cap);
+        }
+        true
+    }
+
+    /// Takes out up to `count` of `item`, from its first slot on.
+    pub(super) fn take(&mut self, item: Ref<Item>, mut count: u32) -> Vec<Stack> {
+        let mut taken = Vec::new();
+        self.0.retain_mut(|held| {
+            let part = if held.item == item {
+                count.min(held.count)
+            } else {
+                0
+            };
+            taken.extend((part > 0).then(|| held.times(part)));
+            (held.count, count) = (held.count - part, count - part);
+            held.count > 0
+        });
+        taken
+    }
+
+    /// Takes the first piece of `gear` out, and puts `old` into its slot.
+    pub(super) fn swap(&mut self, gear: Ref<Item>, old: Option<Stack>) -> Option<Stack> {
+        let slot = self.0.iter().position(|stack| stack.item == gear)?;
+        self.0.splice(slot..=slot, old).next()
+    }
+
+    pub(super) fn empty(&mut self) -> Vec<Stack> {
+        std::mem::take(&mut self.0)
+    }
+}

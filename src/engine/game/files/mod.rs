@@ -1,0 +1,136 @@
+//! The four files that the referee writes for a bot. Each function appends one to `out`.
+//!
+//! Bots depend on every byte: `map` and `stats` never change, and the other two only gain new kinds of record, or new
+//! fields at the end of one.
+
+/// Appends one comma-separated line.
+macro_rules! record {
+    ($out:expr, $kind:literal $(, $field:expr)*) => {{
+        $out.extend_from_slice($kind.as_bytes());
+        $(
+            $out.push(b',');
+            $crate::engine::game::files::RecordField::write(&$field, $out);
+        )*
+        $out.push(b'\n');
+    }};
+}
+
+mod rules;
+mod state;
+
+pub(super) use self::rules::rules;
+pub(crate) use self::state::StatePart;
+pub(super) use self::state::{state, state_part};
+use super::Game;
+use super::forecast::Forecast;
+use super::ground::Tile;
+use crate::engine::map::Point;
+use crate::engine::ruleset::Id;
+
+pub(super) fn map(game: &Game, out: &mut Vec<u8>) {
+    let (start, grid) = (out.len(), game.ground.grid);
+    for row in game.ground.tiles.chunks(grid.width()) {
+        out.extend(row.iter().map(|tile| match tile {
+            Tile::Wall => b'#',
+            Tile::Trap(_) => b'!',
+            _ => b' ',
+        }));
+        out.push(b'\n');
+    }
+    for creature in game.creatures.iter().filter(|creature| creature.is_alive()) {
+        let line_ends = grid.point(creature.at).y as usize;
+        out[start + creature.at + line_ends] = mark(game, creature.id);
+    }
+}
+
+pub(super) fn stats(game: &Game, out: &mut Vec<u8>) {
+    for player in game
+        .players()
+        .iter()
+        .filter(|player| game.hp_of(player) > 0)
+    {
+        out.extend([mark(game, player.id), b',']);
+        game.hp_of(player).write(out);
+        out.extend_from_slice(b"HP\n");
+    }
+}
+
+/// A monster is a wall to a bot that reads only `map`.
+fn mark(game: &Game, id: u32) -> u8 {
+    match id {
+        _ if id == game.actor().id => b'@',
+        1..=9 => b'0' + id as u8,
+        _ => b'#',
+    }
+}
+
+/// One or more fields of a record. These files are written at every call, so this avoids the cost of `fmt`.
+trait RecordField {
+    fn write(&self, out: &mut Vec<u8>);
+}
+
+macro_rules! number_fields {
+    ($($number:ty),*) => {$(
+        impl RecordField for $number {
+            fn write(&self, out: &mut Vec<u8>) {
+                out.extend_from_slice(itoa::Buffer::new().format(*self).as_bytes());
+            }
+        }
+    )*};
+}
+
+number_fields!(u32, i32, u64, usize);
+
+impl RecordField for bool {
+    fn write(&self, out: &mut Vec<u8>) {
+        out.push(b'0' + u8::from(*self));
+    }
+}
+
+impl RecordField for str {
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(self.as_bytes());
+    }
+}
+
+impl RecordField for Id {
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(self.as_bytes());
+    }
+}
+
+impl RecordField for Point {
+    fn write(&self, out: &mut Vec<u8>) {
+        self.x.write(out);
+        out.push(b',');
+        self.y.write(out);
+    }
+}
+
+impl RecordField for Forecast {
+    fn write(&self, out: &mut Vec<u8>) {
+        self.chance.write(out);
+        out.push(b',');
+        (self.hundredths / 100).write(out);
+        out.extend([
+            b'.',
+            b'0' + (self.hundredths / 10 % 10) as u8,
+            b'0' + (self.hundredths % 10) as u8,
+        ]);
+    }
+}
+
+impl<T: RecordField + ?Sized> RecordField for &T {
+    fn write(&self, out: &mut Vec<u8>) {
+        (**self).write(out);
+    }
+}
+
+impl<T: RecordField> RecordField for Option<T> {
+    fn write(&self, out: &mut Vec<u8>) {
+        match self {
+            Some(field) => field.write(out),
+            None => out.push(b'-'),
+        }
+    }
+}

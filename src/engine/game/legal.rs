@@ -1,0 +1,101 @@
+//! The commands that would not be refused, found by the same checks that refuse them.
+
+use super::{Game, View};
+use crate::engine::protocol::{Action, Command, Direction, Target, Verb};
+use crate::engine::ruleset::{Id, Stat};
+
+impl View<'_> {
+    /// The commands that would not be refused now, with `PASS` last. `MOVE` and `PUSH` come once for each distance that
+    /// they can go, `CAST` once for each target, and `DROP` and `SELL` for one of an item.
+    pub fn legal(&self) -> Vec<Command> {
+        let mut commands = Vec::new();
+        self.each_legal(|command| commands.push(command));
+        commands
+    }
+
+    /// Hands `list` the commands of [`View::legal`].
+    pub(crate) fn each_legal(&self, mut list: impl FnMut(Command)) {
+        let mut list = |action| list(Command(action));
+        let (game, who) = (self.game, self.game.acting());
+        let allows = |verb| game.allows(verb);
+        for way in Direction::ALL {
+            if let (true, Ok((steps, _))) =
+                (allows(Verb::Move), game.check_walk(who, way, u32::MAX))
+            {
+                (1..steps + 1).for_each(|cells| list(Action::Move(way, cells)));
+            }
+            if let (true, Ok((_, steps, _))) =
+                (allows(Verb::Push), game.check_push(who, way, u32::MAX))
+            {
+                (1..steps + 1).for_each(|cells| list(Action::Push(way, cells)));
+            }
+        }
+        if game.can_attack() {
+            Direction::ALL
+                .into_iter()
+                .for_each(|way| list(Action::Attack(way)));
+        }
+        if !self.rules().items.is_empty() {
+            game.each_legal_with_items(&mut list);
+        }
+        for (ability, target) in game.casts() {
+            list(Action::Cast(
+                self.rules().abilities[ability].id.to_string(),
+                Some(Target::Creature(game.id(target))),
+            ));
+        }
+        list(Action::Pass);
+    }
+}
+
+impl Game {
+    pub(super) fn allows(&self, verb: Verb) -> bool {
+        self.rules().commands.contains(&verb)
+    }
+
+    pub(super) fn can_attack(&self) -> bool {
+        self.allows(Verb::Attack) && self.afford(self.acting(), Stat::ATTACK_COST).is_ok()
+    }
+
+    fn each_legal_with_items(&self, list: &mut impl FnMut(Action)) {
+        let (rules, who) = (self.rules(), self.acting());
+        let mut carried: Vec<&Id> = self
+            .actor()
+            .secrets
+            .bag
+            .slots()
+            .iter()
+            .map(|it| &rules.items[it.item].id)
+            .collect();
+        carried.sort_unstable();
+        carried.dedup();
+        for item in carried {
+            if self.allows(Verb::Use) && self.check_use(who, item).is_ok() {
+                list(Action::Use(item.to_string()));
+            }
+            if self.allows(Verb::Equip) && self.check_equip(who, item).is_ok() {
+                list(Action::Equip(item.to_string()));
+            }
+            if self.allows(Verb::Drop) && self.check_drop(who, item).is_ok() {
+                list(Action::Drop(item.to_string(), 1));
+            }
+            if self.allows(Verb::Sell) && self.check_sell(who, item).is_ok() {
+                list(Action::Sell(item.to_string(), 1));
+            }
+        }
+        for slot in rules.slots.iter().map(|slot| &slot.id) {
+            if self.allows(Verb::Unequip) && self.check_unequip(who, slot).is_ok() {
+                list(Action::Unequip(slot.to_string()));
+            }
+        }
+        let on_sale = self
+            .shop_under(who)
+            .into_iter()
+            .flat_map(|shop| &rules.shops[shop].sells);
+        for item in on_sale.map(|&item| &rules.items[item].id) {
+            if self.allows(Verb::Buy) && self.check_buy(who, item).is_ok() {
+                list(Action::Buy(item.to_string()));
+            }
+        }
+    }
+}

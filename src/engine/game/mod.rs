@@ -1,0 +1,316 @@
+//! The rules, with no file, clock or process. A [`Game`] says which creature acts next, and applies its command.
+
+mod abilities;
+mod armor;
+mod bag;
+mod blow;
+mod closing;
+mod combat;
+mod creature;
+mod defeat;
+mod diseases;
+mod effects;
+mod event;
+mod files;
+mod fog;
+mod forecast;
+mod gauges;
+mod gear;
+mod ground;
+mod legal;
+mod limbs;
+pub(crate) mod loot;
+mod movement;
+mod observation;
+mod setup;
+mod spec;
+mod standings;
+mod stats;
+mod statuses;
+mod summons;
+mod teleport;
+mod terrain;
+#[cfg(test)]
+pub(crate) mod tests;
+mod trade;
+mod turn;
+mod view;
+mod wear;
+
+use std::sync::Arc;
+
+pub(crate) use self::bag::{Bag, Stack};
+pub(crate) use self::blow::Party;
+pub(crate) use self::creature::{Creature, Last, Wait};
+pub use self::event::Event;
+pub(crate) use self::event::{Forfeit, Refusal};
+pub(crate) use self::files::StatePart;
+pub(crate) use self::ground::{Ground, Tile};
+pub use self::observation::{CreatureInfo, Observation, Square};
+pub(crate) use self::spec::{MatchOutline, MatchSpec, PlayerSpec, Setup};
+pub(crate) use self::standings::Edge;
+pub use self::standings::Standing;
+pub use self::view::View;
+use crate::engine::map::{Cell, Map};
+use crate::engine::protocol::{Action, Command};
+use crate::engine::ruleset::{Ref, Rules, Ruleset, Stat};
+use crate::support::text::Result;
+
+/// The revision of the rules. A change to what any command does raises it, and applies only where `Game::engine` is
+/// that high.
+pub(crate) const ENGINE: u32 = 2;
+
+/// The most events that one call reports. Rounds in which nobody can act would otherwise pile them up without bound.
+const MAX_EVENTS: usize = 10_000;
+
+/// A creature's index in [`Game::creatures`]. Players come first, by id.
+type Who = usize;
+
+/// A match in progress.
+///
+/// ```
+/// use scriptbot::{Command, Direction, Game, Map, Ruleset};
+///
+/// let rules = Ruleset::load("classic")?;
+/// let map = Map::parse("ledge", "######\n#!12!#\n######", &rules)?;
+/// let mut game = Game::new(&map, &rules, 2, 7)?;
+/// let first = game.view().unwrap().id();
+/// game.apply(&Command::push(if first == 1 { Direction::East } else { Direction::West }, 1));
+///
+/// assert!(game.view().is_none());
+/// assert_eq!((game.standings()[0].id, game.standings()[0].dealt), (first, 10));
+/// # Ok::<(), scriptbot::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Game {
+    ruleset: Ruleset,
+    /// The revision of the rules. A rule that has changed looks at it.
+    engine: u32,
+    seed: u64,
+    ground: Ground,
+    /// For each cell, the round in which it closes, or 0. Empty when the arena never closes.
+    closes: Arc<[u32]>,
+    creatures: Vec<Creature>,
+    players: usize,
+    /// The id of the next monster or summon.
+    next_id: u32,
+    /// The turn order: the players, then the monsters.
+    order: Vec<Who>,
+    /// Whose turn it is, as an index into `order`.
+    position: usize,
+    round: u32,
+    rounds: u32,
+    calls_left: u32,
+    over: bool,
+    /// What the last call led to.
+    events: Vec<Event>,
+    /// Whether this is a bot's copy for trying moves, which reports no events.
+    imagined: bool,
+    /// How many more times a trap may throw, or an area be hit, in this call or this start of a turn.
+    chain_left: u32,
+    /// Under fog, what the player to act knows of this game.
+    known: Option<Arc<Game>>,
+    /// In such a copy, the players that have only a stand-in among the creatures.
+    unseen: Vec<fog::Unseen>,
+}
+
+impl Game {
+    /// Starts a match of 2 to 9 `players`, who take the map's spawns in rising order.
+    pub fn new(map: &Map, ruleset: &Ruleset, players: usize, seed: u64) -> Result<Game> {
+        Game::start(&MatchSpec::new(map, ruleset, seed).with_players(players))
+    }
+
+    /// What the creature to act sees, or `None` when the match is over. Monsters have the ids from 10 up, and you
+    /// must answer for them too; a [`Session`](crate::Session) plays them itself.
+    pub fn view(&self) -> Option<View<'_>> {
+        (!self.over).then(|| View::new(self.as_known()))
+    }
+
+    /// Plays `command` for the creature to act. One that cannot be done costs only the call.
+    pub fn apply(&mut self, command: &Command) {
+        self.call(|game, who| {
+            game.creatures[who].conduct.spoke = true;
+            game.creatures[who].last = match game.obey(who, command) {
+                Ok(last) => last,
+                Err(reason) => {
+                    game.tell(|game| Event::Refused {
+                        id: game.id(who),
+                        reason,
+                    });
+                    Last::Refused(reason)
+                }
+            };
+            command.0 != Action::Pass
+        });
+    }
+
+    /// The round being played, from 1, or the one in which the match ended.
+    pub fn round(&self) -> u32 {
+        self.round
+    }
+
+    fn obey(&mut self, who: Who, command: &Command) -> Result<Last, Refusal> {
+        if !self.allows(command.verb()) {
+            return Err(Refusal::NotAllowed);
+        }
+        match &command.0 {
+            Action::Attack(way) => return self.attack(who, *way),
+            Action::Move(way, cells) => self.walk(who, *way, *cells)?,
+            Action::Push(way, cells) => self.push(who, *way, *cells)?,
+            Action::Pass => {}
+            Action::Use(item) => self.consume(who, item)?,
+            Action::Equip(item) => self.equip(who, item)?,
+            Action::Unequip(slot) => self.unequip(who, slot)?,
+            Action::Drop(item, count) => self.discard(who, item, *count)?,
+            Action::Buy(item) => self.buy(who, item)?,
+            Action::Sell(item, count) => self.sell(who, item, *count)?,
+            Action::Cast(ability, target) => return self.cast(who, ability, *target),
+        }
+        Ok(Last::Done)
+    }
+}
+
+/// What displays and the referee read. Players get only a [`View`].
+impl Game {
+    pub(crate) fn rules(&self) -> &Rules {
+        self.ruleset.rules()
+    }
+
+    pub(crate) fn engine(&self) -> u32 {
+        self.engine
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// An imagined game that reports its events, as a real one does.
+    pub(crate) fn telling_events(self) -> Game {
+        Game {
+            imagined: false,
+            ..self
+        }
+    }
+
+    pub(crate) fn ground(&self) -> &Ground {
+        &self.ground
+    }
+
+    /// The living and the dead: players by id, then monsters. A new summon may take the index of one that has fallen.
+    pub(crate) fn creatures(&self) -> &[Creature] {
+        &self.creatures
+    }
+
+    pub(crate) fn creature(&self, id: u32) -> Option<&Creature> {
+        self.creatures.iter().find(|creature| creature.id == id)
+    }
+
+    /// The creature to act, or the one that acted last in a match that is over.
+    pub(crate) fn actor(&self) -> &Creature {
+        &self.creatures[self.acting()]
+    }
+
+    /// The living and the dead, by id.
+    pub(crate) fn players(&self) -> &[Creature] {
+        &self.creatures[..self.players]
+    }
+
+    /// The bag and the gold of `creature`.
+    pub(crate) fn belongings<'a>(&self, creature: &'a Creature) -> (&'a Bag, u32) {
+        (&creature.secrets.bag, creature.secrets.gold)
+    }
+
+    pub(crate) fn xp_of(&self, creature: &Creature) -> u32 {
+        creature.secrets.xp
+    }
+
+    /// Whether better gear that `creature` walks over is still put on for it.
+    pub(crate) fn auto_equips(&self, creature: &Creature) -> bool {
+        !creature.secrets.picky
+    }
+
+    fn in_turn_order(&self) -> impl Iterator<Item = &Creature> {
+        self.order
+            .iter()
+            .map(|&who| &self.creatures[who])
+            .filter(|creature| creature.is_alive())
+    }
+
+    /// The players' ids, in turn order.
+    pub(crate) fn player_order(&self) -> Vec<u32> {
+        self.order
+            .iter()
+            .filter(|&&who| who < self.players)
+            .map(|&who| self.id(who))
+            .collect()
+    }
+
+    /// The living rivals of the player `id`, in the order in which their turns follow its own.
+    pub(crate) fn rivals_of(&self, id: u32) -> impl Iterator<Item = &Creature> {
+        let players = &self.order[..self.players];
+        let own = players
+            .iter()
+            .position(|&who| self.id(who) == id)
+            .unwrap_or(0);
+        let others = players[own + 1..].iter().chain(&players[..own]);
+        others
+            .map(|&who| &self.creatures[who])
+            .filter(|rival| rival.is_alive())
+    }
+
+    /// The round after which the match ends at the latest.
+    pub(crate) fn rounds(&self) -> u32 {
+        self.rounds
+    }
+
+    /// What the last call led to, up to the start of the next turn if it ended one.
+    pub(crate) fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The cells that become traps when the next round starts.
+    pub(crate) fn closing(&self) -> impl Iterator<Item = Cell> {
+        self.closes
+            .iter()
+            .enumerate()
+            .filter(|&(_, &round)| round == self.round + 1)
+            .map(|(cell, _)| cell)
+    }
+}
+
+/// Shorthands for the rules' own files.
+impl Game {
+    fn acting(&self) -> Who {
+        self.order[self.position]
+    }
+
+    fn id(&self, who: Who) -> u32 {
+        self.creatures[who].id
+    }
+
+    fn stat(&self, who: Who, stat: Ref<Stat>) -> i32 {
+        self.creatures[who].stat(self.rules(), stat)
+    }
+
+    fn standing_on(&self, cell: Cell) -> Option<Who> {
+        self.creatures
+            .iter()
+            .position(|creature| creature.at == cell && creature.is_alive())
+    }
+
+    /// The EP that `cost` asks of `who`, if it has them.
+    fn afford(&self, who: Who, cost: Ref<Stat>) -> Result<u32, Refusal> {
+        let cost = self.stat(who, cost) as u32;
+        if cost <= self.creatures[who].ep {
+            Ok(cost)
+        } else {
+            Err(Refusal::NoEp)
+        }
+    }
+
+    fn tell(&mut self, event: impl FnOnce(&Game) -> Event) {
+        if !self.imagined && self.events.len() < MAX_EVENTS {
+            self.events.push(event(self));
+        }
+    }
+}

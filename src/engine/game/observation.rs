@@ -1,0 +1,154 @@
+//! What a bot written in Rust reads in place of the files.
+
+use super::{Creature, Tile, View};
+use crate::engine::map::Point;
+use crate::engine::ruleset::Id;
+
+/// The board and its creatures, as the creature to act may know them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Observation {
+    /// The round being played, from 1.
+    pub round: u32,
+    /// The round after which the match ends at the latest.
+    pub rounds: u32,
+    /// The calls that are left in this turn, this one included.
+    pub calls_left: u32,
+    /// The creature to act.
+    pub me: CreatureInfo,
+    /// Every other living creature: the players by id, and then the monsters.
+    pub others: Vec<CreatureInfo>,
+    /// What it carries: each item, and how many of it.
+    pub bag: Vec<(Id, u32)>,
+    /// Its gold.
+    pub gold: u32,
+    /// The board without its creatures, as `squares[y][x]`.
+    pub squares: Vec<Vec<Square>>,
+    /// What lies on the floor: where, which item, and how many.
+    pub items: Vec<(Point, Id, u32)>,
+    /// The squares that become traps when the next round starts.
+    pub closing: Vec<Point>,
+}
+
+/// What everybody can see of a creature.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CreatureInfo {
+    /// The digit of a player's spawn. Monsters have the ids from 10 up.
+    pub id: u32,
+    /// The id of the player that it fights for, or 0 for a wild monster.
+    pub side: u32,
+    /// Where it stands.
+    pub at: Point,
+    /// The HP that it has left.
+    pub hp: u32,
+    /// The most HP that it can have.
+    pub max_hp: u32,
+    /// The EP that it gets for a turn.
+    pub ep_per_turn: u32,
+    /// The damage that it has dealt.
+    pub dealt: u32,
+    /// The damage that it has taken.
+    pub taken: u32,
+    /// A player's class, or what kind of monster it is.
+    pub kind: Option<Id>,
+    /// The items that it wears.
+    pub gear: Vec<Id>,
+    /// Its statuses, the oldest first.
+    pub statuses: Vec<Id>,
+}
+
+/// One cell of the board. An id is that of a row in the ruleset's tables.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Square {
+    /// Nobody can enter it.
+    Wall,
+    /// Nothing is there.
+    Floor,
+    /// It acts on whoever enters it.
+    Trap(Id),
+    /// A chest that is full. An empty one is floor.
+    Chest(Id),
+    /// Whoever stands on it can buy and sell.
+    Shop(Id),
+    /// Ground such as water, or a shrine.
+    Terrain(Id),
+}
+
+impl View<'_> {
+    /// The board and its creatures as data.
+    pub fn observe(&self) -> Observation {
+        let rules = self.rules();
+        let ground = self.ground();
+        let item = |item| rules.items[item].id.clone();
+        let is_full = |cell| {
+            ground
+                .chests
+                .iter()
+                .any(|chest| chest.at == cell && chest.full_from <= self.round())
+        };
+        let square = |cell: usize| match ground.tiles[cell] {
+            Tile::Wall => Square::Wall,
+            Tile::Trap(trap) => Square::Trap(rules.traps[trap].id.clone()),
+            Tile::Chest(kind) if is_full(cell) => Square::Chest(rules.chests[kind].id.clone()),
+            Tile::Floor | Tile::Chest(_) => Square::Floor,
+            Tile::Shop(shop) => Square::Shop(rules.shops[shop].id.clone()),
+            Tile::Terrain(terrain) => Square::Terrain(rules.terrain[terrain].id.clone()),
+        };
+        let info = |creature: &Creature| CreatureInfo {
+            id: creature.id,
+            side: creature.side,
+            at: ground.grid.point(creature.at),
+            hp: creature.hp,
+            max_hp: creature.max_hp(rules),
+            ep_per_turn: creature.turn_ep(rules),
+            dealt: creature.dealt,
+            taken: creature.taken,
+            kind: creature
+                .template
+                .map(|template| rules.templates[template].id.clone()),
+            gear: creature
+                .gear
+                .iter()
+                .flatten()
+                .map(|worn| item(worn.item))
+                .collect(),
+            statuses: creature
+                .statuses
+                .iter()
+                .map(|held| rules.statuses[held.status].id.clone())
+                .collect(),
+        };
+        let width = ground.grid.width();
+        let lying = ground
+            .piles
+            .iter()
+            .flat_map(|(&cell, pile)| pile.iter().map(move |stack| (cell, stack)));
+        Observation {
+            round: self.round(),
+            rounds: self.rounds(),
+            calls_left: self.calls_left(),
+            me: info(self.me()),
+            others: self.others().map(info).collect(),
+            bag: self
+                .bag()
+                .slots()
+                .iter()
+                .map(|stack| (item(stack.item), stack.count))
+                .collect(),
+            gold: self.gold(),
+            squares: (0..ground.grid.height())
+                .map(|y| (y * width..(y + 1) * width).map(square).collect())
+                .collect(),
+            items: lying
+                .map(|(cell, stack)| (ground.grid.point(cell), item(stack.item), stack.count))
+                .collect(),
+            closing: self
+                .game
+                .closing()
+                .map(|cell| ground.grid.point(cell))
+                .collect(),
+        }
+    }
+}

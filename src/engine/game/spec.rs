@@ -1,0 +1,300 @@
+//! The one description of a match.
+
+use serde::{Deserialize, Serialize};
+
+use super::ENGINE;
+use crate::engine::map::Map;
+use crate::engine::ruleset::{Loadout, MAX_ROUNDS, Ruleset, Weights};
+use crate::engine::spec::{BotSpec, Limits, Params};
+use crate::support::text::{Error, Result, count, join, list};
+
+/// All that decides a match, except what its players say.
+///
+/// To be sent or compared, its map and its ruleset are replaced by plain data that stands for them: see
+/// [`MatchSpec::with`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct MatchSpec<M = Map, R = Ruleset> {
+    /// The revision of the rules.
+    pub(crate) engine: u32,
+    pub(crate) map: M,
+    pub(crate) ruleset: R,
+    pub(crate) seed: u64,
+    pub(crate) rounds: u32,
+    /// The players' ids in turn order. Without it the seed shuffles them.
+    pub(crate) order: Option<Vec<u32>>,
+    /// Seat by seat, which is by rising id.
+    pub(crate) players: Vec<PlayerSpec>,
+    pub(crate) limits: Limits,
+}
+
+/// A spec with its map's rows and its ruleset's fingerprint, which is enough to tell whether a replay is of that match.
+pub(crate) type MatchOutline = MatchSpec<Vec<String>, String>;
+
+/// The fields are those of a player in a replay's header.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct PlayerSpec {
+    /// The digit of its spawn.
+    pub(crate) id: u32,
+    pub(crate) name: String,
+    /// How its bot was named, so that a judge can run it again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) bot: Option<String>,
+    /// The hash of an external bot's files.
+    pub(crate) sha256: Option<String>,
+    #[serde(default)]
+    pub(crate) setup: Setup,
+    /// The weights of a built-in personality, if they are not those of a row in the ruleset.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) weights: Option<Weights>,
+    /// Every parameter of an external bot.
+    #[serde(default, skip_serializing_if = "Params::is_empty")]
+    pub(crate) params: Params,
+}
+
+/// How one player differs from the ruleset's ordinary one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Setup {
+    /// A handicap: the share of each turn's EP that it gets.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) ep_percent: Option<u32>,
+    /// The HP that it has when the first turn has begun, in a position that was typed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) hp: Option<u32>,
+    /// The EP that it then has, if that turn is its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) ep: Option<u32>,
+    #[serde(flatten)]
+    pub(crate) loadout: Loadout,
+}
+
+impl PlayerSpec {
+    pub(crate) fn is_builtin(&self) -> bool {
+        self.named().is_some_and(|bot| bot.is_builtin())
+    }
+
+    pub(crate) fn is_human(&self) -> bool {
+        self.named() == Some(BotSpec::Human)
+    }
+
+    /// How it was named, unless it is an external bot.
+    fn named(&self) -> Option<BotSpec> {
+        self.bot
+            .as_deref()
+            .filter(|_| self.sha256.is_none())
+            .map(BotSpec::from)
+    }
+}
+
+impl Setup {
+    /// The text that a match's digest hashes. It is empty for an ordinary player.
+    pub(crate) fn encode(&self) -> String {
+        let numbers = [
+            ("ep_percent", self.ep_percent),
+            ("hp", self.hp),
+            ("ep", self.ep),
+        ];
+        let numbers = numbers
+            .into_iter()
+            .filter_map(|(key, value)| Some(format!(" {key}={}", value?)));
+        numbers.collect::<String>() + &self.loadout.encode()
+    }
+}
+
+impl<M, R> MatchSpec<M, R> {
+    /// The same match, with its map and its ruleset in another form.
+    pub(crate) fn with<N, S>(&self, map: N, ruleset: S) -> MatchSpec<N, S> {
+        let &MatchSpec {
+            engine,
+            seed,
+            rounds,
+            limits,
+            ref order,
+            ref players,
+            ..
+        } = self;
+        MatchSpec {
+            engine,
+            map,
+            ruleset,
+            seed,
+            rounds,
+            order: order.clone(),
+            players: players.clone(),
+            limits,
+        }
+    }
+
+    /// The players' ids in turn order. It is empty until the order is fixed or drawn.
+    pub(crate) fn turn_order(&self) -> &[u32] {
+        self.order.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn player(&self, id: u32) -> Option<&PlayerSpec> {
+        self.players.iter().find(|player| player.id == id)
+    }
+}
+
+impl MatchSpec {
+    /// A match with nobody seated yet.
+    pub(crate) fn new(map: &Map, ruleset: &Ruleset, seed: u64) -> MatchSpec {
+        MatchSpec {
+            engine: ENGINE,
+            map: map.clone(),
+            ruleset: ruleset.clone(),
+            seed,
+            rounds: ruleset.rules().rounds,
+            order: None,
+            players: Vec::new(),
+            limits: Limits::default(),
+        }
+    }
+
+    /// Puts `player` on the lowest spawn that is free. If there is none, [`MatchSpec::check`] says so.
+    pub(crate) fn seat(&mut self, player: PlayerSpec) {
+        let id = self
+            .map
+            .spawn_cells()
+            .get(self.players.len())
+            .map_or(0, |&(id, _)| id);
+        self.players.push(PlayerSpec { id, ..player });
+    }
+
+    /// Gives player `id` this class, in the place of its own.
+    pub(crate) fn set_class(&mut self, id: u32, class: &str) -> Result<()> {
+        let help = format!(
+            "the players are {}",
+            list(self.players.iter().map(|player| player.id), "and")
+        );
+        let absent = || Error::new(format!("there is no player {id} to be a {class}")).help(help);
+        let player = self
+            .players
+            .iter_mut()
+            .find(|player| player.id == id)
+            .ok_or_else(absent)?;
+        player.setup.loadout.class = Some(class.to_owned());
+        Ok(())
+    }
+
+    /// With so many ordinary players, named by their ids. No more are seated than it takes to be too many.
+    pub(crate) fn with_players(mut self, players: usize) -> MatchSpec {
+        self.players.clear();
+        (0..players.min(1 << 16)).for_each(|_| self.seat(PlayerSpec::default()));
+        self.players
+            .iter_mut()
+            .for_each(|player| player.name = player.id.to_string());
+        self
+    }
+
+    /// Whether this match can be played.
+    pub(crate) fn check(&self) -> Result<()> {
+        let players = self.players.len();
+        let spawns = self.map.spawns();
+        if !(2..=9).contains(&players) {
+            let help = if players < 2 {
+                "add a rival, such as builtin:warrior"
+            } else {
+                "play a tournament instead"
+            };
+            return Err(
+                Error::new(format!("a match takes 2 to 9 players, not {players}"))
+                    .command_help(help),
+            );
+        }
+        if players > spawns.len() {
+            let message = format!(
+                "the map `{}` has {} for {players} players",
+                self.map.name(),
+                count(spawns.len(), "spawn")
+            );
+            return Err(Error::new(message)
+                .help("choose a map with more, such as `colosseum`, which has eight"));
+        }
+        let ids = &spawns[..players];
+        if !self
+            .players
+            .iter()
+            .map(|player| player.id)
+            .eq(ids.iter().copied())
+        {
+            return Err(Error::new("its players are not those of the map's spawns"));
+        }
+        if !(1..=MAX_ROUNDS).contains(&self.rounds) {
+            return Err(Error::new(format!(
+                "a match has 1 to {MAX_ROUNDS} rounds, not {}",
+                self.rounds
+            )));
+        }
+        if self
+            .players
+            .iter()
+            .filter_map(|player| player.setup.ep_percent)
+            .any(|share| !(1..=100).contains(&share))
+        {
+            return Err(Error::new("a handicap is from 1 to 100 percent of the EP"));
+        }
+        match &self.order {
+            Some(order) if order.len() != players || ids.iter().any(|id| !order.contains(id)) => {
+                let message = format!(
+                    "the turn order {} does not name each player once",
+                    join(order, ",")
+                );
+                Err(Error::new(message).help(format!("the players are {}", list(ids, "and"))))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn outline(&self) -> MatchOutline {
+        self.with(self.map.rows(), self.ruleset.fingerprint().to_owned())
+    }
+}
+
+impl MatchOutline {
+    /// Fails if `played` is another match than this one.
+    pub(crate) fn expect(&self, played: &MatchOutline) -> Result<()> {
+        let pairs = || played.players.iter().zip(&self.players);
+        // An external bot is known by its hash, and a built-in one by its name.
+        let same_bots = pairs().all(|(was, is)| {
+            was.sha256 == is.sha256 && (is.sha256.is_some() || was.name == is.name)
+        });
+        let checks = [
+            ("engine revision", played.engine == self.engine),
+            ("seed", played.seed == self.seed),
+            ("ruleset", played.ruleset == self.ruleset),
+            ("map", played.map == self.map),
+            ("number of rounds", played.rounds == self.rounds),
+            (
+                "field of bots",
+                same_bots && played.players.len() == self.players.len(),
+            ),
+            (
+                "setup of the players",
+                pairs().all(|(was, is)| was.setup == is.setup),
+            ),
+            (
+                "choice of parameters",
+                pairs().all(|(was, is)| was.params == is.params),
+            ),
+            ("turn order", played.order == self.order),
+            (
+                "time limit",
+                played
+                    .limits
+                    .time
+                    .as_millis()
+                    .abs_diff(self.limits.time.as_millis())
+                    <= 1,
+            ),
+            (
+                "memory limit",
+                played.limits.memory >> 20 == self.limits.memory >> 20,
+            ),
+        ];
+        match checks.into_iter().find(|&(_, same)| !same) {
+            Some((what, _)) => Err(Error::check(format!(
+                "it is not the match that was asked for: its {what} differs"
+            ))),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,186 @@
+use std::collections::BTreeSet;
+
+use super::{Scene, ruleset};
+use crate::engine::protocol::Fault;
+use crate::engine::ruleset::Ruleset;
+
+#[test]
+fn the_map_shows_the_bot_as_an_at_sign_and_others_as_digits() {
+    let mut scene = Scene::new("#1 !2#/#  3 #");
+    assert_eq!(
+        scene.play("PASS").game.view().unwrap().map_file(),
+        "######\n#1 !@#\n#  3 #\n######\n"
+    );
+}
+
+#[test]
+fn stats_has_a_row_for_each_living_player_by_id() {
+    let mut scene = Scene::new("#!1 234#");
+    scene.play("MOVE W 1; 3x ATTACK E; PASS");
+    assert_eq!(
+        scene.game.view().unwrap().stats_file(),
+        "2,10HP\n@,8HP\n4,10HP\n"
+    );
+}
+
+#[test]
+fn under_loot_every_trap_is_a_bang_a_monster_is_a_wall_and_the_rest_is_floor() {
+    let mut scene = Scene::under(&Ruleset::load("loot").unwrap(), "#1!^~gc$ 2#");
+    let view = scene.lay(8, "spear", 1).game.view().unwrap();
+    assert_eq!(view.map_file().lines().nth(1), Some("#@!!!#   2#"));
+    assert_eq!(view.stats_file(), "@,30HP\n2,30HP\n");
+}
+
+#[test]
+fn classic_state_is_exactly_this() {
+    let mut scene = Scene::new("#12!#");
+    let state = scene.play("ATTACK E").game.view().unwrap().state_file();
+    let expected = "you,1\nround,1,100\norder,1,2\ncalls,10\nlast,hit\n\
+                    creature,1,1,1,10,10,1,0,1,1,-\nweapon,1,1,1,-\nep,1,11,100\n\
+                    creature,2,2,1,9,10,0,1,2,1,-\nweapon,2,1,1,-\nep,2,10,100\n\
+                    attack,E,2,100,1.00\ntrap,3,1,pit\n";
+    assert_eq!(state, expected);
+}
+
+#[test]
+fn state_gives_the_outcome_of_the_last_command() {
+    let mut scene = Scene::new("#1 2#");
+    assert_eq!(scene.state("last"), ["last,none"]);
+    assert_eq!(
+        scene.play("MOVE W 1").state("last"),
+        ["last,refused,blocked"]
+    );
+    assert_eq!(scene.play("ATTACK E").state("last"), ["last,missed"]);
+    assert_eq!(scene.play("MOVE E 1").state("last"), ["last,done"]);
+    scene.game.fault(Fault::Crash);
+    assert_eq!(scene.state("last"), ["last,fault,crash"]);
+}
+
+#[test]
+fn state_tells_gear_and_what_lies_where_but_only_ones_own_bag() {
+    let mut scene = Scene::under(&Ruleset::load("loot").unwrap(), "#1 c$^2#");
+    scene
+        .give(1, "chain ore")
+        .give(2, "silver_sword")
+        .lay(2, "antidote", 2)
+        .play("EQUIP chain");
+    let state = scene.game.view().unwrap().state_file();
+    for line in [
+        "gold,20",
+        "bag,ore,1,-,-",
+        "gear,1,armor,chain,-,-",
+        "stat,1,defense,5",
+        "stat,1,evasion,-5",
+        "gauge,2,mana,20,20,0",
+    ] {
+        assert!(
+            state.lines().any(|record| record == line),
+            "{line} is not in\n{state}"
+        );
+    }
+    assert!(
+        state.ends_with(
+            "shop,4,1,shop\ntrap,5,1,spikes\nchest,3,1,chest,1,-\nitem,2,1,antidote,2\n"
+        ),
+        "{state}"
+    );
+    assert!(!state.contains("silver_sword"));
+}
+
+#[test]
+fn no_file_depends_on_the_seed() {
+    let files = |seed| {
+        let scene = Scene::on(&Scene::terms(
+            &Ruleset::load("loot").unwrap(),
+            "#1 c g C 2#",
+            seed,
+        ));
+        let view = scene.game.view().unwrap();
+        [
+            view.map_file(),
+            view.stats_file(),
+            view.state_file(),
+            view.rules_file(),
+        ]
+    };
+    assert_eq!(files(1), files(987_654_321));
+}
+
+#[test]
+fn the_rules_file_gives_items_and_costs() {
+    let scene = Scene::under(&Ruleset::load("loot").unwrap(), "#12#");
+    let rules = scene.game.view().unwrap().rules_file();
+    let expected = [
+        "command,SELL",
+        "stat,attack_cost,3,1,1000",
+        "gives,strength,damage,1",
+        "item,spear,weapon,20,3,1,3,6,pierce,0,0,-",
+        "modifier,item,chain,evasion,-5,0,-,-",
+        "effect,item,potion_heal,on_use,100,target,heal,-,20,20",
+        "trap,pit,1",
+        "sells,shop,mace",
+        "level,2,20",
+    ];
+    for line in expected {
+        assert!(
+            rules.lines().any(|record| record == line),
+            "{line} is not in\n{rules}"
+        );
+    }
+}
+
+#[test]
+fn the_protocols_page_defines_every_word_of_an_effect() {
+    let page = include_str!("../../../../docs/protocol.md")
+        .split_once("### Effects")
+        .unwrap()
+        .1;
+    let rules = Scene::under(&Ruleset::load("rpg").unwrap(), "#12#")
+        .game
+        .view()
+        .unwrap()
+        .rules_file();
+    let effects = rules
+        .lines()
+        .filter(|line| line.starts_with("effect,"))
+        .map(|line| Vec::from_iter(line.split(',')));
+    let words: BTreeSet<&str> = effects.flat_map(|fields| [fields[3], fields[6]]).collect();
+    assert!(words.len() >= 18, "{words:?}");
+    for word in words {
+        assert!(page.contains(&format!("`{word}`")), "{word}");
+    }
+}
+
+#[test]
+fn the_bots_seed_is_new_at_each_call_and_the_same_in_a_rematch() {
+    let seeds = |seed| {
+        let mut duel = Scene::on(&Scene::terms(
+            &Ruleset::load("classic").unwrap(),
+            "#12#",
+            seed,
+        ));
+        (0..100)
+            .map(|_| duel.play("MOVE N 1").game.view().unwrap().seed())
+            .collect::<BTreeSet<u32>>()
+    };
+    assert_eq!((seeds(1).len(), seeds(1) == seeds(1)), (100, true));
+    assert!(seeds(1).is_disjoint(&seeds(2)));
+}
+
+#[test]
+fn an_imagined_game_holds_neither_a_rivals_bag_nor_the_real_dice() {
+    let rules = ruleset("loot", &[]);
+    let imagined = |seed, secret| {
+        let mut scene = Scene::on(&Scene::terms(&rules, "#1c2g#", seed));
+        let game = scene
+            .give(1, "ore")
+            .give(2, secret)
+            .game
+            .view()
+            .unwrap()
+            .imagine(7);
+        (game.creatures, game.ground, game.seed)
+    };
+    assert_eq!(imagined(1, "spear"), imagined(2, "mace"));
+    assert_eq!(imagined(1, "spear").0[0].secrets.bag.slots().len(), 1);
+}

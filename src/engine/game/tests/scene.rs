@@ -1,0 +1,246 @@
+//! A small game to play commands in.
+
+use crate::engine::game::{Creature, Event, Game, Last, MatchSpec, Refusal, Stack};
+use crate::engine::map::Map;
+use crate::engine::protocol::Command;
+use crate::engine::ruleset::Ruleset;
+
+/// Players act in the order of their ids.
+#[derive(Clone)]
+pub(crate) struct Scene {
+    pub(crate) game: Game,
+    /// Everything since the start.
+    pub(crate) events: Vec<Event>,
+}
+
+impl Scene {
+    /// The classic rules on these rows, split by `/`, with a wall above and below.
+    pub(crate) fn new(rows: &str) -> Scene {
+        Scene::under(&Ruleset::load("classic").unwrap(), rows)
+    }
+
+    pub(crate) fn under(ruleset: &Ruleset, rows: &str) -> Scene {
+        Scene::on(&Scene::terms(ruleset, rows, 1))
+    }
+
+    pub(crate) fn terms(ruleset: &Ruleset, rows: &str, seed: u64) -> MatchSpec {
+        let wall = "#".repeat(rows.split('/').next().unwrap().len());
+        let map = Map::parse(
+            "scene",
+            &format!("{wall}\n{}\n{wall}", rows.replace('/', "\n")),
+            ruleset,
+        )
+        .unwrap();
+        MatchSpec {
+            order: Some(map.spawns()),
+            ..MatchSpec::new(&map, ruleset, seed).with_players(map.spawns().len())
+        }
+    }
+
+    pub(crate) fn on(terms: &MatchSpec) -> Scene {
+        let game = Game::start(terms).unwrap();
+        Scene {
+            events: game.events().to_vec(),
+            game,
+        }
+    }
+
+    /// Plays commands split by `;`, each for whoever is to act. `3x` before one repeats it.
+    #[track_caller]
+    pub(crate) fn play(&mut self, commands: &str) -> &mut Scene {
+        for command in commands.split(';').map(str::trim) {
+            let repeated = command
+                .split_once("x ")
+                .and_then(|(times, rest)| Some((times.parse().ok()?, rest)));
+            let (times, command): (u32, &str) = repeated.unwrap_or((1, command));
+            for _ in 0..times {
+                assert!(!self.is_over(), "the match ended before `{command}`");
+                self.game.apply(&command.parse::<Command>().unwrap());
+                self.events.extend_from_slice(self.game.events());
+            }
+        }
+        self
+    }
+
+    /// Passes until a new turn of the creature `id` begins.
+    #[track_caller]
+    pub(crate) fn until(&mut self, id: u32) -> &mut Scene {
+        while self.play("PASS").actor() != id {}
+        self
+    }
+
+    /// Plays a command that must not be done, and says why it was not.
+    #[track_caller]
+    pub(crate) fn refused(&mut self, command: &str) -> Refusal {
+        let id = self.actor();
+        match self.play(command).of(id).last {
+            Last::Refused(reason) => reason,
+            last => panic!("`{command}` was not refused: {last:?}"),
+        }
+    }
+
+    pub(crate) fn of(&self, id: u32) -> &Creature {
+        self.game.creature(id).unwrap()
+    }
+
+    pub(crate) fn edit(&mut self, id: u32) -> &mut Creature {
+        self.game
+            .creatures
+            .iter_mut()
+            .find(|creature| creature.id == id)
+            .unwrap()
+    }
+
+    pub(crate) fn stack(&self, item: &str, count: u32) -> Stack {
+        Stack::of(self.game.rules().item(item).unwrap(), count)
+    }
+
+    /// Adds to a bag, and tells whether it fitted.
+    pub(crate) fn offer(&mut self, id: u32, item: &str, count: u32) -> bool {
+        let (stack, ruleset) = (self.stack(item, count), self.game.ruleset.clone());
+        self.edit(id).secrets.bag.add(stack, ruleset.rules())
+    }
+
+    pub(crate) fn give(&mut self, id: u32, items: &str) -> &mut Scene {
+        items
+            .split(' ')
+            .for_each(|item| assert!(self.offer(id, item, 1)));
+        self
+    }
+
+    pub(crate) fn give_gold(&mut self, id: u32, gold: u32) -> &mut Scene {
+        self.edit(id).secrets.gold = gold;
+        self
+    }
+
+    /// Lays items on the first row.
+    pub(crate) fn lay(&mut self, x: usize, item: &str, count: u32) -> &mut Scene {
+        self.game
+            .ground
+            .lay(self.game.ground.grid.width() + x, self.stack(item, count));
+        self
+    }
+
+    /// The rows as they were given, with every creature's id; a monster is `m`.
+    pub(crate) fn row(&self) -> String {
+        let mut map = Vec::new();
+        crate::engine::game::files::map(&self.game, &mut map);
+        for creature in self
+            .game
+            .creatures
+            .iter()
+            .filter(|creature| creature.is_alive())
+        {
+            let mark = if creature.is_player() {
+                b'0' + creature.id as u8
+            } else {
+                b'm'
+            };
+            map[creature.at + self.game.point(creature.at).y as usize] = mark;
+        }
+        let rows: Vec<&str> = std::str::from_utf8(&map).unwrap().lines().collect();
+        rows[1..rows.len() - 1].join("/")
+    }
+
+    pub(crate) fn actor(&self) -> u32 {
+        self.game.actor().id
+    }
+
+    pub(crate) fn ep(&self) -> u32 {
+        self.game.actor().ep
+    }
+
+    pub(crate) fn hp(&self, id: u32) -> u32 {
+        self.of(id).hp
+    }
+
+    pub(crate) fn dealt(&self, id: u32) -> u32 {
+        self.of(id).dealt
+    }
+
+    pub(crate) fn taken(&self, id: u32) -> u32 {
+        self.of(id).taken
+    }
+
+    pub(crate) fn gold(&self, id: u32) -> u32 {
+        self.of(id).secrets.gold
+    }
+
+    pub(crate) fn stat(&self, id: u32, name: &str) -> i32 {
+        let rules = self.game.rules();
+        self.of(id)
+            .stat(rules, rules.stats.find(|stat| &*stat.id == name).unwrap())
+    }
+
+    pub(crate) fn gauge(&self, id: u32, name: &str) -> u32 {
+        self.of(id).gauges[self
+            .game
+            .rules()
+            .gauges
+            .iter()
+            .position(|gauge| &*gauge.id == name)
+            .unwrap()]
+    }
+
+    pub(crate) fn statuses(&self, id: u32) -> String {
+        let ids = self
+            .of(id)
+            .statuses
+            .iter()
+            .map(|held| &*self.game.rules().statuses[held.status].id);
+        ids.collect::<Vec<_>>().join(" ")
+    }
+
+    /// `potion_heal*2 spear`.
+    pub(crate) fn bag(&self, id: u32) -> String {
+        self.list(self.of(id).secrets.bag.slots().iter())
+    }
+
+    pub(crate) fn gear(&self, id: u32) -> String {
+        self.list(self.of(id).gear.iter().flatten())
+    }
+
+    /// What lies on the first row at `x`.
+    pub(crate) fn pile(&self, x: usize) -> String {
+        self.list(
+            self.game
+                .ground
+                .piles
+                .get(&(self.game.ground.grid.width() + x))
+                .into_iter()
+                .flatten(),
+        )
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.game.view().is_none()
+    }
+
+    /// `place:id` for each player, best first.
+    pub(crate) fn places(&self) -> String {
+        let standings = self.game.standings();
+        standings
+            .iter()
+            .map(|standing| format!("{}:{}", standing.place, standing.id))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    /// The lines of `state` that start with `kind`.
+    pub(crate) fn state(&self, kind: &str) -> Vec<String> {
+        let state = self.game.view().unwrap().state_file();
+        state
+            .lines()
+            .filter(|line| line.starts_with(&format!("{kind},")))
+            .map(str::to_owned)
+            .collect()
+    }
+
+    fn list<'a>(&self, stacks: impl Iterator<Item = &'a Stack>) -> String {
+        let name = |stack: &Stack| match (&self.game.rules().items[stack.item].id, stack.count) {
+            (id, 1) => id.to_string(),
+            (id, count) => format!("{id}*{count}"),
+        };
+        stacks.map(name).collect::<Vec<_>>().join(" ")
+    }
+}

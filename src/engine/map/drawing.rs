@@ -1,0 +1,288 @@
+//! Finds the drawing in text that may have been pasted from anywhere, and checks its characters.
+
+use std::ops::Range;
+
+use super::LONGEST_SIDE;
+use crate::engine::ruleset::{Feature, Ruleset};
+use crate::support::text::{Error, Result, Source, list};
+
+const MAX_MONSTERS: usize = 200;
+const MAX_CHESTS: usize = 1000;
+const MAX_ERRORS: usize = 10;
+
+/// Rows of known symbols, of any lengths, each of which still knows its place in the file.
+pub(super) struct Drawing<'a> {
+    source: &'a Source,
+    /// Floor is a space, and every spawn a digit.
+    pub(super) rows: Vec<Vec<u8>>,
+    /// The digit that was given to the first `@`.
+    pub(super) marked_spawn: Option<u32>,
+    lines: Vec<DrawnLine<'a>>,
+}
+
+/// A line without its trailing spaces, and where it starts in the file.
+#[derive(Clone, Copy)]
+struct DrawnLine<'a> {
+    start: usize,
+    text: &'a str,
+}
+
+fn invisible(c: char) -> bool {
+    matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+}
+
+fn blank(c: char) -> bool {
+    c.is_whitespace() || invisible(c)
+}
+
+impl DrawnLine<'_> {
+    fn chars(&self) -> impl Iterator<Item = (Range<usize>, char)> {
+        let visible = self.text.char_indices().filter(|&(_, c)| !invisible(c));
+        visible.map(|(at, c)| (self.start + at..self.start + at + c.len_utf8(), c))
+    }
+
+    fn is_fence(&self) -> bool {
+        ["```", "~~~"]
+            .iter()
+            .any(|fence| self.text.trim_start_matches(blank).starts_with(fence))
+    }
+
+    /// Whether it could stand above a drawing without being its first row, which is always wall.
+    fn is_title(&self) -> bool {
+        let text = self.text.trim_start_matches(blank);
+        let longest_word = text
+            .split(|c: char| !c.is_alphabetic())
+            .map(|word| word.chars().count())
+            .max();
+        match longest_word {
+            Some(0) | None => !text.contains(|c: char| c.is_ascii_digit() || "#@!".contains(c)),
+            Some(1) => !(text.starts_with('#') && text.ends_with('#')),
+            Some(_) => true,
+        }
+    }
+}
+
+impl<'a> Drawing<'a> {
+    pub(super) fn read(source: &'a Source, ruleset: &Ruleset) -> Result<Drawing<'a>> {
+        let lines = lines(&source.text);
+        if lines.is_empty() {
+            return Err(Error::new(format!("{} has no map in it", source.name))
+                .help("draw walls with #, traps with ! and spawns with the digits 1 to 9"));
+        }
+        let mut drawing = Drawing {
+            source,
+            rows: Vec::new(),
+            marked_spawn: None,
+            lines,
+        };
+        drawing.check_size()?;
+        drawing.read_symbols(ruleset)?;
+        drawing.number_spawns()?;
+        drawing.check_crowd(ruleset)?;
+        Ok(drawing)
+    }
+
+    /// An error that points at the cell `x` of row `y`.
+    pub(super) fn error(&self, (x, y): (usize, usize), message: impl Into<String>) -> Error {
+        let line = self.lines[y];
+        let end = line.start + line.text.len();
+        self.source.error(
+            line.chars().nth(x).map_or(end..end, |(span, _)| span),
+            message,
+        )
+    }
+
+    /// Every cell, as its place and symbol.
+    pub(super) fn cells(&self) -> impl Iterator<Item = ((usize, usize), u8)> {
+        let rows = self.rows.iter().enumerate();
+        rows.flat_map(|(y, row)| {
+            row.iter()
+                .enumerate()
+                .map(move |(x, &symbol)| ((x, y), symbol))
+        })
+    }
+
+    fn check_size(&self) -> Result<()> {
+        let wide = self
+            .lines
+            .iter()
+            .position(|line| line.chars().nth(LONGEST_SIDE).is_some());
+        let tall = (self.lines.len() > LONGEST_SIDE).then_some((0, LONGEST_SIDE));
+        wide.map(|y| (LONGEST_SIDE, y))
+            .or(tall)
+            .map_or(Ok(()), |place| {
+                let message =
+                    format!("the map is over the limit of {LONGEST_SIDE} × {LONGEST_SIDE} cells");
+                Err(self
+                    .error(place, message)
+                    .label("the limit is passed here")
+                    .help("make it smaller"))
+            })
+    }
+
+    fn read_symbols(&mut self, ruleset: &Ruleset) -> Result<()> {
+        let mut unknown: Vec<(char, (usize, usize))> = Vec::new();
+        for (y, line) in self.lines.iter().enumerate() {
+            let row = line.chars().enumerate().map(|(x, (_, c))| match c {
+                '#' | '@' | '1'..='9' => c as u8,
+                _ if c == '.' || (c.is_whitespace() && !c.is_control()) => b' ',
+                _ if c.is_ascii() && ruleset.rules().feature(c as u8).is_some() => c as u8,
+                _ => {
+                    if unknown.len() < MAX_ERRORS && unknown.iter().all(|&(seen, _)| seen != c) {
+                        unknown.push((c, (x, y)));
+                    }
+                    b' '
+                }
+            });
+            self.rows.push(row.collect());
+        }
+        if unknown.is_empty() {
+            return Ok(());
+        }
+        let knows =
+            |other: &Ruleset, c: char| c.is_ascii() && other.rules().feature(c as u8).is_some();
+        if let Some(other) = Ruleset::shipped()
+            .iter()
+            .find(|other| unknown.iter().all(|&(c, _)| knows(other, c)))
+        {
+            let (c, place) = unknown[0];
+            let error = self.error(
+                place,
+                format!("the `{}` rules have no `{c}` on their maps", ruleset.name()),
+            );
+            let name = other.name();
+            let error = error.label(format!("the `{name}` rules know this"));
+            let error = error.help(format!("it is a map for the `{name}` rules"));
+            return Err(error.command_help(format!("play it with `--rules {name}`")));
+        }
+        Error::gather(
+            unknown
+                .into_iter()
+                .map(|(c, place)| self.unknown(c, place, ruleset)),
+        )
+    }
+
+    fn unknown(&self, c: char, place: (usize, usize), ruleset: &Ruleset) -> Error {
+        if c == '\t' {
+            let error = self
+                .error(place, "a tab in the map")
+                .label("how many cells is this?");
+            return error.help("replace it with a space, or a dot, for each cell");
+        }
+        let legend = ruleset
+            .rules()
+            .legend
+            .iter()
+            .map(|&(symbol, _)| char::from(symbol).to_string());
+        let own = format!("{} from the `{}` rules", list(legend, "or"), ruleset.name());
+        let error = self.error(
+            place,
+            format!(
+                "unknown character `{c}` (U+{:04X}) in the map",
+                u32::from(c)
+            ),
+        );
+        error.help(format!(
+            "use # for wall, a space or . for floor, 1 to 9 for spawns, or {own}"
+        ))
+    }
+
+    /// Refuses a repeated digit, and gives each `@` the lowest unused one.
+    fn number_spawns(&mut self) -> Result<()> {
+        let mut unused: Vec<u8> = (b'1'..=b'9').collect();
+        let mut spawns: Vec<_> = self
+            .cells()
+            .filter(|(_, symbol)| matches!(symbol, b'1'..=b'9' | b'@'))
+            .collect();
+        spawns.sort_by_key(|&(_, symbol)| symbol == b'@');
+        for &((x, y), symbol) in &spawns {
+            let Some(index) = unused
+                .iter()
+                .position(|&digit| symbol == digit || symbol == b'@')
+            else {
+                let message = match symbol {
+                    b'@' => "the map has more than nine spawns".to_owned(),
+                    _ => format!("the spawn {} is on the map twice", char::from(symbol)),
+                };
+                return Err(self
+                    .error((x, y), message)
+                    .help("give each spawn a digit of its own, from 1 to 9"));
+            };
+            self.rows[y][x] = unused.remove(index);
+            if symbol == b'@' {
+                self.marked_spawn
+                    .get_or_insert(u32::from(self.rows[y][x] - b'0'));
+            }
+        }
+        if spawns.len() < 2 {
+            let place = spawns.first().map_or((0, 0), |&(place, _)| place);
+            return Err(self
+                .error(place, "the map has fewer than two spawns")
+                .help("mark them with the digits 1 to 9"));
+        }
+        Ok(())
+    }
+
+    fn check_crowd(&self, ruleset: &Ruleset) -> Result<()> {
+        let (mut monsters, mut chests) = (0, 0);
+        for (place, symbol) in self.cells().filter(|(_, symbol)| !b"# ".contains(symbol)) {
+            match ruleset.rules().feature(symbol) {
+                Some(Feature::Monster(_)) => monsters += 1,
+                Some(Feature::Chest(_)) => chests += 1,
+                _ => {}
+            }
+            if monsters > MAX_MONSTERS || chests > MAX_CHESTS {
+                let message = format!(
+                    "the map is over the limit of {MAX_MONSTERS} monsters or {MAX_CHESTS} chests"
+                );
+                return Err(self.error(place, message).help("remove some"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The lines of the drawing: inside the code fence if there is one, less the title, blank lines and indentation.
+fn lines(text: &str) -> Vec<DrawnLine<'_>> {
+    let mut start = 0;
+    let all = text.split('\n').map(|text| {
+        let line = DrawnLine {
+            start,
+            text: text.trim_end_matches(blank),
+        };
+        start += text.len() + 1;
+        line
+    });
+    let all: Vec<DrawnLine<'_>> = all.collect();
+    let has_rows = |lines: &&[DrawnLine<'_>]| lines.iter().any(|line| !line.is_title());
+    let blocks = || all.split(DrawnLine::is_fence);
+    let block = blocks()
+        .skip(1)
+        .step_by(2)
+        .find(has_rows)
+        .or_else(|| blocks().find(has_rows))
+        .unwrap_or_default();
+    let mut lines: Vec<DrawnLine<'_>> = block
+        .iter()
+        .copied()
+        .skip_while(DrawnLine::is_title)
+        .collect();
+    while lines.pop_if(|line| line.text.is_empty()).is_some() {}
+
+    let drawn = || lines.iter().filter(|line| !line.text.is_empty());
+    let indent = drawn()
+        .map(|line| line.chars().take_while(|&(_, c)| blank(c)).count())
+        .min()
+        .unwrap_or(0);
+    for line in &mut lines {
+        let start = line
+            .chars()
+            .nth(indent)
+            .map_or(line.start, |(span, _)| span.start);
+        *line = DrawnLine {
+            start,
+            text: &line.text[start - line.start..],
+        };
+    }
+    lines
+}

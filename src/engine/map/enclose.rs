@@ -1,0 +1,93 @@
+//! Floods a drawing from its spawns, to prove that nobody can leave and that everybody can meet.
+
+use std::collections::VecDeque;
+
+use super::drawing::Drawing;
+use super::grid::Grid;
+use crate::support::text::{Error, Result};
+
+const COLLAPSED: &str = "the rows differ in length; were runs of spaces collapsed when the map was pasted? \
+                         Copy it from a code block, or draw the floor with dots";
+
+/// The bounding rectangle of `drawing`, with all that the flood missed as wall.
+pub(super) fn enclose(drawing: &Drawing<'_>) -> Result<(Grid, Vec<u8>)> {
+    let rows = &drawing.rows;
+    let grid = Grid::new(rows.iter().map(Vec::len).max().unwrap_or(0), rows.len());
+    let ragged = rows.iter().any(|row| row.len() != grid.width());
+    let advise = |error: Error, help: &str| {
+        if ragged {
+            error.help(COLLAPSED).help(format!("if not, {help}"))
+        } else {
+            error.help(help)
+        }
+    };
+
+    let mut spawns: Vec<_> = drawing
+        .cells()
+        .filter(|(_, symbol)| symbol.is_ascii_digit())
+        .collect();
+    spawns.sort_by_key(|&(_, digit)| digit);
+    let mut symbols = vec![b'#'; grid.cells()];
+    let mut cut_off = None;
+    for &((x, y), digit) in &spawns {
+        if symbols[y * grid.width() + x] == digit {
+            continue;
+        }
+        if digit != spawns[0].1 {
+            cut_off.get_or_insert(((x, y), digit));
+        }
+        flood(rows, grid, (x, y), &mut symbols).map_err(|leak| {
+            let label = format!(
+                "player {} can walk off the map from here",
+                char::from(digit)
+            );
+            advise(
+                drawing
+                    .error(leak, "the arena is not enclosed")
+                    .label(label),
+                "close the gap with #",
+            )
+        })?;
+    }
+    cut_off.map_or(Ok((grid, symbols)), |(place, digit)| {
+        let label = format!(
+            "player {} cannot reach player {}",
+            char::from(digit),
+            char::from(spawns[0].1)
+        );
+        Err(advise(
+            drawing.error(place, "a spawn is walled off").label(label),
+            "open a way between them",
+        ))
+    })
+}
+
+/// Copies into `symbols` all that can be reached from `start`, or gives the nearest cell beside the outside.
+fn flood(
+    rows: &[Vec<u8>],
+    grid: Grid,
+    start: (usize, usize),
+    symbols: &mut [u8],
+) -> Result<(), (usize, usize)> {
+    let mut queue = VecDeque::from([start]);
+    symbols[start.1 * grid.width() + start.0] = rows[start.1][start.0];
+    while let Some((x, y)) = queue.pop_front() {
+        for (next_x, next_y) in [
+            (x, y.wrapping_sub(1)),
+            (x + 1, y),
+            (x, y + 1),
+            (x.wrapping_sub(1), y),
+        ] {
+            let &symbol = rows
+                .get(next_y)
+                .and_then(|row| row.get(next_x))
+                .ok_or((x, y))?;
+            let copy = &mut symbols[next_y * grid.width() + next_x];
+            if *copy != symbol {
+                *copy = symbol;
+                queue.push_back((next_x, next_y));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,184 @@
+use sha2::{Digest, Sha256};
+
+use super::*;
+use crate::engine::ruleset::Feature;
+
+/// Maps for every number of players, under each shipped ruleset.
+fn each_map(seeds: u64, mut check: impl FnMut(&Map, usize, &Rules)) {
+    for ruleset in Ruleset::shipped() {
+        for (players, seed) in
+            PLAYERS.flat_map(|players| (0..seeds).map(move |seed| (players, seed)))
+        {
+            check(
+                &Map::generate(seed * 10 + players as u64, players, &ruleset).unwrap(),
+                players,
+                ruleset.rules(),
+            );
+        }
+    }
+}
+
+fn seats(map: &Map) -> Vec<Cell> {
+    map.spawn_cells().iter().map(|&(_, cell)| cell).collect()
+}
+
+/// Whether a bot that knows only `map` would step there.
+fn is_open(map: &Map, rules: &Rules, cell: Cell) -> bool {
+    let symbol = map.symbols()[cell];
+    symbol != b'#'
+        && !matches!(
+            rules.feature(symbol),
+            Some(Feature::Trap(_) | Feature::Monster(_))
+        )
+}
+
+fn assert_sound(map: &Map, players: usize, rules: &Rules) {
+    let (grid, seats, drawing) = (map.grid(), seats(map), map.rows().join("\n"));
+    assert_eq!(seats.len(), players);
+    let mut sights = seats.iter().map(|&seat| {
+        let steps = grid.walk([seat], |cell| is_open(map, rules, cell));
+        assert!(
+            (0..grid.cells()).all(|cell| steps[cell].is_some() == is_open(map, rules, cell)),
+            "\n{drawing}"
+        );
+        let bare = |symbol: u8| {
+            if symbol.is_ascii_digit() {
+                b' '
+            } else {
+                symbol
+            }
+        };
+        let cells = map.symbols().iter().enumerate();
+        let mut sight: Vec<_> = cells
+            .map(|(at, &symbol)| (bare(symbol), steps[at], grid.distance(seat, at)))
+            .collect();
+        sight.sort_unstable();
+        sight
+    });
+    let first = sights.next().unwrap();
+    assert!(
+        sights.all(|sight| sight == first),
+        "the seats differ in\n{drawing}"
+    );
+    assert!(
+        *nearest_rivals(&seats, |from, to| grid.distance(seats[from], to)).start() >= gap(rules),
+        "\n{drawing}"
+    );
+}
+
+#[test]
+fn every_seat_has_the_same_walk_to_everything_and_no_rival_in_reach() {
+    each_map(2, assert_sound);
+}
+
+#[test]
+fn every_seat_is_as_far_from_its_nearest_rival_even_when_some_seats_are_empty() {
+    each_map(2, |map, _, rules| {
+        let is_open = |cell: Cell| {
+            is_open(map, rules, cell)
+                || matches!(
+                    rules.feature(map.symbols()[cell]),
+                    Some(Feature::Monster(_))
+                )
+        };
+        let walks: Vec<_> = seats(map)
+            .into_iter()
+            .map(|seat| map.grid().walk([seat], is_open))
+            .collect();
+        let nearest = nearest_rivals(&seats(map), |from, to| walks[from][to].unwrap());
+        assert_eq!(
+            nearest.start(),
+            nearest.end(),
+            "\n{}",
+            map.rows().join("\n")
+        );
+    });
+}
+
+#[test]
+fn a_map_has_the_traps_chests_shops_and_sleeping_monsters_of_its_rules() {
+    each_map(2, |map, _, rules| {
+        let features = || {
+            map.symbols()
+                .iter()
+                .filter_map(|&symbol| rules.feature(symbol))
+        };
+        for (_, kind) in &rules.legend {
+            let alike = features()
+                .filter(|it| std::mem::discriminant(it) == std::mem::discriminant(kind))
+                .count();
+            assert!(
+                (1..map.grid().cells() / 6).contains(&alike),
+                "{alike} of {kind:?} in\n{}",
+                map.rows().join("\n")
+            );
+        }
+        for (cell, &symbol) in map.symbols().iter().enumerate() {
+            if let Some(Feature::Monster(kind)) = rules.feature(symbol) {
+                assert!(
+                    seats(map)
+                        .iter()
+                        .all(|&seat| map.grid().distance(seat, cell) > rules.templates[kind].sight)
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn any_size_gives_a_sound_map_or_names_one_that_does() {
+    let loot = Ruleset::load("loot").unwrap();
+    let sizes = [
+        (9, 9),
+        (9, 40),
+        (14, 15),
+        (15, 15),
+        (20, 20),
+        (21, 30),
+        (27, 27),
+        (30, 30),
+        (60, 9),
+    ];
+    for (players, size) in PLAYERS.flat_map(|players| sizes.map(|size| (players, size))) {
+        let map = Map::generate_sized(1, players, Some(size), &loot).unwrap_or_else(|error| {
+            let side = least_side(players, gap(loot.rules()));
+            assert!(
+                error.to_string().contains(&format!("{side}x{side}")),
+                "{error}"
+            );
+            assert!(
+                size.0.min(size.1) < side || (players > 4 && size.0 != size.1),
+                "{error}"
+            );
+            Map::generate_sized(1, players, Some((side, side)), &loot).unwrap()
+        });
+        assert_sound(&map, players, loot.rules());
+    }
+    let largest = (*SIDES.end(), *SIDES.end());
+    assert_sound(
+        &Map::generate_sized(1, 2, Some(largest), &loot).unwrap(),
+        2,
+        loot.rules(),
+    );
+}
+
+#[test]
+fn a_seed_gives_the_same_classic_map_in_every_release() {
+    let classic = Ruleset::load("classic").unwrap();
+    let maps: Vec<_> = (0..28)
+        .map(|seed| {
+            Map::generate(seed, 2 + seed as usize % 7, &classic)
+                .unwrap()
+                .rows()
+        })
+        .collect();
+    assert!(
+        maps.iter()
+            .enumerate()
+            .all(|(index, map)| !maps[..index].contains(map))
+    );
+    assert_eq!(
+        hex::encode(&Sha256::digest(maps.concat().concat())[..8]),
+        "2c038137b3b08393"
+    );
+}

@@ -1,0 +1,174 @@
+//! Arenas: a drawing and a ruleset's legend, read into a checked board.
+
+mod drawing;
+mod enclose;
+mod generate;
+mod grid;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use self::grid::Point;
+pub(crate) use self::grid::{Cell, Grid};
+use crate::engine::ruleset::Ruleset;
+use crate::support::assets;
+use crate::support::text::{Error, Result, Source, suggest};
+
+/// The most cells across or down.
+pub(crate) const LONGEST_SIDE: usize = 512;
+/// Room for the largest map in UTF-32, with indentation.
+const LARGEST_FILE: usize = 4 << 20;
+
+/// An enclosed arena with 2 to 9 spawns that can reach each other. Cloning is cheap.
+#[derive(Clone, Debug)]
+pub struct Map(Arc<MapData>);
+
+#[derive(Debug)]
+struct MapData {
+    name: String,
+    grid: Grid,
+    /// Row after row: `#`, space, a digit, or a symbol of the legend. The whole border is `#`.
+    symbols: Vec<u8>,
+    /// By rising digit.
+    spawns: Vec<(u32, Cell)>,
+    /// The digit that was given to the first `@`.
+    marked_spawn: Option<u32>,
+}
+
+/// A map as replays and tournaments hold it.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct StoredMap {
+    pub(crate) name: String,
+    pub(crate) rows: Vec<String>,
+}
+
+impl StoredMap {
+    pub(crate) fn of(map: &Map) -> StoredMap {
+        StoredMap {
+            name: map.name().to_owned(),
+            rows: map.rows(),
+        }
+    }
+
+    pub(crate) fn read(&self, ruleset: &Ruleset) -> Result<Map> {
+        Map::parse(&self.name, &self.rows.join("\n"), ruleset)
+    }
+}
+
+impl Map {
+    /// Loads a shipped map, such as `plaza`, a map file, or a generated map by its name, such as `gen4-7`. The
+    /// ruleset says what its symbols stand for. `./plaza` is always a file, and `builtin:plaza` always the shipped map.
+    pub fn load(name_or_file: &str, ruleset: &Ruleset) -> Result<Map> {
+        let path = Path::new(name_or_file);
+        let shipped = |name: &str| {
+            assets::MAPS
+                .files()
+                .find(|file| file.path().as_os_str() == name)
+        };
+        if let Some(name) = assets::builtin_name(name_or_file)
+            && let Some(file) = shipped(&format!("{name}.map"))
+        {
+            let source = Source::decode(file.path().display().to_string(), file.contents())?;
+            return Map::read(name, &source, ruleset);
+        }
+        let is_own = !assets::is_reserved(name_or_file) && path.is_file();
+        let embedded = shipped(&format!("{name_or_file}.map"))
+            .filter(|_| !is_own)
+            .or(shipped(name_or_file).filter(|_| !path.exists()));
+        let source = match embedded {
+            Some(file) => Source::decode(file.path().display().to_string(), file.contents())?,
+            None if path.exists() => Source::read(path, LARGEST_FILE)?,
+            None => {
+                if let Some((players, seed)) = generate::terms_of(name_or_file) {
+                    return Map::generate(seed, players, ruleset);
+                }
+                let help = suggest(name_or_file, assets::names(&assets::MAPS));
+                return Err(
+                    Error::new(format!("no map or file is called `{name_or_file}`")).help(help),
+                );
+            }
+        };
+        Map::read(
+            &path.file_stem().unwrap_or_default().to_string_lossy(),
+            &source,
+            ruleset,
+        )
+    }
+
+    /// An error if `name`, as a user gave it, would load a shipped map although `folder` has a file of that name.
+    pub(crate) fn check_name(name: &str, folder: &Path) -> Result<()> {
+        if assets::RESERVED_MAPS.contains(&name) && folder.join(name).is_file() {
+            return Err(Error::new(format!(
+                "`{name}` is both a shipped map and a file of yours"
+            ))
+            .help(format!(
+                "write `./{name}` for yours, or `builtin:{name}` for the shipped one"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Reads a map from `text`, as it would from a file called `name`.
+    pub fn parse(name: &str, text: &str, ruleset: &Ruleset) -> Result<Map> {
+        Map::read(name, &Source::new(name, text), ruleset)
+    }
+
+    /// The name of its file, without the extension.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The digits of its spawns, rising. Players take them in this order, as their ids.
+    pub fn spawns(&self) -> Vec<u32> {
+        self.0.spawns.iter().map(|&(digit, _)| digit).collect()
+    }
+
+    /// Its rectangle, which reads back as the same map.
+    pub fn rows(&self) -> Vec<String> {
+        self.0
+            .symbols
+            .chunks(self.0.grid.width())
+            .map(|row| String::from_utf8_lossy(row).into_owned())
+            .collect()
+    }
+
+    pub(crate) fn grid(&self) -> Grid {
+        self.0.grid
+    }
+
+    /// The symbol of each cell.
+    pub(crate) fn symbols(&self) -> &[u8] {
+        &self.0.symbols
+    }
+
+    pub(crate) fn spawn_cells(&self) -> &[(u32, Cell)] {
+        &self.0.spawns
+    }
+
+    /// The spawn that was drawn as `@`, as a bot sees itself.
+    pub(crate) fn marked_spawn(&self) -> Option<u32> {
+        self.0.marked_spawn
+    }
+
+    pub(crate) fn read(name: &str, source: &Source, ruleset: &Ruleset) -> Result<Map> {
+        let drawing = drawing::Drawing::read(source, ruleset)?;
+        let (grid, symbols) = enclose::enclose(&drawing)?;
+        let digits = symbols
+            .iter()
+            .enumerate()
+            .filter(|(_, symbol)| symbol.is_ascii_digit());
+        let mut spawns: Vec<(u32, Cell)> = digits
+            .map(|(cell, digit)| (u32::from(digit - b'0'), cell))
+            .collect();
+        spawns.sort_unstable();
+        Ok(Map(Arc::new(MapData {
+            name: name.to_owned(),
+            grid,
+            symbols,
+            spawns,
+            marked_spawn: drawing.marked_spawn,
+        })))
+    }
+}

@@ -1,0 +1,161 @@
+//! What is kept of a call's standard error: its beginning, its end, and apart from those the lines that draw.
+
+/// The bytes of standard error that are recorded.
+pub(crate) const STDERR_KEPT: usize = 4096;
+/// The bytes of marked lines that are recorded.
+pub(crate) const MARKS_KEPT: usize = 16 * 1024;
+
+/// Of a longer text. A traceback stands at the end, and so that gets the more.
+const HEAD: usize = 1024;
+const TAIL: usize = 3000;
+const MARKS: [&str; 5] = ["::cell ", "::heat ", "::path ", "::label ", "::figure "];
+
+/// Takes standard error in pieces of any size, and holds a bounded part of it.
+#[derive(Default)]
+pub(crate) struct Notes {
+    /// All of the text while that is short, and then its head and at least its tail.
+    text: Vec<u8>,
+    /// The bytes that have been taken out of `text`, after its head.
+    cut: usize,
+    marks: Vec<u8>,
+    lost_marks: usize,
+    /// The present line, for as long as it may be a mark.
+    line: Vec<u8>,
+    /// Whether the present line is known to be no mark.
+    is_plain: bool,
+}
+
+impl Notes {
+    /// Whether `text` would come out as it went in.
+    pub(super) fn keeps_whole(text: &str) -> bool {
+        text.len() <= STDERR_KEPT && !text.contains("::")
+    }
+
+    pub(crate) fn add(&mut self, bytes: &[u8]) {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            if self.is_plain {
+                self.text.extend_from_slice(piece);
+            } else {
+                // A mark that is longer than this is lost in any case.
+                let (held, rest) =
+                    piece.split_at(piece.len().min(MARKS_KEPT + 1 - self.line.len()));
+                self.line.extend_from_slice(held);
+                let may_be = |mark: &str| {
+                    self.line
+                        .iter()
+                        .zip(mark.as_bytes())
+                        .all(|(own, its)| own == its)
+                };
+                if !MARKS.into_iter().any(may_be) {
+                    self.text.append(&mut self.line);
+                    self.text.extend_from_slice(rest);
+                    self.is_plain = true;
+                }
+            }
+            if piece.ends_with(b"\n") {
+                self.end_line();
+            }
+        }
+        if self.text.len() > 2 * STDERR_KEPT {
+            self.cut += self.text.drain(HEAD..self.text.len() - STDERR_KEPT).count();
+        }
+    }
+
+    fn end_line(&mut self) {
+        if !MARKS
+            .iter()
+            .any(|mark| self.line.starts_with(mark.as_bytes()))
+        {
+            self.text.append(&mut self.line);
+        } else if self.marks.len() + self.line.len() <= MARKS_KEPT {
+            self.marks.append(&mut self.line);
+        } else {
+            self.lost_marks += 1;
+            self.line.clear();
+        }
+        self.is_plain = false;
+    }
+
+    /// The text, with any cut marked in it, and the marked lines.
+    pub(super) fn finish(mut self) -> (String, String) {
+        self.end_line();
+        if self.lost_marks > 0 {
+            let notice = format!(
+                "[marked lines over the limit of {} KiB: {}]\n",
+                MARKS_KEPT >> 10,
+                self.lost_marks
+            );
+            self.text.splice(..0, notice.bytes());
+            // The head has grown, so what stood at its end goes with the cut.
+            if self.cut > 0 {
+                self.cut += self.text.drain(HEAD..HEAD + notice.len()).count();
+            }
+        }
+        if self.text.len() > STDERR_KEPT {
+            let middle = HEAD..self.text.len() - TAIL;
+            let notice = format!("\n[… {} bytes are left out …]\n", self.cut + middle.len());
+            self.text.splice(middle, notice.bytes());
+        }
+        [self.text, self.marks]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+            .into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The result is the same however the text is split.
+    fn kept(text: &str) -> (String, String) {
+        let [whole, rest @ ..] = [usize::MAX, 1, 7, 2048].map(|size| {
+            let mut notes = Notes::default();
+            text.as_bytes()
+                .chunks(size)
+                .for_each(|piece| notes.add(piece));
+            notes.finish()
+        });
+        assert!(rest.iter().all(|other| *other == whole));
+        whole
+    }
+
+    #[test]
+    fn a_long_log_keeps_its_head_and_its_traceback_and_says_how_much_is_gone() {
+        let short = "x".repeat(STDERR_KEPT);
+        assert_eq!(kept(&short).0, short);
+        for length in [STDERR_KEPT, 50_000] {
+            let text = format!("first\n{}\nKeyError: 7\n", "x".repeat(length));
+            let (stderr, _) = kept(&text);
+            assert!(
+                stderr.starts_with("first\n")
+                    && stderr.ends_with("KeyError: 7\n")
+                    && stderr.len() <= STDERR_KEPT
+            );
+            assert!(stderr.contains(&format!(
+                "[… {} bytes are left out …]",
+                text.len() - HEAD - TAIL
+            )));
+        }
+    }
+
+    #[test]
+    fn marked_lines_are_kept_apart_under_their_own_limit() {
+        let (stderr, marks) = kept("a\n::cell 1 2\n::cellar\n x ::path\n::figure depth 3");
+        assert_eq!(
+            (stderr.as_str(), marks.as_str()),
+            ("a\n::cellar\n x ::path\n", "::cell 1 2\n::figure depth 3")
+        );
+        let (stderr, marks) = kept(&format!(
+            "{}::label {}\nend\n",
+            "::heat 1 2 3456\n".repeat(1026),
+            "x".repeat(40_000)
+        ));
+        assert_eq!(
+            (stderr.as_str(), marks.len()),
+            (
+                "[marked lines over the limit of 16 KiB: 3]\nend\n",
+                MARKS_KEPT
+            )
+        );
+    }
+}

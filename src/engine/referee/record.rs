@@ -1,0 +1,228 @@
+//! What the referee tells whoever listens: a header, the calls, and the result.
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::game::{Forfeit, Game, MatchSpec, PlayerSpec, Standing};
+use crate::engine::protocol::{Answer, Command, Fault};
+use crate::engine::ruleset::Ruleset;
+use crate::support::text::{Result, shorten};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Record<'a> {
+    Header(&'a Header),
+    /// Its events are those of the game that comes with it.
+    Call(&'a Call),
+    Result(&'a Outcome),
+}
+
+/// Follows a match as it is played.
+pub(crate) trait Listener {
+    /// `game` is as it stands after the record. An error stops the match.
+    fn hear(&mut self, record: Record<'_>, game: &Game) -> Result<()>;
+}
+
+impl Listener for () {
+    fn hear(&mut self, _: Record<'_>, _: &Game) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl<F: FnMut(Record<'_>, &Game) -> Result<()>> Listener for F {
+    fn hear(&mut self, record: Record<'_>, game: &Game) -> Result<()> {
+        self(record, game)
+    }
+}
+
+/// A match, and where it was played.
+#[derive(Clone, Debug)]
+pub(crate) struct Header {
+    pub(crate) spec: MatchSpec,
+    /// The version of scriptbot that played it.
+    pub(crate) referee: String,
+    /// The revision of the play of its built-in bots and monsters.
+    pub(crate) built_in: u32,
+    /// The confinement's name, if any external bot played.
+    pub(crate) sandbox: Option<String>,
+    /// The machine of a cluster that played the match.
+    pub(crate) worker: Option<String>,
+    pub(crate) branch: Option<Branch>,
+}
+
+/// Where a match parts from the recorded one that it took its first calls from. The fields are those of a replay's header.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Branch {
+    /// The first call that was not taken over.
+    pub(crate) call: u64,
+    /// The other replay's file, as it was named.
+    pub(crate) replay: String,
+    /// The other match's digest. A replay that was cut short has none.
+    pub(crate) digest: Option<String>,
+    /// The players of the other match whose seats went to other bots.
+    pub(crate) replaced: Vec<PlayerSpec>,
+}
+
+impl Header {
+    pub(crate) fn new(spec: MatchSpec) -> Header {
+        Header {
+            spec,
+            referee: env!("CARGO_PKG_VERSION").into(),
+            built_in: crate::engine::ai::REVISION,
+            sandbox: None,
+            worker: None,
+            branch: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Call {
+    /// From 1, over the whole match.
+    pub(crate) n: u64,
+    pub(crate) round: u32,
+    pub(crate) id: u32,
+    /// Before the call.
+    pub(crate) ep: u32,
+    pub(crate) answer: Answer,
+    pub(crate) ruling: Result<Command, Fault>,
+    /// Whether this call used up the player's time for the whole match.
+    pub(crate) overtime: bool,
+}
+
+/// The result of a match.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The seed that it was played with.
+    pub seed: u64,
+    /// The round in which it ended.
+    pub rounds: u32,
+    /// The calls of all players and monsters.
+    pub calls: u64,
+    /// A SHA-256 of all that decided it, in hex. The same match has the same digest on every machine.
+    pub digest: String,
+    /// Best first.
+    pub standings: Vec<Standing>,
+    /// Like the digest, but without the seed: equal for two matches that were the same game.
+    #[serde(skip)]
+    pub(crate) play: String,
+    /// By id, for each player that had any.
+    #[serde(skip)]
+    pub(crate) troubles: Vec<Trouble>,
+    /// By id, for each player that ran as a process.
+    #[serde(skip)]
+    pub(crate) usage: Vec<(u32, Usage)>,
+}
+
+/// The time that a bot's calls took, and its faults by kind.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Usage {
+    pub(crate) calls: u64,
+    pub(crate) cpu_us: u64,
+    pub(crate) most_cpu_us: u64,
+    /// The time that it computed or slept, which does not depend on the machine's load.
+    #[serde(default)]
+    pub(crate) own_us: u64,
+    pub(crate) invalid: u64,
+    pub(crate) crashes: u64,
+    pub(crate) timeouts: u64,
+}
+
+impl Usage {
+    pub(crate) fn of(call: &Call) -> Usage {
+        let cpu_us = call.answer.cpu.as_micros() as u64;
+        let [invalid, crashes, timeouts] = [Fault::Invalid, Fault::Crash, Fault::Timeout]
+            .map(|kind| u64::from(call.ruling == Err(kind)));
+        let own_us = call.answer.own_time().as_micros() as u64;
+        Usage {
+            calls: 1,
+            cpu_us,
+            most_cpu_us: cpu_us,
+            own_us,
+            invalid,
+            crashes,
+            timeouts,
+        }
+    }
+
+    /// The mean time of a call, in microseconds.
+    pub(crate) fn pace_us(&self) -> u64 {
+        self.own_us / self.calls.max(1)
+    }
+
+    pub(crate) fn add(&mut self, more: &Usage) {
+        self.calls += more.calls;
+        self.cpu_us = self.cpu_us.saturating_add(more.cpu_us);
+        self.most_cpu_us = self.most_cpu_us.max(more.most_cpu_us);
+        self.own_us = self.own_us.saturating_add(more.own_us);
+        self.invalid += more.invalid;
+        self.crashes += more.crashes;
+        self.timeouts += more.timeouts;
+    }
+}
+
+impl Outcome {
+    /// Whether the machine, and not a bot, caused a timeout.
+    pub(crate) fn had_starvation(&self) -> bool {
+        self.troubles.iter().any(|trouble| trouble.was_starved)
+    }
+
+    /// The troubles of player `id`, to be added to.
+    pub(super) fn trouble(&mut self, id: u32) -> &mut Trouble {
+        let at = self.troubles.partition_point(|trouble| trouble.id < id);
+        if self.troubles.get(at).is_none_or(|trouble| trouble.id != id) {
+            self.troubles.insert(
+                at,
+                Trouble {
+                    id,
+                    ..Trouble::default()
+                },
+            );
+        }
+        &mut self.troubles[at]
+    }
+
+    pub(crate) fn first_fault(&self, id: u32) -> Option<&Call> {
+        self.troubles
+            .iter()
+            .find(|trouble| trouble.id == id)?
+            .first_fault
+            .as_ref()
+    }
+
+    /// The first fault of player `id` in words, with the end of what it wrote to standard error. It is not yet printable.
+    pub(crate) fn describe_first_fault(&self, id: u32, ruleset: &Ruleset) -> Option<String> {
+        let call = self.first_fault(id)?;
+        let fault = call.ruling.as_ref().err()?;
+        let cause = call.answer.cause(&ruleset.rules().commands);
+        let lines: Vec<&str> = call
+            .answer
+            .stderr
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .collect();
+        let end = lines[lines.len().saturating_sub(3)..]
+            .iter()
+            .map(|line| format!("\n{}", shorten(line, 160)));
+        Some(format!(
+            "{fault} in round {}: {cause}{}",
+            call.round,
+            end.collect::<String>()
+        ))
+    }
+}
+
+/// What went wrong for one player.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Trouble {
+    pub(crate) id: u32,
+    pub(crate) first_fault: Option<Call>,
+    pub(crate) forfeit: Option<Forfeit>,
+    /// Whether a call of its timed out because the machine gave it no CPU.
+    pub(crate) was_starved: bool,
+    /// Its calls with lines after a valid command.
+    pub(crate) chatty_calls: u32,
+    /// The first call in which it crashed after a valid command.
+    pub(crate) late_crash: Option<Call>,
+    /// What it said to the result, if it failed to take that in.
+    pub(crate) failed_at_result: Option<Answer>,
+}

@@ -1,0 +1,268 @@
+//! A match that can be stepped and cloned. It touches no process, file or clock.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use super::digest::Digest;
+use super::record::{Call, Outcome, Trouble, Usage};
+use crate::engine::ai::Utility;
+use crate::engine::game::{Event, Game, MatchSpec, View};
+use crate::engine::map::Map;
+use crate::engine::protocol::{Answer, Command, Fault};
+use crate::engine::ruleset::Ruleset;
+use crate::support::text::Result;
+
+/// A match in which you answer for the players, one call at a time. It plays the monsters itself.
+///
+/// ```
+/// use scriptbot::{Event, Map, Ruleset, Session};
+///
+/// let rules = Ruleset::load("classic")?;
+/// let mut session = Session::new(&Map::parse("ledge", "######\n#!12!#\n######", &rules)?, &rules, 2, 7)?;
+/// let winning = session.legal().into_iter().find(|command| {
+///     let mut tried = session.clone();
+///     tried.answer(command.clone());
+///     tried.events().iter().any(|event| matches!(event, Event::Death { by: Some(_), .. }))
+/// });
+/// session.answer(winning.unwrap());
+///
+/// assert!(session.view().is_none());
+/// assert_eq!(session.outcome().standings[0].dealt, 10);
+/// # Ok::<(), scriptbot::Error>(())
+/// ```
+pub struct Session {
+    game: Game,
+    /// The players' names, by id.
+    names: Arc<BTreeMap<u32, String>>,
+    calls: u64,
+    digest: Digest,
+    troubles: BTreeMap<u32, Trouble>,
+    /// By id, for each player that runs as a process.
+    usage: Vec<(u32, Usage)>,
+    /// Made when a monster first acts.
+    monsters: Option<Box<Utility>>,
+    /// What the last [`Session::answer`] led to.
+    events: Vec<Event>,
+}
+
+impl Session {
+    /// Starts a match of 2 to 9 `players`, who take the map's spawns in rising order and are named by their ids.
+    pub fn new(map: &Map, ruleset: &Ruleset, players: usize, seed: u64) -> Result<Session> {
+        let mut session =
+            Session::start(&mut MatchSpec::new(map, ruleset, seed).with_players(players))?;
+        session.play_monsters();
+        Ok(session)
+    }
+
+    /// A match to try commands in, made from what `view` tells and so free of secrets. In it rivals' bags are empty,
+    /// only the announced cells close, and all chance follows from `guess`. Its digest is that of no real match.
+    pub fn imagine(view: &View<'_>, guess: u64) -> Session {
+        Session::of(
+            view.imagine(guess).telling_events(),
+            BTreeMap::new(),
+            Digest::blank(),
+        )
+    }
+
+    /// What the player to act sees, or `None` when the match is over.
+    pub fn view(&self) -> Option<View<'_>> {
+        self.game.view()
+    }
+
+    /// The commands that the player to act could give without being refused. See [`View::legal`].
+    pub fn legal(&self) -> Vec<Command> {
+        self.view().map_or(Vec::new(), |view| view.legal())
+    }
+
+    /// Takes the answer of the player to act, and plays on until a player must act again or the match is over. An
+    /// answer that is no command is a fault.
+    pub fn answer(&mut self, answer: impl Into<Answer>) {
+        self.events.clear();
+        if self.view().is_some() {
+            self.apply(answer.into(), false);
+            self.play_monsters();
+        }
+    }
+
+    /// What the last answer led to, with what the monsters did after it.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The result as things stand, which is final when [`Session::view`] gives `None`.
+    pub fn outcome(&self) -> Outcome {
+        let mut standings = self.game.standings();
+        for standing in &mut standings {
+            if let Some(name) = self.names.get(&standing.id) {
+                standing.name.clone_from(name);
+            }
+        }
+        let seed = self.game.seed();
+        let rounds = self.game.round();
+        let (play, digest) = self.digest.finish(rounds, &standings, seed);
+        let troubles = self.troubles.values().cloned().collect();
+        Outcome {
+            seed,
+            rounds,
+            calls: self.calls,
+            digest,
+            standings,
+            play,
+            troubles,
+            usage: self.usage.clone(),
+        }
+    }
+
+    /// The revision of the rules that it is played under.
+    pub fn engine(&self) -> u32 {
+        self.game.engine()
+    }
+
+    fn play_monsters(&mut self) {
+        self.events.extend_from_slice(self.game.events());
+        while let Some(answer) = self.monster_answer() {
+            self.apply(answer, false);
+            self.events.extend_from_slice(self.game.events());
+        }
+    }
+}
+
+/// The referee and replays go one call at a time, the monsters' calls included.
+impl Session {
+    /// Starts the match of `spec`, and writes the turn order into it if the seed drew that.
+    pub(crate) fn start(spec: &mut MatchSpec) -> Result<Session> {
+        let game = Game::start(spec)?;
+        spec.order = Some(game.player_order());
+        let names = spec
+            .players
+            .iter()
+            .map(|player| (player.id, player.name.clone()))
+            .collect();
+        let external = spec.players.iter().filter(|player| player.sha256.is_some());
+        let usage = external
+            .map(|player| (player.id, Usage::default()))
+            .collect();
+        Ok(Session {
+            usage,
+            ..Session::of(game, names, Digest::new(spec))
+        })
+    }
+
+    fn of(game: Game, names: BTreeMap<u32, String>, digest: Digest) -> Session {
+        let names = Arc::new(names);
+        Session {
+            game,
+            names,
+            calls: 0,
+            digest,
+            troubles: BTreeMap::new(),
+            usage: Vec::new(),
+            monsters: None,
+            events: Vec::new(),
+        }
+    }
+
+    pub(crate) fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// What the creature to act says, if it is a monster.
+    pub(crate) fn monster_answer(&mut self) -> Option<Answer> {
+        let view = self.game.view().filter(|view| !view.me().is_player())?;
+        Some(
+            self.monsters
+                .get_or_insert_with(|| Utility::monsters().into())
+                .choose(&view),
+        )
+    }
+
+    /// Rules on the answer of the creature to act, and applies it. With `overtime`, it has used up its time for the match.
+    pub(crate) fn apply(&mut self, answer: Answer, overtime: bool) -> Call {
+        let ruling = answer.judge(&self.game.rules().commands);
+        self.enact(answer, ruling, overtime)
+    }
+
+    /// Plays a command that these rules have, without the cost of writing it out and reading it back.
+    pub(crate) fn apply_command(&mut self, command: Command) {
+        self.enact(Answer::new(""), Ok(command), false);
+    }
+
+    /// The calls that have been played.
+    pub(crate) fn calls(&self) -> u64 {
+        self.calls
+    }
+
+    fn enact(&mut self, answer: Answer, ruling: Result<Command, Fault>, overtime: bool) -> Call {
+        let actor = self.game.actor();
+        self.calls += 1;
+        let call = Call {
+            n: self.calls,
+            round: self.game.round(),
+            id: actor.id,
+            ep: actor.ep,
+            answer,
+            ruling,
+            overtime,
+        };
+        match &call.ruling {
+            ruling if overtime => self.game.overtime(ruling.as_ref().err().copied()),
+            Ok(command) => self.game.apply(command),
+            Err(fault) => self.game.fault(*fault),
+        }
+        self.digest.add(&call);
+        self.note_trouble(&call);
+        if let Some((_, usage)) = self.usage.iter_mut().find(|(id, _)| *id == call.id) {
+            usage.add(&Usage::of(&call));
+        }
+        call
+    }
+
+    fn note_trouble(&mut self, call: &Call) {
+        let forfeit = self.game.events().iter().find_map(|event| match *event {
+            Event::Forfeit { reason, .. } => Some(reason),
+            _ => None,
+        });
+        let chatty = call.ruling.is_ok() && call.answer.ignored_lines() > 0;
+        if call.ruling.is_ok() && forfeit.is_none() && !chatty && !call.answer.has_failed() {
+            return;
+        }
+        let trouble = self.troubles.entry(call.id).or_insert_with(|| Trouble {
+            id: call.id,
+            ..Trouble::default()
+        });
+        trouble.forfeit = trouble.forfeit.or(forfeit);
+        trouble.chatty_calls += u32::from(chatty);
+        trouble.was_starved |= call.answer.starved;
+        if call.ruling.is_err() {
+            trouble.first_fault.get_or_insert_with(|| call.clone());
+        } else if call.answer.has_failed() {
+            trouble.late_crash.get_or_insert_with(|| call.clone());
+        }
+    }
+}
+
+/// The monsters' player keeps only caches, so a clone can start with none.
+impl Clone for Session {
+    fn clone(&self) -> Session {
+        Session {
+            game: self.game.clone(),
+            names: Arc::clone(&self.names),
+            calls: self.calls,
+            digest: self.digest.clone(),
+            troubles: self.troubles.clone(),
+            usage: self.usage.clone(),
+            monsters: None,
+            events: self.events.clone(),
+        }
+    }
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Session")
+            .field("calls", &self.calls)
+            .field("view", &self.view())
+            .finish_non_exhaustive()
+    }
+}

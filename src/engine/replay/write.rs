@@ -1,0 +1,116 @@
+//! Writes a replay as the match goes.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use either::Either;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde::Serialize;
+
+use super::format::{CallLine, HeaderLine, ResultLine};
+use crate::engine::game::Game;
+use crate::engine::referee::{Listener, Match, Outcome, Record};
+use crate::support::text::{IoContext, Result};
+
+/// How far the file may lag behind the match, which is what a referee that is killed outright loses.
+const LAG: Duration = Duration::from_millis(250);
+
+pub(crate) struct Writer<W: Write> {
+    name: String,
+    out: BufWriter<Either<W, GzEncoder<W>>>,
+    flushed: Instant,
+}
+
+impl Writer<File> {
+    /// Starts the file at `path`, gzipped if its name ends in `.gz`.
+    pub(crate) fn create(path: &Path) -> Result<Writer<File>> {
+        let file = File::create(path).cannot(|| format!("write the replay {}", path.display()))?;
+        let gzip = path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+        Ok(Writer::new(path.display().to_string(), file, gzip))
+    }
+}
+
+impl Writer<Vec<u8>> {
+    /// Writes a gzipped replay into memory.
+    pub(crate) fn in_memory() -> Writer<Vec<u8>> {
+        Writer::new("in memory", Vec::new(), true)
+    }
+
+    pub(crate) fn into_bytes(self) -> Result<Vec<u8>> {
+        let sink = self.out.into_inner().cannot(|| "write a replay")?;
+        sink.either(Ok, GzEncoder::finish)
+            .cannot(|| "write a replay")
+    }
+}
+
+impl<W: Write> Writer<W> {
+    /// `name` is for errors.
+    pub(crate) fn new(name: impl Into<String>, out: W, gzip: bool) -> Writer<W> {
+        let sink = if gzip {
+            Either::Right(GzEncoder::new(out, Compression::new(2)))
+        } else {
+            Either::Left(out)
+        };
+        Writer {
+            name: name.into(),
+            out: BufWriter::with_capacity(32 << 10, sink),
+            flushed: Instant::now(),
+        }
+    }
+
+    /// Ends a replay that has no result.
+    pub(crate) fn cut_short(mut self) -> Result<()> {
+        self.finish()
+            .cannot(|| format!("write the replay {}", self.name))
+    }
+
+    fn line(&mut self, line: &impl Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut self.out, line)?;
+        self.out.write_all(b"\n")
+    }
+
+    fn catch_up(&mut self) -> io::Result<()> {
+        if self.flushed.elapsed() > LAG {
+            self.out.flush()?;
+            self.flushed = Instant::now();
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        self.out.flush()?;
+        self.out
+            .get_mut()
+            .as_mut()
+            .right()
+            .map_or(Ok(()), GzEncoder::try_finish)
+    }
+}
+
+/// After the result the file is whole. A writer that is dropped before it leaves a replay that is cut short, but can be read.
+impl<W: Write> Listener for Writer<W> {
+    fn hear(&mut self, record: Record<'_>, game: &Game) -> Result<()> {
+        let written = match record {
+            Record::Header(header) => self.line(&HeaderLine::of(header)),
+            Record::Call(call) => self
+                .line(&CallLine::of(call, game.events()))
+                .and_then(|()| self.catch_up()),
+            Record::Result(outcome) => self
+                .line(&ResultLine::of(outcome))
+                .and_then(|()| self.finish()),
+        };
+        written.cannot(|| format!("write the replay {}", self.name))
+    }
+}
+
+impl Match<'_> {
+    /// Plays the match to its end, and writes its replay to `path`, gzipped if the name ends in `.gz`.
+    pub fn record(self, path: impl AsRef<Path>) -> Result<Outcome> {
+        self.play_with(&mut Writer::create(path.as_ref())?)
+    }
+}

@@ -1,0 +1,246 @@
+//! The keys of `rules.toml`. Their defaults are the classic rules, and never change.
+
+use serde::{Deserialize, Serialize};
+
+use super::schema::MOST;
+use super::stat::BUILT_IN;
+use crate::support::text::suggest;
+
+/// The most rounds in a match.
+pub(crate) const MAX_ROUNDS: u32 = 100_000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
+#[serde(
+    untagged,
+    expecting = "expected a whole number, a \"text\" or a [\"list\", \"of\", \"texts\"]"
+)]
+pub(crate) enum Value {
+    Number(i64),
+    Text(String),
+    #[display("{}", _0.join(","))]
+    List(Vec<String>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Setting {
+    pub(crate) key: &'static str,
+    pub(crate) shape: Shape,
+    pub(crate) about: &'static str,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Shape {
+    Number { default: i32, min: i32, max: i32 },
+    Text(&'static str),
+    List(&'static [&'static str]),
+}
+
+const fn number(
+    key: &'static str,
+    default: i32,
+    min: i32,
+    max: i32,
+    about: &'static str,
+) -> Setting {
+    Setting {
+        key,
+        shape: Shape::Number { default, min, max },
+        about,
+    }
+}
+
+const fn text(key: &'static str, default: &'static str, about: &'static str) -> Setting {
+    Setting {
+        key,
+        shape: Shape::Text(default),
+        about,
+    }
+}
+
+const fn list(key: &'static str, default: &'static [&'static str], about: &'static str) -> Setting {
+    Setting {
+        key,
+        shape: Shape::List(default),
+        about,
+    }
+}
+
+const GENERAL: &[Setting] = &[
+    text(
+        "map",
+        "plaza",
+        "The default map: a shipped one, or a file in the ruleset's folder.",
+    ),
+    list(
+        "commands",
+        &["MOVE", "PUSH", "ATTACK", "PASS"],
+        "The commands that bots may give.",
+    ),
+    number(
+        "rounds",
+        100,
+        1,
+        MAX_ROUNDS as i32,
+        "The rounds after which a match ends.",
+    ),
+    number("calls", 11, 1, 1000, "The most calls in a turn."),
+    number("bag", 10, 0, 1000, "The slots in a bag."),
+    number(
+        "stack",
+        0,
+        0,
+        MOST,
+        "The most potions or misc items in a bag slot; no cap, if 0.",
+    ),
+    number("gold", 0, 0, MOST, "The gold that a player starts with."),
+    number(
+        "sell_percent",
+        50,
+        0,
+        100,
+        "The share of an item's price that `SELL` pays, rounded down.",
+    ),
+    text(
+        "unarmed",
+        "",
+        "The item whose damage bare hands deal; 1 damage, if none.",
+    ),
+    list(
+        "damage_types",
+        &[],
+        "The types of damage. Each brings a stat `resist_TYPE`, in percent.",
+    ),
+    number(
+        "closing_start",
+        0,
+        0,
+        MAX_ROUNDS as i32,
+        "The round in which the arena starts to close; never, if 0.",
+    ),
+    number(
+        "closing_end",
+        0,
+        0,
+        MAX_ROUNDS as i32,
+        "The round in which the last cells close.",
+    ),
+    text("closing_trap", "pit", "The trap that closed cells become."),
+    text("class", "", "The class of a player that chooses none."),
+    number(
+        "points",
+        0,
+        0,
+        MOST,
+        "What a player may spend on stats in `bot.toml`.",
+    ),
+    number(
+        "constellation",
+        0,
+        0,
+        10,
+        "The traits that the seed gives each player, which hold no gauge.",
+    ),
+    number(
+        "summons",
+        2,
+        0,
+        10,
+        "The most summoned or revived creatures that a side has at once.",
+    ),
+    number(
+        "melee_range",
+        3,
+        0,
+        1024,
+        "Up to this many cells, an attack is melee; beyond, it is ranged.",
+    ),
+    number(
+        "defeat_percent",
+        80,
+        1,
+        100,
+        "The share of its limbs' HP whose loss defeats a creature.",
+    ),
+    list(
+        "places",
+        &["hp", "dealt", "taken"],
+        "What decides places, in order: also `kills`, `gold`, `xp`, `survived` or a gauge.",
+    ),
+    number(
+        "goal",
+        0,
+        0,
+        MOST,
+        "The match ends when a player's first figure in `places` reaches this; never, if 0.",
+    ),
+    number(
+        "respawn",
+        0,
+        0,
+        MAX_ROUNDS as i32,
+        "A fallen player returns after missing this many rounds; never, if 0.",
+    ),
+    number(
+        "sight",
+        0,
+        0,
+        100,
+        "Players see only this many cells far, across plus down, and not through walls; all, if 0.",
+    ),
+];
+
+impl Setting {
+    /// The general settings, then the base value of each built-in stat.
+    pub(crate) fn all() -> impl Iterator<Item = Setting> {
+        let stats = BUILT_IN
+            .iter()
+            .map(|stat| number(stat.setting(), stat.base, stat.min, stat.max, stat.about));
+        GENERAL.iter().copied().chain(stats)
+    }
+
+    pub(crate) fn named(key: &str) -> Option<Setting> {
+        Setting::all().find(|setting| setting.key == key)
+    }
+
+    pub(crate) fn default(&self) -> Value {
+        match self.shape {
+            Shape::Number { default, .. } => Value::Number(default.into()),
+            Shape::Text(default) => Value::Text(default.to_owned()),
+            Shape::List(default) => {
+                Value::List(default.iter().map(|&word| word.to_owned()).collect())
+            }
+        }
+    }
+
+    /// The canonical form of `value` under `key`, or a message and its mend.
+    pub(super) fn tidy(key: &str, value: &Value) -> Result<Value, (String, String)> {
+        let Some(setting) = Setting::named(key) else {
+            let known = Setting::all()
+                .map(|setting| setting.key)
+                .chain(["extends", "without"]);
+            return Err((format!("unknown setting `{key}`"), suggest(key, known)));
+        };
+        let case = |word: &String| match key {
+            "map" => word.clone(),
+            "commands" => word.trim().to_uppercase(),
+            _ => word.trim().to_lowercase(),
+        };
+        let wanted = match (setting.shape, value) {
+            (Shape::Number { min, max, .. }, &Value::Number(number))
+                if (min.into()..=max.into()).contains(&number) =>
+            {
+                return Ok(value.clone());
+            }
+            (Shape::Text(_), Value::Text(word)) => return Ok(Value::Text(case(word))),
+            (Shape::List(_), Value::List(words)) => {
+                return Ok(Value::List(words.iter().map(case).collect()));
+            }
+            (Shape::Number { min, max, .. }, _) => {
+                format!("a whole number from {min} to {max}, without quotes")
+            }
+            (Shape::Text(_), _) => "a word in \"quotes\"".to_owned(),
+            (Shape::List(_), _) => "a list, such as [\"a\", \"b\"]".to_owned(),
+        };
+        Err((format!("bad value for `{key}`"), format!("write {wanted}")))
+    }
+}

@@ -1,0 +1,152 @@
+//! Stats, and the modifiers that change them.
+
+use super::rows::{Id, Ref};
+use super::schema::MOST;
+use super::things::Gauge;
+
+/// A number that every creature has. Its value is always computed, from the base and the creature's modifiers.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stat {
+    pub(crate) id: Id,
+    pub(crate) base: i32,
+    pub(crate) min: i32,
+    pub(crate) max: i32,
+    /// The stats that add to this one, and how much for each point. None of them is fed in turn.
+    pub(crate) fed_by: Vec<(Ref<Stat>, i32)>,
+    /// The gauges whose spending adds to it, and how much when they are empty. It is no gauge's maximum.
+    pub(crate) tired_by: Vec<(Ref<Gauge>, i32)>,
+    /// The points that each +1 takes in a loadout; not for sale, if 0.
+    pub(crate) cost: u32,
+    /// Whether anything in the ruleset can move it from its base.
+    pub(crate) varies: bool,
+    /// Whether it is a defense or a resist, which armor gives only to the limb that it guards.
+    pub(crate) is_protection: bool,
+}
+
+pub(crate) struct BuiltIn {
+    pub(crate) id: &'static str,
+    pub(crate) base: i32,
+    pub(crate) min: i32,
+    pub(crate) max: i32,
+    pub(crate) about: &'static str,
+}
+
+impl BuiltIn {
+    /// The key of `rules.toml` that sets its base.
+    pub(crate) fn setting(&self) -> &'static str {
+        if self.id == "max_hp" { "hp" } else { self.id }
+    }
+}
+
+macro_rules! built_in {
+    ($($name:ident $id:literal = $base:literal in $min:expr, $max:expr; $about:literal)*) => {
+        /// The stats that the engine reads. They are the first of every ruleset.
+        pub(crate) const BUILT_IN: &[BuiltIn] =
+            &[$(BuiltIn { id: $id, base: $base, min: $min, max: $max, about: $about }),*];
+
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum StatIndex { $($name),* }
+
+        impl Stat {
+            $(pub(crate) const $name: Ref<Stat> = Ref::new(StatIndex::$name as usize);)*
+        }
+    };
+}
+
+built_in! {
+    MAX_HP "max_hp" = 10 in 1, MOST; "Maximum HP, with which a creature starts."
+    REGEN "regen" = 1 in 0, MOST; "The HP healed when a turn starts."
+    EP "ep" = 10 in 1, 1000; "The EP for a turn."
+    RESTED_EP "rested_ep" = 1 in 0, 1000; "Further EP for a turn that starts at full HP."
+    MOVE_COST "move_cost" = 1 in 1, 1000; "The EP for each cell of a `MOVE`."
+    PUSH_COST "push_cost" = 1 in 1, 1000; "The EP for each cell of a `PUSH`."
+    ATTACK_COST "attack_cost" = 1 in 1, 1000; "The EP for an `ATTACK`."
+    USE_COST "use_cost" = 1 in 0, 1000; "The EP for a `USE`."
+    EQUIP_COST "equip_cost" = 1 in 0, 1000; "The EP for an `EQUIP`, `UNEQUIP` or `DROP`."
+    TRADE_COST "trade_cost" = 1 in 0, 1000; "The EP for a `BUY` or `SELL`."
+    ACCURACY "accuracy" = 100 in 0, MOST; "The chance to hit, in percent, before the target's evasion."
+    EVASION "evasion" = 0 in -MOST, MOST; "Taken off the chance to be hit."
+    DAMAGE "damage" = 0 in -MOST, MOST; "Added to the damage of each blow."
+    DEFENSE "defense" = 0 in -MOST, MOST; "Taken off the damage of each blow suffered."
+    LUCK "luck" = 0 in 0, MOST; "Taken off the weight of `none` in loot tables."
+    PLENTY "plenty" = 100 in 0, 10_000; "Scales the counts that loot tables give, in percent."
+    LOW_LOOT "low_loot" = 100 in 0, 10_000; "Scales the weight of loot below the player's level, in percent."
+    EP_CAP "ep_cap" = 0 in 0, 1000; "If above 0, unspent EP is carried over, up to this much."
+    DAMAGE_OUT "damage_out" = 100 in 20, 10_000; "Scales the damage of its blows and abilities, in percent."
+    DAMAGE_IN "damage_in" = 100 in 20, 10_000; "Scales the damage that it suffers, in percent."
+    MELEE_ATTACK "melee_attack" = 0 in -MOST, MOST; "Added to its chance to hit in melee."
+    RANGED_ATTACK "ranged_attack" = 0 in -MOST, MOST; "Added to its chance to hit at range."
+    MELEE_DEFENSE "melee_defense" = 0 in -MOST, MOST; "Taken off the chance to hit it in melee."
+    RANGED_DEFENSE "ranged_defense" = 0 in -MOST, MOST; "Taken off the chance to hit it at range."
+    RANGE "range" = 0 in -1024, 1024; "Added to the greatest range of its abilities that reach beyond melee."
+    ABILITY_COST "ability_cost" = 100 in 0, 10_000; "Scales what its abilities take from gauges, in percent."
+    HEALING "healing" = 100 in 0, 10_000; "Scales what `heal` effects give it, in percent."
+    TRAUMA_CHANCE "trauma_chance" = 0 in 0, 100; "The chance that its blow gives a limb's trauma."
+    TRAUMA_HEALING "trauma_healing" = 0 in 0, 100; "The chance each turn that the trauma of a limb with HP ends."
+    DISEASE_PROTECTION "disease_protection" = 0 in -100, 100; "Taken off the chance to catch a disease, in either way."
+    BEAUTY "beauty" = 0 in -100, 30; "The percent by which shops ask less of it and pay it more."
+    CONTAGIOUS_DISEASE_PROTECTION "contagious_disease_protection" = 0 in -100, 100; "Taken off the chance to catch a disease from its bearer."
+    RANDOM_DISEASE_PROTECTION "random_disease_protection" = 0 in -100, 100; "Taken off the chance to catch a disease from nobody."
+    CURING "curing" = 100 in 0, 10_000; "Scales the progress of a `cure` each turn, in percent."
+    MIN_RANGE "min_range" = 0 in -1024, 1024; "Added to the least range of its abilities."
+    ABILITY_EP "ability_ep" = 0 in -1000, 1000; "Added to the EP that each `CAST` costs."
+    HEAL_BONUS "heal_bonus" = 0 in -MOST, MOST; "Added to what `heal` effects give it, before `healing`."
+}
+
+/// How many built-in stats every ruleset has had. A later one gives way to a ruleset's own stat of the same name.
+pub(super) const FIRST_STATS: usize = Stat::BEAUTY.index() + 1;
+
+/// A set of a ruleset's tags.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tags(pub(super) u128);
+
+impl Tags {
+    pub(crate) const NONE: Tags = Tags(0);
+    pub(super) const MOST: usize = 128;
+
+    pub(crate) fn with(self, other: Tags) -> Tags {
+        Tags(self.0 | other.0)
+    }
+
+    pub(crate) fn meets(self, other: Tags) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Modifier {
+    pub(crate) stat: Ref<Stat>,
+    /// Added to the base.
+    pub(crate) extra: i32,
+    /// The multiplier less one, in percent: 55 for `x1.55`.
+    pub(crate) percent: i32,
+    pub(crate) when: When,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum When {
+    Always,
+    /// Only against a creature with this tag.
+    Against(Tags),
+    /// Only for a bearer with this tag.
+    Bearing(Tags),
+}
+
+impl Stat {
+    /// Whether `which` is one of the later built-in stats, and nothing in the ruleset bears on it.
+    pub(crate) fn is_dormant(&self, which: Ref<Stat>) -> bool {
+        BUILT_IN
+            .get(which.index())
+            .is_some_and(|usual| which.index() >= FIRST_STATS && self.base == usual.base)
+            && !self.varies
+    }
+
+    /// (base + extras) × (1 + the sum of (multiplier − 1)), rounded down and kept within bounds.
+    pub(crate) fn value(&self, extras: i64, percents: i64) -> i32 {
+        let factor = (100 + percents).clamp(0, MOST.into());
+        let sum = (i64::from(self.base) + extras).clamp((-MOST).into(), MOST.into());
+        (sum * factor)
+            .div_euclid(100)
+            .clamp(self.min.into(), self.max.into()) as i32
+    }
+}

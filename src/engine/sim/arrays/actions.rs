@@ -1,0 +1,175 @@
+//! The commands, numbered.
+
+use std::collections::BTreeMap;
+
+use super::roster::{CreatureRows, RowCounts};
+use crate::engine::protocol::{Action, Command, Direction, Target, Verb};
+use crate::engine::ruleset::{Aim, Rules, Stat};
+
+/// The most cells of one `MOVE` or `PUSH`, under rules that give a great deal of EP.
+const LONGEST_STRIDE: u32 = 32;
+/// The id of a row that is empty. A cast at it is refused.
+const NOBODY: u32 = u32::MAX;
+
+pub(super) struct ActionTable {
+    pub(super) names: Vec<String>,
+    /// The actions that always mean the same, which come first.
+    commands: Vec<Command>,
+    /// The others: an ability, and the row that it is aimed at.
+    casts: Vec<(String, usize)>,
+    stride: u32,
+    /// By verb, its first action if the rules have it. The directions and the distances follow in order.
+    starts: [Option<usize>; Verb::ALL.len()],
+    /// The commands that name an item or a slot, by their text.
+    named: BTreeMap<String, usize>,
+}
+
+impl ActionTable {
+    pub(super) fn new(rules: &Rules, rows: &RowCounts) -> ActionTable {
+        let base = |stat| rules.stats[stat].base as u32;
+        let most_ep = (base(Stat::EP) + base(Stat::RESTED_EP)).max(base(Stat::EP_CAP));
+        let stride = most_ep.clamp(1, LONGEST_STRIDE);
+        let mut starts = [None; Verb::ALL.len()];
+        let mut commands = Vec::new();
+        for verb in Verb::ALL
+            .into_iter()
+            .filter(|verb| rules.commands.contains(verb))
+        {
+            starts[verb as usize] = Some(commands.len());
+            commands.extend(actions_of(verb, stride, rules).into_iter().map(Command));
+        }
+        let mut casts = Vec::new();
+        for ability in rules
+            .abilities
+            .iter()
+            .filter(|_| rules.commands.contains(&Verb::Cast))
+        {
+            let targets: Vec<usize> = match ability.aim {
+                Aim::Own => vec![0],
+                Aim::Foe => rows.rivals.clone().chain(rows.monsters.clone()).collect(),
+                Aim::Ally => [0].into_iter().chain(rows.monsters.clone()).collect(),
+                Aim::Fallen => rows.fallen.clone().collect(),
+                Aim::Attacker => Vec::new(),
+            };
+            casts.extend(targets.into_iter().map(|row| (ability.id.to_string(), row)));
+        }
+        let mut names: Vec<String> = commands.iter().map(Command::to_string).collect();
+        let named = names.iter().cloned().zip(0..).collect();
+        let row_names = rows.names();
+        names.extend(
+            casts
+                .iter()
+                .map(|(ability, row)| format!("CAST {ability} {}", row_names[*row])),
+        );
+        ActionTable {
+            names,
+            commands,
+            casts,
+            stride,
+            starts,
+            named,
+        }
+    }
+
+    #[inline]
+    pub(super) fn fixed(&self, command: &Command) -> Option<usize> {
+        let start = self.starts[command.verb() as usize]?;
+        match command.0 {
+            Action::Move(way, cells) | Action::Push(way, cells) => (cells <= self.stride)
+                .then(|| start + way as usize * self.stride as usize + cells as usize - 1),
+            Action::Attack(way) => Some(start + way as usize),
+            Action::Pass => Some(start),
+            Action::Cast(..) => None,
+            _ => self.by_text(command),
+        }
+    }
+
+    #[inline(never)]
+    fn by_text(&self, command: &Command) -> Option<usize> {
+        self.named.get(&command.to_string()).copied()
+    }
+
+    #[inline]
+    pub(super) fn find(&self, command: &Command, roster: &CreatureRows<'_>) -> Option<usize> {
+        let Action::Cast(ability, Some(Target::Creature(id))) = &command.0 else {
+            return self.fixed(command);
+        };
+        self.cast_at(ability, *id, roster)
+    }
+
+    #[inline(never)]
+    fn cast_at(&self, ability: &str, id: u32, roster: &CreatureRows<'_>) -> Option<usize> {
+        let row = roster
+            .iter()
+            .position(|creature| creature.is_some_and(|creature| creature.id == id))?;
+        let cast = self
+            .casts
+            .iter()
+            .position(|cast| cast.1 == row && cast.0 == ability)?;
+        Some(self.commands.len() + cast)
+    }
+
+    pub(super) fn command<'a>(
+        &self,
+        action: usize,
+        roster: impl FnOnce() -> CreatureRows<'a>,
+    ) -> Option<Command> {
+        self.commands.get(action).cloned().or_else(|| {
+            let (ability, row) = self.casts.get(action - self.commands.len())?;
+            let id = roster()[*row].map_or(NOBODY, |target| target.id);
+            Some(Command(Action::Cast(
+                ability.clone(),
+                Some(Target::Creature(id)),
+            )))
+        })
+    }
+}
+
+/// Those of `verb` that could ever be legal, but for casts.
+fn actions_of(verb: Verb, stride: u32, rules: &Rules) -> Vec<Action> {
+    let strides = Direction::ALL
+        .into_iter()
+        .flat_map(|way| (1..=stride).map(move |cells| (way, cells)));
+    let carried = rules
+        .items
+        .refs()
+        .filter(|&(item, _)| Some(item) != rules.gold)
+        .map(|(_, item)| item);
+    match verb {
+        Verb::Move => strides
+            .map(|(way, cells)| Action::Move(way, cells))
+            .collect(),
+        Verb::Push => strides
+            .map(|(way, cells)| Action::Push(way, cells))
+            .collect(),
+        Verb::Attack => Direction::ALL.map(Action::Attack).into(),
+        Verb::Pass => vec![Action::Pass],
+        Verb::Use => carried
+            .filter(|it| !it.on_use.is_empty())
+            .map(|it| Action::Use(it.id.to_string()))
+            .collect(),
+        Verb::Equip => carried
+            .filter(|it| !it.slots.is_empty())
+            .map(|it| Action::Equip(it.id.to_string()))
+            .collect(),
+        Verb::Unequip => rules
+            .slots
+            .iter()
+            .map(|slot| Action::Unequip(slot.id.to_string()))
+            .collect(),
+        Verb::Drop => carried
+            .map(|it| Action::Drop(it.id.to_string(), 1))
+            .collect(),
+        Verb::Buy => {
+            let sold = rules
+                .items
+                .refs()
+                .filter(|(item, _)| rules.shops.iter().any(|shop| shop.sells.contains(item)));
+            sold.map(|(_, it)| Action::Buy(it.id.to_string())).collect()
+        }
+        Verb::Sell => carried
+            .map(|it| Action::Sell(it.id.to_string(), 1))
+            .collect(),
+        Verb::Cast => Vec::new(),
+    }
+}

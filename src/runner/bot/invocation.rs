@@ -1,0 +1,350 @@
+//! From a command to what a sandbox can run: its program, its runtime's settings, and what that must read.
+//!
+//! A bot chooses the names here, so nothing that it names is run.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use super::cache;
+use super::contents::Contents;
+use super::placeholders::Placeholders;
+use super::runtime::installation::{self, is_public, links, tidy};
+use super::runtime::programs::{SYSTEM_PATH, is_program, locate, on_path, program_of};
+use super::shape::script;
+use crate::engine::protocol::Answer;
+use crate::runner::language::{Language, Languages, program_name, unversioned};
+use crate::sandbox::USER_NAME;
+use crate::support::text::{Error, Result};
+
+const VARIABLES: [(&str, &str); 9] = [
+    ("LANG", "C.UTF-8"),
+    ("TZ", "UTC"),
+    ("USER", USER_NAME),
+    ("LOGNAME", USER_NAME),
+    // The order of a Python set is then the same whenever a match is played.
+    ("PYTHONHASHSEED", "0"),
+    // Numeric libraries would start a thread for each core.
+    ("OMP_NUM_THREADS", "1"),
+    ("OPENBLAS_NUM_THREADS", "1"),
+    ("MKL_NUM_THREADS", "1"),
+    ("GOMAXPROCS", "2"),
+];
+
+/// A command whose program has been found.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Invocation {
+    pub(super) arguments: Vec<String>,
+    /// The whole environment, but for the variables that name the bot's folders.
+    pub(super) environment: BTreeMap<String, String>,
+    pub(super) readable: Vec<PathBuf>,
+    /// The row of its program, and where the bot's own arguments begin.
+    pub(super) runtime: Option<(String, usize)>,
+    /// Whether the program lies where the sandbox will not show it.
+    pub(super) hidden: bool,
+    /// Our own files that it uses, in the cache.
+    pub(super) support: Option<Contents>,
+    /// The program as the command or the `#!` line names it.
+    named: String,
+    /// Where its runtimes are installed, if not with the system.
+    prefixes: Vec<PathBuf>,
+}
+
+impl Invocation {
+    /// Finds the program of `words`: among the bot's `contents`, at a path from its `home`, or on the `PATH`.
+    pub(super) fn resolve(
+        words: &[String],
+        contents: &Contents,
+        home: &Path,
+        languages: &Languages,
+    ) -> Result<Invocation> {
+        let named = Path::new(&words[0]);
+        let is_on_path = named.components().count() == 1 && on_path(&words[0]).is_some();
+        if is_on_path || !contents.has_file(named) {
+            return Invocation::outside(words, home, languages);
+        }
+        let own = Path::new(".")
+            .join(named.strip_prefix(".").unwrap_or(named))
+            .to_string_lossy()
+            .into_owned();
+        let arguments = [&[own], &words[1..]].concat();
+        // Our own reading of a #! line sees through shims, and forgives a lost mode or a CRLF.
+        let Some(mut line) = script::shebang(&contents.root().join(named)) else {
+            return Ok(Invocation {
+                arguments,
+                named: words[0].clone(),
+                ..Invocation::default()
+            });
+        };
+        if !Path::new(&line[0]).exists() {
+            line[0] = program_name(&line[0]).to_owned();
+        }
+        Invocation::outside(&[line, arguments].concat(), home, languages)
+    }
+
+    fn outside(words: &[String], home: &Path, languages: &Languages) -> Result<Invocation> {
+        let name = replacement(&words[0], languages).unwrap_or(&words[0]);
+        let is_bare = Path::new(name).components().count() == 1;
+        let program = if is_bare {
+            locate(name).ok_or_else(|| not_installed(name))?
+        } else {
+            at_path(name, home)?
+        };
+        let real = program.canonicalize().unwrap_or_default();
+        let is_offered = languages
+            .rows()
+            .iter()
+            .any(|row| row.programs.iter().any(|offered| offered == name));
+        let hidden = !real.starts_with(home) && !is_public(&real) && !is_bare && !is_offered;
+        let mut invocation = Invocation {
+            hidden,
+            named: name.to_owned(),
+            ..Invocation::default()
+        };
+        if !hidden {
+            invocation.offer(&program, languages.of_program(name).map(|row| &**row), home);
+        }
+        // A virtualenv in the bot's folder is run from the working copy. Its interpreter is a link to one outside.
+        let program = program
+            .strip_prefix(home)
+            .map_or_else(|_| program.clone(), |own| Path::new(".").join(own));
+        invocation.arguments = [&[program.to_string_lossy().into_owned()], &words[1..]].concat();
+        Ok(invocation)
+    }
+
+    /// Makes `program` and its installation readable.
+    fn offer(&mut self, program: &Path, language: Option<&Language>, home: &Path) {
+        let prefixes = installation::prefixes(program, home);
+        self.readable.extend(
+            prefixes
+                .iter()
+                .flat_map(|prefix| installation::parts(prefix)),
+        );
+        self.readable
+            .extend(installation::beside(program, language, home));
+        if !program
+            .canonicalize()
+            .is_ok_and(|real| real.starts_with(home))
+        {
+            self.readable
+                .extend(links(program).find(|step| !step.starts_with(home)));
+        }
+        self.prefixes.extend(
+            prefixes
+                .into_iter()
+                .filter(|prefix| !installation::is_system(prefix)),
+        );
+    }
+
+    /// Adds the options, variables and files of each runtime that the command may start. `bots` are the languages that
+    /// the bot is written in.
+    pub(super) fn equip(
+        mut self,
+        bots: &[&Language],
+        fill: &Placeholders<'_>,
+        home: &Path,
+    ) -> Result<Invocation> {
+        let languages = fill.languages;
+        let own = languages.of_program(&self.named).map(|row| &**row);
+        // An interpreter that is named outright gets its own settings, and not those of a variant.
+        let others = bots
+            .iter()
+            .copied()
+            .filter(|row| own.is_none_or(|own| own.family() != row.family()));
+        let mut rows: Vec<&Language> = own.into_iter().chain(others).collect();
+        let needed = rows
+            .iter()
+            .flat_map(|row| &row.needs)
+            .filter_map(|id| languages.called(id));
+        rows.extend(needed.map(|row| &**row).collect::<Vec<_>>());
+
+        let mut path: Vec<PathBuf> = Path::new(&self.arguments[0])
+            .parent()
+            .map(Path::to_owned)
+            .into_iter()
+            .collect();
+        self.environment = VARIABLES
+            .map(|(name, value)| (name.to_owned(), value.to_owned()))
+            .into();
+        for &row in &rows {
+            let is_own = own.is_some_and(|own| own.id == row.id);
+            let helpers = row.options.keys().chain(&row.tools).map(String::as_str);
+            let tools = helpers.chain(program_of(row).filter(|_| !is_own));
+            for program in tools
+                .filter(|_| !is_own || row.is_compiled())
+                .filter_map(locate)
+            {
+                self.offer(&program, Some(row), home);
+                path.extend(program.parent().map(Path::to_owned));
+            }
+            self.set_variables(row, is_own, fill)?;
+        }
+        if let Some(own) = own {
+            self.add_options(own, fill)?;
+        }
+        self.readable.extend(
+            installation::system_settings()
+                .iter()
+                .cloned()
+                .chain(fill.support_if_used()),
+        );
+        self.support = fill
+            .support_if_used()
+            .map(|folder| Contents::of_bot(&folder))
+            .transpose()?;
+        self.readable.sort();
+        self.readable.dedup();
+        self.set_path(path);
+        Ok(self)
+    }
+
+    fn set_variables(
+        &mut self,
+        row: &Language,
+        is_own: bool,
+        fill: &Placeholders<'_>,
+    ) -> Result<()> {
+        for (name, value) in &row.environment {
+            // What a contest sets goes over our own, and the first runtime's over a later one's.
+            if !self.environment.contains_key(name)
+                || VARIABLES.iter().any(|(ours, _)| ours == name)
+            {
+                self.environment.insert(
+                    name.clone(),
+                    fill.words(std::slice::from_ref(value))?.join(" "),
+                );
+            }
+        }
+        if let Some((variable, options)) = row
+            .options_variable
+            .as_ref()
+            .zip(row.options.get(&row.run[0]))
+            && !is_own
+        {
+            self.environment
+                .insert(variable.clone(), fill.words(options)?.join(" "));
+        }
+        if row.custom.is_some() {
+            self.readable.extend(installation::settings_of(row));
+        }
+        Ok(())
+    }
+
+    /// Puts the runtime's options straight after it, so that the bot's own come later and win.
+    fn add_options(&mut self, row: &Language, fill: &Placeholders<'_>) -> Result<()> {
+        let is_main_program = row
+            .programs
+            .iter()
+            .any(|it| unversioned(it) == unversioned(&self.named));
+        let usual = || {
+            row.options
+                .get(row.usual_program())
+                .filter(|_| is_main_program)
+        };
+        let options = fill.words(
+            row.options
+                .get(unversioned(&self.named))
+                .or_else(usual)
+                .unwrap_or(&Vec::new()),
+        )?;
+        let (program, rest) = self.arguments.split_at(1);
+        let runs_bots = if row.is_compiled() {
+            row.run[0] == unversioned(&self.named)
+        } else {
+            is_main_program
+        };
+        self.runtime = runs_bots.then(|| (row.id.clone(), 1 + options.len()));
+        self.arguments = [program, &options, rest].concat();
+        Ok(())
+    }
+
+    fn set_path(&mut self, mut folders: Vec<PathBuf>) {
+        folders.retain(|folder| {
+            folder.is_absolute() && !SYSTEM_PATH.iter().any(|usual| folder == Path::new(usual))
+        });
+        folders.dedup();
+        let path = env::join_paths(folders.into_iter().chain(SYSTEM_PATH.map(PathBuf::from)))
+            .unwrap_or_default();
+        self.environment
+            .insert("PATH".to_owned(), path.to_string_lossy().into_owned());
+        // Some of conda's programs are scripts that find the real one by this.
+        if let Some(prefix) = self
+            .prefixes
+            .iter()
+            .find(|prefix| installation::is_conda(prefix))
+        {
+            self.environment.insert(
+                "CONDA_PREFIX".to_owned(),
+                prefix.to_string_lossy().into_owned(),
+            );
+        }
+        // Windows programs do not start without these.
+        let needed: &[&str] = if cfg!(windows) {
+            &["PATH", "SystemRoot", "TEMP"]
+        } else {
+            &[]
+        };
+        self.environment.extend(
+            needed
+                .iter()
+                .filter_map(|&name| Some((name.to_owned(), env::var(name).ok()?))),
+        );
+    }
+
+    pub(super) fn variables(&self) -> Vec<(String, String)> {
+        self.environment.clone().into_iter().collect()
+    }
+
+    /// Those of its variables that are particular to its runtimes.
+    pub(super) fn runtime_variables(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.environment
+            .iter()
+            .filter(|(name, _)| *name != "PATH" && VARIABLES.iter().all(|(usual, _)| usual != name))
+    }
+
+    /// Takes out of what the program printed where this machine keeps its runtime and its cache.
+    pub(super) fn hide_paths(&self, answer: &mut Answer) {
+        self.prefixes
+            .iter()
+            .for_each(|prefix| answer.rename_path(&prefix.join(""), "/runtime/"));
+        cache::root()
+            .iter()
+            .for_each(|cache| answer.rename_path(cache, "/cache"));
+    }
+}
+
+/// The program that a contest offers in the place of the one called `name`.
+pub(super) fn replacement<'a>(name: &str, languages: &'a Languages) -> Option<&'a str> {
+    let usual = SYSTEM_PATH
+        .iter()
+        .find_map(|folder| name.strip_prefix(folder)?.strip_prefix('/'))
+        .unwrap_or(name);
+    let row = languages
+        .rows()
+        .iter()
+        .find(|row| row.replaced.iter().any(|replaced| replaced == usual))?;
+    Some(program_of(row).unwrap_or(&row.programs[0]))
+}
+
+fn at_path(name: &str, home: &Path) -> Result<PathBuf> {
+    let path = tidy(&home.join(name));
+    if !is_program(&path) {
+        let error = Error::new(format!("there is no program at {name}"));
+        return Err(error.help(
+            "check the path, which starts at the bot's folder, and that the file is executable",
+        ));
+    }
+    let known = path
+        .file_name()
+        .and_then(|name| name.to_str())
+        .filter(|name| on_path(name).as_ref() == Some(&path));
+    Ok(known.and_then(locate).unwrap_or(path))
+}
+
+pub(super) fn not_installed(name: &str) -> Error {
+    Error::new(format!("`{name}` is not installed")).help(if name.contains(' ') {
+        "give the program and each argument as an item of its own, as in [\"python3\", \"bot.py\"]"
+    } else {
+        "install it, or put its folder on the PATH; `scriptbot doctor` lists what was found"
+    })
+}

@@ -1,0 +1,39 @@
+//! An external bot: its folder, language, build and working copy.
+//!
+//! A [`Submission`] is a bot as it was handed in: found, read and hashed. A [`Bot`] is one that is built and ready to
+//! run. A [`Process`] is a bot at work in one match.
+
+mod build;
+mod built;
+pub(crate) mod cache;
+mod compile;
+mod contents;
+mod invocation;
+mod manifest;
+mod params;
+mod placeholders;
+mod process;
+mod progress;
+mod recipe;
+mod requirements;
+mod running;
+mod runtime;
+mod shape;
+mod shelf;
+mod spare;
+mod submission;
+#[cfg(all(test, unix))]
+mod tests;
+mod warm;
+
+pub(crate) use built::Bot;
+pub(crate) use cache::root as cache_folder;
+pub(crate) use manifest::is_name;
+pub(crate) use params::{ParamKind, param_variable};
+pub(crate) use process::{Files, Process};
+pub(crate) use progress::RunningBuild;
+pub(crate) use requirements::missing_for_language;
+pub(crate) use running::{Running, parse_disk_size, parse_duration, parse_size, size_in_words};
+pub(crate) use runtime::{locate, program_of};
+pub(crate) use shape::{Holding, archive, stem_of};
+pub(crate) use submission::{Submission, name_at};

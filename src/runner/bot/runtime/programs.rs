@@ -1,0 +1,108 @@
+//! Finding a program by its name: on the `PATH`, and behind a version manager's shim.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Mutex;
+
+use crate::runner::bot::shape::script;
+use crate::runner::language::{Language, Languages};
+use crate::sandbox::ask;
+use crate::support::pool::lock;
+
+pub(in crate::runner::bot) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+
+/// The name or path of the language's interpreter or compiler, if this machine has one.
+pub(crate) fn program_of(language: &Language) -> Option<&str> {
+    language
+        .programs
+        .iter()
+        .map(String::as_str)
+        .find(|program| is_installed(program))
+}
+
+pub(in crate::runner::bot) fn is_installed(program: &str) -> bool {
+    locate(program).is_some()
+}
+
+pub(in crate::runner::bot) fn on_path(name: &str) -> Option<PathBuf> {
+    let file = format!("{name}{}", env::consts::EXE_SUFFIX);
+    let path = env::var_os("PATH").unwrap_or_default();
+    let folders = env::split_paths(&path).filter(|folder| folder.is_absolute());
+    folders
+        .map(|folder| folder.join(&file))
+        .find(|it| is_program(it))
+}
+
+/// The real program that `name` stands for, which is a full path or a name on the `PATH`. A shim is asked once, since it
+/// may take 100 ms to say.
+pub(crate) fn locate(name: &str) -> Option<PathBuf> {
+    static FOUND: Mutex<BTreeMap<String, Option<PathBuf>>> = Mutex::new(BTreeMap::new());
+    if name.contains(['/', '\\']) {
+        return Some(PathBuf::from(name)).filter(|path| path.is_absolute() && is_program(path));
+    }
+    let mut found = lock(&FOUND);
+    // A server runs for weeks, in which programs are installed and removed.
+    if let Some(known) = found
+        .get(name)
+        .filter(|known| known.as_deref().is_none_or(is_program))
+    {
+        return known.clone();
+    }
+    let real = behind_shim(on_path(name)?, name);
+    found.insert(name.to_owned(), real.clone());
+    real
+}
+
+fn behind_shim(program: PathBuf, name: &str) -> Option<PathBuf> {
+    let (folder, shipped) = (program.parent()?, Languages::default());
+    let rustup = folder.join(format!("rustup{}", env::consts::EXE_SUFFIX));
+    let is_shim = folder.ends_with("shims") || folder.ends_with(".volta/bin");
+    let row = shipped
+        .of_program(&name.replace("pypy", "python"))
+        .filter(|row| !row.locate.is_empty());
+    let (asked, question): (PathBuf, Vec<&str>) = match row {
+        _ if ["rustc", "cargo"].contains(&name) && rustup.is_file() => {
+            (rustup, vec!["which", name])
+        }
+        Some(row) if is_shim || script::shebang(&program).is_some() => {
+            (program, row.locate.iter().map(String::as_str).collect())
+        }
+        _ => match manager_of(folder).filter(|_| is_shim) {
+            Some(manager) => (manager, vec!["which", name]),
+            None => return Some(program),
+        },
+    };
+    // Asked from the root, where no bot's `.python-version` or `rust-toolchain.toml` has a say.
+    let answer = ask(Command::new(asked).args(question).current_dir("/"));
+    answer
+        .map(PathBuf::from)
+        .filter(|real| is_program(real))
+        .or_else(|| {
+            // pyenv has a shim for every version's programs, chosen or not.
+            SYSTEM_PATH
+                .iter()
+                .map(|folder| Path::new(folder).join(name))
+                .find(|it| is_program(it))
+        })
+}
+
+/// The version manager whose folder of shims this is, as `~/.goenv/shims` is `goenv`'s.
+fn manager_of(shims: &Path) -> Option<PathBuf> {
+    let home = shims.parent()?;
+    let name = home.file_name()?.to_str()?.trim_start_matches('.');
+    ["bin", "libexec"]
+        .iter()
+        .map(|part| home.join(part).join(name))
+        .find(|it| is_program(it))
+        .or_else(|| on_path(name))
+}
+
+pub(in crate::runner::bot) fn is_program(path: &Path) -> bool {
+    #[cfg(unix)]
+    let allowed = rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok();
+    #[cfg(not(unix))]
+    let allowed = true;
+    allowed && path.is_file()
+}

@@ -1,0 +1,63 @@
+//! A regular expression of a language's row. It is compiled when it is first used, since most never are.
+
+use std::sync::OnceLock;
+
+use regex::Regex;
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(from = "String")]
+pub(crate) struct Pattern {
+    text: String,
+    compiled: OnceLock<Result<Regex, regex::Error>>,
+}
+
+impl From<String> for Pattern {
+    fn from(text: String) -> Pattern {
+        Pattern {
+            text,
+            compiled: OnceLock::new(),
+        }
+    }
+}
+
+impl Pattern {
+    /// Whether the row leaves it out. It then matches nothing.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    pub(super) fn mistake(&self) -> Option<&regex::Error> {
+        self.compiled().as_ref().err()
+    }
+
+    fn compiled(&self) -> &Result<Regex, regex::Error> {
+        self.compiled.get_or_init(|| Regex::new(&self.text))
+    }
+
+    pub(crate) fn regex(&self) -> Option<&Regex> {
+        if self.is_empty() {
+            None
+        } else {
+            self.compiled().as_ref().ok()
+        }
+    }
+
+    pub(crate) fn is_match(&self, text: &str) -> bool {
+        self.regex().is_some_and(|regex| regex.is_match(text))
+    }
+
+    /// What the groups capture, in each match.
+    pub(crate) fn captures<'t>(&self, text: &'t str) -> Vec<&'t str> {
+        let matches = self
+            .regex()
+            .into_iter()
+            .flat_map(|regex| regex.captures_iter(text));
+        let groups =
+            |found: regex::Captures<'t>| found.iter().skip(1).flatten().collect::<Vec<_>>();
+        matches
+            .flat_map(groups)
+            .map(|group| group.as_str())
+            .collect()
+    }
+}

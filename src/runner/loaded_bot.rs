@@ -1,0 +1,286 @@
+//! A bot of either kind, ready to be seated in any number of matches.
+
+use std::sync::Arc;
+
+use crate::engine::ai::Builtin;
+use crate::engine::game::{PlayerSpec, Setup, Standing, View};
+use crate::engine::player::Player;
+use crate::engine::protocol::Answer;
+use crate::engine::referee::Seat;
+use crate::engine::ruleset::{Loadout, Ruleset, Weights};
+use crate::engine::spec::{BotSpec, Params};
+use crate::runner::bot::{Bot, Files, Process, Running, Submission};
+use crate::support::pool;
+use crate::support::text::Result;
+
+#[derive(Clone)]
+pub(crate) struct LoadedBot {
+    name: String,
+    /// How it was named on the command line, which a replay keeps so that a judge can run it again.
+    spec: Option<BotSpec>,
+    program: BotProgram,
+    /// Whether it plays as the character that its `bot.toml` chooses.
+    has_character: bool,
+}
+
+#[derive(Clone)]
+enum BotProgram {
+    Builtin(Builtin),
+    External(Arc<Bot>),
+}
+
+impl LoadedBot {
+    /// Finds and builds the bot that `spec` names.
+    pub(crate) fn load(spec: &BotSpec, running: &Running) -> Result<LoadedBot> {
+        let entrant = match spec {
+            BotSpec::Builtin(name) => LoadedBot::builtin(name)?,
+            _ => LoadedBot::from(Submission::find(spec, &running.languages)?.build(running)?),
+        };
+        Ok(LoadedBot {
+            spec: Some(spec.clone()),
+            ..entrant
+        })
+    }
+
+    pub(crate) fn builtin(name: &str) -> Result<LoadedBot> {
+        let builtin = Builtin::parse(name)?;
+        let spec = Some(BotSpec::builtin(name));
+        Ok(LoadedBot {
+            name: builtin.name(),
+            spec,
+            has_character: true,
+            program: BotProgram::Builtin(builtin),
+        })
+    }
+
+    /// Has a built-in personality play by `weights`, and not by its row in the ruleset.
+    pub(crate) fn reweigh(&mut self, weights: Weights) {
+        if let BotProgram::Builtin(builtin) = &mut self.program {
+            builtin.own_weights = Some(weights.within_bounds());
+        }
+    }
+
+    /// The same bot, under the same name, with these values for its parameters. It is not built again.
+    pub(crate) fn with_params(&self, params: &Params) -> Result<LoadedBot> {
+        let Some(bot) = self.bot() else {
+            return Ok(self.clone());
+        };
+        let bot = bot.with_params(params)?;
+        let spec = self
+            .spec
+            .as_ref()
+            .map(|spec| spec.with_params(bot.params()));
+        Ok(LoadedBot {
+            spec,
+            program: BotProgram::External(bot.into()),
+            ..self.clone()
+        })
+    }
+
+    /// The same bot under another name. It is not built again.
+    pub(crate) fn renamed(&self, name: &str) -> LoadedBot {
+        LoadedBot {
+            name: name.to_owned(),
+            ..self.clone()
+        }
+    }
+
+    /// The built-in bot that `player` describes.
+    pub(crate) fn of_player(player: &PlayerSpec) -> Result<LoadedBot> {
+        let mut entrant = LoadedBot::builtin(&player.name)?;
+        player
+            .weights
+            .into_iter()
+            .for_each(|weights| entrant.reweigh(weights));
+        Ok(entrant)
+    }
+
+    /// The same bot for a tie-break under other rules. A personality that they lack brings its weights from the rules of
+    /// its `home`, and a character that they lack is left behind.
+    pub(crate) fn adapted(&self, home: &Ruleset, tie_break: &Ruleset) -> LoadedBot {
+        let mut adapted = self.clone();
+        if self.player_spec(tie_break).is_err() {
+            match &mut adapted.program {
+                BotProgram::Builtin(builtin) => builtin.own_weights = builtin.weights(home),
+                BotProgram::External(_) => adapted.has_character = false,
+            }
+        }
+        adapted
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// `None` for a built-in bot.
+    pub(crate) fn bot(&self) -> Option<&Bot> {
+        match &self.program {
+            BotProgram::Builtin(_) => None,
+            BotProgram::External(bot) => Some(bot),
+        }
+    }
+
+    /// How it enters a match under `ruleset`, but for its id. An error says that it cannot, and starts no process.
+    pub(crate) fn player_spec(&self, ruleset: &Ruleset) -> Result<PlayerSpec> {
+        let bot = self.spec.as_ref().map(BotSpec::to_string);
+        let named = PlayerSpec {
+            name: self.name.clone(),
+            bot,
+            ..PlayerSpec::default()
+        };
+        Ok(match &self.program {
+            BotProgram::Builtin(builtin) => PlayerSpec {
+                setup: builtin.setup(ruleset)?,
+                weights: builtin.own_weights,
+                ..named
+            },
+            BotProgram::External(bot) => {
+                let manifest = bot.manifest().filter(|_| self.has_character);
+                let loadout = manifest
+                    .map(|manifest| Loadout::read(manifest, ruleset.rules()))
+                    .transpose()?;
+                let setup = Setup {
+                    loadout: loadout.unwrap_or_default(),
+                    ..Setup::default()
+                };
+                PlayerSpec {
+                    setup,
+                    sha256: Some(bot.sha256().to_owned()),
+                    params: bot.params().clone(),
+                    ..named
+                }
+            }
+        })
+    }
+
+    /// A player for one match. An external bot gets its working copy now.
+    pub(crate) fn player(&self, ruleset: &Ruleset, running: &Running) -> Result<Box<dyn Player>> {
+        match &self.program {
+            BotProgram::Builtin(builtin) => Ok(builtin.player(ruleset)?),
+            BotProgram::External(bot) => Ok(Box::new(External::start(bot, running)?)),
+        }
+    }
+
+    /// [`LoadedBot::seat`] for each of `entrants`, whose sandboxes are opened side by side.
+    pub(crate) fn seat_all(
+        entrants: &[&LoadedBot],
+        ruleset: &Ruleset,
+        running: &Running,
+    ) -> Result<Vec<Seat<'static>>> {
+        let bots: Vec<&Bot> = entrants
+            .iter()
+            .filter_map(|entrant| entrant.bot())
+            .collect();
+        let mut started = pool::map(bots.len(), bots.into_iter(), |bot| {
+            External::start(bot, running)
+        })?
+        .into_iter();
+        let seat = |entrant: &&LoadedBot| match entrant.bot().and_then(|_| started.next()) {
+            Some(external) => Ok(Seat {
+                spec: entrant.player_spec(ruleset)?,
+                player: Box::new(external),
+            }),
+            None => entrant.seat(ruleset, running),
+        };
+        entrants.iter().map(seat).collect()
+    }
+
+    pub(crate) fn seat(&self, ruleset: &Ruleset, running: &Running) -> Result<Seat<'static>> {
+        Ok(Seat {
+            spec: self.player_spec(ruleset)?,
+            player: self.player(ruleset, running)?,
+        })
+    }
+}
+
+impl From<Bot> for LoadedBot {
+    fn from(bot: Bot) -> LoadedBot {
+        let name = bot.name().to_owned();
+        LoadedBot {
+            name,
+            spec: None,
+            has_character: true,
+            program: BotProgram::External(Arc::new(bot)),
+        }
+    }
+}
+
+/// A process, shown its view as files.
+struct External {
+    process: Process,
+    /// Buffers for `map`, `stats` and `state`.
+    texts: [Vec<u8>; 3],
+    rules: Option<String>,
+    wants_result: bool,
+    /// `None` until it has been called.
+    last_seed: Option<u32>,
+}
+
+impl External {
+    fn start(bot: &Bot, running: &Running) -> Result<External> {
+        let process = Process::start(bot, running)?;
+        Ok(External {
+            process,
+            texts: Default::default(),
+            rules: None,
+            wants_result: bot.wants_result(),
+            last_seed: None,
+        })
+    }
+}
+
+impl Player for External {
+    fn answer(&mut self, view: &View<'_>) -> Result<Answer> {
+        self.texts.iter_mut().for_each(Vec::clear);
+        let [map, stats, state] = &mut self.texts;
+        view.write_map(map);
+        view.write_stats(stats);
+        view.write_state(state);
+        let rules = self
+            .rules
+            .get_or_insert_with(|| view.rules_file())
+            .as_bytes();
+        self.process.call(
+            &Files {
+                map,
+                stats,
+                state,
+                rules,
+            },
+            view.ep(),
+            *self.last_seed.insert(view.seed()),
+        )
+    }
+
+    fn hear_result(&mut self, id: u32, standings: &[Standing]) -> Result<Option<Answer>> {
+        let own = standings
+            .iter()
+            .find(|standing| standing.id == id)
+            .filter(|_| self.wants_result);
+        let Some((
+            Standing {
+                place,
+                hp,
+                dealt,
+                taken,
+                ..
+            },
+            seed,
+        )) = own.zip(self.last_seed)
+        else {
+            return Ok(None);
+        };
+        let word = match (place, standings[1].place) {
+            (1, 1) => "draw",
+            (1, _) => "win",
+            _ => "loss",
+        };
+        let players = standings.len();
+        self.process
+            .send(
+                &format!("result,{word},{place},{players},{hp},{dealt},{taken}"),
+                seed,
+            )
+            .map(Some)
+    }
+}

@@ -1,0 +1,180 @@
+//! Calls a recorded match's bots again, to see whether they say what the replay says they did.
+
+use std::collections::BTreeMap;
+
+use super::finder::{self, BotFinder};
+use crate::engine::ai;
+use crate::engine::game::{Game, PlayerSpec};
+use crate::engine::player::Player;
+use crate::engine::protocol::Answer;
+use crate::engine::referee::{Call, Header};
+use crate::engine::replay::{Replay, Story};
+use crate::engine::spec::BotSpec;
+use crate::runner::LoadedBot;
+use crate::runner::bot::Running;
+use crate::support::interrupt;
+use crate::support::text::{Error, Result};
+
+pub(crate) struct Rerun {
+    /// What becomes of each player: the external bots first.
+    pub(crate) roles: Vec<(PlayerSpec, RerunRole)>,
+    /// Those who are called again. Everyone else's answers are taken as recorded.
+    players: BTreeMap<u32, Box<dyn Player>>,
+    /// Whether the match has today's revision of built-in play. In another, built-in bots and monsters play otherwise.
+    has_todays_play: bool,
+}
+
+pub(crate) enum RerunRole {
+    /// Its bot has the recorded hash.
+    Unchanged,
+    /// The user named a bot with another hash or other parameters. It is run, and this check has failed.
+    Changed(Error),
+    BuiltIn,
+    /// A built-in bot that played under another revision of built-in play.
+    BuiltIntoAnotherRelease,
+    /// A person, or a player of the library's user.
+    NoProgram,
+}
+
+impl Rerun {
+    /// Finds and builds the bots of the match with this `header`.
+    pub(crate) fn prepare(header: &Header, finder: &BotFinder, running: &Running) -> Result<Rerun> {
+        let (external, others): (Vec<_>, Vec<_>) = header
+            .spec
+            .players
+            .iter()
+            .partition(|it| it.sha256.is_some());
+        let found: Vec<_> = external
+            .iter()
+            .map(|player| finder.find(player, running))
+            .collect();
+        Error::gather(found.iter().filter_map(|bot| bot.as_ref().err().cloned()))?;
+        let has_todays_play = header.built_in == ai::REVISION;
+        let mut rerun = Rerun {
+            roles: Vec::new(),
+            players: BTreeMap::new(),
+            has_todays_play,
+        };
+        let mut cast = |player: &PlayerSpec, role, entrant: Option<LoadedBot>| {
+            rerun.roles.push((player.clone(), role));
+            let seated = entrant
+                .map(|entrant| entrant.player(&header.spec.ruleset, running))
+                .transpose();
+            seated.map(|seated| {
+                rerun
+                    .players
+                    .extend(seated.map(|seated| (player.id, seated)))
+            })
+        };
+        for (player, bot) in external.into_iter().zip(found.into_iter().flatten()) {
+            let is_same = finder::is_same(player, &bot);
+            let role = if is_same {
+                RerunRole::Unchanged
+            } else {
+                RerunRole::Changed(finder::changed(player, &bot))
+            };
+            cast(player, role, Some(bot.build(running)?.into()))?;
+        }
+        for player in others {
+            match player.bot.as_deref().map(BotSpec::from) {
+                Some(BotSpec::Builtin(_)) if has_todays_play => cast(
+                    player,
+                    RerunRole::BuiltIn,
+                    Some(LoadedBot::of_player(player)?),
+                )?,
+                Some(BotSpec::Builtin(_)) => {
+                    cast(player, RerunRole::BuiltIntoAnotherRelease, None)?
+                }
+                _ => cast(player, RerunRole::NoProgram, None)?,
+            }
+        }
+        Ok(rerun)
+    }
+
+    /// Goes through `replay` to the first call that differs, which is a failed check. Tells `progress` of each call, and
+    /// returns how many were made again. Calls that were taken over from another match are shown, and not compared.
+    pub(crate) fn run(&mut self, replay: &mut Replay<'_>, progress: impl Fn()) -> Result<u64> {
+        let story = Story::new(replay.header(), None)?;
+        let first = replay
+            .header()
+            .branch
+            .as_ref()
+            .map_or(1, |branch| branch.call);
+        let mut made = 0;
+        while let Some(view) = replay.game().view() {
+            interrupt::check()?;
+            let answer = match self.players.get_mut(&view.id()) {
+                Some(player) => Some(player.answer(&view)?),
+                None if self.has_todays_play => replay.session.monster_answer(),
+                None => None,
+            };
+            let Some(call) = replay.next_call()? else {
+                break;
+            };
+            if let Some(answer) = answer.filter(|_| call.n >= first) {
+                if let Some(difference) = difference(&call, &answer, &story, replay.game()) {
+                    return Err(difference.help(self.likely_cause(&call, &answer)));
+                }
+                made += 1;
+            }
+            progress();
+        }
+        Ok(made)
+    }
+
+    /// Why `answer` may differ from the recorded `call`.
+    fn likely_cause(&self, call: &Call, answer: &Answer) -> &'static str {
+        if self
+            .roles
+            .iter()
+            .any(|(player, role)| player.id == call.id && matches!(role, RerunRole::Changed(_)))
+        {
+            "the bot has changed since the match, and this is the first call at which that shows"
+        } else if !self.is_external(call.id) {
+            "built-in bots and monsters always repeat themselves, so this call is not one of theirs"
+        } else if call.answer.stopped.is_some() || answer.stopped.is_some() {
+            "a bot that is near a limit can pass it on one machine, or one day, and not on another"
+        } else {
+            "a bot that reads the clock, or draws chance from anything but SCRIPTBOT_SEED, does not repeat itself"
+        }
+    }
+
+    fn is_external(&self, id: u32) -> bool {
+        self.roles
+            .iter()
+            .any(|(player, _)| player.id == id && player.sha256.is_some())
+    }
+
+    /// A failed check for each bot that is not the one that played.
+    pub(crate) fn changed_bots(&self) -> impl Iterator<Item = Error> {
+        self.roles.iter().filter_map(|(_, role)| {
+            if let RerunRole::Changed(error) = role {
+                Some(error.clone())
+            } else {
+                None
+            }
+        })
+    }
+}
+
+/// A failed check, if `answer` does not come to the same command, or the same kind of fault, as the recorded `call`.
+pub(super) fn difference(
+    call: &Call,
+    answer: &Answer,
+    story: &Story,
+    game: &Game,
+) -> Option<Error> {
+    let verbs = &game.rules().commands;
+    if answer.judge(verbs) == call.ruling {
+        return None;
+    }
+    let words = |answer: &Answer| match answer.judge(verbs) {
+        Ok(command) => format!("`{command}`"),
+        Err(fault) => format!("a fault ({fault}: {})", answer.cause(verbs)),
+    };
+    let (who, then, now) = (story.who(call.id, game), words(&call.answer), words(answer));
+    let Call { n, round, .. } = call;
+    Some(Error::check(format!(
+        "call {n} (round {round}) differs: the replay has {then} from {who}, which now gives {now}"
+    )))
+}

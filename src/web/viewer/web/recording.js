@@ -1,0 +1,151 @@
+// Reading a match's frames, as src/web/viewer/playback writes them.
+
+import { momentsOf } from "#viewer/annals.js";
+
+/** @import {Moment} from "#viewer/annals.js" */
+
+/**
+ * @typedef {object} Opening
+ * @property {string} map
+ * @property {string} rules
+ * @property {string} seed
+ * @property {number} width
+ * @property {number} height
+ * @property {number[]} order
+ * @property {number} limit Microseconds of CPU time for a call.
+ * @property {string[]} figures What decides the places, unless that is HP, and damage dealt and taken.
+ * @property {number} goal For the first figure; none, if 0.
+ * @property {boolean} fog
+ * @property {[table: string, name: string, about: string][]} glossary
+ * @property {string} rulesFile
+ *
+ * @typedef {object} Role
+ * @property {string} name
+ * @property {[from: number, side: number][]} sides
+ * @property {string} symbol
+ * @property {[id: string, index: number] | null} kind Its row in the table of creatures.
+ *
+ * @typedef {{kind: string, id: string, name: string, symbol: string, used: boolean, about: string}} Look
+ *
+ * @typedef {object} Closing
+ * @property {boolean} whole Whether the replay reaches the end of the match.
+ * @property {number} rounds
+ * @property {string} digest
+ * @property {[id: number, edge: string][]} places Best first.
+ * @property {number[]} winners
+ * @property {Record<number, Role>} roles
+ * @property {Look[]} looks
+ *
+ * @typedef {object} Call
+ * @property {number} id
+ * @property {number} round
+ * @property {number} ep
+ * @property {string} [command]
+ * @property {string} [fault]
+ * @property {string} [remark]
+ * @property {string} [stdout] Absent when it is just the command.
+ * @property {string} [stderr]
+ * @property {string} [marks] The lines of standard error that draw.
+ * @property {[cpu: number, clock: number]} [time] Microseconds; absent unless a process answered.
+ *
+ * @typedef {object} Event
+ * @property {string} type
+ * @property {number} [id]
+ * @property {number | null} [target]
+ * @property {number | null} [by]
+ * @property {string | null} [cause]
+ * @property {number} [round]
+ * @property {number} [damage]
+ * @property {number} [amount]
+ * @property {Point} [at]
+ * @property {Point} [from]
+ * @property {Point} [to]
+ *
+ * @typedef {[x: number, y: number]} Point
+ * @typedef {[first: number, length: number]} Run Of cells.
+ * @typedef {[name: string, amount: number, owner: number | null]} Share Of a blow's damage.
+ * @typedef {[event: Event, subject: number | null, predicate: string, shares?: Share[]]} Told
+ * @typedef {[id: number, cell: number, hp: number, most: number, dealt: number, taken: number, place: number]} Vitals
+ * @typedef {[name: string, count: number, icon: string]} Lying An item on the floor.
+ *
+ * @typedef {object} Card
+ * @property {[kind: string, label: string, value: number, most: number][]} bars
+ * @property {[kind: string, label: string, detail: string][]} chips
+ *
+ * @typedef {object} Frame What a call changed. Frame 0 sets the stage, and has no call.
+ * @property {Call} [call]
+ * @property {Told[]} events
+ * @property {Vitals[]} [vitals]
+ * @property {[id: number, bars: Edits<Card["bars"][0]>, chips: Edits<Card["chips"][0]>][]} [cards]
+ * @property {[first: number, length: number, look: number][]} [cells]
+ * @property {[cell: number, pile: Lying[]][]} [piles]
+ * @property {number[]} [closing]
+ * @property {[id: number, figures: number[]][]} [scores]
+ * @property {[id: number, cells: Run[]][]} [sights] What a player sees through the fog.
+ * @property {[part: number, lines: Edits<string>][]} [parts] Of `state`, for the next call.
+ * @property {number} [seed] Of the next call.
+ *
+ * @typedef {Opening & Closing & {frames: Frame[], last: number, players: number[], moments: Moment[]}} Recording
+ */
+
+/**
+ * Steps along a list: a number keeps that many items, or drops them if it is negative, and anything else is inserted.
+ * @template T
+ * @typedef {(T | number)[]} Edits
+ */
+
+const carrier = /** @type {{scriptbotRecording?: string}} */ (/** @type {unknown} */ (window));
+
+/** Whether the match is in the page itself, and not in a file of a site. */
+export const isEmbedded = carrier.scriptbotRecording !== undefined;
+
+/**
+ * The recording that is in the page, or else that of a site's match.
+ * @param {number} [match]
+ */
+export async function load(match) {
+  if (!isEmbedded) {
+    if (match === undefined) throw new Error("its address names no match. Pick one from the tournament's pages");
+    const src = `matches/${Math.floor(match / 1000)}/${match}.js`;
+    await new Promise((onload, fail) => {
+      const onerror = () => fail(new Error(`the site has no file ${src}`));
+      document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+    });
+  }
+  if (!carrier.scriptbotRecording) throw new Error("the match's file is damaged");
+  return unpack(carrier.scriptbotRecording);
+}
+
+/**
+ * @param {string} packed
+ * @returns {Promise<Recording>}
+ */
+async function unpack(packed) {
+  const binary = atob(packed);
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
+  const text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+  const lines = text.trimEnd().split("\n").map((line) => JSON.parse(line));
+  /** @type {Frame[]} */
+  const frames = lines.slice(1, -1);
+  frames.forEach(addUpGaps);
+  /** @type {number[]} */
+  const players = [...lines[0].order].sort();
+  return { ...lines[0], ...lines.at(-1), frames, last: frames.length - 1, players, moments: momentsOf(frames) };
+}
+
+/**
+ * In the file, each of a frame's `cells` and `closing` is given by its distance from the one before.
+ * @param {Frame} frame
+ */
+function addUpGaps({ cells = [], closing = [] }) {
+  for (let at = 1; at < cells.length; at++) cells[at][0] += cells[at - 1][0];
+  for (let at = 1; at < closing.length; at++) closing[at] += closing[at - 1];
+}
+
+/**
+ * @param {Recording} recording
+ * @param {number} cell
+ * @returns {Point}
+ */
+export const pointOf = ({ width }, cell) => [cell % width, Math.floor(cell / width)];

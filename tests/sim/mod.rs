@@ -1,0 +1,4 @@
+//! `scriptbot sim` and `scriptbot replay export`.
+
+mod export;
+mod stepping;

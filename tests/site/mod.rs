@@ -1,0 +1,6 @@
+//! A tournament's site, in a real browser.
+
+#![cfg(unix)]
+
+mod pages;
+

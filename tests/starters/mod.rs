@@ -1,0 +1,342 @@
+//! The starter bots, in real matches.
+
+use crate::common::{Desk, installed, shipped};
+use serde_json::Value;
+
+/// Each starter, and the program that it needs.
+const STARTERS: [(&str, &str); 11] = [
+    ("python", "python3"),
+    ("javascript", "node"),
+    ("java", "javac"),
+    ("php", "php"),
+    ("c", "cc"),
+    ("rust", "rustc"),
+    ("cpp", "c++"),
+    ("go", "go"),
+    ("csharp", "dotnet"),
+    ("typescript", "tsc"),
+    ("ruby", "ruby"),
+];
+
+struct Played {
+    result: Value,
+    calls: Vec<Value>,
+}
+
+/// Plays a match in which nobody may fault, and verifies its replay. The limit is wide, for a loaded machine.
+fn play(desk: &Desk, arguments: &str) -> Played {
+    let result = desk
+        .run(&format!(
+            "match {arguments} --seed 2 --time-limit 20s --json --replay last.jsonl"
+        ))
+        .json();
+    assert!(
+        result["standings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|player| player["faults"] == 0),
+        "{arguments}: {result}"
+    );
+    desk.run("replay verify last.jsonl").ok();
+    Played {
+        result,
+        calls: desk
+            .records("last.jsonl")
+            .into_iter()
+            .filter(|record| record["type"] == "call")
+            .collect(),
+    }
+}
+
+impl Played {
+    /// The events of this type that befell player 1.
+    fn events(&self, kind: &str) -> Vec<&Value> {
+        let all = self
+            .calls
+            .iter()
+            .flat_map(|call| call["events"].as_array().unwrap());
+        all.filter(|event| event["type"] == kind && event["id"] == 1)
+            .collect()
+    }
+
+    fn commands(&self) -> Vec<&str> {
+        self.calls
+            .iter()
+            .filter(|call| call["id"] == 1)
+            .map(|call| call["command"].as_str().unwrap())
+            .collect()
+    }
+
+    fn survivors(&self) -> Vec<u64> {
+        let players = self.result["standings"].as_array().unwrap().iter();
+        players
+            .filter(|player| player["hp"] != 0)
+            .map(|player| player["id"].as_u64().unwrap())
+            .collect()
+    }
+}
+
+/// Those of `names` whose runtime is installed.
+fn present(names: &[&str]) -> Vec<&'static str> {
+    STARTERS
+        .iter()
+        .filter(|(name, program)| names.contains(name) && installed(program))
+        .map(|&(name, _)| name)
+        .collect()
+}
+
+fn all() -> Vec<&'static str> {
+    present(&STARTERS.map(|(name, _)| name))
+}
+
+/// How to name a starter in a long match: those that start slowly are made resident.
+fn quick(desk: &Desk, name: &str) -> String {
+    let file = match name {
+        "java" => "Main.java",
+        "javascript" => "main.js",
+        "typescript" => "main.ts",
+        _ => return format!("starter:{name}"),
+    };
+    desk.write(
+        &format!("{name}/{file}"),
+        std::fs::read(shipped(&format!("bots/{name}/{file}"))).unwrap(),
+    );
+    desk.write(&format!("{name}/bot.toml"), "mode = \"resident\"\n");
+    name.to_owned()
+}
+
+#[test]
+fn four_languages_fight_to_the_end_on_each_classic_arena() {
+    if present(&["python", "javascript", "java", "php"]).len() < 4 {
+        return;
+    }
+    for map in ["plaza", "maze", "pit"] {
+        let played = play(
+            &Desk::new(),
+            &format!("starter:python starter:javascript starter:java starter:php --map {map}"),
+        );
+        assert_eq!(played.survivors().len(), 1, "{map}");
+    }
+}
+
+#[test]
+fn each_walks_around_walls_and_traps_and_beats_an_idle_rival_with_no_wasted_call() {
+    let desk = Desk::new();
+    desk.write(
+        "bend.map",
+        "##########\n#1 !  #2 #\n#  !  #  #\n#        #\n##########\n",
+    );
+    for name in all() {
+        let played = play(
+            &desk,
+            &format!("{} builtin:idle --map bend.map", quick(&desk, name)),
+        );
+        let hits = played.events("hit").len();
+        assert_eq!(
+            (
+                played.survivors(),
+                played.commands().len() - played.events("move").len()
+            ),
+            (vec![1], hits),
+            "{name}"
+        );
+        assert!(
+            played.events("refused").is_empty() && played.events("move").len() <= 5,
+            "{name}: {:?}",
+            played.commands()
+        );
+    }
+}
+
+#[test]
+fn the_python_starter_draws_its_path() {
+    if present(&["python"]).is_empty() {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("bend.map", "######\n#1!#2#\n#    #\n######\n");
+    let played = play(
+        &desk,
+        "starter:python builtin:idle --map bend.map --order 1,2",
+    );
+    assert_eq!(
+        (&played.calls[0]["marks"], &played.calls[0]["stderr"]),
+        (&"::path 1,1 1,2 2,2 3,2 4,2\n".into(), &"".into())
+    );
+}
+
+#[test]
+fn each_goes_round_a_rival_to_push_it_into_a_trap() {
+    let desk = Desk::new();
+    desk.write("ledge.map", "########\n#      #\n#! 12  #\n########\n");
+    for name in all() {
+        let played = play(
+            &desk,
+            &format!("starter:{name} builtin:idle --map ledge.map --order 1,2"),
+        );
+        assert_eq!(
+            played.commands(),
+            ["MOVE N 1", "MOVE E 2", "MOVE S 1", "PUSH W 3"],
+            "{name}"
+        );
+        assert_eq!(played.survivors(), [1]);
+    }
+}
+
+#[test]
+fn each_passes_when_traps_bar_the_way() {
+    let desk = Desk::new();
+    desk.write("moat.map", "#######\n#1 ! 2#\n#######\n");
+    for name in all() {
+        assert_eq!(
+            play(
+                &desk,
+                &format!("starter:{name} builtin:idle --map moat.map --rounds 1")
+            )
+            .commands(),
+            ["PASS"]
+        );
+    }
+}
+
+#[test]
+fn each_plays_every_shipped_ruleset_and_is_never_refused_twice_running() {
+    let desk = Desk::new();
+    for rules in std::fs::read_dir(shipped("rules"))
+        .unwrap()
+        .flatten()
+        .filter(|entry| entry.path().is_dir())
+    {
+        let rules = rules.file_name().into_string().unwrap();
+        for name in all() {
+            let played = play(
+                &desk,
+                &format!(
+                    "{} builtin:warrior --rules {rules} --rounds 3",
+                    quick(&desk, name)
+                ),
+            );
+            let is_refused =
+                |call: &Value| call["id"] == 1 && call["events"][0]["type"] == "refused";
+            let waits_in_fog = rules == "gold-rush" && !["python", "java"].contains(&name);
+            assert_eq!(
+                played.events("move").is_empty(),
+                waits_in_fog,
+                "{name} under {rules}"
+            );
+            assert!(
+                !played
+                    .calls
+                    .windows(2)
+                    .any(|two| two.iter().all(is_refused)),
+                "{name} under {rules}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_other_shipped_bots_bear_fog() {
+    let desk = Desk::new();
+    for (name, program) in [
+        ("chaser", "cc"),
+        ("pusher", "cc"),
+        ("avoider", "cc"),
+        ("caster", "python3"),
+    ] {
+        if installed(program) {
+            let played = play(
+                &desk,
+                &format!("starter:{name} builtin:warrior --rules gold-rush --rounds 4"),
+            );
+            assert!(played.commands().len() >= 4, "{name}");
+        }
+    }
+}
+
+#[test]
+fn python_and_java_go_out_of_their_way_for_loot() {
+    let desk = Desk::new();
+    desk.write(
+        "store.map",
+        "##############\n#a  1       2#\n#c           #\n##############\n",
+    );
+    for name in present(&["python", "java"]) {
+        let played = play(
+            &desk,
+            &format!("starter:{name} builtin:idle --rules loot --map store.map --rounds 1"),
+        );
+        assert_eq!(played.events("open").len(), 2, "{name}");
+        assert!(!played.events("equip").is_empty(), "{name}");
+    }
+}
+
+#[test]
+fn python_and_java_step_off_the_cells_that_close() {
+    let desk = Desk::new();
+    desk.write(
+        "quick/rules.toml",
+        "extends = \"classic\"\nclosing_start = 2\nclosing_end = 8\n",
+    );
+    desk.write(
+        "moat.map",
+        "###############\n#1         ! 2#\n###############\n",
+    );
+    for name in present(&["python", "java"]) {
+        let played = play(
+            &desk,
+            &format!("starter:{name} builtin:idle --rules quick --map moat.map"),
+        );
+        assert_eq!(played.survivors(), [1], "{name}");
+    }
+}
+
+#[test]
+fn a_four_command_starter_ends_up_wearing_what_it_walked_over() {
+    let desk = Desk::new();
+    desk.write("hall.map", "#########\n#1 a   2#\n#########\n");
+    for name in present(&[
+        "javascript",
+        "php",
+        "c",
+        "rust",
+        "cpp",
+        "go",
+        "csharp",
+        "typescript",
+        "ruby",
+    ]) {
+        let played = play(
+            &desk,
+            &format!(
+                "{} builtin:idle --rules loot --map hall.map --rounds 2",
+                quick(&desk, name)
+            ),
+        );
+        assert_eq!(
+            played.events("equip")[0]["item"],
+            played.events("find")[0]["item"],
+            "{name}"
+        );
+        assert!(
+            played.events("unequip").is_empty() && !played.events("hit").is_empty(),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn slow_starters_play_the_same_match_resident_or_not() {
+    let desk = Desk::new();
+    for name in present(&["java", "javascript", "typescript"]) {
+        let [fresh, resident] = [format!("starter:{name}"), quick(&desk, name)].map(|bot| {
+            play(
+                &desk,
+                &format!("{bot} builtin:idle --rules loot --rounds 2"),
+            )
+        });
+        assert!(fresh.commands().len() > 3);
+        assert_eq!(fresh.result["digest"], resident.result["digest"], "{name}");
+    }
+}
