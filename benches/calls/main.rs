@@ -185,7 +185,7 @@ impl Bench {
         (0..200).for_each(|byte| {
             table
                 .write_all(&vec![byte; 1_000_000])
-                .expect("room for 200 MB")
+                .expect("room for 200 MB");
         });
         table.sync_all().expect("room for 200 MB");
         // Their first matches, which hash the one and build the other.

@@ -13,7 +13,7 @@ fn plays(program: &str, files: &[(&str, &str)]) {
     {
         let stage = Stage::new(setting);
         files.iter().for_each(|(name, source)| {
-            _ = stage.write(&format!("my bots/bot no. 1/{name}"), source)
+            _ = stage.write(&format!("my bots/bot no. 1/{name}"), source);
         });
         let calls = stage.play("my bots/bot no. 1", "");
         assert_eq!(

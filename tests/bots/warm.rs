@@ -160,7 +160,7 @@ fn python_is_forked_unless_cold_is_asked_for_and_random_is_seeded_anew() {
         assert_eq!(
             calls
                 .iter()
-                .map(|call| call.stdout())
+                .map(super::stage::Call::stdout)
                 .collect::<HashSet<_>>()
                 .len(),
             6

@@ -74,7 +74,7 @@ fn balance_keeps_every_replay_and_each_listed_command_plays_its_match() {
                 &desk,
                 &it["command"],
                 &format!("kept/{}.jsonl.gz", it["game"]),
-            )
+            );
         });
         std::fs::remove_dir_all(desk.path("kept")).unwrap();
         desk.run_with(&arguments)

@@ -10,14 +10,14 @@ use crate::common::{Desk, Run};
 
 /// Pushes its rival into a trap, or else passes for a draw. Which of the two is a matter of chance, with the best odds
 /// at a risk of 0.7 and a depth of 4. The chance is drawn anew for other values, so pairing cancels none of it.
-const PLANTED: &str = r#"r=${SCRIPTBOT_PARAM_RISK#*.}000 d=$SCRIPTBOT_PARAM_DEPTH
+const PLANTED: &str = r"r=${SCRIPTBOT_PARAM_RISK#*.}000 d=$SCRIPTBOT_PARAM_DEPTH
 r=$((${SCRIPTBOT_PARAM_RISK%.*} * 1000 + 1${r%${r#???}} - 1000))
 odds=$((950 - (r - 700) * (r - 700) / 600 - (d - 4) * (d - 4) * 70))
 if [ $(((SCRIPTBOT_SEED % 9973 + 1) * (r + 1001 * d + 7919) % 9967 % 1000)) -lt $odds ]; then
   { read -r wall; read -r row; } <map
   case $row in *@[0-9]*) echo PUSH E 1;; *) echo PUSH W 1;; esac
 else echo PASS; fi
-"#;
+";
 const FIELD: &str =
     "--against builtin:idle --map ledge.map --rounds 1 --time-limit 10s --sandbox off";
 const RANGES: &str = "--param risk=0..1 --param depth=1..6";

@@ -80,7 +80,7 @@ fn each_edit_fails_verification_at_its_place() {
     let desk = recorded();
     let last = desk.records("r.jsonl").len();
     let fails = |edit: &dyn Fn(&mut Vec<Value>), place: &str| {
-        _ = edited(&desk, edit).exits(1).complains(place)
+        _ = edited(&desk, edit).exits(1).complains(place);
     };
     fails(
         &|records| records[2]["stdout"] = json!("ATTACK W\n"),
@@ -88,7 +88,7 @@ fn each_edit_fails_verification_at_its_place() {
     );
     fails(
         &|records| {
-            (records[2]["stdout"], records[2]["command"]) = (json!("ATTACK W"), json!("ATTACK W"))
+            (records[2]["stdout"], records[2]["command"]) = (json!("ATTACK W"), json!("ATTACK W"));
         },
         "call 2 (round 1, id 1) differs: for `events[0]`",
     );

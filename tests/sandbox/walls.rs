@@ -185,7 +185,10 @@ fn a_bot_cannot_end_its_helper_or_speak_for_it() {
     for setting in crate::bots::stage::sandboxes() {
         let calls = Stage::with(setting, "bot.sh", source).play("bot.sh", "--rounds 2");
         assert_eq!(
-            calls.iter().map(|call| call.stdout()).collect::<Vec<_>>(),
+            calls
+                .iter()
+                .map(super::super::bots::stage::Call::stdout)
+                .collect::<Vec<_>>(),
             ["PASS\n"; 2]
         );
     }

@@ -173,12 +173,12 @@ fn each_route_answers_a_stranger_a_revoked_token_a_rival_the_owner_and_the_organ
             .map(|entry| entry.unwrap().path())
         {
             if path.is_dir() {
-                folders.push(path)
+                folders.push(path);
             } else {
                 assert!(
                     !unpacked(&fs::read(&path).unwrap()).contains("SECRET"),
                     "{path:?}"
-                )
+                );
             }
         }
     }

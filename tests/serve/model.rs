@@ -372,9 +372,9 @@ impl World {
         self.story
             .push(format!("the runtime is there: {}", !self.has_runtime));
         if self.has_runtime {
-            remove_spell(&self.desk)
+            remove_spell(&self.desk);
         } else {
-            install_spell(&self.desk)
+            install_spell(&self.desk);
         }
         self.has_runtime ^= true;
     }

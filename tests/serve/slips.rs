@@ -457,7 +457,7 @@ fn under_nohup_a_closed_terminal_stops_neither_a_server_nor_a_tournament() {
                 .status()
                 .unwrap()
                 .success()
-        )
+        );
     };
     let ada = invite(&desk, "Ada");
     let served = Served::of(&desk, nohup("serve cup --listen 127.0.0.1:0"));

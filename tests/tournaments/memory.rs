@@ -104,7 +104,7 @@ fn somebody_who_cannot_write_there_reads_an_interrupted_folder() {
         .pragma_update(None, "journal_mode", "WAL")
         .unwrap();
     let set_mode = |path: &str, mode| {
-        fs::set_permissions(desk.path(path), fs::Permissions::from_mode(mode)).unwrap()
+        fs::set_permissions(desk.path(path), fs::Permissions::from_mode(mode)).unwrap();
     };
     fs::copy(BINARY, desk.path("scriptbot")).unwrap();
     set_mode("", 0o755);

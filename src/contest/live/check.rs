@@ -20,7 +20,7 @@ use crate::runner::bot::{self, Running, Submission, size_in_words};
 use crate::runner::checkup::{Checkup, TestPosition};
 use crate::runner::language::Languages;
 use crate::sandbox::{Mode, Scratch};
-use crate::support::text::{Error, ErrorKind, Result};
+use crate::support::text::{Error, ErrorKind, Result, hide_path};
 
 /// What is found of a version.
 struct Findings {
@@ -213,16 +213,12 @@ fn expect_working_machine() -> Result<()> {
 fn hide_paths(folder: &Path, value: &mut Value) {
     match value {
         Value::String(text) => {
-            let real = folder.canonicalize().map(|real| real.join(""));
-            let places = [
-                (real.as_deref().ok(), ""),
-                (Some(folder), ""),
-                (bot::cache_folder().ok(), "/cache"),
-            ];
-            for (place, shown) in places {
-                if let Some(place) = place {
-                    *text = text.replace(&*place.to_string_lossy(), shown);
-                }
+            if let Ok(resolved) = folder.canonicalize() {
+                hide_path(text, &resolved.join(""), "");
+            }
+            hide_path(text, folder, "");
+            if let Ok(cache) = bot::cache_folder() {
+                hide_path(text, cache, "/cache");
             }
         }
         Value::Array(items) => items.iter_mut().for_each(|item| hide_paths(folder, item)),

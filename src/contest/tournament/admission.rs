@@ -15,7 +15,7 @@ use crate::runner::batch::Executor;
 use crate::runner::bot::{self, Submission};
 use crate::support::pool::{self, lock};
 use crate::support::text::split_bot_error;
-use crate::support::text::{Error, Result, shorten};
+use crate::support::text::{Error, Result, hide_path_in_any_form, shorten};
 
 const LONGEST_REASON: usize = 2000;
 
@@ -182,14 +182,8 @@ impl Admission<'_> {
         ];
         let renamed = |text: &str| {
             let mut text = text.to_owned();
-            for (place, shown) in places
-                .iter()
-                .filter(|(place, _)| !place.as_os_str().is_empty())
-            {
-                let as_given = (place.components().count() > 1).then(|| place.to_path_buf());
-                for form in place.canonicalize().into_iter().chain(as_given) {
-                    text = text.replace(&*form.to_string_lossy(), shown);
-                }
+            for (place, shown) in places {
+                hide_path_in_any_form(&mut text, place, shown);
             }
             text
         };

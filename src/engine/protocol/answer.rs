@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Command, InvalidCommand, Notes, Verb};
+use crate::support::text::{hide_path, without_byte_order_mark};
 
 /// The bytes of standard output that are recorded and parsed.
 pub(crate) const STDOUT_KEPT: usize = 1024;
@@ -115,12 +116,8 @@ impl Answer {
 
     /// Has what was printed call the folder `path` by `name`, so that no record shows where things are on this machine.
     pub(crate) fn rename_path(&mut self, path: &Path, name: &str) {
-        let path = path.to_string_lossy();
-        for text in [&mut self.stdout, &mut self.stderr, &mut self.marks]
-            .into_iter()
-            .filter(|text| text.contains(&*path))
-        {
-            *text = text.replace(&*path, name);
+        for text in [&mut self.stdout, &mut self.stderr, &mut self.marks] {
+            hide_path(text, path, name);
         }
     }
 
@@ -198,10 +195,7 @@ impl Answer {
     }
 
     fn lines(&self) -> impl Iterator<Item = &str> {
-        let lines = self
-            .stdout
-            .trim_start_matches('\u{feff}')
-            .split(['\n', '\r']);
+        let lines = without_byte_order_mark(&self.stdout).split(['\n', '\r']);
         lines.map(str::trim).filter(|line| !line.is_empty())
     }
 }

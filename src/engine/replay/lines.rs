@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
+use crate::support::text::BYTE_ORDER_MARK;
 use flate2::bufread::MultiGzDecoder;
 
 /// The most bytes in a line: the largest ruleset and map, and room to spare.
@@ -69,8 +70,8 @@ impl<'a> Lines<'a> {
                 Err(error) => return Err(Failure::Damaged(error.to_string())),
             }
             self.whole = self.text.pop_if(|last| *last == b'\n').is_some();
-            if self.number == 1 && self.text.starts_with("\u{feff}".as_bytes()) {
-                self.text.drain(..3);
+            if self.number == 1 && self.text.starts_with(BYTE_ORDER_MARK.as_bytes()) {
+                self.text.drain(..BYTE_ORDER_MARK.len());
             }
             if !self.text.trim_ascii().is_empty() {
                 return Ok(true);

@@ -10,7 +10,7 @@ use super::briefing::Briefing;
 use super::fields::Fields;
 use super::{Lineup, Simulation};
 use crate::engine::game::{Event, Standing};
-use crate::support::text::{Error, Result, shorten, suggest};
+use crate::support::text::{BYTE_ORDER_MARK, Error, Result, shorten, suggest};
 
 /// The most bytes of a request, which is room for the largest map.
 pub(crate) const LONGEST_LINE: usize = 1 << 20;
@@ -66,14 +66,17 @@ impl SimAnswer {
 impl Service {
     /// Does what one line asks. After an error nothing has changed.
     pub(crate) fn answer(&mut self, line: &[u8]) -> Result<SimAnswer> {
-        let request = serde_json::from_slice(line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line))
-            .map_err(|error| {
-                Error::new(format!(
-                    "this is not JSON: {}",
-                    error.to_string().replace("line 1 ", "")
-                ))
-                .help(r#"write one object on each line, as in {"op":"reset"}"#)
-            })?;
+        let request = serde_json::from_slice(
+            line.strip_prefix(BYTE_ORDER_MARK.as_bytes())
+                .unwrap_or(line),
+        )
+        .map_err(|error| {
+            Error::new(format!(
+                "this is not JSON: {}",
+                error.to_string().replace("line 1 ", "")
+            ))
+            .help(r#"write one object on each line, as in {"op":"reset"}"#)
+        })?;
         let mut fields = Fields::of(request)?;
         let op: String = fields.require("op", "`reset`, `step`, `ask`, `clone` or `drop`")?;
         let session = fields

@@ -1,6 +1,7 @@
 //! Text from outside: decoding it, pointing at its mistakes, and making it safe to print.
 
 mod error;
+mod paths;
 mod source;
 pub(crate) mod split;
 
@@ -9,7 +10,8 @@ use std::fmt::{Display, Write as _};
 
 pub use error::Error;
 pub(crate) use error::{ErrorKind, IoContext, Result, split_bot_error};
-pub(crate) use source::{Source, decode};
+pub(crate) use paths::{hide_path, hide_path_in_any_form};
+pub(crate) use source::{BYTE_ORDER_MARK, Source, decode, without_byte_order_mark};
 
 /// `text` on one line, with whatever could steer a terminal or reorder a line written as an escape, such as `\x1b`.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {

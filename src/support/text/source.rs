@@ -18,6 +18,14 @@ pub(crate) struct Source {
     pub(crate) text: String,
 }
 
+/// What some editors and runtimes write before the first character. It is not part of the text.
+pub(crate) const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// `text` without the byte-order mark at its start.
+pub(crate) fn without_byte_order_mark(text: &str) -> &str {
+    text.trim_start_matches(BYTE_ORDER_MARK)
+}
+
 /// `bytes` as text, in the encoding that their byte-order mark gives, or else in the likeliest.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
@@ -28,7 +36,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 impl Source {
     pub(crate) fn new(name: impl Into<String>, text: &str) -> Source {
         // 0x1A is the end-of-file mark of DOS.
-        let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
+        let text = without_byte_order_mark(text).trim_end_matches('\x1a');
         let text = text
             .replace("\r\r\n", "\n")
             .replace("\r\n", "\n")

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Candidate, Readiness};
 use crate::runner::bot::name_at;
+use crate::support::text::{hide_path, hide_path_in_any_form};
 
 /// A shorter word would be found by chance in any sentence.
 const SHORTEST_PRIVATE_WORD: usize = 3;
@@ -63,9 +64,9 @@ impl Candidate {
             .strip_prefix(&format!("{}: ", name_at(path)))
             .unwrap_or(text)
             .to_owned();
-        for form in path.canonicalize().into_iter().chain([path.to_owned()]) {
-            text = text.replace(&*form.to_string_lossy(), &self.name);
-        }
+        hide_path_in_any_form(&mut text, path, &self.name);
+        // Even a path of one word may be a student's id.
+        hide_path(&mut text, path, &self.name);
         text
     }
 }

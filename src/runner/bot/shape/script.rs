@@ -1,5 +1,6 @@
 //! What the first bytes of a file say of how it is run.
 
+use crate::support::text::without_byte_order_mark;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -8,8 +9,7 @@ use std::path::Path;
 pub(in crate::runner::bot) fn shebang(script: &Path) -> Option<Vec<String>> {
     let head = head(script, 512);
     let head = String::from_utf8_lossy(&head);
-    let line = head
-        .trim_start_matches('\u{feff}')
+    let line = without_byte_order_mark(&head)
         .strip_prefix("#!")?
         .lines()
         .next()?;
