@@ -182,11 +182,11 @@ impl Bench {
             compile(&format!("-O2 -static -D{command} -o {bot}/bot bot.c"));
         }
         let mut table = fs::File::create(bench.path("big/table")).expect("a file");
-        (0..200).for_each(|byte| {
+        for byte in 0..200 {
             table
                 .write_all(&vec![byte; 1_000_000])
                 .expect("room for 200 MB");
-        });
+        }
         table.sync_all().expect("room for 200 MB");
         // Their first matches, which hash the one and build the other.
         bench.play("Bot.java builtin:idle", 1);
@@ -259,7 +259,8 @@ impl Bench {
     }
 
     fn call(&self, arguments: &str, rounds: u32) -> f64 {
-        let (short, long) = (self.play(arguments, 1), self.play(arguments, rounds));
+        let short = self.play(arguments, 1);
+        let long = self.play(arguments, rounds);
         (long.micros - short.micros) / (long.calls - short.calls)
     }
 
@@ -328,14 +329,10 @@ fn main() {
             .position(|other| other.name == row.against)
             .expect("a row to compare with");
         let ratios: Vec<f64> = laps.iter().map(|lap| lap[at] / lap[base]).collect();
-        let (least, most) = (
-            ratios.iter().copied().fold(f64::MAX, f64::min),
-            ratios.iter().copied().fold(0.0, f64::max),
-        );
-        let (micros, ratio) = (
-            median(laps.iter().map(|lap| lap[at]).collect()),
-            median(ratios),
-        );
+        let least = ratios.iter().copied().fold(f64::MAX, f64::min);
+        let most = ratios.iter().copied().fold(0.0, f64::max);
+        let micros = median(laps.iter().map(|lap| lap[at]).collect());
+        let ratio = median(ratios);
         let verdict = row.target.map(|target| {
             format!(
                 "{target} {}",

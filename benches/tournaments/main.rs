@@ -41,7 +41,9 @@ fn main() {
     if wanted("sharing") {
         sharing::measure(&bench);
     }
-    if let Some(checkout) = std::env::var_os("SCRIPTBOT_BASELINE").filter(|_| wanted("baseline")) {
+    if let Some(checkout) = std::env::var_os("SCRIPTBOT_BASELINE")
+        && wanted("baseline")
+    {
         baseline(&bench, Path::new(&checkout));
     }
     #[cfg(feature = "cluster")]

@@ -59,7 +59,9 @@ impl Bench {
     /// The arguments of a league of five shell bots that wander about in the sandbox.
     pub fn shell_league(&self) -> String {
         let walker = "set -- N E S W\nshift $((SCRIPTBOT_SEED % 4))\necho MOVE $1 9\n";
-        (1..=5).for_each(|bot| self.write(&format!("bots/walker{bot}.sh"), walker));
+        for bot in 1..=5 {
+            self.write(&format!("bots/walker{bot}.sh"), walker);
+        }
         "bots --games 24 --rounds 8".to_owned()
     }
 

@@ -39,10 +39,8 @@ impl Server {
         let bots: Vec<String> = (0..200)
             .map(|bot| format!("builtin:{}@{}", kinds[bot % 4], 50 + bot / 4))
             .collect();
-        let (dir, terms) = (
-            format!("served{matches}"),
-            "--contest contest.toml --jobs 2",
-        );
+        let dir = format!("served{matches}");
+        let terms = "--contest contest.toml --jobs 2";
         bench.write(
             "contest.toml",
             &format!("rounds = 1\ngames = {}\n", matches / 50),
@@ -127,7 +125,8 @@ impl Server {
 
     /// The seconds from an upload to the end of its check.
     fn submit(&self, entrant: usize) -> f64 {
-        let (began, token) = (Instant::now(), &self.tokens[entrant]);
+        let began = Instant::now();
+        let token = &self.tokens[entrant];
         self.ask(token, "POST /api/submissions?file=bot.py", STARTER);
         self.wait_for(token, "/api/submissions", "\"playing\"");
         began.elapsed().as_secs_f64()
@@ -185,15 +184,15 @@ pub fn measure(bench: &Bench) {
 
     // The matches of two uploaded bots are what is played meanwhile.
     let [_, server] = servers;
-    [0, 1]
-        .into_iter()
-        .for_each(|entrant| _ = server.submit(entrant));
+    for entrant in [0, 1] {
+        server.submit(entrant);
+    }
     sleep(Duration::from_secs(15));
     server.wait_for(&server.organiser, "/organiser.html", "Playing <small>");
     let mut played = [0.0, 0.0];
-    [0, 1, 1, 0, 0, 1, 1, 0]
-        .into_iter()
-        .for_each(|side| played[side] += server.played(side * READERS));
+    for side in [0, 1, 1, 0, 0, 1, 1, 0] {
+        played[side] += server.played(side * READERS);
+    }
     println!(
         "matches in 24 s: {} with no reader, {} with {READERS}",
         played[0], played[1]

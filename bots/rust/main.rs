@@ -44,9 +44,17 @@ impl Board<'_> {
             for (way, step) in steps {
                 let (ahead, length) = (cell + step, route.length + 1);
                 if self.at(ahead) == b' ' && routes[ahead as usize].is_none() {
-                    let unbent = route.length == 0 || (way == route.way && route.straight == route.length);
-                    let longer =
-                        if unbent { Route { length, way, straight: length } } else { Route { length, ..route } };
+                    let unbent =
+                        route.length == 0 || (way == route.way && route.straight == route.length);
+                    let longer = if unbent {
+                        Route {
+                            length,
+                            way,
+                            straight: length,
+                        }
+                    } else {
+                        Route { length, ..route }
+                    };
                     routes[ahead as usize] = Some(longer);
                     queue.push_back((ahead, longer));
                 }
@@ -62,15 +70,22 @@ fn decide(board: &Board, stats: &str, ep: isize) -> Result<String, Box<dyn Error
     let (mut least, mut command) = (isize::MAX, "PASS".to_owned());
     // Fog may hide a rival.
     let is_rival_in_sight = |id: &str| id != "@" && board.0.contains(id);
-    for (id, hp) in stats.lines().filter_map(|line| line.split_once(',')).filter(|&(id, _)| is_rival_in_sight(id)) {
+    for (id, hp) in stats
+        .lines()
+        .filter_map(|line| line.split_once(','))
+        .filter(|&(id, _)| is_rival_in_sight(id))
+    {
         let (rival, hp): (isize, isize) = (board.find(id), hp.trim_end_matches("HP").parse()?);
         for (way, step) in board.steps() {
-            let Some(route) = routes[(rival - step) as usize] else { continue };
+            let Some(route) = routes[(rival - step) as usize] else {
+                continue;
+            };
             let mut cells = 1;
             while b" @".contains(&board.at(rival + cells * step)) {
                 cells += 1;
             }
-            let push = board.at(rival + cells * step) == b'!' && route.length + cells <= ep && cells <= hp;
+            let push =
+                board.at(rival + cells * step) == b'!' && route.length + cells <= ep && cells <= hp;
             let cost = route.length + if push { cells } else { hp };
             if cost < least {
                 least = cost;
@@ -86,13 +101,20 @@ fn decide(board: &Board, stats: &str, ep: isize) -> Result<String, Box<dyn Error
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let ep = env::args().nth(1).ok_or("the argument is the EP left")?.parse()?;
+    let ep = env::args()
+        .nth(1)
+        .ok_or("the argument is the EP left")?
+        .parse()?;
     let map = fs::read_to_string("map")?;
     // `data` is ours for the whole match. If nothing has changed since the last call, then its command was refused:
     // under some rules a blow costs more EP than is left.
     let sight = format!("{ep}\n{map}");
     let stuck = fs::read_to_string("data")? == sight;
-    let command = if stuck { "PASS".to_owned() } else { decide(&Board(&map), &fs::read_to_string("stats")?, ep)? };
+    let command = if stuck {
+        "PASS".to_owned()
+    } else {
+        decide(&Board(&map), &fs::read_to_string("stats")?, ep)?
+    };
     fs::write("data", if command == "PASS" { "" } else { &sight })?;
     println!("{command}");
     Ok(())

@@ -7,12 +7,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
+use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
 use crate::runner::bot::RunningBuild;
-use crate::support::text::{Error, Result, join, printable};
+use crate::support::text::{Error, Result, printable};
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
@@ -39,11 +39,12 @@ pub(super) fn note(text: impl Display) {
     let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
+/// Prints a yellow note.
 pub(super) fn warn(text: impl Display) {
     note(paint(WARN, text));
 }
 
-/// A note on what to try next, or on what was done.
+/// Prints a dim note on what to try next, or on what was done.
 pub(super) fn hint(text: impl Display) {
     note(paint(DIM, text));
 }
@@ -62,20 +63,24 @@ pub(super) fn quote(word: &str) -> String {
         .into_owned()
 }
 
-/// `word` as it is typed in a command that we suggest.
+/// `word` as it is typed in a command that we suggest: quoted if need be, and never taken for a flag.
 pub(super) fn typed(word: &str) -> String {
     let word = printable(word);
-    match word
+    if word.starts_with('-') {
+        return typed(&format!("./{word}"));
+    }
+    let is_plain = word
         .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "_./:=,@+-".contains(c))
-    {
-        _ if word.starts_with('-') => typed(&format!("./{word}")),
-        // A shell gives `=` no meaning after the first character of an argument.
-        true if !word.is_empty() && !word.starts_with('=') => word.into_owned(),
-        _ => quote(&word),
+        .all(|c| c.is_ascii_alphanumeric() || "_./:=,@+-".contains(c));
+    // A shell gives `=` no meaning after the first character of an argument.
+    if is_plain && !word.is_empty() && !word.starts_with('=') {
+        word.into_owned()
+    } else {
+        quote(&word)
     }
 }
 
+/// `text` between the colour codes of `style`.
 pub(super) fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
@@ -94,6 +99,7 @@ pub(super) fn showing_builds<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// A progress bar that is drawn again five times a second, even when nothing moves it.
 fn ticking(total: u64, template: &str) -> ProgressBar {
     let style =
         ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
@@ -120,47 +126,28 @@ fn write_long_build(_: &ProgressState, line: &mut dyn std::fmt::Write) {
     }
 }
 
-/// Lines up `rows` under a dim `header`. Tabs part the cells, since printable text has none. A title that starts with `>`
-/// puts its column to the right.
+/// Lines up `rows` under a dim `header`. Tabs separate the cells, since printable text has none. A title that starts
+/// with `>` aligns its column to the right.
 pub(super) fn table(header: &str, rows: impl IntoIterator<Item = String>) -> String {
-    let width = |cell: &str| {
-        anstream::adapter::strip_str(cell)
-            .map(UnicodeWidthStr::width)
-            .sum::<usize>()
-    };
-    let titles = join(
-        header
-            .split('\t')
-            .map(|title| title.trim_start_matches('>')),
-        "\t",
-    );
-    let rows: Vec<String> = [titles].into_iter().chain(rows).collect();
-    let widest = |column| {
-        rows.iter()
-            .filter_map(|row| row.split('\t').nth(column))
-            .map(width)
-            .max()
-            .unwrap_or(0)
-    };
-    let widths: Vec<usize> = (0..header.split('\t').count()).map(widest).collect();
-    let lines =
-        rows.iter().enumerate().map(|(index, row)| {
-            let cells = row.split('\t').zip(header.split('\t')).zip(&widths).map(
-                |((cell, title), room)| {
-                    let gap = " ".repeat(room - width(cell));
-                    if title.starts_with('>') {
-                        format!("{gap}{cell}")
-                    } else {
-                        format!("{cell}{gap}")
-                    }
-                },
-            );
-            paint(
-                if index == 0 { DIM } else { Style::new() },
-                join(cells, "  ").trim_end(),
-            )
-        });
-    join(lines, "\n")
+    let titles: Vec<&str> = header.split('\t').collect();
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
+    table.add_row(titles.iter().map(|title| title.trim_start_matches('>')));
+    for row in rows {
+        table.add_row(row.split('\t').take(titles.len()));
+    }
+    for (column, title) in table.column_iter_mut().zip(titles) {
+        column.set_padding((0, 2));
+        if title.starts_with('>') {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    let mut lines: Vec<String> = table
+        .lines()
+        .map(|line| line.trim_end().to_owned())
+        .collect();
+    lines[0] = paint(DIM, &lines[0]);
+    lines.join("\n")
 }
 
 /// Further cells for a row of a [`table`].
@@ -197,4 +184,20 @@ pub(super) fn wrap(text: &str, width: usize, [first, rest]: [&str; 2]) -> Vec<St
 pub(super) fn bar(share: f64, width: usize) -> String {
     let eighths = (share.clamp(0.0, 1.0) * width as f64 * 8.0).round() as usize;
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_lines_up_coloured_and_wide_text() {
+        let rows = [
+            format!("1\t{}\t10\t", paint(BAD, "剣士")),
+            "12\tab\t7\tnote".to_owned(),
+        ];
+        let text = table(">#\tbot\t>HP\t", rows);
+        let plain = anstream::adapter::strip_str(&text).to_string();
+        assert_eq!(plain, " #  bot   HP\n 1  剣士  10\n12  ab     7  note");
+    }
 }

@@ -7,33 +7,19 @@ use super::out;
 use crate::support::text::{Error, IoContext, Result, printable};
 use crate::web::viewer;
 
+/// A path at which a page can be written.
 pub(super) struct Page(PathBuf);
 
 impl Page {
-    /// Checks, before the work of making it, that a page can go at `path`, and that it would not overwrite `replay`.
+    /// Checks that a page can go at `path`, and that it would not overwrite `replay`. Call it before the work of making one.
     pub(super) fn begin(path: &Path, replay: Option<&Path>) -> Result<Page> {
-        let real = |path: &Path| {
-            path.canonicalize()
-                .or_else(|_| std::path::absolute(path))
-                .ok()
-        };
-        if replay.is_some_and(|replay| real(replay) == real(path)) {
-            return Err(Error::new(format!(
-                "the page would overwrite the replay {}",
-                path.display()
-            ))
-            .help("give the page a name of its own, such as match.html"));
+        if replay.is_some_and(|replay| resolved(replay) == resolved(path)) {
+            let message = format!("the page would overwrite the replay {}", path.display());
+            return Err(
+                Error::new(message).help("give the page a name of its own, such as match.html")
+            );
         }
-        let existed = path.symlink_metadata().is_ok();
-        let probe = fs::File::options().append(true).create(true).open(path);
-        let probe = probe.map(drop).and_then(|()| {
-            if existed {
-                Ok(())
-            } else {
-                fs::remove_file(path)
-            }
-        });
-        probe.cannot(|| format!("write the page {}", path.display()))?;
+        check_writable(path).cannot(|| format!("write the page {}", path.display()))?;
         Ok(Page(path.to_owned()))
     }
 
@@ -46,4 +32,21 @@ impl Page {
         ));
         Ok(())
     }
+}
+
+/// `path` from the root, with its links resolved if it exists.
+fn resolved(path: &Path) -> Option<PathBuf> {
+    path.canonicalize()
+        .or_else(|_| std::path::absolute(path))
+        .ok()
+}
+
+/// Opens `path` for writing, and leaves it as it was.
+fn check_writable(path: &Path) -> std::io::Result<()> {
+    let existed = path.symlink_metadata().is_ok();
+    fs::File::options().append(true).create(true).open(path)?;
+    if !existed {
+        fs::remove_file(path)?;
+    }
+    Ok(())
 }

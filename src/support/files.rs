@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::support::text::{IoContext, Result};
 
-/// The paths in `folder`, as far as it can be read.
+/// The paths in `folder`. Whatever cannot be read is left out.
 pub(crate) fn inside(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder)
         .into_iter()
@@ -37,25 +37,31 @@ pub(crate) fn put(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     put_with(path, |file| file.write_all(content.as_ref()))
 }
 
+/// Like [`put`], for content that `write` produces bit by bit.
 pub(crate) fn put_with(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    // The name is fixed, so the next run overwrites what a killed one left.
-    let draft = path.with_file_name(format!(
-        ".{}.part",
-        path.file_name().unwrap_or_default().to_string_lossy()
-    ));
-    let attempt = || {
-        let mut file = BufWriter::new(File::create(&draft).or_else(|_| {
-            fs::create_dir_all(path.parent().unwrap_or(path))?;
-            File::create(&draft)
-        })?);
-        write(&mut file)?;
-        drop(file.into_inner()?);
-        fs::rename(&draft, path)
-    };
-    attempt()
-        .inspect_err(|_| _ = fs::remove_file(&draft))
-        .cannot(|| format!("write {}", path.display()))
+    // The draft's name is fixed, so the next run overwrites what a killed one left.
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let draft = path.with_file_name(format!(".{name}.part"));
+    let written = write_draft(&draft, write).and_then(|()| fs::rename(&draft, path));
+    if written.is_err() {
+        let _ = fs::remove_file(&draft);
+    }
+    written.cannot(|| format!("write {}", path.display()))
+}
+
+/// Writes the file `draft`, and makes its folder if that is missing.
+fn write_draft(
+    draft: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let file = File::create(draft).or_else(|_| {
+        fs::create_dir_all(draft.parent().unwrap_or(draft))?;
+        File::create(draft)
+    })?;
+    let mut writer = BufWriter::new(file);
+    write(&mut writer)?;
+    writer.flush()
 }

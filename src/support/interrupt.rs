@@ -20,6 +20,7 @@ impl CancelToken {
         OBEYED.with_borrow(CancelToken::clone)
     }
 
+    /// Makes this the token that [`requested`] and [`check`] look at, on this thread.
     pub(crate) fn obey(&self) {
         OBEYED.set(self.clone());
     }
@@ -43,7 +44,7 @@ pub(crate) fn requested() -> bool {
     OBEYED.with_borrow(CancelToken::is_cancelled)
 }
 
-/// An error, if this thread's work is cancelled.
+/// Fails if this thread's work is cancelled.
 pub(crate) fn check() -> Result<()> {
     if requested() {
         Err(Error::interrupted())

@@ -7,10 +7,10 @@ use std::thread;
 use crate::support::interrupt::{self, CancelToken};
 use crate::support::text::{Error, IoContext, Result};
 
-/// The most matches at once.
+/// The most matches that may be played at once.
 pub(crate) const MAX_JOBS: usize = 1024;
 
-/// One for each core.
+/// How many matches are played at once without `--jobs`: one for each core.
 pub(crate) fn default_jobs() -> usize {
     thread::available_parallelism()
         .map_or(1, NonZero::get)
@@ -26,35 +26,57 @@ pub(crate) fn each<T>(
     work: impl Fn(T) -> Result<()> + Sync,
 ) -> Result<()> {
     let threads = jobs.min(items.size_hint().1.unwrap_or(jobs));
-    let queue = Mutex::new((items, None));
-    let fail = |error: Error| _ = lock(&queue).1.get_or_insert(error);
-    let next = || match &mut *lock(&queue) {
-        (items, None) => items.next(),
-        (_, Some(_)) => None,
-    };
+    let queue = Queue(Mutex::new(QueueState {
+        items,
+        first_error: None,
+    }));
     let token = CancelToken::current();
-    let take_items = || {
-        token.obey();
-        while let Some(item) = next() {
-            interrupt::check()
-                .and_then(|()| work(item))
-                .unwrap_or_else(fail);
-        }
-    };
     thread::scope(|scope| {
         for _ in 1..threads {
-            let started = thread::Builder::new().spawn_scoped(scope, take_items);
-            started
-                .map(drop)
-                .cannot(|| "start a thread")
-                .unwrap_or_else(fail);
+            let started =
+                thread::Builder::new().spawn_scoped(scope, || queue.work_through(&token, &work));
+            if let Err(error) = started.cannot(|| "start a thread") {
+                queue.fail(error);
+            }
         }
-        take_items();
+        queue.work_through(&token, &work);
     });
-    lock(&queue).1.take().map_or(Ok(()), Err)
+    lock(&queue.0).first_error.take().map_or(Ok(()), Err)
 }
 
-/// [`each`], which gives what `work` made of the items, in their order.
+/// The items that the threads of [`each`] share.
+struct Queue<I>(Mutex<QueueState<I>>);
+
+struct QueueState<I> {
+    items: I,
+    first_error: Option<Error>,
+}
+
+impl<I: Iterator> Queue<I> {
+    /// Does `work` on one item after another, until none is left or any thread has failed.
+    fn work_through(&self, token: &CancelToken, work: impl Fn(I::Item) -> Result<()>) {
+        token.obey();
+        while let Some(item) = self.take() {
+            if let Err(error) = interrupt::check().and_then(|()| work(item)) {
+                self.fail(error);
+            }
+        }
+    }
+
+    fn take(&self) -> Option<I::Item> {
+        let mut state = lock(&self.0);
+        if state.first_error.is_some() {
+            return None;
+        }
+        state.items.next()
+    }
+
+    fn fail(&self, error: Error) {
+        lock(&self.0).first_error.get_or_insert(error);
+    }
+}
+
+/// Like [`each`], but returns what `work` made of the items, in their order.
 pub(crate) fn map<T, R: Send>(
     jobs: usize,
     items: impl Iterator<Item = T> + Send,
@@ -69,7 +91,7 @@ pub(crate) fn map<T, R: Send>(
     Ok(made.into_iter().map(|(_, result)| result).collect())
 }
 
-/// A panic in one thread is raised when the others have ended, so they need not panic too.
+/// Locks `mutex` even if a thread has panicked with it. That panic is raised when the threads are joined.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -82,7 +104,8 @@ mod tests {
 
     #[test]
     fn every_item_is_done_once_with_all_the_jobs_at_work() {
-        let (done, together) = (Mutex::new(Vec::new()), Barrier::new(3));
+        let done = Mutex::new(Vec::new());
+        let together = Barrier::new(3);
         let work = |item: u32| {
             together.wait();
             lock(&done).push(item);

@@ -84,7 +84,10 @@ pub(crate) fn derive(seed: u64, name: &str) -> u64 {
 
 /// The seed that was `given`, or else one of 53 bits from the operating system.
 pub(crate) fn seed(given: Option<u64>) -> Result<u64> {
-    given.map_or_else(draw_seed, Ok)
+    match given {
+        Some(seed) => Ok(seed),
+        None => draw_seed(),
+    }
 }
 
 pub(crate) fn draw_seed() -> Result<u64> {

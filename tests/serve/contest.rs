@@ -79,7 +79,9 @@ fn a_broken_upload_leaves_the_last_good_version_playing_and_an_entrant_can_go_ba
 fn a_new_versions_matches_come_first() {
     let desk = Desk::new();
     let ada = invite(&desk, "Ada");
-    (1..=5).for_each(|bot| _ = desk.write(&format!("h{bot}.sh"), "sleep 0.02; echo PASS"));
+    for bot in 1..=5 {
+        desk.write(&format!("h{bot}.sh"), "sleep 0.02; echo PASS");
+    }
     desk.write(
         "contest.toml",
         "maps = ['pit']\nrounds = 3\nseats = 2\ngames = 400",
@@ -97,10 +99,8 @@ fn a_new_versions_matches_come_first() {
         .unwrap();
     served.organise("action=resume");
     let report = served.standings(|it| standing(it, "Ada")["matches"].as_u64() >= Some(2));
-    let (own, all) = (
-        standing(&report, "Ada")["matches"].as_u64().unwrap(),
-        report["matches"].as_u64().unwrap() - before,
-    );
+    let own = standing(&report, "Ada")["matches"].as_u64().unwrap();
+    let all = report["matches"].as_u64().unwrap() - before;
     assert!(
         own >= all.min(10),
         "{own} of the {all} new matches are Ada's"
@@ -182,9 +182,9 @@ fn at_the_deadline_the_final_is_played_on_fresh_seeds_and_sealed() {
     let house = "--house builtin:warrior --house builtin:idle";
     let terms = "format = 'series'\nfinal_games = 2\ndeadline";
     let served = Served::start(&desk, &format!("{terms} = '2999-01-01'"), house);
-    [&ada, &bob]
-        .iter()
-        .for_each(|token| _ = served.submit(token, "bot.sh", PASSER));
+    for token in [&ada, &bob] {
+        served.submit(token, "bot.sh", PASSER);
+    }
     served.standings(|it| standing(it, "Bob")["matches"] == 4);
     served.organise("action=disqualify&subject=Bob&why=A+copy.");
     served.standings(|it| standing(it, "Bob").is_null());

@@ -86,9 +86,9 @@ fn slow_bots_and_slow_connections_keep_nobody_else_waiting() {
         .is(429)
         .says("still arriving");
     Reply::read(stalled).is(408).says("too slow");
-    silent
-        .iter_mut()
-        .for_each(|stream| _ = stream.read_to_end(&mut Vec::new()).unwrap());
+    for stream in &mut silent {
+        stream.read_to_end(&mut Vec::new()).unwrap();
+    }
     let versions = served.get(&ada, "/api/submissions").json();
     assert_eq!(
         (versions.as_array().unwrap().len(), &versions[5]["state"]),

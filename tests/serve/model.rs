@@ -350,7 +350,9 @@ impl World {
     }
 
     fn restart_with_other_flags(&mut self) {
-        self.served.take().into_iter().for_each(Served::stop);
+        if let Some(served) = self.served.take() {
+            served.stop();
+        }
         match self.below(4) {
             0 => self.start("--jobs 1"),
             1 => self.start(HOUSE),

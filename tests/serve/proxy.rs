@@ -168,7 +168,9 @@ fn bots_in_five_languages_go_from_invitation_to_a_final_that_verifies() {
         );
         shows("api/submissions", &["-H", &bearer(nth)], "\"playing\"");
     };
-    (0..4).for_each(upload);
+    for entrant in 0..4 {
+        upload(entrant);
+    }
     let link = format!("token={}", invited[0]["link"].as_str().unwrap());
     assert!(curl("login", &["--data-urlencode", &link, "-c", "jar"]).ends_with("303"));
     shows(

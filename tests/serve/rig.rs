@@ -202,7 +202,8 @@ impl Served {
     /// `line` is as in `GET /task.html`, and `headers` end in CRLF.
     pub fn send(&self, line: &str, headers: &str, body: &[u8]) -> Reply {
         let mut stream = TcpStream::connect(&self.address).unwrap();
-        let (host, length) = (&self.address, body.len());
+        let host = &self.address;
+        let length = body.len();
         let head = format!(
             "{line} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\nContent-Length: {length}\r\n{headers}\r\n"
         );

@@ -23,9 +23,10 @@ pub(in crate::cli) struct ContestFlag {
 
 impl ContestFlag {
     pub(in crate::cli) fn read(&self) -> Result<Contest> {
-        self.contest
-            .as_deref()
-            .map_or_else(|| Ok(Contest::default()), Contest::read)
+        match &self.contest {
+            Some(file) => Contest::read(file),
+            None => Ok(Contest::default()),
+        }
     }
 
     /// How to run a tournament's bots: in the sandbox, and in any language that the contest knows.
@@ -107,6 +108,7 @@ impl ArenaFlags {
         Ok(self.over(self.contest.read()?, running))
     }
 
+    /// `contest`, with whatever these flags and `running` give in place of its own settings.
     fn over(&self, mut contest: Contest, running: &running::Flags) -> Contest {
         // A choice of maps on the command line replaces the file's whole choice.
         if !self.maps.is_empty() || self.generate.is_some() {

@@ -178,7 +178,7 @@ pub(in crate::cli) fn run(command: Command) -> Result<()> {
     }
 }
 
-/// Does `work`, which tells the total at each of its steps.
+/// Does `work` under a progress bar. The work calls its argument after each step, with the number of steps in all.
 fn with_bar<T>(unit: &str, work: impl FnOnce(&(dyn Fn(usize) + Sync)) -> Result<T>) -> Result<T> {
     let bar = out::progress(0, unit);
     work(&|total| {
@@ -199,11 +199,9 @@ fn rule(dir: &Path, kind: RulingKind, subject: &str, why: &str) -> Result<()> {
         site::publish,
         &TerminalProgress::default(),
     )?;
-    report
-        .rulings
-        .last()
-        .iter()
-        .try_for_each(|ruling| out::say(printable(&ruling.describe())))?;
+    if let Some(ruling) = report.rulings.last() {
+        out::say(printable(&ruling.describe()))?;
+    }
     if due > 0 {
         let due = count(due, "match");
         return out::say(paint(

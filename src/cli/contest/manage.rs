@@ -190,9 +190,10 @@ pub(super) fn make(office: &Office, change: Change) -> Result<()> {
     let settled = settled.map_err(|error| {
         error.help("the change is made, and the server does the rest when it starts")
     })?;
-    settled
-        .iter()
-        .try_for_each(|line| out::say(printable(line)))
+    for line in &settled {
+        out::say(printable(line))?;
+    }
+    Ok(())
 }
 
 fn log(dir: &Path, json: bool) -> Result<()> {

@@ -10,25 +10,28 @@ use crate::contest::event::{Notice, Progress, Task};
 use crate::support::pool::lock;
 use crate::support::text::{count, printable_lines};
 
-/// The first estimate waits for so many steps and so long, and a log gets another at each `LATER`.
-const FEWEST: u64 = 6;
-const FIRST: Duration = Duration::from_secs(3);
-const LATER: Duration = Duration::from_secs(60);
+/// The first estimate of the time left waits for this many steps.
+const STEPS_BEFORE_ESTIMATE: u64 = 6;
+/// The first estimate also waits for this long.
+const TIME_BEFORE_ESTIMATE: Duration = Duration::from_secs(3);
+/// How often a log, which shows no bar, gets another estimate.
+const ESTIMATE_INTERVAL: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
-pub(super) struct TerminalProgress(Mutex<Option<Stretch>>);
+pub(super) struct TerminalProgress(Mutex<Option<RunningTask>>);
 
-struct Stretch {
+struct RunningTask {
     bar: ProgressBar,
     unit: &'static str,
-    next_estimate: Instant,
+    /// When the next estimate is printed. A visible bar has its own, so it gets only the first.
+    next_estimate: Option<Instant>,
 }
 
 impl Progress for TerminalProgress {
     fn notice(&self, notice: Notice<'_>) {
         let say = || out::note(printable_lines(&in_words(notice)));
         match &*lock(&self.0) {
-            Some(stretch) => stretch.bar.suspend(say),
+            Some(running) => running.bar.suspend(say),
             None => say(),
         }
     }
@@ -39,17 +42,17 @@ impl Progress for TerminalProgress {
             Task::Playing => "matches played",
             Task::Publishing => "matches put on the site",
         };
-        let stretch = Stretch {
+        let running = RunningTask {
             bar: out::progress(total as u64, unit),
             unit,
-            next_estimate: Instant::now() + FIRST,
+            next_estimate: Some(Instant::now() + TIME_BEFORE_ESTIMATE),
         };
-        *lock(&self.0) = (total > 0).then_some(stretch);
+        *lock(&self.0) = if total > 0 { Some(running) } else { None };
     }
 
     fn step(&self) {
         let mut guard = lock(&self.0);
-        let Some(Stretch {
+        let Some(RunningTask {
             bar,
             unit,
             next_estimate,
@@ -58,18 +61,21 @@ impl Progress for TerminalProgress {
             return;
         };
         bar.inc(1);
-        let (done, total) = (bar.position(), bar.length().unwrap_or(0));
+        let done = bar.position();
+        let total = bar.length().unwrap_or(0);
         if done >= total {
             *guard = None;
-        } else if done >= FEWEST && Instant::now() >= *next_estimate {
+            return;
+        }
+        let is_due = next_estimate.is_some_and(|due| Instant::now() >= due);
+        if done >= STEPS_BEFORE_ESTIMATE && is_due {
             let left = HumanDuration(bar.elapsed().mul_f64((total - done) as f64 / done as f64));
             bar.suspend(|| out::note(format!("{done} of {total} {unit}; about {left} to go")));
-            *next_estimate = Instant::now()
-                + if bar.is_hidden() {
-                    LATER
-                } else {
-                    1_000_000 * LATER
-                };
+            *next_estimate = if bar.is_hidden() {
+                Some(Instant::now() + ESTIMATE_INTERVAL)
+            } else {
+                None
+            };
         }
     }
 }

@@ -19,86 +19,70 @@ pub(in crate::cli) struct MatchCommands {
 }
 
 impl MatchCommands {
-    /// For matches under `contest`, which was read from `file` and flags.
+    /// The commands for matches under `contest`, which was read from `file` and from flags.
     pub(in crate::cli) fn new(contest: &Contest, file: Option<&Path>) -> MatchCommands {
-        let (running, usual) = (&contest.running, Limits::default());
+        let running = &contest.running;
         let Limits { time, memory } = running.limits;
-        let has_file = file.is_some();
-        let mebibytes = memory as f64 / f64::from(1 << 20);
-        let flags = [
-            ("contest", file.map(|file| file.display().to_string())),
-            ("rules", contest.rules.clone()),
-            ("rounds", contest.rounds.map(|rounds| rounds.to_string())),
-            (
-                "time-limit",
-                (has_file || time != usual.time)
-                    .then(|| format!("{}ms", time.as_micros() as f64 / 1000.0)),
-            ),
-            (
-                "memory",
-                (has_file || memory != usual.memory).then(|| format!("{mebibytes}M")),
-            ),
-            (
-                "sandbox",
-                (running.sandbox != Mode::Auto).then(|| running.sandbox.to_string()),
-            ),
-        ];
-        let flags = flags
-            .into_iter()
-            .filter_map(|(flag, value)| Some(format!(" --{flag} {}", typed(&value?))));
-        let flags = flags
-            .chain(running.cold.then(|| " --cold".to_owned()))
-            .collect();
+        let defaults = Limits::default();
+
+        let mut flags = String::new();
+        if let Some(file) = file {
+            flags += &format!(" --contest {}", typed(&file.display().to_string()));
+        }
+        if let Some(rules) = &contest.rules {
+            flags += &format!(" --rules {}", typed(rules));
+        }
+        if let Some(rounds) = contest.rounds {
+            flags += &format!(" --rounds {rounds}");
+        }
+        // With a file, even a default limit must be given, since the file may set another.
+        if file.is_some() || time != defaults.time {
+            flags += &format!(" --time-limit {}ms", time.as_micros() as f64 / 1000.0);
+        }
+        if file.is_some() || memory != defaults.memory {
+            flags += &format!(" --memory {}M", memory as f64 / f64::from(1 << 20));
+        }
+        if running.sandbox != Mode::Auto {
+            flags += &format!(" --sandbox {}", running.sandbox);
+        }
+        if running.cold {
+            flags += " --cold";
+        }
         MatchCommands {
             maps: contest.maps.clone(),
             flags,
         }
     }
 
+    /// The command that plays the match of `spec`.
     pub(in crate::cli) fn of(&self, spec: &MatchSpec) -> String {
-        let bot = |player: &PlayerSpec| match player.bot.as_deref().unwrap_or_default() {
-            // Here it is a path, and in `match` it would be a person.
-            path if BotSpec::from(path) == BotSpec::Human => format!("./{path}"),
-            bot => typed(bot),
-        };
-        let bots = join(spec.players.iter().map(bot), " ");
-        let mut maps = self
-            .maps
-            .iter()
-            .cloned()
-            .chain([spec.ruleset.default_map()]);
-        let named = maps.find(|map| {
-            Path::new(map)
+        let bots = join(spec.players.iter().map(bot_argument), " ");
+        let map = typed(&self.map_argument(spec));
+        let order = join(spec.turn_order(), ",");
+        let mut command = format!(
+            "scriptbot match {bots} --map {map} --seed {} --order {order}",
+            spec.seed
+        );
+        for player in &spec.players {
+            if let Some(class) = dealt_class(player, spec) {
+                command += &format!(" --class {}={}", player.id, typed(class));
+            }
+        }
+        command + &self.flags
+    }
+
+    /// The map of `spec` as the user named it, which may be a path.
+    fn map_argument(&self, spec: &MatchSpec) -> String {
+        let default_map = spec.ruleset.default_map();
+        for map in self.maps.iter().chain([&default_map]) {
+            if Path::new(map)
                 .file_stem()
                 .is_some_and(|stem| stem == spec.map.name())
-        });
-        let map = typed(named.as_deref().unwrap_or(spec.map.name()));
-        let order = join(spec.turn_order(), ",");
-        let dealt_class = |player: &PlayerSpec| {
-            let own = LoadedBot::of_player(player)
-                .and_then(|bot| bot.player_spec(&spec.ruleset))
-                .ok()?
-                .setup
-                .loadout
-                .class;
-            let class = player
-                .setup
-                .loadout
-                .class
-                .as_ref()
-                .filter(|&class| Some(class) != own.as_ref())?;
-            Some(format!(" --class {}={}", player.id, typed(class)))
-        };
-        let classes: String = spec
-            .players
-            .iter()
-            .filter(|player| player.is_builtin())
-            .filter_map(dealt_class)
-            .collect();
-        format!(
-            "scriptbot match {bots} --map {map} --seed {} --order {order}{classes}{}",
-            spec.seed, self.flags
-        )
+            {
+                return map.clone();
+            }
+        }
+        spec.map.name().to_owned()
     }
 
     /// Gives each changed match of `report` its two commands.
@@ -107,5 +91,30 @@ impl MatchCommands {
             [change.new_command, change.old_command] =
                 change.specs.each_ref().map(|spec| self.of(spec));
         }
+    }
+}
+
+fn bot_argument(player: &PlayerSpec) -> String {
+    let bot = player.bot.as_deref().unwrap_or_default();
+    // Here `human` is the path of a bot, but `match` would take it for a person.
+    if BotSpec::from(bot) == BotSpec::Human {
+        format!("./{bot}")
+    } else {
+        typed(bot)
+    }
+}
+
+/// The class that a built-in player was given for this match, if that is not the one that it would take by itself.
+fn dealt_class<'a>(player: &'a PlayerSpec, spec: &MatchSpec) -> Option<&'a str> {
+    if !player.is_builtin() {
+        return None;
+    }
+    let bot = LoadedBot::of_player(player).ok()?;
+    let usual_class = bot.player_spec(&spec.ruleset).ok()?.setup.loadout.class;
+    let class = &player.setup.loadout.class;
+    if *class == usual_class {
+        None
+    } else {
+        class.as_deref()
     }
 }

@@ -37,14 +37,12 @@ pub(in crate::cli) fn run(args: &Args) -> Result<()> {
         });
     }
     let mut blocks = report::blocks(&report);
-    blocks.extend((due > 0).then(|| {
-        paint(
+    if due > 0 {
+        let matches = count(due, "match");
+        blocks.push(paint(
             WARN,
-            format!(
-                "It is not over: {} still to be played.",
-                count(due, "match")
-            ),
-        )
-    }));
+            format!("It is not over: {matches} still to be played."),
+        ));
+    }
     out::say(blocks.join("\n\n"))
 }

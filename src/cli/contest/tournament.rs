@@ -117,9 +117,9 @@ impl Args {
         let mut contest = if inspect::has_results(&self.out)? {
             self.arena.contest_to_resume(&self.running)?
         } else {
-            self.tie_rules
-                .iter()
-                .try_for_each(|name| Ruleset::check_name(name, Path::new("")))?;
+            if let Some(name) = &self.tie_rules {
+                Ruleset::check_name(name, Path::new(""))?;
+            }
             self.arena.contest(&self.running)?
         };
         let terms = &mut contest.tournament;
@@ -151,12 +151,11 @@ impl Args {
             ("memory", self.running.memory.is_some()),
             ("cold", self.running.cold),
         ];
-        contest.given.extend(
-            flags
-                .into_iter()
-                .filter(|(_, is_given)| *is_given)
-                .map(|(key, _)| key),
-        );
+        for (key, is_given) in flags {
+            if is_given {
+                contest.given.extend([key]);
+            }
+        }
         contest.seats = self.seats.map(|seats| seats as usize).or(contest.seats);
         Ok(contest)
     }
@@ -183,12 +182,6 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
         jobs,
         ..Request::new(dir.clone(), contest, server, signals::listen()?)?
     };
-    let reassure = |error: Error| match error.kind() {
-        ErrorKind::Host | ErrorKind::Interrupted => {
-            error.help("no finished match is lost: the same command goes on from here")
-        }
-        _ => error,
-    };
     let progress = TerminalProgress::default();
     let mut tournament = Tournament::admit(request, &progress).map_err(reassure)?;
     let played = tournament.play().map_err(reassure)?;
@@ -211,6 +204,16 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
+/// Tells the organiser that a run which the machine or Ctrl-C has stopped can be resumed.
+fn reassure(error: Error) -> Error {
+    match error.kind() {
+        ErrorKind::Host | ErrorKind::Interrupted => {
+            error.help("no finished match is lost: the same command goes on from here")
+        }
+        _ => error,
+    }
+}
+
 /// If the folder is a live contest's, keeps its server out. Only its ladder may be played on here, by the bots that it has.
 fn hold_live_contest(args: &Args) -> Result<Option<std::fs::File>> {
     let Some(event) = EventFolder::at(&args.out) else {
@@ -219,29 +222,34 @@ fn hold_live_contest(args: &Args) -> Result<Option<std::fs::File>> {
     let contest = event.contest.display();
     let is_ladder = event.kind == EventKind::Ladder && event.past.is_none();
     if !is_ladder || !args.bots.is_empty() || !args.entries.is_empty() {
-        return Err(Error::new(format!("{} is {} of a live contest", args.out.display(), event.describe())).help(
-            format!("`scriptbot serve {contest}` plays what it lacks; give --out another folder for other bots"),
-        ));
+        let message = format!(
+            "{} is {} of a live contest",
+            args.out.display(),
+            event.describe()
+        );
+        let help = format!(
+            "`scriptbot serve {contest}` plays what it lacks; give --out another folder for other bots"
+        );
+        return Err(Error::new(message).help(help));
     }
     let office = Office::open(&event.contest)?;
-    let is_served = || {
-        Error::new(format!("a server is using {contest}")).help("it plays what the ladder lacks")
+    let Some(lock) = layout::lock(&event.contest)? else {
+        let error = Error::new(format!("a server is using {contest}"));
+        return Err(error.help("it plays what the ladder lacks"));
     };
-    let lock = layout::lock(&event.contest)?.ok_or_else(is_served)?;
     office.move_superseded()?;
     Ok(Some(lock))
 }
 
 fn describe(report: &Report, played: usize, passed_over: &[PassedOver], dir: &Path) -> String {
     let mut blocks = report::blocks(report);
-    let passed_over = passed_over.iter().map(|item| {
-        format!(
-            "{}: {}",
-            printable(&item.name),
-            report::excerpt(&item.reason)
-        )
-    });
-    blocks.extend(report::section("Passed over", passed_over.collect()));
+    let mut reasons = Vec::new();
+    for item in passed_over {
+        let reason = report::excerpt(&item.reason);
+        reasons.push(format!("{}: {reason}", printable(&item.name)));
+    }
+    blocks.extend(report::section("Passed over", &reasons));
+
     let mut closing: Vec<String> = report
         .cautions()
         .into_iter()
@@ -253,8 +261,8 @@ fn describe(report: &Report, played: usize, passed_over: &[PassedOver], dir: &Pa
         closing.push("For narrower intervals, run again with more --games.".to_owned());
     }
     if dir.join(folder::PRIVATE).exists() {
-        let [pages, grades] =
-            [folder::PRIVATE, folder::GRADES].map(|name| out::shown(&dir.join(name)));
+        let pages = out::shown(&dir.join(folder::PRIVATE));
+        let grades = out::shown(&dir.join(folder::GRADES));
         closing.push(format!(
             "Each entrant's own page is in {pages}, and the grades are {grades}"
         ));

@@ -47,6 +47,6 @@ pub(in crate::cli) fn run(flags: Args) -> Result<()> {
         .name
         .map(|name| shorten(&printable(&name), 64).into_owned());
     batch::work(&flags.server, executor, name, &|note| {
-        out::note(printable_lines(note))
+        out::note(printable_lines(note));
     })
 }

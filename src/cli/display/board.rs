@@ -4,78 +4,90 @@ use anstyle::{AnsiColor, Style};
 
 use super::colour;
 use crate::cli::out::{BAD, DIM, WARN, paint};
-use crate::engine::game::{Game, Tile};
-use crate::engine::ruleset::Feature;
+use crate::engine::game::{Creature, Game, Tile};
+use crate::engine::ruleset::{Feature, Ruleset};
 use crate::support::text::join;
 
-/// Larger boards are left out: they would bury the result.
-const LARGEST: (usize, usize) = (160, 80);
+// A larger board is left out, since it would bury the result.
+const MAX_WIDTH: usize = 160;
+const MAX_HEIGHT: usize = 80;
 
+/// How one cell is drawn: its symbol and its colour.
 pub(in crate::cli) type Glyph = (char, Style);
 
 /// The board, or `None` if it is too large for a terminal.
 pub(in crate::cli) fn board(game: &Game) -> Option<String> {
     let grid = game.ground().grid;
-    let fits = grid.width() <= LARGEST.0 && grid.height() <= LARGEST.1;
-    fits.then(|| join(glyphs(game).chunks(grid.width()).map(row), "\n"))
+    if grid.width() > MAX_WIDTH || grid.height() > MAX_HEIGHT {
+        return None;
+    }
+    Some(join(glyphs(game).chunks(grid.width()).map(row), "\n"))
 }
 
-/// One for each cell. Loot on the floor is `*`, and a cell that is about to close is `:`.
+/// A glyph for each cell of the board. Loot on the floor is `*`, and a cell that is about to close is `:`.
 pub(in crate::cli) fn glyphs(game: &Game) -> Vec<Glyph> {
-    let (rules, ground) = (game.rules(), game.ground());
-    let symbol = |feature, otherwise| rules.symbol(feature).map_or(otherwise, char::from);
-    let tile = |tile: &Tile| match *tile {
-        Tile::Wall => ('#', DIM),
-        Tile::Trap(trap) => (symbol(Feature::Trap(trap), '!'), BAD),
-        Tile::Shop(shop) => (
-            symbol(Feature::Shop(shop), '$'),
-            AnsiColor::Blue.on_default().bold(),
-        ),
-        Tile::Terrain(terrain) => (
-            symbol(Feature::Terrain(terrain), '%'),
-            AnsiColor::Green.on_default(),
-        ),
-        Tile::Floor | Tile::Chest(_) => (' ', Style::new()),
-    };
-    let mut cells: Vec<Glyph> = ground.tiles.iter().map(tile).collect();
-    for chest in ground
-        .chests
+    let rules = game.rules();
+    let ground = game.ground();
+    let mut cells: Vec<Glyph> = ground
+        .tiles
         .iter()
-        .filter(|chest| chest.full_from <= game.round())
-    {
-        cells[chest.at] = (symbol(Feature::Chest(chest.kind), 'c'), WARN);
+        .map(|&tile| tile_glyph(tile, rules))
+        .collect();
+    for chest in &ground.chests {
+        if chest.full_from <= game.round() {
+            cells[chest.at] = (symbol(rules, Feature::Chest(chest.kind), 'c'), WARN);
+        }
     }
-    for &cell in ground
-        .piles
-        .keys()
-        .filter(|&&cell| ground.tiles[cell].is_safe())
-    {
-        cells[cell] = ('*', WARN);
+    for &cell in ground.piles.keys() {
+        if ground.tiles[cell].is_safe() {
+            cells[cell] = ('*', WARN);
+        }
     }
-    game.closing().for_each(|cell| cells[cell] = (':', BAD));
-    for creature in game
-        .creatures()
-        .iter()
-        .filter(|creature| creature.is_alive())
-    {
-        cells[creature.at] = match creature.template.filter(|_| !creature.is_player()) {
-            Some(template) => (symbol(Feature::Monster(template), 'm'), BAD.bold()),
-            None => (
-                char::from(b'0' + creature.id as u8),
-                colour(creature.id).invert(),
-            ),
-        };
+    for cell in game.closing() {
+        cells[cell] = (':', BAD);
+    }
+    for creature in game.creatures() {
+        if creature.is_alive() {
+            cells[creature.at] = creature_glyph(creature, rules);
+        }
     }
     cells
 }
 
-pub(in crate::cli) fn row(row: &[Glyph]) -> String {
-    let runs = row.chunk_by(|a, b| a.1 == b.1);
-    runs.map(|run| {
-        paint(
-            run[0].1,
-            run.iter().map(|&(symbol, _)| symbol).collect::<String>(),
-        )
-    })
-    .collect()
+fn tile_glyph(tile: Tile, rules: &Ruleset) -> Glyph {
+    const SHOP: Style = AnsiColor::Blue.on_default().bold();
+    const TERRAIN: Style = AnsiColor::Green.on_default();
+    match tile {
+        Tile::Wall => ('#', DIM),
+        Tile::Trap(trap) => (symbol(rules, Feature::Trap(trap), '!'), BAD),
+        Tile::Shop(shop) => (symbol(rules, Feature::Shop(shop), '$'), SHOP),
+        Tile::Terrain(terrain) => (symbol(rules, Feature::Terrain(terrain), '%'), TERRAIN),
+        Tile::Floor | Tile::Chest(_) => (' ', Style::new()),
+    }
+}
+
+fn creature_glyph(creature: &Creature, rules: &Ruleset) -> Glyph {
+    if !creature.is_player()
+        && let Some(template) = creature.template
+    {
+        return (symbol(rules, Feature::Monster(template), 'm'), BAD.bold());
+    }
+    let digit = char::from(b'0' + creature.id as u8);
+    (digit, colour(creature.id).invert())
+}
+
+/// The ruleset's symbol for `feature`, or `fallback` if it has none.
+fn symbol(rules: &Ruleset, feature: Feature, fallback: char) -> char {
+    rules.symbol(feature).map_or(fallback, char::from)
+}
+
+/// One row of glyphs as text. Neighbours of one colour share their colour codes.
+pub(in crate::cli) fn row(glyphs: &[Glyph]) -> String {
+    let mut line = String::new();
+    for run in glyphs.chunk_by(|(_, left), (_, right)| left == right) {
+        let (_, style) = run[0];
+        let symbols: String = run.iter().map(|&(symbol, _)| symbol).collect();
+        line += &paint(style, symbols);
+    }
+    line
 }

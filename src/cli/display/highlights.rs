@@ -2,15 +2,16 @@
 
 use super::run_on;
 use crate::cli::out::{DIM, paint};
-use crate::engine::game::{Event, Game};
+use crate::engine::game::{Creature, Event, Game};
 use crate::engine::replay::{Sentence, Story};
 
+/// Collects the events of a turn that matter, and gives a line for them when the turn ends.
 #[derive(Default)]
 pub(in crate::cli) struct Highlights {
     round: u32,
-    /// What mattered in the turn so far, a run of blows as one.
+    /// The events that have mattered in this turn so far. A run of blows on one target is merged into one.
     events: Vec<Event>,
-    closing_told: bool,
+    has_told_closing: bool,
 }
 
 impl Highlights {
@@ -22,7 +23,9 @@ impl Highlights {
                 lines.extend(self.flush(story, game));
                 self.round = round;
             }
-            self.note(event, game);
+            if !self.merge_blow(event) && self.matters(event, game) {
+                self.events.push(event.clone());
+            }
         }
         if game.view().is_none() {
             lines.extend(self.flush(story, game));
@@ -30,62 +33,80 @@ impl Highlights {
         lines
     }
 
-    fn note(&mut self, event: &Event, game: &Game) {
-        let is_player = |id: u32| {
-            game.creature(id)
-                .is_some_and(|creature| creature.is_player())
+    /// If `event` is one more blow of the same attacker on the same target, adds it to the last. Returns whether it did.
+    fn merge_blow(&mut self, event: &Event) -> bool {
+        let Event::Hit {
+            id: attacker,
+            target: victim,
+            damage: more_damage,
+            hp: hp_left,
+            ..
+        } = *event
+        else {
+            return false;
         };
-        let matters = match *event {
-            Event::Hit {
-                id,
-                target,
-                damage: more,
-                hp: left,
-                ..
-            } => match self.events.last_mut() {
-                Some(Event::Hit {
-                    id: same,
-                    target: again,
-                    damage,
-                    hp,
-                    limb,
-                    ..
-                }) if (*same, *again) == (id, target) => {
-                    (*damage, *hp, *limb) = (damage.saturating_add(more), left, None);
-                    false
-                }
-                _ => is_player(id) && is_player(target),
-            },
-            Event::Cast { id, target, .. } => is_player(id) && is_player(target),
+        let Some(Event::Hit {
+            id,
+            target,
+            damage,
+            hp,
+            limb,
+            ..
+        }) = self.events.last_mut()
+        else {
+            return false;
+        };
+        if *id != attacker || *target != victim {
+            return false;
+        }
+        *damage = damage.saturating_add(more_damage);
+        *hp = hp_left;
+        *limb = None;
+        true
+    }
+
+    /// Whether `event` deserves a mention. The arena's closing is mentioned only the first time.
+    fn matters(&mut self, event: &Event, game: &Game) -> bool {
+        let is_player = |id: u32| game.creature(id).is_some_and(Creature::is_player);
+        match *event {
+            Event::Hit { id, target, .. } | Event::Cast { id, target, .. } => {
+                is_player(id) && is_player(target)
+            }
             Event::Harm { id, by, .. } => {
                 is_player(id) && by.is_some_and(|by| by != id && is_player(by))
             }
             Event::Stunned { id, .. } | Event::Break { id, .. } => is_player(id),
-            Event::Summon { .. } | Event::Revive { .. } => true,
-            Event::Close { .. } => !std::mem::replace(&mut self.closing_told, true),
-            Event::Push { .. }
+            Event::Close { .. } => !std::mem::replace(&mut self.has_told_closing, true),
+            Event::Summon { .. }
+            | Event::Revive { .. }
+            | Event::Push { .. }
             | Event::Death { .. }
             | Event::Forfeit { .. }
-            | Event::Level { .. } => true,
-            Event::Open { .. }
+            | Event::Level { .. }
+            | Event::Open { .. }
             | Event::Find { .. }
             | Event::Equip { .. }
             | Event::Use { .. }
             | Event::Buy { .. } => true,
             _ => false,
-        };
-        self.events.extend(matters.then(|| event.clone()));
+        }
     }
 
+    /// The line for the events collected so far, which are then forgotten.
     fn flush(&mut self, story: &Story, game: &Game) -> Option<String> {
         let events = std::mem::take(&mut self.events);
-        let sentences: Vec<Sentence> = story
-            .tell_briefly(&events, game)
+        let told = story.tell_briefly(&events, game);
+        let sentences: Vec<Sentence> = told
             .into_iter()
-            .filter_map(|told| told.1)
+            .filter_map(|(_, sentence)| sentence)
             .collect();
+        if sentences.is_empty() {
+            return None;
+        }
         let round = paint(DIM, format_args!("round {:>3}", self.round));
-        (!sentences.is_empty())
-            .then(|| format!("{round}  {}", run_on(story, &sentences, None, game)))
+        Some(format!(
+            "{round}  {}",
+            run_on(story, &sentences, None, game)
+        ))
     }
 }

@@ -17,29 +17,30 @@ use crate::engine::replay::{Sentence, Story};
 
 /// A player's colour. Its digit always stands beside it, so colour is never the only sign.
 pub(super) fn colour(id: u32) -> Style {
-    use AnsiColor::*;
-    let colours = [
-        Cyan,
-        Yellow,
-        Green,
-        Magenta,
-        BrightBlue,
-        BrightYellow,
-        BrightGreen,
-        BrightMagenta,
-        BrightCyan,
+    const COLOURS: [AnsiColor; 9] = [
+        AnsiColor::Cyan,
+        AnsiColor::Yellow,
+        AnsiColor::Green,
+        AnsiColor::Magenta,
+        AnsiColor::BrightBlue,
+        AnsiColor::BrightYellow,
+        AnsiColor::BrightGreen,
+        AnsiColor::BrightMagenta,
+        AnsiColor::BrightCyan,
     ];
-    colours
-        .get(id as usize - 1)
-        .map_or(Style::new(), |colour| colour.on_default().bold())
+    match COLOURS.get(id as usize - 1) {
+        Some(colour) => colour.on_default().bold(),
+        None => Style::new(),
+    }
 }
 
-/// `hunter (2)`, in its colour.
+/// A creature's name and id, such as `hunter (2)`, in its colour.
 pub(super) fn who(story: &Story, id: u32, game: &Game) -> String {
     paint(colour(id), story.who(id, game))
 }
 
-/// `sentences` on one line, each subject named once for as long as it stays the same, starting from `known`.
+/// Joins `sentences` into one line. A subject is named only when it differs from the one before, and `known` is the
+/// subject that the reader already has in mind.
 pub(super) fn run_on(
     story: &Story,
     sentences: &[Sentence],
@@ -52,7 +53,9 @@ pub(super) fn run_on(
         if !line.is_empty() {
             line += if same { ", " } else { "; " };
         }
-        if let Some(id) = subject.filter(|_| !same) {
+        if let Some(id) = *subject
+            && !same
+        {
             line += &format!("{} ", who(story, id, game));
         }
         line += predicate;

@@ -5,119 +5,125 @@ use crate::cli::out::{BAD, BOLD, DIM, WARN, paint};
 use crate::engine::game::{Event, Game};
 use crate::engine::referee::Call;
 use crate::engine::replay::{Sentence, Story};
-use crate::support::text::{join, printable, printable_lines, shorten};
+use crate::support::text::{printable, printable_lines, shorten};
 
+/// Turns a match into lines of text, one call at a time.
 #[derive(Default)]
 pub(in crate::cli) struct PlayByPlay {
     /// Whether to show what bots wrote to standard error.
-    stderr: bool,
+    shows_stderr: bool,
+    /// The last round that has got its heading.
     round: u32,
 }
 
 impl PlayByPlay {
-    pub(in crate::cli) fn new(stderr: bool) -> PlayByPlay {
-        PlayByPlay { stderr, round: 0 }
+    pub(in crate::cli) fn new(shows_stderr: bool) -> PlayByPlay {
+        PlayByPlay {
+            shows_stderr,
+            round: 0,
+        }
     }
 
-    /// The lines for `call`, or for the start of the match without one, and for the turn that then begins.
+    /// The lines for `call` and for the turn that then begins. Without a call, they tell the start of the match.
     pub(in crate::cli) fn follow(
         &mut self,
         story: &Story,
         call: Option<&Call>,
         game: &Game,
     ) -> Vec<String> {
-        let tell = |events: &[Event]| -> Vec<Sentence> {
-            let sentences = events.iter().filter_map(|event| {
-                let mut sentence = story.tell(event, game)?;
-                let sums = story
-                    .breakdown(event)
-                    .map(|sums| paint(DIM, format_args!("[{sums}]")));
-                sentence
-                    .predicate
-                    .extend(sums.iter().flat_map(|sums| [" ", sums]));
-                Some(sentence)
-            });
-            sentences.collect()
-        };
-        let starts = |event: &Event| matches!(event, Event::Turn { .. } | Event::Close { .. });
         let events = game.events();
-        let (own, later) = events.split_at(events.iter().position(starts).unwrap_or(events.len()));
+        let first_later = events.iter().position(begins_line).unwrap_or(events.len());
+        let (of_call, later) = events.split_at(first_later);
+
         let mut lines = Vec::new();
         if let Some(call) = call {
-            lines.extend(self.call(
-                story,
-                call,
-                &run_on(story, &tell(own), Some(call.id), game),
-                game,
-            ));
+            lines.push(call_line(story, call, of_call, game));
+            if self.shows_stderr {
+                for line in printable_lines(&call.answer.stderr).lines() {
+                    lines.push(paint(DIM, format_args!("{:>10}| {line}", "")));
+                }
+            }
         }
-        for stretch in later.chunk_by(|_, next| !starts(next)) {
-            let (Event::Turn { round, .. } | Event::Close { round, .. }) = stretch[0] else {
+        for events in later.chunk_by(|_, next| !begins_line(next)) {
+            let (Event::Turn { round, .. } | Event::Close { round, .. }) = events[0] else {
                 continue;
             };
-            if std::mem::replace(&mut self.round, round) != round {
+            if self.round != round {
+                self.round = round;
                 lines.push(paint(BOLD, format_args!("\nRound {round}")));
             }
-            lines.push(match stretch[0] {
-                Event::Turn { id, ep, .. } => {
-                    let sentences = [
-                        vec![Sentence {
-                            subject: Some(id),
-                            predicate: format!("has {ep} EP"),
-                        }],
-                        tell(stretch),
-                    ]
-                    .concat();
-                    format!(
-                        "  {} {}",
-                        who(story, id, game),
-                        run_on(story, &sentences, Some(id), game)
-                    )
-                }
-                _ => format!("  {}", run_on(story, &tell(stretch), None, game)),
-            });
+            lines.push(turn_line(story, events, game));
         }
-        let begins = game.view().is_some()
-            && later
-                .iter()
-                .any(|event| matches!(event, Event::Turn { .. }));
-        let condition = if begins {
-            story.condition(game.actor(), game)
-        } else {
-            Vec::new()
-        };
-        lines.extend(
-            (!condition.is_empty())
-                .then(|| paint(DIM, format_args!("    {}", condition.join(", ")))),
-        );
+
+        let turn_begins = later
+            .iter()
+            .any(|event| matches!(event, Event::Turn { .. }));
+        if turn_begins && game.view().is_some() {
+            let condition = story.condition(game.actor(), game);
+            if !condition.is_empty() {
+                lines.push(paint(DIM, format_args!("    {}", condition.join(", "))));
+            }
+        }
         lines
     }
+}
 
-    fn call(&self, story: &Story, call: &Call, happened: &str, game: &Game) -> Vec<String> {
-        let said = call
-            .ruling
-            .as_ref()
-            .map_or("(fault)".to_owned(), ToString::to_string);
-        let remark = story
-            .remark(call, game)
-            .map(|remark| paint(if call.ruling.is_err() { BAD } else { WARN }, remark));
-        let words = join(
-            remark
-                .as_deref()
-                .into_iter()
-                .chain([happened])
-                .filter(|words| !words.is_empty()),
-            "; ",
-        );
-        let number = paint(DIM, format_args!("{:>8}", format!("#{}", call.n)));
-        let line = format!("{number}  {:<14}  {words}", shorten(&printable(&said), 40));
-        let stderr = printable_lines(if self.stderr { &call.answer.stderr } else { "" });
-        let quoted = stderr
-            .lines()
-            .map(|line| paint(DIM, format_args!("{:>10}| {line}", "")));
-        [line.trim_end().to_owned()]
-            .into_iter()
-            .chain(quoted)
-            .collect()
+/// Whether `event` begins a line of its own, as a new turn and the closing of the arena do.
+fn begins_line(event: &Event) -> bool {
+    matches!(event, Event::Turn { .. } | Event::Close { .. })
+}
+
+/// The line for a call: its number, its command and the `events` that it caused.
+fn call_line(story: &Story, call: &Call, events: &[Event], game: &Game) -> String {
+    let (command, style) = match &call.ruling {
+        Ok(command) => (command.to_string(), WARN),
+        Err(_) => ("(fault)".to_owned(), BAD),
+    };
+    let mut parts = Vec::new();
+    if let Some(remark) = story.remark(call, game) {
+        parts.push(paint(style, remark));
     }
+    let happened = run_on(story, &sentences(story, events, game), Some(call.id), game);
+    if !happened.is_empty() {
+        parts.push(happened);
+    }
+    let number = paint(DIM, format_args!("{:>8}", format!("#{}", call.n)));
+    let command = printable(&command);
+    let line = format!(
+        "{number}  {:<14}  {}",
+        shorten(&command, 40),
+        parts.join("; ")
+    );
+    line.trim_end().to_owned()
+}
+
+/// The line for `events`, of which the first begins a turn or closes the arena.
+fn turn_line(story: &Story, events: &[Event], game: &Game) -> String {
+    let mut sentences = sentences(story, events, game);
+    let Event::Turn { id, ep, .. } = events[0] else {
+        return format!("  {}", run_on(story, &sentences, None, game));
+    };
+    let has_ep = Sentence {
+        subject: Some(id),
+        predicate: format!("has {ep} EP"),
+    };
+    sentences.insert(0, has_ep);
+    let text = run_on(story, &sentences, Some(id), game);
+    format!("  {} {text}", who(story, id, game))
+}
+
+/// A sentence for each event that has one, with the sums behind its numbers.
+fn sentences(story: &Story, events: &[Event], game: &Game) -> Vec<Sentence> {
+    let mut sentences = Vec::new();
+    for event in events {
+        let Some(mut sentence) = story.tell(event, game) else {
+            continue;
+        };
+        if let Some(sums) = story.breakdown(event) {
+            sentence.predicate += " ";
+            sentence.predicate += &paint(DIM, format_args!("[{sums}]"));
+        }
+        sentences.push(sentence);
+    }
+    sentences
 }

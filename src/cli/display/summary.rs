@@ -11,84 +11,92 @@ use crate::engine::spec::LONGEST_NAME;
 use crate::support::text::{count, join, list, printable, printable_lines, shorten};
 
 /// How many lines from the end of a faulty call's output are shown.
-const TAIL: usize = 6;
+const OUTPUT_LINES_SHOWN: usize = 6;
 
+/// The lines above a match: its map, rules, seed and turn order.
 pub(in crate::cli) fn title(header: &Header, story: &Story, game: &Game) -> String {
-    let terms = &header.spec;
-    let (map, rules) = (printable(terms.map.name()), printable(terms.ruleset.name()));
-    let title = paint(
+    let spec = &header.spec;
+    let map = printable(spec.map.name());
+    let rules = printable(spec.ruleset.name());
+    let heading = paint(
         BOLD,
-        format_args!("{map}, {rules} rules, seed {}", terms.seed),
+        format_args!("{map}, {rules} rules, seed {}", spec.seed),
     );
     let order = join(
-        terms.turn_order().iter().map(|&id| who(story, id, game)),
+        spec.turn_order().iter().map(|&id| who(story, id, game)),
         ", ",
     );
-    let branch = header
-        .branch
-        .as_ref()
-        .map_or(String::new(), |it| format!("\n{}", branch(it, story, game)));
-    format!("{title}\nTurn order: {order}{branch}")
+    let mut title = format!("{heading}\nTurn order: {order}");
+    if let Some(branch) = &header.branch {
+        title += "\n";
+        title += &describe_branch(branch, story, game);
+    }
+    title
 }
 
-fn branch(branch: &Branch, story: &Story, game: &Game) -> String {
-    let replaced = branch
-        .replaced
-        .iter()
-        .filter(|old| game.creature(old.id).is_some())
-        .map(|old| {
-            let new = who(story, old.id, game);
-            match shorten(&printable(&old.name), LONGEST_NAME) {
-                name if name == story.name(old.id, game) => format!("another version of {new}"),
-                name => format!("{new} in the place of {name}"),
-            }
-        });
-    let with = if branch.replaced.is_empty() {
-        String::new()
-    } else {
-        format!(", with {}", list(replaced, "and"))
-    };
-    format!(
-        "Played on from call {} of {}{with}.",
+/// Says from which call of which replay a match was played on, and which of its bots were replaced.
+fn describe_branch(branch: &Branch, story: &Story, game: &Game) -> String {
+    let mut replacements = Vec::new();
+    for old in &branch.replaced {
+        if game.creature(old.id).is_none() {
+            continue;
+        }
+        let new = who(story, old.id, game);
+        let old_name = printable(&old.name);
+        let old_name = shorten(&old_name, LONGEST_NAME);
+        if old_name == story.name(old.id, game) {
+            replacements.push(format!("another version of {new}"));
+        } else {
+            replacements.push(format!("{new} in the place of {old_name}"));
+        }
+    }
+    let replay = printable(&branch.replay);
+    let mut sentence = format!(
+        "Played on from call {} of {}",
         branch.call,
-        shorten(&printable(&branch.replay), 200)
-    )
+        shorten(&replay, 200)
+    );
+    if !branch.replaced.is_empty() {
+        sentence += &format!(", with {}", list(replacements, "and"));
+    }
+    sentence + "."
 }
 
+/// The table of the players' places, and a sentence on who has won.
 pub(in crate::cli) fn standings(outcome: &Outcome, story: &Story, game: &Game) -> String {
     let all = &outcome.standings;
-    let row = |(index, standing): (usize, &Standing)| {
-        let Standing {
-            place,
-            id,
-            hp,
-            dealt,
-            taken,
-            faults,
-            ..
-        } = *standing;
-        let faults = if faults > 0 {
-            paint(BAD, faults)
-        } else {
-            faults.to_string()
-        };
-        let player = cells([
-            paint(colour(id), id),
-            paint(colour(id), story.name(id, game)),
-        ]);
-        let further = cells(standing.further_figures().map(|(_, value)| value));
-        format!(
-            "{place}{player}{further}\t{hp}\t{dealt}\t{taken}\t{faults}\t{}",
-            paint(DIM, edge(all, index))
-        )
-    };
     let further = right(all[0].further_figures().map(|(id, _)| Figure::label(id)));
     let header = format!(">place\t>id\tbot{further}\t>HP\t>dealt\t>taken\t>faults\t");
+    let rows = (0..all.len()).map(|index| standing_row(all, index, story, game));
     format!(
         "{}\n\n{}",
-        table(&header, all.iter().enumerate().map(row)),
+        table(&header, rows),
         verdict(outcome, story, game)
     )
+}
+
+fn standing_row(all: &[Standing], index: usize, story: &Story, game: &Game) -> String {
+    let Standing {
+        place,
+        id,
+        hp,
+        dealt,
+        taken,
+        faults,
+        ..
+    } = all[index];
+    let faults = if faults > 0 {
+        paint(BAD, faults)
+    } else {
+        faults.to_string()
+    };
+    let player = cells([
+        paint(colour(id), id),
+        paint(colour(id), story.name(id, game)),
+    ]);
+    let further = cells(all[index].further_figures().map(|(_, value)| value));
+    let decided_by = paint(DIM, edge(all, index));
+    format!("{place}{player}{further}\t{hp}\t{dealt}\t{taken}\t{faults}\t{decided_by}")
 }
 
 fn verdict(outcome: &Outcome, story: &Story, game: &Game) -> String {
@@ -115,7 +123,8 @@ fn verdict(outcome: &Outcome, story: &Story, game: &Game) -> String {
 
 /// A paragraph for each player that faulted, forfeited or printed more than its command.
 pub(in crate::cli) fn troubles(outcome: &Outcome, story: &Story, game: &Game) -> Vec<String> {
-    let paragraphs = outcome.troubles.iter().map(|trouble| {
+    let mut paragraphs = Vec::new();
+    for trouble in &outcome.troubles {
         let name = who(story, trouble.id, game);
         let mut lines = Vec::new();
         if let Some(call) = &trouble.first_fault {
@@ -124,7 +133,7 @@ pub(in crate::cli) fn troubles(outcome: &Outcome, story: &Story, game: &Game) ->
                 "{name} first faulted in round {}, call {}: {cause}",
                 call.round, call.n
             ));
-            lines.extend(output(&call.answer));
+            lines.extend(end_of_output(&call.answer));
         }
         if let Some(call) = &trouble.late_crash {
             let cause = paint(WARN, story.remark(call, game).unwrap_or_default());
@@ -132,14 +141,14 @@ pub(in crate::cli) fn troubles(outcome: &Outcome, story: &Story, game: &Game) ->
                 "{name} in round {}, call {}: {cause}",
                 call.round, call.n
             ));
-            lines.extend(output(&call.answer));
+            lines.extend(end_of_output(&call.answer));
         }
         if let Some(answer) = &trouble.failed_at_result {
             let cause = paint(WARN, printable(&answer.cause(&[])));
             lines.push(format!(
                 "{name} failed when it was told the result, which is no fault: {cause}"
             ));
-            lines.extend(output(answer));
+            lines.extend(end_of_output(answer));
         }
         if let Some(reason) = trouble.forfeit {
             lines.push(format!(
@@ -149,33 +158,27 @@ pub(in crate::cli) fn troubles(outcome: &Outcome, story: &Story, game: &Game) ->
             ));
         }
         if trouble.chatty_calls > 0 {
-            let note = format!(
-                "printed lines after its command in {}",
-                count(trouble.chatty_calls, "call")
-            );
+            let calls = count(trouble.chatty_calls, "call");
+            let note = paint(WARN, format!("printed lines after its command in {calls}"));
             lines.push(format!(
-                "{name} {}. They are ignored; notes belong on standard error.",
-                paint(WARN, note)
+                "{name} {note}. They are ignored; notes belong on standard error."
             ));
         }
-        lines.join("\n")
-    });
-    paragraphs.collect()
+        paragraphs.push(lines.join("\n"));
+    }
+    paragraphs
 }
 
-fn output(answer: &Answer) -> Vec<String> {
-    let streams = [("stdout", &answer.stdout), ("stderr", &answer.stderr)].map(|(name, text)| {
+/// The last lines of what a bot printed in one call, each marked with its stream.
+fn end_of_output(answer: &Answer) -> Vec<String> {
+    let mut shown = Vec::new();
+    for (stream, text) in [("stdout", &answer.stdout), ("stderr", &answer.stderr)] {
         let text = printable_lines(text.trim_end());
-        let lines: Vec<&str> = text.lines().collect();
-        let tail = lines[lines.len().saturating_sub(TAIL)..].iter();
-        tail.map(|line| {
-            format!(
-                "  {} {}",
-                paint(DIM, format_args!("{name} |")),
-                shorten(line, 160)
-            )
-        })
-        .collect::<Vec<_>>()
-    });
-    streams.concat()
+        let skipped = text.lines().count().saturating_sub(OUTPUT_LINES_SHOWN);
+        let margin = paint(DIM, format_args!("{stream} |"));
+        for line in text.lines().skip(skipped) {
+            shown.push(format!("  {margin} {}", shorten(line, 160)));
+        }
+    }
+    shown
 }

@@ -1,13 +1,13 @@
 //! A person as a player.
 
-use std::io::{self, IsTerminal};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::io::{self, BufRead, IsTerminal, Read};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{LazyLock, Mutex};
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::terminal::GLANCE;
-use super::{Live, Show};
+use super::terminal::POLL_INTERVAL;
+use super::{Live, Screen};
 use crate::cli::display::colour;
 use crate::cli::out::{self, BAD, DIM, paint};
 use crate::engine::game::{Tile, View};
@@ -16,6 +16,7 @@ use crate::engine::protocol::{Answer, Command, Direction, STDOUT_KEPT};
 use crate::engine::referee::Seat;
 use crate::engine::spec::BotSpec;
 use crate::support::interrupt;
+use crate::support::pool::lock;
 use crate::support::text::{Error, Result, join, printable};
 
 const LONGEST_LINE: usize = 100;
@@ -28,40 +29,42 @@ pub(in crate::cli) fn is_piped() -> bool {
 /// A seat for the person who is at `live`, or who writes to standard input.
 pub(in crate::cli) fn seat(live: Option<&Live>) -> Seat<'static> {
     let name = BotSpec::Human.to_string();
-    let mut seat = match live.filter(|_| !is_piped()) {
-        Some(live) => Seat::new(&name, Keyboard(live.clone())),
-        None => Seat::new(&name, Piped),
+    let mut seat = match live {
+        Some(live) if !is_piped() => Seat::new(&name, Keyboard(live.clone())),
+        _ => Seat::new(&name, Piped),
     };
     seat.spec.bot = Some(name);
     seat
 }
 
+/// A player whose commands are typed on the live screen.
 struct Keyboard(Live);
 
 impl Player for Keyboard {
     fn answer(&mut self, view: &View<'_>) -> Result<Answer> {
-        let mut show = self.0.0.borrow_mut();
-        ask(show.as_mut().ok_or_else(Error::interrupted)?, view).map(Answer::from)
+        let mut screen = self.0.0.borrow_mut();
+        ask(screen.as_mut().ok_or_else(Error::interrupted)?, view).map(Answer::from)
     }
 }
 
 /// Waits for a valid command. A slip of the hand is no fault: it is pointed out, and can be mended.
-fn ask(show: &mut Show, view: &View<'_>) -> Result<Command> {
-    show.picture.focus = view.id();
+fn ask(screen: &mut Screen, view: &View<'_>) -> Result<Command> {
+    screen.picture.focus = view.id();
     let mut prompt = Prompt::default();
     loop {
-        show.draw(&prompt.lines(view, show.terminal.size().0))?;
-        if let Some(command) = show
+        screen.draw(&prompt.lines(view, screen.terminal.size().0))?;
+        if let Some(command) = screen
             .terminal
-            .key(GLANCE)?
+            .key(POLL_INTERVAL)?
             .and_then(|key| prompt.press(key, view))
         {
-            show.rested = std::time::Instant::now();
+            screen.last_shown = std::time::Instant::now();
             return Ok(command);
         }
     }
 }
 
+/// The command that is being typed, and the lines around it.
 #[derive(Default)]
 struct Prompt {
     typed: String,
@@ -70,32 +73,37 @@ struct Prompt {
 }
 
 impl Prompt {
+    /// Acts on a key, and returns the command that it completes, if any.
     fn press(&mut self, key: KeyEvent, view: &View<'_>) -> Option<Command> {
         self.complaint = None;
-        let way = [KeyCode::Up, KeyCode::Right, KeyCode::Down, KeyCode::Left]
-            .iter()
-            .position(|&code| code == key.code);
-        let line = match (key.code, way.map(|way| Direction::ALL[way])) {
-            (_, Some(way)) => self.toward(way, key.modifiers.contains(KeyModifiers::SHIFT), view),
-            (KeyCode::Char(' '), _) if self.typed.is_empty() => "PASS".to_owned(),
-            (KeyCode::Enter, _) if !self.typed.is_empty() => self.typed.clone(),
-            _ => {
-                self.edit(key);
-                return None;
-            }
+        let line = if let Some(direction) = arrow_direction(key.code) {
+            self.arrow_command(direction, key.modifiers.contains(KeyModifiers::SHIFT), view)
+        } else if key.code == KeyCode::Char(' ') && self.typed.is_empty() {
+            "PASS".to_owned()
+        } else if key.code == KeyCode::Enter && !self.typed.is_empty() {
+            self.typed.clone()
+        } else {
+            self.edit(key);
+            return None;
         };
-        Command::parse(&line, &view.rules().commands)
-            .inspect_err(|why| self.complaint = Some(why.to_string()))
-            .ok()
+        match Command::parse(&line, &view.rules().commands) {
+            Ok(command) => Some(command),
+            Err(why) => {
+                self.complaint = Some(why.to_string());
+                None
+            }
+        }
     }
 
     fn edit(&mut self, key: KeyEvent) {
         match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
             (KeyCode::Char('?'), _) => self.shows_commands = !self.shows_commands,
             (KeyCode::Char(letter), false) if self.typed.len() < LONGEST_LINE => {
-                self.typed.push(letter)
+                self.typed.push(letter);
             }
-            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => _ = self.typed.pop(),
+            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => {
+                self.typed.pop();
+            }
             (KeyCode::Esc, _) | (KeyCode::Char('u'), true) => self.typed.clear(),
             _ => {}
         }
@@ -103,11 +111,13 @@ impl Prompt {
 
     /// The command of an arrow: a blow at a foe that stands there, else a step. A number before it is how far, and `p`
     /// before it or Shift with it makes it a push.
-    fn toward(&self, way: Direction, shifted: bool, view: &View<'_>) -> String {
+    fn arrow_command(&self, way: Direction, shifted: bool, view: &View<'_>) -> String {
         let typed = self.typed.trim();
         let number = typed.trim_matches(['p', 'P']);
-        let (cells, letter) = (if number.is_empty() { "1" } else { number }, way.letter());
-        let (me, next) = (view.me(), view.ground().grid.step(view.me().at, way));
+        let cells = if number.is_empty() { "1" } else { number };
+        let letter = way.letter();
+        let me = view.me();
+        let next = view.ground().grid.step(me.at, way);
         if !cells.bytes().all(|digit| digit.is_ascii_digit()) {
             format!("{typed} {letter}")
         } else if shifted || number != typed {
@@ -123,15 +133,15 @@ impl Prompt {
     }
 
     fn lines(&self, view: &View<'_>, width: usize) -> Vec<String> {
-        let verbs = view
-            .rules()
-            .commands
-            .iter()
-            .map(|verb| verb.grammar())
-            .map(|(word, rest)| format!("{word}{rest}"));
-        let commands = self.shows_commands.then(|| join(verbs, "; "));
-        let wrap = |text: &String| out::wrap(text, width, ["", " "]);
-        let mut lines: Vec<String> = commands.iter().chain(&wares(view)).flat_map(wrap).collect();
+        let mut lines = Vec::new();
+        if self.shows_commands {
+            let grammars = view.rules().commands.iter().map(|verb| verb.grammar());
+            let verbs = join(grammars.map(|(word, rest)| format!("{word}{rest}")), "; ");
+            lines.extend(out::wrap(&verbs, width, ["", " "]));
+        }
+        for text in nameable_things(view) {
+            lines.extend(out::wrap(&text, width, ["", " "]));
+        }
         let turn = paint(
             colour(view.id()),
             format_args!("player {}, {} EP>", view.id(), view.ep()),
@@ -148,82 +158,99 @@ impl Prompt {
     }
 }
 
-/// What can be named in a command here, by the ids that commands take.
-fn wares(view: &View<'_>) -> Vec<String> {
-    let (rules, me) = (view.rules(), view.me());
-    let bag = view
-        .bag()
-        .slots()
-        .iter()
-        .map(|stack| format!(", {} ×{}", rules.items[stack.item].id, stack.count));
+fn arrow_direction(key: KeyCode) -> Option<Direction> {
+    let arrows = [KeyCode::Up, KeyCode::Right, KeyCode::Down, KeyCode::Left];
+    let index = arrows.iter().position(|&arrow| arrow == key)?;
+    Some(Direction::ALL[index])
+}
+
+/// Lines that list the items and abilities which a command can name here, by the ids that commands take.
+fn nameable_things(view: &View<'_>) -> Vec<String> {
+    let rules = view.rules();
+    let me = view.me();
     let mut lines = Vec::new();
+
     if !rules.items.is_empty() {
-        lines.push(format!(
-            "bag: {} gold{}",
-            view.gold(),
-            bag.collect::<String>()
-        ));
+        let mut bag = format!("bag: {} gold", view.gold());
+        for stack in view.bag().slots() {
+            bag += &format!(", {} ×{}", rules.items[stack.item].id, stack.count);
+        }
+        lines.push(bag);
     }
-    let casts = view.casts();
-    let casts = casts
-        .iter()
-        .map(|(ability, target)| format!("{} {}", rules.abilities[*ability].id, target.id));
-    lines.extend((casts.len() > 0).then(|| format!("cast: {}", join(casts, ", "))));
+    let mut casts = Vec::new();
+    for (ability, target) in view.casts() {
+        casts.push(format!("{} {}", rules.abilities[ability].id, target.id));
+    }
+    if !casts.is_empty() {
+        lines.push(format!("cast: {}", casts.join(", ")));
+    }
     if let Tile::Shop(shop) = view.ground().tiles[me.at] {
-        let priced = |&item| format!("{} {}", rules.items[item].id, me.buying_price(item, rules));
-        lines.push(format!(
-            "for sale: {}",
-            join(rules.shops[shop].sells.iter().map(priced), ", ")
-        ));
+        let mut offers = Vec::new();
+        for &item in &rules.shops[shop].sells {
+            offers.push(format!(
+                "{} {}",
+                rules.items[item].id,
+                me.buying_price(item, rules)
+            ));
+        }
+        lines.push(format!("for sale: {}", offers.join(", ")));
     }
     lines
 }
 
-/// Answers with a line, like a bot, and passes once the input ends. When no line is waiting, it is shown `map` and
-/// `stats` on standard error.
+/// A player whose commands are the lines of standard input. It passes once the input ends.
+///
+/// When no line is waiting, `map` and `stats` are printed to standard error as a prompt.
 struct Piped;
 
-/// Read on a thread of their own, so that Ctrl-C is heard during the wait.
+/// The lines of standard input. They are read on a thread of their own, so that Ctrl-C is heard during the wait.
 static LINES: LazyLock<Mutex<Receiver<String>>> = LazyLock::new(|| {
-    use io::{BufRead, Read};
     let (sender, lines) = mpsc::sync_channel(0);
-    std::thread::spawn(move || {
-        let mut line = Vec::new();
-        while io::stdin()
-            .lock()
-            .take(STDOUT_KEPT as u64)
-            .read_until(b'\n', &mut line)
-            .is_ok_and(|read| read > 0)
-        {
-            if !line.trim_ascii().is_empty()
-                && sender
-                    .send(String::from_utf8_lossy(&line).into_owned())
-                    .is_err()
-            {
-                return;
-            }
-            line.clear();
-        }
-    });
+    std::thread::spawn(move || send_lines(&sender));
     Mutex::new(lines)
 });
 
+/// Sends each line of standard input that is not blank, until the input ends or nobody listens.
+fn send_lines(sender: &SyncSender<String>) {
+    loop {
+        let mut line = Vec::new();
+        let read = io::stdin()
+            .lock()
+            .take(STDOUT_KEPT as u64)
+            .read_until(b'\n', &mut line);
+        if read.is_err() || line.is_empty() {
+            return;
+        }
+        if line.trim_ascii().is_empty() {
+            continue;
+        }
+        if sender
+            .send(String::from_utf8_lossy(&line).into_owned())
+            .is_err()
+        {
+            return;
+        }
+    }
+}
+
 impl Player for Piped {
     fn answer(&mut self, view: &View<'_>) -> Result<Answer> {
-        let (lines, mut shown) = (crate::support::pool::lock(&LINES), false);
+        let lines = lock(&LINES);
+        let mut has_prompted = false;
         while !interrupt::requested() {
-            match lines.recv_timeout(GLANCE) {
+            match lines.recv_timeout(POLL_INTERVAL) {
                 Ok(line) => return Ok(Answer::new(line)),
                 Err(RecvTimeoutError::Disconnected) => return Ok(Command::pass().into()),
-                Err(RecvTimeoutError::Timeout) if !std::mem::replace(&mut shown, true) => {
-                    let files = view.map_file() + &view.stats_file();
-                    out::note(format_args!(
-                        "{files}player {}, {} EP>",
-                        view.id(),
-                        view.ep()
-                    ));
-                }
                 Err(RecvTimeoutError::Timeout) => {}
+            }
+            if !has_prompted {
+                has_prompted = true;
+                let files = view.map_file() + &view.stats_file();
+                out::note(format_args!(
+                    "{files}player {}, {} EP>",
+                    view.id(),
+                    view.ep()
+                ));
             }
         }
         Err(Error::interrupted())

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
@@ -14,12 +14,14 @@ use crate::support::interrupt;
 use crate::support::text::{Error, IoContext, Result};
 
 /// How long anything waits before it looks whether it should stop.
-pub(super) const GLANCE: Duration = Duration::from_millis(50);
+pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub(super) struct Terminal {
     out: Box<dyn Write>,
+    /// Whether colours are left out, as `NO_COLOR` asks.
     plain: bool,
     events: Receiver<Event>,
+    /// Set to end the thread that reads keys.
     done: Arc<AtomicBool>,
     /// The lines that are on the screen.
     shown: Vec<String>,
@@ -27,10 +29,11 @@ pub(super) struct Terminal {
 
 impl Terminal {
     /// Whether there is a terminal to draw on. Standard error comes first, so that the result can go to a file.
-    pub(super) fn is_there() -> bool {
+    pub(super) fn is_available() -> bool {
         io::stderr().is_terminal() || io::stdout().is_terminal()
     }
 
+    /// Switches to the alternate screen and to raw keys, until the value is dropped.
     pub(super) fn take() -> Result<Terminal> {
         let out: Box<dyn Write> = if io::stderr().is_terminal() {
             Box::new(io::stderr())
@@ -39,7 +42,8 @@ impl Terminal {
         };
         let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         terminal::enable_raw_mode().cannot(|| "read keys from the terminal")?;
-        let ((sender, events), done) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
+        let (sender, events) = mpsc::channel();
+        let done = Arc::new(AtomicBool::new(false));
         let mut terminal = Terminal {
             out,
             plain,
@@ -54,27 +58,11 @@ impl Terminal {
             cursor::Hide
         )
         .cannot(|| "draw on the terminal")?;
-        // A raw terminal sends Ctrl-C as a key. On its own thread it is heard even while a bot is thinking.
-        std::thread::spawn(move || -> io::Result<()> {
-            while !done.load(Ordering::Relaxed) {
-                match event::poll(GLANCE)?.then(event::read).transpose()? {
-                    Some(Event::Key(key)) if key.kind == KeyEventKind::Release => {}
-                    Some(Event::Key(key))
-                        if key.modifiers == KeyModifiers::CONTROL
-                            && matches!(key.code, KeyCode::Char('c' | 'd')) =>
-                    {
-                        signal_hook::low_level::raise(signal_hook::consts::SIGINT)?;
-                    }
-                    Some(event) => _ = sender.send(event),
-                    None => {}
-                }
-            }
-            Ok(())
-        });
+        std::thread::spawn(move || forward_events(&sender, &done));
         Ok(terminal)
     }
 
-    /// Columns and rows.
+    /// The terminal's number of columns and of rows.
     pub(super) fn size(&self) -> (usize, usize) {
         let size = terminal::size()
             .ok()
@@ -84,37 +72,35 @@ impl Terminal {
 
     /// Writes those of `lines` that differ from what is on the screen.
     pub(super) fn draw(&mut self, lines: Vec<String>) -> Result<()> {
-        let mut draw = || {
-            let mut bytes = Vec::new();
-            for (row, line) in lines
-                .iter()
-                .enumerate()
-                .filter(|&(row, line)| self.shown.get(row) != Some(line))
-            {
-                queue!(
-                    bytes,
-                    cursor::MoveTo(0, row as u16),
-                    Clear(ClearType::UntilNewLine)
-                )?;
-                bytes.extend(
-                    if self.plain {
-                        anstream::adapter::strip_str(line).to_string()
-                    } else {
-                        line.clone()
-                    }
-                    .bytes(),
-                );
-            }
-            self.out.write_all(&bytes).and_then(|()| self.out.flush())
-        };
-        let drawn = draw().cannot(|| "draw on the terminal");
+        let written = self.write_changed(&lines);
         self.shown = lines;
-        drawn
+        written.cannot(|| "draw on the terminal")
     }
 
-    /// The next key, if one comes within `patience` or a [`GLANCE`]. Ctrl-C is an error.
+    fn write_changed(&mut self, lines: &[String]) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        for (row, line) in lines.iter().enumerate() {
+            if self.shown.get(row) == Some(line) {
+                continue;
+            }
+            queue!(
+                bytes,
+                cursor::MoveTo(0, row as u16),
+                Clear(ClearType::UntilNewLine)
+            )?;
+            if self.plain {
+                write!(bytes, "{}", anstream::adapter::strip_str(line))?;
+            } else {
+                bytes.extend(line.bytes());
+            }
+        }
+        self.out.write_all(&bytes)?;
+        self.out.flush()
+    }
+
+    /// The next key, if one comes within `patience` or a [`POLL_INTERVAL`]. Ctrl-C is an error.
     pub(super) fn key(&mut self, patience: Duration) -> Result<Option<event::KeyEvent>> {
-        let event = self.events.recv_timeout(patience.min(GLANCE));
+        let event = self.events.recv_timeout(patience.min(POLL_INTERVAL));
         match event {
             _ if interrupt::requested() => return Err(Error::interrupted()),
             Ok(Event::Key(key)) => return Ok(Some(key)),
@@ -126,6 +112,31 @@ impl Terminal {
         }
         Ok(None)
     }
+}
+
+/// Sends on the terminal's events until `done` is set.
+///
+/// A raw terminal delivers Ctrl-C as a key. It is made a signal again here, so that it is heard while a bot is thinking.
+fn forward_events(sender: &Sender<Event>, done: &AtomicBool) -> io::Result<()> {
+    while !done.load(Ordering::Relaxed) {
+        if !event::poll(POLL_INTERVAL)? {
+            continue;
+        }
+        let event = event::read()?;
+        if let Event::Key(key) = event {
+            if key.kind == KeyEventKind::Release {
+                continue;
+            }
+            if key.modifiers == KeyModifiers::CONTROL
+                && matches!(key.code, KeyCode::Char('c' | 'd'))
+            {
+                signal_hook::low_level::raise(signal_hook::consts::SIGINT)?;
+                continue;
+            }
+        }
+        let _ = sender.send(event);
+    }
+    Ok(())
 }
 
 impl Drop for Terminal {

@@ -29,6 +29,7 @@ pub(super) struct BotFlags {
 }
 
 impl BotFlags {
+    /// Whether `--bot` was given.
     pub(super) fn names_any(&self) -> bool {
         !self.bots.is_empty()
     }
@@ -41,9 +42,9 @@ impl BotFlags {
     ) -> Result<(BotFinder, Running)> {
         signals::listen()?;
         let (mut finder, running) = source.bots(header, &self.contest, &self.running)?;
-        self.bots
-            .iter()
-            .try_for_each(|bot| finder.name(bot, header, &running))?;
+        for bot in &self.bots {
+            finder.name(bot, header, &running)?;
+        }
         Ok((finder, running))
     }
 }
@@ -72,7 +73,7 @@ impl ReplaySource {
             limits: header.spec.limits.clamped(),
             ..Running::default()
         };
-        // A tournament's bots are strangers'.
+        // A tournament's bots were written by strangers.
         if self.folder().is_some() {
             recorded.sandbox = crate::sandbox::Mode::Require;
         }

@@ -5,10 +5,10 @@ use std::time::Duration;
 use super::source::ReplaySource;
 use crate::cli::display::{self, run_on, who};
 use crate::cli::out::{self, BAD, BOLD, DIM, WARN, paint, table};
-use crate::engine::game::{Edge, Game, Standing};
-use crate::engine::referee::Header;
+use crate::engine::game::{Edge, Game, PlayerSpec, Standing};
+use crate::engine::referee::{Header, Outcome};
 use crate::engine::replay::Story;
-use crate::engine::replay::account::{Account, Death, Lapse};
+use crate::engine::replay::account::{Account, Death};
 use crate::engine::ruleset::Figure;
 use crate::support::text::{Result, count, list, printable, shorten};
 
@@ -31,41 +31,22 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let story = Story::new(replay.header(), args.lang.as_deref())?;
     let account = Account::of(&mut replay, &story)?;
     let outcome = replay.outcome_so_far();
-    let telling = Telling {
+    let explanation = Explanation {
         header: replay.header(),
         game: replay.game(),
         story: &story,
         account: &account,
     };
-    out::say(display::title(telling.header, &story, telling.game))?;
+    out::say(display::title(explanation.header, &story, explanation.game))?;
     out::say(format_args!(
         "\n{}",
-        display::standings(&outcome, &story, telling.game)
+        display::standings(&outcome, &story, explanation.game)
     ))?;
-    let late_crashes = outcome.troubles.iter().filter_map(|trouble| {
-        let call = trouble.late_crash.as_ref()?;
-        Some(format!(
-            "No fault: in call {}, {} {}.",
-            call.n,
-            telling.who(call.id),
-            story.remark(call, telling.game)?
-        ))
-    });
     let sections = [
-        ("Places", telling.places(&outcome.standings)),
-        (
-            "Deaths",
-            account
-                .deaths
-                .iter()
-                .flat_map(|death| telling.death(death))
-                .collect(),
-        ),
-        (
-            "Faults",
-            telling.faults().into_iter().chain(late_crashes).collect(),
-        ),
-        ("Bots", telling.bots()),
+        ("Places", explanation.places(&outcome.standings)),
+        ("Deaths", explanation.deaths()),
+        ("Faults", explanation.faults(&outcome)),
+        ("Bots", explanation.bots()),
     ];
     for (title, lines) in sections {
         let lines = if lines.is_empty() {
@@ -96,224 +77,247 @@ pub(super) fn run(args: &Args) -> Result<()> {
     ))
 }
 
-struct Telling<'a> {
+/// A match that has been read to its end, and what is needed to put it into words.
+struct Explanation<'a> {
     header: &'a Header,
     game: &'a Game,
     story: &'a Story,
     account: &'a Account,
 }
 
-impl Telling<'_> {
+impl Explanation<'_> {
     fn who(&self, id: u32) -> String {
         who(self.story, id, self.game)
     }
 
+    /// Why the match ended, and what put each player ahead of the next.
     fn places(&self, standings: &[Standing]) -> Vec<String> {
-        let (rules, at_goal) = (
-            self.game.rules(),
-            self.game
-                .players()
-                .iter()
-                .filter(|it| self.game.is_at_goal(it)),
-        );
-        let at_goal: Vec<String> = at_goal.map(|player| self.who(player.id)).collect();
-        let is_left = |standing: &&Standing| {
-            if rules.respawn > 0 {
-                !standing.forfeit
-            } else {
-                standing.hp > 0
-            }
-        };
-        let ending = match standings.iter().filter(is_left).count() {
-            _ if self.game.view().is_some() => "The match had not ended.".to_owned(),
-            _ if !at_goal.is_empty() => {
-                let goal = format!(
-                    "{} {}",
-                    rules.goal,
-                    Figure::label(rules.places[0].id(rules))
-                );
-                format!(
-                    "The match ended when {} reached the goal of {goal}.",
-                    list(at_goal, "and")
-                )
-            }
-            0 => "The match ended with no player left.".to_owned(),
-            1 => "The match ended with one player left.".to_owned(),
-            alive => format!(
-                "The match ran its {}, with {alive} players left.",
-                count(self.game.rounds(), "round")
-            ),
-        };
-        let pairs = standings.iter().zip(&standings[1..]).map(|(first, next)| {
-            let [own, its] = [first, next].map(Standing::merits);
-            let [ahead, behind] = [first.id, next.id].map(|id| self.who(id));
-            let level = |figures: &[(&str, u32)]| {
-                list(
-                    figures
-                        .iter()
-                        .map(|(id, value)| format!("{value} {}", Figure::label(id))),
-                    "and",
-                )
-            };
-            match first.edge_over(next) {
-                None if first.forfeit => {
-                    format!("{ahead} and {behind} share the last place: both forfeited.")
-                }
-                None => format!(
-                    "{ahead} and {behind} share place {}: both have {}.",
-                    first.place,
-                    level(&own)
-                ),
-                Some(Edge::Forfeit) => format!("{ahead} is ahead of {behind}, which forfeited."),
-                Some(Edge::Figure(at)) => {
-                    let (id, value) = own[at];
-                    let figure = format!(
-                        "{}{}",
-                        if id == "taken" { "more " } else { "" },
-                        Figure::label(id)
-                    );
-                    let before = if at > 0 {
-                        format!(": both have {}", level(&own[..at]))
-                    } else {
-                        String::new()
-                    };
-                    format!(
-                        "{ahead} is ahead of {behind} on {figure}, {value} to {}{before}.",
-                        its[at].1
-                    )
-                }
-            }
-        });
-        std::iter::once(ending).chain(pairs).collect()
+        let mut lines = vec![self.ending(standings)];
+        for pair in standings.windows(2) {
+            lines.push(self.compare(&pair[0], &pair[1]));
+        }
+        lines
     }
 
-    fn death(&self, death: &Death) -> Vec<String> {
-        let ending = run_on(
-            self.story,
-            std::slice::from_ref(&death.ending),
-            None,
-            self.game,
-        );
-        let said = death
-            .command
-            .as_ref()
-            .map(|(id, command)| format!("{} said {command}", self.who(*id)));
-        let causes = run_on(
-            self.story,
-            &death.causes,
-            death.command.as_ref().map(|(id, _)| *id),
-            self.game,
-        );
-        let how: Vec<String> = said
-            .into_iter()
-            .chain([causes])
-            .filter(|words| !words.is_empty())
+    fn ending(&self, standings: &[Standing]) -> String {
+        if self.game.view().is_some() {
+            return "The match had not ended.".to_owned();
+        }
+        let rules = self.game.rules();
+        let players = self.game.players().iter();
+        let at_goal: Vec<String> = players
+            .filter(|player| self.game.is_at_goal(player))
+            .map(|player| self.who(player.id))
             .collect();
-        let how = (!how.is_empty()).then(|| format!("  {}", how.join(": ")));
-        [format!(
-            "call {}, round {}: {ending}",
-            death.call, death.round
-        )]
-        .into_iter()
-        .chain(how)
-        .collect()
-    }
-
-    fn faults(&self) -> Vec<String> {
-        let row = |Lapse {
-                       call,
-                       round,
-                       id,
-                       cpu,
-                       clock,
-                       remark,
-                   }: &Lapse| {
-            format!(
-                "{call}\t{round}\t{}\t{}\t{}\t{}",
-                self.who(*id),
-                ms(*cpu),
-                ms(*clock),
-                paint(BAD, remark)
-            )
-        };
-        let rows = self.account.faults.iter().map(row);
-        let listed =
-            (rows.len() > 0).then(|| table(">call\t>round\tbot\t>CPU\t>clock\tfault", rows));
-        let more = Some(self.account.faults_left_out()).filter(|&more| more > 0);
-        listed
-            .into_iter()
-            .chain(more.map(|more| format!("and {more} more, which `replay show` lists")))
-            .collect()
-    }
-
-    fn bots(&self) -> Vec<String> {
-        let rows = self.header.spec.players.iter().map(|player| {
-            let times = self.account.times.get(&player.id);
-            let calls = out::cells(times.map_or([0; 2], |times| [times.calls, times.warm_calls]));
-            let spent =
-                times
-                    .filter(|_| player.sha256.is_some())
-                    .map_or("-\t-\t-".to_owned(), |times| {
-                        let mean = ms(times.cpu.div_f64(times.calls as f64));
-                        format!(
-                            "{mean}\t{} in call {}\t{}",
-                            ms(times.slowest.0),
-                            times.slowest.1,
-                            ms(times.clock)
-                        )
-                    });
-            let hash = player
-                .sha256
-                .as_ref()
-                .map(|hash| format!("{hash:.12}"))
-                .or(player.bot.clone());
-            let hash = printable(hash.as_deref().unwrap_or("-"));
-            format!(
-                "{}{calls}\t{spent}\t{}",
-                self.who(player.id),
-                shorten(&hash, 40)
-            )
-        });
-        let titles = "bot\t>calls\t>warm\t>mean CPU\t>most CPU\t>clock in all\thash";
-        let Header {
-            spec,
-            sandbox,
-            worker,
-            ..
-        } = &self.header;
-        let mut terms = format!(
-            "Limits: {} of CPU time a call and {} MiB",
-            ms(spec.limits.time),
-            spec.limits.memory >> 20
-        );
-        let referee = Some(format!("scriptbot {}", self.header.referee));
-        for (what, value) in [
-            ("Sandbox", sandbox),
-            ("Worker", worker),
-            ("Referee", &referee),
-        ] {
-            terms.extend(
-                value
-                    .iter()
-                    .map(|value| format!(". {what}: {}", shorten(&printable(value), 60))),
+        if !at_goal.is_empty() {
+            let winners = list(at_goal, "and");
+            let unit = Figure::label(rules.places[0].id(rules));
+            return format!(
+                "The match ended when {winners} reached the goal of {} {unit}.",
+                rules.goal
             );
         }
-        let cold = self.account.times.iter().filter_map(|(&id, times)| {
-            let (call, reason) = times.cold.as_ref()?;
-            Some(format!(
-                "{} ran cold from call {call}, since {}.",
-                self.who(id),
-                shorten(&printable(reason), 160)
-            ))
-        });
-        [table(titles, rows)]
-            .into_iter()
-            .chain(cold)
-            .chain([paint(DIM, terms + ".")])
-            .collect()
+        let players_left = if rules.respawn > 0 {
+            standings.iter().filter(|player| !player.forfeit).count()
+        } else {
+            standings.iter().filter(|player| player.hp > 0).count()
+        };
+        match players_left {
+            0 => "The match ended with no player left.".to_owned(),
+            1 => "The match ended with one player left.".to_owned(),
+            _ => {
+                let rounds = count(self.game.rounds(), "round");
+                format!("The match ran its {rounds}, with {players_left} players left.")
+            }
+        }
+    }
+
+    /// Says why `first` stands before `next`, or why they share a place.
+    fn compare(&self, first: &Standing, next: &Standing) -> String {
+        let ahead = self.who(first.id);
+        let behind = self.who(next.id);
+        let merits = first.merits();
+        match first.edge_over(next) {
+            None if first.forfeit => {
+                format!("{ahead} and {behind} share the last place: both forfeited.")
+            }
+            None => {
+                let shared = list_figures(&merits);
+                format!(
+                    "{ahead} and {behind} share place {}: both have {shared}.",
+                    first.place
+                )
+            }
+            Some(Edge::Forfeit) => format!("{ahead} is ahead of {behind}, which forfeited."),
+            Some(Edge::Figure(index)) => {
+                let (id, value) = merits[index];
+                let (_, next_value) = next.merits()[index];
+                let more = if id == "taken" { "more " } else { "" };
+                let label = Figure::label(id);
+                let mut sentence = format!(
+                    "{ahead} is ahead of {behind} on {more}{label}, {value} to {next_value}"
+                );
+                if index > 0 {
+                    sentence += &format!(": both have {}", list_figures(&merits[..index]));
+                }
+                sentence + "."
+            }
+        }
+    }
+
+    fn deaths(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for death in &self.account.deaths {
+            let ending = run_on(
+                self.story,
+                std::slice::from_ref(&death.ending),
+                None,
+                self.game,
+            );
+            lines.push(format!(
+                "call {}, round {}: {ending}",
+                death.call, death.round
+            ));
+            let cause = self.cause_of(death);
+            if !cause.is_empty() {
+                lines.push(format!("  {cause}"));
+            }
+        }
+        lines
+    }
+
+    /// The command that led to `death`, and what that command did.
+    fn cause_of(&self, death: &Death) -> String {
+        let mut parts = Vec::new();
+        let mut actor = None;
+        if let Some((id, command)) = &death.command {
+            parts.push(format!("{} said {command}", self.who(*id)));
+            actor = Some(*id);
+        }
+        let effects = run_on(self.story, &death.causes, actor, self.game);
+        if !effects.is_empty() {
+            parts.push(effects);
+        }
+        parts.join(": ")
+    }
+
+    /// A table of the faults, and a line for each bot that crashed after it had given its command.
+    fn faults(&self, outcome: &Outcome) -> Vec<String> {
+        let mut rows = Vec::new();
+        for fault in &self.account.faults {
+            let cells = [
+                fault.call.to_string(),
+                fault.round.to_string(),
+                self.who(fault.id),
+                ms(fault.cpu),
+                ms(fault.clock),
+                paint(BAD, &fault.remark),
+            ];
+            rows.push(cells.join("\t"));
+        }
+        let mut lines = Vec::new();
+        if !rows.is_empty() {
+            lines.push(table(">call\t>round\tbot\t>CPU\t>clock\tfault", rows));
+        }
+        let left_out = self.account.faults_left_out();
+        if left_out > 0 {
+            lines.push(format!("and {left_out} more, which `replay show` lists"));
+        }
+        for trouble in &outcome.troubles {
+            if let Some(call) = &trouble.late_crash
+                && let Some(remark) = self.story.remark(call, self.game)
+            {
+                let bot = self.who(call.id);
+                lines.push(format!("No fault: in call {}, {bot} {remark}.", call.n));
+            }
+        }
+        lines
+    }
+
+    /// A table of the time that each bot used, and the conditions under which they ran.
+    fn bots(&self) -> Vec<String> {
+        let titles = "bot\t>calls\t>warm\t>mean CPU\t>most CPU\t>clock in all\thash";
+        let rows = self
+            .header
+            .spec
+            .players
+            .iter()
+            .map(|player| self.bot_row(player));
+        let mut lines = vec![table(titles, rows)];
+        for (&id, times) in &self.account.times {
+            if let Some((call, reason)) = &times.cold {
+                let bot = self.who(id);
+                let reason = printable(reason);
+                lines.push(format!(
+                    "{bot} ran cold from call {call}, since {}.",
+                    shorten(&reason, 160)
+                ));
+            }
+        }
+        lines.push(paint(DIM, conditions(self.header)));
+        lines
+    }
+
+    fn bot_row(&self, player: &PlayerSpec) -> String {
+        let times = self.account.times.get(&player.id);
+        let calls = out::cells(times.map_or([0; 2], |times| [times.calls, times.warm_calls]));
+        let spent = match times {
+            // Only a program has a hash, and only a program's time is measured.
+            Some(times) if player.sha256.is_some() => {
+                let mean = ms(times.cpu.div_f64(times.calls as f64));
+                let (longest, call) = times.slowest;
+                format!(
+                    "{mean}\t{} in call {call}\t{}",
+                    ms(longest),
+                    ms(times.clock)
+                )
+            }
+            _ => "-\t-\t-".to_owned(),
+        };
+        let identity = match &player.sha256 {
+            Some(hash) => format!("{hash:.12}"),
+            None => player.bot.clone().unwrap_or("-".to_owned()),
+        };
+        let identity = printable(&identity);
+        format!(
+            "{}{calls}\t{spent}\t{}",
+            self.who(player.id),
+            shorten(&identity, 40)
+        )
     }
 }
 
+/// The limits of a match, and what confined, played and refereed it.
+fn conditions(header: &Header) -> String {
+    let limits = &header.spec.limits;
+    let mebibytes = limits.memory >> 20;
+    let mut text = format!(
+        "Limits: {} of CPU time a call and {mebibytes} MiB",
+        ms(limits.time)
+    );
+    let referee = Some(format!("scriptbot {}", header.referee));
+    let facts = [
+        ("Sandbox", &header.sandbox),
+        ("Worker", &header.worker),
+        ("Referee", &referee),
+    ];
+    for (label, value) in facts {
+        if let Some(value) = value {
+            text += &format!(". {label}: {}", shorten(&printable(value), 60));
+        }
+    }
+    text + "."
+}
+
+/// Figures with their values, such as `10 HP and 3 dealt`.
+fn list_figures(figures: &[(&str, u32)]) -> String {
+    let phrases = figures
+        .iter()
+        .map(|(id, value)| format!("{value} {}", Figure::label(id)));
+    list(phrases, "and")
+}
+
+/// A time in milliseconds, with one decimal if it is under 100.
 fn ms(time: Duration) -> String {
     let ms = time.as_secs_f64() * 1000.0;
     format!("{ms:.*} ms", usize::from(ms < 100.0))

@@ -56,37 +56,35 @@ pub(super) fn run(args: &Args) -> Result<()> {
         count(tally.calls, "call"),
         count(tally.replays, "replay")
     ));
-    let unknown = args
-        .player
-        .iter()
-        .filter(|name| tally.replays > 0 && !tally.names.contains(*name));
-    let unknown = unknown.map(|name| {
-        Error::new(format!("no player is called `{name}`")).help(suggest(name, &tally.names))
-    });
-    let more = tally.failures.len().saturating_sub(MAX_ERRORS);
-    let more = (more > 0).then(|| {
-        Error::check(format!(
-            "{} could not be read either",
-            count(more, "other replay")
-        ))
-    });
-    Error::gather(
-        tally
-            .failures
-            .into_iter()
-            .take(MAX_ERRORS)
-            .chain(more)
-            .chain(unknown),
-    )
+
+    let mut errors = tally.failures;
+    if errors.len() > MAX_ERRORS {
+        let others = count(errors.len() - MAX_ERRORS, "other replay");
+        errors.truncate(MAX_ERRORS);
+        errors.push(Error::check(format!("{others} could not be read either")));
+    }
+    for name in &args.player {
+        if tally.replays > 0 && !tally.names.contains(name) {
+            let error = Error::new(format!("no player is called `{name}`"));
+            errors.push(error.help(suggest(name, &tally.names)));
+        }
+    }
+    Error::gather(errors)
 }
 
-fn export_to(path: &Path, args: &Args, files: &[PathBuf]) -> Result<Export> {
-    let is_input = |real: PathBuf| {
-        files
-            .iter()
-            .any(|file| file.canonicalize().is_ok_and(|file| file == real))
+/// Whether `path` is one of `files`, under any name.
+fn is_among(path: &Path, files: &[PathBuf]) -> bool {
+    let Ok(path) = path.canonicalize() else {
+        return false;
     };
-    if path.canonicalize().is_ok_and(is_input) || (path.is_file() && Replay::open(path).is_ok()) {
+    files
+        .iter()
+        .any(|file| file.canonicalize().is_ok_and(|file| file == path))
+}
+
+/// Exports `files` to the file at `path`, unless that would overwrite a replay.
+fn export_to(path: &Path, args: &Args, files: &[PathBuf]) -> Result<Export> {
+    if is_among(path, files) || (path.is_file() && Replay::open(path).is_ok()) {
         return Err(Error::new(format!(
             "{} is a replay, or lies among the replays to read",
             path.display()
@@ -108,7 +106,7 @@ fn export_to(path: &Path, args: &Args, files: &[PathBuf]) -> Result<Export> {
     Ok(tally)
 }
 
-/// `failure` says what it means that `sink` takes no more.
+/// Writes the calls of `files` to `sink`. `failure` turns an error in writing into ours.
 fn export(
     args: &Args,
     files: &[PathBuf],

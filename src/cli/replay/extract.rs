@@ -11,7 +11,7 @@ use crate::engine::replay::Story;
 use crate::runner::bot::Bot;
 use crate::runner::rerun::extract::{self, Moment, Rebuilt};
 use crate::runner::rerun::finder;
-use crate::support::text::{Error, Result, count, printable};
+use crate::support::text::{Error, Result, count, join, printable};
 
 const SCRIPT: &str = "scriptbot-call.sh";
 
@@ -52,19 +52,18 @@ pub(super) fn run(args: &Args) -> Result<()> {
     }
     let moment = Moment::find(&mut replay, args.call)?;
     while replay.next_call()?.is_some() {}
-    let bot = at_hand(args, &moment)?;
+    let bot = find_and_rebuild(args, &moment)?;
     moment.write(&args.out, bot.as_ref().map(|(bot, rebuilt)| (bot, rebuilt)))?;
 
-    let (Moment { call, game, .. }, folder) = (&moment, args.out.to_string_lossy());
-    let said = call.ruling.as_ref().map_or_else(
-        |_| {
-            format!(
-                "had a fault ({})",
-                story.remark(call, game).unwrap_or_default()
-            )
-        },
-        |command| format!("said {}", printable(&command.to_string())),
-    );
+    let Moment { call, game, .. } = &moment;
+    let folder = args.out.to_string_lossy();
+    let said = match &call.ruling {
+        Ok(command) => format!("said {}", printable(&command.to_string())),
+        Err(_) => format!(
+            "had a fault ({})",
+            story.remark(call, game).unwrap_or_default()
+        ),
+    };
     let who = display::who(&story, call.id, game);
     out::say(format_args!(
         "Call {}, round {}: with {} EP, {who} {said}.",
@@ -106,7 +105,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
 }
 
 /// The bot that made the call, with its `data` rebuilt, unless it is built in or cannot be found.
-fn at_hand(args: &Args, moment: &Moment) -> Result<Option<(Bot, Rebuilt)>> {
+fn find_and_rebuild(args: &Args, moment: &Moment) -> Result<Option<(Bot, Rebuilt)>> {
     let mut replay = args.source.open()?;
     let (search, running) = args.bots.prepare(&args.source, replay.header())?;
     let Some(player) = replay
@@ -118,16 +117,17 @@ fn at_hand(args: &Args, moment: &Moment) -> Result<Option<(Bot, Rebuilt)>> {
         return Ok(None);
     };
     let warn = |why: &str, outcome: &str| out::warn(format_args!("{}; {outcome}.", printable(why)));
-    let found = search.find(player, &running).inspect_err(|error| {
-        warn(
-            error.message(),
-            &format!(
+    let bot = match search.find(player, &running) {
+        Ok(bot) => bot,
+        Err(error) => {
+            let advice = format!(
                 "`--bot {}=PATH` names a bot to rebuild `data` with",
                 player.id
-            ),
-        );
-    });
-    let Ok(bot) = found else { return Ok(None) };
+            );
+            warn(error.message(), &advice);
+            return Ok(None);
+        }
+    };
     warn_if_unguarded(&running)?;
     let bot = bot.build(&running)?;
     if !finder::is_same(player, &bot) {
@@ -143,34 +143,32 @@ fn at_hand(args: &Args, moment: &Moment) -> Result<Option<(Bot, Rebuilt)>> {
         );
     }
     let rebuilt = moment.rebuild(&mut replay, &bot, &running)?;
-    rebuilt
-        .doubt
-        .iter()
-        .for_each(|doubt| warn(doubt.message(), "`data` may not be what the bot had"));
+    if let Some(doubt) = &rebuilt.doubt {
+        warn(doubt.message(), "`data` may not be what the bot had");
+    }
     Ok(Some((bot, rebuilt)))
 }
 
-/// The call for a POSIX shell. It sets the variables of a match that can change what a bot says.
+/// The call as a line for a POSIX shell. It sets those variables of a match that can change what a bot says.
 fn command_line(moment: &Moment, bot: Option<&Bot>) -> String {
     let ep = moment.call.ep;
-    let words = bot.map_or(vec!["YOUR_BOT".to_owned(), ep.to_string()], |bot| {
-        bot.command(ep)
-    });
-    let input = bot
-        .filter(|bot| bot.is_resident())
-        .map(|_| format!("echo {ep} | "))
-        .unwrap_or_default();
-    let words: Vec<String> = words.iter().map(|word| quote(word)).collect();
-    let variables = bot
-        .into_iter()
-        .flat_map(Bot::variables)
-        .filter(|(name, _)| quote(name) == *name);
-    let variables: String = variables
-        .map(|(name, value)| format!("{name}={} ", quote(&value)))
-        .collect();
+    let mut line = String::new();
+    let mut words = vec!["YOUR_BOT".to_owned(), ep.to_string()];
+    if let Some(bot) = bot {
+        if bot.is_resident() {
+            line += &format!("echo {ep} | ");
+        }
+        for (name, value) in bot.variables() {
+            // A shell cannot set a variable whose name needs quotes.
+            if quote(&name) == name {
+                line += &format!("{name}={} ", quote(&value));
+            }
+        }
+        words = bot.command(ep);
+    }
+    let command = join(words.iter().map(|word| quote(word)), " ");
     format!(
-        "{input}{variables}SCRIPTBOT_SEED={} PYTHONHASHSEED=0 {}",
-        moment.seed,
-        words.join(" ")
+        "{line}SCRIPTBOT_SEED={} PYTHONHASHSEED=0 {command}",
+        moment.seed
     )
 }

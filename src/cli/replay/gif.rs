@@ -27,28 +27,32 @@ pub(in crate::cli) struct Args {
     speed: u16,
 }
 
+/// Reads the value of `--calls`, such as `120-180`, `120-` or `120`.
 fn range(text: &str) -> Result<RangeInclusive<u64>, String> {
     let (from, to) = text
         .split_once("..")
         .or(text.split_once(['-', '–']))
         .unwrap_or((text, text));
-    let end = |text: &str, open| {
-        if text.trim().is_empty() {
-            Some(open)
-        } else {
-            text.trim().parse().ok()
-        }
-    };
-    let range = end(from, 1)
-        .zip(end(to, u64::MAX))
-        .map(|(from, to)| from.max(1)..=to);
-    range
-        .filter(|range| !range.is_empty())
-        .ok_or("write the first call and then the last, as in 120-180".to_owned())
+    if let Some(from) = call_number(from, 1)
+        && let Some(to) = call_number(to, u64::MAX)
+        && from.max(1) <= to
+    {
+        return Ok(from.max(1)..=to);
+    }
+    Err("write the first call and then the last, as in 120-180".to_owned())
+}
+
+/// The number in `text`, or `default` if it is blank.
+fn call_number(text: &str, default: u64) -> Option<u64> {
+    match text.trim() {
+        "" => Some(default),
+        number => number.parse().ok(),
+    }
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let (mut replay, name) = (args.source.open()?, args.out.to_string_lossy());
+    let mut replay = args.source.open()?;
+    let name = args.out.to_string_lossy();
     if args.out.canonicalize().ok() == args.source.file()?.canonicalize().ok() {
         return Err(
             Error::new(format!("the GIF would overwrite the replay {name}"))
@@ -58,7 +62,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let calls = args.calls.clone().unwrap_or(1..=u64::MAX);
     let Animation { gif, shown } = animation::animate(&mut replay, calls, 100 / args.speed)?;
     crate::support::files::write(&args.out, &gif)?;
-    let (calls, size) = (count(shown, "call"), gif.len().div_ceil(1000));
+    let calls = count(shown, "call");
+    let size = gif.len().div_ceil(1000);
     out::hint(format_args!(
         "Wrote {}: {calls}, {size} kB.",
         printable(&name)

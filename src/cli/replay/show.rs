@@ -26,31 +26,37 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let mut replay = args.source.open()?;
     let story = Story::new(replay.header(), args.lang.as_deref())?;
     let mut play = PlayByPlay::new(args.stderr);
-    let board = |game: &Game| {
-        display::board(game).map_or(Ok(()), |board| out::say(format_args!("\n{board}")))
-    };
     out::say(display::title(replay.header(), &story, replay.game()))?;
-    board(replay.game())?;
-    play.follow(&story, None, replay.game())
-        .into_iter()
-        .try_for_each(out::say)?;
+    print_board(replay.game())?;
+    for line in play.follow(&story, None, replay.game()) {
+        out::say(line)?;
+    }
     while let Some(call) = replay.next_call()? {
         out::say(play.follow(&story, Some(&call), replay.game()).join("\n"))?;
     }
-    let (outcome, game) = (replay.outcome_so_far(), replay.game());
-    board(game)?;
+
+    let outcome = replay.outcome_so_far();
+    let game = replay.game();
+    print_board(game)?;
     out::say(format_args!(
         "\n{}",
         display::standings(&outcome, &story, game)
     ))?;
-    display::troubles(&outcome, &story, game)
-        .iter()
-        .try_for_each(|trouble| out::say(format_args!("\n{trouble}")))?;
+    for trouble in display::troubles(&outcome, &story, game) {
+        out::say(format_args!("\n{trouble}"))?;
+    }
     if replay.is_cut() {
         out::warn(format_args!(
             "\nThe replay is cut short after call {}, so this is no result.",
             outcome.calls
         ));
+    }
+    Ok(())
+}
+
+fn print_board(game: &Game) -> Result<()> {
+    if let Some(board) = display::board(game) {
+        out::say(format_args!("\n{board}"))?;
     }
     Ok(())
 }

@@ -28,7 +28,11 @@ impl ReplaySource {
 
     /// The tournament's folder, if that is what was named.
     pub(super) fn folder(&self) -> Option<&Path> {
-        self.path.is_dir().then_some(&self.path)
+        if self.path.is_dir() {
+            Some(&self.path)
+        } else {
+            None
+        }
     }
 
     /// One match of this tournament.
@@ -41,40 +45,53 @@ impl ReplaySource {
 
     /// The tournament's folder, if no match in it was named.
     pub(super) fn whole_folder(&self) -> Option<&Path> {
-        self.folder().filter(|_| self.number.is_none())
+        if self.number.is_some() {
+            return None;
+        }
+        self.folder()
     }
 
     /// The zip that `publish` has written, if that is what was named.
     pub(super) fn whole_zip(&self) -> Option<&Path> {
-        (event::is_zip(&self.path) && self.number.is_none()).then_some(&self.path)
+        if event::is_zip(&self.path) && self.number.is_none() {
+            Some(&self.path)
+        } else {
+            None
+        }
     }
 
+    /// The path of the replay's file. It is an error if the arguments do not name exactly one match.
     pub(in crate::cli) fn file(&self) -> Result<PathBuf> {
         let name = self.path.display();
-        match (self.folder(), self.number) {
-            (None, Some(_)) if self.path.exists() => {
-                Err(Error::new(format!("{name} is a file, which holds one match"))
-                    .help("leave out the number, or name a tournament's folder"))
+        let Some(folder) = self.folder() else {
+            if self.number.is_some() && self.path.exists() {
+                let error = Error::new(format!("{name} is a file, which holds one match"));
+                return Err(error.help("leave out the number, or name a tournament's folder"));
             }
-            (None, _) => Ok(self.path.clone()),
-            (Some(_), None) => Err(Error::new(format!("{name} is a folder"))
-                .help(format!("name a replay file, or a tournament's folder and a match's number, as in `{name} 12`"))),
-            (Some(folder), Some(number)) => {
-                let file = event::folder::replay_path(folder, MatchId(number));
-                let event = EventFolder::at(folder).map_or(String::new(), |event| format!(" of {}", event.describe()));
-                let missing = || Error::new(format!("{name} has no replay of match {number}{event}"));
-                let help =
-                    "name the folder that was given to `scriptbot tournament --out`; its reports list the matches";
-                if file.exists() { Ok(file) } else { Err(missing().help(help)) }
-            }
+            return Ok(self.path.clone());
+        };
+        let Some(number) = self.number else {
+            let help = format!(
+                "name a replay file, or a tournament's folder and a match's number, as in `{name} 12`"
+            );
+            return Err(Error::new(format!("{name} is a folder")).help(help));
+        };
+        let file = event::folder::replay_path(folder, MatchId(number));
+        if file.exists() {
+            return Ok(file);
         }
+        let mut message = format!("{name} has no replay of match {number}");
+        if let Some(event) = EventFolder::at(folder) {
+            message += &format!(" of {}", event.describe());
+        }
+        Err(Error::new(message).help("name the folder that was given to `scriptbot tournament --out`; its reports list the matches"))
     }
 
     /// If this is a match of a live contest, says of which event.
     pub(super) fn note_event(&self) {
-        self.folder()
-            .into_iter()
-            .for_each(crate::cli::contest::note_event);
+        if let Some(folder) = self.folder() {
+            crate::cli::contest::note_event(folder);
+        }
     }
 
     /// The replay of an attempt at this match of a tournament that was set aside.

@@ -60,15 +60,12 @@ pub(super) fn run(args: &Args) -> Result<()> {
     }
     args.source.note_event();
     let outcome = args.source.open()?.verify()?;
-    let (file, calls, rounds) = (
-        args.source.file()?,
-        count(outcome.calls, "call"),
-        count(outcome.rounds, "round"),
-    );
-    let (verified, name) = (paint(GOOD, "verified"), file.to_string_lossy());
+    let file = out::shown(&args.source.file()?);
+    let calls = count(outcome.calls, "call");
+    let rounds = count(outcome.rounds, "round");
+    let verified = paint(GOOD, "verified");
     out::say(format_args!(
-        "{verified} {}: {calls} in {rounds}, digest {}",
-        printable(&name),
+        "{verified} {file}: {calls} in {rounds}, digest {}",
         outcome.digest
     ))?;
     if args.rerun {
@@ -78,7 +75,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     }
 }
 
-/// `shown` is what the user calls the folder.
+/// Verifies a whole event. `shown` is the path that the user gave, which is not `dir` when that is an unpacked zip.
 fn verify_folder(args: &Args, dir: &Path, shown: &Path) -> Result<()> {
     if args.bots.names_any() {
         return Err(Error::new("--bot names a player of one match")
@@ -99,12 +96,13 @@ fn verify_folder(args: &Args, dir: &Path, shown: &Path) -> Result<()> {
     }
     let which = event.map_or(String::new(), |event| format!(" ({})", event.describe()));
     let matches = count(verified.matches.len(), "match");
-    let summary = match verified.is_finished {
-        true => format!(
+    let summary = if verified.is_finished {
+        format!(
             "{matches}, and the standings of {}",
             count(verified.bots, "bot")
-        ),
-        false => format!("{matches} so far"),
+        )
+    } else {
+        format!("{matches} so far")
     };
     out::say(format!(
         "{} {}{which}: {summary}",
@@ -149,40 +147,33 @@ fn verify_folder(args: &Args, dir: &Path, shown: &Path) -> Result<()> {
     }
 }
 
-/// An error unless the folder has the seal that was `announced`, or its beginning.
+/// Fails unless the folder's seal begins with the digits that were `announced`.
 fn expect_seal(announced: &str, verified: &Verified, event: Option<&EventFolder>) -> Result<()> {
-    let is_it = |seal: &Option<String>| {
-        seal.as_ref()
-            .is_some_and(|seal| seal.starts_with(announced))
-    };
-    if is_it(&verified.seal) {
+    let is_announced = |seal: Option<&str>| seal.is_some_and(|seal| seal.starts_with(announced));
+    if is_announced(verified.seal.as_deref()) {
         return Ok(());
     }
-    let whose = event.map_or("its seal".to_owned(), |event| {
-        format!("the seal of {}", event.describe())
-    });
+    let whose = match event {
+        Some(event) => format!("the seal of {}", event.describe()),
+        None => "its seal".to_owned(),
+    };
     let seal = verified.seal.as_deref().unwrap_or("missing");
     let error = Error::check(format!(
         "this is not the result that was announced: {whose} is {seal}"
     ));
-    Err(
-        match verified
-            .rulings
-            .iter()
-            .find(|ruling| is_it(&ruling.seal_before))
-        {
-            Some(ruling) => error.help(format!(
-                "it had that seal until this ruling: {}",
-                ruling.describe()
-            )),
-            None if event.is_some_and(|event| event.kind == EventKind::Ladder) => {
-                error.help("a live contest's result is in its folder `final`")
-            }
-            None => error.help("the folder was run again or ruled on since, or it is another's"),
-        },
-    )
+    for ruling in &verified.rulings {
+        if is_announced(ruling.seal_before.as_deref()) {
+            let help = format!("it had that seal until this ruling: {}", ruling.describe());
+            return Err(error.help(help));
+        }
+    }
+    if event.is_some_and(|event| event.kind == EventKind::Ladder) {
+        return Err(error.help("a live contest's result is in its folder `final`"));
+    }
+    Err(error.help("the folder was run again or ruled on since, or it is another's"))
 }
 
+/// Runs the bots of `matches` again, or of a sample of them, and fails if any call differs.
 fn rerun_folder(args: &Args, mut matches: Vec<MatchId>) -> Result<()> {
     if let Some(sample) = args.sample {
         Stream::new(rng::draw_seed()?, "sample").shuffle(&mut matches);
@@ -201,9 +192,10 @@ fn rerun_folder(args: &Args, mut matches: Vec<MatchId>) -> Result<()> {
         let (finder, running) = args.bots.prepare(&source, replay.header())?;
         match Rerun::prepare(replay.header(), &finder, &running)?.run(&mut replay, || ()) {
             Err(error) if error.kind() == ErrorKind::Check => {
-                failures.push(error.within(format!("match {number}")))
+                failures.push(error.within(format!("match {number}")));
             }
-            other => _ = other?,
+            Err(error) => return Err(error),
+            Ok(_) => {}
         }
         progress.inc(1);
     }
@@ -218,15 +210,19 @@ fn rerun_folder(args: &Args, mut matches: Vec<MatchId>) -> Result<()> {
         ))?;
     }
     let matches = count(matches.len(), "match");
-    let total = (!failures.is_empty())
-        .then(|| Error::check(format!("{} of {matches} went otherwise", failures.len())));
-    Error::gather(failures.into_iter().take(10).chain(total))?;
+    if !failures.is_empty() {
+        let total = Error::check(format!("{} of {matches} went otherwise", failures.len()));
+        failures.truncate(10);
+        failures.push(total);
+        return Error::gather(failures);
+    }
     out::say(format!(
         "{} {matches}, and no call differs",
         paint(GOOD, "rerun")
     ))
 }
 
+/// Runs the bots of one match again, and fails at the first call that differs.
 fn rerun(args: &Args, calls: u64) -> Result<()> {
     let mut replay = args.source.open()?;
     let (finder, running) = args.bots.prepare(&args.source, replay.header())?;

@@ -221,10 +221,16 @@ fn hide_paths(folder: &Path, value: &mut Value) {
                 hide_path(text, cache, "/cache");
             }
         }
-        Value::Array(items) => items.iter_mut().for_each(|item| hide_paths(folder, item)),
-        Value::Object(fields) => fields
-            .values_mut()
-            .for_each(|field| hide_paths(folder, field)),
+        Value::Array(items) => {
+            for item in items {
+                hide_paths(folder, item);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                hide_paths(folder, field);
+            }
+        }
         _ => {}
     }
 }

@@ -168,7 +168,9 @@ impl Hub {
     pub(crate) fn warn(&self, warning: &str) {
         let warnings = &mut self.status().warnings;
         match warnings.iter().position(|(_, known)| known == warning) {
-            Some(at) => _ = warnings.remove(at),
+            Some(at) => {
+                warnings.remove(at);
+            }
             None => (self.machine.log)(warning),
         }
         warnings.push_front((now(), warning.to_owned()));

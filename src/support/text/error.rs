@@ -55,10 +55,12 @@ impl Error {
         Error::of(ErrorKind::Input, message)
     }
 
+    /// An error that says that a check ran, and failed.
     pub(crate) fn check(message: impl Into<String>) -> Error {
         Error::of(ErrorKind::Check, message)
     }
 
+    /// A failure of the machine, for which no bot and no input is to blame.
     pub(crate) fn host(message: impl Into<String>) -> Error {
         Error::of(ErrorKind::Host, message)
     }
@@ -101,23 +103,12 @@ impl Error {
 
     /// Points at the bytes `span` of `text`, which is line `line` (from 1) of `file`.
     pub(crate) fn at(mut self, file: &str, line: usize, text: &str, span: Range<usize>) -> Error {
-        // Each character is replaced by one character, so that the columns stay true.
-        let safe = |part: &str| {
-            part.replace('\t', "→")
-                .replace(is_unsafe_control, "\u{fffd}")
-        };
-        let boundary = |at: usize| {
-            (0..=at.min(text.len()))
-                .rfind(|&at| text.is_char_boundary(at))
-                .unwrap_or(0)
-        };
-        let span =
-            safe(&text[..boundary(span.start)]).len()..safe(&text[..boundary(span.end)]).len();
+        let span = offset_when_shown(text, span.start)..offset_when_shown(text, span.end);
         let file = printable(file).into_owned();
         self.last().place = Some(Place {
             file,
             line,
-            text: safe(text),
+            text: shown_line(text),
             span,
             label: String::new(),
         });
@@ -132,6 +123,7 @@ impl Error {
         self
     }
 
+    /// Adds advice on how to mend the last problem.
     pub(crate) fn help(mut self, help: impl Into<String>) -> Error {
         self.last().help.push(help.into());
         self
@@ -153,56 +145,37 @@ impl Error {
 
     /// Changes each message, file name and piece of advice.
     pub(crate) fn map_text(mut self, change: impl Fn(&str) -> String) -> Error {
-        for Problem {
-            message,
-            place,
-            help,
-            ..
-        } in &mut self.problems
-        {
-            let file = place.as_mut().map(|place| &mut place.file);
-            help.iter_mut()
-                .chain([message])
-                .chain(file)
-                .for_each(|text| *text = change(text));
+        for problem in &mut self.problems {
+            problem.message = change(&problem.message);
+            for help in &mut problem.help {
+                *help = change(help);
+            }
+            if let Some(place) = &mut problem.place {
+                place.file = change(&place.file);
+            }
         }
         self
     }
 
-    /// The problems as lines for a report: each with its place and its advice, and not yet made printable.
+    /// The problems as lines for a report, each with its place and its advice. Escape them before printing.
     pub(crate) fn plain(&self) -> String {
-        let describe = |Problem {
-                            message,
-                            place,
-                            help,
-                            ..
-                        }: &Problem| {
-            let lines = match place {
-                Some(Place {
-                    file, line, text, ..
-                }) => format!("{file}:{line}: {message}\n{text}"),
-                None => message.clone(),
-            };
-            help.iter()
-                .fold(lines, |lines, help| format!("{lines}\nhelp: {help}"))
-        };
-        join(self.problems.iter().map(describe), "\n")
+        join(self.problems.iter().map(Problem::plain), "\n")
     }
 
     pub(crate) fn kind(&self) -> ErrorKind {
         self.kind
     }
 
-    /// The first problem's message, without its place or help, and not yet made printable.
+    /// The first problem's message, without its place or help. Escape it before printing.
     pub(crate) fn message(&self) -> &str {
         &self.problems[0].message
     }
 
     /// The report for the command line, with colour codes.
     pub(crate) fn styled(mut self) -> String {
-        self.problems
-            .iter_mut()
-            .for_each(|problem| problem.help.append(&mut problem.command_help));
+        for problem in &mut self.problems {
+            problem.help.append(&mut problem.command_help);
+        }
         self.render(&Renderer::styled())
     }
 
@@ -220,7 +193,36 @@ impl Error {
     }
 }
 
+/// A line of a file, made safe to print. Each character is replaced by one character, so that the columns stay true.
+fn shown_line(line: &str) -> String {
+    line.replace('\t', "→")
+        .replace(is_unsafe_control, "\u{fffd}")
+}
+
+/// Where the byte at `offset` in `line` stands in its [`shown_line`].
+fn offset_when_shown(line: &str, offset: usize) -> usize {
+    let mut offset = offset.min(line.len());
+    while !line.is_char_boundary(offset) {
+        offset -= 1;
+    }
+    shown_line(&line[..offset]).len()
+}
+
 impl Problem {
+    fn plain(&self) -> String {
+        let mut lines = match &self.place {
+            Some(place) => format!(
+                "{}:{}: {}\n{}",
+                place.file, place.line, self.message, place.text
+            ),
+            None => self.message.clone(),
+        };
+        for help in &self.help {
+            lines += &format!("\nhelp: {help}");
+        }
+        lines
+    }
+
     fn group(&self) -> Group<'_> {
         let mut group =
             Group::with_title(Level::ERROR.primary_title(printable_lines(&self.message)));
@@ -278,7 +280,9 @@ impl<T, E: Into<io::Error>> IoContext<T> for Result<T, E> {
     }
 }
 
-/// Tells a bot's own failure, which sets it aside, from the machine's, which stops the run.
+/// Separates a bot's own failure, which sets it aside, from the machine's, which stops the run.
+///
+/// The outer error is the machine's, and the inner one the bot's.
 pub(crate) fn split_bot_error<T>(result: Result<T>) -> Result<Result<T>> {
     match result {
         Err(error) if error.kind() != ErrorKind::Input => Err(error),

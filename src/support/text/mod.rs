@@ -6,7 +6,7 @@ mod source;
 pub(crate) mod split;
 
 use std::borrow::Cow;
-use std::fmt::{Display, Write as _};
+use std::fmt::Display;
 
 pub use error::Error;
 pub(crate) use error::{ErrorKind, IoContext, Result, split_bot_error};
@@ -25,8 +25,8 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
             '\r' => safe.push_str("\\r"),
             '\t' => safe.push_str("\\t"),
             _ if !is_unsafe_control(c) => safe.push(c),
-            ..='\u{ff}' => _ = write!(safe, "\\x{:02x}", u32::from(c)),
-            _ => _ = write!(safe, "\\u{{{:x}}}", u32::from(c)),
+            ..='\u{ff}' => safe += &format!("\\x{:02x}", u32::from(c)),
+            _ => safe += &format!("\\u{{{:x}}}", u32::from(c)),
         }
     }
     Cow::Owned(safe)
@@ -43,7 +43,7 @@ pub(crate) fn printable_lines(text: &str) -> String {
         .join("\n")
 }
 
-/// Control characters, line separators and the marks that change the direction of writing.
+/// Whether `c` is unsafe to print. That is so of control characters, line separators and the marks that change the direction of writing.
 pub(crate) fn is_unsafe_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -91,7 +91,7 @@ pub(crate) fn join(items: impl IntoIterator<Item = impl Display>, separator: &st
         .join(separator)
 }
 
-/// `a`, `a and b`, `a, b and c`.
+/// Lists `items` as a sentence does: `a`, `a and b`, `a, b and c`.
 pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     let last = items.pop().unwrap_or_default();
@@ -102,7 +102,7 @@ pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, conjunction: &
     }
 }
 
-/// `1 round`, `2 rounds`, `2 matches`.
+/// A number with its noun, in the plural if need be: `1 round`, `2 rounds`, `2 matches`.
 pub(crate) fn count(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
     let ending = match noun {

@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+/// The text of a cell without its quotes, and the bytes of the file where it stands.
 pub(crate) struct TextCell {
     pub(crate) text: String,
     pub(crate) span: Range<usize>,
@@ -63,13 +64,7 @@ fn field(text: &str, start: usize, separator: char) -> (TextCell, usize) {
             );
         }
     }
-    let ends = |&(at, c): &(usize, char)| {
-        c == '\n' || (c == separator && !(c == '|' && rest[..at].ends_with('\\')))
-    };
-    let length = rest
-        .char_indices()
-        .find(ends)
-        .map_or(rest.len(), |(at, _)| at);
+    let length = unquoted_length(rest, separator);
     let cell = rest[..length].trim_end();
     (
         TextCell {
@@ -78,6 +73,17 @@ fn field(text: &str, start: usize, separator: char) -> (TextCell, usize) {
         },
         start + length,
     )
+}
+
+/// The length of the unquoted cell that `text` starts with. In a Markdown table, `\|` does not end a cell.
+fn unquoted_length(text: &str, separator: char) -> usize {
+    for (at, c) in text.char_indices() {
+        let is_escaped = c == '|' && text[..at].ends_with('\\');
+        if c == '\n' || (c == separator && !is_escaped) {
+            return at;
+        }
+    }
+    text.len()
 }
 
 /// The inside of the quotes that `text` starts with, and their length.

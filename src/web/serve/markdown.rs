@@ -1,42 +1,37 @@
 //! Markdown as HTML that runs nothing.
 
-use pulldown_cmark::{CowStr, Event, Options, Parser, Tag, html};
+use pulldown_cmark::{Event, Options, Parser, Tag, html};
 
-/// HTML in `text` stays text. `relink` gives each link its address, and one that is no web page's leads nowhere.
+/// Renders `text`, in which HTML stays text. `relink` gives each link its address.
+///
+/// A link to anything but a web page or a mailbox leads nowhere.
 pub(super) fn to_html(text: &str, relink: impl Fn(&str) -> String) -> String {
-    let safe = |address: CowStr<'_>| {
-        let scheme = address
-            .split(['/', '#', '?'])
-            .next()
-            .and_then(|start| Some(start.split_once(':')?.0));
-        CowStr::from(
-            if matches!(scheme, None | Some("http" | "https" | "mailto")) {
-                relink(&address)
+    let mut events = Vec::new();
+    for mut event in Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
+        if let Event::Html(markup) | Event::InlineHtml(markup) = event {
+            event = Event::Text(markup);
+        }
+        if let Event::Start(Tag::Link { dest_url, .. }) = &mut event {
+            *dest_url = if is_safe(dest_url) {
+                relink(dest_url).into()
             } else {
-                "#".to_owned()
-            },
-        )
-    };
-    let events = Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).map(
-        |event| match event {
-            Event::Html(markup) | Event::InlineHtml(markup) => Event::Text(markup),
-            Event::Start(Tag::Link {
-                link_type,
-                dest_url,
-                title,
-                id,
-            }) => Event::Start(Tag::Link {
-                link_type,
-                dest_url: safe(dest_url),
-                title,
-                id,
-            }),
-            other => other,
-        },
-    );
+                "#".into()
+            };
+        }
+        events.push(event);
+    }
     let mut page = String::new();
-    html::push_html(&mut page, events);
+    html::push_html(&mut page, events.into_iter());
     page
+}
+
+/// Whether `address` is relative, or has a scheme that runs nothing.
+fn is_safe(address: &str) -> bool {
+    let start = address.split(['/', '#', '?']).next().unwrap_or_default();
+    match start.split_once(':') {
+        Some((scheme, _)) => ["http", "https", "mailto"].contains(&scheme),
+        None => true,
+    }
 }
 
 #[cfg(test)]

@@ -84,9 +84,10 @@ pub(crate) fn run(
              page, languages, allowances and final are known.",
         );
     }
-    let jobs = hosting
-        .jobs
-        .map_or_else(pool::default_jobs, |jobs| jobs as usize);
+    let jobs = match hosting.jobs {
+        Some(jobs) => jobs as usize,
+        None => pool::default_jobs(),
+    };
     let started = service.start(
         hosting,
         Machine {

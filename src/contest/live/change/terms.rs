@@ -141,7 +141,9 @@ fn enter_house_bots(
             .iter()
             .find(|member| member.name.to_lowercase() == name.to_lowercase())
         {
-            None => _ = members::add(ledger, name, true)?,
+            None => {
+                members::add(ledger, name, true)?;
+            }
             Some(member) if !member.is_house || member.name != *name => {
                 let message = format!(
                     "the house bot `{name}` has the name of an entrant or another house bot"

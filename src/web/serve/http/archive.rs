@@ -42,7 +42,10 @@ async fn send(web: &Arc<Web>) -> Result<Response, HttpError> {
     let chunks = stream::try_unfold(file, |mut file| async move {
         let mut chunk = Vec::with_capacity(CHUNK);
         let read = file.read_buf(&mut chunk).await?;
-        std::io::Result::Ok((read > 0).then(|| (Bytes::from(chunk), file)))
+        if read == 0 {
+            return Ok(None);
+        }
+        std::io::Result::Ok(Some((Bytes::from(chunk), file)))
     });
     let headers = [
         ("content-type", "application/zip"),

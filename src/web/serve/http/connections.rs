@@ -129,10 +129,8 @@ mod tests {
 
     #[test]
     fn one_address_cannot_take_all_the_connections() {
-        let (mut open, [one, other]) = (
-            HashMap::new(),
-            [1, 2].map(|last| IpAddr::from([192, 0, 2, last])),
-        );
+        let mut open = HashMap::new();
+        let [one, other] = [1, 2].map(|last| IpAddr::from([192, 0, 2, last]));
         assert_eq!(
             (0..500).filter(|_| admit(&mut open, one)).count(),
             MAX_FROM_ONE

@@ -12,14 +12,14 @@ use crate::contest::event::report::BotStanding;
 use crate::contest::live::Hub;
 use crate::support::text::Result;
 
-/// The bots that are drawn, beside one that is asked for.
+/// How many of the best bots are drawn. One more may be asked for.
 const LEADERS: usize = 8;
 
 #[derive(Serialize)]
 struct RatingLine<'a> {
     name: &'a str,
     rating: i32,
-    /// For an SVG `polyline`, in percent of the chart.
+    /// The points of an SVG `polyline`, in percent of the chart.
     points: String,
 }
 
@@ -39,7 +39,7 @@ pub(super) fn page(
     let asked = standings
         .iter()
         .find(|standing| standing.name == request.field("bot"))
-        .map_or("", |it| &it.name);
+        .map_or("", |bot| &bot.name);
     let key = format!("history {asked} {:?}", reply::banner(hub, ladder)?);
     Ok(Outgoing::public(
         HTML,
@@ -51,61 +51,76 @@ pub(super) fn page(
     ))
 }
 
-/// Moments stand at even distances, so that a quiet night takes no room.
+/// The vertical axis of the chart.
+struct Axis {
+    low: i32,
+    high: i32,
+    step: i32,
+}
+
+impl Axis {
+    /// An axis with round ends, between which all of `ratings` lie.
+    fn around(ratings: &[i32]) -> Axis {
+        let least = ratings.iter().copied().min().unwrap_or(1500);
+        let most = ratings.iter().copied().max().unwrap_or(1500);
+        let step = [25, 50, 100, 200, 500]
+            .into_iter()
+            .find(|step| most - least <= 5 * step)
+            .unwrap_or(1000);
+        Axis {
+            low: (least - 1).div_euclid(step) * step,
+            high: (most.div_euclid(step) + 1) * step,
+            step,
+        }
+    }
+
+    /// How far below the top of the chart `rating` is drawn, in percent.
+    fn position(&self, rating: i32) -> f64 {
+        100.0 * f64::from(self.high - rating) / f64::from(self.high - self.low)
+    }
+}
+
+/// The points of a line that stays level for the length of each moment. It skips the moments that have no rating.
+fn points(ratings: &[Option<i32>], axis: &Axis) -> String {
+    let mut points = String::new();
+    for (moment, &rating) in ratings.iter().enumerate() {
+        let Some(rating) = rating else { continue };
+        for edge in [moment, moment + 1] {
+            let x = 100.0 * edge as f64 / ratings.len() as f64;
+            points += &format!("{x:.2},{:.2} ", axis.position(rating));
+        }
+    }
+    points
+}
+
+/// The page with the chart. Its moments stand at even distances, so that a quiet night takes no room.
 fn chart(hub: &Hub, standings: &[BotStanding], asked: &str) -> Result<String> {
     let history = hub.ledger().history()?;
-    let drawn = || {
-        standings
-            .iter()
-            .enumerate()
-            .filter(|(nth, it)| *nth < LEADERS || it.name == asked)
-            .map(|(_, it)| it)
-    };
-    let ratings = || {
-        drawn().flat_map(|bot| {
-            history
+    let mut drawn = Vec::new();
+    let mut all_ratings = Vec::new();
+    for (place, bot) in standings.iter().enumerate() {
+        if place < LEADERS || bot.name == asked {
+            let ratings: Vec<Option<i32>> = history
                 .iter()
-                .filter_map(|(_, ratings)| ratings.get(&bot.name).copied())
-        })
-    };
-    let (least, most) = (
-        ratings().min().unwrap_or(1500),
-        ratings().max().unwrap_or(1500),
-    );
-    let step = [25, 50, 100, 200, 500]
-        .into_iter()
-        .find(|step| most - least <= 5 * step)
-        .unwrap_or(1000);
-    let (low, high) = (
-        (least - 1).div_euclid(step) * step,
-        (most.div_euclid(step) + 1) * step,
-    );
-    let height = |rating: i32| 100.0 * f64::from(high - rating) / f64::from(high - low);
-    let line = |bot: &BotStanding| {
-        let known = history
-            .iter()
-            .enumerate()
-            .filter_map(|(nth, (_, ratings))| Some((nth, *ratings.get(&bot.name)?)));
-        let ends = known.flat_map(|(nth, rating)| [(nth, rating), (nth + 1, rating)]);
-        ends.map(|(nth, rating)| {
-            format!(
-                "{:.2},{:.2} ",
-                100.0 * nth as f64 / history.len() as f64,
-                height(rating)
-            )
-        })
-        .collect()
-    };
-    let lines: Vec<_> = drawn()
-        .map(|bot| RatingLine {
+                .map(|(_, ratings)| ratings.get(&bot.name).copied())
+                .collect();
+            all_ratings.extend(ratings.iter().flatten());
+            drawn.push((bot, ratings));
+        }
+    }
+
+    let axis = Axis::around(&all_ratings);
+    let mut lines = Vec::new();
+    for (bot, ratings) in drawn {
+        lines.push(RatingLine {
             name: &bot.name,
             rating: bot.rating.round() as i32,
-            points: line(bot),
-        })
-        .collect();
-    let ticks: Vec<_> = (low..=high)
-        .step_by(step as usize)
-        .map(|rating| (rating, height(rating)))
+            points: points(&ratings, &axis),
+        });
+    }
+    let ticks: Vec<_> = (axis.low..=axis.high)
+        .step_by(axis.step as usize)
+        .map(|rating| (rating, axis.position(rating)))
         .collect();
     let times: Vec<i64> = [history.first(), history.last()]
         .into_iter()

@@ -181,9 +181,14 @@ fn page_with(
     let status = hub.status();
     let mut rows: Vec<Value> = Vec::new();
     for member in &members {
+        let extension = if member.has_extension() {
+            member.extension.as_ref()
+        } else {
+            None
+        };
         rows.push(json!({
             "member": member,
-            "extension": member.extension.as_ref().filter(|_| member.has_extension()).map(Deadline::last_second),
+            "extension": extension.map(Deadline::last_second),
             "is_busy": status.checking.contains_key(&member.id),
             "checks": checks.iter().filter(|version| version.entrant == member.id).count(),
             "practice": practice.iter().filter(|duel| duel.entrant == member.id).count(),

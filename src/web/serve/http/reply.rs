@@ -80,7 +80,8 @@ impl Outgoing {
                 .header("if-none-match")
                 .is_some_and(|known| known.contains(&tag))
             {
-                (self.status, self.body) = (StatusCode::NOT_MODIFIED, Bytes::new());
+                self.status = StatusCode::NOT_MODIFIED;
+                self.body = Bytes::new();
             }
             self = self.header("etag", tag).header("cache-control", "no-cache");
         }
@@ -93,9 +94,9 @@ impl Outgoing {
         }
         let mut response = (self.status, self.body).into_response();
         for (name, value) in self.headers {
-            HeaderValue::try_from(value)
-                .into_iter()
-                .for_each(|value| _ = response.headers_mut().insert(name, value));
+            if let Ok(value) = HeaderValue::try_from(value) {
+                response.headers_mut().insert(name, value);
+            }
         }
         response
     }

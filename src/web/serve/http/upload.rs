@@ -50,10 +50,10 @@ impl Drop for UploadSlot {
 pub(super) async fn receive(State(web): State<Arc<Web>>, request: Request) -> Response {
     let (head, body) = request.into_parts();
     let received = async { store(&web, RequestContext::of_head(&web, &head)?, body).await };
-    received.await.map_or_else(
-        |error| error.answer(&web, head.uri.path()),
-        Outgoing::response,
-    )
+    match received.await {
+        Ok(reply) => reply.response(),
+        Err(error) => error.answer(&web, head.uri.path()),
+    }
 }
 
 async fn store(web: &Arc<Web>, request: RequestContext, body: Body) -> Result<Outgoing, HttpError> {
