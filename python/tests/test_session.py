@@ -129,7 +129,7 @@ def test_a_bad_step_changes_nothing() -> None:
 
 def test_the_examples_in_the_manual_run(command: Command) -> None:
     assert doctest.testmod(scriptbot) == (0, 3)
-    page = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/authors/python.md").read_text()
     blocks = [block.split("```")[0] for block in page.split("```python\n")[1:]]
     assert len(blocks) == 3
     for block in blocks:

@@ -5,7 +5,7 @@ use crate::common::{installed, shipped};
 
 #[test]
 fn the_manuals_new_language_plays() {
-    let page = std::fs::read_to_string(shipped("docs/languages.md")).unwrap();
+    let page = std::fs::read_to_string(shipped("docs/authors/languages.md")).unwrap();
     let row = page
         .split_once("## Adding a language")
         .unwrap()

@@ -186,7 +186,7 @@ fn they_play_the_shipped_games_for_the_objective_with_no_fault() {
 fn the_game_that_the_manual_invents_plays_as_it_says() {
     let (desk, page) = (
         Desk::new(),
-        fs::read_to_string(shipped("docs/new-game.md")).unwrap(),
+        fs::read_to_string(shipped("docs/designers/new-game.md")).unwrap(),
     );
     let parts: Vec<&str> = page.split("```").collect();
     for pair in parts.chunks_exact(2) {

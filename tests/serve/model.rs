@@ -547,6 +547,7 @@ impl World {
         for line in log(&self.desk) {
             match line["kind"].as_str().unwrap() {
                 "seal" => assert!(!std::mem::replace(&mut is_sealed, true), "{line}"),
+                "outdated seal" => assert!(!is_sealed, "{line}"),
                 "ruling" | "reopen" => is_sealed = false,
                 _ => {}
             }

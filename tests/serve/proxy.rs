@@ -45,7 +45,7 @@ fn start_nginx(desk: &Desk, port: u16, upstream: &str) -> Nginx {
             .unwrap(),
     )
     .ok();
-    let manual = std::fs::read_to_string(shipped("docs/serve.md")).unwrap();
+    let manual = std::fs::read_to_string(shipped("docs/organisers/serve.md")).unwrap();
     let location = manual
         .split("```nginx")
         .nth(1)

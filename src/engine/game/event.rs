@@ -17,7 +17,7 @@ use crate::engine::ruleset::{Id, Mood};
 #[non_exhaustive]
 #[expect(
     missing_docs,
-    reason = "docs/replays.md describes each event and its fields"
+    reason = "docs/judges/replays.md describes each event and its fields"
 )]
 pub enum Event {
     #[non_exhaustive]

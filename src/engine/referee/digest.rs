@@ -1,4 +1,4 @@
-//! The digest of a match: a SHA-256 over lines of text. `docs/replays.md` gives the encoding, which never changes.
+//! The digest of a match: a SHA-256 over lines of text. `docs/judges/replays.md` gives the encoding, which never changes.
 
 use std::fmt::{self, Write};
 

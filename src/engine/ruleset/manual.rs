@@ -1,4 +1,4 @@
-//! Keeps `docs/tables.md` the same as the schema.
+//! Keeps `docs/designers/tables.md` the same as the schema.
 
 use std::fmt::Write;
 
@@ -57,7 +57,7 @@ fn page() -> Result<String, std::fmt::Error> {
 #[test]
 fn the_manual_lists_every_table_and_column() {
     let (path, page) = (
-        concat!(env!("CARGO_MANIFEST_DIR"), "/docs/tables.md"),
+        concat!(env!("CARGO_MANIFEST_DIR"), "/docs/designers/tables.md"),
         page().unwrap(),
     );
     if std::env::var_os("UPDATE_DOCS").is_some() {

@@ -1,4 +1,4 @@
-//! One row of `languages.toml`. `docs/languages.md` explains each key.
+//! One row of `languages.toml`. `docs/authors/languages.md` explains each key.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;

@@ -175,6 +175,7 @@ pub(super) fn carry_over(ledger: &Ledger, event: u32, members: &[Member]) -> Res
     Ok(())
 }
 
+/// Records the seal of an event's reports, which were written when it had so many `rulings`.
 pub(super) fn seal(ledger: &Ledger, event: u32, rulings: usize, seal: &str) -> Result<Applied> {
     let Some(row) = ledger.events()?.into_iter().find(|row| row.id == event) else {
         return Ok(Applied::default());
@@ -185,6 +186,10 @@ pub(super) fn seal(ledger: &Ledger, event: u32, rulings: usize, seal: &str) -> R
         "UPDATE events SET seal = ?, is_sealed = ? WHERE id = ?",
         params![seal, holds, event],
     )?;
+    if !holds && row.seal.as_deref() != Some(seal) {
+        let text = format!("The final had the seal {seal} before the last ruling, and will be sealed again.");
+        return Ok(Applied::logged("outdated seal", text).public());
+    }
     let text = match &row.seal {
         Some(earlier) if earlier == seal => String::new(),
         Some(earlier) => {

@@ -131,7 +131,7 @@ fn the_rules_file_gives_items_and_costs() {
 
 #[test]
 fn the_protocols_page_defines_every_word_of_an_effect() {
-    let page = include_str!("../../../../docs/protocol.md")
+    let page = include_str!("../../../../docs/authors/protocol.md")
         .split_once("### Effects")
         .unwrap()
         .1;

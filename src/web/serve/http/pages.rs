@@ -22,16 +22,16 @@ const CHANGES_SHOWN: u32 = 100;
 const STYLE: &str = "text/css; charset=utf-8";
 /// The pages of the manual that an entrant needs.
 const MANUAL: [(&str, &str); 7] = [
-    ("protocol", include_str!("../../../../docs/protocol.md")),
-    ("rules", include_str!("../../../../docs/rules.md")),
-    ("loot", include_str!("../../../../docs/loot.md")),
-    ("rpg", include_str!("../../../../docs/rpg.md")),
+    ("protocol", include_str!("../../../../docs/authors/protocol.md")),
+    ("rules", include_str!("../../../../docs/authors/rules.md")),
+    ("loot", include_str!("../../../../docs/authors/loot.md")),
+    ("rpg", include_str!("../../../../docs/authors/rpg.md")),
     (
         "running-bots",
-        include_str!("../../../../docs/running-bots.md"),
+        include_str!("../../../../docs/authors/running-bots.md"),
     ),
-    ("languages", include_str!("../../../../docs/languages.md")),
-    ("sandbox", include_str!("../../../../docs/sandbox.md")),
+    ("languages", include_str!("../../../../docs/authors/languages.md")),
+    ("sandbox", include_str!("../../../../docs/authors/sandbox.md")),
 ];
 
 /// What is made from the terms, and kept for as long as those are the same.
