@@ -3,17 +3,18 @@
 use std::ops::RangeInclusive;
 
 use super::blow::scale;
-use super::creature::{Creature, Held, Last, Wait};
+use super::cooldowns::Wait;
+use super::creature::{Creature, Last};
 use super::effects::Cause;
 use super::event::{Event, Refusal};
 use super::ground::{Ground, Tile};
-use super::{Game, Who};
+use super::{CreatureIndex, Game};
 use crate::engine::map::Cell;
-use crate::engine::protocol::{Target, Verb};
+use crate::engine::protocol::{Direction, Target, Verb};
 use crate::engine::ruleset::{Ability, Aim, Block, EffectKind, Gauge, Ref, Rules, Stat};
 
 impl Creature {
-    /// Each once, whatever the number of its sources.
+    /// The abilities that it has. Each is listed once, however many sources grant it.
     pub(crate) fn abilities(&self, rules: &Rules) -> Vec<Ref<Ability>> {
         if rules.abilities.is_empty() {
             return Vec::new();
@@ -40,36 +41,31 @@ impl Creature {
     /// Whether it could use an ability that it has, EP and target aside.
     pub(crate) fn can_use(&self, which: Ref<Ability>, rules: &Rules) -> Result<(), Refusal> {
         let ability = &rules.abilities[which];
-        if [Block::Abilities, Block::Turn]
-            .into_iter()
-            .any(|what| self.blocker(what, rules).is_some())
+        if self.blocking_status(Block::Abilities, rules).is_some()
+            || self.blocking_status(Block::Turn, rules).is_some()
         {
-            Err(Refusal::Muted)
-        } else if self.waits_for(Wait::Cooldown(which)) > 0 {
-            Err(Refusal::Cooldown)
-        } else if self
-            .costs(ability, rules)
-            .iter()
-            .any(|&(gauge, amount)| self.gauges[gauge.index()] < amount)
-        {
-            Err(Refusal::Exhausted)
-        } else if ability.ammo
-            && self
-                .wielded(rules)
-                .is_none_or(|(_, worn)| rules.items[worn.item].ammo == 0)
-        {
-            Err(Refusal::NoAmmo)
-        } else if ability.aim == Aim::Own
-            && ability
-                .effects
-                .iter()
-                .all(|it| it.deed == EffectKind::Reload)
-            && self.lacks_rounds(rules)
-        {
-            Err(Refusal::NotInBag)
-        } else {
-            Ok(())
+            return Err(Refusal::Muted);
         }
+        if self.waits_for(Wait::Cooldown(which)) > 0 {
+            return Err(Refusal::Cooldown);
+        }
+        for (gauge, amount) in self.costs(ability, rules) {
+            if self.gauges[gauge.index()] < amount {
+                return Err(Refusal::Exhausted);
+            }
+        }
+        if ability.ammo && !self.wields_loaded_weapon(rules) {
+            return Err(Refusal::NoAmmo);
+        }
+        if only_reloads(ability) && self.lacks_ammo(rules) {
+            return Err(Refusal::NotInBag);
+        }
+        Ok(())
+    }
+
+    fn wields_loaded_weapon(&self, rules: &Rules) -> bool {
+        self.wielded(rules)
+            .is_some_and(|(_, worn)| rules.items[worn.item].ammo > 0)
     }
 
     /// The EP that casting `ability` costs it.
@@ -91,10 +87,10 @@ impl Creature {
 
     /// The distances at which it can use `ability`.
     pub(crate) fn reach(&self, ability: &Ability, rules: &Rules) -> RangeInclusive<u32> {
-        ability
+        let min = ability
             .min_range
-            .saturating_add_signed(self.stat(rules, Stat::MIN_RANGE))
-            ..=self.range(ability, rules)
+            .saturating_add_signed(self.stat(rules, Stat::MIN_RANGE));
+        min..=self.range(ability, rules)
     }
 }
 
@@ -106,25 +102,23 @@ impl Ground {
 }
 
 impl Game {
+    /// Plays `CAST`: checks the ability and its target, pays for it, and applies its effects.
     pub(super) fn cast(
         &mut self,
-        who: Who,
+        who: CreatureIndex,
         ability: &str,
         target: Option<Target>,
     ) -> Result<Last, Refusal> {
-        let (rules, caster) = (self.rules(), &self.creatures[who]);
-        let is_named = |&own: &Ref<Ability>| {
-            &*rules.abilities[own].id == ability && rules.abilities[own].aim != Aim::Attacker
-        };
+        let rules = self.rules();
+        let caster = &self.creatures[who];
         let which = caster
             .abilities(rules)
             .into_iter()
-            .find(is_named)
+            .filter(|&which| rules.abilities[which].aim != Aim::Attacker)
+            .find(|&which| &*rules.abilities[which].id == ability)
             .ok_or(Refusal::UnknownAbility)?;
-        let (aim, ep) = (
-            rules.abilities[which].aim,
-            caster.casting_ep(&rules.abilities[which], rules),
-        );
+        let aim = rules.abilities[which].aim;
+        let ep = caster.casting_ep(&rules.abilities[which], rules);
         caster.can_use(which, rules)?;
         let left = caster.ep.checked_sub(ep).ok_or(Refusal::NoEp)?;
         let target = self.find_target(who, which, target)?;
@@ -140,13 +134,11 @@ impl Game {
     }
 
     /// Fires each of the target's defensive abilities that is ready and in range. They cost no EP and always land.
-    pub(super) fn defend(&mut self, target: Who, attacker: Who) {
+    pub(super) fn defend(&mut self, target: CreatureIndex, attacker: CreatureIndex) {
         for which in self.creatures[target].abilities(self.rules()) {
-            let (rules, owner, foe) = (
-                self.rules(),
-                &self.creatures[target],
-                &self.creatures[attacker],
-            );
+            let rules = self.rules();
+            let owner = &self.creatures[target];
+            let foe = &self.creatures[attacker];
             let ability = &rules.abilities[which];
             if ability.aim == Aim::Attacker
                 && owner.is_alive()
@@ -162,89 +154,94 @@ impl Game {
     }
 
     /// Each ability that the creature to act could cast now, with each target that it could have.
-    pub(super) fn casts(&self) -> Vec<(Ref<Ability>, Who)> {
-        let (rules, who, caster) = (self.rules(), self.acting(), self.actor());
-        let mut abilities = if self.allows(Verb::Cast) {
-            caster.abilities(rules)
-        } else {
-            Vec::new()
-        };
-        abilities.retain(|&which| {
-            caster.casting_ep(&rules.abilities[which], rules) <= caster.ep
-                && caster.can_use(which, rules).is_ok()
-        });
-        abilities
-            .into_iter()
-            .flat_map(|which| self.targets(who, which).map(move |target| (which, target)))
-            .collect()
+    pub(super) fn casts(&self) -> Vec<(Ref<Ability>, CreatureIndex)> {
+        let mut casts = Vec::new();
+        if !self.allows(Verb::Cast) {
+            return casts;
+        }
+        let rules = self.rules();
+        let caster = self.actor();
+        for which in caster.abilities(rules) {
+            let has_ep = caster.casting_ep(&rules.abilities[which], rules) <= caster.ep;
+            if has_ep && caster.can_use(which, rules).is_ok() {
+                let targets = self.targets(self.acting(), which);
+                casts.extend(targets.map(|target| (which, target)));
+            }
+        }
+        casts
     }
 
-    fn targets(&self, who: Who, which: Ref<Ability>) -> impl Iterator<Item = Who> {
+    /// Each creature that `who` knows of and could aim the ability at.
+    fn targets(
+        &self,
+        who: CreatureIndex,
+        which: Ref<Ability>,
+    ) -> impl Iterator<Item = CreatureIndex> {
         let reach = self.creatures[who].reach(&self.rules().abilities[which], self.rules());
         (0..self.creatures.len()).filter(move |&target| {
             self.check_target(who, which, &reach, target).is_ok()
-                && self.can_find(&self.creatures[who], &self.creatures[target])
+                && self.knows_position(&self.creatures[who], &self.creatures[target])
         })
     }
 
-    /// The creature that was named, or the first in that direction, or else the nearest that will do.
+    /// The target of a cast: the creature that was `named`, or the first in that direction. With none named, it is the
+    /// caster or the nearest valid target.
     fn find_target(
         &self,
-        who: Who,
+        who: CreatureIndex,
         which: Ref<Ability>,
         named: Option<Target>,
-    ) -> Result<Who, Refusal> {
-        let (grid, at, ability) = (
-            self.ground.grid,
-            self.creatures[who].at,
-            &self.rules().abilities[which],
-        );
+    ) -> Result<CreatureIndex, Refusal> {
+        let caster = &self.creatures[who];
+        let ability = &self.rules().abilities[which];
+        let distance = |target: &CreatureIndex| {
+            self.ground
+                .grid
+                .distance(caster.at, self.creatures[*target].at)
+        };
         let target = match named {
             Some(Target::Creature(id)) => {
                 self.creatures.iter().position(|creature| creature.id == id)
             }
-            Some(Target::Toward(way)) => {
-                let ahead = |&cell: &Cell| {
-                    Some(grid.step(cell, way)).filter(|&next| self.ground.tiles[next] != Tile::Wall)
-                };
-                let is_on = |creature: &Creature, cell| {
-                    creature.at == cell && creature.is_alive() != (ability.aim == Aim::Fallen)
-                };
-                let mut line = std::iter::successors(ahead(&at), ahead);
-                line.find_map(|cell| {
-                    self.creatures
-                        .iter()
-                        .position(|creature| is_on(creature, cell))
-                })
-            }
+            Some(Target::Toward(way)) => self.first_in_line(caster.at, way, ability.aim),
             None if matches!(ability.aim, Aim::Own | Aim::Ally) => Some(who),
-            None => self
-                .targets(who, which)
-                .min_by_key(|&target| grid.distance(at, self.creatures[target].at)),
+            None => self.targets(who, which).min_by_key(distance),
         };
-        let is_known = |&target: &Who| self.can_find(&self.creatures[who], &self.creatures[target]);
-        let target = target.filter(is_known).ok_or(Refusal::Nobody)?;
-        self.check_target(
-            who,
-            which,
-            &self.creatures[who].reach(ability, self.rules()),
-            target,
-        )
-        .map(|()| target)
+        let target = target.ok_or(Refusal::Nobody)?;
+        if !self.knows_position(caster, &self.creatures[target]) {
+            return Err(Refusal::Nobody);
+        }
+        self.check_target(who, which, &caster.reach(ability, self.rules()), target)?;
+        Ok(target)
     }
 
+    /// The first living creature in a straight line from `start`, before any wall. An ability that is aimed at the
+    /// fallen finds the first fallen one instead.
+    fn first_in_line(&self, start: Cell, way: Direction, aim: Aim) -> Option<CreatureIndex> {
+        let wants_living = aim != Aim::Fallen;
+        let mut cell = self.ground.grid.step(start, way);
+        while self.ground.tiles[cell] != Tile::Wall {
+            for (who, creature) in self.creatures.iter().enumerate() {
+                if creature.at == cell && creature.is_alive() == wants_living {
+                    return Some(who);
+                }
+            }
+            cell = self.ground.grid.step(cell, way);
+        }
+        None
+    }
+
+    /// Refuses a `target` of the wrong kind, one that is out of `reach`, and a summon that has no room.
     fn check_target(
         &self,
-        who: Who,
+        who: CreatureIndex,
         which: Ref<Ability>,
         reach: &RangeInclusive<u32>,
-        target: Who,
+        target: CreatureIndex,
     ) -> Result<(), Refusal> {
-        let (ability, caster, other) = (
-            &self.rules().abilities[which],
-            &self.creatures[who],
-            &self.creatures[target],
-        );
+        let ability = &self.rules().abilities[which];
+        let caster = &self.creatures[who];
+        let other = &self.creatures[target];
         let fits = match ability.aim {
             Aim::Own => target == who,
             Aim::Foe => other.is_alive() && other.is_foe_of(caster),
@@ -258,28 +255,32 @@ impl Game {
         if target != who && !self.ground.reaches(reach, caster.at, other.at) {
             return Err(Refusal::OutOfRange);
         }
-        let has_room = ability.effects.iter().all(|effect| match effect.deed {
-            EffectKind::Summon(_) => {
-                self.may_enlist(who)
-                    && self
-                        .summoning_place(if effect.on_self { who } else { target })
-                        .is_some()
+        for effect in &ability.effects {
+            let has_room = match effect.deed {
+                EffectKind::Summon(_) => {
+                    let near = if effect.on_self { who } else { target };
+                    self.may_summon(who) && self.summoning_place(near).is_some()
+                }
+                EffectKind::Revive(_) => self.may_summon(who) && self.is_vacant(other.at),
+                _ => true,
+            };
+            if !has_room {
+                return Err(Refusal::NoRoom);
             }
-            EffectKind::Revive(_) => self.may_enlist(who) && self.is_vacant(other.at),
-            _ => true,
-        });
-        if has_room {
-            Ok(())
-        } else {
-            Err(Refusal::NoRoom)
         }
+        Ok(())
     }
 
-    /// Pays all but the EP, and applies the effects. Tells whether it landed.
-    fn perform_ability(&mut self, who: Who, which: Ref<Ability>, target: Who) -> bool {
+    /// Pays all of an ability's costs but the EP, and applies its effects. Returns whether it landed.
+    fn perform_ability(
+        &mut self,
+        who: CreatureIndex,
+        which: Ref<Ability>,
+        target: CreatureIndex,
+    ) -> bool {
         let ruleset = self.ruleset.clone();
         let ability = &ruleset.rules().abilities[which];
-        self.tell(|game| Event::Cast {
+        self.emit(|game| Event::Cast {
             id: game.id(who),
             ability: ability.id.clone(),
             target: game.id(target),
@@ -290,53 +291,67 @@ impl Game {
             self.creatures[who].clock.start(Wait::Cooldown(which), more);
         }
         self.pay_gauges(who, which);
-        let landed = ability.aim != Aim::Foe || self.engage(who, target).is_some();
+        let landed = ability.aim != Aim::Foe || self.roll_to_hit(who, target);
         if landed {
-            self.inflict(
-                &ability.effects,
-                who,
-                target,
-                &Cause {
-                    ability: true,
-                    ..Cause::of(&ability.id, who)
-                },
-            );
+            let cause = Cause {
+                ability: true,
+                ..Cause::of(&ability.id, who)
+            };
+            self.apply_effects(&ability.effects, who, target, &cause);
         }
-        if ability.ammo
-            || ability
-                .effects
-                .iter()
-                .any(|effect| matches!(effect.deed, EffectKind::Strike(_)))
-        {
-            self.spend_round(who);
+        if spends_ammo(ability) {
+            self.spend_ammo(who);
         }
         self.count_use(who, which);
         landed
     }
 
-    pub(super) fn pay_gauges(&mut self, who: Who, which: Ref<Ability>) {
-        for (gauge, amount) in
-            self.creatures[who].costs(&self.rules().abilities[which], self.rules())
-        {
-            self.shift_aloud(who, gauge, -(amount as i32));
+    /// Takes the ability's costs from the gauges of `who`.
+    pub(super) fn pay_gauges(&mut self, who: CreatureIndex, which: Ref<Ability>) {
+        let costs = self.creatures[who].costs(&self.rules().abilities[which], self.rules());
+        for (gauge, amount) in costs {
+            self.shift_gauge(who, gauge, -(amount as i32));
         }
     }
 
     /// Takes a use off the status that grants the ability, unless another source grants it without limit.
-    fn count_use(&mut self, who: Who, which: Ref<Ability>) {
-        let (rules, creature) = (self.ruleset.rules(), &mut self.creatures[who]);
+    fn count_use(&mut self, who: CreatureIndex, which: Ref<Ability>) {
+        let rules = self.ruleset.rules();
+        let creature = &mut self.creatures[who];
         let sources = creature
             .perks(rules)
             .filter(|perks| perks.abilities.contains(&which))
             .count();
-        let counts = |held: &&mut Held| {
-            held.uses > 0 && rules.statuses[held.status].perks.abilities.contains(&which)
-        };
-        let mut counted: Vec<_> = creature.statuses.iter_mut().filter(counts).collect();
+        let mut counted = Vec::new();
+        for held in &mut creature.statuses {
+            let grants_it = rules.statuses[held.status].perks.abilities.contains(&which);
+            if grants_it && held.uses > 0 {
+                counted.push(held);
+            }
+        }
         if counted.len() == sources && sources > 0 {
             counted[0].uses -= 1;
-            let (status, left) = (counted[0].status, counted[0].uses);
+            let status = counted[0].status;
+            let left = counted[0].uses;
             self.end_statuses(who, |held| held.status == status && left == 0);
         }
     }
+}
+
+/// Whether all that `ability` does is to reload its caster's weapons.
+fn only_reloads(ability: &Ability) -> bool {
+    ability.aim == Aim::Own
+        && ability
+            .effects
+            .iter()
+            .all(|effect| effect.deed == EffectKind::Reload)
+}
+
+/// Whether using `ability` spends a round of the wielded weapon's ammunition.
+fn spends_ammo(ability: &Ability) -> bool {
+    ability.ammo
+        || ability
+            .effects
+            .iter()
+            .any(|effect| matches!(effect.deed, EffectKind::Strike(_)))
 }

@@ -4,7 +4,7 @@ use super::creature::Creature;
 use crate::engine::ruleset::{Limb, Ref, Rules, Slot, Stat, Tags};
 
 impl Creature {
-    /// Whether what is in `slot` protects `limb`, or with none the whole body.
+    /// Whether the gear in `slot` protects `limb`. With no limb, it asks whether the gear protects the whole body.
     pub(super) fn is_guarded_by(
         &self,
         slot: Ref<Slot>,
@@ -23,16 +23,17 @@ impl Creature {
             })
     }
 
-    /// Its defense or resist against what may land anywhere: the mean over its whole limbs, by their shares of the blows.
+    /// Its defense or resist against what may land anywhere. That is the mean over its intact limbs, weighted by their
+    /// shares of the blows.
     pub(super) fn mean_protection(&self, rules: &Rules, stat: Ref<Stat>, foe: Tags) -> i32 {
         if !rules.stats[stat].varies || !self.wears_limb_armor(rules) {
             return self.stat_against(rules, stat, foe);
         }
         let mut sum = 0;
         let mut total = 0;
-        for member in self.limbs.iter().filter(|member| member.is_whole()) {
-            let weight = rules.limbs[member.limb].weight as i64;
-            sum += weight * i64::from(self.compute(rules, stat, foe, Some(member.limb)));
+        for limb_state in self.limbs.iter().filter(|limb_state| limb_state.is_whole()) {
+            let weight = rules.limbs[limb_state.limb].weight as i64;
+            sum += weight * i64::from(self.stat_at_limb(rules, stat, foe, Some(limb_state.limb)));
             total += weight;
         }
         if total == 0 {
@@ -42,11 +43,14 @@ impl Creature {
         }
     }
 
-    /// On a creature that has no such limb, armor guards the whole body.
+    /// The one limb that the gear in `slot` guards, or `None` if it guards the whole body. Armor for a limb that the
+    /// creature lacks guards the whole body.
     fn limb_guarded_by(&self, slot: Ref<Slot>, rules: &Rules) -> Option<Ref<Limb>> {
-        let has = |limb| self.limbs.iter().any(|member| member.limb == limb);
-        rules.slots[slot]
-            .guards
-            .filter(|&limb| self.is_armor_local && has(limb))
+        let limb = rules.slots[slot].guards?;
+        if self.is_armor_local && self.limbs.iter().any(|state| state.limb == limb) {
+            Some(limb)
+        } else {
+            None
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::ruleset::{Item, Ref, Rules};
 
-/// Some of one item. The count is never 0.
+/// A number of one item, in a bag, in a slot or on the floor. The count is never 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Stack {
     pub(crate) item: Ref<Item>,
@@ -23,7 +23,7 @@ impl Stack {
         }
     }
 
-    /// The same thing, `count` of it.
+    /// A copy of this stack with another `count`.
     pub(super) fn times(self, count: u32) -> Stack {
         Stack { count, ..self }
     }
@@ -34,6 +34,7 @@ impl Stack {
     }
 }
 
+/// What a creature carries, with one stack in each filled slot.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Bag(Vec<Stack>);
 
@@ -66,7 +67,8 @@ impl Bag {
         if stack.count > self.room(stack.item, rules) {
             return false;
         }
-        let (cap, mut left) = (rules.items[stack.item].stack, stack.count);
+        let cap = rules.items[stack.item].stack;
+        let mut left = stack.count;
         for held in self.0.iter_mut().filter(|held| held.item == stack.item) {
             let added = left.min(cap - held.count);
             held.count += added;
@@ -82,25 +84,25 @@ impl Bag {
     /// Takes out up to `count` of `item`, from its first slot on.
     pub(super) fn take(&mut self, item: Ref<Item>, mut count: u32) -> Vec<Stack> {
         let mut taken = Vec::new();
-        self.0.retain_mut(|held| {
-            let part = if held.item == item {
-                count.min(held.count)
-            } else {
-                0
-            };
-            taken.extend((part > 0).then(|| held.times(part)));
-            (held.count, count) = (held.count - part, count - part);
-            held.count > 0
-        });
+        for held in self.0.iter_mut().filter(|held| held.item == item) {
+            let part = count.min(held.count);
+            if part > 0 {
+                taken.push(held.times(part));
+                held.count -= part;
+                count -= part;
+            }
+        }
+        self.0.retain(|held| held.count > 0);
         taken
     }
 
-    /// Takes the first piece of `gear` out, and puts `old` into its slot.
+    /// Takes the first piece of `gear` out and returns it. `old` goes into the slot that it leaves.
     pub(super) fn swap(&mut self, gear: Ref<Item>, old: Option<Stack>) -> Option<Stack> {
         let slot = self.0.iter().position(|stack| stack.item == gear)?;
         self.0.splice(slot..=slot, old).next()
     }
 
+    /// Takes everything out, and returns it.
     pub(super) fn empty(&mut self) -> Vec<Stack> {
         std::mem::take(&mut self.0)
     }

@@ -1,23 +1,41 @@
-//! The sums of one blow, and the account of where its damage came from.
+//! The arithmetic of one blow, and the account of where its damage came from.
 
 use serde::Serialize;
 
 use super::creature::Creature;
 use crate::engine::ruleset::{Damage, Limb, Ref, Rules, Stat, Tags};
 
-/// The terms on which one creature strikes another.
+/// The figures that decide whether one creature hits another, and for how much.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Blow {
-    /// To hit in melee, in percent.
+    /// The chance to hit in melee, in percent.
     pub(crate) chance: i32,
     pub(crate) weapon: Damage,
+    /// The attacker's `damage` stat, which is added to the roll.
     bonus: i32,
     defense: i32,
     /// The limb that it lands on, and that limb's own armor.
     limb: Option<Ref<Limb>>,
     armor: i32,
-    /// In percent: an ability's power, `damage_out`, `damage_in`, and what the target does not resist.
-    scales: [i32; 4],
+    scales: Scales,
+}
+
+/// The percentages that a blow's damage is multiplied by.
+#[derive(Clone, Copy, Debug)]
+struct Scales {
+    /// The power of the ability that strikes, or 100 for an attack.
+    power: i32,
+    damage_out: i32,
+    damage_in: i32,
+    /// The share of the damage that the target does not resist.
+    unresisted: i32,
+}
+
+impl Scales {
+    /// The order matters, because the damage is rounded down after each.
+    fn in_order(self) -> [i32; 4] {
+        [self.power, self.damage_out, self.damage_in, self.unresisted]
+    }
 }
 
 /// What one source added to a blow's damage, or took off it. A blow's shares add up to the HP that it cost.
@@ -28,12 +46,12 @@ pub struct Share(
     #[serde(skip)] pub(crate) Party,
 );
 
-/// Whose a share of a blow is.
+/// The side that a share of a blow comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Party {
     Attacker,
     Target,
-    /// The least damage, and what is beyond the target's last HP.
+    /// The rules themselves: the minimum damage of 1, and the damage beyond the target's last HP.
     Rules,
 }
 
@@ -53,29 +71,31 @@ impl Blow {
         rules: &Rules,
     ) -> Blow {
         if target.wears_limb_armor(rules) {
-            let there = |stat| target.compute(rules, stat, attacker.tags(rules), limb);
-            self.defense = there(Stat::DEFENSE);
-            self.scales[3] = 100
-                - self
-                    .weapon
-                    .kind
-                    .map_or(0, |kind| there(rules.damage_types[kind].resist));
+            let at_limb = |stat| target.stat_at_limb(rules, stat, attacker.tags(rules), limb);
+            self.defense = at_limb(Stat::DEFENSE);
+            let resist = match self.weapon.kind {
+                Some(kind) => at_limb(rules.damage_types[kind].resist),
+                None => 0,
+            };
+            self.scales.unresisted = 100 - resist;
         }
         self.limb = limb;
         self.armor = limb.map_or(0, |limb| rules.limbs[limb].armor);
-        self.scales[0] = power as i32;
+        self.scales.power = power as i32;
         self
     }
 
     /// The damage of a hit for which the weapon rolled `roll`: at least 1.
     pub(crate) fn damage(&self, roll: u32) -> u32 {
         self.scales
+            .in_order()
             .into_iter()
             .filter(|&percent| percent != 100)
             .fold(self.raw(roll), scale)
             .max(1) as u32
     }
 
+    /// The damage of `roll` before the scales. It may be negative.
     fn raw(&self, roll: u32) -> i64 {
         i64::from(roll) + i64::from(self.bonus) - i64::from(self.defense) - i64::from(self.armor)
     }
@@ -92,42 +112,15 @@ impl Blow {
             .wielded(rules)
             .map_or("unarmed", |(_, worn)| &rules.items[worn.item].id);
         let mut shares = vec![Share(weapon.to_owned(), roll.into(), Party::Attacker)];
-        let mut add = |source: &str, amount: i64, party: Party| {
-            shares.extend((amount != 0).then(|| Share(source.to_owned(), amount, party)));
-        };
-        let sides = [
-            (
-                Party::Attacker,
-                attacker,
-                target,
-                Stat::DAMAGE,
-                self.bonus,
-                1,
-            ),
-            (
-                Party::Target,
-                target,
-                attacker,
-                Stat::DEFENSE,
-                self.defense,
-                -1,
-            ),
-        ];
-        for (party, bearer, foe, stat, value, sign) in sides {
-            let mut rest = i64::from(value);
-            bearer.each_term(
-                rules,
-                stat,
-                foe.tags(rules),
-                self.limb,
-                |source, extra, _| {
-                    add(source, sign * extra, party);
-                    rest -= extra;
-                },
-            );
-            add(&rules.stats[stat].id, sign * rest, party);
-        }
-        add("limb_armor", (-self.armor).into(), Party::Target);
+        self.add_stat_shares(&mut shares, Party::Attacker, attacker, target, rules);
+        self.add_stat_shares(&mut shares, Party::Target, target, attacker, rules);
+        add_share(
+            &mut shares,
+            "limb_armor",
+            (-self.armor).into(),
+            Party::Target,
+        );
+
         let resist = self.weapon.kind.map_or("resist", |kind| {
             &rules.stats[rules.damage_types[kind].resist].id
         });
@@ -138,57 +131,89 @@ impl Blow {
             (resist, Party::Target),
         ];
         let mut amount = self.raw(roll);
-        for ((source, party), percent) in sources.into_iter().zip(self.scales) {
+        for ((source, party), percent) in sources.into_iter().zip(self.scales.in_order()) {
             if amount > 0 {
-                add(source, scale(amount, percent) - amount, party);
+                add_share(&mut shares, source, scale(amount, percent) - amount, party);
                 amount = scale(amount, percent);
             }
         }
-        add("minimum", amount.max(1) - amount, Party::Rules);
+        add_share(&mut shares, "minimum", amount.max(1) - amount, Party::Rules);
         shares
+    }
+
+    /// Adds a share for each source of the attacker's `damage` or of the target's `defense`, and one for the rest of
+    /// that stat. `bearer` is the creature that `party` names.
+    fn add_stat_shares(
+        &self,
+        shares: &mut Vec<Share>,
+        party: Party,
+        bearer: &Creature,
+        foe: &Creature,
+        rules: &Rules,
+    ) {
+        let is_attacker = party == Party::Attacker;
+        let stat = if is_attacker {
+            Stat::DAMAGE
+        } else {
+            Stat::DEFENSE
+        };
+        let sign = if is_attacker { 1 } else { -1 };
+        let mut rest = i64::from(if is_attacker {
+            self.bonus
+        } else {
+            self.defense
+        });
+        let tags = foe.tags(rules);
+        bearer.for_each_term(rules, stat, tags, self.limb, |source, extra, _| {
+            add_share(shares, source, sign * extra, party);
+            rest -= extra;
+        });
+        add_share(shares, &rules.stats[stat].id, sign * rest, party);
     }
 }
 
 impl Creature {
-    /// Until it has a [landing](Blow::landing), it meets the mean of the armor on the target's limbs.
+    /// Its blow at `target`. Until [`Blow::landing`] names a limb, the blow meets the mean armor of the target's limbs.
     pub(crate) fn blow(&self, target: &Creature, rules: &Rules) -> Blow {
-        let (own_tags, its_tags) = (self.tags(rules), target.tags(rules));
-        let own = |stat| self.stat_against(rules, stat, its_tags);
-        let its = |stat| target.stat_against(rules, stat, own_tags);
+        let attacker_tags = self.tags(rules);
+        let target_tags = target.tags(rules);
+        let attacker_stat = |stat| self.stat_against(rules, stat, target_tags);
+        let target_stat = |stat| target.stat_against(rules, stat, attacker_tags);
         let weapon = self.weapon(rules);
+        let attack = attacker_stat(Stat::ACCURACY) + attacker_stat(Stat::MELEE_ATTACK);
+        let dodge = target_stat(Stat::EVASION) + target_stat(Stat::MELEE_DEFENSE);
         Blow {
-            chance: (own(Stat::ACCURACY) + own(Stat::MELEE_ATTACK)
-                - its(Stat::EVASION)
-                - its(Stat::MELEE_DEFENSE))
-            .clamp(0, 100),
+            chance: (attack - dodge).clamp(0, 100),
             weapon,
-            bonus: own(Stat::DAMAGE),
-            defense: target.mean_protection(rules, Stat::DEFENSE, own_tags),
+            bonus: attacker_stat(Stat::DAMAGE),
+            defense: target.mean_protection(rules, Stat::DEFENSE, attacker_tags),
             limb: None,
             armor: 0,
-            scales: [
-                100,
-                own(Stat::DAMAGE_OUT),
-                its(Stat::DAMAGE_IN),
-                target.unresisted(weapon, rules, own_tags),
-            ],
+            scales: Scales {
+                power: 100,
+                damage_out: attacker_stat(Stat::DAMAGE_OUT),
+                damage_in: target_stat(Stat::DAMAGE_IN),
+                unresisted: target.unresisted(weapon, rules, attacker_tags),
+            },
         }
     }
 
     /// The chance that its ability lands on a `target` this many cells `apart`, in percent.
+    // RENAME aim hit_chance
     pub(crate) fn aim(&self, target: &Creature, apart: u32, rules: &Rules) -> i32 {
         if apart <= rules.melee_range {
             return self.blow(target, rules).chance;
         }
-        let own = |stat| self.stat_against(rules, stat, target.tags(rules));
-        let its = |stat| target.stat_against(rules, stat, self.tags(rules));
-        (own(Stat::ACCURACY) + own(Stat::RANGED_ATTACK)
-            - its(Stat::EVASION)
-            - its(Stat::RANGED_DEFENSE))
-        .clamp(0, 100)
+        let attacker_stat = |stat| self.stat_against(rules, stat, target.tags(rules));
+        let target_stat = |stat| target.stat_against(rules, stat, self.tags(rules));
+        let attack = attacker_stat(Stat::ACCURACY) + attacker_stat(Stat::RANGED_ATTACK);
+        let dodge = target_stat(Stat::EVASION) + target_stat(Stat::RANGED_DEFENSE);
+        (attack - dodge).clamp(0, 100)
     }
 
-    /// What it suffers of a `harm` effect that rolled `roll`, from the ability of a `caster` or from anything else.
+    /// The damage that it takes from a `harm` effect that rolled `roll`. `caster` is given if the effect is an
+    /// ability's.
+    // RENAME suffers harm_taken
     pub(crate) fn suffers(
         &self,
         harm: Damage,
@@ -197,11 +222,11 @@ impl Creature {
         rules: &Rules,
     ) -> u32 {
         let foe = caster.map_or(Tags::NONE, |caster| caster.tags(rules));
-        let out = caster.map_or(100, |caster| {
+        let damage_out = caster.map_or(100, |caster| {
             caster.stat_against(rules, Stat::DAMAGE_OUT, self.tags(rules))
         });
         let scales = [
-            out,
+            damage_out,
             self.stat_against(rules, Stat::DAMAGE_IN, foe),
             self.unresisted(harm, rules, foe),
         ];
@@ -213,5 +238,12 @@ impl Creature {
         100 - damage.kind.map_or(0, |kind| {
             self.mean_protection(rules, rules.damage_types[kind].resist, foe)
         })
+    }
+}
+
+/// Adds a share, unless its `amount` is 0.
+pub(super) fn add_share(shares: &mut Vec<Share>, source: &str, amount: i64, party: Party) {
+    if amount != 0 {
+        shares.push(Share(source.to_owned(), amount, party));
     }
 }

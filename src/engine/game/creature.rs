@@ -3,51 +3,59 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Who;
+use super::CreatureIndex;
 use super::bag::{Bag, Stack};
+use super::cooldowns::Clock;
 use super::event::Refusal;
 use super::limbs::LimbState;
-use super::loot::Recall;
+use super::loot::LootMemory;
 use crate::engine::map::Cell;
 use crate::engine::protocol::Fault;
 use crate::engine::ruleset::{
-    Ability, Build, Figure, Gauge, Mood, Part, Perks, Ref, Rules, Slot, Status, Template, Terrain,
+    Build, Figure, Gauge, Item, Mood, Part, Perks, Ref, Rules, Slot, Status, Template, Terrain,
 };
 use crate::support::rng::Stream;
 
 /// The side of the monsters on the map. A player's side is its id.
 const WILD: u32 = 0;
 
-/// Its `pub(crate)` fields are what the files tell every bot.
+/// A player, monster or summon. Its `pub(crate)` fields are those that the files tell every bot.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Creature {
     pub(crate) id: u32,
+    /// The id of the player that it fights for, or 0 for a wild monster.
     pub(crate) side: u32,
     /// Where it stands, or where it fell.
     pub(crate) at: Cell,
-    /// What is left before it is defeated.
+    /// The HP that it can still lose before it is defeated.
     pub(crate) hp: u32,
     pub(crate) ep: u32,
-    /// The share of each turn's EP that it gets.
+    /// The share of each turn's EP that it gets. A handicap makes it less than 100.
     pub(crate) ep_percent: u32,
+    /// The damage that it has dealt to foes.
     pub(crate) dealt: u32,
+    /// The damage that it has taken, apart from that of traps.
     pub(crate) taken: u32,
     pub(crate) level: u32,
-    /// Where it began.
+    /// The cell on which it began.
+    // RENAME home spawn
     pub(crate) home: Cell,
+    /// How many players it has defeated.
     pub(super) kills: u32,
+    /// How many rounds it has been alive at the end of.
     pub(super) survived: u32,
     /// What effects have added to the EP of its next turn.
     pub(super) ep_owed: i32,
     /// A player's class, or what a monster is.
     pub(crate) template: Option<Ref<Template>>,
+    /// The parts that a generated monster is built from.
     pub(crate) parts: Vec<Ref<Part>>,
     pub(crate) limbs: Vec<LimbState>,
-    /// By slot.
+    /// What it wears, indexed by slot.
     pub(crate) gear: Vec<Option<Stack>>,
-    /// Oldest first.
+    /// Its statuses, the oldest first.
     pub(crate) statuses: Vec<Held>,
-    /// By gauge.
+    /// The value of each gauge, indexed by gauge.
     pub(crate) gauges: Vec<u32>,
     /// The gauges that its gear adds to, each with how much of its value that is.
     pub(super) added: Vec<(Ref<Gauge>, u32)>,
@@ -55,9 +63,10 @@ pub(crate) struct Creature {
     pub(super) is_armor_local: bool,
     /// What it bought with the points of its loadout.
     pub(super) points: Option<Arc<Perks>>,
+    /// The terrain that it stands on.
     pub(super) terrain: Option<Ref<Terrain>>,
     /// The player or monster of the map that it was summoned or revived for.
-    pub(super) master: Option<Who>,
+    pub(super) master: Option<CreatureIndex>,
     /// The round in which it left the board.
     pub(super) fell: u32,
     pub(super) clock: Clock,
@@ -67,26 +76,28 @@ pub(crate) struct Creature {
     pub(super) secrets: Secrets,
 }
 
-/// A status on a creature.
+/// A status that a creature has, with what is left of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME Held HeldStatus
 pub(crate) struct Held {
     pub(crate) status: Ref<Status>,
-    /// The bearer's turns left; for ever, if 0.
+    /// How many of the bearer's turns are left. With 0, it lasts until it is cured.
     pub(crate) turns: u32,
     /// The damage that a shield can still take.
     pub(crate) absorbs: u32,
     /// The casts that are left, if they are counted.
     pub(crate) uses: u32,
-    /// Towards a cure, in percent.
+    /// The progress towards a cure, in percent.
     pub(crate) progress: u32,
     /// The turns that it was given for.
     pub(super) length: u32,
     /// Who is credited with its harm.
-    pub(super) from: Option<Who>,
+    pub(super) from: Option<CreatureIndex>,
+    /// Whether a trap or terrain gave it, so that its harm does not count as damage taken.
     pub(super) from_trap: bool,
-    /// The creature that a tie is to.
-    pub(super) tie: Option<Who>,
-    /// Whether it holds nothing of a gauge, as a constellation's trait does not.
+    /// For a status of the kind `tie`, the other creature.
+    pub(super) tie: Option<CreatureIndex>,
+    /// Whether it reserves nothing of a gauge. A constellation's trait is free.
     pub(super) free: bool,
     /// Whether the bearer's present turn began under it, and so counts towards its length.
     pub(super) counting: bool,
@@ -95,7 +106,7 @@ pub(crate) struct Held {
 impl Held {
     pub(super) fn new(status: Ref<Status>, turns: u32, rules: &Rules) -> Held {
         let Status { absorbs, uses, .. } = rules.statuses[status];
-        let (from, tie) = (None, None);
+
         Held {
             status,
             turns,
@@ -103,53 +114,18 @@ impl Held {
             uses,
             progress: 0,
             length: turns,
-            from,
+            from: None,
             from_trap: false,
-            tie,
+            tie: None,
             free: false,
             counting: false,
         }
     }
 }
 
-/// Counts a creature's turns, and what it must wait for.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Clock {
-    pub(super) begun: u32,
-    ended: u32,
-    /// Each with the last turn that it covers.
-    waits: Vec<(Wait, u32)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Wait {
-    Cooldown(Ref<Ability>),
-    Immunity(Ref<Status>),
-}
-
-impl Clock {
-    /// Makes `wait` cover what is left of the present turn, and `turns` more.
-    pub(super) fn start(&mut self, wait: Wait, turns: u32) {
-        let until = self.begun + turns;
-        match self.waits.iter_mut().find(|(running, _)| *running == wait) {
-            Some((_, later)) => *later = until.max(*later),
-            None if until > self.ended => self.waits.push((wait, until)),
-            None => {}
-        }
-    }
-
-    pub(super) fn stop(&mut self, wait: Wait) {
-        self.waits.retain(|(running, _)| *running != wait);
-    }
-
-    pub(super) fn end_turn(&mut self) {
-        self.ended = self.begun;
-        self.waits.retain(|&(_, until)| until > self.ended);
-    }
-}
-
 /// How a creature's last call went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME Last LastCall
 pub(crate) enum Last {
     None,
     Done,
@@ -165,33 +141,35 @@ pub(super) struct Conduct {
     pub(super) faults: u32,
     pub(super) timeouts: u32,
     /// Whether it gave a valid command in this turn.
-    pub(super) spoke: bool,
+    pub(super) gave_command: bool,
     pub(super) silent_turns: u32,
     pub(super) forfeit: bool,
 }
 
-/// What no other bot is told.
+/// The part of a creature that no other bot is told.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Secrets {
     pub(super) bag: Bag,
     pub(super) gold: u32,
     pub(super) xp: u32,
     /// Whether it has ever chosen its own gear, after which none is put on for it.
-    pub(super) picky: bool,
+    pub(super) chooses_gear: bool,
+    /// How many calls it has had in the match.
     pub(super) calls: u32,
-    pub(super) recall: Recall,
-    /// The HP that a monster has lost to each side.
+    /// What the loot tables remember of its earlier rolls.
+    pub(super) loot_memory: LootMemory,
+    /// For a monster, each side that has hurt it, with the HP that it lost to that side.
     pub(super) wounds: Vec<(u32, u32)>,
     /// Under fog, the round from which each chest and shrine is ready, as a player last saw it.
     pub(super) ready_from: BTreeMap<Cell, u32>,
     pub(super) dice: Streams,
 }
 
-/// A creature's sources of chance.
+/// A creature's random streams. Each purpose has its own, so that a draw for one never changes another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Streams {
     pub(super) blows: Stream,
-    /// For the effects that fall on it.
+    /// The stream for the effects that fall on it.
     pub(super) effects: Stream,
     pub(super) moods: Stream,
     pub(super) drops: Stream,
@@ -200,27 +178,21 @@ pub(super) struct Streams {
 
 impl Secrets {
     /// An empty bag and no past, with the streams that `stream` gives for their names.
-    pub(super) fn new(stream: impl FnMut(&str) -> Stream) -> Secrets {
-        let [blows, effects, moods, drops, diseases] =
-            ["blows", "effects", "moods", "drops", "diseases"].map(stream);
-        let (bag, recall, dice) = (
-            Bag::default(),
-            Recall::default(),
-            Streams {
-                blows,
-                effects,
-                moods,
-                drops,
-                diseases,
-            },
-        );
+    pub(super) fn new(mut stream: impl FnMut(&str) -> Stream) -> Secrets {
+        let dice = Streams {
+            blows: stream("blows"),
+            effects: stream("effects"),
+            moods: stream("moods"),
+            drops: stream("drops"),
+            diseases: stream("diseases"),
+        };
         Secrets {
-            bag,
+            bag: Bag::default(),
             gold: 0,
             xp: 0,
-            picky: false,
+            chooses_gear: false,
             calls: 0,
-            recall,
+            loot_memory: LootMemory::default(),
             wounds: Vec::new(),
             ready_from: BTreeMap::new(),
             dice,
@@ -229,7 +201,7 @@ impl Secrets {
 }
 
 impl Creature {
-    /// With the traits of its `build`, and those of its constellation after them.
+    /// A new player. It has the traits of its `build`, and after them those of its constellation.
     pub(super) fn player(id: u32, at: Cell, build: Build, rules: &Rules, seed: u64) -> Creature {
         let mut player = Creature {
             side: id,
@@ -237,16 +209,19 @@ impl Creature {
             ..Creature::bare(id, at, rules, seed)
         };
         player.secrets.gold = rules.start_gold;
-        player.points = (!build.points.modifiers.is_empty()).then(|| build.points.into());
+        if !build.points.modifiers.is_empty() {
+            player.points = Some(build.points.into());
+        }
         player.statuses = build
             .traits
             .iter()
             .map(|&chosen| Held::new(chosen, 0, rules))
             .collect();
         player.draw_constellation(rules, seed);
-        player.outfitted(rules)
+        player.with_starting_gear(rules)
     }
 
+    /// A new wild monster of this `template`.
     pub(super) fn monster(
         id: u32,
         at: Cell,
@@ -256,20 +231,18 @@ impl Creature {
     ) -> Creature {
         let row = &rules.templates[template];
         // One stream for each template: its monsters are alike, so no seat gets the easy one.
-        let parts = super::loot::generate(
-            rules,
-            row.power,
-            &mut Stream::new(seed, &format!("parts {}", row.id)),
-        );
+        let mut dice = Stream::new(seed, &format!("parts {}", row.id));
+        let parts = super::loot::generate(rules, row.power, &mut dice);
         Creature {
             template: Some(template),
             level: row.level,
             parts,
             ..Creature::bare(id, at, rules, seed)
         }
-        .outfitted(rules)
+        .with_starting_gear(rules)
     }
 
+    /// A creature with no template, gear or HP, for the other constructors to fill in.
     fn bare(id: u32, at: Cell, rules: &Rules, seed: u64) -> Creature {
         Creature {
             id,
@@ -305,31 +278,38 @@ impl Creature {
         }
     }
 
-    /// Given its template's limbs and gear, and filled up. Gear for which there is no room is left out.
-    fn outfitted(mut self, rules: &Rules) -> Creature {
-        let template = self.template.map(|template| &rules.templates[template]);
+    /// Gives it its template's limbs and gear, and full HP. Gear with no free slot goes into the bag if it fits.
+    fn with_starting_gear(mut self, rules: &Rules) -> Creature {
         self.grow_limbs(rules);
-        for &item in template.iter().flat_map(|row| &row.gear) {
-            match self
-                .slot_for(item, rules)
-                .filter(|&slot| self.displaced_by(item, slot, rules).next().is_none())
-            {
-                Some(slot) => self.gear[slot.index()] = Some(Stack::of(item, 1)),
-                None => _ = self.secrets.stow(Stack::of(item, 1), rules),
+        if let Some(template) = self.template {
+            for &item in &rules.templates[template].gear {
+                self.add_starting_gear(item, rules);
             }
         }
         self.fill_up(rules, |_| true);
         self
     }
 
+    fn add_starting_gear(&mut self, item: Ref<Item>, rules: &Rules) {
+        let piece = Stack::of(item, 1);
+        if let Some(slot) = self.slot_for(item, rules)
+            && self.displaced_by(item, slot, rules).next().is_none()
+        {
+            self.gear[slot.index()] = Some(piece);
+        } else {
+            self.secrets.stow(piece, rules);
+        }
+    }
+
     /// Makes a fallen player whole. Its gauges start afresh, but for those that decide places.
     pub(super) fn recover(&mut self, rules: &Rules) {
-        (self.ep, self.ep_owed) = (0, 0);
+        self.ep = 0;
+        self.ep_owed = 0;
         self.grow_limbs(rules);
         self.fill_up(rules, |gauge| !rules.places.contains(&Figure::Gauge(gauge)));
     }
 
-    /// What stands for a player that is hidden by fog. It is not on the board.
+    /// A blank creature that takes the place of a player hidden by fog. It is not on the board.
     pub(super) fn stand_in(&self, rules: &Rules) -> Creature {
         let conduct = Conduct {
             forfeit: self.conduct.forfeit,
@@ -343,8 +323,9 @@ impl Creature {
         }
     }
 
+    /// Gives it new, whole limbs: those of its template, and those that its statuses grow.
     fn grow_limbs(&mut self, rules: &Rules) {
-        let own = self
+        let natural = self
             .template
             .iter()
             .flat_map(|&template| rules.templates[template].limbs.iter().copied());
@@ -352,38 +333,39 @@ impl Creature {
             .statuses
             .iter()
             .filter_map(|held| rules.statuses[held.status].grows);
-        self.limbs = own.chain(grown).map(LimbState::new).collect();
+        self.limbs = natural.chain(grown).map(LimbState::new).collect();
     }
 
-    fn fill_up(&mut self, rules: &Rules, starts: impl Fn(Ref<Gauge>) -> bool) {
+    /// Gives it full HP, and sets each gauge for which `restarts` holds to its starting value.
+    fn fill_up(&mut self, rules: &Rules, restarts: impl Fn(Ref<Gauge>) -> bool) {
         self.hp = self.max_hp(rules);
-        self.remove_added();
-        let value = |(gauge, row): (Ref<Gauge>, &Gauge)| match starts(gauge) {
-            true => self.stat(rules, row.max) as u32 * row.start_percent / 100,
-            false => self.gauges[gauge.index()],
-        };
-        self.gauges = rules.gauges.refs().map(value).collect();
-        self.clamp(rules);
+        self.remove_gear_from_gauges();
+        // A gauge's maximum may depend on other gauges, so all the values are worked out before any is stored.
+        let mut values = self.gauges.clone();
+        for (gauge, row) in rules.gauges.refs() {
+            if restarts(gauge) {
+                values[gauge.index()] = self.stat(rules, row.max) as u32 * row.start_percent / 100;
+            }
+        }
+        self.gauges = values;
+        self.clamp_to_maximums(rules);
     }
 
     /// Whether no file or display could tell it from `other`. Its dice and the count of its turns are not shown.
     pub(crate) fn looks_like(&self, other: &Creature) -> bool {
-        let numbers = |it: &Creature| {
-            (
-                it.id,
-                it.side,
-                it.at,
-                it.hp,
-                it.ep,
-                it.dealt,
-                it.taken,
-                it.level,
-                it.secrets.gold,
-            )
-        };
-        numbers(self) == numbers(other)
-            && (self.kills, self.survived, self.ep_owed, self.secrets.xp)
-                == (other.kills, other.survived, other.ep_owed, other.secrets.xp)
+        self.id == other.id
+            && self.side == other.side
+            && self.at == other.at
+            && self.hp == other.hp
+            && self.ep == other.ep
+            && self.dealt == other.dealt
+            && self.taken == other.taken
+            && self.level == other.level
+            && self.kills == other.kills
+            && self.survived == other.survived
+            && self.ep_owed == other.ep_owed
+            && self.secrets.gold == other.secrets.gold
+            && self.secrets.xp == other.secrets.xp
             && self.terrain == other.terrain
             && self.gauges == other.gauges
             && self.statuses == other.statuses
@@ -407,9 +389,10 @@ impl Creature {
 
     /// How near a foe must be to wake it. A player never sleeps.
     pub(crate) fn sight(&self, rules: &Rules) -> u32 {
-        self.template
-            .filter(|_| !self.is_player())
-            .map_or(u32::MAX, |template| rules.templates[template].sight)
+        match self.template {
+            Some(template) if !self.is_player() => rules.templates[template].sight,
+            _ => u32::MAX,
+        }
     }
 
     pub(crate) fn worn(&self, slot: Ref<Slot>) -> Option<Stack> {
@@ -418,20 +401,5 @@ impl Creature {
 
     pub(crate) fn has(&self, status: Ref<Status>) -> bool {
         self.statuses.iter().any(|held| held.status == status)
-    }
-
-    /// Its cooldowns and immunities, each with the number of its turns that have to end first.
-    pub(crate) fn waits(&self) -> impl Iterator<Item = (Wait, u32)> {
-        self.clock
-            .waits
-            .iter()
-            .map(|&(wait, until)| (wait, until - self.clock.ended))
-    }
-
-    /// The turns that have to end before `wait` does; 0 if it is not running.
-    pub(crate) fn waits_for(&self, wait: Wait) -> u32 {
-        self.waits()
-            .find(|&(running, _)| running == wait)
-            .map_or(0, |(_, turns)| turns)
     }
 }

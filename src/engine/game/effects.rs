@@ -1,13 +1,28 @@
 //! Effects, and the triggers that fire them.
 //!
+//! An item, trap, terrain, ability or trigger hands its list of effects to [`Game::apply_effects`]. That finds the
+//! creatures that each effect falls on, rolls its chance, and calls [`Game::apply_effect`], which has one arm for each
+//! kind.
+//!
+//! To add a kind of effect:
+//!
+//! 1. Add a variant to [`EffectKind`], and parse its word, in `ruleset/effect.rs`.
+//! 2. Add its arm to [`Game::apply_effect`]. Draw any chance from the target's `secrets.dice.effects`, and report what
+//!    happens with [`Game::emit`] and an [`Event`].
+//! 3. Tell bots of it in `files/effects.rs`, and describe it under "Effects" in `docs/protocol.md`.
+//! 4. If it does damage, count it in `forecast.rs`.
+//! 5. Test it in `tests/effects.rs`, where `with_potion` gives a player a flask that has any effect.
+//!
+//! The recipe in `docs/design.md` names the places outside this folder.
+//!
 //! Triggers cannot chain without end: only a blow fires `on_hit` and `on_hurt`, only an ability strikes, summons or
 //! revives, only a command sets off an ability, and a creature falls once between revivals. Areas and
 //! traps that throw are counted, in `chain_left`.
 
 use super::blow::scale;
-use super::creature::Wait;
+use super::cooldowns::Wait;
 use super::event::Event;
-use super::{Game, Who};
+use super::{CreatureIndex, Game};
 use crate::engine::map::Cell;
 use crate::engine::protocol::Direction;
 use crate::engine::ruleset::{
@@ -21,13 +36,13 @@ const MAX_EP: i32 = 1000;
 /// What is behind a wound or an effect.
 #[derive(Clone, Copy)]
 pub(super) struct Cause<'a> {
-    /// The trap, status, item or ability. Without one, it is a blow.
+    /// The id of the trap, status, item or ability. Without one, the cause is a blow.
     pub(super) what: Option<&'a Id>,
     /// Who gets the credit.
-    pub(super) by: Option<Who>,
-    /// A trap's harm never counts as damage taken.
+    pub(super) by: Option<CreatureIndex>,
+    /// Whether it is a trap or terrain, whose harm never counts as damage taken.
     pub(super) trap: bool,
-    /// An ability's harm is scaled by its caster's `damage_out`, and is a hit to the target's gauges.
+    /// Whether it is an ability, whose harm is scaled by its caster's `damage_out` and is a hit to the target's gauges.
     pub(super) ability: bool,
     /// Where a victim's belongings land, if not where it falls.
     pub(super) spill: Option<Cell>,
@@ -45,7 +60,8 @@ impl<'a> Cause<'a> {
         heading: None,
     };
 
-    pub(super) fn of(what: &'a Id, by: Who) -> Cause<'a> {
+    /// The cause for an item, ability or status called `what`, with the credit going to `by`.
+    pub(super) fn of(what: &'a Id, by: CreatureIndex) -> Cause<'a> {
         Cause {
             what: Some(what),
             by: Some(by),
@@ -56,170 +72,189 @@ impl<'a> Cause<'a> {
 
 impl Game {
     /// Fires the effects that `owner` has for `trigger`, at `other`.
-    pub(super) fn fire(&mut self, trigger: Trigger, owner: Who, other: Who) {
-        if !self.rules().has_triggers
-            || self.creatures[owner]
-                .perks(self.rules())
-                .all(|perks| perks.on(trigger).is_empty())
+    pub(super) fn fire_trigger(
+        &mut self,
+        trigger: Trigger,
+        owner: CreatureIndex,
+        other: CreatureIndex,
+    ) {
+        if !self.rules().has_triggers {
+            return;
+        }
+        let creature = &self.creatures[owner];
+        if creature
+            .perks(self.rules())
+            .all(|perks| perks.on(trigger).is_empty())
         {
             return;
         }
+
+        // The sources are listed first, because their effects may change what the creature has.
         let ruleset = self.ruleset.clone();
-        let (rules, creature) = (ruleset.rules(), &self.creatures[owner]);
-        let innate = creature
+        let rules = ruleset.rules();
+        let mut sources: Vec<_> = creature
             .innate_perks(rules, |_| true)
-            .map(|perks| (perks, Cause::of(&perks.id, owner)));
-        let held = creature.statuses.iter().map(|held| {
+            .map(|perks| (perks, Cause::of(&perks.id, owner)))
+            .collect();
+        for held in &creature.statuses {
             let perks = &rules.statuses[held.status].perks;
-            let own = Cause::of(&perks.id, owner);
-            // What a status does to its bearer each turn is the doing of whoever gave it.
-            (
-                perks,
-                if trigger == Trigger::Turn {
-                    Cause {
-                        by: held.from,
-                        trap: held.from_trap,
-                        ..own
-                    }
-                } else {
-                    own
-                },
-            )
-        });
-        for (perks, cause) in innate.chain(held).collect::<Vec<_>>() {
-            self.inflict(perks.on(trigger), owner, other, &cause);
+            let mut cause = Cause::of(&perks.id, owner);
+            if trigger == Trigger::Turn {
+                // What a status does to its bearer each turn is the doing of whoever gave it.
+                cause.by = held.from;
+                cause.trap = held.from_trap;
+            }
+            sources.push((perks, cause));
+        }
+
+        for (perks, cause) in sources {
+            self.apply_effects(perks.on(trigger), owner, other, &cause);
         }
     }
 
     /// Applies `effects` in order to `target`, or to `owner` where they say `self`. Only `revive` touches the dead.
-    pub(super) fn inflict(
+    pub(super) fn apply_effects(
         &mut self,
         effects: &[Effect],
-        owner: Who,
-        target: Who,
+        owner: CreatureIndex,
+        target: CreatureIndex,
         cause: &Cause<'_>,
     ) {
         for effect in effects {
-            let (who, other) = if effect.on_self {
-                (owner, target)
-            } else {
-                (target, owner)
+            let who = if effect.on_self { owner } else { target };
+            let other = if effect.on_self { target } else { owner };
+            let Some(area) = effect.area else {
+                self.roll_effect(effect, who, other, cause);
+                continue;
             };
-            match effect.area {
-                None => self.befall(effect, who, other, cause),
-                Some(area) if self.may_chain() => {
-                    for near in self.within(area, who) {
-                        match effect.deed {
-                            EffectKind::Push(_) if near != who => self.befall(
-                                effect,
-                                near,
-                                who,
-                                &Cause {
-                                    heading: None,
-                                    ..*cause
-                                },
-                            ),
-                            EffectKind::Strike(_) if near == owner => {}
-                            _ => self.befall(
-                                effect,
-                                near,
-                                if near == who { other } else { owner },
-                                cause,
-                            ),
-                        }
+            if !self.take_chain_link() {
+                continue;
+            }
+
+            for near in self.creatures_in_area(area, who) {
+                match effect.deed {
+                    // A push throws the others away from the middle of the area.
+                    EffectKind::Push(_) if near != who => {
+                        let outwards = Cause {
+                            heading: None,
+                            ..*cause
+                        };
+                        self.roll_effect(effect, near, who, &outwards);
                     }
+                    // Nobody strikes itself.
+                    EffectKind::Strike(_) if near == owner => {}
+                    _ if near == who => self.roll_effect(effect, near, other, cause),
+                    _ => self.roll_effect(effect, near, owner, cause),
                 }
-                Some(_) => {}
             }
         }
     }
 
-    fn befall(&mut self, effect: &Effect, who: Who, other: Who, cause: &Cause<'_>) {
+    /// Rolls the chance of `effect`, and applies it to `who` if it comes up. Only `revive` acts on the dead, and it
+    /// acts on nobody else.
+    fn roll_effect(
+        &mut self,
+        effect: &Effect,
+        who: CreatureIndex,
+        other: CreatureIndex,
+        cause: &Cause<'_>,
+    ) {
         let creature = &mut self.creatures[who];
-        let applies = creature.is_alive() != matches!(effect.deed, EffectKind::Revive(_));
-        if applies && creature.secrets.dice.effects.chance(effect.chance) {
-            self.perform(effect.deed, who, other, cause);
+        let is_for_the_dead = matches!(effect.deed, EffectKind::Revive(_));
+        if creature.is_alive() == is_for_the_dead {
+            return;
+        }
+        if creature.secrets.dice.effects.chance(effect.chance) {
+            self.apply_effect(effect.deed, who, other, cause);
         }
     }
 
-    /// Those in an `area` about `middle`, in turn order. The middle is last, so that it has not yet been moved.
-    fn within(&self, area: Area, middle: Who) -> Vec<Who> {
-        let at = self.creatures[middle].at;
-        let is_near = |&who: &Who| {
+    /// The creatures in an `area` around `middle`, in turn order. The middle comes last, so that a push does not move
+    /// it before the others are thrown away from it.
+    fn creatures_in_area(&self, area: Area, middle: CreatureIndex) -> Vec<CreatureIndex> {
+        let centre = self.creatures[middle].at;
+        let mut found = Vec::new();
+        for &who in &self.order {
             let cell = self.creatures[who].at;
-            who != middle
-                && self.ground.grid.distance(at, cell) <= area.radius
-                && self.ground.in_sight(at, cell)
-        };
-        self.order
-            .iter()
-            .copied()
-            .filter(is_near)
-            .chain((!area.spares_middle).then_some(middle))
-            .collect()
+            if who != middle
+                && self.ground.grid.distance(centre, cell) <= area.radius
+                && self.ground.in_sight(centre, cell)
+            {
+                found.push(who);
+            }
+        }
+        if !area.spares_middle {
+            found.push(middle);
+        }
+        found
     }
 
-    /// Counts a link of a chain, unless that is at its end.
-    pub(super) fn may_chain(&mut self) -> bool {
-        self.chain_left
-            .checked_sub(1)
-            .map(|left| self.chain_left = left)
-            .is_some()
+    /// Uses up one link of this call's chain of areas and throws. Returns false if none is left.
+    pub(super) fn take_chain_link(&mut self) -> bool {
+        if self.chain_left == 0 {
+            return false;
+        }
+        self.chain_left -= 1;
+        true
     }
 
-    /// Does `deed` to `who`. `other` is the other party, or `who` again if there is none.
-    fn perform(&mut self, deed: EffectKind, who: Who, other: Who, cause: &Cause<'_>) {
-        match deed {
+    /// Applies one `kind` of effect to `who`. `other` is the other party, such as the caster, or `who` again if there
+    /// is none.
+    fn apply_effect(
+        &mut self,
+        kind: EffectKind,
+        who: CreatureIndex,
+        other: CreatureIndex,
+        cause: &Cause<'_>,
+    ) {
+        match kind {
             EffectKind::Kill => self.kill(who, cause),
             EffectKind::Harm(damage) => self.harm(who, damage, cause),
             EffectKind::Heal(amount) => {
                 let amount = i64::from(amount) + i64::from(self.stat(who, Stat::HEAL_BONUS));
                 self.heal(who, scale(amount, self.stat(who, Stat::HEALING)) as u32);
             }
-            EffectKind::Shift(gauge, by) => self.shift_aloud(who, gauge, by),
+            EffectKind::Shift(gauge, by) => self.shift_gauge(who, gauge, by),
             EffectKind::Apply(status, turns) => {
-                self.give_status(who, status, turns, Some(other), cause)
+                self.give_status(who, status, turns, Some(other), cause);
             }
             EffectKind::Cure(status) => self.end_statuses(who, |held| held.status == status),
             EffectKind::Push(cells) => self.knock(who, other, cells, cause),
             EffectKind::Grant(asset, by) => self.grant(who, asset, by),
             EffectKind::Teleport(destination) => self.teleport(who, destination),
-            EffectKind::Reset(ability) => self.reset(who, ability),
+            EffectKind::Reset(ability) => self.reset_cooldowns(who, ability),
             EffectKind::Reload => self.reload(who),
             EffectKind::Repair(wear) => self.repair(who, wear),
-            EffectKind::Strike(power) if self.creatures[other].is_alive() => {
-                self.strike(other, who, power)
+            EffectKind::Strike(power) => {
+                if self.creatures[other].is_alive() {
+                    self.strike(other, who, power);
+                }
             }
-            EffectKind::Strike(_) => {}
             EffectKind::Summon(template) => self.summon(cause.by.unwrap_or(who), who, template),
             EffectKind::Revive(percent) => self.revive(other, who, percent),
         }
     }
 
-    /// EP that comes between a creature's turns is for its next one. A loss of XP takes no level.
-    fn grant(&mut self, who: Who, asset: Asset, by: i32) {
-        let (is_its_turn, creature) = (who == self.acting(), &mut self.creatures[who]);
-        let (amount, most) = match asset {
+    /// Adds `by`, which may be negative, to the gold, XP or EP of `who`. EP that comes between a creature's turns is
+    /// for its next one. A loss of XP takes no level.
+    fn grant(&mut self, who: CreatureIndex, asset: Asset, by: i32) {
+        let is_its_turn = who == self.acting();
+        let creature = &mut self.creatures[who];
+        let (amount, limit) = match asset {
             Asset::Xp if !creature.is_player() => return,
             Asset::Xp if by > 0 => return self.gain_xp(who, by as u32),
             Asset::Xp => (&mut creature.secrets.xp, u32::MAX),
             Asset::Gold => (&mut creature.secrets.gold, u32::MAX),
             Asset::Ep if is_its_turn => (&mut creature.ep, MAX_EP as u32),
-            Asset::Ep => {
-                creature.ep_owed = (creature.ep_owed + by).clamp(-MAX_EP, MAX_EP);
-                let value = creature.turn_ep(self.ruleset.rules());
-                return self.tell(|game| Event::Grant {
-                    id: game.id(who),
-                    what: Id::new("next_ep"),
-                    change: by,
-                    value,
-                });
-            }
+            Asset::Ep => return self.grant_next_ep(who, by),
         };
-        let value = amount.saturating_add_signed(by).min(most.max(*amount));
-        let change = (i64::from(value) - i64::from(std::mem::replace(amount, value))) as i32;
+
+        let before = *amount;
+        let value = before.saturating_add_signed(by).min(limit.max(before));
+        *amount = value;
+        let change = (i64::from(value) - i64::from(before)) as i32;
         if change != 0 {
-            self.tell(|game| Event::Grant {
+            self.emit(|game| Event::Grant {
                 id: game.id(who),
                 what: Id::new(asset.as_ref()),
                 change,
@@ -228,16 +263,26 @@ impl Game {
         }
     }
 
-    fn reset(&mut self, who: Who, only: Option<Ref<Ability>>) {
-        for ability in self
-            .rules()
-            .abilities
-            .all()
-            .filter(|&ability| only.is_none_or(|only| only == ability))
-        {
-            if self.creatures[who].waits_for(Wait::Cooldown(ability)) > 0 {
+    /// Changes the EP that the next turn of `who` starts with.
+    fn grant_next_ep(&mut self, who: CreatureIndex, by: i32) {
+        let creature = &mut self.creatures[who];
+        creature.ep_owed = (creature.ep_owed + by).clamp(-MAX_EP, MAX_EP);
+        let value = creature.turn_ep(self.ruleset.rules());
+        self.emit(|game| Event::Grant {
+            id: game.id(who),
+            what: Id::new("next_ep"),
+            change: by,
+            value,
+        });
+    }
+
+    /// Ends the cooldown of the ability `only`, or with `None` all cooldowns of `who`.
+    fn reset_cooldowns(&mut self, who: CreatureIndex, only: Option<Ref<Ability>>) {
+        for ability in self.rules().abilities.all() {
+            let is_chosen = only.is_none_or(|only| only == ability);
+            if is_chosen && self.creatures[who].waits_for(Wait::Cooldown(ability)) > 0 {
                 self.creatures[who].clock.stop(Wait::Cooldown(ability));
-                self.tell(|game| Event::Reset {
+                self.emit(|game| Event::Reset {
                     id: game.id(who),
                     ability: game.rules().abilities[ability].id.clone(),
                 });
@@ -245,51 +290,45 @@ impl Game {
         }
     }
 
-    fn harm(&mut self, who: Who, harm: Damage, cause: &Cause<'_>) {
-        let roll = self.creatures[who]
-            .secrets
-            .dice
-            .effects
-            .between(harm.min, harm.max);
-        let caster = cause
-            .by
-            .filter(|_| cause.ability)
-            .map(|by| &self.creatures[by]);
+    /// Rolls damage that always lands, and deals it to `who` after its resists and its shield.
+    fn harm(&mut self, who: CreatureIndex, harm: Damage, cause: &Cause<'_>) {
+        let dice = &mut self.creatures[who].secrets.dice.effects;
+        let roll = dice.between(harm.min, harm.max);
+        let caster = match cause.by {
+            Some(by) if cause.ability => Some(&self.creatures[by]),
+            _ => None,
+        };
         let damage = self.creatures[who].suffers(harm, roll, caster, self.rules());
         let damage = self.absorb(who, damage);
         let damage = self.wound(who, damage, None, cause);
         if damage == 0 {
             return;
         }
-        self.tell(|game| {
-            let (by, cause) = (
-                cause.by.map(|by| game.id(by)),
-                cause.what.cloned().unwrap_or_default(),
-            );
-            Event::Harm {
-                id: game.id(who),
-                cause,
-                by,
-                damage,
-                hp: game.creatures[who].hp,
-            }
+        self.emit(|game| Event::Harm {
+            id: game.id(who),
+            cause: cause.what.cloned().unwrap_or_default(),
+            by: cause.by.map(|by| game.id(by)),
+            damage,
+            hp: game.creatures[who].hp,
         });
         self.after_wound(who, None, cause);
         if cause.ability && self.creatures[who].is_alive() {
-            self.jolt_gauges(who);
+            self.shift_gauges_on_hurt(who);
         }
     }
 
-    pub(super) fn heal(&mut self, who: Who, amount: u32) {
-        let (rules, creature) = (self.ruleset.rules(), &mut self.creatures[who]);
+    /// Gives `who` up to `amount` HP, as far as its maximum allows.
+    pub(super) fn heal(&mut self, who: CreatureIndex, amount: u32) {
+        let rules = self.ruleset.rules();
+        let creature = &mut self.creatures[who];
         let healed = amount.min(creature.max_hp(rules).saturating_sub(creature.hp));
         creature.hp += healed;
         if !creature.limbs.is_empty() {
             creature.heal_limbs(amount);
-            creature.clamp(rules);
+            creature.clamp_to_maximums(rules);
         }
         if healed > 0 {
-            self.tell(|game| Event::Heal {
+            self.emit(|game| Event::Heal {
                 id: game.id(who),
                 amount: healed,
                 hp: game.creatures[who].hp,

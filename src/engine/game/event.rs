@@ -133,7 +133,7 @@ pub enum Event {
     /// An ability is cast, or fires by itself at an attacker.
     #[non_exhaustive]
     Cast { id: u32, ability: Id, target: u32 },
-    /// An effect throws it back.
+    /// An effect throws the creature back.
     #[non_exhaustive]
     Knock { id: u32, from: Point, to: Point },
     #[non_exhaustive]
@@ -143,10 +143,10 @@ pub enum Event {
         damage: u32,
         left: u32,
     },
-    /// It is immune to the status, barred from it, or has no room for it.
+    /// The creature is immune to the status, barred from it, or has no room for it.
     #[non_exhaustive]
     Resist { id: u32, status: Id },
-    /// It loses its turn.
+    /// The creature loses its turn.
     #[non_exhaustive]
     Stunned { id: u32, status: Id },
     #[non_exhaustive]
@@ -163,10 +163,10 @@ pub enum Event {
         hp: u32,
         at: Point,
     },
-    /// A summon goes with its master.
+    /// A summon leaves the board because its master has.
     #[non_exhaustive]
     Vanish { id: u32 },
-    /// The terrain's `on_enter` acts on it.
+    /// The terrain's `on_enter` acts on the creature.
     #[non_exhaustive]
     Terrain { id: u32, terrain: Id, at: Point },
     #[non_exhaustive]
@@ -191,7 +191,7 @@ pub enum Event {
     /// A fallen player is back.
     #[non_exhaustive]
     Return { id: u32, at: Point, hp: u32 },
-    /// An effect changes its `gold`, its `ep`, or the `next_ep` of its next turn, or lowers its `xp`.
+    /// An effect changes a creature's `gold`, its `ep`, or the `next_ep` of its next turn, or lowers its `xp`.
     #[non_exhaustive]
     Grant {
         id: u32,
@@ -215,6 +215,7 @@ pub enum Forfeit {
 }
 
 impl Forfeit {
+    /// The reason in words, for people.
     pub(crate) fn explain(self) -> &'static str {
         match self {
             Forfeit::Timeouts => "its third timeout",
@@ -239,6 +240,7 @@ macro_rules! refusals {
                 match self { $(Refusal::$name => $code),* }
             }
 
+            /// The reason in words, for people.
             pub(crate) fn explain(self) -> &'static str {
                 match self { $(Refusal::$name => $words),* }
             }

@@ -2,10 +2,11 @@
 //! hidden can reach its files, or a built-in bot.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::creature::Creature;
-use super::{Game, Who};
+use super::{CreatureIndex, Game};
 use crate::engine::map::Cell;
 
 /// What everybody is told of a player that is out of sight, or has fallen.
@@ -13,7 +14,7 @@ use crate::engine::map::Cell;
 pub(super) struct Unseen {
     pub(super) id: u32,
     pub(super) hp: u32,
-    /// Those of `places`.
+    /// Its value of each figure in the ruleset's `places`.
     pub(super) figures: Vec<u32>,
 }
 
@@ -29,12 +30,12 @@ impl Game {
     }
 
     /// Whether `viewer` knows where `other` is. It always knows that of its living summons.
-    pub(super) fn can_find(&self, viewer: &Creature, other: &Creature) -> bool {
+    pub(super) fn knows_position(&self, viewer: &Creature, other: &Creature) -> bool {
         self.can_see(viewer, other.at) || (other.is_alive() && !other.is_foe_of(viewer))
     }
 
     /// The game as the creature to act knows it.
-    pub(super) fn as_known(&self) -> &Game {
+    pub(super) fn as_actor_knows(&self) -> &Game {
         self.known.as_deref().unwrap_or(self)
     }
 
@@ -43,28 +44,29 @@ impl Game {
         match &self.known {
             _ if self.rules().sight == 0 => Cow::Borrowed(self),
             Some(known) if player.id == self.actor().id => Cow::Borrowed(known),
-            _ => Cow::Owned(self.fogged(player)),
+            _ => Cow::Owned(self.fogged_for(player)),
         }
     }
 
     /// The cells that `viewer` sees under fog, in order.
     pub(crate) fn field_of_view(&self, viewer: &Creature) -> impl Iterator<Item = Cell> {
-        let (grid, sight) = (self.ground.grid, self.rules().sight as usize);
+        let grid = self.ground.grid;
+        let sight = self.rules().sight as usize;
         let at = grid.point(viewer.at);
-        let near = move |middle: u32, all: usize| {
-            (middle as usize).saturating_sub(sight)..all.min(middle as usize + sight + 1)
-        };
-        let square = near(at.y, grid.height())
-            .flat_map(move |y| near(at.x, grid.width()).map(move |x| y * grid.width() + x));
+        let width = grid.width();
+        let rows = span_around(at.y, sight, grid.height());
+        let columns = span_around(at.x, sight, width);
+        let square = rows.flat_map(move |y| columns.clone().map(move |x| y * width + x));
         square.filter(move |&cell| self.can_see(viewer, cell))
     }
 
+    /// What is known of `player`, if this is a copy in which fog hides it.
     pub(super) fn unseen(&self, player: &Creature) -> Option<&Unseen> {
         self.unseen.iter().find(|unseen| unseen.id == player.id)
     }
 
     /// Works out what the player to act knows. It remembers each chest and shrine as it last saw it at a call.
-    pub(super) fn look_around(&mut self) {
+    pub(super) fn update_known(&mut self) {
         if self.rules().sight == 0 || self.imagined {
             return;
         }
@@ -77,21 +79,22 @@ impl Game {
             .chests
             .iter()
             .map(|chest| (chest.at, chest.full_from));
-        let places = chests.chain(
-            self.ground
-                .shrines
-                .iter()
-                .map(|(&cell, &from)| (cell, from)),
-        );
-        let seen: Vec<(Cell, u32)> = places
+        let shrines = self
+            .ground
+            .shrines
+            .iter()
+            .map(|(&cell, &from)| (cell, from));
+        let seen: Vec<(Cell, u32)> = chests
+            .chain(shrines)
             .filter(|&(cell, _)| self.can_see(self.actor(), cell))
             .collect();
         let who = self.acting();
         self.creatures[who].secrets.ready_from.extend(seen);
-        self.known = Some(Arc::new(self.fogged(self.actor())));
+        self.known = Some(Arc::new(self.fogged_for(self.actor())));
     }
 
-    fn fogged(&self, me: &Creature) -> Game {
+    /// A copy of this game without what `me` cannot see.
+    fn fogged_for(&self, me: &Creature) -> Game {
         let mut game = Game {
             events: Vec::new(),
             known: None,
@@ -100,20 +103,19 @@ impl Game {
         };
         let remembered = |cell: Cell| me.secrets.ready_from.get(&cell).copied();
         game.ground.piles.retain(|&cell, _| self.can_see(me, cell));
-        game.ground
-            .chests
-            .iter_mut()
-            .for_each(|chest| chest.full_from = remembered(chest.at).unwrap_or(0));
+        for chest in &mut game.ground.chests {
+            chest.full_from = remembered(chest.at).unwrap_or(0);
+        }
         game.ground.shrines = self
             .ground
             .shrines
             .keys()
             .filter_map(|&cell| Some((cell, remembered(cell)?)))
             .collect();
-        for player in game.creatures[..self.players]
-            .iter_mut()
-            .filter(|it| !it.is_alive() || !self.can_find(me, it))
-        {
+        for player in &mut game.creatures[..self.players] {
+            if player.is_alive() && self.knows_position(me, player) {
+                continue;
+            }
             let figures = self.figures(player).collect();
             game.unseen.push(Unseen {
                 id: player.id,
@@ -122,16 +124,19 @@ impl Game {
             });
             *player = player.stand_in(self.rules());
         }
-        game.keep_creatures(|who| who < self.players || self.can_find(me, &self.creatures[who]));
+        game.keep_creatures(|who| {
+            who < self.players || self.knows_position(me, &self.creatures[who])
+        });
         game
     }
 
-    /// Takes out the other creatures, and all that refers to them.
-    fn keep_creatures(&mut self, is_kept: impl Fn(Who) -> bool) {
-        let kept: Vec<Who> = (0..self.creatures.len())
+    /// Removes each creature for which `is_kept` is false, and renumbers every reference to the rest.
+    fn keep_creatures(&mut self, is_kept: impl Fn(CreatureIndex) -> bool) {
+        let kept: Vec<CreatureIndex> = (0..self.creatures.len())
             .filter(|&who| is_kept(who))
             .collect();
-        let (acting, renumbered) = (self.acting(), |who: Who| kept.binary_search(&who).ok());
+        let acting = self.acting();
+        let renumbered = |who: CreatureIndex| kept.binary_search(&who).ok();
         self.order = self
             .order
             .iter()
@@ -150,10 +155,8 @@ impl Game {
         for creature in &mut self.creatures {
             creature.master = creature.master.and_then(renumbered);
             for held in &mut creature.statuses {
-                (held.from, held.tie) = (
-                    held.from.and_then(renumbered),
-                    held.tie.and_then(renumbered),
-                );
+                held.from = held.from.and_then(renumbered);
+                held.tie = held.tie.and_then(renumbered);
             }
         }
         self.next_id = self
@@ -162,4 +165,10 @@ impl Game {
             .map(|creature| creature.id + 1)
             .fold(super::setup::FIRST_MONSTER, u32::max);
     }
+}
+
+/// The rows or columns within `radius` of `middle`, on a side of this `length`.
+fn span_around(middle: u32, radius: usize, length: usize) -> Range<usize> {
+    let middle = middle as usize;
+    middle.saturating_sub(radius)..length.min(middle + radius + 1)
 }

@@ -1,6 +1,6 @@
-//! The chance and the expected damage of an attack or a cast, from the sums that the blow itself would use.
+//! The chance and the expected damage of an attack or a cast, from the arithmetic that the blow itself would use.
 
-use super::{Creature, Game, Who};
+use super::{Creature, CreatureIndex, Game};
 use crate::engine::protocol::Direction;
 use crate::engine::ruleset::{Ability, Aim, Damage, Effect, EffectKind, Ref, Rules};
 
@@ -12,7 +12,7 @@ const MAX_OUTCOMES: usize = 100;
 /// What an attack or a cast can be expected to do to its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Forecast {
-    /// That it lands, in percent.
+    /// The chance that it lands, in percent.
     pub(super) chance: i32,
     /// The mean loss of HP, misses included, in hundredths.
     pub(super) hundredths: u64,
@@ -22,62 +22,58 @@ pub(super) struct Forecast {
 struct DamageSpread(Vec<(u64, u128)>);
 
 impl Game {
-    /// For each neighbour that the creature to act could attack now.
-    pub(super) fn attack_forecasts(&self) -> impl Iterator<Item = (Direction, Who, Forecast)> {
-        let (rules, me) = (self.rules(), self.actor());
+    /// A forecast for each neighbour that the creature to act could attack now.
+    pub(super) fn attack_forecasts(
+        &self,
+    ) -> impl Iterator<Item = (Direction, CreatureIndex, Forecast)> {
+        let rules = self.rules();
+        let me = self.actor();
         Direction::ALL.into_iter().filter_map(move |way| {
-            let target = self
-                .standing_on(self.ground.grid.step(me.at, way))
-                .filter(|_| self.can_attack())?;
+            let target = self.standing_on(self.ground.grid.step(me.at, way))?;
+            if !self.can_attack() {
+                return None;
+            }
             let other = &self.creatures[target];
-            Some((
-                way,
-                target,
-                DamageSpread::of_strike(me, other, 100, rules)
-                    .forecast(me.aim(other, 1, rules), other),
-            ))
+            let damage = DamageSpread::of_strike(me, other, 100, rules);
+            Some((way, target, damage.forecast(me.aim(other, 1, rules), other)))
         })
     }
 
-    /// For each of [`Game::casts`].
-    pub(super) fn cast_forecasts(&self) -> Vec<(Ref<Ability>, Who, Forecast)> {
+    /// A forecast for each of [`Game::casts`].
+    pub(super) fn cast_forecasts(&self) -> Vec<(Ref<Ability>, CreatureIndex, Forecast)> {
         let mut forecasts = Vec::new();
         for casts in self.casts().chunk_by(|one, next| one.0 == next.0) {
             let which = casts[0].0;
             let ability = &self.rules().abilities[which];
             // The gauges are paid before the roll, and a tired caster aims worse.
-            let paid = (!ability.costs.is_empty() && is_risky(ability)).then(|| {
-                let mut paid = Game {
+            let mut paid = None;
+            if !ability.costs.is_empty() && is_risky(ability) {
+                let mut copy = Game {
                     events: Vec::new(),
                     imagined: true,
                     ..self.clone()
                 };
-                paid.pay_gauges(self.acting(), which);
-                paid
-            });
+                copy.pay_gauges(self.acting(), which);
+                paid = Some(copy);
+            }
             let game = paid.as_ref().unwrap_or(self);
-            forecasts.extend(
-                casts
-                    .iter()
-                    .map(|&(_, target)| (which, target, game.forecast_cast(ability, target))),
-            );
+            for &(_, target) in casts {
+                forecasts.push((which, target, game.forecast_cast(ability, target)));
+            }
         }
         forecasts
     }
 
-    fn forecast_cast(&self, ability: &Ability, target: Who) -> Forecast {
-        let (rules, me, other) = (self.rules(), self.actor(), &self.creatures[target]);
+    /// The forecast for the creature to act if it casts `ability` at `target`. Its gauges must be paid already.
+    fn forecast_cast(&self, ability: &Ability, target: CreatureIndex) -> Forecast {
+        let rules = self.rules();
+        let me = self.actor();
+        let other = &self.creatures[target];
         let mut total = DamageSpread::sure(0);
-        let falls_on_it =
-            |effect: &&Effect| match (if effect.on_self { me } else { other }, effect.area) {
-                (middle, area) if middle.id == other.id => {
-                    !area.is_some_and(|area| area.spares_middle)
-                }
-                (middle, area) => area.is_some_and(|area| {
-                    self.ground.grid.distance(middle.at, other.at) <= area.radius
-                }),
-            };
-        for effect in ability.effects.iter().filter(falls_on_it) {
+        for effect in &ability.effects {
+            if !self.falls_on_target(effect, me, other) {
+                continue;
+            }
             let damage = match effect.deed {
                 EffectKind::Strike(power) => DamageSpread::of_strike(me, other, power, rules),
                 EffectKind::Harm(harm) => {
@@ -89,26 +85,36 @@ impl Game {
             total = total.plus(&damage.at_chance(effect.chance));
         }
         let apart = self.ground.grid.distance(me.at, other.at);
-        total.forecast(
-            if ability.aim == Aim::Foe {
-                me.aim(other, apart, rules)
-            } else {
-                100
-            },
-            other,
-        )
+        let chance = if ability.aim == Aim::Foe {
+            me.aim(other, apart, rules)
+        } else {
+            100
+        };
+        total.forecast(chance, other)
+    }
+
+    /// Whether `effect` falls on `target` when `caster` aims its ability at it.
+    fn falls_on_target(&self, effect: &Effect, caster: &Creature, target: &Creature) -> bool {
+        let middle = if effect.on_self { caster } else { target };
+        let is_middle = middle.id == target.id;
+        match effect.area {
+            None => is_middle,
+            Some(area) if is_middle => !area.spares_middle,
+            Some(area) => self.ground.grid.distance(middle.at, target.at) <= area.radius,
+        }
     }
 }
 
-/// Whether it can miss or do damage.
+/// Whether `ability` can miss or do damage.
 fn is_risky(ability: &Ability) -> bool {
     ability.aim == Aim::Foe
         || ability
             .effects
             .iter()
-            .any(|it| matches!(it.deed, EffectKind::Strike(_) | EffectKind::Harm(_)))
+            .any(|effect| matches!(effect.deed, EffectKind::Strike(_) | EffectKind::Harm(_)))
 }
 
+/// The damage that the shield of `creature` can still absorb.
 fn shield(creature: &Creature) -> u64 {
     creature
         .statuses
@@ -122,7 +128,8 @@ impl DamageSpread {
         DamageSpread(vec![(damage, CERTAIN)])
     }
 
-    /// Of a wide range, the middle rolls of equal parts stand for the rest.
+    /// The spread of `damage` over the rolls from `min` to `max`. A wide range is cut into equal parts, and the middle
+    /// roll of each stands for it.
     fn of_roll(Damage { min, max, .. }: Damage, damage: impl Fn(u32) -> u32) -> DamageSpread {
         let faces = u64::from(max - min) + 1;
         let parts = faces.min(MAX_OUTCOMES as u64);
@@ -134,6 +141,7 @@ impl DamageSpread {
         )
     }
 
+    /// The spread of a blow that hits, over the weapon's rolls and the limbs that it may land on.
     fn of_strike(
         attacker: &Creature,
         target: &Creature,
@@ -141,73 +149,63 @@ impl DamageSpread {
         rules: &Rules,
     ) -> DamageSpread {
         let blow = attacker.blow(target, rules);
-        let on = |limb| {
+        let on_limb = |limb| {
             let blow = blow.landing(limb, power, attacker, target, rules);
             DamageSpread::of_roll(blow.weapon, |roll| blow.damage(roll))
         };
         let weights = target.limb_weights(rules);
         let total: u128 = weights.iter().copied().map(u128::from).sum();
         if total == 0 {
-            return on(None);
+            return on_limb(None);
         }
-        let outcomes = target
-            .limbs
-            .iter()
-            .zip(weights)
-            .flat_map(|(member, weight)| {
-                on(Some(member.limb))
-                    .0
-                    .into_iter()
-                    .map(move |(damage, odds)| (damage, odds * u128::from(weight) / total))
-            });
-        DamageSpread::merged(outcomes.collect())
+        let mut outcomes = Vec::new();
+        for (state, weight) in target.limbs.iter().zip(weights) {
+            for (damage, odds) in on_limb(Some(state.limb)).0 {
+                outcomes.push((damage, odds * u128::from(weight) / total));
+            }
+        }
+        DamageSpread::merged(outcomes)
     }
 
-    /// This damage `percent` times in a hundred, and else none.
+    /// The spread if this damage is done `percent` times in a hundred, and none otherwise.
     fn at_chance(mut self, percent: i32) -> DamageSpread {
-        self.0
-            .iter_mut()
-            .for_each(|(_, odds)| *odds = *odds * percent as u128 / 100);
+        for (_, odds) in &mut self.0 {
+            *odds = *odds * percent as u128 / 100;
+        }
         self.0.push((0, CERTAIN * (100 - percent) as u128 / 100));
         self
     }
 
     /// The sum of this damage and `more`.
     fn plus(&self, more: &DamageSpread) -> DamageSpread {
-        let sums = self.0.iter().flat_map(|&(damage, odds)| {
-            more.0
-                .iter()
-                .map(move |&(added, its_odds)| (damage + added, odds * its_odds / CERTAIN))
-        });
-        DamageSpread::merged(sums.collect())
+        let mut sums = Vec::with_capacity(self.0.len() * more.0.len());
+        for &(damage, odds) in &self.0 {
+            for &(added, added_odds) in &more.0 {
+                sums.push((damage + added, odds * added_odds / CERTAIN));
+            }
+        }
+        DamageSpread::merged(sums)
     }
 
     /// Joins equal outcomes, and then neighbours for as long as there are too many.
     fn merged(mut outcomes: Vec<(u64, u128)>) -> DamageSpread {
-        let join = |some: &[(u64, u128)]| {
-            let odds: u128 = some.iter().map(|&(_, odds)| odds).sum();
-            let sum: u128 = some
-                .iter()
-                .map(|&(damage, odds)| u128::from(damage) * odds)
-                .sum();
-            (((sum + odds / 2) / odds) as u64, odds)
-        };
         outcomes.retain(|&(_, odds)| odds > 0);
         outcomes.sort_unstable();
         outcomes = outcomes
             .chunk_by(|one, next| one.0 == next.0)
-            .map(join)
+            .map(join_outcomes)
             .collect();
         if outcomes.len() > MAX_OUTCOMES {
             outcomes = outcomes
                 .chunks(outcomes.len().div_ceil(MAX_OUTCOMES))
-                .map(join)
+                .map(join_outcomes)
                 .collect();
         }
         DamageSpread(outcomes)
     }
 
-    /// For damage that lands on `target` at this `chance`. Its shield comes off, and it loses no more than it has.
+    /// The forecast if this damage lands on `target` at this `chance`. Its shield comes off, and it loses no more than
+    /// it has.
     fn forecast(&self, chance: i32, target: &Creature) -> Forecast {
         let lost = |damage: u64| damage.saturating_sub(shield(target)).min(target.hp.into());
         let mean: u128 = self
@@ -220,4 +218,15 @@ impl DamageSpread {
             hundredths: ((mean * chance as u128 + CERTAIN / 2) / CERTAIN) as u64,
         }
     }
+}
+
+/// Makes one outcome of several: their mean damage, with the sum of their probabilities.
+fn join_outcomes(outcomes: &[(u64, u128)]) -> (u64, u128) {
+    let mut total_odds = 0;
+    let mut sum = 0;
+    for &(damage, odds) in outcomes {
+        total_odds += odds;
+        sum += u128::from(damage) * odds;
+    }
+    (((sum + total_odds / 2) / total_odds) as u64, total_odds)
 }

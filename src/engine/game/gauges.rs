@@ -2,23 +2,37 @@
 
 use super::creature::{Creature, Held};
 use super::event::Event;
-use super::{Game, Who};
-use crate::engine::ruleset::{Gauge, Ref, Rules};
+use super::{CreatureIndex, Game};
+use crate::engine::ruleset::{Gauge, Ref, Rules, Status};
 
 impl Creature {
-    /// Leaves in each gauge only what is its own, and not its gear's.
-    pub(super) fn remove_added(&mut self) {
+    /// Whether any of its gauges is past a threshold that gives `status`.
+    fn is_past_threshold_of(&self, status: Ref<Status>, rules: &Rules) -> bool {
+        for (gauge, &value) in rules.gauges.iter().zip(&self.gauges) {
+            for threshold in &gauge.thresholds {
+                if threshold.status == status && threshold.is_passed_by(value) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    /// Takes out of each gauge what its gear added, which leaves the creature's own part.
+    pub(super) fn remove_gear_from_gauges(&mut self) {
         for (gauge, amount) in self.added.drain(..) {
             self.gauges[gauge.index()] = self.gauges[gauge.index()].saturating_sub(amount);
         }
     }
 
-    /// Follows [`Creature::remove_added`]: adds what its gear does, as far as each gauge has room.
-    pub(super) fn add_from_gear(&mut self, rules: &Rules) {
+    /// Adds to each gauge what its gear gives, as far as there is room. Call [`Creature::remove_gear_from_gauges`]
+    /// first.
+    pub(super) fn add_gear_to_gauges(&mut self, rules: &Rules) {
         for slot in 0..self.gear.len() {
-            for &(gauge, amount) in
-                self.gear[slot].map_or(&[][..], |worn| &rules.items[worn.item].adds)
-            {
+            let Some(worn) = self.gear[slot] else {
+                continue;
+            };
+            for &(gauge, amount) in &rules.items[worn.item].adds {
                 let max = self.stat(rules, rules.gauges[gauge].max) as u32;
                 let amount = amount.min(max.saturating_sub(self.gauges[gauge.index()]));
                 self.gauges[gauge.index()] += amount;
@@ -29,79 +43,83 @@ impl Creature {
 }
 
 impl Game {
-    /// What the start of a turn does to each gauge.
-    pub(super) fn regain_gauges(&mut self, who: Who) {
+    /// Moves each gauge of `who` by its `regen`, at the start of a turn.
+    pub(super) fn regain_gauges(&mut self, who: CreatureIndex) {
         for gauge in self.rules().gauges.all() {
-            self.shift(who, gauge, self.stat(who, self.rules().gauges[gauge].regen));
-            self.settle(who, gauge);
+            self.shift_silently(who, gauge, self.stat(who, self.rules().gauges[gauge].regen));
+            self.update_gauge_statuses(who, gauge);
         }
     }
 
-    /// What a hit does to each gauge.
-    pub(super) fn jolt_gauges(&mut self, who: Who) {
+    /// Moves each gauge of `who` by its `on_hurt`, after a hit.
+    pub(super) fn shift_gauges_on_hurt(&mut self, who: CreatureIndex) {
         for gauge in self.rules().gauges.all() {
-            if self.shift(who, gauge, self.rules().gauges[gauge].on_hurt) != 0 {
-                self.settle(who, gauge);
+            if self.shift_silently(who, gauge, self.rules().gauges[gauge].on_hurt) != 0 {
+                self.update_gauge_statuses(who, gauge);
             }
         }
     }
 
-    /// Follows a change of what `who` wears, and reports what that does to the gauges that gear adds to.
-    pub(super) fn follow_gear(&mut self, who: Who) {
-        let (rules, creature) = (self.ruleset.rules(), &mut self.creatures[who]);
-        let (values, mut added) = (creature.gauges.clone(), creature.added.clone());
-        creature.clamp(rules);
+    /// Updates `who` after a change of gear, and reports how that moves the gauges that gear adds to.
+    pub(super) fn after_gear_change(&mut self, who: CreatureIndex) {
+        let rules = self.ruleset.rules();
+        let creature = &mut self.creatures[who];
+        let before = creature.gauges.clone();
+        let mut added = creature.added.clone();
+        creature.clamp_to_maximums(rules);
         added.extend(&creature.added);
-        for gauge in rules
-            .gauges
-            .all()
-            .filter(|&gauge| added.iter().any(|&(other, _)| other == gauge))
-        {
+        for gauge in rules.gauges.all() {
+            if !added.iter().any(|&(other, _)| other == gauge) {
+                continue;
+            }
             let change =
-                self.creatures[who].gauges[gauge.index()] as i32 - values[gauge.index()] as i32;
-            self.tell_of_shift(who, gauge, change);
+                self.creatures[who].gauges[gauge.index()] as i32 - before[gauge.index()] as i32;
+            self.report_shift(who, gauge, change);
         }
     }
 
     /// Moves a gauge, and reports it.
-    pub(super) fn shift_aloud(&mut self, who: Who, gauge: Ref<Gauge>, by: i32) {
-        let change = self.shift(who, gauge, by);
-        self.tell_of_shift(who, gauge, change);
+    pub(super) fn shift_gauge(&mut self, who: CreatureIndex, gauge: Ref<Gauge>, by: i32) {
+        let change = self.shift_silently(who, gauge, by);
+        self.report_shift(who, gauge, change);
     }
 
-    fn tell_of_shift(&mut self, who: Who, gauge: Ref<Gauge>, change: i32) {
+    /// Reports a `change` that was made to a gauge, and updates the statuses that depend on it.
+    fn report_shift(&mut self, who: CreatureIndex, gauge: Ref<Gauge>, change: i32) {
         if change != 0 {
             let value = self.creatures[who].gauges[gauge.index()];
-            self.tell(|game| Event::Gauge {
+            self.emit(|game| Event::Gauge {
                 id: game.id(who),
                 gauge: game.rules().gauges[gauge].id.clone(),
                 change,
                 value,
             });
-            self.settle(who, gauge);
+            self.update_gauge_statuses(who, gauge);
         }
     }
 
     /// Moves a gauge within its bounds, and never below what gear adds to it. Returns by how much.
-    fn shift(&mut self, who: Who, gauge: Ref<Gauge>, by: i32) -> i32 {
+    fn shift_silently(&mut self, who: CreatureIndex, gauge: Ref<Gauge>, by: i32) -> i32 {
         if by == 0 {
             return 0;
         }
         let max = self.stat(who, self.rules().gauges[gauge].max);
-        let (rules, creature) = (self.ruleset.rules(), &mut self.creatures[who]);
+        let rules = self.ruleset.rules();
+        let creature = &mut self.creatures[who];
         let before = creature.gauges[gauge.index()] as i32;
         let is_added_to = !creature.added.is_empty();
-        creature.remove_added();
+        creature.remove_gear_from_gauges();
         creature.gauges[gauge.index()] =
             (creature.gauges[gauge.index()] as i32 + by).clamp(0, max) as u32;
         if is_added_to {
-            creature.add_from_gear(rules);
+            creature.add_gear_to_gauges(rules);
         }
         creature.gauges[gauge.index()] as i32 - before
     }
 
-    /// Ends the newest holders of `gauge` while it falls short of them, and gives or ends its thresholds' statuses.
-    fn settle(&mut self, who: Who, gauge: Ref<Gauge>) {
+    /// Updates the statuses that depend on `gauge`. The newest ones that reserve it end while it is too low for them,
+    /// and those of its thresholds are given or ended.
+    fn update_gauge_statuses(&mut self, who: CreatureIndex, gauge: Ref<Gauge>) {
         let value = self.creatures[who].gauges[gauge.index()];
         while self.creatures[who].reserved(gauge, self.rules()) > value {
             let newest = self.creatures[who]
@@ -112,17 +130,13 @@ impl Game {
             self.end_statuses(who, |held| Some(*held) == newest);
         }
         for index in 0..self.rules().gauges[gauge].thresholds.len() {
-            let (rules, creature) = (self.rules(), &self.creatures[who]);
+            let rules = self.rules();
+            let creature = &self.creatures[who];
             let status = rules.gauges[gauge].thresholds[index].status;
-            let gauges = rules.gauges.iter().zip(&creature.gauges);
-            let mut marks = gauges
-                .flat_map(|(row, value)| row.thresholds.iter().map(move |mark| (mark, *value)));
-            let is_due =
-                marks.any(|(mark, value)| mark.status == status && mark.is_passed_by(value));
-            if !is_due {
+            if !creature.is_past_threshold_of(status, rules) {
                 self.end_statuses(who, |held| held.status == status && held.turns == 0);
             } else if !creature.has(status) && creature.can_get(status, rules) {
-                self.put_on(who, Held::new(status, 0, rules));
+                self.add_status(who, Held::new(status, 0, rules));
             }
         }
     }

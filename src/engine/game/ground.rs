@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::bag::Stack;
 use crate::engine::map::{Cell, Grid, Map};
-use crate::engine::ruleset::{ChestKind, Feature, Ref, Ruleset, Shop, Terrain, Trap};
+use crate::engine::ruleset::{ChestKind, Feature, Ref, Rules, Ruleset, Shop, Terrain, Trap};
 use crate::support::rng::Stream;
 use crate::support::text::{Error, Result};
 
+/// What a cell is, whoever stands on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tile {
     Wall,
@@ -20,12 +21,28 @@ pub(crate) enum Tile {
 }
 
 impl Tile {
+    /// The tile that a map's `symbol` stands for, if the rules know it. Spawns and monsters stand on floor.
+    fn of(symbol: u8, rules: &Rules) -> Option<Tile> {
+        Some(match symbol {
+            b'#' => Tile::Wall,
+            b' ' | b'1'..=b'9' => Tile::Floor,
+            _ => match rules.feature(symbol)? {
+                Feature::Trap(trap) => Tile::Trap(trap),
+                Feature::Shop(shop) => Tile::Shop(shop),
+                Feature::Terrain(terrain) => Tile::Terrain(terrain),
+                Feature::Chest(kind) => Tile::Chest(kind),
+                Feature::Monster(_) => Tile::Floor,
+            },
+        })
+    }
+
     /// Whether it is neither a wall nor a trap.
     pub(crate) fn is_safe(self) -> bool {
         !matches!(self, Tile::Wall | Tile::Trap(_))
     }
 }
 
+/// A chest on the board, full or empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Chest {
     pub(crate) at: Cell,
@@ -35,15 +52,16 @@ pub(crate) struct Chest {
     pub(super) dice: Stream,
 }
 
+/// The board without its creatures.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Ground {
     pub(crate) grid: Grid,
-    /// Shared between clones until the arena closes, which makes a new slice.
+    /// The tile of each cell. Clones of a game share them until the arena closes.
     pub(crate) tiles: Arc<[Tile]>,
     pub(crate) chests: Vec<Chest>,
     /// For each shrine that has been used, the round from which it works again.
     pub(crate) shrines: BTreeMap<Cell, u32>,
-    /// Never an empty pile.
+    /// The items on the floor, by cell. No pile is empty.
     pub(crate) piles: BTreeMap<Cell, Vec<Stack>>,
 }
 
@@ -51,30 +69,25 @@ impl Ground {
     pub(super) fn new(map: &Map, ruleset: &Ruleset, seed: u64) -> Result<Ground> {
         let grid = map.grid();
         let mut chests = Vec::new();
-        let tiles = map.symbols().iter().enumerate().map(|(at, &symbol)| match symbol {
-            b'#' => Ok(Tile::Wall),
-            b' ' | b'1'..=b'9' => Ok(Tile::Floor),
-            _ => match ruleset.rules().feature(symbol) {
-                Some(Feature::Trap(trap)) => Ok(Tile::Trap(trap)),
-                Some(Feature::Shop(shop)) => Ok(Tile::Shop(shop)),
-                Some(Feature::Terrain(terrain)) => Ok(Tile::Terrain(terrain)),
-                Some(Feature::Monster(_)) => Ok(Tile::Floor),
-                Some(Feature::Chest(kind)) => {
-                    let dice = Stream::new(seed, &format!("chest {}", grid.point(at)));
-                    chests.push(Chest { at, kind, full_from: 0, dice });
-                    Ok(Tile::Chest(kind))
-                }
-                None => {
-                    let (map, rules, symbol) = (map.name(), ruleset.name(), char::from(symbol));
-                    Err(Error::new(format!("the map `{map}` has a `{symbol}`, which the `{rules}` rules do not know"))
-                        .help("load the map with the ruleset that it is played under"))
-                }
-            },
-        });
-        let tiles = tiles.collect::<Result<_>>()?;
+        let mut tiles = Vec::with_capacity(grid.cells());
+        for (at, &symbol) in map.symbols().iter().enumerate() {
+            let Some(tile) = Tile::of(symbol, ruleset.rules()) else {
+                return Err(unknown_symbol(symbol, map, ruleset));
+            };
+            if let Tile::Chest(kind) = tile {
+                let dice = Stream::new(seed, &format!("chest {}", grid.point(at)));
+                chests.push(Chest {
+                    at,
+                    kind,
+                    full_from: 0,
+                    dice,
+                });
+            }
+            tiles.push(tile);
+        }
         Ok(Ground {
             grid,
-            tiles,
+            tiles: tiles.into(),
             chests,
             shrines: BTreeMap::new(),
             piles: BTreeMap::new(),
@@ -89,22 +102,20 @@ impl Ground {
     /// Whether no wall is on the straight line between two cells. Where the line runs exactly between two cells, one
     /// that is open is enough, so it is the same from both ends and in a mirrored map.
     pub(crate) fn in_sight(&self, a: Cell, b: Cell) -> bool {
-        let (a, b) = (self.grid.point(a), self.grid.point(b));
+        let a = self.grid.point(a);
+        let b = self.grid.point(b);
         let steps = a.x.abs_diff(b.x).max(a.y.abs_diff(b.y));
-        (1..steps).all(|step| {
-            let nearest = |from: u32, to: u32| {
-                let twice = 2 * (from * (steps - step) + to * step);
-                [
-                    (twice + steps - 1) / (2 * steps),
-                    (twice + steps) / (2 * steps),
-                ]
-                .map(|rounded| rounded as usize)
-            };
-            let cells = nearest(a.x, b.x).into_iter().zip(nearest(a.y, b.y));
-            cells
-                .map(|(x, y)| self.tiles[y * self.grid.width() + x])
-                .any(|tile| tile != Tile::Wall)
-        })
+        for step in 1..steps {
+            let [left, right] = nearest_on_line(a.x, b.x, step, steps);
+            let [top, bottom] = nearest_on_line(a.y, b.y, step, steps);
+            let width = self.grid.width();
+            if self.tiles[top * width + left] == Tile::Wall
+                && self.tiles[bottom * width + right] == Tile::Wall
+            {
+                return false;
+            }
+        }
+        true
     }
 
     /// Puts `stack` on the pile at `cell`, with others of its item.
@@ -112,10 +123,28 @@ impl Ground {
         let pile = self.piles.entry(cell).or_default();
         match pile
             .iter_mut()
-            .find(|lying| lying.is_like(&stack) && lying.count.checked_add(stack.count).is_some())
+            .find(|other| other.is_like(&stack) && other.count.checked_add(stack.count).is_some())
         {
-            Some(lying) => lying.count += stack.count,
+            Some(other) => other.count += stack.count,
             None => pile.push(stack),
         }
     }
+}
+
+/// The coordinate that is `step` of `steps` along the way from `from` to `to`, with a half rounded down and rounded up.
+fn nearest_on_line(from: u32, to: u32, step: u32, steps: u32) -> [usize; 2] {
+    let twice = 2 * (from * (steps - step) + to * step);
+    let lower = (twice + steps - 1) / (2 * steps);
+    let upper = (twice + steps) / (2 * steps);
+    [lower as usize, upper as usize]
+}
+
+fn unknown_symbol(symbol: u8, map: &Map, ruleset: &Ruleset) -> Error {
+    let message = format!(
+        "the map `{}` has a `{}`, which the `{}` rules do not know",
+        map.name(),
+        char::from(symbol),
+        ruleset.name()
+    );
+    Error::new(message).help("load the map with the ruleset that it is played under")
 }

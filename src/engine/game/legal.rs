@@ -13,59 +13,61 @@ impl View<'_> {
         commands
     }
 
-    /// Hands `list` the commands of [`View::legal`].
+    /// Calls `list` with each command of [`View::legal`], in order, without collecting them.
     pub(crate) fn each_legal(&self, mut list: impl FnMut(Command)) {
         let mut list = |action| list(Command(action));
-        let (game, who) = (self.game, self.game.acting());
-        let allows = |verb| game.allows(verb);
+        let game = self.game;
+        let who = self.game.acting();
         for way in Direction::ALL {
-            if let (true, Ok((steps, _))) =
-                (allows(Verb::Move), game.check_walk(who, way, u32::MAX))
+            if game.allows(Verb::Move)
+                && let Ok(path) = game.check_walk(who, way, u32::MAX)
             {
-                (1..steps + 1).for_each(|cells| list(Action::Move(way, cells)));
+                for cells in 1..=path.steps {
+                    list(Action::Move(way, cells));
+                }
             }
-            if let (true, Ok((_, steps, _))) =
-                (allows(Verb::Push), game.check_push(who, way, u32::MAX))
+            if game.allows(Verb::Push)
+                && let Ok((_, path)) = game.check_push(who, way, u32::MAX)
             {
-                (1..steps + 1).for_each(|cells| list(Action::Push(way, cells)));
+                for cells in 1..=path.steps {
+                    list(Action::Push(way, cells));
+                }
             }
         }
         if game.can_attack() {
-            Direction::ALL
-                .into_iter()
-                .for_each(|way| list(Action::Attack(way)));
+            for way in Direction::ALL {
+                list(Action::Attack(way));
+            }
         }
         if !self.rules().items.is_empty() {
             game.each_legal_with_items(&mut list);
         }
         for (ability, target) in game.casts() {
-            list(Action::Cast(
-                self.rules().abilities[ability].id.to_string(),
-                Some(Target::Creature(game.id(target))),
-            ));
+            let name = self.rules().abilities[ability].id.to_string();
+            list(Action::Cast(name, Some(Target::Creature(game.id(target)))));
         }
         list(Action::Pass);
     }
 }
 
 impl Game {
+    /// Whether the ruleset has the command `verb`.
     pub(super) fn allows(&self, verb: Verb) -> bool {
         self.rules().commands.contains(&verb)
     }
 
     pub(super) fn can_attack(&self) -> bool {
-        self.allows(Verb::Attack) && self.afford(self.acting(), Stat::ATTACK_COST).is_ok()
+        self.allows(Verb::Attack) && self.check_ep(self.acting(), Stat::ATTACK_COST).is_ok()
     }
 
+    /// Calls `list` with each legal `USE`, `EQUIP`, `DROP`, `SELL`, `UNEQUIP` and `BUY`.
     fn each_legal_with_items(&self, list: &mut impl FnMut(Action)) {
-        let (rules, who) = (self.rules(), self.acting());
-        let mut carried: Vec<&Id> = self
-            .actor()
-            .secrets
-            .bag
-            .slots()
+        let rules = self.rules();
+        let who = self.acting();
+        let stacks = self.actor().secrets.bag.slots();
+        let mut carried: Vec<&Id> = stacks
             .iter()
-            .map(|it| &rules.items[it.item].id)
+            .map(|stack| &rules.items[stack.item].id)
             .collect();
         carried.sort_unstable();
         carried.dedup();
@@ -88,11 +90,11 @@ impl Game {
                 list(Action::Unequip(slot.to_string()));
             }
         }
-        let on_sale = self
-            .shop_under(who)
-            .into_iter()
-            .flat_map(|shop| &rules.shops[shop].sells);
-        for item in on_sale.map(|&item| &rules.items[item].id) {
+        let Ok(shop) = self.shop_under(who) else {
+            return;
+        };
+        for &item in &rules.shops[shop].sells {
+            let item = &rules.items[item].id;
             if self.allows(Verb::Buy) && self.check_buy(who, item).is_ok() {
                 list(Action::Buy(item.to_string()));
             }

@@ -2,7 +2,7 @@
 
 use super::creature::Creature;
 use super::effects::Cause;
-use super::{Game, Who};
+use super::{CreatureIndex, Game};
 use crate::engine::ruleset::{Limb, Ref, Rules, Stat};
 use crate::support::rng::Dice;
 
@@ -27,19 +27,29 @@ impl LimbState {
         self.max - self.lost
     }
 
+    /// How likely a blow is to land on it, compared with the other limbs. None lands on a destroyed limb.
+    fn weight(&self, rules: &Rules) -> u64 {
+        if self.is_whole() {
+            rules.limbs[self.limb].weight
+        } else {
+            0
+        }
+    }
+
     /// Whether it has any HP left.
+    // RENAME is_whole is_intact
     pub(crate) fn is_whole(&self) -> bool {
         self.lost < self.max
     }
 }
 
 impl Creature {
-    /// The loss that defeats a body of its limbs as their rows have them.
+    /// The loss of HP that would defeat it if its limbs had the sizes that their table gives.
     fn natural_hp(&self, rules: &Rules) -> u64 {
         let total: u64 = self
             .limbs
             .iter()
-            .map(|member| u64::from(rules.limbs[member.limb].hp))
+            .map(|limb_state| u64::from(rules.limbs[limb_state.limb].hp))
             .sum();
         (total * u64::from(rules.defeat_percent)).div_ceil(100)
     }
@@ -49,25 +59,19 @@ impl Creature {
         let has_body = self
             .template
             .is_some_and(|template| !rules.templates[template].limbs.is_empty());
-        self.natural_hp(rules) as i64
-            - if has_body {
-                rules.stats[Stat::MAX_HP].base.into()
-            } else {
-                0
-            }
+        let natural = self.natural_hp(rules) as i64;
+        if has_body {
+            natural - i64::from(rules.stats[Stat::MAX_HP].base)
+        } else {
+            natural
+        }
     }
 
     /// How likely a blow is to land on each of its limbs.
     pub(super) fn limb_weights(&self, rules: &Rules) -> Vec<u64> {
         self.limbs
             .iter()
-            .map(|member| {
-                if member.is_whole() {
-                    rules.limbs[member.limb].weight
-                } else {
-                    0
-                }
-            })
+            .map(|limb_state| limb_state.weight(rules))
             .collect()
     }
 
@@ -76,47 +80,58 @@ impl Creature {
         if self.limbs.is_empty() {
             return;
         }
-        let (max_hp, natural) = (u64::from(self.max_hp(rules)), self.natural_hp(rules));
-        for member in &mut self.limbs {
-            member.max = (u64::from(rules.limbs[member.limb].hp) * max_hp).div_ceil(natural) as u32;
-            member.lost = member.lost.min(member.max);
+        let max_hp = u64::from(self.max_hp(rules));
+        let natural = self.natural_hp(rules);
+        for limb_state in &mut self.limbs {
+            limb_state.max =
+                (u64::from(rules.limbs[limb_state.limb].hp) * max_hp).div_ceil(natural) as u32;
+            limb_state.lost = limb_state.lost.min(limb_state.max);
         }
     }
 
-    /// Puts a loss on the limb `first`, and spreads what that cannot take, or all of it without one, over the rest.
+    /// Puts a `loss` of HP on the limb at the index `first`, and spreads what that cannot take over the others. With no
+    /// `first`, all of it is spread.
     pub(super) fn hurt_limbs(&mut self, mut loss: u32, first: Option<usize>) {
-        if let Some(member) = first.and_then(|index| self.limbs.get_mut(index)) {
-            let taken = loss.min(member.hp());
-            (member.lost, loss) = (member.lost + taken, loss - taken);
+        if let Some(limb_state) = first.and_then(|index| self.limbs.get_mut(index)) {
+            let taken = loss.min(limb_state.hp());
+            limb_state.lost += taken;
+            loss -= taken;
         }
-        self.spread(loss, LimbState::hp, |member, share| member.lost += share);
+        self.spread(loss, LimbState::hp, |limb_state, share| {
+            limb_state.lost += share
+        });
     }
 
+    /// Spreads `amount` HP over its wounded limbs.
     pub(super) fn heal_limbs(&mut self, amount: u32) {
         self.spread(
             amount,
-            |member| member.lost,
-            |member, share| member.lost -= share,
+            |limb_state| limb_state.lost,
+            |limb_state, share| limb_state.lost -= share,
         );
     }
 
-    /// Shares `amount` evenly among the limbs that have `room`. The first ones get what does not divide.
+    /// Shares `amount` evenly among the limbs. `room` says how much a limb can take, and `give` hands it its share. The
+    /// first limbs get what does not divide.
     fn spread(
         &mut self,
         mut amount: u32,
         room: fn(&LimbState) -> u32,
         give: fn(&mut LimbState, u32),
     ) {
-        while let open @ 1.. = self
-            .limbs
-            .iter()
-            .filter(|member| amount > 0 && room(member) > 0)
-            .count() as u32
-        {
+        while amount > 0 {
+            let open = self
+                .limbs
+                .iter()
+                .filter(|limb_state| room(limb_state) > 0)
+                .count() as u32;
+            if open == 0 {
+                break;
+            }
             let even = (amount / open).max(1);
-            for member in &mut self.limbs {
-                let share = even.min(room(member)).min(amount);
-                give(member, share);
+            for limb_state in &mut self.limbs {
+                let share = even.min(room(limb_state)).min(amount);
+                give(limb_state, share);
                 amount -= share;
             }
         }
@@ -124,34 +139,39 @@ impl Creature {
 }
 
 impl Game {
-    /// The limb that a blow by `who` lands on, of those that are whole.
-    pub(super) fn pick_limb(&mut self, who: Who, target: Who) -> Option<usize> {
+    /// Rolls which of the target's whole limbs a blow by `who` lands on. Returns its index.
+    pub(super) fn pick_limb(&mut self, who: CreatureIndex, target: CreatureIndex) -> Option<usize> {
         let weights = self.creatures[target].limb_weights(self.rules());
         self.creatures[who].secrets.dice.blows.weighted(&weights)
     }
 
     /// Gives `who` the trauma of each limb that is destroyed, and of the one that is `maimed`.
-    pub(super) fn traumatise(&mut self, who: Who, maimed: Option<Ref<Limb>>, cause: &Cause<'_>) {
-        for member in self.creatures[who].limbs.clone() {
-            let trauma = self.rules().limbs[member.limb]
-                .trauma
-                .filter(|&trauma| !self.creatures[who].has(trauma));
-            if let Some(trauma) =
-                trauma.filter(|_| !member.is_whole() || maimed == Some(member.limb))
-            {
+    pub(super) fn apply_traumas(
+        &mut self,
+        who: CreatureIndex,
+        maimed: Option<Ref<Limb>>,
+        cause: &Cause<'_>,
+    ) {
+        for limb_state in self.creatures[who].limbs.clone() {
+            let Some(trauma) = self.rules().limbs[limb_state.limb].trauma else {
+                continue;
+            };
+            let is_due = !limb_state.is_whole() || maimed == Some(limb_state.limb);
+            if is_due && !self.creatures[who].has(trauma) {
                 self.give_status(who, trauma, None, None, cause);
             }
         }
     }
 
-    /// Each trauma may end, unless a limb that causes it is still destroyed.
-    pub(super) fn mend_traumas(&mut self, who: Who) {
+    /// Rolls for each trauma of `who` to end. One stays for as long as a limb that causes it is destroyed.
+    pub(super) fn mend_traumas(&mut self, who: CreatureIndex) {
         for held in self.creatures[who].statuses.clone() {
-            let (rules, creature) = (self.ruleset.rules(), &mut self.creatures[who]);
+            let rules = self.ruleset.rules();
+            let creature = &mut self.creatures[who];
             let mut causes = creature
                 .limbs
                 .iter()
-                .filter(|member| rules.limbs[member.limb].trauma == Some(held.status))
+                .filter(|limb_state| rules.limbs[limb_state.limb].trauma == Some(held.status))
                 .peekable();
             let can_heal = causes.peek().is_some() && causes.all(LimbState::is_whole);
             let chance = creature.stat(rules, Stat::TRAUMA_HEALING);

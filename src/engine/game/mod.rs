@@ -1,4 +1,17 @@
 //! The rules, with no file, clock or process. A [`Game`] says which creature acts next, and applies its command.
+//!
+//! Start at [`Game::apply`], and then read `turn`, which moves from call to call. Each of the other files adds the
+//! methods of one subject to `Game` and `Creature`:
+//!
+//! | Subject | Files |
+//! |---|---|
+//! | a match's start and result | `spec`, `setup`, `standings` |
+//! | the board | `ground`, `movement`, `terrain`, `teleport`, `closing` |
+//! | creatures | `creature`, `stats`, `limbs`, `gauges`, `statuses`, `diseases`, `cooldowns`, `summons` |
+//! | fighting | `combat`, `blow`, `armor`, `abilities`, `defeat` |
+//! | what potions, traps and abilities do | `effects` |
+//! | items | `bag`, `gear`, `pickup`, `wear`, `trade`, `loot` |
+//! | what bots and replays are told | `view`, `observation`, `files`, `fog`, `legal`, `forecast`, `event` |
 
 mod abilities;
 mod armor;
@@ -6,6 +19,7 @@ mod bag;
 mod blow;
 mod closing;
 mod combat;
+mod cooldowns;
 mod creature;
 mod defeat;
 mod diseases;
@@ -22,6 +36,7 @@ mod limbs;
 pub(crate) mod loot;
 mod movement;
 mod observation;
+mod pickup;
 mod setup;
 mod spec;
 mod standings;
@@ -41,7 +56,8 @@ use std::sync::Arc;
 
 pub(crate) use self::bag::{Bag, Stack};
 pub(crate) use self::blow::Party;
-pub(crate) use self::creature::{Creature, Last, Wait};
+pub(crate) use self::cooldowns::Wait;
+pub(crate) use self::creature::{Creature, Last};
 pub use self::event::Event;
 pub(crate) use self::event::{Forfeit, Refusal};
 pub(crate) use self::files::StatePart;
@@ -64,7 +80,7 @@ pub(crate) const ENGINE: u32 = 2;
 const MAX_EVENTS: usize = 10_000;
 
 /// A creature's index in [`Game::creatures`]. Players come first, by id.
-type Who = usize;
+type CreatureIndex = usize;
 
 /// A match in progress.
 ///
@@ -84,22 +100,25 @@ type Who = usize;
 #[derive(Clone, Debug)]
 pub struct Game {
     ruleset: Ruleset,
-    /// The revision of the rules. A rule that has changed looks at it.
+    /// The revision of the rules that this match is played under. A rule that has changed checks it.
     engine: u32,
     seed: u64,
     ground: Ground,
     /// For each cell, the round in which it closes, or 0. Empty when the arena never closes.
     closes: Arc<[u32]>,
     creatures: Vec<Creature>,
+    /// How many of the first `creatures` are players.
     players: usize,
     /// The id of the next monster or summon.
     next_id: u32,
     /// The turn order: the players, then the monsters.
-    order: Vec<Who>,
+    order: Vec<CreatureIndex>,
     /// Whose turn it is, as an index into `order`.
     position: usize,
     round: u32,
+    /// The round after which the match ends at the latest.
     rounds: u32,
+    /// The calls that are left in this turn, the present one included.
     calls_left: u32,
     over: bool,
     /// What the last call led to.
@@ -108,9 +127,9 @@ pub struct Game {
     imagined: bool,
     /// How many more times a trap may throw, or an area be hit, in this call or this start of a turn.
     chain_left: u32,
-    /// Under fog, what the player to act knows of this game.
+    /// Under fog, a copy of this game that holds only what the player to act knows.
     known: Option<Arc<Game>>,
-    /// In such a copy, the players that have only a stand-in among the creatures.
+    /// In a copy made for fog, the players that have only a stand-in among the creatures.
     unseen: Vec<fog::Unseen>,
 }
 
@@ -123,17 +142,20 @@ impl Game {
     /// What the creature to act sees, or `None` when the match is over. Monsters have the ids from 10 up, and you
     /// must answer for them too; a [`Session`](crate::Session) plays them itself.
     pub fn view(&self) -> Option<View<'_>> {
-        (!self.over).then(|| View::new(self.as_known()))
+        if self.over {
+            return None;
+        }
+        Some(View::new(self.as_actor_knows()))
     }
 
     /// Plays `command` for the creature to act. One that cannot be done costs only the call.
     pub fn apply(&mut self, command: &Command) {
         self.call(|game, who| {
-            game.creatures[who].conduct.spoke = true;
-            game.creatures[who].last = match game.obey(who, command) {
+            game.creatures[who].conduct.gave_command = true;
+            game.creatures[who].last = match game.execute(who, command) {
                 Ok(last) => last,
                 Err(reason) => {
-                    game.tell(|game| Event::Refused {
+                    game.emit(|game| Event::Refused {
                         id: game.id(who),
                         reason,
                     });
@@ -149,7 +171,8 @@ impl Game {
         self.round
     }
 
-    fn obey(&mut self, who: Who, command: &Command) -> Result<Last, Refusal> {
+    /// Carries out `command` for `who`, or says why it cannot be done.
+    fn execute(&mut self, who: CreatureIndex, command: &Command) -> Result<Last, Refusal> {
         if !self.allows(command.verb()) {
             return Err(Refusal::NotAllowed);
         }
@@ -158,10 +181,10 @@ impl Game {
             Action::Move(way, cells) => self.walk(who, *way, *cells)?,
             Action::Push(way, cells) => self.push(who, *way, *cells)?,
             Action::Pass => {}
-            Action::Use(item) => self.consume(who, item)?,
+            Action::Use(item) => self.use_item(who, item)?,
             Action::Equip(item) => self.equip(who, item)?,
             Action::Unequip(slot) => self.unequip(who, slot)?,
-            Action::Drop(item, count) => self.discard(who, item, *count)?,
+            Action::Drop(item, count) => self.drop_item(who, item, *count)?,
             Action::Buy(item) => self.buy(who, item)?,
             Action::Sell(item, count) => self.sell(who, item, *count)?,
             Action::Cast(ability, target) => return self.cast(who, ability, *target),
@@ -184,7 +207,8 @@ impl Game {
         self.seed
     }
 
-    /// An imagined game that reports its events, as a real one does.
+    /// Makes an imagined game report its events, as a real one does.
+    // RENAME telling_events with_events
     pub(crate) fn telling_events(self) -> Game {
         Game {
             imagined: false,
@@ -196,7 +220,7 @@ impl Game {
         &self.ground
     }
 
-    /// The living and the dead: players by id, then monsters. A new summon may take the index of one that has fallen.
+    /// All creatures, living and dead: players by id, then monsters. A new summon may take a fallen one's index.
     pub(crate) fn creatures(&self) -> &[Creature] {
         &self.creatures
     }
@@ -210,7 +234,7 @@ impl Game {
         &self.creatures[self.acting()]
     }
 
-    /// The living and the dead, by id.
+    /// All players, living and dead, by id.
     pub(crate) fn players(&self) -> &[Creature] {
         &self.creatures[..self.players]
     }
@@ -226,9 +250,10 @@ impl Game {
 
     /// Whether better gear that `creature` walks over is still put on for it.
     pub(crate) fn auto_equips(&self, creature: &Creature) -> bool {
-        !creature.secrets.picky
+        !creature.secrets.chooses_gear
     }
 
+    /// The living creatures, in turn order.
     fn in_turn_order(&self) -> impl Iterator<Item = &Creature> {
         self.order
             .iter()
@@ -248,12 +273,15 @@ impl Game {
     /// The living rivals of the player `id`, in the order in which their turns follow its own.
     pub(crate) fn rivals_of(&self, id: u32) -> impl Iterator<Item = &Creature> {
         let players = &self.order[..self.players];
-        let own = players
+        let position = players
             .iter()
             .position(|&who| self.id(who) == id)
             .unwrap_or(0);
-        let others = players[own + 1..].iter().chain(&players[..own]);
-        others
+        let later = &players[position + 1..];
+        let earlier = &players[..position];
+        later
+            .iter()
+            .chain(earlier)
             .map(|&who| &self.creatures[who])
             .filter(|rival| rival.is_alive())
     }
@@ -269,6 +297,7 @@ impl Game {
     }
 
     /// The cells that become traps when the next round starts.
+    // RENAME closing closing_cells
     pub(crate) fn closing(&self) -> impl Iterator<Item = Cell> {
         self.closes
             .iter()
@@ -280,26 +309,28 @@ impl Game {
 
 /// Shorthands for the rules' own files.
 impl Game {
-    fn acting(&self) -> Who {
+    /// The index of the creature whose turn it is.
+    fn acting(&self) -> CreatureIndex {
         self.order[self.position]
     }
 
-    fn id(&self, who: Who) -> u32 {
+    fn id(&self, who: CreatureIndex) -> u32 {
         self.creatures[who].id
     }
 
-    fn stat(&self, who: Who, stat: Ref<Stat>) -> i32 {
+    fn stat(&self, who: CreatureIndex, stat: Ref<Stat>) -> i32 {
         self.creatures[who].stat(self.rules(), stat)
     }
 
-    fn standing_on(&self, cell: Cell) -> Option<Who> {
+    /// The living creature on `cell`, if there is one.
+    fn standing_on(&self, cell: Cell) -> Option<CreatureIndex> {
         self.creatures
             .iter()
             .position(|creature| creature.at == cell && creature.is_alive())
     }
 
-    /// The EP that `cost` asks of `who`, if it has them.
-    fn afford(&self, who: Who, cost: Ref<Stat>) -> Result<u32, Refusal> {
+    /// The value of the stat `cost` for `who`, in EP. It is refused if `who` has less EP. Nothing is spent yet.
+    fn check_ep(&self, who: CreatureIndex, cost: Ref<Stat>) -> Result<u32, Refusal> {
         let cost = self.stat(who, cost) as u32;
         if cost <= self.creatures[who].ep {
             Ok(cost)
@@ -308,7 +339,8 @@ impl Game {
         }
     }
 
-    fn tell(&mut self, event: impl FnOnce(&Game) -> Event) {
+    /// Adds an event to those of this call. It takes a closure, so that an imagined game does not pay to build it.
+    fn emit(&mut self, event: impl FnOnce(&Game) -> Event) {
         if !self.imagined && self.events.len() < MAX_EVENTS {
             self.events.push(event(self));
         }

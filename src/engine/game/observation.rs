@@ -1,8 +1,8 @@
 //! What a bot written in Rust reads in place of the files.
 
 use super::{Creature, Tile, View};
-use crate::engine::map::Point;
-use crate::engine::ruleset::Id;
+use crate::engine::map::{Cell, Grid, Point};
+use crate::engine::ruleset::{Id, Rules};
 
 /// The board and its creatures, as the creature to act may know them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,26 +80,67 @@ impl View<'_> {
     /// The board and its creatures as data.
     pub fn observe(&self) -> Observation {
         let rules = self.rules();
-        let ground = self.ground();
-        let item = |item| rules.items[item].id.clone();
-        let is_full = |cell| {
-            ground
-                .chests
-                .iter()
-                .any(|chest| chest.at == cell && chest.full_from <= self.round())
-        };
-        let square = |cell: usize| match ground.tiles[cell] {
+        let grid = self.ground().grid;
+        let mut squares = Vec::with_capacity(grid.height());
+        for y in 0..grid.height() {
+            let row = y * grid.width()..(y + 1) * grid.width();
+            squares.push(row.map(|cell| self.square(cell)).collect());
+        }
+        let mut items = Vec::new();
+        for (&cell, pile) in &self.ground().piles {
+            for stack in pile {
+                items.push((grid.point(cell), self.game.item_id(stack.item), stack.count));
+            }
+        }
+        let stacks = self.bag().slots().iter();
+
+        Observation {
+            round: self.round(),
+            rounds: self.rounds(),
+            calls_left: self.calls_left(),
+            me: CreatureInfo::of(self.me(), grid, rules),
+            others: self
+                .others()
+                .map(|other| CreatureInfo::of(other, grid, rules))
+                .collect(),
+            bag: stacks
+                .map(|stack| (self.game.item_id(stack.item), stack.count))
+                .collect(),
+            gold: self.gold(),
+            squares,
+            items,
+            closing: self.game.closing().map(|cell| grid.point(cell)).collect(),
+        }
+    }
+
+    fn square(&self, cell: Cell) -> Square {
+        let rules = self.rules();
+        match self.ground().tiles[cell] {
             Tile::Wall => Square::Wall,
             Tile::Trap(trap) => Square::Trap(rules.traps[trap].id.clone()),
-            Tile::Chest(kind) if is_full(cell) => Square::Chest(rules.chests[kind].id.clone()),
+            Tile::Chest(kind) if self.has_full_chest(cell) => {
+                Square::Chest(rules.chests[kind].id.clone())
+            }
             Tile::Floor | Tile::Chest(_) => Square::Floor,
             Tile::Shop(shop) => Square::Shop(rules.shops[shop].id.clone()),
             Tile::Terrain(terrain) => Square::Terrain(rules.terrain[terrain].id.clone()),
-        };
-        let info = |creature: &Creature| CreatureInfo {
+        }
+    }
+
+    fn has_full_chest(&self, cell: Cell) -> bool {
+        let mut chests = self.ground().chests.iter();
+        chests.any(|chest| chest.at == cell && chest.full_from <= self.round())
+    }
+}
+
+impl CreatureInfo {
+    fn of(creature: &Creature, grid: Grid, rules: &Rules) -> CreatureInfo {
+        let gear = creature.gear.iter().flatten();
+        let statuses = creature.statuses.iter();
+        CreatureInfo {
             id: creature.id,
             side: creature.side,
-            at: ground.grid.point(creature.at),
+            at: grid.point(creature.at),
             hp: creature.hp,
             max_hp: creature.max_hp(rules),
             ep_per_turn: creature.turn_ep(rules),
@@ -108,46 +149,9 @@ impl View<'_> {
             kind: creature
                 .template
                 .map(|template| rules.templates[template].id.clone()),
-            gear: creature
-                .gear
-                .iter()
-                .flatten()
-                .map(|worn| item(worn.item))
-                .collect(),
-            statuses: creature
-                .statuses
-                .iter()
+            gear: gear.map(|worn| rules.items[worn.item].id.clone()).collect(),
+            statuses: statuses
                 .map(|held| rules.statuses[held.status].id.clone())
-                .collect(),
-        };
-        let width = ground.grid.width();
-        let lying = ground
-            .piles
-            .iter()
-            .flat_map(|(&cell, pile)| pile.iter().map(move |stack| (cell, stack)));
-        Observation {
-            round: self.round(),
-            rounds: self.rounds(),
-            calls_left: self.calls_left(),
-            me: info(self.me()),
-            others: self.others().map(info).collect(),
-            bag: self
-                .bag()
-                .slots()
-                .iter()
-                .map(|stack| (item(stack.item), stack.count))
-                .collect(),
-            gold: self.gold(),
-            squares: (0..ground.grid.height())
-                .map(|y| (y * width..(y + 1) * width).map(square).collect())
-                .collect(),
-            items: lying
-                .map(|(cell, stack)| (ground.grid.point(cell), item(stack.item), stack.count))
-                .collect(),
-            closing: self
-                .game
-                .closing()
-                .map(|cell| ground.grid.point(cell))
                 .collect(),
         }
     }

@@ -1,8 +1,8 @@
-//! From a map, a ruleset and a seed to the first turn.
+//! Starts a match: from a map, a ruleset and a seed to the first turn.
 
 use super::creature::Creature;
 use super::ground::Ground;
-use super::{Event, Game, MatchSpec, PlayerSpec, Setup, Who, closing};
+use super::{CreatureIndex, Event, Game, MatchSpec, PlayerSpec, Setup, closing};
 use crate::engine::map::Cell;
 use crate::engine::ruleset::{Feature, Ref, Stat, Template};
 use crate::support::rng::{Dice, Stream};
@@ -12,25 +12,25 @@ use crate::support::text::{Error, Result};
 pub(super) const FIRST_MONSTER: u32 = 10;
 
 impl Game {
+    /// Checks `spec`, places the players and the monsters, and plays on to the first call.
     pub(crate) fn start(spec: &MatchSpec) -> Result<Game> {
         spec.check()?;
         let rules = spec.ruleset.rules();
         let seed = spec.seed;
         let ground = Ground::new(&spec.map, &spec.ruleset, seed)?;
-        let seats = spec.map.spawn_cells().iter().zip(&spec.players);
-        let player = |(&(id, at), PlayerSpec { setup, .. }): (&(u32, Cell), &PlayerSpec)| {
-            let player = Creature::player(id, at, setup.loadout.build(rules)?, rules, seed);
-            Ok(Creature {
-                ep_percent: setup.ep_percent.unwrap_or(100),
-                is_armor_local: spec.engine >= 2,
-                ..player
-            })
-        };
-        let creatures: Vec<Creature> = seats.map(player).collect::<Result<_>>()?;
-        let mut order: Vec<Who> = (0..creatures.len()).collect();
+        let mut creatures = Vec::with_capacity(spec.players.len());
+        for (&(id, at), PlayerSpec { setup, .. }) in
+            spec.map.spawn_cells().iter().zip(&spec.players)
+        {
+            let mut player = Creature::player(id, at, setup.loadout.build(rules)?, rules, seed);
+            player.ep_percent = setup.ep_percent.unwrap_or(100);
+            player.is_armor_local = spec.engine >= 2;
+            creatures.push(player);
+        }
+        let mut order: Vec<CreatureIndex> = (0..creatures.len()).collect();
         match &spec.order {
             Some(ids) => {
-                order.sort_by_key(|&who| ids.iter().position(|&id| id == creatures[who].id))
+                order.sort_by_key(|&who| ids.iter().position(|&id| id == creatures[who].id));
             }
             None => Stream::new(seed, "order").shuffle(&mut order),
         }
@@ -65,18 +65,20 @@ impl Game {
         if game.engine >= 2 {
             game.order_monsters();
         }
-        game.find_actor();
+        game.advance_to_actor();
         for (who, player) in spec.players.iter().enumerate() {
-            game.set_position(who, &player.setup)?;
+            game.apply_setup(who, &player.setup)?;
         }
-        game.look_around();
+        game.update_known();
         Ok(game)
     }
 
-    /// From the top and bottom inwards, and then from the sides. In reading order, the monsters of each half of a mirrored
-    /// map would take their turns the other way round, and that favours some seats.
+    /// Sorts the monsters' turns from the top and bottom of the map inwards, and then from the sides. In reading order,
+    /// the monsters of each half of a mirrored map would take their turns the other way round, and that favours some
+    /// seats.
     fn order_monsters(&mut self) {
-        let (grid, creatures) = (self.ground.grid, &self.creatures);
+        let grid = self.ground.grid;
+        let creatures = &self.creatures;
         let from_edge = |at: u32, length: usize| at.min(length as u32 - 1 - at);
         self.order[self.players..].sort_by_key(|&who| {
             let point = grid.point(creatures[who].at);
@@ -87,42 +89,43 @@ impl Game {
         });
     }
 
-    /// Gives a player the HP and EP of a typed position. The first turn has begun, so they are what its first call sees.
-    fn set_position(&mut self, who: Who, setup: &Setup) -> Result<()> {
-        let (rules, is_first) = (self.ruleset.rules(), who == self.acting());
+    /// Gives a player the HP and EP that its `setup` fixes, if any. The first turn has begun, so they are what its
+    /// first call sees.
+    fn apply_setup(&mut self, who: CreatureIndex, setup: &Setup) -> Result<()> {
+        let rules = self.ruleset.rules();
+        let is_first = who == self.acting();
         let player = &mut self.creatures[who];
         let id = player.id;
-        let check = |value: u32, most: u32, unit: &str| match (1..=most).contains(&value) {
-            true => Ok(value),
-            false => Err(
-                Error::new(format!("player {id} cannot start with {value} {unit}"))
-                    .help(format!("give it from 1 to {most}")),
-            ),
-        };
+
         if let Some(hp) = setup.hp {
-            let loss = player.hp - check(hp, player.hp, "HP")?;
-            player.hurt_limbs(loss, None);
+            check_starting_value(id, hp, player.hp, "HP")?;
+            player.hurt_limbs(player.hp - hp, None);
             player.hp = hp;
         }
         if let Some(ep) = setup.ep {
-            let most = if is_first {
+            let max_ep = if is_first {
                 player.ep.max(player.stat(rules, Stat::EP_CAP) as u32)
             } else {
                 0
             };
-            player.ep = check(ep, most, "EP")?;
+            check_starting_value(id, ep, max_ep, "EP")?;
+            player.ep = ep;
             for event in &mut self.events {
-                match event {
-                    Event::Turn {
-                        id: own, ep: told, ..
-                    } if *own == id => *told = ep,
-                    _ => {}
+                if let Event::Turn {
+                    id: turn_id,
+                    ep: turn_ep,
+                    ..
+                } = event
+                    && *turn_id == id
+                {
+                    *turn_ep = ep;
                 }
             }
         }
         Ok(())
     }
 
+    /// Makes a monster with the next id. The caller puts it among the creatures.
     pub(super) fn new_monster(&mut self, template: Ref<Template>, at: Cell) -> Creature {
         self.next_id += 1;
         let monster = Creature::monster(self.next_id - 1, at, template, self.rules(), self.seed);
@@ -131,4 +134,13 @@ impl Game {
             ..monster
         }
     }
+}
+
+/// Fails unless the `value` that player `id` is to start with is from 1 to `max`.
+fn check_starting_value(id: u32, value: u32, max: u32, unit: &str) -> Result<()> {
+    if (1..=max).contains(&value) {
+        return Ok(());
+    }
+    let error = Error::new(format!("player {id} cannot start with {value} {unit}"));
+    Err(error.help(format!("give it from 1 to {max}")))
 }

@@ -30,7 +30,7 @@ pub(crate) struct MatchSpec<M = Map, R = Ruleset> {
 /// A spec with its map's rows and its ruleset's fingerprint, which is enough to tell whether a replay is of that match.
 pub(crate) type MatchOutline = MatchSpec<Vec<String>, String>;
 
-/// The fields are those of a player in a replay's header.
+/// One player of a match. The fields are those of a player in a replay's header.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct PlayerSpec {
     /// The digit of its spawn.
@@ -76,12 +76,12 @@ impl PlayerSpec {
         self.named() == Some(BotSpec::Human)
     }
 
-    /// How it was named, unless it is an external bot.
+    /// The built-in bot or the human that plays it. It is `None` for an external bot.
     fn named(&self) -> Option<BotSpec> {
-        self.bot
-            .as_deref()
-            .filter(|_| self.sha256.is_none())
-            .map(BotSpec::from)
+        if self.sha256.is_some() {
+            return None;
+        }
+        self.bot.as_deref().map(BotSpec::from)
     }
 }
 
@@ -93,34 +93,29 @@ impl Setup {
             ("hp", self.hp),
             ("ep", self.ep),
         ];
-        let numbers = numbers
-            .into_iter()
-            .filter_map(|(key, value)| Some(format!(" {key}={}", value?)));
-        numbers.collect::<String>() + &self.loadout.encode()
+        let mut text = String::new();
+        for (key, value) in numbers {
+            if let Some(value) = value {
+                text += &format!(" {key}={value}");
+            }
+        }
+        text + &self.loadout.encode()
     }
 }
 
 impl<M, R> MatchSpec<M, R> {
     /// The same match, with its map and its ruleset in another form.
+    // RENAME with with_map_and_ruleset
     pub(crate) fn with<N, S>(&self, map: N, ruleset: S) -> MatchSpec<N, S> {
-        let &MatchSpec {
-            engine,
-            seed,
-            rounds,
-            limits,
-            ref order,
-            ref players,
-            ..
-        } = self;
         MatchSpec {
-            engine,
+            engine: self.engine,
             map,
             ruleset,
-            seed,
-            rounds,
-            order: order.clone(),
-            players: players.clone(),
-            limits,
+            seed: self.seed,
+            rounds: self.rounds,
+            order: self.order.clone(),
+            players: self.players.clone(),
+            limits: self.limits,
         }
     }
 
@@ -161,31 +156,29 @@ impl MatchSpec {
 
     /// Gives player `id` this class, in the place of its own.
     pub(crate) fn set_class(&mut self, id: u32, class: &str) -> Result<()> {
-        let help = format!(
-            "the players are {}",
-            list(self.players.iter().map(|player| player.id), "and")
-        );
-        let absent = || Error::new(format!("there is no player {id} to be a {class}")).help(help);
-        let player = self
-            .players
-            .iter_mut()
-            .find(|player| player.id == id)
-            .ok_or_else(absent)?;
+        let Some(player) = self.players.iter_mut().find(|player| player.id == id) else {
+            let ids = list(self.players.iter().map(|player| player.id), "and");
+            let error = Error::new(format!("there is no player {id} to be a {class}"));
+            return Err(error.help(format!("the players are {ids}")));
+        };
         player.setup.loadout.class = Some(class.to_owned());
         Ok(())
     }
 
-    /// With so many ordinary players, named by their ids. No more are seated than it takes to be too many.
+    /// Seats this many ordinary players, named by their ids, in place of any others. A huge number is cut short, since
+    /// [`MatchSpec::check`] refuses it anyway.
     pub(crate) fn with_players(mut self, players: usize) -> MatchSpec {
         self.players.clear();
-        (0..players.min(1 << 16)).for_each(|_| self.seat(PlayerSpec::default()));
-        self.players
-            .iter_mut()
-            .for_each(|player| player.name = player.id.to_string());
+        for _ in 0..players.min(1 << 16) {
+            self.seat(PlayerSpec::default());
+        }
+        for player in &mut self.players {
+            player.name = player.id.to_string();
+        }
         self
     }
 
-    /// Whether this match can be played.
+    /// Fails, with the reason, if this match cannot be played.
     pub(crate) fn check(&self) -> Result<()> {
         let players = self.players.len();
         let spawns = self.map.spawns();
@@ -210,12 +203,8 @@ impl MatchSpec {
                 .help("choose a map with more, such as `colosseum`, which has eight"));
         }
         let ids = &spawns[..players];
-        if !self
-            .players
-            .iter()
-            .map(|player| player.id)
-            .eq(ids.iter().copied())
-        {
+        let seated = self.players.iter().map(|player| player.id);
+        if !seated.eq(ids.iter().copied()) {
             return Err(Error::new("its players are not those of the map's spawns"));
         }
         if !(1..=MAX_ROUNDS).contains(&self.rounds) {
@@ -224,12 +213,11 @@ impl MatchSpec {
                 self.rounds
             )));
         }
-        if self
+        let mut handicaps = self
             .players
             .iter()
-            .filter_map(|player| player.setup.ep_percent)
-            .any(|share| !(1..=100).contains(&share))
-        {
+            .filter_map(|player| player.setup.ep_percent);
+        if handicaps.any(|percent| !(1..=100).contains(&percent)) {
             return Err(Error::new("a handicap is from 1 to 100 percent of the EP"));
         }
         match &self.order {
@@ -251,50 +239,48 @@ impl MatchSpec {
 
 impl MatchOutline {
     /// Fails if `played` is another match than this one.
+    // RENAME expect check_same_match
     pub(crate) fn expect(&self, played: &MatchOutline) -> Result<()> {
-        let pairs = || played.players.iter().zip(&self.players);
-        // An external bot is known by its hash, and a built-in one by its name.
-        let same_bots = pairs().all(|(was, is)| {
-            was.sha256 == is.sha256 && (is.sha256.is_some() || was.name == is.name)
-        });
+        match self.first_difference(played) {
+            Some(what) => Err(Error::check(format!(
+                "it is not the match that was asked for: its {what} differs"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The name of the first thing in which `played` differs from this match.
+    fn first_difference(&self, played: &MatchOutline) -> Option<&'static str> {
+        let mut same_bots = played.players.len() == self.players.len();
+        let mut same_setups = true;
+        let mut same_params = true;
+        for (actual, wanted) in played.players.iter().zip(&self.players) {
+            // An external bot is known by its hash, and a built-in one by its name.
+            same_bots &= actual.sha256 == wanted.sha256
+                && (wanted.sha256.is_some() || actual.name == wanted.name);
+            same_setups &= actual.setup == wanted.setup;
+            same_params &= actual.params == wanted.params;
+        }
+        let played_millis = played.limits.time.as_millis();
+        let same_time = played_millis.abs_diff(self.limits.time.as_millis()) <= 1;
+        let same_mebibytes = played.limits.memory >> 20 == self.limits.memory >> 20;
+
         let checks = [
             ("engine revision", played.engine == self.engine),
             ("seed", played.seed == self.seed),
             ("ruleset", played.ruleset == self.ruleset),
             ("map", played.map == self.map),
             ("number of rounds", played.rounds == self.rounds),
-            (
-                "field of bots",
-                same_bots && played.players.len() == self.players.len(),
-            ),
-            (
-                "setup of the players",
-                pairs().all(|(was, is)| was.setup == is.setup),
-            ),
-            (
-                "choice of parameters",
-                pairs().all(|(was, is)| was.params == is.params),
-            ),
+            ("field of bots", same_bots),
+            ("setup of the players", same_setups),
+            ("choice of parameters", same_params),
             ("turn order", played.order == self.order),
-            (
-                "time limit",
-                played
-                    .limits
-                    .time
-                    .as_millis()
-                    .abs_diff(self.limits.time.as_millis())
-                    <= 1,
-            ),
-            (
-                "memory limit",
-                played.limits.memory >> 20 == self.limits.memory >> 20,
-            ),
+            ("time limit", same_time),
+            ("memory limit", same_mebibytes),
         ];
-        match checks.into_iter().find(|&(_, same)| !same) {
-            Some((what, _)) => Err(Error::check(format!(
-                "it is not the match that was asked for: its {what} differs"
-            ))),
-            None => Ok(()),
-        }
+        checks
+            .into_iter()
+            .find(|&(_, same)| !same)
+            .map(|(what, _)| what)
     }
 }

@@ -36,6 +36,7 @@ pub struct Standing {
 
 /// What puts one player ahead of the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME Edge Advantage
 pub(crate) enum Edge {
     /// The other one forfeited.
     Forfeit,
@@ -45,54 +46,63 @@ pub(crate) enum Edge {
 
 impl Standing {
     /// The figures that decide its place, in order.
+    // RENAME merits deciding_figures
     pub(crate) fn merits(&self) -> Vec<(&str, u32)> {
-        match self.figures.is_empty() {
-            true => vec![
+        if self.figures.is_empty() {
+            return vec![
                 ("hp", self.hp),
                 ("dealt", self.dealt),
                 ("taken", self.taken),
-            ],
-            false => self
-                .figures
-                .iter()
-                .map(|(id, value)| (id.as_str(), *value))
-                .collect(),
+            ];
         }
+        self.figures
+            .iter()
+            .map(|(id, value)| (id.as_str(), *value))
+            .collect()
     }
 
-    /// Those of its figures that are not among its other fields.
+    /// The figures of its place other than `hp`, `dealt` and `taken`, which have fields of their own.
+    // RENAME further_figures extra_figures
     pub(crate) fn further_figures(&self) -> impl Iterator<Item = &(String, u32)> {
         self.figures.iter().filter(|(id, _)| !Figure::is_usual(id))
     }
 
     /// Why it is ahead of `next`, or `None` if they share a place.
+    // RENAME edge_over advantage_over
     pub(crate) fn edge_over(&self, next: &Standing) -> Option<Edge> {
-        match () {
-            () if self.place == next.place => None,
-            () if next.forfeit => Some(Edge::Forfeit),
-            () => self
-                .merits()
-                .iter()
-                .zip(next.merits())
-                .position(|(own, its)| *own != its)
-                .map(Edge::Figure),
+        if self.place == next.place {
+            return None;
         }
+        if next.forfeit {
+            return Some(Edge::Forfeit);
+        }
+        let mut pairs = self.merits().into_iter().zip(next.merits());
+        pairs
+            .position(|(ours, theirs)| ours != theirs)
+            .map(Edge::Figure)
     }
 }
 
 impl Game {
     /// The players, best first, as things stand. They are named by their ids.
     pub fn standings(&self) -> Vec<Standing> {
-        let (rules, mut ranked) = (self.rules(), self.players().iter().collect::<Vec<_>>());
+        let mut ranked: Vec<&Creature> = self.players().iter().collect();
         ranked.sort_by(|a, b| self.compare(b, a));
-        let named = || {
-            rules
-                .places
-                .iter()
-                .filter(|_| rules.places != Figure::USUAL)
-                .map(|it| it.id(rules).to_owned())
-        };
-        let standing = |player: &Creature| Standing {
+        ranked
+            .into_iter()
+            .map(|player| self.standing_of(player))
+            .collect()
+    }
+
+    fn standing_of(&self, player: &Creature) -> Standing {
+        let rules = self.rules();
+        let mut figures = Vec::new();
+        if rules.places != Figure::USUAL {
+            for &figure in &rules.places {
+                figures.push((figure.id(rules).to_owned(), self.figure(player, figure)));
+            }
+        }
+        Standing {
             place: self.place_of(player),
             id: player.id,
             name: player.id.to_string(),
@@ -101,27 +111,28 @@ impl Game {
             taken: self.figure(player, Figure::Taken),
             faults: player.conduct.faults,
             forfeit: player.conduct.forfeit,
-            figures: named().zip(self.figures(player)).collect(),
-        };
-        ranked.into_iter().map(standing).collect()
-    }
-
-    pub(crate) fn place_of(&self, player: &Creature) -> u32 {
-        1 + self
-            .players()
-            .iter()
-            .filter(|other| self.compare(other, player).is_gt())
-            .count() as u32
-    }
-
-    fn compare(&self, a: &Creature, b: &Creature) -> Ordering {
-        match (a.conduct.forfeit, b.conduct.forfeit) {
-            (false, false) => self.figures(a).cmp(self.figures(b)),
-            (a, b) => b.cmp(&a),
+            figures,
         }
     }
 
-    /// Those of `places`.
+    /// The place of `player` as things stand, from 1.
+    pub(crate) fn place_of(&self, player: &Creature) -> u32 {
+        let ahead = self
+            .players()
+            .iter()
+            .filter(|other| self.compare(other, player).is_gt());
+        1 + ahead.count() as u32
+    }
+
+    /// Orders two players, with the better one as the greater. All who forfeit are equal, and below the rest.
+    fn compare(&self, a: &Creature, b: &Creature) -> Ordering {
+        if a.conduct.forfeit || b.conduct.forfeit {
+            return b.conduct.forfeit.cmp(&a.conduct.forfeit);
+        }
+        self.figures(a).cmp(self.figures(b))
+    }
+
+    /// The values that decide the place of `player`, in the order of the ruleset's `places`.
     pub(crate) fn figures(&self, player: &Creature) -> impl Iterator<Item = u32> {
         self.rules()
             .places
@@ -129,16 +140,19 @@ impl Game {
             .map(|&figure| self.figure(player, figure))
     }
 
-    /// Of a player that is hidden by fog, only its HP and the figures of `places` are known, and the rest are 0.
+    /// The value of one `figure` for `player`. Of a player that is hidden by fog, only the HP and the figures of
+    /// `places` are known, and the rest are 0.
     pub(crate) fn figure(&self, player: &Creature, figure: Figure) -> u32 {
-        let told = self.unseen(player).and_then(|unseen| {
-            self.rules()
+        if let Some(unseen) = self.unseen(player)
+            && let Some(index) = self
+                .rules()
                 .places
                 .iter()
-                .position(|&it| it == figure)
-                .map(|index| unseen.figures[index])
-        });
-        told.unwrap_or_else(|| match figure {
+                .position(|&known| known == figure)
+        {
+            return unseen.figures[index];
+        }
+        match figure {
             Figure::Hp => self.hp_of(player),
             Figure::Dealt => player.dealt,
             Figure::Taken => player.taken,
@@ -147,10 +161,10 @@ impl Game {
             Figure::Xp => player.secrets.xp,
             Figure::Survived => player.survived,
             Figure::Gauge(gauge) => player.gauges[gauge.index()],
-        })
+        }
     }
 
-    /// Its HP, even if it is hidden by fog.
+    /// The HP of `player`, even if it is hidden by fog.
     pub(super) fn hp_of(&self, player: &Creature) -> u32 {
         self.unseen(player).map_or(player.hp, |unseen| unseen.hp)
     }
@@ -163,16 +177,17 @@ impl Game {
 
     /// Whether a player has reached the goal, or only one can still play.
     pub(super) fn is_decided(&self) -> bool {
-        let (rules, players) = (self.rules(), self.players());
-        let playing = match rules.respawn {
-            0 => {
-                players.iter().filter(|it| it.is_alive()).count()
-                    + self.unseen.iter().filter(|it| it.hp > 0).count()
-            }
-            _ => players
+        let rules = self.rules();
+        let players = self.players();
+        let playing = if rules.respawn == 0 {
+            let in_sight = players.iter().filter(|player| player.is_alive()).count();
+            let hidden = self.unseen.iter().filter(|player| player.hp > 0).count();
+            in_sight + hidden
+        } else {
+            players
                 .iter()
                 .filter(|player| !player.conduct.forfeit)
-                .count(),
+                .count()
         };
         playing <= 1 || (rules.goal > 0 && players.iter().any(|player| self.is_at_goal(player)))
     }

@@ -1,4 +1,4 @@
-//! A creature's stats, tags and weapon, always worked out from its sources and never kept.
+//! A creature's stats, tags and weapon. They are worked out from their sources each time, and never stored.
 
 use super::bag::Stack;
 use super::creature::Creature;
@@ -13,7 +13,7 @@ impl Creature {
         self.perks_with(rules, |_| true)
     }
 
-    /// The same, with only the gear in the slots that `count`.
+    /// Like [`Creature::perks`], but with only the gear in the slots for which `counts` holds.
     fn perks_with<'a>(
         &'a self,
         rules: &'a Rules,
@@ -28,7 +28,8 @@ impl Creature {
             .chain(self.points.as_deref())
     }
 
-    /// Those of its template, level, parts, whole limbs, working or lent gear, and the terrain under it.
+    /// The perks of its template, level, parts, intact limbs, working gear and terrain. Worn gear is included only from
+    /// the slots for which `counts` holds.
     pub(super) fn innate_perks<'a>(
         &self,
         rules: &'a Rules,
@@ -37,17 +38,16 @@ impl Creature {
         let template = self
             .template
             .map(|template| &rules.templates[template].perks);
-        let level = rules
-            .levels
-            .get(self.level as usize - 1)
-            .filter(|_| self.is_player())
-            .map(|level| &level.perks);
+        let level = match rules.levels.get(self.level as usize - 1) {
+            Some(level) if self.is_player() => Some(&level.perks),
+            _ => None,
+        };
         let parts = self.parts.iter().map(|&part| &rules.parts[part].perks);
         let limbs = self
             .limbs
             .iter()
-            .filter(|member| member.is_whole())
-            .map(|member| &rules.limbs[member.limb].perks);
+            .filter(|limb_state| limb_state.is_whole())
+            .map(|limb_state| &rules.limbs[limb_state.limb].perks);
         let gear = self
             .working_gear(rules)
             .filter(move |(slot, _)| slot.is_none_or(&counts));
@@ -62,7 +62,8 @@ impl Creature {
             .chain(terrain)
     }
 
-    /// What is lent to it, which has no slot, and then what it wears, but for upgrades whose host is missing.
+    /// The gear that has an effect: first what statuses lend it, which has no slot, and then what it wears. An upgrade
+    /// whose host is missing is left out.
     pub(super) fn working_gear(
         &self,
         rules: &Rules,
@@ -71,22 +72,24 @@ impl Creature {
             .statuses
             .iter()
             .filter_map(|held| rules.statuses[held.status].lends);
-        let worn = rules
-            .slots
-            .refs()
-            .zip(&self.gear)
-            .filter_map(|((slot, row), worn)| {
-                let hosted = |_: &Stack| match row.host {
-                    None => true,
-                    Some(SlotBase::Slot(host)) => self.worn(host).is_some(),
-                    Some(SlotBase::Limb(host)) => self
-                        .limbs
-                        .iter()
-                        .any(|member| member.limb == host && member.is_whole()),
-                };
-                Some((Some(slot), worn.filter(hosted)?))
-            });
+        let slots = rules.slots.refs().zip(&self.gear);
+        let worn = slots.filter_map(|((slot, row), worn)| match worn {
+            Some(worn) if self.has_host(row) => Some((Some(slot), *worn)),
+            _ => None,
+        });
         lent.map(|item| (None, Stack::of(item, 1))).chain(worn)
+    }
+
+    /// Whether it has the gear or the intact limb that `slot` sits on, if the slot needs one.
+    fn has_host(&self, slot: &Slot) -> bool {
+        match slot.host {
+            None => true,
+            Some(SlotBase::Slot(host)) => self.worn(host).is_some(),
+            Some(SlotBase::Limb(host)) => self
+                .limbs
+                .iter()
+                .any(|limb_state| limb_state.limb == host && limb_state.is_whole()),
+        }
     }
 
     pub(crate) fn tags(&self, rules: &Rules) -> Tags {
@@ -97,6 +100,7 @@ impl Creature {
             .fold(Tags::NONE, |tags, perks| tags.with(perks.tags))
     }
 
+    /// The value of `stat` for it now, with no foe in mind.
     #[inline]
     pub(crate) fn stat(&self, rules: &Rules, stat: Ref<Stat>) -> i32 {
         self.stat_against(rules, stat, Tags::NONE)
@@ -106,14 +110,14 @@ impl Creature {
     #[inline]
     pub(crate) fn stat_against(&self, rules: &Rules, stat: Ref<Stat>, foe: Tags) -> i32 {
         if rules.stats[stat].varies {
-            self.compute(rules, stat, foe, None)
+            self.stat_at_limb(rules, stat, foe, None)
         } else {
             rules.stats[stat].base
         }
     }
 
-    /// With the armor that guards `limb`.
-    pub(super) fn compute(
+    /// Works out `stat` against a creature with the tags `foe`, counting the armor that guards `limb`.
+    pub(super) fn stat_at_limb(
         &self,
         rules: &Rules,
         stat: Ref<Stat>,
@@ -126,14 +130,16 @@ impl Creature {
             0
         };
         let mut percents = 0;
-        self.each_term(rules, stat, foe, limb, |_, extra, percent| {
-            (extras, percents) = (extras + extra, percents + percent)
+        self.for_each_term(rules, stat, foe, limb, |_, extra, percent| {
+            extras += extra;
+            percents += percent;
         });
         rules.stats[stat].value(extras, percents)
     }
 
-    /// Hands `term` the id, the extra and the percent of each thing that bears on `stat` at `limb`.
-    pub(super) fn each_term(
+    /// Calls `term` for each source that changes `stat` at `limb`, with the source's id, the amount that it adds, and
+    /// the percent that it adds.
+    pub(super) fn for_each_term(
         &self,
         rules: &Rules,
         stat: Ref<Stat>,
@@ -142,33 +148,29 @@ impl Creature {
         mut term: impl FnMut(&Id, i64, i64),
     ) {
         for &(feeder, each) in &rules.stats[stat].fed_by {
-            term(
-                &rules.stats[feeder].id,
-                i64::from(self.stat_against(rules, feeder, foe)) * i64::from(each),
-                0,
-            );
+            let value = i64::from(self.stat_against(rules, feeder, foe));
+            term(&rules.stats[feeder].id, value * i64::from(each), 0);
         }
         for &(gauge, when_empty) in &rules.stats[stat].tired_by {
-            term(
-                &rules.gauges[gauge].id,
-                i64::from(when_empty) * i64::from(self.tiredness(gauge, rules)) / 100,
-                0,
-            );
+            let tiredness = i64::from(self.tiredness(gauge, rules));
+            let extra = i64::from(when_empty) * tiredness / 100;
+            term(&rules.gauges[gauge].id, extra, 0);
         }
         let counts =
             |slot| !rules.stats[stat].is_protection || self.is_guarded_by(slot, limb, rules);
+        // This is the hottest loop of the rules. `for_each` runs each part of a long chain as a loop of its own, where
+        // `for` would ask at every item which part it is in.
         self.perks_with(rules, counts).for_each(|perks| {
-            for modifier in perks
-                .modifiers
-                .iter()
-                .filter(|modifier| modifier.stat == stat && self.heeds(modifier, rules, foe))
-            {
-                term(&perks.id, modifier.extra.into(), modifier.percent.into());
+            for modifier in &perks.modifiers {
+                if modifier.stat == stat && self.modifier_applies(modifier, rules, foe) {
+                    term(&perks.id, modifier.extra.into(), modifier.percent.into());
+                }
             }
         });
     }
 
-    fn heeds(&self, modifier: &Modifier, rules: &Rules, foe: Tags) -> bool {
+    /// Whether the condition of `modifier` holds when it faces a creature with the tags `foe`.
+    fn modifier_applies(&self, modifier: &Modifier, rules: &Rules, foe: Tags) -> bool {
         match modifier.when {
             When::Always => true,
             When::Against(tag) => foe.meets(tag),
@@ -186,7 +188,8 @@ impl Creature {
         self.stat(rules, Stat::MAX_HP) as u32
     }
 
-    /// The EP that a turn brings it, as things stand.
+    /// The EP that the start of a turn adds, as things stand.
+    // RENAME fresh_ep ep_income
     pub(crate) fn fresh_ep(&self, rules: &Rules) -> u32 {
         let rested = if self.hp >= self.max_hp(rules) {
             self.stat(rules, Stat::RESTED_EP)
@@ -197,6 +200,7 @@ impl Creature {
     }
 
     /// The EP that its next turn would start with, if it spent no more before then.
+    // RENAME turn_ep next_turn_ep
     pub(crate) fn turn_ep(&self, rules: &Rules) -> u32 {
         let usual = match self.stat(rules, Stat::EP_CAP) as u32 {
             0 => self.fresh_ep(rules),
@@ -205,8 +209,8 @@ impl Creature {
         usual.saturating_add_signed(self.ep_owed)
     }
 
-    /// The status that keeps it from using `what`.
-    pub(crate) fn blocker(&self, what: Block, rules: &Rules) -> Option<Ref<Status>> {
+    /// The first of its statuses that blocks `what`.
+    pub(crate) fn blocking_status(&self, what: Block, rules: &Rules) -> Option<Ref<Status>> {
         self.statuses
             .iter()
             .map(|held| held.status)
@@ -217,12 +221,14 @@ impl Creature {
     pub(crate) fn wielded(&self, rules: &Rules) -> Option<(Option<Ref<Slot>>, Stack)> {
         self.working_gear(rules).find(|(_, worn)| {
             let item = &rules.items[worn.item];
-            let loaded = || worn.spent < item.ammo && self.blocker(Block::Ammo, rules).is_none();
-            item.damage.is_some() && (item.ammo == 0 || loaded())
+            item.damage.is_some()
+                && (item.ammo == 0
+                    || (worn.spent < item.ammo
+                        && self.blocking_status(Block::Ammo, rules).is_none()))
         })
     }
 
-    /// The damage of what it wields, else of its own claws, else of bare hands.
+    /// The damage of what it wields. Without a weapon it is its template's damage, or else that of bare hands.
     pub(crate) fn weapon(&self, rules: &Rules) -> Damage {
         let wielded = self
             .wielded(rules)
@@ -232,14 +238,15 @@ impl Creature {
             .unwrap_or(rules.unarmed)
     }
 
-    /// Follows a change of its sources: lowers HP and gauges to maximums that fell. A higher one refills nothing.
-    pub(super) fn clamp(&mut self, rules: &Rules) {
+    /// Lowers its HP and gauges to their maximums, and resizes its limbs. Call it after any change to the sources of
+    /// its stats. A higher maximum refills nothing.
+    pub(super) fn clamp_to_maximums(&mut self, rules: &Rules) {
         self.hp = self.hp.min(self.max_hp(rules));
-        self.remove_added();
+        self.remove_gear_from_gauges();
         for (index, gauge) in rules.gauges.iter().enumerate() {
             self.gauges[index] = self.gauges[index].min(self.stat(rules, gauge.max) as u32);
         }
-        self.add_from_gear(rules);
+        self.add_gear_to_gauges(rules);
         self.resize_limbs(rules);
     }
 }

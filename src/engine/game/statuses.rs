@@ -1,10 +1,11 @@
-//! Statuses coming and going, and the shields among them.
+//! Giving, ageing and ending statuses, and the shields among them.
 
-use super::creature::{Creature, Held, Wait};
+use super::cooldowns::Wait;
+use super::creature::{Creature, Held};
 use super::effects::Cause;
 use super::event::Event;
 use super::limbs::LimbState;
-use super::{Game, Who};
+use super::{CreatureIndex, Game};
 use crate::engine::ruleset::{Gauge, Id, Ref, Rules, Status, StatusKind};
 use crate::support::rng::{Dice, Stream};
 
@@ -12,52 +13,66 @@ impl Creature {
     /// Whether it could be given `status` now.
     pub(crate) fn can_get(&self, status: Ref<Status>, rules: &Rules) -> bool {
         let row = &rules.statuses[status];
-        let alike = |other: Ref<Status>| {
-            other == status || (row.absorbs > 0 && rules.statuses[other].absorbs > 0)
-        };
+        if self.tags(rules).meets(row.barred) {
+            return false;
+        }
+        for (wait, _) in self.waits() {
+            if let Wait::Immunity(other) = wait
+                && are_alike(status, other, rules)
+            {
+                return false;
+            }
+        }
+
         // One that leaves an immunity cannot be renewed, or it would never end.
-        let renewable = row.immunity == 0 && row.absorbs == 0;
-        let has_room = |&(gauge, amount): &(Ref<Gauge>, u32)| {
+        let is_renewable = row.immunity == 0 && row.absorbs == 0;
+        if !is_renewable
+            && self
+                .statuses
+                .iter()
+                .any(|held| are_alike(status, held.status, rules))
+        {
+            return false;
+        }
+
+        if self.has(status) {
+            return true;
+        }
+        row.holds.iter().all(|&(gauge, amount)| {
             self.reserved(gauge, rules) + amount <= self.gauges[gauge.index()]
-        };
-        !self.tags(rules).meets(row.barred)
-            && !self
-                .waits()
-                .any(|(wait, _)| matches!(wait, Wait::Immunity(other) if alike(other)))
-            && (renewable || !self.statuses.iter().any(|held| alike(held.status)))
-            && (self.has(status) || row.holds.iter().all(has_room))
+        })
     }
 
-    /// How much of `gauge` its statuses hold.
+    /// How much of `gauge` its statuses reserve.
     pub(super) fn reserved(&self, gauge: Ref<Gauge>, rules: &Rules) -> u32 {
         self.statuses
             .iter()
             .fold(0, |sum, held| sum.saturating_add(held.holds(gauge, rules)))
     }
 
-    /// Gives a new player its seeded traits.
+    /// Gives a new player the traits that the seed draws for it.
     pub(super) fn draw_constellation(&mut self, rules: &Rules, seed: u64) {
         for draw in 0..rules.constellation {
-            let open = |(status, row): (Ref<Status>, &Status)| {
-                row.kind == StatusKind::Trait && !self.has(status)
-            };
-            let weights: Vec<u64> = rules
-                .statuses
-                .refs()
-                .map(|entry| if open(entry) { entry.1.weight } else { 0 })
-                .collect();
-            let drawn =
-                Stream::new(seed, &format!("constellation {} {draw}", self.id)).weighted(&weights);
-            let status = drawn.and_then(|index| rules.statuses.all().nth(index));
-            self.statuses.extend(status.map(|status| Held {
-                free: true,
-                ..Held::new(status, 0, rules)
-            }));
+            let mut weights = Vec::new();
+            for (status, row) in rules.statuses.refs() {
+                let is_available = row.kind == StatusKind::Trait && !self.has(status);
+                weights.push(if is_available { row.weight } else { 0 });
+            }
+            let mut dice = Stream::new(seed, &format!("constellation {} {draw}", self.id));
+            if let Some(index) = dice.weighted(&weights)
+                && let Some(status) = rules.statuses.all().nth(index)
+            {
+                self.statuses.push(Held {
+                    free: true,
+                    ..Held::new(status, 0, rules)
+                });
+            }
         }
     }
 }
 
 impl Held {
+    /// How much of `gauge` this status reserves.
     pub(super) fn holds(&self, gauge: Ref<Gauge>, rules: &Rules) -> u32 {
         let holds = rules.statuses[self.status]
             .holds
@@ -68,46 +83,44 @@ impl Held {
 }
 
 impl Game {
-    /// For its own number of turns, unless `turns` says. A tie is to `other`, which must be another that is alive.
+    /// Gives `who` a status, or reports that it resists. The status lasts `turns`, or by default as long as its row
+    /// says. A tie is made to `other`, which must be another living creature.
     pub(super) fn give_status(
         &mut self,
-        who: Who,
+        who: CreatureIndex,
         status: Ref<Status>,
         turns: Option<u32>,
-        other: Option<Who>,
+        other: Option<CreatureIndex>,
         cause: &Cause<'_>,
     ) {
-        let (rules, row) = (self.rules(), &self.rules().statuses[status]);
+        let rules = self.rules();
+        let row = &self.rules().statuses[status];
         let is_tie = row.kind == StatusKind::Tie;
         let tie = other.filter(|&other| is_tie && other != who && self.creatures[other].is_alive());
         if !self.creatures[who].can_get(status, rules) || is_tie != tie.is_some() {
-            return self.tell(|game| Event::Resist {
+            return self.emit(|game| Event::Resist {
                 id: game.id(who),
                 status: game.status_id(status),
             });
         }
-        let from = cause.by.map(|by| self.patron(by));
+        let from = cause.by.map(|by| self.master_or_self(by));
         let held = Held::new(status, turns.unwrap_or(row.turns), rules);
-        self.put_on(
-            who,
-            Held {
-                from,
-                from_trap: cause.trap,
-                tie,
-                ..held
-            },
-        );
+        let held = Held {
+            from,
+            from_trap: cause.trap,
+            tie,
+            ..held
+        };
+        self.add_status(who, held);
     }
 
-    /// A status that is held already lasts the longer of its two lengths.
-    pub(super) fn put_on(&mut self, who: Who, new: Held) {
-        let (rules, creature) = (self.ruleset.rules(), &mut self.creatures[who]);
+    /// Adds a status with no further checks. If `who` has it already, the longer of the two is kept.
+    pub(super) fn add_status(&mut self, who: CreatureIndex, new: Held) {
+        let rules = self.ruleset.rules();
+        let creature = &mut self.creatures[who];
         let row = &rules.statuses[new.status];
-        match creature
-            .statuses
-            .iter_mut()
-            .find(|held| held.status == new.status)
-        {
+        let mut statuses = creature.statuses.iter_mut();
+        match statuses.find(|held| held.status == new.status) {
             Some(held) if held.turns == 0 || (new.turns != 0 && held.turns > new.turns) => return,
             Some(held) => *held = new,
             None => {
@@ -123,9 +136,9 @@ impl Game {
         if let Some(more) = row.cooldown.checked_sub(1) {
             creature.clock.start(Wait::Immunity(new.status), more);
         }
-        creature.clamp(rules);
-        let turns = (new.turns > 0).then_some(new.turns);
-        self.tell(|game| Event::Status {
+        creature.clamp_to_maximums(rules);
+        let turns = if new.turns > 0 { Some(new.turns) } else { None };
+        self.emit(|game| Event::Status {
             id: game.id(who),
             status: game.status_id(new.status),
             turns,
@@ -133,34 +146,36 @@ impl Game {
     }
 
     /// Counts the turn that has ended against each status that it began under.
-    pub(super) fn age_statuses(&mut self, who: Who) {
+    pub(super) fn age_statuses(&mut self, who: CreatureIndex) {
         self.end_statuses(who, |held| held.counting && held.turns == 1);
-        for held in self.creatures[who]
-            .statuses
-            .iter_mut()
-            .filter(|held| held.counting)
-        {
-            (held.turns, held.counting) = (held.turns.saturating_sub(1), false);
+        for held in &mut self.creatures[who].statuses {
+            if held.counting {
+                held.turns = held.turns.saturating_sub(1);
+                held.counting = false;
+            }
         }
     }
 
-    pub(super) fn end_statuses(&mut self, who: Who, ends: impl Fn(&Held) -> bool) {
+    /// Ends and reports each status of `who` for which `ends` holds. Any immunity that it leaves begins.
+    pub(super) fn end_statuses(&mut self, who: CreatureIndex, ends: impl Fn(&Held) -> bool) {
         while let Some(index) = self.creatures[who].statuses.iter().position(&ends) {
-            let (rules, creature) = (self.ruleset.rules(), &mut self.creatures[who]);
+            let rules = self.ruleset.rules();
+            let creature = &mut self.creatures[who];
             let Held { status, length, .. } = creature.statuses.remove(index);
             let row = &rules.statuses[status];
-            if let turns @ 1.. = (u64::from(length) * u64::from(row.immunity) / 100) as u32 {
-                creature.clock.start(Wait::Immunity(status), turns);
+            let immune_turns = (u64::from(length) * u64::from(row.immunity) / 100) as u32;
+            if immune_turns > 0 {
+                creature.clock.start(Wait::Immunity(status), immune_turns);
             }
             if let Some(grown) = creature
                 .limbs
                 .iter()
-                .rposition(|member| Some(member.limb) == row.grows)
+                .rposition(|limb_state| Some(limb_state.limb) == row.grows)
             {
                 creature.limbs.remove(grown);
             }
-            creature.clamp(rules);
-            self.tell(|game| Event::StatusEnd {
+            creature.clamp_to_maximums(rules);
+            self.emit(|game| Event::StatusEnd {
                 id: game.id(who),
                 status: game.status_id(status),
             });
@@ -168,22 +183,19 @@ impl Game {
     }
 
     /// Lets a shield take what it can of `damage`. Returns the rest.
-    pub(super) fn absorb(&mut self, who: Who, damage: u32) -> u32 {
-        let Some(shield) = self.creatures[who]
-            .statuses
-            .iter_mut()
-            .find(|held| held.absorbs > 0 && damage > 0)
-        else {
+    pub(super) fn absorb(&mut self, who: CreatureIndex, damage: u32) -> u32 {
+        if damage == 0 {
+            return 0;
+        }
+        let mut statuses = self.creatures[who].statuses.iter_mut();
+        let Some(shield) = statuses.find(|held| held.absorbs > 0) else {
             return damage;
         };
         let taken = damage.min(shield.absorbs);
         shield.absorbs -= taken;
-        let Held {
-            status,
-            absorbs: left,
-            ..
-        } = *shield;
-        self.tell(|game| Event::Absorb {
+        let status = shield.status;
+        let left = shield.absorbs;
+        self.emit(|game| Event::Absorb {
             id: game.id(who),
             status: game.status_id(status),
             damage: taken,
@@ -196,4 +208,9 @@ impl Game {
     fn status_id(&self, status: Ref<Status>) -> Id {
         self.rules().statuses[status].id.clone()
     }
+}
+
+/// Whether two statuses count as one for renewal and immunity. All shields do.
+fn are_alike(a: Ref<Status>, b: Ref<Status>, rules: &Rules) -> bool {
+    a == b || (rules.statuses[a].absorbs > 0 && rules.statuses[b].absorbs > 0)
 }

@@ -1,17 +1,17 @@
 //! Calls, turns and rounds, and the faults that cost them.
 
-use super::creature::{Creature, Last};
+use super::creature::Last;
 use super::effects::Cause;
 use super::event::{Event, Forfeit};
-use super::{Game, Who};
+use super::{CreatureIndex, Game};
 use crate::engine::protocol::Fault;
 use crate::engine::ruleset::{Block, Stat, Trigger};
 use crate::support::rng::Dice;
 
 const TIMEOUTS_TO_FORFEIT: u32 = 3;
 const SILENT_TURNS_TO_FORFEIT: u32 = 5;
-/// Two traps can throw a creature to and fro, so such chains have an end.
-const LONGEST_CHAIN: u32 = 100;
+/// The most throws and areas that one call can set off. Two traps could otherwise throw a creature to and fro for ever.
+const MAX_CHAIN: u32 = 100;
 
 impl Game {
     /// Spends a call of the creature to act on a fault. A timeout ends its turn.
@@ -29,6 +29,7 @@ impl Game {
     }
 
     /// Puts the creature to act out of the match, because this call used up its time for the whole of it.
+    // RENAME overtime forfeit_for_overtime
     pub(crate) fn overtime(&mut self, fault: Option<Fault>) {
         self.call(|game, who| {
             game.creatures[who].conduct.faults += u32::from(fault.is_some());
@@ -37,34 +38,37 @@ impl Game {
         });
     }
 
-    /// One call: `act` plays it, and tells whether the creature wants another.
-    pub(super) fn call(&mut self, act: impl FnOnce(&mut Game, Who) -> bool) {
+    /// Plays one call of the creature to act, and moves on if that ends its turn. `act` does what the call asks for,
+    /// and returns whether the creature wants another call.
+    pub(super) fn call(&mut self, act: impl FnOnce(&mut Game, CreatureIndex) -> bool) {
         if self.over {
             return;
         }
         let who = self.acting();
         self.events.clear();
         self.calls_left -= 1;
-        self.chain_left = LONGEST_CHAIN;
+        self.chain_left = MAX_CHAIN;
         self.creatures[who].secrets.calls += 1;
         let wants_more = act(self, who);
         let creature = &self.creatures[who];
+        let turn_goes_on =
+            wants_more && creature.is_alive() && creature.ep > 0 && self.calls_left > 0;
         if self.is_decided() {
             self.finish();
-        } else if !(wants_more && creature.is_alive() && creature.ep > 0 && self.calls_left > 0) {
+        } else if !turn_goes_on {
             self.count_silence(who);
             self.end_turn(who);
-            self.move_on();
-            self.find_actor();
+            self.next_turn();
+            self.advance_to_actor();
         }
-        self.look_around();
+        self.update_known();
     }
 
     /// Plays on from the start of the present turn until a creature has to be called, or the match is over.
-    pub(super) fn find_actor(&mut self) {
+    pub(super) fn advance_to_actor(&mut self) {
         while !self.over {
             let who = self.acting();
-            self.chain_left = LONGEST_CHAIN;
+            self.chain_left = MAX_CHAIN;
             if !self.creatures[who].is_alive() {
                 self.respawn(who);
             }
@@ -74,11 +78,12 @@ impl Game {
                 }
                 self.end_turn(who);
             }
-            self.move_on();
+            self.next_turn();
         }
     }
 
-    fn move_on(&mut self) {
+    /// Passes the turn to the next creature in the order, which may begin a round or end the match.
+    fn next_turn(&mut self) {
         let round_is_over = self.position + 1 == self.order.len();
         if self.is_decided() || (round_is_over && self.round == self.rounds) {
             self.finish();
@@ -94,7 +99,8 @@ impl Game {
     }
 
     fn begin_round(&mut self) {
-        (self.round, self.position) = (self.round + 1, 0);
+        self.round += 1;
+        self.position = 0;
         self.close_arena();
         if self.is_decided() {
             self.finish();
@@ -107,46 +113,48 @@ impl Game {
         self.over = true;
     }
 
+    /// Adds the round that is ending to each living player's `survived`.
     fn count_survivors(&mut self) {
-        self.creatures[..self.players]
-            .iter_mut()
-            .for_each(|player| player.survived += u32::from(player.is_alive()));
+        for player in &mut self.creatures[..self.players] {
+            player.survived += u32::from(player.is_alive());
+        }
     }
 
-    /// Tells whether the creature gets to act.
-    fn begin_turn(&mut self, who: Who) -> bool {
+    /// Does all that happens at the start of a turn. Returns whether the creature gets to act.
+    fn begin_turn(&mut self, who: CreatureIndex) -> bool {
         let awake = self.is_awake(who);
-        let (rules, creature) = (self.ruleset.rules(), &mut self.creatures[who]);
-        let stun = creature.blocker(Block::Turn, rules);
+        let rules = self.ruleset.rules();
+        let creature = &mut self.creatures[who];
+        let stun = creature.blocking_status(Block::Turn, rules);
         self.calls_left = rules.calls;
         creature.clock.begun += 1;
         if stun.is_none() {
-            (creature.ep, creature.ep_owed) = (creature.turn_ep(rules), 0);
+            creature.ep = creature.turn_ep(rules);
+            creature.ep_owed = 0;
         }
         if awake {
-            self.tell(|game| Event::Turn {
+            self.emit(|game| Event::Turn {
                 id: game.id(who),
                 round: game.round,
                 ep: game.creatures[who].ep,
             });
         }
         self.heal(who, self.stat(who, Stat::REGEN) as u32);
-        self.creatures[who]
-            .statuses
-            .iter_mut()
-            .for_each(|held| held.counting = true);
+        for held in &mut self.creatures[who].statuses {
+            held.counting = true;
+        }
         if awake {
             self.regain_gauges(who);
         }
-        self.fire(Trigger::Turn, who, who);
+        self.fire_trigger(Trigger::Turn, who, who);
         if !awake || !self.creatures[who].is_alive() {
             return false;
         }
         self.mend_traumas(who);
         self.run_diseases(who);
-        self.weather_terrain(who);
+        self.apply_terrain_on_turn(who);
         if let Some(stun) = stun {
-            self.tell(|game| Event::Stunned {
+            self.emit(|game| Event::Stunned {
                 id: game.id(who),
                 status: game.rules().statuses[stun].id.clone(),
             });
@@ -158,7 +166,7 @@ impl Game {
         acts
     }
 
-    fn end_turn(&mut self, who: Who) {
+    fn end_turn(&mut self, who: CreatureIndex) {
         if self.stat(who, Stat::EP_CAP) == 0 {
             self.creatures[who].ep = 0;
         }
@@ -166,18 +174,24 @@ impl Game {
         self.creatures[who].clock.end_turn();
     }
 
-    /// A monster sleeps through its turn unless a foe is in sight: it only heals, and its statuses run their course.
-    fn is_awake(&self, who: Who) -> bool {
+    /// Whether `who` takes its turn. A monster sleeps unless a foe is in sight: it only heals, and its statuses run
+    /// their course.
+    fn is_awake(&self, who: CreatureIndex) -> bool {
         let creature = &self.creatures[who];
-        let in_sight =
-            |at| self.ground.grid.distance(creature.at, at) <= creature.sight(self.rules());
-        let wakes =
-            |other: &Creature| other.is_foe_of(creature) && other.is_alive() && in_sight(other.at);
-        creature.is_player() || self.creatures.iter().any(wakes)
+        if creature.is_player() {
+            return true;
+        }
+        let sight = creature.sight(self.rules());
+        self.creatures
+            .iter()
+            .filter(|other| other.is_foe_of(creature) && other.is_alive())
+            .any(|foe| self.ground.grid.distance(creature.at, foe.at) <= sight)
     }
 
-    fn roll_mood(&mut self, who: Who) {
-        let (rules, creature) = (self.ruleset.rules(), &mut self.creatures[who]);
+    /// Rolls what a monster with a behaviour table wants to do in this turn.
+    fn roll_mood(&mut self, who: CreatureIndex) {
+        let rules = self.ruleset.rules();
+        let creature = &mut self.creatures[who];
         let Some(behaviour) = creature
             .template
             .and_then(|template| rules.templates[template].behaviour)
@@ -186,28 +200,32 @@ impl Game {
         };
         let behaviour = &rules.behaviours[behaviour];
         if let Some(row) = creature.secrets.dice.moods.weighted(&behaviour.weights) {
-            let (id, action) = (creature.id, behaviour.moods[row]);
+            let id = creature.id;
+            let action = behaviour.moods[row];
             creature.mood = action;
-            self.tell(|_| Event::Mood { id, action });
+            self.emit(|_| Event::Mood { id, action });
         }
     }
 
-    fn count_silence(&mut self, who: Who) {
+    /// Counts the turns in a row in which `who` gave no valid command, and makes it forfeit after too many.
+    fn count_silence(&mut self, who: CreatureIndex) {
         let conduct = &mut self.creatures[who].conduct;
-        conduct.silent_turns = if std::mem::take(&mut conduct.spoke) {
-            0
+        if conduct.gave_command {
+            conduct.silent_turns = 0;
         } else {
-            conduct.silent_turns + 1
-        };
+            conduct.silent_turns += 1;
+        }
+        conduct.gave_command = false;
         if conduct.silent_turns == SILENT_TURNS_TO_FORFEIT && !conduct.forfeit {
             self.forfeit(who, Forfeit::Silence);
         }
     }
 
-    fn forfeit(&mut self, who: Who, reason: Forfeit) {
+    /// Puts `who` out of the match.
+    fn forfeit(&mut self, who: CreatureIndex, reason: Forfeit) {
         self.creatures[who].conduct.forfeit = true;
         self.creatures[who].hp = 0;
-        self.tell(|game| Event::Forfeit {
+        self.emit(|game| Event::Forfeit {
             id: game.id(who),
             reason,
         });

@@ -72,6 +72,7 @@ impl<'a> View<'a> {
         self.text(|view, out| files::rules(view.rules(), out))
     }
 
+    /// The text that `write` appends to a buffer.
     fn text(&self, write: impl Fn(&View<'a>, &mut Vec<u8>)) -> String {
         let mut out = Vec::new();
         write(self, &mut out);
@@ -90,6 +91,7 @@ impl<'a> View<'a> {
         files::state(self.game, out);
     }
 
+    /// Appends one part of the file `state`.
     pub(crate) fn write_state_part(&self, part: files::StatePart, out: &mut Vec<u8>) {
         files::state_part(self.game, part, out);
     }
@@ -105,6 +107,7 @@ impl<'a> View<'a> {
         &self.game.ground
     }
 
+    /// The creature to act.
     pub(crate) fn me(&self) -> &'a Creature {
         self.game.actor()
     }
@@ -118,7 +121,7 @@ impl<'a> View<'a> {
             .filter(move |creature| creature.id != id && creature.is_alive())
     }
 
-    /// A rival's gold and XP are 0, unless they decide places.
+    /// The value of `figure` for `player`. A rival's gold and XP are given as 0, unless they decide places.
     pub(crate) fn figure(&self, player: &Creature, figure: Figure) -> u32 {
         let is_secret =
             matches!(figure, Figure::Gold | Figure::Xp) && !self.rules().places.contains(&figure);
@@ -163,7 +166,7 @@ impl<'a> View<'a> {
         self.game.rounds
     }
 
-    /// This call included.
+    /// The calls that are left in this turn, the present one included.
     pub(crate) fn calls_left(&self) -> u32 {
         self.game.calls_left
     }
@@ -174,6 +177,7 @@ impl<'a> View<'a> {
     }
 
     /// The cells nearest to the middle of the map that it can walk to, where a closing arena ends.
+    // RENAME heart middle_cells
     pub(crate) fn heart(&self) -> Vec<Cell> {
         closing::heart(self.ground(), [self.me().at])
     }
@@ -189,40 +193,43 @@ impl<'a> View<'a> {
         };
         let mut source = Stream::new(guess, "imagined");
         for creature in &mut game.creatures {
-            let own = std::mem::replace(&mut creature.secrets, Secrets::new(|_| source.fork()));
-            (
-                creature.conduct.timeouts,
-                creature.conduct.silent_turns,
-                creature.last,
-            ) = (0, 0, Last::None);
-            if creature.id == self.id() {
-                let secrets = &mut creature.secrets;
-                (secrets.bag, secrets.gold, secrets.xp, secrets.picky) =
-                    (own.bag, own.gold, own.xp, own.picky);
-                secrets.ready_from = own.ready_from;
-            } else if creature.is_player() {
-                let told = |figure, value| {
-                    if self.rules().places.contains(&figure) {
-                        value
-                    } else {
-                        0
-                    }
-                };
-                (creature.secrets.gold, creature.secrets.xp) =
-                    (told(Figure::Gold, own.gold), told(Figure::Xp, own.xp));
-            }
+            self.hide_secrets(creature, &mut source);
         }
-        game.ground
-            .chests
-            .iter_mut()
-            .for_each(|chest| chest.dice = source.fork());
+        for chest in &mut game.ground.chests {
+            chest.dice = source.fork();
+        }
         if !game.closes.is_empty() {
+            let next_round = game.round + 1;
             game.closes = game
                 .closes
                 .iter()
-                .map(|&round| if round == game.round + 1 { round } else { 0 })
+                .map(|&round| if round == next_round { round } else { 0 })
                 .collect();
         }
         game
+    }
+
+    /// Leaves in `creature` only what this view may know of it, and gives it new dice that are forked from `source`.
+    fn hide_secrets(&self, creature: &mut Creature, source: &mut Stream) {
+        let real = std::mem::replace(&mut creature.secrets, Secrets::new(|_| source.fork()));
+        creature.conduct.timeouts = 0;
+        creature.conduct.silent_turns = 0;
+        creature.last = Last::None;
+
+        if creature.id == self.id() {
+            creature.secrets.bag = real.bag;
+            creature.secrets.gold = real.gold;
+            creature.secrets.xp = real.xp;
+            creature.secrets.chooses_gear = real.chooses_gear;
+            creature.secrets.ready_from = real.ready_from;
+        } else if creature.is_player() {
+            let places = &self.rules().places;
+            if places.contains(&Figure::Gold) {
+                creature.secrets.gold = real.gold;
+            }
+            if places.contains(&Figure::Xp) {
+                creature.secrets.xp = real.xp;
+            }
+        }
     }
 }

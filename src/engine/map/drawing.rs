@@ -13,7 +13,7 @@ const MAX_ERRORS: usize = 10;
 /// Rows of known symbols, of any lengths, each of which still knows its place in the file.
 pub(super) struct Drawing<'a> {
     source: &'a Source,
-    /// Floor is a space, and every spawn a digit.
+    /// The symbols of each row. Floor is a space, and every spawn is a digit.
     pub(super) rows: Vec<Vec<u8>>,
     /// The digit that was given to the first `@`.
     pub(super) marked_spawn: Option<u32>,
@@ -27,29 +27,46 @@ struct DrawnLine<'a> {
     text: &'a str,
 }
 
-fn invisible(c: char) -> bool {
+fn is_invisible(c: char) -> bool {
     matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
-fn blank(c: char) -> bool {
-    c.is_whitespace() || invisible(c)
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || is_invisible(c)
+}
+
+/// The symbol that the drawn character `c` stands for, if it is known.
+fn symbol_of(c: char, ruleset: &Ruleset) -> Option<u8> {
+    if c == '.' || (c.is_whitespace() && !c.is_control()) {
+        Some(b' ')
+    } else if matches!(c, '#' | '@' | '1'..='9') || is_in_legend(c, ruleset) {
+        Some(c as u8)
+    } else {
+        None
+    }
+}
+
+fn is_in_legend(c: char, ruleset: &Ruleset) -> bool {
+    c.is_ascii() && ruleset.rules().feature(c as u8).is_some()
 }
 
 impl DrawnLine<'_> {
+    /// Each visible character, with its bytes' range in the file.
     fn chars(&self) -> impl Iterator<Item = (Range<usize>, char)> {
-        let visible = self.text.char_indices().filter(|&(_, c)| !invisible(c));
+        let visible = self.text.char_indices().filter(|&(_, c)| !is_invisible(c));
         visible.map(|(at, c)| (self.start + at..self.start + at + c.len_utf8(), c))
     }
 
+    /// Whether it opens or closes a Markdown code block.
     fn is_fence(&self) -> bool {
         ["```", "~~~"]
             .iter()
-            .any(|fence| self.text.trim_start_matches(blank).starts_with(fence))
+            .any(|fence| self.text.trim_start_matches(is_blank).starts_with(fence))
     }
 
     /// Whether it could stand above a drawing without being its first row, which is always wall.
     fn is_title(&self) -> bool {
-        let text = self.text.trim_start_matches(blank);
+        let text = self.text.trim_start_matches(is_blank);
         let longest_word = text
             .split(|c: char| !c.is_alphabetic())
             .map(|word| word.chars().count())
@@ -63,6 +80,7 @@ impl DrawnLine<'_> {
 }
 
 impl<'a> Drawing<'a> {
+    /// Finds the drawing in `source`, and checks its size, its symbols and its spawns.
     pub(super) fn read(source: &'a Source, ruleset: &Ruleset) -> Result<Drawing<'a>> {
         let lines = lines(&source.text);
         if lines.is_empty() {
@@ -78,7 +96,7 @@ impl<'a> Drawing<'a> {
         drawing.check_size()?;
         drawing.read_symbols(ruleset)?;
         drawing.number_spawns()?;
-        drawing.check_crowd(ruleset)?;
+        drawing.check_feature_counts(ruleset)?;
         Ok(drawing)
     }
 
@@ -103,47 +121,46 @@ impl<'a> Drawing<'a> {
     }
 
     fn check_size(&self) -> Result<()> {
-        let wide = self
+        let too_wide = self
             .lines
             .iter()
             .position(|line| line.chars().nth(LONGEST_SIDE).is_some());
-        let tall = (self.lines.len() > LONGEST_SIDE).then_some((0, LONGEST_SIDE));
-        wide.map(|y| (LONGEST_SIDE, y))
-            .or(tall)
-            .map_or(Ok(()), |place| {
-                let message =
-                    format!("the map is over the limit of {LONGEST_SIDE} × {LONGEST_SIDE} cells");
-                Err(self
-                    .error(place, message)
-                    .label("the limit is passed here")
-                    .help("make it smaller"))
-            })
+        let place = if let Some(y) = too_wide {
+            (LONGEST_SIDE, y)
+        } else if self.lines.len() > LONGEST_SIDE {
+            (0, LONGEST_SIDE)
+        } else {
+            return Ok(());
+        };
+        let message = format!("the map is over the limit of {LONGEST_SIDE} × {LONGEST_SIDE} cells");
+        let error = self.error(place, message).label("the limit is passed here");
+        Err(error.help("make it smaller"))
     }
 
+    /// Fills `rows` from the lines, or reports the characters that the ruleset does not know.
     fn read_symbols(&mut self, ruleset: &Ruleset) -> Result<()> {
         let mut unknown: Vec<(char, (usize, usize))> = Vec::new();
         for (y, line) in self.lines.iter().enumerate() {
-            let row = line.chars().enumerate().map(|(x, (_, c))| match c {
-                '#' | '@' | '1'..='9' => c as u8,
-                _ if c == '.' || (c.is_whitespace() && !c.is_control()) => b' ',
-                _ if c.is_ascii() && ruleset.rules().feature(c as u8).is_some() => c as u8,
-                _ => {
-                    if unknown.len() < MAX_ERRORS && unknown.iter().all(|&(seen, _)| seen != c) {
-                        unknown.push((c, (x, y)));
-                    }
-                    b' '
+            let mut row = Vec::new();
+            for (x, (_, c)) in line.chars().enumerate() {
+                let symbol = symbol_of(c, ruleset);
+                if symbol.is_none()
+                    && unknown.len() < MAX_ERRORS
+                    && unknown.iter().all(|&(seen, _)| seen != c)
+                {
+                    unknown.push((c, (x, y)));
                 }
-            });
-            self.rows.push(row.collect());
+                row.push(symbol.unwrap_or(b' '));
+            }
+            self.rows.push(row);
         }
         if unknown.is_empty() {
             return Ok(());
         }
-        let knows =
-            |other: &Ruleset, c: char| c.is_ascii() && other.rules().feature(c as u8).is_some();
+
         if let Some(other) = Ruleset::shipped()
             .iter()
-            .find(|other| unknown.iter().all(|&(c, _)| knows(other, c)))
+            .find(|other| unknown.iter().all(|&(c, _)| is_in_legend(c, other)))
         {
             let (c, place) = unknown[0];
             let error = self.error(
@@ -158,11 +175,12 @@ impl<'a> Drawing<'a> {
         Error::gather(
             unknown
                 .into_iter()
-                .map(|(c, place)| self.unknown(c, place, ruleset)),
+                .map(|(c, place)| self.unknown_character(c, place, ruleset)),
         )
     }
 
-    fn unknown(&self, c: char, place: (usize, usize), ruleset: &Ruleset) -> Error {
+    /// The error for the unknown character `c`.
+    fn unknown_character(&self, c: char, place: (usize, usize), ruleset: &Ruleset) -> Error {
         if c == '\t' {
             let error = self
                 .error(place, "a tab in the map")
@@ -174,7 +192,7 @@ impl<'a> Drawing<'a> {
             .legend
             .iter()
             .map(|&(symbol, _)| char::from(symbol).to_string());
-        let own = format!("{} from the `{}` rules", list(legend, "or"), ruleset.name());
+        let features = format!("{} from the `{}` rules", list(legend, "or"), ruleset.name());
         let error = self.error(
             place,
             format!(
@@ -183,7 +201,7 @@ impl<'a> Drawing<'a> {
             ),
         );
         error.help(format!(
-            "use # for wall, a space or . for floor, 1 to 9 for spawns, or {own}"
+            "use # for wall, a space or . for floor, 1 to 9 for spawns, or {features}"
         ))
     }
 
@@ -223,8 +241,10 @@ impl<'a> Drawing<'a> {
         Ok(())
     }
 
-    fn check_crowd(&self, ruleset: &Ruleset) -> Result<()> {
-        let (mut monsters, mut chests) = (0, 0);
+    /// Fails if there are too many monsters or chests.
+    fn check_feature_counts(&self, ruleset: &Ruleset) -> Result<()> {
+        let mut monsters = 0;
+        let mut chests = 0;
         for (place, symbol) in self.cells().filter(|(_, symbol)| !b"# ".contains(symbol)) {
             match ruleset.rules().feature(symbol) {
                 Some(Feature::Monster(_)) => monsters += 1,
@@ -242,26 +262,24 @@ impl<'a> Drawing<'a> {
     }
 }
 
-/// The lines of the drawing: inside the code fence if there is one, less the title, blank lines and indentation.
+/// The lines of the drawing. They are taken from inside the code fence if there is one, without the title, the blank
+/// lines around them and their common indentation.
 fn lines(text: &str) -> Vec<DrawnLine<'_>> {
     let mut start = 0;
-    let all = text.split('\n').map(|text| {
-        let line = DrawnLine {
+    let mut all = Vec::new();
+    for line in text.split('\n') {
+        all.push(DrawnLine {
             start,
-            text: text.trim_end_matches(blank),
-        };
-        start += text.len() + 1;
-        line
-    });
-    let all: Vec<DrawnLine<'_>> = all.collect();
+            text: line.trim_end_matches(is_blank),
+        });
+        start += line.len() + 1;
+    }
+
+    // Every second block is between two fences.
     let has_rows = |lines: &&[DrawnLine<'_>]| lines.iter().any(|line| !line.is_title());
-    let blocks = || all.split(DrawnLine::is_fence);
-    let block = blocks()
-        .skip(1)
-        .step_by(2)
-        .find(has_rows)
-        .or_else(|| blocks().find(has_rows))
-        .unwrap_or_default();
+    let mut blocks = all.split(DrawnLine::is_fence);
+    let fenced = blocks.clone().skip(1).step_by(2).find(has_rows);
+    let block = fenced.or_else(|| blocks.find(has_rows)).unwrap_or_default();
     let mut lines: Vec<DrawnLine<'_>> = block
         .iter()
         .copied()
@@ -269,9 +287,9 @@ fn lines(text: &str) -> Vec<DrawnLine<'_>> {
         .collect();
     while lines.pop_if(|line| line.text.is_empty()).is_some() {}
 
-    let drawn = || lines.iter().filter(|line| !line.text.is_empty());
-    let indent = drawn()
-        .map(|line| line.chars().take_while(|&(_, c)| blank(c)).count())
+    let drawn = lines.iter().filter(|line| !line.text.is_empty());
+    let indent = drawn
+        .map(|line| line.chars().take_while(|&(_, c)| is_blank(c)).count())
         .min()
         .unwrap_or(0);
     for line in &mut lines {

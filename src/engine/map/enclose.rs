@@ -6,21 +6,13 @@ use super::drawing::Drawing;
 use super::grid::Grid;
 use crate::support::text::{Error, Result};
 
-const COLLAPSED: &str = "the rows differ in length; were runs of spaces collapsed when the map was pasted? \
+const COLLAPSED_SPACES_HELP: &str = "the rows differ in length; were runs of spaces collapsed when the map was pasted? \
                          Copy it from a code block, or draw the floor with dots";
 
-/// The bounding rectangle of `drawing`, with all that the flood missed as wall.
+/// The grid and the symbols of the rectangle around `drawing`. Each cell that no spawn can reach becomes wall.
 pub(super) fn enclose(drawing: &Drawing<'_>) -> Result<(Grid, Vec<u8>)> {
     let rows = &drawing.rows;
     let grid = Grid::new(rows.iter().map(Vec::len).max().unwrap_or(0), rows.len());
-    let ragged = rows.iter().any(|row| row.len() != grid.width());
-    let advise = |error: Error, help: &str| {
-        if ragged {
-            error.help(COLLAPSED).help(format!("if not, {help}"))
-        } else {
-            error.help(help)
-        }
-    };
 
     let mut spawns: Vec<_> = drawing
         .cells()
@@ -36,33 +28,44 @@ pub(super) fn enclose(drawing: &Drawing<'_>) -> Result<(Grid, Vec<u8>)> {
         if digit != spawns[0].1 {
             cut_off.get_or_insert(((x, y), digit));
         }
-        flood(rows, grid, (x, y), &mut symbols).map_err(|leak| {
+        if let Err(leak) = flood(rows, grid, (x, y), &mut symbols) {
             let label = format!(
                 "player {} can walk off the map from here",
                 char::from(digit)
             );
-            advise(
-                drawing
-                    .error(leak, "the arena is not enclosed")
-                    .label(label),
-                "close the gap with #",
-            )
-        })?;
+            let error = drawing
+                .error(leak, "the arena is not enclosed")
+                .label(label);
+            return Err(with_help(error, "close the gap with #", rows));
+        }
     }
-    cut_off.map_or(Ok((grid, symbols)), |(place, digit)| {
+
+    if let Some((place, digit)) = cut_off {
         let label = format!(
             "player {} cannot reach player {}",
             char::from(digit),
             char::from(spawns[0].1)
         );
-        Err(advise(
-            drawing.error(place, "a spawn is walled off").label(label),
-            "open a way between them",
-        ))
-    })
+        let error = drawing.error(place, "a spawn is walled off").label(label);
+        return Err(with_help(error, "open a way between them", rows));
+    }
+    Ok((grid, symbols))
 }
 
-/// Copies into `symbols` all that can be reached from `start`, or gives the nearest cell beside the outside.
+/// Adds `help` to `error`. If the `rows` differ in length, it first asks whether pasting has collapsed spaces.
+fn with_help(error: Error, help: &str, rows: &[Vec<u8>]) -> Error {
+    let is_ragged = rows.iter().any(|row| row.len() != rows[0].len());
+    if is_ragged {
+        error
+            .help(COLLAPSED_SPACES_HELP)
+            .help(format!("if not, {help}"))
+    } else {
+        error.help(help)
+    }
+}
+
+/// Copies into `symbols` all that can be reached from `start`. If that leads outside the drawing, the error is the
+/// nearest place beside the outside.
 fn flood(
     rows: &[Vec<u8>],
     grid: Grid,

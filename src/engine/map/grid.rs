@@ -20,12 +20,13 @@ pub struct Point {
 }
 
 impl Point {
-    /// Cells across plus cells down, whatever stands between.
+    /// The number of cells across plus the number down, whatever stands between.
     pub fn distance(self, other: Point) -> u32 {
         self.x.abs_diff(other.x) + self.y.abs_diff(other.y)
     }
 }
 
+/// The size of a board, which turns cells into points and finds their neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Grid {
     width: u32,
@@ -48,6 +49,8 @@ impl Grid {
         self.height as usize
     }
 
+    /// The number of cells.
+    // RENAME cells cell_count
     pub(crate) fn cells(self) -> usize {
         self.width() * self.height()
     }
@@ -69,12 +72,14 @@ impl Grid {
         }
     }
 
-    /// Cells across plus cells down, whatever stands between.
+    /// The number of cells across plus the number down, whatever stands between.
     pub(crate) fn distance(self, a: Cell, b: Cell) -> u32 {
         self.point(a).distance(self.point(b))
     }
 
-    /// For each cell, the steps from the nearest of `starts` through cells that are `open`, which no border cell is.
+    /// For each cell, the number of steps from the nearest of `starts`, or `None` if it cannot be reached. Only cells
+    /// for which `open` holds are entered, and it must not hold on the border.
+    // RENAME walk steps_from
     pub(crate) fn walk(
         self,
         starts: impl IntoIterator<Item = Cell>,
@@ -82,12 +87,14 @@ impl Grid {
     ) -> Vec<Option<u32>> {
         let mut steps = vec![None; self.cells()];
         let mut queue: VecDeque<(Cell, u32)> = starts.into_iter().map(|start| (start, 0)).collect();
-        queue.iter().for_each(|&(start, _)| steps[start] = Some(0));
-        while let Some((cell, far)) = queue.pop_front() {
+        for &(start, _) in &queue {
+            steps[start] = Some(0);
+        }
+        while let Some((cell, distance)) = queue.pop_front() {
             for next in Direction::ALL.map(|way| self.step(cell, way)) {
                 if steps[next].is_none() && open(next) {
-                    steps[next] = Some(far + 1);
-                    queue.push_back((next, far + 1));
+                    steps[next] = Some(distance + 1);
+                    queue.push_back((next, distance + 1));
                 }
             }
         }

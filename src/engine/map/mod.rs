@@ -1,4 +1,7 @@
 //! Arenas: a drawing and a ruleset's legend, read into a checked board.
+//!
+//! Start at [`Map::read`]. `drawing` finds the rows in the text and checks their characters, and `enclose` checks the
+//! walls. `generate` draws a map from a seed, and `grid` has the geometry of cells.
 
 mod drawing;
 mod enclose;
@@ -17,9 +20,10 @@ use crate::support::assets;
 use crate::support::text::{Error, Result, Source, suggest};
 
 /// The most cells across or down.
+// RENAME LONGEST_SIDE MAX_SIDE
 pub(crate) const LONGEST_SIDE: usize = 512;
-/// Room for the largest map in UTF-32, with indentation.
-const LARGEST_FILE: usize = 4 << 20;
+/// The size of the largest map file. It is room for the largest map in UTF-32, with indentation.
+const MAX_FILE_BYTES: usize = 4 << 20;
 
 /// An enclosed arena with 2 to 9 spawns that can reach each other. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -29,9 +33,9 @@ pub struct Map(Arc<MapData>);
 struct MapData {
     name: String,
     grid: Grid,
-    /// Row after row: `#`, space, a digit, or a symbol of the legend. The whole border is `#`.
+    /// The symbol of each cell, row after row: `#`, space, a digit, or a symbol of the legend. The whole border is `#`.
     symbols: Vec<u8>,
-    /// By rising digit.
+    /// The digit and the cell of each spawn, by rising digit.
     spawns: Vec<(u32, Cell)>,
     /// The digit that was given to the first `@`.
     marked_spawn: Option<u32>,
@@ -62,26 +66,26 @@ impl Map {
     /// ruleset says what its symbols stand for. `./plaza` is always a file, and `builtin:plaza` always the shipped map.
     pub fn load(name_or_file: &str, ruleset: &Ruleset) -> Result<Map> {
         let path = Path::new(name_or_file);
-        let shipped = |name: &str| {
-            assets::MAPS
-                .files()
-                .find(|file| file.path().as_os_str() == name)
-        };
+
         if let Some(name) = assets::builtin_name(name_or_file)
             && let Some(file) = shipped(&format!("{name}.map"))
         {
             let source = Source::decode(file.path().display().to_string(), file.contents())?;
             return Map::read(name, &source, ruleset);
         }
-        let is_own = !assets::is_reserved(name_or_file) && path.is_file();
-        let embedded = shipped(&format!("{name_or_file}.map"))
-            .filter(|_| !is_own)
-            .or(shipped(name_or_file).filter(|_| !path.exists()));
+        let is_users_file = !assets::is_reserved(name_or_file) && path.is_file();
+        let mut embedded = None;
+        if !is_users_file {
+            embedded = shipped(&format!("{name_or_file}.map"));
+        }
+        if embedded.is_none() && !path.exists() {
+            embedded = shipped(name_or_file);
+        }
         let source = match embedded {
             Some(file) => Source::decode(file.path().display().to_string(), file.contents())?,
-            None if path.exists() => Source::read(path, LARGEST_FILE)?,
+            None if path.exists() => Source::read(path, MAX_FILE_BYTES)?,
             None => {
-                if let Some((players, seed)) = generate::terms_of(name_or_file) {
+                if let Some((players, seed)) = generate::parse_name(name_or_file) {
                     return Map::generate(seed, players, ruleset);
                 }
                 let help = suggest(name_or_file, assets::names(&assets::MAPS));
@@ -90,14 +94,11 @@ impl Map {
                 );
             }
         };
-        Map::read(
-            &path.file_stem().unwrap_or_default().to_string_lossy(),
-            &source,
-            ruleset,
-        )
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Map::read(&name, &source, ruleset)
     }
 
-    /// An error if `name`, as a user gave it, would load a shipped map although `folder` has a file of that name.
+    /// Fails if `name`, as a user gave it, would load a shipped map although `folder` has a file of that name.
     pub(crate) fn check_name(name: &str, folder: &Path) -> Result<()> {
         if assets::RESERVED_MAPS.contains(&name) && folder.join(name).is_file() {
             return Err(Error::new(format!(
@@ -125,7 +126,7 @@ impl Map {
         self.0.spawns.iter().map(|&(digit, _)| digit).collect()
     }
 
-    /// Its rectangle, which reads back as the same map.
+    /// The rows of its whole rectangle, which read back as the same map.
     pub fn rows(&self) -> Vec<String> {
         self.0
             .symbols
@@ -143,25 +144,26 @@ impl Map {
         &self.0.symbols
     }
 
+    /// The digit and the cell of each spawn, by rising digit.
     pub(crate) fn spawn_cells(&self) -> &[(u32, Cell)] {
         &self.0.spawns
     }
 
-    /// The spawn that was drawn as `@`, as a bot sees itself.
+    /// The digit of the first spawn that was drawn as `@`, which is how a bot sees itself.
     pub(crate) fn marked_spawn(&self) -> Option<u32> {
         self.0.marked_spawn
     }
 
+    /// Reads and checks the map in `source`, and calls it `name`.
     pub(crate) fn read(name: &str, source: &Source, ruleset: &Ruleset) -> Result<Map> {
         let drawing = drawing::Drawing::read(source, ruleset)?;
         let (grid, symbols) = enclose::enclose(&drawing)?;
-        let digits = symbols
-            .iter()
-            .enumerate()
-            .filter(|(_, symbol)| symbol.is_ascii_digit());
-        let mut spawns: Vec<(u32, Cell)> = digits
-            .map(|(cell, digit)| (u32::from(digit - b'0'), cell))
-            .collect();
+        let mut spawns = Vec::new();
+        for (cell, symbol) in symbols.iter().enumerate() {
+            if symbol.is_ascii_digit() {
+                spawns.push((u32::from(symbol - b'0'), cell));
+            }
+        }
         spawns.sort_unstable();
         Ok(Map(Arc::new(MapData {
             name: name.to_owned(),
@@ -171,4 +173,11 @@ impl Map {
             marked_spawn: drawing.marked_spawn,
         })))
     }
+}
+
+/// The shipped map with this file name, such as `plaza.map`.
+fn shipped(file_name: &str) -> Option<&'static include_dir::File<'static>> {
+    assets::MAPS
+        .files()
+        .find(|file| file.path().as_os_str() == file_name)
 }

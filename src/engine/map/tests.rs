@@ -1,3 +1,5 @@
+//! Reading drawings, and the errors for those that are wrong.
+
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
@@ -78,19 +80,16 @@ fn a_symbol_of_another_ruleset_names_the_rules_to_use() {
     );
 }
 
+/// The drawing of an empty room with two spawns.
+fn room(width: usize, height: usize) -> String {
+    let wall = "#".repeat(width) + "\n";
+    let floor = format!("#{}#\n", " ".repeat(width - 2));
+    let spawns = floor.replacen("  ", "12", 1);
+    format!("{wall}{spawns}{}{wall}", floor.repeat(height - 3))
+}
+
 #[test]
 fn the_limit_is_512_cells_each_way() {
-    let room = |width: usize, height: usize| {
-        let (wall, floor) = (
-            "#".repeat(width) + "\n",
-            format!("#{}#\n", " ".repeat(width - 2)),
-        );
-        format!(
-            "{wall}{}{}{wall}",
-            floor.replacen("  ", "12", 1),
-            floor.repeat(height - 3)
-        )
-    };
     assert_eq!(parse(&room(512, 512)).unwrap().len(), 512);
     assert_refused(&room(513, 4), &["512 × 512", "cave.map:1:513"]);
     assert_refused(&room(4, 513), &["512 × 512", "cave.map:513:1"]);

@@ -1,4 +1,7 @@
-//! The four files that the referee writes for a bot. Each function appends one to `out`.
+//! The four files that the referee writes for a bot. Each function appends its file's text to `out`.
+//!
+//! `map` and `stats` are written here. `state` and `rules` have a file each, and `effects` writes the `effect` records
+//! of `rules`. Start with the macro `record!`, which they all use.
 //!
 //! Bots depend on every byte: `map` and `stats` never change, and the other two only gain new kinds of record, or new
 //! fields at the end of one.
@@ -15,6 +18,7 @@ macro_rules! record {
     }};
 }
 
+mod effects;
 mod rules;
 mod state;
 
@@ -27,8 +31,10 @@ use super::ground::Tile;
 use crate::engine::map::Point;
 use crate::engine::ruleset::Id;
 
+/// Appends the file `map`.
 pub(super) fn map(game: &Game, out: &mut Vec<u8>) {
-    let (start, grid) = (out.len(), game.ground.grid);
+    let start = out.len();
+    let grid = game.ground.grid;
     for row in game.ground.tiles.chunks(grid.width()) {
         out.extend(row.iter().map(|tile| match tile {
             Tile::Wall => b'#',
@@ -43,19 +49,20 @@ pub(super) fn map(game: &Game, out: &mut Vec<u8>) {
     }
 }
 
+/// Appends the file `stats`.
 pub(super) fn stats(game: &Game, out: &mut Vec<u8>) {
-    for player in game
-        .players()
-        .iter()
-        .filter(|player| game.hp_of(player) > 0)
-    {
+    for player in game.players() {
+        let hp = game.hp_of(player);
+        if hp == 0 {
+            continue;
+        }
         out.extend([mark(game, player.id), b',']);
-        game.hp_of(player).write(out);
+        hp.write(out);
         out.extend_from_slice(b"HP\n");
     }
 }
 
-/// A monster is a wall to a bot that reads only `map`.
+/// The character that stands for the creature `id`. A monster is a wall to a bot that reads only `map`.
 fn mark(game: &Game, id: u32) -> u8 {
     match id {
         _ if id == game.actor().id => b'@',

@@ -7,11 +7,12 @@ use crate::engine::ruleset::{Aim, Rules, Stat, Tags};
 /// A run of the file's records, in the order in which they stand. The viewer keeps each part until it changes.
 #[derive(Clone, Copy)]
 pub(crate) enum StatePart {
-    /// `you` and `round`.
+    /// The records `you` and `round`.
     Round,
     /// The turn order, and the scores.
     Order,
     /// The calls that are left, the last one, and the belongings.
+    // RENAME Own Actor
     Own,
     /// The creature at this index, if it is alive.
     Creature(usize),
@@ -20,25 +21,27 @@ pub(crate) enum StatePart {
     /// Traps, shops and terrain.
     Tiles,
     /// Chests, and items on the floor. The closing cells stand after them.
+    // RENAME Things Items
     Things,
 }
 
+/// Appends the file `state`.
 pub(in crate::engine::game) fn state(game: &Game, out: &mut Vec<u8>) {
-    let creatures = (0..game.creatures.len()).map(StatePart::Creature);
-    for part in [StatePart::Round, StatePart::Order, StatePart::Own]
-        .into_iter()
-        .chain(creatures)
-    {
-        state_part(game, part, out);
+    state_part(game, StatePart::Round, out);
+    state_part(game, StatePart::Order, out);
+    state_part(game, StatePart::Own, out);
+    for index in 0..game.creatures.len() {
+        state_part(game, StatePart::Creature(index), out);
     }
-    [StatePart::Options, StatePart::Tiles, StatePart::Things]
-        .into_iter()
-        .for_each(|part| state_part(game, part, out));
+    state_part(game, StatePart::Options, out);
+    state_part(game, StatePart::Tiles, out);
+    state_part(game, StatePart::Things, out);
     for cell in game.closing() {
         record!(out, "closing", game.point(cell));
     }
 }
 
+/// Appends one part of the file `state`.
 pub(in crate::engine::game) fn state_part(game: &Game, part: StatePart, out: &mut Vec<u8>) {
     match part {
         StatePart::Round => {
@@ -46,17 +49,7 @@ pub(in crate::engine::game) fn state_part(game: &Game, part: StatePart, out: &mu
             record!(out, "round", game.round, game.rounds);
         }
         StatePart::Order => {
-            out.extend_from_slice(b"order");
-            for creature in game
-                .order
-                .iter()
-                .map(|&who| &game.creatures[who])
-                .filter(|it| game.hp_of(it) > 0)
-            {
-                out.push(b',');
-                creature.id.write(out);
-            }
-            out.push(b'\n');
+            turn_order(game, out);
             scores(game, out);
         }
         StatePart::Own => {
@@ -64,39 +57,51 @@ pub(in crate::engine::game) fn state_part(game: &Game, part: StatePart, out: &mu
             belongings(game.actor(), game.rules(), out);
         }
         StatePart::Creature(index) => {
-            game.creatures
-                .get(index)
-                .into_iter()
-                .filter(|it| it.is_alive())
-                .for_each(|it| describe(game, it, out));
+            if let Some(creature) = game.creatures.get(index)
+                && creature.is_alive()
+            {
+                describe(game, creature, out);
+            }
         }
         StatePart::Tiles => tiles(game, out),
         StatePart::Options => {
-            for (way, target, forecast) in game.attack_forecasts() {
-                record!(out, "attack", *way.letter(), game.id(target), forecast);
-            }
-            for (ability, target, forecast) in game.cast_forecasts() {
-                record!(
-                    out,
-                    "cast",
-                    game.rules().abilities[ability].id,
-                    game.id(target),
-                    forecast
-                );
-            }
+            forecasts(game, out);
             fallen(game, out);
         }
-        StatePart::Things => things(game, out),
+        StatePart::Things => chests_and_items(game, out),
     }
 }
 
+fn turn_order(game: &Game, out: &mut Vec<u8>) {
+    out.extend_from_slice(b"order");
+    for &who in &game.order {
+        let creature = &game.creatures[who];
+        if game.hp_of(creature) > 0 {
+            out.push(b',');
+            creature.id.write(out);
+        }
+    }
+    out.push(b'\n');
+}
+
+/// Appends each attack and cast that is possible now, with its chance and its expected damage.
+fn forecasts(game: &Game, out: &mut Vec<u8>) {
+    for (way, target, forecast) in game.attack_forecasts() {
+        record!(out, "attack", *way.letter(), game.id(target), forecast);
+    }
+    for (ability, target, forecast) in game.cast_forecasts() {
+        let ability = &game.rules().abilities[ability].id;
+        record!(out, "cast", ability, game.id(target), forecast);
+    }
+}
+
+/// Appends each player's place and figures, if the ruleset has a scoreboard.
 fn scores(game: &Game, out: &mut Vec<u8>) {
     let rules = game.rules();
-    for player in if rules.has_scoreboard() {
-        game.players()
-    } else {
-        &[]
-    } {
+    if !rules.has_scoreboard() {
+        return;
+    }
+    for player in game.players() {
         record!(
             out,
             "player",
@@ -111,17 +116,18 @@ fn scores(game: &Game, out: &mut Vec<u8>) {
     }
 }
 
+/// Appends the fallen monsters, if any ability can be aimed at them.
 fn fallen(game: &Game, out: &mut Vec<u8>) {
     let rules = game.rules();
-    if rules
+    let can_revive = rules
         .abilities
         .iter()
-        .any(|ability| ability.aim == Aim::Fallen)
-    {
-        for monster in game.creatures[game.players..]
-            .iter()
-            .filter(|monster| !monster.is_alive())
-        {
+        .any(|ability| ability.aim == Aim::Fallen);
+    if !can_revive {
+        return;
+    }
+    for monster in &game.creatures[game.players..] {
+        if !monster.is_alive() {
             let template = monster
                 .template
                 .map(|template| &rules.templates[template].id);
@@ -130,15 +136,23 @@ fn fallen(game: &Game, out: &mut Vec<u8>) {
     }
 }
 
-/// The durability and the ammunition that a piece has left, if it counts them.
-fn condition(stack: &Stack, rules: &Rules) -> (Option<u32>, Option<u32>) {
-    let item = &rules.items[stack.item];
-    (
-        (item.durability > 0).then(|| item.durability - stack.wear),
-        (item.ammo > 0).then(|| item.ammo - stack.spent),
-    )
+/// The durability that a piece has left, if it can wear out.
+fn durability_left(stack: &Stack, rules: &Rules) -> Option<u32> {
+    match rules.items[stack.item].durability {
+        0 => None,
+        durability => Some(durability - stack.wear),
+    }
 }
 
+/// The rounds that a weapon has left, if it takes ammunition.
+fn ammo_left(stack: &Stack, rules: &Rules) -> Option<u32> {
+    match rules.items[stack.item].ammo {
+        0 => None,
+        ammo => Some(ammo - stack.spent),
+    }
+}
+
+/// Appends the calls that are left, how the last one went, and a monster's mood.
 fn turn(game: &Game, out: &mut Vec<u8>) {
     let me = game.actor();
     record!(out, "calls", game.calls_left);
@@ -161,23 +175,21 @@ fn belongings(me: &Creature, rules: &Rules, out: &mut Vec<u8>) {
     }
     record!(out, "gold", me.secrets.gold);
     record!(out, "xp", me.secrets.xp);
-    record!(out, "auto_equip", !me.secrets.picky);
+    record!(out, "auto_equip", !me.secrets.chooses_gear);
     for stack in me.secrets.bag.slots() {
-        let (durability, ammo) = condition(stack, rules);
-        record!(
-            out,
-            "bag",
-            rules.items[stack.item].id,
-            stack.count,
-            durability,
-            ammo
-        );
+        let item = &rules.items[stack.item].id;
+        let durability = durability_left(stack, rules);
+        let ammo = ammo_left(stack, rules);
+        record!(out, "bag", item, stack.count, durability, ammo);
     }
 }
 
+/// Appends all that everybody is told of one creature.
 fn describe(game: &Game, creature: &Creature, out: &mut Vec<u8>) {
-    let (rules, id) = (game.rules(), creature.id);
-    let stat = |stat| creature.stat(rules, stat);
+    let rules = game.rules();
+    let id = creature.id;
+    let at = game.point(creature.at);
+    let max_hp = creature.stat(rules, Stat::MAX_HP);
     let template = creature
         .template
         .map(|template| &rules.templates[template].id);
@@ -190,91 +202,24 @@ fn describe(game: &Game, creature: &Creature, out: &mut Vec<u8>) {
         ..
     } = *creature;
     record!(
-        out,
-        "creature",
-        id,
-        game.point(creature.at),
-        hp,
-        stat(Stat::MAX_HP),
-        dealt,
-        taken,
-        side,
-        level,
-        template
+        out, "creature", id, at, hp, max_hp, dealt, taken, side, level, template
     );
     let weapon = creature.weapon(rules);
     let kind = weapon.kind.map(|kind| &rules.damage_types[kind].id);
     record!(out, "weapon", id, weapon.min, weapon.max, kind);
     record!(out, "ep", id, creature.turn_ep(rules), creature.ep_percent);
     for (which, row) in rules.stats.refs().filter(|(_, row)| row.varies) {
-        let value = stat(which);
+        let value = creature.stat(rules, which);
         if value != row.base {
             record!(out, "stat", id, row.id, value);
         }
     }
-    for (slot, worn) in rules.slots.iter().zip(&creature.gear) {
-        if let Some(worn) = worn {
-            let (durability, ammo) = condition(worn, rules);
-            record!(
-                out,
-                "gear",
-                id,
-                slot.id,
-                rules.items[worn.item].id,
-                durability,
-                ammo
-            );
-        }
-    }
-    for held in &creature.statuses {
-        let (status, tie) = (
-            &rules.statuses[held.status],
-            held.tie.map(|other| game.id(other)),
-        );
-        let [absorbs, uses] = [held.absorbs, held.uses].map(|left| (left > 0).then_some(left));
-        record!(
-            out,
-            "status",
-            id,
-            status.id,
-            held.turns,
-            absorbs,
-            uses,
-            status.cure.map(|_| held.progress),
-            tie
-        );
-    }
-    for ((which, gauge), value) in rules.gauges.refs().zip(&creature.gauges) {
-        record!(
-            out,
-            "gauge",
-            id,
-            gauge.id,
-            value,
-            stat(gauge.max),
-            creature.tiredness(which, rules)
-        );
-    }
-    for member in &creature.limbs {
-        let defense = creature.compute(rules, Stat::DEFENSE, Tags::NONE, Some(member.limb));
-        record!(
-            out,
-            "limb",
-            id,
-            rules.limbs[member.limb].id,
-            member.hp(),
-            member.max,
-            defense
-        );
-    }
+    gear(creature, rules, out);
+    statuses(game, creature, out);
+    gauges_and_limbs(creature, rules, out);
     for ability in creature.abilities(rules) {
-        record!(
-            out,
-            "ability",
-            id,
-            rules.abilities[ability].id,
-            creature.waits_for(Wait::Cooldown(ability))
-        );
+        let cooldown = creature.waits_for(Wait::Cooldown(ability));
+        record!(out, "ability", id, rules.abilities[ability].id, cooldown);
     }
     for (wait, turns) in creature.waits() {
         if let Wait::Immunity(status) = wait {
@@ -286,49 +231,87 @@ fn describe(game: &Game, creature: &Creature, out: &mut Vec<u8>) {
     }
 }
 
+fn gear(creature: &Creature, rules: &Rules, out: &mut Vec<u8>) {
+    for (slot, worn) in rules.slots.iter().zip(&creature.gear) {
+        if let Some(worn) = worn {
+            let item = &rules.items[worn.item].id;
+            let durability = durability_left(worn, rules);
+            let ammo = ammo_left(worn, rules);
+            record!(out, "gear", creature.id, slot.id, item, durability, ammo);
+        }
+    }
+}
+
+fn statuses(game: &Game, creature: &Creature, out: &mut Vec<u8>) {
+    let id = creature.id;
+    for held in &creature.statuses {
+        let status = &game.rules().statuses[held.status];
+        let absorbs = Some(held.absorbs).filter(|&left| left > 0);
+        let uses = Some(held.uses).filter(|&left| left > 0);
+        let progress = status.cure.map(|_| held.progress);
+        let tie = held.tie.map(|other| game.id(other));
+        record!(
+            out, "status", id, status.id, held.turns, absorbs, uses, progress, tie
+        );
+    }
+}
+
+fn gauges_and_limbs(creature: &Creature, rules: &Rules, out: &mut Vec<u8>) {
+    let id = creature.id;
+    for ((which, gauge), value) in rules.gauges.refs().zip(&creature.gauges) {
+        let max = creature.stat(rules, gauge.max);
+        let tiredness = creature.tiredness(which, rules);
+        record!(out, "gauge", id, gauge.id, value, max, tiredness);
+    }
+    for limb_state in &creature.limbs {
+        let limb = &rules.limbs[limb_state.limb].id;
+        let defense =
+            creature.stat_at_limb(rules, Stat::DEFENSE, Tags::NONE, Some(limb_state.limb));
+        record!(
+            out,
+            "limb",
+            id,
+            limb,
+            limb_state.hp(),
+            limb_state.max,
+            defense
+        );
+    }
+}
+
+/// Appends the traps, shops and terrain.
 fn tiles(game: &Game, out: &mut Vec<u8>) {
-    let (rules, ground) = (game.rules(), &game.ground);
+    let rules = game.rules();
+    let ground = &game.ground;
     for (cell, tile) in ground.tiles.iter().enumerate() {
         match *tile {
             Tile::Trap(trap) => record!(out, "trap", game.point(cell), rules.traps[trap].id),
             Tile::Shop(shop) => record!(out, "shop", game.point(cell), rules.shops[shop].id),
             Tile::Terrain(terrain) => {
-                record!(
-                    out,
-                    "terrain",
-                    game.point(cell),
-                    rules.terrain[terrain].id,
-                    ground.is_ready(cell, game.round)
-                );
+                let id = &rules.terrain[terrain].id;
+                let is_ready = ground.is_ready(cell, game.round);
+                record!(out, "terrain", game.point(cell), id, is_ready);
             }
             Tile::Wall | Tile::Floor | Tile::Chest(_) => {}
         }
     }
 }
 
-fn things(game: &Game, out: &mut Vec<u8>) {
-    let (rules, ground) = (game.rules(), &game.ground);
+/// Appends the chests, and the items on the floor.
+fn chests_and_items(game: &Game, out: &mut Vec<u8>) {
+    let rules = game.rules();
+    let ground = &game.ground;
     for chest in &ground.chests {
-        let (at, kind) = (game.point(chest.at), &rules.chests[chest.kind].id);
+        let at = game.point(chest.at);
+        let kind = &rules.chests[chest.kind].id;
         let refill = Some(chest.full_from).filter(|&round| round > game.round && round != u32::MAX);
-        record!(
-            out,
-            "chest",
-            at,
-            kind,
-            chest.full_from <= game.round,
-            refill
-        );
+        let is_full = chest.full_from <= game.round;
+        record!(out, "chest", at, kind, is_full, refill);
     }
     for (&cell, pile) in &ground.piles {
         for stack in pile {
-            record!(
-                out,
-                "item",
-                game.point(cell),
-                rules.items[stack.item].id,
-                stack.count
-            );
+            let item = &rules.items[stack.item].id;
+            record!(out, "item", game.point(cell), item, stack.count);
         }
     }
 }

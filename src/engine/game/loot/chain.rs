@@ -1,51 +1,51 @@
-//! Exact odds where rolls depend on each other: where each table leads from every state that the roller's memory can be
-//! in, weighted by how often it is in that state.
+//! Exact odds where rolls depend on each other.
+//!
+//! The roller's loot memory is treated as a Markov chain. This finds where a roll leads from each state that the memory
+//! can be in, and weights the results by how often it is in that state.
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use super::roll::{Recall, Roller};
+use super::roll::{LootMemory, Roller};
 use crate::engine::ruleset::{Item, LootRow, LootTable, Prize, Ref, RollMemory, Rules};
 
-/// The steps that a number costs if it has to be kept, which bounds the memory as well.
-const KEEPING: usize = 32;
+/// The steps that are charged for each number that is stored. This makes the limit on steps bound the memory too.
+const STORAGE_COST: usize = 32;
 const MAX_SWEEPS: usize = 2000;
 const DOUBLINGS: usize = 50;
 
-/// The first numbers of an end in a [`Spread`]: its chance, and the chance of it with any item given.
+/// The column of a [`Spread`] that holds the chance of ending in a state.
 const REACHED: usize = 0;
+/// The column that holds the chance of ending in a state with any item given. The items' columns follow it.
 const ANYTHING: usize = 1;
 
-/// By item, and last for nothing, the chance that a roll gives it.
+/// The chance that a roll gives each item, by its index. One more entry, the last, is the chance of nothing.
 pub(super) type ByItem = Vec<f64>;
 
-/// The chances of a first roll and of the long run, unless they take over `most_steps`. `items` are those within reach.
+/// The chances of a first roll and of the long run, or `None` if they take over `max_steps` to work out. `items` are
+/// those that `table` can give.
 pub(super) fn solve(
     rules: &Rules,
     table: Ref<LootTable>,
     roller: &Roller,
     items: &[Ref<Item>],
-    most_steps: usize,
+    max_steps: usize,
 ) -> Option<(ByItem, ByItem)> {
-    let mut solver = Solver::new(
-        rules,
-        Roller {
-            round: 1,
-            ..*roller
-        },
-        items,
-        most_steps,
-    );
+    let roller = Roller {
+        round: 1,
+        ..*roller
+    };
+    let mut solver = Solver::new(rules, roller, items, max_steps);
     // The states in which a round can begin.
-    let mut starts = vec![solver.state(Recall::default())?];
+    let mut starts = vec![solver.state(LootMemory::default())?];
     let mut known = HashMap::from([(starts[0], 0)]);
-    // By start, the starts that lead to it, each with its chance, and where a roll from it ends.
+    // For each start: the starts that lead to it with their chances, and where a roll from it ends.
     let mut sources = vec![Vec::new()];
     let mut rolls = Vec::new();
     while let Some(&start) = starts.get(rolls.len()) {
         let roll = solver.table(table, start)?;
         for (end, chances) in roll.ends(solver.width) {
-            let state = solver.state(solver.states[end].clone().a_round_on())?;
+            let state = solver.state(solver.states[end].clone().next_round())?;
             let next = *known.entry(state).or_insert_with(|| {
                 starts.push(state);
                 sources.push(Vec::new());
@@ -55,29 +55,20 @@ pub(super) fn solve(
         }
         rolls.push(roll);
     }
-    let blend = |shares: &[f64]| {
-        let mut by_item = vec![0.0; rules.items.len() + 1];
-        for (share, roll) in shares.iter().zip(&rolls) {
-            for (_, chances) in roll.ends(solver.width) {
-                items.iter().for_each(|item| {
-                    by_item[item.index()] += share * chances[solver.columns[item.index()]]
-                });
-                by_item[rules.items.len()] +=
-                    share * (chances[REACHED] - chances[ANYTHING]).max(0.0);
-            }
-        }
-        by_item
-    };
+
     let shares =
-        steady_shares(&sources, most_steps).or_else(|| distant_shares(&sources, most_steps))?;
-    Some((blend(&[1.0]), blend(&shares)))
+        steady_shares(&sources, max_steps).or_else(|| distant_shares(&sources, max_steps))?;
+    let first = solver.blend(&rolls, &[1.0], items);
+    let long_run = solver.blend(&rolls, &shares, items);
+    Some((first, long_run))
 }
 
-/// The share of the time spent in each state, by Gauss–Seidel sweeps, damped so that a cycle cannot keep them swinging.
-fn steady_shares(sources: &[Vec<(usize, f64)>], most_steps: usize) -> Option<Vec<f64>> {
+/// The share of the time spent in each state. `sources` lists for each state those that lead to it, with their chances.
+/// It uses Gauss–Seidel sweeps, damped so that a cycle cannot keep them swinging.
+fn steady_shares(sources: &[Vec<(usize, f64)>], max_steps: usize) -> Option<Vec<f64>> {
     let mut shares = vec![1.0 / sources.len() as f64; sources.len()];
     let steps: usize = sources.iter().map(|sources| sources.len() + 4).sum();
-    for _ in 0..MAX_SWEEPS.min(most_steps / steps) {
+    for _ in 0..MAX_SWEEPS.min(max_steps / steps) {
         let mut next = shares.clone();
         for (state, sources) in sources.iter().enumerate() {
             let mut inflow = 0.0;
@@ -101,10 +92,9 @@ fn steady_shares(sources: &[Vec<(usize, f64)>], most_steps: usize) -> Option<Vec
             .zip(&next)
             .map(|(old, new)| (old - new / total).abs())
             .sum();
-        shares
-            .iter_mut()
-            .zip(&next)
-            .for_each(|(old, new)| *old = (*old + new / total) / 2.0);
+        for (old, new) in shares.iter_mut().zip(&next) {
+            *old = (*old + new / total) / 2.0;
+        }
         if change < 1e-13 {
             return Some(shares);
         }
@@ -112,48 +102,53 @@ fn steady_shares(sources: &[Vec<(usize, f64)>], most_steps: usize) -> Option<Vec
     None
 }
 
-/// The same shares for a few states that mix too slowly for sweeps: where very many rounds lead, by doubling their number.
-fn distant_shares(sources: &[Vec<(usize, f64)>], most_steps: usize) -> Option<Vec<f64>> {
+/// The shares of [`steady_shares`] for a few states that mix too slowly for sweeps. It squares the matrix of moves
+/// again and again, to see where very many rounds lead.
+fn distant_shares(sources: &[Vec<(usize, f64)>], max_steps: usize) -> Option<Vec<f64>> {
     let states = sources.len();
-    states
-        .checked_pow(3)
-        .filter(|&steps| steps <= most_steps / DOUBLINGS)?;
+    if states.checked_pow(3)? > max_steps / DOUBLINGS {
+        return None;
+    }
     // Half of the rounds are skipped, which keeps the shares and breaks any cycle.
     let mut moves = vec![vec![0.0; states]; states];
     for (to, sources) in sources.iter().enumerate() {
         moves[to][to] += 0.5;
-        sources
-            .iter()
-            .for_each(|&(from, chance)| moves[from][to] += chance / 2.0);
+        for &(from, chance) in sources {
+            moves[from][to] += chance / 2.0;
+        }
     }
     for _ in 0..DOUBLINGS {
-        let twice = |first: &Vec<f64>| {
-            let total: f64 = first.iter().sum();
-            (0..states)
-                .map(|to| {
-                    first
-                        .iter()
-                        .zip(&moves)
-                        .map(|(via, next)| via * next[to])
-                        .sum::<f64>()
-                        / total
-                })
-                .collect()
-        };
-        moves = moves.iter().map(twice).collect();
+        moves = moves.iter().map(|row| move_again(row, &moves)).collect();
     }
     Some(moves.swap_remove(0))
 }
 
-/// The states in which some rolling can end.
+/// One row of the square of `moves`. It is scaled to add up to 1, so that rounding errors do not grow.
+fn move_again(row: &[f64], moves: &[Vec<f64>]) -> Vec<f64> {
+    let total: f64 = row.iter().sum();
+    let mut after = Vec::with_capacity(row.len());
+    for to in 0..row.len() {
+        let chance: f64 = row
+            .iter()
+            .zip(moves)
+            .map(|(via, next)| via * next[to])
+            .sum();
+        after.push(chance / total);
+    }
+    after
+}
+
+/// The states of the loot memory in which some rolling can end, with their chances.
 #[derive(Clone, Default)]
 struct Spread {
+    /// Each state of the loot memory that has been met. A state is named by its index here.
     states: Vec<usize>,
     /// For each state: [`REACHED`], [`ANYTHING`], and for each item the chance of ending there with it given.
     chances: Vec<f64>,
 }
 
 impl Spread {
+    /// Each state, with its row of `width` chances.
     fn ends(&self, width: usize) -> impl Iterator<Item = (usize, &[f64])> {
         self.states
             .iter()
@@ -162,18 +157,19 @@ impl Spread {
     }
 }
 
-/// Each of its methods gives `None` once the steps are used up.
+/// Works out where rolls lead. Each method returns `None` once the steps are used up.
 struct Solver<'a> {
     rules: &'a Rules,
     roller: Roller,
-    /// By item, its place among an end's chances.
+    /// The column of each item in a row of chances, by the item's index.
     columns: Vec<usize>,
+    /// The number of columns in a row of chances.
     width: usize,
-    states: Vec<Recall>,
-    known: BTreeMap<Recall, usize>,
-    /// By table and state, where a roll ends.
+    states: Vec<LootMemory>,
+    known: BTreeMap<LootMemory, usize>,
+    /// The spreads that have been worked out, by table and starting state.
     rolled: HashMap<(usize, usize), Rc<Spread>>,
-    /// By state, its place in the spread that it was last added to.
+    /// The row of each state in the spread that it was last added to.
     places: Vec<usize>,
     steps_left: usize,
 }
@@ -181,10 +177,9 @@ struct Solver<'a> {
 impl<'a> Solver<'a> {
     fn new(rules: &'a Rules, roller: Roller, items: &[Ref<Item>], steps_left: usize) -> Solver<'a> {
         let mut columns = vec![0; rules.items.len()];
-        items
-            .iter()
-            .zip(ANYTHING + 1..)
-            .for_each(|(item, column)| columns[item.index()] = column);
+        for (item, column) in items.iter().zip(ANYTHING + 1..) {
+            columns[item.index()] = column;
+        }
         Solver {
             rules,
             roller,
@@ -198,24 +193,47 @@ impl<'a> Solver<'a> {
         }
     }
 
+    /// The chance of each of `items` when each of `rolls` is made with its share of the time.
+    fn blend(&self, rolls: &[Rc<Spread>], shares: &[f64], items: &[Ref<Item>]) -> ByItem {
+        let nothing = self.rules.items.len();
+        let mut by_item = vec![0.0; nothing + 1];
+        for (share, roll) in shares.iter().zip(rolls) {
+            for (_, chances) in roll.ends(self.width) {
+                for item in items {
+                    by_item[item.index()] += share * chances[self.columns[item.index()]];
+                }
+                by_item[nothing] += share * (chances[REACHED] - chances[ANYTHING]).max(0.0);
+            }
+        }
+        by_item
+    }
+
+    /// Uses up `steps`.
     fn spend(&mut self, steps: usize) -> Option<()> {
         self.steps_left = self.steps_left.checked_sub(steps)?;
         Some(())
     }
 
-    fn state(&mut self, recall: Recall) -> Option<usize> {
-        self.spend(KEEPING * (recall.size() + 8))?;
-        Some(*self.known.entry(recall).or_insert_with_key(|recall| {
-            self.states.push(recall.clone());
-            self.places.push(0);
-            self.states.len() - 1
-        }))
+    /// The number of the state `loot_memory`, which is added if it is new.
+    fn state(&mut self, loot_memory: LootMemory) -> Option<usize> {
+        self.spend(STORAGE_COST * (loot_memory.size() + 8))?;
+        Some(
+            *self
+                .known
+                .entry(loot_memory)
+                .or_insert_with_key(|loot_memory| {
+                    self.states.push(loot_memory.clone());
+                    self.places.push(0);
+                    self.states.len() - 1
+                }),
+        )
     }
 
-    /// The chances of `state` in `spread`, which gains it if need be. Only one spread may be growing at a time.
+    /// The row of chances of `state` in `spread`, which is added if it is missing. Only one spread may be growing at a
+    /// time.
     fn end<'s>(&mut self, spread: &'s mut Spread, state: usize) -> Option<&'s mut [f64]> {
         if spread.states.get(self.places[state]) != Some(&state) {
-            self.spend(KEEPING * (self.width + 2))?;
+            self.spend(STORAGE_COST * (self.width + 2))?;
             self.places[state] = spread.states.len();
             spread.states.push(state);
             spread
@@ -225,106 +243,108 @@ impl<'a> Solver<'a> {
         Some(&mut spread.chances[self.places[state] * self.width..][..self.width])
     }
 
-    /// Nothing rolled yet, in `state`.
+    /// The spread before anything is rolled: it is in `state` for certain.
     fn start(&mut self, state: usize) -> Option<Spread> {
         let mut spread = Spread::default();
         self.end(&mut spread, state)?[REACHED] = 1.0;
         Some(spread)
     }
 
+    /// Where one roll of a table leads from the state `from`.
     fn table(&mut self, which: Ref<LootTable>, from: usize) -> Option<Rc<Spread>> {
         if let Some(known) = self.rolled.get(&(which.index(), from)) {
             return Some(Rc::clone(known));
         }
         let roller = self.roller;
         let mut spread = self.start(from)?;
-        for row in self.rules.loot[which]
-            .rows
-            .iter()
-            .filter(|row| row.weight.is_none() && roller.admits(row))
-        {
-            spread = self.give(spread, row)?;
+        for row in &self.rules.loot[which].rows {
+            if roller.always_gets(row) {
+                spread = self.give(spread, row)?;
+            }
         }
-        let spread = Rc::new(self.then(&spread, |solver, state| {
+        let spread = self.followed_by(&spread, |solver, state| {
             solver.draw(which, state).map(Rc::new)
-        })?);
+        })?;
+        let spread = Rc::new(spread);
         self.rolled
             .insert((which.index(), from), Rc::clone(&spread));
         Some(spread)
     }
 
+    /// Where the table's draw by weight leads from the state `from`, without its sure rows.
     fn draw(&mut self, which: Ref<LootTable>, from: usize) -> Option<Spread> {
         let table = &self.rules.loot[which];
-        self.spend(KEEPING * table.rows.len())?;
-        let mut recall = self.states[from].clone();
+        self.spend(STORAGE_COST * table.rows.len())?;
+        let mut loot_memory = self.states[from].clone();
         let full = self.roller.weights(self.rules, table);
-        let weights = self.roller.weights_now(which, table, &full, &mut recall);
+        let weights = self
+            .roller
+            .weights_now(which, table, &full, &mut loot_memory);
         let total: u64 = weights.iter().sum();
         if total == 0 {
-            return self.state(recall).and_then(|state| self.start(state));
+            return self.state(loot_memory).and_then(|state| self.start(state));
         }
         let mut nested = Vec::new();
         let mut direct = Vec::new();
-        for (index, (row, &weight)) in table
-            .rows
-            .iter()
-            .zip(&*weights)
-            .enumerate()
-            .filter(|(_, (_, it))| **it > 0)
-        {
+        for (index, (row, &weight)) in table.rows.iter().zip(&*weights).enumerate() {
+            if weight == 0 {
+                continue;
+            }
             let mut state = from;
             if table.memory != RollMemory::None {
-                let mut after = recall.clone();
+                let mut after = loot_memory.clone();
                 self.roller.remember(which, table, &full, index, &mut after);
                 state = self.state(after)?;
             }
             let chance = weight as f64 / total as f64;
-            match row.prize {
-                Prize::Table(_) => nested.push((
-                    self.start(state).and_then(|start| self.give(start, row))?,
-                    chance,
-                )),
-                _ => direct.push((state, row, chance)),
+            if let Prize::Table(_) = row.prize {
+                let start = self.start(state)?;
+                nested.push((self.give(start, row)?, chance));
+            } else {
+                direct.push((state, row, chance));
             }
         }
         let mut spread = self.mix(&nested)?;
         for (state, row, chance) in direct {
-            let gifts = self.gifts(row)?;
+            let row_chances = self.row_chances(row)?;
             let chances = self.end(&mut spread, state)?;
             chances[REACHED] += chance;
-            gifts
-                .into_iter()
-                .for_each(|(column, given)| chances[column] += chance * given);
+            for (column, given) in row_chances {
+                chances[column] += chance * given;
+            }
         }
         Some(spread)
     }
 
     /// The columns that a row of items bears on, each with the chance that the row's count is enough.
-    fn gifts(&mut self, row: &LootRow) -> Option<Vec<(usize, f64)>> {
-        let gifts = self.roller.gifts(row);
-        self.spend(KEEPING * gifts.len())?;
+    fn row_chances(&mut self, row: &LootRow) -> Option<Vec<(usize, f64)>> {
+        let row_chances = self.roller.item_chances(row);
+        self.spend(STORAGE_COST * row_chances.len())?;
         let column = |item: Option<usize>| item.map_or(ANYTHING, |item| self.columns[item]);
         Some(
-            gifts
+            row_chances
                 .into_iter()
                 .map(|(item, chance)| (column(item), chance))
                 .collect(),
         )
     }
 
+    /// Where `spread` leads when the prize of `row` is given as well.
     fn give(&mut self, mut spread: Spread, row: &LootRow) -> Option<Spread> {
         if let Prize::Table(inner) = row.prize {
             let share = 1.0 / f64::from(row.max - row.min + 1);
             let mut by_count = Vec::new();
             for times in 0..row.max {
-                let next = self.then(&spread, |solver, state| solver.table(inner, state))?;
-                by_count.extend((times >= row.min).then_some((spread, share)));
+                let next = self.followed_by(&spread, |solver, state| solver.table(inner, state))?;
+                if times >= row.min {
+                    by_count.push((spread, share));
+                }
                 spread = next;
             }
             by_count.push((spread, share));
             return self.mix(&by_count);
         }
-        for (column, given) in self.gifts(row)? {
+        for (column, given) in self.row_chances(row)? {
             self.spend(spread.states.len())?;
             for chances in spread.chances.chunks_exact_mut(self.width) {
                 chances[column] += (chances[REACHED] - chances[column]) * given;
@@ -333,8 +353,8 @@ impl<'a> Solver<'a> {
         Some(spread)
     }
 
-    /// `first`, followed by what `next` does from each of its ends.
-    fn then(
+    /// Where `first` leads when `next` is rolled from each of its ends.
+    fn followed_by(
         &mut self,
         first: &Spread,
         next: impl Fn(&mut Self, usize) -> Option<Rc<Spread>>,
@@ -346,7 +366,7 @@ impl<'a> Solver<'a> {
             .collect::<Option<_>>()?;
         let mut spread = Spread::default();
         for ((_, before), second) in first.ends(self.width).zip(seconds) {
-            self.spend(KEEPING + second.states.len() * (self.width + 4))?;
+            self.spend(STORAGE_COST + second.states.len() * (self.width + 4))?;
             for (state, after) in second.ends(self.width) {
                 let sums = self.end(&mut spread, state)?;
                 for column in 0..sums.len() {
@@ -358,15 +378,15 @@ impl<'a> Solver<'a> {
         Some(spread)
     }
 
-    /// One of `spreads`, each at its chance.
+    /// The spread of doing one of `spreads`, each at its chance.
     fn mix(&mut self, spreads: &[(Spread, f64)]) -> Option<Spread> {
         let mut mixed = Spread::default();
         for (spread, share) in spreads {
             for (state, chances) in spread.ends(self.width) {
-                self.end(&mut mixed, state)?
-                    .iter_mut()
-                    .zip(chances)
-                    .for_each(|(sum, chance)| *sum += share * chance);
+                let sums = self.end(&mut mixed, state)?;
+                for (sum, chance) in sums.iter_mut().zip(chances) {
+                    *sum += share * chance;
+                }
             }
         }
         Some(mixed)

@@ -3,7 +3,8 @@
 use crate::engine::ruleset::{Part, PartKind, Ref, Rules};
 use crate::support::rng::Dice;
 
-const BASIC: [PartKind; 4] = [
+/// Every generated monster has one part of each of these kinds.
+const BASIC_KINDS: [PartKind; 4] = [
     PartKind::Movement,
     PartKind::Attack,
     PartKind::Defense,
@@ -11,8 +12,9 @@ const BASIC: [PartKind; 4] = [
 ];
 const MAX_TRIES: usize = 200;
 
-/// One part of each basic kind, and then buffs, flaws and swaps that bring the sum within a tenth of `target`. If the
-/// tries run out first, the nearest that was found. A `target` of 0 gets no parts.
+/// Picks parts whose powers add up to about `target`: one of each basic kind, and then buffs, flaws and swaps that
+/// bring the sum within a tenth of it. If the tries run out first, it returns the nearest that was found. A `target` of
+/// 0 gets no parts.
 pub(in crate::engine::game) fn generate(
     rules: &Rules,
     target: i32,
@@ -22,28 +24,25 @@ pub(in crate::engine::game) fn generate(
     if target == 0 {
         return parts;
     }
-    for kind in BASIC {
+    for kind in BASIC_KINDS {
         parts.extend(draw(rules, kind, &parts, dice));
     }
-    let shortfall = |parts: &[Ref<Part>]| {
-        target
-            - parts
-                .iter()
-                .map(|&part| rules.parts[part].power)
-                .sum::<i32>()
-    };
+    let shortfall = |parts: &[Ref<Part>]| target - total_power(parts, rules);
     let mut best = parts.clone();
     for _ in 0..MAX_TRIES {
         if shortfall(&best).abs() <= target / 10 {
             break;
         }
-        let (short, mut tried) = (shortfall(&parts), parts.clone());
-        let kind = match dice.below(2) {
-            0 if !tried.is_empty() => {
-                rules.parts[tried.remove(dice.below(tried.len() as u64) as usize)].kind
-            }
-            _ if short > 0 => PartKind::Buff,
-            _ => PartKind::Flaw,
+        let short = shortfall(&parts);
+        let mut tried = parts.clone();
+        let swaps = dice.below(2) == 0 && !tried.is_empty();
+        let kind = if swaps {
+            let removed = tried.remove(dice.below(tried.len() as u64) as usize);
+            rules.parts[removed].kind
+        } else if short > 0 {
+            PartKind::Buff
+        } else {
+            PartKind::Flaw
         };
         let Some(part) = draw(rules, kind, &tried, dice) else {
             continue;
@@ -61,25 +60,26 @@ pub(in crate::engine::game) fn generate(
     best
 }
 
-/// A part of `kind` that goes with those `chosen`.
+/// Draws by weight a part of `kind` that does not clash with those already `chosen`.
 fn draw(
     rules: &Rules,
     kind: PartKind,
     chosen: &[Ref<Part>],
     dice: &mut impl Dice,
 ) -> Option<Ref<Part>> {
-    let weigh = |(own, part): (Ref<Part>, &Part)| {
-        let clashes = |&other: &Ref<Part>| {
-            other == own
-                || part.excludes.contains(&other)
-                || rules.parts[other].excludes.contains(&own)
-        };
-        if part.kind == kind && !chosen.iter().any(clashes) {
-            part.weight
-        } else {
-            0
-        }
-    };
-    let weights: Vec<u64> = rules.parts.refs().map(weigh).collect();
+    let mut weights = Vec::with_capacity(rules.parts.len());
+    for (part, row) in rules.parts.refs() {
+        let fits = row.kind == kind && !chosen.iter().any(|&other| clash(part, other, rules));
+        weights.push(if fits { row.weight } else { 0 });
+    }
     rules.parts.all().nth(dice.weighted(&weights)?)
+}
+
+/// Whether one monster cannot have both parts.
+fn clash(a: Ref<Part>, b: Ref<Part>, rules: &Rules) -> bool {
+    a == b || rules.parts[a].excludes.contains(&b) || rules.parts[b].excludes.contains(&a)
+}
+
+fn total_power(parts: &[Ref<Part>], rules: &Rules) -> i32 {
+    parts.iter().map(|&part| rules.parts[part].power).sum()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::chain::{self, ByItem};
-use super::roll::{Recall, Roller, outcomes, pitied};
+use super::roll::{LootMemory, Roller, outcomes, weights_with_pity};
 use crate::engine::ruleset::{Hoard, Item, LootRow, LootTable, Prize, Ref, RollMemory, Rules};
 use crate::support::rng::{Dice, Stream};
 
@@ -15,21 +15,22 @@ const ROW_COST: u64 = 8;
 /// What a draw costs besides its rows, counted in rows.
 const DRAW_COST: u64 = 24;
 
-/// The chance of each item that can come up, by index, and under `None` the chance of any.
-type Gifts = BTreeMap<Option<usize>, f64>;
+/// The chance of each item that can come up, by its index. The key `None` holds the chance of any item.
+type ItemChances = BTreeMap<Option<usize>, f64>;
 
 /// The odds of one table for one roller.
 #[derive(Debug)]
 pub(crate) struct Odds {
-    /// For a player who has never rolled it.
+    /// The chances for a player who has never rolled the table.
     pub(crate) first: Chances,
-    /// Averaged over many rolls, one a round, with pity, depletion and refresh at work.
+    /// The chances averaged over many rolls, one a round, with pity, depletion and refresh at work.
     pub(crate) long_run: Chances,
-    /// For tables whose memories tangle in too many ways to work out, the trial rolls that their odds are from.
+    /// The number of trial rolls, if the odds are estimated. They are when the tables' memories have too many states to
+    /// work out.
     pub(crate) trials: Option<u32>,
 }
 
-/// Each from 0 to 1. One roll can give several items, so they need not add up to 1.
+/// The chance of each outcome of a roll, from 0 to 1. One roll can give several items, so they need not add up to 1.
 #[derive(Debug)]
 pub(crate) struct Chances {
     nothing: f64,
@@ -40,11 +41,11 @@ pub(crate) struct Chances {
 impl Chances {
     /// The chance of nothing, then that of each item.
     pub(crate) fn all(&self) -> impl Iterator<Item = (Option<Ref<Item>>, f64)> {
-        [(None, self.nothing)].into_iter().chain(
-            self.items
-                .iter()
-                .map(|&(item, chance)| (Some(item), chance)),
-        )
+        let items = self
+            .items
+            .iter()
+            .map(|&(item, chance)| (Some(item), chance));
+        std::iter::once((None, self.nothing)).chain(items)
     }
 }
 
@@ -53,72 +54,62 @@ impl Odds {
         Odds::within(rules, table, roller, MAX_STEPS)
     }
 
+    /// Like [`Odds::of`], but it spends at most `max_steps` on exact odds, and as many on each run of trials.
     pub(super) fn within(
         rules: &Rules,
         table: Ref<LootTable>,
         roller: &Roller,
-        most_steps: usize,
+        max_steps: usize,
     ) -> Odds {
         let tree = Tree::of(rules, table, roller);
-        let mut trials = None;
-        let (first, long_run) = if tree.is_plain() {
-            (
-                tree.by_item(&tree.draws(false)),
-                tree.by_item(&tree.draws(true)),
-            )
-        } else if let Some(solved) = chain::solve(rules, table, roller, &tree.items, most_steps) {
-            solved
-        } else {
-            let (first, first_trials) = tree.sample(table, false, most_steps);
-            let (long_run, later_trials) = tree.sample(table, true, most_steps);
-            trials = Some(first_trials.min(later_trials));
-            (first, long_run)
-        };
-        let chances = |by_item: ByItem| Chances {
-            nothing: by_item[rules.items.len()],
-            items: tree
-                .items
-                .iter()
-                .map(|&item| (item, by_item[item.index()]))
-                .collect(),
-        };
-        Odds {
-            first: chances(first),
-            long_run: chances(long_run),
-            trials,
+        if tree.has_independent_draws() {
+            let first = tree.by_item(&tree.draws(false));
+            let long_run = tree.by_item(&tree.draws(true));
+            return tree.odds(&first, &long_run, None);
         }
+        if let Some((first, long_run)) = chain::solve(rules, table, roller, &tree.items, max_steps)
+        {
+            return tree.odds(&first, &long_run, None);
+        }
+        let (first, first_trials) = tree.sample(table, false, max_steps);
+        let (long_run, later_trials) = tree.sample(table, true, max_steps);
+        tree.odds(&first, &long_run, Some(first_trials.min(later_trials)))
     }
 }
 
 impl Roller {
-    /// What a row of items gives when it comes up. `plenty` can bring a low count down to none.
-    pub(super) fn gifts(&self, row: &LootRow) -> Gifts {
-        let mut gifts = Gifts::new();
+    /// The chance of each item of `row` once the row has come up. It is below 1 where `plenty` can bring a low count
+    /// down to none.
+    pub(super) fn item_chances(&self, row: &LootRow) -> ItemChances {
+        let mut item_chances = ItemChances::new();
         let Prize::Items(items) = &row.prize else {
-            return gifts;
+            return item_chances;
         };
-        for &(item, each) in items.iter().filter(|_| self.plenty > 0) {
+        if self.plenty == 0 {
+            return item_chances;
+        }
+        for &(item, each) in items {
             let too_few = (row.min..=row.max)
                 .take_while(|&times| self.count(each, times) == 0)
                 .count();
             let chance = 1.0 - too_few as f64 / f64::from(row.max - row.min + 1);
-            for gift in [Some(item.index()), None] {
-                gifts
-                    .entry(gift)
+            for outcome in [Some(item.index()), None] {
+                item_chances
+                    .entry(outcome)
                     .and_modify(|most| *most = most.max(chance))
                     .or_insert(chance);
             }
         }
-        gifts
+        item_chances
     }
 }
 
-/// Dice that count the rows that they draw among.
+/// Dice that count the rows that they draw among, which measures the work that trials have done.
 struct CountingDice {
     stream: Stream,
     rows: u64,
     /// The rows of the largest table within reach, which a draw from an empty table does not show.
-    most_rows: u64,
+    max_rows: u64,
 }
 
 impl Dice for CountingDice {
@@ -128,22 +119,32 @@ impl Dice for CountingDice {
     }
 
     fn weighted(&mut self, weights: &[u64]) -> Option<usize> {
-        self.rows += DRAW_COST
-            + if weights.is_empty() {
-                self.most_rows
-            } else {
-                weights.len() as u64
-            };
+        let rows = if weights.is_empty() {
+            self.max_rows
+        } else {
+            weights.len() as u64
+        };
+        self.rows += DRAW_COST + rows;
         self.stream.weighted(weights)
     }
 }
 
+/// The tables and items that one roller can reach from a top table.
 struct Tree<'a> {
     rules: &'a Rules,
     roller: &'a Roller,
     /// The tables that can be reached, each after those that it rolls.
     order: Vec<Ref<LootTable>>,
     items: Vec<Ref<Item>>,
+}
+
+/// A row that rolls another table.
+struct NestedRow<'a> {
+    /// The row's index in its own table.
+    index: usize,
+    row: &'a LootRow,
+    /// The index of the table that it rolls.
+    inner: usize,
 }
 
 impl<'a> Tree<'a> {
@@ -161,15 +162,37 @@ impl<'a> Tree<'a> {
         tree
     }
 
+    fn odds(&self, first: &ByItem, long_run: &ByItem, trials: Option<u32>) -> Odds {
+        Odds {
+            first: self.chances(first),
+            long_run: self.chances(long_run),
+            trials,
+        }
+    }
+
+    /// Picks out of `by_item` the chances of the items that can be reached.
+    fn chances(&self, by_item: &ByItem) -> Chances {
+        let items = self.items.iter().map(|&item| (item, by_item[item.index()]));
+        Chances {
+            nothing: by_item[self.rules.items.len()],
+            items: items.collect(),
+        }
+    }
+
+    /// The table that is rolled first.
+    fn top(&self) -> Ref<LootTable> {
+        self.order[self.order.len() - 1]
+    }
+
+    /// Adds `table` and all that it can reach, unless it has been `seen`.
     fn visit(&mut self, table: Ref<LootTable>, seen: &mut [bool]) {
         if std::mem::replace(&mut seen[table.index()], true) {
             return;
         }
-        for row in self.rules.loot[table]
-            .rows
-            .iter()
-            .filter(|row| self.roller.admits(row))
-        {
+        for row in &self.rules.loot[table].rows {
+            if !self.roller.admits(row) {
+                continue;
+            }
             match &row.prize {
                 Prize::Table(inner) => self.visit(*inner, seen),
                 Prize::Items(items) => self.items.extend(items.iter().map(|&(item, _)| item)),
@@ -179,31 +202,34 @@ impl<'a> Tree<'a> {
         self.order.push(table);
     }
 
-    /// The rows of `table` that roll another, with that other.
-    fn nested(&self, table: Ref<LootTable>) -> impl Iterator<Item = (usize, &'a LootRow, usize)> {
-        self.rules.loot[table]
-            .rows
-            .iter()
-            .enumerate()
-            .filter_map(|(index, row)| match row.prize {
-                Prize::Table(inner) if self.roller.admits(row) => Some((index, row, inner.index())),
-                _ => None,
-            })
+    /// Each row of `table` that rolls another table.
+    fn nested(&self, table: Ref<LootTable>) -> Vec<NestedRow<'a>> {
+        let mut nested = Vec::new();
+        for (index, row) in self.rules.loot[table].rows.iter().enumerate() {
+            if let Prize::Table(inner) = row.prize
+                && self.roller.admits(row)
+            {
+                nested.push(NestedRow {
+                    index,
+                    row,
+                    inner: inner.index(),
+                });
+            }
+        }
+        nested
     }
 
-    /// By table and row, the chance that a roll of the table draws the row.
+    /// The chance that a roll of each table draws each of its rows, indexed by table and then by row.
     fn draws(&self, long_run: bool) -> Vec<Vec<f64>> {
         let mut draws = vec![Vec::new(); self.rules.loot.len()];
         // How often each table is rolled in a round, which decides how much of its time it spends empty.
         let mut rates = vec![0.0; self.rules.loot.len()];
-        self.order
-            .last()
-            .into_iter()
-            .for_each(|top| rates[top.index()] = 1.0);
+        rates[self.top().index()] = 1.0;
         for &which in self.order.iter().rev() {
-            let (table, rate) = (&self.rules.loot[which], rates[which.index()]);
+            let table = &self.rules.loot[which];
+            let rate = rates[which.index()];
             let weights = self.roller.weights(self.rules, table);
-            let own = match table.memory {
+            let row_chances = match table.memory {
                 RollMemory::Pity { row, limit } if long_run && weights[row] > 0 => {
                     with_pity(&weights, row, limit)
                 }
@@ -219,49 +245,49 @@ impl<'a> Tree<'a> {
                 }
                 _ => shares(&weights),
             };
-            for (index, row, inner) in self.nested(which) {
+            for NestedRow { index, row, inner } in self.nested(which) {
                 let chance = if row.weight.is_none() {
                     1.0
                 } else {
-                    own[index]
+                    row_chances[index]
                 };
                 rates[inner] += rate * chance * f64::from(row.min + row.max) / 2.0;
             }
-            draws[which.index()] = own;
+            draws[which.index()] = row_chances;
         }
         draws
     }
 
     /// The chances of a roll of the top table, if every draw is independent of the others.
     fn by_item(&self, draws: &[Vec<f64>]) -> ByItem {
-        let mut by_table = vec![Gifts::new(); self.rules.loot.len()];
+        let mut by_table = vec![ItemChances::new(); self.rules.loot.len()];
         for &which in &self.order {
-            let mut sure = Gifts::new();
-            let mut drawn = Gifts::new();
+            let mut sure = ItemChances::new();
+            let mut drawn = ItemChances::new();
             for (row, share) in self.rules.loot[which]
                 .rows
                 .iter()
                 .zip(&draws[which.index()])
             {
-                let gifts = match row.prize {
+                let item_chances = match row.prize {
                     _ if !self.roller.admits(row) => continue,
                     Prize::Table(inner) => repeated(&by_table[inner.index()], row),
-                    _ => self.roller.gifts(row),
+                    _ => self.roller.item_chances(row),
                 };
-                for (gift, chance) in gifts {
+                for (outcome, chance) in item_chances {
                     match row.weight {
-                        None => add_chance(&mut sure, gift, chance),
-                        Some(_) => *drawn.entry(gift).or_default() += share * chance,
+                        None => add_chance(&mut sure, outcome, chance),
+                        Some(_) => *drawn.entry(outcome).or_default() += share * chance,
                     }
                 }
             }
-            drawn
-                .into_iter()
-                .for_each(|(gift, chance)| add_chance(&mut sure, gift, chance.min(1.0)));
+            for (outcome, chance) in drawn {
+                add_chance(&mut sure, outcome, chance.min(1.0));
+            }
             by_table[which.index()] = sure;
         }
-        let top = &by_table[self.order[self.order.len() - 1].index()];
-        let chance = |gift: Option<usize>| top.get(&gift).copied().unwrap_or(0.0);
+        let top = &by_table[self.top().index()];
+        let chance = |outcome: Option<usize>| top.get(&outcome).copied().unwrap_or(0.0);
         (0..self.rules.items.len())
             .map(|item| chance(Some(item)))
             .chain([1.0 - chance(None)])
@@ -269,9 +295,9 @@ impl<'a> Tree<'a> {
     }
 
     /// The shares of trial rolls that gave each item, and the number of those rolls.
-    fn sample(&self, table: Ref<LootTable>, long_run: bool, most_steps: usize) -> (ByItem, u32) {
+    fn sample(&self, table: Ref<LootTable>, long_run: bool, max_steps: usize) -> (ByItem, u32) {
         let rules = self.rules;
-        let most_rows = self
+        let max_rows = self
             .order
             .iter()
             .map(|&table| rules.loot[table].rows.len() as u64)
@@ -280,73 +306,88 @@ impl<'a> Tree<'a> {
         let mut dice = CountingDice {
             stream: Stream::new(0, "odds"),
             rows: 0,
-            most_rows,
+            max_rows,
         };
-        let mut recall = Recall::default();
+        let mut loot_memory = LootMemory::default();
         let mut counts = vec![0; rules.items.len() + 1];
         let mut round = 0;
-        while round < MAX_TRIALS && dice.rows * ROW_COST < most_steps as u64 {
+        while round < MAX_TRIALS && dice.rows * ROW_COST < max_steps as u64 {
             round += 1;
-            recall = if long_run { recall } else { Recall::default() };
-            let found = Roller {
+            if !long_run {
+                loot_memory = LootMemory::default();
+            }
+            let roller = Roller {
                 round,
                 ..*self.roller
+            };
+            let found = roller.roll(
+                rules,
+                Hoard { table, rolls: 1 },
+                &mut loot_memory,
+                &mut dice,
+            );
+            for index in outcomes(&found, rules) {
+                counts[index] += 1;
             }
-            .roll(rules, Hoard { table, rolls: 1 }, &mut recall, &mut dice);
-            outcomes(&found, rules).for_each(|index| counts[index] += 1);
         }
-        (
-            counts
-                .into_iter()
-                .map(|count| f64::from(count) / f64::from(round))
-                .collect(),
-            round,
-        )
+        let shares = counts
+            .into_iter()
+            .map(|count| f64::from(count) / f64::from(round));
+        (shares.collect(), round)
     }
 
     /// Whether each table's draws can be worked out on their own: none with a memory is rolled twice in one roll, and
     /// none that refreshes is reached by way of another memory.
-    fn is_plain(&self) -> bool {
+    fn has_independent_draws(&self) -> bool {
         // For each table: the most times that one roll can reach it, and whether a memory decides if it does.
-        let mut reach = vec![(0_u64, false); self.rules.loot.len()];
-        self.order
-            .last()
-            .into_iter()
-            .for_each(|top| reach[top.index()].0 = 1);
-        self.order.iter().rev().all(|&which| {
-            let (memory, (times, swayed)) = (self.rules.loot[which].memory, reach[which.index()]);
-            for (_, row, inner) in self.nested(which) {
-                reach[inner].0 = reach[inner]
-                    .0
-                    .saturating_add(times.saturating_mul(row.max.into()));
-                reach[inner].1 |= swayed || (memory != RollMemory::None && row.weight.is_some());
-            }
+        let mut max_rolls = vec![0_u64; self.rules.loot.len()];
+        let mut behind_memory = vec![false; self.rules.loot.len()];
+        max_rolls[self.top().index()] = 1;
+
+        for &which in self.order.iter().rev() {
+            let memory = self.rules.loot[which].memory;
+            let has_memory = memory != RollMemory::None;
             let refreshes = matches!(memory, RollMemory::Deplete { refresh: 2.. });
-            memory == RollMemory::None || (times <= 1 && !(refreshes && swayed))
-        })
+            let times = max_rolls[which.index()];
+            let is_behind_memory = behind_memory[which.index()];
+            if (has_memory && times > 1) || (refreshes && is_behind_memory) {
+                return false;
+            }
+            for NestedRow { row, inner, .. } in self.nested(which) {
+                let more = times.saturating_mul(row.max.into());
+                max_rolls[inner] = max_rolls[inner].saturating_add(more);
+                behind_memory[inner] |= is_behind_memory || (has_memory && row.weight.is_some());
+            }
+        }
+        true
     }
 }
 
-/// Adds a further, independent `chance` of `gift`.
-fn add_chance(gifts: &mut Gifts, gift: Option<usize>, chance: f64) {
-    let so_far = gifts.entry(gift).or_default();
+/// Adds a further, independent `chance` of `outcome`.
+fn add_chance(item_chances: &mut ItemChances, outcome: Option<usize>, chance: f64) {
+    let so_far = item_chances.entry(outcome).or_default();
     *so_far += (1.0 - *so_far) * chance;
 }
 
-/// What a table that gives `once` gives when it is rolled as often as `row` says.
-fn repeated(once: &Gifts, row: &LootRow) -> Gifts {
-    let counts = f64::from(row.max - row.min + 1);
-    let at_all = |chance: f64| {
-        let misses = std::iter::successors(Some((1.0 - chance).powi(row.min as i32)), |it| {
-            Some(it * (1.0 - chance))
-        });
-        1.0 - misses.take(counts as usize).sum::<f64>() / counts
-    };
+/// The chances of a table that is rolled as often as `row` says, given its chances when it is rolled `once`.
+fn repeated(once: &ItemChances, row: &LootRow) -> ItemChances {
     once.iter()
-        .map(|(&gift, &chance)| (gift, at_all(chance)))
+        .map(|(&outcome, &chance)| (outcome, at_least_once(chance, row)))
         .collect()
 }
 
+/// The chance that something of this `chance` happens at all, when it is tried as often as `row` says.
+fn at_least_once(chance: f64, row: &LootRow) -> f64 {
+    let mut all_miss = (1.0 - chance).powi(row.min as i32);
+    let mut sum = 0.0;
+    for _ in row.min..=row.max {
+        sum += all_miss;
+        all_miss *= 1.0 - chance;
+    }
+    1.0 - sum / f64::from(row.max - row.min + 1)
+}
+
+/// Each of `weights` as a share of their sum.
 fn shares(weights: &[u64]) -> Vec<f64> {
     let total = weights.iter().sum::<u64>().max(1) as f64;
     weights
@@ -355,15 +396,16 @@ fn shares(weights: &[u64]) -> Vec<f64> {
         .collect()
 }
 
-/// Each row's draws in one run from a hit of the pitied row to the next, over the length of that run.
+/// The long-run chance of each row of a table with pity. It is the row's expected draws between two hits of the pitied
+/// `row`, over the length of that run.
 fn with_pity(weights: &[u64], row: usize, limit: u32) -> Vec<f64> {
-    let (mut expected, mut reached) = (vec![0.0; weights.len()], 1.0);
+    let mut expected = vec![0.0; weights.len()];
+    let mut reached = 1.0;
     for misses in 0..=limit {
-        let now = shares(&pitied(weights, row, limit, misses));
-        expected
-            .iter_mut()
-            .zip(&now)
-            .for_each(|(sum, share)| *sum += reached * share);
+        let now = shares(&weights_with_pity(weights, row, limit, misses));
+        for (sum, share) in expected.iter_mut().zip(&now) {
+            *sum += reached * share;
+        }
         reached *= 1.0 - now[row];
     }
     let length: f64 = expected.iter().sum();

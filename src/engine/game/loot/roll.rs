@@ -1,4 +1,4 @@
-//! One player's rolls.
+//! Rolls loot tables for one player, and keeps what `deplete` and `pity` remember of its rolls.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -17,8 +17,11 @@ pub(crate) struct Roller {
     pub(crate) source_level: u32,
     /// The roller's share of the damage done to the source, in percent.
     pub(crate) share: u32,
+    /// What is taken off the weight of a row that gives nothing.
     pub(crate) luck: u32,
+    /// The percent by which counts are scaled.
     pub(crate) plenty: u32,
+    /// The percent by which the weight of items below the roller's level is scaled.
     pub(crate) low_loot: u32,
     pub(crate) round: u32,
 }
@@ -39,18 +42,21 @@ impl Default for Roller {
 
 /// What the tables with `deplete` or `pity` remember of one player.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Recall(BTreeMap<usize, Past>);
+pub(crate) struct LootMemory(BTreeMap<usize, TableMemory>);
 
+/// What one table remembers of one player.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Past {
-    /// By row, since the table was last full.
+struct TableMemory {
+    /// How often each row has been drawn since the table was last full.
     drawn: Vec<u64>,
     /// The round from which an empty table is full again.
     refills: Option<u32>,
+    /// How many draws in a row have missed the row with pity.
     misses: u32,
 }
 
-impl Past {
+impl TableMemory {
+    /// Sets the round in which the table `refills`, if every row is used up and no round is set yet.
     fn note_if_empty(&mut self, weights: &[u64], refills: u32) {
         if weights
             .iter()
@@ -62,124 +68,142 @@ impl Past {
     }
 }
 
-impl Recall {
+impl LootMemory {
     /// How many numbers it holds.
     pub(super) fn size(&self) -> usize {
         self.0.values().map(|past| past.drawn.len() + 2).sum()
     }
 
-    fn of(&mut self, table: Ref<LootTable>, rows: usize) -> &mut Past {
-        self.0.entry(table.index()).or_insert_with(|| Past {
+    /// The memory of `table`, which is made blank if there is none yet.
+    fn of(&mut self, table: Ref<LootTable>, rows: usize) -> &mut TableMemory {
+        self.0.entry(table.index()).or_insert_with(|| TableMemory {
             drawn: vec![0; rows],
-            ..Past::default()
+            ..TableMemory::default()
         })
     }
 
-    /// The memory in round 2, written as if that were round 1, and without the tables that are as good as new.
-    pub(super) fn a_round_on(mut self) -> Recall {
+    /// The memory one round later, with its rounds shifted so that the present one is again round 1. Tables that are as
+    /// good as new are left out, so that equal states compare equal.
+    pub(super) fn next_round(mut self) -> LootMemory {
         self.0.retain(|_, past| {
             past.refills = past.refills.map(|round| round - 1);
-            past.refills.map_or(
-                past.misses > 0 || past.drawn.iter().any(|&drawn| drawn > 0),
-                |round| round > 1,
-            )
+            match past.refills {
+                Some(round) => round > 1,
+                None => past.misses > 0 || past.drawn.iter().any(|&drawn| drawn > 0),
+            }
         });
         self
     }
 }
 
 impl Roller {
+    /// This roller with the level and the loot stats of `player`.
     pub(in crate::engine::game) fn with_stats_of(self, player: &Creature, rules: &Rules) -> Roller {
-        let [luck, plenty, low_loot] =
-            [Stat::LUCK, Stat::PLENTY, Stat::LOW_LOOT].map(|stat| player.stat(rules, stat) as u32);
         Roller {
             level: player.level,
-            luck,
-            plenty,
-            low_loot,
+            luck: player.stat(rules, Stat::LUCK) as u32,
+            plenty: player.stat(rules, Stat::PLENTY) as u32,
+            low_loot: player.stat(rules, Stat::LOW_LOOT) as u32,
             ..self
         }
     }
 
-    /// What `hoard` gives, each item once, in the order in which it first came up.
+    /// Rolls `hoard`. Each item is listed once, in the order in which it first came up.
     pub(crate) fn roll(
         &self,
         rules: &Rules,
         hoard: Hoard,
-        recall: &mut Recall,
+        loot_memory: &mut LootMemory,
         dice: &mut impl Dice,
     ) -> Vec<Stack> {
         let mut rolling = Rolling {
             roller: self,
             rules,
-            recall,
+            loot_memory,
             dice,
             found: Vec::new(),
         };
-        (0..hoard.rolls).for_each(|_| rolling.table(hoard.table));
+        for _ in 0..hoard.rolls {
+            rolling.table(hoard.table);
+        }
         rolling.found
     }
 
-    /// What `hoard` gives for the roller's share of the damage alone: a whole roll, of which only rows with a `share` count.
+    /// Rolls `hoard` for a player that helped to defeat a monster. It is a whole roll, of which only the rows that need
+    /// a `share` are given.
     pub(crate) fn roll_share(
         &self,
         rules: &Rules,
         hoard: Hoard,
-        recall: &mut Recall,
+        loot_memory: &mut LootMemory,
         dice: &mut impl Dice,
     ) -> Vec<Stack> {
         let mut rolling = Rolling {
             roller: self,
             rules,
-            recall,
+            loot_memory,
             dice,
             found: Vec::new(),
         };
-        (0..hoard.rolls).for_each(|_| rolling.share_of(hoard.table));
+        for _ in 0..hoard.rolls {
+            rolling.share_of(hoard.table);
+        }
         rolling.found
     }
 
+    /// Whether the roller meets the level and the share that `row` needs.
     pub(crate) fn admits(&self, row: &LootRow) -> bool {
         self.level >= row.needs.level
             && self.source_level >= row.needs.source_level
             && self.share >= row.needs.share
     }
 
-    /// Each row's weight in the draw of a table with no past.
+    /// The weight of each row of `table` for this roller, before `deplete` and `pity` change it.
     pub(super) fn weights(&self, rules: &Rules, table: &LootTable) -> Vec<u64> {
-        let weigh = |row: &LootRow| {
-            let weight = row.weight.filter(|_| self.admits(row)).unwrap_or(0);
-            let low = |&(item, _): &(_, u32)| (1..self.level).contains(&rules.items[item].level);
-            u64::from(match &row.prize {
-                Prize::Nothing => weight.saturating_sub(self.luck),
-                Prize::Items(items) if items.iter().all(low) => weight * self.low_loot / 100,
-                _ => weight,
-            })
-        };
-        table.rows.iter().map(weigh).collect()
+        table
+            .rows
+            .iter()
+            .map(|row| u64::from(self.weight(rules, row)))
+            .collect()
     }
 
-    /// The weights of the next draw from `table`, whose weights with no past are `full`. Refills it if that is due.
+    fn weight(&self, rules: &Rules, row: &LootRow) -> u32 {
+        if !self.admits(row) {
+            return 0;
+        }
+        let weight = row.weight.unwrap_or(0);
+        let is_low = |&(item, _): &(_, u32)| (1..self.level).contains(&rules.items[item].level);
+        match &row.prize {
+            Prize::Nothing => weight.saturating_sub(self.luck),
+            Prize::Items(items) if items.iter().all(is_low) => weight * self.low_loot / 100,
+            _ => weight,
+        }
+    }
+
+    /// Whether `row` is given at every roll of its table, with no draw.
+    pub(super) fn always_gets(&self, row: &LootRow) -> bool {
+        row.weight.is_none() && self.admits(row)
+    }
+
+    /// The weights of the next draw from `table`, given its `full` ones from [`Roller::weights`]. It refills the table
+    /// if that is due.
     pub(super) fn weights_now<'w>(
         &self,
         which: Ref<LootTable>,
         table: &LootTable,
         full: &'w [u64],
-        recall: &mut Recall,
+        loot_memory: &mut LootMemory,
     ) -> Cow<'w, [u64]> {
         match table.memory {
             RollMemory::Pity { row, limit } if full[row] > 0 => {
-                pitied(full, row, limit, recall.of(which, 0).misses).into()
+                weights_with_pity(full, row, limit, loot_memory.of(which, 0).misses).into()
             }
             RollMemory::Deplete { refresh } if full.iter().any(|&weight| weight > 0) => {
-                let past = recall.of(which, full.len());
+                let past = loot_memory.of(which, full.len());
                 // The roller's luck or level may have changed since the last draw, and emptied the table for it.
                 past.note_if_empty(full, self.round.saturating_add(refresh));
-                if past
-                    .refills
-                    .take_if(|&mut from| from <= self.round)
-                    .is_some()
-                {
+                if past.refills.is_some_and(|from| from <= self.round) {
+                    past.refills = None;
                     past.drawn.fill(0);
                 }
                 let left = full
@@ -196,22 +220,22 @@ impl Roller {
         }
     }
 
-    /// Notes in `recall` that the row `drawn` came up.
+    /// Notes in `loot_memory` that the row `drawn` came up.
     pub(super) fn remember(
         &self,
         which: Ref<LootTable>,
         table: &LootTable,
         full: &[u64],
         drawn: usize,
-        recall: &mut Recall,
+        loot_memory: &mut LootMemory,
     ) {
         match table.memory {
             RollMemory::Pity { row, .. } if full[row] > 0 => {
-                let past = recall.of(which, 0);
+                let past = loot_memory.of(which, 0);
                 past.misses = if drawn == row { 0 } else { past.misses + 1 };
             }
             RollMemory::Deplete { refresh } => {
-                let past = recall.of(which, full.len());
+                let past = loot_memory.of(which, full.len());
                 past.drawn[drawn] += 1;
                 past.note_if_empty(full, self.round.saturating_add(refresh));
             }
@@ -225,16 +249,18 @@ impl Roller {
     }
 }
 
-/// The index of each item that a roll gave, or the one after the last item if it gave nothing.
+/// The index of each item that a roll gave. If it gave nothing, the only index is the number of items.
 pub(super) fn outcomes(found: &[Stack], rules: &Rules) -> impl Iterator<Item = usize> {
-    found
-        .iter()
-        .map(|stack| stack.item.index())
-        .chain(found.is_empty().then_some(rules.items.len()))
+    let nothing = if found.is_empty() {
+        Some(rules.items.len())
+    } else {
+        None
+    };
+    found.iter().map(|stack| stack.item.index()).chain(nothing)
 }
 
-/// `weights` after `misses` misses of the row with pity.
-pub(super) fn pitied(weights: &[u64], row: usize, limit: u32, misses: u32) -> Vec<u64> {
+/// The weights of a table after its `row` with pity has been missed `misses` times in a row.
+pub(super) fn weights_with_pity(weights: &[u64], row: usize, limit: u32, misses: u32) -> Vec<u64> {
     let factor = |index: usize| u64::from(if index == row { limit } else { limit - misses });
     weights
         .iter()
@@ -243,22 +269,21 @@ pub(super) fn pitied(weights: &[u64], row: usize, limit: u32, misses: u32) -> Ve
         .collect()
 }
 
+/// One roll in progress, with what it has found so far.
 struct Rolling<'a, D> {
     roller: &'a Roller,
     rules: &'a Rules,
-    recall: &'a mut Recall,
+    loot_memory: &'a mut LootMemory,
     dice: &'a mut D,
     found: Vec<Stack>,
 }
 
 impl<D: Dice> Rolling<'_, D> {
+    /// Gives the sure rows of a table, and then one row that is drawn by weight.
     fn table(&mut self, which: Ref<LootTable>) {
-        let (roller, table) = (self.roller, &self.rules.loot[which]);
-        for row in table
-            .rows
-            .iter()
-            .filter(|row| row.weight.is_none() && roller.admits(row))
-        {
+        let roller = self.roller;
+        let table = &self.rules.loot[which];
+        for row in table.rows.iter().filter(|row| roller.always_gets(row)) {
             self.give(row);
         }
         if let Some(row) = self.draw(which) {
@@ -266,42 +291,47 @@ impl<D: Dice> Rolling<'_, D> {
         }
     }
 
+    /// Rolls a table as [`Rolling::table`] does, but gives only the rows that need a share.
     fn share_of(&mut self, which: Ref<LootTable>) {
-        let (roller, table) = (self.roller, &self.rules.loot[which]);
+        let roller = self.roller;
+        let table = &self.rules.loot[which];
         if table.least_share.is_none_or(|least| roller.share < least) {
             return;
         }
-        let sure = table
-            .rows
-            .iter()
-            .filter(|row| row.weight.is_none() && roller.admits(row));
-        for row in sure.chain(self.draw(which).map(|row| &table.rows[row])) {
-            match row.prize {
-                _ if row.needs.share > 0 => self.give(row),
-                Prize::Table(inner) => {
-                    (0..self.dice.between(row.min, row.max)).for_each(|_| self.share_of(inner))
+        let sure = table.rows.iter().filter(|row| roller.always_gets(row));
+        let drawn = self.draw(which).map(|row| &table.rows[row]);
+        for row in sure.chain(drawn) {
+            if row.needs.share > 0 {
+                self.give(row);
+            } else if let Prize::Table(inner) = row.prize {
+                for _ in 0..self.dice.between(row.min, row.max) {
+                    self.share_of(inner);
                 }
-                _ => {}
             }
         }
     }
 
+    /// Draws the index of a row by weight, and notes it in the loot memory.
     fn draw(&mut self, which: Ref<LootTable>) -> Option<usize> {
         let table = &self.rules.loot[which];
         let full = self.roller.weights(self.rules, table);
-        let drawn =
-            self.dice
-                .weighted(&self.roller.weights_now(which, table, &full, self.recall))?;
+        let weights = self
+            .roller
+            .weights_now(which, table, &full, self.loot_memory);
+        let drawn = self.dice.weighted(&weights)?;
         self.roller
-            .remember(which, table, &full, drawn, self.recall);
+            .remember(which, table, &full, drawn, self.loot_memory);
         Some(drawn)
     }
 
+    /// Adds the prize of `row` to what was found, rolling any table that it names.
     fn give(&mut self, row: &LootRow) {
         match &row.prize {
             Prize::Nothing => {}
             Prize::Table(inner) => {
-                (0..self.dice.between(row.min, row.max)).for_each(|_| self.table(*inner))
+                for _ in 0..self.dice.between(row.min, row.max) {
+                    self.table(*inner);
+                }
             }
             Prize::Items(items) => {
                 let times = self.dice.between(row.min, row.max);

@@ -1,26 +1,29 @@
 //! Counts what many rolls of one table give one player.
 
-use super::roll::{Recall, Roller, outcomes};
+use super::roll::{LootMemory, Roller, outcomes};
 use crate::engine::ruleset::{Hoard, Item, LootTable, Ref, Rules};
 use crate::support::rng::Dice;
 
+/// What many rolls of one table gave.
 pub(crate) struct RollTally {
     times: u32,
-    /// By item, and last for the rolls that gave nothing.
+    /// A count for each item by its index, and a last one for the rolls that gave nothing.
     records: Vec<ItemCount>,
 }
 
+/// How often one item came up.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ItemCount {
     /// The rolls that gave it.
     pub(crate) rolls: u32,
     /// The most rolls in a row that did not.
     pub(crate) longest_drought: u32,
+    /// The last round in which it came up, or 0.
     last: u32,
 }
 
 impl RollTally {
-    /// Each roll counts as a round.
+    /// Rolls `table` this many `times`. Each roll counts as a round.
     pub(crate) fn of(
         rules: &Rules,
         table: Ref<LootTable>,
@@ -29,31 +32,21 @@ impl RollTally {
         dice: &mut impl Dice,
     ) -> RollTally {
         let mut records = vec![ItemCount::default(); rules.items.len() + 1];
-        let mut recall = Recall::default();
+        let mut loot_memory = LootMemory::default();
         for round in 1..=times {
-            let found = Roller { round, ..roller }.roll(
-                rules,
-                Hoard { table, rolls: 1 },
-                &mut recall,
-                dice,
-            );
+            let roller = Roller { round, ..roller };
+            let found = roller.roll(rules, Hoard { table, rolls: 1 }, &mut loot_memory, dice);
             for index in outcomes(&found, rules) {
-                let ItemCount {
-                    rolls,
-                    longest_drought,
-                    last,
-                } = records[index];
-                records[index] = ItemCount {
-                    rolls: rolls + 1,
-                    longest_drought: longest_drought.max(round - last - 1),
-                    last: round,
-                };
+                let record = &mut records[index];
+                record.rolls += 1;
+                record.longest_drought = record.longest_drought.max(round - record.last - 1);
+                record.last = round;
             }
         }
         RollTally { times, records }
     }
 
-    /// Of an item, or of nothing.
+    /// The count for `item`, or with `None` for the rolls that gave nothing.
     pub(crate) fn record(&self, item: Option<Ref<Item>>) -> ItemCount {
         let record = self.records[item.map_or(self.records.len() - 1, Ref::index)];
         ItemCount {

@@ -1,12 +1,14 @@
+//! Rolls of loot tables, their odds, and generated monsters.
+
 use std::collections::BTreeSet;
 
-use super::{Odds, Recall, RollTally, Roller, generate};
+use super::{LootMemory, Odds, RollTally, Roller, generate};
 use crate::engine::game::tests::Scene;
 use crate::engine::ruleset::tests::ruleset;
 use crate::engine::ruleset::{Hoard, LootTable, PartKind, Ref, Ruleset};
 use crate::support::rng::{Dice, Stream};
 
-/// The generator of the known answers.
+/// The random generator that the known answers were worked out with.
 struct Mulberry32(u32);
 
 impl Dice for Mulberry32 {
@@ -22,7 +24,7 @@ impl Dice for Mulberry32 {
 struct Rolls<D> {
     ruleset: Ruleset,
     roller: Roller,
-    recall: Recall,
+    loot_memory: LootMemory,
     dice: D,
 }
 
@@ -42,11 +44,12 @@ impl<D: Dice> Rolls<D> {
         Rolls {
             ruleset,
             roller: Roller::default(),
-            recall: Recall::default(),
+            loot_memory: LootMemory::default(),
             dice,
         }
     }
 
+    /// Rolls the table `id` once, and lists what it gave, as in `5 gold, 1 chain`.
     fn next(&mut self, id: &str) -> String {
         let rules = self.ruleset.rules();
         let found = self.roller.roll(
@@ -55,7 +58,7 @@ impl<D: Dice> Rolls<D> {
                 table: table(&self.ruleset, id),
                 rolls: 1,
             },
-            &mut self.recall,
+            &mut self.loot_memory,
             &mut self.dice,
         );
         self.roller.round += 1;
@@ -70,6 +73,7 @@ impl<D: Dice> Rolls<D> {
         (0..times).map(|_| self.next(id)).collect()
     }
 
+    /// The different results of 300 rolls, sorted.
     fn kinds(&mut self, id: &str) -> Vec<String> {
         self.many(id, 300)
             .into_iter()
@@ -106,11 +110,11 @@ fn six_known_kills_fill_a_bag_of_three() {
         ]
     );
     let mut hero = Scene::under(&ruleset("loot", &[("rules.toml", "bag = 3")]), "#12#");
-    let kept = drops
+    let fitted = drops
         .iter()
         .filter_map(|drop| drop.split_once(' '))
         .map(|(count, item)| hero.offer(1, item, count.parse().unwrap()));
-    assert_eq!(kept.collect::<Vec<_>>(), [true, true, true, false, true]);
+    assert_eq!(fitted.collect::<Vec<_>>(), [true, true, true, false, true]);
     assert_eq!(hero.bag(1), "potion_heal*2 spear ore*2");
 }
 
@@ -204,17 +208,15 @@ fn memory_is_kept_for_each_player() {
     ];
     let mut scene = Scene::under(&ruleset("loot", &tables), "#1cc c2#");
     scene.play("MOVE E 2; PASS; MOVE W 1");
-    assert_eq!(
-        (scene.bag(1).as_str(), scene.bag(2).as_str()),
-        ("ore", "ore")
-    );
+    assert_eq!(scene.bag(1), "ore");
+    assert_eq!(scene.bag(2), "ore");
 }
 
 #[test]
 fn luck_lowers_the_weight_of_none() {
     let mut rolls = rolls("t|none|30|0|0\nt|ore|10|1|1");
     rolls.roller.luck = 20;
-    assert_eq!(rolls.odds("t", "ore"), 0.5);
+    assert_eq!(rolls.odds("t", "ore").to_bits(), 0.5_f64.to_bits());
     rolls.roller.luck = 99;
     assert_eq!(rolls.kinds("t"), ["1 ore"]);
 }
@@ -264,12 +266,11 @@ fn odds_are_exact_where_one_roll_draws_twice_from_a_bag_and_flagged_where_they_c
         )
     };
     // Two of four cards; independent draws would give 7/16.
-    assert!(odds("t").trials.is_none() && (rolls.odds("t", "ore") - 0.5).abs() < 1e-12);
+    assert!(odds("t").trials.is_none());
+    assert!((rolls.odds("t", "ore") - 0.5).abs() < 1e-12);
     let huge = odds("u");
-    assert!(
-        huge.trials == Some(200_000)
-            && (huge.long_run.all().next().unwrap().1 - 0.25).abs() < 0.005
-    );
+    assert_eq!(huge.trials, Some(200_000));
+    assert!((huge.long_run.all().next().unwrap().1 - 0.25).abs() < 0.005);
 }
 
 #[test]
@@ -303,7 +304,8 @@ fn odds_are_exact_where_pity_makes_rolls_all_but_take_turns() {
         &rolls.roller,
     );
     // All but a few maces come with every sixth draw, and so with every third roll.
-    assert!(odds.trials.is_none() && (rolls.odds("t", "mace") - 1.0 / 3.0).abs() < 0.001);
+    assert!(odds.trials.is_none());
+    assert!((rolls.odds("t", "mace") - 1.0 / 3.0).abs() < 0.001);
 }
 
 #[test]
@@ -357,10 +359,8 @@ fn rolls_agree_with_the_odds_under_a_chi_squared_test() {
             &mut Stream::new(2, &table.id),
         );
         for (item, chance) in Odds::of(ruleset.rules(), which, &roller).long_run.all() {
-            let (seen, expected) = (
-                f64::from(tally.record(item).rolls),
-                f64::from(TIMES) * chance,
-            );
+            let seen = f64::from(tally.record(item).rolls);
+            let expected = f64::from(TIMES) * chance;
             let chi_squared = (seen - expected).powi(2) / (expected * (1.0 - chance)).max(1e-3);
             assert!(
                 chi_squared < CRITICAL,

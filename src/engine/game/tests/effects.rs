@@ -1,9 +1,12 @@
 //! Areas, teleports, throws, and gains.
 
+use std::collections::BTreeSet;
+
 use super::{Scene, ruleset};
 use crate::engine::game::{Event, MatchSpec};
 use crate::engine::ruleset::Ruleset;
 
+/// The loot rules with a trap, drawn as `=`, that has these `effects`.
 fn with_trap(effects: &str) -> Ruleset {
     ruleset(
         "loot",
@@ -14,6 +17,7 @@ fn with_trap(effects: &str) -> Ruleset {
     )
 }
 
+/// A scene in which player 1 carries a `flask` that has these `effects`. A `=` in `rows` is a teleport pad.
 fn with_potion(effects: &str, rows: &str) -> Scene {
     let files = [
         (
@@ -35,10 +39,9 @@ fn a_trap_throws_onward_and_credits_the_pusher() {
         "#  !  1  2#"
     );
     let mut scene = Scene::under(&rules, "#! =21 3#");
-    assert_eq!(
-        (scene.play("PUSH W 1").row().as_str(), scene.hp(2)),
-        ("#! !1  3#", 0)
-    );
+    scene.play("PUSH W 1");
+    assert_eq!(scene.row(), "#! !1  3#");
+    assert_eq!(scene.hp(2), 0);
     assert!(scene.dealt(1) > 0);
     let old = MatchSpec {
         engine: 1,
@@ -54,24 +57,15 @@ fn traps_that_throw_each_other_s_victims_back_come_to_rest() {
         "#=1 2= 3=#/#=4  =  =#",
     );
     scene.play("PUSH W 1; MOVE W 1; PASS; MOVE E 1");
-    assert!(
-        scene
-            .events
-            .iter()
-            .any(|event| matches!(event, Event::Knock { .. }))
-            && scene.events.len() < 2000
-    );
+    let is_knock = |event: &Event| matches!(event, Event::Knock { .. });
+    assert!(scene.events.iter().any(is_knock));
+    assert!(scene.events.len() < 2000);
 }
 
 #[test]
 fn an_area_reaches_all_in_sight_and_around_spares_the_middle() {
-    let lost = |effect| {
-        let mut scene = with_potion(effect, "#4#1 2 3#/#       #");
-        scene.play("USE flask");
-        [1, 2, 3, 4].map(|id| scene.taken(id))
-    };
-    assert_eq!(lost("area 2 harm 3"), [3, 3, 0, 0]);
-    assert_eq!(lost("around 4 harm 3"), [0, 3, 3, 0]);
+    assert_eq!(damage_taken("area 2 harm 3"), [3, 3, 0, 0]);
+    assert_eq!(damage_taken("around 4 harm 3"), [0, 3, 3, 0]);
     assert_eq!(
         with_potion("around 1 push 2", "#  213   #")
             .play("USE flask")
@@ -83,21 +77,22 @@ fn an_area_reaches_all_in_sight_and_around_spares_the_middle() {
 #[test]
 fn pads_send_to_the_next_free_one_and_stop_there() {
     let mut scene = with_potion("teleport spawn", "#1= 2= =#");
-    assert_eq!(scene.play("MOVE E 1").row(), "#   21  #");
-    assert_eq!(scene.play("MOVE E 2").row(), "# 1 2   #");
-    assert_eq!(scene.play("USE flask").row(), "#1  2   #");
-    let ends: std::collections::BTreeSet<String> = (0..40)
-        .map(|seed| {
-            let rules = ruleset(
-                "loot",
-                &[("items.txt", "id|kind|on_use\nflask|potion|teleport 2")],
-            );
-            Scene::on(&Scene::terms(&rules, "# !12  #", seed))
-                .give(1, "flask")
-                .play("USE flask")
-                .row()
-        })
-        .collect();
+    scene.play("MOVE E 1");
+    assert_eq!(scene.row(), "#   21  #");
+    scene.play("MOVE E 2");
+    assert_eq!(scene.row(), "# 1 2   #");
+    scene.play("USE flask");
+    assert_eq!(scene.row(), "#1  2   #");
+    let rules = ruleset(
+        "loot",
+        &[("items.txt", "id|kind|on_use\nflask|potion|teleport 2")],
+    );
+    let mut ends = BTreeSet::new();
+    for seed in 0..40 {
+        let mut scene = Scene::on(&Scene::terms(&rules, "# !12  #", seed));
+        scene.give(1, "flask").play("USE flask");
+        ends.insert(scene.row());
+    }
     assert_eq!(Vec::from_iter(ends), ["# ! 21 #"]);
 }
 
@@ -107,21 +102,20 @@ fn gold_xp_and_ep_are_gained_and_lost_and_ep_waits_for_its_turn() {
         "gain gold 9, lose gold 99, gain gold 4, gain xp 500, gain ep 5, around 2 lose ep 3",
         "#1 2#",
     );
-    let (ep, next) = (scene.ep(), scene.of(2).turn_ep(scene.game.rules()));
-    assert_eq!(
-        (scene.play("USE flask").ep(), scene.gold(1)),
-        (ep + 5 - scene.stat(1, "use_cost") as u32, 4)
-    );
+    let ep = scene.ep();
+    let next = scene.of(2).turn_ep(scene.game.rules());
+    scene.play("USE flask");
+    assert_eq!(scene.ep(), ep + 5 - scene.stat(1, "use_cost") as u32);
+    assert_eq!(scene.gold(1), 4);
     assert!(scene.of(1).level > 1);
-    assert_eq!(
-        (scene.until(2).ep(), scene.until(1).until(2).ep()),
-        (next - 3, next)
-    );
+    scene.until(2);
+    assert_eq!(scene.ep(), next - 3);
+    scene.until(1).until(2);
+    assert_eq!(scene.ep(), next);
     let mut scene = with_potion("around 2 lose ep 99", "#1 2#");
-    assert_eq!(
-        (scene.play("USE flask; PASS").actor(), scene.game.round()),
-        (1, 2)
-    );
+    scene.play("USE flask; PASS");
+    assert_eq!(scene.actor(), 1);
+    assert_eq!(scene.game.round(), 2);
 }
 
 #[test]
@@ -135,10 +129,13 @@ fn a_reset_ends_a_cooldown() {
         ),
     ];
     let mut scene = Scene::under(&ruleset("classic", &files), "#12#");
-    assert_eq!(
-        scene
-            .play("CAST zap; CAST zap; CAST rest; CAST zap; CAST rest; CAST zap")
-            .hp(2),
-        8
-    );
+    scene.play("CAST zap; CAST zap; CAST rest; CAST zap; CAST rest; CAST zap");
+    assert_eq!(scene.hp(2), 8);
+}
+
+/// The damage that each of four players takes when player 1 drinks a potion with this `effect`.
+fn damage_taken(effect: &str) -> [u32; 4] {
+    let mut scene = with_potion(effect, "#4#1 2 3#/#       #");
+    scene.play("USE flask");
+    [1, 2, 3, 4].map(|id| scene.taken(id))
 }

@@ -1,14 +1,18 @@
+//! The files that a bot is given, and what they keep secret.
+
 use std::collections::BTreeSet;
 
 use super::{Scene, ruleset};
+use crate::engine::game::Game;
 use crate::engine::protocol::Fault;
 use crate::engine::ruleset::Ruleset;
 
 #[test]
 fn the_map_shows_the_bot_as_an_at_sign_and_others_as_digits() {
     let mut scene = Scene::new("#1 !2#/#  3 #");
+    scene.play("PASS");
     assert_eq!(
-        scene.play("PASS").game.view().unwrap().map_file(),
+        scene.game.view().unwrap().map_file(),
         "######\n#1 !@#\n#  3 #\n######\n"
     );
 }
@@ -46,12 +50,12 @@ fn classic_state_is_exactly_this() {
 fn state_gives_the_outcome_of_the_last_command() {
     let mut scene = Scene::new("#1 2#");
     assert_eq!(scene.state("last"), ["last,none"]);
-    assert_eq!(
-        scene.play("MOVE W 1").state("last"),
-        ["last,refused,blocked"]
-    );
-    assert_eq!(scene.play("ATTACK E").state("last"), ["last,missed"]);
-    assert_eq!(scene.play("MOVE E 1").state("last"), ["last,done"]);
+    scene.play("MOVE W 1");
+    assert_eq!(scene.state("last"), ["last,refused,blocked"]);
+    scene.play("ATTACK E");
+    assert_eq!(scene.state("last"), ["last,missed"]);
+    scene.play("MOVE E 1");
+    assert_eq!(scene.state("last"), ["last,done"]);
     scene.game.fault(Fault::Crash);
     assert_eq!(scene.state("last"), ["last,fault,crash"]);
 }
@@ -87,23 +91,22 @@ fn state_tells_gear_and_what_lies_where_but_only_ones_own_bag() {
     assert!(!state.contains("silver_sword"));
 }
 
+/// The four files at the first call of a match with chests and a monster.
+fn first_files(seed: u64) -> [String; 4] {
+    let rules = Ruleset::load("loot").unwrap();
+    let scene = Scene::on(&Scene::terms(&rules, "#1 c g C 2#", seed));
+    let view = scene.game.view().unwrap();
+    [
+        view.map_file(),
+        view.stats_file(),
+        view.state_file(),
+        view.rules_file(),
+    ]
+}
+
 #[test]
 fn no_file_depends_on_the_seed() {
-    let files = |seed| {
-        let scene = Scene::on(&Scene::terms(
-            &Ruleset::load("loot").unwrap(),
-            "#1 c g C 2#",
-            seed,
-        ));
-        let view = scene.game.view().unwrap();
-        [
-            view.map_file(),
-            view.stats_file(),
-            view.state_file(),
-            view.rules_file(),
-        ]
-    };
-    assert_eq!(files(1), files(987_654_321));
+    assert_eq!(first_files(1), first_files(987_654_321));
 }
 
 #[test]
@@ -151,36 +154,39 @@ fn the_protocols_page_defines_every_word_of_an_effect() {
     }
 }
 
+/// The seeds that the bots get in the first 100 calls of a match.
+fn bot_seeds(match_seed: u64) -> BTreeSet<u32> {
+    let rules = Ruleset::load("classic").unwrap();
+    let mut duel = Scene::on(&Scene::terms(&rules, "#12#", match_seed));
+    let mut seeds = BTreeSet::new();
+    for _ in 0..100 {
+        duel.play("MOVE N 1");
+        seeds.insert(duel.game.view().unwrap().seed());
+    }
+    seeds
+}
+
 #[test]
 fn the_bots_seed_is_new_at_each_call_and_the_same_in_a_rematch() {
-    let seeds = |seed| {
-        let mut duel = Scene::on(&Scene::terms(
-            &Ruleset::load("classic").unwrap(),
-            "#12#",
-            seed,
-        ));
-        (0..100)
-            .map(|_| duel.play("MOVE N 1").game.view().unwrap().seed())
-            .collect::<BTreeSet<u32>>()
-    };
-    assert_eq!((seeds(1).len(), seeds(1) == seeds(1)), (100, true));
-    assert!(seeds(1).is_disjoint(&seeds(2)));
+    let seeds = bot_seeds(1);
+    assert_eq!(seeds.len(), 100);
+    assert_eq!(seeds, bot_seeds(1));
+    assert!(seeds.is_disjoint(&bot_seeds(2)));
 }
 
 #[test]
 fn an_imagined_game_holds_neither_a_rivals_bag_nor_the_real_dice() {
-    let rules = ruleset("loot", &[]);
-    let imagined = |seed, secret| {
-        let mut scene = Scene::on(&Scene::terms(&rules, "#1c2g#", seed));
-        let game = scene
-            .give(1, "ore")
-            .give(2, secret)
-            .game
-            .view()
-            .unwrap()
-            .imagine(7);
-        (game.creatures, game.ground, game.seed)
-    };
-    assert_eq!(imagined(1, "spear"), imagined(2, "mace"));
-    assert_eq!(imagined(1, "spear").0[0].secrets.bag.slots().len(), 1);
+    let first = imagined(1, "spear");
+    let second = imagined(2, "mace");
+    assert_eq!(first.creatures, second.creatures);
+    assert_eq!(first.ground, second.ground);
+    assert_eq!(first.seed, second.seed);
+    assert_eq!(first.creatures[0].secrets.bag.slots().len(), 1);
+}
+
+/// The game that player 1 imagines while its rival carries the item `secret`.
+fn imagined(seed: u64, secret: &str) -> Game {
+    let mut scene = Scene::on(&Scene::terms(&ruleset("loot", &[]), "#1c2g#", seed));
+    scene.give(1, "ore").give(2, secret);
+    scene.game.view().unwrap().imagine(7)
 }

@@ -1,10 +1,11 @@
-//! `sight`.
+//! Fog: what the setting `sight` hides from a player.
 
 use proptest::prelude::*;
 
 use super::{Scene, ruleset};
 use crate::engine::ai::Builtin;
-use crate::engine::game::{Game, Refusal, Stack};
+use crate::engine::game::{Game, Refusal, Stack, View};
+use crate::engine::ruleset::Ruleset;
 use crate::engine::ruleset::tests::random_ruleset;
 use crate::support::rng::{Dice, Stream, seeded};
 
@@ -17,18 +18,12 @@ fn the_files_leave_out_what_is_far_or_behind_a_wall_and_keep_the_scores() {
     scene.lay(4, "spear", 1).lay(7, "mace", 1).play("MOVE N 1");
     let view = scene.game.view().unwrap();
     assert_eq!(view.map_file().lines().nth(1), Some("# #@  2  #"));
-    assert_eq!(
-        (
-            view.stats_file().lines().count(),
-            view.observe().others.len()
-        ),
-        (3, 1)
-    );
-    assert!(view.state_file().contains("order,1,2,3\n") && scene.state("score").len() == 9);
-    assert_eq!(
-        (scene.state("creature").len(), scene.state("item")),
-        (2, vec!["item,4,1,spear,1".to_owned()])
-    );
+    assert_eq!(view.stats_file().lines().count(), 3);
+    assert_eq!(view.observe().others.len(), 1);
+    assert!(view.state_file().contains("order,1,2,3\n"));
+    assert_eq!(scene.state("score").len(), 9);
+    assert_eq!(scene.state("creature").len(), 2);
+    assert_eq!(scene.state("item"), ["item,4,1,spear,1"]);
 }
 
 #[test]
@@ -39,7 +34,8 @@ fn a_chest_is_told_as_it_was_last_seen() {
     );
     let is_full = |scene: &Scene| scene.state("chest")[0].split(',').nth(4) == Some("1");
     assert!(is_full(scene.play("PASS; MOVE W 1; MOVE E 1; PASS")));
-    assert!(!is_full(scene.play("MOVE E 3")) && !is_full(scene.play("MOVE W 3")));
+    assert!(!is_full(scene.play("MOVE E 3")));
+    assert!(!is_full(scene.play("MOVE W 3")));
 }
 
 #[test]
@@ -65,12 +61,16 @@ fn what_is_hidden_cannot_be_aimed_at_or_found_by_a_refusal() {
     ] {
         assert_eq!(scene.refused(command), Refusal::Nobody);
     }
-    assert_eq!(scene.play("MOVE E 1; CAST zap").hp(2), 9);
+    scene.play("MOVE E 1; CAST zap");
+    assert_eq!(scene.hp(2), 9);
 }
 
-/// The same game, but for all that the player to act cannot see. Also says how much was changed.
+/// A copy of `game` in which all that the player to act cannot see is changed, and the number of creatures that were
+/// moved in it.
 fn shuffled(game: &Game, dice: &mut Stream) -> (Game, usize) {
-    let (me, mut other, rules) = (game.actor(), game.clone(), game.rules());
+    let me = game.actor();
+    let mut other = game.clone();
+    let rules = game.rules();
     let cells = 0..game.ground.tiles.len();
     let mut dark: Vec<usize> = cells
         .filter(|&cell| !game.can_see(me, cell) && game.is_vacant(cell))
@@ -82,34 +82,50 @@ fn shuffled(game: &Game, dice: &mut Stream) -> (Game, usize) {
     let item = rules.items.all().next().unwrap();
     other.ground.piles.retain(|&cell, _| game.can_see(me, cell));
     other.ground.lay(corner, Stack::of(item, 1));
-    other
-        .ground
-        .chests
-        .iter_mut()
-        .filter(|it| !game.can_see(me, it.at))
-        .for_each(|it| it.full_from = dice.below(30) as u32);
+    for chest in &mut other.ground.chests {
+        if !game.can_see(me, chest.at) {
+            chest.full_from = dice.below(30) as u32;
+        }
+    }
     let hidden = other
         .creatures
         .iter_mut()
-        .filter(|it| it.is_alive() && !game.can_find(me, it));
-    let moved = hidden.zip(&dark[1..]).map(|(creature, &cell)| {
-        (creature.at, creature.ep) = (cell, 3);
-        creature
-            .gear
-            .fill(Some(Stack::of(item, 1)).filter(|_| dice.chance(50)));
-        creature.statuses.clear();
-        creature.hp = if creature.is_player() {
-            creature.hp
+        .filter(|creature| creature.is_alive() && !game.knows_position(me, creature));
+    let mut moved = 0;
+    for (creature, &cell) in hidden.zip(&dark[1..]) {
+        creature.at = cell;
+        creature.ep = 3;
+        let worn = if dice.chance(50) {
+            Some(Stack::of(item, 1))
         } else {
-            dice.below(2) as u32
+            None
         };
-    });
-    let moved = moved.count();
+        creature.gear.fill(worn);
+        creature.statuses.clear();
+        if !creature.is_player() {
+            creature.hp = dice.below(2) as u32;
+        }
+        moved += 1;
+    }
     let stranger = other.new_monster(rules.templates.all().last().unwrap(), corner);
     other.order.push(other.creatures.len());
     other.creatures.push(stranger);
-    other.look_around();
+    other.update_known();
     (other, moved)
+}
+
+/// Asserts that two views give the same files, and the same answer from the built-in bot `name`.
+fn assert_alike(first: &View<'_>, second: &View<'_>, name: &str, rules: &Ruleset) {
+    assert_eq!(first.map_file(), second.map_file(), "{name}");
+    assert_eq!(first.stats_file(), second.stats_file(), "{name}");
+    assert_eq!(first.state_file(), second.state_file(), "{name}");
+    assert_eq!(first.observe(), second.observe(), "{name}");
+
+    let new_bot = || Builtin::parse(name).unwrap().player(rules).unwrap();
+    let first = new_bot().answer(first).unwrap();
+    let second = new_bot().answer(second).unwrap();
+    assert_eq!(first.stdout, second.stdout, "{name}");
+    assert_eq!(first.stderr, second.stderr, "{name}");
 }
 
 #[test]
@@ -128,23 +144,7 @@ fn under_random_rules_nothing_hidden_changes_a_player_s_files_or_a_built_in_bot_
             if view.me().is_player() && call % 3 == 0 {
                 let (other, changed) = shuffled(&scene.game, &mut dice);
                 let name = ["warrior", "scholar", "trader", "random", "champion"][call / 3 % 5];
-                let [first, second] = [view, other.view().unwrap()].map(|view| {
-                    let answer = Builtin::parse(name)
-                        .unwrap()
-                        .player(&rules)
-                        .unwrap()
-                        .answer(&view)
-                        .unwrap();
-                    (
-                        view.map_file(),
-                        view.stats_file(),
-                        view.state_file(),
-                        view.observe(),
-                        answer.stdout,
-                        answer.stderr,
-                    )
-                });
-                assert_eq!(first, second, "{name}");
+                assert_alike(&view, &other.view().unwrap(), name, &rules);
                 moved.set(moved.get() + changed);
             }
             let legal = view.legal();

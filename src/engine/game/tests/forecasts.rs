@@ -1,3 +1,5 @@
+//! The chance and the expected damage that `state` gives for each attack and cast.
+
 use super::{Scene, ruleset};
 use crate::engine::game::Event;
 use crate::engine::ruleset::Ruleset;
@@ -16,17 +18,20 @@ fn caster(spell: &str) -> Scene {
     Scene::under(&ruleset("rpg", &files), "#12  #")
 }
 
-/// The chance and the damage in the record of `kind` are those that `command` has under many dice.
+/// The chance and the expected damage in an `attack` or `cast` record.
+fn forecast_in(record: &str) -> (f64, f64) {
+    let fields: Vec<&str> = record.split(',').collect();
+    (fields[3].parse().unwrap(), fields[4].parse().unwrap())
+}
+
+/// Asserts that `command`, played under many dice, has the chance and the damage that the record of `kind` forecasts.
 #[track_caller]
 fn assert_borne_out(scene: &Scene, kind: &str, command: &str) {
     const TRIES: u32 = 3000;
     let record = &scene.state(kind)[0];
-    let told: Vec<f64> = record
-        .split(',')
-        .skip(3)
-        .map(|field| field.parse().unwrap())
-        .collect();
-    let (mut hits, mut losses) = (0, Vec::new());
+    let (chance, damage) = forecast_in(record);
+    let mut hits = 0;
+    let mut losses = Vec::new();
     for guess in 0..TRIES {
         let mut game = scene
             .game
@@ -52,11 +57,11 @@ fn assert_borne_out(scene: &Scene, kind: &str, command: &str) {
         .sqrt()
         / tries;
     assert!(
-        (f64::from(hits) / tries * 100.0 - told[0]).abs() < 3.0,
+        (f64::from(hits) / tries * 100.0 - chance).abs() < 3.0,
         "{record}, but {hits} hits"
     );
     assert!(
-        (mean - told[1]).abs() < 4.0 * error + 0.01,
+        (mean - damage).abs() < 4.0 * error + 0.01,
         "{record}, but {mean} damage"
     );
 }
@@ -73,18 +78,18 @@ fn state_lists_an_attack_for_each_neighbour_while_the_ep_lasts() {
     );
     assert_eq!(Scene::new("#1 2#").state("attack"), [""; 0]);
     let mut scene = Scene::under(&Ruleset::load("loot").unwrap(), "#12#");
-    assert_eq!(scene.play("2x ATTACK W").state("attack").len(), 1);
-    assert_eq!(scene.play("ATTACK W").state("attack"), [""; 0]);
+    scene.play("2x ATTACK W");
+    assert_eq!(scene.state("attack").len(), 1);
+    scene.play("ATTACK W");
+    assert_eq!(scene.state("attack"), [""; 0]);
 }
 
 #[test]
 fn expected_damage_counts_misses_defense_and_the_last_hp() {
     let mut scene = Scene::under(&Ruleset::load("loot").unwrap(), "#12#");
     // A spear rolls 3 to 6, less a defense of 1, and lands 3 times in 4.
-    assert_eq!(
-        scene.give(1, "spear").play("EQUIP spear").state("attack"),
-        ["attack,E,2,75,2.63"]
-    );
+    scene.give(1, "spear").play("EQUIP spear");
+    assert_eq!(scene.state("attack"), ["attack,E,2,75,2.63"]);
     scene.edit(2).hp = 2;
     assert_eq!(scene.state("attack"), ["attack,E,2,75,1.50"]);
 }
@@ -118,13 +123,6 @@ fn a_huge_roll_is_estimated() {
     let mut scene = caster("harm 1-1000000, harm 1-1000000, harm 1-1000000 | -");
     scene.edit(2).hp = 5_000_000;
     let record = &scene.state("cast")[0];
-    let told: Vec<f64> = record
-        .split(',')
-        .skip(3)
-        .map(|field| field.parse().unwrap())
-        .collect();
-    assert!(
-        (told[1] / told[0] / 15_000.0 - 1.0).abs() < 0.001,
-        "{record}"
-    );
+    let (chance, damage) = forecast_in(record);
+    assert!((damage / chance / 15_000.0 - 1.0).abs() < 0.001, "{record}");
 }

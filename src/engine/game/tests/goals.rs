@@ -1,8 +1,9 @@
-//! `places`, `goal` and `respawn`.
+//! The settings `places`, `goal` and `respawn`.
 
 use super::{Scene, ruleset};
 use crate::engine::protocol::Fault;
 
+/// A scene in which a turn on a `+` gains 2 `crown` and loses 1 `breath`.
 fn hill(settings: &str, rows: &str) -> Scene {
     let files = [
         ("rules.toml", settings),
@@ -28,11 +29,10 @@ fn the_first_to_the_goal_ends_the_match_and_wins_whatever_its_hp() {
             "score,2,hp,10"
         ]
     );
-    assert!(scene.play("PASS").is_over());
-    assert_eq!(
-        (scene.places().as_str(), scene.game.round()),
-        ("1:1 2:2", 3)
-    );
+    scene.play("PASS");
+    assert!(scene.is_over());
+    assert_eq!(scene.places(), "1:1 2:2");
+    assert_eq!(scene.game.round(), 3);
     assert_eq!(
         scene.game.standings()[0].figures,
         [("crown".to_owned(), 4), ("hp".to_owned(), 7)]
@@ -41,27 +41,22 @@ fn the_first_to_the_goal_ends_the_match_and_wins_whatever_its_hp() {
 
 #[test]
 fn kills_count_rivals_and_survival_counts_whole_rounds() {
-    let play = |places: &str| {
-        let mut scene = hill(&format!("places = {places}\nrounds = 3"), "#!21 34!#");
+    let cases = [
+        ("['kills']", "1:1 1:3 3:2 3:4", [1, 1, 0, 0]),
+        ("['survived']", "1:1 1:3 3:4 4:2", [3, 3, 1, 0]),
+    ];
+    for (setting, places, figures) in cases {
+        let mut scene = hill(&format!("places = {setting}\nrounds = 3"), "#!21 34!#");
         scene.play("PUSH W 1; PASS; PASS; PASS; PASS; PUSH E 1; PASS; PASS; PASS");
         assert!(scene.is_over());
+        assert_eq!(scene.places(), places);
         let standings = scene.game.standings();
-        (
-            scene.places(),
-            standings
-                .iter()
-                .map(|standing| standing.figures[0].1)
-                .collect::<Vec<_>>(),
-        )
-    };
-    assert_eq!(
-        play("['kills']"),
-        ("1:1 1:3 3:2 3:4".to_owned(), vec![1, 1, 0, 0])
-    );
-    assert_eq!(
-        play("['survived']"),
-        ("1:1 1:3 3:4 4:2".to_owned(), vec![3, 3, 1, 0])
-    );
+        let first_figures: Vec<u32> = standings
+            .iter()
+            .map(|standing| standing.figures[0].1)
+            .collect();
+        assert_eq!(first_figures, figures);
+    }
 }
 
 #[test]
@@ -70,16 +65,16 @@ fn a_fallen_player_misses_its_rounds_and_returns_whole_beside_a_spawn_that_is_ta
     scene.play("PASS; MOVE E 1; PASS; PASS; MOVE E 1");
     assert_eq!(scene.state("player")[1], "player,2,1,3,1,5");
     scene.play("MOVE E 1; PASS; PASS");
-    assert_eq!(
-        (scene.game.round(), scene.actor(), scene.row().as_str()),
-        (5, 1, "#  1 !#")
-    );
+    assert_eq!(scene.game.round(), 5);
+    assert_eq!(scene.actor(), 1);
+    assert_eq!(scene.row(), "#  1 !#");
     scene.play("PASS");
-    assert_eq!(
-        (scene.actor(), scene.hp(2), scene.ep(), scene.row().as_str()),
-        (2, 10, 11, "# 21 !#")
-    );
-    assert_eq!((scene.gauge(2, "crown"), scene.gauge(2, "breath")), (2, 9));
+    assert_eq!(scene.actor(), 2);
+    assert_eq!(scene.hp(2), 10);
+    assert_eq!(scene.ep(), 11);
+    assert_eq!(scene.row(), "# 21 !#");
+    assert_eq!(scene.gauge(2, "crown"), 2);
+    assert_eq!(scene.gauge(2, "breath"), 9);
 }
 
 #[test]
@@ -93,20 +88,18 @@ fn one_that_returns_keeps_its_gear_and_leaves_its_bag_and_gold() {
         .give_gold(2, 7)
         .play("PASS; EQUIP spear; MOVE E 2")
         .until(2);
-    assert_eq!(
-        (scene.gear(2), scene.bag(2), scene.gold(2)),
-        ("spear".to_owned(), String::new(), 0)
-    );
+    assert_eq!(scene.gear(2), "spear");
+    assert_eq!(scene.bag(2), "");
+    assert_eq!(scene.gold(2), 0);
     assert_eq!(scene.pile(4), "potion_heal gold*7");
 }
 
 #[test]
 fn a_match_with_respawning_outlasts_the_fall_of_all_but_not_a_forfeit() {
     let mut scene = hill("respawn = 3", "#!12!#");
-    assert_eq!(
-        (scene.play("MOVE W 1; MOVE E 1").actor(), scene.game.round()),
-        (1, 5)
-    );
+    scene.play("MOVE W 1; MOVE E 1");
+    assert_eq!(scene.actor(), 1);
+    assert_eq!(scene.game.round(), 5);
     for _ in 0..3 {
         scene.game.fault(Fault::Timeout);
         scene.game.apply(&crate::Command::pass());

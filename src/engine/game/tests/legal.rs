@@ -1,3 +1,5 @@
+//! The list of legal commands.
+
 use std::collections::BTreeSet;
 
 use super::{Scene, ruleset};
@@ -5,7 +7,7 @@ use crate::engine::game::{Event, Game};
 use crate::engine::protocol::Command;
 use crate::support::rng::{Dice, Stream};
 
-/// Tries every command of every kind in a copy of `game`.
+/// The commands that `game` carries out in full, found by trying every command of every kind.
 fn accepted(game: &Game) -> BTreeSet<String> {
     let rules = game.rules();
     let mut texts = vec!["PASS".to_owned()];
@@ -32,18 +34,21 @@ fn accepted(game: &Game) -> BTreeSet<String> {
                 .map(|target| format!("CAST {} {}", ability.id, target.id)),
         );
     }
-    let is_done_in_full = |text: &String| {
-        let mut copy = game.clone();
-        copy.apply(&text.parse::<Command>().unwrap());
-        match copy.events().first() {
-            Some(Event::Refused { .. }) => false,
-            Some(Event::Move { from, to, .. } | Event::Push { from, to, .. }) => {
-                text.ends_with(&format!(" {}", from.distance(*to)))
-            }
-            _ => true,
+    texts.retain(|text| is_done_in_full(game, text));
+    texts.into_iter().collect()
+}
+
+/// Whether the command `text` is not refused, and goes its whole distance if it is a move or a push.
+fn is_done_in_full(game: &Game, text: &str) -> bool {
+    let mut copy = game.clone();
+    copy.apply(&text.parse::<Command>().unwrap());
+    match copy.events().first() {
+        Some(Event::Refused { .. }) => false,
+        Some(Event::Move { from, to, .. } | Event::Push { from, to, .. }) => {
+            text.ends_with(&format!(" {}", from.distance(*to)))
         }
-    };
-    texts.into_iter().filter(is_done_in_full).collect()
+        _ => true,
+    }
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! The rules, played through real commands. A test reads as before, moves, after.
+//! Tests of the rules, played through real commands. Start at `scene`, which sets up a small game and plays in it, and
+//! then read `classic`.
 
 mod classic;
 mod effects;

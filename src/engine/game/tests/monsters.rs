@@ -4,7 +4,7 @@ use super::{Scene, ruleset};
 use crate::engine::game::{Event, Game, MatchSpec};
 use crate::engine::ruleset::{Mood, Ruleset};
 
-/// Every blow lands for 1, and the `o`gre has 4 HP.
+/// Rules in which every blow lands for 1, and an ogre, drawn as `o`, has 4 HP and these `loot` tables.
 fn rules(loot: &str) -> Ruleset {
     let settings =
         "accuracy = 100\ndefense = 0\nattack_cost = 1\nregen = 0\nunarmed = ''\ngold = 0";
@@ -23,54 +23,52 @@ fn rules(loot: &str) -> Ruleset {
 fn a_slain_monster_gives_xp_and_drops_its_loot_where_it_falls() {
     let mut hunt = Scene::under(&rules("ogre|gold|-1|7|7\nogre|ore|1|2|2"), "#1o    2#");
     hunt.play("4x ATTACK E");
-    assert_eq!(
-        (hunt.row().as_str(), hunt.pile(2).as_str()),
-        ("#1     2#", "gold*7 ore*2")
-    );
-    assert_eq!(
-        (hunt.of(1).level, hunt.state("xp")),
-        (3, vec!["xp,60".to_owned()])
-    );
-    assert_eq!(
-        (hunt.hp(1), hunt.stat(1, "max_hp"), hunt.stat(1, "damage")),
-        (30, 38, 1)
-    );
+    assert_eq!(hunt.row(), "#1     2#");
+    assert_eq!(hunt.pile(2), "gold*7 ore*2");
+    assert_eq!(hunt.of(1).level, 3);
+    assert_eq!(hunt.state("xp"), ["xp,60"]);
+    assert_eq!(hunt.hp(1), 30);
+    assert_eq!(hunt.stat(1, "max_hp"), 38);
+    assert_eq!(hunt.stat(1, "damage"), 1);
 }
 
 #[test]
 fn a_monster_acts_after_the_players_and_sleeps_while_none_is_in_sight() {
     let mut hunt = Scene::under(&rules("ogre|none|1|0|0"), "#1    o    2#");
-    assert_eq!(hunt.play("PASS; PASS").actor(), 1);
-    assert_eq!(hunt.play("MOVE E 2; PASS; PASS").actor(), 10);
+    hunt.play("PASS; PASS");
+    assert_eq!(hunt.actor(), 1);
+    hunt.play("MOVE E 2; PASS; PASS");
+    assert_eq!(hunt.actor(), 10);
+}
+
+/// The ids of the monsters on a mirrored map, in turn order under this `engine` revision.
+fn monster_order(engine: u32) -> Vec<u32> {
+    let rows = "#1o o o o2#/#  o   o  #/#  o   o  #/#3o o o o4#";
+    let spec = Scene::terms(&rules("ogre|none|1|0|0"), rows, 1);
+    let game = Game::start(&MatchSpec { engine, ..spec }).unwrap();
+    game.in_turn_order()
+        .skip(4)
+        .map(|monster| monster.id)
+        .collect()
 }
 
 #[test]
 fn mirrored_monsters_act_in_mirrored_order() {
-    let order = |engine| {
-        let rows = "#1o o o o2#/#  o   o  #/#  o   o  #/#3o o o o4#";
-        let game = Game::start(&MatchSpec {
-            engine,
-            ..Scene::terms(&rules("ogre|none|1|0|0"), rows, 1)
-        })
-        .unwrap();
-        game.in_turn_order()
-            .skip(4)
-            .map(|monster| monster.id)
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(order(2), [10, 13, 18, 21, 11, 12, 19, 20, 14, 15, 16, 17]);
-    assert_eq!(order(1), Vec::from_iter(10..=21));
+    assert_eq!(
+        monster_order(2),
+        [10, 13, 18, 21, 11, 12, 19, 20, 14, 15, 16, 17]
+    );
+    assert_eq!(monster_order(1), Vec::from_iter(10..=21));
 }
 
 #[test]
 fn monsters_neither_end_a_match_nor_pick_anything_up() {
     let mut hunt = Scene::under(&rules("ogre|none|1|0|0"), "#1o c 2!#");
     hunt.lay(3, "spear", 1).play("PASS; PASS; MOVE E 2; PASS");
-    assert_eq!(
-        (hunt.pile(3).as_str(), hunt.state("chest")),
-        ("spear", vec!["chest,4,1,chest,1,-".to_owned()])
-    );
-    assert!(hunt.play("PASS; MOVE E 1").is_over());
+    assert_eq!(hunt.pile(3), "spear");
+    assert_eq!(hunt.state("chest"), ["chest,4,1,chest,1,-"]);
+    hunt.play("PASS; MOVE E 1");
+    assert!(hunt.is_over());
 }
 
 #[test]
@@ -111,10 +109,9 @@ fn each_player_that_dealt_the_share_gets_the_drop_and_only_the_slayer_gets_the_r
 #[test]
 fn a_monster_pushed_into_a_pit_rewards_the_pusher() {
     let mut hunt = Scene::under(&rules("ogre|ore|1|1|1"), "#21o!#");
-    assert_eq!(
-        (hunt.play("PUSH E 1").bag(1).as_str(), hunt.of(1).level),
-        ("ore", 3)
-    );
+    hunt.play("PUSH E 1");
+    assert_eq!(hunt.bag(1), "ore");
+    assert_eq!(hunt.of(1).level, 3);
 }
 
 #[test]

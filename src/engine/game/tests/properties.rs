@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 
 use super::{Scene, ruleset};
-use crate::engine::game::{Creature, Event, Game, Last};
+use crate::engine::game::{Creature, Event, Game, Ground, Last, Stack};
 use crate::engine::protocol::{Answer, Verb};
-use crate::engine::ruleset::Ruleset;
+use crate::engine::ruleset::{Rules, Ruleset};
 use crate::support::rng::{seeded, texts};
 
 const MARKET: &str = "#1$c^g #/#2$C~r!#/#3$aX !#";
@@ -26,25 +26,19 @@ fn market() -> Ruleset {
     )
 }
 
-/// By item, how many there are anywhere.
+/// How many of each item there are anywhere in the game, by the item's index.
 fn census(game: &Game) -> Vec<i64> {
     let mut counts = vec![0; game.rules().items.len()];
-    let carried = game.creatures.iter().flat_map(|creature| {
-        creature
-            .secrets
-            .bag
-            .slots()
-            .iter()
-            .chain(creature.gear.iter().flatten())
-    });
-    for stack in carried.chain(game.ground.piles.values().flatten()) {
+    let gold = game.rules().gold.unwrap();
+    let mut stacks: Vec<&Stack> = game.ground.piles.values().flatten().collect();
+    for creature in &game.creatures {
+        stacks.extend(creature.secrets.bag.slots());
+        stacks.extend(creature.gear.iter().flatten());
+        counts[gold.index()] += i64::from(creature.secrets.gold);
+    }
+    for stack in stacks {
         counts[stack.item.index()] += i64::from(stack.count);
     }
-    counts[game.rules().gold.unwrap().index()] += game
-        .creatures
-        .iter()
-        .map(|creature| i64::from(creature.secrets.gold))
-        .sum::<i64>();
     counts
 }
 
@@ -68,9 +62,11 @@ fn ep_is_never_overspent() {
     let rules = Ruleset::load("classic").unwrap();
     seeded(100, prop::collection::vec(command(), 150), |commands| {
         let mut scene = Scene::under(&rules, "#1      !#/#2 3     #/#  4     #");
-        commands
-            .iter()
-            .for_each(|command| _ = scene.is_over() || scene.play(command).is_over());
+        for command in &commands {
+            if !scene.is_over() {
+                scene.play(command);
+            }
+        }
         let mut left = 0;
         for event in &scene.events {
             left -= match event {
@@ -89,93 +85,82 @@ fn ep_is_never_overspent() {
 #[test]
 fn items_and_gold_come_and_go_only_by_chests_monsters_use_and_trade() {
     let rules = market();
-    let index = |id: &str| rules.rules().item(id).unwrap().index();
-    seeded(
-        100,
-        (any::<u64>(), prop::collection::vec(command(), 300)),
-        |(seed, commands)| {
-            let mut scene = Scene::on(&Scene::terms(&rules, MARKET, seed));
-            let mut expected = census(&scene.game);
-            for command in &commands {
-                if scene.is_over() {
-                    break;
-                }
-                for event in scene.play(command).game.events() {
-                    let changes = match event {
-                        Event::Find { item, count, .. }
-                        | Event::Drop {
-                            id: 10..,
-                            item,
-                            count,
-                            ..
-                        } => [(index(item), i64::from(*count)), (0, 0)],
-                        Event::Use { item, .. } => [(index(item), -1), (0, 0)],
-                        Event::Buy { item, gold, .. } => {
-                            [(index(item), 1), (index("gold"), -i64::from(*gold))]
-                        }
-                        Event::Sell {
-                            item, count, gold, ..
-                        } => [
-                            (index(item), -i64::from(*count)),
-                            (index("gold"), i64::from(*gold)),
-                        ],
-                        _ => continue,
-                    };
-                    changes
-                        .into_iter()
-                        .for_each(|(item, change)| expected[item] += change);
-                }
-                assert_eq!(census(&scene.game), expected, "after {command}");
-                assert!(
-                    scene
-                        .game
-                        .creatures
-                        .iter()
-                        .all(|creature| creature.secrets.bag.slots().len() <= 3)
-                );
+    let matches = (any::<u64>(), prop::collection::vec(command(), 300));
+    seeded(100, matches, |(seed, commands)| {
+        let mut scene = Scene::on(&Scene::terms(&rules, MARKET, seed));
+        let mut expected = census(&scene.game);
+        for command in &commands {
+            if scene.is_over() {
+                break;
             }
-        },
-    );
+            for event in scene.play(command).game.events() {
+                count_event(&mut expected, event, rules.rules());
+            }
+            assert_eq!(census(&scene.game), expected, "after {command}");
+            for creature in &scene.game.creatures {
+                assert!(creature.secrets.bag.slots().len() <= 3);
+            }
+        }
+    });
+}
+
+/// Changes a [`census`] by the items that `event` brings into the game or takes out of it.
+fn count_event(counts: &mut [i64], event: &Event, rules: &Rules) {
+    let index = |id: &str| rules.item(id).unwrap().index();
+    match event {
+        Event::Find { item, count, .. }
+        | Event::Drop {
+            id: 10..,
+            item,
+            count,
+            ..
+        } => counts[index(item)] += i64::from(*count),
+        Event::Use { item, .. } => counts[index(item)] -= 1,
+        Event::Buy { item, gold, .. } => {
+            counts[index(item)] += 1;
+            counts[index("gold")] -= i64::from(*gold);
+        }
+        Event::Sell {
+            item, count, gold, ..
+        } => {
+            counts[index(item)] -= i64::from(*count);
+            counts[index("gold")] += i64::from(*gold);
+        }
+        _ => {}
+    }
 }
 
 #[test]
 fn a_refused_command_changes_nothing() {
     let rules = market();
-    let without_the_call = |game: &Game| {
-        let plain = |creature: &Creature| {
-            let mut creature = Creature {
-                last: Last::None,
-                ..creature.clone()
-            };
-            (creature.secrets.calls, creature.conduct.spoke) = (0, false);
-            creature
-        };
-        (
-            game.creatures.iter().map(plain).collect::<Vec<_>>(),
-            game.ground.clone(),
-        )
-    };
     let refusals = std::cell::Cell::new(0);
-    seeded(
-        50,
-        (any::<u64>(), prop::collection::vec(command(), 200)),
-        |(seed, commands)| {
-            let mut scene = Scene::on(&Scene::terms(&rules, MARKET, seed));
-            for command in &commands {
-                let (before, is_last_call) =
-                    (without_the_call(&scene.game), scene.game.calls_left == 1);
-                if !scene.is_over()
-                    && matches!(
-                        scene.play(command).game.events().first(),
-                        Some(Event::Refused { .. })
-                    )
-                    && !is_last_call
-                {
-                    assert_eq!(without_the_call(&scene.game), before, "after {command}");
-                    refusals.set(refusals.get() + 1);
-                }
+    let matches = (any::<u64>(), prop::collection::vec(command(), 200));
+    seeded(50, matches, |(seed, commands)| {
+        let mut scene = Scene::on(&Scene::terms(&rules, MARKET, seed));
+        for command in &commands {
+            if scene.is_over() {
+                break;
             }
-        },
-    );
+            let before = without_the_call(&scene.game);
+            let is_last_call = scene.game.calls_left == 1;
+            scene.play(command);
+            let is_refused = matches!(scene.game.events().first(), Some(Event::Refused { .. }));
+            if is_refused && !is_last_call {
+                assert_eq!(without_the_call(&scene.game), before, "after {command}");
+                refusals.set(refusals.get() + 1);
+            }
+        }
+    });
     assert!(refusals.get() > 1000);
+}
+
+/// The creatures and the ground of `game`, without the marks that any call leaves.
+fn without_the_call(game: &Game) -> (Vec<Creature>, Ground) {
+    let mut creatures = game.creatures.clone();
+    for creature in &mut creatures {
+        creature.last = Last::None;
+        creature.secrets.calls = 0;
+        creature.conduct.gave_command = false;
+    }
+    (creatures, game.ground.clone())
 }

@@ -5,11 +5,11 @@ use crate::engine::map::Map;
 use crate::engine::protocol::Command;
 use crate::engine::ruleset::Ruleset;
 
-/// Players act in the order of their ids.
+/// A game on a small map, in which the players act in the order of their ids.
 #[derive(Clone)]
 pub(crate) struct Scene {
     pub(crate) game: Game,
-    /// Everything since the start.
+    /// Every event since the start.
     pub(crate) events: Vec<Event>,
 }
 
@@ -19,26 +19,26 @@ impl Scene {
         Scene::under(&Ruleset::load("classic").unwrap(), rows)
     }
 
+    /// A game under `ruleset` on these rows, as in [`Scene::new`].
     pub(crate) fn under(ruleset: &Ruleset, rows: &str) -> Scene {
         Scene::on(&Scene::terms(ruleset, rows, 1))
     }
 
+    /// The spec of a match on these rows, with a player on each spawn. Change it, and pass it to [`Scene::on`].
+    // RENAME terms spec
     pub(crate) fn terms(ruleset: &Ruleset, rows: &str, seed: u64) -> MatchSpec {
         let wall = "#".repeat(rows.split('/').next().unwrap().len());
-        let map = Map::parse(
-            "scene",
-            &format!("{wall}\n{}\n{wall}", rows.replace('/', "\n")),
-            ruleset,
-        )
-        .unwrap();
+        let text = format!("{wall}\n{}\n{wall}", rows.replace('/', "\n"));
+        let map = Map::parse("scene", &text, ruleset).unwrap();
         MatchSpec {
             order: Some(map.spawns()),
             ..MatchSpec::new(&map, ruleset, seed).with_players(map.spawns().len())
         }
     }
 
-    pub(crate) fn on(terms: &MatchSpec) -> Scene {
-        let game = Game::start(terms).unwrap();
+    /// Starts the match that `spec` describes.
+    pub(crate) fn on(spec: &MatchSpec) -> Scene {
+        let game = Game::start(spec).unwrap();
         Scene {
             events: game.events().to_vec(),
             game,
@@ -79,10 +79,14 @@ impl Scene {
         }
     }
 
+    /// The creature `id`.
+    // RENAME of creature
     pub(crate) fn of(&self, id: u32) -> &Creature {
         self.game.creature(id).unwrap()
     }
 
+    /// The creature `id`, for a test to change.
+    // RENAME edit creature_mut
     pub(crate) fn edit(&mut self, id: u32) -> &mut Creature {
         self.game
             .creatures
@@ -95,16 +99,18 @@ impl Scene {
         Stack::of(self.game.rules().item(item).unwrap(), count)
     }
 
-    /// Adds to a bag, and tells whether it fitted.
+    /// Adds items to the bag of the creature `id`. Returns whether they fitted.
     pub(crate) fn offer(&mut self, id: u32, item: &str, count: u32) -> bool {
-        let (stack, ruleset) = (self.stack(item, count), self.game.ruleset.clone());
+        let stack = self.stack(item, count);
+        let ruleset = self.game.ruleset.clone();
         self.edit(id).secrets.bag.add(stack, ruleset.rules())
     }
 
+    /// Puts one of each of `items`, which are split by spaces, into the bag of the creature `id`.
     pub(crate) fn give(&mut self, id: u32, items: &str) -> &mut Scene {
-        items
-            .split(' ')
-            .for_each(|item| assert!(self.offer(id, item, 1)));
+        for item in items.split(' ') {
+            assert!(self.offer(id, item, 1));
+        }
         self
     }
 
@@ -125,12 +131,7 @@ impl Scene {
     pub(crate) fn row(&self) -> String {
         let mut map = Vec::new();
         crate::engine::game::files::map(&self.game, &mut map);
-        for creature in self
-            .game
-            .creatures
-            .iter()
-            .filter(|creature| creature.is_alive())
-        {
+        for creature in self.game.in_turn_order() {
             let mark = if creature.is_player() {
                 b'0' + creature.id as u8
             } else {
@@ -142,10 +143,12 @@ impl Scene {
         rows[1..rows.len() - 1].join("/")
     }
 
+    /// The id of the creature to act.
     pub(crate) fn actor(&self) -> u32 {
         self.game.actor().id
     }
 
+    /// The EP of the creature to act.
     pub(crate) fn ep(&self) -> u32 {
         self.game.actor().ep
     }
@@ -173,15 +176,12 @@ impl Scene {
     }
 
     pub(crate) fn gauge(&self, id: u32, name: &str) -> u32 {
-        self.of(id).gauges[self
-            .game
-            .rules()
-            .gauges
-            .iter()
-            .position(|gauge| &*gauge.id == name)
-            .unwrap()]
+        let gauges = &self.game.rules().gauges;
+        let gauge = gauges.find(|gauge| &*gauge.id == name).unwrap();
+        self.of(id).gauges[gauge.index()]
     }
 
+    /// The statuses of the creature `id`, split by spaces.
     pub(crate) fn statuses(&self, id: u32) -> String {
         let ids = self
             .of(id)
@@ -191,25 +191,21 @@ impl Scene {
         ids.collect::<Vec<_>>().join(" ")
     }
 
-    /// `potion_heal*2 spear`.
+    /// The bag of the creature `id`, as in `potion_heal*2 spear`.
     pub(crate) fn bag(&self, id: u32) -> String {
         self.list(self.of(id).secrets.bag.slots().iter())
     }
 
+    /// What the creature `id` wears, in the form of [`Scene::bag`].
     pub(crate) fn gear(&self, id: u32) -> String {
         self.list(self.of(id).gear.iter().flatten())
     }
 
     /// What lies on the first row at `x`.
     pub(crate) fn pile(&self, x: usize) -> String {
-        self.list(
-            self.game
-                .ground
-                .piles
-                .get(&(self.game.ground.grid.width() + x))
-                .into_iter()
-                .flatten(),
-        )
+        let ground = &self.game.ground;
+        let pile = ground.piles.get(&(ground.grid.width() + x));
+        self.list(pile.into_iter().flatten())
     }
 
     pub(crate) fn is_over(&self) -> bool {
@@ -237,10 +233,14 @@ impl Scene {
     }
 
     fn list<'a>(&self, stacks: impl Iterator<Item = &'a Stack>) -> String {
-        let name = |stack: &Stack| match (&self.game.rules().items[stack.item].id, stack.count) {
-            (id, 1) => id.to_string(),
-            (id, count) => format!("{id}*{count}"),
-        };
-        stacks.map(name).collect::<Vec<_>>().join(" ")
+        let mut names = Vec::new();
+        for stack in stacks {
+            let id = &self.game.rules().items[stack.item].id;
+            names.push(match stack.count {
+                1 => id.to_string(),
+                count => format!("{id}*{count}"),
+            });
+        }
+        names.join(" ")
     }
 }

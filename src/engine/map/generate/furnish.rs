@@ -7,13 +7,33 @@ use crate::engine::protocol::Direction;
 use crate::engine::ruleset::{Feature, Rules};
 use crate::support::rng::{Dice, Stream};
 
-/// The cells of floor for each one, and the most of them: less than a map may hold, even after a last set of eight.
-const CHESTS: (usize, usize) = (30, 400);
-const MONSTERS: (usize, usize) = (34, 120);
-const SHOPS: (usize, usize) = (300, 16);
-const SHRINES: (usize, usize) = (150, 32);
+/// How many of one kind of thing a map gets.
+#[derive(Clone, Copy)]
+struct Density {
+    /// The cells of floor for each one.
+    floor_each: usize,
+    /// The most of them. It is less than a map may hold, even after a last set of eight is added.
+    max: usize,
+}
+
+const CHESTS: Density = Density {
+    floor_each: 30,
+    max: 400,
+};
+const MONSTERS: Density = Density {
+    floor_each: 34,
+    max: 120,
+};
+const SHOPS: Density = Density {
+    floor_each: 300,
+    max: 16,
+};
+const SHRINES: Density = Density {
+    floor_each: 150,
+    max: 32,
+};
 /// The percent of the floor that all kinds of terrain cover together.
-const TERRAIN: usize = 10;
+const TERRAIN_PERCENT: usize = 10;
 /// How many places are drawn for a thing. The one nearest to the wanted distance is taken.
 const DRAWS: usize = 24;
 
@@ -26,39 +46,74 @@ struct Thing {
     sight: Option<u32>,
 }
 
+impl Thing {
+    fn new(symbol: u8, level: u32) -> Thing {
+        Thing {
+            symbol,
+            level: level.clamp(1, 1000),
+            sight: None,
+        }
+    }
+}
+
+/// The things in a ruleset's legend, by kind.
+#[derive(Default)]
+struct Catalog {
+    chests: Vec<Thing>,
+    shops: Vec<Thing>,
+    monsters: Vec<Thing>,
+    shrines: Vec<Thing>,
+    /// The symbols of the terrain that is not a shrine.
+    terrains: Vec<u8>,
+}
+
+impl Catalog {
+    fn of(rules: &Rules) -> Catalog {
+        let mut catalog = Catalog::default();
+        for &(symbol, feature) in &rules.legend {
+            match feature {
+                Feature::Chest(kind) => {
+                    catalog
+                        .chests
+                        .push(Thing::new(symbol, rules.chests[kind].level));
+                }
+                Feature::Shop(_) => catalog.shops.push(Thing::new(symbol, 1)),
+                Feature::Monster(kind) => {
+                    let template = &rules.templates[kind];
+                    catalog.monsters.push(Thing {
+                        sight: Some(template.sight),
+                        ..Thing::new(symbol, template.level)
+                    });
+                }
+                Feature::Terrain(kind) if rules.terrain[kind].refill > 0 => {
+                    catalog.shrines.push(Thing::new(symbol, 1));
+                }
+                Feature::Terrain(_) => catalog.terrains.push(symbol),
+                Feature::Trap(_) => {}
+            }
+        }
+        catalog
+    }
+}
+
+/// A sketch that is being furnished.
 struct Room<'a> {
     sketch: &'a mut Sketch,
     dice: &'a mut Stream,
     floor: Vec<Cell>,
-    /// For each cell, the walk from the nearest seat.
+    /// For each cell, the number of steps from the nearest seat.
     depths: Vec<u32>,
 }
 
+/// Adds the things of the ruleset's legend, apart from traps, to a sketch that has its walls.
 pub(super) fn furnish(sketch: &mut Sketch, rules: &Rules, dice: &mut Stream) {
-    let (mut chests, mut shops, mut monsters) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut shrines, mut terrains) = (Vec::new(), Vec::new());
-    for &(symbol, feature) in &rules.legend {
-        let thing = |level: u32, sight| Thing {
-            symbol,
-            level: level.clamp(1, 1000),
-            sight,
-        };
-        match feature {
-            Feature::Chest(kind) => chests.push(thing(rules.chests[kind].level, None)),
-            Feature::Shop(_) => shops.push(thing(1, None)),
-            Feature::Monster(kind) => {
-                monsters.push(thing(
-                    rules.templates[kind].level,
-                    Some(rules.templates[kind].sight),
-                ));
-            }
-            Feature::Terrain(kind) if rules.terrain[kind].refill > 0 => {
-                shrines.push(thing(1, None))
-            }
-            Feature::Terrain(_) => terrains.push(symbol),
-            Feature::Trap(_) => {}
-        }
-    }
+    let Catalog {
+        mut chests,
+        shops,
+        mut monsters,
+        shrines,
+        terrains,
+    } = Catalog::of(rules);
     let depths: Vec<u32> = sketch
         .walk(&sketch.seats)
         .into_iter()
@@ -75,36 +130,45 @@ pub(super) fn furnish(sketch: &mut Sketch, rules: &Rules, dice: &mut Stream) {
     // A monster that outranks all others is a boss: there is at most one, and it stands in the middle.
     monsters.sort_by_key(|monster| monster.level);
     let has_boss = matches!(monsters[..], [.., second, first] if first.level > second.level);
-    let boss = monsters
-        .pop_if(|_| has_boss)
-        .filter(|_| room.dice.chance(60));
+    let mut boss = None;
+    if has_boss {
+        // The boss is taken off the list even when this map does not get it.
+        let strongest = monsters.pop();
+        if room.dice.chance(60) {
+            boss = strongest;
+        }
+    }
     let in_the_middle = boss
         .or(shops.first().copied())
         .is_some_and(|thing| room.put_in_the_middle(thing));
     if !in_the_middle || boss.is_some() {
         room.fill(&shops, SHOPS, deepest / 2, deepest);
     }
-    // The humblest chest stands by every seat, so that nobody meets a monster with bare hands.
+    // The weakest chest stands by every seat, so that nobody meets a monster with bare hands.
     chests.sort_by_key(|chest| chest.level);
-    if let Some(&humblest) = chests.first() {
-        room.put(humblest, 2);
+    if let Some(&weakest) = chests.first() {
+        room.put(weakest, 2);
     }
     room.fill(&monsters, MONSTERS, deepest / 2, deepest);
-    room.fill(
-        &chests[usize::from(chests.len() > 2)..],
-        CHESTS,
-        deepest / 3,
-        deepest,
-    );
+    let further_chests = if chests.len() > 2 {
+        &chests[1..]
+    } else {
+        &chests[..]
+    };
+    room.fill(further_chests, CHESTS, deepest / 3, deepest);
     room.fill(&shrines, SHRINES, deepest / 3, deepest);
     for &symbol in &terrains {
-        room.spread(symbol, room.floor.len() * TERRAIN / 100 / terrains.len());
+        room.spread(
+            symbol,
+            room.floor.len() * TERRAIN_PERCENT / 100 / terrains.len(),
+        );
     }
 }
 
 impl Room<'_> {
-    /// Puts down the floor's share of `things`, the lowest level `near` the seats and the highest `far` off.
-    fn fill(&mut self, things: &[Thing], (each, most): (usize, usize), near: u32, far: u32) {
+    /// Puts down as many of `things` as `density` gives the floor. The lowest level stands about `near` steps from the
+    /// seats, and the highest up to `far`.
+    fn fill(&mut self, things: &[Thing], density: Density, near: u32, far: u32) {
         let Some(top) = things.iter().map(|thing| u64::from(thing.level)).max() else {
             return;
         };
@@ -112,11 +176,16 @@ impl Room<'_> {
             .iter()
             .map(|thing| 1000 * top.pow(2) / u64::from(thing.level).pow(2))
             .collect();
-        let (wanted, mut placed) = ((self.floor.len() / each).clamp(1, most), 0);
+        let wanted = (self.floor.len() / density.floor_each).clamp(1, density.max);
+        let mut placed = 0;
         for _ in 0..wanted + DRAWS {
-            let Some(kind) = self.dice.weighted(&weights).filter(|_| placed < wanted) else {
+            // The kind is drawn even when enough are placed, because every later draw depends on it.
+            let Some(kind) = self.dice.weighted(&weights) else {
                 return;
             };
+            if placed >= wanted {
+                return;
+            }
             let rise = u64::from(far - near) * u64::from(things[kind].level) / top;
             let depth = self
                 .dice
@@ -127,7 +196,8 @@ impl Room<'_> {
         }
     }
 
-    /// Puts `thing` about `depth` steps from every seat. Returns how many of it that makes.
+    /// Puts `thing` about `depth` steps from every seat. Returns how many copies the symmetry made of it, or 0 if no
+    /// place suits.
     fn put(&mut self, thing: Thing, depth: u32) -> usize {
         let drawn: Vec<Cell> = (0..DRAWS).map(|_| *pick(&self.floor, self.dice)).collect();
         let exact: Vec<Cell> = self
@@ -136,11 +206,15 @@ impl Room<'_> {
             .copied()
             .filter(|&cell| self.depths[cell] == depth)
             .collect();
-        let exact = (!exact.is_empty()).then(|| [(); 4].map(|()| *pick(&exact, self.dice)));
-        let places = exact
+        let mut candidates = Vec::new();
+        if !exact.is_empty() {
+            for _ in 0..4 {
+                candidates.push(*pick(&exact, self.dice));
+            }
+        }
+        candidates.extend(drawn);
+        let places = candidates
             .into_iter()
-            .flatten()
-            .chain(drawn)
             .filter(|&cell| self.suits(thing, cell));
         let best = places.min_by_key(|&cell| self.depths[cell].abs_diff(depth));
         best.map_or(0, |cell| self.sketch.put(cell, thing.symbol))
@@ -167,6 +241,7 @@ impl Room<'_> {
         }
     }
 
+    /// Puts `thing` on the middle cell, if the map has one that suits. Returns whether it did.
     fn put_in_the_middle(&mut self, thing: Thing) -> bool {
         let middle = self.sketch.grid().cells() / 2;
         let is_middle = self
@@ -178,7 +253,8 @@ impl Room<'_> {
         is_middle && self.suits(thing, middle) && self.sketch.put(middle, thing.symbol) > 0
     }
 
-    /// A monster is asleep when the match starts, and has floor all around it, so that it bars no way.
+    /// Whether `thing` may stand on `cell`. A monster must be asleep when the match starts, and have floor all around
+    /// it, so that it bars no way.
     fn suits(&self, thing: Thing, cell: Cell) -> bool {
         let sketch = &*self.sketch;
         let is_apart = |image: Cell| image == cell || sketch.grid().distance(image, cell) > 2;

@@ -1,5 +1,8 @@
 //! Arenas from a seed: symmetric, connected, and with the seats more than a turn apart.
 //!
+//! Start at [`Map::generate_sized`]. It picks a `symmetry` and the seats, and starts a `sketch`. `obstacles` adds walls
+//! and traps to that, and `furnish` adds the rest.
+//!
 //! A seed gives the same map in every release, so the order of the draws is pinned by a test.
 
 mod furnish;
@@ -27,8 +30,8 @@ const GAPS: RangeInclusive<u32> = 8..=40;
 /// Each attempt has fewer obstacles than the one before, and the last has none, so it cannot fail.
 const ATTEMPTS: usize = 100;
 
-/// The seats and the seed in the name of a generated map.
-pub(super) fn terms_of(name: &str) -> Option<(usize, u64)> {
+/// The number of seats and the seed in the name of a generated map, such as `gen4-7`.
+pub(super) fn parse_name(name: &str) -> Option<(usize, u64)> {
     let (players, seed) = name.strip_prefix("gen")?.split_once('-')?;
     players.parse().ok().zip(seed.parse().ok())
 }
@@ -54,7 +57,8 @@ impl Map {
             );
             return Err(Error::new(message).help("draw a map for nine by hand"));
         }
-        let (rules, mut dice) = (ruleset.rules(), Stream::new(seed, "map"));
+        let rules = ruleset.rules();
+        let mut dice = Stream::new(seed, "map");
         let gap = gap(rules);
         let (width, height) = size.unwrap_or_else(|| usual_size(players, gap, rules, &mut dice));
         if !SIDES.contains(&width) || !SIDES.contains(&height) {
@@ -65,33 +69,18 @@ impl Map {
             return Err(Error::new(message).help("choose another size, or leave it to the seed"));
         }
         let grid = Grid::new(width, height);
-        let layouts = Symmetry::fitting(players, grid)
-            .map(|symmetry| (symmetry, seatings(symmetry, players, gap)));
-        let layouts: Vec<_> = layouts
-            .filter(|(_, seatings)| !seatings.is_empty())
-            .collect();
+        let mut layouts = Vec::new();
+        for symmetry in Symmetry::fitting(players, grid) {
+            let seatings = seatings(symmetry, players, gap);
+            if !seatings.is_empty() {
+                layouts.push((symmetry, seatings));
+            }
+        }
         if layouts.is_empty() {
-            let side = least_side(players, gap);
-            let shape = if players > 4 {
-                "a square of"
-            } else {
-                "a size of"
-            };
-            return Err(Error::new(format!("{width}x{height} cannot seat {players} players alike, {gap} cells apart"))
-                .help(format!(
-                    "choose {shape} {side}x{side} or more: nearer seats could be struck in the first turn"
-                )));
+            return Err(too_small(grid, players, gap));
         }
         let (symmetry, seatings) = pick(&layouts, &mut dice);
-        let attempt = |left: usize| {
-            let mut sketch = Sketch::new(*symmetry, pick(seatings, &mut dice)[0]);
-            obstacles::scatter(&mut sketch, rules, left * 100 / ATTEMPTS, &mut dice);
-            (sketch.fill_pockets() && sketch.is_level(players)).then_some(sketch)
-        };
-        let mut sketch = (0..ATTEMPTS)
-            .rev()
-            .find_map(attempt)
-            .expect("a bare floor joins seats that are level");
+        let mut sketch = lay_out(*symmetry, seatings, players, rules, &mut dice);
         furnish::furnish(&mut sketch, rules, &mut dice);
         Map::parse(
             &format!("gen{players}-{seed}"),
@@ -101,19 +90,54 @@ impl Map {
     }
 }
 
+/// The error for a `grid` that cannot seat `players` alike and `gap` apart.
+fn too_small(grid: Grid, players: usize, gap: u32) -> Error {
+    let width = grid.width();
+    let height = grid.height();
+    let side = least_side(players, gap);
+    let shape = if players > 4 {
+        "a square of"
+    } else {
+        "a size of"
+    };
+    let message =
+        format!("{width}x{height} cannot seat {players} players alike, {gap} cells apart");
+    let help = format!(
+        "choose {shape} {side}x{side} or more: nearer seats could be struck in the first turn"
+    );
+    Error::new(message).help(help)
+}
+
+/// Draws seats and obstacles, again and again, until the seats are connected and equally far from their rivals.
+fn lay_out(
+    symmetry: Symmetry,
+    seatings: &[Vec<Cell>],
+    players: usize,
+    rules: &Rules,
+    dice: &mut Stream,
+) -> Sketch {
+    for attempts_left in (0..ATTEMPTS).rev() {
+        let mut sketch = Sketch::new(symmetry, pick(seatings, dice)[0]);
+        obstacles::scatter(&mut sketch, rules, attempts_left * 100 / ATTEMPTS, dice);
+        if sketch.fill_pockets() && sketch.is_level(players) {
+            return sketch;
+        }
+    }
+    unreachable!("the last attempt is a bare floor, which joins the seats fairly")
+}
+
 /// The least distance at which a player cannot walk towards a rival and still strike, push or bewitch it in one turn.
 fn gap(rules: &Rules) -> u32 {
     let base = |stat| rules.stats[stat].base as u32;
-    let turn = base(Stat::EP) + base(Stat::RESTED_EP);
-    let reach = |cost: u32, range: u32| turn.saturating_sub(cost) / base(Stat::MOVE_COST) + range;
-    let hostile = rules
-        .abilities
-        .iter()
-        .filter(|it| it.aim == Aim::Foe && it.effects.iter().any(|it| !it.on_self));
-    let by_hand = reach(base(Stat::ATTACK_COST).min(base(Stat::PUSH_COST)), 1);
-    let furthest = hostile
-        .map(|ability| reach(ability.ep, ability.max_range))
-        .fold(by_hand, u32::max);
+    let turn_ep = base(Stat::EP) + base(Stat::RESTED_EP);
+    let reach =
+        |cost: u32, range: u32| turn_ep.saturating_sub(cost) / base(Stat::MOVE_COST) + range;
+    let mut furthest = reach(base(Stat::ATTACK_COST).min(base(Stat::PUSH_COST)), 1);
+    for ability in rules.abilities.iter() {
+        if ability.aim == Aim::Foe && ability.effects.iter().any(|effect| !effect.on_self) {
+            furthest = furthest.max(reach(ability.ep, ability.max_range));
+        }
+    }
     (furthest + 1).clamp(*GAPS.start(), *GAPS.end())
 }
 
@@ -127,21 +151,18 @@ fn least_side(players: usize, gap: u32) -> usize {
     (span.next_multiple_of(2) as usize + 3).max(*SIDES.start())
 }
 
+/// Draws a width and a height that suit this many `players`.
 fn usual_size(players: usize, gap: u32, rules: &Rules, dice: &mut Stream) -> (usize, usize) {
     let room_for_loot = if rules.chests.is_empty() { 0 } else { 2 };
-    let least =
-        (least_side(players, gap) + 2).max(room_for_loot + if players == 2 { 13 } else { 19 });
+    let roomy = if players == 2 { 13 } else { 19 };
+    let least = (least_side(players, gap) + 2).max(roomy + room_for_loot);
     let height = least + 2 * dice.below(3) as usize;
     let oblong = players == 2 || (players == 4 && dice.chance(50));
-    (
-        height
-            + if oblong {
-                2 * dice.between(2, 4) as usize
-            } else {
-                0
-            },
-        height,
-    )
+    let mut width = height;
+    if oblong {
+        width += 2 * dice.between(2, 4) as usize;
+    }
+    (width, height)
 }
 
 /// The best ways to place the seats: `gap` apart, each as near to a rival as the others, and off the wall if possible.
@@ -163,19 +184,20 @@ fn seatings(symmetry: Symmetry, players: usize, gap: u32) -> Vec<Vec<Cell>> {
     all
 }
 
-/// The least and the greatest, over `seats`, of the distance to the nearest other. `far` takes an index and a cell.
-fn nearest_rivals(seats: &[Cell], far: impl Fn(usize, Cell) -> u32) -> RangeInclusive<u32> {
-    let nearest = |from: usize| {
-        (0..seats.len())
-            .filter(|&to| to != from)
-            .map(|to| far(from, seats[to]))
-            .min()
-    };
-    let nearest: Vec<u32> = (0..seats.len()).filter_map(nearest).collect();
-    nearest.iter().copied().min().unwrap_or(0)..=nearest.iter().copied().max().unwrap_or(0)
+/// The range, over `seats`, of the distance from a seat to its nearest rival. `distance` takes the index of one seat
+/// and the cell of another.
+fn nearest_rivals(seats: &[Cell], distance: impl Fn(usize, Cell) -> u32) -> RangeInclusive<u32> {
+    let mut nearest = Vec::new();
+    for from in 0..seats.len() {
+        let rivals = (0..seats.len()).filter(|&to| to != from);
+        nearest.extend(rivals.map(|to| distance(from, seats[to])).min());
+    }
+    let min = nearest.iter().copied().min().unwrap_or(0);
+    let max = nearest.iter().copied().max().unwrap_or(0);
+    min..=max
 }
 
-/// One of `choices`, which is not empty.
+/// Draws one of `choices`, which must not be empty.
 fn pick<'a, T>(choices: &'a [T], dice: &mut Stream) -> &'a T {
     &choices[dice.below(choices.len() as u64) as usize]
 }

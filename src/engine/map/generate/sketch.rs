@@ -1,4 +1,4 @@
-//! An arena in the making. Whatever is put on it is put before every seat alike.
+//! An arena that is being generated. Whatever is put on it is repeated by its symmetry, so every seat sees the same.
 
 use super::nearest_rivals;
 use super::symmetry::Symmetry;
@@ -7,9 +7,10 @@ use crate::engine::map::{Cell, Grid};
 pub(super) const WALL: u8 = b'#';
 pub(super) const FLOOR: u8 = b' ';
 
+/// The symbols of an unfinished arena, and its seats.
 pub(super) struct Sketch {
     pub(super) symmetry: Symmetry,
-    /// One for each motion of the symmetry. Those that no player takes stay floor.
+    /// One seat for each motion of the symmetry. Those that no player takes stay floor.
     pub(super) seats: Vec<Cell>,
     symbols: Vec<u8>,
 }
@@ -17,17 +18,13 @@ pub(super) struct Sketch {
 impl Sketch {
     /// A bare floor with a wall around it.
     pub(super) fn new(symmetry: Symmetry, first_seat: Cell) -> Sketch {
-        let symbol = |cell| {
-            if symmetry.inset(cell) == 0 {
-                WALL
-            } else {
-                FLOOR
-            }
-        };
+        let is_border = |cell| symmetry.inset(cell) == 0;
+        let symbols =
+            (0..symmetry.grid.cells()).map(|cell| if is_border(cell) { WALL } else { FLOOR });
         Sketch {
             symmetry,
             seats: symmetry.images(first_seat),
-            symbols: (0..symmetry.grid.cells()).map(symbol).collect(),
+            symbols: symbols.collect(),
         }
     }
 
@@ -45,10 +42,14 @@ impl Sketch {
 
     /// Puts `symbol` on `cell` and on its images. Returns how many cells that changed.
     pub(super) fn put(&mut self, cell: Cell, symbol: u8) -> usize {
-        let images = self.symmetry.images(cell).into_iter();
-        images
-            .filter(|&image| std::mem::replace(&mut self.symbols[image], symbol) != symbol)
-            .count()
+        let mut changed = 0;
+        for image in self.symmetry.images(cell) {
+            if self.symbols[image] != symbol {
+                self.symbols[image] = symbol;
+                changed += 1;
+            }
+        }
+        changed
     }
 
     /// `cell`, which is not on the border, and the eight cells around it.
@@ -59,7 +60,7 @@ impl Sketch {
             .flat_map(|middle| middle - 1..=middle + 1)
     }
 
-    /// The distance to the nearest seat, whatever stands between.
+    /// The distance from `cell` to the nearest seat, whatever stands between.
     pub(super) fn off_seat(&self, cell: Cell) -> u32 {
         self.seats
             .iter()
@@ -68,13 +69,13 @@ impl Sketch {
             .unwrap_or(0)
     }
 
-    /// The steps over bare floor from the nearest of `starts`.
+    /// For each cell, the number of steps over bare floor from the nearest of `starts`.
     pub(super) fn walk(&self, starts: &[Cell]) -> Vec<Option<u32>> {
         self.grid()
             .walk(starts.iter().copied(), |cell| self.is_floor(cell))
     }
 
-    /// Walls up the floor that no seat can walk to. Tells whether all seats can walk to each other.
+    /// Walls up the floor that no seat can walk to. Returns whether all seats can walk to each other.
     pub(super) fn fill_pockets(&mut self) -> bool {
         let steps = self.walk(&self.seats[..1]);
         for (symbol, steps) in self.symbols.iter_mut().zip(&steps) {
@@ -87,13 +88,13 @@ impl Sketch {
 
     /// Whether each of `players` has as long a walk to its nearest rival. Symmetry sees to that when no seat is empty.
     pub(super) fn is_level(&self, players: usize) -> bool {
-        players == self.seats.len() || {
-            let seats = &self.seats[..players];
-            let walks: Vec<_> = seats.iter().map(|&seat| self.walk(&[seat])).collect();
-            self.symmetry.is_level(&nearest_rivals(seats, |from, to| {
-                walks[from][to].unwrap_or(u32::MAX)
-            }))
+        if players == self.seats.len() {
+            return true;
         }
+        let seats = &self.seats[..players];
+        let walks: Vec<_> = seats.iter().map(|&seat| self.walk(&[seat])).collect();
+        let nearest = nearest_rivals(seats, |from, to| walks[from][to].unwrap_or(u32::MAX));
+        self.symmetry.is_level(&nearest)
     }
 
     /// The text of the map.

@@ -4,19 +4,70 @@ use std::ops::RangeInclusive;
 
 use crate::engine::map::{Cell, Grid};
 
-/// Whether to swap across with down, and then whether to flip across and to flip down.
-type Motion = (bool, bool, bool);
+/// A turn or a mirroring of the grid. The axes are swapped first, and then flipped.
+#[derive(Clone, Copy)]
+struct Motion {
+    swaps_axes: bool,
+    flips_x: bool,
+    flips_y: bool,
+}
 
-const STAY: Motion = (false, false, false);
-const HALF_TURN: Motion = (false, true, true);
-const MIRROR: Motion = (false, true, false);
-const FLIP: Motion = (false, false, true);
-const RIGHT_TURN: Motion = (true, true, false);
-const LEFT_TURN: Motion = (true, false, true);
-const DIAGONAL: Motion = (true, false, false);
-const OTHER_DIAGONAL: Motion = (true, true, true);
+const STAY: Motion = Motion {
+    swaps_axes: false,
+    flips_x: false,
+    flips_y: false,
+};
+const MIRROR: Motion = Motion {
+    flips_x: true,
+    ..STAY
+};
+const FLIP: Motion = Motion {
+    flips_y: true,
+    ..STAY
+};
+const HALF_TURN: Motion = Motion {
+    flips_x: true,
+    flips_y: true,
+    ..STAY
+};
+const DIAGONAL: Motion = Motion {
+    swaps_axes: true,
+    ..STAY
+};
+const RIGHT_TURN: Motion = Motion {
+    flips_x: true,
+    ..DIAGONAL
+};
+const LEFT_TURN: Motion = Motion {
+    flips_y: true,
+    ..DIAGONAL
+};
+const OTHER_DIAGONAL: Motion = Motion {
+    flips_x: true,
+    flips_y: true,
+    ..DIAGONAL
+};
 
-/// Seats are dealt in this order, so that however many are taken, each has a neighbour beside it.
+impl Motion {
+    /// The cell that this motion takes `cell` to.
+    fn apply(self, cell: Cell, grid: Grid) -> Cell {
+        let mut x = cell % grid.width();
+        let mut y = cell / grid.width();
+        if self.swaps_axes {
+            std::mem::swap(&mut x, &mut y);
+        }
+        if self.flips_x {
+            x = grid.width() - 1 - x;
+        }
+        if self.flips_y {
+            y = grid.height() - 1 - y;
+        }
+        y * grid.width() + x
+    }
+}
+
+/// The motions of each symmetry that an arena can have. Seats are dealt in the order of the motions, so that however
+/// many are taken, each has a neighbour beside it.
 const GROUPS: [&[Motion]; 5] = [
     &[STAY, HALF_TURN],
     &[STAY, MIRROR],
@@ -34,6 +85,7 @@ const GROUPS: [&[Motion]; 5] = [
     ],
 ];
 
+/// A set of motions that leave an arena on this grid unchanged.
 #[derive(Clone, Copy)]
 pub(super) struct Symmetry {
     pub(super) grid: Grid,
@@ -43,26 +95,20 @@ pub(super) struct Symmetry {
 impl Symmetry {
     /// The smallest symmetries of `grid` with a seat for each of `players`.
     pub(super) fn fitting(players: usize, grid: Grid) -> impl Iterator<Item = Symmetry> {
-        let fits = move |motions: &&[Motion]| {
-            let swaps = motions.iter().any(|&(swap, ..)| swap);
-            motions.len() == players.next_power_of_two()
-                && (!swaps || grid.width() == grid.height())
-        };
+        let is_square = grid.width() == grid.height();
         GROUPS
             .into_iter()
-            .filter(fits)
+            .filter(move |motions| motions.len() == players.next_power_of_two())
+            .filter(move |motions| is_square || !motions.iter().any(|motion| motion.swaps_axes))
             .map(move |motions| Symmetry { grid, motions })
     }
 
     /// Where each motion takes `cell`. A cell on an axis is listed more than once.
     pub(super) fn images(self, cell: Cell) -> Vec<Cell> {
-        let (width, height) = (self.grid.width(), self.grid.height());
-        let (x, y) = (cell % width, cell / width);
-        let image = |&(swap, across, down): &Motion| {
-            let (x, y) = if swap { (y, x) } else { (x, y) };
-            (if down { height - 1 - y } else { y }) * width + if across { width - 1 - x } else { x }
-        };
-        self.motions.iter().map(image).collect()
+        self.motions
+            .iter()
+            .map(|motion| motion.apply(cell, self.grid))
+            .collect()
     }
 
     /// The cells inside the border that come before all their images, in reading order.
@@ -74,8 +120,10 @@ impl Symmetry {
 
     /// How far `cell` is from the edge: 0 on the border.
     pub(super) fn inset(self, cell: Cell) -> usize {
-        let (width, height) = (self.grid.width(), self.grid.height());
-        let (x, y) = (cell % width, cell / width);
+        let width = self.grid.width();
+        let height = self.grid.height();
+        let x = cell % width;
+        let y = cell / width;
         x.min(y).min(width - 1 - x).min(height - 1 - y)
     }
 

@@ -1,19 +1,18 @@
+//! What holds for every generated map.
+
 use sha2::{Digest, Sha256};
 
 use super::*;
 use crate::engine::ruleset::Feature;
 
-/// Maps for every number of players, under each shipped ruleset.
+/// Calls `check` with maps for every number of players, under each shipped ruleset.
 fn each_map(seeds: u64, mut check: impl FnMut(&Map, usize, &Rules)) {
     for ruleset in Ruleset::shipped() {
-        for (players, seed) in
-            PLAYERS.flat_map(|players| (0..seeds).map(move |seed| (players, seed)))
-        {
-            check(
-                &Map::generate(seed * 10 + players as u64, players, &ruleset).unwrap(),
-                players,
-                ruleset.rules(),
-            );
+        for players in PLAYERS {
+            for seed in 0..seeds {
+                let map = Map::generate(seed * 10 + players as u64, players, &ruleset).unwrap();
+                check(&map, players, ruleset.rules());
+            }
         }
     }
 }
@@ -32,34 +31,54 @@ fn is_open(map: &Map, rules: &Rules, cell: Cell) -> bool {
         )
 }
 
-fn assert_sound(map: &Map, players: usize, rules: &Rules) {
-    let (grid, seats, drawing) = (map.grid(), seats(map), map.rows().join("\n"));
-    assert_eq!(seats.len(), players);
-    let mut sights = seats.iter().map(|&seat| {
-        let steps = grid.walk([seat], |cell| is_open(map, rules, cell));
-        assert!(
-            (0..grid.cells()).all(|cell| steps[cell].is_some() == is_open(map, rules, cell)),
+/// One cell as a seat sees it.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Seen {
+    symbol: u8,
+    steps: Option<u32>,
+    distance: u32,
+}
+
+/// Every cell as `seat` sees it, sorted. It asserts that each open cell can be walked to.
+fn seen_from(seat: Cell, map: &Map, rules: &Rules) -> Vec<Seen> {
+    let grid = map.grid();
+    let drawing = map.rows().join("\n");
+    let steps = grid.walk([seat], |cell| is_open(map, rules, cell));
+    let mut seen = Vec::new();
+    for (cell, &symbol) in map.symbols().iter().enumerate() {
+        assert_eq!(
+            steps[cell].is_some(),
+            is_open(map, rules, cell),
             "\n{drawing}"
         );
-        let bare = |symbol: u8| {
-            if symbol.is_ascii_digit() {
+        seen.push(Seen {
+            symbol: if symbol.is_ascii_digit() {
                 b' '
             } else {
                 symbol
-            }
-        };
-        let cells = map.symbols().iter().enumerate();
-        let mut sight: Vec<_> = cells
-            .map(|(at, &symbol)| (bare(symbol), steps[at], grid.distance(seat, at)))
-            .collect();
-        sight.sort_unstable();
-        sight
-    });
-    let first = sights.next().unwrap();
-    assert!(
-        sights.all(|sight| sight == first),
-        "the seats differ in\n{drawing}"
-    );
+            },
+            steps: steps[cell],
+            distance: grid.distance(seat, cell),
+        });
+    }
+    seen.sort_unstable();
+    seen
+}
+
+/// Asserts that every seat sees the same map, and that no rival is within reach.
+fn assert_sound(map: &Map, players: usize, rules: &Rules) {
+    let grid = map.grid();
+    let seats = seats(map);
+    let drawing = map.rows().join("\n");
+    assert_eq!(seats.len(), players);
+    let first = seen_from(seats[0], map, rules);
+    for &seat in &seats[1..] {
+        assert_eq!(
+            seen_from(seat, map, rules),
+            first,
+            "the seats differ in\n{drawing}"
+        );
+    }
     assert!(
         *nearest_rivals(&seats, |from, to| grid.distance(seats[from], to)).start() >= gap(rules),
         "\n{drawing}"
@@ -105,7 +124,7 @@ fn a_map_has_the_traps_chests_shops_and_sleeping_monsters_of_its_rules() {
         };
         for (_, kind) in &rules.legend {
             let alike = features()
-                .filter(|it| std::mem::discriminant(it) == std::mem::discriminant(kind))
+                .filter(|feature| std::mem::discriminant(feature) == std::mem::discriminant(kind))
                 .count();
             assert!(
                 (1..map.grid().cells() / 6).contains(&alike),

@@ -1,3 +1,5 @@
+//! Casting: costs, ranges, cooldowns, defensive abilities and summons.
+
 use super::{Scene, rules, scene};
 use crate::engine::game::{Event, Refusal};
 
@@ -18,21 +20,15 @@ fn a_cast_pays_its_ep_and_its_gauges_and_one_that_cannot_be_done_says_why() {
         ("CAST bolt S", Refusal::Nobody),
     ];
     for (command, reason) in cases {
-        assert_eq!(
-            (scene.refused(command), scene.ep(), scene.gauge(1, "focus")),
-            (reason, 50, 50),
-            "{command}"
-        );
+        assert_eq!(scene.refused(command), reason, "{command}");
+        assert_eq!(scene.ep(), 50, "{command}");
+        assert_eq!(scene.gauge(1, "focus"), 50, "{command}");
     }
     assert_eq!(scene.state("cast"), ["cast,bolt,3,100,5.00"]);
-    assert_eq!(
-        (
-            scene.play("CAST bolt; CAST bolt 3").taken(3),
-            scene.ep(),
-            scene.gauge(1, "focus")
-        ),
-        (10, 42, 10)
-    );
+    scene.play("CAST bolt; CAST bolt 3");
+    assert_eq!(scene.taken(3), 10);
+    assert_eq!(scene.ep(), 42);
+    assert_eq!(scene.gauge(1, "focus"), 10);
     assert_eq!(scene.refused("CAST bolt"), Refusal::Exhausted);
 }
 
@@ -49,24 +45,16 @@ fn stats_change_an_abilitys_cost_its_range_and_its_healing() {
     );
     duel.edit(1).hp = 1;
     assert_eq!(duel.refused("CAST bolt E"), Refusal::OutOfRange);
-    assert_eq!(
-        (
-            duel.play("CAST study; CAST bolt E").taken(2),
-            duel.gauge(1, "focus"),
-            duel.hp(1)
-        ),
-        (5, 40, 7)
-    );
+    duel.play("CAST study; CAST bolt E");
+    assert_eq!(duel.taken(2), 5);
+    assert_eq!(duel.gauge(1, "focus"), 40);
+    assert_eq!(duel.hp(1), 7);
 }
 
 #[test]
 fn up_to_3_cells_is_melee_and_each_kind_has_its_own_rolls() {
-    let lands = |settings: &str, rows| {
-        Scene::under(&rules(settings, "bolt|foe|0|harm 1|-|1|9", &[]), rows)
-            .play("20x CAST bolt")
-            .taken(2)
-    };
-    let (near, far) = ("#1  2#", "#1   2#");
+    let near = "#1  2#";
+    let far = "#1   2#";
     assert_eq!(
         [
             lands("melee_defense = 100", near),
@@ -99,10 +87,8 @@ fn a_cooldown_is_kept_on_the_creature_so_a_second_source_does_not_escape_it() {
     let mut duel = scene("~zap|foe|0|harm 1|-|1|1|3", &tables, "#12#");
     duel.give(1, "oak ash")
         .play("EQUIP oak; CAST zap; EQUIP ash");
-    assert_eq!(
-        (duel.refused("CAST zap"), duel.state("ability")),
-        (Refusal::Cooldown, vec!["ability,1,zap,3".to_owned()])
-    );
+    assert_eq!(duel.refused("CAST zap"), Refusal::Cooldown);
+    assert_eq!(duel.state("ability"), ["ability,1,zap,3"]);
     assert_eq!(
         [(); 3].map(|()| duel.until(1).play("CAST zap").taken(2)),
         [1, 1, 2]
@@ -117,15 +103,14 @@ fn an_ability_may_be_granted_for_some_turns_or_for_some_uses() {
     );
     let abilities = "borrow|self|0|apply loan\ncharge|self|0|apply charge\n~zap|foe|0|harm 1";
     let mut duel = scene(abilities, &[statuses], "#12#");
-    assert_eq!(duel.play("CAST charge; 3x CAST zap").taken(2), 2);
-    assert_eq!(
-        duel.play("CAST charge; CAST borrow")
-            .until(1)
-            .play("3x CAST zap")
-            .taken(2),
-        5
-    );
-    assert_eq!(duel.until(1).play("3x CAST zap").taken(2), 7);
+    duel.play("CAST charge; 3x CAST zap");
+    assert_eq!(duel.taken(2), 2);
+    duel.play("CAST charge; CAST borrow")
+        .until(1)
+        .play("3x CAST zap");
+    assert_eq!(duel.taken(2), 5);
+    duel.until(1).play("3x CAST zap");
+    assert_eq!(duel.taken(2), 7);
 }
 
 #[test]
@@ -136,39 +121,37 @@ fn an_item_may_be_lent_for_some_turns() {
         ("statuses.txt", "id|turns|lends\nloan|1|blade"),
     ];
     let mut duel = scene("conjure|self|0|apply loan", &tables, "#12#");
-    assert_eq!(
-        (
-            duel.play("CAST conjure; ATTACK E").taken(2),
-            duel.gear(1).as_str()
-        ),
-        (30, "")
-    );
-    assert_eq!(duel.until(1).until(1).play("ATTACK E").taken(2), 40);
+    duel.play("CAST conjure; ATTACK E");
+    assert_eq!(duel.taken(2), 30);
+    assert_eq!(duel.gear(1), "");
+    duel.until(1).until(1).play("ATTACK E");
+    assert_eq!(duel.taken(2), 40);
 }
 
 #[test]
 fn a_defensive_ability_fires_when_its_owner_is_attacked_and_sets_off_no_other() {
     let mut duel = scene("riposte|attacker|0|strike 50%|-|1|1|1", &[], "#12#");
-    assert_eq!((duel.play("2x ATTACK E").taken(1), duel.taken(2)), (5, 20));
-    assert_eq!(
-        (
-            duel.until(1).play("ATTACK E").taken(1),
-            duel.refused("CAST riposte")
-        ),
-        (10, Refusal::UnknownAbility)
-    );
+    duel.play("2x ATTACK E");
+    assert_eq!(duel.taken(1), 5);
+    assert_eq!(duel.taken(2), 20);
+    duel.until(1).play("ATTACK E");
+    assert_eq!(duel.taken(1), 10);
+    assert_eq!(duel.refused("CAST riposte"), Refusal::UnknownAbility);
     duel.until(1).edit(1).hp = 5;
-    assert_eq!((duel.play("ATTACK E").hp(1), duel.taken(2)), (0, 30));
+    duel.play("ATTACK E");
+    assert_eq!(duel.hp(1), 0);
+    assert_eq!(duel.taken(2), 30);
 }
 
 #[test]
 fn an_ability_can_throw_a_foe_into_a_trap() {
     let mut duel = scene("gust|foe|0|push 3|-|1|5", &[], "#1 2    !#");
-    assert_eq!(duel.play("CAST gust").row(), "#1    2 !#");
-    assert_eq!(
-        (duel.play("CAST gust").hp(2), duel.dealt(1), duel.taken(2)),
-        (0, 100, 0)
-    );
+    duel.play("CAST gust");
+    assert_eq!(duel.row(), "#1    2 !#");
+    duel.play("CAST gust");
+    assert_eq!(duel.hp(2), 0);
+    assert_eq!(duel.dealt(1), 100);
+    assert_eq!(duel.taken(2), 0);
 }
 
 const WOLVES: (&str, &str) = (
@@ -180,26 +163,25 @@ const CALLS: &str = "call|self|0|summon wolf\nraise|fallen|0|revive 50%|-|1|3";
 #[test]
 fn a_summons_damage_counts_for_its_summoner_and_it_goes_with_its_master() {
     let mut scene = scene(CALLS, &[WOLVES], "#!1 2 3#");
-    assert_eq!(
-        (
-            scene.play("CAST call; 3x PASS").row().as_str(),
-            scene.actor()
-        ),
-        ("#!1m2 3#", 10)
-    );
+    scene.play("CAST call; 3x PASS");
+    assert_eq!(scene.row(), "#!1m2 3#");
+    assert_eq!(scene.actor(), 10);
     scene.play("ATTACK E; ATTACK W; PASS");
-    assert_eq!((scene.dealt(1), scene.dealt(10), scene.taken(2)), (3, 0, 3));
-    assert_eq!(scene.play("MOVE W 1").row(), "#!  2 3#");
+    assert_eq!(scene.dealt(1), 3);
+    assert_eq!(scene.dealt(10), 0);
+    assert_eq!(scene.taken(2), 3);
+    scene.play("MOVE W 1");
+    assert_eq!(scene.row(), "#!  2 3#");
 }
 
 #[test]
 fn summons_are_bounded_and_the_places_of_the_fallen_are_used_again() {
     let mut duel = scene(CALLS, &[WOLVES], "#    #/# 1 2#/#    #");
-    assert_eq!(
-        duel.play("2x CAST call").refused("CAST call"),
-        Refusal::NoRoom
-    );
-    (0..30).for_each(|_| _ = duel.play("ATTACK N; ATTACK E; 2x CAST call").until(1));
+    duel.play("2x CAST call");
+    assert_eq!(duel.refused("CAST call"), Refusal::NoRoom);
+    for _ in 0..30 {
+        duel.play("ATTACK N; ATTACK E; 2x CAST call").until(1);
+    }
     assert_eq!(
         duel.count(|event| matches!(event, Event::Summon { .. })),
         62
@@ -210,15 +192,14 @@ fn summons_are_bounded_and_the_places_of_the_fallen_are_used_again() {
 #[test]
 fn a_fallen_monster_is_revived_on_the_casters_side_and_gives_nothing_twice() {
     let mut duel = scene(CALLS, &[WOLVES, ("levels.txt", "1|0")], "#1w2#");
-    assert_eq!(
-        (
-            duel.refused("CAST raise 10"),
-            duel.play("ATTACK E").state("fallen")
-        ),
-        (Refusal::BadTarget, vec!["fallen,10,2,1,wolf".to_owned()])
-    );
-    assert_eq!((duel.play("CAST raise E").hp(10), duel.of(10).side), (5, 1));
-    assert_eq!(duel.play("PASS; ATTACK W").state("xp"), ["xp,0"]);
+    assert_eq!(duel.refused("CAST raise 10"), Refusal::BadTarget);
+    duel.play("ATTACK E");
+    assert_eq!(duel.state("fallen"), ["fallen,10,2,1,wolf"]);
+    duel.play("CAST raise E");
+    assert_eq!(duel.hp(10), 5);
+    assert_eq!(duel.of(10).side, 1);
+    duel.play("PASS; ATTACK W");
+    assert_eq!(duel.state("xp"), ["xp,0"]);
 }
 
 #[test]
@@ -238,4 +219,10 @@ fn modifiers_move_the_least_range_the_ep_of_a_cast_and_what_a_heal_gives() {
     assert_eq!(duel("#1 2#").play("CAST near; CAST shot 2").taken(2), 1);
     assert_eq!(duel("#1  2#").play("CAST slow; CAST shot 2").ep(), 46);
     assert_eq!(duel("#12#").play("CAST hale").hp(1), 74);
+}
+
+/// How many of 20 bolts hit player 2 under these `settings`.
+fn lands(settings: &str, rows: &str) -> u32 {
+    let mut duel = Scene::under(&rules(settings, "bolt|foe|0|harm 1|-|1|9", &[]), rows);
+    duel.play("20x CAST bolt").taken(2)
 }

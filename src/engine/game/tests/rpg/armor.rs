@@ -1,3 +1,5 @@
+//! Armor that guards one limb.
+
 use std::collections::BTreeMap;
 
 use super::{Scene, rules};
@@ -84,11 +86,11 @@ fn armor_guards_only_the_limb_that_wears_it() {
 
 #[test]
 fn under_engine_revision_1_armor_guards_every_limb() {
-    let terms = MatchSpec {
+    let spec = MatchSpec {
         engine: 1,
         ..Scene::terms(&armored("helm", "head,legs"), "#12#", 1)
     };
-    assert_eq!(damages(Scene::on(&terms)), "head 5, legs 5");
+    assert_eq!(damages(Scene::on(&spec)), "head 5, legs 5");
 }
 
 #[test]
@@ -128,12 +130,7 @@ fn only_blows_on_its_limb_wear_armor_out() {
 #[test]
 fn under_rpg_body_armor_guards_the_torso() {
     let mut duel = Scene::under(&Ruleset::load("rpg").unwrap(), "#12#");
-    let defenses = |duel: &Scene| -> Vec<i32> {
-        duel.state("limb")[..4]
-            .iter()
-            .map(|limb| limb.rsplit(',').next().unwrap().parse().unwrap())
-            .collect()
-    };
+
     assert_eq!(defenses(&duel), [1, 1, 1, 1]);
     assert_eq!(
         defenses(
@@ -142,4 +139,12 @@ fn under_rpg_body_armor_guards_the_torso() {
         ),
         [4, 5, 1, 1]
     );
+}
+
+/// The defense of each limb of player 1, as `state` gives it.
+fn defenses(duel: &Scene) -> Vec<i32> {
+    duel.state("limb")[..4]
+        .iter()
+        .map(|limb| limb.rsplit(',').next().unwrap().parse().unwrap())
+        .collect()
 }

@@ -1,7 +1,10 @@
+//! Limbs and traumas.
+
 use super::{Scene, rules};
 use crate::engine::game::Event;
+use crate::engine::game::limbs::LimbState;
 
-/// 100 HP in all. Nearly every blow lands on the arm while it is whole.
+/// A duel of heroes whose limbs have 100 HP in all. Nearly every blow lands on the arm while it is whole.
 fn body(settings: &str, abilities: &str, more: &[(&str, &str)]) -> Scene {
     let tables = [
         (
@@ -23,50 +26,36 @@ fn body(settings: &str, abilities: &str, more: &[(&str, &str)]) -> Scene {
     )
 }
 
+/// The HP of each limb of the creature `id`.
 fn limbs(scene: &Scene, id: u32) -> Vec<u32> {
-    scene
-        .of(id)
-        .limbs
-        .iter()
-        .map(|member| member.hp())
-        .collect()
+    scene.of(id).limbs.iter().map(LimbState::hp).collect()
 }
 
 #[test]
 fn a_creature_with_limbs_is_defeated_on_losing_80_percent_and_stats_shows_what_is_left() {
     let mut duel = body("", "aid|foe|0|harm 1", &[]);
     assert_eq!(duel.game.view().unwrap().stats_file(), "@,80HP\n2,80HP\n");
-    (0..2).for_each(|_| _ = duel.play("39x CAST aid").until(1));
-    assert_eq!(
-        (
-            duel.play("CAST aid").hp(2),
-            limbs(&duel, 2).iter().sum::<u32>()
-        ),
-        (1, 21)
-    );
-    assert!(duel.play("CAST aid").is_over());
+    for _ in 0..2 {
+        duel.play("39x CAST aid").until(1);
+    }
+    duel.play("CAST aid");
+    assert_eq!(duel.hp(2), 1);
+    assert_eq!(limbs(&duel, 2).iter().sum::<u32>(), 21);
+    duel.play("CAST aid");
+    assert!(duel.is_over());
 }
 
 #[test]
 fn a_limb_has_its_own_hp_and_armor_and_gives_its_trauma_when_destroyed() {
     let mut duel = body("", "aid|self|0|heal 1", &[]);
-    assert_eq!(
-        (
-            limbs(duel.play("ATTACK E"), 2),
-            duel.statuses(2).as_str(),
-            duel.stat(2, "luck")
-        ),
-        (vec![8, 24, 60], "", 1)
-    );
-    assert_eq!(
-        (
-            limbs(duel.play("ATTACK E"), 2),
-            duel.statuses(2).as_str(),
-            duel.stat(2, "luck")
-        ),
-        (vec![0, 24, 60], "sprain", 0)
-    );
-    assert_eq!(duel.play("ATTACK E").hp(2), 80 - 8 - 8 - 10);
+    assert_eq!(limbs(duel.play("ATTACK E"), 2), [8, 24, 60]);
+    assert_eq!(duel.statuses(2), "");
+    assert_eq!(duel.stat(2, "luck"), 1);
+    assert_eq!(limbs(duel.play("ATTACK E"), 2), [0, 24, 60]);
+    assert_eq!(duel.statuses(2), "sprain");
+    assert_eq!(duel.stat(2, "luck"), 0);
+    duel.play("ATTACK E");
+    assert_eq!(duel.hp(2), 80 - 8 - 8 - 10);
 }
 
 #[test]
@@ -76,24 +65,21 @@ fn trauma_comes_by_chance_and_heals_by_chance_once_the_limb_is_whole() {
         "aid|self|0|heal 1",
         &[],
     );
-    assert_eq!(
-        (
-            duel.play("ATTACK E").statuses(2),
-            duel.play("PASS").statuses(2)
-        ),
-        ("sprain".into(), "".into())
-    );
-    assert_eq!(duel.play("PASS; ATTACK E; PASS").statuses(2), "sprain");
-    assert_eq!(duel.play("CAST aid").until(2).statuses(2), "");
+    duel.play("ATTACK E");
+    assert_eq!(duel.statuses(2), "sprain");
+    duel.play("PASS");
+    assert_eq!(duel.statuses(2), "");
+    duel.play("PASS; ATTACK E; PASS");
+    assert_eq!(duel.statuses(2), "sprain");
+    duel.play("CAST aid").until(2);
+    assert_eq!(duel.statuses(2), "");
 }
 
 #[test]
 fn healing_is_spread_over_the_wounded_limbs() {
     let mut duel = body("", "aid|self|0|harm 30, heal 12", &[]);
-    assert_eq!(
-        (limbs(duel.play("CAST aid"), 1), duel.hp(1)),
-        (vec![10, 18, 54], 62)
-    );
+    assert_eq!(limbs(duel.play("CAST aid"), 1), [10, 18, 54]);
+    assert_eq!(duel.hp(1), 62);
 }
 
 #[test]
@@ -103,14 +89,10 @@ fn limbs_grow_in_step_with_the_maximum_and_one_may_be_granted_for_some_turns() {
         [32, 48, 120]
     );
     let mut duel = body("", "aid|self|0|apply tailed", &[]);
-    assert_eq!(
-        (limbs(duel.play("CAST aid"), 1), duel.hp(1)),
-        (vec![16, 24, 60, 10], 88)
-    );
-    assert_eq!(
-        (limbs(duel.until(1).until(1), 1), duel.hp(1)),
-        (vec![16, 24, 60], 80)
-    );
+    assert_eq!(limbs(duel.play("CAST aid"), 1), [16, 24, 60, 10]);
+    assert_eq!(duel.hp(1), 88);
+    assert_eq!(limbs(duel.until(1).until(1), 1), [16, 24, 60]);
+    assert_eq!(duel.hp(1), 80);
 }
 
 #[test]
@@ -120,13 +102,10 @@ fn an_upgrade_on_a_limb_works_only_while_the_limb_is_whole() {
         ("items.txt", "sinew|sinew|graft|0|plenty:7"),
     ];
     let mut duel = body("", "aid|self|0|heal 1", &tables);
-    assert_eq!(
-        duel.give(1, "sinew")
-            .play("EQUIP sinew; PASS; ATTACK W")
-            .stat(1, "plenty"),
-        107
-    );
-    assert_eq!(duel.play("ATTACK W").stat(1, "plenty"), 100);
+    duel.give(1, "sinew").play("EQUIP sinew; PASS; ATTACK W");
+    assert_eq!(duel.stat(1, "plenty"), 107);
+    duel.play("ATTACK W");
+    assert_eq!(duel.stat(1, "plenty"), 100);
 }
 
 #[test]
@@ -157,11 +136,6 @@ fn a_blow_is_broken_down_by_source() {
         ["limb_armor", -2],
         ["damage_out", 9]
     ]);
-    assert_eq!(
-        (
-            &serde_json::to_value(hit).unwrap()["sources"],
-            duel.taken(1)
-        ),
-        (&sources, 28)
-    );
+    assert_eq!(&serde_json::to_value(hit).unwrap()["sources"], &sources);
+    assert_eq!(duel.taken(1), 28);
 }

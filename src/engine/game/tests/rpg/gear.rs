@@ -1,3 +1,5 @@
+//! Two-handed gear, durability, ammunition and upgrades.
+
 use super::{Scene, rules};
 use crate::engine::game::Refusal;
 
@@ -30,24 +32,14 @@ fn a_two_handed_weapon_takes_both_hands() {
     duel.give(1, "sword shield pike")
         .play("EQUIP sword; EQUIP shield")
         .give(1, "charm charm");
-    assert_eq!(
-        (duel.refused("EQUIP pike"), duel.gear(1).as_str()),
-        (Refusal::BagFull, "sword shield")
-    );
-    assert_eq!(
-        (
-            duel.play("DROP charm; EQUIP pike").gear(1).as_str(),
-            duel.bag(1).as_str()
-        ),
-        ("pike", "sword charm shield")
-    );
-    assert_eq!(
-        (
-            duel.play("EQUIP shield").gear(1).as_str(),
-            duel.bag(1).as_str()
-        ),
-        ("shield", "sword charm pike")
-    );
+    assert_eq!(duel.refused("EQUIP pike"), Refusal::BagFull);
+    assert_eq!(duel.gear(1), "sword shield");
+    duel.play("DROP charm; EQUIP pike");
+    assert_eq!(duel.gear(1), "pike");
+    assert_eq!(duel.bag(1), "sword charm shield");
+    duel.play("EQUIP shield");
+    assert_eq!(duel.gear(1), "shield");
+    assert_eq!(duel.bag(1), "sword charm pike");
 }
 
 #[test]
@@ -61,87 +53,61 @@ fn gear_wears_out_with_hits_keeps_its_wear_on_the_floor_and_can_be_repaired() {
         duel.state("gear"),
         ["gear,1,main,sword,1,-", "gear,2,off,shield,1,-"]
     );
-    assert_eq!(
-        (
-            duel.play("CAST fix; ATTACK E").gear(1).as_str(),
-            duel.gear(2).as_str()
-        ),
-        ("sword", "")
-    );
-    assert_eq!(
-        (duel.play("2x ATTACK E").gear(1).as_str(), duel.taken(2)),
-        ("", 16 + 16 + 20 + 10)
-    );
+    duel.play("CAST fix; ATTACK E");
+    assert_eq!(duel.gear(1), "sword");
+    assert_eq!(duel.gear(2), "");
+    duel.play("2x ATTACK E");
+    assert_eq!(duel.gear(1), "");
+    assert_eq!(duel.taken(2), 16 + 16 + 20 + 10);
 }
 
 #[test]
 fn ammunition_runs_out_and_a_reload_costs_ep() {
     let mut duel = armed("", "#1 2#");
-    assert_eq!(
-        (
-            duel.give(1, "gun")
-                .play("EQUIP gun; 2x CAST shoot")
-                .taken(2),
-            duel.refused("CAST shoot")
-        ),
-        (30, Refusal::NoAmmo)
-    );
-    assert_eq!(duel.play("MOVE E 1; ATTACK E").taken(2), 40);
-    assert_eq!(
-        (
-            duel.ep(),
-            duel.play("CAST reload").ep(),
-            duel.play("ATTACK E").taken(2)
-        ),
-        (45, 43, 55)
-    );
+    duel.give(1, "gun").play("EQUIP gun; 2x CAST shoot");
+    assert_eq!(duel.taken(2), 30);
+    assert_eq!(duel.refused("CAST shoot"), Refusal::NoAmmo);
+    duel.play("MOVE E 1; ATTACK E");
+    assert_eq!(duel.taken(2), 40);
+    assert_eq!(duel.ep(), 45);
+    duel.play("CAST reload");
+    assert_eq!(duel.ep(), 43);
+    duel.play("ATTACK E");
+    assert_eq!(duel.taken(2), 55);
     assert_eq!(duel.state("gear"), ["gear,1,main,gun,-,1"]);
 }
 
 #[test]
 fn a_jam_blocks_only_weapons_that_use_ammunition() {
     let mut duel = armed("", "#1 2#");
-    assert_eq!(
-        duel.give(1, "gun sword")
-            .play("EQUIP gun; PASS; CAST jam; PASS")
-            .refused("CAST shoot"),
-        Refusal::NoAmmo
-    );
-    assert_eq!(
-        duel.play("MOVE E 1; ATTACK E; EQUIP sword; ATTACK E")
-            .taken(2),
-        10 + 20
-    );
+    duel.give(1, "gun sword")
+        .play("EQUIP gun; PASS; CAST jam; PASS");
+    assert_eq!(duel.refused("CAST shoot"), Refusal::NoAmmo);
+    duel.play("MOVE E 1; ATTACK E; EQUIP sword; ATTACK E");
+    assert_eq!(duel.taken(2), 10 + 20);
 }
 
 #[test]
 fn an_upgrade_on_an_item_needs_that_item_and_on_equip_acts_each_time() {
     let mut duel = armed("", "#12#");
-    assert_eq!(
-        (
-            duel.give(1, "rune pike")
-                .play("EQUIP rune; ATTACK E")
-                .taken(2),
-            duel.gauge(1, "psychosis")
-        ),
-        (10, 30)
-    );
-    assert_eq!(duel.play("EQUIP pike; ATTACK E").taken(2), 41);
-    assert_eq!(duel.play("UNEQUIP rune; EQUIP rune").statuses(1), "mad");
+    duel.give(1, "rune pike").play("EQUIP rune; ATTACK E");
+    assert_eq!(duel.taken(2), 10);
+    assert_eq!(duel.gauge(1, "psychosis"), 30);
+    duel.play("EQUIP pike; ATTACK E");
+    assert_eq!(duel.taken(2), 41);
+    duel.play("UNEQUIP rune; EQUIP rune");
+    assert_eq!(duel.statuses(1), "mad");
 }
 
 #[test]
 fn trinkets_fill_their_slots_in_turn_and_beauty_betters_prices() {
     let mut duel = armed("gold = 100", "#1$2#");
     duel.give(1, "charm charm").play("2x EQUIP charm; MOVE E 1");
-    assert_eq!(
-        (
-            duel.gear(1).as_str(),
-            duel.play("BUY sword").gold(1),
-            duel.play("SELL sword").gold(1)
-        ),
-        ("charm charm", 20, 80)
-    );
+    assert_eq!(duel.gear(1), "charm charm");
+    duel.play("BUY sword");
+    assert_eq!(duel.gold(1), 20);
+    duel.play("SELL sword");
+    assert_eq!(duel.gold(1), 80);
 }
 
 /// A hero who starts with the `gear`, and with 10 of 100 psychosis of its own.
@@ -182,21 +148,14 @@ fn psychosis_is_what_is_inborn_plus_the_upgrades_that_are_worn() {
 #[test]
 fn psychosis_stops_at_its_maximum_and_follows_an_upgrade_that_breaks_or_returns() {
     let mut duel = upgraded("heart");
-    assert_eq!(
-        (
-            duel.give(1, "eye").play("EQUIP eye").gauge(1, "psychosis"),
-            duel.statuses(1)
-        ),
-        (100, "mad".into())
-    );
-    assert_eq!(
-        (
-            duel.play("PASS; ATTACK W").gauge(1, "psychosis"),
-            duel.statuses(1)
-        ),
-        (40, String::new())
-    );
-    assert_eq!(duel.play("PUSH W 1").until(1).gauge(1, "psychosis"), 40);
+    duel.give(1, "eye").play("EQUIP eye");
+    assert_eq!(duel.gauge(1, "psychosis"), 100);
+    assert_eq!(duel.statuses(1), "mad");
+    duel.play("PASS; ATTACK W");
+    assert_eq!(duel.gauge(1, "psychosis"), 40);
+    assert_eq!(duel.statuses(1), "");
+    duel.play("PUSH W 1").until(1);
+    assert_eq!(duel.gauge(1, "psychosis"), 40);
 }
 
 #[test]
@@ -211,17 +170,11 @@ fn a_reload_can_need_an_item_for_each_round() {
     let mut duel = Scene::under(&rules("", "reload|self|2|reload", &tables), "#12#");
     duel.give(1, "gun bullet bullet bullet")
         .play("EQUIP gun; 2x ATTACK E; CAST reload");
-    assert_eq!(
-        (duel.bag(1), duel.state("gear")),
-        ("bullet".into(), vec!["gear,1,hand,gun,-,2".into()])
-    );
+    assert_eq!(duel.bag(1), "bullet");
+    assert_eq!(duel.state("gear"), ["gear,1,hand,gun,-,2"]);
     duel.play("2x ATTACK E; CAST reload");
-    assert_eq!(
-        (duel.bag(1), duel.state("gear")),
-        (String::new(), vec!["gear,1,hand,gun,-,1".into()])
-    );
-    assert_eq!(
-        (duel.state("cast"), duel.refused("CAST reload")),
-        (vec![], Refusal::NotInBag)
-    );
+    assert_eq!(duel.bag(1), "");
+    assert_eq!(duel.state("gear"), ["gear,1,hand,gun,-,1"]);
+    assert!(duel.state("cast").is_empty());
+    assert_eq!(duel.refused("CAST reload"), Refusal::NotInBag);
 }

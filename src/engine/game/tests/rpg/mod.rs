@@ -49,19 +49,22 @@ fn scene(abilities: &str, tables: &[(&str, &str)], rows: &str) -> Scene {
 }
 
 impl Scene {
+    /// How many events so far are `wanted`.
     fn count(&self, wanted: impl Fn(&Event) -> bool) -> usize {
         self.events.iter().filter(|event| wanted(event)).count()
     }
 
     /// The rounds in which the creature `id` lost its turn.
     fn lost_turns(&self, id: u32) -> Vec<u32> {
-        let lost = self.events.windows(2).filter_map(|pair| match *pair {
-            [
-                Event::Turn { round, .. },
-                Event::Stunned { id: stunned, .. },
-            ] if stunned == id => Some(round),
-            _ => None,
-        });
-        lost.collect()
+        let mut rounds = Vec::new();
+        for pair in self.events.windows(2) {
+            if let Event::Turn { round, .. } = pair[0]
+                && let Event::Stunned { id: stunned, .. } = pair[1]
+                && stunned == id
+            {
+                rounds.push(round);
+            }
+        }
+        rounds
     }
 }

@@ -21,13 +21,15 @@ fn seven_ep_come_each_turn_and_are_carried_over_up_to_14() {
         [duel.ep(), duel.until(1).ep(), duel.until(1).ep()],
         [7, 14, 14]
     );
-    assert_eq!(duel.play("MOVE E 8; MOVE W 2").until(1).ep(), 11);
+    duel.play("MOVE E 8; MOVE W 2").until(1);
+    assert_eq!(duel.ep(), 11);
 }
 
 #[test]
 fn stamina_and_focus_are_50_soul_is_100_and_a_shield_bars_another_for_20_turns() {
     let ruleset = rpg();
-    let (duel, rules) = (Scene::under(&ruleset, "#12#"), ruleset.rules());
+    let duel = Scene::under(&ruleset, "#12#");
+    let rules = ruleset.rules();
     assert_eq!(
         ["stamina", "mana", "soul"].map(|gauge| duel.gauge(1, gauge)),
         [50, 50, 100]
@@ -46,105 +48,97 @@ fn stamina_and_focus_are_50_soul_is_100_and_a_shield_bars_another_for_20_turns()
             .filter(|status| !status.blocks.is_empty())
             .all(|status| status.immunity == 200)
     );
-    assert_eq!((rules.defeat_percent, rules.melee_range), (80, 3));
+    assert_eq!(rules.defeat_percent, 80);
+    assert_eq!(rules.melee_range, 3);
 }
 
 #[test]
-fn it_uses_every_system() {
+fn it_uses_every_system_of_statuses() {
+    let ruleset = rpg();
+    let statuses = || ruleset.rules().statuses.iter();
+    for kind in [StatusKind::Trait, StatusKind::Disease, StatusKind::Tie] {
+        assert!(statuses().any(|status| status.kind == kind));
+    }
+    for block in [Block::Turn, Block::Abilities, Block::Ammo] {
+        assert!(statuses().any(|status| status.blocks.contains(&block)));
+    }
+    for trigger in Trigger::ALL {
+        assert!(statuses().any(|status| !status.perks.on(trigger).is_empty()));
+    }
+    assert!(statuses().any(|status| status.absorbs > 0));
+    assert!(statuses().any(|status| status.uses > 0));
+    assert!(statuses().any(|status| status.lends.is_some()));
+    assert!(statuses().any(|status| status.grows.is_some()));
+
+    let modifiers = || statuses().flat_map(|status| &status.perks.modifiers);
+    assert!(modifiers().any(|modifier| matches!(modifier.when, When::Against(_))));
+    assert!(modifiers().any(|modifier| matches!(modifier.when, When::Bearing(_))));
+}
+
+#[test]
+fn it_uses_every_system_of_abilities() {
+    let ruleset = rpg();
+    let abilities = &ruleset.rules().abilities;
+    assert!(abilities.len() >= 12);
+    for aim in [Aim::Foe, Aim::Own, Aim::Ally, Aim::Fallen, Aim::Attacker] {
+        assert!(abilities.iter().any(|ability| ability.aim == aim));
+    }
+
+    let effects = || abilities.iter().flat_map(|ability| &ability.effects);
+    assert!(effects().any(|effect| matches!(effect.deed, EffectKind::Summon(_))));
+    assert!(effects().any(|effect| matches!(effect.deed, EffectKind::Revive(_))));
+    assert!(effects().any(|effect| effect.deed == EffectKind::Reload));
+}
+
+#[test]
+fn it_uses_every_system_of_gear_and_terrain() {
     let ruleset = rpg();
     let rules = ruleset.rules();
-    let status = |wanted: &dyn Fn(&crate::engine::ruleset::Status) -> bool| {
-        rules.statuses.iter().any(wanted)
-    };
-    let deed = |wanted: fn(&EffectKind) -> bool| {
-        rules
-            .abilities
-            .iter()
-            .flat_map(|ability| &ability.effects)
-            .any(|effect| wanted(&effect.deed))
-    };
-    let when = |wanted: fn(When) -> bool| {
-        status(&|status| {
-            status
-                .perks
-                .modifiers
-                .iter()
-                .any(|modifier| wanted(modifier.when))
-        })
-    };
-    let systems = [
-        rules
-            .templates
-            .iter()
-            .filter(|template| template.is_class && !template.limbs.is_empty())
-            .count()
-            >= 4,
-        rules.abilities.len() >= 12,
-        [Aim::Foe, Aim::Own, Aim::Ally, Aim::Fallen, Aim::Attacker]
-            .iter()
-            .all(|&aim| rules.abilities.iter().any(|ability| ability.aim == aim)),
-        [StatusKind::Trait, StatusKind::Disease, StatusKind::Tie]
-            .iter()
-            .all(|&kind| status(&|status| status.kind == kind)),
-        [Block::Turn, Block::Abilities, Block::Ammo]
-            .iter()
-            .all(|block| status(&|status| status.blocks.contains(block))),
-        Trigger::ALL
-            .iter()
-            .all(|&trigger| status(&|status| !status.perks.on(trigger).is_empty())),
-        status(&|status| status.absorbs > 0) && status(&|status| status.uses > 0),
-        status(&|status| status.lends.is_some()) && status(&|status| status.grows.is_some()),
-        when(|when| matches!(when, When::Against(_)))
-            && when(|when| matches!(when, When::Bearing(_))),
-        deed(|deed| matches!(deed, EffectKind::Summon(_)))
-            && deed(|deed| matches!(deed, EffectKind::Revive(_)))
-            && deed(|deed| *deed == EffectKind::Reload),
-        rules.items.iter().any(|item| item.covers.is_some())
-            && rules.items.iter().any(|item| item.durability > 0),
-        rules
-            .slots
-            .iter()
-            .any(|slot| matches!(slot.host, Some(SlotBase::Limb(_)))),
-        rules
-            .slots
-            .iter()
-            .any(|slot| matches!(slot.host, Some(SlotBase::Slot(_)))),
-        rules.gauges.len() == 10 && rules.stats.iter().any(|stat| !stat.tired_by.is_empty()),
-        rules.terrain.iter().any(|terrain| terrain.refill > 0)
-            && rules
-                .terrain
-                .iter()
-                .any(|terrain| !terrain.on_turn.is_empty()),
-        rules
-            .stats
-            .refs()
-            .skip(Stat::EP_CAP.index())
-            .take_while(|&(stat, _)| stat != Stat::BEAUTY)
-            .all(|(_, stat)| stat.varies),
-        rules.stats[Stat::BEAUTY].varies && rules.constellation == 1,
-    ];
-    assert_eq!(systems, [true; 17]);
+    assert!(rules.items.iter().any(|item| item.covers.is_some()));
+    assert!(rules.items.iter().any(|item| item.durability > 0));
+
+    let hosts = || rules.slots.iter().filter_map(|slot| slot.host);
+    assert!(hosts().any(|host| matches!(host, SlotBase::Limb(_))));
+    assert!(hosts().any(|host| matches!(host, SlotBase::Slot(_))));
+
+    assert!(rules.terrain.iter().any(|row| row.refill > 0));
+    assert!(rules.terrain.iter().any(|row| !row.on_turn.is_empty()));
+}
+
+#[test]
+fn it_uses_every_system_of_classes_gauges_and_stats() {
+    let ruleset = rpg();
+    let rules = ruleset.rules();
+    let classes = rules.templates.iter().filter(|row| row.is_class);
+    assert!(classes.filter(|class| !class.limbs.is_empty()).count() >= 4);
+    assert_eq!(rules.constellation, 1);
+    assert_eq!(rules.gauges.len(), 10);
+    assert!(rules.stats.iter().any(|stat| !stat.tired_by.is_empty()));
+
+    let stats = rules.stats.refs().skip(Stat::EP_CAP.index());
+    for (_, stat) in stats.take_while(|&(stat, _)| stat != Stat::BEAUTY) {
+        assert!(stat.varies, "{}", stat.id);
+    }
+    assert!(rules.stats[Stat::BEAUTY].varies);
 }
 
 #[test]
 fn a_bot_picks_its_class_traits_and_points_or_gets_the_default_class() {
     let ruleset = rpg();
-    let mut terms = Scene::terms(&ruleset, "#12#", 1);
+    let mut spec = Scene::terms(&ruleset, "#12#", 1);
     let text = "name = 'x'\nclass = 'Mage'\ntraits = ['tough', 'keen', 'leech', 'thorny']\n[points]\nstrength = 2\nagility = 1";
-    terms.players[0].setup.loadout = loadout(text, &ruleset).unwrap();
-    let duel = Scene::on(&terms);
+    spec.players[0].setup.loadout = loadout(text, &ruleset).unwrap();
+    let duel = Scene::on(&spec);
     let classes: Vec<String> = duel
         .state("creature")
         .iter()
         .map(|line| line.rsplit(',').next().unwrap().to_owned())
         .collect();
-    assert_eq!(
-        (classes, duel.stat(1, "damage"), duel.gear(1)),
-        (vec!["mage".into(), "knight".into()], 2, "staff".into())
-    );
-    assert!(
-        duel.statuses(1).starts_with("tough keen leech thorny ") && duel.of(1).statuses.len() == 5
-    );
+    assert_eq!(classes, ["mage", "knight"]);
+    assert_eq!(duel.stat(1, "damage"), 2);
+    assert_eq!(duel.gear(1), "staff");
+    assert!(duel.statuses(1).starts_with("tough keen leech thorny "));
+    assert_eq!(duel.of(1).statuses.len(), 5);
     assert_eq!(
         loadout(text, &Ruleset::load("loot").unwrap()),
         Ok(Loadout::default())

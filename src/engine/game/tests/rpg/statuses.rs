@@ -1,27 +1,26 @@
 //! Modifiers, statuses and gauges.
 
+use std::collections::BTreeSet;
+
 use super::{Scene, rules, scene};
 use crate::engine::game::{Event, Refusal};
 
 #[test]
 fn multipliers_add_up_rather_than_multiply_and_damage_has_a_floor() {
     let statuses = "id|modifiers\na|damage_out:x0.5\nb|damage_out:x1.55\nc|damage_out:x1.25\nd|damage_out:x0.1,healing:x0\ne|healing:x0.5,damage:10";
-    let after = |effects: &str| {
-        let mut duel = scene(
-            &format!("buff|self|0|{effects}"),
-            &[("statuses.txt", statuses)],
-            "#12#",
-        );
+    let cases = [
+        ("apply a, apply b", [105, 100, 10]),
+        ("apply c, apply a", [75, 100, 7]),
+        ("apply a, apply d, apply e", [20, 0, 4]),
+    ];
+    for (effects, [damage_out, healing, taken]) in cases {
+        let ability = format!("buff|self|0|{effects}");
+        let mut duel = scene(&ability, &[("statuses.txt", statuses)], "#12#");
         duel.play("CAST buff; ATTACK E");
-        (
-            duel.stat(1, "damage_out"),
-            duel.stat(1, "healing"),
-            duel.taken(2),
-        )
-    };
-    assert_eq!(after("apply a, apply b"), (105, 100, 10));
-    assert_eq!(after("apply c, apply a"), (75, 100, 7));
-    assert_eq!(after("apply a, apply d, apply e"), (20, 0, 4));
+        assert_eq!(duel.stat(1, "damage_out"), damage_out, "{effects}");
+        assert_eq!(duel.stat(1, "healing"), healing, "{effects}");
+        assert_eq!(duel.taken(2), taken as u32, "{effects}");
+    }
 }
 
 #[test]
@@ -31,7 +30,8 @@ fn a_value_is_the_base_plus_extras_times_the_multipliers() {
         &[("statuses.txt", "id|modifiers\na|ep:10,ep:x1.5,ep:-4")],
         "#12#",
     );
-    assert_eq!(duel.play("CAST buff").until(1).ep(), 84);
+    duel.play("CAST buff").until(1);
+    assert_eq!(duel.ep(), 84);
 }
 
 #[test]
@@ -42,19 +42,13 @@ fn a_modifier_may_hold_only_against_a_tag_or_only_for_one() {
         &[("statuses.txt", statuses)],
         "#12#",
     );
-    assert_eq!(duel.play("CAST bane; ATTACK E").taken(2), 10);
-    assert_eq!(
-        duel.play("PASS; CAST rot; ATTACK W; PASS; ATTACK E")
-            .taken(2),
-        25
-    );
-    assert_eq!(
-        (
-            duel.taken(1),
-            duel.play("CAST rot; PASS; ATTACK W").taken(1)
-        ),
-        (10, 17)
-    );
+    duel.play("CAST bane; ATTACK E");
+    assert_eq!(duel.taken(2), 10);
+    duel.play("PASS; CAST rot; ATTACK W; PASS; ATTACK E");
+    assert_eq!(duel.taken(2), 25);
+    assert_eq!(duel.taken(1), 10);
+    duel.play("CAST rot; PASS; ATTACK W");
+    assert_eq!(duel.taken(1), 17);
 }
 
 #[test]
@@ -81,10 +75,9 @@ fn a_status_acts_in_each_of_its_turns_and_the_giver_is_credited() {
         "#12#",
     );
     duel.play("CAST curse; 12x PASS");
-    assert_eq!(
-        (duel.taken(2), duel.dealt(1), duel.statuses(2).as_str()),
-        (6, 6, "")
-    );
+    assert_eq!(duel.taken(2), 6);
+    assert_eq!(duel.dealt(1), 6);
+    assert_eq!(duel.statuses(2), "");
 }
 
 #[test]
@@ -97,12 +90,12 @@ fn triggers_fire_on_a_hit_on_being_hit_and_on_defeat() {
         "#12 3#",
     );
     scene.play("CAST fangs; PASS; CAST thorns; PASS; PASS; 2x ATTACK E");
-    assert_eq!((scene.hp(1), scene.hp(2)), (100 - 7 + 4 - 7, 78));
+    assert_eq!(scene.hp(1), 100 - 7 + 4 - 7);
+    assert_eq!(scene.hp(2), 78);
     scene.edit(2).hp = 5;
-    assert_eq!(
-        (scene.play("ATTACK E").hp(1), scene.hp(2)),
-        (90 - 20 + 4, 0)
-    );
+    scene.play("ATTACK E");
+    assert_eq!(scene.hp(1), 90 - 20 + 4);
+    assert_eq!(scene.hp(2), 0);
 }
 
 #[test]
@@ -113,7 +106,9 @@ fn a_stun_takes_its_turns_and_then_grants_immunity_for_twice_as_many() {
         &[("statuses.txt", statuses)],
         "#12#",
     );
-    (0..9).for_each(|_| _ = duel.play("CAST bash").until(1));
+    for _ in 0..9 {
+        duel.play("CAST bash").until(1);
+    }
     assert_eq!(duel.lost_turns(2), [1, 2, 7, 8]);
 }
 
@@ -125,15 +120,12 @@ fn a_mute_blocks_abilities_until_it_ends() {
         &[("statuses.txt", statuses)],
         "#12#",
     );
-    assert_eq!(
-        duel.play("CAST hush; PASS").refused("CAST hush"),
-        Refusal::Muted
-    );
-    assert_eq!(
-        duel.play("ATTACK W; PASS; CAST hush").state("immune"),
-        ["immune,2,mute,2"]
-    );
-    assert_eq!(duel.play("PASS; CAST hush").statuses(1), "mute");
+    duel.play("CAST hush; PASS");
+    assert_eq!(duel.refused("CAST hush"), Refusal::Muted);
+    duel.play("ATTACK W; PASS; CAST hush");
+    assert_eq!(duel.state("immune"), ["immune,2,mute,2"]);
+    duel.play("PASS; CAST hush");
+    assert_eq!(duel.statuses(1), "mute");
 }
 
 #[test]
@@ -146,8 +138,10 @@ fn four_traits_fit_in_100_soul_and_losing_soul_removes_the_newest() {
         &[("statuses.txt", statuses), ("gauges.txt", "soul|soul|100")],
         "#12#",
     );
-    assert_eq!(duel.play("CAST learn").statuses(1), "a b c d");
-    assert_eq!(duel.play("PASS; CAST rend").statuses(1), "a b");
+    duel.play("CAST learn");
+    assert_eq!(duel.statuses(1), "a b c d");
+    duel.play("PASS; CAST rend");
+    assert_eq!(duel.statuses(1), "a b");
 }
 
 #[test]
@@ -160,22 +154,16 @@ fn a_constellation_is_a_seeded_trait_outside_the_souls_budget() {
         ("gauges.txt", "soul|soul|25"),
     ];
     let rules = rules("constellation = 1", "rend|foe|0|lose soul 25", &tables);
-    let traits = |seed| {
-        let mut terms = Scene::terms(&rules, "#12#", seed);
-        terms.players[1].setup.loadout.traits = vec!["a".to_owned()];
-        let mut duel = Scene::on(&terms);
-        format!(
-            "{} > {}",
-            duel.statuses(2),
-            duel.play("CAST rend").statuses(2)
-        )
-    };
-    assert_eq!(
-        (0..20)
-            .map(traits)
-            .collect::<std::collections::BTreeSet<_>>(),
-        ["a b > b".to_owned(), "a c > c".to_owned()].into()
-    );
+    let mut outcomes = BTreeSet::new();
+    for seed in 0..20 {
+        let mut spec = Scene::terms(&rules, "#12#", seed);
+        spec.players[1].setup.loadout.traits = vec!["a".to_owned()];
+        let mut duel = Scene::on(&spec);
+        let before = duel.statuses(2);
+        duel.play("CAST rend");
+        outcomes.insert(format!("{before} > {}", duel.statuses(2)));
+    }
+    assert_eq!(Vec::from_iter(outcomes), ["a b > b", "a c > c"]);
 }
 
 #[test]
@@ -212,20 +200,18 @@ fn a_disease_is_picked_by_weight_each_round_and_cured_with_enough_immunity() {
     );
 }
 
+/// Whether a player beside a bearer, and one far from any, catch a disease with these `chances`.
+fn sick(chances: &str, settings: &str) -> [bool; 2] {
+    let statuses = format!("id|kind|spread|chance|random_chance\npox|disease|1|{chances}");
+    let tables = [("statuses.txt", &*statuses)];
+    let ruleset = rules(settings, "sicken|foe|0|apply pox", &tables);
+    let mut scene = Scene::under(&ruleset, "#12     3#");
+    scene.play("CAST sicken 2; 6x PASS");
+    [1, 3].map(|id| scene.statuses(id) == "pox")
+}
+
 #[test]
 fn caught_and_random_diseases_each_have_their_own_chance_and_protection() {
-    // Player 1 is beside a bearer, and player 3 is far from any.
-    let sick = |chances: &str, settings: &str| {
-        let statuses = format!("id|kind|spread|chance|random_chance\npox|disease|1|{chances}");
-        let ruleset = super::rules(
-            settings,
-            "sicken|foe|0|apply pox",
-            &[("statuses.txt", &statuses)],
-        );
-        let mut scene = Scene::under(&ruleset, "#12     3#");
-        scene.play("CAST sicken 2; 6x PASS");
-        [1, 3].map(|id| scene.statuses(id) == "pox")
-    };
     assert_eq!(
         sick("100|-", "random_disease_protection = 100"),
         [true, false]
@@ -254,14 +240,10 @@ fn curing_scales_the_progress_of_a_cure() {
         &tables,
         "#12#",
     );
-    assert_eq!(
-        duel.play("CAST sicken").until(1).state("status"),
-        ["status,1,pox,0,-,-,30,-"]
-    );
-    assert_eq!(
-        duel.play("CAST weaken").until(1).state("status"),
-        ["status,1,pox,0,-,-,30,-"]
-    );
+    duel.play("CAST sicken").until(1);
+    assert_eq!(duel.state("status"), ["status,1,pox,0,-,-,30,-"]);
+    duel.play("CAST weaken").until(1);
+    assert_eq!(duel.state("status"), ["status,1,pox,0,-,-,30,-"]);
 }
 
 #[test]
@@ -273,8 +255,10 @@ fn a_tie_is_one_way_and_lasts_while_the_other_creature_is_in_the_match() {
     );
     scene.play("CAST vow 2");
     assert_eq!(scene.state("status"), ["status,1,grudge,0,-,-,-,2"]);
-    assert_eq!(scene.play("5x PASS").statuses(1), "grudge");
-    assert_eq!(scene.play("PASS; PASS; MOVE E 1").statuses(1), "");
+    scene.play("5x PASS");
+    assert_eq!(scene.statuses(1), "grudge");
+    scene.play("PASS; PASS; MOVE E 1");
+    assert_eq!(scene.statuses(1), "");
 }
 
 #[test]
@@ -286,24 +270,22 @@ fn a_shield_takes_damage_first_and_bars_any_other_for_20_turns_from_when_it_is_p
         "#12#",
     );
     let mut idle = duel.play("CAST shield").clone();
-    assert_eq!(
-        (duel.play("PASS; ATTACK W").hp(1), duel.statuses(1).as_str()),
-        (100, "shield")
-    );
-    assert_eq!(
-        (duel.play("ATTACK W").hp(1), duel.statuses(1).as_str()),
-        (95, "")
-    );
+    duel.play("PASS; ATTACK W");
+    assert_eq!(duel.hp(1), 100);
+    assert_eq!(duel.statuses(1), "shield");
+    duel.play("ATTACK W");
+    assert_eq!(duel.hp(1), 95);
+    assert_eq!(duel.statuses(1), "");
     assert_eq!(
         [(); 6].map(|()| idle.until(1).statuses(1).len()),
         [6, 6, 6, 6, 6, 0]
     );
-    while duel
-        .until(1)
-        .play("CAST ward; CAST shield")
-        .statuses(1)
-        .is_empty()
-    {}
+    loop {
+        duel.until(1).play("CAST ward; CAST shield");
+        if !duel.statuses(1).is_empty() {
+            break;
+        }
+    }
     assert_eq!(duel.game.round(), 21);
 }
 
@@ -315,20 +297,12 @@ fn needs_fall_with_time_and_with_hits_and_grant_a_status_past_their_mark() {
         ("statuses.txt", "id\nhungry\nshaken\ninspired"),
     ];
     let mut duel = scene("feast|self|0|gain food 99, gain muse 6", &tables, "#12#");
-    assert_eq!(
-        (
-            duel.play("PASS; 2x ATTACK W; PASS").statuses(1).as_str(),
-            duel.gauge(1, "food")
-        ),
-        ("shaken hungry", 4)
-    );
-    assert_eq!(
-        (
-            duel.play("CAST feast").statuses(1).as_str(),
-            duel.gauge(1, "food")
-        ),
-        ("shaken inspired", 10)
-    );
+    duel.play("PASS; 2x ATTACK W; PASS");
+    assert_eq!(duel.statuses(1), "shaken hungry");
+    assert_eq!(duel.gauge(1, "food"), 4);
+    duel.play("CAST feast");
+    assert_eq!(duel.statuses(1), "shaken inspired");
+    assert_eq!(duel.gauge(1, "food"), 10);
 }
 
 #[test]
@@ -338,11 +312,10 @@ fn the_share_of_a_gauge_that_is_spent_is_tiredness() {
         &[("gauges.txt", "id|max|tires\nstamina|50|damage:-5")],
         "#12#",
     );
-    assert_eq!(
-        duel.play("CAST sprint").state("gauge")[0],
-        "gauge,1,stamina,30,50,40"
-    );
-    assert_eq!(duel.play("ATTACK E").taken(2), 8);
+    duel.play("CAST sprint");
+    assert_eq!(duel.state("gauge")[0], "gauge,1,stamina,30,50,40");
+    duel.play("ATTACK E");
+    assert_eq!(duel.taken(2), 8);
 }
 
 #[test]
@@ -357,16 +330,14 @@ fn terrain_changes_stats_and_gauges_unless_it_is_resisted() {
         ("statuses.txt", "id|modifiers\nadapted|resist_bog:100"),
     ];
     let mut duel = scene("", &tables, "#1%%2#");
-    assert_eq!(duel.play("MOVE E 2; PASS; ATTACK W").hp(1), 85);
-    assert_eq!(
-        (
-            duel.play("9x PASS").hp(1),
-            duel.gauge(1, "adaptation"),
-            duel.taken(1)
-        ),
-        (83, 40, 15)
-    );
-    assert_eq!(duel.play("MOVE W 2").stat(1, "defense"), 0);
+    duel.play("MOVE E 2; PASS; ATTACK W");
+    assert_eq!(duel.hp(1), 85);
+    duel.play("9x PASS");
+    assert_eq!(duel.hp(1), 83);
+    assert_eq!(duel.gauge(1, "adaptation"), 40);
+    assert_eq!(duel.taken(1), 15);
+    duel.play("MOVE W 2");
+    assert_eq!(duel.stat(1, "defense"), 0);
 }
 
 #[test]
@@ -379,10 +350,9 @@ fn a_shrine_stops_a_walk_blesses_and_then_rests() {
         ("gauges.txt", "blessing|b|100|0"),
     ];
     let mut duel = scene("", &tables, "#1+ 2#");
-    assert_eq!(
-        (duel.play("MOVE E 2").row().as_str(), duel.state("terrain")),
-        ("# 1 2#", vec!["terrain,2,1,shrine,0".to_owned()])
-    );
+    duel.play("MOVE E 2");
+    assert_eq!(duel.row(), "# 1 2#");
+    assert_eq!(duel.state("terrain"), ["terrain,2,1,shrine,0"]);
     assert_eq!(
         [(); 2].map(|()| duel
             .until(1)

@@ -1,0 +1,66 @@
+//! Cooldowns and immunities, which run for a number of a creature's own turns.
+
+use super::creature::Creature;
+use crate::engine::ruleset::{Ability, Ref, Status};
+
+/// Counts a creature's turns, and keeps its cooldowns and immunities.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Clock {
+    /// How many of its turns have begun.
+    pub(super) begun: u32,
+    /// How many of its turns have ended.
+    ended: u32,
+    /// Each running cooldown or immunity, with the last turn that it covers.
+    waits: Vec<(Wait, u32)>,
+}
+
+/// Something that lasts for a number of a creature's turns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME Wait Timer
+pub(crate) enum Wait {
+    /// The ability cannot be used again yet.
+    Cooldown(Ref<Ability>),
+    /// The status cannot be given again yet.
+    Immunity(Ref<Status>),
+}
+
+impl Clock {
+    /// Makes `wait` cover what is left of the present turn, and `turns` more.
+    pub(super) fn start(&mut self, wait: Wait, turns: u32) {
+        let until = self.begun + turns;
+        match self.waits.iter_mut().find(|(running, _)| *running == wait) {
+            Some((_, later)) => *later = until.max(*later),
+            None if until > self.ended => self.waits.push((wait, until)),
+            None => {}
+        }
+    }
+
+    pub(super) fn stop(&mut self, wait: Wait) {
+        self.waits.retain(|(running, _)| *running != wait);
+    }
+
+    /// Counts the end of a turn, and forgets the waits that have run out.
+    pub(super) fn end_turn(&mut self) {
+        self.ended = self.begun;
+        self.waits.retain(|&(_, until)| until > self.ended);
+    }
+}
+
+impl Creature {
+    /// Its cooldowns and immunities, each with the number of its turns that have to end first.
+    // RENAME waits timers
+    pub(crate) fn waits(&self) -> impl Iterator<Item = (Wait, u32)> {
+        self.clock
+            .waits
+            .iter()
+            .map(|&(wait, until)| (wait, until - self.clock.ended))
+    }
+
+    /// The turns that have to end before `wait` does; 0 if it is not running.
+    // RENAME waits_for turns_left
+    pub(crate) fn waits_for(&self, wait: Wait) -> u32 {
+        self.waits()
+            .find(|&(running, _)| running == wait)
+            .map_or(0, |(_, turns)| turns)
+    }
+}
