@@ -98,7 +98,7 @@ impl Creature {
             loss -= taken;
         }
         self.spread(loss, LimbState::hp, |limb_state, share| {
-            limb_state.lost += share
+            limb_state.lost += share;
         });
     }
 

@@ -240,15 +240,27 @@ impl Game {
     }
 
     /// The bag and the gold of `creature`.
+    #[expect(
+        clippy::unused_self,
+        reason = "secrets are read through the game, which a bot's view does not give"
+    )]
     pub(crate) fn belongings<'a>(&self, creature: &'a Creature) -> (&'a Bag, u32) {
         (&creature.secrets.bag, creature.secrets.gold)
     }
 
+    #[expect(
+        clippy::unused_self,
+        reason = "secrets are read through the game, which a bot's view does not give"
+    )]
     pub(crate) fn xp_of(&self, creature: &Creature) -> u32 {
         creature.secrets.xp
     }
 
     /// Whether better gear that `creature` walks over is still put on for it.
+    #[expect(
+        clippy::unused_self,
+        reason = "secrets are read through the game, which a bot's view does not give"
+    )]
     pub(crate) fn auto_equips(&self, creature: &Creature) -> bool {
         !creature.secrets.chooses_gear
     }

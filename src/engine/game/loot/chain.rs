@@ -93,7 +93,7 @@ fn steady_shares(sources: &[Vec<(usize, f64)>], max_steps: usize) -> Option<Vec<
             .map(|(old, new)| (old - new / total).abs())
             .sum();
         for (old, new) in shares.iter_mut().zip(&next) {
-            *old = (*old + new / total) / 2.0;
+            *old = f64::midpoint(*old, new / total);
         }
         if change < 1e-13 {
             return Some(shares);

@@ -15,7 +15,7 @@ impl Dice for Mulberry32 {
     fn below(&mut self, bound: u64) -> u64 {
         self.0 = self.0.wrapping_add(0x6d2b_79f5);
         let mut z = (self.0 ^ (self.0 >> 15)).wrapping_mul(self.0 | 1);
-        z ^= z.wrapping_add((z ^ (z >> 7)).wrapping_mul(z | 61));
+        z ^= z.wrapping_add((z ^ (z >> 7)).wrapping_mul(z | 0x3d));
         u64::from(z ^ (z >> 14)) % bound
     }
 }

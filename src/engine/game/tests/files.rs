@@ -146,7 +146,7 @@ fn the_protocols_page_defines_every_word_of_an_effect() {
     let effects = rules
         .lines()
         .filter(|line| line.starts_with("effect,"))
-        .map(|line| Vec::from_iter(line.split(',')));
+        .map(|line| line.split(',').collect::<Vec<_>>());
     let words: BTreeSet<&str> = effects.flat_map(|fields| [fields[3], fields[6]]).collect();
     assert!(words.len() >= 18, "{words:?}");
     for word in words {

@@ -58,7 +58,7 @@ fn mirrored_monsters_act_in_mirrored_order() {
         monster_order(2),
         [10, 13, 18, 21, 11, 12, 19, 20, 14, 15, 16, 17]
     );
-    assert_eq!(monster_order(1), Vec::from_iter(10..=21));
+    assert_eq!(monster_order(1), (10..=21).collect::<Vec<_>>());
 }
 
 #[test]
