@@ -1,7 +1,8 @@
 //! A run of matches in which no bot is favoured by its seat or its place in the turn order.
 
 use crate::contest::terms::{Contest, MAX_SEATS};
-use crate::engine::game::MatchSpec;
+use crate::engine::game::{MatchSpec, Standing};
+use crate::engine::map::Map;
 use crate::engine::referee::{Listener, Outcome};
 use crate::engine::spec::BotSpec;
 use crate::runner::LoadedBot;
@@ -12,9 +13,10 @@ use crate::support::text::{Error, Result};
 
 const MAX_GENERATED_SEATS: usize = 8;
 
+/// The bots, maps and seed of a run of matches.
 #[derive(Clone)]
 pub(crate) struct Experiment {
-    /// With more of them than a map has spawns, they take turns to sit out.
+    /// The bots. If there are more than a map has spawns, they take turns to sit out.
     pub(crate) bots: Vec<LoadedBot>,
     /// The rules, and the maps that were named.
     pub(crate) arena: Arena,
@@ -28,9 +30,11 @@ pub(crate) struct Experiment {
 }
 
 /// An experiment with its maps generated and its bots checked.
-pub(super) struct Rotation<'a> {
-    experiment: &'a Experiment,
-    pub(super) arena: Arena,
+pub(crate) struct Rotation {
+    pub(super) experiment: Experiment,
+    /// The experiment's arena, with the generated maps after the named ones.
+    arena: Arena,
+    /// The number of bots in each match.
     pub(super) seats: usize,
 }
 
@@ -41,7 +45,7 @@ pub(super) struct Trial {
     /// The players' ids, seat by seat.
     pub(super) ids: Vec<u32>,
     pub(super) outcome: Outcome,
-    /// Equal for two matches in which the same bots did the same things, though a bot may have been named twice.
+    /// A hash that is equal for two matches in which the same bots did the same things, even if a bot was named twice.
     pub(super) signature: u64,
 }
 
@@ -72,28 +76,51 @@ impl Experiment {
         })
     }
 
-    pub(super) fn rotation(&self) -> Result<Rotation<'_>> {
+    /// Describes all that decides its matches, except for the seed.
+    pub(super) fn terms(&self) -> Result<String> {
+        let limits = self.executor.running.limits;
+        let numbers = serde_json::json!([self.arena.rounds, self.seats, self.games, self.generate, limits]);
+        describe_terms(&self.bots, &self.arena, &numbers)
+    }
+
+    /// Checks that the bots can play under the rules, and generates the maps.
+    pub(super) fn rotation(&self) -> Result<Rotation> {
         if self.bots.len() < 2 {
             return Err(Error::new("a match takes at least 2 bots")
                 .help("add a rival, such as builtin:warrior"));
         }
-        self.bots
-            .iter()
-            .try_for_each(|bot| bot.player_spec(&self.arena.rules).map(drop))?;
-        let wanted = self.bots.len().min(self.seats);
+        for bot in &self.bots {
+bot.player_spec(&self.arena.rules)?;
+}
+
+let wanted = self.bots.len().min(self.seats);
         let mut arena = self.arena.clone();
         arena.generate(self.generate, wanted.min(MAX_GENERATED_SEATS), self.seed)?;
         Ok(Rotation {
-            experiment: self,
+            experiment: self.clone(),
             seats: wanted.min(arena.seats()),
             arena,
         })
     }
 }
 
-impl Rotation<'_> {
-    /// Plays each match that `adjust` keeps, after it has had its say in it. `count` gets the match's number, its result,
-    /// and the listener from `listen` that heard it.
+/// Describes a run of matches as text that does not depend on where the bots and the maps are. A checkpoint of `tune`
+/// is named by the hash of this text, so a change to it leaves stored searches behind.
+pub(super) fn describe_terms(bots: &[LoadedBot], arena: &Arena, numbers: &serde_json::Value) -> Result<String> {
+    let mut players = Vec::new();
+    for bot in bots {
+        let mut player = bot.player_spec(&arena.rules)?;
+        player.bot = None;
+        players.push(player);
+    }
+    let maps: Vec<_> = arena.maps.iter().map(Map::rows).collect();
+    let terms = serde_json::json!([players, maps, arena.rules.sheets(), numbers]);
+    Ok(format!("{} {terms}", env!("CARGO_PKG_VERSION")))
+}
+
+impl Rotation {
+    /// Plays the matches. `adjust` may change each match first, and returns false to skip it. `count` gets the match's
+    /// number from 0, its result, and the listener from `listen` that followed it.
     pub(super) fn play<L: Listener>(
         &self,
         listen: impl Fn() -> L + Sync,
@@ -105,50 +132,36 @@ impl Rotation<'_> {
             games,
             executor,
             ..
-        } = self.experiment;
-        pool::each(executor.jobs, 0..*games, |game| {
+        } = &self.experiment;
+pool::each(executor.jobs, 0..*games, |game| {
             let fixture = self.deal(game);
             let mut job = self.arena.job(&fixture, bots, executor.running.limits)?;
-            if adjust(&fixture, &mut job) {
-                let Attempts { last, outcome, .. } = executor.play(&job, &listen)?;
-                let ids = job.spec.players.iter().map(|player| player.id).collect();
-                let bots: Vec<_> = job
-                    .spec
-                    .players
-                    .iter()
-                    .map(|it| it.sha256.as_ref().unwrap_or(&it.name))
-                    .collect();
-                let signature = rng::derive(0, &format!("{bots:?} {}", outcome.play));
-                count(
-                    game,
-                    &Trial {
-                        fixture,
-                        spec: job.spec,
-                        ids,
-                        outcome,
-                        signature,
-                    },
-                    last,
-                )?;
+            if !adjust(&fixture, &mut job) {
+                return Ok(());
             }
-            Ok(())
+            let Attempts { last, outcome, .. } = executor.play(&job, &listen)?;
+            count(game, &Trial::new(fixture, job.spec, outcome), last)
         })
     }
 
+    /// Draws the match numbered `game`.
+    ///
     /// Matches come in blocks on one map. A block shuffles the bots and the turn order, and then rotates both, so
     /// that in it each bot has each seat at each place in the order once.
     fn deal(&self, game: u32) -> Fixture {
-        let Experiment { bots, seed, .. } = self.experiment;
+        let Experiment { bots, seed, .. } = &self.experiment;
         // Maps change after each rotation of the bots, so that a short experiment sees many of them.
         let lap = game as usize / bots.len();
         let map = lap % self.arena.maps.len();
         let visit = lap / self.arena.maps.len();
-        let mut dice = Stream::new(*seed, &format!("block {map} {}", visit / self.seats));
+        
+let mut dice = Stream::new(*seed, &format!("block {map} {}", visit / self.seats));
         let mut seated: Vec<usize> = (0..bots.len()).collect();
         let mut order: Vec<usize> = (0..self.seats).collect();
         dice.shuffle(&mut seated);
         dice.shuffle(&mut order);
-        seated.rotate_left(game as usize % bots.len());
+        
+seated.rotate_left(game as usize % bots.len());
         seated.truncate(self.seats);
         order.rotate_left(visit % self.seats);
         Fixture {
@@ -162,15 +175,31 @@ impl Rotation<'_> {
 }
 
 impl Trial {
+    fn new(fixture: Fixture, spec: MatchSpec, outcome: Outcome) -> Trial {
+        let mut ids = Vec::new();
+        let mut identities = Vec::new();
+        for player in &spec.players {
+            ids.push(player.id);
+            identities.push(player.sha256.as_ref().unwrap_or(&player.name));
+        }
+        let signature = rng::derive(0, &format!("{identities:?} {}", outcome.play));
+        Trial { fixture, spec, ids, outcome, signature }
+    }
+
     pub(super) fn seat_of(&self, id: u32) -> Option<usize> {
-        self.ids.iter().position(|&own| own == id)
+        self.ids.iter().position(|&seated| seated == id)
+    }
+
+    /// The final standing of the player in `seat`.
+    pub(super) fn standing(&self, seat: usize) -> &Standing {
+        let mut standings = self.outcome.standings.iter();
+        standings.find(|standing| standing.id == self.ids[seat]).expect("every player has a standing")
     }
 
     /// The seat that took the first place alone.
     pub(super) fn winner(&self) -> Option<usize> {
         let standings = &self.outcome.standings;
-        self.seat_of(standings[0].id)
-            .filter(|_| standings[1].place > 1)
+        if standings[1].place > 1 { self.seat_of(standings[0].id) } else { None }
     }
 }
 
@@ -192,10 +221,11 @@ mod tests {
                 Experiment::new(contest, &vec![BotSpec::builtin("idle"); field], 0, 3, 1).unwrap();
             let rotation = experiment.rotation().unwrap();
             let mut met = BTreeMap::new();
-            for fixture in (0..3 * 2 * field * seats).map(|game| rotation.deal(game as u32)) {
-                for (place, &seat) in fixture.order.iter().enumerate() {
-                    *met.entry((fixture.map, fixture.bots[seat], seat, place))
-                        .or_insert(0) += 1;
+            for game in 0..3 * 2 * field * seats {
+let fixture = rotation.deal(game as u32);
+for (place, &seat) in fixture.order.iter().enumerate() {
+let key = (fixture.map, fixture.bots[seat], seat, place);
+*met.entry(key).or_insert(0) += 1;
                 }
             }
             assert_eq!(

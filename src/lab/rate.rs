@@ -1,12 +1,12 @@
 //! Shares of matches, and how far to trust them.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The normal quantile for a two-sided 95% interval.
 pub(super) const Z: f64 = 1.96;
 
 /// How often something happened, of the times that it could.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Count {
     pub(super) hits: u32,
     pub(super) of: u32,
@@ -23,13 +23,14 @@ pub(crate) struct Rate {
 }
 
 impl Count {
+    /// Counts one more time that it could happen, and whether it did.
     pub(super) fn add(&mut self, hit: bool) {
         self.hits += u32::from(hit);
         self.of += 1;
     }
 
-    /// `novelty` is the share of the matches that were distinct: a repeated game is no new evidence.
-    pub(super) fn rate(self, novelty: f64) -> Rate {
+    /// The count as a share. Only the `distinct_share` of the matches narrows its interval, since a repeated game is no new evidence.
+    pub(super) fn rate(self, distinct_share: f64) -> Rate {
         let Count { hits: count, of } = self;
         if of == 0 {
             return Rate {
@@ -40,16 +41,18 @@ impl Count {
                 high: 1.0,
             };
         }
-        let (share, trials) = (f64::from(count) / f64::from(of), f64::from(of) * novelty);
-        let pull = Z * Z / trials;
-        let margin = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
-        let bound = |margin: f64| ((share + pull / 2.0 + margin) / (1.0 + pull)).clamp(0.0, 1.0);
+        
+        let share = f64::from(count) / f64::from(of);
+        let trials = f64::from(of) * distinct_share;
+        let correction = Z * Z / trials;
+        let middle = share + correction / 2.0;
+        let margin = (correction * share * (1.0 - share) + correction * correction / 4.0).sqrt();
         Rate {
             count,
             of,
             share,
-            low: bound(-margin),
-            high: bound(margin),
+            low: ((middle - margin) / (1.0 + correction)).clamp(0.0, 1.0),
+high: ((middle + margin) / (1.0 + correction)).clamp(0.0, 1.0),
         }
     }
 }
@@ -58,8 +61,8 @@ impl Count {
 mod tests {
     use super::*;
 
-    fn bounds(hits: u32, of: u32, novelty: f64) -> String {
-        let rate = Count { hits, of }.rate(novelty);
+    fn bounds(hits: u32, of: u32, distinct_share: f64) -> String {
+        let rate = Count { hits, of }.rate(distinct_share);
         format!("{:.4} {:.4}", rate.low, rate.high)
     }
 

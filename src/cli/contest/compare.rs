@@ -16,7 +16,7 @@ use crate::support::rng;
 use crate::support::text::{Result, count, join, list, printable};
 
 /// The most changed games that are shown without `--json`.
-const SHOWN: usize = 10;
+const MAX_SHOWN: usize = 10;
 
 /// Find out whether a new bot is better than an old one
 ///
@@ -54,197 +54,135 @@ pub(in crate::cli) struct Args {
     running: Flags,
 }
 
-pub(in crate::cli) fn run(flags: Args) -> Result<()> {
-    let contest = flags.arena.contest(&flags.running)?;
+pub(in crate::cli) fn run(args: Args) -> Result<()> {
+    let contest = args.arena.contest(&args.running)?;
     signals::listen()?;
-    if ![&flags.new, &flags.old]
-        .into_iter()
-        .chain(&flags.against)
-        .all(BotSpec::is_builtin)
-    {
+    let pair = [&args.new, &args.old];
+    let are_all_builtin = pair.into_iter().chain(&args.against).all(BotSpec::is_builtin);
+    if !are_all_builtin {
         warn_if_unguarded(&contest.running)?;
     }
-    let commands = flags.arena.commands(&contest);
-    let seed = rng::seed(flags.seed)?;
-    let pair = [&flags.new, &flags.old];
-    let mut comparison = out::showing_builds(|| {
-        Comparison::new(
-            contest,
-            pair,
-            &flags.against,
-            flags.games,
-            seed,
-            flags.jobs.or(None),
-        )
-    })?;
-    comparison.replays = flags.replays;
-    let bar = out::progress(flags.games.into(), "games at most");
-    let mut finding = comparison.run(&|gained, lost| {
+
+    let commands = args.arena.commands(&contest);
+    let seed = rng::seed(args.seed)?;
+    let jobs = args.jobs.or(None);
+    let mut comparison = out::showing_builds(|| Comparison::new(contest, pair, &args.against, args.games, seed, jobs))?;
+    comparison.replays = args.replays;
+
+    let bar = out::progress(args.games.into(), "games at most");
+    let mut report = comparison.run(&|gained, lost| {
         bar.set_message(format!("{gained} gained, {lost} lost"));
         bar.inc(1);
     })?;
     drop(bar);
-    commands.fill(&mut finding);
-    if flags.json {
-        out::json(&finding)
-    } else {
-        out::say(describe(&finding, &comparison))
-    }
+
+    commands.fill(&mut report);
+    if args.json { out::json(&report) } else { out::say(describe(&report, &comparison)) }
 }
 
-fn describe(finding: &ComparisonReport, comparison: &Comparison) -> String {
-    let alike = finding.new.name == finding.old.name;
-    let name = |age: &str, name: &str| {
-        if alike {
-            format!("the {age} {}", printable(name))
-        } else {
-            printable(name).into()
-        }
-    };
-    let (new, old) = (
-        name("new", &finding.new.name),
-        name("old", &finding.old.name),
-    );
-    let verdict = match finding.verdict {
-        Verdict::Better => {
-            format!(
-                "{} {new} places higher than {old}, with 95% confidence.",
-                paint(GOOD.bold(), "Better:")
-            )
-        }
-        Verdict::NotBetter => {
-            let how = if finding.lost > 2 * finding.gained {
-                "it looks worse"
-            } else {
-                "any gain is slight"
-            };
-            format!(
-                "{} {new} is no clear improvement on {old}; {how}.",
-                paint(BAD.bold(), "Not better:")
-            )
-        }
-        Verdict::Indistinguishable => {
-            let which = if finding.changed.is_empty() {
-                "every game".into()
-            } else {
-                format!("the last {PATIENCE} games")
-            };
-            format!(
-                "{} {new} and {old} took the same place in {which}.",
-                paint(BOLD, "Indistinguishable:")
-            )
-        }
-        Verdict::Undecided if finding.exhausted => {
-            format!(
-                "{} the games keep repeating. Try more maps, with --generate 50.",
-                paint(WARN.bold(), "Undecided:")
-            )
-        }
-        Verdict::Undecided => {
-            format!(
-                "{} the games so far could be chance. Allow more --games.",
-                paint(WARN.bold(), "Undecided:")
-            )
-        }
-    };
-    let ComparisonReport {
-        games,
-        distinct,
-        seed,
-        gained,
-        lost,
-        ..
-    } = finding;
-    let [new_wins, old_wins] = [finding.new.wins, finding.old.wins];
-    let field = list(
-        comparison.bots[2..]
-            .iter()
-            .map(|rival| printable(rival.name())),
-        "and",
-    );
+/// The report in words.
+fn describe(report: &ComparisonReport, comparison: &Comparison) -> String {
+    let ComparisonReport { distinct, seed, gained, lost, .. } = report;
+    let (new, old) = bot_names(report);
+    let games = count(report.games, "game");
+    let opponents = comparison.opponents().iter().map(|bot| printable(bot.name()));
+    let field = list(opponents, "and");
+    let wins = format!("it won {}, and {old} {}", report.new.wins, report.old.wins);
     let mut lines = vec![
-        verdict,
-        format!(
-            "Each played {} ({distinct} distinct) against {field}, from seed {seed}.",
-            count(games, "game")
-        ),
-        format!(
-            "In them {new} placed higher in {gained} and lower in {lost}; it won {new_wins}, and {old} {old_wins}."
-        ),
+        verdict(report, &new, &old),
+        format!("Each played {games} ({distinct} distinct) against {field}, from seed {seed}."),
+        format!("In them {new} placed higher in {gained} and lower in {lost}; {wins}."),
     ];
-    for (name, side) in [(&new, &finding.new), (&old, &finding.old)] {
-        let Some(first) = &side.first_fault else {
-            continue;
-        };
-        let faults = paint(BAD, count(side.faults, "fault"));
-        lines.push(format!(
-            "\nFrom {name}, {faults}. The first: {}",
-            excerpt(first)
-        ));
+
+    for (name, side) in [(&new, &report.new), (&old, &report.old)] {
+        if let Some(first) = &side.first_fault {
+            let faults = paint(BAD, count(side.faults, "fault"));
+            let first = excerpt(first);
+            lines.push(format!("\nFrom {name}, {faults}. The first: {first}"));
+        }
     }
-    if !finding.changed.is_empty() {
-        lines.push(format!("\n{}", changes(&finding.changed)));
+    if !report.changed.is_empty() {
+        lines.push(format!("\n{}", changed_games(&report.changed)));
         lines.push(match &comparison.replays {
             Some(dir) => format!("Their replays are in {}.", out::shown(dir)),
-            None => {
-                format!("To keep their replays, run this again with --seed {seed} --replays DIR.")
-            }
+            None => format!("To keep their replays, run this again with --seed {seed} --replays DIR."),
         });
     }
     lines.join("\n")
 }
 
-fn changes(changed: &[Change]) -> String {
+/// What to call the new bot and the old. If they have one name, "the new" and "the old" tell them apart.
+fn bot_names(report: &ComparisonReport) -> (String, String) {
+    let new = printable(&report.new.name);
+    let old = printable(&report.old.name);
+    if report.new.name == report.old.name {
+        (format!("the new {new}"), format!("the old {old}"))
+    } else {
+        (new.into(), old.into())
+    }
+}
+
+/// The verdict as a sentence about the bots called `new` and `old`.
+fn verdict(report: &ComparisonReport, new: &str, old: &str) -> String {
+    match report.verdict {
+        Verdict::Better => {
+            let label = paint(GOOD.bold(), "Better:");
+            format!("{label} {new} places higher than {old}, with 95% confidence.")
+        }
+        Verdict::NotBetter => {
+            let label = paint(BAD.bold(), "Not better:");
+            let how = if report.lost > 2 * report.gained { "it looks worse" } else { "any gain is slight" };
+            format!("{label} {new} is no clear improvement on {old}; {how}.")
+        }
+        Verdict::Indistinguishable => {
+            let label = paint(BOLD, "Indistinguishable:");
+            let which = if report.changed.is_empty() { "every game".into() } else { format!("the last {PATIENCE} games") };
+            format!("{label} {new} and {old} took the same place in {which}.")
+        }
+        Verdict::Undecided => {
+            let label = paint(WARN.bold(), "Undecided:");
+            if report.exhausted {
+                format!("{label} the games keep repeating. Try more maps, with --generate 50.")
+            } else {
+                format!("{label} the games so far could be chance. Allow more --games.")
+            }
+        }
+    }
+}
+
+/// Lists the games that went worst for the new bot, and the commands that play them again. `changed` must not be empty.
+fn changed_games(changed: &[Change]) -> String {
     let mut worst_first: Vec<&Change> = changed.iter().collect();
     worst_first.sort_by_key(|change| i64::from(change.old_place) - i64::from(change.new_place));
-    worst_first.truncate(SHOWN);
-    let rows = worst_first.iter().map(|change| {
-        let Change {
-            game,
-            map,
-            id,
-            order,
-            seed,
-            against,
-            old_place,
-            new_place,
-            gained,
-            ..
-        } = change;
-        let places = paint(
-            if *gained { GOOD } else { BAD },
-            format!("{old_place} → {new_place}"),
-        );
-        let against = join(against.iter().map(|name| printable(name)), ", ");
-        format!(
-            "{game}\t{places}\t{}\t{id}\t{}\t{seed}\t{against}",
-            printable(map),
-            join(order, ",")
-        )
+    worst_first.truncate(MAX_SHOWN);
+
+    let mut title = format!("The outcome changed in {}", count(changed.len(), "game"));
+    if changed.len() > MAX_SHOWN {
+        title += &format!("; the {MAX_SHOWN} that went worst");
+    }
+    let rows = worst_first.iter().map(|change| change_row(change));
+    let games = out::table(">game\tplace\tmap\t>seat\torder\t>seed\tagainst", rows);
+
+    let rows = worst_first.iter().map(|change| format!("{}\t{}", change.game, change.new_command));
+    let commands = out::table(&commands_header(&changed[0]), rows);
+    format!("{title}:\n{games}\n\n{commands}\n")
+}
+
+fn change_row(change: &Change) -> String {
+    let Change { game, id, seed, .. } = change;
+    let colour = if change.gained { GOOD } else { BAD };
+    let places = paint(colour, format!("{} → {}", change.old_place, change.new_place));
+    let map = printable(&change.map);
+    let order = join(&change.order, ",");
+    let against = join(change.against.iter().map(|name| printable(name)), ", ");
+    format!("{game}\t{places}\t{map}\t{id}\t{order}\t{seed}\t{against}")
+}
+
+/// The header of the table of commands, which says how to turn the new bot's command into the old one's.
+fn commands_header(change: &Change) -> String {
+    let [new, old] = change.specs.each_ref().map(|spec| {
+        let bot = spec.player(change.id).and_then(|player| player.bot.as_deref());
+        out::typed(bot.unwrap_or_default())
     });
-    let title = format!("The outcome changed in {}", count(changed.len(), "game"));
-    let cut = if changed.len() > SHOWN {
-        format!("; the {SHOWN} that went worst:")
-    } else {
-        ":".to_owned()
-    };
-    let table = out::table(">game\tplace\tmap\t>seat\torder\t>seed\tagainst", rows);
-    let commands = worst_first
-        .iter()
-        .map(|change| format!("{}\t{}", change.game, change.new_command));
-    let Change { specs, id, .. } = &changed[0];
-    let [new, old] = specs.each_ref().map(|spec| {
-        spec.player(*id)
-            .and_then(|it| it.bot.as_deref())
-            .unwrap_or_default()
-    });
-    let heading = format!(
-        "as {} played it; put {} in its place for the other match",
-        out::typed(new),
-        out::typed(old)
-    );
-    format!(
-        "{title}{cut}\n{table}\n\n{}\n",
-        out::table(&format!(">game\t{heading}"), commands)
-    )
+    format!(">game\tas {new} played it; put {old} in its place for the other match")
 }

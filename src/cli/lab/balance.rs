@@ -36,249 +36,182 @@ pub(in crate::cli) struct Args {
     flags: ExperimentFlags,
 }
 
-pub(in crate::cli) fn run(
-    Args {
-        mut bots,
-        games,
-        replays,
-        flags,
-    }: Args,
-) -> Result<()> {
+pub(in crate::cli) fn run(args: Args) -> Result<()> {
+let Args { mut bots, games, replays, flags } = args;
     if bots.is_empty() {
         bots = ai::DEFAULT_FIELD.map(BotSpec::builtin).into();
     }
     let contest = flags.contest()?;
     let commands = flags.commands(&contest);
     let experiment = flags.experiment(contest, &bots, games)?;
-    let bar = out::progress(games.into(), "matches");
+    
+let bar = out::progress(games.into(), "matches");
     let mut report = crate::lab::balance::run(&experiment, replays.as_deref(), &|| bar.inc(1))?;
     drop(bar);
-    report
-        .listed
-        .iter_mut()
-        .for_each(|listed| listed.command = commands.of(&listed.spec));
+    for listed in &mut report.listed {
+        listed.command = commands.of(&listed.spec);
+    }
+
     if flags.json {
         return out::json(&report);
     }
     out::say(describe(&report))?;
-    let Some(folder) = replays else { return Ok(()) };
-    out::say(format_args!(
-        "\nThe replays are in {}, as 1.jsonl.gz and on.",
-        out::shown(&folder)
-    ))
+    if let Some(folder) = replays {
+        let folder = out::shown(&folder);
+        out::say(format_args!("\nThe replays are in {folder}, as 1.jsonl.gz and on."))?;
+    }
+    Ok(())
 }
 
+/// The report as text: a summary, and then each table that has something to show.
 fn describe(report: &BalanceReport) -> String {
-    let BalanceReport {
-        games,
-        distinct,
-        seed,
-        single_winner,
-        rounds,
-        ..
-    } = report;
-    let numbered = |title, rates: &[Rate]| {
-        chart::wins(
-            title,
-            (1..).map(|n: u32| n.to_string()).zip(rates.iter().copied()),
-        )
-    };
-    let title = paint(
-        BOLD,
-        format_args!(
-            "{} under {}",
-            count(games, "match"),
-            printable(&report.rules)
-        ),
-    );
-    let span = |&Span { from, to, games }: &Span| {
-        (
-            if from == to {
-                to.to_string()
-            } else {
-                format!("{from}–{to}")
-            },
-            games,
-        )
-    };
-    let winner = format!(
-        "A single winner in {} ({}).",
-        percent(single_winner.share),
-        interval(*single_winner)
-    );
-    let at_limit = format!(
-        "{} lasted all {}",
-        percent(f64::from(rounds.at_limit) / f64::from(*games)),
-        rounds.limit
-    );
-    let length = format!(
-        "The median match took {}, and {at_limit}.",
-        count(rounds.median, "round")
-    );
-    let mut parts = vec![
-        format!("{title}, {distinct} distinct, from seed {seed}.\n{winner} {length}"),
-        bots(report),
-        numbered("seat", &report.seats),
-        numbered("turn", &report.order),
-    ];
+    let mut parts = vec![summary(report), bot_table(report)];
     if !report.classes.is_empty() {
-        parts.insert(
-            2,
-            chart::wins(
-                "class",
-                report
-                    .classes
-                    .iter()
-                    .map(|class| (class.id.clone(), class.wins)),
-            ),
-        );
+        let classes = report.classes.iter().map(|class| (class.id.clone(), class.wins));
+        parts.push(chart::wins("class", classes));
     }
-    parts.extend((report.maps.len() > 1).then(|| maps(report)));
-    parts.push(chart::parts(
-        "rounds",
-        "matches",
-        rounds.spans.iter().map(span).collect(),
-    ));
+    parts.push(numbered_chart("seat", &report.seats));
+    parts.push(numbered_chart("turn", &report.order));
+    if report.maps.len() > 1 {
+        parts.push(map_table(report));
+    }
+
+    let spans = report.rounds.spans.iter().map(|span| (span_label(span), span.games));
+    parts.push(chart::parts("rounds", "matches", spans.collect()));
     if !report.deaths.is_empty() {
-        let deaths = report
-            .deaths
-            .iter()
-            .map(|death| (death.cause.clone(), death.count));
+        let deaths = report.deaths.iter().map(|death| (death.cause.clone(), death.count));
         parts.push(chart::parts("killed by", "players", deaths.collect()));
     }
-    parts.extend((!report.items.is_empty()).then(|| items(report)));
-    parts.extend((!report.abilities.is_empty()).then(|| abilities(report)));
-    parts.extend((!report.listed.is_empty()).then(|| listed(report)));
-    parts.extend(Some(warnings(report).join("\n")).filter(|warnings| !warnings.is_empty()));
+    if !report.items.is_empty() {
+        parts.push(item_table(report));
+    }
+    if !report.abilities.is_empty() {
+        parts.push(ability_table(report));
+    }
+    if !report.listed.is_empty() {
+        parts.push(join(report.listed.iter().map(listed_match), "\n"));
+    }
+
+    let warnings = warnings(report);
+    if !warnings.is_empty() {
+        parts.push(warnings.join("\n"));
+    }
     parts.join("\n\n")
 }
 
-fn bots(report: &BalanceReport) -> String {
-    let rows = report.bots.iter().map(|bot| {
-        format!(
-            "{}\t{:.2}\t{:.1}\t{}",
-            printable(&bot.name),
-            bot.mean_place,
-            bot.mean_dealt,
-            chart::rate(bot.wins)
-        )
-    });
+/// The first two lines: what was played, how often somebody won, and how long that took.
+fn summary(report: &BalanceReport) -> String {
+    let BalanceReport { games, distinct, seed, single_winner, rounds, .. } = report;
+    let rules = printable(&report.rules);
+    let title = paint(BOLD, format_args!("{} under {rules}", count(games, "match")));
+
+    let share = percent(single_winner.share);
+    let winner = format!("A single winner in {share} ({}).", interval(*single_winner));
+
+    let median = count(rounds.median, "round");
+    let at_limit = percent(f64::from(rounds.at_limit) / f64::from(*games));
+    let length = format!("The median match took {median}, and {at_limit} lasted all {}.", rounds.limit);
+    format!("{title}, {distinct} distinct, from seed {seed}.\n{winner} {length}")
+}
+
+/// A chart of win rates whose rows are numbered from 1.
+fn numbered_chart(title: &str, rates: &[Rate]) -> String {
+    let numbers = (1..=rates.len()).map(|number| number.to_string());
+    chart::wins(title, numbers.zip(rates.iter().copied()))
+}
+
+fn span_label(span: &Span) -> String {
+    if span.from == span.to { span.to.to_string() } else { format!("{}–{}", span.from, span.to) }
+}
+
+fn bot_table(report: &BalanceReport) -> String {
+    let mut rows = Vec::new();
+    for bot in &report.bots {
+        let name = printable(&bot.name);
+        let wins = chart::rate(bot.wins);
+        rows.push(format!("{name}\t{:.2}\t{:.1}\t{wins}", bot.mean_place, bot.mean_dealt));
+    }
     out::table("bot\t>place\t>dealt\t>wins\t>interval\t", rows)
 }
 
-fn maps(report: &BalanceReport) -> String {
+/// Each bot's share of the wins on each map that was played.
+fn map_table(report: &BalanceReport) -> String {
+    let mut rows = Vec::new();
+    for map in report.maps.iter().filter(|map| map.single_winner.of > 0) {
+        let single_winner = percent(map.single_winner.share);
+        let wins = out::cells(map.wins.iter().map(|rate| percent(rate.share)));
+        rows.push(format!("{}\t{single_winner}{wins}", printable(&map.name)));
+    }
     let names = out::right(report.bots.iter().map(|bot| printable(&bot.name)));
-    let rows = report
-        .maps
-        .iter()
-        .filter(|map| map.single_winner.of > 0)
-        .map(|map| {
-            let shares = [&map.single_winner]
-                .into_iter()
-                .chain(&map.wins)
-                .map(|rate| percent(rate.share));
-            format!("{}{}", printable(&map.name), out::cells(shares))
-        });
     out::table(&format!("map\t>single winner{names}"), rows)
 }
 
-fn items(report: &BalanceReport) -> String {
-    let each = |count: u64| {
-        if count == 0 {
-            "-".into()
-        } else {
-            format!("{:.2}", count as f64 / f64::from(report.games))
-        }
-    };
-    let row = |item: &ItemResult| {
-        let name = if item.overpowered {
-            paint(BAD, &item.id)
-        } else {
-            item.id.clone()
-        };
-        let owners = [
-            percent(item.owner_wins.share),
-            interval(item.owner_wins),
-            percent(item.expected),
-        ];
-        let owners = out::cells(owners.iter().filter(|_| item.owner_wins.of > 0));
-        format!(
-            "{name}\t{}\t{}\t{}{owners}",
-            each(item.found),
-            each(item.bought),
-            percent(item.held_by_winner.share)
-        )
-    };
+fn item_table(report: &BalanceReport) -> String {
     let header = "item\t>found\t>bought\t>winner holds\t>an owner wins\t>interval\t>expected";
-    let table = out::table(header, report.items.iter().map(row));
-    format!(
-        "{table}\nFound and bought are for each match. An owner came by the item before the first player died."
-    )
+    let rows = report.items.iter().map(|item| item_row(item, report.games));
+    let table = out::table(header, rows);
+    format!("{table}\nFound and bought are for each match. An owner came by the item before the first player died.")
 }
 
-fn abilities(report: &BalanceReport) -> String {
-    let most = report
-        .abilities
-        .iter()
-        .fold(1, |most, ability| ability.uses.max(most));
-    let rows = report.abilities.iter().map(|AbilityUse { id, uses }| {
-        let bar = if *uses == 0 {
-            paint(WARN, "never used")
-        } else {
-            chart::bar(*uses as f64 / most as f64)
-        };
-        format!(
-            "{id}\t{uses}\t{:.2}\t{bar}",
-            *uses as f64 / f64::from(report.games)
-        )
-    });
+fn item_row(item: &ItemResult, games: u32) -> String {
+    let name = if item.overpowered { paint(BAD, &item.id) } else { item.id.clone() };
+    let found = per_match(item.found, games);
+    let bought = per_match(item.bought, games);
+    let held = percent(item.held_by_winner.share);
+
+    let mut row = format!("{name}\t{found}\t{bought}\t{held}");
+    if item.owner_wins.of > 0 {
+        row += &out::cells([percent(item.owner_wins.share), interval(item.owner_wins), percent(item.expected)]);
+    }
+    row
+}
+
+/// The mean of `count` over `games` matches, or a dash if it is 0.
+fn per_match(count: u64, games: u32) -> String {
+    if count == 0 {
+        return "-".into();
+    }
+    format!("{:.2}", count as f64 / f64::from(games))
+}
+
+fn ability_table(report: &BalanceReport) -> String {
+    let most_uses = report.abilities.iter().map(|ability| ability.uses).fold(1, u64::max);
+    let mut rows = Vec::new();
+    for AbilityUse { id, uses } in &report.abilities {
+        let mean = *uses as f64 / f64::from(report.games);
+        let bar = if *uses == 0 { paint(WARN, "never used") } else { chart::bar(*uses as f64 / most_uses as f64) };
+        rows.push(format!("{id}\t{uses}\t{mean:.2}\t{bar}"));
+    }
     out::table("ability\t>uses\t>a match\t", rows)
 }
 
-fn listed(report: &BalanceReport) -> String {
-    let entry = |ListedMatch {
-                     game,
-                     bot,
-                     why,
-                     id,
-                     place,
-                     command,
-                     ..
-                 }: &ListedMatch| {
-        let why = why.replace('_', " ");
-        format!(
-            "Match {game}, the {why} of {} ({id}), in place {place}:\n  {command}",
-            printable(bot)
-        )
-    };
-    join(report.listed.iter().map(entry), "\n")
+/// Says why a match is listed, and gives the command that plays it again.
+fn listed_match(listed: &ListedMatch) -> String {
+    let ListedMatch { game, id, place, command, .. } = listed;
+    let why = listed.why.replace('_', " ");
+    let bot = printable(&listed.bot);
+    format!("Match {game}, the {why} of {bot} ({id}), in place {place}:\n  {command}")
 }
 
+/// A line for each overpowered item and each bot with faults, and one if too many matches repeat.
 fn warnings(report: &BalanceReport) -> Vec<String> {
-    let overpowered = report
-        .items
-        .iter()
-        .filter(|item| item.overpowered)
-        .map(|item| {
-            let (wins, expected) = (percent(item.owner_wins.share), percent(item.expected));
-            let label = paint(BAD.bold(), "Overpowered:");
-            format!(
-                "{label} `{}`: its owners win {wins}, where {expected} is their share.",
-                item.id
-            )
-        });
-    let faulty = report.bots.iter().filter(|bot| bot.faults > 0).map(|bot| {
+    let mut warnings = Vec::new();
+    for item in report.items.iter().filter(|item| item.overpowered) {
+        let label = paint(BAD.bold(), "Overpowered:");
+        let id = &item.id;
+        let wins = percent(item.owner_wins.share);
+        let expected = percent(item.expected);
+        warnings.push(format!("{label} `{id}`: its owners win {wins}, where {expected} is their share."));
+    }
+    for bot in report.bots.iter().filter(|bot| bot.faults > 0) {
+        let name = printable(&bot.name);
         let faults = count(bot.faults, "fault");
-        paint(
-            WARN,
-            format_args!(
-                "{} made {faults}; the command above shows the first.",
-                printable(&bot.name)
-            ),
-        )
-    });
-    let repeats = (report.distinct * 2 <= report.games as usize).then(|| {
-        paint(WARN, "Half or more of the matches repeat another, which narrows no interval. Try --generate 100.")
-    });
-    overpowered.chain(faulty).chain(repeats).collect()
+        let text = format!("{name} made {faults}; the command above shows the first.");
+        warnings.push(paint(WARN, text));
+    }
+    if report.distinct * 2 <= report.games as usize {
+        let text = "Half or more of the matches repeat another, which narrows no interval. Try --generate 100.";
+        warnings.push(paint(WARN, text));
+    }
+    warnings
 }

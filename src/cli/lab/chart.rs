@@ -3,13 +3,15 @@
 use crate::cli::out;
 use crate::lab::Rate;
 
-/// The cells of the bar for a share of 1.
+/// The width of the bar for a share of 1, in characters.
 const WIDTH: usize = 30;
 
+/// A share from 0 to 1, written as in `25.0%`.
 pub(super) fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
 }
 
+/// A rate's interval in percent, as in `21.3–28.7`.
 pub(super) fn interval(rate: Rate) -> String {
     format!("{:.1}–{:.1}", rate.low * 100.0, rate.high * 100.0)
 }
@@ -18,7 +20,7 @@ pub(super) fn bar(share: f64) -> String {
     out::bar(share, WIDTH)
 }
 
-/// The cells for a rate: its share, its interval and its bar.
+/// The table cells for a rate: its share, its interval and its bar.
 pub(super) fn rate(rate: Rate) -> String {
     format!(
         "{}\t{}\t{}",
@@ -37,14 +39,12 @@ pub(super) fn wins(title: &str, rows: impl Iterator<Item = (String, Rate)>) -> S
 }
 
 /// A bar chart of the parts of a whole.
-pub(super) fn parts(title: &str, unit: &str, rows: Vec<(String, u32)>) -> String {
-    let all: f64 = rows.iter().map(|&(_, count)| f64::from(count)).sum();
-    let row = |(name, count): (String, u32)| {
-        let share = f64::from(count) / all.max(1.0);
-        format!("{name}\t{count}\t{}\t{}", percent(share), bar(share))
-    };
-    out::table(
-        &format!("{title}\t>{unit}\t>share\t"),
-        rows.into_iter().map(row),
-    )
+pub(super) fn parts(title: &str, unit: &str, parts: Vec<(String, u32)>) -> String {
+    let total: f64 = parts.iter().map(|&(_, count)| f64::from(count)).sum();
+    let mut rows = Vec::new();
+    for (name, count) in parts {
+        let share = f64::from(count) / total.max(1.0);
+        rows.push(format!("{name}\t{count}\t{}\t{}", percent(share), bar(share)));
+    }
+    out::table(&format!("{title}\t>{unit}\t>share\t"), rows)
 }

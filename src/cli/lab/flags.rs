@@ -11,7 +11,7 @@ use crate::lab::Experiment;
 use crate::support::rng;
 use crate::support::text::Result;
 
-/// The most matches in a trial.
+/// The most matches in an experiment.
 pub(super) const MAX_GAMES: i64 = 10_000_000;
 const MAX_GENERATED: i64 = 10_000;
 
@@ -35,19 +35,23 @@ pub(super) struct ExperimentFlags {
 }
 
 impl ExperimentFlags {
-    pub(super) fn contest(&self) -> Result<Contest> {
+    /// The terms, from `contest.toml` with these flags laid over it.
+pub(super) fn contest(&self) -> Result<Contest> {
         self.arena.contest(&self.running)
     }
 
-    pub(super) fn commands(&self, contest: &Contest) -> MatchCommands {
+    /// What writes the commands that play single matches again.
+pub(super) fn commands(&self, contest: &Contest) -> MatchCommands {
         self.arena.commands(contest)
     }
 
-    pub(super) fn jobs(&self) -> usize {
+    /// The number of matches that are played at once.
+pub(super) fn jobs(&self) -> usize {
         self.jobs.or(None)
     }
 
-    pub(super) fn experiment(
+    /// Builds `bots` for an experiment of `games` matches, and begins to listen for Ctrl-C.
+pub(super) fn experiment(
         &self,
         contest: Contest,
         bots: &[BotSpec],

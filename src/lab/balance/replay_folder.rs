@@ -24,7 +24,8 @@ impl<'a> ReplayFolder<'a> {
         Ok(folder)
     }
 
-    pub(super) fn keep(&self, game: u32, replay: &[u8]) -> Result<()> {
+    /// Writes the replay of the match numbered `game` to a new file.
+pub(super) fn save(&self, game: u32, replay: &[u8]) -> Result<()> {
         let path = self.file(game);
         let written = File::create_new(&path).and_then(|mut file| file.write_all(replay));
         written.cannot(|| format!("write {}", path.display()))

@@ -1,4 +1,4 @@
-//! What a balance trial found. The fields are those of `--json`.
+//! What a balance experiment found. The fields are those of `--json`.
 
 use serde::Serialize;
 
@@ -10,43 +10,43 @@ pub(crate) struct BalanceReport {
     pub(crate) rules: String,
     pub(crate) seed: u64,
     pub(crate) games: u32,
-    /// The matches that did not repeat another. Only these narrow an interval.
+    /// The number of matches that did not repeat another. Only these narrow an interval.
     pub(crate) distinct: usize,
     pub(crate) single_winner: Rate,
     pub(crate) bots: Vec<BotResult>,
-    pub(crate) classes: Vec<Class>,
-    /// From the lowest spawn up.
+    pub(crate) classes: Vec<ClassResult>,
+    /// The wins of each seat, from the lowest spawn up.
     pub(crate) seats: Vec<Rate>,
-    /// From the first to move.
+    /// The wins of each place in the turn order, from the first to move.
     pub(crate) order: Vec<Rate>,
     pub(crate) maps: Vec<MapResult>,
-    pub(crate) rounds: Lengths,
-    /// The commonest first.
+    pub(crate) rounds: MatchLengths,
+    /// What killed the players, the commonest cause first.
     pub(crate) deaths: Vec<DeathCause>,
     pub(crate) items: Vec<ItemResult>,
     pub(crate) abilities: Vec<AbilityUse>,
-    /// Bot by bot.
-    pub(crate) listed: Vec<ListedMatch>,
+    /// The matches that are worth a look, bot by bot.
+pub(crate) listed: Vec<ListedMatch>,
 }
 
 /// A match that the author of one bot may want to see.
 #[derive(Serialize)]
 pub(crate) struct ListedMatch {
-    /// From 1.
+    /// The match's number, counted from 1.
     pub(crate) game: u32,
     pub(crate) bot: String,
     /// `first_fault`, or `worst_loss` for the shortest of the matches in which it had its lowest place.
     pub(crate) why: &'static str,
     pub(crate) id: u32,
     pub(crate) place: u32,
-    /// The command that plays it again. It is empty until whoever knows the flags fills it in.
+    /// The command that plays it again. It is empty until the command line fills it in.
     pub(crate) command: String,
     #[serde(skip)]
     pub(crate) spec: MatchSpec,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Class {
+pub(crate) struct ClassResult {
     pub(crate) id: String,
     pub(crate) wins: Rate,
 }
@@ -60,28 +60,29 @@ pub(crate) struct AbilityUse {
 #[derive(Serialize)]
 pub(crate) struct BotResult {
     pub(crate) name: String,
-    /// First places alone.
+    /// The matches in which it took the first place alone.
     pub(crate) wins: Rate,
     pub(crate) mean_place: f64,
     pub(crate) mean_dealt: f64,
     pub(crate) faults: u64,
 }
 
-/// A map that was named, or all the generated ones.
+/// The results on a map that was named, or on all the generated ones.
 #[derive(Serialize)]
 pub(crate) struct MapResult {
     pub(crate) name: String,
     pub(crate) single_winner: Rate,
-    /// Bot by bot.
+    /// The wins of each bot.
     pub(crate) wins: Vec<Rate>,
 }
 
+/// How many rounds the matches took.
 #[derive(Serialize)]
-pub(crate) struct Lengths {
+pub(crate) struct MatchLengths {
     pub(crate) mean: f64,
     pub(crate) median: u32,
     pub(crate) limit: u32,
-    /// The matches that lasted to the limit.
+    /// The number of matches that lasted to the limit.
     pub(crate) at_limit: u32,
     pub(crate) spans: Vec<Span>,
 }
@@ -105,11 +106,12 @@ pub(crate) struct ItemResult {
     pub(crate) id: String,
     pub(crate) found: u64,
     pub(crate) bought: u64,
-    /// Of the matches with a single winner.
+    /// How often the winner held it at the end, among the matches with a single winner.
     pub(crate) held_by_winner: Rate,
-    /// Of those of them in which some players, but not all, had come by it before the first death.
+    /// How often an owner won, among the matches with a single winner in which some players, but not all, had come by
+/// it before the first death.
     pub(crate) owner_wins: Rate,
-    /// The share of those that its owners would win if it were worth nothing.
+    /// The share that `owner_wins` would have if the item made no difference.
     pub(crate) expected: f64,
     pub(crate) overpowered: bool,
 }

@@ -15,9 +15,10 @@ const GOOD_SHARES: [f64; 3] = [0.6, 0.75, 0.9];
 /// The smallest share that `not-better` rules out, and the alternatives to it.
 const WORTHWHILE: f64 = 0.6;
 const POOR_SHARES: [f64; 3] = [0.5, 0.35, 0.2];
-/// So many pairs in a row with equal places, or with no new game, end the test.
+/// The test ends after this many pairs in a row that have equal places, or that repeat earlier pairs.
 pub(crate) const PATIENCE: u32 = 150;
 
+/// What the test says of the new bot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Verdict {
@@ -29,15 +30,18 @@ pub(crate) enum Verdict {
 }
 
 #[derive(Default)]
-pub(super) struct Test {
-    /// Every pair: this keeps the promised error rates.
+pub(super) struct SequentialTest {
+    /// The evidence from every pair. This keeps the promised error rates.
     all: LogWealth,
-    /// Each distinct pair once. It must agree, so that a handful of games cannot decide by being repeated.
+    /// The evidence from each distinct pair. It must agree, so that a handful of games cannot decide by being repeated.
     distinct: LogWealth,
-    seen: HashSet<String>,
-    differed: bool,
-    equal_run: u32,
-    stale_run: u32,
+    signatures: HashSet<String>,
+/// Whether the two bots have ever placed differently.
+differed: bool,
+/// The number of pairs in a row with equal places.
+equal_streak: u32,
+/// The number of pairs in a row that repeated an earlier one.
+repeat_streak: u32,
 }
 
 /// The logarithm of the wealth for each alternative.
@@ -47,34 +51,34 @@ struct LogWealth {
     not_better: [f64; 3],
 }
 
-impl Test {
-    /// Counts a pair of games, in which the new bot did better by `gain`, from -1 to 1. Pairs with the same `play`
-    /// are the same two games. Gives the verdict, once there is one.
-    pub(super) fn add(&mut self, gain: f64, play: String) -> Option<Verdict> {
-        let fresh = self.seen.insert(play);
+impl SequentialTest {
+    /// Counts a pair of games, in which the new bot did better by `gain`, from -1 to 1. Pairs with the same
+/// `signature` are the same two games. Gives the verdict, once there is one.
+    pub(super) fn add(&mut self, gain: f64, signature: String) -> Option<Verdict> {
+        let is_new = self.signatures.insert(signature);
         self.all.add(gain);
-        if fresh {
+        if is_new {
             self.distinct.add(gain);
         }
         self.differed |= gain != 0.0;
-        self.equal_run = if gain == 0.0 { self.equal_run + 1 } else { 0 };
-        self.stale_run = if fresh { 0 } else { self.stale_run + 1 };
-        let proves = |side: fn(&LogWealth) -> [f64; 3]| {
-            wealth(side(&self.all)).min(wealth(side(&self.distinct))) >= ODDS
-        };
-        if proves(|evidence| evidence.better) {
+        self.equal_streak = if gain == 0.0 { self.equal_streak + 1 } else { 0 };
+        self.repeat_streak = if is_new { 0 } else { self.repeat_streak + 1 };
+
+        if is_proof(self.all.better) && is_proof(self.distinct.better) {
             Some(Verdict::Better)
-        } else if proves(|evidence| evidence.not_better) {
+        } else if is_proof(self.all.not_better) && is_proof(self.distinct.not_better) {
             Some(Verdict::NotBetter)
-        } else if self.equal_run >= PATIENCE {
+        } else if self.equal_streak >= PATIENCE {
             Some(Verdict::Indistinguishable)
+        } else if self.is_exhausted() {
+            Some(Verdict::Undecided)
         } else {
-            self.exhausted().then_some(Verdict::Undecided)
+            None
         }
     }
 
-    /// The verdict when the games have run out before [`Test::add`] gave one.
-    pub(super) fn at_the_limit(&self) -> Verdict {
+    /// The verdict when the games have run out before [`SequentialTest::add`] gave one.
+    pub(super) fn verdict_at_the_limit(&self) -> Verdict {
         if self.differed {
             Verdict::Undecided
         } else {
@@ -82,19 +86,18 @@ impl Test {
         }
     }
 
-    pub(super) fn distinct(&self) -> usize {
-        self.seen.len()
+    /// The number of pairs that did not repeat another.
+pub(super) fn distinct(&self) -> usize { self.signatures.len()
     }
 
     /// Whether the bots seem to have played every game that they can.
-    pub(super) fn exhausted(&self) -> bool {
-        self.stale_run >= PATIENCE
+    pub(super) fn is_exhausted(&self) -> bool { self.repeat_streak >= PATIENCE
     }
 }
 
 impl LogWealth {
     fn add(&mut self, gain: f64) {
-        // Scaled to -1 for a whole gain. Its mean is at most 0 for a bot whose gain is worthwhile.
+        // The shortfall is -1 for a whole gain. Its mean is at most 0 for a bot whose gain is worthwhile.
         let shortfall = ((2.0 * WORTHWHILE - 1.0) * gain.abs() - gain) / (2.0 - 2.0 * WORTHWHILE);
         for (wealth, share) in self.better.iter_mut().zip(GOOD_SHARES) {
             *wealth += ((2.0 * share - 1.0) * gain).ln_1p();
@@ -105,6 +108,12 @@ impl LogWealth {
     }
 }
 
+/// Whether the wealth has grown enough for a verdict.
+fn is_proof(logarithms: [f64; 3]) -> bool {
+    wealth(logarithms) >= ODDS
+}
+
+/// The mean wealth over the three alternatives.
 fn wealth(logarithms: [f64; 3]) -> f64 {
     logarithms.into_iter().map(f64::exp).sum::<f64>() / logarithms.len() as f64
 }
@@ -116,33 +125,31 @@ mod tests {
 
     /// The verdict on up to 2,000 pairs from `pair`, which gives a gain and the name of the games, and their number.
     fn verdict(mut pair: impl FnMut(u32) -> (f64, u32)) -> (Verdict, u32) {
-        let mut test = Test::default();
-        let decided = (1..=2000).find_map(|nth| {
-            let (gain, play) = pair(nth);
-            Some((test.add(gain, play.to_string())?, nth))
-        });
-        decided.unwrap_or((test.at_the_limit(), 2000))
+        let mut test = SequentialTest::default();
+        for nth in 1..=2000 {
+let (gain, name) = pair(nth);
+if let Some(verdict) = test.add(gain, name.to_string()) { return (verdict, nth); }
+}
+(test.verdict_at_the_limit(), 2000)
     }
 
     /// The part of 1,000 runs that end in `wanted`.
     fn rate(wanted: Verdict, gain: impl Fn(&mut Stream) -> f64) -> f64 {
         let mut dice = Stream::new(1, "sequential");
-        let verdicts: Vec<_> = (0..1000)
-            .map(|_| verdict(|nth| (gain(&mut dice), nth)))
-            .collect();
-        let rate = verdicts
-            .iter()
-            .filter(|(verdict, _)| *verdict == wanted)
-            .count() as f64
-            / 1000.0;
-        println!(
-            "{wanted:?} in {rate}, after {} pairs",
-            verdicts.iter().map(|(_, pairs)| pairs).sum::<u32>() / 1000
-        );
-        rate
+        let mut hits = 0;
+let mut all_pairs = 0;
+for _ in 0..1000 {
+let (reached, pairs) = verdict(|nth| (gain(&mut dice), nth));
+hits += u32::from(reached == wanted);
+all_pairs += pairs;
+}
+let rate = f64::from(hits) / 1000.0;
+println!("{wanted:?} in {rate}, after {} pairs", all_pairs / 1000);
+rate
     }
 
-    fn coin(percent: i32) -> impl Fn(&mut Stream) -> f64 {
+    /// Gains of 1 in `percent` of the pairs, and of -1 in the rest.
+fn coin(percent: i32) -> impl Fn(&mut Stream) -> f64 {
         move |dice| if dice.chance(percent) { 1.0 } else { -1.0 }
     }
 
@@ -158,10 +165,7 @@ mod tests {
         ];
         for (gains, losses, better, not_better) in known {
             let mut evidence = LogWealth::default();
-            [vec![1.0; gains], vec![0.0; 5], vec![-1.0; losses]]
-                .concat()
-                .into_iter()
-                .for_each(|gain| evidence.add(gain));
+            for gain in [vec![1.0; gains], vec![0.0; 5], vec![-1.0; losses]].concat() { evidence.add(gain); }
             assert!(
                 (wealth(evidence.better) / better - 1.0).abs() < 1e-6,
                 "{gains} to {losses}"
@@ -178,29 +182,21 @@ mod tests {
     #[test]
     fn the_wealth_from_gains_of_any_size_agrees_with_confseq() {
         let mut evidence = LogWealth::default();
-        b"4635246650435632645136"
-            .iter()
-            .for_each(|sixths| evidence.add(f64::from(sixths - b'0') / 3.0 - 1.0));
+        for sixths in b"4635246650435632645136" { evidence.add(f64::from(sixths - b'0') / 3.0 - 1.0); }
         assert!((wealth(evidence.better) - 14.527_530_046_7).abs() < 1e-9);
     }
 
-    #[test]
-    fn an_equal_bot_is_called_better_in_at_most_one_run_of_twenty() {
-        assert!(rate(Verdict::Better, coin(50)) <= 0.05);
-        assert!(
-            rate(Verdict::Better, |dice| (dice.below(4) as f64
-                - dice.below(4) as f64)
-                / 3.0)
-                <= 0.05
-        );
-        // It gains a place three times as often as it loses, but then loses three.
-        assert!(
-            rate(Verdict::Better, |dice| if dice.chance(75) {
-                1.0 / 3.0
-            } else {
-                -1.0
-            }) <= 0.05
-        );
+    /// The gain between two equal bots that each take one of four places at random.
+fn random_places(dice: &mut Stream) -> f64 { (dice.below(4) as f64 - dice.below(4) as f64) / 3.0 }
+
+/// The gain of a bot that gains a place three times as often as it loses, but then loses three.
+fn small_gains_and_large_losses(dice: &mut Stream) -> f64 { if dice.chance(75) { 1.0 / 3.0 } else { -1.0 } }
+
+#[test]
+fn an_equal_bot_is_called_better_in_at_most_one_run_of_twenty() {
+assert!(rate(Verdict::Better, coin(50)) <= 0.05);
+assert!(rate(Verdict::Better, random_places) <= 0.05);
+assert!(rate(Verdict::Better, small_gains_and_large_losses) <= 0.05);
     }
 
     #[test]

@@ -1,23 +1,26 @@
 //! What a map holds, how far each seat is from it, and whether a first turn can kill.
+//!
+//! Start with [`Survey::of`]. `first_turn` searches for the kills.
 
-mod ambush;
+mod first_turn;
 
 use serde::Serialize;
 
-pub(crate) use self::ambush::Kill;
+pub(crate) use self::first_turn::Kill;
 use crate::engine::game::{Game, Tile};
-use crate::engine::map::{Cell, Map, Point};
+use crate::engine::map::{Cell, Grid, Map, Point};
 use crate::engine::protocol::Direction;
 use crate::engine::ruleset::Ruleset;
 use crate::support::text::Result;
 
+/// What `map check` found. The fields are those of `--json`.
 #[derive(Serialize)]
 pub(crate) struct Survey {
     pub(crate) map: String,
     pub(crate) rules: String,
     pub(crate) width: usize,
     pub(crate) height: usize,
-    /// No first turn kills, and all seats can meet.
+    /// Whether no first turn kills, and all seats can meet.
     pub(crate) ok: bool,
     pub(crate) floor: usize,
     pub(crate) traps: usize,
@@ -30,11 +33,12 @@ pub(crate) struct Survey {
     /// The chests and shops that no seat can reach without entering a trap.
     pub(crate) out_of_reach: Vec<Point>,
     pub(crate) first_turn_kills: Vec<Kill>,
-    /// False if a first turn had too many courses to try them all.
+    /// False if a first turn had too many lines of play to try them all.
     pub(crate) search_complete: bool,
 }
 
-/// Distances are the steps of a walk that enters no trap on the way, to the nearest of each kind.
+/// How far one seat is from the nearest thing of each kind. A distance is the steps of a walk that enters no trap on
+/// the way.
 #[derive(Serialize)]
 pub(crate) struct SpawnFacts {
     pub(crate) id: u32,
@@ -45,13 +49,15 @@ pub(crate) struct SpawnFacts {
     chest: Option<u32>,
     shop: Option<u32>,
     monster: Option<u32>,
-    /// Where a closing arena ends.
+    /// The steps to the middle, where a closing arena ends.
     middle: Option<u32>,
-    /// The cells, and the chests, that it reaches before any rival.
-    own_floor: u32,
+    /// The number of cells that it reaches before any rival.
+own_floor: u32,
+/// The number of chests that it reaches before any rival, or `None` if the map has no chest.
     own_chests: Option<u32>,
 }
 
+/// Another seat, and the steps to it if it can be reached.
 #[derive(Serialize)]
 pub(crate) struct Rival {
     pub(crate) id: u32,
@@ -59,7 +65,8 @@ pub(crate) struct Rival {
 }
 
 impl SpawnFacts {
-    pub(crate) const MEASURES: [&str; 8] = [
+    /// The names of the measures in which seats are compared.
+pub(crate) const MEASURES: [&str; 8] = [
         "rival",
         "trap",
         "chest",
@@ -70,7 +77,7 @@ impl SpawnFacts {
         "own_chests",
     ];
 
-    /// In the order of [`SpawnFacts::MEASURES`].
+    /// This seat's measures, in the order of [`SpawnFacts::MEASURES`].
     pub(crate) fn measures(&self) -> [Option<u32>; 8] {
         [
             self.rival,
@@ -88,96 +95,153 @@ impl SpawnFacts {
 impl Survey {
     /// Surveys `map` with every seat taken.
     pub(crate) fn of(map: &Map, ruleset: &Ruleset) -> Result<Survey> {
-        let (spawns, grid) = (map.spawn_cells(), map.grid());
+        let spawns = map.spawn_cells();
+        let grid = map.grid();
         let game = Game::new(map, ruleset, spawns.len(), 0)?;
-        let tiles = &game.ground().tiles;
-        let cells_of = |wanted: fn(Tile) -> bool| {
-            (0..grid.cells())
-                .filter(|&cell| wanted(tiles[cell]))
-                .collect()
-        };
-        let floor: Vec<Cell> = cells_of(Tile::is_safe);
-        let traps: Vec<Cell> = cells_of(|tile| matches!(tile, Tile::Trap(_)));
-        let chests: Vec<Cell> = cells_of(|tile| matches!(tile, Tile::Chest(_)));
-        let shops: Vec<Cell> = cells_of(|tile| matches!(tile, Tile::Shop(_)));
-        let monsters: Vec<Cell> = game
-            .creatures()
-            .iter()
-            .filter(|it| !it.is_player())
-            .map(|it| it.at)
-            .collect();
-        let brinks: Vec<Cell> = traps
-            .iter()
-            .flat_map(|&trap| Direction::ALL.map(|way| grid.step(trap, way)))
-            .collect();
-        let middle = game.view().map(|view| view.heart()).unwrap_or_default();
+        let landmarks = Landmarks::of(&game);
 
-        let walks: Vec<_> = spawns
-            .iter()
-            .map(|&(_, at)| grid.walk([at], |cell| tiles[cell].is_safe()))
-            .collect();
-        let seat = |(own, &(id, at)): (usize, &(u32, Cell))| {
-            let nearest = |cells: &[Cell]| cells.iter().filter_map(|&cell| walks[own][cell]).min();
-            let others = || (0..spawns.len()).filter(move |&other| other != own);
-            let is_first = |&&cell: &&Cell| {
-                walks[own][cell].is_some_and(|steps| {
-                    others().all(|it| walks[it][cell].is_none_or(|its| its > steps))
-                })
-            };
-            let rivals: Vec<Rival> = others()
-                .map(|other| Rival {
-                    id: spawns[other].0,
-                    steps: nearest(&[spawns[other].1]),
-                })
-                .collect();
-            SpawnFacts {
-                id,
-                at: grid.point(at),
-                rival: rivals.iter().filter_map(|rival| rival.steps).min(),
-                rivals,
-                trap: nearest(&brinks).map(|steps| steps + 1),
-                chest: nearest(&chests),
-                shop: nearest(&shops),
-                monster: nearest(&monsters),
-                middle: nearest(&middle),
-                own_floor: floor.iter().filter(is_first).count() as u32,
-                own_chests: (!chests.is_empty())
-                    .then(|| chests.iter().filter(is_first).count() as u32),
+        let tiles = &game.ground().tiles;
+        let mut walks = Vec::new();
+        for &(id, at) in &spawns {
+            let steps = grid.walk([at], |cell| tiles[cell].is_safe());
+            walks.push(SpawnWalk { id, at, steps });
+        }
+        let seats: Vec<SpawnFacts> = walks.iter().map(|walk| walk.facts(&walks, &landmarks, grid)).collect();
+
+        let mut out_of_reach = Vec::new();
+        for &cell in landmarks.chests.iter().chain(&landmarks.shops) {
+            if walks.iter().all(|walk| walk.steps[cell].is_none()) {
+                out_of_reach.push(grid.point(cell));
             }
-        };
-        let seats: Vec<SpawnFacts> = spawns.iter().enumerate().map(seat).collect();
-        let differs = |&(at, _): &(usize, &str)| {
-            seats
-                .iter()
-                .any(|it| it.measures()[at] != seats[0].measures()[at])
-        };
-        let lost = chests
-            .iter()
-            .chain(&shops)
-            .filter(|&&cell| walks.iter().all(|walk| walk[cell].is_none()));
-        let (first_turn_kills, search_complete) = ambush::search(map, ruleset)?;
+        }
+        let all_can_meet = seats[0].rivals.iter().all(|rival| rival.steps.is_some());
+        let (first_turn_kills, search_complete) = first_turn::find_kills(map, ruleset)?;
+
         Ok(Survey {
             map: map.name().to_owned(),
             rules: ruleset.name().to_owned(),
             width: grid.width(),
             height: grid.height(),
-            ok: first_turn_kills.is_empty()
-                && seats[0].rivals.iter().all(|rival| rival.steps.is_some()),
-            floor: floor.len(),
-            traps: traps.len(),
-            chests: chests.len(),
-            shops: shops.len(),
-            monsters: monsters.len(),
-            uneven: SpawnFacts::MEASURES
-                .into_iter()
-                .enumerate()
-                .filter(differs)
-                .map(|(_, name)| name)
-                .collect(),
-            out_of_reach: lost.map(|&cell| grid.point(cell)).collect(),
+            ok: first_turn_kills.is_empty() && all_can_meet,
+            floor: landmarks.floor.len(),
+            traps: landmarks.traps,
+            chests: landmarks.chests.len(),
+            shops: landmarks.shops.len(),
+            monsters: landmarks.monsters.len(),
+            uneven: uneven_measures(&seats),
+            out_of_reach,
             seats,
             first_turn_kills,
             search_complete,
         })
+    }
+}
+
+/// The names of the measures that are not the same for all `seats`.
+fn uneven_measures(seats: &[SpawnFacts]) -> Vec<&'static str> {
+    let first = seats[0].measures();
+    let mut uneven = Vec::new();
+    for (index, name) in SpawnFacts::MEASURES.into_iter().enumerate() {
+        if seats.iter().any(|seat| seat.measures()[index] != first[index]) {
+            uneven.push(name);
+        }
+    }
+    uneven
+}
+
+/// The cells of each kind of thing that a survey counts or measures the way to.
+#[derive(Default)]
+struct Landmarks {
+    floor: Vec<Cell>,
+    traps: usize,
+    /// The cells next to a trap. No walk enters a trap, so the way to one is measured to these.
+    beside_traps: Vec<Cell>,
+    chests: Vec<Cell>,
+    shops: Vec<Cell>,
+    monsters: Vec<Cell>,
+    middle: Vec<Cell>,
+}
+
+impl Landmarks {
+    fn of(game: &Game) -> Landmarks {
+        let ground = game.ground();
+        let mut landmarks = Landmarks::default();
+        for (cell, &tile) in ground.tiles.iter().enumerate() {
+            if tile.is_safe() {
+                landmarks.floor.push(cell);
+            }
+            match tile {
+                Tile::Trap(_) => {
+                    landmarks.traps += 1;
+                    landmarks.beside_traps.extend(Direction::ALL.map(|way| ground.grid.step(cell, way)));
+                }
+                Tile::Chest(_) => landmarks.chests.push(cell),
+                Tile::Shop(_) => landmarks.shops.push(cell),
+                _ => {}
+            }
+        }
+
+        let monsters = game.creatures().iter().filter(|creature| !creature.is_player());
+        landmarks.monsters = monsters.map(|monster| monster.at).collect();
+        if let Some(view) = game.view() {
+            landmarks.middle = view.heart();
+        }
+        landmarks
+    }
+}
+
+/// One seat's spawn, and the steps from there to every cell.
+struct SpawnWalk {
+    id: u32,
+    at: Cell,
+    steps: Vec<Option<u32>>,
+}
+
+impl SpawnWalk {
+    /// Measures this seat. `all` has the walks of every seat, this one included.
+    fn facts(&self, all: &[SpawnWalk], landmarks: &Landmarks, grid: Grid) -> SpawnFacts {
+        let others: Vec<&SpawnWalk> = all.iter().filter(|other| other.id != self.id).collect();
+        let mut rivals = Vec::new();
+        for other in &others {
+            rivals.push(Rival { id: other.id, steps: self.steps[other.at] });
+        }
+        let own_chests = if landmarks.chests.is_empty() {
+            None
+        } else {
+            Some(self.count_reached_first(&landmarks.chests, &others))
+        };
+        SpawnFacts {
+            id: self.id,
+            at: grid.point(self.at),
+            rival: rivals.iter().filter_map(|rival| rival.steps).min(),
+            rivals,
+            trap: self.nearest(&landmarks.beside_traps).map(|steps| steps + 1),
+            chest: self.nearest(&landmarks.chests),
+            shop: self.nearest(&landmarks.shops),
+            monster: self.nearest(&landmarks.monsters),
+            middle: self.nearest(&landmarks.middle),
+            own_floor: self.count_reached_first(&landmarks.floor, &others),
+            own_chests,
+        }
+    }
+
+    /// The steps to the nearest of `cells`, if any can be reached.
+    fn nearest(&self, cells: &[Cell]) -> Option<u32> {
+        cells.iter().filter_map(|&cell| self.steps[cell]).min()
+    }
+
+    /// How many of `cells` it reaches in fewer steps than all the `others`.
+    fn count_reached_first(&self, cells: &[Cell], others: &[&SpawnWalk]) -> u32 {
+        let mut count = 0;
+        for &cell in cells {
+            let Some(steps) = self.steps[cell] else {
+                continue;
+            };
+            let mut rival_steps = others.iter().filter_map(|other| other.steps[cell]);
+            if rival_steps.all(|rival| rival > steps) {
+                count += 1;
+            }
+        }
+        count
     }
 }

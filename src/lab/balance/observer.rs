@@ -8,42 +8,41 @@ use crate::engine::replay::Writer;
 use crate::engine::ruleset::Id;
 use crate::support::text::Result;
 
+/// A listener that collects the deaths, items and abilities of one match.
 #[derive(Default)]
-pub(super) struct Watch {
+pub(super) struct Observer {
     /// What killed each player that died.
     pub(super) deaths: Vec<String>,
-    /// From chests and monsters.
+    /// How many of each item came from chests and monsters.
     pub(super) found: BTreeMap<Id, u64>,
     pub(super) bought: BTreeMap<Id, u64>,
-    /// By players and monsters alike.
+    /// How often each ability was used, by players and monsters alike.
     pub(super) casts: BTreeMap<Id, u64>,
-    /// By the player's id.
+    /// Each player's class, by the player's id.
     pub(super) classes: BTreeMap<u32, Id>,
     /// The players that came by an item while all were alive. Later ones would only show that winners rob the dead.
     pub(super) owners: BTreeMap<Id, BTreeSet<u32>>,
     /// What the player in first place wears and carries at the end.
-    pub(super) held: BTreeSet<Id>,
+    pub(super) held_by_first: BTreeSet<Id>,
     pub(super) replay: Option<Writer<Vec<u8>>>,
 }
 
-impl Listener for Watch {
+impl Listener for Observer {
     fn hear(&mut self, record: Record<'_>, game: &Game) -> Result<()> {
         match record {
             Record::Result(outcome) => self.finish(outcome.standings[0].id, game),
             _ => self.follow(game),
         }
-        self.replay
-            .iter_mut()
-            .try_for_each(|replay| replay.hear(record, game))
+        if let Some(replay) = &mut self.replay { replay.hear(record, game)?; }
+Ok(())
     }
 }
 
-impl Watch {
-    pub(super) fn new(keeps_replay: bool) -> Watch {
-        Watch {
-            replay: keeps_replay.then(Writer::in_memory),
-            ..Watch::default()
-        }
+impl Observer {
+    pub(super) fn new(keeps_replay: bool) -> Observer {
+        let mut observer = Observer::default();
+if keeps_replay { observer.replay = Some(Writer::in_memory()); }
+observer
     }
 
     /// Follows the events of the last call.
@@ -55,11 +54,11 @@ impl Watch {
                 Event::Close { .. } => closing = true,
                 Event::Turn { .. } => closing = false,
                 Event::Death { id, .. } if closing && is_player(*id) => {
-                    self.deaths.push("the closing arena".into())
+                    self.deaths.push("the closing arena".into());
                 }
                 Event::Death { id, cause, by, .. } if is_player(*id) => {
-                    self.deaths
-                        .push(describe(cause.as_ref(), by.filter(|by| by != id), game));
+                    let killer = by.filter(|by| by != id);
+self.deaths.push(describe_death(cause.as_ref(), killer, game));
                 }
                 Event::Forfeit { .. } => self.deaths.push("a forfeit".into()),
                 Event::Find { item, count, .. } => add(&mut self.found, item, *count),
@@ -67,42 +66,36 @@ impl Watch {
                     id, item, count, ..
                 } if !is_player(*id) => add(&mut self.found, item, *count),
                 Event::Cast { ability, .. } => add(&mut self.casts, ability, 1),
-                Event::Pickup { id, item, .. } => self.own(*id, item),
+                Event::Pickup { id, item, .. } => self.add_owner(*id, item),
                 Event::Buy { id, item, .. } => {
                     add(&mut self.bought, item, 1);
-                    self.own(*id, item);
+                    self.add_owner(*id, item);
                 }
                 _ => {}
             }
         }
     }
 
+    /// Notes the players' classes, and what the player `first`, who took the first place, holds at the end.
     fn finish(&mut self, first: u32, game: &Game) {
-        let players = game
-            .creatures()
-            .iter()
-            .filter(|creature| creature.is_player());
-        let class = |player: &Creature| {
-            Some((
-                player.id,
-                game.rules().templates[player.template?].id.clone(),
-            ))
-        };
-        self.classes = players.filter_map(class).collect();
+        let rules = game.rules();
+        for creature in game.creatures() {
+            if creature.is_player() && let Some(class) = creature.template {
+                self.classes.insert(creature.id, rules.templates[class].id.clone());
+            }
+        }
+
         let Some(player) = game.creature(first) else {
             return;
         };
-        let stacks = player
-            .gear
-            .iter()
-            .flatten()
-            .chain(game.belongings(player).0.slots());
-        self.held = stacks
-            .map(|stack| game.rules().items[stack.item].id.clone())
-            .collect();
+        let (bag, _) = game.belongings(player);
+        for stack in player.gear.iter().flatten().chain(bag.slots()) {
+            self.held_by_first.insert(rules.items[stack.item].id.clone());
+        }
     }
 
-    fn own(&mut self, id: u32, item: &Id) {
+    /// Notes that the player `id` came by `item`, unless a player has died already.
+    fn add_owner(&mut self, id: u32, item: &Id) {
         if self.deaths.is_empty() {
             self.owners.entry(item.clone()).or_default().insert(id);
         }
@@ -113,17 +106,18 @@ fn add(counts: &mut BTreeMap<Id, u64>, id: &Id, count: u32) {
     *counts.entry(id.clone()).or_default() += u64::from(count);
 }
 
-fn describe(cause: Option<&Id>, by: Option<u32>, game: &Game) -> String {
+/// Says what killed a player. `cause` is the trap or effect if there was one, and `killer` is another creature's id.
+fn describe_death(cause: Option<&Id>, killer: Option<u32>, game: &Game) -> String {
     let rules = game.rules();
-    let monster = by
-        .and_then(|by| game.creature(by))
-        .filter(|killer| !killer.is_player());
-    match (cause, monster.and_then(|monster| monster.template)) {
-        (Some(cause), _) if by.is_some() && rules.traps.iter().any(|trap| trap.id == *cause) => {
-            format!("a push: {cause}")
-        }
-        (Some(cause), _) => cause.to_string(),
-        (None, Some(template)) => format!("a monster: {}", rules.templates[template].id),
-        (None, None) => "a player's blows".into(),
+    if let Some(cause) = cause {
+        let is_trap = rules.traps.iter().any(|trap| trap.id == *cause);
+        return if is_trap && killer.is_some() { format!("a push: {cause}") } else { cause.to_string() };
     }
+    if let Some(killer) = killer.and_then(|id| game.creature(id))
+        && !killer.is_player()
+        && let Some(template) = killer.template
+    {
+        return format!("a monster: {}", rules.templates[template].id);
+    }
+    "a player's blows".into()
 }
