@@ -79,7 +79,13 @@ impl Experiment {
     /// Describes all that decides its matches, except for the seed.
     pub(super) fn terms(&self) -> Result<String> {
         let limits = self.executor.running.limits;
-        let numbers = serde_json::json!([self.arena.rounds, self.seats, self.games, self.generate, limits]);
+        let numbers = serde_json::json!([
+            self.arena.rounds,
+            self.seats,
+            self.games,
+            self.generate,
+            limits
+        ]);
         describe_terms(&self.bots, &self.arena, &numbers)
     }
 
@@ -90,10 +96,10 @@ impl Experiment {
                 .help("add a rival, such as builtin:warrior"));
         }
         for bot in &self.bots {
-bot.player_spec(&self.arena.rules)?;
-}
+            bot.player_spec(&self.arena.rules)?;
+        }
 
-let wanted = self.bots.len().min(self.seats);
+        let wanted = self.bots.len().min(self.seats);
         let mut arena = self.arena.clone();
         arena.generate(self.generate, wanted.min(MAX_GENERATED_SEATS), self.seed)?;
         Ok(Rotation {
@@ -106,7 +112,11 @@ let wanted = self.bots.len().min(self.seats);
 
 /// Describes a run of matches as text that does not depend on where the bots and the maps are. A checkpoint of `tune`
 /// is named by the hash of this text, so a change to it leaves stored searches behind.
-pub(super) fn describe_terms(bots: &[LoadedBot], arena: &Arena, numbers: &serde_json::Value) -> Result<String> {
+pub(super) fn describe_terms(
+    bots: &[LoadedBot],
+    arena: &Arena,
+    numbers: &serde_json::Value,
+) -> Result<String> {
     let mut players = Vec::new();
     for bot in bots {
         let mut player = bot.player_spec(&arena.rules)?;
@@ -133,7 +143,7 @@ impl Rotation {
             executor,
             ..
         } = &self.experiment;
-pool::each(executor.jobs, 0..*games, |game| {
+        pool::each(executor.jobs, 0..*games, |game| {
             let fixture = self.deal(game);
             let mut job = self.arena.job(&fixture, bots, executor.running.limits)?;
             if !adjust(&fixture, &mut job) {
@@ -154,14 +164,14 @@ pool::each(executor.jobs, 0..*games, |game| {
         let lap = game as usize / bots.len();
         let map = lap % self.arena.maps.len();
         let visit = lap / self.arena.maps.len();
-        
-let mut dice = Stream::new(*seed, &format!("block {map} {}", visit / self.seats));
+
+        let mut dice = Stream::new(*seed, &format!("block {map} {}", visit / self.seats));
         let mut seated: Vec<usize> = (0..bots.len()).collect();
         let mut order: Vec<usize> = (0..self.seats).collect();
         dice.shuffle(&mut seated);
         dice.shuffle(&mut order);
-        
-seated.rotate_left(game as usize % bots.len());
+
+        seated.rotate_left(game as usize % bots.len());
         seated.truncate(self.seats);
         order.rotate_left(visit % self.seats);
         Fixture {
@@ -183,7 +193,13 @@ impl Trial {
             identities.push(player.sha256.as_ref().unwrap_or(&player.name));
         }
         let signature = rng::derive(0, &format!("{identities:?} {}", outcome.play));
-        Trial { fixture, spec, ids, outcome, signature }
+        Trial {
+            fixture,
+            spec,
+            ids,
+            outcome,
+            signature,
+        }
     }
 
     pub(super) fn seat_of(&self, id: u32) -> Option<usize> {
@@ -193,13 +209,19 @@ impl Trial {
     /// The final standing of the player in `seat`.
     pub(super) fn standing(&self, seat: usize) -> &Standing {
         let mut standings = self.outcome.standings.iter();
-        standings.find(|standing| standing.id == self.ids[seat]).expect("every player has a standing")
+        standings
+            .find(|standing| standing.id == self.ids[seat])
+            .expect("every player has a standing")
     }
 
     /// The seat that took the first place alone.
     pub(super) fn winner(&self) -> Option<usize> {
         let standings = &self.outcome.standings;
-        if standings[1].place > 1 { self.seat_of(standings[0].id) } else { None }
+        if standings[1].place > 1 {
+            self.seat_of(standings[0].id)
+        } else {
+            None
+        }
     }
 }
 
@@ -222,10 +244,10 @@ mod tests {
             let rotation = experiment.rotation().unwrap();
             let mut met = BTreeMap::new();
             for game in 0..3 * 2 * field * seats {
-let fixture = rotation.deal(game as u32);
-for (place, &seat) in fixture.order.iter().enumerate() {
-let key = (fixture.map, fixture.bots[seat], seat, place);
-*met.entry(key).or_insert(0) += 1;
+                let fixture = rotation.deal(game as u32);
+                for (place, &seat) in fixture.order.iter().enumerate() {
+                    let key = (fixture.map, fixture.bots[seat], seat, place);
+                    *met.entry(key).or_insert(0) += 1;
                 }
             }
             assert_eq!(

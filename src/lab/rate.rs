@@ -41,7 +41,7 @@ impl Count {
                 high: 1.0,
             };
         }
-        
+
         let share = f64::from(count) / f64::from(of);
         let trials = f64::from(of) * distinct_share;
         let correction = Z * Z / trials;
@@ -52,7 +52,7 @@ impl Count {
             of,
             share,
             low: ((middle - margin) / (1.0 + correction)).clamp(0.0, 1.0),
-high: ((middle + margin) / (1.0 + correction)).clamp(0.0, 1.0),
+            high: ((middle + margin) / (1.0 + correction)).clamp(0.0, 1.0),
         }
     }
 }

@@ -26,12 +26,12 @@ pub(crate) struct Starter {
 impl ValueEnum for Starter {
     fn value_variants<'a>() -> &'a [Starter] {
         static ALL: LazyLock<Vec<Starter>> = LazyLock::new(Starter::all);
-&ALL
+        &ALL
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         let aliases = self.language.aliases.iter().map(String::as_str);
-Some(PossibleValue::new(self.language.id.as_str()).aliases(aliases))
+        Some(PossibleValue::new(self.language.id.as_str()).aliases(aliases))
     }
 }
 
@@ -50,15 +50,21 @@ impl Starter {
     pub(crate) fn copy_to(self, folder: &Path, resident: bool) -> Result<Vec<PathBuf>> {
         if resident && !self.language.resident_starter {
             let message = format!("the {} starter has no resident mode", self.language.name);
-return Err(Error::new(message).help("leave out --resident: it is for the runtimes that are slow to start"));
+            return Err(Error::new(message)
+                .help("leave out --resident: it is for the runtimes that are slow to start"));
         }
         make_empty_folder(folder)?;
 
-        let source = assets::BOTS.get_file(self.file).expect("every starter is embedded");
+        let source = assets::BOTS
+            .get_file(self.file)
+            .expect("every starter is embedded");
         let name = source.path().file_name().unwrap_or_default();
         let mut written = vec![write_file(folder.join(name), source.contents())?];
         if resident {
-            written.push(write_file(folder.join("bot.toml"), RESIDENT_CONFIG.as_bytes())?);
+            written.push(write_file(
+                folder.join("bot.toml"),
+                RESIDENT_CONFIG.as_bytes(),
+            )?);
         }
         Ok(written)
     }

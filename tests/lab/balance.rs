@@ -1,7 +1,10 @@
+//! `balance`: its sums, its warnings and its refusals.
+
 use serde_json::Value;
 
 use crate::common::Desk;
 
+/// The sum of the number at the JSON `pointer` in each of `rows`.
 fn sum(rows: &Value, pointer: &str) -> u64 {
     rows.as_array()
         .unwrap()
@@ -12,11 +15,8 @@ fn sum(rows: &Value, pointer: &str) -> u64 {
 
 #[test]
 fn the_report_adds_up_and_is_the_same_on_any_number_of_threads() {
-    let run = |jobs| {
-        Desk::new().run(&format!(
-            "balance --map pit --generate 1 --games 16 --seed 1 -j {jobs} --json"
-        ))
-    };
+    let command = "balance --map pit --generate 1 --games 16 --seed 1 --json";
+    let run = |jobs| Desk::new().run(&format!("{command} -j {jobs}"));
     let report = run(1).json();
     assert_eq!(report, run(3).json());
     let wins = report["single_winner"]["count"].as_u64().unwrap();
@@ -38,10 +38,8 @@ fn a_map_that_the_first_to_move_always_wins_is_shown_up() {
     desk.write("ledge.map", "######\n#!12!#\n######\n");
     let command = "balance builtin:champion builtin:champion --map ledge.map --games 20 --seed 1";
     let report = desk.run(&format!("{command} --json")).json();
-    assert_eq!(
-        (&report["order"][0]["count"], &report["seats"][0]["count"]),
-        (&20.into(), &10.into())
-    );
+    assert_eq!(report["order"][0]["count"], 20);
+    assert_eq!(report["seats"][0]["count"], 10);
     assert_eq!(
         report["deaths"],
         serde_json::json!([{"cause": "a player's blows", "count": 20}])
@@ -118,12 +116,6 @@ fn a_bad_field_is_refused_before_any_match() {
 #[test]
 fn one_bot_in_four_seats_has_24_distinct_matches() {
     let bots = ["builtin:warrior"; 4].join(" ");
-    assert_eq!(
-        Desk::new()
-            .run(&format!(
-                "balance {bots} --map plaza --rounds 3 --games 800 --json"
-            ))
-            .json()["distinct"],
-        24
-    );
+    let command = format!("balance {bots} --map plaza --rounds 3 --games 800 --json");
+    assert_eq!(Desk::new().run(&command).json()["distinct"], 24);
 }

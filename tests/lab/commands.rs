@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::common::Desk;
 
 /// Runs `command` as a shell would, and checks that it plays the match in `replay`.
-fn plays(desk: &Desk, command: &Value, replay: &str) {
+fn check_plays_replay(desk: &Desk, command: &Value, replay: &str) {
     let words = shlex::split(command.as_str().unwrap()).unwrap();
     let arguments: Vec<&str> = words[1..]
         .iter()
@@ -65,17 +65,15 @@ fn balance_keeps_every_replay_and_each_listed_command_plays_its_match() {
         assert!(
             listed
                 .iter()
-                .any(|it| it["command"].as_str().unwrap().contains(part)),
+                .any(|entry| entry["command"].as_str().unwrap().contains(part)),
             "{listed:?}"
         );
         assert_eq!(listed[0]["why"] == "first_fault", part.contains("it's"));
-        listed.iter().for_each(|it| {
-            plays(
-                &desk,
-                &it["command"],
-                &format!("kept/{}.jsonl.gz", it["game"]),
-            );
-        });
+        for entry in listed {
+            let replay = format!("kept/{}.jsonl.gz", entry["game"]);
+            check_plays_replay(&desk, &entry["command"], &replay);
+        }
+
         std::fs::remove_dir_all(desk.path("kept")).unwrap();
         desk.run_with(&arguments)
             .ok()
@@ -93,7 +91,7 @@ fn compare_gives_the_commands_of_both_matches_of_a_changed_game() {
         .json();
     let change = &report["changed"][0];
     for side in ["new", "old"] {
-        plays(
+        check_plays_replay(
             &desk,
             &change[format!("{side}_command")],
             &format!("kept/{}-{side}.jsonl.gz", change["game"]),

@@ -1,8 +1,9 @@
-//! `balance`, `tune` and the ladder of opponents, through the binary.
+//! `balance`, `tune` and the built-in opponents, through the binary.
 
 mod balance;
 mod commands;
-mod ladder;
 mod objectives;
+mod opponents;
 mod params;
+mod resume;
 mod tune;

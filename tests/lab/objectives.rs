@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::common::{Desk, shipped};
 
-/// `x` is whatever the game's tables make of it.
+/// The map of these games. `x` is whatever the game's tables make of it.
 const FIELD: &str = "\
 #####################
 #1        #        2#
@@ -26,9 +26,9 @@ fn game(settings: &str, tables: &[(&str, &str)]) -> Desk {
         format!("map = \"field.map\"\nrounds = 40\nhp = 20\nattack_cost = 3\n{settings}"),
     );
     desk.write("game/field.map", FIELD);
-    tables
-        .iter()
-        .for_each(|(name, text)| _ = desk.write(&format!("game/{name}"), text));
+    for (name, text) in tables {
+        desk.write(&format!("game/{name}"), text);
+    }
     desk
 }
 
@@ -41,22 +41,17 @@ fn winner(result: &Value) -> (&str, u64) {
     )
 }
 
-/// Alone with an idle rival and among themselves, the bots reach the goal.
+/// Checks that the built-in bots reach the goal, both alone with an idle rival and among themselves.
 #[track_caller]
-fn they_reach(goal: u64, settings: &str, tables: &[(&str, &str)]) {
+fn check_goal_is_reached(goal: u64, settings: &str, tables: &[(&str, &str)]) {
     let desk = game(&format!("goal = {goal}\n{settings}"), tables);
     for bots in [
         "builtin:trader builtin:idle",
         "builtin:champion builtin:idle",
         "",
     ] {
-        let result = desk
-            .run(
-                format!("match {bots} --rules game --seed 1 --json")
-                    .replace("  ", " ")
-                    .as_str(),
-            )
-            .json();
+        let command = format!("match --rules game --seed 1 --json {bots}");
+        let result = desk.run(command.trim_end()).json();
         let (name, figure) = winner(&result);
         assert!(
             figure >= goal && name != "idle",
@@ -70,7 +65,7 @@ const FAVOUR: &str = "places = [\"favour\"]\nrespawn = 2";
 
 #[test]
 fn they_go_round_shrines_that_fill_a_gauge() {
-    they_reach(
+    check_goal_is_reached(
         60,
         FAVOUR,
         &[
@@ -86,12 +81,12 @@ fn they_go_round_shrines_that_fill_a_gauge() {
 #[test]
 fn they_hold_ground_that_makes_a_gauge_grow_even_where_the_fallen_stay_dead() {
     let terrain = ("terrain.txt", "id|symbol|modifiers\nwell|x|regen_favour:5");
-    they_reach(40, "places = [\"favour\"]", &[GAUGE, terrain]);
+    check_goal_is_reached(40, "places = [\"favour\"]", &[GAUGE, terrain]);
 }
 
 #[test]
 fn they_run_laps_to_a_cell_that_pays_and_sends_them_home() {
-    they_reach(
+    check_goal_is_reached(
         8,
         FAVOUR,
         &[
@@ -112,7 +107,7 @@ fn they_fetch_and_use_items_that_fill_a_gauge_in_fog() {
         ("chests.txt", "id|symbol|loot|refill\nbox|x|box|3"),
         ("loot.txt", "table|item|weight|min|max\nbox|candle|1|1|2"),
     ];
-    they_reach(
+    check_goal_is_reached(
         100,
         &format!("{FAVOUR}\nsight = 4\ncommands = [\"MOVE\", \"ATTACK\", \"USE\", \"PASS\"]"),
         &tables,
@@ -122,7 +117,7 @@ fn they_fetch_and_use_items_that_fill_a_gauge_in_fog() {
 #[test]
 fn they_hunt_monsters_for_xp() {
     let deer = ("creatures.txt", "id|symbol|hp|ep|xp\ndeer|x|4|3|10");
-    they_reach(20, "places = [\"xp\"]\nrespawn = 1", &[deer]);
+    check_goal_is_reached(20, "places = [\"xp\"]\nrespawn = 1", &[deer]);
 }
 
 #[test]
@@ -158,11 +153,8 @@ fn they_play_the_shipped_games_for_the_objective_with_no_fault() {
         let check = desk
             .run(&format!("map check {map} --rules {rules} --json"))
             .json();
-        assert_eq!(
-            (&check["ok"], check["uneven"].as_array().unwrap().len()),
-            (&true.into(), 0),
-            "{map}"
-        );
+        assert_eq!(check["ok"], true, "{map}");
+        assert_eq!(check["uneven"].as_array().unwrap().len(), 0, "{map}");
         let bots = "builtin:champion builtin:warrior builtin:builder builtin:idle";
         let command =
             format!("match {bots} --rules {rules} --map {map} --seed 1 --rounds 15 --json");
@@ -184,32 +176,30 @@ fn they_play_the_shipped_games_for_the_objective_with_no_fault() {
 
 #[test]
 fn the_game_that_the_manual_invents_plays_as_it_says() {
-    let (desk, page) = (
-        Desk::new(),
-        fs::read_to_string(shipped("docs/new-game.md")).unwrap(),
-    );
+    let desk = Desk::new();
+    let page = fs::read_to_string(shipped("docs/new-game.md")).unwrap();
     let parts: Vec<&str> = page.split("```").collect();
     for pair in parts.chunks_exact(2) {
         let (language, block) = pair[1].split_once('\n').unwrap();
-        match pair[0]
-            .rsplit('`')
-            .nth(1)
-            .filter(|name| name.starts_with("beacons/"))
-        {
-            _ if language == "sh" => {
-                let commands = block
-                    .lines()
-                    .filter_map(|line| line.strip_prefix("scriptbot "));
-                commands
-                    .filter(|it| !it.starts_with("balance"))
-                    .for_each(|command| _ = desk.run(command).ok());
+        // A block that is a file is named by the last code span before it.
+        let last_span = pair[0].rsplit('`').nth(1);
+        if language == "sh" {
+            for command in block
+                .lines()
+                .filter_map(|line| line.strip_prefix("scriptbot "))
+            {
+                if !command.starts_with("balance") {
+                    desk.run(command).ok();
+                }
             }
-            Some(name) => _ = desk.write(name, block),
-            None => {}
+        } else if let Some(name) = last_span
+            && name.starts_with("beacons/")
+        {
+            desk.write(name, block);
         }
     }
-    let told = desk.run("replay show beacons.jsonl").ok().stdout;
-    for deed in ["light", "tunnel", "finds bomb"] {
-        assert!(told.contains(deed), "{deed}");
+    let shown = desk.run("replay show beacons.jsonl").ok().stdout;
+    for event in ["light", "tunnel", "finds bomb"] {
+        assert!(shown.contains(event), "{event}");
     }
 }

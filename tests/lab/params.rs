@@ -1,12 +1,7 @@
 //! `tune`, for an external bot's parameters.
 #![cfg(unix)]
 
-use std::process::Stdio;
-
-use rustix::process::{Pid, Signal, kill_process};
-use serde_json::{Value, json};
-
-use crate::common::{Desk, Run};
+use crate::common::Desk;
 
 /// Pushes its rival into a trap, or else passes for a draw. Which of the two is a matter of chance, with the best odds
 /// at a risk of 0.7 and a depth of 4. The chance is drawn anew for other values, so pairing cancels none of it.
@@ -18,11 +13,12 @@ if [ $(((SCRIPTBOT_SEED % 9973 + 1) * (r + 1001 * d + 7919) % 9967 % 1000)) -lt 
   case $row in *@[0-9]*) echo PUSH E 1;; *) echo PUSH W 1;; esac
 else echo PASS; fi
 ";
-const FIELD: &str =
+pub(super) const FIELD: &str =
     "--against builtin:idle --map ledge.map --rounds 1 --time-limit 10s --sandbox off";
-const RANGES: &str = "--param risk=0..1 --param depth=1..6";
+pub(super) const RANGES: &str = "--param risk=0..1 --param depth=1..6";
 
-fn desk() -> Desk {
+/// A desk with the bot `mybot` and the map `ledge.map`.
+pub(super) fn desk() -> Desk {
     let desk = Desk::new();
     desk.write("mybot/main.sh", PLANTED);
     desk.write(
@@ -37,79 +33,22 @@ fn desk() -> Desk {
 fn the_planted_optimum_is_found_and_confirmed_on_fresh_matches() {
     let desk = desk();
     // Open floor that differs from map to map makes the fresh matches distinct.
-    let maps = (1..=12).map(|length| {
-        desk.write(
-            &format!("{length}.map"),
-            format!("######\n#!12!#\n{}######", "## ###\n".repeat(length)),
-        );
-        format!(" --map {length}.map")
-    });
-    let report = desk
-        .run(&format!(
-            "tune mybot {RANGES} {FIELD}{} --games 600 --json",
-            maps.collect::<String>()
-        ))
-        .json();
+    let mut arguments = format!("tune mybot {RANGES} {FIELD} --games 600 --json");
+    for length in 1..=12 {
+        let map = format!("######\n#!12!#\n{}######", "## ###\n".repeat(length));
+        desk.write(&format!("{length}.map"), map);
+        arguments += &format!(" --map {length}.map");
+    }
+    let report = desk.run(&arguments).json();
     let risk: f64 = report["after"]["risk"].as_str().unwrap().parse().unwrap();
     assert!(
         (risk - 0.7).abs() < 0.1 && report["after"]["depth"] == "4",
         "{}",
         report["after"]
     );
-    assert_eq!(
-        (&report["before"]["risk"], &report["confirmed"]),
-        (&json!("0.2"), &json!(true))
-    );
+    assert_eq!(report["before"]["risk"], "0.2");
+    assert_eq!(report["confirmed"], true);
     assert_ne!(report["confirmation"]["seed"], report["seed"]);
-}
-
-#[test]
-fn after_ctrl_c_the_same_command_ends_as_if_it_had_never_stopped() {
-    let desk = desk();
-    let arguments = format!("tune mybot {RANGES} {FIELD} --games 120 --confirm 4 --json");
-    let start = |more: &str| {
-        let mut command = desk.command();
-        command
-            .env("XDG_CACHE_HOME", desk.path("cache"))
-            .args(arguments.split(' ').chain(more.split_whitespace()));
-        command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap()
-    };
-    let kept = || {
-        let files = std::fs::read_dir(desk.path("cache/scriptbot/tunings"))
-            .into_iter()
-            .flatten()
-            .flatten();
-        files
-            .filter(|file| {
-                file.path()
-                    .extension()
-                    .is_some_and(|ending| ending == "toml")
-            })
-            .count()
-    };
-    let mut first = start("--jobs 1");
-    while kept() == 0 && first.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(2));
-    }
-    kill_process(Pid::from_child(&first), Signal::INT).unwrap();
-    Run::from(first.wait_with_output().unwrap())
-        .exits(130)
-        .complains("the same command goes on after pair");
-    let resumed: Value = Run::from(start("--jobs 2").wait_with_output().unwrap())
-        .complains("Going on after")
-        .json();
-    assert_eq!(kept(), 0);
-    let whole = Run::from(
-        start(&format!("--seed {}", resumed["seed"]))
-            .wait_with_output()
-            .unwrap(),
-    )
-    .json();
-    assert_eq!(resumed, whole);
 }
 
 #[test]

@@ -1,8 +1,11 @@
+//! `tune`, for a personality's weights.
+
 use crate::common::Desk;
 
 const SEARCH: &str =
     "tune sloth --rules own --against builtin:idle --generate 8 --games 8 --confirm 32 --seed 1";
 
+/// A desk with the ruleset `own`, whose personality `sloth` has every weight at 0.
 fn desk() -> Desk {
     let desk = Desk::new();
     desk.write("own/rules.toml", "extends = \"classic\"\nrounds = 15\n");
@@ -34,16 +37,11 @@ fn a_poor_personality_is_improved_and_the_printed_row_plays() {
 
 #[test]
 fn weights_stay_within_their_bounds_and_a_target_that_is_met_changes_nothing() {
-    let finding = desk()
+    let report = desk()
         .run(&format!("{SEARCH} --candidates 8 --within 60 --json"))
         .json();
-    assert_eq!(
-        (
-            &finding["before"]["weights"]["attack"],
-            &finding["after"]["weights"]["attack"]
-        ),
-        (&0.into(), &60.into())
-    );
+    assert_eq!(report["before"]["weights"]["attack"], 0);
+    assert_eq!(report["after"]["weights"]["attack"], 60);
     desk()
         .run(&format!("{SEARCH} --candidates 4 --target 0"))
         .ok()

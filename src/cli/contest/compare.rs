@@ -58,7 +58,10 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
     let contest = args.arena.contest(&args.running)?;
     signals::listen()?;
     let pair = [&args.new, &args.old];
-    let are_all_builtin = pair.into_iter().chain(&args.against).all(BotSpec::is_builtin);
+    let are_all_builtin = pair
+        .into_iter()
+        .chain(&args.against)
+        .all(BotSpec::is_builtin);
     if !are_all_builtin {
         warn_if_unguarded(&contest.running)?;
     }
@@ -66,7 +69,9 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
     let commands = args.arena.commands(&contest);
     let seed = rng::seed(args.seed)?;
     let jobs = args.jobs.or(None);
-    let mut comparison = out::showing_builds(|| Comparison::new(contest, pair, &args.against, args.games, seed, jobs))?;
+    let mut comparison = out::showing_builds(|| {
+        Comparison::new(contest, pair, &args.against, args.games, seed, jobs)
+    })?;
     comparison.replays = args.replays;
 
     let bar = out::progress(args.games.into(), "games at most");
@@ -77,15 +82,28 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
     drop(bar);
 
     commands.fill(&mut report);
-    if args.json { out::json(&report) } else { out::say(describe(&report, &comparison)) }
+    if args.json {
+        out::json(&report)
+    } else {
+        out::say(describe(&report, &comparison))
+    }
 }
 
 /// The report in words.
 fn describe(report: &ComparisonReport, comparison: &Comparison) -> String {
-    let ComparisonReport { distinct, seed, gained, lost, .. } = report;
+    let ComparisonReport {
+        distinct,
+        seed,
+        gained,
+        lost,
+        ..
+    } = report;
     let (new, old) = bot_names(report);
     let games = count(report.games, "game");
-    let opponents = comparison.opponents().iter().map(|bot| printable(bot.name()));
+    let opponents = comparison
+        .opponents()
+        .iter()
+        .map(|bot| printable(bot.name()));
     let field = list(opponents, "and");
     let wins = format!("it won {}, and {old} {}", report.new.wins, report.old.wins);
     let mut lines = vec![
@@ -105,7 +123,9 @@ fn describe(report: &ComparisonReport, comparison: &Comparison) -> String {
         lines.push(format!("\n{}", changed_games(&report.changed)));
         lines.push(match &comparison.replays {
             Some(dir) => format!("Their replays are in {}.", out::shown(dir)),
-            None => format!("To keep their replays, run this again with --seed {seed} --replays DIR."),
+            None => {
+                format!("To keep their replays, run this again with --seed {seed} --replays DIR.")
+            }
         });
     }
     lines.join("\n")
@@ -131,12 +151,20 @@ fn verdict(report: &ComparisonReport, new: &str, old: &str) -> String {
         }
         Verdict::NotBetter => {
             let label = paint(BAD.bold(), "Not better:");
-            let how = if report.lost > 2 * report.gained { "it looks worse" } else { "any gain is slight" };
+            let how = if report.lost > 2 * report.gained {
+                "it looks worse"
+            } else {
+                "any gain is slight"
+            };
             format!("{label} {new} is no clear improvement on {old}; {how}.")
         }
         Verdict::Indistinguishable => {
             let label = paint(BOLD, "Indistinguishable:");
-            let which = if report.changed.is_empty() { "every game".into() } else { format!("the last {PATIENCE} games") };
+            let which = if report.changed.is_empty() {
+                "every game".into()
+            } else {
+                format!("the last {PATIENCE} games")
+            };
             format!("{label} {new} and {old} took the same place in {which}.")
         }
         Verdict::Undecided => {
@@ -163,7 +191,9 @@ fn changed_games(changed: &[Change]) -> String {
     let rows = worst_first.iter().map(|change| change_row(change));
     let games = out::table(">game\tplace\tmap\t>seat\torder\t>seed\tagainst", rows);
 
-    let rows = worst_first.iter().map(|change| format!("{}\t{}", change.game, change.new_command));
+    let rows = worst_first
+        .iter()
+        .map(|change| format!("{}\t{}", change.game, change.new_command));
     let commands = out::table(&commands_header(&changed[0]), rows);
     format!("{title}:\n{games}\n\n{commands}\n")
 }
@@ -171,7 +201,10 @@ fn changed_games(changed: &[Change]) -> String {
 fn change_row(change: &Change) -> String {
     let Change { game, id, seed, .. } = change;
     let colour = if change.gained { GOOD } else { BAD };
-    let places = paint(colour, format!("{} → {}", change.old_place, change.new_place));
+    let places = paint(
+        colour,
+        format!("{} → {}", change.old_place, change.new_place),
+    );
     let map = printable(&change.map);
     let order = join(&change.order, ",");
     let against = join(change.against.iter().map(|name| printable(name)), ", ");
@@ -181,7 +214,9 @@ fn change_row(change: &Change) -> String {
 /// The header of the table of commands, which says how to turn the new bot's command into the old one's.
 fn commands_header(change: &Change) -> String {
     let [new, old] = change.specs.each_ref().map(|spec| {
-        let bot = spec.player(change.id).and_then(|player| player.bot.as_deref());
+        let bot = spec
+            .player(change.id)
+            .and_then(|player| player.bot.as_deref());
         out::typed(bot.unwrap_or_default())
     });
     format!(">game\tas {new} played it; put {old} in its place for the other match")

@@ -37,15 +37,20 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<()> {
-let Args { mut bots, games, replays, flags } = args;
+    let Args {
+        mut bots,
+        games,
+        replays,
+        flags,
+    } = args;
     if bots.is_empty() {
         bots = ai::DEFAULT_FIELD.map(BotSpec::builtin).into();
     }
     let contest = flags.contest()?;
     let commands = flags.commands(&contest);
     let experiment = flags.experiment(contest, &bots, games)?;
-    
-let bar = out::progress(games.into(), "matches");
+
+    let bar = out::progress(games.into(), "matches");
     let mut report = crate::lab::balance::run(&experiment, replays.as_deref(), &|| bar.inc(1))?;
     drop(bar);
     for listed in &mut report.listed {
@@ -58,7 +63,9 @@ let bar = out::progress(games.into(), "matches");
     out::say(describe(&report))?;
     if let Some(folder) = replays {
         let folder = out::shown(&folder);
-        out::say(format_args!("\nThe replays are in {folder}, as 1.jsonl.gz and on."))?;
+        out::say(format_args!(
+            "\nThe replays are in {folder}, as 1.jsonl.gz and on."
+        ))?;
     }
     Ok(())
 }
@@ -67,7 +74,10 @@ let bar = out::progress(games.into(), "matches");
 fn describe(report: &BalanceReport) -> String {
     let mut parts = vec![summary(report), bot_table(report)];
     if !report.classes.is_empty() {
-        let classes = report.classes.iter().map(|class| (class.id.clone(), class.wins));
+        let classes = report
+            .classes
+            .iter()
+            .map(|class| (class.id.clone(), class.wins));
         parts.push(chart::wins("class", classes));
     }
     parts.push(numbered_chart("seat", &report.seats));
@@ -76,10 +86,17 @@ fn describe(report: &BalanceReport) -> String {
         parts.push(map_table(report));
     }
 
-    let spans = report.rounds.spans.iter().map(|span| (span_label(span), span.games));
+    let spans = report
+        .rounds
+        .spans
+        .iter()
+        .map(|span| (span_label(span), span.games));
     parts.push(chart::parts("rounds", "matches", spans.collect()));
     if !report.deaths.is_empty() {
-        let deaths = report.deaths.iter().map(|death| (death.cause.clone(), death.count));
+        let deaths = report
+            .deaths
+            .iter()
+            .map(|death| (death.cause.clone(), death.count));
         parts.push(chart::parts("killed by", "players", deaths.collect()));
     }
     if !report.items.is_empty() {
@@ -101,16 +118,29 @@ fn describe(report: &BalanceReport) -> String {
 
 /// The first two lines: what was played, how often somebody won, and how long that took.
 fn summary(report: &BalanceReport) -> String {
-    let BalanceReport { games, distinct, seed, single_winner, rounds, .. } = report;
+    let BalanceReport {
+        games,
+        distinct,
+        seed,
+        single_winner,
+        rounds,
+        ..
+    } = report;
     let rules = printable(&report.rules);
-    let title = paint(BOLD, format_args!("{} under {rules}", count(games, "match")));
+    let title = paint(
+        BOLD,
+        format_args!("{} under {rules}", count(games, "match")),
+    );
 
     let share = percent(single_winner.share);
     let winner = format!("A single winner in {share} ({}).", interval(*single_winner));
 
     let median = count(rounds.median, "round");
     let at_limit = percent(f64::from(rounds.at_limit) / f64::from(*games));
-    let length = format!("The median match took {median}, and {at_limit} lasted all {}.", rounds.limit);
+    let length = format!(
+        "The median match took {median}, and {at_limit} lasted all {}.",
+        rounds.limit
+    );
     format!("{title}, {distinct} distinct, from seed {seed}.\n{winner} {length}")
 }
 
@@ -121,7 +151,11 @@ fn numbered_chart(title: &str, rates: &[Rate]) -> String {
 }
 
 fn span_label(span: &Span) -> String {
-    if span.from == span.to { span.to.to_string() } else { format!("{}–{}", span.from, span.to) }
+    if span.from == span.to {
+        span.to.to_string()
+    } else {
+        format!("{}–{}", span.from, span.to)
+    }
 }
 
 fn bot_table(report: &BalanceReport) -> String {
@@ -129,7 +163,10 @@ fn bot_table(report: &BalanceReport) -> String {
     for bot in &report.bots {
         let name = printable(&bot.name);
         let wins = chart::rate(bot.wins);
-        rows.push(format!("{name}\t{:.2}\t{:.1}\t{wins}", bot.mean_place, bot.mean_dealt));
+        rows.push(format!(
+            "{name}\t{:.2}\t{:.1}\t{wins}",
+            bot.mean_place, bot.mean_dealt
+        ));
     }
     out::table("bot\t>place\t>dealt\t>wins\t>interval\t", rows)
 }
@@ -150,18 +187,28 @@ fn item_table(report: &BalanceReport) -> String {
     let header = "item\t>found\t>bought\t>winner holds\t>an owner wins\t>interval\t>expected";
     let rows = report.items.iter().map(|item| item_row(item, report.games));
     let table = out::table(header, rows);
-    format!("{table}\nFound and bought are for each match. An owner came by the item before the first player died.")
+    format!(
+        "{table}\nFound and bought are for each match. An owner came by the item before the first player died."
+    )
 }
 
 fn item_row(item: &ItemResult, games: u32) -> String {
-    let name = if item.overpowered { paint(BAD, &item.id) } else { item.id.clone() };
+    let name = if item.overpowered {
+        paint(BAD, &item.id)
+    } else {
+        item.id.clone()
+    };
     let found = per_match(item.found, games);
     let bought = per_match(item.bought, games);
     let held = percent(item.held_by_winner.share);
 
     let mut row = format!("{name}\t{found}\t{bought}\t{held}");
     if item.owner_wins.of > 0 {
-        row += &out::cells([percent(item.owner_wins.share), interval(item.owner_wins), percent(item.expected)]);
+        row += &out::cells([
+            percent(item.owner_wins.share),
+            interval(item.owner_wins),
+            percent(item.expected),
+        ]);
     }
     row
 }
@@ -175,11 +222,19 @@ fn per_match(count: u64, games: u32) -> String {
 }
 
 fn ability_table(report: &BalanceReport) -> String {
-    let most_uses = report.abilities.iter().map(|ability| ability.uses).fold(1, u64::max);
+    let most_uses = report
+        .abilities
+        .iter()
+        .map(|ability| ability.uses)
+        .fold(1, u64::max);
     let mut rows = Vec::new();
     for AbilityUse { id, uses } in &report.abilities {
         let mean = *uses as f64 / f64::from(report.games);
-        let bar = if *uses == 0 { paint(WARN, "never used") } else { chart::bar(*uses as f64 / most_uses as f64) };
+        let bar = if *uses == 0 {
+            paint(WARN, "never used")
+        } else {
+            chart::bar(*uses as f64 / most_uses as f64)
+        };
         rows.push(format!("{id}\t{uses}\t{mean:.2}\t{bar}"));
     }
     out::table("ability\t>uses\t>a match\t", rows)
@@ -187,7 +242,13 @@ fn ability_table(report: &BalanceReport) -> String {
 
 /// Says why a match is listed, and gives the command that plays it again.
 fn listed_match(listed: &ListedMatch) -> String {
-    let ListedMatch { game, id, place, command, .. } = listed;
+    let ListedMatch {
+        game,
+        id,
+        place,
+        command,
+        ..
+    } = listed;
     let why = listed.why.replace('_', " ");
     let bot = printable(&listed.bot);
     format!("Match {game}, the {why} of {bot} ({id}), in place {place}:\n  {command}")
@@ -201,7 +262,9 @@ fn warnings(report: &BalanceReport) -> Vec<String> {
         let id = &item.id;
         let wins = percent(item.owner_wins.share);
         let expected = percent(item.expected);
-        warnings.push(format!("{label} `{id}`: its owners win {wins}, where {expected} is their share."));
+        warnings.push(format!(
+            "{label} `{id}`: its owners win {wins}, where {expected} is their share."
+        ));
     }
     for bot in report.bots.iter().filter(|bot| bot.faults > 0) {
         let name = printable(&bot.name);

@@ -44,7 +44,11 @@ pub(super) fn parts(title: &str, unit: &str, parts: Vec<(String, u32)>) -> Strin
     let mut rows = Vec::new();
     for (name, count) in parts {
         let share = f64::from(count) / total.max(1.0);
-        rows.push(format!("{name}\t{count}\t{}\t{}", percent(share), bar(share)));
+        rows.push(format!(
+            "{name}\t{count}\t{}\t{}",
+            percent(share),
+            bar(share)
+        ));
     }
     out::table(&format!("{title}\t>{unit}\t>share\t"), rows)
 }

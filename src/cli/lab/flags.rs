@@ -36,22 +36,22 @@ pub(super) struct ExperimentFlags {
 
 impl ExperimentFlags {
     /// The terms, from `contest.toml` with these flags laid over it.
-pub(super) fn contest(&self) -> Result<Contest> {
+    pub(super) fn contest(&self) -> Result<Contest> {
         self.arena.contest(&self.running)
     }
 
     /// What writes the commands that play single matches again.
-pub(super) fn commands(&self, contest: &Contest) -> MatchCommands {
+    pub(super) fn commands(&self, contest: &Contest) -> MatchCommands {
         self.arena.commands(contest)
     }
 
     /// The number of matches that are played at once.
-pub(super) fn jobs(&self) -> usize {
+    pub(super) fn jobs(&self) -> usize {
         self.jobs.or(None)
     }
 
     /// Builds `bots` for an experiment of `games` matches, and begins to listen for Ctrl-C.
-pub(super) fn experiment(
+    pub(super) fn experiment(
         &self,
         contest: Contest,
         bots: &[BotSpec],

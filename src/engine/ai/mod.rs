@@ -1,4 +1,8 @@
 //! The built-in bots. They know only what the files tell an external bot, and answer in the same text.
+//!
+//! Start with [`Builtin::player`], which turns a name into a player. `simple` has `idle` and `random`. `utility` plays
+//! the personalities and the monsters by scoring their options. `champion` searches whole turns, and `master` adds an
+//! exact solver for duels. `stakes` prices what a ruleset's `places` reward, and `revision` numbers the bots' play.
 
 mod champion;
 mod master;
@@ -11,7 +15,7 @@ pub(crate) use self::revision::{REVISION, unrecorded_revision, version_label};
 pub(crate) use self::utility::Utility;
 use crate::engine::game::{PlayerSpec, Setup};
 use crate::engine::player::Player;
-use crate::engine::ruleset::{Ruleset, Weights};
+use crate::engine::ruleset::{Personality, Ruleset, Weights};
 use crate::engine::spec::BotSpec;
 use crate::support::text::{Error, Result, suggest};
 
@@ -22,13 +26,14 @@ pub(crate) const DEFAULT_FIELD: [&str; 4] = ["warrior", "builder", "scholar", "t
 #[derive(Clone)]
 pub(crate) struct Builtin {
     kind: String,
+    /// The percent of the usual EP that it gets, if it has a handicap.
     ep_percent: Option<u32>,
-    /// Weights in place of those in the ruleset.
+    /// Weights that replace those in the ruleset, as `tune` sets them.
     pub(crate) own_weights: Option<Weights>,
 }
 
 impl Builtin {
-    /// How it enters a match under `ruleset`, but for its id.
+    /// How it enters a match under `ruleset`. The id is left for the caller to set.
     pub(crate) fn player_spec(&self, ruleset: &Ruleset) -> Result<PlayerSpec> {
         let name = self.name();
         let bot = Some(BotSpec::builtin(&name).to_string());
@@ -45,19 +50,15 @@ impl Builtin {
     pub(crate) fn parse(name: &str) -> Result<Builtin> {
         let name = name.to_lowercase();
         let (kind, percent) = name.split_once('@').unwrap_or((&name, "100"));
-        let percent = percent
-            .trim_end_matches('%')
-            .parse()
-            .ok()
-            .filter(|percent| (1..=100).contains(percent));
-        let percent = percent.ok_or_else(|| {
-            Error::new(format!("the built-in bot `{name}` has a bad handicap")).help(format!(
+        let Ok(percent @ 1..=100) = percent.trim_end_matches('%').parse::<u32>() else {
+            let error = Error::new(format!("the built-in bot `{name}` has a bad handicap"));
+            return Err(error.help(format!(
                 "write the share of the EP, from 1 to 100, as in {kind}@80"
-            ))
-        })?;
+            )));
+        };
         Ok(Builtin {
             kind: kind.to_owned(),
-            ep_percent: (percent < 100).then_some(percent),
+            ep_percent: if percent < 100 { Some(percent) } else { None },
             own_weights: None,
         })
     }
@@ -75,25 +76,23 @@ impl Builtin {
         &self.kind
     }
 
-    /// `None` unless it is a row of the ruleset's personalities.
+    /// Its weights, or `None` if it is not one of the ruleset's personalities.
     pub(crate) fn weights(&self, ruleset: &Ruleset) -> Option<Weights> {
-        let row = ruleset
-            .rules()
-            .personalities
-            .iter()
-            .find(|row| *row.id == self.kind);
+        let row = self.personality(ruleset);
         self.own_weights.or(row.map(|row| row.weights))
     }
 
-    /// Its handicap, and its personality's class. An error if the ruleset has no such bot.
+    /// Its row in the ruleset's personalities, if it has one.
+    fn personality<'a>(&self, ruleset: &'a Ruleset) -> Option<&'a Personality> {
+        let mut rows = ruleset.rules().personalities.iter();
+        rows.find(|row| *row.id == self.kind)
+    }
+
+    /// Its handicap and its personality's class. It is an error if the ruleset has no such bot.
     pub(crate) fn setup(&self, ruleset: &Ruleset) -> Result<Setup> {
         self.player(ruleset)?;
         let rules = ruleset.rules();
-        let class = rules
-            .personalities
-            .iter()
-            .find(|row| *row.id == self.kind)
-            .and_then(|row| row.class);
+        let class = self.personality(ruleset).and_then(|row| row.class);
         let mut setup = Setup {
             ep_percent: self.ep_percent,
             ..Setup::default()
@@ -102,6 +101,7 @@ impl Builtin {
         Ok(setup)
     }
 
+    /// Makes the player that answers its calls. It is an error if the ruleset has no such bot.
     pub(crate) fn player(&self, ruleset: &Ruleset) -> Result<Box<dyn Player + Send>> {
         let personalities = &ruleset.rules().personalities;
         Ok(match (self.kind.as_str(), self.weights(ruleset)) {

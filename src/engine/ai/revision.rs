@@ -29,6 +29,7 @@ mod tests {
     use sha2::{Digest, Sha256};
 
     use super::*;
+    use crate::engine::ai::Builtin;
     use crate::engine::game::MatchSpec;
     use crate::engine::player::Player;
     use crate::engine::referee::{Header, Match};
@@ -55,20 +56,12 @@ mod tests {
     fn digest_of(spec: MatchSpec) -> String {
         let mut players: Vec<Box<dyn Player>> = Vec::new();
         for player in &spec.players {
-            players.push(
-                crate::engine::ai::Builtin::parse(&player.name)
-                    .unwrap()
-                    .player(&spec.ruleset)
-                    .unwrap(),
-            );
+            let builtin = Builtin::parse(&player.name).unwrap();
+            players.push(builtin.player(&spec.ruleset).unwrap());
         }
-        Match {
-            header: Header::new(spec),
-            players,
-        }
-        .play()
-        .unwrap()
-        .digest
+        let header = Header::new(spec);
+        let outcome = Match { header, players }.play().unwrap();
+        outcome.digest
     }
 
     #[test]
@@ -76,21 +69,14 @@ mod tests {
         let golden = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden");
         let mut hash = Sha256::new();
         for name in SETTINGS {
-            let recorded = Replay::open(golden.join(format!("{name}.jsonl.gz")))
-                .unwrap()
-                .header()
-                .spec
-                .clone();
+            let replay = Replay::open(golden.join(format!("{name}.jsonl.gz"))).unwrap();
+            let recorded = replay.header().spec.clone();
             // The champion's search is slow, so it plays once.
-            let matches = if recorded
+            let has_champion = recorded
                 .players
                 .iter()
-                .any(|player| player.name == "champion")
-            {
-                1
-            } else {
-                3
-            };
+                .any(|player| player.name == "champion");
+            let matches = if has_champion { 1 } else { 3 };
             for seed in 101..101 + matches {
                 let mut order = recorded.turn_order().to_vec();
                 let shift = seed as usize % order.len();

@@ -6,10 +6,10 @@ use crate::engine::protocol::{Answer, Command, Direction};
 use crate::support::rng::{Dice, Stream};
 use crate::support::text::Result;
 
-/// Always passes.
+/// A bot that always passes.
 pub(super) struct Idle;
 
-/// Flails, by its `SCRIPTBOT_SEED`.
+/// A bot that gives random commands, drawn from its `SCRIPTBOT_SEED`.
 pub(super) struct Random;
 
 impl Player for Idle {

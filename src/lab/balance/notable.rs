@@ -40,11 +40,18 @@ impl NotableMatches {
     pub(super) fn add(&mut self, game: u32, trial: &Trial) {
         for standing in &trial.outcome.standings {
             if standing.faults > 0 {
-                let rank = Rank { game, ..Rank::default() };
+                let rank = Rank {
+                    game,
+                    ..Rank::default()
+                };
                 self.offer(Reason::FirstFault, rank, standing, trial);
             }
             if standing.place > 1 {
-                let rank = Rank { place: Reverse(standing.place), rounds: trial.outcome.rounds, game };
+                let rank = Rank {
+                    place: Reverse(standing.place),
+                    rounds: trial.outcome.rounds,
+                    game,
+                };
                 self.offer(Reason::WorstLoss, rank, standing, trial);
             }
         }
@@ -57,7 +64,12 @@ impl NotableMatches {
         };
         let key = (trial.fixture.bots[seat], reason);
         if self.0.get(&key).is_none_or(|listed| rank < listed.rank) {
-            let notable = NotableMatch { rank, id: standing.id, place: standing.place, spec: trial.spec.clone() };
+            let notable = NotableMatch {
+                rank,
+                id: standing.id,
+                place: standing.place,
+                spec: trial.spec.clone(),
+            };
             self.0.insert(key, notable);
         }
     }

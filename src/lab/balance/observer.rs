@@ -33,16 +33,20 @@ impl Listener for Observer {
             Record::Result(outcome) => self.finish(outcome.standings[0].id, game),
             _ => self.follow(game),
         }
-        if let Some(replay) = &mut self.replay { replay.hear(record, game)?; }
-Ok(())
+        if let Some(replay) = &mut self.replay {
+            replay.hear(record, game)?;
+        }
+        Ok(())
     }
 }
 
 impl Observer {
     pub(super) fn new(keeps_replay: bool) -> Observer {
         let mut observer = Observer::default();
-if keeps_replay { observer.replay = Some(Writer::in_memory()); }
-observer
+        if keeps_replay {
+            observer.replay = Some(Writer::in_memory());
+        }
+        observer
     }
 
     /// Follows the events of the last call.
@@ -58,7 +62,8 @@ observer
                 }
                 Event::Death { id, cause, by, .. } if is_player(*id) => {
                     let killer = by.filter(|by| by != id);
-self.deaths.push(describe_death(cause.as_ref(), killer, game));
+                    self.deaths
+                        .push(describe_death(cause.as_ref(), killer, game));
                 }
                 Event::Forfeit { .. } => self.deaths.push("a forfeit".into()),
                 Event::Find { item, count, .. } => add(&mut self.found, item, *count),
@@ -80,8 +85,11 @@ self.deaths.push(describe_death(cause.as_ref(), killer, game));
     fn finish(&mut self, first: u32, game: &Game) {
         let rules = game.rules();
         for creature in game.creatures() {
-            if creature.is_player() && let Some(class) = creature.template {
-                self.classes.insert(creature.id, rules.templates[class].id.clone());
+            if creature.is_player()
+                && let Some(class) = creature.template
+            {
+                self.classes
+                    .insert(creature.id, rules.templates[class].id.clone());
             }
         }
 
@@ -90,7 +98,8 @@ self.deaths.push(describe_death(cause.as_ref(), killer, game));
         };
         let (bag, _) = game.belongings(player);
         for stack in player.gear.iter().flatten().chain(bag.slots()) {
-            self.held_by_first.insert(rules.items[stack.item].id.clone());
+            self.held_by_first
+                .insert(rules.items[stack.item].id.clone());
         }
     }
 
@@ -111,7 +120,11 @@ fn describe_death(cause: Option<&Id>, killer: Option<u32>, game: &Game) -> Strin
     let rules = game.rules();
     if let Some(cause) = cause {
         let is_trap = rules.traps.iter().any(|trap| trap.id == *cause);
-        return if is_trap && killer.is_some() { format!("a push: {cause}") } else { cause.to_string() };
+        return if is_trap && killer.is_some() {
+            format!("a push: {cause}")
+        } else {
+            cause.to_string()
+        };
     }
     if let Some(killer) = killer.and_then(|id| game.creature(id))
         && !killer.is_player()

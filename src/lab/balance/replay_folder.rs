@@ -25,7 +25,7 @@ impl<'a> ReplayFolder<'a> {
     }
 
     /// Writes the replay of the match numbered `game` to a new file.
-pub(super) fn save(&self, game: u32, replay: &[u8]) -> Result<()> {
+    pub(super) fn save(&self, game: u32, replay: &[u8]) -> Result<()> {
         let path = self.file(game);
         let written = File::create_new(&path).and_then(|mut file| file.write_all(replay));
         written.cannot(|| format!("write {}", path.display()))

@@ -26,7 +26,7 @@ pub(crate) struct BalanceReport {
     pub(crate) items: Vec<ItemResult>,
     pub(crate) abilities: Vec<AbilityUse>,
     /// The matches that are worth a look, bot by bot.
-pub(crate) listed: Vec<ListedMatch>,
+    pub(crate) listed: Vec<ListedMatch>,
 }
 
 /// A match that the author of one bot may want to see.
@@ -109,7 +109,7 @@ pub(crate) struct ItemResult {
     /// How often the winner held it at the end, among the matches with a single winner.
     pub(crate) held_by_winner: Rate,
     /// How often an owner won, among the matches with a single winner in which some players, but not all, had come by
-/// it before the first death.
+    /// it before the first death.
     pub(crate) owner_wins: Rate,
     /// The share that `owner_wins` would have if the item made no difference.
     pub(crate) expected: f64,

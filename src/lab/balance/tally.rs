@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, HashSet};
 use super::notable::NotableMatches;
 use super::observer::Observer;
 use super::report::{
-    AbilityUse, BalanceReport, BotResult, ClassResult, DeathCause, ItemResult, MapResult, MatchLengths, Span,
+    AbilityUse, BalanceReport, BotResult, ClassResult, DeathCause, ItemResult, MapResult,
+    MatchLengths, Span,
 };
 use crate::engine::ruleset::{Id, Rules};
 use crate::lab::experiment::Trial;
@@ -169,7 +170,11 @@ impl Tally {
             maps: self.map_results(experiment),
             rounds: match_lengths(self.rounds.clone(), experiment.arena.rounds),
             deaths: self.death_causes(),
-            items: rules.items.iter().map(|item| self.item_result(&item.id, rules)).collect(),
+            items: rules
+                .items
+                .iter()
+                .map(|item| self.item_result(&item.id, rules))
+                .collect(),
             abilities: self.ability_uses(rules),
             listed: self.notable.list(|index| unique_name(experiment, index)),
         }
@@ -202,7 +207,10 @@ impl Tally {
     fn class_results(&self) -> Vec<ClassResult> {
         let mut results = Vec::new();
         for (id, &wins) in &self.wins_by_class {
-            results.push(ClassResult { id: id.to_string(), wins: self.rate(wins) });
+            results.push(ClassResult {
+                id: id.to_string(),
+                wins: self.rate(wins),
+            });
         }
         results
     }
@@ -227,7 +235,10 @@ impl Tally {
     fn death_causes(&self) -> Vec<DeathCause> {
         let mut causes = Vec::new();
         for (cause, &count) in &self.deaths_by_cause {
-            causes.push(DeathCause { cause: cause.clone(), count });
+            causes.push(DeathCause {
+                cause: cause.clone(),
+                count,
+            });
         }
         causes.sort_by_key(|death| Reverse(death.count));
         causes
@@ -237,7 +248,10 @@ impl Tally {
         let mut all = Vec::new();
         for ability in rules.abilities.iter() {
             let uses = self.casts_by_ability.get(&ability.id).copied().unwrap_or(0);
-            all.push(AbilityUse { id: ability.id.to_string(), uses });
+            all.push(AbilityUse {
+                id: ability.id.to_string(),
+                uses,
+            });
         }
         all
     }
@@ -247,7 +261,10 @@ impl Tally {
         let seats = self.wins_by_seat.len() as f64;
         let expected = item.owners as f64 / (f64::from(item.owner_wins.of.max(1)) * seats);
         let owner_wins = self.rate(item.owner_wins);
-        let held_by_winner = Count { hits: item.held_by_winner, of: self.single_winner.hits };
+        let held_by_winner = Count {
+            hits: item.held_by_winner,
+            of: self.single_winner.hits,
+        };
 
         // Everybody who is doing well finds gold, so it would be flagged for their wins.
         let is_gold = rules.gold.is_some_and(|gold| rules.items[gold].id == *id);
@@ -266,8 +283,15 @@ impl Tally {
 /// The name of the bot at `index`, with a number if an earlier bot has the same name.
 fn unique_name(experiment: &Experiment, index: usize) -> String {
     let name = experiment.bots[index].name();
-    let earlier = experiment.bots[..index].iter().filter(|other| other.name() == name).count();
-    if earlier == 0 { name.to_owned() } else { format!("{name} #{}", earlier + 1) }
+    let earlier = experiment.bots[..index]
+        .iter()
+        .filter(|other| other.name() == name)
+        .count();
+    if earlier == 0 {
+        name.to_owned()
+    } else {
+        format!("{name} #{}", earlier + 1)
+    }
 }
 
 /// Sums up the lengths of matches that could last `limit` rounds. `rounds` must not be empty.

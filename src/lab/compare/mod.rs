@@ -70,7 +70,8 @@ impl Comparison {
             opponents.extend(personalities.map(|row| BotSpec::builtin(&row.id)));
         }
         if opponents.is_empty() {
-            return Err(Error::new("these rules have no built-in personalities").help("name opponents with --against"));
+            return Err(Error::new("these rules have no built-in personalities")
+                .help("name opponents with --against"));
         }
         let mut bots = Vec::new();
         for bot in pair.into_iter().chain(&opponents) {
@@ -100,7 +101,9 @@ impl Comparison {
         other.seed = seed;
         let named_maps = self.arena.maps.len() - self.generated_maps as usize;
         other.arena.maps.truncate(named_maps);
-        other.arena.generate(self.generated_maps, self.generated_seats, seed)?;
+        other
+            .arena
+            .generate(self.generated_maps, self.generated_seats, seed)?;
         Ok(other)
     }
 
@@ -112,7 +115,8 @@ impl Comparison {
     /// Describes all that decides its games. The text does not depend on where the bots and the maps are.
     pub(super) fn terms(&self) -> Result<String> {
         let limits = self.executor.running.limits;
-        let numbers = serde_json::json!([self.arena.rounds, self.seats, self.games, self.seed, limits]);
+        let numbers =
+            serde_json::json!([self.arena.rounds, self.seats, self.games, self.seed, limits]);
         describe_terms(&self.bots, &self.arena, &numbers)
     }
 
@@ -124,7 +128,11 @@ impl Comparison {
         }
         let new = &self.bots[NEW];
         let old = &self.bots[OLD];
-        let tally = Mutex::new(Tally::new([new.name(), old.name()], self.seed, self.replays.as_deref()));
+        let tally = Mutex::new(Tally::new(
+            [new.name(), old.name()],
+            self.seed,
+            self.replays.as_deref(),
+        ));
 
         let games = (1..=self.games).take_while(|_| !lock(&tally).is_decided());
         pool::each(self.executor.jobs, games, |game| {
@@ -169,7 +177,13 @@ impl Comparison {
         let mut order: Vec<usize> = (0..bots.len()).collect();
         dice.shuffle(&mut order);
         let map = dice.below(self.arena.maps.len() as u64) as usize;
-        let fixture = Fixture { map, seed, bots, order, sudden_death: false };
+        let fixture = Fixture {
+            map,
+            seed,
+            bots,
+            order,
+            sudden_death: false,
+        };
         (fixture, seat)
     }
 
@@ -179,7 +193,11 @@ impl Comparison {
             return self.executor.record(job);
         }
         let outcome = self.executor.play(job, || ())?.outcome;
-        Ok(Attempts { first: None, last: Vec::new(), outcome })
+        Ok(Attempts {
+            first: None,
+            last: Vec::new(),
+            outcome,
+        })
     }
 }
 

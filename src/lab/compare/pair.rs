@@ -43,14 +43,22 @@ impl Pair {
     /// The share of its rivals that the bot of `side` placed above. A tie counts as half.
     fn share_beaten(&self, side: usize) -> f64 {
         let place = self.place(side);
-        let beaten = self.rivals(side).filter(|rival| rival.place > place).count();
-        let tied = self.rivals(side).filter(|rival| rival.place == place).count();
+        let beaten = self
+            .rivals(side)
+            .filter(|rival| rival.place > place)
+            .count();
+        let tied = self
+            .rivals(side)
+            .filter(|rival| rival.place == place)
+            .count();
         (2 * beaten + tied) as f64 / (2 * self.rivals(side).count()) as f64
     }
 
     fn standing(&self, side: usize) -> &Standing {
         let mut standings = self.results[side].outcome.standings.iter();
-        standings.find(|standing| standing.id == self.id).expect("every player has a standing")
+        standings
+            .find(|standing| standing.id == self.id)
+            .expect("every player has a standing")
     }
 
     fn rivals(&self, side: usize) -> impl Iterator<Item = &Standing> {

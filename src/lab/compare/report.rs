@@ -11,12 +11,12 @@ pub(crate) struct ComparisonReport {
     pub(crate) verdict: Verdict,
     pub(crate) games: u32,
     /// The number of games that did not repeat another.
-pub(crate) distinct: usize,
+    pub(crate) distinct: usize,
     pub(crate) seed: u64,
     /// The number of games in which the new bot placed higher than the old.
-pub(crate) gained: u32,
+    pub(crate) gained: u32,
     /// The number of games in which the new bot placed lower.
-pub(crate) lost: u32,
+    pub(crate) lost: u32,
     pub(crate) new: ComparedBot,
     pub(crate) old: ComparedBot,
     pub(crate) changed: Vec<Change>,
@@ -49,10 +49,9 @@ pub(crate) struct Change {
     pub(crate) new_command: String,
     pub(crate) old_command: String,
     /// The new bot's match, and then the old one's.
-#[serde(skip)]
-pub(crate) specs: [MatchSpec; 2],
+    #[serde(skip)]
+    pub(crate) specs: [MatchSpec; 2],
     /// Whether the new bot did better in this game.
-#[serde(skip)]
-pub(crate) gained: bool,
+    #[serde(skip)]
+    pub(crate) gained: bool,
 }
-

@@ -36,12 +36,12 @@ pub(super) struct SequentialTest {
     /// The evidence from each distinct pair. It must agree, so that a handful of games cannot decide by being repeated.
     distinct: LogWealth,
     signatures: HashSet<String>,
-/// Whether the two bots have ever placed differently.
-differed: bool,
-/// The number of pairs in a row with equal places.
-equal_streak: u32,
-/// The number of pairs in a row that repeated an earlier one.
-repeat_streak: u32,
+    /// Whether the two bots have ever placed differently.
+    differed: bool,
+    /// The number of pairs in a row with equal places.
+    equal_streak: u32,
+    /// The number of pairs in a row that repeated an earlier one.
+    repeat_streak: u32,
 }
 
 /// The logarithm of the wealth for each alternative.
@@ -53,7 +53,7 @@ struct LogWealth {
 
 impl SequentialTest {
     /// Counts a pair of games, in which the new bot did better by `gain`, from -1 to 1. Pairs with the same
-/// `signature` are the same two games. Gives the verdict, once there is one.
+    /// `signature` are the same two games. Gives the verdict, once there is one.
     pub(super) fn add(&mut self, gain: f64, signature: String) -> Option<Verdict> {
         let is_new = self.signatures.insert(signature);
         self.all.add(gain);
@@ -61,7 +61,11 @@ impl SequentialTest {
             self.distinct.add(gain);
         }
         self.differed |= gain != 0.0;
-        self.equal_streak = if gain == 0.0 { self.equal_streak + 1 } else { 0 };
+        self.equal_streak = if gain == 0.0 {
+            self.equal_streak + 1
+        } else {
+            0
+        };
         self.repeat_streak = if is_new { 0 } else { self.repeat_streak + 1 };
 
         if is_proof(self.all.better) && is_proof(self.distinct.better) {
@@ -87,11 +91,13 @@ impl SequentialTest {
     }
 
     /// The number of pairs that did not repeat another.
-pub(super) fn distinct(&self) -> usize { self.signatures.len()
+    pub(super) fn distinct(&self) -> usize {
+        self.signatures.len()
     }
 
     /// Whether the bots seem to have played every game that they can.
-    pub(super) fn is_exhausted(&self) -> bool { self.repeat_streak >= PATIENCE
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.repeat_streak >= PATIENCE
     }
 }
 
@@ -127,29 +133,31 @@ mod tests {
     fn verdict(mut pair: impl FnMut(u32) -> (f64, u32)) -> (Verdict, u32) {
         let mut test = SequentialTest::default();
         for nth in 1..=2000 {
-let (gain, name) = pair(nth);
-if let Some(verdict) = test.add(gain, name.to_string()) { return (verdict, nth); }
-}
-(test.verdict_at_the_limit(), 2000)
+            let (gain, name) = pair(nth);
+            if let Some(verdict) = test.add(gain, name.to_string()) {
+                return (verdict, nth);
+            }
+        }
+        (test.verdict_at_the_limit(), 2000)
     }
 
     /// The part of 1,000 runs that end in `wanted`.
     fn rate(wanted: Verdict, gain: impl Fn(&mut Stream) -> f64) -> f64 {
         let mut dice = Stream::new(1, "sequential");
         let mut hits = 0;
-let mut all_pairs = 0;
-for _ in 0..1000 {
-let (reached, pairs) = verdict(|nth| (gain(&mut dice), nth));
-hits += u32::from(reached == wanted);
-all_pairs += pairs;
-}
-let rate = f64::from(hits) / 1000.0;
-println!("{wanted:?} in {rate}, after {} pairs", all_pairs / 1000);
-rate
+        let mut all_pairs = 0;
+        for _ in 0..1000 {
+            let (reached, pairs) = verdict(|nth| (gain(&mut dice), nth));
+            hits += u32::from(reached == wanted);
+            all_pairs += pairs;
+        }
+        let rate = f64::from(hits) / 1000.0;
+        println!("{wanted:?} in {rate}, after {} pairs", all_pairs / 1000);
+        rate
     }
 
     /// Gains of 1 in `percent` of the pairs, and of -1 in the rest.
-fn coin(percent: i32) -> impl Fn(&mut Stream) -> f64 {
+    fn coin(percent: i32) -> impl Fn(&mut Stream) -> f64 {
         move |dice| if dice.chance(percent) { 1.0 } else { -1.0 }
     }
 
@@ -165,7 +173,9 @@ fn coin(percent: i32) -> impl Fn(&mut Stream) -> f64 {
         ];
         for (gains, losses, better, not_better) in known {
             let mut evidence = LogWealth::default();
-            for gain in [vec![1.0; gains], vec![0.0; 5], vec![-1.0; losses]].concat() { evidence.add(gain); }
+            for gain in [vec![1.0; gains], vec![0.0; 5], vec![-1.0; losses]].concat() {
+                evidence.add(gain);
+            }
             assert!(
                 (wealth(evidence.better) / better - 1.0).abs() < 1e-6,
                 "{gains} to {losses}"
@@ -182,21 +192,27 @@ fn coin(percent: i32) -> impl Fn(&mut Stream) -> f64 {
     #[test]
     fn the_wealth_from_gains_of_any_size_agrees_with_confseq() {
         let mut evidence = LogWealth::default();
-        for sixths in b"4635246650435632645136" { evidence.add(f64::from(sixths - b'0') / 3.0 - 1.0); }
+        for sixths in b"4635246650435632645136" {
+            evidence.add(f64::from(sixths - b'0') / 3.0 - 1.0);
+        }
         assert!((wealth(evidence.better) - 14.527_530_046_7).abs() < 1e-9);
     }
 
     /// The gain between two equal bots that each take one of four places at random.
-fn random_places(dice: &mut Stream) -> f64 { (dice.below(4) as f64 - dice.below(4) as f64) / 3.0 }
+    fn random_places(dice: &mut Stream) -> f64 {
+        (dice.below(4) as f64 - dice.below(4) as f64) / 3.0
+    }
 
-/// The gain of a bot that gains a place three times as often as it loses, but then loses three.
-fn small_gains_and_large_losses(dice: &mut Stream) -> f64 { if dice.chance(75) { 1.0 / 3.0 } else { -1.0 } }
+    /// The gain of a bot that gains a place three times as often as it loses, but then loses three.
+    fn small_gains_and_large_losses(dice: &mut Stream) -> f64 {
+        if dice.chance(75) { 1.0 / 3.0 } else { -1.0 }
+    }
 
-#[test]
-fn an_equal_bot_is_called_better_in_at_most_one_run_of_twenty() {
-assert!(rate(Verdict::Better, coin(50)) <= 0.05);
-assert!(rate(Verdict::Better, random_places) <= 0.05);
-assert!(rate(Verdict::Better, small_gains_and_large_losses) <= 0.05);
+    #[test]
+    fn an_equal_bot_is_called_better_in_at_most_one_run_of_twenty() {
+        assert!(rate(Verdict::Better, coin(50)) <= 0.05);
+        assert!(rate(Verdict::Better, random_places) <= 0.05);
+        assert!(rate(Verdict::Better, small_gains_and_large_losses) <= 0.05);
     }
 
     #[test]

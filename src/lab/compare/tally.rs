@@ -23,7 +23,10 @@ pub(super) struct Tally<'a> {
 impl<'a> Tally<'a> {
     /// An empty tally for the new bot and the old, which have these `names`.
     pub(super) fn new(names: [&str; 2], seed: u64, replays: Option<&'a Path>) -> Tally<'a> {
-        let mut report = ComparisonReport { seed, ..ComparisonReport::default() };
+        let mut report = ComparisonReport {
+            seed,
+            ..ComparisonReport::default()
+        };
         report.new.name = names[NEW].into();
         report.old.name = names[OLD].into();
         Tally {
@@ -69,7 +72,10 @@ impl<'a> Tally<'a> {
         self.report.gained += u32::from(gain > 0.0);
         self.report.lost += u32::from(gain < 0.0);
 
-        let rivals = pair.specs[NEW].players.iter().filter(|player| player.id != pair.id);
+        let rivals = pair.specs[NEW]
+            .players
+            .iter()
+            .filter(|player| player.id != pair.id);
         let against: Vec<String> = rivals.map(|rival| rival.name.clone()).collect();
         let new_play = &pair.results[NEW].outcome.play;
         let old_play = &pair.results[OLD].outcome.play;

@@ -77,7 +77,10 @@ fn kill_percent(view: &View<'_>, commands: &[Command], victim: u32) -> u32 {
     let mut kills = 0;
     for seed in 0..REPLAYS {
         let game = play(&view.imagine(seed), commands);
-        if game.creature(victim).is_some_and(|victim| !victim.is_alive()) {
+        if game
+            .creature(victim)
+            .is_some_and(|victim| !victim.is_alive())
+        {
             kills += 1;
         }
     }
@@ -120,7 +123,9 @@ impl KillSearch {
 }
 
 fn dead_players(game: &Game) -> impl Iterator<Item = &Creature> {
-    game.creatures().iter().filter(|creature| creature.is_player() && !creature.is_alive())
+    game.creatures()
+        .iter()
+        .filter(|creature| creature.is_player() && !creature.is_alive())
 }
 
 fn is_same_turn(game: &Game, start: &Game) -> bool {
@@ -164,7 +169,10 @@ fn useful_commands(game: &Game) -> Vec<Command> {
     let mut commands = casts_at_foes(game);
     for way in Direction::ALL {
         let next = ground.grid.step(me.at, way);
-        let is_taken = game.creatures().iter().any(|other| other.at == next && other.is_alive());
+        let is_taken = game
+            .creatures()
+            .iter()
+            .any(|other| other.at == next && other.is_alive());
         if is_taken {
             let beyond = ground.grid.step(next, way);
             for cells in 1..=straight_run(ground, beyond, way, max_push) {
@@ -184,12 +192,17 @@ fn useful_commands(game: &Game) -> Vec<Command> {
 fn longest_range(game: &Game) -> u32 {
     let rules = game.rules();
     let abilities = game.actor().abilities(rules).into_iter();
-    abilities.map(|ability| game.actor().range(&rules.abilities[ability], rules)).fold(1, u32::max)
+    abilities
+        .map(|ability| game.actor().range(&rules.abilities[ability], rules))
+        .fold(1, u32::max)
 }
 
 fn is_rival_within(game: &Game, distance: u32) -> bool {
     let me = game.actor();
-    let mut rivals = game.creatures().iter().filter(|other| other.is_player() && other.id != me.id);
+    let mut rivals = game
+        .creatures()
+        .iter()
+        .filter(|other| other.is_player() && other.id != me.id);
     rivals.any(|rival| game.ground().grid.distance(me.at, rival.at) <= distance)
 }
 

@@ -52,8 +52,8 @@ pub(crate) struct SpawnFacts {
     /// The steps to the middle, where a closing arena ends.
     middle: Option<u32>,
     /// The number of cells that it reaches before any rival.
-own_floor: u32,
-/// The number of chests that it reaches before any rival, or `None` if the map has no chest.
+    own_floor: u32,
+    /// The number of chests that it reaches before any rival, or `None` if the map has no chest.
     own_chests: Option<u32>,
 }
 
@@ -66,7 +66,7 @@ pub(crate) struct Rival {
 
 impl SpawnFacts {
     /// The names of the measures in which seats are compared.
-pub(crate) const MEASURES: [&str; 8] = [
+    pub(crate) const MEASURES: [&str; 8] = [
         "rival",
         "trap",
         "chest",
@@ -102,11 +102,14 @@ impl Survey {
 
         let tiles = &game.ground().tiles;
         let mut walks = Vec::new();
-        for &(id, at) in &spawns {
+        for &(id, at) in spawns {
             let steps = grid.walk([at], |cell| tiles[cell].is_safe());
             walks.push(SpawnWalk { id, at, steps });
         }
-        let seats: Vec<SpawnFacts> = walks.iter().map(|walk| walk.facts(&walks, &landmarks, grid)).collect();
+        let seats: Vec<SpawnFacts> = walks
+            .iter()
+            .map(|walk| walk.facts(&walks, &landmarks, grid))
+            .collect();
 
         let mut out_of_reach = Vec::new();
         for &cell in landmarks.chests.iter().chain(&landmarks.shops) {
@@ -142,7 +145,10 @@ fn uneven_measures(seats: &[SpawnFacts]) -> Vec<&'static str> {
     let first = seats[0].measures();
     let mut uneven = Vec::new();
     for (index, name) in SpawnFacts::MEASURES.into_iter().enumerate() {
-        if seats.iter().any(|seat| seat.measures()[index] != first[index]) {
+        if seats
+            .iter()
+            .any(|seat| seat.measures()[index] != first[index])
+        {
             uneven.push(name);
         }
     }
@@ -173,7 +179,9 @@ impl Landmarks {
             match tile {
                 Tile::Trap(_) => {
                     landmarks.traps += 1;
-                    landmarks.beside_traps.extend(Direction::ALL.map(|way| ground.grid.step(cell, way)));
+                    landmarks
+                        .beside_traps
+                        .extend(Direction::ALL.map(|way| ground.grid.step(cell, way)));
                 }
                 Tile::Chest(_) => landmarks.chests.push(cell),
                 Tile::Shop(_) => landmarks.shops.push(cell),
@@ -181,7 +189,10 @@ impl Landmarks {
             }
         }
 
-        let monsters = game.creatures().iter().filter(|creature| !creature.is_player());
+        let monsters = game
+            .creatures()
+            .iter()
+            .filter(|creature| !creature.is_player());
         landmarks.monsters = monsters.map(|monster| monster.at).collect();
         if let Some(view) = game.view() {
             landmarks.middle = view.heart();
@@ -203,7 +214,10 @@ impl SpawnWalk {
         let others: Vec<&SpawnWalk> = all.iter().filter(|other| other.id != self.id).collect();
         let mut rivals = Vec::new();
         for other in &others {
-            rivals.push(Rival { id: other.id, steps: self.steps[other.at] });
+            rivals.push(Rival {
+                id: other.id,
+                steps: self.steps[other.at],
+            });
         }
         let own_chests = if landmarks.chests.is_empty() {
             None

@@ -79,13 +79,19 @@ impl CoordinateSearch {
         }
 
         let column = self.moves / 2;
-        let change = if self.moves.is_multiple_of(2) { self.step } else { -self.step };
+        let change = if self.moves.is_multiple_of(2) {
+            self.step
+        } else {
+            -self.step
+        };
         self.moves += 1;
 
         let lowest = self.start[column] - self.max_distance;
         let highest = self.start[column] + self.max_distance;
         let mut moved = self.best;
-        moved[column] = (moved[column] + change).clamp(lowest, highest).clamp(0, Weights::HEAVIEST);
+        moved[column] = (moved[column] + change)
+            .clamp(lowest, highest)
+            .clamp(0, Weights::HEAVIEST);
         Some(moved)
     }
 }

@@ -83,7 +83,9 @@ impl<'a, S: Subject> Tuner<'a, S> {
         let file = CheckpointFile::of(&format!("{} {seed:?}", subject.terms()?));
         let stored = file.as_ref().and_then(CheckpointFile::read);
         let checkpoint = match stored {
-            Some(Checkpoint { seed, state }) if subject.accepts(&state) => Checkpoint { seed, state },
+            Some(Checkpoint { seed, state }) if subject.accepts(&state) => {
+                Checkpoint { seed, state }
+            }
             _ => Checkpoint {
                 seed: rng::seed(seed)?,
                 state: subject.initial_state(),
@@ -114,7 +116,10 @@ impl<'a, S: Subject> Tuner<'a, S> {
 
     /// Plays one step and saves the checkpoint. Returns false if the search had already ended.
     pub(crate) fn step(&mut self) -> Result<bool> {
-        if !self.subject.step(&self.matches, &mut self.checkpoint.state)? {
+        if !self
+            .subject
+            .step(&self.matches, &mut self.checkpoint.state)?
+        {
             return Ok(false);
         }
         if let Some(file) = &self.file {

@@ -71,7 +71,10 @@ impl Subject for BotParams {
 
     fn initial_state(&self) -> ParamState {
         let values = params_of(self.bot());
-        let start = self.ranges.iter().map(|range| range.share_of(&values[&range.name]));
+        let start = self
+            .ranges
+            .iter()
+            .map(|range| range.share_of(&values[&range.name]));
         ParamState {
             differing: 0,
             faults: 0,
@@ -156,7 +159,10 @@ impl BotParams {
 
     /// The size of a step. It does not depend on the number of jobs, and so neither does the result.
     fn pairs_per_step(&self) -> u32 {
-        self.comparison.games.div_ceil(STEPS).max(MIN_PAIRS_PER_STEP)
+        self.comparison
+            .games
+            .div_ceil(STEPS)
+            .max(MIN_PAIRS_PER_STEP)
     }
 
     fn steps(&self) -> u32 {
@@ -174,19 +180,29 @@ impl BotParams {
         for _ in &self.ranges {
             roundings.push(dice.below(1000) as f64 / 1000.0);
         }
-        let values = perturbation.points.each_ref().map(|point| self.values_at(point, &roundings));
+        let values = perturbation
+            .points
+            .each_ref()
+            .map(|point| self.values_at(point, &roundings));
 
         let first = self.bot().with_params(&values[0])?;
         let second = self.bot().with_params(&values[1])?;
         let pair = matches.play(game, [first, second])?;
-        Ok(Probe { perturbation, values, pair })
+        Ok(Probe {
+            perturbation,
+            values,
+            pair,
+        })
     }
 
     /// The parameters at `point`. Each has its share of its range there, and a rounding for [`ParamRange::value_at`].
     fn values_at(&self, point: &[f64], roundings: &[f64]) -> Params {
         let mut values = Params::new();
         for (index, range) in self.ranges.iter().enumerate() {
-            values.insert(range.name.clone(), range.value_at(point[index], roundings[index]));
+            values.insert(
+                range.name.clone(),
+                range.value_at(point[index], roundings[index]),
+            );
         }
         values
     }
@@ -208,5 +224,8 @@ impl ParamState {
 }
 
 fn params_of(loaded: &LoadedBot) -> Params {
-    loaded.bot().map(|bot| bot.params().clone()).unwrap_or_default()
+    loaded
+        .bot()
+        .map(|bot| bot.params().clone())
+        .unwrap_or_default()
 }

@@ -19,7 +19,12 @@ pub(crate) struct ParamRange {
 impl ParamRange {
     /// Reads `risk=0..1`, for a parameter of `bot`. Both ends are included.
     pub(crate) fn parse(text: &str, bot: &Submission) -> Result<ParamRange> {
-        let malformed = || bad_range(text, "write a name and two numbers, as in risk=0..1 or depth=1..6");
+        let malformed = || {
+            bad_range(
+                text,
+                "write a name and two numbers, as in risk=0..1 or depth=1..6",
+            )
+        };
         let (name, bounds) = text.split_once('=').ok_or_else(malformed)?;
         let (name, kind) = bot.param(name.trim())?;
         let is_whole = match kind {
@@ -27,13 +32,18 @@ impl ParamRange {
             ParamKind::Decimal => false,
             ParamKind::Switch | ParamKind::Text => {
                 let error = Error::new(format!("`{name}` is no number, so it cannot be searched"));
-                return Err(error.command_help("`scriptbot compare` sets two of its values against each other"));
+                return Err(error.command_help(
+                    "`scriptbot compare` sets two of its values against each other",
+                ));
             }
         };
 
         let (low, high) = parse_bounds(bounds).ok_or_else(malformed)?;
         if low >= high {
-            return Err(bad_range(text, "the first number must be less than the second"));
+            return Err(bad_range(
+                text,
+                "the first number must be less than the second",
+            ));
         }
         if low < -MAX_BOUND || high > MAX_BOUND {
             return Err(bad_range(text, "keep both numbers between -1e15 and 1e15"));
@@ -42,7 +52,12 @@ impl ParamRange {
             let help = "it takes whole numbers; for fractions, give its default in bot.toml a decimal point, as in 1.0";
             return Err(bad_range(text, help));
         }
-        Ok(ParamRange { name: name.to_owned(), low, high, is_whole })
+        Ok(ParamRange {
+            name: name.to_owned(),
+            low,
+            high,
+            is_whole,
+        })
     }
 
     /// Where `value` lies in the range, from 0 to 1. One outside the range counts as the nearer end.
@@ -102,7 +117,11 @@ fn parse_bounds(text: &str) -> Option<(f64, f64)> {
 
 fn parse_finite(text: &str) -> Option<f64> {
     let number: f64 = text.trim().parse().ok()?;
-    if number.is_finite() { Some(number) } else { None }
+    if number.is_finite() {
+        Some(number)
+    } else {
+        None
+    }
 }
 
 /// The error for a `--param` with this `text`.

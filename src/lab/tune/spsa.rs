@@ -63,7 +63,10 @@ impl Spsa {
             first.push((coordinate + shift).clamp(0.0, 1.0));
             second.push((coordinate - shift).clamp(0.0, 1.0));
         }
-        Perturbation { signs, points: [first, second] }
+        Perturbation {
+            signs,
+            points: [first, second],
+        }
     }
 
     /// Takes a step. Each result is a perturbation and its gain: by how much its first point did better than its second.
@@ -89,7 +92,10 @@ impl Spsa {
         let first_size = (STEP_SCALE / f64::from(self.steps).sqrt()).min(MAX_STEP_SIZE);
         let size = first_size / libm::pow(1.0 + 4.0 * self.progress(), STEP_DECAY);
         for (index, coordinate) in self.point.iter_mut().enumerate() {
-            let slope: f64 = results.iter().map(|(probe, gain)| probe.signs[index] * gain).sum();
+            let slope: f64 = results
+                .iter()
+                .map(|(probe, gain)| probe.signs[index] * gain)
+                .sum();
             let change = size * (slope / noise).clamp(-3.0, 3.0);
             *coordinate = (*coordinate + change).clamp(0.0, 1.0);
         }
@@ -182,7 +188,7 @@ mod tests {
         let mut search = Spsa::new(vec![0.25], 4);
         while !search.is_finished() {
             let probe = search.perturb(&[0.0], &mut Stream::new(1, "test"));
-search.step(&[(probe, 0.0)]);
+            search.step(&[(probe, 0.0)]);
         }
         assert_eq!(search.estimate(), [0.25]);
     }

@@ -95,7 +95,8 @@ impl Subject for PersonalityWeights {
     type Report = WeightsReport;
 
     fn terms(&self) -> Result<String> {
-        let limits = serde_json::json!([self.weights, self.max_candidates, self.target, self.within]);
+        let limits =
+            serde_json::json!([self.weights, self.max_candidates, self.target, self.within]);
         Ok(format!("{} {limits}", self.experiment.terms()?))
     }
 
@@ -106,7 +107,9 @@ impl Subject for PersonalityWeights {
     }
 
     fn initial_state(&self) -> WeightsState {
-        let max_distance = self.within.map_or(Weights::HEAVIEST, |within| within as i32);
+        let max_distance = self
+            .within
+            .map_or(Weights::HEAVIEST, |within| within as i32);
         WeightsState {
             search: CoordinateSearch::new(self.weights, max_distance),
             first: Totals::default(),
@@ -145,8 +148,12 @@ impl Subject for PersonalityWeights {
     }
 
     fn estimate(&self, state: &WeightsState) -> Params {
-        let columns = Weights::COLUMNS.into_iter().zip(state.search.best().columns());
-        columns.map(|(name, weight)| (name.to_owned(), weight.to_string())).collect()
+        let columns = Weights::COLUMNS
+            .into_iter()
+            .zip(state.search.best().columns());
+        columns
+            .map(|(name, weight)| (name.to_owned(), weight.to_string()))
+            .collect()
     }
 
     fn confirm(

@@ -62,9 +62,16 @@ struct ProgressBars {
     confirm_label: &'static str,
 }
 
-#[expect(clippy::needless_pass_by_value, reason = "every subcommand is handed its arguments")]
+#[expect(
+    clippy::needless_pass_by_value,
+    reason = "every subcommand is handed its arguments"
+)]
 pub(in crate::cli) fn run(args: Args) -> Result<()> {
-    if args.params.is_empty() { weights::run(&args) } else { params::run(&args) }
+    if args.params.is_empty() {
+        weights::run(&args)
+    } else {
+        params::run(&args)
+    }
 }
 
 /// Tunes `subject`, from its checkpoint if it has one. After Ctrl-C, the error says how far the search has got.
@@ -72,20 +79,29 @@ fn tune<S: Subject>(subject: &S, args: &Args, bars: &ProgressBars) -> Result<S::
     let mut tuner = Tuner::open(subject, args.flags.seed)?;
     if tuner.can_resume() {
         let total = count(bars.search_total, bars.unit);
-        out::note(format_args!("Going on after {} of {total}.", tuner.played()));
+        out::note(format_args!(
+            "Going on after {} of {total}.",
+            tuner.played()
+        ));
     }
 
     match search_and_confirm(&mut tuner, args.confirm, bars) {
         Err(error) if matches!(error.kind(), ErrorKind::Interrupted) && tuner.can_resume() => {
             let reached = format!("{} {}", bars.unit, tuner.played());
             let values = settings_of(&tuner.estimate());
-            Err(error.help(format!("the same command goes on after {reached}; so far the search is at {values}")))
+            Err(error.help(format!(
+                "the same command goes on after {reached}; so far the search is at {values}"
+            )))
         }
         result => result,
     }
 }
 
-fn search_and_confirm<S: Subject>(tuner: &mut Tuner<'_, S>, fresh_games: u32, bars: &ProgressBars) -> Result<S::Report> {
+fn search_and_confirm<S: Subject>(
+    tuner: &mut Tuner<'_, S>,
+    fresh_games: u32,
+    bars: &ProgressBars,
+) -> Result<S::Report> {
     let bar = out::progress(bars.search_total.into(), bars.search_label);
     let bar = bar.with_position(tuner.played().into());
     bar.reset_eta();

@@ -16,7 +16,8 @@ const DEFAULT_PAIRS: u32 = 1000;
 pub(super) fn run(args: &Args) -> Result<()> {
     let bot = &args.personality;
     if bot.is_builtin() {
-        return Err(Error::new("a built-in bot has no parameters").help("leave out --param, to tune its weights"));
+        return Err(Error::new("a built-in bot has no parameters")
+            .help("leave out --param, to tune its weights"));
     }
     let contest = args.flags.contest()?;
     let commands = args.flags.commands(&contest);
@@ -28,7 +29,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
     // The seed is left at 0, since the tuner sets it.
     let pairs = args.games.unwrap_or(DEFAULT_PAIRS);
     let jobs = args.flags.jobs();
-    let comparison = out::showing_builds(|| Comparison::new(contest, [bot; 2], &args.against, pairs, 0, jobs))?;
+    let comparison =
+        out::showing_builds(|| Comparison::new(contest, [bot; 2], &args.against, pairs, 0, jobs))?;
     let subject = BotParams { comparison, ranges };
     let bars = ProgressBars {
         unit: "pair",
@@ -65,12 +67,16 @@ fn parse_ranges(typed: &[String], bot: &Submission) -> Result<Vec<ParamRange>> {
 
 /// The report in words.
 fn describe(report: &ParamReport, subject: &BotParams, bot: &BotSpec) -> String {
-    let ParamReport { seed, differing, .. } = report;
+    let ParamReport {
+        seed, differing, ..
+    } = report;
     let name = printable(&report.name);
     let pairs = count(report.pairs, "pair");
     let field = opponents(subject.comparison.opponents());
     let played = format!("{name} played {pairs} of matches against {field}");
-    let mut parts = vec![format!("{played}, from seed {seed}. In {differing} the two ended differently.")];
+    let mut parts = vec![format!(
+        "{played}, from seed {seed}. In {differing} the two ended differently."
+    )];
 
     if let Some(first) = &report.first_fault {
         let faults = paint(BAD, count(report.faults, "fault"));
@@ -96,8 +102,13 @@ fn unchanged(report: &ParamReport, ranges: &[ParamRange]) -> String {
     if report.differing > 0 {
         return format!("{label} the search came back to the values that it has.");
     }
-    let variables = list(ranges.iter().map(|range| param_variable(&range.name)), "and");
-    format!("{label} no value made a difference. See that the bot reads {variables}, or try other rivals.")
+    let variables = list(
+        ranges.iter().map(|range| param_variable(&range.name)),
+        "and",
+    );
+    format!(
+        "{label} no value made a difference. See that the bot reads {variables}, or try other rivals."
+    )
 }
 
 /// One parameter's row in the table of old and new values.
@@ -105,18 +116,33 @@ fn range_row(range: &ParamRange, report: &ParamReport) -> String {
     let name = &range.name;
     let old = &report.before[name];
     let new = &report.after[name];
-    let remark = if range.is_near_an_end(new) { "at an end of its range" } else { "" };
-    format!("{name}\t{}\t{old}\t{new}\t{}", range.bounds(), paint(WARN, remark))
+    let remark = if range.is_near_an_end(new) {
+        "at an end of its range"
+    } else {
+        ""
+    };
+    format!(
+        "{name}\t{}\t{old}\t{new}\t{}",
+        range.bounds(),
+        paint(WARN, remark)
+    )
 }
 
 /// Says how to name the bot with the values `after`, and how to write them in its `bot.toml`.
 fn how_to_apply(after: &Params, ranges: &[ParamRange], bot: &BotSpec) -> String {
     let mut tuned = after.clone();
     tuned.retain(|name, _| ranges.iter().any(|range| range.name == *name));
-    let lines: String = tuned.iter().map(|(name, value)| format!("\n{name} = {value}")).collect();
+    let lines: String = tuned
+        .iter()
+        .map(|(name, value)| format!("\n{name} = {value}"))
+        .collect();
 
     // What was set on the command line was part of what won.
-    let settings = if bot.settings().is_empty() { &tuned } else { after };
+    let settings = if bot.settings().is_empty() {
+        &tuned
+    } else {
+        after
+    };
     let named = out::typed(&bot.with_params(settings).to_string());
     format!("Name it {named}, or change these lines under [params] in its bot.toml:\n{lines}")
 }

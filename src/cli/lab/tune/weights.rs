@@ -11,7 +11,8 @@ use crate::support::text::{Error, Result, count, join};
 
 /// The matches that each candidate plays, unless `--games` says otherwise.
 const DEFAULT_GAMES: u32 = 400;
-const PARAM_ADVICE: &str = "to tune your own bot, give each parameter's range, as in `--param risk=0..1`";
+const PARAM_ADVICE: &str =
+    "to tune your own bot, give each parameter's range, as in `--param risk=0..1`";
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let contest = args.flags.contest()?;
@@ -50,12 +51,23 @@ pub(super) fn run(args: &Args) -> Result<()> {
 }
 
 /// The report in words. `id` is the personality's id in the ruleset.
-fn describe(report: &WeightsReport, subject: &PersonalityWeights, id: &str, fresh_games: u32) -> String {
-    let WeightsReport { before, after, seed, .. } = report;
+fn describe(
+    report: &WeightsReport,
+    subject: &PersonalityWeights,
+    id: &str,
+    fresh_games: u32,
+) -> String {
+    let WeightsReport {
+        before,
+        after,
+        seed,
+        ..
+    } = report;
     let field = opponents(&subject.experiment.bots[1..]);
     let candidates = count(report.candidates, "candidate");
     let games = count(subject.experiment.games, "match");
-    let search = format!("{candidates} for {id} played {games} each against {field}, from seed {seed}.");
+    let search =
+        format!("{candidates} for {id} played {games} each against {field}, from seed {seed}.");
     if before.weights == after.weights {
         let label = paint(BOLD, "Unchanged:");
         let wins = percent(before.fresh.share);
@@ -79,7 +91,8 @@ fn verdict(report: &WeightsReport, id: &str) -> String {
     let share = report.gain.share * 100.0;
     let low = report.gain.low * 100.0;
     let high = report.gain.high * 100.0;
-    let change = format!("on fresh matches its wins change by {share:+.1} points ({low:+.1} to {high:+.1})");
+    let change =
+        format!("on fresh matches its wins change by {share:+.1} points ({low:+.1} to {high:+.1})");
     if !report.confirmed {
         let label = paint(WARN.bold(), "Not confirmed:");
         return format!("{label} {change}. Keep the old weights, or try more --games.");

@@ -12,23 +12,26 @@ use crate::engine::ruleset::{Closing, Ref, Trap};
 /// The longest walk that is ever measured.
 const FURTHEST: u32 = 40;
 /// The bytes of remembered distances beyond which they are forgotten.
-const MEMORY: usize = 8 << 20;
+const MAX_CACHED_BYTES: usize = 8 << 20;
 /// The most rounds that the search looks ahead.
 const LOOKAHEAD: u32 = 2;
 
+/// The ground, with the distances that have been measured on it.
 pub(super) struct SearchBoard {
     pub(super) grid: Grid,
     tiles: Arc<[Tile]>,
     round: u32,
     closing: Option<Closing>,
     /// By cell, the first round in which it cannot be walked on: 0 for walls and traps.
-    until: Vec<u32>,
+    open_until: Vec<u32>,
     /// By cell, the steps to the middle of the map.
     inward: Vec<Option<u32>>,
     /// By cell, the steps to the nearest trap, counting cells that close soon.
-    brink: Vec<Option<u32>>,
+    trap_distance: Vec<Option<u32>>,
+    /// By cell, the steps from there. Each is worked out when it is first asked for.
     distances: Vec<OnceCell<Box<StepMap>>>,
-    remembered: cell::Cell<usize>,
+    /// The bytes that `distances` take.
+    cached_bytes: cell::Cell<usize>,
 }
 
 /// The steps from one cell to those around it.
@@ -37,68 +40,71 @@ pub(super) struct StepMap {
     offset: Cell,
     /// The steps plus one, [`StepMap::TAKEN`], or 0 where it did not get to.
     marks: Vec<u8>,
-    /// Nearest first.
+    /// The cells that were reached, nearest first.
     reached: Vec<u32>,
 }
 
 impl SearchBoard {
-    /// The rules file tells when the arena closes, and the cells furthest from the middle go first.
+    /// Foresees when each cell closes. The rules tell when the arena closes, and the cells furthest from the middle go
+    /// first.
     pub(super) fn new(view: &View<'_>) -> SearchBoard {
-        let (grid, tiles, closing) = (
-            view.ground().grid,
-            &view.ground().tiles,
-            view.rules().closing,
-        );
+        let grid = view.ground().grid;
+        let tiles = &view.ground().tiles;
+        let closing = view.rules().closing;
         let inward = grid.walk(view.heart(), |cell| tiles[cell].is_safe());
-        let furthest = u64::from(
-            inward
-                .iter()
-                .flatten()
-                .fold(1, |most, &steps| steps.max(most)),
-        );
-        let until = inward.iter().map(|steps| match (closing, *steps) {
-            (Some(Closing { start, end, .. }), Some(steps)) => {
-                end - (u64::from(steps) * u64::from(end - start) / furthest) as u32
+        let furthest = inward.iter().flatten().copied().fold(1, u32::max);
+
+        let mut open_until = vec![u32::MAX; inward.len()];
+        if let Some(Closing { start, end, .. }) = closing {
+            for (cell, &steps) in inward.iter().enumerate() {
+                if let Some(steps) = steps {
+                    let rounds_early =
+                        u64::from(steps) * u64::from(end - start) / u64::from(furthest);
+                    open_until[cell] = end - rounds_early as u32;
+                }
             }
-            _ => u32::MAX,
-        });
-        let (until, (tiles, brink, distances, remembered)) = (until.collect(), Default::default());
+        }
         SearchBoard {
             grid,
-            tiles,
+            tiles: Arc::default(),
             round: 0,
             closing,
-            until,
+            open_until,
             inward,
-            brink,
-            distances,
-            remembered,
+            trap_distance: Vec::new(),
+            distances: Vec::new(),
+            cached_bytes: cell::Cell::new(0),
         }
     }
 
     /// Brings it up to date. What the view announces overrides what was foreseen.
     pub(super) fn update(&mut self, view: &View<'_>) {
-        let (tiles, round) = (&view.ground().tiles, view.round());
+        let tiles = &view.ground().tiles;
+        let round = view.round();
         let changed = !Arc::ptr_eq(&self.tiles, tiles);
-        let moved_on = std::mem::replace(&mut self.round, round) != round;
+        let moved_on = self.round != round;
+        self.round = round;
+
         if changed || (moved_on && self.closes_within(LOOKAHEAD)) {
-            for (cell, until) in self.until.iter_mut().enumerate() {
-                *until = match () {
-                    () if !is_passable(tiles[cell], view.rules()) => 0,
-                    () if view.is_closing(cell) => round + 1,
-                    () => (*until).max(round + 2),
+            for (cell, open_until) in self.open_until.iter_mut().enumerate() {
+                *open_until = if !is_passable(tiles[cell], view.rules()) {
+                    0
+                } else if view.is_closing(cell) {
+                    round + 1
+                } else {
+                    (*open_until).max(round + 2)
                 };
             }
             self.tiles = Arc::clone(tiles);
             let traps =
                 (0..tiles.len()).filter(|&cell| self.trap(cell, round + LOOKAHEAD).is_some());
-            self.brink = self.grid.walk(traps, |cell| tiles[cell].is_safe());
+            self.trap_distance = self.grid.walk(traps, |cell| tiles[cell].is_safe());
         }
-        if changed || self.remembered.get() > MEMORY {
+        if changed || self.cached_bytes.get() > MAX_CACHED_BYTES {
             self.distances = std::iter::repeat_with(OnceCell::new)
                 .take(tiles.len())
                 .collect();
-            self.remembered.set(0);
+            self.cached_bytes.set(0);
         }
     }
 
@@ -110,40 +116,40 @@ impl SearchBoard {
 
     #[inline]
     pub(super) fn is_open(&self, cell: Cell, round: u32) -> bool {
-        self.until[cell] > round
+        self.open_until[cell] > round
     }
 
-    /// The trap that `cell` is by `round`.
+    /// The trap that `cell` is or has become by `round`.
     #[inline]
     pub(super) fn trap(&self, cell: Cell, round: u32) -> Option<Ref<Trap>> {
         match self.tiles[cell] {
             Tile::Trap(trap) => Some(trap),
             Tile::Wall => None,
-            Tile::Terrain(_) if self.until[cell] == 0 => None,
-            _ => self
-                .closing
-                .filter(|_| !self.is_open(cell, round))
-                .map(|closing| closing.trap),
+            Tile::Terrain(_) if self.open_until[cell] == 0 => None,
+            _ if self.is_open(cell, round) => None,
+            _ => self.closing.map(|closing| closing.trap),
         }
     }
 
+    /// The steps from `cell` to the middle of the map.
     #[inline]
     pub(super) fn inward(&self, cell: Cell) -> u32 {
         self.inward[cell].unwrap_or(FURTHEST)
     }
 
+    /// The steps from `cell` to the nearest trap.
     #[inline]
-    pub(super) fn brink(&self, cell: Cell) -> u32 {
-        self.brink[cell].unwrap_or(FURTHEST)
+    pub(super) fn trap_distance(&self, cell: Cell) -> u32 {
+        self.trap_distance[cell].unwrap_or(FURTHEST)
     }
 
     /// The steps from `origin` with nobody in the way.
     #[inline]
-    pub(super) fn from(&self, origin: Cell) -> &StepMap {
+    pub(super) fn steps_from(&self, origin: Cell) -> &StepMap {
         self.distances[origin].get_or_init(|| {
             let field = self.flood(origin, std::iter::empty(), FURTHEST, self.round);
-            self.remembered
-                .set(self.remembered.get() + field.marks.len() + 4 * field.reached.len());
+            let bytes = field.marks.len() + 4 * field.reached.len();
+            self.cached_bytes.set(self.cached_bytes.get() + bytes);
             Box::new(field)
         })
     }
@@ -151,7 +157,7 @@ impl SearchBoard {
     /// The steps between two cells, or a guess if they are far apart.
     #[inline]
     pub(super) fn distance(&self, origin: Cell, cell: Cell) -> u32 {
-        self.from(origin)
+        self.steps_from(origin)
             .steps(cell)
             .unwrap_or_else(|| FURTHEST + self.grid.distance(origin, cell))
     }
@@ -164,16 +170,18 @@ impl SearchBoard {
         radius: u32,
         round: u32,
     ) -> StepMap {
-        let (radius, width) = (radius.min(FURTHEST) as usize, self.grid.width());
+        let radius = radius.min(FURTHEST) as usize;
+        let width = self.grid.width();
         let offset = origin.saturating_sub(radius * width);
-        let until = &self.until[offset..self.until.len().min(origin + radius * width + 1)];
-        let mut marks = vec![0; until.len()];
-        taken.for_each(|cell| {
-            marks
-                .get_mut(cell.wrapping_sub(offset))
-                .into_iter()
-                .for_each(|mark| *mark = StepMap::TAKEN)
-        });
+        let open_until =
+            &self.open_until[offset..self.open_until.len().min(origin + radius * width + 1)];
+        let mut marks = vec![0; open_until.len()];
+        for cell in taken {
+            if let Some(mark) = marks.get_mut(cell.wrapping_sub(offset)) {
+                *mark = StepMap::TAKEN;
+            }
+        }
+
         marks[origin - offset] = 1;
         let mut reached = Vec::with_capacity(marks.len().min(2 * radius * (radius + 1) + 1));
         reached.push(origin as u32);
@@ -184,7 +192,7 @@ impl SearchBoard {
                 break;
             }
             for neighbour in [at - width, at + 1, at + width, at - 1] {
-                if marks[neighbour] == 0 && until[neighbour] > round {
+                if marks[neighbour] == 0 && open_until[neighbour] > round {
                     marks[neighbour] = mark + 1;
                     reached.push((neighbour + offset) as u32);
                 }
@@ -199,46 +207,57 @@ impl SearchBoard {
     }
 }
 
+/// The cell that lies so many `cells` that `way` from `start`.
+pub(super) fn step_by(grid: Grid, start: Cell, way: Direction, cells: u32) -> Cell {
+    (0..cells).fold(start, |cell, _| grid.step(cell, way))
+}
+
 impl StepMap {
+    /// The mark of a cell that somebody stands on.
     const TAKEN: u8 = u8::MAX;
 
+    /// The steps to `cell`, or `None` if it was not reached.
     #[inline]
     pub(super) fn steps(&self, cell: Cell) -> Option<u32> {
         let mark = *self.marks.get(cell.wrapping_sub(self.offset))?;
-        (mark != 0 && mark != StepMap::TAKEN).then(|| u32::from(mark) - 1)
+        if mark == 0 || mark == StepMap::TAKEN {
+            None
+        } else {
+            Some(u32::from(mark) - 1)
+        }
     }
 
     /// Each cell that was reached, with its steps, nearest first.
     pub(super) fn cells(&self) -> impl Iterator<Item = (Cell, u32)> {
         self.reached.iter().map(|&cell| {
-            (
-                cell as Cell,
-                u32::from(self.marks[cell as Cell - self.offset]) - 1,
-            )
+            let cell = cell as Cell;
+            (cell, u32::from(self.marks[cell - self.offset]) - 1)
         })
     }
 
     /// The straight legs of a shortest walk from `start` to the origin, each as long as it can be.
     pub(super) fn legs_from(&self, start: Cell, grid: Grid) -> Vec<(Direction, u32)> {
-        let (mut at, mut legs) = (start, Vec::new());
-        while let Some(far @ 1..) = self.steps(at) {
-            let run = |way| {
-                let (mut end, mut left) = (at, far);
-                while left > 0 && self.steps(grid.step(end, way)) == Some(left - 1) {
-                    (end, left) = (grid.step(end, way), left - 1);
-                }
-                (left < far).then_some((far - left, way, end))
-            };
-            let Some((cells, way, end)) = Direction::ALL
-                .into_iter()
-                .filter_map(run)
-                .max_by_key(|run| run.0)
-            else {
-                break;
+        let mut at = start;
+        let mut legs = Vec::new();
+        loop {
+            let runs = Direction::ALL.map(|way| (way, self.run_towards_origin(at, way, grid)));
+            let Some((way, cells @ 1..)) = runs.into_iter().max_by_key(|&(_, cells)| cells) else {
+                return legs;
             };
             legs.push((way, cells));
-            at = end;
+            at = step_by(grid, at, way, cells);
         }
-        legs
+    }
+
+    /// How many cells can be walked that `way` from `start`, each a step nearer to the origin.
+    fn run_towards_origin(&self, start: Cell, way: Direction, grid: Grid) -> u32 {
+        let distance = self.steps(start).unwrap_or(0);
+        let mut at = start;
+        let mut cells = 0;
+        while cells < distance && self.steps(grid.step(at, way)) == Some(distance - cells - 1) {
+            at = grid.step(at, way);
+            cells += 1;
+        }
+        cells
     }
 }

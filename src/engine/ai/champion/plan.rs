@@ -3,15 +3,18 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use super::position::{Fight, ME, Position};
+use super::board::step_by;
+use super::position::{Body, Fight, ME, Position};
 use super::turns::TurnStep;
 use crate::engine::game::View;
 use crate::engine::map::Cell;
-use crate::engine::protocol::{Action, Command};
+use crate::engine::protocol::{Action, Command, Direction};
 
+/// The commands that are still to be given in this turn.
 #[derive(Clone, Default)]
 pub(in crate::engine::ai) struct TurnPlan(VecDeque<PlannedCommand>);
 
+/// A command, with the cell and the EP that the player should have when it is given.
 #[derive(Clone)]
 struct PlannedCommand {
     command: Command,
@@ -23,68 +26,34 @@ impl TurnPlan {
     /// The commands of `steps`, from `position` with `ep` left.
     pub(super) fn of(
         fight: &Fight<'_>,
-        mut position: Position,
-        mut ep: u32,
+        position: Position,
+        ep: u32,
         steps: &[TurnStep],
     ) -> TurnPlan {
-        let (me, grid, mut plan) = (&fight.fighters[ME], fight.board.grid, TurnPlan::default());
-        let mut give = |command: Command, at: Cell, cost: u32| {
-            plan.add(command, at, ep);
-            ep = ep.saturating_sub(cost);
+        let mut builder = PlanBuilder {
+            fight,
+            position,
+            ep,
+            plan: TurnPlan::default(),
         };
-        let ahead =
-            |cell: Cell, way, cells: u32| (0..cells).fold(cell, |cell, _| grid.step(cell, way));
         for &step in steps {
-            let at = position[ME].at;
-            let facing = |way| {
-                position
-                    .iter()
-                    .position(|body| body.is_alive() && body.at == grid.step(at, way))
-            };
             match step {
-                TurnStep::Walk(goal) if goal == at => {}
-                TurnStep::Walk(goal) => {
-                    let others = fight.taken(&position).filter(|&cell| cell != at);
-                    let field = fight
-                        .board
-                        .flood(at, others, u32::MAX, position[ME].next - 1);
-                    for (back, cells) in field.legs_from(goal, grid).into_iter().rev() {
-                        give(
-                            Command::walk(back.opposite(), cells),
-                            position[ME].at,
-                            cells * me.move_cost,
-                        );
-                        position[ME].at = ahead(position[ME].at, back.opposite(), cells);
-                    }
-                }
-                TurnStep::Strike(way, blows) => {
-                    (0..blows).for_each(|_| give(Command::attack(way), at, me.attack_cost));
-                    if let Some(target) = facing(way) {
-                        fight.strike(&mut position, ME, target, blows);
-                    }
-                }
-                TurnStep::Push(way, cells) => {
-                    give(Command::push(way, cells), at, cells * me.push_cost);
-                    let Some(target) = facing(way) else { continue };
-                    (position[ME].at, position[target].at) =
-                        (ahead(at, way, cells), ahead(at, way, cells + 1));
-                    if let Some(trap) = fight.board.trap(position[target].at, position[ME].next - 1)
-                    {
-                        fight.spring(&mut position[target], target, trap);
-                    }
-                }
+                TurnStep::Walk(goal) => builder.walk(goal),
+                TurnStep::Strike(way, blows) => builder.strike(way, blows),
+                TurnStep::Push(way, cells) => builder.push(way, cells),
             }
         }
-        give(Command::pass(), position[ME].at, 0);
-        plan
+        builder.give(Command::pass(), 0);
+        builder.plan
     }
 
+    /// Adds a command that is to be given on the cell `at` with `ep` left.
     pub(in crate::engine::ai) fn add(&mut self, command: Command, at: Cell, ep: u32) {
         self.0.push_back(PlannedCommand { command, at, ep });
     }
 
-    /// Without its last `PASS`, so that the EP that is left can still be spent.
-    pub(super) fn left_open(mut self) -> TurnPlan {
+    /// The plan without its last `PASS`, so that the EP that is left can still be spent.
+    pub(super) fn without_pass(mut self) -> TurnPlan {
         self.0.pop_back();
         self
     }
@@ -93,28 +62,101 @@ impl TurnPlan {
     pub(super) fn calls(&self) -> u32 {
         self.0
             .iter()
-            .filter(|order| order.command.0 != Action::Pass)
+            .filter(|planned| planned.command.0 != Action::Pass)
             .count() as u32
     }
 
     /// The next command, if the turn has gone as planned so far.
     pub(in crate::engine::ai) fn next(&mut self, view: &View<'_>) -> Option<Command> {
-        self.0
-            .pop_front()
-            .filter(|order| (order.at, order.ep) == (view.me().at, view.ep()))
-            .map(|order| order.command)
+        let planned = self.0.pop_front()?;
+        if planned.at == view.me().at && planned.ep == view.ep() {
+            Some(planned.command)
+        } else {
+            None
+        }
+    }
+}
+
+/// Turns steps into commands, and follows where they leave the champion and its victims.
+struct PlanBuilder<'a> {
+    fight: &'a Fight<'a>,
+    position: Position,
+    ep: u32,
+    plan: TurnPlan,
+}
+
+impl PlanBuilder<'_> {
+    fn give(&mut self, command: Command, cost: u32) {
+        self.plan.add(command, self.position[ME].at, self.ep);
+        self.ep = self.ep.saturating_sub(cost);
+    }
+
+    /// The living fighter next to the champion that `way`.
+    fn facing(&self, way: Direction) -> Option<usize> {
+        let cell = self.fight.board.grid.step(self.position[ME].at, way);
+        self.position
+            .iter()
+            .position(|body| body.is_alive() && body.at == cell)
+    }
+
+    fn walk(&mut self, goal: Cell) {
+        let Body { at, next, .. } = self.position[ME];
+        if goal == at {
+            return;
+        }
+        let board = self.fight.board;
+        let others = self.fight.taken(&self.position).filter(|&cell| cell != at);
+        let field = board.flood(at, others, u32::MAX, next - 1);
+
+        let move_cost = self.fight.fighters[ME].move_cost;
+        for (back, cells) in field.legs_from(goal, board.grid).into_iter().rev() {
+            let way = back.opposite();
+            self.give(Command::walk(way, cells), cells * move_cost);
+            self.position[ME].at = step_by(board.grid, self.position[ME].at, way, cells);
+        }
+    }
+
+    fn strike(&mut self, way: Direction, blows: u32) {
+        for _ in 0..blows {
+            self.give(Command::attack(way), self.fight.fighters[ME].attack_cost);
+        }
+        if let Some(target) = self.facing(way) {
+            self.fight.strike(&mut self.position, ME, target, blows);
+        }
+    }
+
+    fn push(&mut self, way: Direction, cells: u32) {
+        let fight = self.fight;
+        self.give(
+            Command::push(way, cells),
+            cells * fight.fighters[ME].push_cost,
+        );
+        let Some(target) = self.facing(way) else {
+            return;
+        };
+
+        let Body { at, next, .. } = self.position[ME];
+        let landing = step_by(fight.board.grid, at, way, cells + 1);
+        self.position[ME].at = step_by(fight.board.grid, at, way, cells);
+        self.position[target].at = landing;
+        if let Some(trap) = fight.board.trap(landing, next - 1) {
+            fight.spring_trap(&mut self.position[target], target, trap);
+        }
     }
 }
 
 impl fmt::Display for TurnPlan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let commands: Vec<&Command> = self.0.iter().map(|order| &order.command).collect();
-        let runs = commands[..commands.len().min(self.calls().max(1) as usize)]
-            .chunk_by(|a, b| a == b)
-            .map(|run| match run.len() {
+        let commands: Vec<&Command> = self.0.iter().map(|planned| &planned.command).collect();
+        // A last `PASS` is shown only if it is the whole plan.
+        let shown = commands.len().min(self.calls().max(1) as usize);
+        let mut parts = Vec::new();
+        for run in commands[..shown].chunk_by(|a, b| a == b) {
+            parts.push(match run.len() {
                 1 => run[0].to_string(),
                 times => format!("{} x{times}", run[0]),
             });
-        f.write_str(&runs.collect::<Vec<_>>().join(", "))
+        }
+        f.write_str(&parts.join(", "))
     }
 }

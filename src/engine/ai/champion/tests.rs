@@ -15,40 +15,43 @@ use crate::support::rng::{Dice, Stream};
 const WIDTH: usize = 9;
 const HEIGHT: usize = 7;
 
-/// A small classic arena with random walls, traps and wounds, in which player 1 is to move.
-fn position(seed: u64, players: usize, rules: &Ruleset) -> Game {
-    let mut dice = Stream::new(seed, "position");
-    let map = loop {
-        let (walls, traps) = (dice.between(0, 20) as usize, dice.between(0, 3) as usize);
+/// A small arena with random walls and traps.
+fn random_map(players: usize, rules: &Ruleset, dice: &mut Stream) -> Map {
+    loop {
+        let walls = dice.between(0, 20) as usize;
+        let traps = dice.between(0, 3) as usize;
         let mut cells: Vec<u8> =
             [&b"123"[..players], &b"#".repeat(walls), &b"!".repeat(traps)].concat();
         cells.resize(WIDTH * HEIGHT, b' ');
         dice.shuffle(&mut cells);
+
         let rows: String = cells
             .chunks(WIDTH)
             .map(|row| format!("#{}#\n", String::from_utf8_lossy(row)))
             .collect();
-        if let Ok(map) = Map::parse(
-            "random",
-            &format!("{0}\n{rows}{0}", "#".repeat(WIDTH + 2)),
-            rules,
-        ) {
-            break map;
+        let border = "#".repeat(WIDTH + 2);
+        if let Ok(map) = Map::parse("random", &format!("{border}\n{rows}{border}"), rules) {
+            return map;
         }
-    };
-    let order = Some((1..=players as u32).collect());
-    let mut game = Game::start(&MatchSpec {
-        order,
-        ..MatchSpec::new(&map, rules, seed).with_players(players)
-    })
-    .unwrap();
+    }
+}
+
+/// A game on a random map, with random wounds, in which player 1 is to move.
+fn position(seed: u64, players: usize, rules: &Ruleset) -> Game {
+    let mut dice = Stream::new(seed, "position");
+    let map = random_map(players, rules, &mut dice);
+    let mut spec = MatchSpec::new(&map, rules, seed).with_players(players);
+    spec.order = Some((1..=players as u32).collect());
+    let mut game = Game::start(&spec).unwrap();
+
     // Wounds come from a few rounds of brawling, as they would in a match.
     let rounds = dice.between(0, 3);
     while let Some(view) = game.view().filter(|view| view.round() <= rounds) {
-        let (grid, at) = (view.ground().grid, view.me().at);
+        let grid = view.ground().grid;
+        let at = view.me().at;
         let way = Direction::ALL.into_iter().find(|&way| {
             view.others()
-                .any(|it| it.at == grid.step(at, way) && it.hp > 2)
+                .any(|other| other.at == grid.step(at, way) && other.hp > 2)
         });
         let stroll = Direction::ALL[dice.below(4) as usize];
         game.apply(&match way {
@@ -71,38 +74,53 @@ fn is_alive(game: &Game, id: u32) -> bool {
     game.creature(id).unwrap().is_alive()
 }
 
+/// Each command of 1 EP that the player to move can give.
+fn smallest_commands(game: &Game) -> Vec<Command> {
+    let mut commands = Vec::new();
+    for way in Direction::ALL {
+        let ahead = game.ground().grid.step(game.actor().at, way);
+        if game
+            .creatures()
+            .iter()
+            .any(|other| other.is_alive() && other.at == ahead)
+        {
+            commands.extend([Command::attack(way), Command::push(way, 1)]);
+        } else {
+            commands.push(Command::walk(way, 1));
+        }
+    }
+    commands
+}
+
+/// The cells of all but player 1.
+fn rival_cells(game: &Game) -> Vec<usize> {
+    game.creatures()[1..].iter().map(|other| other.at).collect()
+}
+
 /// Whether the player to move can bring about a game that is `wanted`, at the end of its turn or before.
-fn can(game: &Game, wanted: &dyn Fn(&Game) -> bool) -> bool {
-    let (id, mut seen, mut layer) = (game.actor().id, HashSet::new(), vec![game.clone()]);
+fn can_reach(game: &Game, wanted: &dyn Fn(&Game) -> bool) -> bool {
+    let id = game.actor().id;
+    let mut seen = HashSet::new();
+    let mut layer = vec![game.clone()];
     // Every command here costs 1 EP, so a position is first seen with the most EP left.
     while !layer.is_empty() {
         let mut next = Vec::new();
         for game in &layer {
-            let (grid, at) = (game.ground().grid, game.actor().at);
-            for way in Direction::ALL {
-                let is_taken = game
+            for command in smallest_commands(game) {
+                let mut after = game.clone();
+                after.apply(&command);
+                let goes_on = after.view().is_some_and(|view| view.id() == id);
+                let key: Vec<_> = after
                     .creatures()
                     .iter()
-                    .any(|other| other.is_alive() && other.at == grid.step(at, way));
-                let commands = if is_taken {
-                    vec![Command::attack(way), Command::push(way, 1)]
-                } else {
-                    vec![Command::walk(way, 1)]
-                };
-                for command in commands {
-                    let mut after = game.clone();
-                    after.apply(&command);
-                    let goes_on = after.view().is_some_and(|view| view.id() == id);
-                    let key: Vec<_> = after
-                        .creatures()
-                        .iter()
-                        .map(|creature| (creature.at, creature.hp))
-                        .collect();
-                    if is_alive(&after, id) && seen.insert(key) {
-                        if wanted(&after) {
-                            return true;
-                        }
-                        next.extend(goes_on.then_some(after));
+                    .map(|creature| (creature.at, creature.hp))
+                    .collect();
+                if is_alive(&after, id) && seen.insert(key) {
+                    if wanted(&after) {
+                        return true;
+                    }
+                    if goes_on {
+                        next.push(after);
                     }
                 }
             }
@@ -119,7 +137,7 @@ fn is_safe(game: &Game) -> bool {
         game.apply(&Command::pass());
     }
     while game.view().is_some_and(|view| view.id() != 1) {
-        if can(&game, &|after| !is_alive(after, 1)) {
+        if can_reach(&game, &|after| !is_alive(after, 1)) {
             return false;
         }
         game.apply(&Command::pass());
@@ -127,8 +145,10 @@ fn is_safe(game: &Game) -> bool {
     is_alive(&game, 1)
 }
 
+/// The game after the champion has played the turn of player 1.
 fn after_its_turn(game: &Game) -> Game {
-    let (mut game, mut champion) = (game.clone(), Champion::new());
+    let mut game = game.clone();
+    let mut champion = Champion::new();
     while let Some(view) = game.view().filter(|view| view.id() == 1) {
         let command = champion
             .answer(&view)
@@ -140,7 +160,7 @@ fn after_its_turn(game: &Game) -> Game {
     game
 }
 
-/// `CHAMPION_POSITIONS` asks for more than the usual few.
+/// Random classic games. `CHAMPION_POSITIONS` asks for more than the `usual` number.
 fn positions(players: usize, usual: u64) -> impl Iterator<Item = Game> {
     let count = std::env::var("CHAMPION_POSITIONS").map_or(usual, |count| count.parse().unwrap());
     let rules = Ruleset::load("classic").unwrap();
@@ -173,12 +193,17 @@ fn in_a_closing_arena_it_shoves_a_rival_off_the_only_safe_cell() {
 
 #[test]
 fn it_finds_every_kill_in_a_duel() {
-    let (mut by_blows, mut by_trap) = (0, 0);
-    for game in positions(2, 200).filter(|game| can(game, &|after| living(after) == 1)) {
+    let mut by_blows = 0;
+    let mut by_trap = 0;
+    for game in positions(2, 200).filter(|game| can_reach(game, &|after| living(after) == 1)) {
         let end = after_its_turn(&game);
         assert!(!is_alive(&end, 2), "{}", picture(&game));
         let fell = !end.ground().tiles[end.creature(2).unwrap().at].is_safe();
-        *(if fell { &mut by_trap } else { &mut by_blows }) += 1;
+        if fell {
+            by_trap += 1;
+        } else {
+            by_blows += 1;
+        }
     }
     println!("{by_blows} kills by blows, {by_trap} by trap");
     assert!(by_blows >= 20 && by_trap >= 20, "{by_blows} {by_trap}");
@@ -192,7 +217,7 @@ fn it_finds_every_kill_that_a_third_player_cannot_avenge() {
             kills += 1;
         } else {
             assert!(
-                !can(&game, &|after| living(after) < 3 && is_safe(after)),
+                !can_reach(&game, &|after| living(after) < 3 && is_safe(after)),
                 "{}",
                 picture(&game)
             );
@@ -209,18 +234,9 @@ fn it_ends_its_turn_open_to_a_kill_only_when_no_cell_is_safe() {
         if is_safe(&after_its_turn(&game)) {
             escapes += u32::from(!is_safe(&game));
         } else {
-            let others = |game: &Game| {
-                game.creatures()[1..]
-                    .iter()
-                    .map(|other| other.at)
-                    .collect::<Vec<_>>()
-            };
-            assert!(
-                !can(&game, &|after| others(after) == others(&game)
-                    && is_safe(after)),
-                "{}",
-                picture(&game)
-            );
+            let is_escape =
+                |after: &Game| rival_cells(after) == rival_cells(&game) && is_safe(after);
+            assert!(!can_reach(&game, &is_escape), "{}", picture(&game));
         }
     }
     println!("{escapes} escapes");

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
 use super::Master;
-use crate::engine::ai::champion::Champion;
+use crate::engine::ai::champion::{Champion, TurnPlan};
 use crate::engine::game::tests::Scene;
 use crate::engine::game::{Game, MatchSpec};
 use crate::engine::player::Player;
@@ -25,36 +25,38 @@ const MAPS: [&str; 4] = [
 #[derive(Default)]
 struct BruteForce(HashMap<Key, Ordering>);
 
-type Key = (u32, u32, [(usize, u32); 2], i64, i64);
+/// All that the rest of a duel depends on.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Key {
+    round: u32,
+    actor: u32,
+    ep: u32,
+    cells: [usize; 2],
+    hp: [u32; 2],
+    lead_in_damage: i64,
+}
 
 fn key(game: &Game) -> Key {
     let [one, two] = [1, 2].map(|id| game.creature(id).unwrap());
-    let lead = |own: u32, its: u32| i64::from(own) - i64::from(its);
-    let bodies = [one, two].map(|it| (it.at, it.hp));
-    (
-        game.round(),
-        game.actor().id,
-        bodies,
-        lead(one.dealt, two.dealt),
-        game.actor().ep.into(),
-    )
+    Key {
+        round: game.round(),
+        actor: game.actor().id,
+        ep: game.actor().ep,
+        cells: [one.at, two.at],
+        hp: [one.hp, two.hp],
+        lead_in_damage: i64::from(one.dealt) - i64::from(two.dealt),
+    }
 }
 
 /// Every game that the player to move can bring about by one command.
 fn after_a_command(game: &Game) -> Vec<Game> {
-    let (grid, at) = (game.ground().grid, game.actor().at);
     let mut commands = vec![Command::pass()];
     for way in Direction::ALL {
-        match game
-            .creatures()
-            .iter()
-            .any(|other| other.at == grid.step(at, way))
-        {
-            true => commands.extend([Command::attack(way), Command::push(way, 1)]),
-            false if game.ground().tiles[grid.step(at, way)].is_safe() => {
-                commands.push(Command::walk(way, 1))
-            }
-            false => {}
+        let ahead = game.ground().grid.step(game.actor().at, way);
+        if game.creatures().iter().any(|other| other.at == ahead) {
+            commands.extend([Command::attack(way), Command::push(way, 1)]);
+        } else if game.ground().tiles[ahead].is_safe() {
+            commands.push(Command::walk(way, 1));
         }
     }
     let played = commands.iter().map(|command| {
@@ -88,9 +90,10 @@ impl BruteForce {
         };
         let mut best = wanted.reverse();
         for after in after_a_command(game).iter().rev() {
-            best = Some(self.result(after))
-                .filter(|&it| it != wanted.reverse())
-                .unwrap_or(best);
+            let reached = self.result(after);
+            if reached != wanted.reverse() {
+                best = reached;
+            }
             if best == wanted {
                 break;
             }
@@ -100,32 +103,32 @@ impl BruteForce {
     }
 }
 
+fn apart(game: &Game) -> u32 {
+    game.ground()
+        .grid
+        .distance(game.creatures()[0].at, game.creatures()[1].at)
+}
+
 /// A duel of a few rounds that has had a random start.
 fn duel(seed: u64, rules: &Ruleset) -> Game {
     let mut dice = Stream::new(seed, "duel");
     let mut terms = Scene::terms(rules, MAPS[seed as usize % MAPS.len()], seed);
-    (terms.rounds, terms.order) = (
-        dice.between(2, 4),
-        Some(if dice.chance(50) {
-            vec![1, 2]
-        } else {
-            vec![2, 1]
-        }),
-    );
+    terms.rounds = dice.between(2, 4);
+    terms.order = Some(if dice.chance(50) {
+        vec![1, 2]
+    } else {
+        vec![2, 1]
+    });
     // With few EP, a map this small has room for a duel that is not over at once.
     let ep = [30, 40, 55, 100][dice.below(4) as usize];
-    terms
-        .players
-        .iter_mut()
-        .for_each(|it| it.setup.ep_percent = Some(if dice.chance(25) { ep - 10 } else { ep }));
+    for player in &mut terms.players {
+        player.setup.ep_percent = Some(if dice.chance(25) { ep - 10 } else { ep });
+    }
+
     let mut game = Game::start(&terms).unwrap();
     while game.view().is_some_and(|view| view.round() == 1) {
         let mut options = after_a_command(&game);
-        let apart = |game: &Game| {
-            game.ground()
-                .grid
-                .distance(game.creatures()[0].at, game.creatures()[1].at)
-        };
+
         options.sort_by_key(apart);
         let chosen = if dice.chance(70) {
             0
@@ -139,7 +142,8 @@ fn duel(seed: u64, rules: &Ruleset) -> Game {
 
 /// The game after the turn that `player` plays in it.
 fn after_its_turn(game: &Game, player: &mut dyn Player) -> Game {
-    let (mut after, turn) = (game.clone(), (game.round(), game.actor().id));
+    let mut after = game.clone();
+    let turn = (game.round(), game.actor().id);
     while let Some(view) = after
         .view()
         .filter(|view| (view.round(), view.id()) == turn)
@@ -157,16 +161,15 @@ fn after_its_turn(game: &Game, player: &mut dyn Player) -> Game {
 /// `MASTER_DUELS` asks for more than the usual few.
 #[test]
 fn whatever_its_rival_does_it_gives_away_nothing() {
-    let (rules, count) = (
-        Ruleset::load("classic").unwrap(),
-        std::env::var("MASTER_DUELS"),
-    );
-    let (mut results, mut champion_errs) = (HashMap::new(), false);
-    for start in
-        (0..count.map_or(12, |count| count.parse().unwrap())).map(|seed| duel(seed, &rules))
-    {
-        let (mut truth, mut master) = (BruteForce::default(), Master::new());
-        let (mut open, mut seen) = (vec![start], HashSet::new());
+    let rules = Ruleset::load("classic").unwrap();
+    let duels = std::env::var("MASTER_DUELS").map_or(12, |count| count.parse().unwrap());
+    let mut results = HashMap::new();
+    let mut champion_errs = false;
+    for seed in 0..duels {
+        let mut truth = BruteForce::default();
+        let mut master = Master::new();
+        let mut open = vec![duel(seed, &rules)];
+        let mut seen = HashSet::new();
         while let Some(game) = open.pop() {
             if game.view().is_none() || !seen.insert(key(&game)) {
                 continue;
@@ -175,8 +178,9 @@ fn whatever_its_rival_does_it_gives_away_nothing() {
                 open.extend(after_a_command(&game));
                 continue;
             }
-            master.plan = Default::default();
-            let (due, after) = (truth.result(&game), after_its_turn(&game, &mut master));
+            master.plan = TurnPlan::default();
+            let due = truth.result(&game);
+            let after = after_its_turn(&game, &mut master);
             assert_eq!(
                 truth.result(&after),
                 due,
@@ -203,21 +207,24 @@ fn a_long_duel_ends_as_it_foretold() {
             ..Scene::terms(&rules, rows, 1)
         })
         .unwrap();
-        let (mut masters, mut verdicts) = ([Master::new(), Master::new()], Vec::new());
+        let mut masters = [Master::new(), Master::new()];
+        let mut verdicts = Vec::new();
         while let Some(view) = game.view() {
             let master = &mut masters[view.id() as usize - 1];
             let answer = master.answer(&view).unwrap();
-            verdicts.extend(
-                answer
-                    .stderr
-                    .split_once(' ')
-                    .filter(|_| view.id() == 1)
-                    .map(|(it, _)| it.to_owned()),
-            );
+            if view.id() == 1
+                && let Some((verdict, _)) = answer.stderr.split_once(' ')
+            {
+                verdicts.push(verdict.to_owned());
+            }
             game.apply(&answer.judge(&view.rules().commands).unwrap());
         }
         let hp = |id: u32| game.creature(id).unwrap().hp;
-        let end = ["loses", "level", "wins"][(hp(1).cmp(&hp(2)) as i8 + 1) as usize];
+        let end = match hp(1).cmp(&hp(2)) {
+            Ordering::Less => "loses",
+            Ordering::Equal => "level",
+            Ordering::Greater => "wins",
+        };
         assert!(
             verdicts.iter().all(|verdict| verdict == end),
             "{rows}: {end} after {verdicts:?}"
@@ -225,20 +232,17 @@ fn a_long_duel_ends_as_it_foretold() {
     }
 }
 
+/// Whether the master solves the game on these `rows`.
+fn solves(rules: &Ruleset, rows: &str) -> bool {
+    let mut spec = Scene::terms(rules, rows, 1);
+    spec.rounds = 1;
+    let game = Game::start(&spec).unwrap();
+    let answer = Master::new().answer(&game.view().unwrap()).unwrap();
+    answer.stderr.contains("with best play")
+}
+
 #[test]
 fn it_solves_only_the_classic_duel_on_a_map_that_is_small_enough() {
-    let solves = |rules: &Ruleset, rows: &str| {
-        let game = Game::start(&MatchSpec {
-            rounds: 1,
-            ..Scene::terms(rules, rows, 1)
-        })
-        .unwrap();
-        Master::new()
-            .answer(&game.view().unwrap())
-            .unwrap()
-            .stderr
-            .contains("with best play")
-    };
     let classic = ruleset("classic", &[("rules.toml", "rounds = 7")]);
     let hall = format!("#1{0}#/#{0}2#", " ".repeat(255));
     let larger = format!("{hall}/# {}", "#".repeat(256));

@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::arena::{Beside, Floorplan};
+use super::floorplan::{Beside, Floorplan};
 use crate::engine::protocol::{Action, Command, Direction};
 
-/// Where the two stand, by the arena's numbers, and the rival's HP, which is 0 once it is dead.
+/// Where the two stand, by the floorplan's numbers, and the rival's HP, which is 0 once it is dead.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Standoff {
-    pub(super) own: usize,
-    pub(super) its: usize,
-    pub(super) its_hp: u32,
+    pub(super) own_cell: usize,
+    pub(super) rival_cell: usize,
+    pub(super) rival_hp: u32,
 }
 
 /// The standoffs that a turn can end in, cheapest first.
@@ -23,49 +23,66 @@ struct Reached {
     from: Option<(usize, Command)>,
 }
 
-impl Turns {
-    pub(super) fn new(arena: &Floorplan, start: Standoff, ep: u32) -> Turns {
-        let (mut all, mut seen) = (
-            vec![Reached {
-                standoff: start,
-                ep,
-                from: None,
-            }],
-            HashSet::from([start]),
-        );
-        let mut index = 0;
-        while let Some(&Reached {
-            standoff: now,
-            ep: ep @ 1..,
-            ..
-        }) = all.get(index)
-        {
-            let mut reach = |standoff: Standoff, command: Command| {
-                all.extend(seen.insert(standoff).then_some(Reached {
-                    standoff,
-                    ep: ep - 1,
-                    from: Some((index, command)),
-                }));
+impl Standoff {
+    /// The standoffs that one EP can lead to, each with its command. There is none once the rival is dead.
+    fn successors(self, floorplan: &Floorplan) -> Vec<(Standoff, Command)> {
+        let mut next = Vec::new();
+        if self.rival_hp == 0 {
+            return next;
+        }
+        for way in Direction::ALL {
+            let Beside::Open(own_cell) = floorplan.beside[self.own_cell][way as usize] else {
+                continue;
             };
-            for way in Direction::ALL.into_iter().filter(|_| now.its_hp > 0) {
-                let Beside::Open(own) = arena.beside[now.own][way as usize] else {
-                    continue;
-                };
-                if own != now.its {
-                    reach(Standoff { own, ..now }, Command::walk(way, 1));
-                    continue;
-                }
-                reach(
-                    Standoff {
-                        its_hp: now.its_hp - 1,
-                        ..now
-                    },
-                    Command::attack(way),
-                );
-                match arena.beside[now.its][way as usize] {
-                    Beside::Wall => {}
-                    Beside::Trap => reach(Standoff { its_hp: 0, ..now }, Command::push(way, 1)),
-                    Beside::Open(its) => reach(Standoff { own, its, ..now }, Command::push(way, 1)),
+            if own_cell != self.rival_cell {
+                next.push((Standoff { own_cell, ..self }, Command::walk(way, 1)));
+                continue;
+            }
+
+            let struck = Standoff {
+                rival_hp: self.rival_hp - 1,
+                ..self
+            };
+            next.push((struck, Command::attack(way)));
+            let pushed = match floorplan.beside[self.rival_cell][way as usize] {
+                Beside::Wall => continue,
+                Beside::Trap => Standoff {
+                    rival_hp: 0,
+                    ..self
+                },
+                Beside::Open(rival_cell) => Standoff {
+                    own_cell,
+                    rival_cell,
+                    ..self
+                },
+            };
+            next.push((pushed, Command::push(way, 1)));
+        }
+        next
+    }
+}
+
+impl Turns {
+    /// Searches breadth first from `start`, for a turn with `ep` left.
+    pub(super) fn new(floorplan: &Floorplan, start: Standoff, ep: u32) -> Turns {
+        let mut all = vec![Reached {
+            standoff: start,
+            ep,
+            from: None,
+        }];
+        let mut seen = HashSet::from([start]);
+        let mut index = 0;
+        while let Some(current) = all.get(index)
+            && current.ep > 0
+        {
+            let ep = current.ep - 1;
+            for (standoff, command) in current.standoff.successors(floorplan) {
+                if seen.insert(standoff) {
+                    all.push(Reached {
+                        standoff,
+                        ep,
+                        from: Some((index, command)),
+                    });
                 }
             }
             index += 1;
@@ -79,14 +96,15 @@ impl Turns {
 
     /// The commands that lead to `end`, and then `PASS`.
     pub(super) fn commands(&self, end: Standoff) -> Vec<Command> {
-        let last = self
-            .0
-            .iter()
-            .find(|reached| reached.standoff == end)
-            .and_then(|reached| reached.from.as_ref());
+        let mut reached = self.0.iter().find(|reached| reached.standoff == end);
         let mut commands = vec![Command::pass()];
-        for (_, command) in std::iter::successors(last, |(before, _)| self.0[*before].from.as_ref())
+        // The commands are met from last to first, and steps or pushes in one direction are joined.
+        while let Some(Reached {
+            from: Some((before, command)),
+            ..
+        }) = reached
         {
+            reached = Some(&self.0[*before]);
             match (&command.0, &mut commands[0].0) {
                 (Action::Move(way, _), Action::Move(next, cells))
                 | (Action::Push(way, _), Action::Push(next, cells))

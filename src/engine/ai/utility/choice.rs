@@ -10,10 +10,10 @@ use crate::engine::ruleset::{Ability, Item, Ref, Rules};
 pub(super) const MOVING_FLOOR: i32 = 20;
 /// How many options are written to standard error.
 const EXPLAINED: usize = 3;
-/// How many are kept for a search to choose from.
-const KEPT: usize = 8;
+/// How many options are kept for a search to choose from.
+const MAX_OPTIONS: usize = 8;
 
-/// A command that is cheap to list.
+/// A command that is cheap to copy, since it refers to items and abilities by their rows.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Act {
     Move(Direction, u32),
@@ -28,7 +28,7 @@ pub(super) enum Act {
     Cast(Ref<Ability>, u32),
 }
 
-/// What an option is for.
+/// What an option is for. It is only printed, to explain the choice.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Goal {
     Kill(u32),
@@ -56,13 +56,23 @@ pub(super) enum Goal {
     Rest,
 }
 
+/// An option: a command, what it is for, and its score.
+#[derive(Clone, Copy)]
+struct Choice {
+    goal: Goal,
+    act: Act,
+    score: i32,
+}
+
+/// The options that the scorers have offered in one call.
 #[derive(Default)]
 pub(super) struct Choices {
+    /// The commands that the rules allow.
     allowed: Vec<Verb>,
-    /// Best first; of equals, the first listed.
-    best: Vec<(Goal, Act, i32)>,
-    /// The best goal so far, by its worth, and the option that serves it.
-    goal: Option<(i32, (Goal, Act, i32))>,
+    /// The best options, best first. Of two with the same score, the one offered first comes first.
+    best: Vec<Choice>,
+    /// The priority of the best destination that has been proposed, and the option that serves it.
+    destination: Option<(i32, Choice)>,
 }
 
 impl Choices {
@@ -72,62 +82,65 @@ impl Choices {
     }
 
     /// Lists an option, if the rules allow it and it beats its floor.
-    pub(super) fn offer(&mut self, aim: Goal, act: Act, score: i32) {
+    pub(super) fn offer(&mut self, goal: Goal, act: Act, score: i32) {
         let floor = if matches!(act, Act::Move(..)) {
             MOVING_FLOOR
         } else {
             0
         };
         if score > floor && self.allowed.contains(&act.verb()) {
-            self.best.insert(
-                self.best.partition_point(|&(.., listed)| listed >= score),
-                (aim, act, score),
-            );
-            self.best.truncate(KEPT);
+            let place = self.best.partition_point(|listed| listed.score >= score);
+            self.best.insert(place, Choice { goal, act, score });
+            self.best.truncate(MAX_OPTIONS);
         }
     }
 
-    /// Names a goal to walk to or to stay at. Only the one of most `worth` is offered: if staying at one goal did not
+    /// Names a goal to walk to or to stay at. Only the one of the highest `priority` is offered: if staying at one goal did not
     /// count against walking to another, it would pace between the two.
-    pub(super) fn propose(&mut self, worth: i32, option: (Goal, Act, i32)) {
-        if self.goal.is_none_or(|(best, _)| worth > best) {
-            self.goal = Some((worth, option));
+    pub(super) fn propose(&mut self, priority: i32, goal: Goal, act: Act, score: i32) {
+        if self.destination.is_none_or(|(best, _)| priority > best) {
+            self.destination = Some((priority, Choice { goal, act, score }));
         }
     }
 
+    /// Whether a goal has been proposed.
     pub(super) fn has_goal(&self) -> bool {
-        self.goal.is_some()
+        self.destination.is_some()
     }
 
     /// Offers the best goal that was proposed.
-    pub(super) fn set_out(&mut self) {
-        if let Some((_, (aim, act, score))) = self.goal.take() {
-            self.offer(aim, act, score);
+    pub(super) fn offer_best_goal(&mut self) {
+        if let Some((_, choice)) = self.destination.take() {
+            self.offer(choice.goal, choice.act, choice.score);
         }
     }
 
+    /// The commands of the best options with their scores, best first.
     pub(super) fn commands(&self, rules: &Rules) -> Vec<(Command, i32)> {
         self.best
             .iter()
-            .map(|&(_, act, score)| (act.command(rules), score))
+            .map(|choice| (choice.act.command(rules), choice.score))
             .collect()
     }
 
+    /// The best command, or `PASS` if nothing was offered.
     pub(super) fn command(&self, rules: &Rules) -> Command {
-        self.best
-            .first()
-            .map_or_else(Command::pass, |&(_, act, _)| act.command(rules))
+        match self.best.first() {
+            Some(best) => best.act.command(rules),
+            None => Command::pass(),
+        }
     }
 
+    /// The best command, with the best few options on standard error.
     pub(super) fn answer(&self, rules: &Rules) -> Answer {
-        let Some(&(_, best, _)) = self.best.first() else {
+        let Some(best) = self.best.first() else {
             return Answer::new("PASS\n").with_stderr("nothing beats passing\n");
         };
         let mut why = String::with_capacity(128);
-        for (aim, act, score) in self.best.iter().take(EXPLAINED) {
-            let _ = writeln!(why, "{score} {}: {aim}", act.command(rules));
+        for Choice { goal, act, score } in self.best.iter().take(EXPLAINED) {
+            let _ = writeln!(why, "{score} {}: {goal}", act.command(rules));
         }
-        Answer::from(best.command(rules)).with_stderr(why)
+        Answer::from(best.act.command(rules)).with_stderr(why)
     }
 }
 

@@ -1,10 +1,10 @@
 //! Cells that send whoever enters them somewhere else. No walk leads over one, but a teleporter can be a short cut.
 
-use super::worth;
-use crate::engine::game::{Tile, View};
+use super::value;
+use crate::engine::game::{Ground, Tile, View};
 use crate::engine::map::Cell;
 use crate::engine::protocol::Direction;
-use crate::engine::ruleset::{Destination, Effect, EffectKind, Rules};
+use crate::engine::ruleset::{Destination, Effect, EffectKind, Ref, Rules, Terrain};
 
 /// The most teleporters that it knows the way from.
 const MAX_GATES: usize = 32;
@@ -27,60 +27,70 @@ pub(in crate::engine::ai) fn on_entering(tile: Tile, rules: &Rules) -> &[Effect]
 
 /// Whether a walk can lead over `tile`.
 pub(in crate::engine::ai) fn is_passable(tile: Tile, rules: &Rules) -> bool {
-    let ends_it = |effect: &Effect| {
-        matches!(
+    tile.is_safe() && !on_entering(tile, rules).iter().any(ends_a_walk)
+}
+
+fn ends_a_walk(effect: &Effect) -> bool {
+    value::is_direct(effect)
+        && matches!(
             effect.deed,
             EffectKind::Teleport(_) | EffectKind::Push(_) | EffectKind::Kill
         )
-    };
-    tile.is_safe()
-        && !on_entering(tile, rules)
-            .iter()
-            .any(|effect| worth::is_direct(effect) && ends_it(effect))
 }
 
-/// `open` tells which cells are passable.
+/// The teleporters that are safe to use. `open` tells which cells are passable.
 pub(super) fn find(view: &View<'_>, open: &[bool]) -> Vec<Gate> {
-    let (ground, tiles) = (view.ground(), &view.ground().tiles);
-    let onward = |exit: Cell| {
-        let walked = ground.grid.walk([exit], |cell| open[cell]);
-        // A goal that no walk leads over is entered from beside it.
-        let entered = |cell: Cell| {
-            Direction::ALL
-                .iter()
-                .filter_map(|&way| walked[ground.grid.step(cell, way)])
-                .min()
-        };
-        let steps = |cell: Cell| match tiles[cell] {
-            Tile::Wall => None,
-            _ => walked[cell].or_else(|| Some(entered(cell)? + 1)),
-        };
-        (0..tiles.len()).map(steps).collect()
-    };
-    let gate = |at: Cell| {
-        let effects = on_entering(tiles[at], view.rules());
-        let pad = effects.iter().find_map(|effect| match effect.deed {
-            EffectKind::Teleport(Destination::Next(pad))
-                if effect.chance == 100 && worth::is_direct(effect) =>
-            {
-                Some(pad)
-            }
-            _ => None,
-        })?;
-        let exit = (at + 1..tiles.len())
-            .chain(0..at)
-            .find(|&cell| tiles[cell] == Tile::Terrain(pad))?;
-        let is_harmless = effects
-            .iter()
-            .all(|effect| !matches!(effect.deed, EffectKind::Kill | EffectKind::Harm(_)));
-        is_harmless.then(|| Gate {
-            at,
-            onward: onward(exit),
-        })
-    };
-    (0..tiles.len())
-        .filter(|&cell| !open[cell])
-        .filter_map(gate)
+    let closed = (0..open.len()).filter(|&cell| !open[cell]);
+    closed
+        .filter_map(|cell| gate_at(cell, view, open))
         .take(MAX_GATES)
         .collect()
+}
+
+/// The gate on the cell `at`, if that is a harmless teleporter that always leads to the same cell.
+fn gate_at(at: Cell, view: &View<'_>, open: &[bool]) -> Option<Gate> {
+    let tiles = &view.ground().tiles;
+    let effects = on_entering(tiles[at], view.rules());
+    let pad = effects.iter().find_map(destination_pad)?;
+    if effects
+        .iter()
+        .any(|effect| matches!(effect.deed, EffectKind::Kill | EffectKind::Harm(_)))
+    {
+        return None;
+    }
+
+    let mut later_cells = (at + 1..tiles.len()).chain(0..at);
+    let exit = later_cells.find(|&cell| tiles[cell] == Tile::Terrain(pad))?;
+    Some(Gate {
+        at,
+        onward: steps_from(exit, view.ground(), open),
+    })
+}
+
+/// The terrain to whose next cell `effect` is sure to teleport its target.
+fn destination_pad(effect: &Effect) -> Option<Ref<Terrain>> {
+    let is_sure = effect.chance == 100 && value::is_direct(effect);
+    match effect.deed {
+        EffectKind::Teleport(Destination::Next(pad)) if is_sure => Some(pad),
+        _ => None,
+    }
+}
+
+/// The steps from `exit` to each cell. A cell that no walk leads over is entered from beside it.
+fn steps_from(exit: Cell, ground: &Ground, open: &[bool]) -> Vec<Option<u32>> {
+    let walked = ground.grid.walk([exit], |cell| open[cell]);
+    let mut steps = walked.clone();
+    for (cell, &tile) in ground.tiles.iter().enumerate() {
+        if tile == Tile::Wall {
+            steps[cell] = None;
+        } else if walked[cell].is_none() {
+            let beside = Direction::ALL.map(|way| walked[ground.grid.step(cell, way)]);
+            steps[cell] = beside
+                .into_iter()
+                .flatten()
+                .min()
+                .map(|nearest| nearest + 1);
+        }
+    }
+    steps
 }

@@ -3,25 +3,32 @@
 //!
 //! A score is a gain times a personality weight, plus the caution weight times the risk that the choice sheds by the
 //! end of the turn. So running away is just the choice with no gain.
+//!
+//! Start with [`Utility::score`]. The scorers are in `fight`, `cast`, `forage`, `pursue` and `roam`, and each offers
+//! options to the `choice`s. They read a [`Situation`], which has the `paths` and the `danger` of each cell. `value`
+//! prices items and effects, `gates` knows teleporters, and `quadrant` breaks ties.
 
-mod bearing;
 mod cast;
 mod choice;
 mod danger;
 mod fight;
 mod forage;
 pub(super) mod gates;
+mod offense;
 mod paths;
 mod pursue;
+mod quadrant;
 mod roam;
 #[cfg(test)]
 mod tests;
-pub(super) mod worth;
+mod tile_cache;
+pub(super) mod value;
 
-use self::bearing::Bearing;
 use self::choice::{Act, Choices, Goal};
-use self::danger::{Danger, Lookout};
-use self::paths::{Atlas, Distances};
+use self::danger::{Danger, DangerBuffers};
+use self::paths::Distances;
+use self::quadrant::Quadrant;
+use self::tile_cache::TileCache;
 use super::stakes::Stakes;
 use crate::engine::game::{Creature, View};
 use crate::engine::map::Cell;
@@ -30,7 +37,7 @@ use crate::engine::protocol::{Answer, Command};
 use crate::engine::ruleset::{Mood, Ref, Rules, Stat, Weights};
 use crate::support::text::Result;
 
-/// A monster without a personality.
+/// The weights of a monster without a personality.
 const FERAL: Weights = Weights {
     explore: 0,
     equip: 0,
@@ -38,6 +45,7 @@ const FERAL: Weights = Weights {
     scheme: 0,
     caution: 0,
 };
+/// The weights of a monster that flees.
 const FLEEING: Weights = Weights {
     attack: 0,
     caution: 200,
@@ -47,24 +55,24 @@ const FLEEING: Weights = Weights {
 const PLAYER_SIGHT: usize = 2000;
 const MONSTER_SIGHT: usize = 300;
 
-/// A built-in personality, or all the monsters of a match.
+/// The player of a built-in personality, or of all the monsters of a match.
 pub(crate) struct Utility {
-    /// `None` for monsters, whose templates say.
+    /// Its weights. They are `None` for monsters, which each take those of their template.
     weights: Option<Weights>,
     /// Whether it lives by chests and shops: its love of loot does not draw it to monsters, and the gold that gear
     /// leaves over goes into potions.
     hoards: bool,
-    /// A goal that the champion has named, until it gets there.
+    /// A goal that the champion has named. It is dropped on arrival, unless it is a post.
     aim: Option<Cell>,
-    /// What follows only saves work from call to call, and never changes a choice.
-    atlas: Atlas,
+    // The fields below only save work from call to call, and never change a choice.
+    tile_cache: TileCache,
     stakes: Stakes,
-    lookout: Lookout,
+    danger_buffers: DangerBuffers,
     paths: Distances,
     choices: Choices,
 }
 
-/// What the scorers of one call share.
+/// What the scorers of one call share. They call it `now`, and their comments call the acting creature "it".
 struct Situation<'a> {
     view: View<'a>,
     rules: &'a Rules,
@@ -72,12 +80,12 @@ struct Situation<'a> {
     weights: Weights,
     hoards: bool,
     aim: Option<Cell>,
-    /// The percent of its caution that is left in `weights`, for what a death would cost it.
-    nerve: i32,
-    bearing: Bearing,
-    atlas: &'a Atlas,
+    /// The percent of its caution that is left in `weights`. It is lower where a death costs less.
+    caution_percent: i32,
+    quadrant: Quadrant,
+    tile_cache: &'a TileCache,
     stakes: &'a Stakes,
-    /// From where it stands, around everybody else.
+    /// The walks from where it stands, around everybody else.
     paths: &'a Distances,
     danger: Danger<'a>,
     move_cost: u32,
@@ -91,20 +99,21 @@ impl Utility {
         }
     }
 
+    /// The player that answers for every monster.
     pub(crate) fn monsters() -> Utility {
-        let (atlas, stakes, lookout, paths, choices) = Default::default();
         Utility {
             weights: None,
             hoards: false,
             aim: None,
-            atlas,
-            stakes,
-            lookout,
-            paths,
-            choices,
+            tile_cache: TileCache::default(),
+            stakes: Stakes::default(),
+            danger_buffers: DangerBuffers::default(),
+            paths: Distances::default(),
+            choices: Choices::default(),
         }
     }
 
+    /// A player that lives by chests and shops, as the champion does.
     pub(super) fn hoarder(weights: Weights) -> Utility {
         Utility {
             hoards: true,
@@ -112,19 +121,22 @@ impl Utility {
         }
     }
 
-    pub(super) fn reweigh(&mut self, weights: Weights) {
+    pub(super) fn set_weights(&mut self, weights: Weights) {
         self.weights = Some(weights);
     }
 
+    /// Sets the weights, and a goal to head for.
     pub(super) fn steer(&mut self, weights: Weights, aim: Option<Cell>) {
-        (self.weights, self.aim) = (Some(weights), aim);
+        self.weights = Some(weights);
+        self.aim = aim;
     }
 
     /// The cells that would bring it nearer to first place, best first.
     pub(super) fn aims(&mut self, view: &View<'_>) -> Vec<Cell> {
-        pursue::prizes(&self.survey(view).0)
-            .into_iter()
-            .map(|(_, cell, _)| cell)
+        let (now, _) = self.survey(view);
+        pursue::prizes(&now)
+            .iter()
+            .map(|prize| prize.cell)
             .collect()
     }
 
@@ -140,93 +152,79 @@ impl Utility {
         self.choices.commands(view.rules())
     }
 
+    /// Its best command, with the best few options and their scores on standard error.
     pub(crate) fn choose(&mut self, view: &View<'_>) -> Answer {
         self.score(view);
         self.choices.answer(view.rules())
     }
 
+    /// The weights of the acting creature in this call.
     fn weights(&self, view: &View<'_>) -> Weights {
-        let (rules, template) = (view.rules(), view.me().template);
-        let own = || Some(rules.personalities[rules.templates[template?].personality?].weights);
         let weights = if view.mood() == Mood::Flee {
             FLEEING
         } else {
-            self.weights.or_else(own).unwrap_or(FERAL)
-        };
-        // Where every approach can be punished, wary players would face each other until the end, and none would win.
-        let is_idle = view.me().is_player() && view.me().dealt == 0 && rules.closing.is_none();
-        let patience = if is_idle {
-            120_u32
-                .saturating_sub(200 * view.round() / view.rounds())
-                .clamp(10, 100)
-        } else {
-            100
+            self.weights
+                .or_else(|| template_weights(view))
+                .unwrap_or(FERAL)
         };
         Weights {
-            caution: weigh(weights.caution, patience as i32).max(weights.caution.min(1)),
+            caution: scale_caution(weights.caution, patience(view)),
             ..weights
         }
     }
 
+    /// Works out the situation that the scorers read, and returns it with the choices that they add to.
     fn survey<'a>(&'a mut self, view: &View<'a>) -> (Situation<'a>, &'a mut Choices) {
-        let (rules, me, mut weights) = (view.rules(), view.me(), self.weights(view));
-        self.atlas.update(view);
+        let rules = view.rules();
+        let me = view.me();
+        self.tile_cache.update(view);
         if me.is_player() {
             self.stakes.update(view);
         }
-        let nerve = pursue::nerve(view, &self.stakes);
-        weights.caution = weigh(weights.caution, nerve).max(weights.caution.min(nerve.signum()));
-        self.aim = self
-            .aim
-            .filter(|&aim| aim != me.at || self.stakes.post(aim) > 0);
+        if self.aim == Some(me.at) && self.stakes.post(me.at) <= 0 {
+            self.aim = None;
+        }
+
+        let caution_percent = pursue::caution_percent(view, &self.stakes);
+        let mut weights = self.weights(view);
+        weights.caution = scale_caution(weights.caution, caution_percent);
+
         let sight = if me.is_player() {
             PLAYER_SIGHT
         } else {
             MONSTER_SIGHT
         };
-        let bearing = Bearing::of(view);
-        self.paths.flood(
-            &self.atlas,
-            (me.at, bearing),
-            view.others().map(|other| other.at),
-            u32::MAX,
-            sight,
-        );
+        let quadrant = Quadrant::of(view);
+        let blockers = view.others().map(|other| other.at);
+        self.paths
+            .flood(&self.tile_cache, me.at, quadrant, blockers, u32::MAX, sight);
+
         let move_cost = me.stat(rules, Stat::MOVE_COST) as u32;
-        let danger = self.lookout.survey(
-            view,
-            &self.atlas,
-            &self.paths,
-            me.ep / move_cost,
-            weights.caution > 0,
-        );
-        let Utility {
-            hoards,
-            aim,
-            ref atlas,
-            ref stakes,
-            ref paths,
-            ..
-        } = *self;
-        let view = *view;
+        let steps = me.ep / move_cost;
+        let wary = weights.caution > 0;
+        let danger = self
+            .danger_buffers
+            .survey(view, &self.tile_cache, &self.paths, steps, wary);
+
         let now = Situation {
-            view,
+            view: *view,
             rules,
             me,
             weights,
-            hoards,
-            aim,
-            nerve,
-            bearing,
-            atlas,
-            stakes,
-            paths,
+            hoards: self.hoards,
+            aim: self.aim,
+            caution_percent,
+            quadrant,
+            tile_cache: &self.tile_cache,
+            stakes: &self.stakes,
+            paths: &self.paths,
             danger,
             move_cost,
         };
         (now, &mut self.choices)
     }
 
+    /// Lets each scorer offer its options for this call.
     fn score(&mut self, view: &View<'_>) {
         let (now, choices) = self.survey(view);
         choices.reset(now.rules);
@@ -258,23 +256,65 @@ impl Situation<'_> {
 
     /// The score of something done on the spot for `cost` EP, if it has them.
     fn score_here(&self, gain: i32, cost: u32) -> Option<i32> {
-        let left = self.me.ep.checked_sub(cost).filter(|_| gain > 0)?;
+        if gain <= 0 {
+            return None;
+        }
+        let left = self.me.ep.checked_sub(cost)?;
         let steps = if self.view.calls_left() > 1 {
             left / self.move_cost
         } else {
             0
         };
-        Some(self.score(gain, self.danger.refuge(steps).1))
+        Some(self.score(gain, self.danger.refuge(steps).risk))
     }
 
     /// Of two goals or targets that score the same, the one on the cell of lower rank comes first.
     fn rank(&self, cell: Cell) -> (u32, u32) {
-        self.bearing.rank(self.view.ground().grid.point(cell))
+        self.quadrant.rank(self.view.ground().grid.point(cell))
     }
 
+    /// The EP of the action whose cost is `stat`.
     fn cost(&self, stat: Ref<Stat>) -> u32 {
         self.me.stat(self.rules, stat) as u32
     }
+
+    /// The steps that it can still pay for in this turn.
+    fn steps_left(&self) -> u32 {
+        self.me.ep / self.move_cost
+    }
+
+    /// The distance to `cell`, as if there were no walls.
+    fn distance_to(&self, cell: Cell) -> u32 {
+        self.view.ground().grid.distance(self.me.at, cell)
+    }
+
+    /// Whether another creature that it can see stands on `cell`.
+    fn is_taken(&self, cell: Cell) -> bool {
+        self.view.others().any(|other| other.at == cell)
+    }
+}
+
+/// The weights of the personality that the acting creature's template names, if it names one.
+fn template_weights(view: &View<'_>) -> Option<Weights> {
+    let rules = view.rules();
+    let personality = rules.templates[view.me().template?].personality?;
+    Some(rules.personalities[personality].weights)
+}
+
+/// The percent of its caution that a creature keeps. It falls as the match goes on for a player that has dealt no damage.
+/// Where every approach can be punished, wary players would otherwise face each other until the end, and none would win.
+fn patience(view: &View<'_>) -> i32 {
+    let me = view.me();
+    if !me.is_player() || me.dealt > 0 || view.rules().closing.is_some() {
+        return 100;
+    }
+    let lost = 200 * view.round() / view.rounds();
+    120_u32.saturating_sub(lost).clamp(10, 100) as i32
+}
+
+/// Takes `percent` of `caution`. The result is not rounded down to 0 unless one of the two is 0.
+fn scale_caution(caution: i32, percent: i32) -> i32 {
+    weigh(caution, percent).max(caution.min(percent.signum()))
 }
 
 /// `value` times a weight, of which 100 is neutral.

@@ -1,5 +1,9 @@
+//! What the scorers choose in small scenes.
+
 use super::Utility;
+use crate::engine::game::Game;
 use crate::engine::game::tests::Scene;
+use crate::engine::map::Map;
 use crate::engine::player::Player;
 use crate::engine::ruleset::tests::ruleset;
 use crate::engine::ruleset::{Ruleset, Weights};
@@ -12,17 +16,25 @@ const EVEN: Weights = Weights {
     caution: 100,
 };
 
+/// Weights with no wish to fight or to explore, so that only danger moves a player.
+const TIMID: Weights = Weights {
+    attack: 0,
+    explore: 0,
+    ..EVEN
+};
+
 fn loot() -> Ruleset {
     Ruleset::load("loot").unwrap()
 }
 
 /// Plays one turn of the creature to act, and gives its commands.
 fn turn(scene: &mut Scene, mut bot: Utility) -> String {
-    let (id, round, mut commands) = (scene.actor(), scene.game.round(), Vec::new());
-    while let Some(view) = scene
-        .game
-        .view()
-        .filter(|view| (view.id(), view.round()) == (id, round))
+    let id = scene.actor();
+    let round = scene.game.round();
+    let mut commands = Vec::new();
+    while let Some(view) = scene.game.view()
+        && view.id() == id
+        && view.round() == round
     {
         let command = bot.answer(&view).unwrap().stdout.trim().to_owned();
         scene.play(&command);
@@ -74,16 +86,14 @@ fn it_does_not_pace_between_two_rivals() {
 #[test]
 fn where_every_approach_is_deadly_its_patience_runs_out() {
     let rules = Ruleset::load("classic").unwrap();
-    let mut game =
-        crate::Game::new(&crate::Map::load("pit", &rules).unwrap(), &rules, 4, 1).unwrap();
+    let mut game = Game::new(&Map::load("pit", &rules).unwrap(), &rules, 4, 1).unwrap();
     let mut first_blood = None;
     while let Some(view) = game.view() {
         game.apply(&even().answer(&view).unwrap().stdout.parse().unwrap());
-        first_blood = first_blood.or(game
-            .creatures()
-            .iter()
-            .any(|player| player.dealt > 0)
-            .then(|| game.round()));
+        let has_bled = game.creatures().iter().any(|player| player.dealt > 0);
+        if first_blood.is_none() && has_bled {
+            first_blood = Some(game.round());
+        }
     }
     assert!(matches!(first_blood, Some(10..=60)), "{first_blood:?}");
 }
@@ -112,14 +122,7 @@ fn wounded_it_runs_out_of_reach() {
 #[test]
 fn it_does_not_end_a_turn_in_line_with_a_trap_and_a_rival() {
     let mut scene = Scene::new("#!1        2#/# ##########");
-    turn(
-        &mut scene,
-        Utility::new(Weights {
-            attack: 0,
-            explore: 0,
-            ..EVEN
-        }),
-    );
+    turn(&mut scene, Utility::new(TIMID));
     scene.play("MOVE W 8; PUSH W 1");
     assert_eq!(scene.hp(1), 10);
 }
@@ -145,38 +148,21 @@ fn its_best_options_and_their_scores_go_to_standard_error() {
 fn of_equal_scores_the_first_listed_wins_and_below_the_floor_it_passes() {
     assert!(turn(&mut Scene::new("#12!#"), even()).starts_with("ATTACK E"));
     let mut far = Scene::new("#1                              2#");
-    assert_eq!(
-        turn(
-            &mut far.clone(),
-            Utility::new(Weights {
-                explore: 80,
-                attack: 0,
-                ..EVEN
-            })
-        ),
-        "PASS"
-    );
-    assert_eq!(
-        turn(
-            &mut far,
-            Utility::new(Weights {
-                explore: 84,
-                attack: 0,
-                ..EVEN
-            })
-        ),
-        "MOVE E 11"
-    );
+    let explorer = |explore| Utility::new(Weights { explore, ..TIMID });
+    assert_eq!(turn(&mut far.clone(), explorer(80)), "PASS");
+    assert_eq!(turn(&mut far, explorer(84)), "MOVE E 11");
+}
+
+/// `commands` with the two directions, such as `" N"` and `" S"`, exchanged.
+fn swap(commands: &str, [one, other]: [&str; 2]) -> String {
+    commands
+        .replace(one, "?")
+        .replace(other, one)
+        .replace('?', other)
 }
 
 #[test]
 fn mirrored_positions_get_mirrored_commands() {
-    let swap = |commands: String, [one, other]: [&str; 2]| {
-        commands
-            .replace(one, "?")
-            .replace(other, one)
-            .replace('?', other)
-    };
     let play = |rows: &[String]| turn(&mut Scene::under(&loot(), &rows.join("/")), even());
     // The chests are equally far, and there are two equally short ways to each.
     let rows = [
@@ -190,15 +176,10 @@ fn mirrored_positions_get_mirrored_commands() {
     let mut rows = rows.map(str::to_owned);
     let commands = play(&rows);
     assert!(commands.starts_with("MOVE"), "{commands}");
-    assert_eq!(
-        swap(
-            play(&rows.clone().map(|row| row.chars().rev().collect())),
-            [" E", " W"]
-        ),
-        commands
-    );
+    let mirrored = rows.clone().map(|row| row.chars().rev().collect());
+    assert_eq!(swap(&play(&mirrored), [" E", " W"]), commands);
     rows.reverse();
-    assert_eq!(swap(play(&rows), [" N", " S"]), commands);
+    assert_eq!(swap(&play(&rows), [" N", " S"]), commands);
 }
 
 #[test]
@@ -244,22 +225,18 @@ fn it_shops_in_character() {
         turn(scene.give_gold(1, 70), Utility::new(weights));
         scene.gear(1)
     };
-    assert_eq!(
-        bought(Weights {
-            attack: 170,
-            caution: 40,
-            ..EVEN
-        }),
-        "ring_strength"
-    );
-    assert_eq!(
-        bought(Weights {
-            attack: 50,
-            caution: 120,
-            ..EVEN
-        }),
-        "ring_life"
-    );
+    let bold = Weights {
+        attack: 170,
+        caution: 40,
+        ..EVEN
+    };
+    let wary = Weights {
+        attack: 50,
+        caution: 120,
+        ..EVEN
+    };
+    assert_eq!(bought(bold), "ring_strength");
+    assert_eq!(bought(wary), "ring_life");
 }
 
 #[test]
@@ -281,14 +258,7 @@ fn it_leaves_a_cell_that_is_about_to_close() {
         &[("rules.toml", "closing_start = 2\nclosing_end = 3")],
     );
     let mut scene = Scene::under(&rules, "#1                             2#");
-    turn(
-        &mut scene,
-        Utility::new(Weights {
-            explore: 0,
-            attack: 0,
-            ..EVEN
-        }),
-    );
+    turn(&mut scene, Utility::new(TIMID));
     assert_eq!((scene.play("PASS").hp(1), scene.hp(2)), (10, 0));
 }
 
@@ -334,8 +304,7 @@ fn a_monster_chases_and_strikes_at_any_odds() {
 #[test]
 fn what_it_remembers_between_calls_never_changes_a_choice() {
     let rules = loot();
-    let mut game =
-        crate::Game::new(&crate::Map::load("bazaar", &rules).unwrap(), &rules, 4, 3).unwrap();
+    let mut game = Game::new(&Map::load("bazaar", &rules).unwrap(), &rules, 4, 3).unwrap();
     let mut veteran = even();
     while let Some(view) = game.view() {
         let answer = veteran.answer(&view).unwrap();
@@ -352,20 +321,20 @@ fn what_it_remembers_between_calls_never_changes_a_choice() {
 #[test]
 fn those_who_trade_blows_turn_on_a_bystander_before_the_end() {
     let rules = Ruleset::load("classic").unwrap();
-    let (map, weights) = (
-        crate::Map::load("plaza", &rules).unwrap(),
-        &rules.rules().personalities,
-    );
+    let map = Map::load("plaza", &rules).unwrap();
+    let weights = &rules.rules().personalities;
     for seed in 1..=8 {
-        let mut game = crate::Game::new(&map, &rules, 4, seed).unwrap();
+        let mut game = Game::new(&map, &rules, 4, seed).unwrap();
         let mut bots: Vec<Utility> = weights
             .iter()
             .map(|row| Utility::new(row.weights))
             .collect();
         while let Some(view) = game.view() {
-            let answer =
-                (view.id() > 1).then(|| bots[view.id() as usize - 2].answer(&view).unwrap().stdout);
-            game.apply(&answer.as_deref().unwrap_or("PASS").parse().unwrap());
+            let command = match view.id() {
+                1 => "PASS".to_owned(),
+                id => bots[id as usize - 2].answer(&view).unwrap().stdout,
+            };
+            game.apply(&command.parse().unwrap());
         }
         assert_ne!(game.standings()[0].id, 1, "seed {seed}");
     }
@@ -384,25 +353,12 @@ fn in_a_crowd_it_heeds_the_nearest_monsters_whatever_their_ids() {
     let play = |rows: &[&str]| {
         let mut scene = Scene::under(&loot(), &rows.join("/"));
         scene.edit(1).hp = 3;
-        turn(
-            &mut scene,
-            Utility::new(Weights {
-                attack: 0,
-                explore: 0,
-                ..EVEN
-            }),
-        )
+        turn(&mut scene, Utility::new(TIMID))
     };
     let commands = play(&rows);
     rows.reverse();
     assert!(commands.contains("MOVE W"), "{commands}");
-    assert_eq!(
-        play(&rows)
-            .replace(" N", " ?")
-            .replace(" S", " N")
-            .replace(" ?", " S"),
-        commands
-    );
+    assert_eq!(swap(&play(&rows), [" N", " S"]), commands);
 }
 
 /// A game for the gauge `crowns`, which `H` pays for at the start of a turn.

@@ -1,3 +1,9 @@
+//! The opponents that come with scriptbot: the champion, handicaps, and the shipped bots.
+
+use std::path::Path;
+
+use serde_json::Value;
+
 use crate::common::{Desk, installed, shipped};
 
 #[test]
@@ -70,6 +76,19 @@ fn a_handicap_cuts_the_ep_and_shows_in_the_result() {
     }
 }
 
+/// The result of two rounds of `bot` against an idle rival on `lane.map`.
+fn play_idle_rival(desk: &Desk, bot: &Path) -> Value {
+    let mut arguments = vec!["match", bot.to_str().unwrap()];
+    arguments
+        .extend("builtin:idle --map lane.map --rounds 2 --order 1,2 --seed 1 --json".split(' '));
+    desk.run_with(&arguments).json()
+}
+
+fn standing(result: &Value, id: u32) -> &Value {
+    let standings = result["standings"].as_array().unwrap();
+    standings.iter().find(|row| row["id"] == id).unwrap()
+}
+
 #[test]
 fn the_shipped_opponents_play_to_their_kinds_resident_or_not() {
     if !installed("cc") {
@@ -83,30 +102,11 @@ fn the_shipped_opponents_play_to_their_kinds_resident_or_not() {
     // What each does to an idle rival in two rounds: its HP and damage taken, which a trap does not add to.
     for (bot, hp, taken) in [("chaser", 0, 11), ("pusher", 0, 0), ("avoider", 10, 0)] {
         let folder = shipped(&format!("bots/{bot}"));
-        let [resident, one_shot] = [folder.clone(), folder.join("main.c")].map(|path| {
-            let flags =
-                "builtin:idle --map lane.map --rounds 2 --order 1,2 --seed 1 --json".split(' ');
-            desk.run_with(
-                &["match", path.to_str().unwrap()]
-                    .into_iter()
-                    .chain(flags)
-                    .collect::<Vec<_>>(),
-            )
-            .json()
-        });
+        let resident = play_idle_rival(&desk, &folder);
+        let one_shot = play_idle_rival(&desk, &folder.join("main.c"));
         assert_eq!(resident["digest"], one_shot["digest"]);
-        let row = |id: u32| {
-            resident["standings"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .find(|row| row["id"] == id)
-                .unwrap()
-        };
-        assert_eq!(
-            (&row(2)["hp"], &row(2)["taken"], &row(1)["faults"]),
-            (&hp.into(), &taken.into(), &0.into()),
-            "{bot}"
-        );
+        assert_eq!(standing(&resident, 2)["hp"], hp, "{bot}");
+        assert_eq!(standing(&resident, 2)["taken"], taken, "{bot}");
+        assert_eq!(standing(&resident, 1)["faults"], 0, "{bot}");
     }
 }
