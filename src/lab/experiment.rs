@@ -1,6 +1,7 @@
 //! A run of matches in which no bot is favoured by its seat or its place in the turn order.
 
 use crate::contest::terms::{Contest, MAX_SEATS};
+use crate::engine::ai;
 use crate::engine::game::{MatchSpec, Standing};
 use crate::engine::map::Map;
 use crate::engine::referee::{Listener, Outcome};
@@ -111,7 +112,8 @@ impl Experiment {
 }
 
 /// Describes a run of matches as text that does not depend on where the bots and the maps are. A checkpoint of `tune`
-/// is named by the hash of this text, so a change to it leaves stored searches behind.
+/// is named by the hash of this text, so a change to it leaves stored searches behind. It names the revision of
+/// built-in play and not the release, so a search goes on after an upgrade that changes no match.
 pub(super) fn describe_terms(
     bots: &[LoadedBot],
     arena: &Arena,
@@ -125,7 +127,7 @@ pub(super) fn describe_terms(
     }
     let maps: Vec<_> = arena.maps.iter().map(Map::rows).collect();
     let terms = serde_json::json!([players, maps, arena.rules.sheets(), numbers]);
-    Ok(format!("{} {terms}", env!("CARGO_PKG_VERSION")))
+    Ok(format!("{} {terms}", ai::version_label()))
 }
 
 impl Rotation {

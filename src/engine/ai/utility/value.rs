@@ -7,7 +7,7 @@ use crate::engine::ruleset::{
     Trigger, Weights, When,
 };
 
-/// The worth of one more damage in each blow.
+/// The value of one more damage in each blow.
 const PER_DAMAGE: i32 = 12;
 const PER_ABILITY: i32 = 10;
 /// The turns that a status without an end is expected to matter.
@@ -149,7 +149,7 @@ pub(super) fn gain_by_swapping(
     value(item) - displaced.map(|worn| value(worn.item)).sum::<i32>()
 }
 
-/// The worth to `bearer` of the modifiers, abilities and loans of `status`, for as long as it lasts.
+/// The value to `bearer` of the modifiers, abilities and loans of `status`, for as long as it lasts.
 pub(super) fn status(
     status: Ref<Status>,
     bearer: &Creature,
@@ -332,7 +332,7 @@ pub(super) fn heals(item: &Item) -> bool {
         .any(|effect| matches!(effect.deed, EffectKind::Heal(_)))
 }
 
-/// The worth of having a potion in the bag for later, when there are `held` of it already.
+/// The value of having a potion in the bag for later, when there are `held` of it already.
 pub(in crate::engine::ai) fn reserve_value(item: &Item, held: u32, rules: &Rules) -> i32 {
     let mut sum = 0;
     for effect in &item.on_use {
