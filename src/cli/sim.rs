@@ -5,7 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use serde_json::json;
 
 use super::out;
-use crate::engine::sim::{LONGEST_LINE, Service};
+use crate::engine::sim::{MAX_REQUEST_BYTES, Service};
 use crate::support::text::{Error, IoContext, Result};
 
 /// Step matches from any language: one JSON request on each line, and one answer to each
@@ -35,13 +35,14 @@ pub(super) fn run(_: &Args) -> Result<()> {
         if !next_line(&mut input, &mut line).cannot(|| "read standard input")? {
             break;
         }
-        let answer = match line.len() > LONGEST_LINE {
-            true => Err(Error::new(format!(
+        let answer = if line.len() > MAX_REQUEST_BYTES {
+            let message = format!(
                 "the line is over the limit of {} MiB",
-                LONGEST_LINE >> 20
-            ))
-            .help("write one request on each line")),
-            false => service.answer(&line),
+                MAX_REQUEST_BYTES >> 20
+            );
+            Err(Error::new(message).help("write one request on each line"))
+        } else {
+            service.answer(&line)
         };
         match answer {
             Ok(answer) => out::json(&answer)?,
@@ -56,9 +57,9 @@ fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
     line.clear();
     let read = input
         .by_ref()
-        .take(LONGEST_LINE as u64 + 1)
+        .take(MAX_REQUEST_BYTES as u64 + 1)
         .read_until(b'\n', line)?;
-    if line.pop_if(|last| *last == b'\n').is_none() && read > LONGEST_LINE {
+    if line.pop_if(|last| *last == b'\n').is_none() && read > MAX_REQUEST_BYTES {
         input.skip_until(b'\n')?;
     }
     Ok(read > 0)

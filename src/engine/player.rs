@@ -9,7 +9,8 @@ pub trait Player {
     /// Answers one call. A bad answer is a fault and the match goes on; an `Err` stops the match.
     fn answer(&mut self, view: &View<'_>) -> Result<Answer>;
 
-    /// Hears the `standings` of a match that it has finished as player `id`. A process gives what it said to that.
+    /// Tells the player the `standings` of a match that it has finished as player `id`. A process returns what it
+    /// answered.
     #[doc(hidden)]
     fn hear_result(&mut self, _id: u32, _standings: &[Standing]) -> Result<Option<Answer>> {
         Ok(None)

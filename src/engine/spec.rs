@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 /// The most characters in the name of a bot.
+// RENAME LONGEST_NAME MAX_NAME_CHARS
 pub(crate) const LONGEST_NAME: usize = 64;
 const BUILTIN: &str = "builtin:";
 const STARTER: &str = "starter:";
@@ -15,7 +16,7 @@ const HUMAN: &str = "human";
 /// The values of a bot's parameters by name, as the bot gets them.
 pub(crate) type Params = BTreeMap<String, String>;
 
-/// `params` as they follow a bot's name: `depth=3,risk=0.5`.
+/// Writes `params` as they follow a bot's name, as in `depth=3,risk=0.5`.
 pub(crate) fn settings_of(params: &Params) -> String {
     params
         .iter()
@@ -27,7 +28,7 @@ pub(crate) fn settings_of(params: &Params) -> String {
 /// A bot as someone names it. It is displayed as it was typed, which is how a replay records it.
 #[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
 pub(crate) enum BotSpec {
-    /// With its handicap, as in `warrior@80`.
+    /// A built-in bot's name, with any handicap, as in `warrior@80`.
     #[display("{BUILTIN}{_0}")]
     Builtin(String),
     #[display("{STARTER}{_0}")]
@@ -43,28 +44,29 @@ pub(crate) enum BotSpec {
 
 impl From<&str> for BotSpec {
     fn from(text: &str) -> BotSpec {
-        let is_setting = |text: &str| {
-            let name = text.split_once('=').map_or("", |(name, _)| name.trim());
-            !name.is_empty()
-                && name
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "_-".contains(c))
-        };
-        match text
-            .match_indices(':')
-            .find(|(at, _)| is_setting(&text[at + 1..]))
-        {
+        let mut colons = text.match_indices(':').map(|(at, _)| at);
+        match colons.find(|at| starts_with_setting(&text[at + 1..])) {
             // A file may have such a name.
-            Some((at, _)) if !Path::new(text).exists() => BotSpec::WithSettings(
-                BotSpec::plain(&text[..at]).into(),
-                text[at + 1..].to_owned(),
-            ),
+            Some(at) if !Path::new(text).exists() => {
+                let bot = BotSpec::plain(&text[..at]);
+                BotSpec::WithSettings(bot.into(), text[at + 1..].to_owned())
+            }
             _ => BotSpec::plain(text),
         }
     }
 }
 
+/// Whether `text` begins with a parameter's name and an equals sign.
+fn starts_with_setting(text: &str) -> bool {
+    let name = text.split_once('=').map_or("", |(name, _)| name.trim());
+    !name.is_empty()
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-".contains(c))
+}
+
 impl BotSpec {
+    /// Reads the name of a bot that has no settings.
     fn plain(text: &str) -> BotSpec {
         match (text.strip_prefix(BUILTIN), text.strip_prefix(STARTER)) {
             (Some(name), _) => BotSpec::Builtin(name.to_owned()),
@@ -80,13 +82,16 @@ impl BotSpec {
 
     /// The same bot with `params` in the place of any settings that it has.
     pub(crate) fn with_params(&self, params: &Params) -> BotSpec {
-        match params.is_empty() {
-            true => self.bare().clone(),
-            false => BotSpec::WithSettings(self.bare().clone().into(), settings_of(params)),
+        let bot = self.bare().clone();
+        if params.is_empty() {
+            bot
+        } else {
+            BotSpec::WithSettings(bot.into(), settings_of(params))
         }
     }
 
     /// The bot at `path`, with the settings of this one.
+    // RENAME moved with_path
     pub(crate) fn moved(&self, path: &Path) -> BotSpec {
         let bot = BotSpec::Path(path.display().to_string());
         if self.settings().is_empty() {
@@ -97,6 +102,7 @@ impl BotSpec {
     }
 
     /// The bot without its settings.
+    // RENAME bare without_settings
     pub(crate) fn bare(&self) -> &BotSpec {
         if let BotSpec::WithSettings(bot, _) = self {
             bot
@@ -105,7 +111,7 @@ impl BotSpec {
         }
     }
 
-    /// Empty if it has none.
+    /// The text of its settings, which is empty if it has none.
     pub(crate) fn settings(&self) -> &str {
         if let BotSpec::WithSettings(_, settings) = self {
             settings
@@ -134,15 +140,17 @@ pub(crate) struct Limits {
     /// The CPU time of a call.
     #[serde(rename = "time_ms", with = "milliseconds")]
     pub(crate) time: Duration,
-    /// Bytes.
+    /// The memory of a bot, in bytes.
     pub(crate) memory: u64,
 }
 
 impl Limits {
+    // RENAME LEAST MIN
     pub(crate) const LEAST: Limits = Limits {
         time: Duration::from_millis(1),
         memory: 16 << 20,
     };
+    // RENAME MOST MAX
     pub(crate) const MOST: Limits = Limits {
         time: Duration::from_secs(3600),
         memory: 1 << 40,
@@ -179,12 +187,13 @@ pub(crate) mod milliseconds {
         serializer.serialize_f64(time.as_micros() as f64 / 1000.0)
     }
 
-    /// The cast saturates, so no number in a file can overflow.
+    /// Reads a number of milliseconds. The cast saturates, so no number in a file can overflow.
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
         deserializer: D,
     ) -> Result<Duration, D::Error> {
-        f64::deserialize(deserializer)
-            .map(|ms| Duration::from_micros(((ms * 1000.0).round() as u64).min(1 << 48)))
+        let milliseconds = f64::deserialize(deserializer)?;
+        let microseconds = (milliseconds * 1000.0).round() as u64;
+        Ok(Duration::from_micros(microseconds.min(1 << 48)))
     }
 }
 

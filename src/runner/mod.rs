@@ -6,6 +6,8 @@ pub(crate) mod bot;
 pub(crate) mod checkup;
 pub(crate) mod language;
 mod loaded_bot;
+pub(crate) mod position;
+pub(crate) mod replay_file;
 pub(crate) mod rerun;
 
 pub(crate) use self::loaded_bot::LoadedBot;

@@ -17,6 +17,7 @@ fn recorded() -> Desk {
     desk
 }
 
+/// Verifies a copy of `r.jsonl` whose records have had this `edit`.
 fn edited(desk: &Desk, edit: impl FnOnce(&mut Vec<Value>)) -> crate::common::Run {
     let mut records = desk.records("r.jsonl");
     edit(&mut records);
@@ -30,10 +31,23 @@ fn edited(desk: &Desk, edit: impl FnOnce(&mut Vec<Value>)) -> crate::common::Run
     desk.run("replay verify e.jsonl")
 }
 
+/// Asserts that the replay no longer verifies after `edit`, and that the error names `place`.
+fn assert_fails_at(desk: &Desk, edit: &dyn Fn(&mut Vec<Value>), place: &str) {
+    edited(desk, edit).exits(1).complains(place);
+}
+
+#[test]
+fn a_replay_of_the_first_format_still_verifies() {
+    let verified = edited(&recorded(), |records| records[0]["format"] = json!(1));
+    verified.ok().prints("verified");
+}
+
 #[test]
 fn a_replay_holds_the_documented_records_and_a_built_in_bots_scores() {
     let records = recorded().records("r.jsonl");
-    let (header, call, result) = (&records[0], &records[1], records.last().unwrap());
+    let header = &records[0];
+    let call = &records[1];
+    let result = records.last().unwrap();
     assert_eq!(
         json!([
             header["type"],
@@ -42,7 +56,7 @@ fn a_replay_holds_the_documented_records_and_a_built_in_bots_scores() {
             header["seed"],
             header["order"]
         ]),
-        json!(["header", 1, 2, 1, [1, 2]])
+        json!(["header", 2, 2, 1, [1, 2]])
     );
     assert_eq!(
         header["rules"]["settings"]["commands"],
@@ -79,16 +93,15 @@ fn a_replay_holds_the_documented_records_and_a_built_in_bots_scores() {
 fn each_edit_fails_verification_at_its_place() {
     let desk = recorded();
     let last = desk.records("r.jsonl").len();
-    let fails = |edit: &dyn Fn(&mut Vec<Value>), place: &str| {
-        _ = edited(&desk, edit).exits(1).complains(place);
-    };
+    let fails = |edit: &dyn Fn(&mut Vec<Value>), place: &str| assert_fails_at(&desk, edit, place);
     fails(
         &|records| records[2]["stdout"] = json!("ATTACK W\n"),
         "e.jsonl:3: call 2 (round 1, id 1) differs: for `command`",
     );
     fails(
         &|records| {
-            (records[2]["stdout"], records[2]["command"]) = (json!("ATTACK W"), json!("ATTACK W"));
+            records[2]["stdout"] = json!("ATTACK W");
+            records[2]["command"] = json!("ATTACK W");
         },
         "call 2 (round 1, id 1) differs: for `events[0]`",
     );
@@ -139,12 +152,11 @@ fn each_edit_fails_verification_at_its_place() {
 #[test]
 fn what_decides_nothing_may_differ() {
     let verified = edited(&recorded(), |records| {
-        (
-            records[1]["stderr"],
-            records[1]["cpu_ms"],
-            records[1]["later_key"],
-        ) = (json!("hello"), json!(3.5), json!(1));
-        (records[0]["referee"], records[1]["stdout"]) = (json!("0.0.1"), json!("move east 3\r\n"));
+        records[0]["referee"] = json!("0.0.1");
+        records[1]["stdout"] = json!("move east 3\r\n");
+        records[1]["stderr"] = json!("hello");
+        records[1]["cpu_ms"] = json!(3.5);
+        records[1]["later_key"] = json!(1);
         records[2]["events"][0]
             .as_object_mut()
             .unwrap()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::cli::contest::ContestFlag;
 use crate::cli::replay::ReplaySource;
 use crate::cli::running;
-use crate::runner::rerun::{Fork, Sequel};
+use crate::runner::rerun::{Continuation, Fork};
 use crate::support::text::{Error, Result};
 
 const HEADING: &str = "Playing on from a replay";
@@ -27,23 +27,23 @@ pub(super) struct FromFlags {
 }
 
 impl FromFlags {
-    /// `None` for a match from its start. `outputs` are the files that will be written.
+    /// Reads the replay to play on from, or returns `None` for a match from its start. `outputs` are the files that will be
+    /// written, of which none may be that replay.
     pub(super) fn read(
         &self,
         contest: &ContestFlag,
         flags: &running::Flags,
         outputs: &[&Path],
-    ) -> Result<Option<Sequel>> {
+    ) -> Result<Option<Continuation>> {
         let (Some(path), Some(call)) = (self.from.first(), self.call) else {
             return Ok(None);
         };
-        let number = self.from.get(1).map(|word| {
-            word.to_string_lossy().parse().map_err(|_| {
-                Error::new(format!("`{}` is not the number of a match", word.display()))
-                    .help("to give a seat to another bot, write `--bot ID=BOT`")
-            })
-        });
-        let source = ReplaySource::new(path, number.transpose()?);
+        let number = self
+            .from
+            .get(1)
+            .map(|word| match_number(word))
+            .transpose()?;
+        let source = ReplaySource::new(path, number);
         let file = source.file()?;
         let fork = Fork::read(&file, call)?;
         if outputs
@@ -57,6 +57,14 @@ impl FromFlags {
             .help("give the new file a name of its own"));
         }
         let (finder, running) = source.bots(&fork.header, contest, flags)?;
-        Sequel::new(fork, finder, running, &self.stand_ins).map(Some)
+        Continuation::new(fork, finder, running, &self.stand_ins).map(Some)
     }
+}
+
+/// Reads the second value of `--from`.
+fn match_number(word: &Path) -> Result<u64> {
+    word.to_string_lossy().parse().map_err(|_| {
+        Error::new(format!("`{}` is not the number of a match", word.display()))
+            .help("to give a seat to another bot, write `--bot ID=BOT`")
+    })
 }

@@ -1,31 +1,27 @@
-//! `scriptbot match`.
+//! `scriptbot match`: seats the bots and plays one match. Start at [`run`].
 
 mod from;
+mod outputs;
+mod screen;
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use indicatif::ProgressBar;
-
 use self::from::FromFlags;
+use self::outputs::Outputs;
 use super::contest::ContestFlag;
-use super::display::{self, Highlights};
 use super::live::{self, Live};
 use super::out;
 use super::page::Page;
 use super::running;
 use crate::cli::signals;
-use crate::engine::game::{Game, MatchSpec};
-use crate::engine::referee::{Header, Listener, Match, Outcome, Record, Seat};
-use crate::engine::replay::{Story, Writer};
+use crate::engine::game::MatchSpec;
+use crate::engine::referee::{Match, Outcome, Seat};
 use crate::engine::ruleset::Names;
 use crate::engine::spec::BotSpec;
 use crate::runner::bot::Running;
-use crate::runner::rerun::Sequel;
-use crate::support::interrupt;
+use crate::runner::rerun::Continuation;
 use crate::support::rng;
-use crate::support::text::{Result, join, printable};
-use crate::web::viewer::Playback;
+use crate::support::text::{Error, Result, printable};
 
 /// Play one match
 #[derive(clap::Args)]
@@ -88,6 +84,7 @@ pub(super) struct Args {
     running: running::Flags,
 }
 
+/// Reads the value of `--class`, which is `ID=CLASS`.
 fn parse_class(text: &str) -> Result<(u32, String), &'static str> {
     let parsed = text
         .split_once('=')
@@ -95,11 +92,17 @@ fn parse_class(text: &str) -> Result<(u32, String), &'static str> {
     parsed.ok_or("write a player's id and a class, as in 2=mage")
 }
 
-/// A match from its start, with its bots built and seated. Also gives how they are run, and what the user should be told.
-fn seat(
-    args: &Args,
-    human: impl Fn() -> Seat<'static>,
-) -> Result<(Match<'static>, Running, Vec<String>)> {
+/// A match whose bots are built and seated.
+struct SeatedMatch {
+    game: Match<'static>,
+    /// How its bots are run.
+    running: Running,
+    /// What the user should be told before it begins.
+    notes: Vec<String>,
+}
+
+/// Seats a match from its start. `human` gives the seat of a person.
+fn seat_new(args: &Args, human: impl Fn() -> Seat<'static>) -> Result<SeatedMatch> {
     let mut contest = args
         .contest
         .with(&args.rules, args.map.as_slice(), &args.running)?;
@@ -109,212 +112,101 @@ fn seat(
         order: args.order.clone(),
         ..contest.single_match(rng::seed(args.seed)?)?
     };
+    // An unknown language is an error before any bot is built.
     Names::new(&spec.ruleset, args.lang.as_deref())?;
+
     let (mut game, notes) = out::showing_builds(|| contest.seat(spec, &args.bots, human))?;
-    args.classes
-        .iter()
-        .try_for_each(|(id, class)| game.header.spec.set_class(*id, class))?;
-    Ok((game, contest.running, notes))
+    for (id, class) in &args.classes {
+        game.header.spec.set_class(*id, class)?;
+    }
+    Ok(SeatedMatch {
+        game,
+        running: contest.running,
+        notes,
+    })
 }
 
+/// Seats a match that goes on from a call of a replay. `human` gives the seat of a person.
+fn seat_continued(
+    args: &Args,
+    continuation: &Continuation,
+    human: impl Fn() -> Seat<'static>,
+) -> Result<SeatedMatch> {
+    // An unknown language is an error before any bot is built.
+    Names::new(&continuation.fork.header.spec.ruleset, args.lang.as_deref())?;
+    let (game, notes) = continuation.seat(human)?;
+    Ok(SeatedMatch {
+        game,
+        running: continuation.running.clone(),
+        notes,
+    })
+}
+
+#[expect(
+    clippy::needless_pass_by_value,
+    reason = "the dispatcher hands over the arguments"
+)]
 pub(super) fn run(args: Args) -> Result<()> {
     signals::listen()?;
-    let outputs: Vec<&Path> = args
+    let new_files: Vec<&Path> = args
         .replay
         .iter()
         .chain(&args.html)
         .map(PathBuf::as_path)
         .collect();
-    let sequel = args.from.read(&args.contest, &args.running, &outputs)?;
-    let page = args
-        .html
-        .as_deref()
-        .map(|path| Page::begin(path, args.replay.as_deref()))
-        .transpose()?;
-    let has_human =
-        args.bots.contains(&BotSpec::Human) || sequel.as_ref().is_some_and(Sequel::has_human);
-    let live = (args.watch || (has_human && !live::is_piped()))
-        .then(Live::new)
-        .transpose()?;
+    let continuation = args.from.read(&args.contest, &args.running, &new_files)?;
+    let page = match &args.html {
+        Some(path) => Some(Page::begin(path, args.replay.as_deref())?),
+        None => None,
+    };
+    let has_human = args.bots.contains(&BotSpec::Human)
+        || continuation.as_ref().is_some_and(Continuation::has_human);
+    let is_live = args.watch || (has_human && !live::is_piped());
+    let live = if is_live { Some(Live::new()?) } else { None };
+
     let human = || live::seat(live.as_ref());
-    let (game, running, notes) = match &sequel {
-        Some(sequel) => {
-            Names::new(&sequel.fork.header.spec.ruleset, args.lang.as_deref())?;
-            sequel
-                .seat(human)
-                .map(|(game, notes)| (game, sequel.running.clone(), notes))?
-        }
-        None => seat(&args, human)?,
+    let seated = match &continuation {
+        Some(continuation) => seat_continued(&args, continuation, human)?,
+        None => seat_new(&args, human)?,
     };
-    if game.header.sandbox.is_some() {
-        running::warn_if_unguarded(&running)?;
+    if seated.game.header.sandbox.is_some() {
+        running::warn_if_unguarded(&seated.running)?;
     }
-    notes.iter().for_each(|note| out::note(printable(note)));
-    let mut playback = None;
-    let mut writer: Option<Writer<File>> = None;
-    let mut screen = None;
-    let mut listener = |record: Record<'_>, game: &Game| {
-        if let Record::Header(header) = record {
-            // Not before now, so that a match that cannot start leaves an older replay of that name alone.
-            writer = args.replay.as_deref().map(Writer::create).transpose()?;
-            playback = page
-                .as_ref()
-                .map(|_| Playback::start(header, game, args.lang.as_deref()));
-            screen = Some(Screen::new(&args, header, live.is_some())?);
-        }
-        writer
-            .iter_mut()
-            .try_for_each(|writer| writer.hear(record, game))?;
-        // A match that is too long for a page is still played to its end.
-        if let (Record::Call(call), Some(Ok(rolling))) = (record, &mut playback)
-            && let Err(error) = rolling.add(call, game)
-        {
-            playback = Some(Err(error));
-        }
-        live.iter()
-            .try_for_each(|live| live.follow(record, game, args.lang.as_deref()))?;
-        screen
-            .iter_mut()
-            .for_each(|screen| screen.follow(record, game));
-        Ok(())
-    };
-    let mut doubts = Vec::new();
-    let outcome = match &sequel {
-        Some(sequel) => {
-            let referee = sequel
-                .fork
-                .catch_up(game, &mut listener, |doubt| doubts.push(doubt));
-            referee.and_then(|referee| referee.play_out(&mut listener))
-        }
-        None => game.play_with(&mut listener),
-    };
-    live.iter().for_each(Live::close);
-    for doubt in &doubts {
+    for note in &seated.notes {
+        out::note(printable(note));
+    }
+
+    let mut outputs = Outputs::new(&args, page, live.as_ref());
+    let mut differences = Vec::new();
+    let outcome = play(
+        seated.game,
+        continuation.as_ref(),
+        &mut outputs,
+        &mut differences,
+    );
+    if let Some(live) = &live {
+        live.close();
+    }
+    for difference in &differences {
+        let message = printable(difference.message());
         out::warn(format_args!(
-            "{}; its `data` may not be what it had.",
-            printable(doubt.message())
+            "{message}; its `data` may not be what it had."
         ));
     }
-    let printed = screen.map_or(Ok(()), |screen| screen.printed);
-    let outcome = outcome.map_err(|error| {
-        match args
-            .replay
-            .filter(|_| writer.is_some() && interrupt::requested())
-        {
-            Some(path) => error.help(format!(
-                "`scriptbot replay show {}` tells the match so far",
-                path.display()
-            )),
-            None => error,
-        }
-    })?;
-    page.zip(playback)
-        .map_or(Ok(()), |(page, playback)| {
-            page.finish(&playback?.finish(&outcome, true)?)
-        })
-        .and(printed)
+    outputs.finish(outcome)
 }
 
-/// Prints a match as it goes. A reader that leaves early does not stop it, so that its replay is still whole.
-struct Screen<'a> {
-    args: &'a Args,
-    story: Story,
-    progress: ProgressBar,
-    /// `None` when the play-by-play is left out.
-    highlights: Option<Highlights>,
-    /// The title, while the live display has the terminal.
-    held: Option<String>,
-    /// The first call to be played anew, if the earlier ones are another match's.
-    branch: Option<u64>,
-    is_live: bool,
-    printed: Result<()>,
-}
-
-impl<'a> Screen<'a> {
-    fn new(args: &'a Args, header: &Header, is_live: bool) -> Result<Screen<'a>> {
-        let story = Story::new(header, args.lang.as_deref())?;
-        let progress = if is_live {
-            ProgressBar::hidden()
-        } else {
-            out::progress(header.spec.rounds.into(), "rounds")
-        };
-        let highlights = (!args.json && !args.quiet && !is_live).then(Highlights::default);
-        let branch = header.branch.as_ref().map(|branch| branch.call);
-        Ok(Screen {
-            args,
-            story,
-            progress,
-            highlights,
-            held: None,
-            branch,
-            is_live,
-            printed: Ok(()),
-        })
+/// Plays `game` to its end. `differences` gets each recorded bot that does not repeat itself on the way to the fork.
+fn play(
+    game: Match<'static>,
+    continuation: Option<&Continuation>,
+    outputs: &mut Outputs<'_>,
+    differences: &mut Vec<Error>,
+) -> Result<Outcome> {
+    let mut referee = game.start()?;
+    referee.announce(outputs)?;
+    if let Some(Continuation { fork, .. }) = continuation {
+        fork.catch_up(&mut referee, outputs, |error| differences.push(error))?;
     }
-
-    fn follow(&mut self, record: Record<'_>, game: &Game) {
-        if self.printed.is_ok() {
-            self.printed = self.print(record, game);
-        }
-    }
-
-    fn print(&mut self, record: Record<'_>, game: &Game) -> Result<()> {
-        let mut lines = Vec::new();
-        match record {
-            Record::Header(header) if !self.args.json => {
-                let title = display::title(header, &self.story, game) + "\n";
-                if self.is_live {
-                    self.held = Some(title)
-                } else {
-                    lines.push(title)
-                }
-            }
-            Record::Call(call) if u64::from(call.round) > self.progress.position() + 1 => {
-                self.progress.inc(1)
-            }
-            Record::Result(outcome) => return self.conclude(outcome, game),
-            _ => {}
-        }
-        if let Some(highlights) = &mut self.highlights {
-            let told = highlights.follow(&self.story, game);
-            let is_past = matches!(record, Record::Call(call) if Some(call.n) < self.branch);
-            lines.extend(told.into_iter().filter(|_| !is_past));
-        }
-        if lines.is_empty() {
-            Ok(())
-        } else {
-            self.progress.suspend(|| out::say(lines.join("\n")))
-        }
-    }
-
-    fn conclude(&self, outcome: &Outcome, game: &Game) -> Result<()> {
-        self.progress.finish_and_clear();
-        let troubles = display::troubles(outcome, &self.story, game);
-        if self.args.json {
-            troubles.iter().for_each(out::note);
-            return out::json(outcome);
-        }
-        self.held.iter().try_for_each(out::say)?;
-        let parts = display::board(game).into_iter().chain([display::standings(
-            outcome,
-            &self.story,
-            game,
-        )]);
-        let gap = if self.highlights.is_none() { "" } else { "\n" };
-        out::say(format_args!("{gap}{}", join(parts.chain(troubles), "\n\n")))?;
-        let replay = match &self.args.replay {
-            Some(path) => format!(
-                "`scriptbot replay show {}` tells every call",
-                out::shown(path)
-            ),
-            None => "`--replay FILE` keeps every call".to_owned(),
-        };
-        let again = if self.branch.is_some() {
-            String::new()
-        } else {
-            format!("`--seed {}` plays it again; ", outcome.seed)
-        };
-        out::hint(format_args!("\n{again}{replay}."));
-        Ok(())
-    }
+    referee.play_out(outputs)
 }

@@ -1,7 +1,7 @@
 //! `scriptbot bot check`.
 
 use super::excerpt::{board, quote};
-use super::{in_short, typed};
+use super::{summarise_commands, typed};
 use crate::cli::contest::ContestFlag;
 use crate::cli::out::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
 use crate::cli::running;
@@ -65,92 +65,96 @@ pub(super) fn run(args: &Args) -> Result<()> {
         progress.inc(1)
     })?;
     drop(progress);
+
     if args.json {
-        out::json(&checkup)
+        out::json(&checkup)?;
     } else {
-        out::say(report(&checkup, &running))
-    }?;
+        out::say(report(&checkup, &running))?;
+    }
     if !checkup.ok {
-        let errors = checkup
-            .findings
-            .iter()
-            .filter(|finding| finding.severity == Severity::Error)
-            .count();
-        return Err(Error::check(format!(
-            "{} is not ready: {} to mend",
-            checkup.name,
-            count(errors, "error")
-        )));
+        return Err(not_ready(&checkup));
     }
     if !args.json {
-        let rules = args
-            .rules
-            .iter()
-            .map(|rules| format!(" --rules {}", typed(rules)))
-            .collect::<String>();
-        let ready = paint(
-            GOOD,
-            format_args!("{} is ready to play:", printable(&checkup.name)),
-        );
-        out::say(format_args!(
-            "{ready} scriptbot match {} starter:python{rules}",
-            typed(&args.bot.to_string())
-        ))?;
+        out::say(ready_to_play(&checkup, args))?;
     }
     Ok(())
 }
 
+/// The failed check for a bot that has errors.
+fn not_ready(checkup: &Checkup) -> Error {
+    let errors = checkup
+        .findings
+        .iter()
+        .filter(|finding| finding.severity == Severity::Error);
+    let errors = count(errors.count(), "error");
+    Error::check(format!("{} is not ready: {errors} to mend", checkup.name))
+}
+
+/// The last line for a bot that has no errors, with a command that plays a match.
+fn ready_to_play(checkup: &Checkup, args: &Args) -> String {
+    let name = printable(&checkup.name);
+    let ready = paint(GOOD, format_args!("{name} is ready to play:"));
+    let bot = typed(&args.bot.to_string());
+    let mut line = format!("{ready} scriptbot match {bot} starter:python");
+    if let Some(rules) = &args.rules {
+        line += &format!(" --rules {}", typed(rules));
+    }
+    line
+}
+
+/// The whole checkup as text.
 fn report(checkup: &Checkup, running: &Running) -> String {
-    let kind = checkup
-        .language
-        .as_deref()
-        .into_iter()
-        .chain(checkup.resident.then_some("resident"));
-    let kind = kind
-        .chain(checkup.warm.then_some("warm"))
-        .chain(checkup.cold.as_ref().map(|_| "cold"));
-    let kind: String = kind.map(|word| format!("{word}, ")).collect();
-    let name = paint(BOLD, printable(&checkup.name));
-    let limits = format!(
-        "{} ms and {} MiB a call",
-        checkup.time_limit_ms,
-        running.limits.memory >> 20
-    );
-    let mut parts = vec![format!(
-        "{name}: {kind}{} rules, {limits}\n{}",
-        printable(&checkup.rules),
-        start(checkup)
+    let mut paragraphs = vec![format!(
+        "{}\n{}",
+        title(checkup, running),
+        entry_point(checkup)
     )];
     if !checkup.positions.is_empty() {
-        parts.push(out::table(
-            "\tposition\tit played",
-            checkup.positions.iter().map(row),
-        ));
+        let rows = checkup.positions.iter().map(position_row);
+        paragraphs.push(out::table("\tposition\tit played", rows));
     }
     if let (Some(median), Some(slowest)) = (checkup.median_cpu_ms, checkup.slowest_cpu_ms) {
-        let again = if checkup.repeatable == Some(true) {
-            " Called again, it gave the same commands."
-        } else {
-            ""
-        };
         let calls = count(checkup.calls, "call");
-        parts.push(format!(
-            "{calls} took {median:.1} ms of CPU time at the median, and {slowest:.1} ms at most.{again}"
-        ));
+        let mut times = format!(
+            "{calls} took {median:.1} ms of CPU time at the median, and {slowest:.1} ms at most."
+        );
+        if checkup.repeatable == Some(true) {
+            times += " Called again, it gave the same commands.";
+        }
+        paragraphs.push(times);
     }
-    let cost = "That is no fault, but each call pays for the runtime's start.";
-    parts.extend(
-        checkup
-            .cold
-            .iter()
-            .map(|reason| format!("It runs cold, since {}. {cost}", printable(reason))),
-    );
-    parts.extend(checkup.findings.iter().map(explain));
-    parts.join("\n\n") + "\n"
+    if let Some(reason) = &checkup.cold {
+        let cost = "That is no fault, but each call pays for the runtime's start.";
+        paragraphs.push(format!("It runs cold, since {}. {cost}", printable(reason)));
+    }
+    paragraphs.extend(checkup.findings.iter().map(explain));
+    paragraphs.join("\n\n") + "\n"
+}
+
+/// One line with the bot's name, how it is run, and the rules and limits that it was tried under.
+fn title(checkup: &Checkup, running: &Running) -> String {
+    let mut title = format!("{}: ", paint(BOLD, printable(&checkup.name)));
+    if let Some(language) = &checkup.language {
+        title += &format!("{language}, ");
+    }
+    if checkup.resident {
+        title += "resident, ";
+    }
+    if checkup.warm {
+        title += "warm, ";
+    }
+    if checkup.cold.is_some() {
+        title += "cold, ";
+    }
+
+    let rules = printable(&checkup.rules);
+    let time_ms = checkup.time_limit_ms;
+    let memory_mib = running.limits.memory >> 20;
+    format!("{title}{rules} rules, {time_ms} ms and {memory_mib} MiB a call")
 }
 
 /// Says where the bot starts, and what built it.
-fn start(checkup: &Checkup) -> String {
+fn entry_point(checkup: &Checkup) -> String {
     let Some(entry) = &checkup.entry else {
         return "It is started by the command in its bot.toml.".to_owned();
     };
@@ -165,17 +169,20 @@ fn start(checkup: &Checkup) -> String {
     words
 }
 
-fn row(verdict: &PositionResult) -> String {
-    let status = verdict
-        .fault
-        .map_or_else(|| paint(GOOD, "ok"), |fault| paint(BAD, fault));
+fn position_row(result: &PositionResult) -> String {
+    let status = match result.fault {
+        Some(fault) => paint(BAD, fault),
+        None => paint(GOOD, "ok"),
+    };
+    let commands = summarise_commands(&result.commands);
     format!(
         "{status}\t{}\t{}",
-        printable(&verdict.name),
-        shorten(&in_short(&verdict.commands), 56)
+        printable(&result.name),
+        shorten(&commands, 56)
     )
 }
 
+/// A finding as text: the problem, what showed it, and the advice.
 fn explain(finding: &Finding) -> String {
     let label = match finding.severity {
         Severity::Error => paint(BAD.bold(), "error"),
@@ -188,25 +195,23 @@ fn explain(finding: &Finding) -> String {
         .unwrap_or((&finding.problem, ""));
     let mut lines = vec![format!("{label}: {}", paint(BOLD, printable(problem)))];
     lines.extend(quote("build", build));
-    lines.extend(finding.call.iter().flat_map(evidence));
+    if let Some(call) = &finding.call {
+        lines.extend(evidence(call));
+    }
     lines.extend(out::wrap(&printable(&finding.advice), WIDTH, ["  "; 2]));
     lines.join("\n")
 }
 
+/// The lines that show a call: its position, its map and what the bot printed.
 fn evidence(call: &Evidence) -> Vec<String> {
-    let mut lines = vec![paint(
-        DIM,
-        format_args!(
-            "  in \"{}\", with {} EP",
-            printable(&call.position),
-            call.ep
-        ),
-    )];
-    lines.extend(board(&call.map));
-    lines.extend(
-        quote("stdout", &call.stdout)
-            .into_iter()
-            .chain(quote("stderr", &call.stderr)),
+    let heading = format!(
+        "  in \"{}\", with {} EP",
+        printable(&call.position),
+        call.ep
     );
+    let mut lines = vec![paint(DIM, heading)];
+    lines.extend(board(&call.map));
+    lines.extend(quote("stdout", &call.stdout));
+    lines.extend(quote("stderr", &call.stderr));
     lines
 }

@@ -32,7 +32,8 @@ pub(in crate::cli) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let files = args.lang.copy_to(&args.dir, args.resident)?;
     let files = files.iter().map(|file| paint(BOLD, out::shown(file)));
-    let (language, bot) = (args.lang.language, typed(&args.dir.to_string_lossy()));
+    let language = args.lang.language;
+    let bot = typed(&args.dir.to_string_lossy());
     out::say(format_args!(
         "Wrote {}: a {} bot that finds a path, fights, and pushes rivals into traps.
 

@@ -1,7 +1,7 @@
 //! `scriptbot bot position`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use toml::Value;
 
@@ -10,9 +10,11 @@ use crate::cli::contest::ContestFlag;
 use crate::cli::out::{self, BOLD, paint};
 use crate::cli::replay::ReplaySource;
 use crate::cli::{display, running};
+use crate::engine::game::PlayerSpec;
 use crate::engine::replay::Story;
 use crate::engine::spec::BotSpec;
-use crate::lab::position::{PositionDraft, STAND_IN};
+use crate::lab::position::PositionDraft;
+use crate::runner::position::STAND_IN;
 use crate::runner::rerun::Fork;
 use crate::support::text::{Error, Result, list, printable};
 
@@ -64,26 +66,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let fork = Fork::read(&replay, args.call)?;
     let you = fork.player(args.you.unwrap_or(fork.game.actor().id));
     let you = you.map_err(|error| error.help("`--you ID` says whom the bot under test plays"))?;
-    if args.out.is_dir()
-        || args
-            .out
-            .to_string_lossy()
-            .ends_with(std::path::is_separator)
-    {
-        return Err(
-            Error::new(format!("{} is a folder", args.out.display())).help(format!(
-                "name the position's file, as in {}",
-                args.out.join("cornered.toml").display()
-            )),
-        );
-    }
-    let mut path = args.out.clone();
-    if !path
-        .extension()
-        .is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
-    {
-        path.as_mut_os_string().push(".toml");
-    }
+    let path = position_path(&args.out)?;
     let rivals = rivals(args, &fork, you.id)?;
     let draft = PositionDraft {
         fork: &fork,
@@ -95,32 +78,49 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let expected = list(draft.save(&path)?, "and");
 
     let who = display::who(&Story::new(&fork.header, None)?, you.id, &fork.game);
-    let (file, round) = (path.to_string_lossy(), fork.game.round());
     let task = format!(
         "a bot in the place of {who} should {}",
         printable(&expected)
     );
     out::say(format_args!(
-        "Saved {}: from call {} in round {round}, {task}.",
-        printable(&file),
-        fork.call
+        "Saved {}: from call {} in round {}, {task}.",
+        printable(&path.to_string_lossy()),
+        fork.call,
+        fork.game.round()
     ))?;
-    let bot = you
-        .bot
-        .as_deref()
-        .filter(|_| you.sha256.is_some())
-        .map_or("BOT".to_owned(), typed);
-    let folder = path
-        .parent()
-        .filter(|folder| *folder != PathBuf::new())
-        .map_or(file.clone(), |it| it.to_string_lossy());
     out::say(format_args!(
         "\n  {}",
-        paint(
-            BOLD,
-            format_args!("scriptbot bot test {bot} {}", typed(&folder))
-        )
+        paint(BOLD, test_command(you, &path))
     ))
+}
+
+/// The file that `--out` names, with the ending `.toml`.
+fn position_path(out: &Path) -> Result<PathBuf> {
+    if out.is_dir() || out.to_string_lossy().ends_with(std::path::is_separator) {
+        let example = out.join("cornered.toml");
+        let help = format!("name the position's file, as in {}", example.display());
+        return Err(Error::new(format!("{} is a folder", out.display())).help(help));
+    }
+
+    let has_ending = out
+        .extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    let mut path = out.to_owned();
+    if !has_ending {
+        path.as_mut_os_string().push(".toml");
+    }
+    Ok(path)
+}
+
+/// The command that tries the bot of `player` on the position at `path`, and on the others in its folder.
+fn test_command(player: &PlayerSpec, path: &Path) -> String {
+    let bot = match &player.bot {
+        Some(bot) if player.sha256.is_some() => typed(bot),
+        _ => "BOT".to_owned(),
+    };
+    let folder = path.parent().filter(|folder| *folder != Path::new(""));
+    let positions = typed(&folder.unwrap_or(path).to_string_lossy());
+    format!("scriptbot bot test {bot} {positions}")
 }
 
 /// The recorded rivals, as far as they are at hand.
@@ -139,43 +139,47 @@ fn rivals(args: &Args, fork: &Fork, you: u32) -> Result<BTreeMap<u32, BotSpec>> 
         } else {
             finder.locate(player, &running)?
         };
-        let spec = found.unwrap_or_else(|problem| {
-            let note = format!(
-                "{}; builtin:{STAND_IN} stands in, until you change `rivals`.",
-                problem.message()
-            );
-            out::warn(printable(&note));
-            BotSpec::builtin(STAND_IN)
-        });
+        let spec = found.unwrap_or_else(|problem| stand_in(&problem));
         rivals.insert(player.id, spec);
     }
     Ok(rivals)
 }
 
+/// The bot that plays a rival which is not at hand. The user is warned of that `problem`.
+fn stand_in(problem: &Error) -> BotSpec {
+    let note = format!(
+        "{}; builtin:{STAND_IN} stands in, until you change `rivals`.",
+        problem.message()
+    );
+    out::warn(printable(&note));
+    BotSpec::builtin(STAND_IN)
+}
+
+/// The keys and values that say what the flags expect. With no flag, the bot must survive one round.
 fn expected(args: &Args) -> Vec<(&'static str, Value)> {
-    let commands = |texts: &[String]| match texts {
-        [] => None,
-        [one] => Some(one.as_str().into()),
-        more => Some(more.to_vec().into()),
-    };
-    let keys = [
-        ("says", commands(&args.says)),
-        ("avoids", commands(&args.avoids)),
-        ("survives", args.survives.map(Value::from)),
-        (
-            "kills",
-            (!args.kills.is_empty()).then(|| args.kills.clone().into()),
-        ),
-        ("wins", args.wins.then_some(true.into())),
-        ("within", args.within.map(Value::from)),
-    ];
-    let given: Vec<_> = keys
-        .into_iter()
-        .filter_map(|(key, value)| Some((key, value?)))
-        .collect();
-    if given.is_empty() {
-        vec![("survives", 1.into())]
-    } else {
-        given
+    let mut keys = Vec::new();
+    for (key, commands) in [("says", &args.says), ("avoids", &args.avoids)] {
+        match commands.as_slice() {
+            [] => {}
+            [command] => keys.push((key, command.as_str().into())),
+            _ => keys.push((key, commands.clone().into())),
+        }
     }
+    if let Some(rounds) = args.survives {
+        keys.push(("survives", rounds.into()));
+    }
+    if !args.kills.is_empty() {
+        keys.push(("kills", args.kills.clone().into()));
+    }
+    if args.wins {
+        keys.push(("wins", true.into()));
+    }
+    if let Some(rounds) = args.within {
+        keys.push(("within", rounds.into()));
+    }
+
+    if keys.is_empty() {
+        keys.push(("survives", 1.into()));
+    }
+    keys
 }

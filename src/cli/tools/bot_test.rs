@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::excerpt::{board, quote};
-use super::{in_short, typed};
+use super::{summarise_commands, typed};
 use crate::cli::contest::ContestFlag;
 use crate::cli::out::{self, BAD, BOLD, DIM, GOOD, paint};
 use crate::cli::running::{self, JobsFlag};
@@ -14,6 +14,9 @@ use crate::engine::spec::BotSpec;
 use crate::lab::position::{PositionReport, Suite};
 use crate::runner::LoadedBot;
 use crate::support::text::{Error, Result, count, list, printable, shorten};
+
+/// The most files that the warning about unused ones names.
+const MAX_NAMED: usize = 4;
 
 /// Try a bot on saved positions, each of which says what is expected of it
 ///
@@ -50,37 +53,14 @@ pub(super) fn run(args: &Args) -> Result<()> {
     signals::listen()?;
     let contest = args.contest.with(&args.rules, &[], &args.running)?;
     let suite = Suite::read(&args.positions, &contest.ruleset()?)?;
-    if let Some(folder) = args
-        .replays
-        .as_ref()
-        .filter(|folder| suite.would_lose_a_file_in(folder))
+    if let Some(folder) = &args.replays
+        && suite.would_overwrite_a_file_in(folder)
     {
-        return Err(Error::new(format!(
-            "{} holds the positions' own replays",
-            folder.display()
-        ))
-        .help("give --replays another folder"));
+        let message = format!("{} holds the positions' own replays", folder.display());
+        return Err(Error::new(message).help("give --replays another folder"));
     }
     if !suite.unused.is_empty() {
-        let more = suite
-            .unused
-            .len()
-            .checked_sub(4)
-            .filter(|&more| more > 0)
-            .map(|more| format!("{more} more"));
-        let files = list(
-            suite
-                .unused
-                .iter()
-                .take(4)
-                .map(|file| file.display().to_string())
-                .chain(more),
-            "and",
-        );
-        out::warn(format_args!(
-            "Left out, since a position ends in .toml: {}",
-            printable(&files)
-        ));
+        warn_of_unused(&suite.unused);
     }
     running::warn_if_unguarded(&contest.running)?;
     let bot = out::showing_builds(|| LoadedBot::load(&args.bot, &contest.running))?;
@@ -94,37 +74,56 @@ pub(super) fn run(args: &Args) -> Result<()> {
     )?;
     drop(progress);
 
+    print_results(&reports, bot.name(), args)
+}
+
+fn warn_of_unused(files: &[PathBuf]) {
+    let mut names: Vec<String> = files
+        .iter()
+        .take(MAX_NAMED)
+        .map(|file| file.display().to_string())
+        .collect();
+    if files.len() > MAX_NAMED {
+        names.push(format!("{} more", files.len() - MAX_NAMED));
+    }
+    out::warn(format_args!(
+        "Left out, since a position ends in .toml: {}",
+        printable(&list(names, "and"))
+    ));
+}
+
+/// Prints how the bot `name` did. It is a failed check if the bot failed any position.
+fn print_results(reports: &[PositionReport], name: &str, args: &Args) -> Result<()> {
     let failed = reports.iter().filter(|report| !report.ok).count();
     if args.json {
-        let passed = reports.len() - failed;
-        out::json(
-            &json!({"name": bot.name(), "ok": failed == 0, "passed": passed, "failed": failed, "positions": reports}),
-        )?;
+        out::json(&json!({
+            "name": name,
+            "ok": failed == 0,
+            "passed": reports.len() - failed,
+            "failed": failed,
+            "positions": reports,
+        }))?;
     } else {
         out::say(out::table("\tposition\tit played", reports.iter().map(row)))?;
-        reports
-            .iter()
-            .filter_map(explain)
-            .try_for_each(|failure| out::say(format_args!("\n{failure}")))?;
+        for failure in reports.iter().filter_map(explain_failure) {
+            out::say(format_args!("\n{failure}"))?;
+        }
         out::say("")?;
     }
-    let all = count(reports.len(), "position");
+
+    let positions = count(reports.len(), "position");
     if failed > 0 {
-        let error = Error::check(format!("{} fails {failed} of {all}", bot.name()));
-        return Err(if args.replays.is_none() {
-            error.help("`--replays DIR` keeps the matches")
-        } else {
-            error
-        });
+        let mut error = Error::check(format!("{name} fails {failed} of {positions}"));
+        if args.replays.is_none() {
+            error = error.help("`--replays DIR` keeps the matches");
+        }
+        return Err(error);
     }
-    if args.json {
-        Ok(())
-    } else {
-        out::say(paint(
-            GOOD,
-            format_args!("{} passes {all}.", printable(bot.name())),
-        ))
+    if !args.json {
+        let verdict = format!("{} passes {positions}.", printable(name));
+        out::say(paint(GOOD, verdict))?;
     }
+    Ok(())
 }
 
 fn row(report: &PositionReport) -> String {
@@ -136,26 +135,20 @@ fn row(report: &PositionReport) -> String {
     format!(
         "{status}\t{}\t{}",
         printable(&report.name),
-        shorten(&in_short(&report.commands), 56)
+        shorten(&summarise_commands(&report.commands), 56)
     )
 }
 
-fn explain(report: &PositionReport) -> Option<String> {
-    let mut lines = vec![format!(
-        "{}: {}",
-        paint(BOLD, printable(&report.file)),
-        printable(report.failure.as_ref()?)
-    )];
-    lines.extend(
-        board(&report.map)
-            .into_iter()
-            .chain(quote("stderr", &report.stderr)),
-    );
-    lines.extend(
-        report
-            .replay
-            .iter()
-            .map(|file| paint(DIM, format_args!("  scriptbot replay show {}", typed(file)))),
-    );
+/// What went wrong in a position, with its map and the bot's standard error. `None` if the bot passed it.
+fn explain_failure(report: &PositionReport) -> Option<String> {
+    let failure = printable(report.failure.as_ref()?);
+    let file = paint(BOLD, printable(&report.file));
+    let mut lines = vec![format!("{file}: {failure}")];
+    lines.extend(board(&report.map));
+    lines.extend(quote("stderr", &report.stderr));
+    if let Some(replay) = &report.replay {
+        let command = format!("  scriptbot replay show {}", typed(replay));
+        lines.push(paint(DIM, command));
+    }
     Some(lines.join("\n"))
 }

@@ -47,20 +47,19 @@ pub(super) fn run(args: &Args) -> Result<()> {
             .chain([distances(&survey), verdicts(&survey).join("\n")]);
         out::say(join(parts, "\n\n"))?;
     }
-    match (survey.ok, survey.first_turn_kills.is_empty()) {
-        (true, _) => Ok(()),
-        (false, false) => Err(Error::check(format!(
-            "on {}, the turn order can decide a match",
-            survey.map
-        ))
-        .help("move the seats apart, or away from the traps")),
-        (false, true) => Err(
-            Error::check(format!("on {}, not all players can meet", survey.map))
-                .help("open a way between them that has no trap"),
-        ),
+
+    if survey.ok {
+        Ok(())
+    } else if survey.first_turn_kills.is_empty() {
+        let message = format!("on {}, not all players can meet", survey.map);
+        Err(Error::check(message).help("open a way between them that has no trap"))
+    } else {
+        let message = format!("on {}, the turn order can decide a match", survey.map);
+        Err(Error::check(message).help("move the seats apart, or away from the traps"))
     }
 }
 
+/// One line with the map's name, its size and what is on it.
 fn title(survey: &Survey) -> String {
     let things = [
         (survey.traps, "trap"),
@@ -76,10 +75,8 @@ fn title(survey: &Survey) -> String {
         count(survey.seats.len(), "seat"),
         count(survey.floor, "open cell"),
     ];
-    let (name, rules) = (
-        paint(BOLD, printable(&survey.map)),
-        printable(&survey.rules),
-    );
+    let name = paint(BOLD, printable(&survey.map));
+    let rules = printable(&survey.rules);
     let contents = list(always.into_iter().chain(things), "and");
     format!(
         "{name}: {rules} rules, {}x{}, {contents}",
@@ -87,64 +84,69 @@ fn title(survey: &Survey) -> String {
     )
 }
 
+/// The table of each seat's steps to its rivals, and of those measures that any seat has.
 fn distances(survey: &Survey) -> String {
-    let is_known = |&at: &usize| {
-        survey
-            .seats
-            .iter()
-            .any(|seat| seat.measures()[at].is_some())
-    };
-    let shown: Vec<usize> = (0..SpawnFacts::MEASURES.len()).filter(is_known).collect();
-    let rivals = out::right(survey.seats.iter().map(|seat| format!("to {}", seat.id)));
+    let seats = &survey.seats;
+    let shown: Vec<usize> = (0..SpawnFacts::MEASURES.len())
+        .filter(|&index| seats.iter().any(|seat| seat.measures()[index].is_some()))
+        .collect();
+    let rivals = out::right(seats.iter().map(|seat| format!("to {}", seat.id)));
     let measures = out::right(
         shown
             .iter()
-            .map(|&at| SpawnFacts::MEASURES[at].replace('_', " ")),
+            .map(|&index| SpawnFacts::MEASURES[index].replace('_', " ")),
     );
-    let figure = |steps: Option<u32>| steps.map_or("none".to_owned(), |steps| steps.to_string());
-    let row = |seat: &SpawnFacts| {
-        let steps_to = |other: &SpawnFacts| {
-            seat.rivals
-                .iter()
-                .find(|rival| rival.id == other.id)
-                .map(|it| figure(it.steps))
-        };
-        let rivals = out::cells(
-            survey
-                .seats
-                .iter()
-                .map(|other| steps_to(other).unwrap_or_else(|| paint(DIM, "-"))),
-        );
-        let measures = out::cells(shown.iter().map(|&at| match figure(seat.measures()[at]) {
-            figure if survey.uneven.contains(&SpawnFacts::MEASURES[at]) => paint(WARN, figure),
-            figure => figure,
-        }));
-        format!(
-            "{}\t{}{rivals}{measures}",
-            paint(display::colour(seat.id), seat.id),
-            seat.at
-        )
-    };
-    let table = out::table(
-        &format!(">seat\tat{rivals}{measures}"),
-        survey.seats.iter().map(row),
-    );
+
+    let rows = seats.iter().map(|seat| seat_row(seat, &shown, survey));
+    let table = out::table(&format!(">seat\tat{rivals}{measures}"), rows);
     let key = "Steps on foot, around traps, to the nearest of each. What a seat reaches first is its own.";
     format!("{table}\n{}", paint(DIM, key))
 }
 
+/// The row of `seat` in the table of distances. `shown` are the indices of the measures that have a column.
+fn seat_row(seat: &SpawnFacts, shown: &[usize], survey: &Survey) -> String {
+    let id = paint(display::colour(seat.id), seat.id);
+    let rivals = out::cells(survey.seats.iter().map(|other| rival_cell(seat, other.id)));
+    let measures = out::cells(shown.iter().map(|&index| measure_cell(seat, index, survey)));
+    format!("{id}\t{}{rivals}{measures}", seat.at)
+}
+
+/// The steps from `seat` to the seat `id`, or a dash if that is its own.
+fn rival_cell(seat: &SpawnFacts, id: u32) -> String {
+    match seat.rivals.iter().find(|rival| rival.id == id) {
+        Some(rival) => number_or_none(rival.steps),
+        None => paint(DIM, "-"),
+    }
+}
+
+/// The measure at `index` of `seat`, which is coloured if the seats differ in it.
+fn measure_cell(seat: &SpawnFacts, index: usize, survey: &Survey) -> String {
+    let text = number_or_none(seat.measures()[index]);
+    if survey.uneven.contains(&SpawnFacts::MEASURES[index]) {
+        paint(WARN, text)
+    } else {
+        text
+    }
+}
+
+fn number_or_none(number: Option<u32>) -> String {
+    number.map_or("none".to_owned(), |number| number.to_string())
+}
+
+/// A line for each check of the map, which begins with `ok`, `warning` or `failed`.
 fn verdicts(survey: &Survey) -> Vec<String> {
     let [ok, warning, failed] = [(GOOD, "ok"), (WARN, "warning"), (BAD, "failed")]
         .map(|(style, word)| paint(style, format_args!("{word:7}")));
-    let mut lines = vec![match &survey.uneven[..] {
-        [] => format!("{ok}  every seat is alike in these measures"),
-        uneven => {
-            format!(
-                "{warning}  the seats differ in {}",
-                list(uneven.iter().map(|it| it.replace('_', " ")), "and")
-            )
-        }
-    }];
+    let mut lines = Vec::new();
+    if survey.uneven.is_empty() {
+        lines.push(format!("{ok}  every seat is alike in these measures"));
+    } else {
+        let measures = survey.uneven.iter().map(|name| name.replace('_', " "));
+        lines.push(format!(
+            "{warning}  the seats differ in {}",
+            list(measures, "and")
+        ));
+    }
     let first = &survey.seats[0];
     let cut_off: Vec<u32> = first
         .rivals
@@ -170,12 +172,10 @@ fn verdicts(survey: &Survey) -> Vec<String> {
             "{warning}  only a trap leads to the chests or shops at {named}{more}"
         ));
     }
-    lines.extend(
-        survey
-            .first_turn_kills
-            .iter()
-            .map(|kill| format!("{failed}  {}", tell(kill))),
-    );
+
+    for kill in &survey.first_turn_kills {
+        lines.push(format!("{failed}  {}", describe_kill(kill)));
+    }
     if !survey.search_complete {
         lines.push(format!(
             "{warning}  a first turn has too many courses to try them all, so a kill may be missed"
@@ -186,7 +186,7 @@ fn verdicts(survey: &Survey) -> Vec<String> {
     lines
 }
 
-fn tell(kill: &Kill) -> String {
+fn describe_kill(kill: &Kill) -> String {
     let luck = if kill.percent < 100 {
         format!(", {} times in 100", kill.percent)
     } else {
@@ -196,6 +196,6 @@ fn tell(kill: &Kill) -> String {
         "moving first, {} kills {}{luck}: {}",
         kill.killer,
         kill.victim,
-        super::in_short(&kill.commands)
+        super::summarise_commands(&kill.commands)
     )
 }

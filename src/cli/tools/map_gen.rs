@@ -45,40 +45,52 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let ruleset = rules::load(&args.rules)?;
     let seed = rng::seed(args.seed)?;
     let map = Map::generate_sized(seed, args.players, args.size, &ruleset)?;
-    let (rows, width, height) = (map.rows(), map.grid().width(), map.grid().height());
+    let rows = map.rows();
+    let width = map.grid().width();
+    let height = map.grid().height();
     if let Some(path) = &args.out {
         save(path, &(rows.join("\n") + "\n"))?;
     }
+
     if args.json {
-        let (name, players, rules) = (map.name(), args.players, ruleset.name());
         out::json(&json!({
-            "name": name, "seed": seed, "players": players, "rules": rules, "width": width, "height": height, "rows": rows
+            "name": map.name(),
+            "seed": seed,
+            "players": args.players,
+            "rules": ruleset.name(),
+            "width": width,
+            "height": height,
+            "rows": rows,
         }))?;
     } else {
-        let next = match &args.out {
-            Some(path) => {
-                let rules = if args.rules == "classic" {
-                    String::new()
-                } else {
-                    format!(" --rules {}", typed(&args.rules))
-                };
-                format!(
-                    "`scriptbot match --map {}{rules}` plays it",
-                    typed(&path.to_string_lossy())
-                )
-            }
-            None => out::say(rows.join("\n")).map(|()| "`--out FILE` keeps it".to_owned())?,
-        };
+        if args.out.is_none() {
+            out::say(rows.join("\n"))?;
+        }
+        let next = next_step(args);
         out::hint(format_args!(
             "A {width}x{height} map. `--seed {seed}` makes it again; {next}."
         ));
     }
+
     if !Survey::of(&map, &ruleset)?.ok {
         out::warn("These rules let a first turn kill even here: `scriptbot map check` shows how.");
     }
     Ok(())
 }
 
+/// Says how to play the map if it was saved, and else how to save it.
+fn next_step(args: &Args) -> String {
+    let Some(path) = &args.out else {
+        return "`--out FILE` keeps it".to_owned();
+    };
+    let mut command = format!("scriptbot match --map {}", typed(&path.to_string_lossy()));
+    if args.rules != "classic" {
+        command += &format!(" --rules {}", typed(&args.rules));
+    }
+    format!("`{command}` plays it")
+}
+
+/// Writes `text` to `path`, which must not exist yet.
 fn save(path: &Path, text: &str) -> Result<()> {
     if path.exists() {
         return Err(Error::new(format!("{} is already there", path.display()))
@@ -89,14 +101,13 @@ fn save(path: &Path, text: &str) -> Result<()> {
         .cannot(|| format!("write {}", path.display()))
 }
 
+/// Reads the value of `--size` as a width and a height.
 fn parse_size(text: &str) -> Result<(usize, usize), &'static str> {
     let (width, height) = text
         .split_once(['x', 'X', '×', '*', ','])
         .unwrap_or((text, text));
-    let side = |text: &str| {
-        text.trim()
-            .parse()
-            .map_err(|_| "write the cells across and down, as in 25x17")
-    };
-    Ok((side(width)?, side(height)?))
+    match (width.trim().parse(), height.trim().parse()) {
+        (Ok(width), Ok(height)) => Ok((width, height)),
+        _ => Err("write the cells across and down, as in 25x17"),
+    }
 }

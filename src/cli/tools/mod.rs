@@ -1,4 +1,4 @@
-//! The subcommands that are the tools of bot authors and map makers.
+//! The subcommands that are the tools of bot authors and map makers. Each has a file, to which [`run`] leads.
 
 mod bot_check;
 mod bot_new;
@@ -59,8 +59,8 @@ pub(super) fn run(command: Command) -> Result<()> {
     }
 }
 
-/// `MOVE E 1, ATTACK E ×3`.
-fn in_short(commands: &[String]) -> String {
+/// Lists `commands` with repeats counted, as in `MOVE E 1, ATTACK E ×3`. The text is safe to print.
+fn summarise_commands(commands: &[String]) -> String {
     let runs = commands.chunk_by(|a, b| a == b).map(|run| match run.len() {
         1 => run[0].clone(),
         times => format!("{} ×{times}", run[0]),

@@ -32,7 +32,7 @@ pub struct Answer {
     pub(crate) starved: bool,
     /// Whether a warm host ran the call.
     pub(crate) warm: bool,
-    /// At the first call that a bot runs cold though its language can be warmed: why.
+    /// Why the bot runs cold though its language can be warmed. Only the first such call has it.
     pub(crate) cold: Option<String>,
 }
 
@@ -92,6 +92,7 @@ impl Answer {
         self.with_notes(notes)
     }
 
+    /// The same answer, with `notes` as its standard error and its marks.
     pub(crate) fn with_notes(self, notes: Notes) -> Answer {
         let (stderr, marks) = notes.finish();
         Answer {
@@ -114,7 +115,8 @@ impl Answer {
         self.exit != Some(0)
     }
 
-    /// Has what was printed call the folder `path` by `name`, so that no record shows where things are on this machine.
+    /// Replaces the folder `path` by `name` in all that was printed, so that no record shows where things are on this
+    /// machine.
     pub(crate) fn rename_path(&mut self, path: &Path, name: &str) {
         for text in [&mut self.stdout, &mut self.stderr, &mut self.marks] {
             hide_path(text, path, name);
@@ -122,6 +124,7 @@ impl Answer {
     }
 
     /// The time that counts towards a player's allowance for the match. It does not depend on the machine's load.
+    // RENAME own_time charged_time
     pub(crate) fn own_time(&self) -> Duration {
         (self.cpu + self.asleep).min(self.cpu.max(self.wall))
     }
@@ -131,29 +134,21 @@ impl Answer {
         match self.stopped {
             Some(Stop::Cpu | Stop::Clock) => Err(Fault::Timeout),
             Some(Stop::Output) => Err(Fault::Invalid),
-            _ => self.command(allowed).map_err(|_| {
-                if self.exit == Some(0) {
-                    Fault::Invalid
-                } else {
-                    Fault::Crash
-                }
-            }),
+            _ if self.has_failed() => self.command(allowed).or(Err(Fault::Crash)),
+            _ => self.command(allowed).or(Err(Fault::Invalid)),
         }
     }
 
-    /// Why [`Answer::judge`] found a fault, in words. It quotes the bot, so it is not yet printable.
+    /// Why [`Answer::judge`] found a fault, in words. It quotes the bot, so escape it before printing.
     pub(crate) fn cause(&self, allowed: &[Verb]) -> String {
-        let ms = |time: Duration| time.as_millis();
+        let cpu_ms = self.cpu.as_millis();
+        let wall_ms = self.wall.as_millis();
         match (self.stopped, self.signal, self.exit) {
             (Some(Stop::Cpu), ..) => {
-                format!("over the time limit, with {} ms of CPU time", ms(self.cpu))
+                format!("over the time limit, with {cpu_ms} ms of CPU time")
             }
             (Some(Stop::Clock), ..) => {
-                format!(
-                    "no answer after {} ms on the clock, with {} ms of CPU time",
-                    ms(self.wall),
-                    ms(self.cpu)
-                )
+                format!("no answer after {wall_ms} ms on the clock, with {cpu_ms} ms of CPU time")
             }
             (Some(Stop::Output), ..) => format!("stopped at {} KiB of output", OUTPUT_LIMIT / 1024),
             (Some(Stop::Memory), ..) => "out of memory".to_owned(),
@@ -163,11 +158,10 @@ impl Answer {
                 format!("ended by signal {signal}{}", signal_meaning(signal))
             }
             (None, None, Some(status)) if status != 0 => format!("exit status {status}"),
-            (None, None, _) => self
-                .command(allowed)
-                .err()
-                .map(|why| why.to_string())
-                .unwrap_or_default(),
+            (None, None, _) => match self.command(allowed) {
+                Ok(_) => String::new(),
+                Err(why) => why.to_string(),
+            },
         }
     }
 
@@ -194,6 +188,7 @@ impl Answer {
         Command::parse(self.first_line(), allowed)
     }
 
+    /// The lines of standard output that have words on them, trimmed.
     fn lines(&self) -> impl Iterator<Item = &str> {
         let lines = without_byte_order_mark(&self.stdout).split(['\n', '\r']);
         lines.map(str::trim).filter(|line| !line.is_empty())
@@ -209,18 +204,17 @@ impl From<Command> for Answer {
     }
 }
 
+/// Cuts `text` to at most `limit` bytes, between two characters.
 fn clip(mut text: String, limit: usize) -> String {
     if text.len() > limit {
-        text.truncate(
-            (0..=limit)
-                .rfind(|&at| text.is_char_boundary(at))
-                .unwrap_or(0),
-        );
+        let end = (0..=limit).rfind(|&at| text.is_char_boundary(at));
+        text.truncate(end.unwrap_or(0));
     }
     text
 }
 
-/// Only the signals that have the same number on every Unix, since a replay is read on other machines.
+/// Words to follow the number of a signal. Only the signals that have the same number on every Unix get any, since a
+/// replay is read on other machines.
 fn signal_meaning(signal: i32) -> &'static str {
     match signal {
         4 => " (illegal instruction)",
@@ -242,6 +236,14 @@ mod tests {
 
     fn judged(answer: &Answer) -> Result<String, Fault> {
         answer.judge(CLASSIC).map(|command| command.to_string())
+    }
+
+    /// The ruling on a bot that printed `PASS` and was then stopped at a limit.
+    fn judged_after_stop(stop: Stop) -> Result<String, Fault> {
+        judged(&Answer {
+            stopped: Some(stop),
+            ..Answer::new("PASS")
+        })
     }
 
     #[test]
@@ -332,14 +334,8 @@ mod tests {
 
     #[test]
     fn the_output_of_a_bot_that_was_stopped_for_time_or_for_output_is_void() {
-        let stopped = |stop| {
-            judged(&Answer {
-                stopped: Some(stop),
-                ..Answer::new("PASS")
-            })
-        };
         assert_eq!(
-            [Stop::Cpu, Stop::Clock, Stop::Output].map(stopped),
+            [Stop::Cpu, Stop::Clock, Stop::Output].map(judged_after_stop),
             [Fault::Timeout, Fault::Timeout, Fault::Invalid].map(Err)
         );
     }

@@ -42,10 +42,9 @@ impl Direction {
     }
 
     fn parse(word: &str) -> Option<Direction> {
-        let named = |way: &Direction| {
+        Direction::ALL.into_iter().find(|way| {
             word.eq_ignore_ascii_case(way.letter()) || word.eq_ignore_ascii_case(way.word())
-        };
-        Direction::ALL.into_iter().find(named)
+        })
     }
 }
 
@@ -67,14 +66,21 @@ pub(crate) enum Verb {
 }
 
 impl Verb {
-    pub(crate) const ALL: [Verb; 11] = {
-        use Verb::*;
-        [
-            Move, Push, Attack, Pass, Use, Equip, Unequip, Drop, Buy, Sell, Cast,
-        ]
-    };
+    pub(crate) const ALL: [Verb; 11] = [
+        Verb::Move,
+        Verb::Push,
+        Verb::Attack,
+        Verb::Pass,
+        Verb::Use,
+        Verb::Equip,
+        Verb::Unequip,
+        Verb::Drop,
+        Verb::Buy,
+        Verb::Sell,
+        Verb::Cast,
+    ];
 
-    /// The word, and what follows it.
+    /// The verb's word, and the form of the arguments that follow it.
     pub(crate) fn grammar(self) -> (&'static str, &'static str) {
         match self {
             Verb::Move => ("MOVE", " <N|E|S|W> <cells>"),
@@ -179,6 +185,7 @@ impl Command {
         }
     }
 
+    /// Reads `line` as a command with one of the `allowed` verbs.
     pub(crate) fn parse(line: &str, allowed: &[Verb]) -> Result<Command, InvalidCommand> {
         let mut words = line.split_whitespace();
         let Some(first) = words.next() else {
@@ -192,20 +199,22 @@ impl Command {
                 "is not a command: these rules have no {word}"
             )));
         }
-        let action =
-            Action::parse(verb, words.next(), words.next()).filter(|_| words.next().is_none());
-        action.map(Command).ok_or_else(|| {
-            let counts = if matches!(verb, Verb::Move | Verb::Push | Verb::Drop | Verb::Sell) {
-                ", from 1 up"
-            } else {
-                ""
-            };
-            invalid(format!("is not of the form {word}{arguments}{counts}"))
-        })
+
+        if let Some(action) = Action::parse(verb, words.next(), words.next())
+            && words.next().is_none()
+        {
+            return Ok(Command(action));
+        }
+        let takes_count = matches!(verb, Verb::Move | Verb::Push | Verb::Drop | Verb::Sell);
+        let range = if takes_count { ", from 1 up" } else { "" };
+        Err(invalid(format!(
+            "is not of the form {word}{arguments}{range}"
+        )))
     }
 }
 
 impl Action {
+    /// Reads the two words that follow `verb`, of which either may be missing.
     fn parse(verb: Verb, first: Option<&str>, second: Option<&str>) -> Option<Action> {
         let count = || second.map_or(Some(1), number);
         Some(match (verb, first, second) {
@@ -235,12 +244,15 @@ impl Action {
     }
 }
 
-/// Decimal digits, from 1 up, of any size.
+/// Reads decimal digits as a number from 1 up. One that is too large to hold is `u32::MAX`.
 fn number(word: &str) -> Option<u32> {
-    let digits = word.bytes().all(|byte| byte.is_ascii_digit());
-    digits
-        .then(|| word.parse().unwrap_or(u32::MAX))
-        .filter(|&number| number > 0)
+    if !word.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    match word.parse().unwrap_or(u32::MAX) {
+        0 => None,
+        number => Some(number),
+    }
 }
 
 impl FromStr for Command {
@@ -275,11 +287,13 @@ impl Command {
                 [Some(&**ability), Some(way.letter())]
             }
         };
+
         out.write_str(self.verb().word())?;
-        arguments
-            .into_iter()
-            .flatten()
-            .try_for_each(|word| out.write_char(' ').and_then(|()| out.write_str(word)))
+        for word in arguments.into_iter().flatten() {
+            out.write_char(' ')?;
+            out.write_str(word)?;
+        }
+        Ok(())
     }
 }
 

@@ -1,4 +1,6 @@
 //! What passes between the referee and a bot: the answer to a call, the command in it, and the faults.
+//!
+//! Start at [`Answer::judge`], which turns what a bot printed into a [`Command`] or a [`Fault`].
 
 mod answer;
 mod command;

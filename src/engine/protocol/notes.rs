@@ -5,9 +5,11 @@ pub(crate) const STDERR_KEPT: usize = 4096;
 /// The bytes of marked lines that are recorded.
 pub(crate) const MARKS_KEPT: usize = 16 * 1024;
 
-/// Of a longer text. A traceback stands at the end, and so that gets the more.
+/// The bytes that are recorded from the beginning of a longer text.
 const HEAD: usize = 1024;
+/// The bytes that are recorded from the end of a longer text. It gets more than the beginning, since a traceback is there.
 const TAIL: usize = 3000;
+/// How the lines that draw in the viewer begin. Such a line is called a mark.
 const MARKS: [&str; 5] = ["::cell ", "::heat ", "::path ", "::label ", "::figure "];
 
 /// Takes standard error in pieces of any size, and holds a bounded part of it.
@@ -18,6 +20,7 @@ pub(crate) struct Notes {
     /// The bytes that have been taken out of `text`, after its head.
     cut: usize,
     marks: Vec<u8>,
+    /// How many marks were dropped because there was no more room.
     lost_marks: usize,
     /// The present line, for as long as it may be a mark.
     line: Vec<u8>,
@@ -31,26 +34,13 @@ impl Notes {
         text.len() <= STDERR_KEPT && !text.contains("::")
     }
 
+    /// Takes the next piece of standard error.
     pub(crate) fn add(&mut self, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             if self.is_plain {
                 self.text.extend_from_slice(piece);
             } else {
-                // A mark that is longer than this is lost in any case.
-                let (held, rest) =
-                    piece.split_at(piece.len().min(MARKS_KEPT + 1 - self.line.len()));
-                self.line.extend_from_slice(held);
-                let may_be = |mark: &str| {
-                    self.line
-                        .iter()
-                        .zip(mark.as_bytes())
-                        .all(|(own, its)| own == its)
-                };
-                if !MARKS.into_iter().any(may_be) {
-                    self.text.append(&mut self.line);
-                    self.text.extend_from_slice(rest);
-                    self.is_plain = true;
-                }
+                self.add_to_possible_mark(piece);
             }
             if piece.ends_with(b"\n") {
                 self.end_line();
@@ -61,6 +51,25 @@ impl Notes {
         }
     }
 
+    /// Adds `piece` to the present line, and moves that to the text as soon as it cannot be a mark.
+    fn add_to_possible_mark(&mut self, piece: &[u8]) {
+        // A mark that is longer than this is lost in any case.
+        let room = MARKS_KEPT + 1 - self.line.len();
+        let (fitting, rest) = piece.split_at(piece.len().min(room));
+        self.line.extend_from_slice(fitting);
+
+        let may_be_mark = MARKS
+            .iter()
+            .map(|mark| mark.as_bytes())
+            .any(|mark| self.line.starts_with(mark) || mark.starts_with(&self.line));
+        if !may_be_mark {
+            self.text.append(&mut self.line);
+            self.text.extend_from_slice(rest);
+            self.is_plain = true;
+        }
+    }
+
+    /// Files the present line among the marks or the text.
     fn end_line(&mut self) {
         if !MARKS
             .iter()
@@ -96,9 +105,9 @@ impl Notes {
             let notice = format!("\n[… {} bytes are left out …]\n", self.cut + middle.len());
             self.text.splice(middle, notice.bytes());
         }
-        [self.text, self.marks]
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-            .into()
+        let text = String::from_utf8_lossy(&self.text).into_owned();
+        let marks = String::from_utf8_lossy(&self.marks).into_owned();
+        (text, marks)
     }
 }
 
@@ -106,26 +115,30 @@ impl Notes {
 mod tests {
     use super::*;
 
-    /// The result is the same however the text is split.
-    fn kept(text: &str) -> (String, String) {
-        let [whole, rest @ ..] = [usize::MAX, 1, 7, 2048].map(|size| {
-            let mut notes = Notes::default();
-            text.as_bytes()
-                .chunks(size)
-                .for_each(|piece| notes.add(piece));
-            notes.finish()
-        });
-        assert!(rest.iter().all(|other| *other == whole));
+    /// The text and the marks that are recorded of `text`. Asserts that they are the same however it is split.
+    fn recorded(text: &str) -> (String, String) {
+        let whole = recorded_in_pieces(text, usize::MAX);
+        for size in [1, 7, 2048] {
+            assert_eq!(recorded_in_pieces(text, size), whole);
+        }
         whole
+    }
+
+    fn recorded_in_pieces(text: &str, size: usize) -> (String, String) {
+        let mut notes = Notes::default();
+        for piece in text.as_bytes().chunks(size) {
+            notes.add(piece);
+        }
+        notes.finish()
     }
 
     #[test]
     fn a_long_log_keeps_its_head_and_its_traceback_and_says_how_much_is_gone() {
         let short = "x".repeat(STDERR_KEPT);
-        assert_eq!(kept(&short).0, short);
+        assert_eq!(recorded(&short).0, short);
         for length in [STDERR_KEPT, 50_000] {
             let text = format!("first\n{}\nKeyError: 7\n", "x".repeat(length));
-            let (stderr, _) = kept(&text);
+            let (stderr, _) = recorded(&text);
             assert!(
                 stderr.starts_with("first\n")
                     && stderr.ends_with("KeyError: 7\n")
@@ -140,12 +153,12 @@ mod tests {
 
     #[test]
     fn marked_lines_are_kept_apart_under_their_own_limit() {
-        let (stderr, marks) = kept("a\n::cell 1 2\n::cellar\n x ::path\n::figure depth 3");
+        let (stderr, marks) = recorded("a\n::cell 1 2\n::cellar\n x ::path\n::figure depth 3");
         assert_eq!(
             (stderr.as_str(), marks.as_str()),
             ("a\n::cellar\n x ::path\n", "::cell 1 2\n::figure depth 3")
         );
-        let (stderr, marks) = kept(&format!(
+        let (stderr, marks) = recorded(&format!(
             "{}::label {}\nend\n",
             "::heat 1 2 3456\n".repeat(1026),
             "x".repeat(40_000)

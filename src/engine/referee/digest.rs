@@ -7,8 +7,15 @@ use sha2::{Digest as _, Sha256};
 use super::record::Call;
 use crate::engine::game::{MatchSpec, Standing};
 
+/// The running hash of a match.
 #[derive(Clone)]
 pub(super) struct Digest(Sha256);
+
+/// The finished hashes of a match, in hex.
+pub(super) struct Hashes {
+    pub(super) without_seed: String,
+    pub(super) with_seed: String,
+}
 
 impl Write for Digest {
     fn write_str(&mut self, text: &str) -> fmt::Result {
@@ -18,10 +25,12 @@ impl Write for Digest {
 }
 
 impl Digest {
+    /// A digest of nothing, for a match that is only imagined.
     pub(super) fn blank() -> Digest {
         Digest(Sha256::new())
     }
 
+    /// A digest of all that is settled before the first call.
     pub(super) fn new(spec: &MatchSpec) -> Digest {
         let mut digest = Digest::blank();
         digest.line(format_args!("scriptbot match"));
@@ -43,6 +52,7 @@ impl Digest {
         digest
     }
 
+    /// Adds a call. A command is hashed without `format_args!`, which would be slow for every call.
     pub(super) fn add(&mut self, call: &Call) {
         match &call.ruling {
             Ok(command) => {
@@ -59,33 +69,31 @@ impl Digest {
         }
     }
 
-    /// The hash without the seed, and the hash with it.
-    pub(super) fn finish(
-        &self,
-        rounds: u32,
-        standings: &[Standing],
-        seed: u64,
-    ) -> (String, String) {
+    /// The hashes of the match if it ended now, after `rounds` and with these `standings`.
+    pub(super) fn finish(&self, rounds: u32, standings: &[Standing], seed: u64) -> Hashes {
         let mut digest = self.clone();
         digest.line(format_args!("end {rounds}"));
-        for Standing {
-            place,
-            id,
-            hp,
-            dealt,
-            taken,
-            forfeit,
-            ..
-        } in standings
-        {
+        for standing in standings {
+            let Standing {
+                place,
+                id,
+                hp,
+                dealt,
+                taken,
+                ..
+            } = standing;
+            let forfeit = u8::from(standing.forfeit);
             digest.line(format_args!(
-                "standing {place} {id} {hp} {dealt} {taken} {}",
-                u8::from(*forfeit)
+                "standing {place} {id} {hp} {dealt} {taken} {forfeit}"
             ));
         }
-        let play = hex::encode(digest.0.clone().finalize());
+
+        let without_seed = hex::encode(digest.0.clone().finalize());
         digest.line(format_args!("seed {seed}"));
-        (play, hex::encode(digest.0.finalize()))
+        Hashes {
+            without_seed,
+            with_seed: hex::encode(digest.0.finalize()),
+        }
     }
 
     fn line(&mut self, text: fmt::Arguments<'_>) {

@@ -1,13 +1,15 @@
-//! The loop: show a player its view, take its answer, apply it, emit a record.
+//! Plays a match, and tells a listener what happens.
+//!
+//! A [`Match`] is set up here. Then the [`Referee`] in `play` calls its players, and a [`Session`] rules on each answer.
 
 mod digest;
+mod play;
 mod record;
 mod session;
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
-
+pub(crate) use self::play::{Players, Referee, SeatedPlayers};
 pub use self::record::Outcome;
 pub(crate) use self::record::{Branch, Call, Header, Listener, Record, Usage};
 pub use self::session::Session;
@@ -15,13 +17,8 @@ use crate::engine::ai::Builtin;
 use crate::engine::game::{MatchSpec, PlayerSpec};
 use crate::engine::map::Map;
 use crate::engine::player::Player;
-use crate::engine::protocol::Answer;
 use crate::engine::ruleset::Ruleset;
-use crate::support::interrupt;
-use crate::support::text::{Error, Result};
-
-/// A player forfeits when its calls in one match pass this many time limits, computing or asleep.
-const LIMITS_IN_A_MATCH: u32 = 300;
+use crate::support::text::Result;
 
 /// A player, and what a replay says about it.
 pub struct Seat<'a> {
@@ -56,16 +53,7 @@ impl<'a> Seat<'a> {
 pub struct Match<'a> {
     pub(crate) header: Header,
     /// One for each player of the spec.
-    pub(crate) players: Vec<Box<dyn Player + 'a>>,
-}
-
-/// A match under way, with the players that answer its calls.
-pub(crate) struct Referee<'a> {
-    pub(crate) header: Header,
-    pub(crate) session: Session,
-    players: Vec<Box<dyn Player + 'a>>,
-    /// The time that each player's calls have taken.
-    spent: Vec<Duration>,
+    pub(crate) players: SeatedPlayers<'a>,
 }
 
 impl<'a> Match<'a> {
@@ -104,75 +92,12 @@ impl<'a> Match<'a> {
     /// Plays the match to its end, and tells `listener` each record.
     pub(crate) fn play_with(self, listener: &mut impl Listener) -> Result<Outcome> {
         let referee = self.start()?;
-        listener.hear(Record::Header(&referee.header), referee.session.game())?;
+        referee.announce(listener)?;
         referee.play_out(listener)
     }
 
-    pub(crate) fn start(self) -> Result<Referee<'a>> {
-        let Match {
-            mut header,
-            players,
-        } = self;
-        let session = Session::start(&mut header.spec)?;
-        Ok(Referee {
-            header,
-            session,
-            spent: vec![Duration::ZERO; players.len()],
-            players,
-        })
-    }
-}
-
-impl Referee<'_> {
-    /// Calls the creature to act, and applies its answer. `None` when the match is over.
-    pub(crate) fn next_call(&mut self) -> Result<Option<Call>> {
-        if interrupt::requested() && self.session.view().is_some() {
-            return Err(Error::interrupted());
-        }
-        if let Some(answer) = self.session.monster_answer() {
-            return Ok(Some(self.session.apply(answer, false)));
-        }
-        let Some((answer, overtime)) = self.ask()? else {
-            return Ok(None);
-        };
-        Ok(Some(self.session.apply(answer, overtime)))
-    }
-
-    /// Calls the player to act, if that is one, and applies nothing. Also tells whether it has used up its time for the
-    /// match.
-    pub(crate) fn ask(&mut self) -> Result<Option<(Answer, bool)>> {
-        let Some(view) = self.session.view() else {
-            return Ok(None);
-        };
-        let spec = &self.header.spec;
-        let Some(seat) = spec
-            .players
-            .iter()
-            .position(|player| player.id == view.id())
-        else {
-            return Ok(None);
-        };
-        let answer = self.players[seat].answer(&view)?;
-        self.spent[seat] += answer.own_time();
-        Ok(Some((
-            answer,
-            self.spent[seat] > spec.limits.time * LIMITS_IN_A_MATCH,
-        )))
-    }
-
-    /// Plays what is left of the match, and tells `listener` each call and the result.
-    pub(crate) fn play_out(mut self, listener: &mut impl Listener) -> Result<Outcome> {
-        while let Some(call) = self.next_call()? {
-            listener.hear(Record::Call(&call), self.session.game())?;
-        }
-        let mut outcome = self.session.outcome();
-        for (spec, player) in self.header.spec.players.iter().zip(&mut self.players) {
-            let said = player.hear_result(spec.id, &outcome.standings)?;
-            if let Some(failure) = said.filter(Answer::has_failed) {
-                outcome.trouble(spec.id).failed_at_result = Some(failure);
-            }
-        }
-        listener.hear(Record::Result(&outcome), self.session.game())?;
-        Ok(outcome)
+    /// Starts the match, and leaves it to the caller to play its calls.
+    pub(crate) fn start(self) -> Result<Referee<SeatedPlayers<'a>>> {
+        Referee::start(self.header, self.players)
     }
 }

@@ -7,17 +7,18 @@ use crate::engine::protocol::{Answer, Command, Fault};
 use crate::engine::ruleset::Ruleset;
 use crate::support::text::{Result, shorten};
 
+/// One thing that the referee tells a [`Listener`]. It is one line of a replay.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Record<'a> {
     Header(&'a Header),
-    /// Its events are those of the game that comes with it.
+    /// A call. Its events are those of the game that comes with it.
     Call(&'a Call),
     Result(&'a Outcome),
 }
 
 /// Follows a match as it is played.
 pub(crate) trait Listener {
-    /// `game` is as it stands after the record. An error stops the match.
+    /// Takes one record, with the game as it stands after it. An error stops the match.
     fn hear(&mut self, record: Record<'_>, game: &Game) -> Result<()>;
 }
 
@@ -74,13 +75,14 @@ impl Header {
     }
 }
 
+/// One call of a player or a monster: what it answered, and how that was ruled.
 #[derive(Clone, Debug)]
 pub(crate) struct Call {
-    /// From 1, over the whole match.
+    /// The number of the call, counted from 1 over the whole match.
     pub(crate) n: u64,
     pub(crate) round: u32,
     pub(crate) id: u32,
-    /// Before the call.
+    /// The creature's EP before the call.
     pub(crate) ep: u32,
     pub(crate) answer: Answer,
     pub(crate) ruling: Result<Command, Fault>,
@@ -100,15 +102,15 @@ pub struct Outcome {
     pub calls: u64,
     /// A SHA-256 of all that decided it, in hex. The same match has the same digest on every machine.
     pub digest: String,
-    /// Best first.
+    /// The players' standings, the best first.
     pub standings: Vec<Standing>,
-    /// Like the digest, but without the seed: equal for two matches that were the same game.
+    /// A hash like the digest, but without the seed. It is equal for two matches that were the same game.
     #[serde(skip)]
     pub(crate) play: String,
-    /// By id, for each player that had any.
+    /// What went wrong for each player that had any trouble, in the order of their ids.
     #[serde(skip)]
     pub(crate) troubles: Vec<Trouble>,
-    /// By id, for each player that ran as a process.
+    /// The id and the usage of each player that ran as a process.
     #[serde(skip)]
     pub(crate) usage: Vec<(u32, Usage)>,
 }
@@ -128,6 +130,7 @@ pub(crate) struct Usage {
 }
 
 impl Usage {
+    /// The usage of a single call.
     pub(crate) fn of(call: &Call) -> Usage {
         let cpu_us = call.answer.cpu.as_micros() as u64;
         let [invalid, crashes, timeouts] = [Fault::Invalid, Fault::Crash, Fault::Timeout]
@@ -145,10 +148,12 @@ impl Usage {
     }
 
     /// The mean time of a call, in microseconds.
+    // RENAME pace_us mean_call_us
     pub(crate) fn pace_us(&self) -> u64 {
         self.own_us / self.calls.max(1)
     }
 
+    /// Adds the usage of further calls to this.
     pub(crate) fn add(&mut self, more: &Usage) {
         self.calls += more.calls;
         self.cpu_us = self.cpu_us.saturating_add(more.cpu_us);
@@ -166,48 +171,39 @@ impl Outcome {
         self.troubles.iter().any(|trouble| trouble.was_starved)
     }
 
-    /// The troubles of player `id`, to be added to.
-    pub(super) fn trouble(&mut self, id: u32) -> &mut Trouble {
-        let at = self.troubles.partition_point(|trouble| trouble.id < id);
-        if self.troubles.get(at).is_none_or(|trouble| trouble.id != id) {
-            self.troubles.insert(
-                at,
-                Trouble {
-                    id,
-                    ..Trouble::default()
-                },
-            );
+    /// The record of what went wrong for player `id`, which is added if there is none yet.
+    pub(super) fn trouble_mut(&mut self, id: u32) -> &mut Trouble {
+        let index = self.troubles.partition_point(|trouble| trouble.id < id);
+        if self
+            .troubles
+            .get(index)
+            .is_none_or(|trouble| trouble.id != id)
+        {
+            self.troubles.insert(index, Trouble::new(id));
         }
-        &mut self.troubles[at]
+        &mut self.troubles[index]
     }
 
+    /// The first call of player `id` that was a fault.
     pub(crate) fn first_fault(&self, id: u32) -> Option<&Call> {
-        self.troubles
-            .iter()
-            .find(|trouble| trouble.id == id)?
-            .first_fault
-            .as_ref()
+        let trouble = self.troubles.iter().find(|trouble| trouble.id == id)?;
+        trouble.first_fault.as_ref()
     }
 
-    /// The first fault of player `id` in words, with the end of what it wrote to standard error. It is not yet printable.
+    /// The first fault of player `id` in words, with the end of what it wrote to standard error. It quotes the bot, so
+    /// escape it before printing.
     pub(crate) fn describe_first_fault(&self, id: u32, ruleset: &Ruleset) -> Option<String> {
         let call = self.first_fault(id)?;
         let fault = call.ruling.as_ref().err()?;
         let cause = call.answer.cause(&ruleset.rules().commands);
-        let lines: Vec<&str> = call
-            .answer
-            .stderr
-            .lines()
-            .filter(|line| !line.trim().is_empty())
-            .collect();
-        let end = lines[lines.len().saturating_sub(3)..]
-            .iter()
-            .map(|line| format!("\n{}", shorten(line, 160)));
-        Some(format!(
-            "{fault} in round {}: {cause}{}",
-            call.round,
-            end.collect::<String>()
-        ))
+        let mut description = format!("{fault} in round {}: {cause}", call.round);
+
+        let mut lines: Vec<&str> = call.answer.stderr.lines().collect();
+        lines.retain(|line| !line.trim().is_empty());
+        for line in &lines[lines.len().saturating_sub(3)..] {
+            description += &format!("\n{}", shorten(line, 160));
+        }
+        Some(description)
     }
 }
 
@@ -217,12 +213,22 @@ pub(crate) struct Trouble {
     pub(crate) id: u32,
     pub(crate) first_fault: Option<Call>,
     pub(crate) forfeit: Option<Forfeit>,
-    /// Whether a call of its timed out because the machine gave it no CPU.
+    /// Whether one of its calls timed out because the machine gave it no CPU.
     pub(crate) was_starved: bool,
-    /// Its calls with lines after a valid command.
+    /// How many of its calls had further lines after a valid command.
     pub(crate) chatty_calls: u32,
     /// The first call in which it crashed after a valid command.
     pub(crate) late_crash: Option<Call>,
     /// What it said to the result, if it failed to take that in.
     pub(crate) failed_at_result: Option<Answer>,
+}
+
+impl Trouble {
+    /// A record for player `id` with nothing in it yet.
+    pub(super) fn new(id: u32) -> Trouble {
+        Trouble {
+            id,
+            ..Trouble::default()
+        }
+    }
 }

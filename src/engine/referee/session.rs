@@ -38,9 +38,9 @@ pub struct Session {
     calls: u64,
     digest: Digest,
     troubles: BTreeMap<u32, Trouble>,
-    /// By id, for each player that runs as a process.
+    /// The id and the usage of each player that runs as a process.
     usage: Vec<(u32, Usage)>,
-    /// Made when a monster first acts.
+    /// The player of all the monsters, which is made when one first acts.
     monsters: Option<Box<Utility>>,
     /// What the last [`Session::answer`] led to.
     events: Vec<Event>,
@@ -58,7 +58,7 @@ impl Session {
     /// A match to try commands in, made from what `view` tells and so free of secrets. In it rivals' bags are empty,
     /// only the announced cells close, and all chance follows from `guess`. Its digest is that of no real match.
     pub fn imagine(view: &View<'_>, guess: u64) -> Session {
-        Session::of(
+        Session::from_game(
             view.imagine(guess).telling_events(),
             BTreeMap::new(),
             Digest::blank(),
@@ -100,15 +100,15 @@ impl Session {
         }
         let seed = self.game.seed();
         let rounds = self.game.round();
-        let (play, digest) = self.digest.finish(rounds, &standings, seed);
+        let hashes = self.digest.finish(rounds, &standings, seed);
         let troubles = self.troubles.values().cloned().collect();
         Outcome {
             seed,
             rounds,
             calls: self.calls,
-            digest,
+            digest: hashes.with_seed,
             standings,
-            play,
+            play: hashes.without_seed,
             troubles,
             usage: self.usage.clone(),
         }
@@ -119,6 +119,7 @@ impl Session {
         self.game.engine()
     }
 
+    /// Plays the monsters' calls until a player is to act, and gathers the events.
     fn play_monsters(&mut self) {
         self.events.extend_from_slice(self.game.events());
         while let Some(answer) = self.monster_answer() {
@@ -145,11 +146,11 @@ impl Session {
             .collect();
         Ok(Session {
             usage,
-            ..Session::of(game, names, Digest::new(spec))
+            ..Session::from_game(game, names, Digest::new(spec))
         })
     }
 
-    fn of(game: Game, names: BTreeMap<u32, String>, digest: Digest) -> Session {
+    fn from_game(game: Game, names: BTreeMap<u32, String>, digest: Digest) -> Session {
         let names = Arc::new(names);
         Session {
             game,
@@ -170,11 +171,10 @@ impl Session {
     /// What the creature to act says, if it is a monster.
     pub(crate) fn monster_answer(&mut self) -> Option<Answer> {
         let view = self.game.view().filter(|view| !view.me().is_player())?;
-        Some(
-            self.monsters
-                .get_or_insert_with(|| Utility::monsters().into())
-                .choose(&view),
-        )
+        let monsters = self
+            .monsters
+            .get_or_insert_with(|| Utility::monsters().into());
+        Some(monsters.choose(&view))
     }
 
     /// Rules on the answer of the creature to act, and applies it. With `overtime`, it has used up its time for the match.
@@ -188,11 +188,12 @@ impl Session {
         self.enact(Answer::new(""), Ok(command), false);
     }
 
-    /// The calls that have been played.
+    /// How many calls have been played.
     pub(crate) fn calls(&self) -> u64 {
         self.calls
     }
 
+    /// Applies a ruling to the game, and adds the call to the digest and the player's records.
     fn enact(&mut self, answer: Answer, ruling: Result<Command, Fault>, overtime: bool) -> Call {
         let actor = self.game.actor();
         self.calls += 1;
@@ -218,6 +219,7 @@ impl Session {
         call
     }
 
+    /// Records whatever went wrong in `call`, which has just been applied.
     fn note_trouble(&mut self, call: &Call) {
         let forfeit = self.game.events().iter().find_map(|event| match *event {
             Event::Forfeit { reason, .. } => Some(reason),
@@ -227,10 +229,10 @@ impl Session {
         if call.ruling.is_ok() && forfeit.is_none() && !chatty && !call.answer.has_failed() {
             return;
         }
-        let trouble = self.troubles.entry(call.id).or_insert_with(|| Trouble {
-            id: call.id,
-            ..Trouble::default()
-        });
+        let trouble = self
+            .troubles
+            .entry(call.id)
+            .or_insert_with(|| Trouble::new(call.id));
         trouble.forfeit = trouble.forfeit.or(forfeit);
         trouble.chatty_calls += u32::from(chatty);
         trouble.was_starved |= call.answer.starved;

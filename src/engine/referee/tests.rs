@@ -8,9 +8,21 @@ use crate::engine::protocol::Command;
 use crate::engine::ruleset::Ruleset;
 use crate::support::rng::{Dice, Stream};
 
+/// The shipped ruleset `name`, and its own map.
 fn arena(name: &str) -> (Map, Ruleset) {
     let rules = Ruleset::load(name).unwrap();
     (Map::load(&rules.default_map(), &rules).unwrap(), rules)
+}
+
+fn first_two_words(command: &Command) -> String {
+    command.to_string().split(' ').take(2).collect()
+}
+
+/// All that `Debug` shows of the view in `session`, and of a session that is imagined from that view.
+fn debug_text(session: &Session) -> String {
+    let view = session.view().unwrap();
+    let imagined = Session::imagine(&view, 1);
+    format!("{view:?} {:?} {:?}", imagined.game(), imagined.outcome())
 }
 
 #[test]
@@ -49,7 +61,8 @@ fn no_legal_command_is_refused_and_a_built_in_bots_commands_are_legal() {
         let mut dice = Stream::new(1, name);
         for _ in 0..300 {
             let Some(view) = session.view() else { break };
-            let (id, legal) = (view.id(), view.legal());
+            let id = view.id();
+            let legal = view.legal();
             let mut tried = session.clone();
             tried.answer(legal[dice.below(legal.len() as u64) as usize].clone());
             assert!(
@@ -57,10 +70,10 @@ fn no_legal_command_is_refused_and_a_built_in_bots_commands_are_legal() {
             );
             let answer = player.answer(&view).unwrap();
             let chosen: Command = answer.first_line().parse().unwrap();
-            let start =
-                |command: &Command| command.to_string().split(' ').take(2).collect::<String>();
             assert!(
-                legal.iter().any(|command| start(command) == start(&chosen)),
+                legal
+                    .iter()
+                    .any(|command| first_two_words(command) == first_two_words(&chosen)),
                 "{chosen} under {name}"
             );
             session.answer(answer);
@@ -74,13 +87,13 @@ fn moves_and_pushes_are_listed_for_each_distance_and_the_board_is_data() {
     let map = Map::parse("ledge", "#########\n#  12 ! #\n#########", &rules).unwrap();
     let session = (1..)
         .map(|seed| Session::new(&map, &rules, 2, seed).unwrap())
-        .find(|it| it.view().unwrap().id() == 1)
+        .find(|session| session.view().unwrap().id() == 1)
         .unwrap();
     let legal: Vec<String> = session
         .legal()
         .iter()
         .map(Command::to_string)
-        .filter(|it| !it.starts_with("ATTACK"))
+        .filter(|command| !command.starts_with("ATTACK"))
         .collect();
     assert_eq!(
         legal,
@@ -113,15 +126,10 @@ fn moves_and_pushes_are_listed_for_each_distance_and_the_board_is_data() {
 fn neither_a_view_nor_an_imagined_session_tells_the_seed() {
     let (map, rules) = arena("classic");
     let sessions = (987_654_321..).map(|seed| Session::new(&map, &rules, 2, seed).unwrap());
-    let told = |session: Session| {
-        let view = session.view().unwrap();
-        let imagined = Session::imagine(&view, 1);
-        format!("{view:?} {:?} {:?}", imagined.game(), imagined.outcome())
-    };
     let texts: Vec<String> = sessions
         .filter(|session| session.view().unwrap().id() == 1)
         .take(2)
-        .map(told)
+        .map(|session| debug_text(&session))
         .collect();
     assert_eq!(texts[0], texts[1]);
 }
@@ -152,7 +160,7 @@ fn the_librarys_errors_name_no_command_or_flag() {
         crate::Replay::read("empty", &b""[..]).err().unwrap(),
     ];
     let advice = regex::Regex::new("--[a-z]|scriptbot |builtin:").unwrap();
-    errors
-        .iter()
-        .for_each(|error| assert!(!advice.is_match(&error.to_string()), "{error}"));
+    for error in &errors {
+        assert!(!advice.is_match(&error.to_string()), "{error}");
+    }
 }

@@ -4,34 +4,37 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::{Replay, Sentence, Story};
-use crate::engine::game::{Event, Game};
+use crate::engine::game::{Creature, Event, Game};
 use crate::engine::referee::Call;
 use crate::support::text::{Result, printable, shorten};
 
-/// The most faults of one player that are kept. A match of a hundred rounds cannot have more.
+/// The most faults of one player that are listed. A match of a hundred rounds cannot have more.
 const MAX_FAULTS: usize = 2000;
 
-/// All of its text is printable.
+/// The deaths, faults and times of one match. All of its text is safe to print.
 #[derive(Default)]
 pub(crate) struct Account {
-    /// Those of players, forfeits among them, in order.
+    /// The deaths and forfeits of players, in order.
     pub(crate) deaths: Vec<Death>,
     pub(crate) faults: Vec<Lapse>,
-    /// By player.
+    /// The times of each player, by its id.
     pub(crate) times: BTreeMap<u32, Times>,
 }
 
+/// How one player died or forfeited.
 pub(crate) struct Death {
     pub(crate) call: u64,
     pub(crate) round: u32,
+    /// The sentence of the death itself.
     pub(crate) ending: Sentence,
     /// Who said what, if the death followed from the call and not from the turns that began after it.
     pub(crate) command: Option<(u32, String)>,
-    /// What led to it.
+    /// The sentences of the events that led to the death.
     pub(crate) causes: Vec<Sentence>,
 }
 
 /// A call that was a fault.
+// RENAME Lapse FaultyCall
 pub(crate) struct Lapse {
     pub(crate) call: u64,
     pub(crate) round: u32,
@@ -41,6 +44,7 @@ pub(crate) struct Lapse {
     pub(crate) remark: String,
 }
 
+/// How many calls one player had, and how long they took.
 #[derive(Default)]
 pub(crate) struct Times {
     pub(crate) calls: u64,
@@ -55,7 +59,7 @@ pub(crate) struct Times {
 }
 
 impl Account {
-    /// Reads all of `replay`.
+    /// Reads all of `replay`, and makes its account.
     pub(crate) fn of(replay: &mut Replay<'_>, story: &Story) -> Result<Account> {
         let mut account = Account::default();
         account.note_deaths(None, story, replay.game());
@@ -73,73 +77,76 @@ impl Account {
         self.times.values().map(|times| times.faults).sum::<usize>() - self.faults.len()
     }
 
+    /// Adds a player's `call` to its times, and to the faults if it was one.
     fn note_times(&mut self, call: &Call, story: &Story, game: &Game) {
-        let (&Call { n, round, id, .. }, cpu, clock) = (call, call.answer.cpu, call.answer.wall);
-        let times = self.times.entry(id).or_default();
+        let answer = &call.answer;
+        let times = self.times.entry(call.id).or_default();
         times.calls += 1;
-        times.warm_calls += u64::from(call.answer.warm);
-        times.cold = times
-            .cold
-            .take()
-            .or(call.answer.cold.clone().map(|reason| (n, reason)));
-        times.cpu += cpu;
-        times.clock += clock;
-        if times.calls == 1 || cpu > times.slowest.0 {
-            times.slowest = (cpu, n);
+        times.warm_calls += u64::from(answer.warm);
+        if times.cold.is_none()
+            && let Some(reason) = &answer.cold
+        {
+            times.cold = Some((call.n, reason.clone()));
         }
-        if call.ruling.is_err() {
-            times.faults += 1;
-            let remark = story.remark(call, game).unwrap_or_default();
-            let lapse = Lapse {
-                call: n,
-                round,
-                id,
-                cpu,
-                clock,
-                remark,
-            };
-            self.faults
-                .extend((times.faults <= MAX_FAULTS).then_some(lapse));
+        times.cpu += answer.cpu;
+        times.clock += answer.wall;
+        if times.calls == 1 || answer.cpu > times.slowest.0 {
+            times.slowest = (answer.cpu, call.n);
+        }
+
+        if call.ruling.is_ok() {
+            return;
+        }
+        times.faults += 1;
+        if times.faults <= MAX_FAULTS {
+            self.faults.push(Lapse {
+                call: call.n,
+                round: call.round,
+                id: call.id,
+                cpu: answer.cpu,
+                clock: answer.wall,
+                remark: story.remark(call, game).unwrap_or_default(),
+            });
         }
     }
 
+    /// Adds the players' deaths among the events of `game`, which follow from `call` or else from the start of the match.
     fn note_deaths(&mut self, call: Option<&Call>, story: &Story, game: &Game) {
-        let (events, mut start) = (game.events(), 0);
-        let (mut round, mut cause) = (call.map_or(1, |call| call.round), call);
+        let events = game.events();
+        let mut first_cause = 0;
+        let mut round = call.map_or(1, |call| call.round);
+        let mut causing_call = call;
         for (index, event) in events.iter().enumerate() {
             match *event {
                 Event::Turn { round: next, .. } | Event::Close { round: next, .. } => {
-                    (start, round, cause) = (index, next, None);
+                    first_cause = index;
+                    round = next;
+                    causing_call = None;
                 }
                 Event::Death { id, .. } | Event::Forfeit { id, .. }
-                    if game.creature(id).is_some_and(|it| it.is_player()) =>
+                    if game.creature(id).is_some_and(Creature::is_player) =>
                 {
                     let Some(ending) = story.tell(event, game) else {
                         continue;
                     };
-                    let said = |call: &Call| {
-                        Some((
-                            call.id,
-                            shorten(&printable(&call.ruling.as_ref().ok()?.to_string()), 60)
-                                .into_owned(),
-                        ))
-                    };
-                    let causes = events[start..index]
-                        .iter()
-                        .filter_map(|event| story.tell(event, game))
-                        .collect();
-                    let (call, command) = (call.map_or(0, |call| call.n), cause.and_then(said));
+                    let causes = events[first_cause..index].iter();
                     self.deaths.push(Death {
-                        call,
+                        call: call.map_or(0, |call| call.n),
                         round,
                         ending,
-                        command,
-                        causes,
+                        command: causing_call.and_then(command_of),
+                        causes: causes.filter_map(|cause| story.tell(cause, game)).collect(),
                     });
-                    start = index + 1;
+                    first_cause = index + 1;
                 }
                 _ => {}
             }
         }
     }
+}
+
+/// Who gave which command in `call`, unless it was a fault.
+fn command_of(call: &Call) -> Option<(u32, String)> {
+    let command = call.ruling.as_ref().ok()?.to_string();
+    Some((call.id, shorten(&printable(&command), 60).into_owned()))
 }

@@ -8,7 +8,7 @@ use crate::support::text::shorten;
 
 /// Where `recorded` first differs from `derived`, in words. A key that only `derived` has was added in a later release,
 /// and is no difference.
-pub(super) fn raw(path: &str, recorded: &RawValue, derived: &impl Serialize) -> Option<String> {
+pub(super) fn json(path: &str, recorded: &RawValue, derived: &impl Serialize) -> Option<String> {
     if serde_json::to_string(derived).is_ok_and(|json| json == recorded.get()) {
         return None;
     }
@@ -16,60 +16,71 @@ pub(super) fn raw(path: &str, recorded: &RawValue, derived: &impl Serialize) -> 
         serde_json::from_str(recorded.get()),
         serde_json::to_value(derived),
     ) {
-        (Ok(recorded), Ok(derived)) => tree(path, &recorded, &derived),
+        (Ok(recorded), Ok(derived)) => first_difference(path, &recorded, &derived),
         (Err(error), _) | (_, Err(error)) => Some(format!("`{path}` cannot be read: {error}")),
     }
 }
 
+/// How the `recorded` value of the key `name` differs from the `derived` one, in words, if it does.
 pub(super) fn field<T: Serialize + PartialEq>(
     name: &str,
     recorded: T,
     derived: T,
 ) -> Option<String> {
-    let json = |value: T| serde_json::to_value(value).unwrap_or_default();
-    (recorded != derived).then(|| differ(name, Some(&json(recorded)), Some(&json(derived))))
+    if recorded == derived {
+        return None;
+    }
+    let recorded = serde_json::to_value(recorded).unwrap_or_default();
+    let derived = serde_json::to_value(derived).unwrap_or_default();
+    Some(describe(name, Some(&recorded), Some(&derived)))
 }
 
-fn tree(path: &str, recorded: &Value, derived: &Value) -> Option<String> {
-    let below =
-        |path: String, recorded: Option<&Value>, derived: Option<&Value>| match (recorded, derived)
-        {
-            (Some(recorded), Some(derived)) => tree(&path, recorded, derived),
-            _ => Some(differ(&path, recorded, derived)),
-        };
+/// Looks into objects and arrays for the first value that differs. `path` names the place of these two.
+fn first_difference(path: &str, recorded: &Value, derived: &Value) -> Option<String> {
     match (recorded, derived) {
         (Value::Object(recorded), Value::Object(derived))
             if recorded.get("type") == derived.get("type") =>
         {
             recorded.iter().find_map(|(key, value)| {
-                below(
-                    format!("{path}.{}", shorten(key, 40)),
-                    Some(value),
-                    derived.get(key),
-                )
+                let path = format!("{path}.{}", shorten(key, 40));
+                member_difference(&path, Some(value), derived.get(key))
             })
         }
-        (Value::Array(recorded), Value::Array(derived)) => (0..recorded.len().max(derived.len()))
-            .find_map(|index| {
-                below(
-                    format!("{path}[{index}]"),
-                    recorded.get(index),
-                    derived.get(index),
-                )
-            }),
-        _ => (recorded != derived).then(|| differ(path, Some(recorded), Some(derived))),
+        (Value::Array(recorded), Value::Array(derived)) => {
+            let length = recorded.len().max(derived.len());
+            (0..length).find_map(|index| {
+                let path = format!("{path}[{index}]");
+                member_difference(&path, recorded.get(index), derived.get(index))
+            })
+        }
+        _ if recorded == derived => None,
+        _ => Some(describe(path, Some(recorded), Some(derived))),
     }
 }
 
-fn differ(path: &str, recorded: Option<&Value>, derived: Option<&Value>) -> String {
-    let show = |value: Option<&Value>| {
-        value.map_or("nothing".to_owned(), |value| {
-            shorten(&value.to_string(), 100).into_owned()
-        })
-    };
+/// Compares two members of objects or arrays, of which one may be missing.
+fn member_difference(
+    path: &str,
+    recorded: Option<&Value>,
+    derived: Option<&Value>,
+) -> Option<String> {
+    match (recorded, derived) {
+        (Some(recorded), Some(derived)) => first_difference(path, recorded, derived),
+        _ => Some(describe(path, recorded, derived)),
+    }
+}
+
+fn describe(path: &str, recorded: Option<&Value>, derived: Option<&Value>) -> String {
     format!(
         "for `{path}` the replay has {}, but the rules give {}",
-        show(recorded),
-        show(derived)
+        quote(recorded),
+        quote(derived)
     )
+}
+
+fn quote(value: Option<&Value>) -> String {
+    match value {
+        Some(value) => shorten(&value.to_string(), 100).into_owned(),
+        None => "nothing".to_owned(),
+    }
 }

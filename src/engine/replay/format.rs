@@ -17,19 +17,20 @@ use crate::engine::ruleset::{Ruleset, Sheets};
 use crate::engine::spec::{Limits, milliseconds};
 use crate::support::text::Result;
 
-/// Raised only when an older release could misread a file. A file has the lowest format that can hold it: 2 is for
-/// players whose HP or EP were set.
+/// The format that is written. It is raised only when an older release could misread a file. Format 1 is still read:
+/// it is the same, but has no players whose HP or EP were set.
 pub(super) const FORMAT: u32 = 2;
 
 /// The keys that say what a line is.
 #[derive(Deserialize)]
-pub(super) struct Label {
+pub(super) struct LineLabel {
     #[serde(rename = "type")]
     pub(super) kind: String,
     pub(super) format: Option<u64>,
     pub(super) engine: Option<u64>,
 }
 
+/// The first line of a replay, which holds all that is needed to play the match again.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename = "header")]
 pub(super) struct HeaderLine {
@@ -53,7 +54,7 @@ pub(super) struct HeaderLine {
     rules: Sheets,
 }
 
-/// `E` is the events: as they happened when writing, and as raw JSON when reading.
+/// The line of one call. `E` is its events: as they happened when writing, and as raw JSON when reading.
 #[derive(Serialize, Deserialize)]
 pub(super) struct CallLine<'a, E> {
     #[serde(rename = "type")]
@@ -88,12 +89,14 @@ pub(super) struct CallLine<'a, E> {
     pub(super) events: E,
 }
 
+/// The `type` of a call's line, which no other value is accepted for.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum CallTag {
     Call,
 }
 
+/// The last line of a whole replay. `S` is the standings: as they are when writing, and as raw JSON when reading.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename = "result")]
 pub(super) struct ResultLine<S> {
@@ -106,12 +109,8 @@ pub(super) struct ResultLine<S> {
 impl HeaderLine {
     pub(super) fn of(header: &Header) -> HeaderLine {
         let spec = &header.spec;
-        let is_typed = spec
-            .players
-            .iter()
-            .any(|player| player.setup.hp.or(player.setup.ep).is_some());
         HeaderLine {
-            format: if is_typed { FORMAT } else { 1 },
+            format: FORMAT,
             engine: spec.engine,
             referee: header.referee.clone(),
             built_in: Some(header.built_in),
@@ -128,6 +127,7 @@ impl HeaderLine {
         }
     }
 
+    /// Checks the stored rules and map, and makes the header of their match.
     pub(super) fn into_header(self) -> Result<Header> {
         let HeaderLine {
             engine,

@@ -2,24 +2,30 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use crate::support::text::BYTE_ORDER_MARK;
 use flate2::bufread::MultiGzDecoder;
 
+use crate::support::text::BYTE_ORDER_MARK;
+
 /// The most bytes in a line: the largest ruleset and map, and room to spare.
-const LONGEST_LINE: usize = 5 << 20;
+const MAX_LINE_BYTES: usize = 5 << 20;
 /// The most blank lines in a row.
 const MAX_BLANKS: usize = 100;
+/// The bytes that every gzip file begins with.
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const BUFFER_BYTES: usize = 32 << 10;
 
+/// Reads a replay one line at a time.
 pub(super) struct Lines<'a> {
     input: Box<dyn BufRead + 'a>,
     /// The line that was read last, without its end.
     pub(super) text: Vec<u8>,
-    /// Its number, from 1.
+    /// The number of the line that was read last, from 1.
     pub(super) number: u64,
-    /// Whether it had a line end.
-    pub(super) whole: bool,
+    /// Whether the line that was read last had a line end.
+    pub(super) has_line_end: bool,
 }
 
+/// Why no line could be read.
 pub(super) enum Failure {
     /// The compressed data stop in the middle.
     Cut,
@@ -28,10 +34,10 @@ pub(super) enum Failure {
 
 impl<'a> Lines<'a> {
     pub(super) fn new(input: impl Read + 'a) -> io::Result<Lines<'a>> {
-        let mut input = BufReader::with_capacity(32 << 10, input);
-        let input: Box<dyn BufRead> = if input.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
+        let mut input = BufReader::with_capacity(BUFFER_BYTES, input);
+        let input: Box<dyn BufRead> = if input.fill_buf()?.starts_with(&GZIP_MAGIC) {
             Box::new(BufReader::with_capacity(
-                32 << 10,
+                BUFFER_BYTES,
                 MultiGzDecoder::new(input),
             ))
         } else {
@@ -41,7 +47,7 @@ impl<'a> Lines<'a> {
             input,
             text: Vec::new(),
             number: 0,
-            whole: true,
+            has_line_end: true,
         })
     }
 
@@ -50,17 +56,13 @@ impl<'a> Lines<'a> {
         for _ in 0..MAX_BLANKS {
             self.text.clear();
             self.number += 1;
-            match self
-                .input
-                .by_ref()
-                .take(LONGEST_LINE as u64 + 1)
-                .read_until(b'\n', &mut self.text)
-            {
+            let mut bounded = self.input.by_ref().take(MAX_LINE_BYTES as u64 + 1);
+            match bounded.read_until(b'\n', &mut self.text) {
                 Ok(0) => return Ok(false),
-                Ok(length) if length > LONGEST_LINE => {
+                Ok(length) if length > MAX_LINE_BYTES => {
                     return Err(Failure::Damaged(format!(
                         "the line is over the limit of {} MiB",
-                        LONGEST_LINE >> 20
+                        MAX_LINE_BYTES >> 20
                     )));
                 }
                 Ok(_) => {}
@@ -69,7 +71,7 @@ impl<'a> Lines<'a> {
                 }
                 Err(error) => return Err(Failure::Damaged(error.to_string())),
             }
-            self.whole = self.text.pop_if(|last| *last == b'\n').is_some();
+            self.has_line_end = self.text.pop_if(|last| *last == b'\n').is_some();
             if self.number == 1 && self.text.starts_with(BYTE_ORDER_MARK.as_bytes()) {
                 self.text.drain(..BYTE_ORDER_MARK.len());
             }

@@ -4,30 +4,31 @@ use crate::engine::game::{Edge, Standing};
 use crate::engine::ruleset::Figure;
 use crate::support::text::list;
 
-/// What decided the place of the player at `index` against the next.
-pub(crate) fn edge(all: &[Standing], index: usize) -> String {
-    let shares = all
-        .iter()
-        .filter(|other| other.place == all[index].place)
-        .count()
-        > 1;
-    let labels: Vec<String> = all[index]
+/// What decided the place of the player at `index` of `standings` against the next, in words.
+// RENAME edge place_reason
+pub(crate) fn edge(standings: &[Standing], index: usize) -> String {
+    let player = &standings[index];
+    if player.forfeit {
+        return "forfeited".to_owned();
+    }
+
+    let labels: Vec<String> = player
         .merits()
         .into_iter()
         .map(|(id, _)| Figure::label(id))
         .collect();
-    match all
-        .get(index + 1)
-        .and_then(|next| all[index].edge_over(next))
-    {
-        _ if all[index].forfeit => "forfeited".to_owned(),
-        _ if shares => format!("level on {}", list(&labels, "and")),
+    let in_this_place = standings.iter().filter(|other| other.place == player.place);
+    if in_this_place.count() > 1 {
+        return format!("level on {}", list(&labels, "and"));
+    }
+
+    let next = standings.get(index + 1);
+    match next.and_then(|next| player.edge_over(next)) {
         Some(Edge::Figure(0)) => format!("ahead on {}", labels[0]),
-        Some(Edge::Figure(at)) => format!(
-            "level on {}, ahead on {}",
-            list(&labels[..at], "and"),
-            labels[at]
-        ),
+        Some(Edge::Figure(deciding)) => {
+            let level = list(&labels[..deciding], "and");
+            format!("level on {level}, ahead on {}", labels[deciding])
+        }
         Some(Edge::Forfeit) => "ahead of a forfeit".to_owned(),
         None => String::new(),
     }

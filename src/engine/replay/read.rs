@@ -1,5 +1,6 @@
 //! Reads a replay by playing its recorded answers through the rules, so whatever is read is also verified.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -7,7 +8,7 @@ use std::path::Path;
 use serde_json::value::RawValue;
 
 use super::compare;
-use super::format::{CallLine, FORMAT, HeaderLine, Label, ResultLine};
+use super::format::{CallLine, FORMAT, HeaderLine, LineLabel, ResultLine};
 use super::lines::{Failure, Lines};
 use crate::engine::game::{ENGINE, Game, MatchOutline};
 use crate::engine::protocol::{MARKS_KEPT, STDERR_KEPT, STDOUT_KEPT};
@@ -33,6 +34,7 @@ pub struct Replay<'a> {
     end: Option<End>,
 }
 
+/// How a replay's file ends: too early, with a result that verifies, or with an error.
 enum End {
     Cut,
     Whole(Box<Outcome>),
@@ -60,7 +62,7 @@ impl<'a> Replay<'a> {
 
     /// Plays all that is left. The result is given only if the replay is whole and the rules bear all of it out.
     pub fn verify(&mut self) -> Result<Outcome> {
-        while self.next_call()?.is_some() {}
+        self.skip_to_end()?;
         if let Some(End::Whole(outcome)) = &self.end {
             return Ok(Outcome::clone(outcome));
         }
@@ -75,7 +77,7 @@ impl<'a> Replay<'a> {
             .command_help("`replay show` tells what there is"))
     }
 
-    /// [`Replay::verify`], for a replay that must be of the match that was `asked` for.
+    /// Verifies the replay, and also that it is of the match that was `asked` for.
     pub(crate) fn verify_as(&mut self, asked: &MatchOutline) -> Result<Outcome> {
         asked.expect(&self.header.spec.outline())?;
         if self.header.branch.is_some() {
@@ -86,10 +88,10 @@ impl<'a> Replay<'a> {
         self.verify()
     }
 
-    /// Reads the header from `input`. `name` is for errors.
+    /// Reads the header from `input`. Errors call the replay by `name`.
     pub(crate) fn read(name: &str, input: impl Read + 'a) -> Result<Replay<'a>> {
         let mut lines = Lines::new(input).cannot(|| format!("read {name}"))?;
-        let mut header = header(name, &mut lines)?;
+        let mut header = read_header(name, &mut lines)?;
         let session = Session::start(&mut header.spec)
             .map_err(|error| damaged_header(name, error.message()))?;
         Ok(Replay {
@@ -115,6 +117,22 @@ impl<'a> Replay<'a> {
         matches!(self.end, Some(End::Cut))
     }
 
+    /// Plays on until the next call is number `call`, and tells whether the match has got to such a call.
+    pub(crate) fn skip_to(&mut self, call: u64) -> Result<bool> {
+        while self.session.calls() + 1 != call {
+            if self.next_call()?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(self.game().view().is_some())
+    }
+
+    /// Plays all the calls that are left. A replay that is cut short is no error here.
+    pub(crate) fn skip_to_end(&mut self) -> Result<()> {
+        while self.next_call()?.is_some() {}
+        Ok(())
+    }
+
     /// Plays the next call. Its events are then those of [`Replay::game`].
     pub(crate) fn next_call(&mut self) -> Result<Option<Call>> {
         if self.end.is_none() {
@@ -129,6 +147,7 @@ impl<'a> Replay<'a> {
         }
     }
 
+    /// Reads the next line, plays its call and checks it. If there is no such call, tells how the file ends.
     fn next_record(&mut self) -> Result<Call, End> {
         if !self.advance()? {
             return Err(End::Cut);
@@ -158,7 +177,7 @@ impl<'a> Replay<'a> {
             (&line.stderr, STDERR_KEPT),
             (&line.marks, MARKS_KEPT),
         ];
-        if outputs.iter().any(|(text, kept)| text.len() > 3 * kept) {
+        if outputs.iter().any(|(text, limit)| text.len() > 3 * limit) {
             return Err(self.failed(format!("call {n} holds more output than a referee records")));
         }
         let call = self.session.apply(line.take_answer(), line.overtime);
@@ -168,7 +187,7 @@ impl<'a> Replay<'a> {
             .or_else(|| compare::field("ep", line.ep, derived.ep))
             .or_else(|| compare::field("command", &line.command, &derived.command))
             .or_else(|| compare::field("fault", line.fault, derived.fault))
-            .or_else(|| compare::raw("events", line.events, &derived.events));
+            .or_else(|| compare::json("events", line.events, &derived.events));
         match difference {
             Some(how) => Err(self.failed(format!(
                 "call {n} (round {}, id {}) differs: {how}",
@@ -180,27 +199,30 @@ impl<'a> Replay<'a> {
 
     /// What a line that is no call means: the result, a cut, or damage.
     fn ending(&mut self, as_call: &serde_json::Error, expects_call: bool) -> End {
-        let (text, calls) = (&self.lines.text, self.session.calls());
+        let text = &self.lines.text;
+        let calls = self.session.calls();
         let is_result =
-            serde_json::from_slice::<Label>(text).is_ok_and(|label| label.kind == "result");
+            serde_json::from_slice::<LineLabel>(text).is_ok_and(|label| label.kind == "result");
+        if !is_result && !self.lines.has_line_end {
+            return End::Cut;
+        }
+        if !is_result {
+            return self.failed(format!(
+                "the record after call {calls} is damaged: {as_call}"
+            ));
+        }
+        if expects_call {
+            let missing = calls + 1;
+            return self.failed(format!(
+                "call {missing} is missing: the result is in its place"
+            ));
+        }
         let line = match serde_json::from_slice::<ResultLine<&RawValue>>(text) {
-            _ if !is_result && !self.lines.whole => return End::Cut,
-            _ if !is_result => {
-                return self.failed(format!(
-                    "the record after call {calls} is damaged: {as_call}"
-                ));
-            }
-            _ if expects_call => {
-                return self.failed(format!(
-                    "call {} is missing: the result is in its place",
-                    calls + 1
-                ));
-            }
-            Err(error) => return self.failed(format!("the result is damaged: {error}")),
             Ok(line) => line,
+            Err(error) => return self.failed(format!("the result is damaged: {error}")),
         };
         let outcome = self.outcome_so_far();
-        let difference = compare::raw("standings", line.standings, &outcome.standings)
+        let difference = compare::json("standings", line.standings, &outcome.standings)
             .or_else(|| compare::field("rounds", line.rounds, outcome.rounds))
             .or_else(|| compare::field("calls", line.calls, outcome.calls))
             .or_else(|| compare::field("digest", &line.digest, &outcome.digest));
@@ -209,11 +231,12 @@ impl<'a> Replay<'a> {
         }
         match self.advance() {
             Ok(false) => End::Whole(outcome.into()),
-            Ok(true) => self.failed("there is more after the result".to_owned()),
+            Ok(true) => self.failed("there is more after the result"),
             Err(end) => end,
         }
     }
 
+    /// Reads the next line, and tells whether there was one.
     fn advance(&mut self) -> Result<bool, End> {
         self.lines.advance().map_err(|failure| match failure {
             Failure::Cut => End::Cut,
@@ -224,7 +247,8 @@ impl<'a> Replay<'a> {
         })
     }
 
-    fn failed(&self, message: String) -> End {
+    /// The ending for a replay that fails a check at the present line.
+    fn failed(&self, message: impl Display) -> End {
         let error = Error::check(format!("{}:{}: {message}", self.name, self.lines.number));
         End::Failed(
             error.help(
@@ -234,18 +258,19 @@ impl<'a> Replay<'a> {
     }
 }
 
-fn header(name: &str, lines: &mut Lines<'_>) -> Result<Header> {
+/// Reads the first line of the replay `name`, and checks that this release can play it.
+fn read_header(name: &str, lines: &mut Lines<'_>) -> Result<Header> {
     let read = lines.advance();
-    let label = serde_json::from_slice::<Label>(&lines.text)
+    let label = serde_json::from_slice::<LineLabel>(&lines.text)
         .ok()
         .filter(|label| label.kind == "header");
-    let Some(Label {
+    let Some(LineLabel {
         format: Some(format),
         engine,
         ..
     }) = label
     else {
-        let ends_early = matches!(read, Err(Failure::Cut)) || (read.is_ok() && !lines.whole);
+        let ends_early = matches!(read, Err(Failure::Cut)) || (read.is_ok() && !lines.has_line_end);
         if ends_early && lines.text.starts_with(br#"{"type":"header""#) {
             return Err(
                 Error::check(format!("{name}:1: the replay is cut short in its header"))

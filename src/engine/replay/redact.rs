@@ -19,7 +19,7 @@ pub(crate) struct Disclosure {
     pub(crate) name: Option<String>,
 }
 
-/// Is given a player's seat, from 0, and its recorded name.
+/// Says how a reader sees a player, given the player's seat, from 0, and its recorded name.
 pub(crate) type Audience<'a> = &'a dyn Fn(usize, &str) -> Disclosure;
 
 /// The audience that may see nothing private.
@@ -32,14 +32,16 @@ pub(crate) fn redacted(path: &Path, audience: Audience<'_>) -> Result<Vec<u8>> {
     let reading = || format!("read {}", path.display());
     let mut redactor = Redactor::default();
     let mut out = Vec::new();
-    for line in BufReader::new(GzDecoder::new(File::open(path).cannot(reading)?)).lines() {
+    let file = File::open(path).cannot(reading)?;
+    for line in BufReader::new(GzDecoder::new(file)).lines() {
         let mut line = line.cannot(reading)?;
+        // The header says what is to change. If that is nothing, the other lines need not be parsed.
         if out.is_empty() || !redactor.hidden.is_empty() || !redactor.renamed.is_empty() {
             let mut record: Value = serde_json::from_str(&line).cannot(reading)?;
             let is_changed = match record["type"].as_str() {
-                Some("header") => redactor.header(&mut record, audience),
-                Some("call") => redactor.call(&mut record),
-                _ => redactor.result(&mut record),
+                Some("header") => redactor.redact_header(&mut record, audience),
+                Some("call") => redactor.redact_call(&mut record),
+                _ => redactor.redact_result(&mut record),
             };
             if is_changed {
                 line = record.to_string();
@@ -50,7 +52,7 @@ pub(crate) fn redacted(path: &Path, audience: Audience<'_>) -> Result<Vec<u8>> {
     Ok(out)
 }
 
-/// Each method changes one kind of record, and says whether it did.
+/// Edits the records of one replay. Each method changes one kind of record, and says whether it did.
 #[derive(Default)]
 struct Redactor {
     /// The ids of the players whose private output is taken out.
@@ -60,7 +62,7 @@ struct Redactor {
 }
 
 impl Redactor {
-    fn header(&mut self, header: &mut Value, audience: Audience<'_>) -> bool {
+    fn redact_header(&mut self, header: &mut Value, audience: Audience<'_>) -> bool {
         let mut is_changed = false;
         let players = header["players"]
             .as_array_mut()
@@ -91,7 +93,7 @@ impl Redactor {
         is_changed
     }
 
-    fn call(&self, call: &mut Value) -> bool {
+    fn redact_call(&self, call: &mut Value) -> bool {
         if !self.hidden.contains(&call["id"]) {
             return false;
         }
@@ -113,7 +115,7 @@ impl Redactor {
         true
     }
 
-    fn result(&self, result: &mut Value) -> bool {
+    fn redact_result(&self, result: &mut Value) -> bool {
         for standing in result["standings"].as_array_mut().into_iter().flatten() {
             if let Some((_, name)) = self.renamed.iter().find(|(id, _)| *id == standing["id"]) {
                 standing["name"] = name.as_str().into();
@@ -151,16 +153,9 @@ mod tests {
         })
         .unwrap();
         let mut replay = Replay::read("redacted", &lines[..]).unwrap();
-        assert_eq!(
-            replay
-                .header()
-                .spec
-                .players
-                .iter()
-                .map(|it| it.params.len())
-                .collect::<Vec<_>>(),
-            [1, 0]
-        );
+        let players = replay.header().spec.players.iter();
+        let param_counts: Vec<usize> = players.map(|player| player.params.len()).collect();
+        assert_eq!(param_counts, [1, 0]);
         assert_eq!(replay.verify().unwrap().digest, digest);
     }
 }

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use either::Either;
 use flate2::Compression;
@@ -15,13 +14,11 @@ use crate::engine::game::Game;
 use crate::engine::referee::{Listener, Match, Outcome, Record};
 use crate::support::text::{IoContext, Result};
 
-/// How far the file may lag behind the match, which is what a referee that is killed outright loses.
-const LAG: Duration = Duration::from_millis(250);
-
+/// Writes each record that it hears as a line of JSON. The lines are buffered until [`Writer::flush`] or the result.
 pub(crate) struct Writer<W: Write> {
+    /// What errors call the replay.
     name: String,
     out: BufWriter<Either<W, GzEncoder<W>>>,
-    flushed: Instant,
 }
 
 impl Writer<File> {
@@ -41,6 +38,7 @@ impl Writer<Vec<u8>> {
         Writer::new("in memory", Vec::new(), true)
     }
 
+    /// Ends the replay, and returns its gzipped bytes.
     pub(crate) fn into_bytes(self) -> Result<Vec<u8>> {
         let sink = self.out.into_inner().cannot(|| "write a replay")?;
         sink.either(Ok, GzEncoder::finish)
@@ -49,7 +47,7 @@ impl Writer<Vec<u8>> {
 }
 
 impl<W: Write> Writer<W> {
-    /// `name` is for errors.
+    /// Makes a writer into `out`. Errors call the replay by `name`.
     pub(crate) fn new(name: impl Into<String>, out: W, gzip: bool) -> Writer<W> {
         let sink = if gzip {
             Either::Right(GzEncoder::new(out, Compression::new(2)))
@@ -59,7 +57,6 @@ impl<W: Write> Writer<W> {
         Writer {
             name: name.into(),
             out: BufWriter::with_capacity(32 << 10, sink),
-            flushed: Instant::now(),
         }
     }
 
@@ -69,26 +66,25 @@ impl<W: Write> Writer<W> {
             .cannot(|| format!("write the replay {}", self.name))
     }
 
-    fn line(&mut self, line: &impl Serialize) -> io::Result<()> {
+    fn write_line(&mut self, line: &impl Serialize) -> io::Result<()> {
         serde_json::to_writer(&mut self.out, line)?;
         self.out.write_all(b"\n")
     }
 
-    fn catch_up(&mut self) -> io::Result<()> {
-        if self.flushed.elapsed() > LAG {
-            self.out.flush()?;
-            self.flushed = Instant::now();
-        }
-        Ok(())
+    /// Writes out all that has been heard, so that it can be read even if this process is killed.
+    pub(crate) fn flush(&mut self) -> Result<()> {
+        self.out
+            .flush()
+            .cannot(|| format!("write the replay {}", self.name))
     }
 
+    /// Flushes the lines, and ends the gzip stream if there is one.
     fn finish(&mut self) -> io::Result<()> {
         self.out.flush()?;
-        self.out
-            .get_mut()
-            .as_mut()
-            .right()
-            .map_or(Ok(()), GzEncoder::try_finish)
+        match self.out.get_mut() {
+            Either::Left(_) => Ok(()),
+            Either::Right(gzip) => gzip.try_finish(),
+        }
     }
 }
 
@@ -96,12 +92,10 @@ impl<W: Write> Writer<W> {
 impl<W: Write> Listener for Writer<W> {
     fn hear(&mut self, record: Record<'_>, game: &Game) -> Result<()> {
         let written = match record {
-            Record::Header(header) => self.line(&HeaderLine::of(header)),
-            Record::Call(call) => self
-                .line(&CallLine::of(call, game.events()))
-                .and_then(|()| self.catch_up()),
+            Record::Header(header) => self.write_line(&HeaderLine::of(header)),
+            Record::Call(call) => self.write_line(&CallLine::of(call, game.events())),
             Record::Result(outcome) => self
-                .line(&ResultLine::of(outcome))
+                .write_line(&ResultLine::of(outcome))
                 .and_then(|()| self.finish()),
         };
         written.cannot(|| format!("write the replay {}", self.name))
@@ -109,8 +103,18 @@ impl<W: Write> Listener for Writer<W> {
 }
 
 impl Match<'_> {
-    /// Plays the match to its end, and writes its replay to `path`, gzipped if the name ends in `.gz`.
+    /// Plays the match to its end, and writes its replay to `path`, gzipped if the name ends in `.gz`. The file is
+    /// brought up to date after each round.
     pub fn record(self, path: impl AsRef<Path>) -> Result<Outcome> {
-        self.play_with(&mut Writer::create(path.as_ref())?)
+        let mut writer = Writer::create(path.as_ref())?;
+        self.play_with(&mut |record: Record<'_>, game: &Game| {
+            writer.hear(record, game)?;
+            if let Record::Call(call) = record
+                && call.round < game.round()
+            {
+                writer.flush()?;
+            }
+            Ok(())
+        })
     }
 }

@@ -4,12 +4,12 @@ use serde::Serialize;
 
 use crate::engine::game::{Game, View};
 
-/// `sim` and `replay export` both write these fields.
+/// All that the creature to act is given, and its legal commands. `sim` and `replay export` both write these fields.
 #[derive(Serialize)]
 pub(crate) struct Briefing {
     call: u64,
     round: u32,
-    /// Like the next three, null once the match is over.
+    /// The creature to act. This, `ep`, `bot_seed` and `files` are null once the match is over.
     actor: Option<u32>,
     ep: Option<u32>,
     bot_seed: Option<u32>,
@@ -25,7 +25,7 @@ struct CallFiles {
 }
 
 impl Briefing {
-    /// For the call with this number.
+    /// The briefing for the next call of `game`, which has the number `call`.
     pub(crate) fn of(game: &Game, call: u64) -> Briefing {
         let view = game.view();
         let view = view.as_ref();

@@ -40,8 +40,9 @@ impl Episodes {
 
     /// Goes on to the next match.
     pub fn next_match(&mut self) -> Result<()> {
-        (self.simulation, self.learner) =
-            deal(self.simulation.lineup(), &mut self.seeds, self.records)?;
+        let (simulation, learner) = deal(self.simulation.lineup(), &mut self.seeds, self.records)?;
+        self.simulation = simulation;
+        self.learner = learner;
         Ok(())
     }
 
@@ -64,7 +65,7 @@ impl Episodes {
     }
 }
 
-/// The next match in which the learner gets to act, and its id.
+/// Starts the next match in which the learner gets to act, and returns it with the learner's id.
 fn deal(lineup: &Arc<Lineup>, seeds: &mut Stream, records: bool) -> Result<(Simulation, u32)> {
     for _ in 0..MAX_DEALS {
         let simulation = Simulation::start(lineup, Some(seeds.below(1 << 53)), records)?;

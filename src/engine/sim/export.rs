@@ -12,24 +12,25 @@ use crate::engine::protocol::Fault;
 use crate::engine::replay::Replay;
 use crate::support::text::{Error, Result};
 
+/// One line of the export.
 #[derive(Serialize)]
 struct ExportedCall<'a> {
     replay: &'a str,
     #[serde(flatten)]
     briefing: Briefing,
-    /// Null for a monster, like `place`.
+    /// The player's name. This and `place` are null for a monster.
     name: Option<&'a str>,
     command: Option<String>,
     fault: Option<Fault>,
     events: &'a [Event],
     place: Option<u32>,
     players: usize,
-    /// Only in the first line of each replay.
+    /// The file `rules`, which only the first line of each replay has.
     #[serde(skip_serializing_if = "Option::is_none")]
     rules: Option<String>,
 }
 
-/// What has been written so far.
+/// Exports replays one after another, and counts what has been written so far.
 #[derive(Default)]
 pub(crate) struct Export {
     pub(crate) replays: usize,
@@ -40,22 +41,23 @@ pub(crate) struct Export {
 }
 
 impl Export {
-    /// Writes the calls of the `wanted` players in `file`, or everybody's if none is named. `failure` says what it means
-    /// that `sink` takes no more.
+    /// Writes the calls of the `wanted` players in `file` to `sink`, or everybody's if none is named. `write_error` words
+    /// the error for a sink that takes no more.
     pub(crate) fn add(
         &mut self,
         file: &Path,
         wanted: &[String],
         sink: &mut impl Write,
-        failure: impl Fn(io::Error) -> Error,
+        write_error: impl Fn(io::Error) -> Error,
     ) -> Result<()> {
         // The first reading gives the places, and keeps a damaged replay out altogether.
         let verified = Replay::open(file).and_then(|mut replay| replay.verify());
-        let Ok(standings) = verified
-            .map(|it| it.standings)
-            .map_err(|error| self.failures.push(error))
-        else {
-            return Ok(());
+        let standings = match verified {
+            Ok(outcome) => outcome.standings,
+            Err(error) => {
+                self.failures.push(error);
+                return Ok(());
+            }
         };
         self.replays += 1;
         self.names
@@ -70,7 +72,11 @@ impl Export {
             let player = standings.iter().find(|player| player.id == view.id());
             let is_wanted =
                 wanted.is_empty() || player.is_some_and(|player| wanted.contains(&player.name));
-            let briefing = is_wanted.then(|| Briefing::of(replay.game(), number));
+            let briefing = if is_wanted {
+                Some(Briefing::of(replay.game(), number))
+            } else {
+                None
+            };
             let Some(call) = replay.next_call()? else {
                 break;
             };
@@ -86,12 +92,14 @@ impl Export {
                 players: standings.len(),
                 rules: rules.take(),
             };
-            let written = serde_json::to_writer(&mut *sink, &line).map_err(io::Error::from);
-            written
-                .and_then(|()| sink.write_all(b"\n"))
-                .map_err(&failure)?;
+            write_line(sink, &line).map_err(&write_error)?;
             self.calls += 1;
         }
         Ok(())
     }
+}
+
+fn write_line(sink: &mut impl Write, line: &ExportedCall<'_>) -> io::Result<()> {
+    serde_json::to_writer(&mut *sink, line)?;
+    sink.write_all(b"\n")
 }

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 use crate::support::text::{Error, Result, shorten, suggest};
 
+/// The fields of a JSON object that have not been taken yet.
 pub(super) struct Fields(Map<String, Value>);
 
 impl Fields {
@@ -19,6 +20,7 @@ impl Fields {
         }
     }
 
+    /// Whether the field `name` is there and not null.
     pub(super) fn has(&self, name: &str) -> bool {
         self.0.get(name).is_some_and(|value| !value.is_null())
     }
@@ -34,7 +36,7 @@ impl Fields {
         }
     }
 
-    /// The field `name`, unless it is absent or null. `form` says what it must be.
+    /// Takes the field `name` out, unless it is absent or null. `form` says what it must be, for the error.
     pub(super) fn take<T: DeserializeOwned>(
         &mut self,
         name: &str,
@@ -52,6 +54,7 @@ impl Fields {
         })
     }
 
+    /// Takes the field `name` out, and fails if it is absent or null. `form` says what it must be, for the error.
     pub(super) fn require<T: DeserializeOwned>(&mut self, name: &str, form: &str) -> Result<T> {
         self.take(name, form)?
             .ok_or_else(|| Error::new(format!("`{name}` is missing")).help(format!("give {form}")))

@@ -10,6 +10,7 @@ pub(super) enum PastCall {
     Answer { answer: Box<Answer>, overtime: bool },
 }
 
+/// A linked list of calls, with the latest at its head.
 #[derive(Clone, Default)]
 pub(super) struct CallHistory(Option<Arc<HistoryNode>>);
 
@@ -24,7 +25,7 @@ impl CallHistory {
         self.0 = Some(Arc::new(HistoryNode { call, earlier }));
     }
 
-    /// The first call first.
+    /// All the calls, in the order in which they were played.
     pub(super) fn calls(&self) -> Vec<&PastCall> {
         let nodes = std::iter::successors(self.0.as_deref(), |node| node.earlier.0.as_deref());
         let mut calls: Vec<&PastCall> = nodes.map(|node| &node.call).collect();
@@ -33,7 +34,7 @@ impl CallHistory {
     }
 }
 
-/// In a loop, since a long match would overflow the stack if each node dropped the one before it.
+/// The nodes are dropped in a loop, since a long match would overflow the stack if each dropped the one before it.
 impl Drop for CallHistory {
     fn drop(&mut self) {
         let mut next = self.0.take();
@@ -52,7 +53,9 @@ mod tests {
         let mut history = CallHistory::default();
         history.add(PastCall::Command(Command::pass()));
         let clone = history.clone();
-        (0..300_000).for_each(|_| history.add(PastCall::Command(Command::pass())));
+        for _ in 0..300_000 {
+            history.add(PastCall::Command(Command::pass()));
+        }
         drop(history);
         assert_eq!(clone.calls().len(), 1);
     }

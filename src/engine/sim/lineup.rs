@@ -1,5 +1,6 @@
 //! The terms of any number of matches, which differ only by what their seeds draw.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -7,7 +8,7 @@ use serde_json::Value;
 
 use super::fields::Fields;
 use crate::engine::ai::Builtin;
-use crate::engine::game::{MatchSpec, PlayerSpec, Setup};
+use crate::engine::game::{MatchSpec, PlayerSpec};
 use crate::engine::map::Map;
 use crate::engine::ruleset::{Loadout, Ruleset};
 use crate::engine::spec::BotSpec;
@@ -19,14 +20,15 @@ const MAX_MAPS: u32 = 10_000;
 
 /// The rules, the maps and the players.
 pub struct Lineup {
-    /// One for each map. Their players differ only in their ids.
+    /// The match on each map. Their players differ only in their ids.
     specs: Vec<MatchSpec>,
-    /// Seat by seat, the bot that plays without being asked.
+    /// The built-in bot of each seat, or `None` if the caller answers for it.
     builtins: Vec<Option<Builtin>>,
     /// Whether the seed also says who has which seat.
     shuffles: bool,
 }
 
+/// The forms that the field `map` may take.
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum MapNames {
@@ -34,6 +36,7 @@ enum MapNames {
     Several(Vec<String>),
 }
 
+/// The forms that the field `players` may take.
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum SeatRequests {
@@ -54,42 +57,34 @@ impl Lineup {
         }))
     }
 
+    /// Takes the terms out of `fields`, and leaves the other fields there.
     pub(super) fn read(fields: &mut Fields) -> Result<Lineup> {
-        let rules: Option<String> = fields.take("rules", "the name of a ruleset, or its folder")?;
-        if let Some(name) = &rules {
-            crate::engine::ruleset::Ruleset::check_name(name, std::path::Path::new(""))?;
+        let ruleset = read_ruleset(fields)?;
+        let mut players = Vec::new();
+        let mut builtins = Vec::new();
+        for (request, number) in read_seat_requests(fields)?.into_iter().zip(1..) {
+            let (player, builtin) = read_seat(request, &ruleset)
+                .map_err(|error| error.within(format!("player {number}")))?;
+            players.push(player);
+            builtins.push(builtin);
         }
-        let ruleset = Ruleset::load(rules.as_deref().unwrap_or("classic"))?;
-        let requests = match fields.take(
-            "players",
-            "a number from 2 to 9, or a list with an entry for each seat",
-        )? {
-            None => vec![Value::Null; 2],
-            Some(SeatRequests::Count(count)) => vec![Value::Null; count.into()],
-            Some(SeatRequests::Each(requests)) => requests,
-        };
-        let seats = requests.into_iter().zip(1..).map(|(request, number)| {
-            seat(request, &ruleset).map_err(|error| error.within(format!("player {number}")))
-        });
-        let (players, builtins): (Vec<PlayerSpec>, Vec<Option<Builtin>>) =
-            seats.collect::<Result<_>>()?;
         let order: Option<Vec<u32>> = fields.take("order", "a list of the players' ids")?;
-        let rounds = fields
-            .take("rounds", "a whole number from 1 up")?
-            .unwrap_or(ruleset.rules().rounds);
-        let spec = |map: &Map| {
+        let rounds = fields.take("rounds", "a whole number from 1 up")?;
+
+        let mut specs = Vec::new();
+        for map in read_maps(fields, &ruleset, players.len())? {
             let mut spec = MatchSpec {
                 order: order.clone(),
-                rounds,
-                ..MatchSpec::new(map, &ruleset, 0)
+                rounds: rounds.unwrap_or(ruleset.rules().rounds),
+                ..MatchSpec::new(&map, &ruleset, 0)
             };
-            players.iter().for_each(|player| spec.seat(player.clone()));
-            spec.check().map(|()| spec)
-        };
-        let specs: Vec<MatchSpec> = maps(fields, &ruleset, players.len())?
-            .iter()
-            .map(spec)
-            .collect::<Result<_>>()?;
+            for player in &players {
+                spec.seat(player.clone());
+            }
+            spec.check()?;
+            specs.push(spec);
+        }
+
         let lineup = Lineup {
             specs,
             builtins,
@@ -103,7 +98,8 @@ impl Lineup {
     pub(super) fn of_recorded(spec: &MatchSpec) -> Lineup {
         let mut spec = spec.clone();
         for player in &mut spec.players {
-            (player.bot, player.sha256) = (None, None);
+            player.bot = None;
+            player.sha256 = None;
         }
         Lineup {
             builtins: vec![None; spec.players.len()],
@@ -126,7 +122,7 @@ impl Lineup {
     }
 
     /// The match of `seed`, and its built-in bots seat by seat.
-    pub(super) fn deal(&self, seed: u64) -> (MatchSpec, Vec<Option<Builtin>>) {
+    pub(super) fn deal(&self, seed: u64) -> (MatchSpec, Arc<[Option<Builtin>]>) {
         let mut dice = Stream::new(seed, "lineup");
         let terms = &self.specs[dice.below(self.specs.len() as u64) as usize];
         let mut seats: Vec<usize> = (0..self.builtins.len()).collect();
@@ -146,15 +142,11 @@ impl Lineup {
                 player.name = player.id.to_string();
             }
         }
-        (
-            spec,
-            seats
-                .iter()
-                .map(|&seat| self.builtins[seat].clone())
-                .collect(),
-        )
+        let builtins = seats.iter().map(|&seat| self.builtins[seat].clone());
+        (spec, builtins.collect())
     }
 
+    /// Fails unless the players have the same ids on every map.
     fn expect_same_ids(&self) -> Result<()> {
         let first = &self.specs[0];
         let Some(other) = self.specs.iter().find(|other| ids(other) != ids(first)) else {
@@ -178,44 +170,39 @@ pub(super) fn builtin_name(text: &str) -> &str {
     text.strip_prefix("builtin:").unwrap_or(text)
 }
 
-fn seat(request: Value, ruleset: &Ruleset) -> Result<(PlayerSpec, Option<Builtin>)> {
+fn read_ruleset(fields: &mut Fields) -> Result<Ruleset> {
+    let name: Option<String> = fields.take("rules", "the name of a ruleset, or its folder")?;
+    if let Some(name) = &name {
+        Ruleset::check_name(name, Path::new(""))?;
+    }
+    Ruleset::load(name.as_deref().unwrap_or("classic"))
+}
+
+/// Reads the field `players` as one request for each seat.
+fn read_seat_requests(fields: &mut Fields) -> Result<Vec<Value>> {
+    let form = "a number from 2 to 9, or a list with an entry for each seat";
+    Ok(match fields.take("players", form)? {
+        None => vec![Value::Null; 2],
+        Some(SeatRequests::Count(count)) => vec![Value::Null; count.into()],
+        Some(SeatRequests::Each(requests)) => requests,
+    })
+}
+
+/// The player that `request` asks for, and its built-in bot if it is one.
+fn read_seat(request: Value, ruleset: &Ruleset) -> Result<(PlayerSpec, Option<Builtin>)> {
     match request {
         Value::Null => Ok((PlayerSpec::default(), None)),
         Value::String(name) => {
             let name = builtin_name(&name);
             let builtin = Builtin::parse(name)?;
-            let bot = Some(BotSpec::builtin(name).to_string());
-            Ok((
-                PlayerSpec {
-                    bot,
-                    ..builtin.player_spec(ruleset)?
-                },
-                Some(builtin),
-            ))
+            let mut player = builtin.player_spec(ruleset)?;
+            player.bot = Some(BotSpec::builtin(name).to_string());
+            Ok((player, Some(builtin)))
         }
         Value::Object(_) => {
-            let mut fields = Fields::of(request)?;
-            fields.expect_only(&["class", "traits", "points"], "a character")?;
-            let loadout = Loadout {
-                class: fields.take("class", "the id of a class")?,
-                traits: fields
-                    .take("traits", "a list of the ids of traits")?
-                    .unwrap_or_default(),
-                points: fields
-                    .take("points", "a whole number for each stat")?
-                    .unwrap_or_default(),
-            };
-            loadout.build(ruleset.rules())?;
-            Ok((
-                PlayerSpec {
-                    setup: Setup {
-                        loadout,
-                        ..Setup::default()
-                    },
-                    ..PlayerSpec::default()
-                },
-                None,
-            ))
+            let mut player = PlayerSpec::default();
+            player.setup.loadout = read_character(request, ruleset)?;
+            Ok((player, None))
         }
         _ => Err(Error::new("this is no player").help(
             "give null or a character for a player of your own, or the name of a built-in bot",
@@ -223,7 +210,25 @@ fn seat(request: Value, ruleset: &Ruleset) -> Result<(PlayerSpec, Option<Builtin
     }
 }
 
-fn maps(fields: &mut Fields, ruleset: &Ruleset, players: usize) -> Result<Vec<Map>> {
+/// Reads a class, traits and points, and checks that the rules allow them.
+fn read_character(request: Value, ruleset: &Ruleset) -> Result<Loadout> {
+    let mut fields = Fields::of(request)?;
+    fields.expect_only(&["class", "traits", "points"], "a character")?;
+    let class = fields.take("class", "the id of a class")?;
+    let traits = fields.take("traits", "a list of the ids of traits")?;
+    let points = fields.take("points", "a whole number for each stat")?;
+
+    let loadout = Loadout {
+        class,
+        traits: traits.unwrap_or_default(),
+        points: points.unwrap_or_default(),
+    };
+    loadout.build(ruleset.rules())?;
+    Ok(loadout)
+}
+
+/// The maps that the fields `map` and `generate` ask for, the named ones first.
+fn read_maps(fields: &mut Fields, ruleset: &Ruleset, players: usize) -> Result<Vec<Map>> {
     let generate: u32 = fields.take("generate", "a number of maps")?.unwrap_or(0);
     let names = match fields.take(
         "map",
@@ -241,15 +246,17 @@ fn maps(fields: &mut Fields, ruleset: &Ruleset, players: usize) -> Result<Vec<Ma
     if names.is_empty() && generate == 0 {
         return Err(Error::new("the list of maps is empty").help("name a map, or leave `map` out"));
     }
-    let load = |name: &String| match name.contains('\n') {
-        true => Map::parse("drawn", name, ruleset),
-        false => {
-            Map::check_name(name, std::path::Path::new("")).and_then(|()| Map::load(name, ruleset))
-        }
-    };
-    names
-        .iter()
-        .map(load)
-        .chain((0..generate).map(|seed| Map::generate(seed.into(), players, ruleset)))
-        .collect()
+
+    let named = names.iter().map(|name| load_map(name, ruleset));
+    let generated = (0..generate).map(|seed| Map::generate(seed.into(), players, ruleset));
+    named.chain(generated).collect()
+}
+
+/// Loads the map that `text` names, or reads `text` as the map's rows if it has several lines.
+fn load_map(text: &str, ruleset: &Ruleset) -> Result<Map> {
+    if text.contains('\n') {
+        return Map::parse("drawn", text, ruleset);
+    }
+    Map::check_name(text, Path::new(""))?;
+    Map::load(text, ruleset)
 }

@@ -1,70 +1,50 @@
-//! A [`Session`] that also plays its built-in bots, gives their advice, and can be saved as a replay.
+//! A match that waits for the caller's commands, plays its built-in bots itself, and can be saved as a replay.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use super::builtins::{Advisers, BuiltinSeats};
 use super::history::{CallHistory, PastCall};
-use super::lineup::{Lineup, builtin_name};
-use crate::engine::ai::Builtin;
+use super::lineup::Lineup;
 use crate::engine::game::{Event, Game, MatchSpec, View};
-use crate::engine::player::Player;
 use crate::engine::protocol::{Answer, Command};
-use crate::engine::referee::{Branch, Header, Listener, Outcome, Record, Session};
+use crate::engine::referee::{Branch, Call, Header, Listener, Outcome, Record, Referee, Session};
 use crate::engine::replay::{Replay, Writer};
-use crate::engine::ruleset::Ruleset;
 use crate::support::rng;
 use crate::support::text::{Error, Result, count};
 
-/// Python asks that its objects can be shared between threads. The mutex grants that, and is never locked.
-struct BuiltinPlayer(Mutex<Box<dyn Player + Send>>);
-
-impl BuiltinPlayer {
-    fn new(builtin: &Builtin, ruleset: &Ruleset) -> Result<BuiltinPlayer> {
-        Ok(BuiltinPlayer(Mutex::new(builtin.player(ruleset)?)))
-    }
-
-    fn answer(&mut self, view: &View<'_>) -> Result<Answer> {
-        self.0
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner)
-            .answer(view)
-    }
-}
-
 /// A match that waits whenever one of the caller's players is to act.
 pub struct Simulation {
-    dealt: Arc<DealtMatch>,
-    session: Session,
-    /// By id, each made when it first acts.
-    bots: Vec<(u32, BuiltinPlayer)>,
-    advisers: Vec<Adviser>,
+    lineup: Arc<Lineup>,
+    referee: Referee<BuiltinSeats>,
+    advisers: Advisers,
+    log: CallLog,
+}
+
+/// What a simulation remembers of the calls that have been played.
+#[derive(Clone)]
+struct CallLog {
+    /// The events since the caller's last command.
     events: Vec<Event>,
-    /// Only in a match that may be saved.
+    /// All the calls, in a match that may be saved.
     history: Option<CallHistory>,
 }
 
-/// What never changes in a match.
-struct DealtMatch {
-    lineup: Arc<Lineup>,
-    spec: MatchSpec,
-    /// Seat by seat.
-    builtins: Vec<Option<Builtin>>,
-    /// Where it parts from the replay that it was taken up from, for the header of its own.
-    branch: Option<Branch>,
-}
-
-/// A built-in bot that has been asked for the player `id`. It is kept while its advice is followed, since it may have
-/// planned the rest of the turn.
-struct Adviser {
-    id: u32,
-    name: String,
-    player: BuiltinPlayer,
-    /// For the present call, once it has been asked.
-    advice: Option<Command>,
+impl CallLog {
+    /// Adds `call`, whose events are those of `game`.
+    fn add(&mut self, call: Call, game: &Game) {
+        self.events.extend_from_slice(game.events());
+        if let Some(history) = &mut self.history {
+            history.add(PastCall::Answer {
+                answer: call.answer.into(),
+                overtime: call.overtime,
+            });
+        }
+    }
 }
 
 impl Simulation {
-    /// Starts the match of `seed`, or of one that is drawn. It can be saved if it `records`.
+    /// Starts the match of `seed`, or of a seed that is drawn. It can be saved if it `records`.
     pub fn start(lineup: &Arc<Lineup>, seed: Option<u64>, records: bool) -> Result<Simulation> {
         let mut simulation = Simulation::deal(lineup, rng::seed(seed)?, records, None)?;
         simulation.play_others()?;
@@ -75,71 +55,68 @@ impl Simulation {
     pub fn resume(path: &Path, call: u64, records: bool) -> Result<Simulation> {
         let mut replay = Replay::open(path)?;
         let spec = &replay.header().spec;
-        let branch = records.then(|| {
-            let digest = Replay::open(path)
-                .and_then(|mut whole| whole.verify())
-                .ok()
-                .map(|outcome| outcome.digest);
-            Branch {
-                call,
-                replay: path.display().to_string(),
-                digest,
-                replaced: Vec::new(),
-            }
-        });
-        let mut simulation = Simulation::deal(
-            &Arc::new(Lineup::of_recorded(spec)),
-            spec.seed,
-            records,
-            branch,
-        )?;
-        while let Some(recorded) = replay.next_call()? {
-            if recorded.n == call {
-                simulation.play_others()?;
-                return Ok(simulation);
-            }
-            simulation.events.clear();
-            simulation.apply(recorded.answer, recorded.overtime);
+        let lineup = Arc::new(Lineup::of_recorded(spec));
+        let branch = if records {
+            Some(branch_of(path, call))
+        } else {
+            None
+        };
+        let mut simulation = Simulation::deal(&lineup, spec.seed, records, branch)?;
+
+        let Simulation { referee, log, .. } = &mut simulation;
+        let is_reached = referee.take_up(&mut replay, call, &[], |replayed, game| {
+            log.events.clear();
+            log.add(replayed.call, game);
+            Ok(())
+        })?;
+        if !is_reached || replay.next_call()?.is_none() {
+            let calls = count(simulation.calls(), "call");
+            let message = format!("{} has no call {call}: it holds {calls}", path.display());
+            return Err(Error::new(message)
+                .help("calls count from 1, as `replay show` and `replay explain` number them"));
         }
-        let calls = count(simulation.calls(), "call");
-        Err(Error::new(format!(
-            "{} has no call {call}: it holds {calls}",
-            path.display()
-        ))
-        .help("calls count from 1, as `replay show` and `replay explain` number them"))
+
+        simulation.play_others()?;
+        Ok(simulation)
     }
 
+    /// Sets up the match of `seed`, and plays no call yet.
     fn deal(
         lineup: &Arc<Lineup>,
         seed: u64,
         records: bool,
         branch: Option<Branch>,
     ) -> Result<Simulation> {
-        let (mut spec, builtins) = lineup.deal(seed);
-        let session = Session::start(&mut spec)?;
+        let (spec, builtins) = lineup.deal(seed);
+        let header = Header {
+            branch,
+            ..Header::new(spec)
+        };
+        let referee = Referee::start(header, BuiltinSeats::new(builtins))?;
+        let log = CallLog {
+            events: referee.game().events().to_vec(),
+            history: if records {
+                Some(CallHistory::default())
+            } else {
+                None
+            },
+        };
         Ok(Simulation {
-            dealt: Arc::new(DealtMatch {
-                lineup: Arc::clone(lineup),
-                spec,
-                builtins,
-                branch,
-            }),
-            events: session.game().events().to_vec(),
-            session,
-            bots: Vec::new(),
-            advisers: Vec::new(),
-            history: records.then(CallHistory::default),
+            lineup: Arc::clone(lineup),
+            referee,
+            advisers: Advisers::default(),
+            log,
         })
     }
 
-    /// Its terms, from which more matches can be started.
+    /// The terms of this match, from which more matches can be started.
     pub fn lineup(&self) -> &Arc<Lineup> {
-        &self.dealt.lineup
+        &self.lineup
     }
 
     /// What the player to act sees, or `None` when the match is over.
     pub fn view(&self) -> Option<View<'_>> {
-        self.session.view()
+        self.referee.session.view()
     }
 
     /// Hands `list` each legal command.
@@ -166,99 +143,73 @@ impl Simulation {
     /// and the built-in bots do before the caller is to act again.
     pub fn step(&mut self, command: Command) -> Result<()> {
         let id = self.expect_view()?.id();
-        self.advisers
-            .retain_mut(|it| it.id != id || it.advice.take().as_ref() == Some(&command));
-        if let Some(history) = &mut self.history {
+        self.advisers.note_command(id, &command);
+        if let Some(history) = &mut self.log.history {
             history.add(PastCall::Command(command.clone()));
         }
-        self.session.apply_command(command);
-        self.events.clear();
-        self.events.extend_from_slice(self.session.game().events());
+
+        self.referee.session.apply_command(command);
+        self.log.events.clear();
+        self.log
+            .events
+            .extend_from_slice(self.referee.game().events());
         self.play_others()
     }
 
     /// What the built-in bot `name` would say in the place of the player to act.
     pub fn ask(&mut self, name: &str) -> Result<Command> {
-        let view = self.session.view().ok_or_else(match_is_over)?;
-        let name = builtin_name(name);
-        let known = self
-            .advisers
-            .iter()
-            .position(|adviser| adviser.id == view.id() && adviser.name == name);
-        let index = known.unwrap_or(self.advisers.len());
-        if known.is_none() {
-            let builtin = Builtin::parse(name)?;
-            if builtin.name() != builtin.kind() {
-                return Err(
-                    Error::new(format!("advice has no handicap, as `{name}` asks")).help(format!(
-                        "ask `{}`, or give the handicap to one of the players",
-                        builtin.kind()
-                    )),
-                );
-            }
-            let player = BuiltinPlayer::new(&builtin, &self.dealt.spec.ruleset)?;
-            self.advisers.push(Adviser {
-                id: view.id(),
-                name: name.to_owned(),
-                player,
-                advice: None,
-            });
-        }
-        let adviser = &mut self.advisers[index];
-        let advice = match adviser.advice.take() {
-            Some(advice) => advice,
-            None => adviser
-                .player
-                .answer(&view)?
-                .judge(&view.rules().commands)
-                .unwrap_or(Command::pass()),
-        };
-        Ok(adviser.advice.insert(advice).clone())
+        let view = self.referee.session.view().ok_or_else(match_is_over)?;
+        self.advisers
+            .ask(name, &view, &self.referee.header.spec.ruleset)
     }
 
     /// What the last step led to.
     pub fn events(&self) -> &[Event] {
-        &self.events
+        &self.log.events
     }
 
     /// The result as things stand.
     pub fn outcome(&self) -> Outcome {
-        self.session.outcome()
+        self.referee.session.outcome()
     }
 
-    /// The calls that have been played, by anybody.
+    /// How many calls have been played, by anybody.
     pub fn calls(&self) -> u64 {
-        self.session.calls()
+        self.referee.session.calls()
     }
 
     /// The seed of the match.
     pub fn seed(&self) -> u64 {
-        self.dealt.spec.seed
+        self.spec().seed
     }
 
-    /// The rules' own state.
+    /// The whole state of the match, secrets included.
     pub fn game(&self) -> &Game {
-        self.session.game()
+        self.referee.session.game()
     }
 
     /// The ids of the players that the caller answers for.
     pub fn own_ids(&self) -> Vec<u32> {
-        let seats = self.dealt.spec.players.iter().zip(&self.dealt.builtins);
+        let seats = self
+            .spec()
+            .players
+            .iter()
+            .zip(self.referee.players.builtins.iter());
         seats
             .filter(|(_, builtin)| builtin.is_none())
             .map(|(player, _)| player.id)
             .collect()
     }
 
-    /// 0 until the match is over. Then the share of its rivals that the player `id` is ahead of, less the share that it
-    /// is behind.
+    /// The reward of player `id`, which is 0 until the match is over. Then it is the share of its rivals that the player
+    /// is ahead of, less the share that it is behind.
     pub fn reward(&self, id: u32) -> f64 {
         let game = self.game();
         let place = |id| game.creature(id).map(|player| game.place_of(player));
         if self.view().is_some() {
             return 0.0;
         }
-        let players = &self.dealt.spec.players;
+        let players = &self.spec().players;
         let lead: i32 = players
             .iter()
             .map(|other| place(other.id).cmp(&place(id)) as i32)
@@ -268,14 +219,10 @@ impl Simulation {
 
     /// Writes the match so far as a replay, which is cut short unless the match is over.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let history = self
-            .history
-            .as_ref()
-            .ok_or_else(|| Error::new("this match is not recorded"))?;
-        let mut header = Header {
-            branch: self.dealt.branch.clone(),
-            ..Header::new(self.dealt.spec.clone())
+        let Some(history) = &self.log.history else {
+            return Err(Error::new("this match is not recorded"));
         };
+        let mut header = Header::clone(&self.referee.header);
         let mut session = Session::start(&mut header.spec)?;
         let mut writer = Writer::create(path)?;
         writer.hear(Record::Header(&header), session.game())?;
@@ -294,55 +241,21 @@ impl Simulation {
         }
     }
 
-    /// [`Simulation::view`], for what makes no sense once the match is over.
+    /// What the player to act sees, or an error if the match is over.
     pub fn expect_view(&self) -> Result<View<'_>> {
         self.view().ok_or_else(match_is_over)
     }
 
+    /// Plays the monsters and the built-in bots until the caller is to act or the match is over.
     fn play_others(&mut self) -> Result<()> {
-        while let Some(answer) = self.others_answer()? {
-            self.apply(answer, false);
+        while let Some(call) = self.referee.next_call()? {
+            self.log.add(call, self.referee.game());
         }
         Ok(())
     }
 
-    /// What the creature to act says, if it is a monster or a built-in bot.
-    fn others_answer(&mut self) -> Result<Option<Answer>> {
-        if let Some(answer) = self.session.monster_answer() {
-            return Ok(Some(answer));
-        }
-        let Some(view) = self.session.view() else {
-            return Ok(None);
-        };
-        let DealtMatch { spec, builtins, .. } = &*self.dealt;
-        let seat = spec
-            .players
-            .iter()
-            .position(|player| player.id == view.id());
-        let Some(builtin) = seat.and_then(|seat| builtins[seat].as_ref()) else {
-            return Ok(None);
-        };
-        let index = self
-            .bots
-            .iter()
-            .position(|&(id, _)| id == view.id())
-            .unwrap_or(self.bots.len());
-        if index == self.bots.len() {
-            self.bots
-                .push((view.id(), BuiltinPlayer::new(builtin, &spec.ruleset)?));
-        }
-        self.bots[index].1.answer(&view).map(Some)
-    }
-
-    fn apply(&mut self, answer: Answer, overtime: bool) {
-        let call = self.session.apply(answer, overtime);
-        self.events.extend_from_slice(self.session.game().events());
-        if let Some(history) = &mut self.history {
-            history.add(PastCall::Answer {
-                answer: call.answer.into(),
-                overtime,
-            });
-        }
+    fn spec(&self) -> &MatchSpec {
+        &self.referee.header.spec
     }
 }
 
@@ -350,16 +263,25 @@ fn match_is_over() -> Error {
     Error::new("the match is over").help("start another with `reset`")
 }
 
-/// Between its turns a built-in bot keeps only caches, so a clone can start with none.
+/// The note for a header that its match parts from the replay at `path` at this `call`.
+fn branch_of(path: &Path, call: u64) -> Branch {
+    let outcome = Replay::open(path).and_then(|mut replay| replay.verify());
+    Branch {
+        call,
+        replay: path.display().to_string(),
+        digest: outcome.ok().map(|outcome| outcome.digest),
+        replaced: Vec::new(),
+    }
+}
+
+/// A clone starts with no advisers.
 impl Clone for Simulation {
     fn clone(&self) -> Simulation {
         Simulation {
-            dealt: Arc::clone(&self.dealt),
-            session: self.session.clone(),
-            bots: Vec::new(),
-            advisers: Vec::new(),
-            events: self.events.clone(),
-            history: self.history.clone(),
+            lineup: Arc::clone(&self.lineup),
+            referee: self.referee.clone(),
+            advisers: Advisers::default(),
+            log: self.log.clone(),
         }
     }
 }

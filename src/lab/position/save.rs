@@ -7,166 +7,164 @@ use std::path::{Component, Path, PathBuf};
 
 use toml::Value;
 
-use super::file::SavedPosition;
 use crate::engine::replay::Story;
 use crate::engine::spec::BotSpec;
+use crate::runner::position::SavedPosition;
 use crate::runner::rerun::Fork;
 use crate::support::text::{Error, IoContext, Result, Source, printable};
 
-/// The built-in bot that plays a rival for which a position has no other.
-pub(crate) const STAND_IN: &str = "champion";
-/// A taller map would bury the settings.
-const TALLEST_MAP: usize = 40;
+/// The most rows of a map that is drawn in the file's comment. A taller one would bury the settings.
+const MAX_MAP_ROWS: usize = 40;
 
+/// All that goes into a new position's file.
 pub(crate) struct PositionDraft<'a> {
     pub(crate) fork: &'a Fork,
     /// The replay's file.
     pub(crate) replay: &'a Path,
     pub(crate) you: u32,
-    /// By player. A path starts at the present folder.
+    /// The rivals' bots, by the id of their player. A path starts at the present folder.
     pub(crate) rivals: BTreeMap<u32, BotSpec>,
     /// The keys that say what is expected, and their values.
     pub(crate) expected: Vec<(&'static str, Value)>,
 }
 
 impl PositionDraft<'_> {
-    /// Writes the new file `path`, and the replay under the same name. Gives what it expects, in words.
+    /// Writes the new file `path`, and a copy of the replay under the same name. Returns what it expects, in words.
     pub(crate) fn save(&self, path: &Path) -> Result<Vec<String>> {
         let is_gzipped = self
             .replay
             .extension()
             .is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
         let copy = path.with_extension(if is_gzipped { "jsonl.gz" } else { "jsonl" });
-        let is_in_place = copy
-            .canonicalize()
-            .is_ok_and(|copy| self.replay.canonicalize().is_ok_and(|it| it == copy));
-        if let Some(taken) = [path, &copy]
-            .into_iter()
-            .take(2 - usize::from(is_in_place))
-            .find(|it| it.exists())
-        {
-            return Err(Error::new(format!("{} is already there", taken.display()))
-                .help("remove it, or choose another name"));
+        let needs_copy = !is_same_file(&copy, self.replay);
+        expect_absent(path)?;
+        if needs_copy {
+            expect_absent(&copy)?;
         }
+
         let folder = path.parent().unwrap_or(Path::new(""));
         fs::create_dir_all(folder).cannot(|| format!("make {}", folder.display()))?;
-        let text = self.text(
-            &copy.file_name().unwrap_or_default().to_string_lossy(),
-            folder,
-        )?;
-        if !is_in_place {
-            let copied = File::open(self.replay)
-                .and_then(|mut from| io::copy(&mut from, &mut File::create_new(&copy)?));
-            copied.cannot(|| format!("write {}", copy.display()))?;
+        let copy_name = copy.file_name().unwrap_or_default().to_string_lossy();
+        let text = self.text(&copy_name, folder)?;
+        if needs_copy {
+            copy_to_new_file(self.replay, &copy).cannot(|| format!("write {}", copy.display()))?;
         }
-        let source = Source::new(path.display().to_string(), &text);
-        let saved = SavedPosition::parse(source, folder, &self.fork.header.spec.ruleset).and_then(
-            |position| {
-                let written =
-                    File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
-                written.cannot(|| format!("write {}", path.display()))?;
-                Ok(position
-                    .expectations
-                    .iter()
-                    .map(ToString::to_string)
-                    .collect())
-            },
-        );
-        if saved.is_err() && !is_in_place {
+
+        let saved = self.check_and_write(&text, path, folder);
+        if saved.is_err() && needs_copy {
             let _ = fs::remove_file(&copy);
         }
         saved
     }
 
-    fn text(&self, replay: &str, folder: &Path) -> Result<String> {
-        let Fork {
-            header,
-            game,
-            call,
-            recorded,
-            ..
-        } = self.fork;
-        let story = Story::new(header, None)?;
-        let actor = game.actor();
-        let said = recorded.as_ref().and_then(|call| call.ruling.as_ref().ok());
-        let said = said.map_or(String::new(), |command| {
-            format!(", and said {}", printable(&command.to_string()))
-        });
-        let mut remarks = vec![format!(
-            "In round {}, {} had {} EP{said}.",
-            game.round(),
-            story.who(actor.id, game),
-            actor.ep
-        )];
-        let map = game
-            .view()
-            .map(|view| view.map_file())
-            .filter(|map| map.lines().count() <= TALLEST_MAP);
-        remarks.extend(
-            map.iter()
-                .flat_map(|map| map.lines())
-                .map(|row| format!("  {row}")),
-        );
-        let hp = |id| {
-            format!(
-                "{} {}",
-                story.who(id, game),
-                game.creature(id).map_or(0, |it| it.hp)
-            )
-        };
-        remarks.push(format!(
-            "HP: {}",
-            self.fork
-                .living()
-                .map(|player| hp(player.id))
-                .collect::<Vec<_>>()
-                .join(", ")
-        ));
+    /// Writes `text` to `path` if it reads as a position, and returns what that expects.
+    fn check_and_write(&self, text: &str, path: &Path, folder: &Path) -> Result<Vec<String>> {
+        let source = Source::new(path.display().to_string(), text);
+        let position = SavedPosition::parse(source, folder, &self.fork.header.spec.ruleset)?;
+        File::create_new(path)
+            .and_then(|mut file| file.write_all(text.as_bytes()))
+            .cannot(|| format!("write {}", path.display()))?;
+        Ok(position
+            .expectations
+            .iter()
+            .map(ToString::to_string)
+            .collect())
+    }
 
-        let rival = |(id, spec): (&u32, &BotSpec)| {
-            let path = spec.bare().path().and_then(|path| relative(path, folder));
-            (
-                id.to_string(),
-                Value::from(
-                    path.map_or(spec.clone(), |path| spec.moved(&path))
-                        .to_string(),
-                ),
-            )
-        };
+    /// The text of a position's file that lies in `folder`, beside the replay `replay_name`.
+    fn text(&self, replay_name: &str, folder: &Path) -> Result<String> {
         let mut keys = vec![
-            ("replay", replay.into()),
-            ("call", (*call as i64).into()),
+            ("replay", replay_name.into()),
+            ("call", (self.fork.call as i64).into()),
             ("you", self.you.into()),
         ];
-        keys.extend((!self.rivals.is_empty()).then(|| {
-            (
-                "rivals",
-                Value::Table(self.rivals.iter().map(rival).collect()),
-            )
-        }));
-        let lines = |keys: &[(&str, Value)]| {
-            keys.iter()
-                .map(|(key, value)| format!("{key} = {value}\n"))
-                .collect::<String>()
-        };
-        let remarks: String = remarks
-            .iter()
-            .map(|remark| format!("# {remark}\n"))
-            .collect();
+        if !self.rivals.is_empty() {
+            let rivals = self
+                .rivals
+                .iter()
+                .map(|(id, spec)| (id.to_string(), bot_name_from(folder, spec).into()));
+            keys.push(("rivals", Value::Table(rivals.collect())));
+        }
         Ok(format!(
-            "{remarks}{}\n{}",
-            lines(&keys),
-            lines(&self.expected)
+            "{}{}\n{}",
+            self.comment()?,
+            toml_lines(&keys),
+            toml_lines(&self.expected)
         ))
+    }
+
+    /// The lines of comment at the top of the file, which show the position to a reader.
+    fn comment(&self) -> Result<String> {
+        let game = &self.fork.game;
+        let story = Story::new(&self.fork.header, None)?;
+        let actor = game.actor();
+        let who = story.who(actor.id, game);
+        let mut comment = format!("# In round {}, {who} had {} EP", game.round(), actor.ep);
+        if let Some(call) = &self.fork.recorded
+            && let Ok(command) = &call.ruling
+        {
+            comment += &format!(", and said {}", printable(&command.to_string()));
+        }
+        comment += ".\n";
+
+        let map = game.view().map(|view| view.map_file()).unwrap_or_default();
+        if map.lines().count() <= MAX_MAP_ROWS {
+            for row in map.lines() {
+                comment += &format!("#   {row}\n");
+            }
+        }
+
+        let mut healths = Vec::new();
+        for player in self.fork.living() {
+            let hp = game.creature(player.id).map_or(0, |creature| creature.hp);
+            healths.push(format!("{} {hp}", story.who(player.id, game)));
+        }
+        comment += &format!("# HP: {}\n", healths.join(", "));
+        Ok(comment)
+    }
+}
+
+fn toml_lines(keys: &[(&str, Value)]) -> String {
+    keys.iter()
+        .map(|(key, value)| format!("{key} = {value}\n"))
+        .collect()
+}
+
+fn expect_absent(path: &Path) -> Result<()> {
+    if path.exists() {
+        return Err(Error::new(format!("{} is already there", path.display()))
+            .help("remove it, or choose another name"));
+    }
+    Ok(())
+}
+
+fn is_same_file(first: &Path, second: &Path) -> bool {
+    match (first.canonicalize(), second.canonicalize()) {
+        (Ok(first), Ok(second)) => first == second,
+        _ => false,
+    }
+}
+
+fn copy_to_new_file(from: &Path, to: &Path) -> io::Result<u64> {
+    io::copy(&mut File::open(from)?, &mut File::create_new(to)?)
+}
+
+/// How a file in `folder` names the bot `spec`.
+fn bot_name_from(folder: &Path, spec: &BotSpec) -> String {
+    match spec
+        .bare()
+        .path()
+        .and_then(|path| relative_path(path, folder))
+    {
+        Some(path) => spec.moved(&path).to_string(),
+        None => spec.to_string(),
     }
 }
 
 /// The way from `folder` to `path`, unless they have nothing but the root in common: then the whole path.
-fn relative(path: &Path, folder: &Path) -> Option<PathBuf> {
-    let (path, folder) = (
-        path.canonicalize().ok()?,
-        Path::new(".").join(folder).canonicalize().ok()?,
-    );
+fn relative_path(path: &Path, folder: &Path) -> Option<PathBuf> {
+    let path = path.canonicalize().ok()?;
+    let folder = Path::new(".").join(folder).canonicalize().ok()?;
     let shared = path
         .components()
         .zip(folder.components())

@@ -6,123 +6,51 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::attempt::{PositionAttempt, PositionReport};
-use super::file::{SavedPosition, relocate};
 use crate::engine::ruleset::Ruleset;
 use crate::runner::LoadedBot;
 use crate::runner::bot::Running;
+use crate::runner::position::{SavedPosition, relocate};
 use crate::support::files;
 use crate::support::pool;
 use crate::support::text::{Error, IoContext, Result};
 
+/// The most files that are looked at in one folder and below it.
 const MAX_FILES: usize = 10_000;
-const DEEPEST: usize = 8;
+/// The most levels of folders that are searched.
+const MAX_DEPTH: usize = 8;
+/// The most files whose errors are reported at once.
+const MAX_ERRORS: usize = 10;
 
+/// The positions that one `bot test` tries.
 pub(crate) struct Suite {
-    /// Each with its name.
+    /// The positions, each with a name that no other has.
     positions: Vec<(String, SavedPosition)>,
-    /// The files in the folders that are no position, and that none reads.
+    /// The files in the folders that are no position, and that no position reads.
     pub(crate) unused: Vec<PathBuf>,
 }
 
-/// `file` without its ending, if that is a position's.
-fn stem(file: &Path) -> Option<String> {
-    let name = file.to_string_lossy();
-    let is_setting = ["bot.toml", "contest.toml", "rules.toml"]
-        .iter()
-        .any(|other| file.ends_with(other));
-    let ending = [".toml", ".toml.txt"]
-        .into_iter()
-        .find(|ending| name.to_ascii_lowercase().ends_with(ending))?;
-    (!is_setting).then(|| name[..name.len() - ending.len()].to_owned())
-}
-
-/// Adds the files in `folder` and below to `files`, but for hidden ones and those of a bot or a ruleset.
-fn gather(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
-    let inside =
-        fs::read_dir(folder).and_then(|inside| inside.map(|entry| Ok(entry?.path())).collect());
-    let mut inside: Vec<PathBuf> = inside.cannot(|| format!("read {}", folder.display()))?;
-    inside.retain(|path| !files::is_hidden(path));
-    inside.sort_by(|a, b| natord::compare(&a.to_string_lossy(), &b.to_string_lossy()));
-    for path in inside {
-        if files.len() == MAX_FILES || depth > DEEPEST {
-            let limit = format!("{MAX_FILES} files, {DEEPEST} folders deep");
-            return Err(
-                Error::new(format!("{} is over the limit of {limit}", path.display()))
-                    .help("name the folder that holds the positions"),
-            );
-        } else if !path.is_dir() {
-            files.push(path);
-        } else if !path.join("bot.toml").exists() && !path.join("rules.toml").exists() {
-            gather(&path, depth + 1, files)?;
-        }
-    }
-    Ok(())
-}
-
 impl Suite {
-    /// Reads the positions in `paths`, which are files and folders. Typed ones that name no rules have the `usual` ones.
-    pub(crate) fn read(paths: &[PathBuf], usual: &Ruleset) -> Result<Suite> {
-        let (mut named, mut unused) = (Vec::new(), Vec::new());
+    /// Reads the positions in `paths`, which are files and folders. Typed ones that name no rules have `default_rules`.
+    pub(crate) fn read(paths: &[PathBuf], default_rules: &Ruleset) -> Result<Suite> {
+        let mut found = FoundFiles::default();
         for path in paths {
-            if !path.is_dir() {
-                let name = Path::new(path.file_name().unwrap_or_default());
-                named.push((
-                    stem(name).unwrap_or_else(|| name.display().to_string()),
-                    path.clone(),
-                ));
-                continue;
-            }
-            let (mut files, before) = (Vec::new(), named.len());
-            gather(path, 0, &mut files)?;
-            for file in files {
-                match stem(file.strip_prefix(path).unwrap_or(&file)) {
-                    Some(name) => named.push((name, file)),
-                    None => unused.push(file),
-                }
-            }
-            if named.len() == before {
-                return Err(Error::new(format!("{} holds no position", path.display()))
-                    .help("a position is a file that ends in .toml")
-                    .command_help("`scriptbot bot position` saves one from a replay"));
+            found.add(path)?;
+        }
+
+        let mut positions = Vec::new();
+        let mut errors = Vec::new();
+        let mut taken_names = BTreeSet::new();
+        for (name, file) in found.positions {
+            match SavedPosition::read(&file, default_rules) {
+                Ok(position) => positions.push((unique_name(&name, &mut taken_names), position)),
+                Err(error) => errors.push(error),
             }
         }
-        let read: Vec<Result<SavedPosition>> = named
-            .iter()
-            .map(|(_, file)| SavedPosition::read(file, usual))
-            .collect();
-        Error::gather(
-            read.iter()
-                .filter_map(|it| it.as_ref().err().cloned())
-                .take(10),
-        )?;
-        let mut taken = BTreeSet::new();
-        let distinct = |name: String| {
-            let mut choices = [name.clone()]
-                .into_iter()
-                .chain((2..).map(|number| format!("{name} #{number}")));
-            choices
-                .find(|choice| taken.insert(choice.clone()))
-                .expect("there is no end of numbers")
-        };
-        let positions: Vec<_> = named
-            .into_iter()
-            .map(|(name, _)| name)
-            .map(distinct)
-            .zip(read.into_iter().flatten())
-            .collect();
-        let used = positions.iter().flat_map(|(_, position)| {
-            let rivals = position
-                .rivals
-                .values()
-                .filter_map(|rival| rival.as_ref().bare().path());
-            position.companion.as_deref().into_iter().chain(rivals)
-        });
-        let used: Vec<PathBuf> = used.filter_map(|path| path.canonicalize().ok()).collect();
-        unused.retain(|file| {
-            !file
-                .canonicalize()
-                .is_ok_and(|file| used.iter().any(|used| file.starts_with(used)))
-        });
+        Error::gather(errors.into_iter().take(MAX_ERRORS))?;
+
+        let used = used_paths(&positions);
+        let mut unused = found.others;
+        unused.retain(|file| !is_within(file, &used));
         Ok(Suite { positions, unused })
     }
 
@@ -131,7 +59,7 @@ impl Suite {
     }
 
     /// Tries `bot` in each position, `jobs` at once. With `replays`, each match is played to its end and kept in that
-    /// folder. `progress` hears of each position.
+    /// folder. `progress` is called after each position.
     pub(crate) fn run(
         &self,
         bot: &LoadedBot,
@@ -140,43 +68,154 @@ impl Suite {
         replays: Option<&Path>,
         progress: &(dyn Fn() + Sync),
     ) -> Result<Vec<PositionReport>> {
-        let mut rivals = BTreeMap::new();
-        for (_, position) in &self.positions {
-            for named in position.rivals.values() {
-                let spec = named.as_ref();
-                if let Entry::Vacant(slot) = rivals.entry(spec.to_string()) {
-                    let rival = LoadedBot::load(spec, running)
-                        .map_err(|it| relocate(it, &position.source, named.span()))?;
-                    slot.insert(rival);
-                }
-            }
-        }
-        pool::map(jobs, self.positions.iter(), |(name, position)| {
-            let replay = replays.map(|folder| folder.join(format!("{name}.jsonl.gz")));
+        let rivals = self.load_rivals(running)?;
+        pool::map(jobs, self.positions.iter(), |(name, saved)| {
+            let replay = replays.map(|folder| replay_path(folder, name));
             let attempt = PositionAttempt {
-                position,
+                saved,
                 bot,
                 rivals: &rivals,
                 running,
             };
-            attempt
-                .play(name, replay.as_deref())
-                .inspect(|_| progress())
+            let report = attempt.play(name, replay.as_deref())?;
+            progress();
+            Ok(report)
         })
     }
 
     /// Whether writing replays into `folder` would put one over a file that a position reads.
-    pub(crate) fn would_lose_a_file_in(&self, folder: &Path) -> bool {
-        let real = |path: &Path| path.canonicalize().ok();
-        let read: Vec<PathBuf> = self
+    pub(crate) fn would_overwrite_a_file_in(&self, folder: &Path) -> bool {
+        let linked: Vec<PathBuf> = self
             .positions
             .iter()
-            .filter_map(|(_, it)| real(it.companion.as_ref()?))
+            .filter_map(|(_, saved)| saved.linked_file.as_ref()?.canonicalize().ok())
             .collect();
-        let written = self
-            .positions
+        self.positions
             .iter()
-            .filter_map(|(name, _)| real(&folder.join(format!("{name}.jsonl.gz"))));
-        written.into_iter().any(|file| read.contains(&file))
+            .filter_map(|(name, _)| replay_path(folder, name).canonicalize().ok())
+            .any(|replay| linked.contains(&replay))
     }
+
+    /// Builds each bot that the positions name, once. The keys are the bots' names as written.
+    fn load_rivals(&self, running: &Running) -> Result<BTreeMap<String, LoadedBot>> {
+        let mut rivals = BTreeMap::new();
+        for (_, saved) in &self.positions {
+            for spec in saved.position.rivals.values() {
+                if let Entry::Vacant(slot) = rivals.entry(spec.to_string()) {
+                    let rival = LoadedBot::load(spec, running).map_err(|error| {
+                        relocate(error, &saved.source, saved.rivals_span.clone())
+                    })?;
+                    slot.insert(rival);
+                }
+            }
+        }
+        Ok(rivals)
+    }
+}
+
+/// The files that the command line's paths lead to.
+#[derive(Default)]
+struct FoundFiles {
+    /// The name and the file of each position.
+    positions: Vec<(String, PathBuf)>,
+    others: Vec<PathBuf>,
+}
+
+impl FoundFiles {
+    /// Adds the file `path` as a position, or else the files in the folder `path`, of which one must be a position.
+    fn add(&mut self, path: &Path) -> Result<()> {
+        if !path.is_dir() {
+            let file_name = Path::new(path.file_name().unwrap_or_default());
+            let name = position_name(file_name).unwrap_or_else(|| file_name.display().to_string());
+            self.positions.push((name, path.to_owned()));
+            return Ok(());
+        }
+
+        let count_before = self.positions.len();
+        let mut files = Vec::new();
+        list_files(path, 0, &mut files)?;
+        for file in files {
+            match position_name(file.strip_prefix(path).unwrap_or(&file)) {
+                Some(name) => self.positions.push((name, file)),
+                None => self.others.push(file),
+            }
+        }
+        if self.positions.len() == count_before {
+            return Err(Error::new(format!("{} holds no position", path.display()))
+                .help("a position is a file that ends in .toml")
+                .command_help("`scriptbot bot position` saves one from a replay"));
+        }
+        Ok(())
+    }
+}
+
+/// The name of the position in `file`, which is the file's without its ending. `None` if it is no position's file.
+fn position_name(file: &Path) -> Option<String> {
+    let settings_files = ["bot.toml", "contest.toml", "rules.toml"];
+    if settings_files.iter().any(|other| file.ends_with(other)) {
+        return None;
+    }
+    let name = file.to_string_lossy();
+    let ending = [".toml", ".toml.txt"]
+        .into_iter()
+        .find(|ending| name.to_ascii_lowercase().ends_with(ending))?;
+    Some(name[..name.len() - ending.len()].to_owned())
+}
+
+/// Adds the files in `folder` and below to `files`, but for hidden ones and those of a bot or a ruleset.
+fn list_files(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
+    let listing =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = listing.cannot(|| format!("read {}", folder.display()))?;
+    paths.retain(|path| !files::is_hidden(path));
+    paths.sort_by(|a, b| natord::compare(&a.to_string_lossy(), &b.to_string_lossy()));
+
+    for path in paths {
+        if files.len() == MAX_FILES || depth > MAX_DEPTH {
+            let limit = format!("{MAX_FILES} files, {MAX_DEPTH} folders deep");
+            let message = format!("{} is over the limit of {limit}", path.display());
+            return Err(Error::new(message).help("name the folder that holds the positions"));
+        }
+        if !path.is_dir() {
+            files.push(path);
+        } else if !path.join("bot.toml").exists() && !path.join("rules.toml").exists() {
+            list_files(&path, depth + 1, files)?;
+        }
+    }
+    Ok(())
+}
+
+/// `name`, or else `name #2` and so on, whichever is first not `taken`. It is taken then.
+fn unique_name(name: &str, taken: &mut BTreeSet<String>) -> String {
+    let mut candidate = name.to_owned();
+    let mut number = 1;
+    while !taken.insert(candidate.clone()) {
+        number += 1;
+        candidate = format!("{name} #{number}");
+    }
+    candidate
+}
+
+/// The canonical paths of the replays, maps and bots that `positions` refer to.
+fn used_paths(positions: &[(String, SavedPosition)]) -> Vec<PathBuf> {
+    let mut paths: Vec<&Path> = Vec::new();
+    for (_, saved) in positions {
+        let rivals = saved.position.rivals.values();
+        paths.extend(saved.linked_file.as_deref());
+        paths.extend(rivals.filter_map(|rival| rival.bare().path()));
+    }
+    paths
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect()
+}
+
+/// Whether `file` is one of the canonical `paths`, or lies in one.
+fn is_within(file: &Path, paths: &[PathBuf]) -> bool {
+    file.canonicalize()
+        .is_ok_and(|file| paths.iter().any(|path| file.starts_with(path)))
+}
+
+fn replay_path(folder: &Path, position_name: &str) -> PathBuf {
+    folder.join(format!("{position_name}.jsonl.gz"))
 }

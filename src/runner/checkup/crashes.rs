@@ -1,8 +1,8 @@
 //! What a failed build or a crash means, going by the words that compilers and runtimes use.
 
-use super::{Finding, Severity, Subject, input, network};
+use super::{Finding, Subject, input, network};
 use crate::engine::protocol::Answer;
-use crate::runner::language::PYTHON2;
+use crate::runner::language::{Languages, PYTHON2};
 use crate::support::text::Error;
 
 /// A mistake, known by its `signs` in any language, or by those that a language's row has under its `code`.
@@ -21,7 +21,7 @@ const MISSING_MODULE: KnownMistake = KnownMistake {
              standard library. Copy what it needs into the bot's folder.",
 };
 
-/// The first that fits is taken, so the narrower come first.
+/// The known mistakes. The first that fits is taken, so the narrower come first.
 const MISTAKES: [KnownMistake; 12] = [
     KnownMistake {
         code: "python2",
@@ -101,26 +101,31 @@ const MISTAKES: [KnownMistake; 12] = [
 ];
 
 impl KnownMistake {
+    /// The finding for this mistake, if the bot's `output` shows it.
     fn finding(&self, output: &str, subject: &Subject<'_>) -> Option<Finding> {
-        let languages = &subject.running.languages;
-        let missing = languages
-            .missing(output)
-            .filter(|_| self.code == MISSING_MODULE.code);
-        let is_shown = self.signs.iter().any(|sign| output.contains(sign))
-            || languages.shows(self.code, output);
-        let advice = missing.or(is_shown.then(|| self.advice.to_owned()))?;
-        let lost_its_folder =
-            subject.lone_file && ["missing_module", "missing_file"].contains(&self.code);
-        let more = if lost_its_folder { LONE_FILE } else { "" };
-        Some(Finding::new(
-            Severity::Error,
-            self.code,
-            self.problem,
-            format!("{advice}{more}"),
-        ))
+        let mut advice = self.advice_for(output, &subject.running.languages)?;
+        if subject.lone_file && ["missing_module", "missing_file"].contains(&self.code) {
+            advice += LONE_FILE;
+        }
+        Some(Finding::error(self.code, self.problem, advice))
+    }
+
+    /// The advice for this mistake, if `output` shows it. A language may have its own for a module that is missing.
+    fn advice_for(&self, output: &str, languages: &Languages) -> Option<String> {
+        if self.code == MISSING_MODULE.code
+            && let Some(advice) = languages.missing(output)
+        {
+            return Some(advice);
+        }
+        if self.signs.iter().any(|sign| output.contains(sign)) || languages.shows(self.code, output)
+        {
+            return Some(self.advice.to_owned());
+        }
+        None
     }
 }
 
+/// Further advice for a bot that misses something, and was named by a file.
 const LONE_FILE: &str =
     " A bot that is named by a file gets that file alone: name its folder to bring the others.";
 
@@ -129,12 +134,8 @@ pub(super) fn recognise(answer: &Answer, subject: &Subject<'_>) -> Option<Findin
     let output = format!("{}\n{}", answer.stderr, answer.stdout);
     if subject.resident && subject.running.languages.shows("no_argument", &output) {
         let advice = "Read a line with the EP from standard input for each call, or remove `mode` from bot.toml.";
-        return Some(Finding::new(
-            Severity::Error,
-            "no_argument",
-            "it is resident, and so has no argument",
-            advice,
-        ));
+        let problem = "it is resident, and so has no argument";
+        return Some(Finding::error("no_argument", problem, advice));
     }
     if let Some(finding) = network::refused(&output, subject) {
         return Some(finding);
@@ -144,6 +145,7 @@ pub(super) fn recognise(answer: &Answer, subject: &Subject<'_>) -> Option<Findin
         .find_map(|mistake| mistake.finding(&output, subject))
 }
 
+/// The finding for a call in which the bot crashed, for the `cause` that the referee gives.
 pub(super) fn of_call(answer: &Answer, cause: &str, subject: &Subject<'_>) -> Finding {
     let advice = match answer.signal {
         Some(_) => {
@@ -154,16 +156,11 @@ pub(super) fn of_call(answer: &Answer, cause: &str, subject: &Subject<'_>) -> Fi
             "Mend what its output names. It must print a command in every position, if only PASS."
         }
     };
-    recognise(answer, subject).unwrap_or_else(|| {
-        Finding::new(
-            Severity::Error,
-            "crash",
-            format!("it crashes: {cause}"),
-            advice,
-        )
-    })
+    recognise(answer, subject)
+        .unwrap_or_else(|| Finding::error("crash", format!("it crashes: {cause}"), advice))
 }
 
+/// The finding for the bot `name`, whose build failed with `error`.
 pub(super) fn of_build(name: &str, error: &Error, subject: &Subject<'_>) -> Finding {
     let advice = match subject.running.languages.missing(error.message()) {
         Some(advice) => format!("{advice}{}", if subject.lone_file { LONE_FILE } else { "" }),
@@ -173,5 +170,5 @@ pub(super) fn of_build(name: &str, error: &Error, subject: &Subject<'_>) -> Find
         .message()
         .strip_prefix(&format!("{name}: "))
         .unwrap_or(error.message());
-    Finding::new(Severity::Error, "build", problem, advice)
+    Finding::error("build", problem, advice)
 }

@@ -1,7 +1,7 @@
 //! Why a call was a fault, and what to do about it.
 
 use super::position_run::PositionRun;
-use super::{Finding, Severity, Subject, crashes, input, wording};
+use super::{Finding, Subject, crashes, input, wording};
 use crate::engine::protocol::{Answer, Stop};
 use crate::runner::LoadedBot;
 use crate::support::text::Result;
@@ -9,7 +9,7 @@ use crate::support::text::Result;
 /// One finding for each kind of fault, however many positions showed it.
 pub(super) fn explain(
     runs: &[PositionRun<'_>],
-    entrant: &LoadedBot,
+    loaded: &LoadedBot,
     subject: &Subject<'_>,
 ) -> Result<Vec<Finding>> {
     let mut findings: Vec<Finding> = Vec::new();
@@ -24,67 +24,75 @@ pub(super) fn explain(
         }
         symptoms.push(finding.code);
         if input::could_explain(&finding, subject)
-            && let Some(bot) = entrant.bot()
+            && let Some(bot) = loaded.bot()
             && let Some(cause) = input::probe(run, bot, subject)?
         {
             finding = cause;
         }
         if findings.iter().all(|known| known.code != finding.code) {
-            findings.push(finding.seen(run, exchange));
+            findings.push(finding.with_evidence(run, exchange));
         }
     }
     Ok(findings)
 }
 
+/// The finding for a call that was a fault.
 fn diagnose(answer: &Answer, subject: &Subject<'_>) -> Finding {
     let cause = answer.cause(&subject.ruleset.rules().commands);
     let limits = subject.running.quotas();
-    let (code, problem, advice) = match answer.stopped {
-        Some(Stop::Cpu) => (
+    match answer.stopped {
+        Some(Stop::Cpu) => Finding::error(
             "too_slow",
-            format!("it is too slow: a call may take {} ms of CPU time", limits.cpu.as_millis()),
+            format!(
+                "it is too slow: a call may take {} ms of CPU time",
+                limits.cpu.as_millis()
+            ),
             format!(
                 "Look for a loop that never ends, such as a search that does not mark the cells it has seen. {}A \
                  timeout ends the turn, and the third one forfeits the match.",
                 subject.advice_on_starting()
             ),
         ),
-        Some(Stop::Clock) if subject.resident => (
+        Some(Stop::Clock) if subject.resident => Finding::error(
             "no_answer",
             format!("it is resident, and gives {cause}"),
-            "For each line that it reads from standard input, print one whole line and flush it.".to_owned(),
+            "For each line that it reads from standard input, print one whole line and flush it.",
         ),
-        Some(Stop::Clock) => (
+        Some(Stop::Clock) => Finding::error(
             "no_answer",
             format!("it waits for something: {cause}"),
             "A call lasts until the bot's process ends, so print the command and exit. Remove any sleep, timer or \
-             endless loop: the bot is started anew for each command."
-                .to_owned(),
+             endless loop: the bot is started anew for each command.",
         ),
-        Some(Stop::Output) => (
+        Some(Stop::Output) => Finding::error(
             "endless_output",
             format!("it prints without end, and was {cause}"),
-            "Print one command and exit: the bot is called again while it has EP.".to_owned(),
+            "Print one command and exit: the bot is called again while it has EP.",
         ),
-        Some(Stop::Memory) => (
+        Some(Stop::Memory) => Finding::error(
             "out_of_memory",
-            format!("it runs out of memory: the limit is {} MiB", limits.memory >> 20),
-            "Look for a list or queue that grows without end, as in a search that does not mark the cells it has seen."
-                .to_owned(),
+            format!(
+                "it runs out of memory: the limit is {} MiB",
+                limits.memory >> 20
+            ),
+            "Look for a list or queue that grows without end, as in a search that does not mark the cells it has seen.",
         ),
-        Some(Stop::Disk | Stop::Processes) => (
+        Some(Stop::Disk | Stop::Processes) => Finding::error(
             "over_limit",
             format!("it is {cause}"),
-            format!("A bot may write {} MiB, and have {} processes and threads.", limits.disk >> 20, limits.tasks),
+            format!(
+                "A bot may write {} MiB, and have {} processes and threads.",
+                limits.disk >> 20,
+                limits.tasks
+            ),
         ),
-        None if answer.exit != Some(0) => return crashes::of_call(answer, &cause, subject),
-        None => return wording::of_call(answer, &cause, subject),
-    };
-    Finding::new(Severity::Error, code, problem, advice)
+        None if answer.has_failed() => crashes::of_call(answer, &cause, subject),
+        None => wording::of_call(answer, &cause, subject),
+    }
 }
 
 impl Subject<'_> {
-    /// How its language writes to standard error.
+    /// A sentence that tells how the bot's language writes to standard error.
     pub(super) fn advice_on_notes(&self) -> String {
         match self.language.and_then(|language| language.notes.as_ref()) {
             Some(how) => format!("Write notes to standard error, which the replay keeps: `{how}`."),
@@ -92,7 +100,7 @@ impl Subject<'_> {
         }
     }
 
-    /// A sentence and a space, for a bot whose runtime is slow to start.
+    /// Advice for a bot whose runtime is slow to start, with a space after it. It is empty for any other bot.
     pub(super) fn advice_on_starting(&self) -> &'static str {
         match self.language {
             Some(language) if language.resident_starter && !self.resident => {

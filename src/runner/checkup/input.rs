@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use super::position_run::PositionRun;
-use super::{Finding, Severity, Subject};
+use super::{Finding, Subject};
 use crate::engine::protocol::Stop;
 use crate::engine::spec::Limits;
 use crate::runner::LoadedBot;
@@ -34,7 +34,7 @@ const SYMPTOMS: [&str; 10] = [
 /// The most CPU time for the further call, which keeps the wait for its clock limit short.
 const MAX_TIME: Duration = Duration::from_secs(2);
 /// A bot that is reading sleeps for at least this much longer than it did with an empty input.
-const LEAST_WAIT: Duration = Duration::from_millis(500);
+const MIN_WAIT: Duration = Duration::from_millis(500);
 
 /// Whether an empty input could be the cause of `finding`.
 pub(super) fn could_explain(finding: &Finding, subject: &Subject<'_>) -> bool {
@@ -55,7 +55,7 @@ pub(super) fn probe(
         limits,
         ..subject.running.clone()
     };
-    let Some(listener) = bot.with_silent_input(10 * running.quotas().clock) else {
+    let Some(waiting_bot) = bot.with_silent_input(10 * running.quotas().clock) else {
         return Ok(None);
     };
     let subject = Subject {
@@ -63,23 +63,18 @@ pub(super) fn probe(
         ..*subject
     };
     let again = PositionRun::play(
-        run.position,
+        run.test,
         run.exchanges.len(),
-        &LoadedBot::from(listener),
+        &LoadedBot::from(waiting_bot),
         &subject,
     )?;
     let (Some(before), Some(after)) = (run.exchanges.last(), again.exchanges.last()) else {
         return Ok(None);
     };
     let is_waiting = after.answer.stopped == Some(Stop::Clock)
-        && after.answer.asleep > before.answer.asleep + LEAST_WAIT;
+        && after.answer.asleep > before.answer.asleep + MIN_WAIT;
     if !is_waiting {
         return Ok(None);
     }
-    Ok(Some(Finding::new(
-        Severity::Error,
-        "reads_stdin",
-        PROBLEM,
-        ADVICE,
-    )))
+    Ok(Some(Finding::error("reads_stdin", PROBLEM, ADVICE)))
 }

@@ -1,4 +1,6 @@
 //! A bot's checkup: it is built and tried on telling positions, and what goes wrong is put in plain words.
+//!
+//! Start at [`Checkup::of`]. `faults` explains the calls that were faults, and `habits` looks at those that were not.
 
 mod crashes;
 mod faults;
@@ -26,6 +28,7 @@ use crate::support::text::{ErrorKind, Result};
 /// A timeout can take seconds, so the checkup stops at this many.
 const MAX_TIMEOUTS: usize = 2;
 
+/// All that a checkup found. The fields are those of `bot check --json`.
 #[derive(Serialize)]
 pub(crate) struct Checkup {
     pub(crate) name: String,
@@ -39,19 +42,19 @@ pub(crate) struct Checkup {
     pub(crate) resident: bool,
     /// Whether a warm host ran its calls.
     pub(crate) warm: bool,
-    /// Why not, if its language has one.
+    /// Why no warm host ran its calls, if its language has one.
     pub(crate) cold: Option<String>,
     pub(crate) rules: String,
     pub(crate) time_limit_ms: f64,
-    /// No finding is an error.
+    /// Whether no finding is an error.
     pub(crate) ok: bool,
     pub(crate) positions: Vec<PositionResult>,
     pub(crate) calls: usize,
     pub(crate) median_cpu_ms: Option<f64>,
     pub(crate) slowest_cpu_ms: Option<f64>,
-    /// Not known of a bot that faults.
+    /// Whether it gave the same commands when it was called again. A bot that faults is not tried for that.
     pub(crate) repeatable: Option<bool>,
-    /// The gravest first.
+    /// The findings, the gravest first.
     pub(crate) findings: Vec<Finding>,
 }
 
@@ -75,10 +78,11 @@ pub(crate) enum Severity {
     Hint,
 }
 
+/// One thing that is wrong with a bot, and what to do about it.
 #[derive(Serialize)]
 pub(crate) struct Finding {
     pub(crate) severity: Severity,
-    /// For programs. The words beside it may change.
+    /// A name for programs to go by, since the words of the problem and the advice may change.
     pub(crate) code: &'static str,
     pub(crate) problem: String,
     pub(crate) advice: String,
@@ -86,6 +90,7 @@ pub(crate) struct Finding {
     pub(crate) call: Option<Evidence>,
 }
 
+/// The call that showed a finding: what the bot was given, and what it printed.
 #[derive(Serialize)]
 pub(crate) struct Evidence {
     pub(crate) position: String,
@@ -102,6 +107,7 @@ struct Subject<'a> {
     submission: &'a Submission,
     language: Option<&'a Language>,
     resident: bool,
+    /// Whether the bot was named by a file, and so has none of the files beside that.
     lone_file: bool,
     ruleset: &'a Ruleset,
     running: &'a Running,
@@ -123,63 +129,93 @@ impl Finding {
         }
     }
 
-    fn seen(self, run: &PositionRun<'_>, exchange: &Exchange) -> Finding {
-        let Exchange {
-            ep,
-            map,
-            stats,
-            answer,
-            ..
-        } = exchange;
-        let (position, stdout, stderr) = (
-            run.position.name.clone(),
-            answer.stdout.clone(),
-            answer.stderr.clone(),
-        );
-        Finding {
-            call: Some(Evidence {
-                position,
-                ep: *ep,
-                map: map.clone(),
-                stats: stats.clone(),
-                stdout,
-                stderr,
-            }),
-            ..self
-        }
+    fn error(code: &'static str, problem: impl Into<String>, advice: impl Into<String>) -> Finding {
+        Finding::new(Severity::Error, code, problem, advice)
+    }
+
+    /// The same finding, with the call that showed it.
+    fn with_evidence(mut self, run: &PositionRun<'_>, exchange: &Exchange) -> Finding {
+        self.call = Some(Evidence {
+            position: run.test.name.clone(),
+            ep: exchange.ep,
+            map: exchange.map.clone(),
+            stats: exchange.stats.clone(),
+            stdout: exchange.answer.stdout.clone(),
+            stderr: exchange.answer.stderr.clone(),
+        });
+        self
     }
 }
 
 impl Checkup {
-    /// Checks the bot that `spec` names. `tried` is called after each position. An error is none of the bot's doing.
+    /// Checks the bot that `spec` names, and calls `progress` after each position. An error is none of the bot's doing.
     pub(crate) fn of(
         spec: &BotSpec,
         positions: &[TestPosition],
         ruleset: &Ruleset,
         running: &Running,
-        mut tried: impl FnMut(),
+        progress: impl FnMut(),
     ) -> Result<Checkup> {
         let submission = Submission::find(spec, &running.languages)?;
-        let (language, resident) = (submission.language().cloned(), submission.is_resident());
+        let language = submission.language().cloned();
         let subject = Subject {
             submission: &submission,
             language: language.as_deref(),
-            resident,
+            resident: submission.is_resident(),
             lone_file: submission.is_lone_file(),
             ruleset,
             running,
         };
-        let mut checkup = Checkup {
-            name: submission.name().to_owned(),
+        let mut checkup = Checkup::before_build(&subject);
+        let is_installed = submission.missing_program(&running.languages).is_none();
+        let withheld = withheld_files(&submission);
+
+        let bot = match submission.clone().build(running) {
+            Ok(bot) => bot,
+            Err(error) if is_installed && error.kind() == ErrorKind::Input => {
+                let mut findings = vec![crashes::of_build(&checkup.name, &error, &subject)];
+                findings.extend(network::suspected(&findings, &subject));
+                checkup.findings = findings;
+                return Ok(checkup);
+            }
+            Err(error) => return Err(error),
+        };
+        checkup.project_file = bot.project_file();
+        let bot = LoadedBot::from(bot);
+        let runs = play_positions(positions, &bot, &subject, progress)?;
+
+        let mut findings = faults::explain(&runs, &bot, &subject)?;
+        findings.extend(network::suspected(&findings, &subject));
+        if findings.is_empty() {
+            let difference = habits::check_repeatable(&runs, &bot, &subject)?;
+            checkup.repeatable = Some(difference.is_none());
+            findings.extend(difference);
+        }
+        findings.extend(habits::observe(&runs, &subject));
+        findings.extend(withheld);
+        findings.sort_by_key(|finding| finding.severity);
+
+        checkup.ok = findings
+            .iter()
+            .all(|finding| finding.severity != Severity::Error);
+        checkup.findings = findings;
+        checkup.add_calls(&runs, &subject);
+        Ok(checkup)
+    }
+
+    /// A checkup with what is known of a bot before it is built.
+    fn before_build(subject: &Subject<'_>) -> Checkup {
+        Checkup {
+            name: subject.submission.name().to_owned(),
             language: subject.language.map(|language| language.name.clone()),
-            entry: submission.entry_path(),
-            entry_guessed: submission.is_entry_guessed(),
+            entry: subject.submission.entry_path(),
+            entry_guessed: subject.submission.is_entry_guessed(),
             project_file: None,
-            resident,
+            resident: subject.resident,
             warm: false,
             cold: None,
-            rules: ruleset.name().to_owned(),
-            time_limit_ms: milliseconds(running.limits.time),
+            rules: subject.ruleset.name().to_owned(),
+            time_limit_ms: milliseconds(subject.running.limits.time),
             ok: false,
             positions: Vec::new(),
             calls: 0,
@@ -187,81 +223,55 @@ impl Checkup {
             slowest_cpu_ms: None,
             repeatable: None,
             findings: Vec::new(),
-        };
-        let is_installed = submission.missing_program(&running.languages).is_none();
-        let advice = "Rename the folder if the bot is to read that file.";
-        let notes = submission
-            .notes()
-            .into_iter()
-            .map(|note| Finding::new(Severity::Hint, "withheld_file", note, advice));
-        let notes: Vec<Finding> = notes.collect();
-        let entrant = match submission.clone().build(running) {
-            Ok(bot) => {
-                checkup.project_file = bot.project_file();
-                LoadedBot::from(bot)
-            }
-            Err(error) if is_installed && error.kind() == ErrorKind::Input => {
-                checkup
-                    .findings
-                    .push(crashes::of_build(&checkup.name, &error, &subject));
-                checkup
-                    .findings
-                    .extend(network::suspected(&checkup.findings, &subject));
-                return Ok(checkup);
-            }
-            Err(error) => return Err(error),
-        };
-
-        let mut runs: Vec<PositionRun<'_>> = Vec::new();
-        for position in positions {
-            runs.push(PositionRun::play(
-                position,
-                position.calls,
-                &entrant,
-                &subject,
-            )?);
-            tried();
-            if runs
-                .iter()
-                .filter(|run| run.fault() == Some(Fault::Timeout))
-                .count()
-                == MAX_TIMEOUTS
-            {
-                break;
-            }
         }
-        let mut findings = faults::explain(&runs, &entrant, &subject)?;
-        findings.extend(network::suspected(&findings, &subject));
-        if findings.is_empty() {
-            let difference = habits::repeat(&runs, &entrant, &subject)?;
-            checkup.repeatable = Some(difference.is_none());
-            findings.extend(difference);
-        }
-        findings.extend(habits::observe(&runs, &subject));
-        findings.extend(notes);
-        findings.sort_by_key(|finding| finding.severity);
-
-        let times = position_run::times(&runs, &subject);
-        let answers = || {
-            runs.iter()
-                .flat_map(|run| &run.exchanges)
-                .map(|exchange| &exchange.answer)
-        };
-        let cold = answers().find_map(|answer| answer.cold.clone());
-        Ok(Checkup {
-            warm: cold.is_none() && answers().any(|answer| answer.warm),
-            cold,
-            ok: findings
-                .iter()
-                .all(|finding| finding.severity != Severity::Error),
-            positions: runs.iter().map(PositionRun::verdict).collect(),
-            calls: runs.iter().map(|run| run.exchanges.len()).sum(),
-            median_cpu_ms: times.get(times.len() / 2).copied().map(milliseconds),
-            slowest_cpu_ms: times.last().copied().map(milliseconds),
-            findings,
-            ..checkup
-        })
     }
+
+    /// Fills in what the bot played in `runs`, how its calls were run, and how long they took.
+    fn add_calls(&mut self, runs: &[PositionRun<'_>], subject: &Subject<'_>) {
+        let exchanges: Vec<&Exchange> = runs.iter().flat_map(|run| &run.exchanges).collect();
+        self.positions = runs.iter().map(PositionRun::result).collect();
+        self.calls = exchanges.len();
+        self.cold = exchanges
+            .iter()
+            .find_map(|exchange| exchange.answer.cold.clone());
+        self.warm = self.cold.is_none() && exchanges.iter().any(|exchange| exchange.answer.warm);
+
+        let times = position_run::cpu_times(runs, subject);
+        self.median_cpu_ms = times.get(times.len() / 2).copied().map(milliseconds);
+        self.slowest_cpu_ms = times.last().copied().map(milliseconds);
+    }
+}
+
+/// Tries `bot` in each position, until it has timed out too often.
+fn play_positions<'a>(
+    positions: &'a [TestPosition],
+    bot: &LoadedBot,
+    subject: &Subject<'_>,
+    mut progress: impl FnMut(),
+) -> Result<Vec<PositionRun<'a>>> {
+    let mut runs = Vec::new();
+    let mut timeouts = 0;
+    for position in positions {
+        let run = PositionRun::play(position, position.calls, bot, subject)?;
+        progress();
+        if run.fault() == Some(Fault::Timeout) {
+            timeouts += 1;
+        }
+        runs.push(run);
+        if timeouts == MAX_TIMEOUTS {
+            break;
+        }
+    }
+    Ok(runs)
+}
+
+/// A hint for each of the author's files that the bot is not given.
+fn withheld_files(submission: &Submission) -> Vec<Finding> {
+    let advice = "Rename the folder if the bot is to read that file.";
+    let notes = submission.notes().into_iter();
+    notes
+        .map(|note| Finding::new(Severity::Hint, "withheld_file", note, advice))
+        .collect()
 }
 
 fn milliseconds(time: Duration) -> f64 {

@@ -19,16 +19,12 @@ const REFUSAL: &str = "Operation not permitted";
 
 /// The finding for a bot whose `output` shows that it was refused the network.
 pub(super) fn refused(output: &str, subject: &Subject<'_>) -> Option<Finding> {
-    let is_named = SIGNS.iter().any(|sign| output.contains(sign))
-        || subject.running.languages.shows("network", output);
-    if is_named
-        || (output.contains(REFUSAL)
-            && subject
-                .submission
-                .network_use(&subject.running.languages)
-                .is_some())
+    let languages = &subject.running.languages;
+    let is_named =
+        SIGNS.iter().any(|sign| output.contains(sign)) || languages.shows("network", output);
+    if is_named || (output.contains(REFUSAL) && subject.submission.network_use(languages).is_some())
     {
-        return Some(Finding::new(Severity::Error, "forbidden", PROBLEM, ADVICE));
+        return Some(Finding::error("forbidden", PROBLEM, ADVICE));
     }
     None
 }

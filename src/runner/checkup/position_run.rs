@@ -3,17 +3,15 @@
 use std::time::Duration;
 
 use super::{PositionResult, Subject, TestPosition};
-use crate::engine::game::{Event, Game};
+use crate::engine::game::{Creature, Event, Game};
 use crate::engine::protocol::{Answer, Command, Fault};
-use crate::engine::referee::{Call, Match};
 use crate::runner::LoadedBot;
+use crate::runner::position::{ShownFiles, Trial};
 use crate::support::text::{Error, Result};
 
-/// A checkup of an unchanged bot says the same each time.
-const SEED: u64 = 1;
-
+/// What the bot did in one position.
 pub(super) struct PositionRun<'a> {
-    pub(super) position: &'a TestPosition,
+    pub(super) test: &'a TestPosition,
     pub(super) exchanges: Vec<Exchange>,
     /// Whether a rival has fallen by the end.
     pub(super) rival_fell: bool,
@@ -32,70 +30,64 @@ pub(super) struct Exchange {
 impl<'a> PositionRun<'a> {
     /// Calls the bot, which moves first, at most `calls` times, or to the end of its first turn if the position asks that.
     pub(super) fn play(
-        position: &'a TestPosition,
+        test: &'a TestPosition,
         calls: usize,
         bot: &LoadedBot,
         subject: &Subject<'_>,
     ) -> Result<PositionRun<'a>> {
-        let own = position.seat;
-        let mut order = position.map.spawns();
-        order.sort_by_key(|&id| id != own);
-        let mut game = Match::new(&position.map, subject.ruleset, SEED).order(order);
-        game.header.spec.limits = subject.running.limits;
-        let rival = LoadedBot::builtin(&position.rival)?;
-        for id in position.map.spawns() {
-            game = game
-                .seat(if id == own { bot } else { &rival }.seat(subject.ruleset, subject.running)?);
-        }
-        let mut referee = game.start()?;
+        let running = subject.running;
+        let seated = test
+            .position
+            .seat(bot, |rival| LoadedBot::load(rival, running), running)?;
+        let mut trial = Trial::begin(&test.position, seated.start()?, &mut ())?;
 
         let mut run = PositionRun {
-            position,
+            test,
             exchanges: Vec::new(),
             rival_fell: false,
         };
-        let is_alive = |game: &Game| game.creature(own).is_some_and(|bot| bot.is_alive());
-        let is_first_turn = |game: &Game| game.round() == 1 && game.actor().id == own;
-        let is_due = |made: usize, game: &Game| {
-            is_alive(game) && (made < calls || (position.needs_whole_turn && is_first_turn(game)))
-        };
-        while run.fault().is_none() && is_due(run.exchanges.len(), referee.session.game()) {
-            let view = referee.session.view().filter(|view| view.id() == own);
-            let files = view.map(|view| (view.map_file(), view.stats_file()));
-            let Some(Call {
-                ep, answer, ruling, ..
-            }) = referee.next_call()?
-            else {
+        while run.goes_on(calls, trial.game()) {
+            let Some((call, shown)) = trial.next_call()? else {
                 break;
             };
-            if answer.starved {
+            if call.answer.starved {
                 return Err(
                     Error::host("the machine is too busy to give the bot any CPU time")
                         .help("try again"),
                 );
             }
-            if let Some((map, stats)) = files {
-                let events = referee.session.game().events().to_vec();
+            if let Some(ShownFiles { map, stats }) = shown {
                 run.exchanges.push(Exchange {
-                    ep,
+                    ep: call.ep,
                     map,
                     stats,
-                    answer,
-                    ruling,
-                    events,
+                    answer: call.answer,
+                    ruling: call.ruling,
+                    events: trial.game().events().to_vec(),
                 });
             }
         }
-        run.rival_fell = referee
-            .session
-            .game()
-            .standings()
+
+        let standings = trial.game().standings();
+        run.rival_fell = standings
             .iter()
-            .any(|player| player.id != own && player.hp == 0);
+            .any(|player| player.id != test.position.you && player.hp == 0);
         Ok(run)
     }
 
-    /// The fault of its last call.
+    /// Whether another call is to be played, if the bot is to be called so many times.
+    fn goes_on(&self, calls: usize, game: &Game) -> bool {
+        let you = self.test.position.you;
+        if self.fault().is_some() || !game.creature(you).is_some_and(Creature::is_alive) {
+            return false;
+        }
+        if self.exchanges.len() < calls {
+            return true;
+        }
+        self.test.needs_whole_turn && game.round() == 1 && game.actor().id == you
+    }
+
+    /// The fault of the bot's last call, if that was one.
     pub(super) fn fault(&self) -> Option<Fault> {
         self.exchanges.last()?.ruling.as_ref().err().copied()
     }
@@ -106,10 +98,10 @@ impl<'a> PositionRun<'a> {
             .filter_map(|exchange| exchange.ruling.as_ref().ok())
     }
 
-    pub(super) fn verdict(&self) -> PositionResult {
+    pub(super) fn result(&self) -> PositionResult {
         let commands = self.commands().map(Command::to_string).collect();
         PositionResult {
-            name: self.position.name.clone(),
+            name: self.test.name.clone(),
             commands,
             fault: self.fault(),
         }
@@ -117,7 +109,7 @@ impl<'a> PositionRun<'a> {
 }
 
 /// The CPU times of the calls, rising. A resident bot's first call has an allowance of its own, and is left out.
-pub(super) fn times(runs: &[PositionRun<'_>], subject: &Subject<'_>) -> Vec<Duration> {
+pub(super) fn cpu_times(runs: &[PositionRun<'_>], subject: &Subject<'_>) -> Vec<Duration> {
     let calls = runs
         .iter()
         .flat_map(|run| run.exchanges.iter().skip(subject.resident.into()));

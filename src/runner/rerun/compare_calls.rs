@@ -6,7 +6,7 @@ use super::finder::{self, BotFinder};
 use crate::engine::ai;
 use crate::engine::game::{Game, PlayerSpec};
 use crate::engine::player::Player;
-use crate::engine::protocol::Answer;
+use crate::engine::protocol::{Answer, Verb};
 use crate::engine::referee::{Call, Header};
 use crate::engine::replay::{Replay, Story};
 use crate::engine::spec::BotSpec;
@@ -15,20 +15,23 @@ use crate::runner::bot::Running;
 use crate::support::interrupt;
 use crate::support::text::{Error, Result};
 
+/// The bots of a recorded match, built and ready to be called again.
 pub(crate) struct Rerun {
     /// What becomes of each player: the external bots first.
     pub(crate) roles: Vec<(PlayerSpec, RerunRole)>,
-    /// Those who are called again. Everyone else's answers are taken as recorded.
+    /// The players that are called again, by id. Everyone else's answers are taken as recorded.
     players: BTreeMap<u32, Box<dyn Player>>,
     /// Whether the match has today's revision of built-in play. In another, built-in bots and monsters play otherwise.
     has_todays_play: bool,
 }
 
+/// What a rerun does with one player of the recorded match.
 pub(crate) enum RerunRole {
     /// Its bot has the recorded hash.
     Unchanged,
     /// The user named a bot with another hash or other parameters. It is run, and this check has failed.
     Changed(Error),
+    /// A built-in bot, which is called again.
     BuiltIn,
     /// A built-in bot that played under another revision of built-in play.
     BuiltIntoAnotherRelease,
@@ -39,68 +42,58 @@ pub(crate) enum RerunRole {
 impl Rerun {
     /// Finds and builds the bots of the match with this `header`.
     pub(crate) fn prepare(header: &Header, finder: &BotFinder, running: &Running) -> Result<Rerun> {
+        let ruleset = &header.spec.ruleset;
         let (external, others): (Vec<_>, Vec<_>) = header
             .spec
             .players
             .iter()
-            .partition(|it| it.sha256.is_some());
+            .partition(|player| player.sha256.is_some());
         let found: Vec<_> = external
             .iter()
             .map(|player| finder.find(player, running))
             .collect();
         Error::gather(found.iter().filter_map(|bot| bot.as_ref().err().cloned()))?;
-        let has_todays_play = header.built_in == ai::REVISION;
-        let mut rerun = Rerun {
-            roles: Vec::new(),
-            players: BTreeMap::new(),
-            has_todays_play,
-        };
-        let mut cast = |player: &PlayerSpec, role, entrant: Option<LoadedBot>| {
-            rerun.roles.push((player.clone(), role));
-            let seated = entrant
-                .map(|entrant| entrant.player(&header.spec.ruleset, running))
-                .transpose();
-            seated.map(|seated| {
-                rerun
-                    .players
-                    .extend(seated.map(|seated| (player.id, seated)))
-            })
-        };
-        for (player, bot) in external.into_iter().zip(found.into_iter().flatten()) {
-            let is_same = finder::is_same(player, &bot);
-            let role = if is_same {
+
+        let mut roles = Vec::new();
+        let mut players = BTreeMap::new();
+        for (player, submission) in external.into_iter().zip(found.into_iter().flatten()) {
+            let role = if finder::is_same(player, &submission) {
                 RerunRole::Unchanged
             } else {
-                RerunRole::Changed(finder::changed(player, &bot))
+                RerunRole::Changed(finder::changed(player, &submission))
             };
-            cast(player, role, Some(bot.build(running)?.into()))?;
+            roles.push((player.clone(), role));
+            let bot = LoadedBot::from(submission.build(running)?);
+            players.insert(player.id, bot.player(ruleset, running)?);
         }
+
+        let has_todays_play = header.built_in == ai::REVISION;
         for player in others {
-            match player.bot.as_deref().map(BotSpec::from) {
-                Some(BotSpec::Builtin(_)) if has_todays_play => cast(
-                    player,
-                    RerunRole::BuiltIn,
-                    Some(LoadedBot::of_player(player)?),
-                )?,
-                Some(BotSpec::Builtin(_)) => {
-                    cast(player, RerunRole::BuiltIntoAnotherRelease, None)?
+            let role = match player.bot.as_deref().map(BotSpec::from) {
+                Some(BotSpec::Builtin(_)) if has_todays_play => {
+                    let bot = LoadedBot::of_player(player)?;
+                    players.insert(player.id, bot.player(ruleset, running)?);
+                    RerunRole::BuiltIn
                 }
-                _ => cast(player, RerunRole::NoProgram, None)?,
-            }
+                Some(BotSpec::Builtin(_)) => RerunRole::BuiltIntoAnotherRelease,
+                _ => RerunRole::NoProgram,
+            };
+            roles.push((player.clone(), role));
         }
-        Ok(rerun)
+        Ok(Rerun {
+            roles,
+            players,
+            has_todays_play,
+        })
     }
 
     /// Goes through `replay` to the first call that differs, which is a failed check. Tells `progress` of each call, and
     /// returns how many were made again. Calls that were taken over from another match are shown, and not compared.
     pub(crate) fn run(&mut self, replay: &mut Replay<'_>, progress: impl Fn()) -> Result<u64> {
         let story = Story::new(replay.header(), None)?;
-        let first = replay
-            .header()
-            .branch
-            .as_ref()
-            .map_or(1, |branch| branch.call);
-        let mut made = 0;
+        let branch = replay.header().branch.as_ref();
+        let first_own_call = branch.map_or(1, |branch| branch.call);
+        let mut calls_made = 0;
         while let Some(view) = replay.game().view() {
             interrupt::check()?;
             let answer = match self.players.get_mut(&view.id()) {
@@ -111,24 +104,22 @@ impl Rerun {
             let Some(call) = replay.next_call()? else {
                 break;
             };
-            if let Some(answer) = answer.filter(|_| call.n >= first) {
+            if let Some(answer) = answer
+                && call.n >= first_own_call
+            {
                 if let Some(difference) = difference(&call, &answer, &story, replay.game()) {
                     return Err(difference.help(self.likely_cause(&call, &answer)));
                 }
-                made += 1;
+                calls_made += 1;
             }
             progress();
         }
-        Ok(made)
+        Ok(calls_made)
     }
 
     /// Why `answer` may differ from the recorded `call`.
     fn likely_cause(&self, call: &Call, answer: &Answer) -> &'static str {
-        if self
-            .roles
-            .iter()
-            .any(|(player, role)| player.id == call.id && matches!(role, RerunRole::Changed(_)))
-        {
+        if self.has_changed(call.id) {
             "the bot has changed since the match, and this is the first call at which that shows"
         } else if !self.is_external(call.id) {
             "built-in bots and monsters always repeat themselves, so this call is not one of theirs"
@@ -137,6 +128,12 @@ impl Rerun {
         } else {
             "a bot that reads the clock, or draws chance from anything but SCRIPTBOT_SEED, does not repeat itself"
         }
+    }
+
+    fn has_changed(&self, id: u32) -> bool {
+        self.roles
+            .iter()
+            .any(|(player, role)| player.id == id && matches!(role, RerunRole::Changed(_)))
     }
 
     fn is_external(&self, id: u32) -> bool {
@@ -168,13 +165,20 @@ pub(super) fn difference(
     if answer.judge(verbs) == call.ruling {
         return None;
     }
-    let words = |answer: &Answer| match answer.judge(verbs) {
-        Ok(command) => format!("`{command}`"),
-        Err(fault) => format!("a fault ({fault}: {})", answer.cause(verbs)),
-    };
-    let (who, then, now) = (story.who(call.id, game), words(&call.answer), words(answer));
+
+    let who = story.who(call.id, game);
+    let then = describe(&call.answer, verbs);
+    let now = describe(answer, verbs);
     let Call { n, round, .. } = call;
     Some(Error::check(format!(
         "call {n} (round {round}) differs: the replay has {then} from {who}, which now gives {now}"
     )))
+}
+
+/// The command in `answer`, or its fault with the cause.
+fn describe(answer: &Answer, verbs: &[Verb]) -> String {
+    match answer.judge(verbs) {
+        Ok(command) => format!("`{command}`"),
+        Err(fault) => format!("a fault ({fault}: {})", answer.cause(verbs)),
+    }
 }

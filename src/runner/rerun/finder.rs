@@ -17,36 +17,33 @@ pub(crate) struct BotFinder {
     /// A tournament's copies, by player.
     snapshots: BTreeMap<u32, PathBuf>,
     /// The replay's own folder, from which a recorded path may start.
-    beside: PathBuf,
+    replay_folder: PathBuf,
 }
 
 impl BotFinder {
-    pub(crate) fn new(beside: &Path, snapshots: BTreeMap<u32, PathBuf>) -> BotFinder {
+    /// A finder for a replay in `replay_folder`. `snapshots` are a tournament's copies of the bots, by player.
+    pub(crate) fn new(replay_folder: &Path, snapshots: BTreeMap<u32, PathBuf>) -> BotFinder {
         BotFinder {
             named: BTreeMap::new(),
             snapshots,
-            beside: beside.to_owned(),
+            replay_folder: replay_folder.to_owned(),
         }
     }
 
     /// Takes a bot that the user named, as `BOT` or `ID=BOT`. Without an id it stands for the players that have its
     /// hash, or else its name. If its files are a player's, so are the parameters that the user leaves out.
+    // RENAME name add_named
     pub(crate) fn name(&mut self, given: &str, header: &Header, running: &Running) -> Result<()> {
         let (id, spec) = split_seat(given);
         let bot = Submission::find(spec.bare(), &running.languages)?;
-        let external = || {
-            header
-                .spec
-                .players
-                .iter()
-                .filter(|player| player.sha256.is_some())
-        };
+        let mut external: Vec<&PlayerSpec> = header.spec.players.iter().collect();
+        external.retain(|player| player.sha256.is_some());
         let ids = match id {
-            Some(id) if external().any(|player| player.id == id) => vec![id],
-            Some(_) => return Err(fits_none(given, &spec, external())),
-            None => players_like(&spec, external(), running)?,
+            Some(id) if external.iter().any(|player| player.id == id) => vec![id],
+            Some(_) => return Err(fits_no_player(given, &spec, &external)),
+            None => players_like(&spec, external.iter().copied(), running)?,
         };
-        for player in external().filter(|player| ids.contains(&player.id)) {
+        for player in external.iter().filter(|player| ids.contains(&player.id)) {
             let recorded = if has_files(player, &bot) {
                 bot.clone().with_params(&player.params)?
             } else {
@@ -64,25 +61,17 @@ impl BotFinder {
             return Ok(named.clone());
         }
         let help = format!("name the bot that played, as in `--bot {}=PATH`", player.id);
-        Submission::find(
-            &self
-                .locate(player, running)?
-                .map_err(|problem| problem.help(help))?,
-            &running.languages,
-        )
+        let spec = self
+            .locate(player, running)?
+            .map_err(|problem| problem.help(help))?;
+        Submission::find(&spec, &running.languages)
     }
 
     /// How to name the bot of the external `player`, with the parameters that it played with; or else why it is not at hand.
     pub(crate) fn locate(&self, player: &PlayerSpec, running: &Running) -> Result<Result<BotSpec>> {
         let who = format!("{} ({})", player.name, player.id);
-        let id = player.id;
-        let recorded = player
-            .bot
-            .iter()
-            .map(|spec| BotSpec::from(spec.as_str()).bare().to_string());
-        let recorded = recorded.flat_map(|spec| [PathBuf::from(&spec), self.beside.join(spec)]);
         let mut problem = Error::new(format!("the bot of {who} is not at hand"));
-        for place in self.snapshots.get(&id).cloned().into_iter().chain(recorded) {
+        for place in self.places_to_look(player) {
             let spec = BotSpec::from(&*place.to_string_lossy());
             let Ok(bot) = Submission::find(&spec, &running.languages) else {
                 continue;
@@ -104,12 +93,24 @@ impl BotFinder {
         Ok(Err(problem))
     }
 
+    /// Where the bot of `player` may be: a tournament's copy, or the recorded path from here or from the replay's folder.
+    fn places_to_look(&self, player: &PlayerSpec) -> Vec<PathBuf> {
+        let mut places = Vec::new();
+        places.extend(self.snapshots.get(&player.id).cloned());
+        if let Some(recorded) = &player.bot {
+            let path = BotSpec::from(recorded.as_str()).bare().to_string();
+            places.push(PathBuf::from(&path));
+            places.push(self.replay_folder.join(path));
+        }
+        places
+    }
+
     /// Whether `place` is a starter, or lies in the present folder, the replay's or the tournament's.
     fn is_near(&self, place: &Path) -> bool {
         let Ok(real) = place.canonicalize() else {
             return true;
         };
-        let homes = [Path::new("."), &self.beside].map(Path::canonicalize);
+        let homes = [Path::new("."), &self.replay_folder].map(Path::canonicalize);
         self.snapshots.values().any(|snapshot| snapshot == place)
             || homes
                 .iter()
@@ -118,19 +119,19 @@ impl BotFinder {
     }
 }
 
+/// Whether bots run in a sandbox that lacks none of its guards.
 fn is_confined(running: &Running) -> Result<bool> {
     Ok(running.sandbox != Mode::Off && running.confinement()?.missing().is_none())
 }
 
 /// Reads `BOT` or `ID=BOT`.
 pub(crate) fn split_seat(given: &str) -> (Option<u32>, BotSpec) {
-    match given
-        .split_once('=')
-        .map(|(id, spec)| (id.parse::<u32>(), spec))
+    if let Some((id, spec)) = given.split_once('=')
+        && let Ok(id) = id.parse()
     {
-        Some((Ok(id), spec)) => (Some(id), spec.into()),
-        _ => (None, given.into()),
+        return (Some(id), spec.into());
     }
+    (None, given.into())
 }
 
 /// The ids of the external bots among `players` that have the files of `spec`, or else its name.
@@ -140,48 +141,39 @@ pub(crate) fn players_like<'a>(
     running: &Running,
 ) -> Result<Vec<u32>> {
     let players: Vec<&PlayerSpec> = players.collect();
-    let is_external = !spec.is_builtin() && *spec != BotSpec::Human;
-    let bot = is_external
-        .then(|| Submission::find(spec.bare(), &running.languages))
-        .transpose()?;
-    let fitting = |fits: fn(&PlayerSpec, &Submission) -> bool| -> Vec<u32> {
-        let fits = |player: &&&PlayerSpec| {
-            player.sha256.is_some() && bot.as_ref().is_some_and(|bot| fits(player, bot))
-        };
-        players
-            .iter()
-            .filter(fits)
-            .map(|player| player.id)
-            .collect()
+    if !spec.is_builtin() && *spec != BotSpec::Human {
+        let bot = Submission::find(spec.bare(), &running.languages)?;
+        for fits in [has_files, has_name] {
+            let ids: Vec<u32> = players
+                .iter()
+                .filter(|player| player.sha256.is_some() && fits(player, &bot))
+                .map(|player| player.id)
+                .collect();
+            if !ids.is_empty() {
+                return Ok(ids);
+            }
+        }
+    }
+    Err(fits_no_player(&spec.to_string(), spec, &players))
+}
+
+/// The error for a `--bot` that was followed by `given`, and is for none of the `players` that it could have been for.
+fn fits_no_player(given: &str, spec: &BotSpec, players: &[&PlayerSpec]) -> Error {
+    let names = players
+        .iter()
+        .map(|player| format!("{} ({})", player.name, player.id));
+    let help = match players.first() {
+        Some(first) => format!(
+            "it can be for {}; write `--bot {}={spec}`",
+            list(names, "or"),
+            first.id
+        ),
+        None => "no external bot played in it".to_owned(),
     };
-    let found = [has_files, has_name]
-        .map(fitting)
-        .into_iter()
-        .find(|ids| !ids.is_empty());
-    found.ok_or_else(|| fits_none(&spec.to_string(), spec, players.into_iter()))
+    Error::new(format!("`--bot {given}` fits no player of this match")).help(help)
 }
 
-/// `given` is what followed `--bot`, and `players` are those that it could have been for.
-fn fits_none<'a>(
-    given: &str,
-    spec: &BotSpec,
-    players: impl Iterator<Item = &'a PlayerSpec>,
-) -> Error {
-    let players: Vec<&PlayerSpec> = players.collect();
-    let names = list(
-        players
-            .iter()
-            .map(|player| format!("{} ({})", player.name, player.id)),
-        "or",
-    );
-    Error::new(format!("`--bot {given}` fits no player of this match")).help(
-        match players.first() {
-            Some(first) => format!("it can be for {names}; write `--bot {}={spec}`", first.id),
-            None => "no external bot played in it".to_owned(),
-        },
-    )
-}
-
+/// Whether `bot` has the files that `player` played with.
 fn has_files(player: &PlayerSpec, bot: &Submission) -> bool {
     player.sha256.as_deref() == Some(bot.sha256())
 }
@@ -199,19 +191,18 @@ pub(crate) fn is_same(player: &PlayerSpec, bot: &Submission) -> bool {
     has_files(player, bot) && player.params == *bot.params()
 }
 
-/// The failed check that it has not.
+/// The failed check for a `bot` that has other files or parameters than `player` played with.
+// RENAME changed changed_bot_error
 pub(crate) fn changed(player: &PlayerSpec, bot: &Submission) -> Error {
-    let how = match has_files(player, bot) {
-        true => format!(
+    let how = if has_files(player, bot) {
+        format!(
             "its parameters are {}, not {}",
             settings_of(bot.params()),
             settings_of(&player.params)
-        ),
-        false => format!(
-            "its hash is {:.12}, not {:.12}",
-            bot.sha256(),
-            player.sha256.as_deref().unwrap_or_default()
-        ),
+        )
+    } else {
+        let recorded = player.sha256.as_deref().unwrap_or_default();
+        format!("its hash is {:.12}, not {recorded:.12}", bot.sha256())
     };
     Error::check(format!(
         "this is not the bot that played as {} ({}): {how}",

@@ -4,25 +4,28 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::compare_calls;
-use crate::engine::game::{Game, PlayerSpec, View};
+use crate::engine::game::{Creature, Game, PlayerSpec, View};
 use crate::engine::player::Player;
 use crate::engine::protocol::Answer;
-use crate::engine::referee::{Branch, Call, Header, Listener, Match, Record, Referee, Seat};
-use crate::engine::replay::{Replay, Story};
+use crate::engine::referee::{
+    Branch, Call, Header, Listener, Match, Record, Referee, Seat, SeatedPlayers,
+};
+use crate::engine::replay::{Replay, ReplayedCall, Story};
 use crate::runner::bot::Running;
-use crate::support::interrupt;
 use crate::support::text::{Error, Result, count, list};
 
+/// A recorded match at one of its calls.
 pub(crate) struct Fork {
     path: PathBuf,
-    /// That of the recorded match.
+    /// The header of the recorded match.
     pub(crate) header: Header,
     /// The first call to be played anew.
     pub(crate) call: u64,
-    /// As it stood before that call.
+    /// The game as it stood before the first call to be played anew.
     pub(crate) game: Game,
-    /// That call as it was recorded, unless the replay is cut short just before it.
+    /// The first call to be played anew, as it was recorded. A replay that is cut short just before it has none.
     pub(crate) recorded: Option<Call>,
+    /// The digest of the recorded match, unless its replay is cut short.
     digest: Option<String>,
 }
 
@@ -42,6 +45,7 @@ pub(crate) fn is_in_play(id: u32, game: &Game) -> bool {
         .is_some_and(|creature| creature.is_alive() || game.returns_in(creature).is_some())
 }
 
+/// The error for asking for call `n` of a match that has only so many `calls`.
 pub(super) fn no_such_call(n: u64, calls: u64) -> Error {
     Error::new(format!(
         "there is no call {n}: the match has {}",
@@ -54,19 +58,19 @@ impl Fork {
     /// Reads all of the replay at `path`, which may be cut short, but not damaged.
     pub(crate) fn read(path: &Path, call: u64) -> Result<Fork> {
         let mut replay = Replay::open(path)?;
-        let mut found = None;
-        for n in 1.. {
-            let game = (n == call && replay.game().view().is_some()).then(|| replay.game().clone());
-            let recorded = replay.next_call()?;
-            let is_over = recorded.is_none();
-            found = found.or(game.map(|game| (game, recorded)));
-            if is_over {
-                break;
-            }
+        if !replay.skip_to(call)? {
+            replay.skip_to_end()?;
+            return Err(no_such_call(call, replay.session.calls()));
         }
-        let outcome = replay.outcome_so_far();
-        let (game, recorded) = found.ok_or_else(|| no_such_call(call, outcome.calls))?;
-        let digest = (!replay.is_cut()).then_some(outcome.digest);
+        let game = replay.game().clone();
+        let recorded = replay.next_call()?;
+
+        replay.skip_to_end()?;
+        let digest = if replay.is_cut() {
+            None
+        } else {
+            Some(replay.outcome_so_far().digest)
+        };
         Ok(Fork {
             path: path.to_owned(),
             header: replay.header().clone(),
@@ -79,28 +83,24 @@ impl Fork {
 
     /// The players that are still in the match.
     pub(crate) fn living(&self) -> impl Iterator<Item = &PlayerSpec> {
-        let is_player = |id| self.game.creature(id).is_some_and(|it| it.is_player());
-        self.header
-            .spec
-            .players
-            .iter()
-            .filter(move |player| is_player(player.id) && is_in_play(player.id, &self.game))
+        let players = self.header.spec.players.iter();
+        players.filter(|player| self.is_living_player(player.id))
     }
 
-    /// The player `id`, if it is still in the match.
+    fn is_living_player(&self, id: u32) -> bool {
+        self.game.creature(id).is_some_and(Creature::is_player) && is_in_play(id, &self.game)
+    }
+
+    /// The player `id`, or an error if it is no longer in the match.
     pub(crate) fn player(&self, id: u32) -> Result<&PlayerSpec> {
-        self.living().find(|player| player.id == id).ok_or_else(|| {
-            let living = list(
-                self.living()
-                    .map(|player| format!("{} ({})", player.name, player.id)),
-                "and",
-            );
-            Error::new(format!(
-                "no player {id} is in the match at call {}",
-                self.call
-            ))
-            .help(format!("the players then are {living}"))
-        })
+        if let Some(player) = self.living().find(|player| player.id == id) {
+            return Ok(player);
+        }
+        let names = self
+            .living()
+            .map(|player| format!("{} ({})", player.name, player.id));
+        let message = format!("no player {id} is in the match at call {}", self.call);
+        Err(Error::new(message).help(format!("the players then are {}", list(names, "and"))))
     }
 
     /// The match from its start, with `seats` for the living players. A new bot has the character and the handicap of the
@@ -112,7 +112,8 @@ impl Fork {
     ) -> Result<Match<'static>> {
         let mut spec = self.header.spec.clone();
         spec.limits = running.limits;
-        let (mut players, mut replaced) = (Vec::<Box<dyn Player>>::new(), Vec::new());
+        let mut players: SeatedPlayers<'static> = Vec::new();
+        let mut replaced = Vec::new();
         for recorded in &mut spec.players {
             let Some(Seat { spec: new, player }) = seats.remove(&recorded.id) else {
                 players.push(Box::new(Fallen));
@@ -153,68 +154,53 @@ impl Fork {
         })
     }
 
-    /// Takes the match from [`Fork::seat`] through the recorded calls. Each living bot is given its earlier calls too, so
-    /// that it has its `data` and its memory. `doubt` hears the first call at which a recorded bot now says otherwise.
+    /// Takes the match from [`Fork::seat`], once it is started, through the recorded calls. Each living bot is given its
+    /// earlier calls too, so that it has its `data` and its memory.
+    ///
+    /// `on_difference` hears the first call at which each recorded bot now says otherwise.
     pub(crate) fn catch_up(
         &self,
-        game: Match<'static>,
+        referee: &mut Referee,
         listener: &mut impl Listener,
-        mut doubt: impl FnMut(Error),
-    ) -> Result<Referee<'static>> {
-        let mut referee = game.start()?;
-        listener.hear(Record::Header(&referee.header), referee.session.game())?;
+        mut on_difference: impl FnMut(Error),
+    ) -> Result<()> {
         let story = Story::new(&referee.header, None)?;
-        let is_program = |id| {
-            referee
-                .header
-                .spec
-                .player(id)
-                .is_some_and(|player| !player.is_human())
-        };
-        let shown: Vec<u32> = self
-            .living()
-            .map(|player| player.id)
-            .filter(|&id| is_program(id))
-            .collect();
-        let is_replaced = |id| {
-            referee
-                .header
-                .branch
-                .iter()
-                .flat_map(|it| &it.replaced)
-                .any(|old| old.id == id)
-        };
-        let mut trusted: Vec<u32> = shown
-            .iter()
-            .copied()
-            .filter(|&id| !is_replaced(id))
-            .collect();
+        let asked = self.living_bots(&referee.header);
+        let mut compared = asked.clone();
+        if let Some(branch) = &referee.header.branch {
+            compared.retain(|&id| branch.replaced.iter().all(|old| old.id != id));
+        }
+
         let mut replay = Replay::open(&self.path)?;
-        for _ in 1..self.call {
-            interrupt::check()?;
-            let recorded = replay
-                .next_call()?
-                .ok_or_else(|| no_such_call(self.call, replay.outcome_so_far().calls))?;
-            let answer = if shown.contains(&recorded.id) {
-                referee.ask()?
-            } else {
-                None
-            };
-            let call = referee.session.apply(recorded.answer, recorded.overtime);
-            let game = referee.session.game();
-            if let Some((answer, _)) = answer.filter(|_| trusted.contains(&call.id))
+        let is_reached = referee.take_up(&mut replay, self.call, &asked, |replayed, game| {
+            let ReplayedCall { call, new_answer } = replayed;
+            if compared.contains(&call.id)
+                && let Some(answer) = new_answer
                 && let Some(difference) = compare_calls::difference(&call, &answer, &story, game)
             {
-                trusted.retain(|&id| id != call.id);
-                doubt(difference);
+                compared.retain(|&id| id != call.id);
+                on_difference(difference);
             }
-            listener.hear(Record::Call(&call), game)?;
+            listener.hear(Record::Call(&call), game)
+        })?;
+        if !is_reached {
+            return Err(no_such_call(self.call, replay.session.calls()));
         }
-        Ok(referee)
+        Ok(())
+    }
+
+    /// The ids of the living players that are no people in the new match, which has this `header`.
+    fn living_bots(&self, header: &Header) -> Vec<u32> {
+        let is_bot = |&id: &u32| header.spec.player(id).is_some_and(|seat| !seat.is_human());
+        self.living()
+            .map(|player| player.id)
+            .filter(is_bot)
+            .collect()
     }
 }
 
-/// An external bot is known by its files and parameters, and any other by its name and weights.
+/// Whether `new` is the bot that played as `recorded`. An external bot is known by its files and parameters, and any
+/// other by its name and weights.
 fn is_same_bot(recorded: &PlayerSpec, new: &PlayerSpec) -> bool {
     match &recorded.sha256 {
         Some(_) => recorded.sha256 == new.sha256 && recorded.params == new.params,

@@ -2,21 +2,18 @@
 
 use proptest::strategy::Strategy;
 
-use crate::Error;
-use crate::Match;
-use crate::Player;
-use crate::Seat;
-use crate::View;
-use crate::engine::game::Event;
+use crate::engine::game::{Creature, Event};
 use crate::engine::map::Map;
 use crate::engine::protocol::Answer;
-use crate::engine::referee::Record;
+use crate::engine::referee::{Listener, Record};
 use crate::engine::replay::{Replay, Writer};
 use crate::engine::ruleset::tests::{expand, random_ruleset};
 use crate::support::rng::{Dice, Stream, seeded};
+use crate::{Error, Game, Match, Player, Seat, View};
 
 const ARENA: &str = "#########\n#1 %m+ 2#\n# c^ $ !#\n#3 n  %4#\n#########";
 
+/// A player that gives random commands, whether or not they make sense.
 struct Babbler;
 
 impl Player for Babbler {
@@ -38,67 +35,63 @@ impl Player for Babbler {
     }
 }
 
+/// Asserts what must be true of any game after any `record`.
+fn assert_invariants(record: Record<'_>, game: &Game) {
+    let creatures = game.creatures().iter();
+    let living: Vec<&Creature> = creatures.filter(|creature| creature.is_alive()).collect();
+    for creature in &living {
+        assert!(creature.hp <= creature.max_hp(game.rules()));
+        let in_its_cell = living.iter().filter(|other| other.at == creature.at);
+        assert_eq!(in_its_cell.count(), 1);
+    }
+    let first_side = living.iter().filter(|creature| creature.side == 1);
+    assert!(first_side.count() <= 1 + game.rules().summons);
+
+    assert!(matches!(record, Record::Header(_)) || game.events().len() < 5000);
+    for event in game.events() {
+        if let Event::Hit {
+            damage, sources, ..
+        } = event
+        {
+            let sum: i64 = sources.iter().map(|share| share.1).sum();
+            assert_eq!(sum, i64::from(*damage));
+        }
+    }
+}
+
+/// Plays and verifies a match under the random ruleset of `seed`, and returns how many casts it had.
+fn play_random_match(seed: u64) -> u32 {
+    let ruleset = random_ruleset(seed, "sight = Z");
+    let map = Map::parse("chaos", ARENA, &ruleset).unwrap();
+    let game = Match::new(&map, &ruleset, seed)
+        .seat(Seat::new("a", Babbler))
+        .seat(Seat::new("b", Babbler))
+        .seat(Seat::builtin("warrior", &ruleset).unwrap())
+        .seat(Seat::builtin("scholar", &ruleset).unwrap());
+
+    let mut casts = 0;
+    let mut bytes = Vec::new();
+    let mut writer = Writer::new("chaos", &mut bytes, false);
+    let played = game.play_with(&mut |record: Record<'_>, game: &Game| {
+        assert_invariants(record, game);
+        for event in game.events() {
+            casts += u32::from(matches!(event, Event::Cast { .. }));
+        }
+        writer.hear(record, game)
+    });
+    drop(writer);
+
+    let verified = Replay::read("chaos", &bytes[..]).unwrap().verify().unwrap();
+    assert_eq!(verified.digest, played.unwrap().digest);
+    casts
+}
+
 #[test]
 fn random_rulesets_never_panic_overflow_or_chain_without_end_and_every_match_verifies() {
     let cases = std::env::var("SCRIPTBOT_CHAOS").map_or(60, |cases| cases.parse().unwrap());
     let casts = std::cell::Cell::new(0);
     seeded(cases, proptest::num::u64::ANY.no_shrink(), |seed| {
-        let ruleset = random_ruleset(seed, "sight = Z");
-        let seats = [Seat::new("a", Babbler), Seat::new("b", Babbler)]
-            .into_iter()
-            .chain(["warrior", "scholar"].map(|name| Seat::builtin(name, &ruleset).unwrap()));
-        let game = seats.fold(
-            Match::new(
-                &Map::parse("chaos", ARENA, &ruleset).unwrap(),
-                &ruleset,
-                seed,
-            ),
-            Match::seat,
-        );
-        let mut bytes = Vec::new();
-        let mut writer = Writer::new("chaos", &mut bytes, false);
-        let played = game.play_with(&mut |record: Record<'_>, game: &crate::Game| {
-            let living = || {
-                game.creatures()
-                    .iter()
-                    .filter(|creature| creature.is_alive())
-            };
-            assert!(living().all(|creature| {
-                creature.hp <= creature.max_hp(game.rules())
-                    && game
-                        .creatures()
-                        .iter()
-                        .filter(|other| other.is_alive() && other.at == creature.at)
-                        .count()
-                        == 1
-            }));
-            assert!(
-                living().filter(|creature| creature.side == 1).count() <= 1 + game.rules().summons
-            );
-            assert!(matches!(record, Record::Header(_)) || game.events().len() < 5000);
-            for event in game.events() {
-                casts.set(casts.get() + u32::from(matches!(event, Event::Cast { .. })));
-                if let Event::Hit {
-                    damage, sources, ..
-                } = event
-                {
-                    assert_eq!(
-                        sources.iter().map(|share| share.1).sum::<i64>(),
-                        i64::from(*damage)
-                    );
-                }
-            }
-            crate::engine::referee::Listener::hear(&mut writer, record, game)
-        });
-        drop(writer);
-        assert_eq!(
-            Replay::read("chaos", &bytes[..])
-                .unwrap()
-                .verify()
-                .unwrap()
-                .digest,
-            played.unwrap().digest
-        );
+        casts.set(casts.get() + play_random_match(seed));
     });
     assert!(
         casts.get() > 5 * cases,

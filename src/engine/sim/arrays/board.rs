@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::roster::RowCounts;
+use super::qualified;
+use super::roster::RowRanges;
 use crate::engine::game::{Creature, Game, Tile};
-use crate::engine::map::Cell;
+use crate::engine::map::{Cell, Map};
 use crate::engine::sim::Lineup;
 
 const WALL: usize = 0;
@@ -16,7 +17,7 @@ pub(super) struct Planes {
     pub(super) names: Vec<String>,
     pub(super) height: usize,
     pub(super) width: usize,
-    /// Foes, and then allies.
+    /// The plane of the monsters that are foes. That of the allies follows it.
     monsters: usize,
     traps: usize,
     terrain: usize,
@@ -34,74 +35,52 @@ pub(super) struct BoardPainter {
 }
 
 impl Planes {
-    pub(super) fn new(lineup: &Lineup, rows: &RowCounts) -> Planes {
+    pub(super) fn new(lineup: &Lineup, rows: &RowRanges) -> Planes {
         let rules = lineup.ruleset().rules();
         let mut names = Vec::from(["wall", "me", "rival"].map(str::to_owned));
-        let mut add = |more: Vec<String>| {
-            let start = names.len();
-            names.extend(more);
-            start
-        };
-        let only_if = |has: bool, names: &[&str]| {
-            names
-                .iter()
-                .filter(|_| has)
-                .map(|&name| name.to_owned())
-                .collect()
-        };
+        let mut add = |planes: Vec<String>| append(&mut names, planes);
+        let grids = || lineup.maps().map(Map::grid);
         Planes {
-            height: lineup
-                .maps()
-                .map(|map| map.grid().height())
-                .max()
-                .unwrap_or(0),
-            width: lineup
-                .maps()
-                .map(|map| map.grid().width())
-                .max()
-                .unwrap_or(0),
-            monsters: add(only_if(!rows.monsters.is_empty(), &["monster", "ally"])),
-            traps: add(rules
-                .traps
-                .iter()
-                .map(|row| format!("trap.{}", row.id))
-                .collect()),
-            terrain: add(rules
-                .terrain
-                .iter()
-                .map(|row| format!("terrain.{}", row.id))
-                .collect()),
-            chests: add(rules
-                .chests
-                .iter()
-                .map(|row| format!("chest.{}", row.id))
-                .collect()),
-            shops: add(rules
-                .shops
-                .iter()
-                .map(|row| format!("shop.{}", row.id))
-                .collect()),
-            item: add(only_if(!rules.items.is_empty(), &["item"])),
-            closing: add(only_if(rules.closing.is_some(), &["closing"])),
+            height: grids().map(|grid| grid.height()).max().unwrap_or(0),
+            width: grids().map(|grid| grid.width()).max().unwrap_or(0),
+            monsters: add(names_if(!rows.monsters.is_empty(), &["monster", "ally"])),
+            traps: add(qualified("trap", rules.traps.iter().map(|row| &row.id))),
+            terrain: add(qualified(
+                "terrain",
+                rules.terrain.iter().map(|row| &row.id),
+            )),
+            chests: add(qualified("chest", rules.chests.iter().map(|row| &row.id))),
+            shops: add(qualified("shop", rules.shops.iter().map(|row| &row.id))),
+            item: add(names_if(!rules.items.is_empty(), &["item"])),
+            closing: add(names_if(rules.closing.is_some(), &["closing"])),
             names,
         }
     }
 
+    /// Where `cell` of `plane` is in a board's array.
     fn index(&self, plane: usize, cell: Cell, game: &Game) -> usize {
         let at = game.ground().grid.point(cell);
         (plane * self.height + at.y as usize) * self.width + at.x as usize
     }
 
-    /// What lies beyond a smaller map is wall.
+    /// The plane in which the player `me` sees `creature`.
+    fn creature_plane(&self, creature: &Creature, me: &Creature) -> usize {
+        if !creature.is_player() {
+            self.monsters + usize::from(!creature.is_foe_of(me))
+        } else if creature.id == me.id {
+            ME
+        } else {
+            RIVAL
+        }
+    }
+
+    /// Paints the walls, traps, terrain and shops. What lies beyond a smaller map is wall.
     fn paint_scenery(&self, game: &Game, board: &mut [u8]) {
         board[..self.height * self.width].fill(1);
-        for (cell, &tile) in game
-            .ground()
-            .tiles
-            .iter()
-            .enumerate()
-            .filter(|(_, tile)| **tile != Tile::Wall)
-        {
+        for (cell, &tile) in game.ground().tiles.iter().enumerate() {
+            if tile == Tile::Wall {
+                continue;
+            }
             board[self.index(WALL, cell, game)] = 0;
             let plane = match tile {
                 Tile::Trap(trap) => self.traps + trap.index(),
@@ -115,55 +94,62 @@ impl Planes {
 }
 
 impl BoardPainter {
+    /// Paints `game` as the player `me` sees it into `board`, which holds zeros.
     pub(super) fn paint(&mut self, planes: &Planes, game: &Game, me: &Creature, board: &mut [u8]) {
+        self.paint_scenery(planes, game, board);
+
         let ground = game.ground();
+        let index = |plane: usize, cell: Cell| planes.index(plane, cell, game);
+        for creature in game.creatures() {
+            if creature.is_alive() {
+                board[index(planes.creature_plane(creature, me), creature.at)] = 1;
+            }
+        }
+        for chest in &ground.chests {
+            let is_full = chest.full_from <= game.round();
+            board[index(planes.chests + chest.kind.index(), chest.at)] = is_full.into();
+        }
+        for &shrine in ground.shrines.keys() {
+            if let Tile::Terrain(terrain) = ground.tiles[shrine] {
+                let is_ready = ground.is_ready(shrine, game.round());
+                board[index(planes.terrain + terrain.index(), shrine)] = is_ready.into();
+            }
+        }
+        for &cell in ground.piles.keys() {
+            board[index(planes.item, cell)] = 1;
+        }
+        for cell in game.closing() {
+            board[index(planes.closing, cell)] = 1;
+        }
+    }
+
+    /// Copies the last board's scenery into `board`, or paints it anew if the tiles have changed.
+    fn paint_scenery(&mut self, planes: &Planes, game: &Game, board: &mut [u8]) {
+        let tiles = &game.ground().tiles;
         if self
             .tiles
             .as_ref()
-            .is_some_and(|tiles| Arc::ptr_eq(tiles, &ground.tiles))
+            .is_some_and(|last| Arc::ptr_eq(last, tiles))
         {
             board.copy_from_slice(&self.scenery);
         } else {
             planes.paint_scenery(game, board);
-            self.tiles = Some(Arc::clone(&ground.tiles));
+            self.tiles = Some(Arc::clone(tiles));
             board[..].clone_into(&mut self.scenery);
         }
-        let mut set = |plane: usize, cell: Cell, value: bool| {
-            board[planes.index(plane, cell, game)] = value.into()
-        };
-        for creature in game
-            .creatures()
-            .iter()
-            .filter(|creature| creature.is_alive())
-        {
-            let plane = match creature.is_player() {
-                true if creature.id == me.id => ME,
-                true => RIVAL,
-                false => planes.monsters + usize::from(!creature.is_foe_of(me)),
-            };
-            set(plane, creature.at, true);
-        }
-        for chest in &ground.chests {
-            set(
-                planes.chests + chest.kind.index(),
-                chest.at,
-                chest.full_from <= game.round(),
-            );
-        }
-        for &shrine in ground.shrines.keys() {
-            if let Tile::Terrain(terrain) = ground.tiles[shrine] {
-                set(
-                    planes.terrain + terrain.index(),
-                    shrine,
-                    ground.is_ready(shrine, game.round()),
-                );
-            }
-        }
-        ground
-            .piles
-            .keys()
-            .for_each(|&cell| set(planes.item, cell, true));
-        game.closing()
-            .for_each(|cell| set(planes.closing, cell, true));
     }
+}
+
+/// Adds `more` to `names`, and returns the index at which they start.
+fn append(names: &mut Vec<String>, more: Vec<String>) -> usize {
+    let start = names.len();
+    names.extend(more);
+    start
+}
+
+fn names_if(is_needed: bool, names: &[&str]) -> Vec<String> {
+    if !is_needed {
+        return Vec::new();
+    }
+    names.iter().map(|&name| name.to_owned()).collect()
 }

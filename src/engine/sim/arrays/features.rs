@@ -1,11 +1,15 @@
 //! The numbers of the `state` file, each at a fixed place and unscaled.
 
-use super::roster::{CreatureRows, RowCounts};
+use super::qualified;
+use super::roster::{CreatureRows, RowRanges};
 use crate::engine::game::{Creature, Game, View, Wait};
-use crate::engine::ruleset::{Id, Rules};
+use crate::engine::ruleset::Rules;
 
+/// The names of the features about the present turn.
 const TURN: [&str; 4] = ["ep", "calls", "round", "rounds"];
+/// The names of the player's own features under rules that have belongings.
 const PURSE: [&str; 3] = ["gold", "xp", "auto_equip"];
+/// The names of the features that each creature has under any rules.
 const CREATURE: [&str; 12] = [
     "alive",
     "x",
@@ -21,52 +25,45 @@ const CREATURE: [&str; 12] = [
     "ally",
 ];
 
-/// First come the player's own numbers, and then a row for each creature.
+/// The layout of the features. First come the player's own numbers, and then a row for each creature.
 pub(super) struct FeatureTable {
     pub(super) names: Vec<String>,
-    own: usize,
-    row: usize,
+    own_length: usize,
+    row_length: usize,
 }
 
 impl FeatureTable {
-    pub(super) fn new(rules: &Rules, rows: &RowCounts) -> FeatureTable {
-        let named = |kind: &'static str| move |id: &Id| format!("{kind}.{id}");
+    pub(super) fn new(rules: &Rules, rows: &RowRanges) -> FeatureTable {
         let mut names = Vec::from(TURN.map(str::to_owned));
         if rules.has_belongings() {
             names.extend(PURSE.map(str::to_owned));
         }
-        names.extend(rules.items.iter().map(|row| &row.id).map(named("bag")));
-        names.extend(rules.abilities.iter().map(|row| &row.id).map(named("wait")));
-        let own = names.len();
+        names.extend(qualified("bag", rules.items.iter().map(|row| &row.id)));
+        names.extend(qualified("wait", rules.abilities.iter().map(|row| &row.id)));
+        let own_length = names.len();
 
         let mut columns = Vec::from(CREATURE.map(str::to_owned));
-        columns.extend(
-            rules
-                .templates
-                .iter()
-                .map(|row| &row.id)
-                .map(named("template")),
-        );
-        columns.extend(rules.items.iter().map(|row| &row.id).map(named("gear")));
-        columns.extend(
-            rules
-                .statuses
-                .iter()
-                .map(|row| &row.id)
-                .map(named("status")),
-        );
-        columns.extend(rules.gauges.iter().map(|row| &row.id).map(named("gauge")));
+        columns.extend(qualified(
+            "template",
+            rules.templates.iter().map(|row| &row.id),
+        ));
+        columns.extend(qualified("gear", rules.items.iter().map(|row| &row.id)));
+        columns.extend(qualified(
+            "status",
+            rules.statuses.iter().map(|row| &row.id),
+        ));
+        columns.extend(qualified("gauge", rules.gauges.iter().map(|row| &row.id)));
         for row in rows.names() {
             names.extend(columns.iter().map(|column| format!("{row}.{column}")));
         }
         FeatureTable {
             names,
-            own,
-            row: columns.len(),
+            own_length,
+            row_length: columns.len(),
         }
     }
 
-    /// `turn` is the view of the first row's player, if that is to act.
+    /// Writes the features of the first player of `roster` into `out`. `turn` is that player's view, if it is to act.
     pub(super) fn write(
         &self,
         game: &Game,
@@ -75,9 +72,9 @@ impl FeatureTable {
         out: &mut [f32],
     ) {
         let Some(me) = roster[0] else { return };
-        let (own, rows) = out.split_at_mut(self.own);
+        let (own, rows) = out.split_at_mut(self.own_length);
         write_own(game, turn, me, own);
-        for (creature, row) in roster.iter().zip(rows.chunks_exact_mut(self.row)) {
+        for (creature, row) in roster.iter().zip(rows.chunks_exact_mut(self.row_length)) {
             if let Some(creature) = creature {
                 write_creature(game, creature, me, row);
             }
@@ -91,12 +88,14 @@ fn section<'a>(out: &mut &'a mut [f32], length: usize) -> &'a mut [f32] {
         .expect("each feature has a name")
 }
 
+/// Writes `numbers` at the start of `out`.
 fn put(out: &mut [f32], numbers: &[u32]) {
-    out.iter_mut()
-        .zip(numbers)
-        .for_each(|(place, &number)| *place = number as f32);
+    for (place, &number) in out.iter_mut().zip(numbers) {
+        *place = number as f32;
+    }
 }
 
+/// Writes what only the player `me` has: its turn, its belongings and its cooldowns.
 fn write_own(game: &Game, turn: Option<View<'_>>, me: &Creature, mut out: &mut [f32]) {
     let rules = game.rules();
     let (ep, calls) = turn.map_or((0, 0), |view| (view.ep(), view.calls_left()));
@@ -112,26 +111,26 @@ fn write_own(game: &Game, turn: Option<View<'_>>, me: &Creature, mut out: &mut [
         );
     }
     let counts = section(&mut out, rules.items.len());
-    bag.slots()
-        .iter()
-        .for_each(|stack| counts[stack.item.index()] += stack.count as f32);
+    for stack in bag.slots() {
+        counts[stack.item.index()] += stack.count as f32;
+    }
     for ability in me.abilities(rules) {
         out[ability.index()] = me.waits_for(Wait::Cooldown(ability)) as f32;
     }
 }
 
-/// Of the fallen, `state` tells only where they lie and what they were.
+/// Writes the row of `creature`. Of the fallen, `state` tells only where they lie and what they were, and so does this.
 fn write_creature(game: &Game, creature: &Creature, me: &Creature, mut out: &mut [f32]) {
     let rules = game.rules();
     let at = game.ground().grid.point(creature.at);
     let numbers = section(&mut out, CREATURE.len());
     let templates = section(&mut out, rules.templates.len());
-    creature
-        .template
-        .into_iter()
-        .for_each(|template| templates[template.index()] = 1.0);
+    if let Some(template) = creature.template {
+        templates[template.index()] = 1.0;
+    }
     if !creature.is_alive() {
-        return put(numbers, &[0, at.x, at.y]);
+        put(numbers, &[0, at.x, at.y]);
+        return;
     }
     let &Creature {
         hp,
@@ -140,7 +139,8 @@ fn write_creature(game: &Game, creature: &Creature, me: &Creature, mut out: &mut
         level,
         ..
     } = creature;
-    let (max_hp, next_ep) = (creature.max_hp(rules), creature.turn_ep(rules));
+    let max_hp = creature.max_hp(rules);
+    let next_ep = creature.turn_ep(rules);
     let weapon = creature.weapon(rules);
     let ally = u32::from(!creature.is_foe_of(me));
     put(
@@ -149,16 +149,14 @@ fn write_creature(game: &Game, creature: &Creature, me: &Creature, mut out: &mut
             1, at.x, at.y, hp, max_hp, dealt, taken, next_ep, weapon.min, weapon.max, level, ally,
         ],
     );
+
     let gear = section(&mut out, rules.items.len());
-    creature
-        .gear
-        .iter()
-        .flatten()
-        .for_each(|worn| gear[worn.item.index()] += 1.0);
+    for worn in creature.gear.iter().flatten() {
+        gear[worn.item.index()] += 1.0;
+    }
     let statuses = section(&mut out, rules.statuses.len());
-    creature
-        .statuses
-        .iter()
-        .for_each(|held| statuses[held.status.index()] = 1.0);
+    for held in &creature.statuses {
+        statuses[held.status.index()] = 1.0;
+    }
     put(out, &creature.gauges);
 }

@@ -1,4 +1,6 @@
 //! A match as arrays of a fixed size, for learning. They hold only what the files tell a bot.
+//!
+//! A [`Layout`] says what each place means, and an [`Observer`] fills the arrays.
 
 mod actions;
 mod board;
@@ -10,14 +12,15 @@ use std::sync::Arc;
 use self::actions::ActionTable;
 use self::board::{BoardPainter, Planes};
 use self::features::FeatureTable;
-use self::roster::RowCounts;
+use self::roster::RowRanges;
 use super::{Lineup, Simulation};
 use crate::engine::protocol::Command;
+use crate::engine::ruleset::Id;
 use crate::support::text::{Error, Result, list};
 
 /// What each place in the arrays means, for every match of one [`Lineup`].
 pub struct Layout {
-    rows: RowCounts,
+    rows: RowRanges,
     planes: Planes,
     features: FeatureTable,
     actions: ActionTable,
@@ -25,7 +28,7 @@ pub struct Layout {
 
 /// Where an observation is written. Each is as long as the [`Layout`] says, and holds zeros.
 pub struct Arrays<'a> {
-    /// Plane after plane, and in each row after row.
+    /// The board, plane after plane, and in each plane row after row.
     pub board: &'a mut [u8],
     /// The numbers of the player itself, and then those of each creature.
     pub features: &'a mut [f32],
@@ -41,10 +44,10 @@ pub struct Observer {
 }
 
 impl Layout {
-    /// Its board is as large as the largest of the maps.
+    /// The layout for the matches of `lineup`. Its board is as large as the largest of the maps.
     pub fn of(lineup: &Lineup) -> Arc<Layout> {
         let rules = lineup.ruleset().rules();
-        let rows = RowCounts::new(rules, lineup.ids().len());
+        let rows = RowRanges::new(rules, lineup.ids().len());
         Arc::new(Layout {
             planes: Planes::new(lineup, &rows),
             features: FeatureTable::new(rules, &rows),
@@ -108,7 +111,7 @@ impl Layout {
 }
 
 impl Observer {
-    /// For matches of this `layout`.
+    /// An observer for matches that have this `layout`.
     pub fn new(layout: &Arc<Layout>) -> Observer {
         Observer {
             layout: Arc::clone(layout),
@@ -116,25 +119,26 @@ impl Observer {
         }
     }
 
-    /// What its arrays mean.
+    /// The layout of the arrays that it writes.
     pub fn layout(&self) -> &Arc<Layout> {
         &self.layout
     }
 
     /// Writes what the player `id` may know. The mask stays empty unless it is to act.
+    #[expect(
+        clippy::needless_pass_by_value,
+        reason = "the arrays are written to, and filled only once"
+    )]
     pub fn observe(&mut self, simulation: &Simulation, id: u32, arrays: Arrays<'_>) -> Result<()> {
-        let (layout, game) = (&*self.layout, simulation.game());
-        let me = game
-            .creature(id)
-            .filter(|me| me.is_player())
-            .ok_or_else(|| {
-                let help = format!("the players are {}", list(simulation.lineup().ids(), "and"));
-                Error::new(format!("there is no player {id}")).help(help)
-            })?;
-        let (view, game) = (
-            game.view().filter(|view| view.id() == id),
-            &*game.known_to(me),
-        );
+        let layout = &*self.layout;
+        let true_game = simulation.game();
+        let Some(me) = true_game.creature(id).filter(|me| me.is_player()) else {
+            let help = format!("the players are {}", list(simulation.lineup().ids(), "and"));
+            return Err(Error::new(format!("there is no player {id}")).help(help));
+        };
+        let view = true_game.view().filter(|view| view.id() == id);
+        let game = &*true_game.known_to(me);
+
         let roster = layout.rows.fill(game, me);
         self.painter.paint(&layout.planes, game, me, arrays.board);
         layout.features.write(game, view, &roster, arrays.features);
@@ -147,4 +151,9 @@ impl Observer {
         }
         Ok(())
     }
+}
+
+/// The name of a plane or a feature for each of `ids`, as in `trap.pit`.
+fn qualified<'a>(kind: &str, ids: impl Iterator<Item = &'a Id>) -> Vec<String> {
+    ids.map(|id| format!("{kind}.{id}")).collect()
 }

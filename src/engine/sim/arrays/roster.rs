@@ -12,56 +12,50 @@ const MAX_ROWS: usize = 9 + MONSTER_ROWS + FALLEN_ROWS;
 /// The creature of each row. The first is the player who looks.
 pub(super) type CreatureRows<'a> = [Option<&'a Creature>; MAX_ROWS];
 
-pub(super) struct RowCounts {
+/// Which rows each kind of creature has. Row 0 is the player who looks.
+pub(super) struct RowRanges {
     pub(super) rivals: Range<usize>,
     pub(super) monsters: Range<usize>,
     pub(super) fallen: Range<usize>,
 }
 
-impl RowCounts {
-    pub(super) fn new(rules: &Rules, players: usize) -> RowCounts {
-        let monsters = if rules.templates.iter().any(|template| !template.is_class) {
-            MONSTER_ROWS
-        } else {
-            0
-        };
-        let fallen = if rules
+impl RowRanges {
+    pub(super) fn new(rules: &Rules, players: usize) -> RowRanges {
+        let has_monsters = rules.templates.iter().any(|template| !template.is_class);
+        let aims_at_fallen = rules
             .abilities
             .iter()
-            .any(|ability| ability.aim == Aim::Fallen)
-        {
-            FALLEN_ROWS
-        } else {
-            0
-        };
+            .any(|ability| ability.aim == Aim::Fallen);
+        let monsters = if has_monsters { MONSTER_ROWS } else { 0 };
+        let fallen = if aims_at_fallen { FALLEN_ROWS } else { 0 };
         let living = players + monsters;
-        RowCounts {
+        RowRanges {
             rivals: 1..players,
             monsters: players..living,
             fallen: living..living + fallen,
         }
     }
 
+    /// The name of each row: `me`, `rival1`, `rival2` and so on.
     pub(super) fn names(&self) -> Vec<String> {
-        let kinds = [
+        let mut names = vec!["me".to_owned()];
+        for (kind, rows) in [
             ("rival", &self.rivals),
             ("monster", &self.monsters),
             ("fallen", &self.fallen),
-        ];
-        let others = kinds
-            .into_iter()
-            .flat_map(|(kind, rows)| (1..=rows.len()).map(move |nth| format!("{kind}{nth}")));
-        ["me".to_owned()].into_iter().chain(others).collect()
+        ] {
+            names.extend((1..=rows.len()).map(|number| format!("{kind}{number}")));
+        }
+        names
     }
 
-    /// The living rivals in the order of their next turns, and the monsters nearest first.
+    /// Gives the creatures their rows: the living rivals in the order of their next turns, and the monsters nearest first.
     pub(super) fn fill<'a>(&self, game: &'a Game, me: &'a Creature) -> CreatureRows<'a> {
         let mut roster = [None; MAX_ROWS];
         roster[0] = Some(me);
-        self.rivals
-            .clone()
-            .zip(game.rivals_of(me.id))
-            .for_each(|(row, rival)| roster[row] = Some(rival));
+        for (row, rival) in self.rivals.clone().zip(game.rivals_of(me.id)) {
+            roster[row] = Some(rival);
+        }
         if self.monsters.is_empty() {
             return roster;
         }
@@ -77,9 +71,9 @@ impl RowCounts {
             let fitting = monsters
                 .iter()
                 .filter(|monster| monster.is_alive() == alive);
-            rows.clone()
-                .zip(fitting)
-                .for_each(|(row, monster)| roster[row] = Some(monster));
+            for (row, monster) in rows.clone().zip(fitting) {
+                roster[row] = Some(monster);
+            }
         }
         roster
     }

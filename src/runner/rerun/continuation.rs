@@ -6,13 +6,14 @@ use super::Fork;
 use super::finder::{self, BotFinder};
 use crate::engine::game::PlayerSpec;
 use crate::engine::referee::{Match, Seat};
+use crate::engine::ruleset::Loadout;
 use crate::engine::spec::BotSpec;
 use crate::runner::LoadedBot;
 use crate::runner::bot::Running;
 use crate::support::text::{Error, Result};
 
 /// A recorded match at one of its calls, and who is to play on.
-pub(crate) struct Sequel {
+pub(crate) struct Continuation {
     pub(crate) fork: Fork,
     pub(crate) running: Running,
     finder: BotFinder,
@@ -20,29 +21,28 @@ pub(crate) struct Sequel {
     named: BTreeMap<u32, BotSpec>,
 }
 
-impl Sequel {
-    /// `stand_ins` are other bots for some players, each as `BOT` or `ID=BOT`.
+impl Continuation {
+    /// Gives each of `stand_ins`, which is written as `BOT` or `ID=BOT`, to its players. The others keep their bots.
     pub(crate) fn new(
         fork: Fork,
         finder: BotFinder,
         running: Running,
         stand_ins: &[String],
-    ) -> Result<Sequel> {
+    ) -> Result<Continuation> {
         let mut named = BTreeMap::new();
         for (id, spec) in stand_ins.iter().map(|given| finder::split_seat(given)) {
             let ids = match id {
                 Some(id) => vec![fork.player(id)?.id],
                 None => finder::players_like(&spec, fork.living(), &running)?,
             };
-            if let Some(id) = ids
-                .into_iter()
-                .find(|&id| named.insert(id, spec.clone()).is_some())
-            {
-                return Err(Error::new(format!("two bots are named for player {id}"))
-                    .help("keep one of the two"));
+            for id in ids {
+                if named.insert(id, spec.clone()).is_some() {
+                    return Err(Error::new(format!("two bots are named for player {id}"))
+                        .help("keep one of the two"));
+                }
             }
         }
-        Ok(Sequel {
+        Ok(Continuation {
             fork,
             running,
             finder,
@@ -50,38 +50,37 @@ impl Sequel {
         })
     }
 
+    /// Whether a person will play on.
     pub(crate) fn has_human(&self) -> bool {
-        self.fork.living().any(|player| {
-            self.named
-                .get(&player.id)
-                .map_or(player.is_human(), |it| *it == BotSpec::Human)
-        })
+        self.fork.living().any(|player| self.is_human(player))
     }
 
-    /// Builds the bots and seats them. `human` gives the seat of a person. Also gives what the user should be told.
+    fn is_human(&self, player: &PlayerSpec) -> bool {
+        match self.named.get(&player.id) {
+            Some(spec) => *spec == BotSpec::Human,
+            None => player.is_human(),
+        }
+    }
+
+    /// Builds the bots and seats them. `human` gives the seat of a person. Also returns what the user should be told.
     pub(crate) fn seat(
         &self,
         human: impl Fn() -> Seat<'static>,
     ) -> Result<(Match<'static>, Vec<String>)> {
+        let ruleset = &self.fork.header.spec.ruleset;
         let mut seats = BTreeMap::new();
         let mut notes = Vec::new();
         for player in self.fork.living() {
-            let entrant = match self.named.get(&player.id) {
-                Some(BotSpec::Human) => None,
-                Some(spec) => Some(LoadedBot::load(spec, &self.running)?),
-                None if player.is_human() => None,
-                None => Some(self.recorded(player)?),
+            let seat = if self.is_human(player) {
+                human()
+            } else {
+                self.load_bot(player)?.seat(ruleset, &self.running)?
             };
-            let ruleset = &self.fork.header.spec.ruleset;
-            let seat = entrant.map_or_else(
-                || Ok(human()),
-                |entrant| entrant.seat(ruleset, &self.running),
-            )?;
+
             let loadout = &seat.spec.setup.loadout;
-            if self.named.contains_key(&player.id)
-                && *loadout != Default::default()
-                && *loadout != player.setup.loadout
-            {
+            let has_other_character =
+                *loadout != Loadout::default() && *loadout != player.setup.loadout;
+            if self.named.contains_key(&player.id) && has_other_character {
                 notes.push(format!(
                     "{} plays the character that {} had, and not its own",
                     seat.spec.name, player.name
@@ -92,20 +91,25 @@ impl Sequel {
         Ok((self.fork.seat(seats, &self.running)?, notes))
     }
 
-    fn recorded(&self, player: &PlayerSpec) -> Result<LoadedBot> {
+    /// Builds the bot that the user named for `player`, or else the one that the replay records.
+    fn load_bot(&self, player: &PlayerSpec) -> Result<LoadedBot> {
+        if let Some(spec) = self.named.get(&player.id) {
+            return LoadedBot::load(spec, &self.running);
+        }
         if player.is_builtin() {
             return LoadedBot::of_player(player);
         }
-        let spec = self
-            .finder
-            .locate(player, &self.running)?
-            .map_err(|problem| {
+
+        match self.finder.locate(player, &self.running)? {
+            Ok(spec) => LoadedBot::load(&spec, &self.running),
+            Err(problem) => {
                 let example = player.bot.as_deref().unwrap_or("BOT");
-                Error::new(problem.message()).help(format!(
+                let help = format!(
                     "name the bot to play on with, as in `--bot {}={example}`",
                     player.id
-                ))
-            })?;
-        LoadedBot::load(&spec, &self.running)
+                );
+                Err(Error::new(problem.message()).help(help))
+            }
+        }
     }
 }
