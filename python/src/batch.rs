@@ -13,12 +13,12 @@ use crate::layout::{Layout, Observations};
 use crate::session::Session;
 use crate::{Error, OrRaise, convert};
 
-const MOST_MATCHES: usize = 1 << 16;
-const MOST_THREADS: usize = 1024;
+const MAX_MATCHES: usize = 1 << 16;
+const MAX_THREADS: usize = 1024;
 /// The most bytes of one step's observations.
-const MOST_BYTES: usize = 256 << 20;
+const MAX_BYTES: usize = 256 << 20;
 
-/// What the Gymnasium environments stand on.
+/// Matches that are stepped together. The Gymnasium environments are built on this.
 #[pyclass(module = "scriptbot._core")]
 pub(crate) struct Batch {
     lineup: Arc<Lineup>,
@@ -26,9 +26,9 @@ pub(crate) struct Batch {
     layout: Py<Layout>,
     size: usize,
     records: bool,
-    /// Empty until the first reset.
+    /// The matches, of which there are none until the first reset.
     matches: Vec<Episodes>,
-    /// Without one, the caller's thread does the work.
+    /// The threads that step the matches. Without them, the caller's thread does the work.
     pool: Option<ThreadPool>,
 }
 
@@ -88,34 +88,20 @@ impl Batch {
         threads: Option<i64>,
         records: bool,
     ) -> PyResult<Batch> {
-        let within = |name: &str, number: i64, most: usize| {
-            let number = usize::try_from(number)
-                .ok()
-                .filter(|number| (1..=most).contains(number))
-                .ok_or(number);
-            number.map_err(|number| {
-                Error::new_err(format!("`{name}` is from 1 to {most}, not {number}"))
-            })
-        };
-        let size = within("num_envs", size, MOST_MATCHES)?;
+        let size = expect_count("num_envs", size, MAX_MATCHES)?;
         let threads = match threads {
-            Some(threads) => within("threads", threads, MOST_THREADS)?,
+            Some(threads) => expect_count("threads", threads, MAX_THREADS)?,
             None => std::thread::available_parallelism().map_or(1, usize::from),
         };
         let lineup = Lineup::from_json(convert::terms(terms)?, true).or_raise()?;
         let layout = Layout::of(py, &lineup)?;
-        let room = MOST_BYTES / Observations::bytes_of_one(&layout.get().inner);
+        let room = MAX_BYTES / Observations::bytes_of_one(&layout.get().inner);
         if size > room {
             return Err(Error::new_err(format!(
                 "{size} observations are over 256 MiB: set `num_envs` to {room} or less"
             )));
         }
-        let threads = threads.min(size);
-        let pool = (threads > 1)
-            .then(|| ThreadPoolBuilder::new().num_threads(threads).build())
-            .transpose();
-        let pool = pool
-            .map_err(|error| Error::new_err(format!("cannot start {threads} threads: {error}")))?;
+        let pool = thread_pool(threads.min(size))?;
         Ok(Batch {
             lineup,
             layout,
@@ -159,16 +145,10 @@ impl Batch {
         actions: PyReadonlyArray1<'py, i64>,
     ) -> PyResult<Stepped<'py>> {
         let layout = &self.layout.get().inner;
-        let checked = |&action: &i64| {
-            let known = usize::try_from(action)
-                .ok()
-                .filter(|&action| action < layout.actions().len());
-            known.ok_or_else(|| layout.no_such_action(action))
-        };
         let actions: Vec<usize> = actions
             .as_array()
             .iter()
-            .map(checked)
+            .map(|&action| known_action(action, layout))
             .collect::<Result<_, _>>()
             .or_raise()?;
         if actions.len() != self.size {
@@ -201,5 +181,36 @@ impl Batch {
             self.matches[0].simulation().clone(),
             self.layout.clone_ref(py),
         ))
+    }
+}
+
+/// Checks that the argument `name` is a `number` from 1 to `max`.
+fn expect_count(name: &str, number: i64, max: usize) -> PyResult<usize> {
+    match usize::try_from(number) {
+        Ok(count) if (1..=max).contains(&count) => Ok(count),
+        _ => Err(Error::new_err(format!(
+            "`{name}` is from 1 to {max}, not {number}"
+        ))),
+    }
+}
+
+/// A pool of so many `threads`, unless one is enough.
+fn thread_pool(threads: usize) -> PyResult<Option<ThreadPool>> {
+    if threads <= 1 {
+        return Ok(None);
+    }
+    match ThreadPoolBuilder::new().num_threads(threads).build() {
+        Ok(pool) => Ok(Some(pool)),
+        Err(error) => Err(Error::new_err(format!(
+            "cannot start {threads} threads: {error}"
+        ))),
+    }
+}
+
+/// Checks that `action` is the number of an action in `layout`.
+fn known_action(action: i64, layout: &scriptbot::sim::Layout) -> Result<usize, scriptbot::Error> {
+    match usize::try_from(action) {
+        Ok(index) if index < layout.actions().len() => Ok(index),
+        _ => Err(layout.no_such_action(action)),
     }
 }

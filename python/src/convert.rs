@@ -7,8 +7,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat};
 use serde_json::{Map, Value};
 
-/// The terms go no deeper than a character's points, and a list that holds itself must end somewhere.
-const DEEPEST: usize = 8;
+/// How deeply values may be nested. The terms go no deeper than a character's points, and a list that holds itself
+/// must end somewhere.
+const MAX_DEPTH: usize = 8;
 
 /// The JSON object of these keyword arguments.
 pub(crate) fn terms(arguments: &Bound<'_, PyDict>) -> PyResult<Value> {
@@ -21,9 +22,10 @@ pub(crate) fn terms(arguments: &Bound<'_, PyDict>) -> PyResult<Value> {
     Ok(Value::Object(fields))
 }
 
+/// Converts `value`, which lies so deep in the keyword `argument`.
 fn to_json(value: &Bound<'_, PyAny>, argument: &str, depth: usize) -> PyResult<Value> {
     let inner = |value: &Bound<'_, PyAny>| to_json(value, argument, depth + 1);
-    if depth > DEEPEST {
+    if depth > MAX_DEPTH {
         Err(PyTypeError::new_err(format!(
             "`{argument}` is nested too deeply"
         )))
@@ -52,7 +54,7 @@ fn to_json(value: &Bound<'_, PyAny>, argument: &str, depth: usize) -> PyResult<V
     }
 }
 
-/// Lists and dictionaries, in which the keys keep their order.
+/// Converts `json` to lists and dictionaries, in which the keys keep their order.
 pub(crate) fn from_json(
     py: Python<'_>,
     json: serde_json::Result<String>,

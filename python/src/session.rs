@@ -17,7 +17,7 @@ pub(crate) struct Session {
     simulation: Simulation,
     #[pyo3(get)]
     layout: Py<Layout>,
-    /// Made at the first observation.
+    /// The writer of observations, which is made at the first one.
     observer: Option<Observer>,
 }
 
@@ -35,7 +35,8 @@ impl Session {
         Ok(Session::with(simulation, layout))
     }
 
-    fn numbered(&self, action: i64) -> PyResult<Command> {
+    /// The command that `action` stands for at this call.
+    fn command_for(&self, action: i64) -> PyResult<Command> {
         let layout = &self.layout.get().inner;
         let action = usize::try_from(action).map_err(|_| layout.no_such_action(action));
         action
@@ -140,7 +141,7 @@ impl Session {
         let command = if let Ok(text) = command.cast::<PyString>() {
             self.simulation.parse(text.to_str()?).or_raise()?
         } else if let Ok(action) = command.extract() {
-            self.numbered(action)?
+            self.command_for(action)?
         } else {
             let given = command.repr()?;
             return Err(PyTypeError::new_err(format!(
@@ -157,7 +158,7 @@ impl Session {
 
     /// The command that an action stands for at this call.
     fn command_of(&self, action: i64) -> PyResult<String> {
-        Ok(self.numbered(action)?.to_string())
+        Ok(self.command_for(action)?.to_string())
     }
 
     /// The action that stands for a command at this call, if one does.
@@ -188,16 +189,16 @@ impl Session {
         py: Python<'py>,
         player: Option<u32>,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let id = player
-            .map_or_else(|| self.simulation.expect_view().map(|view| view.id()), Ok)
-            .or_raise()?;
+        let id = match player {
+            Some(id) => id,
+            None => self.simulation.expect_view().or_raise()?.id(),
+        };
         let layout = &self.layout.get().inner;
         let observer = self.observer.get_or_insert_with(|| Observer::new(layout));
         let mut observation = Observations::new(layout, None);
-        observation
-            .parts()
-            .try_for_each(|arrays| observer.observe(&self.simulation, id, arrays))
-            .or_raise()?;
+        for arrays in observation.parts() {
+            observer.observe(&self.simulation, id, arrays).or_raise()?;
+        }
         observation.into_dict(py)
     }
 

@@ -72,7 +72,8 @@ fn another_bot_takes_over_with_the_memory_that_it_would_have_had() {
         .run_unseeded("match --from m.jsonl --call 6 --bot 1=other --replay b.jsonl")
         .ok();
     run.prints("Played on from call 6 of m.jsonl, with other (1) in the place of counter.");
-    let (before, after) = (desk.records("m.jsonl"), desk.records("b.jsonl"));
+    let before = desk.records("m.jsonl");
+    let after = desk.records("b.jsonl");
     assert_eq!(before[1..6], after[1..6]);
     assert_eq!(
         (&after[6]["command"], &after[6]["stderr"]),

@@ -8,14 +8,15 @@ fn pictures(desk: &Desk, name: &str) -> Vec<Vec<u8>> {
         .read_info(std::fs::File::open(desk.path(name)).unwrap())
         .unwrap();
     let width = usize::from(gif.width());
-    let (mut screen, mut all) = (vec![0; width * usize::from(gif.height())], Vec::new());
+    let mut screen = vec![0; width * usize::from(gif.height())];
+    let mut all = Vec::new();
     while let Some(frame) = gif.read_next_frame().unwrap() {
-        let pixels = screen[usize::from(frame.top) * width..]
-            .iter_mut()
-            .zip(frame.buffer.iter());
-        pixels
-            .filter(|(_, new)| Some(**new) != frame.transparent)
-            .for_each(|(old, new)| *old = *new);
+        let rows = &mut screen[usize::from(frame.top) * width..];
+        for (pixel, &colour) in rows.iter_mut().zip(frame.buffer.iter()) {
+            if Some(colour) != frame.transparent {
+                *pixel = colour;
+            }
+        }
         all.push(screen.clone());
     }
     all
@@ -31,7 +32,8 @@ fn a_range_of_calls_gives_the_same_pictures_as_those_calls_in_a_longer_one() {
     desk.run("replay gif m.jsonl --calls 4-6 --out short.gif")
         .ok()
         .complains("Wrote short.gif");
-    let (long, short) = (pictures(&desk, "long.gif"), pictures(&desk, "short.gif"));
+    let long = pictures(&desk, "long.gif");
+    let short = pictures(&desk, "short.gif");
     assert!(short.len() > 2 && long.len() > short.len() && long.ends_with(&short[1..]));
     assert!(long.windows(2).all(|pair| pair[0] != pair[1]) && !long[0].contains(&0));
 }

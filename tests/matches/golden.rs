@@ -1,7 +1,6 @@
 //! Replays from each release, which every later one must verify. They are never rewritten.
 
 use std::fs;
-use std::io::Read;
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -32,12 +31,13 @@ fn every_golden_replay_verifies_with_the_digest_in_its_name_and_can_be_shown() {
     }
 }
 
-fn first_record(replay: &std::path::Path) -> Value {
-    let text = std::io::read_to_string(flate2::read::GzDecoder::new(
-        fs::File::open(replay).unwrap(),
-    ))
-    .unwrap();
-    serde_json::from_str(text.lines().next().unwrap()).unwrap()
+/// The records of the gzipped `replay`.
+fn records_of(replay: &std::path::Path) -> Vec<Value> {
+    let gzip = flate2::read::GzDecoder::new(fs::File::open(replay).unwrap());
+    let text = std::io::read_to_string(gzip).unwrap();
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn a_rerun_blames_no_built_in_bot_of_any_release_and_repeats_those_of_todays_rev
     let mut repeated = std::collections::BTreeSet::new();
     for entry in fs::read_dir(shipped("tests/golden")).unwrap() {
         let file = entry.unwrap().path();
-        let header = first_record(&file);
+        let header = records_of(&file).remove(0);
         let players = header["players"].as_array().unwrap();
         if players.iter().any(|player| player["sha256"].is_string()) {
             continue;
@@ -78,51 +78,36 @@ fn the_digest_is_the_documented_encoding() {
         .unwrap()
         .flatten()
         .find(|file| file.path().to_string_lossy().contains("faults"));
-    let mut json = String::new();
-    flate2::read::GzDecoder::new(fs::File::open(faults.unwrap().path()).unwrap())
-        .read_to_string(&mut json)
-        .unwrap();
-    let records: Vec<Value> = json
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect();
+    let records = records_of(&faults.unwrap().path());
     let [header, calls @ .., result] = &records[..] else {
         panic!("too short")
     };
-    let each = |list: &Value, line: &dyn Fn(&Value) -> String| {
-        list.as_array()
-            .unwrap()
-            .iter()
-            .map(line)
-            .collect::<Vec<_>>()
-    };
 
     let mut lines = vec!["scriptbot match".to_owned()];
-    lines.extend(each(&header["map"]["rows"], &|row| {
-        format!("map {}", row.as_str().unwrap())
-    }));
-    lines.push(format!(
-        "rules {}",
-        hex::encode(Sha256::digest("row traps|effects=kill|id=pit|symbol=!\n"))
-    ));
+    for row in header["map"]["rows"].as_array().unwrap() {
+        lines.push(format!("map {}", row.as_str().unwrap()));
+    }
+    let rules = Sha256::digest("row traps|effects=kill|id=pit|symbol=!\n");
+    lines.push(format!("rules {}", hex::encode(rules)));
     lines.push(format!("rounds {}", header["rounds"]));
-    lines.extend(each(&header["order"], &|id| format!("order {id}")));
-    lines.extend(each(&header["players"], &|player| {
-        format!("player {}", player["id"])
-    }));
-    lines.extend(calls.iter().map(|call| match call["fault"].as_str() {
-        Some(fault) => format!("fault {} {fault}", call["id"]),
-        None => format!("call {} {}", call["id"], call["command"].as_str().unwrap()),
-    }));
+    for id in header["order"].as_array().unwrap() {
+        lines.push(format!("order {id}"));
+    }
+    for player in header["players"].as_array().unwrap() {
+        lines.push(format!("player {}", player["id"]));
+    }
+    for call in calls {
+        lines.push(match call["fault"].as_str() {
+            Some(fault) => format!("fault {} {fault}", call["id"]),
+            None => format!("call {} {}", call["id"], call["command"].as_str().unwrap()),
+        });
+    }
     lines.push(format!("end {}", result["rounds"]));
-    lines.extend(each(&result["standings"], &|standing| {
+    for standing in result["standings"].as_array().unwrap() {
         let numbers = ["place", "id", "hp", "dealt", "taken"].map(|key| standing[key].to_string());
-        format!(
-            "standing {} {}",
-            numbers.join(" "),
-            u8::from(standing["forfeit"] == true)
-        )
-    }));
+        let forfeit = u8::from(standing["forfeit"] == true);
+        lines.push(format!("standing {} {forfeit}", numbers.join(" ")));
+    }
     lines.push(format!("seed {}\n", header["seed"]));
     assert_eq!(
         result["digest"],

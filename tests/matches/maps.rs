@@ -1,7 +1,10 @@
+//! Maps as users save and paste them.
+
 use crate::common::{Desk, shipped};
 
 const ARENAS: [&str; 3] = ["plaza", "maze", "pit"];
 
+/// The text of the shipped map `name`.
 fn arena(name: &str) -> String {
     std::fs::read_to_string(shipped(&format!("maps/{name}.map"))).unwrap()
 }
@@ -10,14 +13,15 @@ fn each_line(text: &str, change: impl Fn(&str) -> String) -> String {
     text.lines().map(|line| change(line) + "\n").collect()
 }
 
+/// The digest of a short match on `map`.
+fn digest_on(desk: &Desk, map: &str) -> serde_json::Value {
+    let arguments = format!("match --seed 3 --rounds 2 --json --map {map}");
+    desk.run(&arguments).json()["digest"].clone()
+}
+
 #[test]
 fn a_map_saved_or_pasted_in_any_way_gives_the_same_match() {
     let desk = Desk::new();
-    let digest = |map: &str| {
-        desk.run(&format!("match --seed 3 --rounds 2 --json --map {map}"))
-            .json()["digest"]
-            .clone()
-    };
     for name in ARENAS {
         let text = arena(name);
         let marked = format!("\u{feff}{text}");
@@ -44,11 +48,11 @@ fn a_map_saved_or_pasted_in_any_way_gives_the_same_match() {
             format!("Карта 1\n=======\n{text}").into(),
             pasted.replace(' ', "\u{a0}").into(),
         ];
-        let expected = digest(name);
+        let expected = digest_on(&desk, name);
         for bytes in saved {
             desk.write("saved.txt", &bytes);
             assert_eq!(
-                digest("saved.txt"),
+                digest_on(&desk, "saved.txt"),
                 expected,
                 "{}",
                 String::from_utf8_lossy(&bytes)

@@ -1,3 +1,5 @@
+//! What `match` prints.
+
 use std::process::Stdio;
 
 use crate::common::{Desk, Run, installed};
@@ -11,14 +13,8 @@ fn with_no_arguments_built_in_bots_fight_on_the_plaza_under_a_seed_that_is_print
         .prints("plaza, classic rules, seed ")
         .prints("####################");
     desk.run("match").ok().prints(" hits ");
-    let seed = first
-        .stdout
-        .lines()
-        .next()
-        .unwrap()
-        .rsplit(' ')
-        .next()
-        .unwrap();
+    let title = first.stdout.lines().next().unwrap();
+    let seed = title.rsplit(' ').next().unwrap();
     assert_eq!(
         desk.run(&format!("match --seed {seed}")).stdout,
         first.stdout
@@ -88,27 +84,23 @@ fn a_first_fault_is_shown_with_its_cause_and_its_output_made_safe() {
     assert!(!run.stdout.contains('\x1b') && !shown.stdout.contains('\x1b'));
 }
 
+/// Whether a match prints colour into a pipe when it has these environment `variables`.
+fn is_coloured(variables: &[(&str, &str)]) -> bool {
+    let desk = Desk::new();
+    let output = desk
+        .command()
+        .args(["match", "--rounds", "1"])
+        .env_remove("NO_COLOR")
+        .envs(variables.iter().copied())
+        .output();
+    Run::from(output.unwrap()).ok().stdout.contains('\x1b')
+}
+
 #[test]
 fn colour_is_for_terminals_and_yields_to_no_color() {
-    let desk = Desk::new();
-    let coloured = |variables: &[(&str, &str)]| {
-        let output = desk
-            .command()
-            .args(["match", "--rounds", "1"])
-            .env_remove("NO_COLOR")
-            .envs(variables.iter().copied())
-            .output();
-        Run::from(output.unwrap()).ok().stdout.contains('\x1b')
-    };
-    let (force, no_color) = (("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1"));
-    assert_eq!(
-        [
-            coloured(&[]),
-            coloured(&[force]),
-            coloured(&[force, no_color])
-        ],
-        [false, true, false]
-    );
+    assert!(!is_coloured(&[]));
+    assert!(is_coloured(&[("CLICOLOR_FORCE", "1")]));
+    assert!(!is_coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
 }
 
 #[test]

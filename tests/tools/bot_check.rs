@@ -1,3 +1,5 @@
+//! `bot check`.
+
 use serde_json::Value;
 
 use crate::common::{Desk, installed, skip};
@@ -26,10 +28,14 @@ fn codes(desk: &Desk, arguments: &str) -> Vec<String> {
         .collect()
 }
 
-/// Each of `bots` is a code, and a source whose gravest finding has it.
+/// Asserts for each code and source in `bots` that the source's gravest finding has that code. The source is saved as
+/// `file`, and needs `program` to be installed.
 fn each_is_found(file: &str, program: &str, bots: &[(&str, &str)]) {
+    if !installed(program) {
+        return;
+    }
     let desk = Desk::new();
-    for (code, source) in bots.iter().filter(|_| installed(program)) {
+    for (code, source) in bots {
         desk.write(file, source);
         assert_eq!(
             codes(&desk, file).first().map(String::as_str),

@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::common::Desk;
+use crate::common::{Desk, shipped};
 
 const LEDGE: &str = "map = '''\n######\n#@2 !#\n######\n'''\n";
 const LIMIT: &str = "--time-limit 10s";
@@ -304,4 +304,14 @@ fn a_mistake_in_a_position_is_pointed_at() {
     desk.run("bot test builtin:idle empty")
         .exits(2)
         .complains("holds no position");
+}
+
+#[test]
+fn the_small_positions_of_bot_check_are_positions_for_bot_test() {
+    let folder = shipped("src/runner/checkup/positions");
+    let arguments = ["bot", "test", "builtin:champion", folder.to_str().unwrap()];
+    Desk::new()
+        .run_with(&arguments)
+        .ok()
+        .prints("passes 7 positions");
 }

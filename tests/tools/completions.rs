@@ -1,6 +1,23 @@
+//! `completions`.
+
 use std::process::Command;
 
 use crate::common::{Desk, installed};
+
+/// What bash offers for the unfinished `word` after `words`, of which the last is `before`, once it has read `script`.
+fn offers(desk: &Desk, words: &str, word: &str, before: &str) -> String {
+    let index = words.split(' ').count();
+    let ask = format!(
+        "COMP_WORDS=({words} '{word}'); COMP_CWORD={index}; _scriptbot scriptbot '{word}' {before}"
+    );
+    let script = format!("source ./script; {ask}; echo \"${{COMPREPLY[*]}}\"");
+    let output = Command::new("bash")
+        .args(["-c", &script])
+        .current_dir(desk.path(""))
+        .output()
+        .unwrap();
+    String::from_utf8(output.stdout).unwrap()
+}
 
 #[test]
 fn bash_completes_subcommands_and_their_values() {
@@ -9,27 +26,14 @@ fn bash_completes_subcommands_and_their_values() {
     }
     let desk = Desk::new();
     desk.write("script", desk.run("completions bash").ok().stdout);
-    let offers = |words: &str, word: &str, before: &str| {
-        let at = words.split(' ').count();
-        let ask = format!(
-            "COMP_WORDS=({words} '{word}'); COMP_CWORD={at}; _scriptbot scriptbot '{word}' {before}"
-        );
-        let script = format!("source ./script; {ask}; echo \"${{COMPREPLY[*]}}\"");
-        let output = Command::new("bash")
-            .args(["-c", &script])
-            .current_dir(desk.path(""))
-            .output()
-            .unwrap();
-        String::from_utf8(output.stdout).unwrap()
-    };
-    assert_eq!(offers("scriptbot bot", "ch", "bot"), "check\n");
+    assert_eq!(offers(&desk, "scriptbot bot", "ch", "bot"), "check\n");
     assert_eq!(
-        offers("scriptbot bot new --lang", "ja", "--lang"),
+        offers(&desk, "scriptbot bot new --lang", "ja", "--lang"),
         "javascript java\n"
     );
     let help = desk.run("--help").ok().stdout;
     assert!(
-        offers("scriptbot", "", "scriptbot")
+        offers(&desk, "scriptbot", "", "scriptbot")
             .split_whitespace()
             .all(|offer| help.contains(offer))
     );

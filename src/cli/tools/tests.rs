@@ -1,17 +1,38 @@
+//! Checks the examples in every command's `--help`.
+
 use clap::{CommandFactory, Parser};
 
 use crate::cli::Cli;
 
-/// Every command that `--help` lists, with the words that run it.
+/// The words that run `command`, and the examples in its help. The same follows for each subcommand that `--help` lists.
 fn commands(command: &clap::Command, path: &str) -> Vec<(String, String)> {
-    let help = command
-        .get_after_long_help()
-        .or(command.get_after_help())
-        .map(ToString::to_string)
-        .unwrap_or_default();
-    let shown = command.get_subcommands().filter(|it| !it.is_hide_set());
-    let below = shown.flat_map(|it| commands(it, &format!("{path} {}", it.get_name())));
-    below.chain([(path.to_owned(), help)]).collect()
+    let help = command.get_after_long_help().or(command.get_after_help());
+    let help = help.map(ToString::to_string).unwrap_or_default();
+    let mut all = vec![(path.to_owned(), help)];
+    for subcommand in command.get_subcommands() {
+        if !subcommand.is_hide_set() {
+            all.extend(commands(
+                subcommand,
+                &format!("{path} {}", subcommand.get_name()),
+            ));
+        }
+    }
+    all
+}
+
+/// The words of an `example`. What stands between quotes is one word, and what follows two spaces is a remark.
+fn words_of(example: &str) -> Vec<&str> {
+    let command = example.split("  ").next().unwrap();
+    let mut words = Vec::new();
+    for (index, part) in command.split(['"', '\'']).enumerate() {
+        let is_quoted = index % 2 == 1;
+        if is_quoted {
+            words.push(part);
+        } else {
+            words.extend(part.split_whitespace());
+        }
+    }
+    words
 }
 
 #[test]
@@ -37,22 +58,8 @@ fn every_example_is_a_command_line_that_parses() {
             .map(str::trim)
             .filter(|example| example.starts_with("scriptbot "))
         {
-            // What stands between quotes is one word, and what follows two spaces is a remark.
-            let parts = example
-                .split("  ")
-                .next()
-                .unwrap()
-                .split(['"', '\''])
-                .enumerate();
-            let words = parts.flat_map(|(at, part)| {
-                if at % 2 == 1 {
-                    vec![part]
-                } else {
-                    part.split_whitespace().collect()
-                }
-            });
             assert_eq!(
-                Cli::try_parse_from(words)
+                Cli::try_parse_from(words_of(example))
                     .err()
                     .map(|error| error.to_string()),
                 None,

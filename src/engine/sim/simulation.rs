@@ -285,3 +285,9 @@ impl Clone for Simulation {
         }
     }
 }
+
+/// Python shares its objects between threads, so this must compile.
+const _: () = {
+    const fn is_shareable<T: Send + Sync>() {}
+    is_shareable::<Simulation>();
+};

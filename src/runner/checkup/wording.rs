@@ -111,7 +111,11 @@ fn nearest_command(line: &str, allowed: &[Verb]) -> Option<Command> {
         Verb::Pass => Command::pass(),
         _ => return Command::parse(&format!("{} {}", verb.word(), words.first()?), allowed).ok(),
     };
-    allowed.contains(&command.verb()).then_some(command)
+    if allowed.contains(&command.verb()) {
+        Some(command)
+    } else {
+        None
+    }
 }
 
 /// The first direction, clockwise from north, that one of `words` spells.
