@@ -23,7 +23,8 @@ ENVS = 256
 
 
 def session_loop() -> Work:
-    session, choice = scriptbot.Session("classic", "plaza"), random.choice
+    session = scriptbot.Session("classic", "plaza")
+    choice = random.choice
 
     def work() -> int:
         session.reset(random.getrandbits(32))
@@ -37,7 +38,8 @@ def session_loop() -> Work:
 
 
 def breakthrough_loop(observes: bool) -> Work:
-    game, choice = pyspiel.load_game("breakthrough"), random.choice
+    game = pyspiel.load_game("breakthrough")
+    choice = random.choice
 
     def work() -> int:
         state = game.new_initial_state()
@@ -55,12 +57,14 @@ def breakthrough_loop(observes: bool) -> Work:
 def vector_loop(opponent: str, threads: int | None = 1) -> Work:
     """Counts only the learner's steps, and neither the opponent's calls nor the steps that start a new match."""
     env = scriptbot.VectorEnv(ENVS, "classic", "plaza", opponent, threads=threads)
-    seen, rng = env.reset(seed=1)[0], np.random.default_rng(1)
+    seen, _ = env.reset(seed=1)
+    rng = np.random.default_rng(1)
 
     def work() -> int:
         nonlocal seen
         masks = seen["action_mask"]
-        legal, counts = np.flatnonzero(masks.view(bool)), masks.sum(1, dtype=np.int32)
+        legal = np.flatnonzero(masks.view(bool))
+        counts = masks.sum(1, dtype=np.int32)
         picks = counts.cumsum() - 1 - (rng.random(ENVS) * counts).astype(np.int32)
         seen = env.step(legal[picks] % masks.shape[1])[0]
         return int(np.count_nonzero(counts))
@@ -98,7 +102,9 @@ def clone_loop() -> Work:
 
 
 def rate(work: Work, seconds: float) -> float:
-    steps, start = 0, time.perf_counter()
+    """How many steps a second `work` makes, when it is repeated for so many `seconds`."""
+    steps = 0
+    start = time.perf_counter()
     while (elapsed := time.perf_counter() - start) < seconds:
         steps += work()
     return steps / elapsed

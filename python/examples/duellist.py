@@ -47,7 +47,8 @@ def cells_to_trap(board: bytes, cell: int, step: int) -> int:
 
 def push_cost(board: bytes, width: int, victim: int, step: int) -> int:
     """The EP to push `victim` into a trap, starting that way: straight on, or with one step round it on the way."""
-    best, cells = cells_to_trap(board, victim, step), 1
+    best = cells_to_trap(board, victim, step)
+    cells = 1
     while board[cell := victim + cells * step] == ord(" "):
         for turn in (1, -1) if abs(step) == width else (width, -width):
             if board[cell - turn] == board[cell - step - turn] == ord(" "):
@@ -82,6 +83,7 @@ def has_kill(duel: Duel) -> bool:
 
 
 def trend(before: int, after: int) -> int:
+    """0 if the number falls, 1 if it stays, and 2 if it rises."""
     return 1 + (after > before) - (after < before)
 
 
@@ -90,7 +92,8 @@ def sense(duel: Duel) -> tuple[list[int], list[bool]]:
     board, width, me, foe, ep, hp, foe_hp, lead, progress = duel
     reach, kill = costs(board, width, foe)
     danger = costs(board, width, me)[1][foe]
-    cases, options = [], []
+    cases = []
+    options = []
     for step in (-width, 1, width, -1):
         ahead = me + step
         if ahead == foe:

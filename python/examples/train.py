@@ -18,11 +18,20 @@ import scriptbot
 
 Array = NDArray[Any]
 
-ENVS, HORIZON, MINIBATCH, EPOCHS, HIDDEN = 256, 32, 512, 3, 96
-DISCOUNT, SMOOTHING, CLIP, ENTROPY, RATE = 0.99, 0.8, 0.2, 0.01, 0.003
+ENVS = 256  # The matches that are played at once.
+HORIZON = 32  # The steps of each match between two updates.
+MINIBATCH = 512  # The steps that one step of Adam learns from.
+EPOCHS = 3  # How often an update goes over its steps.
+HIDDEN = 96  # The units of the hidden layer.
+DISCOUNT = 0.99
+SMOOTHING = 0.8  # The lambda of generalised advantage estimation.
+CLIP = 0.2  # How far PPO lets an update change the chance of a command.
+ENTROPY = 0.01  # The weight of the bonus for keeping several commands likely.
+RATE = 0.003  # The learning rate.
 # Each is named many times, so that it is drawn often enough among the generated maps.
 MAPS = ["duel", "maze", "pit", "plaza"] * 20
-INPUTS, OUTPUTS = duellist.OFFSETS[-1], len(duellist.COMMANDS)
+INPUTS = duellist.OFFSETS[-1]
+OUTPUTS = len(duellist.COMMANDS)
 
 
 class Network:
@@ -48,7 +57,8 @@ class Network:
     ) -> None:
         """One step of Adam up PPO's objective. `old` is the logarithm of the chance that `chosen` had then."""
         hidden, logs, values = self.forward(inputs, options)
-        chances, rows = np.exp(logs), np.arange(len(chosen))
+        chances = np.exp(logs)
+        rows = np.arange(len(chosen))
         ratio = np.exp(logs[rows, chosen] - old)
         push = np.where((ratio - 1) * np.sign(gain) < CLIP, ratio * gain, 0)
         slope = -chances * (push[:, None] + ENTROPY * (logs - (chances * logs).sum(1, keepdims=True)))
@@ -71,7 +81,8 @@ def read_duels(layout: scriptbot.Layout, seen: scriptbot.Observation) -> list[du
     me, foe = (get[f"{row}.y"] * width + get[f"{row}.x"] for row in ("me", "rival1"))
     # A foe that has died has no cell, and nothing is played in a match that is over.
     foe = np.where(get["rival1.alive"], foe, me)
-    lead, progress = get["me.dealt"] - get["rival1.dealt"], get["round"] / get["rounds"]
+    lead = get["me.dealt"] - get["rival1.dealt"]
+    progress = get["round"] / get["rounds"]
     columns = [column.tolist() for column in (me, foe, get["ep"], get["me.hp"], get["rival1.hp"], lead, progress)]
     return [duellist.Duel(board.tobytes(), width, *rest) for board, *rest in zip(boards, *columns, strict=True)]
 
@@ -105,14 +116,18 @@ def train(updates: int, seed: int) -> Network:
             # Wins are too rare to learn from at first, so each step towards a kill that is within reach counts too.
             hints = np.where((next_kills == kills) | over, 0.1, -0.1) * (kills > 0)
             steps.append((*choice, values, rewards + hints, over, was_over))
-            kills, was_over = next_kills, over
+            kills = next_kills
+            was_over = over
         *played, values, rewards, ends, ignored = map(np.array, zip(*steps, strict=True))
 
         # How much better each step went than was expected, by generalised advantage estimation.
-        gains, gain, next_value = np.zeros_like(values), np.zeros(ENVS), network.forward(inputs, options)[2]
+        gains = np.zeros_like(values)
+        gain = np.zeros(ENVS)
+        _, _, next_value = network.forward(inputs, options)
         for time in reversed(range(HORIZON)):
             gain = rewards[time] - values[time] + DISCOUNT * ~ends[time] * (next_value + SMOOTHING * gain)
-            gains[time], next_value = gain, values[time]
+            gains[time] = gain
+            next_value = values[time]
         scaled = (gains - gains.mean()) / (gains.std() + 1e-6)
         samples = [column[~ignored] for column in (*played, scaled, gains + values)]
         count = len(samples[0])

@@ -14,7 +14,7 @@ use scriptbot::sim::{self, Arrays, Lineup};
 #[pyclass(module = "scriptbot", frozen)]
 pub(crate) struct Layout {
     pub(crate) inner: Arc<sim::Layout>,
-    /// Made once, so that listing the legal commands makes no new strings.
+    /// The name of each action as a Python string. They are made once, so that listing the legal commands makes none.
     action_names: Vec<Py<PyString>>,
 }
 
@@ -35,6 +35,7 @@ impl Layout {
         )
     }
 
+    /// The text of `command` as a Python string.
     pub(crate) fn text_of<'py>(&self, py: Python<'py>, command: &Command) -> Bound<'py, PyString> {
         match self.inner.fixed_action(command) {
             Some(action) => self.action_names[action].bind(py).clone(),
@@ -68,7 +69,7 @@ impl Layout {
 
 /// Room for one observation, or for one of each match in a batch. NumPy takes it over without a copy.
 pub(crate) struct Observations {
-    /// `None` for a single one, which has no axis for the matches.
+    /// How many matches there are, or `None` for a single observation, which has no axis for the matches.
     matches: Option<usize>,
     board_shape: [usize; 3],
     boards: Vec<u8>,
@@ -77,6 +78,7 @@ pub(crate) struct Observations {
 }
 
 impl Observations {
+    /// How many bytes the arrays of one observation take.
     pub(crate) fn bytes_of_one(layout: &sim::Layout) -> usize {
         layout.board_shape().iter().product::<usize>()
             + 4 * layout.features().len()
@@ -137,6 +139,7 @@ impl Observations {
     }
 }
 
+/// A NumPy array of `values`, with an axis for the `matches` if there are any, and then the shape of `each` match.
 fn array<'py, T: Element>(
     py: Python<'py>,
     matches: Option<usize>,

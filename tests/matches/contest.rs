@@ -13,28 +13,26 @@ impl Player for Script {
     }
 }
 
+/// Reads commands that are parted by `; `.
 fn script(text: &str) -> Script {
-    let commands = text
-        .split_terminator("; ")
-        .flat_map(|command| match command.split_once("x ") {
-            Some((times, command)) => vec![command.to_owned(); times.parse().unwrap()],
-            None => vec![command.to_owned()],
-        });
-    Script(commands.collect())
+    let mut commands = Vec::new();
+    for entry in text.split_terminator("; ") {
+        let (times, command) = entry.split_once("x ").unwrap_or(("1", entry));
+        commands.extend(vec![command.to_owned(); times.parse().unwrap()]);
+    }
+    Script(commands.into())
 }
 
-/// `place: HP/dealt/taken`, best first.
+/// Plays the `scripts` on `map`, and returns a row `place: HP/dealt/taken` for each player, the best first.
 fn table(map: &str, scripts: [&str; 4]) -> Vec<String> {
     let rules = Ruleset::load("classic").unwrap();
-    let game =
-        Match::new(&Map::parse("contest", map, &rules).unwrap(), &rules, 2014).order([1, 2, 3, 4]);
-    let outcome = scripts
-        .iter()
-        .fold(game, |game, text| {
-            game.seat(Seat::new("script", script(text)))
-        })
-        .play()
-        .unwrap();
+    let map = Map::parse("contest", map, &rules).unwrap();
+    let mut game = Match::new(&map, &rules, 2014).order([1, 2, 3, 4]);
+    for text in scripts {
+        game = game.seat(Seat::new("script", script(text)));
+    }
+    let outcome = game.play().unwrap();
+
     assert!(outcome.standings.iter().all(|player| player.faults == 0));
     outcome
         .standings

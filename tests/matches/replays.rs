@@ -1,3 +1,5 @@
+//! The replay format, and `replay verify`.
+
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use scriptbot::{Answer, Error, Map, Match, Player, Replay, Ruleset, Seat, View};
@@ -223,13 +225,16 @@ fn a_file_that_is_no_replay_or_is_newer_gets_status_2() {
         .complains("newer scriptbot");
 }
 
-/// Says these lines over and over.
-struct Parrot(Vec<String>, usize);
+/// A player that says its lines over and over.
+struct Parrot {
+    lines: Vec<String>,
+    calls: usize,
+}
 
 impl Player for Parrot {
     fn answer(&mut self, _: &View<'_>) -> Result<Answer, Error> {
-        self.1 += 1;
-        Ok(Answer::new(&self.0[self.1 % self.0.len()]))
+        self.calls += 1;
+        Ok(Answer::new(&self.lines[self.calls % self.lines.len()]))
     }
 }
 
@@ -262,7 +267,7 @@ fn any_played_match_verifies() {
         let (map, rules) = &arenas[arena];
         let game = Match::new(map, rules, seed)
             .rounds(15)
-            .seat(Seat::new("parrot", Parrot(lines, 0)));
+            .seat(Seat::new("parrot", Parrot { lines, calls: 0 }));
         let played = game
             .seat(Seat::builtin(&rival, rules).unwrap())
             .record(desk.path("r.jsonl"))

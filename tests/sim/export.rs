@@ -1,3 +1,5 @@
+//! `replay export`.
+
 use std::io::Read;
 
 use serde_json::Value;

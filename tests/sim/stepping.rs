@@ -1,3 +1,5 @@
+//! `sim`, driven over its standard input and output.
+
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
@@ -28,6 +30,7 @@ impl Client {
         }
     }
 
+    /// Sends one line, and returns its answer, which may be an error.
     fn send(&mut self, line: impl AsRef<[u8]>) -> Value {
         self.child
             .stdin
@@ -40,7 +43,12 @@ impl Client {
         serde_json::from_str(&answer).unwrap()
     }
 
+    /// Sends `request`, and returns its answer, which must be no error.
     #[track_caller]
+    #[expect(
+        clippy::needless_pass_by_value,
+        reason = "each caller writes its request in place"
+    )]
     fn ask(&mut self, request: Value) -> Value {
         let answer = self.send(request.to_string());
         assert!(answer.get("error").is_none(), "{request}: {answer}");

@@ -1,6 +1,8 @@
+//! `bot new`.
+
 use crate::common::{Desk, installed};
 
-/// What a newcomer does first. The limit is wide, for a loaded machine.
+/// Does what a newcomer does first: starts a bot, checks it and plays it. The time limit is wide, for a loaded machine.
 fn new_check_and_match(options: &str, program: &str) {
     if !installed(program) {
         return;

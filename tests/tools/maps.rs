@@ -1,3 +1,5 @@
+//! `map gen` and `map check`.
+
 use serde_json::{Value, json};
 
 use crate::common::Desk;
@@ -16,6 +18,12 @@ fn survey(desk: &Desk, drawing: &str, options: &str, status: i32) -> Value {
 
 fn corridor(row: &str) -> String {
     format!("{wall}\n{row}\n{wall}\n", wall = "#".repeat(row.len()))
+}
+
+/// The steps from the seat at `index` of `survey` to the nearest rival, trap, chest, shop and monster.
+fn steps_from(survey: &Value, index: usize) -> [u64; 5] {
+    ["rival", "trap", "chest", "shop", "monster"]
+        .map(|name| survey["seats"][index][name].as_u64().unwrap())
 }
 
 #[test]
@@ -117,11 +125,10 @@ fn seats_move_apart_under_rules_with_a_longer_stride_and_a_hopeless_one_is_warne
 fn distances_are_walks_around_walls_and_traps() {
     let drawing = "################\n#1 !    c    $2#\n#c    #     r  #\n################\n";
     let survey = survey(&Desk::new(), drawing, "--rules loot", 0);
-    let seat = |at: usize| {
-        ["rival", "trap", "chest", "shop", "monster"]
-            .map(|name| survey["seats"][at][name].as_u64().unwrap())
-    };
-    assert_eq!((seat(0), seat(1)), ([15, 2, 1, 14, 14], [15, 11, 6, 1, 3]));
+    assert_eq!(
+        (steps_from(&survey, 0), steps_from(&survey, 1)),
+        ([15, 2, 1, 14, 14], [15, 11, 6, 1, 3])
+    );
     assert_eq!(
         survey["seats"][1]["rivals"],
         json!([{"id": 1, "steps": 15}])

@@ -12,7 +12,7 @@ from ._core import Error, Layout, Session
 from ._types import Maps, Name, Observation, Players
 
 # How many matches in a row may end before any agent's first call.
-MOST_DEALS = 1000
+MAX_DEALS = 1000
 
 
 class AECEnv(pettingzoo.AECEnv[str, Observation, SupportsIndex | None]):
@@ -71,12 +71,12 @@ class AECEnv(pettingzoo.AECEnv[str, Observation, SupportsIndex | None]):
 
     def _deal(self, seed: int | None) -> str:
         """Starts a match in which an agent gets to act, and names that agent."""
-        for _ in range(MOST_DEALS):
+        for _ in range(MAX_DEALS):
             self.session.reset(int(self._seeds.integers(2**53)) if seed is None else seed)
             if self.session.actor is not None:
                 return self._agent_of[self.session.actor]
             seed = None
-        raise Error(f"{MOST_DEALS} matches in a row ended before any agent's first call: choose a wider map")
+        raise Error(f"{MAX_DEALS} matches in a row ended before any agent's first call: choose a wider map")
 
     def observe(self, agent: str) -> Observation:
         return self.session.observe(self._ids[agent])

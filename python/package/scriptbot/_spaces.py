@@ -9,7 +9,7 @@ from ._core import Error, Layout
 from ._types import Observation
 
 RENDER_MODES = ["ansi"]
-# By the kind of plane. Where two are on one cell, the later one shows.
+# The symbol that draws each kind of plane. Where two are on one cell, the later one shows.
 SYMBOLS = {
     "terrain": "~",
     "shop": "$",

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::qualified;
 use super::roster::RowRanges;
 use crate::engine::game::{Creature, Game, Tile};
-use crate::engine::map::{Cell, Map};
+use crate::engine::map::{Cell, Grid, Map};
 use crate::engine::sim::Lineup;
 
 const WALL: usize = 0;
@@ -41,8 +41,8 @@ impl Planes {
         let mut add = |planes: Vec<String>| append(&mut names, planes);
         let grids = || lineup.maps().map(Map::grid);
         Planes {
-            height: grids().map(|grid| grid.height()).max().unwrap_or(0),
-            width: grids().map(|grid| grid.width()).max().unwrap_or(0),
+            height: grids().map(Grid::height).max().unwrap_or(0),
+            width: grids().map(Grid::width).max().unwrap_or(0),
             monsters: add(names_if(!rows.monsters.is_empty(), &["monster", "ally"])),
             traps: add(qualified("trap", rules.traps.iter().map(|row| &row.id))),
             terrain: add(qualified(
