@@ -62,7 +62,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     running::warn_if_unguarded(&running)?;
     let progress = out::progress(positions.len() as u64, "positions");
     let checkup = Checkup::of(&args.bot, &positions, &ruleset, &running, || {
-        progress.inc(1)
+        progress.inc(1);
     })?;
     drop(progress);
 

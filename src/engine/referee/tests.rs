@@ -85,7 +85,7 @@ fn no_legal_command_is_refused_and_a_built_in_bots_commands_are_legal() {
 fn moves_and_pushes_are_listed_for_each_distance_and_the_board_is_data() {
     let rules = Ruleset::load("classic").unwrap();
     let map = Map::parse("ledge", "#########\n#  12 ! #\n#########", &rules).unwrap();
-    let session = (1..)
+    let session = (1..100)
         .map(|seed| Session::new(&map, &rules, 2, seed).unwrap())
         .find(|session| session.view().unwrap().id() == 1)
         .unwrap();

@@ -76,6 +76,10 @@ impl Story {
     }
 
     /// What was wrong with `call`, or what was ignored in it.
+    #[expect(
+        clippy::unused_self,
+        reason = "displays get all their wording from a story"
+    )]
     pub(crate) fn remark(&self, call: &Call, game: &Game) -> Option<String> {
         let verbs = &game.rules().commands;
         if let Err(fault) = &call.ruling {

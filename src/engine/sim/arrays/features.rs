@@ -83,6 +83,7 @@ impl FeatureTable {
 }
 
 /// Takes the first `length` places off `out`.
+#[expect(clippy::mut_mut, reason = "it shortens the caller's slice")]
 fn section<'a>(out: &mut &'a mut [f32], length: usize) -> &'a mut [f32] {
     out.split_off_mut(..length)
         .expect("each feature has a name")
