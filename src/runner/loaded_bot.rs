@@ -13,6 +13,7 @@ use crate::runner::bot::{Bot, Files, Process, Running, Submission};
 use crate::support::pool;
 use crate::support::text::Result;
 
+/// A built-in bot, or an external one that is built. It is cheap to clone.
 #[derive(Clone)]
 pub(crate) struct LoadedBot {
     name: String,
@@ -32,16 +33,17 @@ enum BotProgram {
 impl LoadedBot {
     /// Finds and builds the bot that `spec` names.
     pub(crate) fn load(spec: &BotSpec, running: &Running) -> Result<LoadedBot> {
-        let entrant = match spec {
+        let bot = match spec {
             BotSpec::Builtin(name) => LoadedBot::builtin(name)?,
             _ => LoadedBot::from(Submission::find(spec, &running.languages)?.build(running)?),
         };
         Ok(LoadedBot {
             spec: Some(spec.clone()),
-            ..entrant
+            ..bot
         })
     }
 
+    /// The built-in bot called `name`.
     pub(crate) fn builtin(name: &str) -> Result<LoadedBot> {
         let builtin = Builtin::parse(name)?;
         let spec = Some(BotSpec::builtin(name));
@@ -54,6 +56,7 @@ impl LoadedBot {
     }
 
     /// Has a built-in personality play by `weights`, and not by its row in the ruleset.
+    // RENAME reweigh set_weights
     pub(crate) fn reweigh(&mut self, weights: Weights) {
         if let BotProgram::Builtin(builtin) = &mut self.program {
             builtin.own_weights = Some(weights.within_bounds());
@@ -87,16 +90,16 @@ impl LoadedBot {
 
     /// The built-in bot that `player` describes.
     pub(crate) fn of_player(player: &PlayerSpec) -> Result<LoadedBot> {
-        let mut entrant = LoadedBot::builtin(&player.name)?;
-        player
-            .weights
-            .into_iter()
-            .for_each(|weights| entrant.reweigh(weights));
-        Ok(entrant)
+        let mut bot = LoadedBot::builtin(&player.name)?;
+        if let Some(weights) = player.weights {
+            bot.reweigh(weights);
+        }
+        Ok(bot)
     }
 
     /// The same bot for a tie-break under other rules. A personality that they lack brings its weights from the rules of
     /// its `home`, and a character that they lack is left behind.
+    // RENAME adapted for_tie_break
     pub(crate) fn adapted(&self, home: &Ruleset, tie_break: &Ruleset) -> LoadedBot {
         let mut adapted = self.clone();
         if self.player_spec(tie_break).is_err() {
@@ -112,7 +115,8 @@ impl LoadedBot {
         &self.name
     }
 
-    /// `None` for a built-in bot.
+    /// The external bot, unless this is a built-in one.
+    // RENAME bot external
     pub(crate) fn bot(&self) -> Option<&Bot> {
         match &self.program {
             BotProgram::Builtin(_) => None,
@@ -120,7 +124,7 @@ impl LoadedBot {
         }
     }
 
-    /// How it enters a match under `ruleset`, but for its id. An error says that it cannot, and starts no process.
+    /// The bot as a player under `ruleset`, with no id yet. An error says that it cannot play. No process is started.
     pub(crate) fn player_spec(&self, ruleset: &Ruleset) -> Result<PlayerSpec> {
         let bot = self.spec.as_ref().map(BotSpec::to_string);
         let named = PlayerSpec {
@@ -135,14 +139,12 @@ impl LoadedBot {
                 ..named
             },
             BotProgram::External(bot) => {
-                let manifest = bot.manifest().filter(|_| self.has_character);
-                let loadout = manifest
-                    .map(|manifest| Loadout::read(manifest, ruleset.rules()))
-                    .transpose()?;
-                let setup = Setup {
-                    loadout: loadout.unwrap_or_default(),
-                    ..Setup::default()
-                };
+                let mut setup = Setup::default();
+                if self.has_character
+                    && let Some(manifest) = bot.manifest()
+                {
+                    setup.loadout = Loadout::read(manifest, ruleset.rules())?;
+                }
                 PlayerSpec {
                     setup,
                     sha256: Some(bot.sha256().to_owned()),
@@ -157,34 +159,39 @@ impl LoadedBot {
     pub(crate) fn player(&self, ruleset: &Ruleset, running: &Running) -> Result<Box<dyn Player>> {
         match &self.program {
             BotProgram::Builtin(builtin) => Ok(builtin.player(ruleset)?),
-            BotProgram::External(bot) => Ok(Box::new(External::start(bot, running)?)),
+            BotProgram::External(bot) => Ok(Box::new(ExternalPlayer::start(bot, running)?)),
         }
     }
 
-    /// [`LoadedBot::seat`] for each of `entrants`, whose sandboxes are opened side by side.
+    /// [`LoadedBot::seat`] for each of `bots`, whose sandboxes are opened side by side.
     pub(crate) fn seat_all(
-        entrants: &[&LoadedBot],
+        bots: &[&LoadedBot],
         ruleset: &Ruleset,
         running: &Running,
     ) -> Result<Vec<Seat<'static>>> {
-        let bots: Vec<&Bot> = entrants
-            .iter()
-            .filter_map(|entrant| entrant.bot())
-            .collect();
-        let mut started = pool::map(bots.len(), bots.into_iter(), |bot| {
-            External::start(bot, running)
-        })?
-        .into_iter();
-        let seat = |entrant: &&LoadedBot| match entrant.bot().and_then(|_| started.next()) {
-            Some(external) => Ok(Seat {
-                spec: entrant.player_spec(ruleset)?,
-                player: Box::new(external),
-            }),
-            None => entrant.seat(ruleset, running),
-        };
-        entrants.iter().map(seat).collect()
+        let external: Vec<&Bot> = bots.iter().filter_map(|bot| bot.bot()).collect();
+        let started = pool::map(external.len(), external.into_iter(), |bot| {
+            ExternalPlayer::start(bot, running)
+        })?;
+
+        let mut started = started.into_iter();
+        let mut seats = Vec::new();
+        for bot in bots {
+            if bot.bot().is_some()
+                && let Some(player) = started.next()
+            {
+                seats.push(Seat {
+                    spec: bot.player_spec(ruleset)?,
+                    player: Box::new(player),
+                });
+            } else {
+                seats.push(bot.seat(ruleset, running)?);
+            }
+        }
+        Ok(seats)
     }
 
+    /// The bot's description and its player, for one match.
     pub(crate) fn seat(&self, ruleset: &Ruleset, running: &Running) -> Result<Seat<'static>> {
         Ok(Seat {
             spec: self.player_spec(ruleset)?,
@@ -205,21 +212,21 @@ impl From<Bot> for LoadedBot {
     }
 }
 
-/// A process, shown its view as files.
-struct External {
+/// A player that is a process, and is shown its view as files.
+struct ExternalPlayer {
     process: Process,
     /// Buffers for `map`, `stats` and `state`.
     texts: [Vec<u8>; 3],
     rules: Option<String>,
     wants_result: bool,
-    /// `None` until it has been called.
+    /// The seed of its last call, once it has had one.
     last_seed: Option<u32>,
 }
 
-impl External {
-    fn start(bot: &Bot, running: &Running) -> Result<External> {
+impl ExternalPlayer {
+    fn start(bot: &Bot, running: &Running) -> Result<ExternalPlayer> {
         let process = Process::start(bot, running)?;
-        Ok(External {
+        Ok(ExternalPlayer {
             process,
             texts: Default::default(),
             rules: None,
@@ -229,9 +236,11 @@ impl External {
     }
 }
 
-impl Player for External {
+impl Player for ExternalPlayer {
     fn answer(&mut self, view: &View<'_>) -> Result<Answer> {
-        self.texts.iter_mut().for_each(Vec::clear);
+        for text in &mut self.texts {
+            text.clear();
+        }
         let [map, stats, state] = &mut self.texts;
         view.write_map(map);
         view.write_stats(stats);
@@ -240,47 +249,42 @@ impl Player for External {
             .rules
             .get_or_insert_with(|| view.rules_file())
             .as_bytes();
-        self.process.call(
-            &Files {
-                map,
-                stats,
-                state,
-                rules,
-            },
-            view.ep(),
-            *self.last_seed.insert(view.seed()),
-        )
+        let files = Files {
+            map,
+            stats,
+            state,
+            rules,
+        };
+        let seed = view.seed();
+        self.last_seed = Some(seed);
+        self.process.call(&files, view.ep(), seed)
     }
 
     fn hear_result(&mut self, id: u32, standings: &[Standing]) -> Result<Option<Answer>> {
-        let own = standings
-            .iter()
-            .find(|standing| standing.id == id)
-            .filter(|_| self.wants_result);
-        let Some((
-            Standing {
-                place,
-                hp,
-                dealt,
-                taken,
-                ..
-            },
-            seed,
-        )) = own.zip(self.last_seed)
-        else {
+        if !self.wants_result {
+            return Ok(None);
+        }
+        let Some(seed) = self.last_seed else {
             return Ok(None);
         };
+        let Some(standing) = standings.iter().find(|standing| standing.id == id) else {
+            return Ok(None);
+        };
+
+        let Standing {
+            place,
+            hp,
+            dealt,
+            taken,
+            ..
+        } = standing;
         let word = match (place, standings[1].place) {
             (1, 1) => "draw",
             (1, _) => "win",
             _ => "loss",
         };
         let players = standings.len();
-        self.process
-            .send(
-                &format!("result,{word},{place},{players},{hp},{dealt},{taken}"),
-                seed,
-            )
-            .map(Some)
+        let result = format!("result,{word},{place},{players},{hp},{dealt},{taken}");
+        self.process.send(&result, seed).map(Some)
     }
 }

@@ -1,13 +1,14 @@
 //! Projects that are built by their `CMakeLists.txt`.
 
-use crate::bots::stage::{OFF, Stage, everywhere};
+use crate::bots::stage::{OFF, Stage, as_this_user, everywhere, if_installed};
 use crate::common::installed;
 
-/// Passes, and writes `WORD` to standard error.
+/// A bot that passes, and writes `WORD` to standard error.
 const MAIN: &str = "#include <stdio.h>\n#ifndef WORD\n#define WORD 0\n#endif
     int main(void) { puts(\"PASS\"); fprintf(stderr, \"%d\", WORD); }";
 const HEAD: &str = "cmake_minimum_required(VERSION 3.10)\nproject(mine C)\n";
 
+/// Plays the bot, and returns the `WORD` that it was built with.
 fn word_of(stage: &Stage) -> String {
     let call = stage.play("my bot", "").remove(0);
     assert_eq!(call.stdout(), "PASS\n", "{call:?}");
@@ -23,10 +24,7 @@ fn only_the_bots_target_is_built_with_its_libraries_in_every_sandbox() {
         add_executable(hunter play.c)
         target_compile_options(hunter PRIVATE -include ${CMAKE_CURRENT_SOURCE_DIR}/words.h)
         target_link_libraries(hunter words)";
-    for setting in everywhere()
-        .into_iter()
-        .filter(|setting| !setting.demoted && installed("cmake"))
-    {
+    for setting in if_installed("cmake", as_this_user(everywhere())) {
         let stage = Stage::with(setting, "my bot/CMakeLists.txt", &format!("{HEAD}{lists}"));
         stage.write("my bot/src/CMakeLists.txt", inner);
         stage.write("my bot/src/play.c", MAIN);

@@ -4,7 +4,24 @@ use std::fs;
 
 use crate::bots::stage::{OFF, Stage, everywhere, finish, off_and_on};
 
+/// The `map` and `stats` of the first call.
 const SEEN: &str = "#########\n#@ #   2#\n#       #\n#########\n@,10HP\n2,10HP\n";
+
+/// Plays `bot.sh`, which prints its environment, and checks that. Returns the line with the seed from each call.
+fn seeds(stage: &Stage) -> Vec<String> {
+    let calls = stage.play("bot.sh", "--rounds 2");
+    assert!(!calls[0].stderr().contains("hunter2"));
+    assert!(calls[0].stderr().contains("OMP_NUM_THREADS=1"));
+    let mut seeds = Vec::new();
+    for call in &calls {
+        let seed = call
+            .stderr()
+            .lines()
+            .find(|line| line.starts_with("SCRIPTBOT_SEED="));
+        seeds.push(seed.unwrap().to_owned());
+    }
+    seeds
+}
 
 #[test]
 fn a_bot_gets_its_ep_its_files_and_no_input() {
@@ -25,23 +42,9 @@ fn a_bot_gets_its_ep_its_files_and_no_input() {
 fn the_environment_is_a_fixed_list_with_a_seed_that_is_new_at_each_call_and_the_same_next_time() {
     for setting in off_and_on() {
         let stage = Stage::with(setting, "bot.sh", "env >&2; echo PASS");
-        let seeds = || -> Vec<String> {
-            let calls = stage.play("bot.sh", "--rounds 2");
-            assert!(
-                !calls[0].stderr().contains("hunter2")
-                    && calls[0].stderr().contains("OMP_NUM_THREADS=1")
-            );
-            let seed = |text: &str| {
-                text.lines()
-                    .find(|line| line.starts_with("SCRIPTBOT_SEED="))
-                    .unwrap()
-                    .to_owned()
-            };
-            calls.iter().map(|call| seed(call.stderr())).collect()
-        };
-        let first = seeds();
+        let first = seeds(&stage);
         assert_ne!(first[0], first[1]);
-        assert_eq!(first, seeds());
+        assert_eq!(first, seeds(&stage));
     }
 }
 

@@ -2,19 +2,15 @@
 
 use std::fs;
 
-use crate::bots::stage::{OFF, Stage, everywhere, off_and_on};
-use crate::common::installed;
+use crate::bots::stage::{OFF, Stage, as_this_user, everywhere, if_installed, off_and_on};
 
 /// Plays a bot that passes and repeats its argument, from a path with spaces in it.
 fn plays(program: &str, files: &[(&str, &str)]) {
-    for setting in everywhere()
-        .into_iter()
-        .filter(|setting| !setting.demoted && installed(program))
-    {
+    for setting in if_installed(program, as_this_user(everywhere())) {
         let stage = Stage::new(setting);
-        files.iter().for_each(|(name, source)| {
-            _ = stage.write(&format!("my bots/bot no. 1/{name}"), source);
-        });
+        for (name, source) in files {
+            stage.write(&format!("my bots/bot no. 1/{name}"), source);
+        }
         let calls = stage.play("my bots/bot no. 1", "");
         assert_eq!(
             (calls[0].stdout().trim(), calls[0].stderr().trim()),
@@ -154,7 +150,7 @@ fn csharp() {
 #[test]
 fn csharp_on_mono_where_there_is_no_dotnet() {
     let main = "class A { static void Main(string[] a) { System.Console.WriteLine(\"PASS\"); } }";
-    for setting in everywhere().into_iter().filter(|_| installed("mcs")) {
+    for setting in if_installed("mcs", everywhere()) {
         let stage = Stage::with(setting, "bot.cs", main);
         stage.write(
             "contest.toml",

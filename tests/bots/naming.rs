@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::bots::stage::{OFF, Stage};
 
+/// Plays `bot` without a fault, and returns how the replay describes it.
 fn player(stage: &Stage, bot: &str) -> Value {
     assert_eq!(stage.play(bot, "")[0].fault(), "");
     stage.records("replay.jsonl")[0]["players"][0].clone()

@@ -1,5 +1,4 @@
 //! Has Landlock report an older version than the kernel's, so that the referee asks only for what that version has.
-#![cfg(target_os = "linux")]
 #![allow(unsafe_code)]
 
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
@@ -10,14 +9,18 @@ use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_LD, BPF_RET, BPF_W};
 const FLAGS: u32 = 32;
 const ASKS_VERSION: u32 = 1;
 
-/// Hands the question for Landlock's version to the listener that it returns, on this thread and in all that it starts.
-pub fn intercept() -> OwnedFd {
-    let step = |code: u32, k: u32, jf: u8| libc::sock_filter {
+/// One instruction of a filter. A test that fails skips the next `jf` instructions.
+fn step(code: u32, k: u32, jf: u8) -> libc::sock_filter {
+    libc::sock_filter {
         code: code as u16,
         jt: 0,
         jf,
         k,
-    };
+    }
+}
+
+/// Hands the question for Landlock's version to the listener that it returns, on this thread and in all that it starts.
+pub fn intercept() -> OwnedFd {
     let mut steps = [
         step(BPF_LD | BPF_W | BPF_ABS, 0, 0),
         step(
@@ -36,10 +39,8 @@ pub fn intercept() -> OwnedFd {
     };
     // SAFETY: the program outlives the call, which gives a new handle.
     unsafe {
-        let (mode, flag) = (
-            libc::SECCOMP_SET_MODE_FILTER,
-            libc::SECCOMP_FILTER_FLAG_NEW_LISTENER,
-        );
+        let mode = libc::SECCOMP_SET_MODE_FILTER;
+        let flag = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
         let listener = libc::syscall(libc::SYS_seccomp, mode, flag, &raw const program);
         assert!(listener >= 0, "{}", std::io::Error::last_os_error());
         OwnedFd::from_raw_fd(listener as i32)

@@ -6,6 +6,7 @@ use crate::bots::stage::{Stage, off_and_on};
 use crate::common::{Desk, installed};
 
 const PARAMS: &str = "[params]\nrisk = 0.25\ndepth = 2\nbold = false\nway = 'S'\n";
+/// A bot that reports its parameters, and moves as they say.
 const TELLER: &str = "echo $SCRIPTBOT_PARAM_RISK $SCRIPTBOT_PARAM_DEPTH $SCRIPTBOT_PARAM_BOLD >&2
 [ $1 -gt 9 ] && echo MOVE $SCRIPTBOT_PARAM_WAY $SCRIPTBOT_PARAM_DEPTH || echo PASS";
 const SHORT: &str = "--rounds 2 --time-limit 10s";
@@ -62,12 +63,8 @@ fn a_warm_runtime_passes_them_on() {
                 "match mybot:depth=4 mybot {SHORT} --replay m.jsonl"
             ))
             .ok();
-            let first = |id| {
-                desk.records("m.jsonl")
-                    .into_iter()
-                    .find(|call| call["id"] == id)
-                    .unwrap()
-            };
+            let records = desk.records("m.jsonl");
+            let first = |id| records.iter().find(|call| call["id"] == id).unwrap();
             assert_eq!(
                 (&first(1)["command"], &first(2)["command"]),
                 (&json!("MOVE S 4"), &json!("MOVE S 2"))

@@ -35,12 +35,12 @@ fn it_is_restarted_after_a_crash_and_after_a_timeout_with_its_data() {
         case $((starts)),$n in 1,2) exit 4;; 2,2) while [ $SECONDS -lt 20 ]; do :; done;; esac; echo $((starts)) >&2; echo PASS; done";
     for setting in off_and_on() {
         let calls = resident(setting, source).play("bot", "--rounds 4 --time-limit 150ms");
-        let told: Vec<_> = calls
+        let outcomes: Vec<_> = calls
             .iter()
             .map(|call| (call.fault(), call.stderr().trim()))
             .collect();
         assert_eq!(
-            told,
+            outcomes,
             [
                 ("", "1"),
                 ("crash", ""),

@@ -1,7 +1,7 @@
 //! The rows that a contest adds or changes, and the languages that it allows.
 
-use crate::bots::stage::{OFF, Stage, off_and_on};
-use crate::common::{installed, shipped};
+use crate::bots::stage::{OFF, Stage, if_installed, off_and_on};
+use crate::common::shipped;
 
 #[test]
 fn the_manuals_new_language_plays() {
@@ -13,7 +13,7 @@ fn the_manuals_new_language_plays() {
         .split("```")
         .nth(1)
         .unwrap();
-    for setting in off_and_on().into_iter().filter(|_| installed("awk")) {
+    for setting in if_installed("awk", off_and_on()) {
         let stage = Stage::with(setting, "bot.awk", "BEGIN { print \"PASS\" }");
         stage
             .try_play("bot.awk", "")
@@ -29,7 +29,7 @@ fn the_manuals_new_language_plays() {
 
 #[test]
 fn a_contests_interpreter_takes_the_place_of_the_usual_one_however_that_is_named() {
-    for setting in off_and_on().into_iter().filter(|_| installed("python3")) {
+    for setting in if_installed("python3", off_and_on()) {
         let stage = Stage::with(
             setting,
             "contest.toml",

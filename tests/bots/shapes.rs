@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::bots::stage::{OFF, Stage, off_and_on};
+use crate::bots::stage::{OFF, Stage, if_installed, off_and_on};
 use crate::common::installed;
 
 const SAY: &str = "public static void main(String[] a) { System.out.println(\"PASS\"); }";
@@ -10,11 +10,11 @@ const SAY: &str = "public static void main(String[] a) { System.out.println(\"PA
 /// Plays the folder of `files`, which must pass. Gives what it wrote to standard error.
 #[track_caller]
 fn passes(program: &str, files: &[(&str, &[u8])]) -> Option<String> {
-    let setting = off_and_on().pop().filter(|_| installed(program))?;
+    let setting = if_installed(program, off_and_on()).pop()?;
     let stage = Stage::new(setting);
-    files
-        .iter()
-        .for_each(|(name, bytes)| _ = stage.write(&format!("bot/{name}"), bytes));
+    for (name, bytes) in files {
+        stage.write(&format!("bot/{name}"), bytes);
+    }
     let call = stage.play("bot", "").remove(0);
     assert_eq!(
         (call.stdout().trim(), call.fault()),
@@ -40,8 +40,9 @@ fn a_source_keeps_its_meaning_in_any_encoding() {
         latin,
         format!("\u{feff}{python}").into_bytes(),
     ] {
-        passes("python3", &[("bot.py.txt", &bytes)])
-            .inspect(|said| assert_eq!(said, "Größe für Bäume"));
+        if let Some(stderr) = passes("python3", &[("bot.py.txt", &bytes)]) {
+            assert_eq!(stderr, "Größe für Bäume");
+        }
     }
     passes(
         "bash",
@@ -105,15 +106,12 @@ fn a_jar_plays_by_itself_and_serves_as_a_library() {
         "u/Words.java",
         format!("package u; public class Words {{ {SAY} }}").as_str(),
     );
-    let run = |line: &str| {
-        Command::new("sh")
-            .args(["-c", line])
-            .current_dir(stage.path(""))
-            .status()
-            .unwrap()
-            .success()
-    };
-    assert!(run("javac u/Words.java && jar cf words.jar u/Words.class"));
+    let pack = "javac u/Words.java && jar cf words.jar u/Words.class";
+    let status = Command::new("sh")
+        .args(["-c", pack])
+        .current_dir(stage.path(""))
+        .status();
+    assert!(status.unwrap().success());
     assert_eq!(stage.play("words.jar", "")[0].stdout(), "PASS\n");
     let main = b"package org.a; public class App { public static void main(String[] a) { u.Words.main(a); } }";
     let jar = std::fs::read(stage.path("words.jar")).unwrap();
@@ -132,28 +130,46 @@ fn a_jar_plays_by_itself_and_serves_as_a_library() {
 #[test]
 fn a_makefile_builds_its_product_and_a_broken_one_gives_way_to_the_compiler() {
     let main = b"#include <stdio.h>\n#ifndef WORD\n#define WORD 0\n#endif\nint main() { puts(\"PASS\"); fprintf(stderr, \"%d\", WORD); }";
-    let built = |makefile: &str| {
+    for (makefile, word) in [
+        (
+            "hunter: src/play.c\n\tcc -DWORD=7 -o hunter src/play.c\n",
+            "7",
+        ),
+        ("all:\n\tC:\\mingw\\gcc.exe src/play.c\n", "0"),
+    ] {
+        let files: [(&str, &[u8]); 3] = [
+            ("src/play.c", main),
+            ("Makefile", makefile.as_bytes()),
+            ("hunter", b"\x7fELF stale"),
+        ];
+        if let Some(stderr) = passes("make", &files) {
+            assert_eq!(stderr, word);
+        }
+    }
+}
+
+#[test]
+fn a_header_is_found_by_its_name_alone_or_by_its_path() {
+    for header in ["words.h", "team/words.h", "include/team/words.h"] {
+        let main = format!("#include \"{header}\"\nint main(void) {{ puts(WORD); }}");
         passes(
-            "make",
+            "cc",
             &[
-                ("src/play.c", main),
-                ("Makefile", makefile.as_bytes()),
-                ("hunter", b"\x7fELF stale"),
+                ("src/play.c", main.as_bytes()),
+                (
+                    "include/team/words.h",
+                    b"#include <stdio.h>\n#define WORD \"PASS\"",
+                ),
             ],
-        )
-    };
-    built("hunter: src/play.c\n\tcc -DWORD=7 -o hunter src/play.c\n")
-        .inspect(|said| assert_eq!(said, "7"));
-    built("all:\n\tC:\\mingw\\gcc.exe src/play.c\n").inspect(|said| assert_eq!(said, "0"));
+        );
+    }
 }
 
 #[test]
 fn a_crate_a_go_module_and_a_python_package_are_built_as_such() {
     let manifest = b"[package]\nname = 'mine'\nversion = '0.1.0'\nedition = '2021'";
-    let (main, library) = (
-        b"fn main() { mine::say() }",
-        b"pub fn say() { println!(\"PASS\") }",
-    );
+    let main = b"fn main() { mine::say() }";
+    let library = b"pub fn say() { println!(\"PASS\") }";
     passes(
         "cargo",
         &[
@@ -187,7 +203,7 @@ fn typescript_that_awaits_at_its_top_level_finds_its_own_modules() {
         b"import { first } from './first';\nimport { second } from './second';\nimport third from './third.json';
 const { last } = await import('./last');\nconsole.log(first + second + third.letter + last);
 console.error(\"import './first'\");";
-    let said = passes(
+    let stderr = passes(
         "tsc",
         &[
             ("main.ts", main),
@@ -198,7 +214,9 @@ console.error(\"import './first'\");";
             ("last.ts", b"export const last = 'S';"),
         ],
     );
-    said.inspect(|said| assert_eq!(said, "import './first'\n"));
+    if let Some(stderr) = stderr {
+        assert_eq!(stderr, "import './first'\n");
+    }
     let waiting =
         b"export let word = '';\ntry {\n  word = await Promise.resolve('PASS');\n} catch {}";
     passes(
@@ -215,7 +233,7 @@ console.error(\"import './first'\");";
 
 #[test]
 fn a_bot_with_a_package_called_state_goes_without_that_file_and_is_told() {
-    for setting in off_and_on().into_iter().filter(|_| installed("python3")) {
+    for setting in if_installed("python3", off_and_on()) {
         let stage = Stage::with(
             setting,
             "bot/main.py",
@@ -262,10 +280,10 @@ fn a_missing_dependency_is_named_with_its_mend() {
 fn what_was_built_or_mended_is_found_in_place_too() {
     let stage = Stage::with(OFF, "script/main.sh", "if true\r\nthen echo PASS\r\nfi\r\n");
     stage.write("java/src/A.java", format!("class A {{ {SAY} }}"));
-    for bot in ["script", "java"]
-        .into_iter()
-        .filter(|_| installed("javac"))
-    {
+    if !installed("javac") {
+        return;
+    }
+    for bot in ["script", "java"] {
         assert_eq!(stage.play(bot, "--in-place")[0].stdout(), "PASS\n");
     }
 }

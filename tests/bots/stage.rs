@@ -1,7 +1,7 @@
 //! A mock bot in a match against an idle one, under each kind of sandbox and as each kind of user.
 
-// Each of the two test binaries uses its own share.
-#![allow(dead_code)]
+// On other systems the tests of Linux's sandbox, which use the rest, are left out.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
 
 use std::ffi::OsString;
 use std::fs;
@@ -16,16 +16,17 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::common::{BINARY, Desk, Run, skip};
-
-#[path = "old_kernel.rs"]
-mod old_kernel;
+#[cfg(target_os = "linux")]
+use crate::bots::old_kernel;
+use crate::common::{BINARY, Desk, Run, installed, skip};
 
 const NOBODY: u32 = 65534;
-/// The two cannot reach each other with one command.
+/// A map on which the two players cannot reach each other with one command.
 const MAP: &str = "#########\n#1 #   2#\n#       #\n#########\n";
 
+/// A kind of sandbox.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// RENAME Walls SandboxKind
 pub enum Walls {
     Off,
     Namespaces,
@@ -33,6 +34,7 @@ pub enum Walls {
     Landlock,
 }
 
+/// How the referee is run: under which sandbox, and as which user.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setting {
     pub walls: Walls,
@@ -42,6 +44,7 @@ pub struct Setting {
     pub landlock: Option<u8>,
 }
 
+/// No sandbox, and the user who runs the tests.
 pub const OFF: Setting = Setting {
     walls: Walls::Off,
     demoted: false,
@@ -51,34 +54,54 @@ pub const OFF: Setting = Setting {
 /// Every sandbox that this machine has, as root and as an ordinary user. With `SCRIPTBOT_LANDLOCK=4`, only Landlock, as
 /// that version.
 pub fn sandboxes() -> Vec<Setting> {
-    static FOUND: LazyLock<Vec<Setting>> = LazyLock::new(|| {
-        let report = Desk::new().run("doctor --json").json();
-        let works = |at: usize| {
-            report["sandboxes"][at]["obstacle"].is_null()
-                || skip(&report["sandboxes"][at]["obstacle"].to_string())
-        };
-        let walls = [Walls::Namespaces, Walls::Landlock]
-            .into_iter()
-            .enumerate()
-            .filter(|(at, _)| works(*at));
-        let root =
-            rustix::process::geteuid().is_root() || skip("only root can test the sandbox as root");
-        let users: &[bool] = if root { &[false, true] } else { &[false] };
-        let landlock = std::env::var("SCRIPTBOT_LANDLOCK")
-            .ok()
-            .map(|version| version.parse().unwrap());
-        let walls = walls.filter(|(_, walls)| landlock.is_none() || *walls == Walls::Landlock);
-        walls
-            .flat_map(|(_, walls)| {
-                users.iter().map(move |&demoted| Setting {
-                    walls,
-                    demoted,
-                    landlock,
-                })
-            })
-            .collect()
-    });
+    static FOUND: LazyLock<Vec<Setting>> = LazyLock::new(find_sandboxes);
     FOUND.clone()
+}
+
+fn find_sandboxes() -> Vec<Setting> {
+    let report = Desk::new().run("doctor --json").json();
+    let is_root =
+        rustix::process::geteuid().is_root() || skip("only root can test the sandbox as root");
+    let landlock = std::env::var("SCRIPTBOT_LANDLOCK")
+        .ok()
+        .map(|version| version.parse().unwrap());
+
+    let mut settings = Vec::new();
+    for (at, walls) in [Walls::Namespaces, Walls::Landlock].into_iter().enumerate() {
+        let obstacle = &report["sandboxes"][at]["obstacle"];
+        let works = obstacle.is_null() || skip(&obstacle.to_string());
+        if !works || (landlock.is_some() && walls != Walls::Landlock) {
+            continue;
+        }
+        let setting = Setting {
+            walls,
+            demoted: false,
+            landlock,
+        };
+        settings.push(setting);
+        if is_root {
+            settings.push(Setting {
+                demoted: true,
+                ..setting
+            });
+        }
+    }
+    settings
+}
+
+/// `settings` if `program` is installed, and otherwise none.
+pub fn if_installed(program: &str, settings: Vec<Setting>) -> Vec<Setting> {
+    if settings.is_empty() || installed(program) {
+        settings
+    } else {
+        Vec::new()
+    }
+}
+
+/// Those of `settings` in which the referee runs as the user who runs the tests.
+pub fn as_this_user(mut settings: Vec<Setting>) -> Vec<Setting> {
+    settings.retain(|setting| !setting.demoted);
+    settings
 }
 
 /// No sandbox, and every sandbox.
@@ -91,10 +114,11 @@ pub fn off_and_on() -> Vec<Setting> {
     everywhere().into_iter().take(2).collect()
 }
 
+/// A temporary folder with a map, in which the referee runs under one [`Setting`].
 pub struct Stage {
     desk: Desk,
     pub setting: Setting,
-    /// Searched for programs before the usual folders.
+    /// Folders that are searched for programs before the usual ones.
     pub path: Vec<PathBuf>,
 }
 
@@ -115,14 +139,7 @@ impl Stage {
         fs::create_dir(desk.path("tmp")).unwrap();
         if setting.demoted {
             // The build folder may be closed to other users. `cp` holds no handle that our other children could inherit.
-            let copied = |how: &str| {
-                Command::new("cp")
-                    .args([how, BINARY])
-                    .arg(desk.path("scriptbot"))
-                    .output()
-                    .unwrap()
-            };
-            assert!(copied("-l").status.success() || copied("-p").status.success());
+            assert!(copy_binary(&desk, "-l") || copy_binary(&desk, "-p"));
         }
         Stage {
             desk,
@@ -138,6 +155,7 @@ impl Stage {
         stage
     }
 
+    /// Writes a file that is executable.
     pub fn write_program(&self, name: &str, source: &str) -> PathBuf {
         let path = self.write(name, source);
         fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
@@ -202,6 +220,7 @@ impl Stage {
         self.spawn(&arguments)
     }
 
+    /// Plays `bot` against an idle bot, however that ends.
     pub fn try_play(&self, bot: &str, flags: &str) -> Run {
         finish(self.start(&[bot, "builtin:idle"], flags))
     }
@@ -220,6 +239,7 @@ impl Stage {
         self.calls(1)
     }
 
+    /// The calls of player `id` in the last match.
     pub fn calls(&self, id: u64) -> Vec<Call> {
         let records = self.records("replay.jsonl").into_iter();
         records
@@ -228,24 +248,36 @@ impl Stage {
             .collect()
     }
 
+    /// How many working copies have not been removed.
     pub fn working_copies(&self) -> usize {
         fs::read_dir(self.desk.path("tmp")).unwrap().count()
     }
 }
 
+/// Copies the binary into `desk` by `cp` with `flag`, and returns whether that worked.
+fn copy_binary(desk: &Desk, flag: &str) -> bool {
+    let output = Command::new("cp")
+        .args([flag, BINARY])
+        .arg(desk.path("scriptbot"))
+        .output();
+    output.unwrap().status.success()
+}
+
+/// Waits for the referee to end.
 pub fn finish(referee: Child) -> Run {
     referee.wait_with_output().unwrap().into()
 }
 
+/// Gives `path` and all that is in it to the user `nobody`, but for the programs that are shared.
 fn hand_over(path: &Path) {
     if path.ends_with("scriptbot") || path.ends_with("toolchain") {
         return;
     }
     lchown(path, Some(NOBODY), Some(NOBODY)).unwrap();
     if path.symlink_metadata().unwrap().is_dir() {
-        fs::read_dir(path)
-            .unwrap()
-            .for_each(|entry| hand_over(&entry.unwrap().path()));
+        for entry in fs::read_dir(path).unwrap() {
+            hand_over(&entry.unwrap().path());
+        }
     }
 }
 
@@ -271,10 +303,8 @@ pub fn refusing(calls: &[i64], landlock: Option<u8>, command: &mut Command) -> C
         .into_iter()
         .chain(calls.iter().map(|&call| (call, Vec::new())))
         .collect();
-    let (refusal, machine) = (
-        SeccompAction::Errno(libc::EPERM as u32),
-        std::env::consts::ARCH.try_into().unwrap(),
-    );
+    let refusal = SeccompAction::Errno(libc::EPERM as u32);
+    let machine = std::env::consts::ARCH.try_into().unwrap();
     let filter: BpfProgram = SeccompFilter::new(rules, SeccompAction::Allow, refusal, machine)
         .unwrap()
         .try_into()
@@ -313,7 +343,7 @@ impl Call {
         self.text("stderr")
     }
 
-    /// Empty if there was none.
+    /// The call's fault, which is empty if there was none.
     pub fn fault(&self) -> &str {
         self.text("fault")
     }
@@ -345,25 +375,29 @@ impl Sleeper {
         format!("sleep {}", self.0)
     }
 
+    /// The processes that are running this `sleep`.
     pub fn running(&self) -> Vec<rustix::process::Pid> {
         let wanted = format!("sleep\0{}\0", self.0);
         let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
-        let ours = processes.filter(|it| {
-            fs::read(it.path().join("cmdline")).is_ok_and(|line| line == wanted.as_bytes())
+        let ours = processes.filter(|process| {
+            fs::read(process.path().join("cmdline")).is_ok_and(|line| line == wanted.as_bytes())
         });
-        ours.filter_map(|it| rustix::process::Pid::from_raw(it.file_name().to_str()?.parse().ok()?))
-            .collect()
+        ours.filter_map(|process| {
+            rustix::process::Pid::from_raw(process.file_name().to_str()?.parse().ok()?)
+        })
+        .collect()
     }
 }
 
 impl Drop for Sleeper {
     fn drop(&mut self) {
-        self.running()
-            .into_iter()
-            .for_each(|pid| _ = rustix::process::kill_process(pid, rustix::process::Signal::KILL));
+        for pid in self.running() {
+            let _ = rustix::process::kill_process(pid, rustix::process::Signal::KILL);
+        }
     }
 }
 
+/// Waits until `holds`, and fails with `what` after 20 seconds.
 #[track_caller]
 pub fn eventually(what: &str, holds: impl Fn() -> bool) {
     let began = Instant::now();

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::bots::stage::{Setting, Sleeper, Stage, eventually, off_and_on};
-use crate::common::installed;
+use crate::bots::stage::{Call, Setting, Sleeper, Stage, eventually, if_installed, off_and_on};
 
 /// Scripts that pass, or fail, in ways that a fork could get wrong. `data` tells a later call from the first.
 const AWKWARD: [(&str, &str); 24] = [
@@ -85,32 +84,31 @@ const AWKWARD: [(&str, &str); 24] = [
     ),
 ];
 
-/// The facts of each call, but for its times and the name of its working copy.
-fn story(stage: &Stage, flags: &str) -> Vec<String> {
-    let facts = |call: &crate::bots::stage::Call| {
-        let text = ["stdout", "stderr", "exit", "signal", "fault"]
-            .map(|key| call.0[key].to_string())
-            .join(" ");
-        let mut parts = text.split("scriptbot-work-");
-        parts
-            .next()
-            .into_iter()
-            .chain(parts.map(|part| &part[6..]))
-            .collect()
-    };
+/// Plays the bot, and returns the facts of each call.
+fn play_for_facts(stage: &Stage, flags: &str) -> Vec<String> {
     stage.play("bot", flags).iter().map(facts).collect()
 }
 
-fn pythons() -> Vec<Setting> {
-    off_and_on()
-        .into_iter()
-        .filter(|_| installed("python3"))
-        .collect()
+/// What a call did, without its times and the six random letters in the name of its working copy.
+fn facts(call: &Call) -> String {
+    let text = ["stdout", "stderr", "exit", "signal", "fault"]
+        .map(|key| call.0[key].to_string())
+        .join(" ");
+    let mut parts = text.split("scriptbot-work-");
+    let mut facts = parts.next().unwrap().to_owned();
+    for part in parts {
+        facts += &part[6..];
+    }
+    facts
+}
+
+fn settings_with_python() -> Vec<Setting> {
+    if_installed("python3", off_and_on())
 }
 
 #[test]
 fn awkward_bots_give_the_same_replay_warm_and_cold() {
-    let Some(setting) = pythons().pop() else {
+    let Some(setting) = settings_with_python().pop() else {
         return;
     };
     for (name, body) in AWKWARD {
@@ -122,8 +120,8 @@ fn awkward_bots_give_the_same_replay_warm_and_cold() {
         );
         let stage = Stage::with(setting, "bot/main.py", &format!("{start}{body}"));
         stage.write("bot/own.py", "n = 0");
-        let warm = story(&stage, "--rounds 2");
-        assert_eq!(warm, story(&stage, "--rounds 2 --cold"), "{name}");
+        let warm = play_for_facts(&stage, "--rounds 2");
+        assert_eq!(warm, play_for_facts(&stage, "--rounds 2 --cold"), "{name}");
         let fails = ["input", "traceback", "interrupt", "syntax"].contains(&name);
         assert_eq!(
             warm[0].contains("File \\\""),
@@ -135,7 +133,7 @@ fn awkward_bots_give_the_same_replay_warm_and_cold() {
 
 #[test]
 fn a_bots_own_module_wins_over_the_librarys() {
-    for setting in pythons() {
+    for setting in settings_with_python() {
         let stage = Stage::with(
             setting,
             "bot/main.py",
@@ -150,7 +148,7 @@ fn a_bots_own_module_wins_over_the_librarys() {
 fn python_is_forked_unless_cold_is_asked_for_and_random_is_seeded_anew() {
     let source = "import sys\nwarm = 'fractions' in sys.modules\nimport fractions, random\n\
         print('PASS', warm, random.random(), sep='\\n')";
-    for setting in pythons() {
+    for setting in settings_with_python() {
         let stage = Stage::with(setting, "bot.py", source);
         let calls = stage.play("bot.py", "--rounds 6");
         assert!(
@@ -158,11 +156,7 @@ fn python_is_forked_unless_cold_is_asked_for_and_random_is_seeded_anew() {
             "{calls:?}"
         );
         assert_eq!(
-            calls
-                .iter()
-                .map(super::stage::Call::stdout)
-                .collect::<HashSet<_>>()
-                .len(),
+            calls.iter().map(Call::stdout).collect::<HashSet<_>>().len(),
             6
         );
         assert!(stage.play("bot.py", "--cold")[0].stdout().contains("False"));
@@ -185,7 +179,7 @@ fn an_interpreter_that_cannot_be_warmed_runs_cold() {
 
 #[test]
 fn a_warm_bot_times_out_like_any_other_and_leaves_nothing_running() {
-    for setting in pythons() {
+    for setting in settings_with_python() {
         let sleeper = Sleeper::new();
         let source = format!(
             "import os, time\nos.system('{} &')\nif not open('data').read():\n    open('data', 'w').write('x')\n    \

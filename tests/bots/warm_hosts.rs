@@ -9,34 +9,36 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::bots::stage::{Call, Setting, Stage, everywhere, off_and_on, sandboxes};
+use crate::bots::stage::{
+    Call, Setting, Stage, as_this_user, everywhere, if_installed, off_and_on, sandboxes,
+};
 use crate::common::installed;
 
+/// A bot that a warm host could get wrong.
 struct Awkward<'a> {
     name: &'a str,
     stays_warm: bool,
     body: &'a str,
 }
 
+/// Reads a file of `awkward/`, in which each case starts with a line such as `== warm NAME`.
 fn cases(text: &str) -> Vec<Awkward<'_>> {
-    let case = |block| {
-        let (title, body) = str::split_once(block, '\n').unwrap();
+    let mut cases = Vec::new();
+    for block in text.split("\n== ") {
+        let (title, body) = block.split_once('\n').unwrap();
         let (way, name) = title.trim_start_matches("== ").split_once(' ').unwrap();
-        Awkward {
+        cases.push(Awkward {
             name,
             stays_warm: way == "warm",
             body,
-        }
-    };
-    text.split("\n== ").map(case).collect()
+        });
+    }
+    cases
 }
 
 /// Each sandbox with the usual runtimes, or the first with the others if there are two.
-fn grounds(program: &str) -> Vec<(Setting, Vec<PathBuf>)> {
-    let settings: Vec<Setting> = sandboxes()
-        .into_iter()
-        .filter(|it| !it.demoted && installed(program))
-        .collect();
+fn environments(program: &str) -> Vec<(Setting, Vec<PathBuf>)> {
+    let settings: Vec<Setting> = if_installed(program, as_this_user(sandboxes()));
     let other = std::env::var_os("SCRIPTBOT_RUNTIMES")
         .map(PathBuf::from)
         .filter(|bin| bin.join(program).exists());
@@ -65,28 +67,25 @@ fn facts(call: &Call) -> String {
 
 /// Plays `bot` warm and cold. Gives its warm calls, and any difference.
 fn compare(stage: &Stage, bot: &str, rounds: u32) -> (Vec<Call>, Option<String>) {
-    let play = |flag: &str| {
-        let calls = stage.play(bot, &format!("--rounds {rounds} {flag}"));
-        let digest = stage.records("replay.jsonl").pop().unwrap()["digest"].to_string();
-        (
-            calls.iter().map(facts).chain([digest]).collect::<Vec<_>>(),
-            calls,
-        )
-    };
-    let ((warm, calls), (cold, cold_calls)) = (play(""), play("--cold"));
+    let (calls, warm) = play_for_facts(stage, bot, &format!("--rounds {rounds}"));
+    let (cold_calls, cold) = play_for_facts(stage, bot, &format!("--rounds {rounds} --cold"));
     assert!(cold_calls.iter().all(|call| call.0["warm"].is_null()));
-    (
-        calls,
-        warm.iter()
-            .zip(&cold)
-            .find(|(warm, cold)| warm != cold)
-            .map(|pair| format!("{pair:#?}")),
-    )
+    let difference = warm.iter().zip(&cold).find(|(warm, cold)| warm != cold);
+    (calls, difference.map(|pair| format!("{pair:#?}")))
 }
 
+/// Plays `bot`. Returns its calls, and their facts followed by the match's digest.
+fn play_for_facts(stage: &Stage, bot: &str, flags: &str) -> (Vec<Call>, Vec<String>) {
+    let calls = stage.play(bot, flags);
+    let digest = stage.records("replay.jsonl").pop().unwrap()["digest"].to_string();
+    let all_facts = calls.iter().map(facts).chain([digest]).collect();
+    (calls, all_facts)
+}
+
+/// Compares each case of `text` warm and cold. `write` makes the bot of a case.
 fn check_all(program: &str, text: &str, write: impl Fn(&Stage, &Awkward<'_>)) {
     let mut problems = Vec::new();
-    for (nth, (setting, path)) in grounds(program).into_iter().enumerate() {
+    for (nth, (setting, path)) in environments(program).into_iter().enumerate() {
         let mut stage = Stage::new(setting);
         stage.path = path;
         for case in cases(text) {
@@ -99,7 +98,7 @@ fn check_all(program: &str, text: &str, write: impl Fn(&Stage, &Awkward<'_>)) {
             if difference.is_some() || !is_as_expected || !is_working {
                 let difference = difference.unwrap_or_else(|| facts(&calls[0]));
                 problems.push(format!(
-                    "{} on ground {nth}, cold for {reason:?}: {difference}",
+                    "{} in environment {nth}, cold for {reason:?}: {difference}",
                     case.name
                 ));
             }
@@ -145,18 +144,15 @@ fn awkward_ruby() {
 #[test]
 fn awkward_java() {
     let text = include_str!("awkward/java.txt");
-    let class = |Awkward { name, body, .. }| {
-        format!(
-            "class {name} {{ public static void main(String[] args) throws Exception {{ System.out.println(\"PASS\");\n{body}\n}} }}\n"
-        )
-    };
     let shared = "import java.io.*; import java.util.*;
         class Counter { static int n; static final ThreadLocal<String> LOCAL = new ThreadLocal<>(); }
         class Broken { static final int N = Integer.parseInt(\"x\"); }\n";
-    let source = cases(text)
-        .into_iter()
-        .map(class)
-        .fold(shared.to_owned(), |all, class| all + &class);
+    let mut source = shared.to_owned();
+    for Awkward { name, body, .. } in cases(text) {
+        source += &format!(
+            "class {name} {{ public static void main(String[] args) throws Exception {{ System.out.println(\"PASS\");\n{body}\n}} }}\n"
+        );
+    }
     check_all("javac", text, |stage, case| {
         if !stage.path("bot/classes").exists() {
             let flags = ["-encoding", "UTF-8", "-d", "bot/classes"];
@@ -186,10 +182,7 @@ fn awkward_kotlin() {
             if (data.length() == 2L) kotlin.system.exitProcess(3)
             if (data.length() == 3L) error("on purpose")
         }"#;
-    for setting in everywhere()
-        .into_iter()
-        .filter(|setting| !setting.demoted && installed("kotlinc"))
-    {
+    for setting in if_installed("kotlinc", as_this_user(everywhere())) {
         let (calls, difference) = compare(
             &Stage::with(setting, "my bots/my bot.kt", source),
             "my bots",
@@ -211,7 +204,7 @@ fn awkward_jar() {
     let source = "public class Main { static int calls; public static void main(String[] a) throws Exception {
         System.out.write(Main.class.getResourceAsStream(\"/word.txt\").readAllBytes()); System.out.flush();
         System.err.println(++calls); System.exit(0); } }";
-    for (setting, path) in grounds("javac") {
+    for (setting, path) in environments("javac") {
         let mut stage = Stage::with(setting, "Main.java", source);
         stage.write("word.txt", "PASS\n");
         let pack = "javac Main.java && jar cfe bot.jar Main Main.class word.txt";
@@ -237,18 +230,18 @@ fn awkward_jar() {
 
 #[test]
 fn each_starter_is_warm_and_plays_the_same_match_as_cold() {
-    let starters = [
+    let mut starters = vec![
         ("python", "python3"),
         ("javascript", "node"),
         ("java", "javac"),
         ("php", "php"),
         ("ruby", "ruby"),
     ];
-    for (starter, program) in starters
-        .into_iter()
-        .chain(installed("tsc").then_some(("typescript", "node")))
-    {
-        for (setting, path) in grounds(program) {
+    if installed("tsc") {
+        starters.push(("typescript", "node"));
+    }
+    for (starter, program) in starters {
+        for (setting, path) in environments(program) {
             let mut stage = Stage::new(setting);
             stage.path = path;
             let (calls, difference) = compare(&stage, &format!("starter:{starter}"), 1);
@@ -324,7 +317,7 @@ fn a_warm_bot_has_new_random_numbers_and_is_charged_and_stopped_like_any_other()
 fn a_bot_that_reports_an_early_end_to_the_host_still_pays_for_its_time() {
     let source = "<?php echo \"PASS\\n\"; if (filesize('data')) exit; file_put_contents('data', 'x');
         fwrite(fopen('php://fd/3', 'w'), \"0\\n\"); $end = microtime(true) + 0.6; while (microtime(true) < $end);";
-    for setting in sandboxes().into_iter().filter(|_| installed("php")) {
+    for setting in if_installed("php", sandboxes()) {
         let calls = Stage::with(setting, "bot.php", source)
             .play("bot.php", "--rounds 3 --time-limit 100ms");
         assert!(

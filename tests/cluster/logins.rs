@@ -82,21 +82,22 @@ fn a_token_is_taken_from_the_url_or_the_environment() {
     let Some(rig) = Rig::new("-js --auth t0ken") else {
         return;
     };
-    let with = |token: &str| {
-        format!(
-            "{DUEL} --nats {}",
-            rig.url().replace("//", &format!("//{token}@"))
-        )
-    };
+    let login = |token: &str| rig.url().replace("//", &format!("//{token}@"));
     assert!(
         !rig.desk
-            .run(&with("guess"))
+            .run(&format!("{DUEL} --nats {}", login("guess")))
             .exits(2)
             .stderr
             .contains("guess")
     );
     let _worker = Process::start(&rig.desk, rig.command("worker").env("NATS_TOKEN", "t0ken"));
-    assert!(!rig.desk.run(&with("t0ken")).ok().stderr.contains("t0ken"));
+    assert!(
+        !rig.desk
+            .run(&format!("{DUEL} --nats {}", login("t0ken")))
+            .ok()
+            .stderr
+            .contains("t0ken")
+    );
 }
 
 #[test]

@@ -13,6 +13,27 @@ fn rig() -> Option<Rig> {
     Rig::new("-js").inspect(|rig| enter(&rig.desk, "a b c", WALKER))
 }
 
+fn wait_for_five_matches(rig: &Rig) {
+    let before = replays(&rig.desk, "results").len();
+    wait_until(|| replays(&rig.desk, "results").len() >= before + 5);
+}
+
+/// A worker whose `PATH` has only a shell and `programs`, each of which is a file and the name to copy it to.
+fn worker_with_programs(rig: &Rig, name: &str, programs: &[(&str, &str)]) -> Process {
+    let bin = rig.desk.path(name).join("bin");
+    fs::create_dir_all(&bin).unwrap();
+    for (from, to) in programs.iter().chain(&[("/bin/sh", "sh")]) {
+        Command::new("cp")
+            .arg(from)
+            .arg(bin.join(to))
+            .status()
+            .unwrap();
+    }
+    let mut command = rig.command(&format!("worker --name {name}"));
+    Process::start(&rig.desk, command.env("PATH", bin))
+}
+
+/// The names of the workers that played the tournament in `out`.
 fn workers_of(rig: &Rig, out: &str) -> BTreeSet<String> {
     replays(&rig.desk, out)
         .iter()
@@ -31,12 +52,12 @@ fn two_tournaments_share_two_workers_and_equal_their_local_runs() {
     let running = tournaments
         .each_ref()
         .map(|(out, arguments)| rig.start(&format!("{arguments} --out {out}")));
-    running
-        .into_iter()
-        .for_each(|coordinator| drop(coordinator.ends(0)));
-    tournaments
-        .iter()
-        .for_each(|(out, arguments)| rig.equals_local(out, arguments));
+    for coordinator in running {
+        coordinator.ends(0);
+    }
+    for (out, arguments) in &tournaments {
+        rig.equals_local(out, arguments);
+    }
     assert_eq!(
         &workers_of(&rig, "league") | &workers_of(&rig, "cup"),
         ["north", "south"].map(str::to_owned).into()
@@ -64,23 +85,20 @@ fn a_worker_gets_each_entrys_parameters() {
 fn a_worker_the_server_and_the_coordinator_are_killed_midway_and_started_again() {
     let Some(mut rig) = rig() else { return };
     let league = format!("{LEAGUE} --games 64");
-    let progress = |rig: &Rig| {
-        let before = replays(&rig.desk, "results").len();
-        wait_until(|| replays(&rig.desk, "results").len() >= before + 5);
-    };
-    let (north, _south) = (rig.worker("north"), rig.worker("south"));
+    let north = rig.worker("north");
+    let _south = rig.worker("south");
     let coordinator = rig.start(&format!("{league} --out results"));
-    progress(&rig);
+    wait_for_five_matches(&rig);
     drop(north);
     let _north = rig.worker("north");
-    progress(&rig);
+    wait_for_five_matches(&rig);
     rig.kill_server();
     coordinator.says("lost the connection");
     rig.start_server("-js");
-    progress(&rig);
+    wait_for_five_matches(&rig);
     drop(coordinator);
     let coordinator = rig.start(&format!("{league} --out results"));
-    progress(&rig);
+    wait_for_five_matches(&rig);
     rig.kill_server();
     fs::remove_dir_all(rig.desk.path("store")).unwrap();
     rig.start_server("-js");
@@ -187,28 +205,16 @@ fn a_worker_without_a_sandbox_hands_matches_back_and_another_plays_them() {
 
 #[test]
 fn a_match_that_no_worker_can_play_is_reported_and_the_rest_are_played() {
-    let Some(rig) = rig().filter(|_| crate::common::installed("php")) else {
+    let Some(rig) = rig() else { return };
+    if !crate::common::installed("php") {
         return;
-    };
+    }
     rig.desk.write("bots/elephant.php", "<?php echo 'PASS';\n");
     // One worker has no PHP, and the other's is broken.
-    let _workers =
-        [("bare", vec![]), ("broken", vec![("/bin/false", "php")])].map(|(name, programs)| {
-            let bin = rig.desk.path(name).join("bin");
-            fs::create_dir_all(&bin).unwrap();
-            for (from, to) in programs.into_iter().chain([("/bin/sh", "sh")]) {
-                Command::new("cp")
-                    .arg(from)
-                    .arg(bin.join(to))
-                    .status()
-                    .unwrap();
-            }
-            Process::start(
-                &rig.desk,
-                rig.command(&format!("worker --name {name}"))
-                    .env("PATH", bin),
-            )
-        });
+    let _workers = [
+        worker_with_programs(&rig, "bare", &[]),
+        worker_with_programs(&rig, "broken", &[("/bin/false", "php")]),
+    ];
     let league = format!("{LEAGUE} --games 4");
     let log = rig.start(&format!("{league} --out results")).ends(2);
     for part in [

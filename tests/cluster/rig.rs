@@ -19,12 +19,14 @@ pub struct Process {
     log: PathBuf,
 }
 
+/// A temporary folder with a NATS server of its own.
 pub struct Rig {
     server: Option<Process>,
     pub port: String,
     pub desk: Desk,
 }
 
+/// A connection that speaks the server's text protocol.
 pub struct Client(BufReader<TcpStream>);
 
 impl Client {
@@ -44,6 +46,7 @@ impl Client {
         )
     }
 
+    /// The next line that begins with `start`.
     fn line(&mut self, start: &str) -> String {
         (&mut self.0)
             .lines()
@@ -72,6 +75,7 @@ impl Process {
         fs::read_to_string(&self.log).unwrap()
     }
 
+    /// Waits until its log has `text`.
     #[track_caller]
     pub fn says(&self, text: &str) {
         wait_until(|| self.log().contains(text));
@@ -115,11 +119,15 @@ impl Rig {
     }
 
     pub fn at(desk: Desk, flags: &str) -> Option<Rig> {
-        let mut rig = installed("nats-server").then(|| Rig {
+        if !installed("nats-server") {
+            return None;
+        }
+        // The port -1 has the server choose a free one.
+        let mut rig = Rig {
             server: None,
             port: "-1".to_owned(),
             desk,
-        })?;
+        };
         rig.start_server(flags);
         Some(rig)
     }
@@ -200,17 +208,21 @@ impl Rig {
         worker
     }
 
+    /// The standings of the tournament in `out`, and the digests of its matches.
+    fn results(&self, out: &str) -> (String, Vec<Value>) {
+        let mut digests = Vec::new();
+        for replay in replays(&self.desk, out) {
+            digests.push(records(&replay).pop().unwrap()["digest"].clone());
+        }
+        (self.desk.read(&format!("{out}/standings.json")), digests)
+    }
+
     /// Checks that the tournament in `out` is the one that `arguments` give on this machine alone.
     #[track_caller]
     pub fn equals_local(&self, out: &str, arguments: &str) {
         let local = format!("{out}-local");
         self.desk.run(&format!("{arguments} --out {local}")).ok();
-        let results = |out: &str| {
-            let digest = |replay| records(replay).pop().unwrap()["digest"].clone();
-            let digests: Vec<Value> = replays(&self.desk, out).iter().map(digest).collect();
-            (self.desk.read(&format!("{out}/standings.json")), digests)
-        };
-        assert_eq!(results(out), results(&local));
+        assert_eq!(self.results(out), self.results(&local));
         self.desk.run(&format!("replay verify {out}")).ok();
     }
 }

@@ -1,7 +1,8 @@
 //! The starter bots, in real matches.
 
-use crate::common::{Desk, installed, shipped};
 use serde_json::Value;
+
+use crate::common::{Desk, installed, shipped};
 
 /// Each starter, and the program that it needs.
 const STARTERS: [(&str, &str); 11] = [
@@ -18,6 +19,7 @@ const STARTERS: [(&str, &str); 11] = [
     ("ruby", "ruby"),
 ];
 
+/// A match's result, and the records of its calls.
 struct Played {
     result: Value,
     calls: Vec<Value>,
@@ -78,7 +80,7 @@ impl Played {
 }
 
 /// Those of `names` whose runtime is installed.
-fn present(names: &[&str]) -> Vec<&'static str> {
+fn installed_starters(names: &[&str]) -> Vec<&'static str> {
     STARTERS
         .iter()
         .filter(|(name, program)| names.contains(name) && installed(program))
@@ -86,12 +88,12 @@ fn present(names: &[&str]) -> Vec<&'static str> {
         .collect()
 }
 
-fn all() -> Vec<&'static str> {
-    present(&STARTERS.map(|(name, _)| name))
+fn all_starters() -> Vec<&'static str> {
+    installed_starters(&STARTERS.map(|(name, _)| name))
 }
 
 /// How to name a starter in a long match: those that start slowly are made resident.
-fn quick(desk: &Desk, name: &str) -> String {
+fn fast_starter(desk: &Desk, name: &str) -> String {
     let file = match name {
         "java" => "Main.java",
         "javascript" => "main.js",
@@ -108,7 +110,7 @@ fn quick(desk: &Desk, name: &str) -> String {
 
 #[test]
 fn four_languages_fight_to_the_end_on_each_classic_arena() {
-    if present(&["python", "javascript", "java", "php"]).len() < 4 {
+    if installed_starters(&["python", "javascript", "java", "php"]).len() < 4 {
         return;
     }
     for map in ["plaza", "maze", "pit"] {
@@ -127,10 +129,10 @@ fn each_walks_around_walls_and_traps_and_beats_an_idle_rival_with_no_wasted_call
         "bend.map",
         "##########\n#1 !  #2 #\n#  !  #  #\n#        #\n##########\n",
     );
-    for name in all() {
+    for name in all_starters() {
         let played = play(
             &desk,
-            &format!("{} builtin:idle --map bend.map", quick(&desk, name)),
+            &format!("{} builtin:idle --map bend.map", fast_starter(&desk, name)),
         );
         let hits = played.events("hit").len();
         assert_eq!(
@@ -151,7 +153,7 @@ fn each_walks_around_walls_and_traps_and_beats_an_idle_rival_with_no_wasted_call
 
 #[test]
 fn the_python_starter_draws_its_path() {
-    if present(&["python"]).is_empty() {
+    if installed_starters(&["python"]).is_empty() {
         return;
     }
     let desk = Desk::new();
@@ -170,7 +172,7 @@ fn the_python_starter_draws_its_path() {
 fn each_goes_round_a_rival_to_push_it_into_a_trap() {
     let desk = Desk::new();
     desk.write("ledge.map", "########\n#      #\n#! 12  #\n########\n");
-    for name in all() {
+    for name in all_starters() {
         let played = play(
             &desk,
             &format!("starter:{name} builtin:idle --map ledge.map --order 1,2"),
@@ -188,7 +190,7 @@ fn each_goes_round_a_rival_to_push_it_into_a_trap() {
 fn each_passes_when_traps_bar_the_way() {
     let desk = Desk::new();
     desk.write("moat.map", "#######\n#1 ! 2#\n#######\n");
-    for name in all() {
+    for name in all_starters() {
         assert_eq!(
             play(
                 &desk,
@@ -209,12 +211,12 @@ fn each_plays_every_shipped_ruleset_and_is_never_refused_twice_running() {
         .filter(|entry| entry.path().is_dir())
     {
         let rules = rules.file_name().into_string().unwrap();
-        for name in all() {
+        for name in all_starters() {
             let played = play(
                 &desk,
                 &format!(
                     "{} builtin:warrior --rules {rules} --rounds 3",
-                    quick(&desk, name)
+                    fast_starter(&desk, name)
                 ),
             );
             let is_refused =
@@ -262,7 +264,7 @@ fn python_and_java_go_out_of_their_way_for_loot() {
         "store.map",
         "##############\n#a  1       2#\n#c           #\n##############\n",
     );
-    for name in present(&["python", "java"]) {
+    for name in installed_starters(&["python", "java"]) {
         let played = play(
             &desk,
             &format!("starter:{name} builtin:idle --rules loot --map store.map --rounds 1"),
@@ -283,7 +285,7 @@ fn python_and_java_step_off_the_cells_that_close() {
         "moat.map",
         "###############\n#1         ! 2#\n###############\n",
     );
-    for name in present(&["python", "java"]) {
+    for name in installed_starters(&["python", "java"]) {
         let played = play(
             &desk,
             &format!("starter:{name} builtin:idle --rules quick --map moat.map"),
@@ -296,7 +298,7 @@ fn python_and_java_step_off_the_cells_that_close() {
 fn a_four_command_starter_ends_up_wearing_what_it_walked_over() {
     let desk = Desk::new();
     desk.write("hall.map", "#########\n#1 a   2#\n#########\n");
-    for name in present(&[
+    for name in installed_starters(&[
         "javascript",
         "php",
         "c",
@@ -311,7 +313,7 @@ fn a_four_command_starter_ends_up_wearing_what_it_walked_over() {
             &desk,
             &format!(
                 "{} builtin:idle --rules loot --map hall.map --rounds 2",
-                quick(&desk, name)
+                fast_starter(&desk, name)
             ),
         );
         assert_eq!(
@@ -329,8 +331,8 @@ fn a_four_command_starter_ends_up_wearing_what_it_walked_over() {
 #[test]
 fn slow_starters_play_the_same_match_resident_or_not() {
     let desk = Desk::new();
-    for name in present(&["java", "javascript", "typescript"]) {
-        let [fresh, resident] = [format!("starter:{name}"), quick(&desk, name)].map(|bot| {
+    for name in installed_starters(&["java", "javascript", "typescript"]) {
+        let [fresh, resident] = [format!("starter:{name}"), fast_starter(&desk, name)].map(|bot| {
             play(
                 &desk,
                 &format!("{bot} builtin:idle --rules loot --rounds 2"),

@@ -24,7 +24,7 @@ pub(crate) struct Arena {
 pub(crate) struct Fixture {
     pub(crate) map: usize,
     pub(crate) seed: u64,
-    /// Seat by seat.
+    /// The bot in each seat.
     pub(crate) bots: Vec<usize>,
     /// The seats, from 0, in the order of their turns.
     pub(crate) order: Vec<usize>,
@@ -35,7 +35,7 @@ pub(crate) struct Fixture {
 /// A match, with the bots that play it.
 pub(crate) struct Job {
     pub(crate) spec: MatchSpec,
-    /// Seat by seat.
+    /// The bot in each seat.
     pub(crate) bots: Vec<LoadedBot>,
 }
 
@@ -69,24 +69,19 @@ impl Arena {
         generate: u32,
         rounds: Option<u32>,
     ) -> Result<Arena> {
-        let own = rules.default_map();
-        let usual = if CLASSIC_MAPS.contains(&own.as_str()) {
+        if !maps.is_empty() || generate > 0 {
+            return Arena::load(rules, maps, rounds);
+        }
+        let default_map = rules.default_map();
+        let maps = if CLASSIC_MAPS.contains(&default_map.as_str()) {
             CLASSIC_MAPS.map(str::to_owned).into()
         } else {
-            vec![own]
+            vec![default_map]
         };
-        Arena::load(
-            rules,
-            if maps.is_empty() && generate == 0 {
-                &usual
-            } else {
-                maps
-            },
-            rounds,
-        )
+        Arena::load(rules, &maps, rounds)
     }
 
-    /// `maps` are shipped names or files. Without `rounds`, matches are as long as the rules say.
+    /// Loads `maps`, which are shipped names or files. Without `rounds`, matches are as long as the rules say.
     pub(crate) fn load(rules: Ruleset, maps: &[String], rounds: Option<u32>) -> Result<Arena> {
         let loaded: Vec<Map> = maps
             .iter()
@@ -116,16 +111,15 @@ impl Arena {
     /// Adds `count` maps for `players`, which follow from `seed`.
     pub(crate) fn generate(&mut self, count: u32, players: usize, seed: u64) -> Result<()> {
         for nth in 0..count {
-            self.maps.push(Map::generate(
-                rng::derive(seed, &format!("map {nth}")),
-                players,
-                &self.rules,
-            )?);
+            let map_seed = rng::derive(seed, &format!("map {nth}"));
+            self.maps
+                .push(Map::generate(map_seed, players, &self.rules)?);
         }
         Ok(())
     }
 
     /// How many players every map has room for.
+    // RENAME seats max_players
     pub(crate) fn seats(&self) -> usize {
         self.maps
             .iter()

@@ -14,7 +14,7 @@ use crate::support::text::{Error, ErrorKind, Result, count};
 
 const MAX_REPAIRS: u32 = 3;
 
-/// Threads share one, and may each be playing a match.
+/// Plays matches. Threads can share one, and may each be playing a match.
 #[derive(Clone)]
 pub(crate) struct Executor {
     pub(crate) running: Running,
@@ -23,7 +23,7 @@ pub(crate) struct Executor {
     /// Its name in the replays, if it is a worker of a cluster.
     pub(super) worker: Option<String>,
     /// Every match holds this to read. A second attempt holds it to write, and so runs alone.
-    turnstile: Arc<RwLock<()>>,
+    solo_lock: Arc<RwLock<()>>,
     #[cfg(feature = "cluster")]
     cluster: Option<Arc<std::sync::Mutex<super::cluster::Coordinator>>>,
 }
@@ -39,7 +39,9 @@ pub(crate) struct Attempts<L> {
 
 /// Matches to be played in any order, and whoever wants their replays.
 pub(crate) trait Batch: Sync {
+    /// How many matches there are.
     fn len(&self) -> usize;
+    /// The match at `index`, which is the same each time that it is asked for.
     fn job(&self, index: usize) -> Result<Job>;
     /// Is called once for each match, from any thread, with its gzipped replays. An error ends the batch.
     fn finished(&self, index: usize, attempts: Attempts<Vec<u8>>) -> Result<()>;
@@ -57,7 +59,7 @@ impl Executor {
             running,
             jobs,
             worker: None,
-            turnstile: Arc::default(),
+            solo_lock: Arc::default(),
             #[cfg(feature = "cluster")]
             cluster: None,
         }
@@ -103,6 +105,7 @@ impl Executor {
         format!("with {}", count(self.jobs, "job"))
     }
 
+    /// Plays every match of `batch`, on the cluster if there is one.
     pub(crate) fn play_batch(&self, batch: &dyn Batch) -> Result<()> {
         #[cfg(feature = "cluster")]
         if let Some(cluster) = &self.cluster {
@@ -119,51 +122,56 @@ impl Executor {
         job: &Job,
         listen: impl Fn() -> L,
     ) -> Result<Attempts<L>> {
-        let attempt = || {
-            // A bot whose build has gone from the cache crashes or cannot start, through no fault of its own.
-            for _ in 0..MAX_REPAIRS {
-                let bots = job.bots.iter().filter_map(LoadedBot::bot);
-                let builds: Vec<_> = bots.map(|bot| (bot, bot.build())).collect();
-                let mut last = listen();
-                let played = self.seat(job).and_then(|game| game.play_with(&mut last));
-                let is_suspect = match &played {
-                    Ok(outcome) => outcome.standings.iter().any(|standing| standing.faults > 0),
-                    Err(error) => error.kind() != ErrorKind::Interrupted,
-                };
-                let mut was_damaged = false;
-                for (bot, used) in builds.iter().filter(|_| is_suspect) {
-                    was_damaged |= bot.repair(used, &self.running)?;
-                }
-                if !was_damaged {
-                    return played.map(|outcome| Attempts {
-                        first: None,
-                        last,
-                        outcome,
-                    });
-                }
-            }
-            Err(
-                Error::host("the cache of builds is damaged again and again")
-                    .help("stop whatever is cleaning it"),
-            )
-        };
         let shared = self
-            .turnstile
+            .solo_lock
             .read()
             .unwrap_or_else(PoisonError::into_inner);
-        let first = attempt()?;
+        let first = self.attempt(job, &listen)?;
         drop(shared);
         if !first.outcome.had_starvation() {
             return Ok(first);
         }
         let _alone = self
-            .turnstile
+            .solo_lock
             .write()
             .unwrap_or_else(PoisonError::into_inner);
         Ok(Attempts {
             first: Some(first.last),
-            ..attempt()?
+            ..self.attempt(job, &listen)?
         })
+    }
+
+    /// Plays `job` once, and again if it turns out that a bot's build was damaged in the cache. Such a bot crashes or
+    /// cannot start, through no fault of its own.
+    fn attempt<L: Listener>(&self, job: &Job, listen: &impl Fn() -> L) -> Result<Attempts<L>> {
+        for _ in 0..MAX_REPAIRS {
+            let bots = job.bots.iter().filter_map(LoadedBot::bot);
+            let builds: Vec<_> = bots.map(|bot| (bot, bot.build())).collect();
+            let mut last = listen();
+            let played = self.seat(job).and_then(|game| game.play_with(&mut last));
+
+            let is_suspect = match &played {
+                Ok(outcome) => outcome.standings.iter().any(|standing| standing.faults > 0),
+                Err(error) => error.kind() != ErrorKind::Interrupted,
+            };
+            let mut was_damaged = false;
+            if is_suspect {
+                for (bot, used) in &builds {
+                    was_damaged |= bot.repair(used, &self.running)?;
+                }
+            }
+            if !was_damaged {
+                return Ok(Attempts {
+                    first: None,
+                    last,
+                    outcome: played?,
+                });
+            }
+        }
+        Err(
+            Error::host("the cache of builds is damaged again and again")
+                .help("stop whatever is cleaning it"),
+        )
     }
 
     /// [`Executor::play`], with each attempt's gzipped replay.
@@ -193,37 +201,34 @@ impl Executor {
         })
     }
 
-    /// Plays `entrant` in the first seat of `smoke_match`, against idle bots. An error if it forfeits.
-    pub(crate) fn smoke(&self, smoke_match: &MatchSpec, entrant: &LoadedBot) -> Result<Usage> {
+    /// Plays `bot` in the first seat of `smoke_match`, against idle bots. Returns the time that it used, or an error if
+    /// it forfeits.
+    pub(crate) fn smoke(&self, smoke_match: &MatchSpec, bot: &LoadedBot) -> Result<Usage> {
         let mut bots = vec![LoadedBot::builtin("idle")?; smoke_match.players.len()];
-        bots[0] = entrant.clone();
+        bots[0] = bot.clone();
         let job = Job::new(smoke_match.clone(), bots)?;
         let outcome = self.play(&job, || ())?.outcome;
         let id = job.spec.players[0].id;
-        if !outcome
+        let forfeited = outcome
             .standings
             .iter()
-            .any(|standing| standing.id == id && standing.forfeit)
-        {
-            return Ok(outcome
-                .usage
-                .iter()
-                .find(|(player, _)| *player == id)
-                .map(|it| it.1)
-                .unwrap_or_default());
+            .any(|standing| standing.id == id && standing.forfeit);
+        if !forfeited {
+            let usage = outcome.usage.iter().find(|(player, _)| *player == id);
+            return Ok(usage.map(|(_, usage)| *usage).unwrap_or_default());
         }
+
         let fault = outcome
             .describe_first_fault(id, &job.spec.ruleset)
             .unwrap_or_else(|| "it took too long".to_owned());
         let error = Error::new(format!("it forfeited its smoke match: {fault}"));
-        Err(self.running.languages.advise(
-            error,
-            outcome
-                .first_fault(id)
-                .map_or("", |call| &call.answer.stderr),
-        ))
+        let stderr = outcome
+            .first_fault(id)
+            .map_or("", |call| &call.answer.stderr);
+        Err(self.running.languages.advise(error, stderr))
     }
 
+    /// Starts the players of `job`.
     fn seat(&self, job: &Job) -> Result<Match<'static>> {
         let players = job
             .bots

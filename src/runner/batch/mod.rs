@@ -1,4 +1,6 @@
 //! Plays a list of matches, on threads or on a cluster.
+//!
+//! Start at [`Executor`], which plays each [`Job`] of a [`Batch`]. An [`Arena`] makes the jobs.
 
 mod arena;
 #[cfg(feature = "cluster")]

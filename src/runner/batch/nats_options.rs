@@ -54,34 +54,37 @@ pub(crate) struct NatsOptions {
     pub(super) key: Option<PathBuf>,
 }
 
+/// A user and a password, or a token alone.
+#[cfg(feature = "cluster")]
+pub(super) type Login = (String, Option<String>);
+
 #[cfg(feature = "cluster")]
 impl NatsOptions {
-    /// The URL, or the comma-separated URLs, without a login; and the first login: a user and a password, or a token.
-    pub(super) fn split(&self) -> (String, Option<(String, Option<String>)>) {
+    /// The URL, or the comma-separated URLs, without a login; and the first login that they had.
+    pub(super) fn split(&self) -> (String, Option<Login>) {
+        const SCHEMES: [&str; 6] = [
+            "nats://", "tls://", "ws://", "wss://", "http://", "https://",
+        ];
         let urls = self.url.as_deref().unwrap_or_default().trim();
         // A password may hold a comma or an `@`, so a new URL begins only at a scheme.
         let urls = urls
             .replace(",nats://", "\nnats://")
             .replace(",tls://", "\ntls://");
         let mut login = None;
-        let mut strip = |url: &str| {
-            let scheme = [
-                "nats://", "tls://", "ws://", "wss://", "http://", "https://",
-            ]
-            .into_iter()
-            .find(|s| url.starts_with(s));
-            let rest = &url[scheme.map_or(0, str::len)..];
-            let host = rest.rsplit_once('@').map_or(rest, |(secret, host)| {
-                let (user, password) = secret
-                    .split_once(':')
-                    .map_or((secret, None), |(user, word)| (user, Some(word)));
-                login.get_or_insert((unescape(user), password.map(unescape)));
-                host
-            });
-            format!("{}{host}", scheme.unwrap_or("nats://"))
-        };
-        let address = urls.lines().map(&mut strip).collect::<Vec<_>>().join(",");
-        (address, login)
+        let mut addresses = Vec::new();
+        for url in urls.lines() {
+            let scheme = SCHEMES.into_iter().find(|scheme| url.starts_with(scheme));
+            let mut host = &url[scheme.map_or(0, str::len)..];
+            if let Some((secret, after)) = host.rsplit_once('@') {
+                host = after;
+                login.get_or_insert(match secret.split_once(':') {
+                    Some((user, password)) => (unescape(user), Some(unescape(password))),
+                    None => (unescape(secret), None),
+                });
+            }
+            addresses.push(format!("{}{host}", scheme.unwrap_or("nats://")));
+        }
+        (addresses.join(","), login)
     }
 }
 
@@ -97,19 +100,20 @@ fn unescape(text: &str) -> String {
 mod tests {
     use super::*;
 
+    fn split(url: &str) -> (String, Option<Login>) {
+        let options = NatsOptions {
+            url: Some(url.into()),
+            creds: None,
+            nkey: None,
+            ca: None,
+            cert: None,
+            key: None,
+        };
+        options.split()
+    }
+
     #[test]
     fn a_login_is_taken_out_of_the_address() {
-        let split = |url: &str| {
-            NatsOptions {
-                url: Some(url.into()),
-                creds: None,
-                nkey: None,
-                ca: None,
-                cert: None,
-                key: None,
-            }
-            .split()
-        };
         assert_eq!(split("hub:4222"), ("nats://hub:4222".into(), None));
         assert_eq!(
             split("tls://t0ken@hub"),

@@ -1,9 +1,11 @@
-//! Getting a submission ready to run: its sources mended, its programs found, and its build done or taken from the cache.
+//! Gets a submission ready to run: its sources mended, its programs found, and its build done or taken from the cache.
 
 use std::cell::OnceCell;
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,11 +13,12 @@ use super::built::BuiltFiles;
 use super::cache;
 use super::contents::Contents;
 use super::invocation::{Invocation, not_installed};
-use super::placeholders::{BUILT, Placeholders};
+use super::placeholders::{BUILD_FOLDER, Placeholders};
 use super::progress::Announcement;
 use super::recipe::Recipe;
 use super::runtime;
 use super::shape::{litter, mend, slashed};
+use super::spare::SpareCopies;
 use super::warm;
 use super::{Bot, Running, Submission, compile, shelf};
 use crate::runner::language::{Language, SUPPORT, program_name};
@@ -23,14 +26,15 @@ use crate::sandbox::{Style, remove};
 use crate::support::pool::lock;
 use crate::support::text::{Error, ErrorKind, IoContext, Result};
 
-/// The file in a cached build that holds its [`Made`].
+/// The file in a cached build that holds its [`BuildRecord`].
 const RECORD: &str = "scriptbot.json";
 
-/// How a build in the cache came about.
+/// How a build in the cache came metadata.
 #[derive(Default, Serialize, Deserialize)]
-struct Made {
+struct BuildRecord {
     /// Which of the bot's recipes worked.
     recipe: usize,
+    /// The program that a project's build made.
     product: Option<String>,
 }
 
@@ -38,10 +42,18 @@ struct Made {
 #[derive(Default)]
 struct Attempts {
     first_error: Option<Error>,
-    /// The others of the kind would take as long, and are not tried.
+    /// Whether one took too long. The others of its kind would too, and are not tried.
     timed_out: bool,
 }
 
+/// Which of a recipe's two commands is meant.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Step {
+    Build,
+    Run,
+}
+
+/// A bot while it is being built.
 struct Builder<'a> {
     bot: &'a Submission,
     running: &'a Running,
@@ -50,6 +62,25 @@ struct Builder<'a> {
     entry: String,
     /// Where paths in the bot's commands start.
     home: PathBuf,
+}
+
+impl BuildRecord {
+    /// Writes the record among the built files in `folder`.
+    fn write(&self, folder: &Path) -> io::Result<()> {
+        let build_folder = folder.join(BUILD_FOLDER);
+        let file = build_folder.join(RECORD);
+        // The build may have left anything under these names.
+        if build_folder
+            .symlink_metadata()
+            .is_ok_and(|metadata| metadata.is_dir())
+        {
+            remove(&file)?;
+        } else {
+            remove(&build_folder)?;
+        }
+        fs::create_dir_all(&build_folder)?;
+        fs::write(file, serde_json::json!(self).to_string())
+    }
 }
 
 impl Submission {
@@ -80,45 +111,44 @@ impl Bot {
                 .as_ref()
                 .is_some_and(|support| !support.is_unchanged());
         if is_damaged {
-            let failure = |error: Error| {
+            let rebuilt = prepare(&self.submission, running).map_err(|error| {
                 Error::host(format!(
                     "cannot build {} again: {}",
                     self.name(),
                     error.message()
                 ))
-            };
-            *current = prepare(&self.submission, running).map_err(failure)?.into();
+            })?;
+            *current = Arc::new(rebuilt);
         }
         Ok(is_damaged)
     }
 }
 
+/// Mends and builds `bot`, and works out the command that runs it.
 fn prepare(bot: &Submission, running: &Running) -> Result<BuiltFiles> {
     // A command of `bot.toml` is refused later, with its line.
-    if bot.start.is_some()
+    if bot.entry_point.is_some()
         && let Some(program) = bot.missing_program(&running.languages)
     {
         return Err(not_installed(&program));
     }
-    let (mut entry, language) = (
-        bot.entry().unwrap_or_default().to_owned(),
-        bot.language().map(|row| &**row),
-    );
+
+    let mut entry = bot.entry().unwrap_or_default().to_owned();
     // In place, `data` changes with every match, which is no reason to build again.
-    let own = if running.in_place {
+    let originals = if running.in_place {
         &bot.contents.without("data")
     } else {
         &bot.contents
     };
-    let mended = mend::mended(own, &mut entry, language, &running.languages)?;
+    let language = bot.language().map(Arc::as_ref);
+    let mended = mend::mended(originals, &mut entry, language, &running.languages)?;
     let is_mended = mended.is_some();
-    let sources = mended.unwrap_or_else(|| own.clone());
-    // What lies beside a lone file is not the bot's.
-    let lone = bot.contents.files().next().filter(|_| bot.is_lone_file());
-    let home = lone.map_or_else(
-        || bot.contents.root().to_owned(),
-        |file| bot.contents.root().join(file),
-    );
+    let sources = mended.unwrap_or_else(|| originals.clone());
+    let home = match bot.contents.files().next() {
+        // What lies beside a lone file is not the bot's.
+        Some(file) if bot.is_lone_file() => bot.contents.root().join(file),
+        _ => bot.contents.root().to_owned(),
+    };
     let builder = Builder {
         bot,
         running,
@@ -128,41 +158,42 @@ fn prepare(bot: &Submission, running: &Running) -> Result<BuiltFiles> {
     };
 
     let recipes = Recipe::all(bot, &builder.sources, &builder.entry, &running.languages);
-    let (mut template, made) = match recipes[0].build.is_empty() {
-        true => (builder.sources.clone(), Made::default()),
-        false => builder.cached_build(&recipes)?,
+    let (mut template, record) = if recipes[0].build.is_empty() {
+        (builder.sources.clone(), BuildRecord::default())
+    } else {
+        builder.cached_build(&recipes)?
     };
-    let recipe = recipes.get(made.recipe).unwrap_or(&recipes[0]);
-    let mut fill = builder.placeholders(recipe, &template, running.limits.memory);
-    fill.product = made.product.as_deref();
-    let mut run = builder.invocation(recipe, &fill, false)?;
+    let recipe = recipes.get(record.recipe).unwrap_or(&recipes[0]);
+    let mut placeholders = builder.placeholders(recipe, &template, running.limits.memory);
+    placeholders.product = record.product.as_deref();
+    let mut run = builder.invocation(recipe, &placeholders, Step::Run)?;
     let style = if bot.is_resident() {
         Style::Resident
     } else {
-        warm::style(&mut run, &fill)?
+        warm::style(&mut run, &placeholders)?
     };
-    let lost_its_mode = !template.make_executable(Path::new(&run.arguments[0]));
+
     // A big bot is shown to each match from a folder, which must hold all that it needs and nothing else.
-    if template.is_big()
-        && !running.in_place
-        && (lost_its_mode || template.root() == own.root() && bot.is_lone_file())
-    {
+    let lost_its_mode = !template.make_executable(Path::new(&run.arguments[0]));
+    let has_neighbours = template.root() == originals.root() && bot.is_lone_file();
+    if template.is_big() && !running.in_place && (lost_its_mode || has_neighbours) {
         let key = format!("{} {:?}", bot.sha256(), run.arguments);
-        template = Contents::of_bot(&shelf::folder("builds", key.as_bytes(), |to| {
-            template.copy_to(to)
-        })?)?;
+        let folder = shelf::folder("builds", key.as_bytes(), |to| template.copy_to(to))?;
+        template = Contents::of_bot(&folder)?;
     }
-    let project_file = recipe
-        .project_file
-        .clone()
-        .filter(|_| !recipe.build.is_empty());
+
+    let project_file = if recipe.build.is_empty() {
+        None
+    } else {
+        recipe.project_file.clone()
+    };
     Ok(BuiltFiles {
         template,
         run,
         style,
         is_mended,
         project_file,
-        spares: Default::default(),
+        spares: SpareCopies::default(),
     })
 }
 
@@ -175,7 +206,7 @@ impl Builder<'_> {
     ) -> Placeholders<'a> {
         Placeholders {
             languages: &self.running.languages,
-            language: self.bot.language().map(|row| &**row),
+            language: self.bot.language().map(Arc::as_ref),
             contents,
             entry: &self.entry,
             memory,
@@ -189,132 +220,130 @@ impl Builder<'_> {
     fn invocation(
         &self,
         recipe: &Recipe,
-        fill: &Placeholders<'_>,
-        is_build: bool,
+        placeholders: &Placeholders<'_>,
+        step: Step,
     ) -> Result<Invocation> {
-        let words = if is_build { &recipe.build } else { &recipe.run };
+        let words = match step {
+            Step::Build => &recipe.build,
+            Step::Run => &recipe.run,
+        };
         let words = if recipe.is_literal {
             words.clone()
         } else {
-            fill.words(words)?
+            placeholders.expand_all(words)?
         };
-        let found = match words.is_empty() {
-            true => Err(Error::new("its language's command is empty")
-                .help("mend the row in the contest's file")),
-            false => Invocation::resolve(&words, fill.contents, &self.home, fill.languages),
-        };
-        let visible = |found: Invocation| {
-            if !found.hidden || self.running.confinement()?.name() == "off" {
-                return Ok(found);
-            }
-            Err(Error::new(format!("the sandbox does not let a bot run {}", words[0])).help(
-                "a program must be in the bot's folder, on the PATH, or in a `bin` folder that is no other bot's",
-            ))
-        };
-        let found = found.and_then(visible).map_err(|error| {
-            let manifest = self.bot.manifest.as_ref();
-            match manifest.zip(manifest.and_then(|it| {
-                if is_build {
-                    it.build.as_ref()
-                } else {
-                    it.run.as_ref()
-                }
-            })) {
-                Some((manifest, written)) => error.within(manifest.place(written)),
-                None => error,
-            }
-        })?;
-        found.equip(
-            &self.languages_started(&words[0], is_build),
-            fill,
+        let found = self
+            .find_program(&words, placeholders.contents)
+            .map_err(|error| self.point_at_manifest(error, step))?;
+        found.with_runtimes(
+            &self.languages_started(&words[0], step),
+            placeholders,
             &self.home,
         )
     }
 
+    /// Finds the program of the command `words`, which must lie where the sandbox shows it.
+    fn find_program(&self, words: &[String], contents: &Contents) -> Result<Invocation> {
+        if words.is_empty() {
+            return Err(Error::new("its language's command is empty")
+                .help("mend the row in the contest's file"));
+        }
+        let found = Invocation::resolve(words, contents, &self.home, &self.running.languages)?;
+        if found.is_hidden && self.running.confinement()?.name() != "off" {
+            let error = Error::new(format!("the sandbox does not let a bot run {}", words[0]));
+            return Err(error.help("a program must be in the bot's folder, on the PATH, or in a `bin` folder that is no other bot's"));
+        }
+        Ok(found)
+    }
+
+    /// Adds to `error` the line of `bot.toml` that has the command of `step`, if there is one.
+    fn point_at_manifest(&self, error: Error, step: Step) -> Error {
+        let Some(manifest) = &self.bot.manifest else {
+            return error;
+        };
+        let command = match step {
+            Step::Build => &manifest.build,
+            Step::Run => &manifest.run,
+        };
+        match command {
+            Some(command) => error.within(manifest.place(command)),
+            None => error,
+        }
+    }
+
     /// The languages whose runtimes `program` may start: the bot's own, or behind a script all that it has files in.
-    fn languages_started(&self, program: &str, is_build: bool) -> Vec<&Language> {
-        let (languages, own) = (
-            &self.running.languages,
-            self.bot.language().map(|row| &**row),
-        );
+    fn languages_started(&self, program: &str, step: Step) -> Vec<&Language> {
+        let languages = &self.running.languages;
+        let bot_language = self.bot.language().map(Arc::as_ref);
         let is_launcher = match languages.of_program(program) {
             Some(row) => row.launcher,
-            None => own.is_none_or(|row| row.launcher) || self.bot.start.is_none(),
+            None => bot_language.is_none_or(|row| row.launcher) || self.bot.entry_point.is_none(),
         };
-        let mut started: Vec<&Language> = own.into_iter().collect();
-        for file in self.sources.files().filter(|_| is_launcher) {
-            let row = languages
-                .of_file(file)
-                .or_else(|| languages.of_companion(file));
-            if let Some(row) = row.filter(|row| started.iter().all(|known| known.id != row.id))
-                && slashed(file).is_some_and(|path| !litter::is_junk(&path))
-            {
-                started.push(row);
+
+        let mut started: Vec<&Language> = bot_language.into_iter().collect();
+        if is_launcher {
+            for file in self.sources.files() {
+                if let Some(row) = languages.of_file_or_companion(file)
+                    && started.iter().all(|known| known.id != row.id)
+                    && slashed(file).is_some_and(|path| !litter::is_junk(&path))
+                {
+                    started.push(row);
+                }
             }
         }
-        // What runs by itself needs no compiler.
-        started.retain(|row| {
-            is_build || !row.run[0].starts_with("{output}") || !row.environment.is_empty()
-        });
+        if step == Step::Run {
+            // What runs by itself needs no compiler.
+            started
+                .retain(|row| !row.run[0].starts_with("{output}") || !row.environment.is_empty());
+        }
         started
     }
 
-    fn cached_build(&self, recipes: &[Recipe]) -> Result<(Contents, Made)> {
-        let (bot, running) = (self.bot, self.running);
-        let content = if running.in_place {
-            self.sources.sha256()?
-        } else {
-            bot.sha256().to_owned()
-        };
-        let programs = recipes
-            .iter()
-            .filter_map(|recipe| recipe.build.first().map(String::as_str));
-        let compilers = programs
-            .chain(bot.language().and_then(|row| runtime::program_of(row)))
-            .map(|program| {
-                let path = runtime::locate(program)?;
-                Some((
-                    fs::metadata(&path).and_then(|about| about.modified()).ok(),
-                    path,
-                ))
-            });
-        let (compilers, sandbox) = (compilers.collect::<Vec<_>>(), running.confinement()?.name());
-        let (version, languages) = (env!("CARGO_PKG_VERSION"), running.languages.unrestricted());
-        // Some builds are run by scripts of our own.
-        let support = cache::digest(&shelf::describe(&SUPPORT));
-        let entry = &self.entry;
-        let key = format!(
-            "{version} {support} {content} {entry:?} {recipes:?} {compilers:?} {languages:?} {sandbox}"
-        );
-        let folder = shelf::folder("builds", key.as_bytes(), |to| {
-            let made = self.first_that_works(recipes, to)?;
-            let (built, record) = (to.join(BUILT), serde_json::json!(made).to_string());
-            // The build may have left anything under these names.
-            let cleared = if built.symlink_metadata().is_ok_and(|it| it.is_dir()) {
-                built.join(RECORD)
-            } else {
-                built.clone()
-            };
-            let written = remove(&cleared).and_then(|()| fs::create_dir_all(&built));
-            written
-                .and_then(|()| fs::write(built.join(RECORD), record))
-                .cannot(|| "record a build")
+    /// The bot's built files in the cache. It is built now if they are not there.
+    fn cached_build(&self, recipes: &[Recipe]) -> Result<(Contents, BuildRecord)> {
+        let folder = shelf::folder("builds", self.cache_key(recipes)?.as_bytes(), |to| {
+            let record = self.first_that_works(recipes, to)?;
+            record.write(to).cannot(|| "record a build")
         })?;
-        let record =
-            fs::read(folder.join(BUILT).join(RECORD)).cannot(|| "read a build in the cache")?;
-        let built = Contents::of_bot(&folder)?.without(&format!("{BUILT}/{RECORD}"));
+        let record = fs::read(folder.join(BUILD_FOLDER).join(RECORD))
+            .cannot(|| "read a build in the cache")?;
+        let built = Contents::of_bot(&folder)?.without(&format!("{BUILD_FOLDER}/{RECORD}"));
         Ok((built, serde_json::from_slice(&record).unwrap_or_default()))
     }
 
+    /// A text that changes whenever a build might come out differently.
+    fn cache_key(&self, recipes: &[Recipe]) -> Result<String> {
+        let content = if self.running.in_place {
+            self.sources.sha256()?
+        } else {
+            self.bot.sha256().to_owned()
+        };
+        let compilers: Vec<_> = recipes
+            .iter()
+            .filter_map(|recipe| recipe.build.first().map(String::as_str))
+            .chain(self.bot.language().and_then(|row| runtime::program_of(row)))
+            .map(program_version)
+            .collect();
+        let sandbox = self.running.confinement()?.name();
+        let version = env!("CARGO_PKG_VERSION");
+        let languages = self.running.languages.unrestricted();
+        // Some builds are run by scripts of our own.
+        let support = cache::digest(&shelf::fingerprint(&SUPPORT));
+        let entry = &self.entry;
+        Ok(format!(
+            "{version} {support} {content} {entry:?} {recipes:?} {compilers:?} {languages:?} {sandbox}"
+        ))
+    }
+
     /// Builds into `to`. If no recipe works, the error is that of the bot's own project, or else the compiler's.
-    fn first_that_works(&self, recipes: &[Recipe], to: &Path) -> Result<Made> {
+    fn first_that_works(&self, recipes: &[Recipe], to: &Path) -> Result<BuildRecord> {
         let mut tried = Vec::new();
         let mut with_project = Attempts::default();
         let mut with_compiler = Attempts::default();
         let mut missing_tool = None;
         for (index, recipe) in recipes.iter().enumerate() {
             if recipe.build.is_empty() {
-                return self.sources.copy_to(to).map(|()| Made {
+                return self.sources.copy_to(to).map(|()| BuildRecord {
                     recipe: index,
                     product: None,
                 });
@@ -327,8 +356,9 @@ impl Builder<'_> {
             if attempts.timed_out {
                 continue;
             }
-            let fill = self.placeholders(recipe, &self.sources, compile::memory(self.running));
-            let command = match self.invocation(recipe, &fill, true) {
+            let placeholders =
+                self.placeholders(recipe, &self.sources, compile::memory(self.running));
+            let command = match self.invocation(recipe, &placeholders, Step::Build) {
                 Ok(command) => command,
                 Err(error) if error.kind() != ErrorKind::Input => return Err(error),
                 Err(error) if recipe.is_project => {
@@ -349,11 +379,11 @@ impl Builder<'_> {
                 sources: &self.sources,
                 command,
                 wants_product: recipe.run.iter().any(|word| word.contains("{product}")),
-                kept: self.bot.withheld(),
+                kept: self.bot.withheld_files(),
             };
             match job.run(self.running, to)? {
                 Ok(product) => {
-                    return Ok(Made {
+                    return Ok(BuildRecord {
                         recipe: index,
                         product,
                     });
@@ -384,4 +414,11 @@ impl Builder<'_> {
             _ => program_name(&command.arguments[0]),
         }
     }
+}
+
+/// When an installed `program` was last changed, and its path.
+fn program_version(program: &str) -> Option<(Option<SystemTime>, PathBuf)> {
+    let path = runtime::locate(program)?;
+    let modified = fs::metadata(&path).and_then(|metadata| metadata.modified());
+    Some((modified.ok(), path))
 }

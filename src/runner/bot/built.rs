@@ -7,21 +7,23 @@ use std::time::Duration;
 use super::contents::Contents;
 use super::invocation::Invocation;
 use super::params::param_variable;
-use super::spare::Spares;
+use super::spare::SpareCopies;
 use super::submission::Submission;
 use crate::engine::spec::Params;
 use crate::sandbox::{Style, TEMPORARY_MARK};
 use crate::support::pool::lock;
 use crate::support::text::Result;
 
+/// A submission with its build.
 #[derive(derive_more::Deref)]
 pub(crate) struct Bot {
     #[deref]
     pub(super) submission: Submission,
-    /// It is replaced if the cache loses it, and shared with the same bot under other parameters.
+    /// The build, which is replaced if the cache loses it. The same bot under other parameters shares it.
     pub(super) build: Arc<Mutex<Arc<BuiltFiles>>>,
 }
 
+/// What a build gave: the files of a working copy, and the command that runs in it.
 pub(crate) struct BuiltFiles {
     /// What a working copy starts as: the bot's files, and whatever its build made.
     pub(super) template: Contents,
@@ -31,10 +33,11 @@ pub(crate) struct BuiltFiles {
     pub(super) is_mended: bool,
     /// The file that it was built by, such as a Makefile.
     pub(super) project_file: Option<String>,
-    pub(super) spares: Spares,
+    pub(super) spares: SpareCopies,
 }
 
 impl Bot {
+    /// The build as it is now.
     pub(crate) fn build(&self) -> Arc<BuiltFiles> {
         Arc::clone(&lock(&self.build))
     }
@@ -71,7 +74,7 @@ impl Bot {
             style: Style::Fresh,
             is_mended: build.is_mended,
             project_file: build.project_file.clone(),
-            spares: Spares::default(),
+            spares: SpareCopies::default(),
         };
         Some(Bot {
             submission: self.submission.clone(),
@@ -94,26 +97,26 @@ impl Bot {
 
     /// The command of a call, to be run in a working copy. A resident bot takes its EP on standard input instead.
     pub(crate) fn command(&self, ep: u32) -> Vec<String> {
-        let ep = (!self.submission.is_resident()).then(|| ep.to_string());
-        self.build()
+        let build = self.build();
+        let mut command: Vec<String> = build
             .run
             .arguments
             .iter()
             .map(|word| word.replace(TEMPORARY_MARK, "/tmp"))
-            .chain(ep)
-            .collect()
+            .collect();
+        if !self.submission.is_resident() {
+            command.push(ep.to_string());
+        }
+        command
     }
 
     /// The variables that its language and its parameters set, for a call that is made by hand.
     pub(crate) fn variables(&self) -> Vec<(String, String)> {
-        let usable = |(name, value): (&String, &String)| {
-            (name.clone(), value.replace(TEMPORARY_MARK, "/tmp"))
-        };
-        self.build()
-            .run
-            .runtime_variables()
-            .map(usable)
-            .chain(self.param_variables())
-            .collect()
+        let mut variables = Vec::new();
+        for (name, value) in self.build().run.runtime_variables() {
+            variables.push((name.clone(), value.replace(TEMPORARY_MARK, "/tmp")));
+        }
+        variables.extend(self.param_variables());
+        variables
     }
 }

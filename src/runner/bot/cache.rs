@@ -10,44 +10,54 @@ use sha2::{Digest, Sha256};
 
 use crate::support::text::{Error, Result};
 
-static ROOT: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
-    let named = |variable| {
-        env::var_os(variable)
-            .map(PathBuf::from)
-            .filter(|path| path.is_absolute())
-    };
-    let usual = named("XDG_CACHE_HOME")
-        .or(named("LOCALAPPDATA"))
+static ROOT: LazyLock<Option<PathBuf>> = LazyLock::new(find_root);
+
+fn find_root() -> Option<PathBuf> {
+    let user_cache = folder_in_variable("XDG_CACHE_HOME")
+        .or_else(|| folder_in_variable("LOCALAPPDATA"))
         .or_else(|| Some(env::home_dir()?.join(".cache")));
-    let usable = |root: PathBuf| {
-        fs::create_dir_all(&root)
-            .and_then(|()| tempfile::tempfile_in(&root))
-            .and_then(|_| root.canonicalize())
-            .ok()
-    };
-    usual
-        .and_then(|folder| usable(folder.join("scriptbot")))
-        .or_else(|| usable(homeless()?))
-});
+    if let Some(user_cache) = user_cache
+        && let Ok(root) = make_writable_folder(&user_cache.join("scriptbot"))
+    {
+        return Some(root);
+    }
+    make_writable_folder(&folder_without_home()?).ok()
+}
+
+fn folder_in_variable(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable)
+        .map(PathBuf::from)
+        .filter(|path| path.is_absolute())
+}
+
+/// Makes `folder` if need be, checks that a file can be written there, and returns its real path.
+fn make_writable_folder(folder: &Path) -> io::Result<PathBuf> {
+    fs::create_dir_all(folder)?;
+    tempfile::tempfile_in(folder)?;
+    folder.canonicalize()
+}
 
 /// A folder for a user with no home, unless somebody else has made it first.
 #[cfg(unix)]
-fn homeless() -> Option<PathBuf> {
+fn folder_without_home() -> Option<PathBuf> {
     use std::os::unix::fs::{DirBuilderExt, MetadataExt};
     let user = rustix::process::geteuid().as_raw();
     let folder = env::temp_dir().join(format!("scriptbot-cache-{user}"));
     let _ = fs::DirBuilder::new().mode(0o700).create(&folder);
-    folder
-        .symlink_metadata()
-        .is_ok_and(|about| about.is_dir() && about.uid() == user)
-        .then_some(folder)
+    let metadata = folder.symlink_metadata().ok()?;
+    if metadata.is_dir() && metadata.uid() == user {
+        Some(folder)
+    } else {
+        None
+    }
 }
 
 #[cfg(not(unix))]
-fn homeless() -> Option<PathBuf> {
+fn folder_without_home() -> Option<PathBuf> {
     None
 }
 
+/// The cache's folder.
 pub(crate) fn root() -> Result<&'static Path> {
     ROOT.as_deref().ok_or_else(|| {
         Error::host("there is no folder to keep builds in")
@@ -55,42 +65,41 @@ pub(crate) fn root() -> Result<&'static Path> {
     })
 }
 
-/// What `work` gave for `subject` the last time, if its `state` was the same then.
+/// What `compute` gave for `subject` the last time, if its `state` was the same then.
 pub(super) fn remember(
     subject: &str,
     state: &str,
-    work: impl FnOnce() -> Result<String>,
+    compute: impl FnOnce() -> Result<String>,
 ) -> Result<String> {
-    let Ok(shelf) = root().map(|root| root.join("hashes")) else {
-        return work();
+    let Ok(folder) = root().map(|root| root.join("hashes")) else {
+        return compute();
     };
-    let (file, state) = (
-        shelf.join(digest(subject.as_bytes())),
-        digest(state.as_bytes()),
-    );
-    if let Some(value) = fs::read_to_string(&file)
-        .ok()
-        .as_ref()
-        .and_then(|text| text.strip_prefix(&state))
+    let file = folder.join(digest(subject.as_bytes()));
+    let state = digest(state.as_bytes());
+    if let Ok(text) = fs::read_to_string(&file)
+        && let Some(value) = text.strip_prefix(&state)
         && let Some(value) = value.strip_suffix('\n')
     {
         return Ok(value.to_owned());
     }
-    let value = work()?;
-    // If this fails, the work is only done again.
+    let value = compute()?;
+    // If this fails, the value is only computed again.
     let _ = keep(&file, &format!("{state}{value}\n"));
     Ok(value)
 }
 
 /// Replaces `file` whole or not at all, though other processes may be doing the same.
+// RENAME keep write_atomically
 pub(crate) fn keep(file: &Path, text: &str) -> io::Result<()> {
-    let shelf = file.parent().unwrap_or(file);
-    fs::create_dir_all(shelf)?;
-    let mut draft = tempfile::NamedTempFile::new_in(shelf)?;
+    let folder = file.parent().unwrap_or(file);
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
     draft.write_all(text.as_bytes())?;
-    Ok(draft.persist(file).map(drop)?)
+    draft.persist(file)?;
+    Ok(())
 }
 
+/// A short hash of `key`, for a file's name.
 pub(crate) fn digest(key: &[u8]) -> String {
     hex::encode(&Sha256::digest(key)[..16])
 }

@@ -7,9 +7,9 @@ use std::time::Duration;
 use super::Running;
 use super::contents::Contents;
 use super::invocation::Invocation;
-use super::placeholders::BUILT;
-use super::running::MIB;
-use super::shape::{litter, script, slashed};
+use super::placeholders::BUILD_FOLDER;
+use super::shape::{litter, prefer, script, slashed};
+use super::units::MIB;
 use crate::engine::protocol::Stop;
 use crate::runner::language::program_name;
 use crate::sandbox::{CallInput, Program, Quotas, Sandbox, SandboxPlan, Style, WorkDir};
@@ -17,6 +17,7 @@ use crate::support::text::{Error, IoContext, Result, list};
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
+/// One command that builds a bot, and the files that it is given.
 pub(super) struct CompileJob<'a> {
     pub(super) sources: &'a Contents,
     pub(super) command: Invocation,
@@ -44,51 +45,21 @@ impl CompileJob<'_> {
         running: &Running,
         to: &Path,
     ) -> Result<Result<Option<String>, BuildFailure>> {
-        let CompileJob {
-            command,
-            wants_product,
-            ..
-        } = &self;
+        let command = &self.command;
         let name = program_name(&command.arguments[0]);
-        // What was built on the author's machine must not pass for up to date, nor for the product.
-        let is_stale = |file: &Path| {
-            let is_library = file.extension().is_some_and(|it| it == "so" || it == "a");
-            *wants_product
-                && !is_library
-                && !file.starts_with("vendor")
-                && script::system_of(&self.sources.root().join(file)).is_some()
-        };
-        let mut sources = self.sources.without(BUILT).without_files(is_stale);
+        let mut sources = self
+            .sources
+            .without(BUILD_FOLDER)
+            .without_files(|file| self.is_stale(file));
         sources.make_executable(Path::new(&command.arguments[0]));
-        let (cpu, clock, memory) = (TIME_LIMIT, TIME_LIMIT, memory(running));
-        let limits = Quotas {
-            cpu,
-            clock,
-            output: usize::MAX,
-            memory,
-            disk: 1024 * MIB,
-            tasks: 512,
-        };
-        let program = Program {
-            arguments: command.arguments.clone(),
-            environment: command.variables(),
-            style: Style::Fresh,
-        };
-        let site = WorkDir::Empty {
-            room: sources.room(),
-        };
-        let plan = SandboxPlan {
-            program,
-            limits,
-            site,
-            readable: command.readable.clone(),
-        };
-        let mut cell = Sandbox::open(plan, &running.confinement()?, None)?;
-        let folder = cell.folder().path().to_owned();
-        sources.copy_to(&folder)?;
-        fs::create_dir(folder.join(BUILT)).cannot(|| "make a folder for the build")?;
 
-        let mut answer = cell.call(CallInput::default())?;
+        let plan = self.sandbox_plan(&sources, running);
+        let mut sandbox = Sandbox::open(plan, &running.confinement()?, None)?;
+        let folder = sandbox.folder().path().to_owned();
+        sources.copy_to(&folder)?;
+        fs::create_dir(folder.join(BUILD_FOLDER)).cannot(|| "make a folder for the build")?;
+
+        let mut answer = sandbox.call(CallInput::default())?;
         if answer.exit != Some(0) || answer.stopped.is_some() {
             command.hide_paths(&mut answer);
             let timed_out = matches!(answer.stopped, Some(Stop::Cpu | Stop::Clock));
@@ -107,42 +78,80 @@ impl CompileJob<'_> {
                 timed_out,
             }));
         }
-        let mut built = Contents::of_bot(&folder)?.without_posted(self.kept);
-        let made: Vec<_> = built
+
+        let mut built = Contents::of_bot(&folder)?.without_referee_files(self.kept);
+        let new_files: Vec<_> = built
             .files()
             .filter(|file| !sources.has(file))
             .map(Path::to_owned)
             .collect();
         // Where the sandbox ignores `chmod`, a linker cannot mark what it made as a program.
-        made.iter().for_each(|file| _ = built.make_executable(file));
-        let programs = made
-            .iter()
-            .filter(|file| script::is_binary(&folder.join(file)))
-            .filter_map(|file| slashed(file));
-        match wants_product
-            .then(|| product(programs.collect(), name))
-            .transpose()
-        {
-            Ok(product) => built.copy_to(to).map(|()| Ok(product)),
-            Err(error) => Ok(Err(BuildFailure {
-                error,
-                timed_out: false,
-            })),
+        for file in &new_files {
+            built.make_executable(file);
+        }
+
+        let mut product = None;
+        if self.wants_product {
+            let programs = new_files
+                .iter()
+                .filter(|file| script::is_binary(&folder.join(file)))
+                .filter_map(|file| slashed(file));
+            match choose_product(programs.collect(), name) {
+                Ok(program) => product = Some(program),
+                Err(error) => {
+                    return Ok(Err(BuildFailure {
+                        error,
+                        timed_out: false,
+                    }));
+                }
+            }
+        }
+        built.copy_to(to)?;
+        Ok(Ok(product))
+    }
+
+    /// Whether `file` was built on the author's machine. It must not pass for up to date, nor for the product.
+    fn is_stale(&self, file: &Path) -> bool {
+        let is_library = file
+            .extension()
+            .is_some_and(|extension| extension == "so" || extension == "a");
+        self.wants_product
+            && !is_library
+            && !file.starts_with("vendor")
+            && script::system_of(&self.sources.root().join(file)).is_some()
+    }
+
+    fn sandbox_plan(&self, sources: &Contents, running: &Running) -> SandboxPlan {
+        SandboxPlan {
+            program: Program {
+                arguments: self.command.arguments.clone(),
+                environment: self.command.variables(),
+                style: Style::Fresh,
+            },
+            limits: Quotas {
+                cpu: TIME_LIMIT,
+                clock: TIME_LIMIT,
+                output: usize::MAX,
+                memory: memory(running),
+                disk: 1024 * MIB,
+                tasks: 512,
+            },
+            site: WorkDir::Empty {
+                room: sources.disk_bytes(),
+            },
+            readable: self.command.readable.clone(),
         }
     }
 }
 
 /// The bot among the `programs` that `tool` made.
-fn product(mut programs: Vec<String>, tool: &str) -> Result<String> {
+fn choose_product(mut programs: Vec<String>, tool: &str) -> Result<String> {
     let name = |path: &String| program_name(path).to_lowercase();
-    let signs: [&dyn Fn(&String) -> bool; 2] = [&|path| !litter::is_aside(&name(path)), &|path| {
+    prefer(&mut programs, |path| !litter::is_side_file(&name(path)));
+    prefer(&mut programs, |path| {
         name(path) == "main" || name(path).contains("bot")
-    }];
-    for sign in signs {
-        if programs.iter().any(sign) {
-            programs.retain(sign);
-        }
-    }
+    });
+
     let made = match &programs[..] {
         [only] => return Ok(only.clone()),
         [] => "no program".to_owned(),

@@ -1,5 +1,6 @@
 //! The files of a bot: listing, hashing and copying them. A link is taken as a link, and never followed.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -8,16 +9,16 @@ use std::time::{Duration, SystemTime};
 use sha2::{Digest, Sha256};
 
 use super::cache;
-use super::running::MIB;
+use super::units::MIB;
 use crate::sandbox::remove;
 use crate::support::files;
 use crate::support::interrupt;
 use crate::support::text::{Error, IoContext, Result};
 
 /// The files that the referee writes.
-pub(super) const POSTED: [&str; 4] = ["map", "stats", "state", "rules"];
+pub(super) const REFEREE_FILES: [&str; 4] = ["map", "stats", "state", "rules"];
 /// Folders and files that tools leave beside a bot.
-const LITTER: [&str; 6] = [
+const IGNORED: [&str; 6] = [
     ".git",
     ".hg",
     ".svn",
@@ -27,15 +28,17 @@ const LITTER: [&str; 6] = [
 ];
 const MAX_FILES: usize = 200_000;
 const MAX_BYTES: u64 = 16 * 1024 * MIB;
+/// How coarse a file system's clock may be. Two changes to a file within this time may get the same stamp.
 const CLOCK_TICK: Duration = Duration::from_millis(20);
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 /// What a file or folder is taken to need on disk, beyond its bytes.
-const BLOCK: u64 = 4096;
+const BLOCK_BYTES: u64 = 4096;
 
+/// A listing of the files, folders and links under `root`.
 #[derive(Clone, Debug)]
 pub(super) struct Contents {
     root: PathBuf,
-    /// In order, each folder before what it holds.
+    /// The items in the order of their paths, each folder before what it holds.
     items: Vec<ContentItem>,
 }
 
@@ -58,18 +61,24 @@ enum FileKind {
 
 /// What changes whenever a file does: its device, its inode and the time of its last change, which no program can set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Stamp(u64, u64, SystemTime);
+struct Stamp {
+    device: u64,
+    inode: u64,
+    changed: SystemTime,
+}
 
 impl Contents {
-    /// Everything in the folder `root` but litter, devices and FIFOs.
+    /// Everything in the folder `root` but what tools leave, devices and FIFOs.
     pub(super) fn of_bot(root: &Path) -> Result<Contents> {
-        Contents::list(root, |path| !LITTER.iter().any(|name| path.ends_with(name)))
+        Contents::list(root, |path| {
+            !IGNORED.iter().any(|name| path.ends_with(name))
+        })
     }
 
-    /// Without what has the name of one of the referee's files, other than the `kept`.
-    pub(super) fn without_posted(mut self, kept: &[&str]) -> Contents {
+    /// The listing without what has the name of one of the referee's files, other than those in `kept`.
+    pub(super) fn without_referee_files(mut self, kept: &[&str]) -> Contents {
         self.items.retain(|item| {
-            !POSTED
+            !REFEREE_FILES
                 .iter()
                 .any(|name| item.path.starts_with(name) && !kept.contains(name))
         });
@@ -78,16 +87,19 @@ impl Contents {
 
     /// The file at the top that is called `name`, or else so in another letter case.
     pub(super) fn top_file<'a>(&'a self, name: &'a str) -> Option<&'a str> {
-        let in_any_case = || {
-            self.files()
-                .filter_map(Path::to_str)
-                .find(|file| file.eq_ignore_ascii_case(name))
-        };
         if self.has_file(Path::new(name)) {
-            Some(name)
-        } else {
-            in_any_case()
+            return Some(name);
         }
+        self.files()
+            .filter_map(Path::to_str)
+            .find(|file| file.eq_ignore_ascii_case(name))
+    }
+
+    /// The names of the plain files at the top.
+    pub(super) fn top_files(&self) -> impl Iterator<Item = &str> {
+        self.files()
+            .filter(|file| file.components().count() == 1)
+            .filter_map(Path::to_str)
     }
 
     pub(super) fn without_files(mut self, unwanted: impl Fn(&Path) -> bool) -> Contents {
@@ -97,7 +109,8 @@ impl Contents {
     }
 
     fn list(root: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Contents> {
-        let (mut items, mut bytes) = (Vec::new(), 0);
+        let mut items = Vec::new();
+        let mut bytes = 0;
         let mut pending = vec![PathBuf::new()];
         while let Some(folder) = pending.pop() {
             let reading = || format!("read {}", root.join(&folder).display());
@@ -106,11 +119,15 @@ impl Contents {
                 let path = folder.join(entry.file_name());
                 let kind = entry
                     .metadata()
-                    .and_then(|about| FileKind::of(&about, &entry.path()))
+                    .and_then(|metadata| FileKind::of(&metadata, &entry.path()))
                     .cannot(reading)?;
-                let Some(kind) = kind.filter(|_| wanted(&path)) else {
+                let Some(kind) = kind else {
                     continue;
                 };
+                if !wanted(&path) {
+                    continue;
+                }
+
                 match kind {
                     FileKind::Folder => pending.push(path.clone()),
                     FileKind::File { size, .. } => bytes += size,
@@ -118,19 +135,9 @@ impl Contents {
                 }
                 if items.len() >= MAX_FILES
                     || bytes > MAX_BYTES
-                    || path.components().count() > DEEPEST
+                    || path.components().count() > MAX_DEPTH
                 {
-                    let most = format!(
-                        "{MAX_FILES} files and {} GiB, {DEEPEST} folders deep",
-                        MAX_BYTES / MIB / 1024
-                    );
-                    return Err(
-                        Error::new(format!("{} is too big for a bot", root.display())).help(
-                            format!(
-                                "check that this is the right folder; a bot has at most {most}"
-                            ),
-                        ),
-                    );
+                    return Err(too_big(root));
                 }
                 items.push(ContentItem { path, kind });
             }
@@ -145,27 +152,24 @@ impl Contents {
     /// The one file at `path`, which has no link in it.
     pub(super) fn of_file(path: &Path) -> Result<Contents> {
         let kind = fs::metadata(path)
-            .and_then(|about| FileKind::of(&about, path))
+            .and_then(|metadata| FileKind::of(&metadata, path))
             .cannot(|| format!("read {}", path.display()))?;
-        match (path.parent(), path.file_name(), kind) {
-            (
-                Some(root),
-                Some(name),
-                Some(
-                    kind @ FileKind::File {
-                        size: ..=MAX_BYTES, ..
-                    },
-                ),
-            ) => Ok(Contents {
+        if let Some(root) = path.parent()
+            && let Some(name) = path.file_name()
+            && let Some(kind @ FileKind::File { size, .. }) = kind
+            && size <= MAX_BYTES
+        {
+            let item = ContentItem {
+                path: name.into(),
+                kind,
+            };
+            return Ok(Contents {
                 root: root.to_owned(),
-                items: vec![ContentItem {
-                    path: name.into(),
-                    kind,
-                }],
-            }),
-            _ => Err(Error::new(format!("{} cannot be a bot", path.display()))
-                .help("name a plain file or a folder")),
+                items: vec![item],
+            });
         }
+        Err(Error::new(format!("{} cannot be a bot", path.display()))
+            .help("name a plain file or a folder"))
     }
 
     pub(super) fn root(&self) -> &Path {
@@ -199,7 +203,7 @@ impl Contents {
         )
     }
 
-    /// Has the copies of a file be programs, and says whether the original is one.
+    /// Makes the copies of a file executable. Returns false if that is a change.
     pub(super) fn make_executable(&mut self, path: &Path) -> bool {
         let at = self.position(path);
         match at.map(|at| &mut self.items[at].kind) {
@@ -219,6 +223,7 @@ impl Contents {
             .ok()
     }
 
+    /// The listing without the file or folder `name`.
     pub(super) fn without(&self, name: &str) -> Contents {
         let items = self
             .items
@@ -234,39 +239,20 @@ impl Contents {
 
     /// Whether everything is still there, and no file has been touched since it was listed.
     pub(super) fn is_unchanged(&self) -> bool {
-        self.items.iter().all(|item| {
-            let path = self.root.join(&item.path);
-            match (
-                path.symlink_metadata()
-                    .and_then(|about| FileKind::of(&about, &path)),
-                &item.kind,
-            ) {
-                (Ok(Some(FileKind::File { stamp: now, .. })), FileKind::File { stamp, .. }) => {
-                    now == *stamp
-                }
-                (now, then) => now.is_ok_and(|now| now.as_ref() == Some(then)),
-            }
-        })
+        self.items.iter().all(|item| item.is_unchanged(&self.root))
     }
 
     /// The bytes that a copy needs.
-    pub(super) fn room(&self) -> u64 {
+    pub(super) fn disk_bytes(&self) -> u64 {
         self.items
             .iter()
-            .map(|item| {
-                BLOCK
-                    + if let FileKind::File { size, .. } = item.kind {
-                        size
-                    } else {
-                        0
-                    }
-            })
+            .map(|item| BLOCK_BYTES + item.size())
             .sum()
     }
 
     /// Whether hashing or copying takes long enough to be worth avoiding.
     pub(super) fn is_big(&self) -> bool {
-        self.room() > 2 * MIB || self.items.len() > 64
+        self.disk_bytes() > 2 * MIB || self.items.len() > 64
     }
 
     /// The SHA-256 of the names and bytes of the files and links. Modes and empty folders do not count, since archives
@@ -275,11 +261,12 @@ impl Contents {
         if !self.is_big() || !self.items.iter().all(ContentItem::is_settled) {
             return self.hash();
         }
-        cache::remember(
-            &format!("{:?}", self.root),
-            &format!("{:?}", self.items),
-            || self.hash(),
-        )
+        #[expect(
+            clippy::unnecessary_debug_formatting,
+            reason = "a key must tell apart paths that are not Unicode"
+        )]
+        let subject = format!("{:?}", self.root);
+        cache::remember(&subject, &format!("{:?}", self.items), || self.hash())
     }
 
     fn hash(&self) -> Result<String> {
@@ -291,15 +278,10 @@ impl Contents {
                 FileKind::Link(target) => ("link", target.as_os_str().len() as u64),
                 FileKind::File { size, .. } => ("file", *size),
             };
-            let parts: Vec<&[u8]> = path.iter().map(|part| part.as_encoded_bytes()).collect();
-            hash.update(
-                [
-                    format!("{tag} {size} ").as_bytes(),
-                    &parts.join(&b'/'),
-                    b"\0",
-                ]
-                .concat(),
-            );
+            let parts: Vec<&[u8]> = path.iter().map(std::ffi::OsStr::as_encoded_bytes).collect();
+            hash.update(format!("{tag} {size} "));
+            hash.update(parts.join(&b'/'));
+            hash.update(b"\0");
             if let FileKind::Link(target) = kind {
                 hash.update(target.as_os_str().as_encoded_bytes());
                 continue;
@@ -317,45 +299,49 @@ impl Contents {
     /// Copies everything into the folder `to`, which is made if need be, and must have none of it yet.
     pub(super) fn copy_to(&self, to: &Path) -> Result<()> {
         files::make_folder(to)?;
-        self.items.iter().try_for_each(|item| self.copy(item, to))
+        for item in &self.items {
+            self.copy(item, to)?;
+        }
+        Ok(())
     }
 
     /// Makes the folder `to` a copy, keeping the files that have not changed since they were `placed` there. Returns
     /// what is placed now.
     pub(super) fn restore(&self, to: &Path, placed: Option<&Contents>) -> Result<Contents> {
-        let found = placed.and_then(|_| Contents::list(to, |_| true).ok());
-        let kept = |path: &Path| {
-            let (then, now) = (
-                placed.and_then(|it| it.kind(path)),
-                found.as_ref().and_then(|it| it.kind(path)),
-            );
-            then.is_some() && then == now
+        let untouched = match placed {
+            Some(placed) => placed.untouched_in(to),
+            None => BTreeSet::new(),
         };
-        let folders = self
-            .items
-            .iter()
-            .filter(|item| item.kind == FileKind::Folder)
-            .map(|item| &*item.path);
-        for folder in [Path::new("")].into_iter().chain(folders) {
-            if folder
+        let mut folders = vec![Path::new("")];
+        for item in &self.items {
+            let is_reachable = item
+                .path
                 .ancestors()
-                .all(|above| above == Path::new("") || kept(above))
+                .all(|above| above == Path::new("") || untouched.contains(above));
+            if item.kind == FileKind::Folder && is_reachable {
+                folders.push(&item.path);
+            }
+        }
+        for folder in folders {
+            for entry in fs::read_dir(to.join(folder))
+                .cannot(|| "clear a working copy")?
+                .flatten()
             {
-                let clearing = || "clear a working copy";
-                for entry in fs::read_dir(to.join(folder)).cannot(clearing)?.flatten() {
-                    if !kept(&folder.join(entry.file_name())) {
-                        remove(&entry.path()).cannot(clearing)?;
-                    }
+                if !untouched.contains(folder.join(entry.file_name()).as_path()) {
+                    remove(&entry.path()).cannot(|| "clear a working copy")?;
                 }
             }
         }
-        let missing: Vec<&ContentItem> =
-            self.items.iter().filter(|item| !kept(&item.path)).collect();
-        missing.iter().try_for_each(|item| self.copy(item, to))?;
-        if missing
-            .iter()
-            .any(|item| matches!(item.kind, FileKind::File { size: MIB.., .. }))
-        {
+
+        let mut copied_a_big_file = false;
+        for item in &self.items {
+            if !untouched.contains(item.path.as_path()) {
+                self.copy(item, to)?;
+                copied_a_big_file |= item.size() >= MIB;
+            }
+        }
+        // A file can be kept for the next match only once its stamp has settled, which for a big one is worth a wait.
+        if copied_a_big_file {
             std::thread::sleep(CLOCK_TICK);
         }
         let mut placed = Contents::list(to, |_| true)?;
@@ -363,9 +349,22 @@ impl Contents {
         Ok(placed)
     }
 
+    /// The paths of the items that are in `folder` just as this listing has them.
+    fn untouched_in(&self, folder: &Path) -> BTreeSet<&Path> {
+        let Ok(now) = Contents::list(folder, |_| true) else {
+            return BTreeSet::new();
+        };
+        self.items
+            .iter()
+            .filter(|item| now.kind(&item.path) == Some(&item.kind))
+            .map(|item| item.path.as_path())
+            .collect()
+    }
+
     fn copy(&self, item: &ContentItem, to: &Path) -> Result<()> {
         interrupt::check()?;
-        let (from, to) = (self.root.join(&item.path), to.join(&item.path));
+        let from = self.root.join(&item.path);
+        let to = to.join(&item.path);
         let copied = match &item.kind {
             FileKind::Folder => fs::create_dir(&to),
             #[cfg(unix)]
@@ -381,43 +380,92 @@ impl Contents {
 }
 
 impl ContentItem {
+    /// The bytes in a file. A folder or a link has none.
+    fn size(&self) -> u64 {
+        match self.kind {
+            FileKind::File { size, .. } => size,
+            _ => 0,
+        }
+    }
+
+    /// Whether the item is still under `root` as it was listed.
+    fn is_unchanged(&self, root: &Path) -> bool {
+        let path = root.join(&self.path);
+        let Ok(Some(now)) = path
+            .symlink_metadata()
+            .and_then(|metadata| FileKind::of(&metadata, &path))
+        else {
+            return false;
+        };
+        match (&now, &self.kind) {
+            (FileKind::File { stamp: now, .. }, FileKind::File { stamp: listed, .. }) => {
+                now == listed
+            }
+            (now, listed) => now == listed,
+        }
+    }
+
     /// Whether its next change will show, which it might not within the same tick of the file system's clock.
     fn is_settled(&self) -> bool {
-        !matches!(self.kind, FileKind::File { stamp, .. } if stamp.2 + CLOCK_TICK > SystemTime::now())
+        !matches!(self.kind, FileKind::File { stamp, .. } if stamp.changed + CLOCK_TICK > SystemTime::now())
     }
 }
 
 impl FileKind {
-    fn of(about: &Metadata, path: &Path) -> io::Result<Option<FileKind>> {
+    /// The kind of the item at `path`. A device, a FIFO or a socket has none.
+    fn of(metadata: &Metadata, path: &Path) -> io::Result<Option<FileKind>> {
+        if metadata.is_symlink() {
+            return Ok(Some(FileKind::Link(fs::read_link(path)?)));
+        }
+        if metadata.is_dir() {
+            return Ok(Some(FileKind::Folder));
+        }
+        if !metadata.is_file() {
+            return Ok(None);
+        }
+
         #[cfg(unix)]
-        let (executable, stamp) = {
+        let file = {
             use std::os::unix::fs::MetadataExt;
             let changed = Duration::new(
-                about.ctime().max(0).cast_unsigned(),
-                about.ctime_nsec() as u32,
+                metadata.ctime().max(0).cast_unsigned(),
+                metadata.ctime_nsec() as u32,
             );
-            (
-                about.mode() & 0o111 != 0,
-                Stamp(about.dev(), about.ino(), SystemTime::UNIX_EPOCH + changed),
-            )
+            FileKind::File {
+                size: metadata.len(),
+                executable: metadata.mode() & 0o111 != 0,
+                stamp: Stamp {
+                    device: metadata.dev(),
+                    inode: metadata.ino(),
+                    changed: SystemTime::UNIX_EPOCH + changed,
+                },
+            }
         };
         #[cfg(not(unix))]
-        let (executable, stamp) = (
-            path.extension().is_some_and(|it| it == "exe"),
-            Stamp(0, 0, about.modified()?),
-        );
-        Ok(match about.file_type() {
-            kind if kind.is_symlink() => Some(FileKind::Link(fs::read_link(path)?)),
-            kind if kind.is_dir() => Some(FileKind::Folder),
-            kind => kind.is_file().then_some(FileKind::File {
-                size: about.len(),
-                executable,
-                stamp,
-            }),
-        })
+        let file = FileKind::File {
+            size: metadata.len(),
+            executable: path.extension().is_some_and(|extension| extension == "exe"),
+            stamp: Stamp {
+                device: 0,
+                inode: 0,
+                changed: metadata.modified()?,
+            },
+        };
+        Ok(Some(file))
     }
 }
 
+fn too_big(root: &Path) -> Error {
+    let limits = format!(
+        "{MAX_FILES} files and {} GiB, {MAX_DEPTH} folders deep",
+        MAX_BYTES / MIB / 1024
+    );
+    Error::new(format!("{} is too big for a bot", root.display())).help(format!(
+        "check that this is the right folder; a bot has at most {limits}"
+    ))
+}
+
+/// Opens `file` to read. It neither follows a link nor waits for a FIFO that has taken the file's place.
 fn open(file: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
@@ -433,9 +481,8 @@ fn copy_file(from: &Path, to: &Path, size: u64, executable: bool) -> io::Result<
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, if executable { 0o755 } else { 0o644 });
-    io::copy(
-        &mut open(from)?.take(size),
-        &mut options.write(true).create_new(true).open(to)?,
-    )
-    .map(drop)
+    let mut original = open(from)?.take(size);
+    let mut copy = options.write(true).create_new(true).open(to)?;
+    io::copy(&mut original, &mut copy)?;
+    Ok(())
 }

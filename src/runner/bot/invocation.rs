@@ -1,15 +1,16 @@
-//! From a command to what a sandbox can run: its program, its runtime's settings, and what that must read.
+//! Turns a command into what a sandbox can run: its program, its runtime's settings, and what that must read.
 //!
 //! A bot chooses the names here, so nothing that it names is run.
 
 use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::cache;
 use super::contents::Contents;
 use super::placeholders::Placeholders;
-use super::runtime::installation::{self, is_public, links, tidy};
+use super::runtime::installation::{self, is_public, link_chain, normalise};
 use super::runtime::programs::{SYSTEM_PATH, is_program, locate, on_path, program_of};
 use super::shape::script;
 use crate::engine::protocol::Answer;
@@ -17,7 +18,8 @@ use crate::runner::language::{Language, Languages, program_name, unversioned};
 use crate::sandbox::USER_NAME;
 use crate::support::text::{Error, Result};
 
-const VARIABLES: [(&str, &str); 9] = [
+/// The variables that every bot gets, unless its language sets them otherwise.
+const COMMON_VARIABLES: [(&str, &str); 9] = [
     ("LANG", "C.UTF-8"),
     ("TZ", "UTC"),
     ("USER", USER_NAME),
@@ -37,11 +39,12 @@ pub(super) struct Invocation {
     pub(super) arguments: Vec<String>,
     /// The whole environment, but for the variables that name the bot's folders.
     pub(super) environment: BTreeMap<String, String>,
+    /// The paths outside the bot's folder that the sandbox must let it read.
     pub(super) readable: Vec<PathBuf>,
-    /// The row of its program, and where the bot's own arguments begin.
+    /// The id of the program's language, and the position at which the bot's own arguments begin.
     pub(super) runtime: Option<(String, usize)>,
     /// Whether the program lies where the sandbox will not show it.
-    pub(super) hidden: bool,
+    pub(super) is_hidden: bool,
     /// Our own files that it uses, in the cache.
     pub(super) support: Option<Contents>,
     /// The program as the command or the `#!` line names it.
@@ -61,7 +64,7 @@ impl Invocation {
         let named = Path::new(&words[0]);
         let is_on_path = named.components().count() == 1 && on_path(&words[0]).is_some();
         if is_on_path || !contents.has_file(named) {
-            return Invocation::outside(words, home, languages);
+            return Invocation::resolve_outside(words, home, languages);
         }
         let own = Path::new(".")
             .join(named.strip_prefix(".").unwrap_or(named))
@@ -79,10 +82,11 @@ impl Invocation {
         if !Path::new(&line[0]).exists() {
             line[0] = program_name(&line[0]).to_owned();
         }
-        Invocation::outside(&[line, arguments].concat(), home, languages)
+        Invocation::resolve_outside(&[line, arguments].concat(), home, languages)
     }
 
-    fn outside(words: &[String], home: &Path, languages: &Languages) -> Result<Invocation> {
+    /// Finds the program of `words`, which is not one of the bot's plain files.
+    fn resolve_outside(words: &[String], home: &Path, languages: &Languages) -> Result<Invocation> {
         let name = replacement(&words[0], languages).unwrap_or(&words[0]);
         let is_bare = Path::new(name).components().count() == 1;
         let program = if is_bare {
@@ -95,39 +99,40 @@ impl Invocation {
             .rows()
             .iter()
             .any(|row| row.programs.iter().any(|offered| offered == name));
-        let hidden = !real.starts_with(home) && !is_public(&real) && !is_bare && !is_offered;
+        let is_hidden = !real.starts_with(home) && !is_public(&real) && !is_bare && !is_offered;
         let mut invocation = Invocation {
-            hidden,
+            is_hidden,
             named: name.to_owned(),
             ..Invocation::default()
         };
-        if !hidden {
-            invocation.offer(&program, languages.of_program(name).map(|row| &**row), home);
+        if !is_hidden {
+            invocation.make_readable(&program, languages.of_program(name).map(Arc::as_ref), home);
         }
         // A virtualenv in the bot's folder is run from the working copy. Its interpreter is a link to one outside.
-        let program = program
-            .strip_prefix(home)
-            .map_or_else(|_| program.clone(), |own| Path::new(".").join(own));
+        let program = match program.strip_prefix(home) {
+            Ok(inside) => Path::new(".").join(inside),
+            Err(_) => program,
+        };
         invocation.arguments = [&[program.to_string_lossy().into_owned()], &words[1..]].concat();
         Ok(invocation)
     }
 
     /// Makes `program` and its installation readable.
-    fn offer(&mut self, program: &Path, language: Option<&Language>, home: &Path) {
+    fn make_readable(&mut self, program: &Path, language: Option<&Language>, home: &Path) {
         let prefixes = installation::prefixes(program, home);
         self.readable.extend(
             prefixes
                 .iter()
-                .flat_map(|prefix| installation::parts(prefix)),
+                .flat_map(|prefix| installation::runtime_parts(prefix)),
         );
         self.readable
-            .extend(installation::beside(program, language, home));
+            .extend(installation::files_beside(program, language, home));
         if !program
             .canonicalize()
             .is_ok_and(|real| real.starts_with(home))
         {
             self.readable
-                .extend(links(program).find(|step| !step.starts_with(home)));
+                .extend(link_chain(program).find(|step| !step.starts_with(home)));
         }
         self.prefixes.extend(
             prefixes
@@ -136,82 +141,67 @@ impl Invocation {
         );
     }
 
-    /// Adds the options, variables and files of each runtime that the command may start. `bots` are the languages that
-    /// the bot is written in.
-    pub(super) fn equip(
+    /// Adds the options, variables and files of each runtime that the command may start. `bot_languages` are
+    /// those that the bot is written in.
+    pub(super) fn with_runtimes(
         mut self,
-        bots: &[&Language],
-        fill: &Placeholders<'_>,
+        bot_languages: &[&Language],
+        placeholders: &Placeholders<'_>,
         home: &Path,
     ) -> Result<Invocation> {
-        let languages = fill.languages;
-        let own = languages.of_program(&self.named).map(|row| &**row);
-        // An interpreter that is named outright gets its own settings, and not those of a variant.
-        let others = bots
-            .iter()
-            .copied()
-            .filter(|row| own.is_none_or(|own| own.family() != row.family()));
-        let mut rows: Vec<&Language> = own.into_iter().chain(others).collect();
-        let needed = rows
-            .iter()
-            .flat_map(|row| &row.needs)
-            .filter_map(|id| languages.called(id));
-        rows.extend(needed.map(|row| &**row).collect::<Vec<_>>());
+        let languages = placeholders.languages;
+        let program_language = languages.of_program(&self.named).map(Arc::as_ref);
+        let rows = runtimes(program_language, bot_languages, languages);
 
         let mut path: Vec<PathBuf> = Path::new(&self.arguments[0])
             .parent()
             .map(Path::to_owned)
             .into_iter()
             .collect();
-        self.environment = VARIABLES
+        self.environment = COMMON_VARIABLES
             .map(|(name, value)| (name.to_owned(), value.to_owned()))
             .into();
         for &row in &rows {
-            let is_own = own.is_some_and(|own| own.id == row.id);
-            let helpers = row.options.keys().chain(&row.tools).map(String::as_str);
-            let tools = helpers.chain(program_of(row).filter(|_| !is_own));
-            for program in tools
-                .filter(|_| !is_own || row.is_compiled())
-                .filter_map(locate)
-            {
-                self.offer(&program, Some(row), home);
+            let is_own = program_language.is_some_and(|language| language.id == row.id);
+            for program in other_programs(row, is_own).into_iter().filter_map(locate) {
+                self.make_readable(&program, Some(row), home);
                 path.extend(program.parent().map(Path::to_owned));
             }
-            self.set_variables(row, is_own, fill)?;
+            self.set_variables(row, is_own, placeholders)?;
         }
-        if let Some(own) = own {
-            self.add_options(own, fill)?;
+        if let Some(language) = program_language {
+            self.add_options(language, placeholders)?;
         }
-        self.readable.extend(
-            installation::system_settings()
-                .iter()
-                .cloned()
-                .chain(fill.support_if_used()),
-        );
-        self.support = fill
-            .support_if_used()
-            .map(|folder| Contents::of_bot(&folder))
-            .transpose()?;
+
+        self.readable
+            .extend_from_slice(installation::system_settings());
+        if let Some(support) = placeholders.support_if_used() {
+            self.support = Some(Contents::of_bot(&support)?);
+            self.readable.push(support);
+        }
         self.readable.sort();
         self.readable.dedup();
         self.set_path(path);
         Ok(self)
     }
 
+    /// Sets the variables of `row`. It `is_own` if the command's program belongs to it.
     fn set_variables(
         &mut self,
         row: &Language,
         is_own: bool,
-        fill: &Placeholders<'_>,
+        placeholders: &Placeholders<'_>,
     ) -> Result<()> {
         for (name, value) in &row.environment {
             // What a contest sets goes over our own, and the first runtime's over a later one's.
             if !self.environment.contains_key(name)
-                || VARIABLES.iter().any(|(ours, _)| ours == name)
+                || COMMON_VARIABLES.iter().any(|(ours, _)| ours == name)
             {
                 self.environment.insert(
                     name.clone(),
-                    fill.words(std::slice::from_ref(value))?.join(" "),
+                    placeholders
+                        .expand_all(std::slice::from_ref(value))?
+                        .join(" "),
                 );
             }
         }
@@ -221,8 +211,10 @@ impl Invocation {
             .zip(row.options.get(&row.run[0]))
             && !is_own
         {
-            self.environment
-                .insert(variable.clone(), fill.words(options)?.join(" "));
+            self.environment.insert(
+                variable.clone(),
+                placeholders.expand_all(options)?.join(" "),
+            );
         }
         if row.custom.is_some() {
             self.readable.extend(installation::settings_of(row));
@@ -231,33 +223,34 @@ impl Invocation {
     }
 
     /// Puts the runtime's options straight after it, so that the bot's own come later and win.
-    fn add_options(&mut self, row: &Language, fill: &Placeholders<'_>) -> Result<()> {
+    fn add_options(&mut self, row: &Language, placeholders: &Placeholders<'_>) -> Result<()> {
         let is_main_program = row
             .programs
             .iter()
-            .any(|it| unversioned(it) == unversioned(&self.named));
-        let usual = || {
-            row.options
-                .get(row.usual_program())
-                .filter(|_| is_main_program)
+            .any(|program| unversioned(program) == unversioned(&self.named));
+        let mut options = row.options.get(unversioned(&self.named));
+        if options.is_none() && is_main_program {
+            options = row.options.get(row.usual_program());
+        }
+        let options = match options {
+            Some(options) => placeholders.expand_all(options)?,
+            None => Vec::new(),
         };
-        let options = fill.words(
-            row.options
-                .get(unversioned(&self.named))
-                .or_else(usual)
-                .unwrap_or(&Vec::new()),
-        )?;
+
         let (program, rest) = self.arguments.split_at(1);
         let runs_bots = if row.is_compiled() {
             row.run[0] == unversioned(&self.named)
         } else {
             is_main_program
         };
-        self.runtime = runs_bots.then(|| (row.id.clone(), 1 + options.len()));
+        if runs_bots {
+            self.runtime = Some((row.id.clone(), 1 + options.len()));
+        }
         self.arguments = [program, &options, rest].concat();
         Ok(())
     }
 
+    /// Sets `PATH` to `folders` and then the system's, and adds the variables that programs need to start.
     fn set_path(&mut self, mut folders: Vec<PathBuf>) {
         folders.retain(|folder| {
             folder.is_absolute() && !SYSTEM_PATH.iter().any(|usual| folder == Path::new(usual))
@@ -279,16 +272,13 @@ impl Invocation {
             );
         }
         // Windows programs do not start without these.
-        let needed: &[&str] = if cfg!(windows) {
-            &["PATH", "SystemRoot", "TEMP"]
-        } else {
-            &[]
-        };
-        self.environment.extend(
-            needed
-                .iter()
-                .filter_map(|&name| Some((name.to_owned(), env::var(name).ok()?))),
-        );
+        if cfg!(windows) {
+            for name in ["PATH", "SystemRoot", "TEMP"] {
+                if let Ok(value) = env::var(name) {
+                    self.environment.insert(name.to_owned(), value);
+                }
+            }
+        }
     }
 
     pub(super) fn variables(&self) -> Vec<(String, String)> {
@@ -297,20 +287,60 @@ impl Invocation {
 
     /// Those of its variables that are particular to its runtimes.
     pub(super) fn runtime_variables(&self) -> impl Iterator<Item = (&String, &String)> {
-        self.environment
-            .iter()
-            .filter(|(name, _)| *name != "PATH" && VARIABLES.iter().all(|(usual, _)| usual != name))
+        self.environment.iter().filter(|(name, _)| {
+            *name != "PATH" && COMMON_VARIABLES.iter().all(|(usual, _)| usual != name)
+        })
     }
 
     /// Takes out of what the program printed where this machine keeps its runtime and its cache.
     pub(super) fn hide_paths(&self, answer: &mut Answer) {
-        self.prefixes
-            .iter()
-            .for_each(|prefix| answer.rename_path(&prefix.join(""), "/runtime/"));
-        cache::root()
-            .iter()
-            .for_each(|cache| answer.rename_path(cache, "/cache"));
+        for prefix in &self.prefixes {
+            answer.rename_path(&prefix.join(""), "/runtime/");
+        }
+        if let Ok(cache) = cache::root() {
+            answer.rename_path(cache, "/cache");
+        }
     }
+}
+
+/// The languages whose runtimes a command may start: that of its program, those of the bot, and those that they need.
+fn runtimes<'a>(
+    program_language: Option<&'a Language>,
+    bot_languages: &[&'a Language],
+    languages: &'a Languages,
+) -> Vec<&'a Language> {
+    let mut rows: Vec<&Language> = program_language.into_iter().collect();
+    for &row in bot_languages {
+        // An interpreter that is named outright gets its own settings, and not those of a variant.
+        if program_language.is_none_or(|language| language.family() != row.family()) {
+            rows.push(row);
+        }
+    }
+    let needed: Vec<&Language> = rows
+        .iter()
+        .flat_map(|row| &row.needs)
+        .filter_map(|id| languages.called(id))
+        .map(Arc::as_ref)
+        .collect();
+    rows.extend(needed);
+    rows
+}
+
+/// The programs of `row` that a command may start. The row `is_own` if the command's program belongs to it.
+fn other_programs(row: &Language, is_own: bool) -> Vec<&str> {
+    if is_own && !row.is_compiled() {
+        return Vec::new();
+    }
+    let mut programs: Vec<&str> = row
+        .options
+        .keys()
+        .chain(&row.tools)
+        .map(String::as_str)
+        .collect();
+    if !is_own {
+        programs.extend(program_of(row));
+    }
+    programs
 }
 
 /// The program that a contest offers in the place of the one called `name`.
@@ -326,8 +356,9 @@ pub(super) fn replacement<'a>(name: &str, languages: &'a Languages) -> Option<&'
     Some(program_of(row).unwrap_or(&row.programs[0]))
 }
 
+/// The program at the path `name`, which starts at `home`. A shim on the `PATH` gives its real program.
 fn at_path(name: &str, home: &Path) -> Result<PathBuf> {
-    let path = tidy(&home.join(name));
+    let path = normalise(&home.join(name));
     if !is_program(&path) {
         let error = Error::new(format!("there is no program at {name}"));
         return Err(error.help(

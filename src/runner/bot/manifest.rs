@@ -1,4 +1,4 @@
-//! `bot.toml`.
+//! Reads and checks a bot's manifest, the file `bot.toml`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -13,7 +13,7 @@ use crate::engine::spec::LONGEST_NAME;
 use crate::support::text::{Error, Result, Source, is_unsafe_control, suggest};
 
 pub(super) const FILE: &str = "bot.toml";
-/// The last three are the character sheet, which the rules read.
+/// The keys that a manifest may have. The last three are the character sheet, which the rules read.
 const KEYS: [&str; 11] = [
     "name",
     "author",
@@ -28,6 +28,7 @@ const KEYS: [&str; 11] = [
     "points",
 ];
 
+/// A checked `bot.toml`. A spanned value knows its place in the file, for errors.
 #[derive(Clone, Debug)]
 pub(super) struct Manifest {
     pub(super) source: Source,
@@ -42,6 +43,7 @@ pub(super) struct Manifest {
     pub(super) params: ParamTable,
 }
 
+/// A `bot.toml` as it is written.
 #[derive(Deserialize)]
 struct ManifestFile {
     name: Option<Spanned<String>>,
@@ -59,41 +61,20 @@ impl Manifest {
     /// Reads the file at `path`, which errors call `shown`.
     pub(super) fn read(path: &Path, shown: &Path) -> Result<Manifest> {
         let source = Source::read_as(path, shown, 64 * 1024)?;
-        let keys: BTreeMap<Spanned<String>, IgnoredAny> = source.toml()?;
-        Error::gather(
-            keys.keys()
-                .filter(|key| !KEYS.contains(&key.as_ref().as_str()))
-                .map(|key| {
-                    source
-                        .error(key.span(), format!("unknown key `{}`", key.as_ref()))
-                        .help(suggest(key.as_ref(), KEYS))
-                }),
-        )?;
+        check_keys(&source)?;
         let written: ManifestFile = source.toml()?;
-        let resident = match written.mode {
-            None => false,
-            Some(mode) if ["fresh", "resident"].contains(&mode.as_ref().as_str()) => {
-                mode.as_ref() == "resident"
-            }
-            Some(mode) => {
-                let error = source.error(mode.span(), format!("unknown mode `{}`", mode.as_ref()));
-                return Err(error.help(suggest(mode.as_ref(), ["fresh", "resident"])));
-            }
-        };
+        let resident = is_resident(&source, written.mode.as_ref())?;
         let params = ParamTable::read(&source, &written.params)?;
         let tell_result = written.tell_result.filter(|asked| *asked.as_ref());
-        if let Some(asked) = tell_result.as_ref().filter(|_| !resident) {
+        if !resident && let Some(asked) = &tell_result {
             let error = source.error(asked.span(), "only a resident bot can be told the result");
             return Err(error.help("add `mode = \"resident\"`, or take this line out"));
         }
-        let label = |text: Option<_>| text.map(|text| label(&source, &text)).transpose();
-        let command =
-            |value: Option<_>, key| value.map(|value| command(&source, &value, key)).transpose();
-        let (name, author) = (label(written.name)?, label(written.author)?);
-        let (run, build) = (
-            command(written.run, "run")?,
-            command(written.build, "build")?,
-        );
+
+        let name = read_name(&source, written.name)?;
+        let author = read_name(&source, written.author)?;
+        let run = read_command(&source, written.run, "run")?;
+        let build = read_command(&source, written.build, "build")?;
         if let (None, Some(build)) = (&run, &build) {
             let error = source.error(build.span(), "there is a `build`, but no `run`");
             return Err(error.help("say how to start what it builds, as in `run = [\"./bot\"]`"));
@@ -137,16 +118,15 @@ impl Manifest {
         )))
     }
 
+    /// The commands `run` and `build`, in that order, as far as it has them.
+    pub(super) fn commands(&self) -> impl Iterator<Item = &Vec<String>> {
+        self.run.iter().chain(&self.build).map(Spanned::get_ref)
+    }
+
     /// The file and line of a command.
     pub(super) fn place(&self, command: &Spanned<Vec<String>>) -> String {
-        format!(
-            "{}:{}",
-            self.source.name,
-            self.source.text[..command.span().start]
-                .matches('\n')
-                .count()
-                + 1
-        )
+        let before = &self.source.text[..command.span().start];
+        format!("{}:{}", self.source.name, before.matches('\n').count() + 1)
     }
 }
 
@@ -162,9 +142,44 @@ pub(crate) fn is_name(text: &str) -> bool {
     (1..=LONGEST_NAME).contains(&text.chars().count()) && !text.contains(is_unsafe_control)
 }
 
-fn label(source: &Source, text: &Spanned<String>) -> Result<String> {
-    let label = text.as_ref().trim();
-    if !is_name(label) {
+/// Refuses every key that a manifest does not have.
+fn check_keys(source: &Source) -> Result<()> {
+    let table: BTreeMap<Spanned<String>, IgnoredAny> = source.toml()?;
+    let mut errors = Vec::new();
+    for key in table.keys() {
+        let name = key.as_ref();
+        if !KEYS.contains(&name.as_str()) {
+            errors.push(
+                source
+                    .error(key.span(), format!("unknown key `{name}`"))
+                    .help(suggest(name, KEYS)),
+            );
+        }
+    }
+    Error::gather(errors)
+}
+
+fn is_resident(source: &Source, mode: Option<&Spanned<String>>) -> Result<bool> {
+    let Some(mode) = mode else {
+        return Ok(false);
+    };
+    match mode.as_ref().as_str() {
+        "fresh" => Ok(false),
+        "resident" => Ok(true),
+        other => {
+            let error = source.error(mode.span(), format!("unknown mode `{other}`"));
+            Err(error.help(suggest(other, ["fresh", "resident"])))
+        }
+    }
+}
+
+/// Checks the name of a bot or its author.
+fn read_name(source: &Source, text: Option<Spanned<String>>) -> Result<Option<String>> {
+    let Some(text) = text else {
+        return Ok(None);
+    };
+    let name = text.as_ref().trim();
+    if !is_name(name) {
         let help = format!(
             "a name is 1 to {LONGEST_NAME} characters on one line, with no control characters"
         );
@@ -172,24 +187,22 @@ fn label(source: &Source, text: &Spanned<String>) -> Result<String> {
             .error(text.span(), "this cannot be a name")
             .help(help));
     }
-    Ok(label.to_owned())
+    Ok(Some(name.to_owned()))
 }
 
-fn command(source: &Source, value: &Spanned<Value>, key: &str) -> Result<Spanned<Vec<String>>> {
-    let word = |item: &Value| {
-        item.as_str()
-            .filter(|word| !word.contains('\0'))
-            .map(str::to_owned)
+/// Checks that the value of `key` is a list of a program and its arguments.
+fn read_command(
+    source: &Source,
+    value: Option<Spanned<Value>>,
+    key: &str,
+) -> Result<Option<Spanned<Vec<String>>>> {
+    let Some(value) = value else {
+        return Ok(None);
     };
-    let words: Option<Vec<String>> = value
-        .as_ref()
-        .as_array()
-        .and_then(|items| items.iter().map(word).collect());
-    if let Some(words) =
-        words.filter(|words| words.first().is_some_and(|program| !program.is_empty()))
-    {
-        return Ok(Spanned::new(value.span(), words));
+    if let Some(words) = command_words(value.as_ref()) {
+        return Ok(Some(Spanned::new(value.span(), words)));
     }
+
     let example: Vec<&str> = match value.as_ref().as_str().map(str::trim) {
         Some(line) if line.contains(['|', '&', ';', '<', '>', '*', '$', '"', '\'']) => {
             vec!["sh", "-c", line]
@@ -205,4 +218,18 @@ fn command(source: &Source, value: &Spanned<Value>, key: &str) -> Result<Spanned
         "no shell splits it, so write `{key} = {}`",
         Value::from(example)
     )))
+}
+
+/// The words of `value`, if it is a list of texts that a program can be started with.
+fn command_words(value: &Value) -> Option<Vec<String>> {
+    let mut words = Vec::new();
+    for item in value.as_array()? {
+        let word = item.as_str().filter(|word| !word.contains('\0'))?;
+        words.push(word.to_owned());
+    }
+    if words.first()?.is_empty() {
+        None
+    } else {
+        Some(words)
+    }
 }

@@ -1,8 +1,9 @@
-//! An external bot: its folder, language, build and working copy.
+//! Turns an external bot's files into a process that answers calls.
 //!
 //! A [`Submission`] is a bot as it was handed in: found, read and hashed. A [`Bot`] is one that is built and ready to
-//! run. A [`Process`] is a bot at work in one match.
+//! run. A [`Process`] is a bot at work in one match. Read `submission`, `build` and `process`, in that order.
 
+mod allowed;
 mod build;
 mod built;
 pub(crate) mod cache;
@@ -24,6 +25,7 @@ mod spare;
 mod submission;
 #[cfg(all(test, unix))]
 mod tests;
+mod units;
 mod warm;
 
 pub(crate) use built::Bot;
@@ -33,7 +35,8 @@ pub(crate) use params::{ParamKind, param_variable};
 pub(crate) use process::{Files, Process};
 pub(crate) use progress::RunningBuild;
 pub(crate) use requirements::missing_for_language;
-pub(crate) use running::{Running, parse_disk_size, parse_duration, parse_size, size_in_words};
+pub(crate) use running::Running;
 pub(crate) use runtime::{locate, program_of};
 pub(crate) use shape::{Holding, archive, stem_of};
 pub(crate) use submission::{Submission, name_at};
+pub(crate) use units::{parse_disk_size, parse_duration, parse_size, size_in_words};

@@ -8,8 +8,8 @@ use crate::engine::spec::Params;
 use crate::support::text::{Error, Result, Source, is_unsafe_control, shorten, suggest};
 
 const MAX_PARAMS: usize = 200;
-const LONGEST_PARAM_NAME: usize = 40;
-const LONGEST_TEXT: usize = 200;
+const MAX_NAME_LENGTH: usize = 40;
+const MAX_TEXT_LENGTH: usize = 200;
 
 /// What a parameter can be set to, which follows from how its default is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,10 +57,10 @@ impl ParamKind {
     /// `value` in the one form that a bot gets it in, or else advice.
     fn normalise(self, value: &str) -> Result<String, String> {
         match self {
-            ParamKind::Whole => value.parse::<i64>().map(|number| number.to_string()).map_err(|_| {
-                "write a whole number; for fractions, give its default in bot.toml a decimal point, as in 1.0"
-                    .to_owned()
-            }),
+ParamKind::Whole => match value.parse::<i64>() {
+    Ok(number) => Ok(number.to_string()),
+    Err(_) => Err("write a whole number; for fractions, give its default in bot.toml a decimal point, as in 1.0".to_owned()),
+},
             ParamKind::Decimal => match value.parse::<f64>() {
                 Ok(number) if number.is_finite() => Ok(format!("{number:?}")),
                 _ => Err("write a number, such as 0.5".to_owned()),
@@ -69,8 +69,8 @@ impl ParamKind {
                 word if word == "true" || word == "false" => Ok(word),
                 _ => Err("write true or false".to_owned()),
             },
-            ParamKind::Text if value.chars().count() > LONGEST_TEXT || value.contains(|c| c == ',' || is_unsafe_control(c)) => {
-                Err(format!("a text is at most {LONGEST_TEXT} characters on one line, with no comma"))
+            ParamKind::Text if value.chars().count() > MAX_TEXT_LENGTH || value.contains(|c| c == ',' || is_unsafe_control(c)) => {
+                Err(format!("a text is at most {MAX_TEXT_LENGTH} characters on one line, with no comma"))
             }
             ParamKind::Text if value != value.trim() => Err("take out the spaces at its ends".to_owned()),
             ParamKind::Text => Ok(value.to_owned()),
@@ -78,8 +78,29 @@ impl ParamKind {
     }
 }
 
+impl DeclaredParam {
+    /// The parameter whose default is written as `value`, or else advice.
+    fn with_default(value: &Value) -> Result<DeclaredParam, String> {
+        let (kind, default) = match value {
+            Value::Integer(number) => (ParamKind::Whole, number.to_string()),
+            Value::Float(number) => (ParamKind::Decimal, number.to_string()),
+            Value::Boolean(switch) => (ParamKind::Switch, switch.to_string()),
+            Value::String(text) => (ParamKind::Text, text.clone()),
+            _ => {
+                return Err(
+                    "a default is one number, true, false, or a text in \"quotes\"".to_owned(),
+                );
+            }
+        };
+        Ok(DeclaredParam {
+            kind,
+            default: kind.normalise(&default)?,
+        })
+    }
+}
+
 impl ParamTable {
-    /// That of a bot without a `bot.toml`.
+    /// The empty table of a bot without a `bot.toml`.
     pub(super) fn none() -> &'static ParamTable {
         static NONE: ParamTable = ParamTable(BTreeMap::new());
         &NONE
@@ -92,62 +113,46 @@ impl ParamTable {
     ) -> Result<ParamTable> {
         let mut table = ParamTable::default();
         for (key, value) in written {
+            table.check_new_name(source, key, value.as_ref())?;
             let name = key.as_ref();
-            let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
-                && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-            if !is_word || name.len() > LONGEST_PARAM_NAME {
-                let help = format!(
-                    "a name is a letter and then letters, digits or _, {LONGEST_PARAM_NAME} at most"
-                );
-                return Err(source
-                    .error(key.span(), "this cannot be a parameter's name")
-                    .help(help));
-            } else if is_misplaced(name, value.as_ref()) {
-                let error = source.error(
-                    key.span(),
-                    format!("`{name}` stands under [params], so it is a parameter"),
-                );
-                return Err(
-                    error.help("move the line above [params], or give the parameter another name")
-                );
-            } else if table.find(name).is_ok() {
-                let error = source.error(
-                    key.span(),
-                    format!("two parameters would be {}", param_variable(name)),
-                );
-                return Err(error.help("rename one of them"));
-            } else if table.0.len() == MAX_PARAMS {
-                let error = source.error(
-                    key.span(),
-                    format!("a bot has at most {MAX_PARAMS} parameters"),
-                );
-                return Err(error.help("keep the others in a file of the bot's own"));
-            }
-            let wrong = |help: String| {
+            let param = DeclaredParam::with_default(value.as_ref()).map_err(|help| {
                 source
                     .error(value.span(), format!("`{name}` cannot be this"))
                     .help(help)
-            };
-            let (kind, default) = match value.as_ref() {
-                Value::Integer(number) => (ParamKind::Whole, number.to_string()),
-                Value::Float(number) => (ParamKind::Decimal, number.to_string()),
-                Value::Boolean(switch) => (ParamKind::Switch, switch.to_string()),
-                Value::String(text) => (ParamKind::Text, text.clone()),
-                _ => {
-                    return Err(wrong(
-                        "a default is one number, true, false, or a text in \"quotes\"".to_owned(),
-                    ));
-                }
-            };
-            table.0.insert(
-                name.clone(),
-                DeclaredParam {
-                    kind,
-                    default: kind.normalise(&default).map_err(wrong)?,
-                },
-            );
+            })?;
+            table.0.insert(name.clone(), param);
         }
         Ok(table)
+    }
+
+    /// Checks that the table can take one more parameter, called `key`.
+    fn check_new_name(&self, source: &Source, key: &Spanned<String>, value: &Value) -> Result<()> {
+        let name = key.as_ref();
+        let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !is_word || name.len() > MAX_NAME_LENGTH {
+            let help = format!(
+                "a name is a letter and then letters, digits or _, {MAX_NAME_LENGTH} at most"
+            );
+            return Err(source
+                .error(key.span(), "this cannot be a parameter's name")
+                .help(help));
+        }
+        if is_misplaced(name, value) {
+            let message = format!("`{name}` stands under [params], so it is a parameter");
+            let help = "move the line above [params], or give the parameter another name";
+            return Err(source.error(key.span(), message).help(help));
+        }
+        if self.find(name).is_ok() {
+            let message = format!("two parameters would be {}", param_variable(name));
+            return Err(source.error(key.span(), message).help("rename one of them"));
+        }
+        if self.0.len() == MAX_PARAMS {
+            let message = format!("a bot has at most {MAX_PARAMS} parameters");
+            let help = "keep the others in a file of the bot's own";
+            return Err(source.error(key.span(), message).help(help));
+        }
+        Ok(())
     }
 
     pub(super) fn defaults(&self) -> Params {
@@ -159,25 +164,31 @@ impl ParamTable {
 
     /// The parameter that `name` stands for in any case of letters: its own name, and its kind.
     pub(super) fn find(&self, name: &str) -> Result<(&str, ParamKind)> {
-        let found = self
-            .0
-            .iter()
-            .find(|(own, _)| own.eq_ignore_ascii_case(name));
-        found.map(|(own, param)| (own.as_str(), param.kind)).ok_or_else(|| {
-            let name = shorten(name, LONGEST_PARAM_NAME);
-            Error::new(format!("it has no parameter `{name}`")).help(match self.0.is_empty() {
-                true => format!("in the bot's folder, give bot.toml a table [params] with `{name} = ` and its default"),
-                false => suggest(&name, self.0.keys()),
-            })
-        })
+        for (declared, param) in &self.0 {
+            if declared.eq_ignore_ascii_case(name) {
+                return Ok((declared, param.kind));
+            }
+        }
+        let name = shorten(name, MAX_NAME_LENGTH);
+        let help = if self.0.is_empty() {
+            format!(
+                "in the bot's folder, give bot.toml a table [params] with `{name} = ` and its default"
+            )
+        } else {
+            suggest(&name, self.0.keys())
+        };
+        Err(Error::new(format!("it has no parameter `{name}`")).help(help))
     }
 
-    /// `value` for the parameter `name`, as the bot gets both.
+    /// Checks one setting. Returns its name and its value in the form in which the bot gets them.
     pub(super) fn check(&self, name: &str, value: &str) -> Result<(String, String)> {
         let (name, kind) = self.find(name)?;
-        let wrong =
-            |help| Error::new(format!("`{name}` cannot be `{}`", shorten(value, 40))).help(help);
-        Ok((name.to_owned(), kind.normalise(value).map_err(wrong)?))
+        match kind.normalise(value) {
+            Ok(value) => Ok((name.to_owned(), value)),
+            Err(help) => {
+                Err(Error::new(format!("`{name}` cannot be `{}`", shorten(value, 40))).help(help))
+            }
+        }
     }
 
     /// Reads settings such as `risk=0.5,depth=3`.

@@ -5,36 +5,38 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::contents::Contents;
-use super::running::MIB;
-use super::shape::{SourceFile, SourceIndex, folder_of, jar, litter, slashed};
+use super::shape::{SourceFile, SourceIndex, folder_of, has_extension, jar, litter, slashed};
+use super::units::MIB;
 use super::{runtime, shelf};
 use crate::runner::language::{Language, Languages, SUPPORT, SourceSet, expand};
 use crate::sandbox::TEMPORARY_MARK;
 use crate::support::text::{Error, Result};
 
 /// The folder of a working copy that compilers write to.
-pub(super) const BUILT: &str = ".build";
+pub(super) const BUILD_FOLDER: &str = ".build";
 const SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 const MAX_FOLDERS: usize = 100;
 
+/// What is needed to fill in the placeholders of one bot's commands.
 pub(super) struct Placeholders<'a> {
     pub(super) languages: &'a Languages,
     pub(super) language: Option<&'a Language>,
     /// The bot's files; for a command that runs it, with what its build made.
     pub(super) contents: &'a Contents,
-    /// Empty if the bot has a command that names no file.
+    /// The entry point's path, which is empty if the bot has a command that names no file.
     pub(super) entry: &'a str,
-    /// Bytes.
+    /// The memory limit in bytes.
     pub(super) memory: u64,
     pub(super) sources: SourceSet,
     /// The program that a project's build made.
     pub(super) product: Option<&'a str>,
-    /// Set when `{support}` is first filled in.
+    /// The folder of our own helper files, once `{support}` has been filled in.
     pub(super) support: OnceCell<PathBuf>,
 }
 
 impl Placeholders<'_> {
-    pub(super) fn words(&self, words: &[String]) -> Result<Vec<String>> {
+    /// Fills in the placeholders of a command. A word is repeated for each value of its placeholder.
+    pub(super) fn expand_all(&self, words: &[String]) -> Result<Vec<String>> {
         let filled = words
             .iter()
             .map(|word| expand(word, &|name, argument| self.values(name, argument)));
@@ -45,8 +47,10 @@ impl Placeholders<'_> {
         self.support.get().cloned()
     }
 
+    /// The values of the placeholder `{name:argument}`.
     fn values(&self, name: &str, argument: &str) -> Result<Vec<String>> {
-        let (entry, memory) = (self.entry, self.memory / MIB);
+        let entry = self.entry;
+        let memory = self.memory / MIB;
         let stack = (memory / 16).clamp(2, 64);
         let value = match name {
             "sources" => return Ok(self.source_files()),
@@ -54,12 +58,8 @@ impl Placeholders<'_> {
             "installed" => return self.installed(argument),
             "program" => self.program().to_owned(),
             "entry" => as_argument(entry),
-            "folder" => as_argument(
-                Some(folder_of(entry))
-                    .filter(|it| !it.is_empty())
-                    .unwrap_or("."),
-            ),
-            "above" => joined(above(entry)),
+            "folder" => as_argument(folder_or_dot(entry)),
+            "above" => search_path(&folders_above(entry)),
             "module" => entry
                 .rsplit_once('.')
                 .map_or(entry, |(path, _)| path)
@@ -74,8 +74,8 @@ impl Placeholders<'_> {
                 .unwrap_or("Main")
                 .to_owned(),
             "class" => self.class()?,
-            "jars" => joined(self.jars()),
-            "output" => format!("./{BUILT}/bot{}", std::env::consts::EXE_SUFFIX),
+            "jars" => search_path(&self.jars()),
+            "output" => format!("./{BUILD_FOLDER}/bot{}", std::env::consts::EXE_SUFFIX),
             "product" => format!("./{}", self.product.unwrap_or_default()),
             "support" => self.support()?.to_string_lossy().into_owned(),
             "text" => SUPPORT
@@ -103,12 +103,13 @@ impl Placeholders<'_> {
         })
     }
 
+    /// The folder in the cache that holds our own helper files.
     fn support(&self) -> Result<&Path> {
-        match self.support.get() {
-            Some(folder) => Ok(folder),
-            None => shelf::embedded("support", &SUPPORT)
-                .map(|folder| self.support.get_or_init(|| folder).as_path()),
+        if let Some(folder) = self.support.get() {
+            return Ok(folder);
         }
+        let folder = shelf::embedded("support", &SUPPORT)?;
+        Ok(self.support.get_or_init(|| folder))
     }
 
     fn source(&self) -> Option<SourceFile> {
@@ -127,9 +128,9 @@ impl Placeholders<'_> {
         let Some(language) = self.language else {
             return Vec::new();
         };
-        let survey = SourceIndex::of(self.contents, self.languages);
+        let index = SourceIndex::of(self.contents, self.languages);
         let mut files = Vec::new();
-        for path in survey.sources(self.sources, self.entry, language) {
+        for path in index.sources(self.sources, self.entry, language) {
             // OCaml reads a module's interface before it.
             let interface = format!("{path}i");
             if self.sources == SourceSet::Imported && self.contents.has_file(Path::new(&interface))
@@ -145,41 +146,46 @@ impl Placeholders<'_> {
         }
     }
 
-    /// Each folder that has a header, and those above it.
+    /// The folders to search for headers: those above the folder of a header, and then each that has one.
     fn header_folders(&self) -> Vec<String> {
-        let headers = self
-            .paths()
-            .filter(|path| self.languages.of_companion(Path::new(path)).is_some());
-        let folders = headers.flat_map(|path| above(&format!("{path}/header")).into_iter().skip(1));
-        let folders: BTreeSet<(usize, String)> =
-            folders.map(|folder| (folder.len(), folder)).collect();
+        let mut above = BTreeSet::new();
+        let mut holding = BTreeSet::new();
+        for path in self.paths() {
+            if self.languages.of_companion(Path::new(&path)).is_some() {
+                above.extend(folders_above(&path));
+                holding.insert(folder_or_dot(&path).to_owned());
+            }
+        }
+
+        // The shortest paths come first, so that the limit takes away the deepest.
+        let mut folders: Vec<String> = above.union(&holding).cloned().collect();
+        folders.sort_by_key(|folder| (!above.contains(folder), folder.len()));
+        folders.truncate(MAX_FOLDERS);
         folders
-            .into_iter()
-            .take(MAX_FOLDERS)
-            .map(|(_, folder)| folder)
-            .collect()
     }
 
     /// The libraries: every jar but the entry point, a build tool's own, and what an earlier build left.
     fn jars(&self) -> Vec<String> {
-        let is_library = |path: &String| {
-            path.ends_with(".jar") && path != self.entry && !path.contains([':', ';'])
-        };
-        let is_kept = |path: &String| {
-            path.split('/').any(|part| part.starts_with("lib")) || !litter::is_aside(path)
-        };
-        self.paths()
-            .filter(is_library)
-            .filter(is_kept)
-            .take(MAX_FOLDERS)
-            .collect()
+        let mut jars = Vec::new();
+        for path in self.paths() {
+            let is_library =
+                has_extension(&path, "jar") && path != self.entry && !path.contains([':', ';']);
+            let is_in_lib = path.split('/').any(|part| part.starts_with("lib"));
+            if is_library && (is_in_lib || !litter::is_side_file(&path)) {
+                jars.push(path);
+            }
+        }
+        jars.truncate(MAX_FOLDERS);
+        jars
     }
 
+    /// The full name of the Java class that has `main`.
     fn class(&self) -> Result<String> {
-        let built = format!("{BUILT}/bot.jar");
-        let is_jar =
-            |path: &&str| path.ends_with(".jar") && self.contents.has_file(Path::new(path));
-        let class = match [self.entry, &built].into_iter().find(is_jar) {
+        let built = format!("{BUILD_FOLDER}/bot.jar");
+        let jar = [self.entry, &built]
+            .into_iter()
+            .find(|path| has_extension(path, "jar") && self.contents.has_file(Path::new(path)));
+        let class = match jar {
             Some(jar) => jar::main_class(&self.contents.root().join(jar)),
             None => self.source().map(|source| {
                 let class = jar::class_with_main(&source);
@@ -195,7 +201,7 @@ impl Placeholders<'_> {
     fn installed(&self, pattern: &str) -> Result<Vec<String>> {
         let program = self.program();
         // Without the program, that is the error to give.
-        let Some(real) = runtime::locate(program).and_then(|it| it.canonicalize().ok()) else {
+        let Some(real) = runtime::locate(program).and_then(|path| path.canonicalize().ok()) else {
             return Ok(Vec::new());
         };
         let found = runtime::glob(real.parent().unwrap_or(&real), pattern, true);
@@ -222,19 +228,29 @@ fn package(source: &SourceFile) -> Option<&str> {
         .copied()
 }
 
-/// The folders above the one that `path` is in, the nearest first. The top is `.`.
-fn above(path: &str) -> Vec<String> {
-    let folders = path
-        .rmatch_indices('/')
-        .skip(1)
-        .map(|(at, _)| path[..at].to_owned());
-    folders
-        .chain(path.contains('/').then(|| ".".to_owned()))
-        .collect()
+/// The folder that `path` is in. The top is `.`.
+fn folder_or_dot(path: &str) -> &str {
+    match folder_of(path) {
+        "" => ".",
+        folder => folder,
+    }
 }
 
-/// `paths`, each after the mark that parts them in a search path.
-fn joined(paths: Vec<String>) -> String {
+/// The folders above the one that `path` is in, the nearest first. The top is `.`.
+fn folders_above(path: &str) -> Vec<String> {
+    let mut folders: Vec<String> = path
+        .rmatch_indices('/')
+        .skip(1)
+        .map(|(at, _)| path[..at].to_owned())
+        .collect();
+    if path.contains('/') {
+        folders.push(".".to_owned());
+    }
+    folders
+}
+
+/// The tail of a search path: each of `paths` after a separator.
+fn search_path(paths: &[String]) -> String {
     paths
         .iter()
         .filter(|path| !path.contains(SEPARATOR))

@@ -5,9 +5,9 @@ use std::io;
 use std::path::Path;
 
 use super::built::BuiltFiles;
-use super::contents::{Contents, POSTED};
+use super::contents::{Contents, REFEREE_FILES};
 use super::invocation::Invocation;
-use super::spare::Spares;
+use super::spare::SpareCopies;
 use super::submission::Packaging;
 use super::{Bot, Running};
 use crate::engine::protocol::{Answer, Stop};
@@ -18,30 +18,32 @@ use crate::sandbox::{
 use crate::support::interrupt;
 use crate::support::text::{Error, IoContext, Result};
 
-const OPEN: &str = "a process has its cell until it is dropped";
+const HAS_SANDBOX: &str = "a process has its sandbox until it is dropped";
 
-/// What a bot sees.
+/// The contents of the files that the referee writes for a call.
+// RENAME Files CallFiles
 pub(crate) struct Files<'a> {
     pub(crate) map: &'a [u8],
     pub(crate) stats: &'a [u8],
     pub(crate) state: &'a [u8],
-    /// The same at every call of a match.
+    /// The rules, which are the same at every call of a match.
     pub(crate) rules: &'a [u8],
 }
 
+/// A bot in its sandbox, for the length of one match.
 pub(crate) struct Process {
-    /// In the order of [`Files`]. `None` where the bot has a folder of that name.
+    /// The referee's files, in the order of [`Files`]. One is `None` if the bot has a folder of that name.
     posted: [Option<Posted>; 4],
     run: Invocation,
     languages: Languages,
-    /// There until the process is dropped.
-    cell: Option<Sandbox>,
+    /// The sandbox, which is taken out only when the process is dropped.
+    sandbox: Option<Sandbox>,
     /// For a big bot that had to be copied: what was placed in the copy, and where to leave it for the next match.
-    reusable: Option<(Contents, Spares)>,
+    reusable: Option<(Contents, SpareCopies)>,
     /// Whether the bot has run, so that the state of its folder is its own doing.
-    called: bool,
-    /// Held while the bot works in its own folder.
-    _claim: Option<File>,
+    was_called: bool,
+    /// The lock that is held while the bot works in its own folder.
+    _folder_lock: Option<File>,
 }
 
 impl Process {
@@ -59,21 +61,22 @@ impl Process {
         } else {
             build.style.clone()
         };
-        let in_place = running.in_place && bot.submission.form != Packaging::Unpacked;
-        let (mut claim, withheld) = (None, bot.submission.withheld());
+        let in_place = running.in_place && bot.submission.packaging != Packaging::Unpacked;
+        let withheld = bot.submission.withheld_files();
+        let mut folder_lock = None;
         let site = if in_place {
             let home = bot.submission.contents.root();
-            claim = lay_claim(home, withheld)?;
-            borrow_build(&bot.submission.contents, &build, &mut run, &mut style);
+            folder_lock = lock_own_folder(home, withheld)?;
+            point_at_cached_build(&bot.submission.contents, &build, &mut run, &mut style);
             WorkDir::At(home.to_owned())
         } else if template.is_big() {
             WorkDir::Over {
                 folder: template.root().to_owned(),
-                room: template.room(),
+                room: template.disk_bytes(),
             }
         } else {
             WorkDir::Empty {
-                room: template.room(),
+                room: template.disk_bytes(),
             }
         };
         let environment = run
@@ -92,48 +95,59 @@ impl Process {
             site,
             readable: std::mem::take(&mut run.readable),
         };
-        let (left, placed) = build.spares.take().unzip();
-        let cell = Confinement::open(running.sandbox, &running.helper, plan, left)?;
-        let (copy, mut reusable) = (cell.folder().path(), None);
-        if cell.is_filled() && !in_place {
-            make_own(&cell, template, withheld).cannot(|| "make a working copy")?;
-        } else if template.is_big() && !in_place {
-            reusable = Some((
-                template.restore(copy, placed.as_ref())?,
-                build.spares.clone(),
-            ));
-        } else if !in_place {
-            template.copy_to(copy)?;
+        let (spare_copy, placed) = build.spares.take().unzip();
+        let sandbox = Confinement::open(running.sandbox, &running.helper, plan, spare_copy)?;
+
+        let copy = sandbox.folder().path();
+        let mut reusable = None;
+        if !in_place {
+            if sandbox.is_filled() {
+                prepare_overlay(&sandbox, template, withheld).cannot(|| "make a working copy")?;
+            } else if template.is_big() {
+                let placed = template.restore(copy, placed.as_ref())?;
+                reusable = Some((placed, build.spares.clone()));
+            } else {
+                template.copy_to(copy)?;
+            }
         }
-        if !copy
-            .join("data")
-            .symlink_metadata()
-            .is_ok_and(|about| about.is_file() || about.is_dir())
-        {
-            cell.folder()
+        let data = copy.join("data").symlink_metadata();
+        if !data.is_ok_and(|metadata| metadata.is_file() || metadata.is_dir()) {
+            sandbox
+                .folder()
                 .replace("data")
                 .cannot(|| "make the file `data`")?;
         }
-        let posted = POSTED.map(|name| (!withheld.contains(&name)).then(|| Posted::new(name)));
+
+        let posted = REFEREE_FILES.map(|name| {
+            if withheld.contains(&name) {
+                None
+            } else {
+                Some(Posted::new(name))
+            }
+        });
         let languages = running.languages.clone();
         Ok(Process {
             posted,
             run,
             languages,
-            cell: Some(cell),
+            sandbox: Some(sandbox),
             reusable,
-            called: false,
-            _claim: claim,
+            was_called: false,
+            _folder_lock: folder_lock,
         })
     }
 
-    /// Fails only at Ctrl-C or when the host does. Whatever the bot does is an answer.
+    /// Writes the bot's files and calls it. This fails only at Ctrl-C or when the machine does: whatever the bot does
+    /// is an answer.
     pub(crate) fn call(&mut self, files: &Files<'_>, ep: u32, seed: u32) -> Result<Answer> {
         interrupt::check()?;
-        match self.post(files) {
-            Ok(()) => self.called = true,
-            Err(error) if self.called => {
-                let stopped = (error.kind() == io::ErrorKind::StorageFull).then_some(Stop::Disk);
+        match self.write_files(files) {
+            Ok(()) => self.was_called = true,
+            Err(error) if self.was_called => {
+                let stopped = match error.kind() {
+                    io::ErrorKind::StorageFull => Some(Stop::Disk),
+                    _ => None,
+                };
                 let note = format!("not called, since its files cannot be put back: {error}\n");
                 return Ok(Answer {
                     exit: Some(126),
@@ -149,7 +163,7 @@ impl Process {
     /// Gives the bot `word` in the place of its EP, with its files as they are. A word has no space in it.
     pub(crate) fn send(&mut self, word: &str, seed: u32) -> Result<Answer> {
         let seed = format!("SCRIPTBOT_SEED={seed}");
-        let mut answer = self.cell.as_mut().expect(OPEN).call(CallInput {
+        let mut answer = self.sandbox.as_mut().expect(HAS_SANDBOX).call(CallInput {
             word: Some(word),
             variable: Some(&seed),
         })?;
@@ -157,28 +171,30 @@ impl Process {
         Ok(Answer {
             stopped: answer
                 .stopped
-                .or_else(|| limit_behind(&answer, &self.languages)),
+                .or_else(|| limit_behind_crash(&answer, &self.languages)),
             ..answer
         })
     }
 
-    fn post(&mut self, files: &Files<'_>) -> io::Result<()> {
-        let (folder, [map, stats, state, rules]) =
-            (self.cell.as_ref().expect(OPEN).folder(), &mut self.posted);
+    fn write_files(&mut self, files: &Files<'_>) -> io::Result<()> {
+        let folder = self.sandbox.as_ref().expect(HAS_SANDBOX).folder();
+        let [map, stats, state, rules] = &mut self.posted;
         for (file, content) in [(map, files.map), (stats, files.stats), (state, files.state)] {
-            file.iter_mut()
-                .try_for_each(|file| file.write(folder, content))?;
+            if let Some(file) = file {
+                file.write(folder, content)?;
+            }
         }
-        rules
-            .iter_mut()
-            .try_for_each(|file| file.keep(folder, files.rules))
+        if let Some(file) = rules {
+            file.keep(folder, files.rules)?;
+        }
+        Ok(())
     }
 
-    /// The first `limit` bytes of the bot's `data` file. None, if it has made that a link or anything else.
+    /// The first `limit` bytes of the bot's `data` file. There are none if it has made that a link or anything else.
     pub(crate) fn data(&self, limit: u64) -> Vec<u8> {
-        self.cell
+        self.sandbox
             .as_ref()
-            .expect(OPEN)
+            .expect(HAS_SANDBOX)
             .folder()
             .read("data", limit)
             .unwrap_or_default()
@@ -187,24 +203,27 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        if let (Some(left), Some((placed, spares))) = (
-            self.cell.take().and_then(Sandbox::vacate),
-            self.reusable.take(),
-        ) {
-            spares.put(left, placed);
+        let spare_copy = self.sandbox.take().and_then(Sandbox::vacate);
+        if let Some(spare_copy) = spare_copy
+            && let Some((placed, spares)) = self.reusable.take()
+        {
+            spares.put(spare_copy, placed);
         }
     }
 }
 
 /// Gives a folder that only shows the bot's files what a copy would have: room for the referee's, and a `data` that can
 /// be written to, whoever owns the shipped one.
-fn make_own(cell: &Sandbox, template: &Contents, withheld: &[&str]) -> io::Result<()> {
-    let mut written = POSTED.iter().filter(|name| !withheld.contains(name));
-    written.try_for_each(|name| remove(&cell.folder().path().join(name)))?;
+fn prepare_overlay(sandbox: &Sandbox, template: &Contents, withheld: &[&str]) -> io::Result<()> {
+    for name in REFEREE_FILES {
+        if !withheld.contains(&name) {
+            remove(&sandbox.folder().path().join(name))?;
+        }
+    }
     if template.has_file(Path::new("data")) {
         io::copy(
             &mut File::open(template.root().join("data"))?,
-            &mut cell.folder().replace("data")?,
+            &mut sandbox.folder().replace("data")?,
         )?;
     }
     Ok(())
@@ -212,20 +231,28 @@ fn make_own(cell: &Sandbox, template: &Contents, withheld: &[&str]) -> io::Resul
 
 /// The limit that a crash came of, when the kernel or the runtime refused something before an inspection saw the
 /// excess. It is the bot's own word, and so changes only how the crash is told.
-fn limit_behind(answer: &Answer, languages: &Languages) -> Option<Stop> {
+fn limit_behind_crash(answer: &Answer, languages: &Languages) -> Option<Stop> {
     const ANY_LANGUAGE: [&str; 3] = ["out of memory", "Out of memory", "Cannot allocate memory"];
-    let shows = |output: &String| {
-        ANY_LANGUAGE.iter().any(|sign| output.contains(sign))
+    if answer.exit == Some(0) {
+        return None;
+    }
+    for output in [&answer.stderr, &answer.stdout] {
+        if ANY_LANGUAGE.iter().any(|sign| output.contains(sign))
             || languages.shows("out_of_memory", output)
-    };
-    (answer.exit != Some(0) && (shows(&answer.stderr) || shows(&answer.stdout)))
-        .then_some(Stop::Memory)
+        {
+            return Some(Stop::Memory);
+        }
+    }
+    None
 }
 
 /// Makes sure that no other player, of this match or another, works in `home`, and that we overwrite no folder there.
-fn lay_claim(home: &Path, withheld: &[&str]) -> Result<Option<File>> {
-    let is_folder = |path: &Path| path.symlink_metadata().is_ok_and(|about| about.is_dir());
-    let mut written = POSTED
+fn lock_own_folder(home: &Path, withheld: &[&str]) -> Result<Option<File>> {
+    let is_folder = |path: &Path| {
+        path.symlink_metadata()
+            .is_ok_and(|metadata| metadata.is_dir())
+    };
+    let mut written = REFEREE_FILES
         .iter()
         .filter(|name| !withheld.contains(name))
         .map(|name| home.join(name));
@@ -237,39 +264,45 @@ fn lay_claim(home: &Path, withheld: &[&str]) -> Result<Option<File>> {
         return Err(error.help("rename it, or leave out --in-place"));
     }
     // Not every system lets a folder be opened and locked.
-    let Ok(claim) = File::open(home).or_else(|_| File::create(home.join(".scriptbot-lock"))) else {
+    let Ok(folder_lock) = File::open(home).or_else(|_| File::create(home.join(".scriptbot-lock")))
+    else {
         return Ok(None);
     };
-    if let Err(std::fs::TryLockError::WouldBlock) = claim.try_lock() {
+    if let Err(std::fs::TryLockError::WouldBlock) = folder_lock.try_lock() {
         let error = Error::new(format!(
             "two players cannot share {} under --in-place",
             home.display()
         ));
         return Err(error.help("give each a folder of its own, or leave out --in-place"));
     }
-    Ok(Some(claim))
+    Ok(Some(folder_lock))
 }
 
 /// Points the arguments that name what a build made at the cache, since the bot's own folder does not have them.
-fn borrow_build(own: &Contents, build: &BuiltFiles, run: &mut Invocation, style: &mut Style) {
+fn point_at_cached_build(
+    own: &Contents,
+    build: &BuiltFiles,
+    run: &mut Invocation,
+    style: &mut Style,
+) {
     let built = &build.template;
-    if built.root() != own.root() {
-        let is_made = |path: &Path| {
-            built.has(path) && (!own.has(path) || (build.is_mended && built.has_file(path)))
-        };
-        let borrowed = |part: &str| match is_made(Path::new(part)) {
-            true => built.root().join(part).to_string_lossy().into_owned(),
-            false => part.to_owned(),
-        };
-        // A class path names several.
-        let separator = if cfg!(windows) { ";" } else { ":" };
-        for argument in run.arguments.iter_mut().chain(style.host_command()) {
-            *argument = argument
-                .split(separator)
-                .map(borrowed)
-                .collect::<Vec<_>>()
-                .join(separator);
-        }
-        run.readable.push(built.root().to_owned());
+    if built.root() == own.root() {
+        return;
     }
+    // A class path names several.
+    let separator = if cfg!(windows) { ";" } else { ":" };
+    for argument in run.arguments.iter_mut().chain(style.host_command()) {
+        let mut parts = Vec::new();
+        for part in argument.split(separator) {
+            let path = Path::new(part);
+            let is_only_in_build = built.has(path) && !own.has(path);
+            if is_only_in_build || (build.is_mended && built.has_file(path)) {
+                parts.push(built.root().join(part).to_string_lossy().into_owned());
+            } else {
+                parts.push(part.to_owned());
+            }
+        }
+        *argument = parts.join(separator);
+    }
+    run.readable.push(built.root().to_owned());
 }

@@ -30,6 +30,7 @@ impl Submission {
         }
     }
 
+    /// The first program that this machine lacks for commands that the bot's author wrote.
     fn missing_for_own_commands(&self, recipe: &Recipe, languages: &Languages) -> Option<String> {
         let mut programs: Vec<&String> = recipe.build.first().into_iter().collect();
         // After a build, a name that is no language's may be that of the program which the build makes.
@@ -37,10 +38,12 @@ impl Submission {
             programs.push(&recipe.run[0]);
         }
         for program in programs {
-            let needed = match self.contents.has_file(Path::new(program)) {
-                true => interpreter_of(&self.contents.root().join(program)),
-                false if program.contains('/') => None,
-                false => Some(program.clone()),
+            let needed = if self.contents.has_file(Path::new(program)) {
+                interpreter_of(&self.contents.root().join(program))
+            } else if program.contains('/') {
+                None
+            } else {
+                Some(program.clone())
             };
             let Some(needed) = needed else { continue };
             let needed = replacement(&needed, languages).unwrap_or(&needed);

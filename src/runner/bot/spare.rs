@@ -8,9 +8,9 @@ use crate::support::pool::lock;
 
 /// Each copy, with what was placed in it before its last match. They are removed when the bot is dropped.
 #[derive(Clone, Default)]
-pub(super) struct Spares(Arc<Mutex<Vec<(Scratch, Contents)>>>);
+pub(super) struct SpareCopies(Arc<Mutex<Vec<(Scratch, Contents)>>>);
 
-impl Spares {
+impl SpareCopies {
     pub(super) fn take(&self) -> Option<(Scratch, Contents)> {
         lock(&self.0).pop()
     }

@@ -6,32 +6,33 @@ use std::sync::Arc;
 use super::contents::Contents;
 use super::manifest::{self, Manifest};
 use super::params::{ParamKind, ParamTable};
-use super::shape::{SourceFile, SourceIndex, Start, archive, script, slashed, stem_of, wrapper};
-use super::{runtime, shelf};
-use crate::engine::spec::LONGEST_NAME;
-use crate::engine::spec::{BotSpec, Params, settings_of};
+use super::shape::{EntryPoint, SourceFile, SourceIndex, archive, slashed, stem_of, wrapper};
+use super::{allowed, runtime, shelf};
+use crate::engine::spec::{BotSpec, LONGEST_NAME, Params, settings_of};
 use crate::runner::language::{Language, Languages};
 use crate::support::assets;
-use crate::support::text::{Error, IoContext, Result, Source, list, printable, shorten, suggest};
+use crate::support::text::{Error, IoContext, Result, Source, printable, shorten, suggest};
 
+/// A bot's files, with its name, hash, language and entry point.
 #[derive(Clone, Debug)]
 pub(crate) struct Submission {
     name: String,
     sha256: String,
     pub(super) contents: Contents,
     pub(super) manifest: Option<Manifest>,
-    /// Where it starts, unless the manifest has a command.
-    pub(super) start: Option<Start>,
+    /// The file at which the bot starts. It has none if its `bot.toml` has a `run`.
+    pub(super) entry_point: Option<EntryPoint>,
     language: Option<Arc<Language>>,
-    pub(super) form: Packaging,
-    /// The folders and archives that it lies in, within what the user named.
+    pub(super) packaging: Packaging,
+    /// The folders and archives that the bot lies in, within what the user named.
     wrappers: PathBuf,
     /// Its folders that have the name of one of the referee's files, and that its source imports.
-    pub(super) packages: Vec<&'static str>,
-    /// Every parameter that it has.
+    packages: Vec<&'static str>,
+    /// The value of each of the bot's parameters.
     params: Params,
 }
 
+/// Where a bot's files lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Packaging {
     Folder,
@@ -43,37 +44,37 @@ pub(super) enum Packaging {
 impl Submission {
     /// The external bot that `spec` names.
     pub(crate) fn find(spec: &BotSpec, languages: &Languages) -> Result<Submission> {
-        let name = match spec {
-            BotSpec::Starter(name) => name,
+        match spec {
+            BotSpec::Starter(name) => Submission::starter(name, languages),
             BotSpec::WithSettings(bot, _) if bot.is_builtin() => {
-                return Err(
-                    Error::new(format!("{spec}: a built-in bot has no parameters")).help(
-                        "a personality's weights are a row of the ruleset's personalities.txt",
-                    ),
-                );
+                let error = Error::new(format!("{spec}: a built-in bot has no parameters"));
+                Err(error
+                    .help("a personality's weights are a row of the ruleset's personalities.txt"))
             }
             BotSpec::WithSettings(bot, settings) => {
-                return Submission::find(bot, languages)?.with_settings(settings);
+                Submission::find(bot, languages)?.with_settings(settings)
             }
-            _ => return Submission::at(Path::new(&spec.to_string()), languages),
-        };
-        let starters = || {
-            assets::BOTS
-                .dirs()
-                .filter_map(|starter| starter.path().to_str())
-        };
+            _ => Submission::at(Path::new(&spec.to_string()), languages),
+        }
+    }
+
+    /// The starter bot called `name`, which is unpacked from the binary into the cache.
+    fn starter(name: &str, languages: &Languages) -> Result<Submission> {
         let Some(starter) = assets::BOTS
             .dirs()
             .find(|starter| starter.path() == Path::new(name))
         else {
+            let names = assets::BOTS
+                .dirs()
+                .filter_map(|starter| starter.path().to_str());
             return Err(
                 Error::new(format!("there is no starter bot called `{name}`"))
-                    .help(suggest(name, starters())),
+                    .help(suggest(name, names)),
             );
         };
         let unpacked = shelf::embedded("starters", starter)?.join(name);
         Ok(Submission {
-            form: Packaging::Unpacked,
+            packaging: Packaging::Unpacked,
             ..Submission::at(&unpacked, &languages.unrestricted())?
         })
     }
@@ -81,44 +82,22 @@ impl Submission {
     /// The bot that is the file, folder or archive at `path`.
     pub(crate) fn at(path: &Path, languages: &Languages) -> Result<Submission> {
         if !path.exists() {
-            return Err(missing(path));
+            return Err(no_bot_at(path));
         }
         let real = path
             .canonicalize()
             .cannot(|| format!("read {}", path.display()))?;
         // `.` and `..` have no name of their own.
-        let name = name_at(if path.file_name().is_some() {
-            path
+        let name = if path.file_name().is_some() {
+            name_at(path)
         } else {
-            &real
-        });
+            name_at(&real)
+        };
+
         let mut bot = if real.is_dir() || (real.is_file() && archive::holds_source(&real)) {
-            Submission::of_folder(
-                name,
-                path,
-                wrapper::unwrap(&real, path, languages)?,
-                languages,
-            )?
+            Submission::of_folder(name, &real, path, languages)?
         } else {
-            let contents = Contents::of_file(&real)?;
-            let (start, form) = (
-                Some(Start::of_file(&contents, languages, path)?),
-                Packaging::LoneFile,
-            );
-            let sha256 = contents.sha256()?;
-            let (wrappers, packages, params) = Default::default();
-            Submission {
-                name,
-                sha256,
-                contents,
-                manifest: None,
-                start,
-                language: None,
-                form,
-                wrappers,
-                packages,
-                params,
-            }
+            Submission::of_file(name, &real, path, languages)?
         };
         bot.language = bot.choose_language(languages);
         bot.check_language(languages)
@@ -127,10 +106,34 @@ impl Submission {
         Ok(bot)
     }
 
+    /// Reads the lone file at `real`, which the user called `named`.
+    fn of_file(
+        name: String,
+        real: &Path,
+        named: &Path,
+        languages: &Languages,
+    ) -> Result<Submission> {
+        let contents = Contents::of_file(real)?;
+        let entry_point = EntryPoint::of_file(&contents, languages, named)?;
+        Ok(Submission {
+            name,
+            sha256: contents.sha256()?,
+            contents,
+            manifest: None,
+            entry_point: Some(entry_point),
+            language: None,
+            packaging: Packaging::LoneFile,
+            wrappers: PathBuf::new(),
+            packages: Vec::new(),
+            params: Params::new(),
+        })
+    }
+
+    /// Reads the folder or archive at `real`, which the user called `named`.
     fn of_folder(
         name: String,
+        real: &Path,
         named: &Path,
-        inner: wrapper::Unwrapped,
         languages: &Languages,
     ) -> Result<Submission> {
         let wrapper::Unwrapped {
@@ -138,47 +141,41 @@ impl Submission {
             shown,
             is_unpacked,
             packages,
-        } = inner;
+        } = wrapper::unwrap(real, named, languages)?;
         let manifest = read_manifest(&contents, &shown)?;
-        let start = match &manifest {
+        let entry_point = match &manifest {
             Some(Manifest { run: Some(_), .. }) => None,
             Some(
                 manifest @ Manifest {
                     main: Some(main), ..
                 },
-            ) => Some(Start::at(
-                &manifest.entry(main, &contents)?,
-                false,
-                languages,
-            )),
-            _ => Some(Start::of_folder(&contents, languages, &shown)?),
+            ) => Some(EntryPoint::at(&manifest.entry(main, &contents)?, languages)),
+            _ => Some(EntryPoint::of_folder(&contents, languages, &shown)?),
         };
-        let name = manifest
-            .as_ref()
-            .and_then(|manifest| manifest.name.clone())
-            .unwrap_or(name);
-        let form = if is_unpacked {
-            Packaging::Unpacked
-        } else {
-            Packaging::Folder
+        let (name, params) = match &manifest {
+            Some(manifest) => (
+                manifest.name.clone().unwrap_or(name),
+                manifest.params.defaults(),
+            ),
+            None => (name, Params::new()),
         };
-        let params = manifest
-            .as_ref()
-            .map_or(Params::new(), |manifest| manifest.params.defaults());
-        let sha256 = contents.sha256()?;
-        let wrappers = shown
-            .strip_prefix(named)
-            .unwrap_or(Path::new(""))
-            .to_owned();
+
         Ok(Submission {
             name,
-            sha256,
+            sha256: contents.sha256()?,
             contents,
             manifest,
-            start,
+            entry_point,
             language: None,
-            form,
-            wrappers,
+            packaging: if is_unpacked {
+                Packaging::Unpacked
+            } else {
+                Packaging::Folder
+            },
+            wrappers: shown
+                .strip_prefix(named)
+                .unwrap_or(Path::new(""))
+                .to_owned(),
             packages,
             params,
         })
@@ -186,16 +183,14 @@ impl Submission {
 
     /// The entry point, or else the first file of the bot that `run` or `build` names.
     pub(super) fn entry(&self) -> Option<&str> {
-        let named = || {
-            self.command_words()
+        let path = match &self.entry_point {
+            Some(entry_point) => &entry_point.path,
+            None => self
+                .command_words()
                 .skip(1)
-                .find(|word| self.contents.has_file(Path::new(word)))
+                .find(|word| self.contents.has_file(Path::new(word)))?,
         };
-        self.start
-            .as_ref()
-            .map(|start| &start.entry)
-            .or_else(named)
-            .map(|entry| entry.trim_start_matches("./"))
+        Some(path.trim_start_matches("./"))
     }
 
     /// The entry point as its author knows it: by its path from the folder or archive that was named.
@@ -216,148 +211,90 @@ impl Submission {
     pub(crate) fn network_use(&self, languages: &Languages) -> Option<(String, String)> {
         let index = SourceIndex::of(&self.contents, languages);
         for file in index.program_at(self.entry()?) {
-            let Some(pattern) = file
-                .language
-                .as_ref()
-                .and_then(|language| language.network.regex())
-            else {
-                continue;
-            };
-            if let Some(found) = pattern.find(&file.text) {
-                return Some((
-                    slashed(&self.wrappers.join(&file.path))?,
-                    found.as_str().trim().to_owned(),
-                ));
+            if let Some(language) = &file.language
+                && let Some(pattern) = language.network.regex()
+                && let Some(found) = pattern.find(&file.text)
+            {
+                let path = slashed(&self.wrappers.join(&file.path))?;
+                return Some((path, found.as_str().trim().to_owned()));
             }
         }
         None
     }
 
+    /// The words of `run` and then of `build` in its `bot.toml`.
     fn command_words(&self) -> impl Iterator<Item = &String> {
-        let commands = self
-            .manifest
-            .iter()
-            .flat_map(|manifest| manifest.run.iter().chain(&manifest.build));
-        commands.flat_map(|command| command.as_ref())
+        self.manifest.iter().flat_map(Manifest::commands).flatten()
     }
 
+    /// The language of the entry point, or an installed variant of it that suits the bot better.
     fn choose_language(&self, languages: &Languages) -> Option<Arc<Language>> {
-        let Some(start) = &self.start else {
+        let Some(entry_point) = &self.entry_point else {
             return self
                 .command_words()
                 .find_map(|file| languages.of_file(Path::new(file)))
                 .cloned();
         };
-        let base = start.language.as_ref()?;
-        let is_installed = |row: &Language| runtime::program_of(row).is_some();
-        let suits = |row: &&Arc<Language>| {
-            let source = || SourceFile::read(&self.contents, &start.entry, languages);
-            match row.recognise.is_empty() {
-                true => !is_installed(base),
-                false => source().is_some_and(|source| row.recognise.is_match(&source.code)),
+        let base = entry_point.language.as_ref()?;
+        for row in languages.rows() {
+            if row.variant_of.as_ref() != Some(&base.id) || !row.extensions.is_empty() {
+                continue;
             }
-        };
-        let variants = languages
-            .rows()
-            .iter()
-            .filter(|row| row.variant_of.as_ref() == Some(&base.id));
-        let mut variants = variants
-            .filter(|row| row.extensions.is_empty())
-            .filter(suits);
-        Some(Arc::clone(
-            variants.find(|row| is_installed(row)).unwrap_or(base),
-        ))
+            let suits = if row.recognise.is_empty() {
+                runtime::program_of(base).is_none()
+            } else {
+                let source = SourceFile::read(&self.contents, &entry_point.path, languages);
+                source.is_some_and(|source| row.recognise.is_match(&source.code))
+            };
+            if suits && runtime::program_of(row).is_some() {
+                return Some(Arc::clone(row));
+            }
+        }
+        Some(Arc::clone(base))
     }
 
-    /// Refuses a bot in a language that the contest does not allow. A script that starts others counts as them.
     fn check_language(&self, languages: &Languages) -> Result<()> {
-        let Some(allowed) = languages.restriction() else {
-            return Ok(());
-        };
-        let shebang = self
-            .start
-            .as_ref()
-            .and_then(|start| script::shebang(&self.contents.root().join(&start.entry)));
-        let commands = self
-            .manifest
-            .iter()
-            .flat_map(|manifest| manifest.run.iter().chain(&manifest.build));
-        let programs = commands
-            .map(|command| &command.as_ref()[0])
-            .chain(shebang.iter().flatten().take(1));
-        let is_own = |program: &&String| program.starts_with('.') && !program.starts_with("..");
-        let mut used: Vec<Option<&Language>> = self.language.iter().map(|it| Some(&**it)).collect();
-        used.extend(
-            programs
-                .filter(|it| !is_own(it))
-                .map(|program| languages.of_program(program).map(|it| &**it)),
+        let programs = allowed::named_programs(
+            &self.contents,
+            self.manifest.as_ref(),
+            self.entry_point.as_ref(),
         );
-        let survey = used
-            .iter()
-            .flatten()
-            .all(|it| it.launcher)
-            .then(|| SourceIndex::of(&self.contents, languages));
-        used.extend(
-            survey
-                .iter()
-                .flat_map(|survey| survey.live().map(|at| survey.files[at].language.as_deref())),
-        );
-        if used.iter().flatten().any(|language| !language.launcher) {
-            let needed: Vec<&String> = used
-                .iter()
-                .flatten()
-                .flat_map(|language| &language.needs)
-                .collect();
-            used.retain(|it| {
-                it.is_none_or(|language| !language.launcher && !needed.contains(&&language.id))
-            });
-        }
-        let refused = used
-            .iter()
-            .find(|it| it.is_none_or(|language| !languages.allows(language)));
-        let what = match refused {
-            None if !used.is_empty() => return Ok(()),
-            Some(Some(language)) => format!("it is written in {}", language.name),
-            _ => "it is in no known language".to_owned(),
-        };
-        let allowed = list(allowed, "or");
-        Err(
-            Error::new(format!("{what}, and this contest allows only {allowed}"))
-                .help(format!("hand in source in {allowed}")),
+        allowed::check(
+            &self.contents,
+            self.language.as_deref(),
+            &programs,
+            languages,
         )
     }
 
+    /// Refuses a bot with a folder in the place of `map` or `stats`, the two files that no bot can go without.
     fn check_packages(&self) -> Result<()> {
-        match self
-            .withheld()
-            .iter()
-            .find(|name| ["map", "stats"].contains(name))
-        {
-            Some(name) => Err(Error::new(format!(
-                "its folder `{name}` is where the referee must write the file `{name}`"
-            ))
-            .help("rename the folder, and the imports that name it")),
-            None => Ok(()),
+        for name in self.withheld_files() {
+            if ["map", "stats"].contains(name) {
+                let message = format!(
+                    "its folder `{name}` is where the referee must write the file `{name}`"
+                );
+                return Err(
+                    Error::new(message).help("rename the folder, and the imports that name it")
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// The referee's files that the bot goes without, since it has folders of those names when it runs.
+    pub(super) fn withheld_files(&self) -> &[&'static str] {
+        match &self.language {
+            Some(language) if language.is_compiled() => &[],
+            _ => &self.packages,
         }
     }
 
-    /// The referee's files that it goes without, since it has folders of those names when it runs.
-    pub(super) fn withheld(&self) -> &[&'static str] {
-        let is_compiled = self
-            .language
-            .as_ref()
-            .is_some_and(|language| language.is_compiled());
-        if is_compiled { &[] } else { &self.packages }
-    }
-
-    /// What its author should know, though it can play.
+    /// Warnings for the author of a bot that can play all the same.
     pub(crate) fn notes(&self) -> Vec<String> {
-        let note = |name| {
-            format!(
-                "it has a folder called `{name}`, so it goes without the referee's file `{name}`"
-            )
-        };
-        self.withheld().iter().map(note).collect()
+        self.withheld_files().iter()
+        .map(|name| format!("it has a folder called `{name}`, so it goes without the referee's file `{name}`"))
+        .collect()
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -379,11 +316,8 @@ impl Submission {
             .parse(settings)
             .map_err(|error| error.within(&self.name))?;
         if !given.is_empty() {
-            self.name = shorten(
-                &format!("{}:{}", self.name, settings_of(&given)),
-                LONGEST_NAME,
-            )
-            .into_owned();
+            let name = format!("{}:{}", self.name, settings_of(&given));
+            self.name = shorten(&name, LONGEST_NAME).into_owned();
         }
         self.params.extend(given);
         Ok(self)
@@ -438,16 +372,19 @@ impl Submission {
     }
 
     /// The bytes that its files take on a disk.
+    // RENAME room disk_bytes
     pub(crate) fn room(&self) -> u64 {
-        self.contents.room()
+        self.contents.disk_bytes()
     }
 
+    /// Whether one process serves all the calls of a match.
     pub(crate) fn is_resident(&self) -> bool {
         self.manifest
             .as_ref()
             .is_some_and(|manifest| manifest.resident)
     }
 
+    /// Whether the bot asks to be told how each match ended.
     pub(crate) fn wants_result(&self) -> bool {
         self.manifest
             .as_ref()
@@ -457,94 +394,90 @@ impl Submission {
     /// The code of each of its source files, without comments and with every string left empty.
     pub(crate) fn code(&self, languages: &Languages) -> Vec<String> {
         let index = SourceIndex::of(&self.contents, languages);
-        index
-            .live()
-            .map(|at| index.files[at].code.clone())
-            .collect()
+        index.live_files().map(|file| file.code.clone()).collect()
     }
 
     pub(crate) fn is_lone_file(&self) -> bool {
-        self.form == Packaging::LoneFile
+        self.packaging == Packaging::LoneFile
     }
 
     /// Copies the bot into the folder `to`, and gives the path at which it has the same hash. A lone file stays a lone
     /// file.
     pub(crate) fn snapshot(&self, to: &Path) -> Result<PathBuf> {
-        let (folder, bot) = match &self.start {
-            Some(start) if self.is_lone_file() => (to.to_owned(), to.join(&start.entry)),
-            _ => {
-                let names_itself = self
-                    .manifest
-                    .as_ref()
-                    .is_some_and(|manifest| manifest.name.is_some());
-                let is_usable =
-                    !names_itself && self.name.len() < 200 && !self.name.starts_with('.');
-                let folder = to.join(if is_usable && !self.name.contains(['/', '\\', ':']) {
-                    &self.name
-                } else {
-                    "bot"
-                });
-                (folder.clone(), folder)
-            }
-        };
-        self.contents.copy_to(&folder).map(|()| bot)
+        if self.is_lone_file()
+            && let Some(entry_point) = &self.entry_point
+        {
+            self.contents.copy_to(to)?;
+            return Ok(to.join(&entry_point.path));
+        }
+        let folder = to.join(self.snapshot_name());
+        self.contents.copy_to(&folder)?;
+        Ok(folder)
+    }
+
+    /// What the folder of a copy is called: the bot's name, if the copy needs that and a folder can have it.
+    fn snapshot_name(&self) -> &str {
+        let is_named_by_manifest = self
+            .manifest
+            .as_ref()
+            .is_some_and(|manifest| manifest.name.is_some());
+        let is_file_name = self.name.len() < 200
+            && !self.name.starts_with('.')
+            && !self.name.contains(['/', '\\', ':']);
+        if is_file_name && !is_named_by_manifest {
+            &self.name
+        } else {
+            "bot"
+        }
     }
 }
 
 /// What a bot at `path` is called, unless its `bot.toml` says otherwise.
 pub(crate) fn name_at(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let own = if path.is_dir() {
+    let stem = if path.is_dir() {
         &name
     } else {
         archive::stem(&name).unwrap_or_else(|| stem_of(&name))
     };
-    shorten(
-        &printable(if own.is_empty() { "bot" } else { own }),
-        LONGEST_NAME,
-    )
-    .into_owned()
+    let stem = if stem.is_empty() { "bot" } else { stem };
+    shorten(&printable(stem), LONGEST_NAME).into_owned()
 }
 
 fn read_manifest(contents: &Contents, shown: &Path) -> Result<Option<Manifest>> {
     let name = contents
         .top_file(manifest::FILE)
         .or_else(|| contents.top_file("bot.toml.txt"));
-    match name {
-        Some(name) => Manifest::read(&contents.root().join(name), &shown.join(name)).map(Some),
-        None if contents
-            .root()
-            .join(manifest::FILE)
-            .symlink_metadata()
-            .is_ok() =>
-        {
-            let message = format!(
-                "{} is not a plain file",
-                shown.join(manifest::FILE).display()
-            );
-            Err(Error::new(message).help("links in a bot are not followed"))
-        }
-        None => Ok(None),
+    if let Some(name) = name {
+        return Manifest::read(&contents.root().join(name), &shown.join(name)).map(Some);
     }
+    if contents
+        .root()
+        .join(manifest::FILE)
+        .symlink_metadata()
+        .is_ok()
+    {
+        let message = format!(
+            "{} is not a plain file",
+            shown.join(manifest::FILE).display()
+        );
+        return Err(Error::new(message).help("links in a bot are not followed"));
+    }
+    Ok(None)
 }
 
-fn missing(path: &Path) -> Error {
+/// The error for a `path` at which there is nothing, with a guess at what was meant.
+fn no_bot_at(path: &Path) -> Error {
     let error = Error::new(format!("there is no bot at {}", path.display()));
-    if let Some((bot, _)) = path
-        .to_str()
-        .and_then(|text| text.rsplit_once(':'))
-        .filter(|it| Path::new(it.0).exists())
+    if let Some((bot, _)) = path.to_str().and_then(|text| text.rsplit_once(':'))
+        && Path::new(bot).exists()
     {
         return error.help(format!("parameters are set as in `{bot}:risk=0.5,depth=3`"));
     }
-    match path
-        .file_name()
-        .and_then(|name| name.to_str())
-        .filter(|name| assets::BOTS.get_dir(name).is_some())
+    if let Some(name) = path.file_name().and_then(|name| name.to_str())
+        && assets::BOTS.get_dir(name).is_some()
     {
-        Some(name) => error.help(format!("the starter bot of that name is `starter:{name}`")),
-        None => {
-            error.help("a bot is a file, a folder, an archive, `builtin:NAME` or `starter:NAME`")
-        }
+        return error.help(format!("the starter bot of that name is `starter:{name}`"));
     }
+    error.help("a bot is a file, a folder, an archive, `builtin:NAME` or `starter:NAME`")
 }

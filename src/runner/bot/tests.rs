@@ -20,6 +20,26 @@ pub(super) fn folder(files: &[(&str, &str)]) -> TempDir {
     folder
 }
 
+fn missing_program(files: &[(&str, &str)]) -> Option<String> {
+    let languages = Languages::default();
+    let bot = Submission::at(folder(files).path(), &languages).unwrap();
+    bot.missing_program(&languages)
+}
+
+/// Calls `bot` once in a match of its own, and returns what it printed. It must leave `x` in its `data`.
+fn play_once(bot: &Bot, running: &Running) -> String {
+    let mut process = Process::start(bot, running).unwrap();
+    let files = Files {
+        map: b"",
+        stats: b"",
+        state: b"",
+        rules: b"",
+    };
+    let answer = process.call(&files, 1, 1).unwrap();
+    assert_eq!(process.data(9), b"x\n");
+    answer.stdout
+}
+
 #[test]
 fn a_snapshot_has_the_name_and_hash_of_its_bot() {
     let files = [
@@ -30,10 +50,8 @@ fn a_snapshot_has_the_name_and_hash_of_its_bot() {
     ];
     let entries = folder(&files);
     for name in ["lone.py", "plain", "named"] {
-        let (bot, to) = (
-            Submission::at(&entries.path().join(name), &Languages::default()).unwrap(),
-            folder(&[]),
-        );
+        let bot = Submission::at(&entries.path().join(name), &Languages::default()).unwrap();
+        let to = folder(&[]);
         let path = bot.snapshot(to.path()).unwrap();
         let copy = Submission::at(&path, &Languages::default()).unwrap();
         assert_eq!((copy.name(), copy.sha256()), (bot.name(), bot.sha256()));
@@ -46,17 +64,12 @@ fn a_snapshot_has_the_name_and_hash_of_its_bot() {
 
 #[test]
 fn a_missing_runtime_is_told_from_a_mistake_of_the_bots() {
-    let missing = |files| {
-        Submission::at(folder(files).path(), &Languages::default())
-            .unwrap()
-            .missing_program(&Languages::default())
-    };
     assert_eq!(
-        missing(&[("bot.toml", "run = ['no-such-runtime']")]).as_deref(),
+        missing_program(&[("bot.toml", "run = ['no-such-runtime']")]).as_deref(),
         Some("no-such-runtime")
     );
     assert_eq!(
-        missing(&[(
+        missing_program(&[(
             "bot.toml",
             "build = ['sh', '-c', 'exit 1']\nrun = ['./never-made']"
         )]),
@@ -76,35 +89,16 @@ fn a_big_bots_copy_serves_its_next_match_with_every_change_undone() {
         ("lib/small", "x\n"),
         ("gone/too", ""),
     ];
-    let (home, running) = (
-        folder(&files),
-        Running {
-            sandbox: Mode::Off,
-            ..Running::default()
-        },
-    );
+    let home = folder(&files);
+    let running = Running {
+        sandbox: Mode::Off,
+        ..Running::default()
+    };
     let bot = Submission::at(home.path(), &running.languages)
         .unwrap()
         .build(&running)
         .unwrap();
-    let play = || {
-        let mut process = Process::start(&bot, &running).unwrap();
-        let answer = process
-            .call(
-                &Files {
-                    map: b"",
-                    stats: b"",
-                    state: b"",
-                    rules: b"",
-                },
-                1,
-                1,
-            )
-            .unwrap();
-        assert_eq!(process.data(9), b"x\n");
-        answer.stdout
-    };
-    let first = play();
+    let first = play_once(&bot, &running);
     // On a tmpfs no copy is kept.
     let kept = bot.build().spares.take().map(|(copy, placed)| {
         let table = copy.path().join("bot/table");
@@ -113,7 +107,7 @@ fn a_big_bots_copy_serves_its_next_match_with_every_change_undone() {
     });
     let written = |table: &Path| fs::metadata(table).unwrap().modified().unwrap();
     let before = kept.as_deref().map(written);
-    assert_eq!(play(), first);
+    assert_eq!(play_once(&bot, &running), first);
     assert_eq!(kept.as_deref().map(written), before);
     drop(bot);
     assert!(kept.is_none_or(|table| !table.exists()));

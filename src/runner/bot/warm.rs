@@ -13,31 +13,37 @@ use crate::support::text::{Error, ErrorKind, IoContext, Result, shorten};
 /// In a row's `warm` and `warm_build`, the folder that `warm_build` writes to.
 const HOST: &str = "{host}";
 
-/// How `run` is called when it need not be cold.
-pub(super) fn style(run: &mut Invocation, fill: &Placeholders<'_>) -> Result<Style> {
-    let Some((row, own)) = run
-        .runtime
-        .as_ref()
-        .and_then(|(id, own)| Some((fill.languages.called(id)?, *own)))
-    else {
+/// Whether the command `run` can be served by a warm host, and if so the command of that host.
+pub(super) fn style(run: &mut Invocation, placeholders: &Placeholders<'_>) -> Result<Style> {
+    let Some((id, first_own)) = &run.runtime else {
+        return Ok(Style::Fresh);
+    };
+    let Some(row) = placeholders.languages.called(id) else {
         return Ok(Style::Fresh);
     };
     if row.warm.is_empty() || !cfg!(target_os = "linux") {
         return Ok(Style::Fresh);
     }
-    let (options, script) = match script_position(row, &run.arguments[own..]) {
-        Ok(at) => run.arguments.split_at(own + at),
+    let (options, script) = match script_position(row, &run.arguments[*first_own..]) {
+        Ok(at) => run.arguments.split_at(first_own + at),
         Err(reason) => return Ok(Style::Cold(reason)),
     };
-    let host = match build(row, fill) {
+    let host = match build_host(row, placeholders) {
         Err(error) if error.kind() == ErrorKind::Input => {
             return Ok(Style::Cold(error.message().to_owned()));
         }
         built => built?,
     };
-    let style = Style::Warm([options, &words(&row.warm, host.as_deref(), fill)?, script].concat());
+    let style = Style::Warm(
+        [
+            options,
+            &expand_with_host(&row.warm, host.as_deref(), placeholders)?,
+            script,
+        ]
+        .concat(),
+    );
     run.readable
-        .extend(host.into_iter().chain(fill.support_if_used()));
+        .extend(host.into_iter().chain(placeholders.support_if_used()));
     Ok(style)
 }
 
@@ -69,44 +75,44 @@ fn script_position(row: &Language, arguments: &[String]) -> std::result::Result<
     }
 }
 
-fn words(words: &[String], host: Option<&Path>, fill: &Placeholders<'_>) -> Result<Vec<String>> {
+/// Fills in the placeholders of `words`, with the folder `host` for `{host}`.
+fn expand_with_host(
+    words: &[String],
+    host: Option<&Path>,
+    placeholders: &Placeholders<'_>,
+) -> Result<Vec<String>> {
     let host = host.unwrap_or(Path::new("")).to_string_lossy();
-    let fill_one = |word: &String| match word.strip_suffix(HOST) {
-        Some(before) => Ok(vec![format!("{before}{host}")]),
-        None => fill.words(std::slice::from_ref(word)),
-    };
-    Ok(words
-        .iter()
-        .map(fill_one)
-        .collect::<Result<Vec<_>>>()?
-        .concat())
+    let mut expanded = Vec::new();
+    for word in words {
+        match word.strip_suffix(HOST) {
+            Some(before) => expanded.push(format!("{before}{host}")),
+            None => expanded.extend(placeholders.expand_all(std::slice::from_ref(word))?),
+        }
+    }
+    Ok(expanded)
 }
 
 /// The compiled host, if it needs compiling. It is our own code, so it is built outside the sandbox, and only once.
-fn build(row: &Language, fill: &Placeholders<'_>) -> Result<Option<PathBuf>> {
+fn build_host(row: &Language, placeholders: &Placeholders<'_>) -> Result<Option<PathBuf>> {
     let Some(name) = row.warm_build.first() else {
         return Ok(None);
     };
     let compiler = runtime::locate(name)
         .ok_or_else(|| Error::new(format!("the host needs {name} to be built")))?;
     // The sources are named by a path that has their hash.
-    let key = words(&row.warm_build, None, fill)?.join("\n");
+    let key = expand_with_host(&row.warm_build, None, placeholders)?.join("\n");
     let folder = shelf::folder("hosts", key.as_bytes(), |to| {
         let mut command = Command::new(&compiler);
         command
-            .args(&words(&row.warm_build, Some(to), fill)?[1..])
+            .args(&expand_with_host(&row.warm_build, Some(to), placeholders)?[1..])
             .current_dir(to)
             .env_clear()
             .stdin(Stdio::null());
-        match command
-            .output()
-            .cannot(|| format!("start {name}"))?
-            .status
-            .success()
-        {
-            true => Ok(()),
-            false => Err(Error::new(format!("this {name} cannot build the host"))),
+        let output = command.output().cannot(|| format!("start {name}"))?;
+        if !output.status.success() {
+            return Err(Error::new(format!("this {name} cannot build the host")));
         }
+        Ok(())
     });
     folder.map(Some)
 }

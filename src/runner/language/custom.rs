@@ -1,4 +1,4 @@
-//! Reading rows: the shipped ones, and those that a contest adds or changes.
+//! Reads rows: the shipped ones, and those that a contest adds or changes.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -69,14 +69,14 @@ impl TryFrom<StoredLanguages> for Languages {
     }
 }
 
+/// The rows of `languages.toml`.
 pub(super) fn shipped() -> Vec<Arc<Language>> {
-    let parse = |(id, table): (String, Table)| {
-        Arc::new(Language {
-            id,
-            ..table.try_into().expect("a row is valid")
-        })
-    };
-    shipped_tables().into_iter().map(parse).collect()
+    let mut rows = Vec::new();
+    for (id, table) in shipped_tables() {
+        let row: Language = table.try_into().expect("a row is valid");
+        rows.push(Arc::new(Language { id, ..row }));
+    }
+    rows
 }
 
 fn shipped_tables() -> RowTables {
@@ -92,12 +92,14 @@ fn shipped_tables() -> RowTables {
     rows
 }
 
+/// The `rows` in the order in which their file has them.
 fn in_order(rows: BTreeMap<Spanned<String>, Table>) -> Vec<(Spanned<String>, Table)> {
     let mut rows: Vec<_> = rows.into_iter().collect();
     rows.sort_by_key(|(id, _)| id.span().start);
     rows
 }
 
+/// The keys that a row takes from the row that it is `like`.
 fn inherited(rows: &RowTables, like: &str) -> Option<Table> {
     let (_, table) = rows.iter().find(|(id, _)| id == like)?;
     Some(
@@ -137,34 +139,31 @@ impl Languages {
             .languages
             .filter(|list| list.as_ref().as_str() != Some("all"))
         {
-            languages.allowed = Some(languages.listed(&list, source)?.into());
+            languages.allowed = Some(languages.listed_ids(&list, source)?.into());
         }
         Ok(languages)
     }
 
-    fn listed(&self, list: &Spanned<Value>, source: &Source) -> Result<Vec<String>> {
-        let wrong = || {
-            let error = source.error(list.span(), "`languages` cannot be this");
-            error
-                .help("list those that entries may use, as in [\"python\", \"java\"]; a row is written [language.NAME]")
+    /// The ids of the languages that the key `languages` names, in a `list` or as a single name.
+    fn listed_ids(&self, list: &Spanned<Value>, source: &Source) -> Result<Vec<String>> {
+        let names = match list.as_ref() {
+            Value::Array(names) if !names.is_empty() => names.as_slice(),
+            single => std::slice::from_ref(single),
         };
-        let id = |name: &Value| {
-            let name = name.as_str().ok_or_else(wrong)?;
-            self.called(name).map(|row| row.id.clone()).ok_or_else(|| {
+        let mut ids = Vec::new();
+        for name in names {
+            let Some(name) = name.as_str() else {
+                let error = source.error(list.span(), "`languages` cannot be this");
+                return Err(error.help("list those that entries may use, as in [\"python\", \"java\"]; a row is written [language.NAME]"));
+            };
+            let Some(row) = self.called(name) else {
                 let error =
                     source.error(list.span(), format!("there is no language called `{name}`"));
-                error.help(suggest(name, self.rows().iter().map(|row| &row.id)))
-            })
-        };
-        let names = list
-            .as_ref()
-            .as_array()
-            .map_or(std::slice::from_ref(list.as_ref()), Vec::as_slice);
-        if names.is_empty() {
-            Err(wrong())
-        } else {
-            names.iter().map(id).collect()
+                return Err(error.help(suggest(name, self.rows().iter().map(|row| &row.id))));
+            };
+            ids.push(row.id.clone());
         }
+        Ok(ids)
     }
 }
 
@@ -183,28 +182,28 @@ fn customise(
         // Authors get this file, and a shim is asked outside the sandbox.
         return Err(wrong("cannot set `locate`").help("give the real program's path in `programs`"));
     }
-    let id = Languages::default()
-        .called(id.as_ref())
-        .map_or_else(|| id.as_ref().clone(), |row| row.id.clone());
-    let before = tables
-        .iter()
-        .position(|(known, _)| *known == id)
-        .map(|at| tables.remove(at).1);
-    let mut table = before.clone().unwrap_or_default();
+
+    let shipped = Languages::default();
+    let id = match shipped.called(id.as_ref()) {
+        Some(row) => row.id.clone(),
+        None => id.as_ref().clone(),
+    };
+    let mut table = match tables.iter().position(|(known, _)| *known == id) {
+        Some(at) => tables.remove(at).1,
+        None => Table::new(),
+    };
     if let Some(like) = written.get("like").and_then(Value::as_str) {
-        let unknown =
-            || wrong("is like no row").help(suggest(like, tables.iter().map(|(id, _)| id)));
-        table.extend(inherited(tables, like).ok_or_else(unknown)?);
+        let Some(keys) = inherited(tables, like) else {
+            return Err(
+                wrong("is like no row").help(suggest(like, tables.iter().map(|(id, _)| id)))
+            );
+        };
+        table.extend(keys);
     }
     let custom = Some(serde_json::json!(written).to_string());
     let sets_programs = written.contains_key("programs");
-    for (key, value) in written {
-        match (table.get_mut(&key), value) {
-            (Some(Value::Table(old)), Value::Table(new)) => old.extend(new),
-            (Some(Value::Array(old)), Value::Array(new)) if key == "readable" => old.extend(new),
-            (_, value) => _ = table.insert(key, value),
-        }
-    }
+    merge(&mut table, written);
+
     let mut row: Language = table
         .clone()
         .try_into()
@@ -212,33 +211,43 @@ fn customise(
     if let Some((what, help)) = row.mistake() {
         return Err(wrong(&what).help(help));
     }
-    let from_folder = |path: &str| {
-        std::path::absolute(folder.join(path))
-            .unwrap_or_default()
-            .display()
-            .to_string()
-    };
-    let paths = row
-        .programs
-        .iter_mut()
-        .filter(|program| program.contains(['/', '\\']))
-        .chain(&mut row.readable);
-    paths.for_each(|path| *path = from_folder(path));
-    row.extensions
-        .iter_mut()
-        .for_each(|extension| *extension = extension.trim_start_matches('.').to_lowercase());
+    for program in &mut row.programs {
+        if program.contains(['/', '\\']) {
+            *program = absolute_path(folder, program);
+        }
+    }
+    for path in &mut row.readable {
+        *path = absolute_path(folder, path);
+    }
+    for extension in &mut row.extensions {
+        *extension = extension.trim_start_matches('.').to_lowercase();
+    }
     if row.name.is_empty() {
         row.name.clone_from(&id);
     }
-    let shipped = Languages::default()
-        .called(&id)
-        .filter(|_| sets_programs)
-        .map(|row| row.programs.clone());
+    if sets_programs && let Some(shipped_row) = shipped.called(&id) {
+        row.replaced.clone_from(&shipped_row.programs);
+    }
+
     tables.push((id.clone(), table));
-    Ok(Language {
-        id,
-        custom,
-        replaced: shipped.unwrap_or_default(),
-        ..row
-    })
+    Ok(Language { id, custom, ..row })
+}
+
+/// Sets the `written` keys in `table`. An inner table and the list `readable` are added to, and not replaced.
+fn merge(table: &mut Table, written: Table) {
+    for (key, value) in written {
+        match (table.get_mut(&key), value) {
+            (Some(Value::Table(old)), Value::Table(new)) => old.extend(new),
+            (Some(Value::Array(old)), Value::Array(new)) if key == "readable" => old.extend(new),
+            (_, value) => {
+                table.insert(key, value);
+            }
+        }
+    }
+}
+
+/// The full form of a `path` that starts at `folder`.
+fn absolute_path(folder: &Path, path: &str) -> String {
+    let full = std::path::absolute(folder.join(path)).unwrap_or_default();
+    full.display().to_string()
 }

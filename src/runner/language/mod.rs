@@ -1,4 +1,6 @@
 //! What is known of each language: the rows of `languages.toml`, and those of a contest. Nothing here runs a program.
+//!
+//! Start at [`Language`], which is one row, and then read [`Languages`], which is all the rows of a contest.
 
 mod custom;
 mod pattern;
@@ -36,11 +38,12 @@ pub(crate) struct Languages {
     written: Arc<custom::WrittenRows>,
     /// All the rows, if a contest has added or changed any.
     custom: Option<Arc<[Arc<Language>]>>,
-    /// The ids of those that entries may use.
+    /// The ids of the languages that entries may use, if a contest allows only some.
     allowed: Option<Arc<[String]>>,
 }
 
 impl Languages {
+    /// The rows of `languages.toml`.
     pub(crate) fn shipped() -> &'static [Arc<Language>] {
         &SHIPPED
     }
@@ -49,6 +52,8 @@ impl Languages {
         self.custom.as_deref().unwrap_or(&SHIPPED)
     }
 
+    /// The language that has `word` for its id, its name or an alias.
+    // RENAME called by_name
     pub(crate) fn called(&self, word: &str) -> Option<&Arc<Language>> {
         self.rows().iter().find(|row| row.is_called(word))
     }
@@ -69,27 +74,21 @@ impl Languages {
             .find(|row| row.companions.contains(&extension))
     }
 
+    /// The language that has such files as its sources, or else beside them.
+    pub(crate) fn of_file_or_companion(&self, file: &Path) -> Option<&Arc<Language>> {
+        self.of_file(file).or_else(|| self.of_companion(file))
+    }
+
     /// The language that `program`, a name or a path, is a tool of. `python3.12` counts as `python`.
     pub(crate) fn of_program(&self, program: &str) -> Option<&Arc<Language>> {
-        let having = |name: &str| {
-            self.rows().iter().find(|row| {
-                let tools = row
-                    .programs
-                    .iter()
-                    .chain(&row.replaced)
-                    .chain(row.options.keys());
-                tools
-                    .map(|tool| program_name(tool))
-                    .any(|tool| tool == name)
-            })
-        };
-        let exact = self
-            .rows()
-            .iter()
-            .find(|row| row.custom.is_some() && row.programs.iter().any(|it| it == program));
-        exact
-            .or_else(|| having(program_name(program)))
-            .or_else(|| having(unversioned(program)))
+        for row in self.rows() {
+            if row.custom.is_some() && row.programs.iter().any(|offered| offered == program) {
+                return Some(row);
+            }
+        }
+        [program_name(program), unversioned(program)]
+            .into_iter()
+            .find_map(|name| self.rows().iter().find(|row| row.has_program(name)))
     }
 
     /// The same rows, all of them allowed.
@@ -118,6 +117,7 @@ impl Languages {
         &self.written.toml
     }
 
+    /// Whether entries may be written in `language`.
     pub(crate) fn allows(&self, language: &Language) -> bool {
         self.allowed.as_ref().is_none_or(|ids| {
             ids.iter()
@@ -126,6 +126,7 @@ impl Languages {
     }
 
     /// The languages that entries may use, if a contest allows only some.
+    // RENAME restriction allowed_names
     pub(crate) fn restriction(&self) -> Option<Vec<&str>> {
         let ids = self.allowed.as_ref()?;
         Some(
@@ -136,6 +137,7 @@ impl Languages {
     }
 
     /// Whether `output` shows the mistake `code`, in the words of any language.
+    // RENAME shows shows_mistake
     pub(crate) fn shows(&self, code: &str, output: &str) -> bool {
         self.rows()
             .iter()
@@ -145,6 +147,7 @@ impl Languages {
     }
 
     /// Sentences that name what a compiler or a runtime says in `output` that it cannot find, and how to supply it.
+    // RENAME missing missing_library_advice
     pub(crate) fn missing(&self, output: &str) -> Option<String> {
         self.rows().iter().find_map(|row| {
             let name = shorten(row.missing.captures(output).first()?, 80);
@@ -156,6 +159,7 @@ impl Languages {
     }
 
     /// `error`, with the mend for what `output` shows to be missing.
+    // RENAME advise with_advice
     pub(crate) fn advise(&self, error: Error, output: &str) -> Error {
         match self.missing(output) {
             Some(advice) => error.help(advice),

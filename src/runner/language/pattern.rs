@@ -27,7 +27,8 @@ impl Pattern {
         self.text.is_empty()
     }
 
-    pub(super) fn mistake(&self) -> Option<&regex::Error> {
+    /// Why the text is no regular expression, if it is none.
+    pub(super) fn error(&self) -> Option<&regex::Error> {
         self.compiled().as_ref().err()
     }
 
@@ -35,6 +36,7 @@ impl Pattern {
         self.compiled.get_or_init(|| Regex::new(&self.text))
     }
 
+    /// The compiled expression, unless the pattern is empty or invalid.
     pub(crate) fn regex(&self) -> Option<&Regex> {
         if self.is_empty() {
             None
@@ -49,15 +51,13 @@ impl Pattern {
 
     /// What the groups capture, in each match.
     pub(crate) fn captures<'t>(&self, text: &'t str) -> Vec<&'t str> {
-        let matches = self
-            .regex()
-            .into_iter()
-            .flat_map(|regex| regex.captures_iter(text));
-        let groups =
-            |found: regex::Captures<'t>| found.iter().skip(1).flatten().collect::<Vec<_>>();
-        matches
-            .flat_map(groups)
-            .map(|group| group.as_str())
-            .collect()
+        let Some(regex) = self.regex() else {
+            return Vec::new();
+        };
+        let mut captured = Vec::new();
+        for found in regex.captures_iter(text) {
+            captured.extend(found.iter().skip(1).flatten().map(|group| group.as_str()));
+        }
+        captured
     }
 }

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 
 use serde::Deserialize;
 
-use super::{Pattern, template};
+use super::{Pattern, program_name, template};
 use crate::support::text::suggest;
 
+/// How the bots of one language are recognised, built and run.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Language {
@@ -127,6 +128,16 @@ impl Language {
         self.variant_of.as_ref().unwrap_or(&self.id)
     }
 
+    /// Whether one of the language's programs is called `name`, whatever its path.
+    pub(super) fn has_program(&self, name: &str) -> bool {
+        let mut programs = self
+            .programs
+            .iter()
+            .chain(&self.replaced)
+            .chain(self.options.keys());
+        programs.any(|program| program_name(program) == name)
+    }
+
     /// What people call its interpreter or compiler.
     pub(crate) fn usual_program(&self) -> &str {
         self.replaced.first().unwrap_or(&self.programs[0])
@@ -141,43 +152,29 @@ impl Language {
         let Some(lexer) = self.lexer.get_or_init(|| self.lexer()).regex() else {
             return text.to_owned();
         };
-        let replace = |found: &regex::Captures<'_>| match self
-            .quotes
-            .iter()
-            .any(|quote| found[0].starts_with(quote))
-        {
-            true if keep_strings => found[0].to_owned(),
-            true => "\"\"".to_owned(),
-            false => " ".to_owned(),
-        };
-        lexer.replace_all(text, replace).into_owned()
+        lexer
+            .replace_all(text, |found: &regex::Captures<'_>| {
+                self.stripped(&found[0], keep_strings)
+            })
+            .into_owned()
     }
 
-    /// Matches each comment and string, closed or not, so that no text is searched twice.
+    /// What takes the place of `token`, which is a comment or a string.
+    fn stripped(&self, token: &str, keep_strings: bool) -> String {
+        let is_string = self.quotes.iter().any(|quote| token.starts_with(quote));
+        if !is_string {
+            " ".to_owned()
+        } else if keep_strings {
+            token.to_owned()
+        } else {
+            "\"\"".to_owned()
+        }
+    }
+
+    /// A pattern that matches each comment and string, closed or not, so that no text is searched twice.
     fn lexer(&self) -> Pattern {
-        let comments = self
-            .comments
-            .iter()
-            .map(|marks| match marks.split_once(' ') {
-                Some((open, close)) => format!(
-                    r"{}(?s:.*?)(?:{}|\z)",
-                    regex::escape(open),
-                    regex::escape(close)
-                ),
-                None => format!("{}[^\\n]*", regex::escape(marks)),
-            });
-        let strings = self.quotes.iter().map(|quote| {
-            // One stray quote must not swallow the rest of the file.
-            let end = if ["\"", "'"].contains(&quote.as_str()) {
-                "(?m:$)"
-            } else {
-                r"\z"
-            };
-            format!(
-                r"{0}(?:\\(?s:.)?|[^\\])*?(?:{0}|{end})",
-                regex::escape(quote)
-            )
-        });
+        let comments = self.comments.iter().map(|marks| comment_pattern(marks));
+        let strings = self.quotes.iter().map(|quote| string_pattern(quote));
         comments.chain(strings).collect::<Vec<_>>().join("|").into()
     }
 
@@ -217,10 +214,36 @@ impl Language {
         let mut patterns = patterns
             .into_iter()
             .chain(alternatives().flat_map(|other| [&other.names, &other.when]));
-        let error = patterns.find_map(Pattern::mistake)?;
+        let error = patterns.find_map(Pattern::error)?;
         Some((
             "has a pattern that is no regular expression".to_owned(),
             error.to_string(),
         ))
     }
+}
+
+/// Matches a comment. `marks` is what starts it and, after a space, what ends it if a line's end does not.
+fn comment_pattern(marks: &str) -> String {
+    match marks.split_once(' ') {
+        Some((open, close)) => format!(
+            r"{}(?s:.*?)(?:{}|\z)",
+            regex::escape(open),
+            regex::escape(close)
+        ),
+        None => format!("{}[^\\n]*", regex::escape(marks)),
+    }
+}
+
+/// Matches a string between two of `quote`.
+fn string_pattern(quote: &str) -> String {
+    // One stray quote must not swallow the rest of the file.
+    let end = if ["\"", "'"].contains(&quote) {
+        "(?m:$)"
+    } else {
+        r"\z"
+    };
+    format!(
+        r"{0}(?:\\(?s:.)?|[^\\])*?(?:{0}|{end})",
+        regex::escape(quote)
+    )
 }

@@ -31,32 +31,45 @@ pub(super) const PLACEHOLDERS: [&str; 27] = [
     "text",
 ];
 
-/// The first placeholder in `word`: what stands before it, its text, and what follows. A shell's `${NAME}` is none.
-fn split(word: &str) -> Option<(&str, &str, &str)> {
-    word.match_indices('{')
-        .filter(|&(at, _)| !word[..at].ends_with('$'))
-        .find_map(|(at, _)| {
-            let (inside, after) = word[at + 1..].split_once('}')?;
-            let name = name_of(inside);
-            let is_name = name == ":"
-                || (!name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase() || c == '_'));
-            is_name.then_some((&word[..at], inside, after))
-        })
+/// A word that is split at its first placeholder, `{name:argument}`.
+struct Split<'a> {
+    before: &'a str,
+    name: &'a str,
+    argument: &'a str,
+    after: &'a str,
 }
 
-fn name_of(inside: &str) -> &str {
-    inside
-        .split_once(':')
-        .filter(|_| inside != ":")
-        .map_or(inside, |(name, _)| name)
+/// Splits `word` at its first placeholder. A shell's `${NAME}` is not one.
+fn split(word: &str) -> Option<Split<'_>> {
+    for (at, _) in word.match_indices('{') {
+        let before = &word[..at];
+        let (inside, after) = word[at + 1..].split_once('}')?;
+        let (name, argument) = match inside.split_once(':') {
+            Some(parts) if inside != ":" => parts,
+            _ => (inside, ""),
+        };
+        let is_name = name == ":"
+            || (!name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase() || c == '_'));
+        if is_name && !before.ends_with('$') {
+            return Some(Split {
+                before,
+                name,
+                argument,
+                after,
+            });
+        }
+    }
+    None
 }
 
 /// The first name in braces in `word` that is no placeholder.
 pub(super) fn unknown(word: &str) -> Option<&str> {
-    let (_, inside, after) = split(word)?;
-    Some(name_of(inside))
-        .filter(|name| !PLACEHOLDERS.contains(name))
-        .or_else(|| unknown(after))
+    let Split { name, after, .. } = split(word)?;
+    if PLACEHOLDERS.contains(&name) {
+        unknown(after)
+    } else {
+        Some(name)
+    }
 }
 
 /// `word` with its placeholders filled in: once for each of a placeholder's values, and so not at all if it has none.
@@ -65,11 +78,16 @@ pub(crate) fn expand<E>(
     word: &str,
     values: &impl Fn(&str, &str) -> Result<Vec<String>, E>,
 ) -> Result<Vec<String>, E> {
-    let Some((before, inside, after)) = split(word) else {
+    let Some(Split {
+        before,
+        name,
+        argument,
+        after,
+    }) = split(word)
+    else {
         return Ok(vec![word.to_owned()]);
     };
-    let name = name_of(inside);
-    let middles = values(name, inside.get(name.len() + 1..).unwrap_or_default())?;
+    let middles = values(name, argument)?;
     let ends = expand(after, values)?;
     Ok(middles
         .iter()

@@ -1,3 +1,5 @@
+//! The shipped rows, and what a contest may do to them.
+
 use super::*;
 use crate::support::assets;
 use crate::support::text::{Result, Source};

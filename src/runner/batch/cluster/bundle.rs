@@ -1,4 +1,4 @@
-//! A bot's snapshot as one object, which is a tar archive.
+//! A bundle is a bot's snapshot as one tar archive, which is how it travels to a worker.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -39,7 +39,8 @@ mod tests {
 
     #[test]
     fn a_bot_comes_out_as_it_went_in() {
-        let [from, to] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let from = tempfile::tempdir().unwrap();
+        let to = tempfile::tempdir().unwrap();
         let bot = from.path().join("hunter");
         fs::create_dir_all(bot.join("lib/empty")).unwrap();
         fs::write(bot.join("lib/a\nb"), b"\n\xff").unwrap();
@@ -68,9 +69,9 @@ mod tests {
             tar.append_link(&mut header, "link", outside.path())
                 .unwrap();
             header.set_entry_type(tar::EntryType::Regular);
-            files
-                .iter()
-                .for_each(|file| tar.append_data(&mut header, file, io::empty()).unwrap());
+            for file in files {
+                tar.append_data(&mut header, file, io::empty()).unwrap();
+            }
             let to = tempfile::tempdir_in(outside.path()).unwrap();
             assert!(unpack(&tar.into_inner().unwrap(), to.path()).is_err());
             assert!(!outside.path().join("x").exists());

@@ -1,4 +1,4 @@
-//! Asks the workers for matches, and counts one only when its replay is borne out.
+//! Asks the workers for matches, and counts one only when its replay verifies.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,6 +14,7 @@ use crate::runner::bot::Running;
 use crate::sandbox::Mode;
 use crate::support::text::{Error, IoContext, Result, count};
 
+/// A tournament's end of the cluster.
 pub(crate) struct Coordinator {
     dispatcher: Dispatcher,
     /// The hash of each bot's bundle, by [`bundle_key`].
@@ -31,6 +32,7 @@ struct Shipment<'a> {
     objects: BTreeMap<String, Object>,
 }
 
+/// Something that a worker fetches by its hash: a map, a ruleset or a bot.
 enum Object {
     Bytes(Vec<u8>),
     /// A bot may be large, so it is packed again if the server lacks it.
@@ -38,13 +40,18 @@ enum Object {
 }
 
 impl Coordinator {
+    /// Connects to `server`, for the tournament in the folder `home`.
     pub(crate) fn open(server: &NatsOptions, home: &Path, queue: usize) -> Result<Coordinator> {
         // Only one run can have a folder, and a run that resumes there finds the results that were left for it.
         let home = home
             .canonicalize()
             .cannot(|| format!("read {}", home.display()))?;
-        let tournament =
-            wire::hash(format!("{} {home:?} {queue}", host_name()).as_bytes())[..16].to_owned();
+        #[expect(
+            clippy::unnecessary_debug_formatting,
+            reason = "a resumed run must get the same name"
+        )]
+        let identity = format!("{} {home:?} {queue}", host_name());
+        let tournament = wire::hash(identity.as_bytes())[..16].to_owned();
         Ok(Coordinator {
             dispatcher: Dispatcher::open(server, tournament)?,
             bundles: BTreeMap::new(),
@@ -55,6 +62,7 @@ impl Coordinator {
         self.dispatcher.address()
     }
 
+    /// Has the workers play `batch`. It is an error if they cannot play some match.
     pub(crate) fn play(&mut self, batch: &dyn Batch, running: &Running) -> Result<()> {
         let bundles = &mut self.bundles;
         let smoke_match = batch.smoke_match();
@@ -70,10 +78,11 @@ impl Coordinator {
         for index in 0..batch.len() {
             let job = batch.job(index)?;
             shipment.add_arena(&job.spec);
-            job.bots
-                .iter()
-                .filter(|bot| bot.bot().is_some())
-                .try_for_each(|bot| shipment.add_bot(bot))?;
+            for bot in &job.bots {
+                if bot.bot().is_some() {
+                    shipment.add_bot(bot)?;
+                }
+            }
         }
         let given_up = self.dispatcher.run(&shipment)?;
         let Some((&first, reason)) = given_up.first_key_value() else {
@@ -96,7 +105,7 @@ impl Coordinator {
     }
 }
 
-/// Within one ruleset's arena, no two maps have the same name.
+/// Tells apart the pairs of a map and a ruleset. Within one ruleset's arena, no two maps have the same name.
 fn arena_key(spec: &MatchSpec) -> String {
     format!(
         "{} {:?} {}",
@@ -106,32 +115,40 @@ fn arena_key(spec: &MatchSpec) -> String {
     )
 }
 
-/// In a live contest, one name stands for one version after another.
-fn bundle_key(entrant: &LoadedBot) -> String {
+/// Tells bots apart. A name is not enough, since in a live contest it stands for one version after another.
+fn bundle_key(bot: &LoadedBot) -> String {
     format!(
         "{} {}",
-        entrant.bot().map_or("", |bot| bot.sha256()),
-        entrant.name()
+        bot.bot().map_or("", |bot| bot.sha256()),
+        bot.name()
     )
 }
 
-fn pack(entrant: &LoadedBot) -> Result<Vec<u8>> {
-    let packing = || format!("pack {}", entrant.name());
+fn pack(bot: &LoadedBot) -> Result<Vec<u8>> {
+    let packing = || format!("pack {}", bot.name());
     let scratch = tempfile::tempdir().cannot(packing)?;
-    let bot = entrant.bot().expect("only external bots are packed");
+    let bot = bot.bot().expect("only external bots are packed");
     bundle::pack(&bot.snapshot(scratch.path())?).cannot(packing)
 }
 
 impl Shipment<'_> {
+    /// Adds the map and the ruleset of `spec` to the objects, unless they are there.
     fn add_arena(&mut self, spec: &MatchSpec) {
-        self.arenas.entry(arena_key(spec)).or_insert_with(|| {
-            let map = wire::frame(&spec.map.name(), spec.map.rows().join("\n").as_bytes());
-            [map, wire::frame(&spec.ruleset.sheets(), b"")].map(|bytes| {
-                let hash = wire::hash(&bytes);
-                self.objects.insert(hash.clone(), Object::Bytes(bytes));
-                hash
-            })
-        });
+        let key = arena_key(spec);
+        if self.arenas.contains_key(&key) {
+            return;
+        }
+        let map = wire::frame(&spec.map.name(), spec.map.rows().join("\n").as_bytes());
+        let ruleset = wire::frame(&spec.ruleset.sheets(), b"");
+        let hashes = [self.add_bytes(map), self.add_bytes(ruleset)];
+        self.arenas.insert(key, hashes);
+    }
+
+    /// Adds an object, and returns its hash.
+    fn add_bytes(&mut self, bytes: Vec<u8>) -> String {
+        let hash = wire::hash(&bytes);
+        self.objects.insert(hash.clone(), Object::Bytes(bytes));
+        hash
     }
 
     fn add_bot(&mut self, bot: &LoadedBot) -> Result<()> {
@@ -150,6 +167,7 @@ impl Shipment<'_> {
         spec.with(map, ruleset)
     }
 
+    /// Checks that a worker's `replays` are those of the match at `index`, by playing them again.
     fn verify(&self, index: usize, replays: &[u8]) -> Result<Attempts<Vec<u8>>> {
         let malformed = || Error::check("it is malformed");
         let (first_length, replays): (Option<usize>, _) =
@@ -179,17 +197,14 @@ impl Workload for Shipment<'_> {
 
     fn message(&self, index: usize) -> Vec<u8> {
         let job = self.batch.job(index).expect("the job was made once before");
-        let languages = job
-            .bots
-            .iter()
-            .filter_map(|entrant| entrant.bot()?.language());
+        let languages = job.bots.iter().filter_map(|bot| bot.bot()?.language());
         let order = Order {
             spec: self.wire_spec(&job.spec),
             smoke_match: self.wire_spec(&self.smoke_match),
             bundles: job
                 .bots
                 .iter()
-                .map(|entrant| self.bundles.get(&bundle_key(entrant)).cloned())
+                .map(|bot| self.bundles.get(&bundle_key(bot)).cloned())
                 .collect(),
             cold: self.running.cold,
             confined: self.running.sandbox == Mode::Require,
@@ -198,15 +213,12 @@ impl Workload for Shipment<'_> {
                 .map(|row| row.id.clone())
                 .collect(),
         };
-        let referee = crate::engine::ai::version_label();
-        wire::frame(
-            &Revisions {
-                protocol: PROTOCOL,
-                engine: job.spec.engine,
-                referee,
-            },
-            &wire::frame(&order, b""),
-        )
+        let revisions = Revisions {
+            protocol: PROTOCOL,
+            engine: job.spec.engine,
+            referee: crate::engine::ai::version_label(),
+        };
+        wire::frame(&revisions, &wire::frame(&order, b""))
     }
 
     fn objects(&self) -> Vec<String> {

@@ -2,33 +2,36 @@
 //! each running tournament a bucket of its bots, maps and rules.
 
 use std::future::Future;
+use std::path::Path;
 use std::time::Duration;
 
 use async_nats::jetstream::consumer::{PullConsumer, pull};
 use async_nats::jetstream::object_store::ObjectStore;
 use async_nats::jetstream::stream::{self, RetentionPolicy};
 use async_nats::jetstream::{self, Context};
-use async_nats::{Client, ConnectErrorKind, ConnectOptions, ServerAddr};
+use async_nats::{Client, ConnectError, ConnectErrorKind, ConnectOptions, ServerAddr};
 use tokio::io::AsyncReadExt;
 use tokio::runtime::Runtime;
 
 use super::wire::{self, JOBS, RESULTS};
 use crate::runner::batch::NatsOptions;
+use crate::runner::batch::nats_options::Login;
 use crate::support::interrupt;
 use crate::support::text::{Error, IoContext, Result};
 
 /// How long a silent worker keeps a match before the server gives it to another.
 pub(super) const LEASE: Duration = Duration::from_secs(10);
 /// How long the server has to answer.
-pub(super) const PATIENCE: Duration = Duration::from_secs(4);
+pub(super) const SERVER_TIMEOUT: Duration = Duration::from_secs(4);
 /// The most bytes of a bot, or of the replays of a match.
-const LARGEST_OBJECT: usize = 1 << 30;
+const MAX_OBJECT_BYTES: usize = 1 << 30;
 /// How long what a killed tournament left stays in the queues.
-const SHELF_LIFE: Duration = Duration::from_secs(24 * 3600);
+const MAX_MESSAGE_AGE: Duration = Duration::from_secs(24 * 3600);
 
 /// A failure of the server or the network, after which it is worth trying again.
 pub(super) type NetworkError = async_nats::Error;
 
+/// A connection to the server, with the runtime on which it works.
 pub(super) struct Link {
     pub(super) client: Client,
     pub(super) streams: Context,
@@ -55,39 +58,26 @@ impl Link {
             .map(str::parse)
             .collect::<Result<_, _>>()
             .map_err(malformed)?;
-        let connect = options(server, login)?.connect(addresses);
-        let client = runtime.block_on(connect).map_err(|error| {
-            let help = match error.kind() {
-                ConnectErrorKind::AuthorizationViolation | ConnectErrorKind::Authentication => {
-                    "check the user and password, token or credentials file"
-                }
-                ConnectErrorKind::Tls => "check --nats-ca, --nats-cert and --nats-key",
-                _ if error.to_string().contains("certificate") => {
-                    "give the server's authority with --nats-ca"
-                }
-                _ => "check the address, and that `nats-server -js` runs there",
-            };
-            Error::host(format!("cannot connect to {address}: {error}")).help(help)
-        })?;
+        let connect = connect_options(server, login)?.connect(addresses);
+        let client = runtime
+            .block_on(connect)
+            .map_err(|error| cannot_connect(&address, &error))?;
         let mut streams = runtime.block_on(async { jetstream::new(client.clone()) });
-        streams.set_timeout(PATIENCE);
+        streams.set_timeout(SERVER_TIMEOUT);
         let link = Link {
             client,
             streams,
             address,
             runtime,
         };
-        link.wait(link.match_queue())?.map_err(|trouble| {
-            Error::host(format!(
-                "cannot use JetStream at {}: {trouble}",
-                link.address
-            ))
-            .help("start the server as `nats-server -js`, and let this user make streams")
+        link.wait(link.match_queue())?.map_err(|error| {
+            Error::host(format!("cannot use JetStream at {}: {error}", link.address))
+                .help("start the server as `nats-server -js`, and let this user make streams")
         })?;
         Ok(link)
     }
 
-    pub(super) fn connected(&self) -> bool {
+    pub(super) fn is_connected(&self) -> bool {
         self.client.connection_state() == async_nats::connection::State::Connected
     }
 
@@ -124,12 +114,13 @@ impl Link {
             .await?)
     }
 
+    /// The queue of the messages whose subjects start with `subjects`. It is made unless it is there.
     pub(super) async fn queue(&self, subjects: &str) -> Result<stream::Stream, NetworkError> {
         let config = stream::Config {
             name: wire::stream_name(subjects),
             subjects: vec![format!("{subjects}.>")],
             retention: RetentionPolicy::WorkQueue,
-            max_age: SHELF_LIFE,
+            max_age: MAX_MESSAGE_AGE,
             ..Default::default()
         };
         Ok(self.streams.get_or_create_stream(config).await?)
@@ -151,10 +142,10 @@ impl Link {
         let mut object = self.bucket(tournament).await?.get(hash).await?;
         let mut bytes = Vec::new();
         while tokio::time::timeout(LEASE, object.read_buf(&mut bytes)).await?? > 0 {
-            if bytes.len() > LARGEST_OBJECT {
+            if bytes.len() > MAX_OBJECT_BYTES {
                 return Err(format!(
                     "object {hash} is over the limit of {} MiB",
-                    LARGEST_OBJECT >> 20
+                    MAX_OBJECT_BYTES >> 20
                 )
                 .into());
             }
@@ -167,31 +158,18 @@ impl Link {
     }
 }
 
-fn options(
-    server: &NatsOptions,
-    login: Option<(String, Option<String>)>,
-) -> Result<ConnectOptions> {
+fn connect_options(server: &NatsOptions, login: Option<Login>) -> Result<ConnectOptions> {
     let mut options = ConnectOptions::new()
         .name("scriptbot")
-        .connection_timeout(PATIENCE)
+        .connection_timeout(SERVER_TIMEOUT)
         .ping_interval(LEASE)
         .reconnect_delay_callback(|attempt| {
             Duration::from_millis(250) * attempt.saturating_sub(1).min(8) as u32
         });
-    let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
-    let from_environment = || {
-        Some((
-            variable("NATS_USER").or(variable("NATS_TOKEN"))?,
-            variable("NATS_PASSWORD"),
-        ))
-    };
-    options = match login.or_else(from_environment) {
+    options = match login.or_else(login_from_environment) {
         Some((user, Some(password))) => options.user_and_password(user, password),
         Some((token, None)) => options.token(token),
         None => options,
-    };
-    let read = |path: &std::path::Path| {
-        std::fs::read_to_string(path).cannot(|| format!("read {}", path.display()))
     };
     if let Some(path) = &server.creds {
         let wrong = |_| {
@@ -216,4 +194,32 @@ fn options(
             .require_tls(true);
     }
     Ok(options)
+}
+
+fn login_from_environment() -> Option<Login> {
+    let user = variable("NATS_USER").or_else(|| variable("NATS_TOKEN"))?;
+    Some((user, variable("NATS_PASSWORD")))
+}
+
+/// The value of an environment variable, unless it is empty.
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+fn read(path: &Path) -> Result<String> {
+    std::fs::read_to_string(path).cannot(|| format!("read {}", path.display()))
+}
+
+fn cannot_connect(address: &str, error: &ConnectError) -> Error {
+    let help = match error.kind() {
+        ConnectErrorKind::AuthorizationViolation | ConnectErrorKind::Authentication => {
+            "check the user and password, token or credentials file"
+        }
+        ConnectErrorKind::Tls => "check --nats-ca, --nats-cert and --nats-key",
+        _ if error.to_string().contains("certificate") => {
+            "give the server's authority with --nats-ca"
+        }
+        _ => "check the address, and that `nats-server -js` runs there",
+    };
+    Error::host(format!("cannot connect to {address}: {error}")).help(help)
 }

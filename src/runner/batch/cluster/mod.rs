@@ -1,6 +1,6 @@
 //! Matches on many machines, through NATS JetStream.
 //!
-//! `coordinator` and `worker` know matches and bots. Below them, `dispatch` and `pull` know only the queues.
+//! Start at `coordinator` and `worker`, which know matches and bots. Below them, `dispatch` and `pull` know only the queues.
 
 mod bundle;
 mod coordinator;

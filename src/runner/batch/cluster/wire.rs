@@ -6,12 +6,12 @@ use sha2::{Digest, Sha256};
 
 use crate::engine::game::MatchSpec;
 
-/// Then the tournament and the key of the match, which is the hash of its message.
+/// The start of a match's subject. The tournament follows, and then the match's key, which is the hash of its message.
 pub(super) const JOBS: &str = "scriptbot.matches";
-/// Then the tournament.
+/// The start of a result's subject. The tournament follows.
 pub(super) const RESULTS: &str = "scriptbot.results";
-/// Not stored: a coordinator only cares who is there now.
-pub(super) const BEATS: &str = "scriptbot.workers";
+/// The subject of heartbeats. They are not stored, since a coordinator only cares who is there now.
+pub(super) const HEARTBEATS: &str = "scriptbot.workers";
 
 /// The revision of these messages. A worker hands back a match that is asked in another.
 pub(super) const PROTOCOL: u32 = 2;
@@ -36,6 +36,7 @@ pub(super) struct Order {
     pub(super) smoke_match: WireSpec,
     /// Seat by seat, the hash of the object that holds an external bot.
     pub(super) bundles: Vec<Option<String>>,
+    /// Whether every runtime starts anew for each call.
     pub(super) cold: bool,
     /// Whether a worker must have the whole sandbox. If not, its own flag decides.
     pub(super) confined: bool,
@@ -45,8 +46,8 @@ pub(super) struct Order {
 
 /// What a worker says of itself: every second, and when it takes a match or hands one back.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Beat {
-    /// New each time that it starts.
+pub(super) struct Heartbeat {
+    /// A random number that the worker draws each time that it starts.
     pub(super) id: u64,
     pub(super) name: String,
     pub(super) jobs: usize,
@@ -66,10 +67,12 @@ pub(super) struct Receipt {
     pub(super) object: Option<String>,
 }
 
+/// The name of the stream that stores the messages of `subjects`.
 pub(super) fn stream_name(subjects: &str) -> String {
     subjects.replace('.', "_").to_uppercase()
 }
 
+/// The name of the object store that holds a tournament's bots, maps and rules.
 pub(super) fn bucket_name(tournament: &str) -> String {
     format!("scriptbot-{tournament}")
 }
@@ -78,12 +81,13 @@ pub(super) fn hash(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
-/// `head` as a line of JSON, then `body`.
+/// A message of `head` as a line of JSON, and then `body`.
 pub(super) fn frame(head: &impl Serialize, body: &[u8]) -> Vec<u8> {
     let head = serde_json::to_vec(head).expect("a message is plain data");
     [&head, b"\n".as_slice(), body].concat()
 }
 
+/// The head and the body of a message that [`frame`] made.
 pub(super) fn unframe<T: DeserializeOwned>(message: &[u8]) -> Option<(T, &[u8])> {
     let end = message.iter().position(|&byte| byte == b'\n')?;
     Some((

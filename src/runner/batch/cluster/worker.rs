@@ -18,21 +18,23 @@ use crate::support::pool::lock;
 use crate::support::text::{Error, ErrorKind, IoContext, Result};
 
 /// The most bots, maps or rulesets that are kept from one match to the next.
-const MAX_KEPT: usize = 2048;
+const MAX_CACHED: usize = 2048;
 /// How long a bot that would not build or play is not tried again.
 const FAILURE_TTL: Duration = Duration::from_secs(60);
 
+/// An executor, and what it has fetched for earlier matches.
 struct Worker {
     executor: Executor,
     rules: OnceMap<Ruleset>,
     maps: OnceMap<Map>,
-    /// With the folder that each was unpacked into.
+    /// The built bots, each with the folder that it was unpacked into.
     bots: OnceMap<(LoadedBot, Arc<Scratch>)>,
 }
 
 /// Things that are made once, however many jobs want them at the same time.
 struct OnceMap<T>(Mutex<HashMap<String, Arc<OnceSlot<T>>>>);
 
+/// A value or the failure to make it, and when that was.
 type OnceSlot<T> = Mutex<Option<(Result<T>, Instant)>>;
 
 /// Plays the matches of the cluster at `server` until Ctrl-C.
@@ -60,8 +62,9 @@ pub(crate) fn work(
 }
 
 impl Worker {
+    /// Plays the match that `message` asks for, and returns its replays.
     fn play(&self, message: &[u8], fetch: Fetch) -> Result<Vec<u8>> {
-        let order = read(message)?;
+        let order = read_order(message)?;
         let mut executor = self.executor.clone();
         executor.running = self.running(&order)?;
         let spec = self.resolve(&order.spec, fetch)?;
@@ -80,19 +83,15 @@ impl Worker {
                 "{hash} {:?} {:?} {:?} {:?}",
                 player.name, player.params, executor.running, order.smoke_match
             );
-            let prepare = || {
-                Worker::prepare(
-                    &fetch(hash)?,
-                    player,
-                    &self.resolve(&order.smoke_match, fetch)?,
-                    &executor,
-                )
-            };
-            let (entrant, folder) = self.bots.get(key, prepare)?;
-            if entrant.bot().map(|bot| bot.sha256()) != player.sha256.as_deref() {
+            let (bot, folder) = self.bots.get(key, || {
+                let bundle = fetch(hash)?;
+                let smoke_match = self.resolve(&order.smoke_match, fetch)?;
+                Worker::prepare(&bundle, player, &smoke_match, &executor)
+            })?;
+            if bot.bot().map(|bot| bot.sha256()) != player.sha256.as_deref() {
                 return Err(malformed());
             }
-            bots.push(entrant);
+            bots.push(bot);
             folders.push(folder);
         }
         let attempts = executor.record(&Job { spec, bots })?;
@@ -106,11 +105,9 @@ impl Worker {
     /// `spec` with its map and its ruleset fetched.
     fn resolve(&self, spec: &WireSpec, fetch: Fetch) -> Result<MatchSpec> {
         let ruleset = self.rules.get(spec.ruleset.clone(), || {
-            Ruleset::from_sheets(
-                wire::unframe(&fetch(&spec.ruleset)?)
-                    .ok_or_else(malformed)?
-                    .0,
-            )
+            let message = fetch(&spec.ruleset)?;
+            let (sheets, _) = wire::unframe(&message).ok_or_else(malformed)?;
+            Ruleset::from_sheets(sheets)
         })?;
         let map = self
             .maps
@@ -145,26 +142,26 @@ impl Worker {
                 "{name} needs {program}, which is not installed"
             )));
         }
-        let entrant = LoadedBot::from(submission.build(&executor.running)?);
+        let bot = LoadedBot::from(submission.build(&executor.running)?);
         executor
-            .smoke(smoke_match, &entrant)
+            .smoke(smoke_match, &bot)
             .map_err(|error| error.within(format!("{name} does not work here")))?;
-        Ok((entrant, folder.into()))
+        Ok((bot, folder.into()))
     }
 
     /// The tournament's limits, and the stricter of its sandbox and ours: no coordinator can turn ours off.
     fn running(&self, order: &Order) -> Result<Running> {
         let own = &self.executor.running;
-        let is_lacking = |id: &&String| {
-            own.languages
+        for id in &order.languages {
+            if own
+                .languages
                 .called(id)
                 .is_none_or(|row| row.custom.is_none())
-        };
-        if let Some(id) = order.languages.iter().find(is_lacking) {
-            let message = format!(
-                "the tournament has its own row for `{id}`, and this worker's --contest has none"
-            );
-            return Err(Error::new(message));
+            {
+                return Err(Error::new(format!(
+                    "the tournament has its own row for `{id}`, and this worker's --contest has none"
+                )));
+            }
         }
         let sandbox = if order.confined {
             Mode::Require
@@ -189,39 +186,32 @@ impl Worker {
     }
 }
 
-fn read(message: &[u8]) -> Result<Order> {
-    let (
-        Revisions {
-            protocol,
-            engine,
-            referee,
-        },
-        order,
-    ) = wire::unframe(message).ok_or_else(malformed)?;
-    let version = crate::engine::ai::version_label();
-    let mismatch = |what: &str, theirs: String, ours: String| {
-        Error::new(format!(
-            "the tournament has {what} {theirs}, and this worker {ours}"
-        ))
-    };
-    if engine > ENGINE {
-        return Err(mismatch(
-            "engine revision",
-            engine.to_string(),
-            ENGINE.to_string(),
-        ));
-    } else if protocol != PROTOCOL {
-        return Err(mismatch(
-            "cluster protocol",
-            protocol.to_string(),
-            PROTOCOL.to_string(),
-        ));
+/// Reads a match's message, unless it comes from a scriptbot that would play the match differently.
+fn read_order(message: &[u8]) -> Result<Order> {
+    let (theirs, order): (Revisions, _) = wire::unframe(message).ok_or_else(malformed)?;
+    if theirs.engine > ENGINE {
+        return Err(mismatch("engine revision", theirs.engine, ENGINE));
     }
+    if theirs.protocol != PROTOCOL {
+        return Err(mismatch("cluster protocol", theirs.protocol, PROTOCOL));
+    }
+
     let (order, _): (Order, _) = wire::unframe(order).ok_or_else(malformed)?;
-    if referee != version && order.bundles.contains(&None) {
-        return Err(mismatch("the built-in bots of scriptbot", referee, version));
+    let version = crate::engine::ai::version_label();
+    if theirs.referee != version && order.bundles.contains(&None) {
+        return Err(mismatch(
+            "the built-in bots of scriptbot",
+            theirs.referee,
+            version,
+        ));
     }
     Ok(order)
+}
+
+fn mismatch<T: std::fmt::Display>(what: &str, theirs: T, ours: T) -> Error {
+    Error::new(format!(
+        "the tournament has {what} {theirs}, and this worker {ours}"
+    ))
 }
 
 fn malformed() -> Error {
@@ -233,17 +223,18 @@ impl<T: Clone> OnceMap<T> {
         OnceMap(Mutex::default())
     }
 
+    /// The value for `key`, which `make` gives the first time. A bot's own failure is remembered for a while.
     fn get(&self, key: String, make: impl FnOnce() -> Result<T>) -> Result<T> {
         let slot = {
             let mut slots = lock(&self.0);
-            if slots.len() > MAX_KEPT {
+            if slots.len() > MAX_CACHED {
                 slots.clear();
             }
             Arc::clone(slots.entry(key).or_default())
         };
         let mut slot = lock(&slot);
         match &*slot {
-            Some((Ok(kept), _)) => Ok(kept.clone()),
+            Some((Ok(value), _)) => Ok(value.clone()),
             Some((Err(error), when))
                 if error.kind() == ErrorKind::Input && when.elapsed() < FAILURE_TTL =>
             {
@@ -265,7 +256,7 @@ mod tests {
             engine: ENGINE + 1,
             referee: "9.0.0".to_owned(),
         };
-        let refusal = read(&wire::frame(&revisions, b"in a form to come"))
+        let refusal = read_order(&wire::frame(&revisions, b"in a form to come"))
             .err()
             .unwrap();
         assert_eq!(

@@ -4,34 +4,37 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Instant;
 
 use super::link::LEASE;
-use super::wire::Beat;
+use super::wire::Heartbeat;
 use crate::support::text::{count, join};
 
 /// So many workers that vanish with a match, or so many wrong replays of it, and it is given up.
-const MAX_MISHAPS: usize = 4;
+const MAX_FAILURES: usize = 4;
 
 #[derive(Default)]
 pub(super) struct WorkerList {
-    /// By id, with when each was last heard.
-    workers: HashMap<u64, (Beat, Instant)>,
+    /// Each worker's last heartbeat and when it came, by the worker's id.
+    workers: HashMap<u64, (Heartbeat, Instant)>,
 }
 
 /// What has happened to a match that is in the queue.
 #[derive(Default)]
-pub(super) struct History {
+pub(super) struct MatchHistory {
+    /// The ids of the workers that have taken it.
     takers: BTreeSet<u64>,
+    /// Why each worker handed it back, by the worker's id.
     refusals: BTreeMap<u64, String>,
     /// Since when every worker has refused it.
-    unwanted: Option<Instant>,
+    refused_since: Option<Instant>,
+    /// What was wrong with each replay that was refused.
     pub(super) rejections: Vec<String>,
 }
 
 impl WorkerList {
-    /// Notes a beat. Gives whether the worker is new.
-    pub(super) fn hear(
+    /// Notes a heartbeat. Returns whether the worker is new.
+    pub(super) fn record_heartbeat(
         &mut self,
-        beat: Beat,
-        queued: &mut HashMap<String, History>,
+        beat: Heartbeat,
+        queued: &mut HashMap<String, MatchHistory>,
         now: Instant,
     ) -> bool {
         for key in &beat.holds {
@@ -39,10 +42,8 @@ impl WorkerList {
                 history.takers.insert(beat.id);
             }
         }
-        if let Some((history, reason)) = beat
-            .refusal
-            .as_ref()
-            .and_then(|(key, why)| Some((queued.get_mut(key)?, why)))
+        if let Some((key, reason)) = &beat.refusal
+            && let Some(history) = queued.get_mut(key)
         {
             history
                 .refusals
@@ -52,7 +53,7 @@ impl WorkerList {
     }
 
     /// Forgets the workers that have fallen silent, and gives their names.
-    pub(super) fn depart(&mut self, now: Instant) -> Vec<String> {
+    pub(super) fn remove_silent(&mut self, now: Instant) -> Vec<String> {
         self.workers
             .extract_if(|_, (_, heard)| now - *heard > LEASE)
             .map(|(_, (beat, _))| beat.name)
@@ -68,46 +69,51 @@ impl WorkerList {
     }
 
     /// Whether there are workers, and none has anything to do.
-    pub(super) fn idle(&self) -> bool {
+    pub(super) fn is_idle(&self) -> bool {
         !self.workers.is_empty() && self.workers.values().all(|(beat, _)| beat.holds.is_empty())
     }
 
     /// Why the match `key` should be given up, if it should.
-    pub(super) fn hopeless(
+    pub(super) fn reason_to_give_up(
         &self,
         key: &str,
-        history: &mut History,
+        history: &mut MatchHistory,
         now: Instant,
     ) -> Option<String> {
         let refused = |id: &u64| history.refusals.contains_key(id);
-        let unwanted = !self.workers.is_empty() && self.workers.keys().all(refused);
-        history.unwanted = unwanted.then(|| history.unwanted.unwrap_or(now));
-        let lost = history
+        if !self.workers.is_empty() && self.workers.keys().all(refused) {
+            history.refused_since.get_or_insert(now);
+        } else {
+            history.refused_since = None;
+        }
+
+        let is_being_played = self
+            .workers
+            .values()
+            .any(|(beat, _)| beat.holds.iter().any(|held| held == key));
+        if is_being_played {
+            return None;
+        }
+        if history.rejections.len() >= MAX_FAILURES {
+            return history.rejections.last().cloned();
+        }
+        let vanished = history
             .takers
             .iter()
             .filter(|id| !self.workers.contains_key(id) && !refused(id))
             .count();
-        if self
-            .workers
-            .values()
-            .any(|(beat, _)| beat.holds.iter().any(|held| held == key))
-        {
-            None
-        } else if history.rejections.len() >= MAX_MISHAPS {
-            history.rejections.last().cloned()
-        } else if lost >= MAX_MISHAPS {
-            Some(format!(
+        if vanished >= MAX_FAILURES {
+            return Some(format!(
                 "{} stopped while playing it",
-                count(lost, "worker")
-            ))
-        } else {
-            // A worker that can play it may be just about to start.
-            let reasons = |_| join(BTreeSet::from_iter(history.refusals.values()), "\n");
-            history
-                .unwanted
-                .filter(|&since| now - since > LEASE)
-                .map(reasons)
+                count(vanished, "worker")
+            ));
         }
+        // A worker that can play it may be just about to start.
+        if now - history.refused_since? <= LEASE {
+            return None;
+        }
+        let reasons: BTreeSet<&String> = history.refusals.values().collect();
+        Some(join(reasons, "\n"))
     }
 }
 
@@ -115,38 +121,50 @@ impl WorkerList {
 mod tests {
     use super::*;
 
-    fn beat(id: u64, holds: bool, refuses: bool) -> Beat {
-        let holds = holds.then(|| "key".to_owned()).into_iter().collect();
-        Beat {
+    fn beat(id: u64, holds: bool, refuses: bool) -> Heartbeat {
+        let holds = if holds {
+            vec!["key".to_owned()]
+        } else {
+            Vec::new()
+        };
+        Heartbeat {
             id,
             name: format!("w{id}"),
             jobs: 1,
             holds,
-            refusal: refuses.then(|| ("key".into(), "no java".into())),
+            refusal: if refuses {
+                Some(("key".into(), "no java".into()))
+            } else {
+                None
+            },
         }
     }
 
     /// The verdict on one match after each round of beats, with more than a lease between the rounds.
-    fn verdicts(rounds: &[&[Beat]]) -> Vec<Option<String>> {
-        let (mut worker_list, mut now) = (WorkerList::default(), Instant::now());
-        let mut queued = HashMap::from([("key".to_owned(), History::default())]);
-        let mut judge = |beats: &[Beat]| {
+    fn verdicts(rounds: &[&[Heartbeat]]) -> Vec<Option<String>> {
+        let mut worker_list = WorkerList::default();
+        let mut now = Instant::now();
+        let mut queued = HashMap::from([("key".to_owned(), MatchHistory::default())]);
+        let mut verdicts = Vec::new();
+        for &beats in rounds {
             now += 2 * LEASE;
-            beats
-                .iter()
-                .for_each(|beat| _ = worker_list.hear(beat.clone(), &mut queued, now));
-            worker_list.depart(now);
-            worker_list.hopeless("key", queued.get_mut("key").unwrap(), now)
-        };
-        rounds.iter().map(|beats| judge(beats)).collect()
+            for beat in beats {
+                worker_list.record_heartbeat(beat.clone(), &mut queued, now);
+            }
+            worker_list.remove_silent(now);
+            verdicts.push(worker_list.reason_to_give_up(
+                "key",
+                queued.get_mut("key").unwrap(),
+                now,
+            ));
+        }
+        verdicts
     }
 
     #[test]
     fn a_match_waits_for_a_busy_worker_however_often_another_refuses_it() {
-        let (both, one) = (
-            [beat(1, false, true), beat(2, false, false)],
-            [beat(1, false, true)],
-        );
+        let both = [beat(1, false, true), beat(2, false, false)];
+        let one = [beat(1, false, true)];
         assert_eq!(
             verdicts(&[&both, &both, &both, &one, &one]),
             [None, None, None, None, Some("w1: no java".into())]

@@ -9,9 +9,10 @@ use wildmatch::WildMatch;
 use super::programs::{is_program, on_path};
 use crate::runner::bot::manifest;
 use crate::runner::language::{Language, Languages};
+use crate::support::files;
 
 /// The parts of an installation that hold a runtime, and none of its owner's documents.
-const INSTALLED: [&str; 9] = [
+const RUNTIME_PARTS: [&str; 9] = [
     "bin",
     "lib",
     "lib64",
@@ -34,6 +35,7 @@ pub(in crate::runner::bot) fn system_settings() -> &'static [PathBuf] {
     &FOUND
 }
 
+/// The paths on this machine that fit the language's `readable` patterns.
 pub(in crate::runner::bot) fn settings_of(language: &Language) -> impl Iterator<Item = PathBuf> {
     language
         .readable
@@ -41,29 +43,26 @@ pub(in crate::runner::bot) fn settings_of(language: &Language) -> impl Iterator<
         .flat_map(|pattern| glob(Path::new(""), pattern, false))
 }
 
-/// What is there of `pattern`, which starts at `folder` and may have `*` in any part. With `newest`, only the highest
-/// version of each folder on the way is taken.
+/// The existing paths that fit `pattern`, which starts at `folder` and may have `*` in any part. With `newest`, only
+/// the highest version of each folder on the way is taken.
 pub(in crate::runner::bot) fn glob(folder: &Path, pattern: &str, newest: bool) -> Vec<PathBuf> {
-    let (mut found, mut parts) = (
-        vec![folder.to_owned()],
-        Path::new(pattern).iter().peekable(),
-    );
+    let mut found = vec![folder.to_owned()];
+    let mut parts = Path::new(pattern).iter().peekable();
     while let Some(part) = parts.next() {
-        let Some(wild) = part
-            .to_str()
-            .filter(|part| part.contains('*'))
-            .map(WildMatch::new)
-        else {
-            found.iter_mut().for_each(|path| path.push(part));
+        let Some(wildcard) = part.to_str().filter(|part| part.contains('*')) else {
+            for path in &mut found {
+                path.push(part);
+            }
             continue;
         };
-        let inside = found
+        let wildcard = WildMatch::new(wildcard);
+        found = found
             .iter()
-            .flat_map(|folder| fs::read_dir(folder).into_iter().flatten().flatten());
-        found = inside
-            .filter(|it| wild.matches(&it.file_name().to_string_lossy()))
-            .map(|it| it.path())
+            .flat_map(|folder| files::inside(folder))
             .collect();
+        found.retain(|path| {
+            wildcard.matches(&path.file_name().unwrap_or_default().to_string_lossy())
+        });
         found.sort_by(|a, b| natord::compare(&a.to_string_lossy(), &b.to_string_lossy()));
         if newest && parts.peek().is_some() {
             found = found.pop().into_iter().collect();
@@ -71,7 +70,7 @@ pub(in crate::runner::bot) fn glob(folder: &Path, pattern: &str, newest: bool) -
     }
     found
         .into_iter()
-        .map(|path| tidy(&path))
+        .map(|path| normalise(&path))
         .filter(|path| path.exists())
         .collect()
 }
@@ -79,45 +78,49 @@ pub(in crate::runner::bot) fn glob(folder: &Path, pattern: &str, newest: bool) -
 /// The folders, other than the system's, that `program` is installed in: through each of its links, and a virtualenv's
 /// base. `home` is the bot's own folder.
 pub(in crate::runner::bot) fn prefixes(program: &Path, home: &Path) -> Vec<PathBuf> {
-    let steps = links(program).chain(program.canonicalize());
+    let steps = link_chain(program).chain(program.canonicalize());
     let mut folders: Vec<PathBuf> = steps
         .filter_map(|step| Some(step.parent()?.to_owned()))
         .collect();
-    let settings = folders[0].with_file_name("pyvenv.cfg");
-    if settings
-        .symlink_metadata()
-        .is_ok_and(|about| about.is_file() && about.len() < 65536)
-    {
-        let text = fs::read_to_string(settings).unwrap_or_default();
-        let base = text
-            .lines()
-            .filter_map(|line| line.split_once('='))
-            .find(|(key, _)| key.trim() == "home");
-        folders.extend(
-            base.map(|(_, folder)| PathBuf::from(folder.trim()))
-                .filter(|it| is_program(&it.join("python3"))),
-        );
+    folders.extend(virtualenv_base(&folders[0]));
+
+    let mut prefixes = Vec::new();
+    for folder in &folders {
+        if folder.is_absolute()
+            && folder.ends_with("bin")
+            && let Some(prefix) = folder.parent()
+            && is_installation(prefix, home)
+        {
+            prefixes.push(prefix.to_owned());
+        }
     }
-    let prefixes = folders
-        .iter()
-        .filter(|folder| folder.is_absolute() && folder.ends_with("bin"))
-        .filter_map(|it| it.parent());
-    let mut prefixes: Vec<PathBuf> = prefixes
-        .filter(|it| is_installation(it, home))
-        .map(Path::to_owned)
-        .collect();
     prefixes.sort();
     prefixes.dedup();
     prefixes
 }
 
+/// If `bin` is a virtualenv's folder of programs, the folder of the Python that it was made from.
+fn virtualenv_base(bin: &Path) -> Option<PathBuf> {
+    let settings = bin.with_file_name("pyvenv.cfg");
+    let metadata = settings.symlink_metadata().ok()?;
+    if !metadata.is_file() || metadata.len() >= 65536 {
+        return None;
+    }
+    let text = fs::read_to_string(settings).ok()?;
+    let (_, base) = text
+        .lines()
+        .filter_map(|line| line.split_once('='))
+        .find(|(key, _)| key.trim() == "home")?;
+    Some(PathBuf::from(base.trim())).filter(|base| is_program(&base.join("python3")))
+}
+
 /// What `language`, if it is known, needs of the folders around its `program`, beyond the usual parts.
-pub(in crate::runner::bot) fn beside(
+pub(in crate::runner::bot) fn files_beside(
     program: &Path,
     language: Option<&Language>,
     home: &Path,
 ) -> Vec<PathBuf> {
-    let Ok(real) = program.canonicalize() else {
+    let (Ok(real), Some(language)) = (program.canonicalize(), language) else {
         return Vec::new();
     };
     let folder = real.parent().unwrap_or(&real);
@@ -130,21 +133,24 @@ pub(in crate::runner::bot) fn beside(
     if is_system(prefix) || is_private || real.starts_with(home) || is_in_a_bot(&real) {
         return Vec::new();
     }
-    let patterns = language
-        .into_iter()
-        .flat_map(|language| &language.installed);
+
+    let mut paths: Vec<PathBuf> = language
+        .installed
+        .iter()
+        .flat_map(|pattern| glob(folder, pattern, false))
+        .collect();
     // A program that npm has installed loads the packages beside its own.
-    let packages = real
+    if let Some(packages) = real
         .ancestors()
         .filter(|above| above.ends_with("node_modules"))
         .last()
-        .filter(|_| language.is_some());
-    patterns
-        .flat_map(|pattern| glob(folder, pattern, false))
-        .chain(packages.map(Path::to_owned))
-        .collect()
+    {
+        paths.push(packages.to_owned());
+    }
+    paths
 }
 
+/// Whether `prefix` is where the system's own programs are installed.
 pub(in crate::runner::bot) fn is_system(prefix: &Path) -> bool {
     ["/", "/usr", "/usr/local"]
         .iter()
@@ -152,8 +158,8 @@ pub(in crate::runner::bot) fn is_system(prefix: &Path) -> bool {
 }
 
 /// `path`, and each path that its link leads to in turn.
-pub(in crate::runner::bot) fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let follow = |link: &PathBuf| Some(tidy(&link.parent()?.join(fs::read_link(link).ok()?)));
+pub(in crate::runner::bot) fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let follow = |link: &PathBuf| Some(normalise(&link.parent()?.join(fs::read_link(link).ok()?)));
     std::iter::successors(Some(path.to_owned()), follow).take(16)
 }
 
@@ -186,29 +192,31 @@ fn is_installation(prefix: &Path, home: &Path) -> bool {
     (real.join("lib").is_dir() || is_conda(&real)) && !in_a_bot(prefix) && !in_a_bot(&real)
 }
 
-pub(in crate::runner::bot) fn parts(prefix: &Path) -> Vec<PathBuf> {
+/// The parts of the installation at `prefix` that its runtime must read.
+pub(in crate::runner::bot) fn runtime_parts(prefix: &Path) -> Vec<PathBuf> {
+    let Ok(real_prefix) = prefix.canonicalize() else {
+        return Vec::new();
+    };
+    let mut parts = RUNTIME_PARTS.to_vec();
     // Homebrew's programs are linked with libraries all over its prefix, and conda's keep their data all over theirs.
-    let brew: &[&str] = if prefix.join("Cellar").is_dir() {
-        &["Cellar", "opt"]
-    } else {
-        &[]
-    };
-    let conda: &[&str] = if is_conda(prefix) {
-        &["share", "etc", "opt"]
-    } else {
-        &[]
-    };
-    let stays_inside = |part: &&&str| {
-        let (real, top) = (prefix.join(part).canonicalize(), prefix.canonicalize());
-        real.is_ok_and(|real| top.is_ok_and(|top| real.parent() == top.join(part).parent()))
-    };
-    INSTALLED
-        .iter()
-        .chain(brew)
-        .chain(conda)
-        .filter(stays_inside)
-        .map(|part| prefix.join(part))
-        .collect()
+    if prefix.join("Cellar").is_dir() {
+        parts.extend(["Cellar", "opt"]);
+    }
+    if is_conda(prefix) {
+        parts.extend(["share", "etc", "opt"]);
+    }
+
+    let mut paths = Vec::new();
+    for part in parts {
+        let path = prefix.join(part);
+        // A part that is a link to some other folder is left out.
+        if let Ok(real) = path.canonicalize()
+            && real.parent() == real_prefix.join(part).parent()
+        {
+            paths.push(path);
+        }
+    }
+    paths
 }
 
 pub(in crate::runner::bot) fn is_conda(prefix: &Path) -> bool {
@@ -216,13 +224,14 @@ pub(in crate::runner::bot) fn is_conda(prefix: &Path) -> bool {
 }
 
 /// `path` with each `..` taken out, and no link followed.
-pub(in crate::runner::bot) fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
+pub(in crate::runner::bot) fn normalise(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
     for part in path.components() {
-        match part {
-            Component::ParentDir => _ = tidy.pop(),
-            _ => tidy.push(part),
+        if part == Component::ParentDir {
+            normal.pop();
+        } else {
+            normal.push(part);
         }
     }
-    tidy
+    normal
 }

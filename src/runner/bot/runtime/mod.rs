@@ -1,4 +1,6 @@
 //! The interpreters and compilers of this machine: where they are, and what they must read.
+//!
+//! Start at [`locate`], in `programs`. What the sandbox shows of a program is worked out in `installation`.
 
 pub(super) mod installation;
 pub(super) mod programs;

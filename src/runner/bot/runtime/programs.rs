@@ -1,4 +1,4 @@
-//! Finding a program by its name: on the `PATH`, and behind a version manager's shim.
+//! Finds a program by its name: on the `PATH`, and behind a version manager's shim.
 
 use std::collections::BTreeMap;
 use std::env;
@@ -26,13 +26,14 @@ pub(in crate::runner::bot) fn is_installed(program: &str) -> bool {
     locate(program).is_some()
 }
 
+/// The first program called `name` on the `PATH`, which may be a shim.
 pub(in crate::runner::bot) fn on_path(name: &str) -> Option<PathBuf> {
     let file = format!("{name}{}", env::consts::EXE_SUFFIX);
     let path = env::var_os("PATH").unwrap_or_default();
     let folders = env::split_paths(&path).filter(|folder| folder.is_absolute());
     folders
         .map(|folder| folder.join(&file))
-        .find(|it| is_program(it))
+        .find(|path| is_program(path))
 }
 
 /// The real program that `name` stands for, which is a full path or a name on the `PATH`. A shim is asked once, since it
@@ -55,37 +56,52 @@ pub(crate) fn locate(name: &str) -> Option<PathBuf> {
     real
 }
 
+/// The real program behind `program`, if that is a version manager's shim; and otherwise `program` itself.
 fn behind_shim(program: PathBuf, name: &str) -> Option<PathBuf> {
-    let (folder, shipped) = (program.parent()?, Languages::default());
-    let rustup = folder.join(format!("rustup{}", env::consts::EXE_SUFFIX));
-    let is_shim = folder.ends_with("shims") || folder.ends_with(".volta/bin");
-    let row = shipped
-        .of_program(&name.replace("pypy", "python"))
-        .filter(|row| !row.locate.is_empty());
-    let (asked, question): (PathBuf, Vec<&str>) = match row {
-        _ if ["rustc", "cargo"].contains(&name) && rustup.is_file() => {
-            (rustup, vec!["which", name])
-        }
-        Some(row) if is_shim || script::shebang(&program).is_some() => {
-            (program, row.locate.iter().map(String::as_str).collect())
-        }
-        _ => match manager_of(folder).filter(|_| is_shim) {
-            Some(manager) => (manager, vec!["which", name]),
-            None => return Some(program),
-        },
+    let Some(mut question) = question_for_shim(&program, name) else {
+        return Some(program);
     };
-    // Asked from the root, where no bot's `.python-version` or `rust-toolchain.toml` has a say.
-    let answer = ask(Command::new(asked).args(question).current_dir("/"));
-    answer
-        .map(PathBuf::from)
-        .filter(|real| is_program(real))
-        .or_else(|| {
-            // pyenv has a shim for every version's programs, chosen or not.
-            SYSTEM_PATH
-                .iter()
-                .map(|folder| Path::new(folder).join(name))
-                .find(|it| is_program(it))
-        })
+    // It is asked from the root, where no bot's `.python-version` or `rust-toolchain.toml` has a say.
+    if let Some(real) = ask(question.current_dir("/")).map(PathBuf::from)
+        && is_program(&real)
+    {
+        return Some(real);
+    }
+    // pyenv has a shim for every version's programs, chosen or not.
+    SYSTEM_PATH
+        .iter()
+        .map(|folder| Path::new(folder).join(name))
+        .find(|path| is_program(path))
+}
+
+/// The command that prints the path of the real program called `name`, if `program` is a shim.
+fn question_for_shim(program: &Path, name: &str) -> Option<Command> {
+    let folder = program.parent()?;
+    let rustup = folder.join(format!("rustup{}", env::consts::EXE_SUFFIX));
+    if ["rustc", "cargo"].contains(&name) && rustup.is_file() {
+        return Some(which(&rustup, name));
+    }
+
+    let is_among_shims = folder.ends_with("shims") || folder.ends_with(".volta/bin");
+    if let Some(row) = Languages::default().of_program(&name.replace("pypy", "python"))
+        && !row.locate.is_empty()
+        && (is_among_shims || script::shebang(program).is_some())
+    {
+        let mut command = Command::new(program);
+        command.args(&row.locate);
+        return Some(command);
+    }
+    if !is_among_shims {
+        return None;
+    }
+    Some(which(&manager_of(folder)?, name))
+}
+
+/// The command that asks a version `manager` for the program called `name`.
+fn which(manager: &Path, name: &str) -> Command {
+    let mut command = Command::new(manager);
+    command.args(["which", name]);
+    command
 }
 
 /// The version manager whose folder of shims this is, as `~/.goenv/shims` is `goenv`'s.
@@ -95,7 +111,7 @@ fn manager_of(shims: &Path) -> Option<PathBuf> {
     ["bin", "libexec"]
         .iter()
         .map(|part| home.join(part).join(name))
-        .find(|it| is_program(it))
+        .find(|path| is_program(path))
         .or_else(|| on_path(name))
 }
 

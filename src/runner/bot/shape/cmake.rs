@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::survey::visible;
+use super::index::visible_paths;
 use super::{SourceIndex, name_of, script};
 use crate::runner::bot::contents::Contents;
 use crate::runner::language::{Language, Languages};
 use crate::support::text;
 
+/// The file that describes a CMake project.
 pub(in crate::runner::bot) const LISTS: &str = "CMakeLists.txt";
 const MAX_LISTS: usize = 100;
-const MAX_READ: u64 = 256 << 10;
+const MAX_BYTES: u64 = 256 << 10;
 
 /// Whether the compiler would be given a source whose name none of the project's CMake files has.
 pub(in crate::runner::bot) fn leaves_out_sources(
@@ -19,7 +20,7 @@ pub(in crate::runner::bot) fn leaves_out_sources(
     language: &Language,
     languages: &Languages,
 ) -> bool {
-    let mut lists = visible(contents);
+    let mut lists = visible_paths(contents);
     lists.retain(|path| name_of(path) == LISTS || path.ends_with(".cmake"));
     lists.truncate(MAX_LISTS);
     let mut named = BTreeSet::new();
@@ -39,7 +40,7 @@ pub(in crate::runner::bot) fn leaves_out_sources(
 
 /// The words and paths in a file whose comments start with `#`, as do those of CMake, Make and Docker.
 pub(super) fn words_in(contents: &Contents, path: &str) -> Vec<String> {
-    let bytes = script::head(&contents.root().join(path), MAX_READ);
+    let bytes = script::first_bytes(&contents.root().join(path), MAX_BYTES);
     let mut words = Vec::new();
     for line in text::decode(&bytes).lines() {
         let code = line.split('#').next().unwrap_or_default();

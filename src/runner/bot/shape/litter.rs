@@ -1,4 +1,4 @@
-//! What lies among a bot's files and is not the bot, going by names alone.
+//! Recognises, by name alone, the files that lie among a bot's and are not the bot.
 
 use std::sync::LazyLock;
 
@@ -6,6 +6,7 @@ use regex::Regex;
 
 use super::{extension_of, name_of, stem_of};
 
+/// The files and folders that systems and package managers leave, in lower case.
 const JUNK: [&str; 8] = [
     "__macosx",
     "__pycache__",
@@ -35,13 +36,14 @@ const SIDE_FOLDERS: [&str; 16] = [
     "release",
     "gradle",
 ];
+/// The extensions of reports, pictures and logs.
 const DOCUMENTS: [&str; 18] = [
     "md", "txt", "rst", "rtf", "pdf", "doc", "docx", "odt", "pptx", "xlsx", "html", "htm", "png",
     "jpg", "jpeg", "gif", "mp4", "log",
 ];
 
 /// Whether a system or a tool left this file, or a folder that it is in. Junk is never read as source.
-pub(crate) fn is_junk(path: &str) -> bool {
+pub(in crate::runner::bot) fn is_junk(path: &str) -> bool {
     path.split('/').any(|name| {
         name.starts_with(['.', '#'])
             || name.starts_with("~$")
@@ -52,17 +54,18 @@ pub(crate) fn is_junk(path: &str) -> bool {
 }
 
 /// Whether this looks like a test, a backup or a build's output. It counts only if the bot uses it, or has nothing else.
-pub(in crate::runner::bot) fn is_aside(path: &str) -> bool {
-    static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
+pub(in crate::runner::bot) fn is_side_file(path: &str) -> bool {
+    static TEST_OR_BACKUP: LazyLock<Regex> = LazyLock::new(|| {
         let word = r"(?i:(?:^|[ _.(-])(?:tests?|specs?|old|backups?|bak|copy|kopie|copie|copia|orig)(?:[ _.)0-9-]|$))";
         Regex::new(&format!(
             r"{word}|^Test[A-Z]|[a-z](?:Tests?|Old|Backup)$|\([0-9]+\)$"
         ))
         .expect("the pattern is valid")
     });
-    let is_side_folder =
-        |name: &str| ASIDE.is_match(name) || SIDE_FOLDERS.contains(&name.to_lowercase().as_str());
-    path.split('/').rev().skip(1).any(is_side_folder) || ASIDE.is_match(stem_of(path))
+    let mut folders = path.split('/').rev().skip(1);
+    folders.any(|name| {
+        TEST_OR_BACKUP.is_match(name) || SIDE_FOLDERS.contains(&name.to_lowercase().as_str())
+    }) || TEST_OR_BACKUP.is_match(stem_of(path))
 }
 
 /// Whether a program of this name builds, sets up or studies a bot, and is none itself.
@@ -96,7 +99,7 @@ pub(super) fn is_chore(path: &str) -> bool {
 }
 
 /// Whether a file of this name is for people to read.
-pub(crate) fn is_document(path: &str) -> bool {
+pub(super) fn is_document(path: &str) -> bool {
     let name = name_of(path).to_lowercase();
     DOCUMENTS.contains(&extension_of(path).as_str())
         || ["readme", "license", "licence"].contains(&name.as_str())

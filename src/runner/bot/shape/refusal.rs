@@ -4,7 +4,7 @@ use std::path::Path;
 
 use toml::Value;
 
-use super::survey::visible;
+use super::index::visible_paths;
 use super::{archive, extension_of, script, stem_of, without_txt};
 use crate::runner::bot::contents::Contents;
 use crate::runner::bot::manifest;
@@ -15,12 +15,13 @@ const MAX_LISTED: usize = 6;
 const OTHER_LANGUAGE: &str = "for a language that `scriptbot doctor` does not list, add a #! line, or a bot.toml with a \
                               line such as `run = [\"tclsh\", \"bot.tcl\"]`";
 
-pub(super) fn odd_name(shown: &Path) -> Error {
+pub(super) fn name_is_not_utf8(shown: &Path) -> Error {
     Error::new(format!("the name of {} is not UTF-8", shown.display()))
         .help("rename it, with plain letters")
 }
 
-pub(super) fn of_file(file: &Path, languages: &Languages, shown: &Path) -> Error {
+/// The error for a lone file that is neither source nor a program.
+pub(super) fn cannot_run(file: &Path, languages: &Languages, shown: &Path) -> Error {
     let error = Error::new(format!("cannot tell how to run {}", shown.display()));
     if file
         .file_name()
@@ -36,8 +37,10 @@ pub(super) fn of_file(file: &Path, languages: &Languages, shown: &Path) -> Error
     }
 }
 
+/// The error for a folder that has neither sources nor a program.
 pub(super) fn no_source(contents: &Contents, languages: &Languages, shown: &Path) -> Error {
-    let (paths, shown) = (visible(contents), shown.display());
+    let paths = visible_paths(contents);
+    let shown = shown.display();
     let archives: Vec<&String> = paths
         .iter()
         .filter(|path| archive::is_archive(path))
@@ -54,14 +57,18 @@ pub(super) fn no_source(contents: &Contents, languages: &Languages, shown: &Path
         return Error::new(format!("{shown} has no source file: it is empty"))
             .help("hand it in again, with its files");
     }
-    let more = (paths.len() > MAX_LISTED).then(|| format!("{} more", paths.len() - MAX_LISTED));
-    let names = list(paths.iter().take(MAX_LISTED).cloned().chain(more), "and");
+
+    let mut names: Vec<String> = paths.iter().take(MAX_LISTED).cloned().collect();
+    if paths.len() > MAX_LISTED {
+        names.push(format!("{} more", paths.len() - MAX_LISTED));
+    }
+    let names = list(names, "and");
     let error = Error::new(format!(
         "{shown} has no source file in a known language, only {names}"
     ));
-    let mut by_use: Vec<&String> = paths.iter().take(200).collect();
-    by_use.sort_by_key(|path| super::litter::is_document(path));
-    match by_use
+    let mut likeliest_first: Vec<&String> = paths.iter().take(200).collect();
+    likeliest_first.sort_by_key(|path| super::litter::is_document(path));
+    match likeliest_first
         .into_iter()
         .find_map(|path| advice(&contents.root().join(path), path, languages))
     {
@@ -72,14 +79,13 @@ pub(super) fn no_source(contents: &Contents, languages: &Languages, shown: &Path
     }
 }
 
+/// The error for a folder in which each of `candidates` could be the entry point.
 pub(super) fn ambiguous(candidates: &[String], languages: &Languages, shown: &Path) -> Error {
-    let (first, names) = (
-        &candidates[0],
-        list(candidates.iter().take(MAX_LISTED), "or"),
-    );
+    let first = &candidates[0];
+    let names = list(candidates.iter().take(MAX_LISTED), "or");
     let script = languages
         .of_file(Path::new(first))
-        .filter(|it| !it.is_compiled() && it.id != "jar");
+        .filter(|language| !language.is_compiled() && language.id != "jar");
     let line = match script {
         Some(language) => format!(
             "run = {}",
@@ -98,9 +104,9 @@ pub(super) fn ambiguous(candidates: &[String], languages: &Languages, shown: &Pa
 
 /// What to do with a file of a kind that people hand in by mistake. The advice calls it `name`.
 fn advice(file: &Path, name: &str, languages: &Languages) -> Option<String> {
-    let own = file.file_name()?.to_string_lossy();
-    let stem = stem_of(&own);
-    Some(match extension_of(without_txt(&own)).as_str() {
+    let file_name = file.file_name()?.to_string_lossy();
+    let stem = stem_of(&file_name);
+    Some(match extension_of(without_txt(&file_name)).as_str() {
         "rar" | "7z" | "xz" | "bz2" | "zst" | "gz" => {
             format!("{name} cannot be unpacked: make a .zip or a .tar.gz")
         }

@@ -15,16 +15,17 @@ const C: &str = "int main() { puts(\"PASS\"); }";
 const JAVA: &str =
     "class A { public static void main(String[] a) { System.out.println(\"PASS\"); } }";
 
-fn at(path: &Path) -> Result<Submission> {
-    Submission::at(path, &Languages::default())
+fn read_bot(path: &Path) -> Result<Submission> {
+    Submission::read_bot(path, &Languages::default())
 }
 
 /// The entry point, from the folder that was named. A snapshot must be read as its original is.
 #[track_caller]
 fn entry(files: &[(&str, &str)]) -> String {
-    let (home, copies) = (folder(files), folder(&[]));
-    let bot = at(home.path()).unwrap_or_else(|error| panic!("{error}"));
-    let copy = at(&bot.snapshot(copies.path()).unwrap()).unwrap();
+    let home = folder(files);
+    let copies = folder(&[]);
+    let bot = read_bot(home.path()).unwrap_or_else(|error| panic!("{error}"));
+    let copy = read_bot(&bot.snapshot(copies.path()).unwrap()).unwrap();
     assert_eq!((copy.sha256(), copy.entry()), (bot.sha256(), bot.entry()));
     let entry = bot.contents.root().join(bot.entry().unwrap());
     entry
@@ -32,6 +33,25 @@ fn entry(files: &[(&str, &str)]) -> String {
         .unwrap()
         .display()
         .to_string()
+}
+
+/// The entry point, from the top of the bot without its wrappers.
+fn inner_entry(files: &[(&str, &str)]) -> String {
+    let bot = read_bot(folder(files).path()).unwrap();
+    bot.entry().unwrap().to_owned()
+}
+
+/// Whether the bot starts at the first of `files`, with the folder around that left on.
+fn keeps_wrapper(files: &[(&str, &str)]) -> bool {
+    inner_entry(files) == files[0].0
+}
+
+fn with_state_folder(main: &str, world: &str) -> Submission {
+    read_bot(folder(&[("main.py", main), ("state/world.py", world)]).path()).unwrap()
+}
+
+fn holding(files: &[(&str, &str)]) -> Holding {
+    Holding::of(folder(files).path(), &Languages::default())
 }
 
 #[test]
@@ -117,7 +137,7 @@ fn the_first_of_these_files_is_where_a_person_would_start() {
 }
 
 #[test]
-fn a_plain_entry_point_that_can_play_stays_so() {
+fn a_default_entry_point_that_can_play_stays_so() {
     let cases: &[&[(&str, &str)]] = &[
         &[
             ("main.py", PY),
@@ -155,6 +175,15 @@ fn the_tools_in_the_kits_of_other_contests_are_not_taken_for_the_bot() {
             ("MyBot.py", PY),
             ("run_game.sh", HALITE),
             ("hlt/game.py", ""),
+        ],
+        &[
+            ("MyBot.py", PY),
+            ("RandomBot.py", PY),
+            ("run_game.sh", HALITE),
+        ],
+        &[
+            ("main.go", "func main() { say(\"PASS\") }"),
+            ("try.sh", "scriptbot match . builtin:warrior"),
         ],
         &[
             ("src/main.rs", "fn main() {}"),
@@ -233,13 +262,6 @@ fn a_file_that_could_have_played_stays_the_entry_point() {
 
 #[test]
 fn a_cmake_file_keeps_its_own_folder_and_removes_no_wrapper() {
-    let inner_entry = |files: &[(&str, &str)]| {
-        at(folder(files).path())
-            .unwrap()
-            .entry()
-            .unwrap()
-            .to_owned()
-    };
     assert_eq!(
         inner_entry(&[("a/src/main.c", C), ("a/CMakeLists.txt", "")]),
         "src/main.c"
@@ -261,21 +283,22 @@ fn a_cmake_file_keeps_its_own_folder_and_removes_no_wrapper() {
 
 #[test]
 fn a_wrapper_stays_if_the_bot_needs_it() {
-    let is_kept =
-        |files: &[(&str, &str)]| at(folder(files).path()).unwrap().entry() == Some(files[0].0);
-    assert!(is_kept(&[
+    assert!(keeps_wrapper(&[
         ("code/main.py", "open('weights.json')"),
         ("weights.json", "")
     ]));
-    assert!(is_kept(&[
+    assert!(keeps_wrapper(&[
         ("robot/main.py", "from .board import go\ngo()"),
         ("robot/board.py", "")
     ]));
-    assert!(is_kept(&[
+    assert!(keeps_wrapper(&[
         ("robot/main.py", "import robot.board\ngo()"),
         ("robot/board.py", "")
     ]));
-    assert!(!is_kept(&[("code/main.py", PY), ("weights.json", "")]));
+    assert!(!keeps_wrapper(&[
+        ("code/main.py", PY),
+        ("weights.json", "")
+    ]));
 }
 
 #[test]
@@ -304,28 +327,33 @@ fn a_refusal_names_the_candidates_or_the_cause_and_the_mend() {
         (&[], "it is empty"),
     ];
     for (files, mend) in cases {
-        let refusal = at(folder(files).path()).unwrap_err().to_string();
+        let refusal = read_bot(folder(files).path()).unwrap_err().to_string();
         assert!(refusal.contains(mend), "{refusal}");
     }
 }
 
 #[test]
 fn a_folder_called_state_counts_only_if_it_is_imported() {
-    let hash = |main: &str, world: &str| {
-        at(folder(&[("main.py", main), ("state/world.py", world)]).path()).unwrap()
-    };
-    assert_eq!(hash(PY, "1").sha256(), hash(PY, "2").sha256());
-    let main = "from state import world\nprint('PASS')";
-    assert_ne!(hash(main, "1").sha256(), hash(main, "2").sha256());
     assert_eq!(
-        (hash(PY, "").notes().len(), hash(main, "").notes().len()),
+        with_state_folder(PY, "1").sha256(),
+        with_state_folder(PY, "2").sha256()
+    );
+    let main = "from state import world\nprint('PASS')";
+    assert_ne!(
+        with_state_folder(main, "1").sha256(),
+        with_state_folder(main, "2").sha256()
+    );
+    assert_eq!(
+        (
+            with_state_folder(PY, "").notes().len(),
+            with_state_folder(main, "").notes().len()
+        ),
         (0, 1)
     );
 }
 
 #[test]
 fn a_folder_of_bots_is_told_from_a_bot() {
-    let holding = |files: &[(&str, &str)]| Holding::of(folder(files).path(), &Languages::default());
     let one: &[&[(&str, &str)]] = &[
         &[("hunter.py", ""), ("notes/plan.txt", "")],
         &[("main.py", PY), ("a.py", ""), ("lib/b.py", "")],
@@ -335,8 +363,9 @@ fn a_folder_of_bots_is_told_from_a_bot() {
         &[("src/Main.java", JAVA)],
         &[("bot.zip", "")],
     ];
-    one.iter()
-        .for_each(|files| assert_eq!(holding(files), Holding::OneBot, "{files:?}"));
+    for files in one {
+        assert_eq!(holding(files), Holding::OneBot, "{files:?}");
+    }
     let several: &[&[(&str, &str)]] = &[
         &[("a.py", ""), ("b.js", "")],
         &[("a.py", PY), ("b/main.c", C)],
@@ -345,9 +374,9 @@ fn a_folder_of_bots_is_told_from_a_bot() {
         &[("a.zip", ""), ("b.tgz", "")],
         &[("Makefile", ""), ("a/main.py", PY), ("b/main.py", PY)],
     ];
-    several
-        .iter()
-        .for_each(|files| assert_eq!(holding(files), Holding::Bots, "{files:?}"));
+    for files in several {
+        assert_eq!(holding(files), Holding::Bots, "{files:?}");
+    }
     assert_eq!(
         holding(&[("bot.py", PY), ("red/main.py", PY)]),
         Holding::Doubtful(vec!["bot.py".into(), "red".into()])
@@ -366,22 +395,23 @@ fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
 
 /// A tar of a Python bot and `links`, each with its target.
 fn tar(links: &[(&str, &str)]) -> Vec<u8> {
-    let (mut tar, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
+    let mut tar = tar::Builder::new(Vec::new());
+    let mut header = tar::Header::new_gnu();
     header.set_size(PY.len() as u64);
     tar.append_data(&mut header, "main.py", PY.as_bytes())
         .unwrap();
     header.set_size(0);
     header.set_entry_type(tar::EntryType::Symlink);
-    links
-        .iter()
-        .for_each(|(path, target)| tar.append_link(&mut header, path, target).unwrap());
+    for (path, target) in links {
+        tar.append_link(&mut header, path, target).unwrap();
+    }
     tar.into_inner().unwrap()
 }
 
 fn packed(name: &str, bytes: &[u8]) -> Result<Submission> {
     let home = folder(&[]);
     fs::write(home.path().join(name), bytes).unwrap();
-    at(&home.path().join(name))
+    read_bot(&home.path().join(name))
 }
 
 #[test]
@@ -402,7 +432,7 @@ fn an_archive_has_the_hash_of_the_folder_that_was_packed() {
         let bot = packed(name, bytes).unwrap();
         assert_eq!(
             (bot.name(), bot.sha256()),
-            ("x", at(unpacked.path()).unwrap().sha256())
+            ("x", read_bot(unpacked.path()).unwrap().sha256())
         );
     }
     assert!(packed("x.tar", &tar(&[("lib/same.py", "../main.py")])).is_ok());

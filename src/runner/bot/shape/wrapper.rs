@@ -1,13 +1,14 @@
-//! Looking through the folders and archives that a bot is wrapped in.
+//! Looks through the folders and archives that a bot is wrapped in.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::survey::visible;
+use super::index::visible_paths;
 use super::{
-    SourceFile, SourceIndex, archive, cmake, entry, folder_of, litter, name_of, stem_of, top_of,
+    SourceFile, SourceIndex, archive, cmake, entry, folder_of, has_extension, litter, name_of,
+    prefer, stem_of, top_of,
 };
-use crate::runner::bot::contents::{Contents, POSTED};
+use crate::runner::bot::contents::{Contents, REFEREE_FILES};
 use crate::runner::bot::manifest;
 use crate::runner::language::Languages;
 use crate::support::text::{Error, Result};
@@ -32,7 +33,9 @@ pub(in crate::runner::bot) fn unwrap(
     shown: &Path,
     languages: &Languages,
 ) -> Result<Unwrapped> {
-    let (mut place, mut shown, mut archives) = (real.to_owned(), shown.to_owned(), 0);
+    let mut place = real.to_owned();
+    let mut shown = shown.to_owned();
+    let mut archives = 0;
     for _ in 0..MAX_WRAPPERS {
         if !place.is_dir() {
             archives += 1;
@@ -48,8 +51,8 @@ pub(in crate::runner::bot) fn unwrap(
         let contents = Contents::of_bot(&place)?;
         let packages = imported_packages(&contents, languages);
         // Only what a copy of the bot keeps may have a say, so that the copy is read the same way.
-        let contents = contents.without_posted(&packages);
-        let Some(inner) = wrapped(&contents, languages) else {
+        let contents = contents.without_referee_files(&packages);
+        let Some(inner) = inner_item(&contents, languages) else {
             return Ok(Unwrapped {
                 contents,
                 shown,
@@ -85,58 +88,49 @@ fn marks_the_top(path: &str, languages: &Languages) -> bool {
 }
 
 /// Whether the top has a `CMakeLists.txt`, and all programs below it are in languages that it builds.
-fn is_cmake_project(contents: &Contents, survey: &SourceIndex) -> bool {
-    let is_built_by_cmake = |file: &SourceFile| {
-        let mut projects = file.language.iter().flat_map(|language| &language.projects);
-        projects.any(|project| project.file.as_deref() == Some(cmake::LISTS))
-    };
-    let mut programs: Vec<&SourceFile> = survey.live().map(|at| &survey.files[at]).collect();
-    programs.retain(|file| file.has_main() && (file.is_compiled() || file.speaks()));
+fn is_cmake_project(contents: &Contents, index: &SourceIndex) -> bool {
+    let mut programs: Vec<&SourceFile> = index.live_files().collect();
+    programs.retain(|file| file.has_main() && (file.is_compiled() || file.mentions_command()));
     contents.has_file(Path::new(cmake::LISTS))
         && !programs.is_empty()
         && programs.into_iter().all(is_built_by_cmake)
 }
 
-/// The folder or archive that holds all of the bot, if `contents` is only a wrapper around it.
-fn wrapped(contents: &Contents, languages: &Languages) -> Option<String> {
-    let mut top = contents
-        .files()
-        .filter(|file| file.components().count() == 1)
-        .filter_map(Path::to_str);
-    let is_own = |name: &str| {
-        marks_the_top(name, languages)
-            || (!name.starts_with('.') && entry::is_plain_source(&contents.root().join(name)))
+fn is_built_by_cmake(file: &SourceFile) -> bool {
+    let Some(language) = &file.language else {
+        return false;
     };
-    if top.any(is_own) {
-        return None;
-    }
-    let (survey, paths) = (SourceIndex::of(contents, languages), visible(contents));
-    if is_cmake_project(contents, &survey) {
-        return None;
-    }
-    let is_part = |path: &&String| {
-        marks_the_top(path, languages) || languages.of_companion(Path::new(path)).is_some()
-    };
-    let sources = survey.live().map(|at| &survey.files[at].path);
-    let mut code: Vec<String> = sources
-        .chain(paths.iter().filter(is_part))
-        .cloned()
-        .collect();
-    if code.iter().any(|path| !litter::is_aside(path)) {
-        code.retain(|path| !litter::is_aside(path));
-    }
-    if code.is_empty() {
-        code = entry::built_programs(contents);
-    }
-    let mut archives = paths
+    language
+        .projects
         .iter()
-        .filter(|path| archive::holds_source(&contents.root().join(path)));
-    if survey.files.is_empty()
-        && code.iter().all(|path| path.ends_with(".jar"))
-        && let (Some(archive), None) = (archives.next(), archives.next())
-    {
-        return Some(archive.clone());
+        .any(|project| project.file.as_deref() == Some(cmake::LISTS))
+}
+
+/// The folder or archive that holds all of the bot, if `contents` is only a wrapper around it.
+fn inner_item(contents: &Contents, languages: &Languages) -> Option<String> {
+    for name in contents.top_files() {
+        if marks_the_top(name, languages)
+            || (!name.starts_with('.') && entry::can_be_default(&contents.root().join(name)))
+        {
+            return None;
+        }
     }
+    let index = SourceIndex::of(contents, languages);
+    if is_cmake_project(contents, &index) {
+        return None;
+    }
+
+    let paths = visible_paths(contents);
+    let code = code_paths(contents, &paths, &index, languages);
+    if index.files.is_empty() && code.iter().all(|path| has_extension(path, "jar")) {
+        let mut archives = paths
+            .iter()
+            .filter(|path| archive::holds_source(&contents.root().join(path)));
+        if let (Some(only), None) = (archives.next(), archives.next()) {
+            return Some(only.clone());
+        }
+    }
+
     let inner = top_of(code.first()?);
     if code
         .iter()
@@ -147,77 +141,105 @@ fn wrapped(contents: &Contents, languages: &Languages) -> Option<String> {
     let is_project = code
         .iter()
         .any(|path| folder_of(path) == inner && marks_the_top(path, languages));
-    (is_project || !needs_its_wrapper(inner, &paths, &survey)).then(|| inner.to_owned())
+    if !is_project && needs_its_wrapper(inner, &paths, &index) {
+        return None;
+    }
+    Some(inner.to_owned())
+}
+
+/// The paths of the bot's sources, headers and project files, or else of its built programs.
+fn code_paths(
+    contents: &Contents,
+    paths: &[String],
+    index: &SourceIndex,
+    languages: &Languages,
+) -> Vec<String> {
+    let mut code: Vec<String> = index.live_files().map(|file| file.path.clone()).collect();
+    for path in paths {
+        if marks_the_top(path, languages) || languages.of_companion(Path::new(path)).is_some() {
+            code.push(path.clone());
+        }
+    }
+    prefer(&mut code, |path| !litter::is_side_file(path));
+    if code.is_empty() {
+        entry::built_programs(contents)
+    } else {
+        code
+    }
 }
 
 /// Whether the code in the folder `inner` is a package of that name, or opens a file that lies beside the folder.
-fn needs_its_wrapper(inner: &str, paths: &[String], survey: &SourceIndex) -> bool {
+fn needs_its_wrapper(inner: &str, paths: &[String], index: &SourceIndex) -> bool {
     const MAX_NEIGHBOURS: usize = 32;
-    let neighbours: BTreeSet<&str> = paths
-        .iter()
-        .map(|path| top_of(path))
-        .filter(|top| *top != inner)
-        .collect();
-    let within = |name: &str| {
-        paths.iter().any(|path| {
-            path.split('/')
-                .skip(1)
-                .any(|part| stem_of(part) == stem_of(name))
-        })
-    };
-    let outside: Vec<&str> = neighbours
+    let mut neighbours: BTreeSet<&str> = paths.iter().map(|path| top_of(path)).collect();
+    neighbours.remove(inner);
+    // A source that has the name of something at the top may mean its namesake further down.
+    let neighbours: Vec<&str> = neighbours
         .into_iter()
         .take(MAX_NEIGHBOURS)
-        .filter(|name| !within(name))
+        .filter(|name| !has_namesake_below(name, paths))
         .collect();
-    let has_namesake = within(inner);
-    let names = |text: &str, name: &str| {
-        text.match_indices(name)
-            .any(|(at, _)| text[..at].ends_with(['"', '\'', '/']) && !text[..at].ends_with("../"))
-    };
-    survey.live().map(|at| &survey.files[at]).any(|file| {
-        let projects = file
-            .language
-            .iter()
-            .filter(|it| !it.launcher)
-            .flat_map(|language| &language.projects);
-        let is_relative = folder_of(&file.path) == inner
-            && projects.into_iter().any(|it| it.when.is_match(&file.code));
-        is_relative
-            || (!has_namesake
-                && (file.imports_name(inner) || names(&file.text, &format!("{inner}/"))))
-            || outside.iter().any(|name| names(&file.text, name))
-    })
+    let inner_is_unique = !has_namesake_below(inner, paths);
+
+    for file in index.live_files() {
+        let has_relative_import = folder_of(&file.path) == inner
+            && file
+                .projects()
+                .iter()
+                .any(|project| project.when.is_match(&file.code));
+        let names_inner = inner_is_unique
+            && (file.imports_name(inner) || mentions_path(&file.text, &format!("{inner}/")));
+        if has_relative_import
+            || names_inner
+            || neighbours
+                .iter()
+                .any(|name| mentions_path(&file.text, name))
+        {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether a file or folder below the top has the same stem as `name`.
+fn has_namesake_below(name: &str, paths: &[String]) -> bool {
+    paths
+        .iter()
+        .flat_map(|path| path.split('/').skip(1))
+        .any(|part| stem_of(part) == stem_of(name))
+}
+
+/// Whether `text` has `name` at the start of a string or after a slash, other than that of `../`.
+fn mentions_path(text: &str, name: &str) -> bool {
+    text.match_indices(name)
+        .map(|(at, _)| &text[..at])
+        .any(|before| before.ends_with(['"', '\'', '/']) && !before.ends_with("../"))
 }
 
 /// The folders at the top that are named like a file of the referee's, and hold code that the rest imports.
 fn imported_packages(contents: &Contents, languages: &Languages) -> Vec<&'static str> {
-    let holds_code = |name: &&str| {
+    let mut packages = REFEREE_FILES.to_vec();
+    packages.retain(|name| {
         let mut inside = contents.files().filter(|file| file.starts_with(name));
-        inside.any(|file| {
-            languages
-                .of_file(file)
-                .or_else(|| languages.of_companion(file))
-                .is_some()
-        })
-    };
-    let mut packages: Vec<&str> = POSTED.into_iter().filter(holds_code).collect();
+        inside.any(|file| languages.of_file_or_companion(file).is_some())
+    });
     if !packages.is_empty() {
-        let survey = SourceIndex::of(contents, languages);
-        packages.retain(|name| {
-            let mut outside = survey
-                .live()
-                .map(|at| &survey.files[at])
-                .filter(|it| !Path::new(&it.path).starts_with(name));
-            // With `state.py` beside it, `import state` may well mean that.
-            let is_script =
-                |file: &SourceFile| stem_of(&file.path) == *name && file.path.ends_with(".py");
-            !survey
-                .files
-                .iter()
-                .any(|file| !file.path.contains('/') && is_script(file))
-                && outside.any(|file| file.imports_name(name))
-        });
+        let index = SourceIndex::of(contents, languages);
+        packages.retain(|name| is_imported_folder(name, &index));
     }
     packages
+}
+
+/// Whether a source outside the folder `name` imports it.
+fn is_imported_folder(name: &str, index: &SourceIndex) -> bool {
+    // With `state.py` beside it, `import state` may well mean that.
+    let has_module = index
+        .files
+        .iter()
+        .map(|file| &file.path)
+        .any(|path| !path.contains('/') && stem_of(path) == name && has_extension(path, "py"));
+    let mut outside = index
+        .live_files()
+        .filter(|file| !Path::new(&file.path).starts_with(name));
+    !has_module && outside.any(|file| file.imports_name(name))
 }
