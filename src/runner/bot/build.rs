@@ -29,7 +29,7 @@ use crate::support::text::{Error, ErrorKind, IoContext, Result};
 /// The file in a cached build that holds its [`BuildRecord`].
 const RECORD: &str = "scriptbot.json";
 
-/// How a build in the cache came metadata.
+/// How a build in the cache came about.
 #[derive(Default, Serialize, Deserialize)]
 struct BuildRecord {
     /// Which of the bot's recipes worked.

@@ -80,7 +80,7 @@ impl Invocation {
             });
         };
         if !Path::new(&line[0]).exists() {
-            line[0] = program_name(&line[0]).to_owned();
+            line[0] = String::from(program_name(&line[0]));
         }
         Invocation::resolve_outside(&[line, arguments].concat(), home, languages)
     }

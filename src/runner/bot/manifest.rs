@@ -143,6 +143,10 @@ pub(crate) fn is_name(text: &str) -> bool {
 }
 
 /// Refuses every key that a manifest does not have.
+#[expect(
+    clippy::zero_sized_map_values,
+    reason = "serde reads a table only as a map"
+)]
 fn check_keys(source: &Source) -> Result<()> {
     let table: BTreeMap<Spanned<String>, IgnoredAny> = source.toml()?;
     let mut errors = Vec::new();

@@ -155,5 +155,5 @@ fn own_interpreter(
     let is_overruled = named.is_some_and(|row| {
         language.variant_of.as_ref() == Some(&row.id) || language.needs.contains(&row.id)
     });
-    (!is_overruled).then_some(line)
+    if is_overruled { None } else { Some(line) }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::index::visible_paths;
-use super::{SourceIndex, name_of, script};
+use super::{SourceIndex, has_extension, name_of, script};
 use crate::runner::bot::contents::Contents;
 use crate::runner::language::{Language, Languages};
 use crate::support::text;
@@ -21,7 +21,7 @@ pub(in crate::runner::bot) fn leaves_out_sources(
     languages: &Languages,
 ) -> bool {
     let mut lists = visible_paths(contents);
-    lists.retain(|path| name_of(path) == LISTS || path.ends_with(".cmake"));
+    lists.retain(|path| name_of(path) == LISTS || has_extension(path, "cmake"));
     lists.truncate(MAX_LISTS);
     let mut named = BTreeSet::new();
     for path in &lists {

@@ -16,7 +16,7 @@ const JAVA: &str =
     "class A { public static void main(String[] a) { System.out.println(\"PASS\"); } }";
 
 fn read_bot(path: &Path) -> Result<Submission> {
-    Submission::read_bot(path, &Languages::default())
+    Submission::at(path, &Languages::default())
 }
 
 /// The entry point, from the folder that was named. A snapshot must be read as its original is.

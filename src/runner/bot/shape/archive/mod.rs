@@ -138,7 +138,7 @@ struct Unpacker<'a> {
     allowed_bytes: u64,
     written_bytes: u64,
     items: usize,
-    /// Each link and its target. They are made last, so that nothing is written_bytes through one.
+    /// Each link and its target. They are made last, so that nothing is written through one.
     links: Vec<(PathBuf, String)>,
 }
 

@@ -33,7 +33,7 @@ pub(super) fn zip_names(zip: &mut ZipArchive<BufReader<File>>) -> Result<Vec<Str
         .into_iter()
         .zip(text::decode(&legacy_bytes).split_terminator('\0'))
     {
-        names[index] = name.to_owned();
+        name.clone_into(&mut names[index]);
     }
     Ok(names)
 }
