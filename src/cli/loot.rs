@@ -68,7 +68,7 @@ pub(super) struct Args {
 }
 
 /// The table that the arguments name, and its odds.
-struct Study {
+struct LootStudy {
     ruleset: Ruleset,
     names: Names,
     table: Ref<LootTable>,
@@ -78,16 +78,16 @@ struct Study {
 
 pub(super) fn run(command: Command) -> Result<()> {
     match command {
-        Command::Odds(args) => Study::new(&args)?.print_odds(args.json),
+        Command::Odds(args) => LootStudy::new(&args)?.print_odds(args.json),
         Command::Roll { args, times, seed } => {
             let seed = rng::seed(seed)?;
-            Study::new(&args)?.print_rolls(times, seed, args.json)
+            LootStudy::new(&args)?.print_rolls(times, seed, args.json)
         }
     }
 }
 
-impl Study {
-    fn new(args: &Args) -> Result<Study> {
+impl LootStudy {
+    fn new(args: &Args) -> Result<LootStudy> {
         let path = Path::new(&args.source);
         let is_table = path.is_file() && !path.ends_with("rules.toml");
         let ruleset = if is_table {
@@ -96,38 +96,24 @@ impl Study {
             super::rules::load(&args.source)?
         };
         let tables = &ruleset.rules().loot;
-        let table = tables
-            .find(|table| table.id.eq_ignore_ascii_case(&args.table))
-            .ok_or_else(|| {
-                Error::new(format!(
-                    "{} has no loot table `{}`",
-                    args.source, args.table
-                ))
-                .help(suggest(&args.table, tables.iter().map(|table| &table.id)))
-            })?;
-        let Args {
-            level,
-            source_level,
-            share,
-            luck,
-            plenty,
-            low_loot,
-            ..
-        } = *args;
+        let Some(table) = tables.find(|table| table.id.eq_ignore_ascii_case(&args.table)) else {
+            let message = format!("{} has no loot table `{}`", args.source, args.table);
+            let help = suggest(&args.table, tables.iter().map(|table| &table.id));
+            return Err(Error::new(message).help(help));
+        };
+
         let roller = Roller {
-            level,
-            source_level,
-            share,
-            luck,
-            plenty,
-            low_loot,
+            level: args.level,
+            source_level: args.source_level,
+            share: args.share,
+            luck: args.luck,
+            plenty: args.plenty,
+            low_loot: args.low_loot,
             round: 1,
         };
-        let (names, odds) = (
-            Names::new(&ruleset, args.lang.as_deref())?,
-            Odds::of(ruleset.rules(), table, &roller),
-        );
-        Ok(Study {
+        let names = Names::new(&ruleset, args.lang.as_deref())?;
+        let odds = Odds::of(ruleset.rules(), table, &roller);
+        Ok(LootStudy {
             ruleset,
             names,
             table,
@@ -150,31 +136,26 @@ impl Study {
                 "trials": trials,
             }));
         }
-        let differ = first
-            .all()
-            .zip(long_run.all())
-            .any(|((_, first), (_, later))| (first - later).abs() > 1e-9);
-        let rows = first
-            .all()
-            .zip(long_run.all())
-            .map(|((item, first), (_, chance))| {
-                let first = out::cells(differ.then(|| percent(first)));
-                format!(
-                    "{}{first}\t{}\t{}",
-                    self.label(item),
-                    percent(chance),
-                    bar(chance)
-                )
-            });
-        out::say(out::table(
-            if differ {
-                "item\t>first roll\t>long run\t"
-            } else {
-                "item\t>chance\t"
-            },
-            rows,
-        ))?;
-        self.footnotes();
+
+        // The first roll gets a column only if the table's memory makes it differ from the long run.
+        let mut pairs = first.all().zip(long_run.all());
+        let differs = pairs.any(|((_, first), (_, later))| (first - later).abs() > 1e-9);
+        let header = if differs {
+            "item\t>first roll\t>long run\t"
+        } else {
+            "item\t>chance\t"
+        };
+        let mut rows = Vec::new();
+        for ((item, first_chance), (_, chance)) in first.all().zip(long_run.all()) {
+            let mut cells = vec![self.label(item)];
+            if differs {
+                cells.push(percent(first_chance));
+            }
+            cells.extend([percent(chance), bar(chance)]);
+            rows.push(cells.join("\t"));
+        }
+        out::say(out::table(header, rows))?;
+        self.print_footnotes();
         Ok(())
     }
 
@@ -186,55 +167,66 @@ impl Study {
             times,
             &mut Stream::new(seed, "loot roll"),
         );
-        let outcomes = || {
-            self.odds
-                .long_run
-                .all()
-                .map(|(item, chance)| (item, chance, tally.record(item)))
-        };
         if as_json {
-            let counts: BTreeMap<_, _> = outcomes()
-                .map(|(item, _, record)| (self.id(item), record.rolls))
-                .collect();
-            let items = outcomes().filter(|(item, ..)| item.is_some());
-            let droughts: BTreeMap<_, _> = items
-                .map(|(item, _, record)| (self.id(item), record.longest_drought))
-                .collect();
-            let odds = self.by_id(&self.odds.long_run);
-            return out::json(
-                &json!({"seed": seed, "times": times, "counts": counts, "longest_drought": droughts, "odds": odds}),
-            );
+            return self.print_rolls_as_json(&tally, times, seed);
         }
-        let rows = outcomes().map(|(item, chance, record)| {
+
+        let mut rows = Vec::new();
+        for (item, chance) in self.odds.long_run.all() {
+            let record = tally.record(item);
             let share = f64::from(record.rolls) / f64::from(times);
-            let drought = item
-                .map(|_| record.longest_drought.to_string())
-                .unwrap_or_default();
-            let shares = out::cells([share, chance].map(percent));
-            format!(
-                "{}\t{}{shares}\t{drought}\t{}",
+            let drought = if item.is_some() {
+                record.longest_drought.to_string()
+            } else {
+                String::new()
+            };
+            let cells = [
                 self.label(item),
-                record.rolls,
-                bar(share)
-            )
-        });
+                record.rolls.to_string(),
+                percent(share),
+                percent(chance),
+                drought,
+                bar(share),
+            ];
+            rows.push(cells.join("\t"));
+        }
         out::say(format_args!("{}, seed {seed}\n", count(times, "roll")))?;
         out::say(out::table(
             "item\t>rolls\t>share\t>odds\t>longest drought\t",
             rows,
         ))?;
-        self.footnotes();
+        self.print_footnotes();
         Ok(())
     }
 
-    fn footnotes(&self) {
-        let closed = self.ruleset.rules().loot[self.table]
+    fn print_rolls_as_json(&self, tally: &RollTally, times: u32, seed: u64) -> Result<()> {
+        let mut counts = BTreeMap::new();
+        let mut droughts = BTreeMap::new();
+        for (item, _) in self.odds.long_run.all() {
+            let record = tally.record(item);
+            counts.insert(self.id(item), record.rolls);
+            if item.is_some() {
+                droughts.insert(self.id(item), record.longest_drought);
+            }
+        }
+        out::json(&json!({
+            "seed": seed,
+            "times": times,
+            "counts": counts,
+            "longest_drought": droughts,
+            "odds": self.by_id(&self.odds.long_run),
+        }))
+    }
+
+    /// Says how many rows a condition left out, and whether the odds are only estimates.
+    fn print_footnotes(&self) {
+        let left_out = self.ruleset.rules().loot[self.table]
             .rows
             .iter()
             .filter(|row| !self.roller.admits(row))
             .count();
-        if closed > 0 {
-            let rows = count(closed, "row");
+        if left_out > 0 {
+            let rows = count(left_out, "row");
             out::hint(format_args!(
                 "{rows} left out by a condition: see --level, --source-level and --share."
             ));
@@ -247,12 +239,15 @@ impl Study {
         }
     }
 
+    /// The id of `item`, or `none` for a roll that gives nothing.
     fn id(&self, item: Option<Ref<Item>>) -> &str {
         item.map_or("none", |item| &self.ruleset.rules().items[item].id)
     }
 
+    /// The id of `item`, with its name beside it if that differs.
     fn label(&self, item: Option<Ref<Item>>) -> String {
-        let (id, name) = (self.id(item), self.names.of(&ITEMS, self.id(item)));
+        let id = self.id(item);
+        let name = self.names.of(&ITEMS, id);
         if id == name {
             id.to_owned()
         } else {
@@ -260,6 +255,7 @@ impl Study {
         }
     }
 
+    /// The `chances` for JSON, rounded so that the noise of floats does not show.
     fn by_id(&self, chances: &Chances) -> BTreeMap<&str, f64> {
         chances
             .all()
@@ -269,11 +265,9 @@ impl Study {
 }
 
 fn percent(chance: f64) -> String {
-    format!(
-        "{:.*}%",
-        if chance > 0.0 && chance < 0.001 { 4 } else { 2 },
-        chance * 100.0
-    )
+    let is_tiny = chance > 0.0 && chance < 0.001;
+    let decimals = if is_tiny { 4 } else { 2 };
+    format!("{:.decimals$}%", chance * 100.0)
 }
 
 fn bar(chance: f64) -> String {

@@ -44,6 +44,7 @@ pub(super) fn load(name: &str) -> Result<Ruleset> {
     Ruleset::load(name)
 }
 
+/// Writes a whole copy of the ruleset `from` into the new folder `dir`.
 fn init(dir: &Path, from: &str) -> Result<()> {
     Ruleset::check_name(from, Path::new(""))?;
     let ruleset = Ruleset::load_to_copy(from)?;
@@ -61,16 +62,15 @@ fn init(dir: &Path, from: &str) -> Result<()> {
     Ok(())
 }
 
+/// Fails with every mistake in a ruleset, or else prints a summary of it.
 fn check(name: &str) -> Result<()> {
     Ruleset::check_name(name, Path::new(""))?;
     let ruleset = Ruleset::load_with_flaws(name)?;
-    Error::gather(
-        ruleset
-            .flaws()
-            .iter()
-            .cloned()
-            .chain(ruleset.check_effects().err()),
-    )?;
+    let mut mistakes = ruleset.flaws().to_vec();
+    if let Err(idle_effects) = ruleset.check_effects() {
+        mistakes.push(idle_effects);
+    }
+    Error::gather(mistakes)?;
     for path in ruleset.strays() {
         out::warn(format_args!(
             "{} is not read, since it is not named as a table",
@@ -79,6 +79,10 @@ fn check(name: &str) -> Result<()> {
     }
     let map = Map::load(&ruleset.default_map(), &ruleset)
         .map_err(|error| error.within("the default map"))?;
+    print_summary(&ruleset, &map)
+}
+
+fn print_summary(ruleset: &Ruleset, map: &Map) -> Result<()> {
     let rows = ruleset
         .table_sizes()
         .into_iter()
@@ -89,6 +93,7 @@ fn check(name: &str) -> Result<()> {
         printable(ruleset.name())
     ))?;
     out::say(out::table("table\t>rows", rows))?;
+
     let commands = join(ruleset.rules().commands.iter().map(|verb| verb.word()), " ");
     let map = printable(map.name());
     out::say(format_args!(

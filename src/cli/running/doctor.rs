@@ -1,13 +1,11 @@
 //! `scriptbot doctor`.
 
-use std::path::PathBuf;
-
 use clap::Args;
 use serde::Serialize;
 
 use crate::cli::contest::ContestFlag;
 use crate::cli::out::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
-use crate::runner::bot;
+use crate::runner::bot::{self, Running};
 use crate::runner::language::Language;
 use crate::sandbox::{self, Confinement, Guard, Quotas, SandboxKind};
 use crate::support::text::{Result, printable};
@@ -26,12 +24,13 @@ pub(in crate::cli) struct Arguments {
     json: bool,
 }
 
+/// All that `doctor` reports. Its fields are those of `--json`.
 #[derive(Serialize)]
 struct Diagnosis {
     /// What `--sandbox auto` gives.
     sandbox: &'static str,
     sandboxes: Vec<SandboxState>,
-    /// Empty if there is no sandbox.
+    /// The trial of each guard. There are none if there is no sandbox.
     guards: Vec<Proof>,
     /// The bytes of stack that a bot gets.
     stack: Option<u64>,
@@ -42,14 +41,17 @@ struct Diagnosis {
 #[derive(Serialize)]
 struct SandboxState {
     name: &'static str,
+    /// Why this kind of sandbox cannot be had here, if it cannot.
     obstacle: Option<&'static str>,
 }
 
+/// The result of trying one guard.
 #[derive(Serialize)]
 struct Proof {
     name: &'static str,
     /// Whether a program that tried to get past it was refused or stopped.
     holds: bool,
+    /// What the guard gives a bot or keeps from it, in words.
     #[serde(skip)]
     promise: String,
 }
@@ -63,7 +65,39 @@ struct Runtime {
     missing: Option<String>,
 }
 
+impl SandboxState {
+    /// Its row in the table. `in_use` is the name of the sandbox that `auto` gives.
+    fn row(&self, in_use: &str) -> String {
+        let state = match self.obstacle {
+            None if self.name == in_use => paint(GOOD, "in use"),
+            None => "available".to_owned(),
+            Some(obstacle) => paint(WARN, printable(obstacle)),
+        };
+        format!("{}\t{state}", self.name)
+    }
+}
+
+impl Proof {
+    fn row(&self) -> String {
+        if self.holds {
+            return format!("{}\t{}", self.name, self.promise);
+        }
+        let failure = "does not hold here: a test program got past it, or could not run";
+        format!("{}\t{}", self.name, paint(BAD, failure))
+    }
+}
+
 impl Runtime {
+    /// Looks for the programs of `language` on this machine.
+    fn find(language: &Language, running: &Running) -> Runtime {
+        let program = bot::program_of(language).unwrap_or(&language.programs[0]);
+        Runtime {
+            name: language.name.clone(),
+            program: program.to_owned(),
+            path: bot::locate(program).map(|path| path.display().to_string()),
+            missing: bot::missing_for_language(language, &running.languages),
+        }
+    }
     fn row(&self) -> String {
         let state = match (&self.path, &self.missing) {
             (Some(path), None) => printable(path).into_owned(),
@@ -79,107 +113,83 @@ impl Runtime {
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let running = arguments.contest.read()?.running;
     let confinement = running.confinement()?;
-    let shown = |path: PathBuf| path.display().to_string();
-    let sandbox = |walls: SandboxKind| {
-        Ok(SandboxState {
-            name: walls.into(),
-            obstacle: walls.obstacle(&running.helper)?,
-        })
-    };
-    let runtime = |row: &Language| {
-        let program = bot::program_of(row).unwrap_or(&row.programs[0]);
-        let path = bot::locate(program).map(shown);
-        let missing = bot::missing_for_language(row, &running.languages);
-        Runtime {
-            name: row.name.clone(),
-            program: program.to_owned(),
-            path,
-            missing,
-        }
-    };
-    let allowed = running
-        .languages
-        .rows()
-        .iter()
-        .filter(|row| running.languages.allows(row));
-    let guards = Guard::ALL
-        .into_iter()
-        .filter(|_| confinement.missing().is_none());
-    let report = Diagnosis {
-        sandbox: confinement.name(),
-        sandboxes: SandboxKind::ALL
-            .into_iter()
-            .map(sandbox)
-            .collect::<Result<_>>()?,
-        guards: guards
-            .map(|guard| prove(guard, running.quotas(), &confinement))
-            .collect::<Result<_>>()?,
-        stack: sandbox::stack_under(running.quotas(), &confinement)
-            .ok()
-            .flatten(),
-        languages: allowed.map(|row| runtime(row)).collect(),
-        cache: bot::cache_folder()
-            .ok()
-            .map(|folder| shown(folder.to_owned())),
-    };
+    let report = diagnose(&running, &confinement)?;
     if arguments.json {
         return out::json(&report);
     }
+    print_sandbox(&report, &running, &confinement)?;
+    print_languages(&report)
+}
+
+/// Tries each kind of sandbox and each guard, and looks for each language.
+fn diagnose(running: &Running, confinement: &Confinement) -> Result<Diagnosis> {
+    let mut sandboxes = Vec::new();
+    for kind in SandboxKind::ALL {
+        sandboxes.push(SandboxState {
+            name: kind.into(),
+            obstacle: kind.obstacle(&running.helper)?,
+        });
+    }
+
+    let mut guards = Vec::new();
+    if confinement.missing().is_none() {
+        for guard in Guard::ALL {
+            guards.push(prove(guard, running.quotas(), confinement)?);
+        }
+    }
+    let stack = sandbox::stack_under(running.quotas(), confinement)
+        .ok()
+        .flatten();
+
+    let mut languages = Vec::new();
+    for language in running.languages.rows() {
+        if running.languages.allows(language) {
+            languages.push(Runtime::find(language, running));
+        }
+    }
+    let cache = bot::cache_folder()
+        .ok()
+        .map(|folder| folder.display().to_string());
+    Ok(Diagnosis {
+        sandbox: confinement.name(),
+        sandboxes,
+        guards,
+        stack,
+        languages,
+        cache,
+    })
+}
+
+fn print_sandbox(report: &Diagnosis, running: &Running, confinement: &Confinement) -> Result<()> {
     let sandboxes = report
         .sandboxes
         .iter()
-        .map(|SandboxState { name, obstacle }| {
-            let state = match obstacle {
-                None if *name == report.sandbox => paint(GOOD, "in use"),
-                None => "available".to_owned(),
-                Some(obstacle) => paint(WARN, printable(obstacle)),
-            };
-            format!("{name}\t{state}")
-        });
+        .map(|state| state.row(report.sandbox));
     out::say(out::table("sandbox\t", sandboxes))?;
+
     if confinement.missing().is_some() {
-        out::say(paint(
-            BAD,
-            "\nBots run with all your rights here. Run only those that you trust.",
-        ))?;
+        let warning = "\nBots run with all your rights here. Run only those that you trust.";
+        out::say(paint(BAD, warning))?;
     } else {
-        let guards = report.guards.iter().map(
-            |Proof {
-                 name,
-                 holds,
-                 promise,
-             }| {
-                let failed = || {
-                    paint(
-                        BAD,
-                        "does not hold here: a test program got past it, or could not run",
-                    )
-                };
-                format!(
-                    "{name}\t{}",
-                    if *holds { promise.clone() } else { failed() }
-                )
-            },
-        );
-        out::say(format!(
-            "\n{}",
-            out::table("guard, as tried just now\t", guards)
-        ))?;
+        let guards = report.guards.iter().map(Proof::row);
+        let table = out::table("guard, as tried just now\t", guards);
+        out::say(format!("\n{table}"))?;
     }
-    if let Some(stack) = report
-        .stack
-        .filter(|&stack| stack < running.quotas().stack())
+
+    if let Some(stack) = report.stack
+        && stack < running.quotas().stack()
     {
         let mend = "raise the hard limit that `ulimit -Hs` shows";
-        out::say(paint(
-            WARN,
-            format!("A bot's stack is only {} MiB here: {mend}.", stack >> 20),
-        ))?;
+        let warning = format!("A bot's stack is only {} MiB here: {mend}.", stack >> 20);
+        out::say(paint(WARN, warning))?;
     }
-    confinement
-        .quirks()
-        .iter()
-        .try_for_each(|quirk| out::say(paint(DIM, format!("Here {quirk}."))))?;
+    for quirk in confinement.quirks() {
+        out::say(paint(DIM, format!("Here {quirk}.")))?;
+    }
+    Ok(())
+}
+
+fn print_languages(report: &Diagnosis) -> Result<()> {
     let languages = report.languages.iter().map(Runtime::row);
     out::say(format!("\n{}", out::table("language\t", languages)))?;
     match &report.cache {
@@ -194,6 +204,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     }
 }
 
+/// Tries `guard`, and words its promise for these `limits`.
 fn prove(guard: Guard, limits: Quotas, confinement: &Confinement) -> Result<Proof> {
     let (name, promise) = match guard {
         Guard::Files => (

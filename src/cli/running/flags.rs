@@ -52,13 +52,17 @@ pub(in crate::cli) struct JobsFlag {
 }
 
 impl JobsFlag {
+    /// The value of `--jobs`, if it was given.
     pub(in crate::cli) fn given(&self) -> Option<u32> {
         self.jobs
     }
 
+    /// How many matches to play at once: the flag's value, or else `from_file`, or else one for each core.
+    // RENAME or resolve
     pub(in crate::cli) fn or(&self, from_file: Option<u32>) -> usize {
-        self.jobs
-            .or(from_file)
-            .map_or_else(pool::default_jobs, |jobs| jobs as usize)
+        match self.jobs.or(from_file) {
+            Some(jobs) => jobs as usize,
+            None => pool::default_jobs(),
+        }
     }
 }

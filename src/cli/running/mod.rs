@@ -1,4 +1,7 @@
-//! The subcommands about how external bots are run.
+//! The subcommands and flags about how external bots are run.
+//!
+//! `doctor.rs` is the one subcommand that users see, and `flags.rs` has the flags that other subcommands share. The two
+//! hidden subcommands are how the sandbox runs this binary again.
 
 mod doctor;
 mod flags;
@@ -28,11 +31,12 @@ pub(super) enum Command {
     },
 }
 
-/// Says what the sandbox lacks, before external bots are run. An error if it is required.
+/// Warns if external bots are about to run with no sandbox. It is an error if one is required.
 pub(in crate::cli) fn warn_if_unguarded(running: &Running) -> Result<()> {
-    running
-        .confinement()
-        .map(|confinement| confinement.missing().into_iter().for_each(out::warn))
+    if let Some(warning) = running.confinement()?.missing() {
+        out::warn(warning);
+    }
+    Ok(())
 }
 
 pub(super) fn run(command: Command) -> Result<()> {

@@ -1,74 +1,83 @@
 //! One cell of a table, in the many ways that people and spreadsheets spell it.
 
+use super::mistake::Mistake;
 use super::rows::Id;
 use super::schema::ColumnKind;
-use crate::support::text::shorten;
+use crate::support::text::{join, shorten};
 
 /// The most characters in a cell.
-const LONGEST: usize = 2000;
+const MAX_LENGTH: usize = 2000;
 /// The characters that maps or tables use for themselves.
 const RESERVED: &str = "#.@-|\"',;`\\";
 
-/// The canonical spelling of `text`, `None` for nothing or the default, or a message and its mend.
-pub(super) fn tidy(kind: ColumnKind, text: &str) -> Result<Option<String>, (String, String)> {
-    if text.chars().count() > LONGEST {
-        return Err((
-            format!("the cell is over the limit of {LONGEST} characters"),
-            "shorten it".to_owned(),
-        ));
+/// The canonical spelling of a cell's `text`. It is `None` if the cell is blank or holds its column's default.
+pub(super) fn tidy(kind: ColumnKind, text: &str) -> Result<Option<String>, Mistake> {
+    if text.chars().count() > MAX_LENGTH {
+        let message = format!("the cell is over the limit of {MAX_LENGTH} characters");
+        return Err(Mistake::new(message, "shorten it"));
     }
     let text = if kind == ColumnKind::Text {
         text.trim().to_owned()
     } else {
-        unmarked(text)
+        strip_markup(text)
     };
     if matches!(text.as_str(), "" | "-" | "–" | "—") {
         return Ok(None);
     }
-    let bad =
-        |what: &str, help: String| Err((format!("`{}` is not {what}", shorten(&text, 40)), help));
+
     match kind {
-        ColumnKind::Text => Ok(Some(text.split_whitespace().collect::<Vec<_>>().join(" "))),
-        ColumnKind::Id if Id::is_valid(&text.to_lowercase()) => Ok(Some(text.to_lowercase())),
-        ColumnKind::Id => bad(
-            "an id",
-            format!(
-                "start with a letter, and use up to {} of a-z, 0-9 and _",
-                Id::LONGEST
-            ),
-        ),
-        ColumnKind::Symbol => match text.as_bytes() {
-            [byte]
-                if byte.is_ascii_graphic()
-                    && !byte.is_ascii_digit()
-                    && !RESERVED.contains(&text) =>
-            {
-                Ok(Some(text))
-            }
-            _ => bad(
-                "a map symbol",
-                format!("use one ASCII letter or sign, other than {RESERVED}"),
-            ),
-        },
-        ColumnKind::List => {
-            Ok(Some(list(&text)).filter(|entries| !entries.is_empty() && entries != "-"))
-        }
-        ColumnKind::Number { default, min, max } => match whole_number(&text) {
-            Some(number) if number == i64::from(default) => Ok(None),
-            Some(number) if (min.into()..=max.into()).contains(&number) => {
-                Ok(Some(number.to_string()))
-            }
-            Some(_) => bad("in range", format!("write a number from {min} to {max}")),
-            None => bad(
-                "a whole number",
-                "write digits only, with no fraction, unit or thousands mark".to_owned(),
-            ),
-        },
+        ColumnKind::Text => Ok(Some(join(text.split_whitespace(), " "))),
+        ColumnKind::Id => tidy_id(&text).map(Some),
+        ColumnKind::Symbol => tidy_symbol(text).map(Some),
+        ColumnKind::List => Ok(tidy_list(&text)),
+        ColumnKind::Number { default, min, max } => tidy_number(&text, default, min, max),
     }
 }
 
+/// The mistake that `text` is not what its column holds.
+fn is_not(text: &str, expected: &str, help: &str) -> Mistake {
+    Mistake::new(format!("`{}` is not {expected}", shorten(text, 40)), help)
+}
+
+fn tidy_id(text: &str) -> Result<String, Mistake> {
+    let id = text.to_lowercase();
+    if !Id::is_valid(&id) {
+        let help = format!(
+            "start with a letter, and use up to {} of a-z, 0-9 and _",
+            Id::MAX_LENGTH
+        );
+        return Err(is_not(text, "an id", &help));
+    }
+    Ok(id)
+}
+
+fn tidy_symbol(text: String) -> Result<String, Mistake> {
+    let is_letter_or_sign =
+        matches!(text.as_bytes(), [byte] if byte.is_ascii_graphic() && !byte.is_ascii_digit());
+    if !is_letter_or_sign || RESERVED.contains(&text) {
+        let help = format!("use one ASCII letter or sign, other than {RESERVED}");
+        return Err(is_not(&text, "a map symbol", &help));
+    }
+    Ok(text)
+}
+
+fn tidy_number(text: &str, default: i32, min: i32, max: i32) -> Result<Option<String>, Mistake> {
+    let Some(number) = whole_number(text) else {
+        let help = "write digits only, with no fraction, unit or thousands mark";
+        return Err(is_not(text, "a whole number", help));
+    };
+    if number == i64::from(default) {
+        return Ok(None);
+    }
+    if number < i64::from(min) || number > i64::from(max) {
+        let help = format!("write a number from {min} to {max}");
+        return Err(is_not(text, "in range", &help));
+    }
+    Ok(Some(number.to_string()))
+}
+
 /// `text` without the marks of Markdown, the apostrophe that keeps a spreadsheet from seeing a formula, or odd dashes.
-pub(super) fn unmarked(text: &str) -> String {
+pub(super) fn strip_markup(text: &str) -> String {
     let text = text.trim().trim_start_matches('\'').trim_matches('`');
     let text = text
         .strip_prefix("**")
@@ -80,44 +89,47 @@ pub(super) fn unmarked(text: &str) -> String {
         .to_owned()
 }
 
-/// Also `20.0` and `1 000`. `1,000` and `1.000` are one in some countries and a thousand in others, so they are refused.
+/// Reads a whole number, which may be written as `20.0` or `1 000`. `1,000` and `1.000` are one in some countries and a
+/// thousand in others, so they are refused.
 fn whole_number(text: &str) -> Option<i64> {
     let whole = [".00", ",00", ".0", ",0"]
         .iter()
         .find_map(|zeros| text.strip_suffix(zeros))
         .unwrap_or(text);
     let mut groups = whole.split([' ', '\u{a0}', '\u{202f}', '\'', '’']);
-    let first = groups.next()?.to_owned();
-    groups
-        .try_fold(first, |digits, group| {
-            (group.len() == 3).then(|| digits + group)
-        })?
-        .parse()
-        .ok()
+    let mut digits = groups.next()?.to_owned();
+    for group in groups {
+        if group.len() != 3 {
+            return None;
+        }
+        digits += group;
+    }
+    digits.parse().ok()
 }
 
-fn list(text: &str) -> String {
-    let entries = text.split([',', ';', '\n']).map(|entry| {
-        let words = entry
-            .to_lowercase()
-            .replace('×', "x")
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ");
-        [":", "+", "*"].iter().fold(words, |words, sign| {
-            words
-                .split(sign)
-                .map(str::trim)
-                .collect::<Vec<_>>()
-                .join(sign)
-        })
-    });
-    entries
-        .filter(|entry| !entry.is_empty())
-        .collect::<Vec<_>>()
-        .join(",")
+/// The entries of a list with bare commas between them, or `None` if it has none.
+fn tidy_list(text: &str) -> Option<String> {
+    let entries = text
+        .split([',', ';', '\n'])
+        .map(tidy_entry)
+        .filter(|entry| !entry.is_empty());
+    let list = join(entries, ",");
+    if list.is_empty() || list == "-" {
+        None
+    } else {
+        Some(list)
+    }
 }
 
+/// One entry of a list in lower case, with single spaces between its words and none around its signs.
+fn tidy_entry(written: &str) -> String {
+    let lower = written.to_lowercase().replace('×', "x");
+    let mut entry = join(lower.split_whitespace(), " ");
+    for sign in [":", "+", "*"] {
+        entry = join(entry.split(sign).map(str::trim), sign);
+    }
+    entry
+}
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,154 +1,152 @@
-//! Reads typed values out of rows, looking names up and gathering every mistake on the way.
+//! Looks up the names and settings of a ruleset that is being compiled, and gathers every mistake on the way.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use super::effect::{Effect, EffectKind};
-use super::idle::idleness;
+use super::MAX_ERRORS;
+use super::mistake::Mistake;
+use super::model::DamageType;
+use super::row_reader::RowReader;
 use super::rows::{Id, Ref};
-use super::schema::{ABILITIES, ColumnKind, GAUGES, MOST, TABLES, Table};
+use super::schema::{TABLES, Table};
 use super::settings::Value;
 use super::sheets::{Row, Sheets};
-use super::stat::{Modifier, Stat, Tags, When};
-use super::things::{Damage, DamageType, Gauge, Perks, Trigger};
+use super::stat::{Stat, Tags};
 use crate::support::text::{Error, shorten, suggest};
 
-/// A message and its mend, not yet given a place.
-pub(super) type Mistake = (String, String);
-
-pub(super) struct Check<'a> {
+/// What is shared while one ruleset is compiled: the names that it declares, and the mistakes found so far.
+pub(super) struct Checker<'a> {
     pub(super) sheets: &'a Sheets,
     /// For each table, the index of each key.
     keys: BTreeMap<&'static str, BTreeMap<&'a str, usize>>,
+    /// Every tag that some row has. Its position here is its bit in [`Tags`].
     pub(super) tags: Vec<&'a str>,
     pub(super) damage_types: Vec<String>,
     pub(super) stats: Vec<Id>,
     /// The indices of the stats that some modifier names.
-    pub(super) modified: RefCell<BTreeSet<usize>>,
+    pub(super) modified_stats: RefCell<BTreeSet<usize>>,
     pub(super) errors: RefCell<Vec<Error>>,
-    /// The effects that cannot act.
-    pub(super) idle: RefCell<Vec<Error>>,
+    /// An error for each effect that can never act.
+    pub(super) idle_effects: RefCell<Vec<Error>>,
 }
 
-/// One row under check. A getter that meets a mistake reports it and returns something harmless.
-#[derive(Clone, Copy)]
-pub(super) struct Cells<'a> {
-    pub(super) check: &'a Check<'a>,
-    pub(super) table: &'static Table,
-    row: &'a Row,
-}
-
-pub(super) fn amount(word: &str, range: RangeInclusive<u32>) -> Result<u32, Mistake> {
-    word.parse()
-        .ok()
-        .filter(|number| range.contains(number))
-        .ok_or_else(|| {
-            let help = format!(
+/// Reads `word` as a whole number within `range`.
+pub(super) fn parse_number(word: &str, range: RangeInclusive<u32>) -> Result<u32, Mistake> {
+    match word.parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => Err(Mistake::new(
+            format!("`{}` is not a number that fits here", shorten(word, 40)),
+            format!(
                 "write a whole number from {} to {}",
                 range.start(),
                 range.end()
-            );
-            (
-                format!("`{}` is not a number that fits here", shorten(word, 40)),
-                help,
-            )
-        })
+            ),
+        )),
+    }
 }
 
-pub(super) fn no_gold() -> Mistake {
-    (
-        "there is no item `gold`".to_owned(),
-        "add it to `items`, with the kind `misc`".to_owned(),
-    )
-}
-
-/// Stats are told apart by their letters alone, so `maxHp` is `max_hp`.
+/// Whether two names are of one stat. Underscores do not count, so `maxHp` is `max_hp`.
 pub(super) fn same_stat(a: &str, b: &str) -> bool {
-    a.bytes()
-        .filter(|&byte| byte != b'_')
-        .eq(b.bytes().filter(|&byte| byte != b'_'))
+    let letters_of_a = a.bytes().filter(|&byte| byte != b'_');
+    let letters_of_b = b.bytes().filter(|&byte| byte != b'_');
+    letters_of_a.eq(letters_of_b)
 }
 
-impl<'a> Check<'a> {
-    pub(super) fn new(sheets: &'a Sheets, mut errors: Vec<Error>) -> Check<'a> {
-        let mut keys = BTreeMap::new();
-        let mut tags = Vec::new();
+impl<'a> Checker<'a> {
+    /// Gathers the keys and tags of every table. `errors` are those that were found in reading the files.
+    pub(super) fn new(sheets: &'a Sheets, errors: Vec<Error>) -> Checker<'a> {
+        let mut checker = Checker {
+            sheets,
+            keys: BTreeMap::new(),
+            tags: Vec::new(),
+            damage_types: Vec::new(),
+            stats: Vec::new(),
+            modified_stats: RefCell::default(),
+            errors: RefCell::new(errors),
+            idle_effects: RefCell::default(),
+        };
         for &table in TABLES {
-            let mut indices: BTreeMap<&str, usize> = BTreeMap::new();
-            for (position, row) in sheets.rows(table).iter().enumerate() {
-                let mut refuse = |column: &str, message: String, help: &str| {
-                    errors.extend(
-                        (!row.broken).then(|| row.error(table, column, message).help(help)),
+            checker.declare_rows(table);
+        }
+        checker
+    }
+
+    /// Gives each key of `table` its index, and each new tag its bit.
+    fn declare_rows(&mut self, table: &'static Table) {
+        let column = table.key();
+        let mut indices: BTreeMap<&str, usize> = BTreeMap::new();
+        for (position, row) in self.sheets.rows(table).iter().enumerate() {
+            match row.text(column) {
+                None => {
+                    let message = format!("the row has no `{column}`");
+                    self.report_row(table, row, column, message, "give it one");
+                }
+                Some(key) if indices.contains_key(key) && !table.grouped => {
+                    let message = format!("`{key}` is in the table twice");
+                    self.report_row(
+                        table,
+                        row,
+                        column,
+                        message,
+                        "rename or remove one of the rows",
                     );
-                };
-                let (column, next) = (
-                    table.key(),
-                    if table.grouped {
+                }
+                Some(key) => {
+                    let index = if table.grouped {
                         indices.len()
                     } else {
                         position
-                    },
-                );
-                match row.text(column) {
-                    None => refuse(column, format!("the row has no `{column}`"), "give it one"),
-                    Some(key) if indices.contains_key(key) && !table.grouped => {
-                        refuse(
-                            column,
-                            format!("`{key}` is in the table twice"),
-                            "rename or remove one of the rows",
-                        );
-                    }
-                    Some(key) => _ = indices.entry(key).or_insert(next),
-                }
-                for tag in row
-                    .text("tags")
-                    .into_iter()
-                    .flat_map(|tags| tags.split(','))
-                {
-                    if !Id::is_valid(tag) {
-                        refuse(
-                            "tags",
-                            format!("`{tag}` is not a tag"),
-                            "use a-z, 0-9 and _, with commas between tags",
-                        );
-                    } else if tags.contains(&tag) {
-                    } else if tags.len() == Tags::MOST {
-                        refuse(
-                            "tags",
-                            format!("`{tag}` is over the limit of {} tags", Tags::MOST),
-                            "use fewer",
-                        );
-                    } else {
-                        tags.push(tag);
-                    }
+                    };
+                    indices.entry(key).or_insert(index);
                 }
             }
-            keys.insert(table.name, indices);
+            self.declare_tags(table, row);
         }
-        let [errors, idle] = [errors, Vec::new()].map(RefCell::new);
-        Check {
-            sheets,
-            keys,
-            tags,
-            damage_types: Vec::new(),
-            stats: Vec::new(),
-            modified: RefCell::default(),
-            idle,
-            errors,
+        self.keys.insert(table.name, indices);
+    }
+
+    fn declare_tags(&mut self, table: &Table, row: &'a Row) {
+        let Some(tags) = row.text("tags") else {
+            return;
+        };
+        for tag in tags.split(',') {
+            if self.tags.contains(&tag) {
+                continue;
+            }
+            if !Id::is_valid(tag) {
+                let help = "use a-z, 0-9 and _, with commas between tags";
+                self.report_row(table, row, "tags", format!("`{tag}` is not a tag"), help);
+            } else if self.tags.len() == Tags::CAPACITY {
+                let message = format!("`{tag}` is over the limit of {} tags", Tags::CAPACITY);
+                self.report_row(table, row, "tags", message, "use fewer");
+            } else {
+                self.tags.push(tag);
+            }
         }
     }
 
-    pub(super) fn rows(&'a self, table: &'static Table) -> impl Iterator<Item = Cells<'a>> + Clone {
-        self.sheets.rows(table).iter().map(move |row| Cells {
-            check: self,
-            table,
-            row,
-        })
+    /// Reports a mistake in a row's key or tags, unless the row has been reported already.
+    fn report_row(&self, table: &Table, row: &Row, column: &str, message: String, help: &str) {
+        if !row.broken {
+            let error = row.error(table, column, message).help(help);
+            self.errors.borrow_mut().push(error);
+        }
+    }
+
+    /// A reader for each row of `table`.
+    pub(super) fn rows(
+        &'a self,
+        table: &'static Table,
+    ) -> impl Iterator<Item = RowReader<'a>> + Clone {
+        self.sheets
+            .rows(table)
+            .iter()
+            .map(move |row| RowReader::new(self, table, row))
     }
 
     /// The rows of a grouped table, by key, in the order in which the keys first appear.
-    pub(super) fn groups(&'a self, table: &'static Table) -> Vec<Vec<Cells<'a>>> {
+    pub(super) fn groups(&'a self, table: &'static Table) -> Vec<Vec<RowReader<'a>>> {
         let keys = &self.keys[table.name];
         let mut groups = vec![Vec::new(); keys.len()];
         for row in self.rows(table) {
@@ -159,74 +157,62 @@ impl<'a> Check<'a> {
         groups
     }
 
+    /// The row of `table` that has this `key`.
     pub(super) fn find<T>(&self, table: &Table, key: &str) -> Result<Ref<T>, Mistake> {
         let keys = &self.keys[table.name];
-        let unknown = || {
-            (
-                format!("`{key}` is not in the table `{}`", table.name),
-                self.advise(key, keys.keys()),
-            )
+        let Some(&index) = keys.get(key) else {
+            let message = format!("`{key}` is not in the table `{}`", table.name);
+            return Err(Mistake::new(message, self.suggest(key, keys.keys())));
         };
-        keys.get(key)
-            .map(|&index| Ref::new(index))
-            .ok_or_else(unknown)
+        Ok(Ref::new(index))
     }
 
     pub(super) fn stat(&self, name: &str) -> Result<Ref<Stat>, Mistake> {
-        let unknown = || {
-            (
-                format!("unknown stat `{name}`"),
-                self.advise(name, &self.stats),
-            )
+        let Some(index) = self.stats.iter().position(|id| same_stat(id, name)) else {
+            let help = self.suggest(name, &self.stats);
+            return Err(Mistake::new(format!("unknown stat `{name}`"), help));
         };
-        self.stats
-            .iter()
-            .position(|id| same_stat(id, name))
-            .map(Ref::new)
-            .ok_or_else(unknown)
+        Ok(Ref::new(index))
     }
 
     pub(super) fn damage_type(&self, name: &str) -> Result<Ref<DamageType>, Mistake> {
-        self.damage_types
-            .iter()
-            .position(|id| id == name)
-            .map(Ref::new)
-            .ok_or_else(|| {
-                let help = format!(
-                    "{}; `damage_types` in rules.toml lists them",
-                    suggest(name, &self.damage_types)
-                );
-                (format!("unknown damage type `{name}`"), help)
-            })
-    }
-
-    pub(super) fn tag(&self, name: &str) -> Result<Tags, Mistake> {
-        let unknown = || {
-            (
-                format!("nothing has the tag `{name}`"),
-                suggest(name, &self.tags),
-            )
+        let Some(index) = self.damage_types.iter().position(|id| id == name) else {
+            let help = suggest(name, &self.damage_types);
+            let mistake = Mistake::new(format!("unknown damage type `{name}`"), help);
+            return Err(mistake.with_advice("`damage_types` in rules.toml lists them"));
         };
-        self.tags
-            .iter()
-            .position(|&tag| tag == name)
-            .map(|bit| Tags(1 << bit))
-            .ok_or_else(unknown)
+        Ok(Ref::new(index))
     }
 
-    /// Only the first mistakes are shown, and comparing thousands of wrong words with thousands of ids is slow.
-    fn advise<S: AsRef<str>>(&self, wrong: &str, known: impl IntoIterator<Item = S>) -> String {
-        if self.is_swamped() {
+    /// The set that holds only the tag `name`.
+    pub(super) fn tag(&self, name: &str) -> Result<Tags, Mistake> {
+        let Some(bit) = self.tags.iter().position(|&tag| tag == name) else {
+            let help = suggest(name, &self.tags);
+            return Err(Mistake::new(format!("nothing has the tag `{name}`"), help));
+        };
+        Ok(Tags(1 << bit))
+    }
+
+    /// Suggests a known name, unless the mistake will not be shown. Comparing thousands of wrong words with thousands of
+    /// ids is slow.
+    fn suggest<S: AsRef<str>>(&self, wrong: &str, known: impl IntoIterator<Item = S>) -> String {
+        if self.has_too_many_errors() {
             String::new()
         } else {
             suggest(wrong, known)
         }
     }
 
-    fn is_swamped(&self) -> bool {
-        self.errors.borrow().len() > super::MAX_ERRORS
+    pub(super) fn has_too_many_errors(&self) -> bool {
+        self.errors.borrow().len() > MAX_ERRORS
     }
 
+    /// Notes that something in the ruleset can move `stat` from its base.
+    pub(super) fn mark_modified(&self, stat: Ref<Stat>) {
+        self.modified_stats.borrow_mut().insert(stat.index());
+    }
+
+    /// The value of a setting that is a number.
     pub(super) fn number(&self, key: &str) -> i32 {
         match self.sheets.setting(key) {
             Value::Number(number) => number as i32,
@@ -234,261 +220,32 @@ impl<'a> Check<'a> {
         }
     }
 
+    /// The value of a setting that allows nothing below 0.
+    pub(super) fn amount(&self, key: &str) -> u32 {
+        self.number(key).unsigned_abs()
+    }
+
     /// The words of a setting that is a list, or the one word of one that is text.
     pub(super) fn words(&self, key: &str) -> Vec<String> {
         match self.sheets.setting(key) {
             Value::List(words) => words,
-            other => [other.to_string()]
-                .into_iter()
-                .filter(|word| !word.is_empty())
-                .collect(),
+            Value::Text(word) if word.is_empty() => Vec::new(),
+            other => vec![other.to_string()],
         }
     }
 
     /// Reports a mistake in the setting `key`.
-    pub(super) fn refuse(&self, key: &str, (message, help): Mistake) {
-        let place = self
-            .sheets
-            .settings
-            .get(key)
+    pub(super) fn report(&self, key: &str, message: impl Into<String>, help: impl Into<String>) {
+        self.report_mistake(key, Mistake::new(message, help));
+    }
+
+    /// As [`Checker::report`], for a mistake that another function has found.
+    pub(super) fn report_mistake(&self, key: &str, mistake: Mistake) {
+        let setting = self.sheets.settings.get(key);
+        let place = setting
             .map(|setting| setting.place.clone())
             .unwrap_or_default();
-        self.errors
-            .borrow_mut()
-            .push(place.error(format!("in `{key}`: {message}")).help(help));
-    }
-
-    /// `stat:4` or `stat:x1.5`, and then perhaps `vs TAG` or `if TAG`.
-    fn modifier(&self, text: &str) -> Result<Modifier, Mistake> {
-        let malformed = || {
-            let help = "write `defense:4`, `damage:x1.5`, `damage:2 vs TAG` or `evasion:5 if TAG`";
-            (format!("`{text}` is not a modifier"), help.to_owned())
-        };
-        let (stat, rest) = text.split_once(':').ok_or_else(malformed)?;
-        let stat = self.stat(stat)?;
-        let (change, when) = match *rest.split(' ').collect::<Vec<_>>() {
-            [change] => (change, When::Always),
-            [change, "vs", tag] => (change, When::Against(self.tag(tag)?)),
-            [change, "if", tag] => (change, When::Bearing(self.tag(tag)?)),
-            _ => return Err(malformed()),
-        };
-        let (extra, percent) = match change.strip_prefix(['x', '*']) {
-            Some(factor) => (0, hundredths(factor).ok_or_else(malformed)? - 100),
-            None => (
-                change
-                    .parse()
-                    .ok()
-                    .filter(|extra| (-MOST..=MOST).contains(extra))
-                    .ok_or_else(malformed)?,
-                0,
-            ),
-        };
-        self.modified.borrow_mut().insert(stat.index());
-        Ok(Modifier {
-            stat,
-            extra,
-            percent,
-            when,
-        })
-    }
-}
-
-/// 155 for `1.55`.
-fn hundredths(factor: &str) -> Option<i32> {
-    let (whole, fraction) = factor.split_once('.').unwrap_or((factor, ""));
-    let fits = (1..=3).contains(&whole.len()) && fraction.len() <= 2;
-    format!("{whole}{fraction:0<2}")
-        .parse::<u32>()
-        .ok()
-        .filter(|_| fits)
-        .map(|hundredths| hundredths as i32)
-}
-
-impl<'a> Cells<'a> {
-    pub(super) fn text(&self, column: &str) -> Option<&'a str> {
-        self.row.text(column)
-    }
-
-    pub(super) fn id(&self) -> Id {
-        Id::new(self.text(self.table.key()).unwrap_or_default())
-    }
-
-    pub(super) fn number(&self, column: &str) -> i32 {
-        match self.table.column(column).map(|column| column.kind) {
-            Some(ColumnKind::Number { default, .. }) => self
-                .text(column)
-                .and_then(|text| text.parse().ok())
-                .unwrap_or(default),
-            _ => unreachable!("`{column}` is a number"),
-        }
-    }
-
-    /// A number whose column allows nothing below 0.
-    pub(super) fn amount(&self, column: &str) -> u32 {
-        self.number(column).unsigned_abs()
-    }
-
-    pub(super) fn refuse(&self, column: &str, (message, help): Mistake) {
-        if !self.check.is_swamped()
-            && (!self.row.broken || self.text(column).is_some() && column != self.table.key())
-        {
-            self.check
-                .errors
-                .borrow_mut()
-                .push(self.row.error(self.table, column, message).help(help));
-        }
-    }
-
-    /// Reports the cell if it says nothing.
-    pub(super) fn require(&self, column: &str) -> &Self {
-        if self.text(column).is_none() {
-            let about = self.table.column(column).map_or("", |column| column.about);
-            self.refuse(
-                column,
-                (
-                    format!("`{}` has no `{column}`", self.id()),
-                    format!("fill it in. {about}"),
-                ),
-            );
-        }
-        self
-    }
-
-    /// What `read` makes of each entry of a list, or of the one value in any other cell.
-    pub(super) fn each<T>(
-        &self,
-        column: &str,
-        mut read: impl FnMut(&'a str) -> Result<T, Mistake>,
-    ) -> Vec<T> {
-        let entries = self
-            .text(column)
-            .into_iter()
-            .flat_map(|text| text.split(','));
-        entries
-            .filter_map(|entry| {
-                read(entry)
-                    .map_err(|mistake| self.refuse(column, mistake))
-                    .ok()
-            })
-            .collect()
-    }
-
-    pub(super) fn links<T>(&self, column: &str, table: &Table) -> Vec<Ref<T>> {
-        self.each(column, |key| self.check.find(table, key))
-    }
-
-    pub(super) fn link<T>(&self, column: &str, table: &Table) -> Option<Ref<T>> {
-        self.links(column, table).pop()
-    }
-
-    pub(super) fn choices<T: Copy + AsRef<str> + strum::VariantArray>(
-        &self,
-        column: &str,
-    ) -> Vec<T> {
-        self.each(column, |word| {
-            let unknown = || {
-                (
-                    format!("unknown {column} `{word}`"),
-                    suggest(word, T::VARIANTS),
-                )
-            };
-            T::VARIANTS
-                .iter()
-                .find(|choice| choice.as_ref() == word)
-                .copied()
-                .ok_or_else(unknown)
-        })
-    }
-
-    pub(super) fn effects(&self, column: &str) -> Vec<Effect> {
-        let mut earlier = Vec::new();
-        self.each(column, |text| match Effect::parse(text, self.check)? {
-            // A trigger that could strike, summon or revive could set itself off again without end.
-            Effect {
-                deed: EffectKind::Strike(_) | EffectKind::Summon(_) | EffectKind::Revive(_),
-                ..
-            } if self.table.name != ABILITIES.name => Err((
-                format!("only an ability can `{text}`"),
-                "move it to a row of `abilities`".to_owned(),
-            )),
-            effect => {
-                let is_heard = self.check.idle.borrow().len() < super::MAX_ERRORS;
-                if let Some((why, help)) = is_heard
-                    .then(|| idleness(self, column, &earlier, &effect))
-                    .flatten()
-                {
-                    let error = self.row.error(
-                        self.table,
-                        column,
-                        format!("`{text}` can never act: {why}"),
-                    );
-                    self.check.idle.borrow_mut().push(error.help(help));
-                }
-                earlier.push(effect.clone());
-                Ok(effect)
-            }
-        })
-    }
-
-    /// Entries such as `mana 10`.
-    pub(super) fn gauge_amounts(&self, column: &str) -> Vec<(Ref<Gauge>, u32)> {
-        self.each(column, |entry| {
-            let (gauge, some) = entry.split_once([' ', ':']).unwrap_or((entry, ""));
-            Ok((
-                self.check.find(&GAUGES, gauge)?,
-                amount(some, 1..=MOST as u32)?,
-            ))
-        })
-    }
-
-    pub(super) fn tags(&self, column: &str) -> Tags {
-        // What is wrong with a tag in the column that declares it has been reported.
-        let tag = |name| {
-            self.check.tag(name).or_else(|mistake| {
-                if column == "tags" {
-                    Ok(Tags::NONE)
-                } else {
-                    Err(mistake)
-                }
-            })
-        };
-        self.each(column, tag)
-            .into_iter()
-            .fold(Tags::NONE, Tags::with)
-    }
-
-    /// The columns `min` and `max`, in order.
-    pub(super) fn range(&self) -> (i32, i32) {
-        let (min, max) = (self.number("min"), self.number("max"));
-        if min > max && !self.row.broken {
-            self.refuse(
-                "max",
-                (
-                    format!("`max` ({max}) is below `min` ({min})"),
-                    "raise it, or swap them".to_owned(),
-                ),
-            );
-        }
-        (min, max.max(min))
-    }
-
-    pub(super) fn damage(&self) -> Option<Damage> {
-        let (min, max) = self.range();
-        let kind = self.each("type", |name| self.check.damage_type(name)).pop();
-        (max > 0).then_some(Damage {
-            min: min as u32,
-            max: max as u32,
-            kind,
-        })
-    }
-
-    pub(super) fn perks(&self) -> Perks {
-        Perks {
-            id: self.id(),
-            modifiers: self.each("modifiers", |text| self.check.modifier(text)),
-            tags: self.tags("tags"),
-            abilities: self.links("abilities", &ABILITIES),
-            effects: Trigger::ALL.map(|trigger| self.effects(trigger.column())),
-        }
+        let error = place.error(format!("in `{key}`: {}", mistake.message));
+        self.errors.borrow_mut().push(error.help(mistake.help));
     }
 }

@@ -1,13 +1,13 @@
-//! What a row of the tables does, in words.
+//! Says in words what an item, a status, an ability or a terrain does.
 
-use super::schema::{ABILITIES, CREATURES, GAUGES, STATS, STATUSES, TERRAIN};
+use super::schema::{ABILITIES, GAUGES, STATS};
 use super::{
-    Ability, Aim, Area, Block, Damage, Destination, Effect, EffectKind, Gauge, Item, Modifier,
-    Names, Perks, Ref, Rules, Status, Terrain, Trigger, When,
+    Ability, Aim, Block, Damage, Effect, Gauge, Item, Modifier, Names, Perks, Ref, Rules, Status,
+    Terrain, Trigger, When,
 };
 use crate::support::text::{count, join, list};
 
-/// Its words hold the designer's names, and so are not yet printable.
+/// Describes the rows of one ruleset. Its text holds names as the designer typed them, so escape it before printing.
 #[derive(Clone, Copy)]
 pub(crate) struct Describer<'a> {
     pub(crate) rules: &'a Rules,
@@ -16,213 +16,146 @@ pub(crate) struct Describer<'a> {
 
 impl Describer<'_> {
     pub(crate) fn item(self, item: &Item) -> String {
-        let own = [
-            item.damage
-                .map(|damage| format!("deals {}", self.damage(damage))),
-            self.when("when used", &item.on_use),
-            self.when("when equipped", &item.on_equip),
-            (item.ammo > 0).then(|| format!("holds {}", count(item.ammo, "shot"))),
-            item.ammo_item.map(|ammo| {
-                format!(
-                    "is loaded with {}",
-                    self.names.any(&self.rules.items[ammo].id)
-                )
-            }),
-            (!item.adds.is_empty())
-                .then(|| format!("adds {} while worn", list(self.amounts(&item.adds), "and"))),
-        ];
-        let price = (item.price > 0).then(|| format!("worth {} gold", item.price));
-        clauses(
-            own.into_iter()
-                .chain([Some(self.perks(&item.perks)), price]),
-        )
+        let mut clauses = Vec::new();
+        if let Some(damage) = item.damage {
+            clauses.push(format!("deals {}", self.damage(damage)));
+        }
+        clauses.extend(self.when("when used", &item.on_use));
+        clauses.extend(self.when("when equipped", &item.on_equip));
+        if item.ammo > 0 {
+            clauses.push(format!("holds {}", count(item.ammo, "shot")));
+        }
+        if let Some(ammo) = item.ammo_item {
+            let name = self.names.any(&self.rules.items[ammo].id);
+            clauses.push(format!("is loaded with {name}"));
+        }
+        if !item.adds.is_empty() {
+            let amounts = list(self.gauge_amounts(&item.adds), "and");
+            clauses.push(format!("adds {amounts} while worn"));
+        }
+        clauses.push(self.perks(&item.perks));
+        if item.price > 0 {
+            clauses.push(format!("worth {} gold", item.price));
+        }
+        join_clauses(&clauses)
     }
 
     pub(crate) fn status(self, status: &Status) -> String {
-        let blocked = status.blocks.iter().map(|block| match block {
-            Block::Turn => "loses its turns",
-            Block::Abilities => "cannot cast",
-            Block::Ammo => "cannot shoot",
-        });
-        clauses([
-            Some(list(blocked, "and")),
-            (status.absorbs > 0).then(|| format!("absorbs {} damage", status.absorbs)),
-            status
-                .lends
-                .map(|item| format!("lends {}", self.names.any(&self.rules.items[item].id))),
-            status
-                .grows
-                .map(|limb| format!("grows {}", self.names.any(&self.rules.limbs[limb].id))),
-            Some(self.perks(&status.perks)),
-            (status.spread > 0).then(|| "it is catching".to_owned()),
-            (status.turns > 0).then(|| format!("lasts {}", count(status.turns, "turn"))),
-        ])
+        let blocked = status.blocks.iter().copied().map(describe_block);
+        let mut clauses = vec![list(blocked, "and")];
+        if status.absorbs > 0 {
+            clauses.push(format!("absorbs {} damage", status.absorbs));
+        }
+        if let Some(item) = status.lends {
+            let name = self.names.any(&self.rules.items[item].id);
+            clauses.push(format!("lends {name}"));
+        }
+        if let Some(limb) = status.grows {
+            let name = self.names.any(&self.rules.limbs[limb].id);
+            clauses.push(format!("grows {name}"));
+        }
+        clauses.push(self.perks(&status.perks));
+        if status.spread > 0 {
+            clauses.push("it is catching".to_owned());
+        }
+        if status.turns > 0 {
+            clauses.push(format!("lasts {}", count(status.turns, "turn")));
+        }
+        join_clauses(&clauses)
     }
 
     pub(crate) fn ability(self, ability: &Ability) -> String {
-        let gauges = self.amounts(&ability.costs);
-        let aim = match ability.aim {
+        let range = count(ability.max_range, "cell");
+        let target = match ability.aim {
             Aim::Own => "on itself".to_owned(),
             Aim::Attacker => "on whoever attacks it".to_owned(),
-            Aim::Ally => format!("on an ally within {}", count(ability.max_range, "cell")),
-            aim => format!(
-                "on a {} within {}",
-                aim.as_ref(),
-                count(ability.max_range, "cell")
-            ),
+            Aim::Ally => format!("on an ally within {range}"),
+            aim => format!("on a {} within {range}", aim.as_ref()),
         };
-        clauses([
-            self.when(&aim, &ability.effects),
-            Some(format!(
-                "costs {}",
-                list(
-                    [format!("{} EP", ability.ep)].into_iter().chain(gauges),
-                    "and"
-                )
-            )),
-            (ability.cooldown > 0)
-                .then(|| format!("then waits {}", count(ability.cooldown, "turn"))),
-        ])
+        let mut costs = vec![format!("{} EP", ability.ep)];
+        costs.extend(self.gauge_amounts(&ability.costs));
+
+        let mut clauses = Vec::new();
+        clauses.extend(self.when(&target, &ability.effects));
+        clauses.push(format!("costs {}", list(costs, "and")));
+        if ability.cooldown > 0 {
+            clauses.push(format!("then waits {}", count(ability.cooldown, "turn")));
+        }
+        join_clauses(&clauses)
     }
 
     pub(crate) fn terrain(self, terrain: &Terrain) -> String {
-        clauses([
-            self.when("on entering", &terrain.on_enter),
-            self.when("each turn", &terrain.on_turn),
-            Some(self.perks(&terrain.perks)),
-            (terrain.refill > 0).then(|| format!("recovers in {}", count(terrain.refill, "round"))),
-        ])
+        let mut clauses = Vec::new();
+        clauses.extend(self.when("on entering", &terrain.on_enter));
+        clauses.extend(self.when("each turn", &terrain.on_turn));
+        clauses.push(self.perks(&terrain.perks));
+        if terrain.refill > 0 {
+            clauses.push(format!("recovers in {}", count(terrain.refill, "round")));
+        }
+        join_clauses(&clauses)
     }
 
     pub(crate) fn perks(self, perks: &Perks) -> String {
-        let modifiers: Vec<String> = perks
+        let modifiers = perks
             .modifiers
             .iter()
-            .map(|modifier| self.modifier(modifier))
-            .collect();
-        let granted = perks
-            .abilities
-            .iter()
-            .map(|&it| self.names.of(&ABILITIES, &self.rules.abilities[it].id));
-        let granted =
-            (!perks.abilities.is_empty()).then(|| format!("can cast {}", list(granted, "and")));
-        let moments = [
-            "each turn",
-            "when it hits",
-            "when it is hit",
-            "when it falls",
-        ];
-        let triggers = Trigger::ALL
-            .into_iter()
-            .zip(moments)
-            .map(|(trigger, moment)| self.when(moment, perks.on(trigger)));
-        clauses(
-            [Some(modifiers.join(", ")), granted]
-                .into_iter()
-                .chain(triggers),
-        )
+            .map(|modifier| self.modifier(modifier));
+        let mut clauses = vec![join(modifiers, ", ")];
+        if !perks.abilities.is_empty() {
+            let ids = perks
+                .abilities
+                .iter()
+                .map(|&ability| &self.rules.abilities[ability].id);
+            let names = ids.map(|id| self.names.of(&ABILITIES, id));
+            clauses.push(format!("can cast {}", list(names, "and")));
+        }
+        for trigger in Trigger::ALL {
+            clauses.extend(self.when(describe_trigger(trigger), perks.on(trigger)));
+        }
+        join_clauses(&clauses)
     }
 
-    /// `when used: heals 20`, unless there are no `effects`.
+    /// A clause such as `when used: heals 20`, or `None` if there are no `effects`.
+    // RENAME when effects
     pub(crate) fn when(self, moment: &str, effects: &[Effect]) -> Option<String> {
-        (!effects.is_empty()).then(|| {
-            format!(
-                "{moment}: {}",
-                join(effects.iter().map(|it| self.effect(it)), ", ")
-            )
-        })
+        if effects.is_empty() {
+            return None;
+        }
+        let described = effects.iter().map(|effect| effect.describe(self));
+        Some(format!("{moment}: {}", join(described, ", ")))
     }
 
-    fn amounts(self, amounts: &[(Ref<Gauge>, u32)]) -> impl Iterator<Item = String> {
-        let name = move |gauge| self.names.of(&GAUGES, &self.rules.gauges[gauge].id);
-        amounts
-            .iter()
-            .map(move |&(gauge, amount)| format!("{amount} {}", name(gauge)))
+    /// A phrase such as `10 mana` for each of `amounts`.
+    fn gauge_amounts(self, amounts: &[(Ref<Gauge>, u32)]) -> Vec<String> {
+        let mut phrases = Vec::new();
+        for &(gauge, amount) in amounts {
+            let name = self.names.of(&GAUGES, &self.rules.gauges[gauge].id);
+            phrases.push(format!("{amount} {name}"));
+        }
+        phrases
     }
 
-    fn effect(self, effect: &Effect) -> String {
-        let Describer { rules, names } = self;
-        let status = |status| names.of(&STATUSES, &rules.statuses[status].id);
-        let deed = match effect.deed {
-            EffectKind::Kill => "kills".to_owned(),
-            EffectKind::Harm(damage) => format!("deals {}", self.damage(damage)),
-            EffectKind::Heal(hp) => format!("heals {hp}"),
-            EffectKind::Shift(gauge, by) => {
-                format!("{by:+} {}", names.of(&GAUGES, &rules.gauges[gauge].id))
-            }
-            EffectKind::Apply(which, None) => format!("gives {}", status(which)),
-            EffectKind::Apply(which, Some(turns)) => {
-                format!("gives {} for {}", status(which), count(turns, "turn"))
-            }
-            EffectKind::Cure(which) => format!("cures {}", status(which)),
-            EffectKind::Push(cells) => format!("throws {}", count(cells, "cell")),
-            EffectKind::Grant(asset, by) => format!("{by:+} {}", asset.as_ref())
-                .replace("xp", "XP")
-                .replace("ep", "EP"),
-            EffectKind::Teleport(Destination::Spawn) => "teleports to the spawn".to_owned(),
-            EffectKind::Teleport(Destination::Next(pad)) => {
-                format!(
-                    "teleports to the next {}",
-                    names.of(&TERRAIN, &rules.terrain[pad].id)
-                )
-            }
-            EffectKind::Teleport(Destination::Within(cells)) => {
-                format!("teleports up to {}", count(cells, "cell"))
-            }
-            EffectKind::Reset(None) => "makes all abilities ready".to_owned(),
-            EffectKind::Reset(Some(ability)) => format!(
-                "makes {} ready",
-                names.of(&ABILITIES, &rules.abilities[ability].id)
-            ),
-            EffectKind::Reload => "reloads".to_owned(),
-            EffectKind::Repair(wear) => format!("repairs {wear}"),
-            EffectKind::Strike(percent) => format!("strikes at {percent}%"),
-            EffectKind::Summon(template) => format!(
-                "summons {}",
-                names.of(&CREATURES, &rules.templates[template].id)
-            ),
-            EffectKind::Revive(percent) => format!("raises with {percent}% of its HP"),
-        };
-        let whom = match effect.area {
-            Some(Area {
-                radius,
-                spares_middle,
-            }) => {
-                format!(
-                    " (all{} within {})",
-                    if spares_middle { " others" } else { "" },
-                    count(radius, "cell")
-                )
-            }
-            None if effect.on_self => " (itself)".to_owned(),
-            None => String::new(),
-        };
-        let chance = if effect.chance < 100 {
-            format!(" at a {}% chance", effect.chance)
-        } else {
-            String::new()
-        };
-        format!("{deed}{whom}{chance}")
-    }
-
-    fn damage(self, Damage { min, max, kind }: Damage) -> String {
+    pub(super) fn damage(self, Damage { min, max, kind }: Damage) -> String {
         let range = if min == max {
             min.to_string()
         } else {
             format!("{min}–{max}")
         };
-        kind.map_or(format!("{range} damage"), |kind| {
-            format!("{range} {} damage", self.rules.damage_types[kind].id)
-        })
+        match kind {
+            Some(kind) => format!("{range} {} damage", self.rules.damage_types[kind].id),
+            None => format!("{range} damage"),
+        }
     }
 
     fn modifier(self, modifier: &Modifier) -> String {
-        let mut words = self
-            .names
-            .of(&STATS, &self.rules.stats[modifier.stat].id)
-            .replace('_', " ");
-        words.extend((modifier.extra != 0).then(|| format!(" {:+}", modifier.extra)));
-        words.extend((modifier.percent != 0).then(|| format!(" {:+}%", modifier.percent)));
+        let stat = &self.rules.stats[modifier.stat];
+        let mut words = self.names.of(&STATS, &stat.id).replace('_', " ");
+        if modifier.extra != 0 {
+            words += &format!(" {:+}", modifier.extra);
+        }
+        if modifier.percent != 0 {
+            words += &format!(" {:+}%", modifier.percent);
+        }
         match modifier.when {
             When::Always => words,
             When::Against(tags) => {
@@ -233,11 +166,24 @@ impl Describer<'_> {
     }
 }
 
-fn clauses(all: impl IntoIterator<Item = Option<String>>) -> String {
-    join(
-        all.into_iter()
-            .flatten()
-            .filter(|clause| !clause.is_empty()),
-        "; ",
-    )
+fn describe_block(block: Block) -> &'static str {
+    match block {
+        Block::Turn => "loses its turns",
+        Block::Abilities => "cannot cast",
+        Block::Ammo => "cannot shoot",
+    }
+}
+
+fn describe_trigger(trigger: Trigger) -> &'static str {
+    match trigger {
+        Trigger::Turn => "each turn",
+        Trigger::Hit => "when it hits",
+        Trigger::Hurt => "when it is hit",
+        Trigger::Defeat => "when it falls",
+    }
+}
+
+/// Puts semicolons between the clauses that are not empty.
+fn join_clauses(clauses: &[String]) -> String {
+    join(clauses.iter().filter(|clause| !clause.is_empty()), "; ")
 }

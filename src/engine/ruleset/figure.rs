@@ -1,20 +1,22 @@
 //! The numbers that can decide places.
 
 use super::Rules;
-use super::check::Check;
+use super::check::Checker;
+use super::model::Gauge;
 use super::rows::Ref;
 use super::schema::GAUGES;
 use super::stat::Stat;
-use super::things::Gauge;
 use crate::support::text::suggest;
 
-/// Of each, more is better.
+/// A number of a player's that the setting `places` can rank by. More is always better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Figure {
     Hp,
+    /// The damage that it has dealt.
     Dealt,
+    /// The damage that it has taken.
     Taken,
-    /// Of rival players.
+    /// The rival players that it has defeated.
     Kills,
     Gold,
     Xp,
@@ -23,6 +25,7 @@ pub(crate) enum Figure {
     Gauge(Ref<Gauge>),
 }
 
+/// The word for each figure that is not a gauge. Those of [`Figure::USUAL`] come first.
 const NAMED: [(&str, Figure); 7] = [
     ("hp", Figure::Hp),
     ("dealt", Figure::Dealt),
@@ -34,7 +37,8 @@ const NAMED: [(&str, Figure); 7] = [
 ];
 
 impl Figure {
-    /// Those of the classic game.
+    /// The figures that decide the places in the classic game.
+    // RENAME USUAL CLASSIC
     pub(crate) const USUAL: [Figure; 3] = [Figure::Hp, Figure::Dealt, Figure::Taken];
 
     /// Its word in `places`.
@@ -59,6 +63,7 @@ impl Figure {
     }
 
     /// Whether every result has the figure with this `id`, whatever decides the places.
+    // RENAME is_usual is_classic
     pub(crate) fn is_usual(id: &str) -> bool {
         NAMED[..Figure::USUAL.len()]
             .iter()
@@ -66,76 +71,88 @@ impl Figure {
     }
 }
 
-/// Reads the setting `places`. A gauge called `gold`, say, goes before the figure of that name.
-pub(super) fn places(check: &Check<'_>) -> Vec<Figure> {
-    let (words, mut places) = (check.words("places"), Vec::new());
-    let refuse = |message: String, help: &str| check.refuse("places", (message, help.to_owned()));
+/// Reads the setting `places`.
+pub(super) fn places(checker: &Checker<'_>) -> Vec<Figure> {
+    let words = checker.words("places");
+    if words.is_empty() {
+        let help = "list one or more, as in [\"kills\", \"hp\"]";
+        checker.report("places", "no figure decides the places", help);
+    }
+
+    let mut places = Vec::new();
     for word in &words {
-        let gauge = check
-            .find(&GAUGES, word)
-            .ok()
-            .filter(|_| !Figure::is_usual(word))
-            .map(Figure::Gauge);
-        match gauge.or(NAMED
-            .iter()
-            .find(|(name, _)| name == word)
-            .map(|&(_, figure)| figure))
-        {
+        match find_figure(word, checker) {
             Some(figure) if places.contains(&figure) => {
-                refuse(format!("`{word}` is given twice"), "keep the first")
+                checker.report(
+                    "places",
+                    format!("`{word}` is given twice"),
+                    "keep the first",
+                );
             }
             Some(figure) => places.push(figure),
             None => {
-                let gauges = check
+                let gauges = checker
                     .sheets
                     .rows(&GAUGES)
                     .iter()
                     .filter_map(|row| row.text("id"));
-                let help = suggest(word, NAMED.map(|it| it.0).into_iter().chain(gauges));
-                refuse(format!("unknown figure `{word}`"), &help);
+                let known = NAMED.map(|(name, _)| name).into_iter().chain(gauges);
+                checker.report(
+                    "places",
+                    format!("unknown figure `{word}`"),
+                    suggest(word, known),
+                );
             }
         }
-    }
-    if words.is_empty() {
-        refuse(
-            "no figure decides the places".to_owned(),
-            "list one or more, as in [\"kills\", \"hp\"]",
-        );
     }
     places
 }
 
+/// The figure that `word` names. A gauge called `gold`, say, wins over the figure of that name, but not over a classic one.
+fn find_figure(word: &str, checker: &Checker<'_>) -> Option<Figure> {
+    if !Figure::is_usual(word)
+        && let Ok(gauge) = checker.find(&GAUGES, word)
+    {
+        return Some(Figure::Gauge(gauge));
+    }
+    let named = NAMED.iter().find(|(name, _)| *name == word);
+    named.map(|&(_, figure)| figure)
+}
+
 /// Refuses a goal that players start with, or can never reach.
-pub(super) fn check_goal(check: &Check<'_>, rules: &Rules) {
-    let Some(&first) = rules.places.first().filter(|_| rules.goal > 0) else {
+pub(super) fn check_goal(checker: &Checker<'_>, rules: &Rules) {
+    if rules.goal == 0 {
+        return;
+    }
+    let Some(&first) = rules.places.first() else {
         return;
     };
-    let bounded = |max: Ref<Stat>, percent: u32| {
-        let Stat { base, varies, .. } = rules.stats[max];
-        (
-            base as u32 * percent / 100,
-            if varies { u32::MAX } else { base as u32 },
-        )
-    };
     let (start, most) = match first {
-        Figure::Hp => bounded(Stat::MAX_HP, 100),
-        Figure::Gauge(gauge) => bounded(rules.gauges[gauge].max, rules.gauges[gauge].start_percent),
+        Figure::Hp => start_and_most(&rules.stats[Stat::MAX_HP], 100),
+        Figure::Gauge(gauge) => {
+            let gauge = &rules.gauges[gauge];
+            start_and_most(&rules.stats[gauge.max], gauge.start_percent)
+        }
         Figure::Gold => (rules.start_gold, u32::MAX),
+        // Without respawns, each of at most eight rivals falls once.
         Figure::Kills if rules.respawn == 0 => (0, 8),
         _ => (0, u32::MAX),
     };
+
     let id = first.id(rules);
     if start >= rules.goal {
+        let message = format!("a player starts with {start} `{id}`, and so has won");
         let help = "the goal is for the first figure in `places`; raise the goal, or let a gauge `start` at 0";
-        check.refuse(
-            "goal",
-            (
-                format!("a player starts with {start} `{id}`, and so has won"),
-                help.to_owned(),
-            ),
-        );
+        checker.report("goal", message, help);
     } else if most < rules.goal {
-        let help = "lower the goal, or raise a gauge's `max`".to_owned();
-        check.refuse("goal", (format!("`{id}` never gets above {most}"), help));
+        let help = "lower the goal, or raise a gauge's `max`";
+        checker.report("goal", format!("`{id}` never gets above {most}"), help);
     }
+}
+
+/// The first and the greatest value of a number that starts at `start_percent` of the stat `max`, and never passes it.
+fn start_and_most(max: &Stat, start_percent: u32) -> (u32, u32) {
+    let base = max.base as u32;
+    let most = if max.varies { u32::MAX } else { base };
+    (base * start_percent / 100, most)
 }

@@ -11,17 +11,19 @@ use toml::Spanned;
 use super::Ruleset;
 use super::file_names::FileName;
 use super::layers::{Exports, Layer, Layers, TableFile};
+use super::mistake::Mistake;
 use super::schema::Table;
 use super::settings::Value;
 use super::sheets::{Origin, Placed};
-use super::table::{self, LARGEST_FILE};
+use super::table::{self, MAX_FILE_BYTES};
 use crate::support::assets;
 use crate::support::text::{Error, IoContext, Result, Source, suggest};
 
 pub(super) const SETTINGS_FILE: &str = "rules.toml";
 /// The ruleset that is extended when none is named.
 const ROOT: &str = "classic";
-const LONGEST_CHAIN: usize = 16;
+/// The longest chain of rulesets that extend each other.
+const MAX_DEPTH: usize = 16;
 
 pub(super) enum RulesFolder {
     Shipped(&'static Dir<'static>),
@@ -29,8 +31,9 @@ pub(super) enum RulesFolder {
 }
 
 impl RulesFolder {
-    /// A [reserved](assets::is_reserved) name wins over a folder of that name, which `./name` reaches.
-    pub(super) fn find(name: &str, beside: &Path) -> Result<RulesFolder, (String, String)> {
+    /// The ruleset called `name`, where a path is taken from the folder `beside`. A [reserved](assets::is_reserved)
+    /// name wins over a folder of that name, which `./name` reaches.
+    pub(super) fn find(name: &str, beside: &Path) -> Result<RulesFolder, Mistake> {
         let is_own = !assets::is_reserved(name) && beside.join(name).join(SETTINGS_FILE).is_file();
         let shipped_name = assets::builtin_name(name).unwrap_or(name);
         if !is_own
@@ -40,6 +43,7 @@ impl RulesFolder {
         {
             return Ok(RulesFolder::Shipped(shipped));
         }
+
         let mut path = beside.join(name);
         if path.ends_with(SETTINGS_FILE) {
             path.set_file_name(".");
@@ -49,64 +53,47 @@ impl RulesFolder {
         } else if path.exists() {
             let help =
                 "a ruleset is a folder with that file; `scriptbot rules init DIR` writes one";
-            Err((
+            Err(Mistake::new(
                 format!("{} has no {SETTINGS_FILE}", path.display()),
-                help.to_owned(),
+                help,
             ))
         } else {
-            Err((
-                format!("no ruleset or folder is called `{name}`"),
+            let message = format!("no ruleset or folder is called `{name}`");
+            Err(Mistake::new(
+                message,
                 suggest(name, assets::names(&assets::RULES)),
             ))
         }
     }
-
     /// The folder's settings and tables, and those of the rulesets that it extends.
     pub(super) fn read(&self) -> Result<Layers> {
-        self.read_over(0)
+        self.read_at_depth(0)
     }
 
-    fn read_over(&self, depth: usize) -> Result<Layers> {
-        let source = Arc::new(self.file(SETTINGS_FILE)?);
-        let written: BTreeMap<Spanned<String>, Spanned<Value>> = source.toml()?;
-        let mut settings: BTreeMap<String, Placed<Value>> = BTreeMap::new();
-        for (key, value) in written {
-            let place = Origin::new(&source, key.span().start..value.span().end);
-            settings.insert(
-                key.get_ref().to_lowercase().replace('-', "_"),
-                Placed {
-                    value: value.into_inner(),
-                    place,
-                },
-            );
-        }
+    /// `depth` is the number of rulesets that were passed on the way to this one.
+    fn read_at_depth(&self, depth: usize) -> Result<Layers> {
+        let mut settings = self.read_settings()?;
         let extends = settings.remove("extends");
         let ambiguity = self.check_parent_name(extends.as_ref()).err();
         let mut layers = match self.parent(extends, depth)? {
-            Some(parent) => parent.read_over(depth + 1)?,
+            Some(parent) => parent.read_at_depth(depth + 1)?,
             None => Layers::default(),
         };
+
         let without = settings.remove("without");
-        if let (
-            RulesFolder::OnDisk(path),
-            Some(Placed {
-                value: Value::Text(map),
-                ..
-            }),
-        ) = (self, settings.get_mut("map"))
-            && path.join(&map).is_file()
-        {
-            *map = path.join(&map).display().to_string();
+        if let Some(map) = settings.get_mut("map") {
+            self.resolve_map(&mut map.value);
         }
         let mut layer = Layer {
             name: self.name(),
             settings,
             without,
-            ..self.tables()?
+            ..self.read_tables()?
         };
         layer.flaws.extend(ambiguity);
+
         match self {
-            RulesFolder::OnDisk(_) => layers.own.push(layer),
+            RulesFolder::OnDisk(_) => layers.user_layers.push(layer),
             RulesFolder::Shipped(_) => {
                 let mut errors = Vec::new();
                 layer.lay_over(&mut layers.base, Exports::Read, &mut errors);
@@ -114,6 +101,32 @@ impl RulesFolder {
             }
         }
         Ok(layers)
+    }
+
+    /// The keys of `rules.toml`, in lower case and with `_` for `-`.
+    fn read_settings(&self) -> Result<BTreeMap<String, Placed<Value>>> {
+        let source = Arc::new(self.read_file(SETTINGS_FILE)?);
+        let written: BTreeMap<Spanned<String>, Spanned<Value>> = source.toml()?;
+        let mut settings = BTreeMap::new();
+        for (key, value) in written {
+            let place = Origin::new(&source, key.span().start..value.span().end);
+            let key = key.get_ref().to_lowercase().replace('-', "_");
+            let value = value.into_inner();
+            settings.insert(key, Placed { value, place });
+        }
+        Ok(settings)
+    }
+
+    /// If the setting `map` names a file in this folder, makes it the path of that file.
+    fn resolve_map(&self, map: &mut Value) {
+        if let RulesFolder::OnDisk(folder) = self
+            && let Value::Text(name) = map
+        {
+            let path = folder.join(&name);
+            if path.is_file() {
+                *name = path.display().to_string();
+            }
+        }
     }
 
     /// An error if `extends` names both a shipped ruleset and a ruleset inside this folder.
@@ -125,16 +138,18 @@ impl RulesFolder {
             .map_err(|error| error.within(self.path_of(SETTINGS_FILE)))
     }
 
+    /// The ruleset that this one extends. Only the shipped root has none.
     fn parent(&self, extends: Option<Placed<Value>>, depth: usize) -> Result<Option<RulesFolder>> {
         if matches!(self, RulesFolder::Shipped(_)) && self.name() == ROOT {
             return Ok(None);
         }
-        let (name, place) = extends.map_or((ROOT.to_owned(), Origin::default()), |set| {
-            (set.value.to_string(), set.place)
-        });
-        if depth >= LONGEST_CHAIN {
+        let (name, place) = match extends {
+            Some(setting) => (setting.value.to_string(), setting.place),
+            None => (ROOT.to_owned(), Origin::default()),
+        };
+        if depth >= MAX_DEPTH {
             let message =
-                format!("rulesets extend each other in a cycle, or more than {LONGEST_CHAIN} deep");
+                format!("rulesets extend each other in a cycle, or more than {MAX_DEPTH} deep");
             return Err(place
                 .error(message)
                 .help("let one of them extend a shipped ruleset"));
@@ -145,79 +160,69 @@ impl RulesFolder {
         };
         RulesFolder::find(&name, beside)
             .map(Some)
-            .map_err(|(message, help)| place.error(message).help(help))
+            .map_err(|mistake| place.report(mistake))
     }
 
     /// A layer with the folder's tables, and no settings.
-    fn tables(&self) -> Result<Layer> {
+    fn read_tables(&self) -> Result<Layer> {
         let mut layer = Layer::default();
-        let mut exported = Vec::new();
+        let mut exports = Vec::new();
         let mut spreadsheets = Vec::new();
-        let path_for = |layer: &Layer, table: &Table| {
-            layer
-                .files
-                .iter()
-                .find(|file| file.table.name == table.name)
-                .map(|file| file.path.clone())
-        };
-        let twice = |path: &str, first: &str, table: &Table| {
-            Error::new(format!(
-                "{path} and {first} both hold the table `{}`",
-                table.name
-            ))
-            .help("keep one, and move the other out of the folder")
-        };
-        for file in self.files()? {
+        for file in self.file_names()? {
             let path = self.path_of(&file);
             match FileName::of(&file) {
-                FileName::Plain(table) => match path_for(&layer, table) {
-                    Some(first) => layer.mistakes.push(twice(&path, &first, table)),
-                    None => layer.files.push(self.table(table, &file)),
+                FileName::Plain(table) => match layer.path_of(table) {
+                    Some(first) => layer.mistakes.push(duplicate_table(&path, &first, table)),
+                    None => layer.files.push(self.read_table(table, &file)),
                 },
-                FileName::Exported(table) => exported.push((table, file)),
+                FileName::Exported(table) => exports.push((table, file)),
                 FileName::Spreadsheet(table) => spreadsheets.push((table, path)),
                 FileName::Misspelt(table) => {
-                    let extension = file
-                        .rsplit_once('.')
-                        .map_or("txt", |(_, extension)| extension)
-                        .to_lowercase();
-                    let error = Error::new(format!("{path} is named like no table"));
-                    layer
-                        .mistakes
-                        .push(error.help(format!("did you mean {}.{extension}?", table.name)));
+                    layer.mistakes.push(misspelt_name(&path, &file, table))
                 }
                 FileName::Stray => layer.strays.push(path),
                 FileName::Unrelated => {}
             }
         }
-        for (table, file) in &exported {
-            let twin = exported
+
+        // An export is read only if no other file holds its table.
+        for (table, file) in &exports {
+            let twin = exports
                 .iter()
                 .find(|(other, name)| other.name == table.name && name != file);
-            match path_for(&layer, table).or(twin.map(|(_, name)| self.path_of(name))) {
-                Some(other) => layer.flaws.push(twice(&self.path_of(file), &other, table)),
+            let twin_path = twin.map(|(_, name)| self.path_of(name));
+            match layer.path_of(table).or(twin_path) {
+                Some(other) => {
+                    layer
+                        .flaws
+                        .push(duplicate_table(&self.path_of(file), &other, table))
+                }
                 None => layer.files.push(TableFile {
                     is_exported: true,
-                    ..self.table(table, file)
+                    ..self.read_table(table, file)
                 }),
             }
         }
+
         for (table, path) in spreadsheets {
-            let error = Error::new(format!("{path} is not text"))
-                .help(format!("export it as {}.csv", table.name));
-            layer
-                .mistakes
-                .extend(path_for(&layer, table).is_none().then_some(error));
+            if layer.path_of(table).is_none() {
+                let error = Error::new(format!("{path} is not text"));
+                let help = format!("export it as {}.csv", table.name);
+                layer.mistakes.push(error.help(help));
+            }
         }
         Ok(layer)
     }
 
-    fn table(&self, table: &'static Table, file: &str) -> TableFile {
+    fn read_table(&self, table: &'static Table, file: &str) -> TableFile {
         let mut mistakes = Vec::new();
-        let source = self.file(file).map_err(|error| mistakes.push(error));
-        let rows = source
-            .map(|source| table::read(table, source, &mut mistakes))
-            .unwrap_or_default();
+        let rows = match self.read_file(file) {
+            Ok(source) => table::read(table, source, &mut mistakes),
+            Err(error) => {
+                mistakes.push(error);
+                Vec::new()
+            }
+        };
         TableFile {
             table,
             path: self.path_of(file),
@@ -238,6 +243,7 @@ impl RulesFolder {
             .into_owned()
     }
 
+    /// The path of one of the folder's files, as errors show it.
     fn path_of(&self, file: &str) -> String {
         match self {
             RulesFolder::Shipped(folder) => folder.path().join(file).display().to_string(),
@@ -245,7 +251,8 @@ impl RulesFolder {
         }
     }
 
-    fn files(&self) -> Result<Vec<String>> {
+    /// The names of the folder's files, in order.
+    fn file_names(&self) -> Result<Vec<String>> {
         let paths: Vec<PathBuf> = match self {
             RulesFolder::Shipped(folder) => {
                 folder.files().map(|file| file.path().to_owned()).collect()
@@ -267,9 +274,9 @@ impl RulesFolder {
         Ok(names)
     }
 
-    fn file(&self, name: &str) -> Result<Source> {
+    fn read_file(&self, name: &str) -> Result<Source> {
         match self {
-            RulesFolder::OnDisk(path) => Source::read(&path.join(name), LARGEST_FILE),
+            RulesFolder::OnDisk(path) => Source::read(&path.join(name), MAX_FILE_BYTES),
             RulesFolder::Shipped(folder) => {
                 let file = folder
                     .get_file(folder.path().join(name))
@@ -278,4 +285,19 @@ impl RulesFolder {
             }
         }
     }
+}
+
+/// The error for a file at `path` that holds the same `table` as the one at `other`.
+fn duplicate_table(path: &str, other: &str, table: &Table) -> Error {
+    let message = format!("{path} and {other} both hold the table `{}`", table.name);
+    Error::new(message).help("keep one, and move the other out of the folder")
+}
+
+/// The error for a `file`, at `path`, whose name is nearly that of `table`.
+fn misspelt_name(path: &str, file: &str, table: &Table) -> Error {
+    let extension = file
+        .rsplit_once('.')
+        .map_or("txt", |(_, extension)| extension);
+    let help = format!("did you mean {}.{}?", table.name, extension.to_lowercase());
+    Error::new(format!("{path} is named like no table")).help(help)
 }

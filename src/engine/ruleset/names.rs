@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Ruleset;
 use super::schema::{TABLES, Table};
+use super::sheets::Row;
 use crate::support::text::{Error, Result, suggest};
 
-/// The designer's names. They are free text, so they are not yet printable.
+/// The name of each row, by table and id. They are as the designer typed them, so escape them before printing.
 #[derive(Clone, Debug)]
 pub(crate) struct Names(BTreeMap<&'static str, BTreeMap<String, String>>);
 
@@ -30,31 +31,38 @@ impl Names {
             );
             return Err(Error::new(message).help(suggest(&language, known)));
         }
-        let column = format!("name.{language}");
-        let of = |table: &Table| {
-            let named = sheets.rows(table).iter().filter_map(|row| {
-                Some((
-                    row.text("id")?.to_owned(),
-                    row.text(&column).or(row.text("name"))?.to_owned(),
-                ))
-            });
-            named.collect()
-        };
-        Ok(Names(
-            TABLES.iter().map(|table| (table.name, of(table))).collect(),
-        ))
-    }
 
+        let column = format!("name.{language}");
+        let mut by_table = BTreeMap::new();
+        for table in TABLES {
+            by_table.insert(table.name, names_by_id(sheets.rows(table), &column));
+        }
+        Ok(Names(by_table))
+    }
     /// The name of the row `id` of `table`, or the id if it has none.
     pub(crate) fn of<'a>(&'a self, table: &Table, id: &'a str) -> &'a str {
         self.0[table.name].get(id).map_or(id, String::as_str)
     }
 
     /// The name of `id` in whichever table has it first, for a cause that may be a trap, an item or a status.
+    // RENAME any of_any_table
     pub(crate) fn any<'a>(&'a self, id: &'a str) -> &'a str {
         TABLES
             .iter()
             .find_map(|table| self.0[table.name].get(id))
             .map_or(id, String::as_str)
     }
+}
+
+/// The name of each of `rows` that has one: the one in `column`, or else the plain one.
+fn names_by_id(rows: &[Row], column: &str) -> BTreeMap<String, String> {
+    let mut names = BTreeMap::new();
+    for row in rows {
+        if let Some(id) = row.text("id")
+            && let Some(name) = row.text(column).or(row.text("name"))
+        {
+            names.insert(id.to_owned(), name.to_owned());
+        }
+    }
+    names
 }

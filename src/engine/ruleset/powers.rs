@@ -3,35 +3,43 @@
 use strum::{AsRefStr, VariantArray};
 
 use super::effect::Effect;
+use super::model::{Gauge, Item, Perks};
 use super::rows::{Id, Ref};
 use super::stat::Tags;
-use super::things::{Gauge, Item, Perks};
 
-/// Poison, stuns, shields, traits, diseases, ties and loans are all rows of this one kind.
+/// Something that a creature is under for a while. Poison, stuns, shields, traits, diseases, ties and lent items are
+/// all statuses.
 #[derive(Clone, Debug)]
 pub(crate) struct Status {
     pub(crate) id: Id,
     pub(crate) kind: StatusKind,
-    /// For ever, if 0.
+    /// How many of its bearer's turns it lasts. 0 means until it is cured.
     pub(crate) turns: u32,
     pub(crate) blocks: Vec<Block>,
-    /// In percent of its length, from its end.
+    /// How long it cannot return after it ends, in percent of its length.
     pub(crate) immunity: u32,
-    /// In turns, from its start.
+    /// The turns from when it is put on until it can be put on again.
     pub(crate) cooldown: u32,
-    /// Above 0 for a shield.
+    /// The damage that it takes in its bearer's place. A status that absorbs any is a shield.
     pub(crate) absorbs: u32,
+    /// The amounts of gauges that it needs. The newest holder ends when a gauge falls short.
     pub(crate) holds: Vec<(Ref<Gauge>, u32)>,
+    /// The tags of the creatures that cannot get it.
     pub(crate) barred: Tags,
+    /// Its share of a draw among diseases, or among traits.
     pub(crate) weight: u64,
-    /// To catch it from a bearer, and from nobody.
+    /// The percent chance to catch this disease from a bearer.
     pub(crate) chance: i32,
+    /// The percent chance to catch this disease from nobody.
     pub(crate) random_chance: i32,
+    /// The cells over which this disease passes from its bearer.
     pub(crate) spread: u32,
     pub(crate) cure: Option<Cure>,
-    /// Without limit, if 0.
+    /// It ends when its abilities have been cast this often. 0 means no limit.
     pub(crate) uses: u32,
+    /// An item that its bearer wears, in no slot, while it lasts.
     pub(crate) lends: Option<Ref<Item>>,
+    /// A limb that its bearer has while it lasts.
     pub(crate) grows: Option<Ref<Limb>>,
     pub(crate) perks: Perks,
 }
@@ -41,8 +49,11 @@ pub(crate) struct Status {
 pub(crate) enum StatusKind {
     #[strum(serialize = "status")]
     Plain,
+    /// It is chosen in `bot.toml`, or given by the seed.
     Trait,
+    /// It is caught, from a bearer or from nobody.
     Disease,
+    /// It is held for as long as the creature that put it on lives.
     Tie,
 }
 
@@ -63,15 +74,19 @@ pub(crate) struct Cure {
     pub(crate) progress: u32,
 }
 
+/// Something that a creature can `CAST`.
 #[derive(Clone, Debug)]
 pub(crate) struct Ability {
     pub(crate) id: Id,
     pub(crate) aim: Aim,
     pub(crate) ep: u32,
+    /// What a cast takes from gauges.
     pub(crate) costs: Vec<(Ref<Gauge>, u32)>,
     pub(crate) min_range: u32,
     pub(crate) max_range: u32,
     pub(crate) cooldown: u32,
+    /// Whether a cast spends a round of its owner's weapon.
+    // RENAME ammo uses_ammo
     pub(crate) ammo: bool,
     pub(crate) effects: Vec<Effect>,
 }
@@ -82,6 +97,7 @@ pub(crate) struct Ability {
 pub(crate) enum Aim {
     Foe,
     #[strum(serialize = "self")]
+    // RENAME Own Caster
     Own,
     /// The caster, or another of its side.
     Ally,
@@ -90,12 +106,15 @@ pub(crate) enum Aim {
     Attacker,
 }
 
+/// A body part, which has its own HP.
 #[derive(Clone, Debug)]
 pub(crate) struct Limb {
     pub(crate) id: Id,
     pub(crate) hp: u32,
     pub(crate) armor: i32,
+    /// Its share of the blows.
     pub(crate) weight: u64,
+    /// The status that its bearer gets when it is destroyed.
     pub(crate) trauma: Option<Ref<Status>>,
     pub(crate) perks: Perks,
 }

@@ -18,10 +18,10 @@ use serde::Serialize;
 pub struct Id(Arc<str>);
 
 impl Id {
-    pub(super) const LONGEST: usize = 64;
+    pub(super) const MAX_LENGTH: usize = 64;
 
     pub(super) fn is_valid(word: &str) -> bool {
-        word.len() <= Id::LONGEST
+        word.len() <= Id::MAX_LENGTH
             && word.starts_with(|c: char| c.is_ascii_lowercase())
             && word
                 .bytes()
@@ -33,7 +33,7 @@ impl Id {
     }
 }
 
-/// One row of a table of `T`.
+/// The index of one row in a table of `T`.
 #[derive(derive_more::Debug, derive_more::PartialEq, derive_more::Eq)]
 #[debug("#{_0}")]
 pub(crate) struct Ref<T>(u16, #[partial_eq(skip)] PhantomData<fn() -> T>);
@@ -63,11 +63,14 @@ impl<T> Copy for Ref<T> {}
 pub(crate) struct Rows<T>(pub(super) Vec<T>);
 
 impl<T> Rows<T> {
-    /// Every row's index, with no hold on the table.
+    /// The index of every row. The iterator does not borrow the table.
+    // RENAME all indices
     pub(crate) fn all(&self) -> impl Iterator<Item = Ref<T>> + use<T> {
         (0..self.0.len()).map(Ref::new)
     }
 
+    /// Every row, with its index.
+    // RENAME refs indexed
     pub(crate) fn refs(&self) -> impl Iterator<Item = (Ref<T>, &T)> + Clone {
         self.0
             .iter()
@@ -75,6 +78,7 @@ impl<T> Rows<T> {
             .map(|(index, row)| (Ref::new(index), row))
     }
 
+    /// The index of the first row that is `wanted`.
     pub(crate) fn find(&self, wanted: impl Fn(&T) -> bool) -> Option<Ref<T>> {
         self.0.iter().position(wanted).map(Ref::new)
     }

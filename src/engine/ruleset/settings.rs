@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::mistake::Mistake;
 use super::schema::MOST;
 use super::stat::BUILT_IN;
 use crate::support::text::suggest;
@@ -9,6 +10,7 @@ use crate::support::text::suggest;
 /// The most rounds in a match.
 pub(crate) const MAX_ROUNDS: u32 = 100_000;
 
+/// The value of a setting, as it is written.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
 #[serde(
     untagged,
@@ -21,6 +23,7 @@ pub(crate) enum Value {
     List(Vec<String>),
 }
 
+/// The definition of one key of `rules.toml`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Setting {
     pub(crate) key: &'static str,
@@ -28,6 +31,7 @@ pub(crate) struct Setting {
     pub(crate) about: &'static str,
 }
 
+/// The type of a setting, with its default.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Shape {
     Number { default: i32, min: i32, max: i32 },
@@ -212,35 +216,52 @@ impl Setting {
         }
     }
 
-    /// The canonical form of `value` under `key`, or a message and its mend.
-    pub(super) fn tidy(key: &str, value: &Value) -> Result<Value, (String, String)> {
+    /// The canonical form of `value` as the setting `key`.
+    pub(super) fn tidy(key: &str, value: &Value) -> Result<Value, Mistake> {
         let Some(setting) = Setting::named(key) else {
             let known = Setting::all()
                 .map(|setting| setting.key)
                 .chain(["extends", "without"]);
-            return Err((format!("unknown setting `{key}`"), suggest(key, known)));
+            return Err(Mistake::new(
+                format!("unknown setting `{key}`"),
+                suggest(key, known),
+            ));
         };
-        let case = |word: &String| match key {
-            "map" => word.clone(),
-            "commands" => word.trim().to_uppercase(),
-            _ => word.trim().to_lowercase(),
-        };
-        let wanted = match (setting.shape, value) {
+        match (setting.shape, value) {
             (Shape::Number { min, max, .. }, &Value::Number(number))
                 if (min.into()..=max.into()).contains(&number) =>
             {
-                return Ok(value.clone());
+                Ok(value.clone())
             }
-            (Shape::Text(_), Value::Text(word)) => return Ok(Value::Text(case(word))),
+            (Shape::Text(_), Value::Text(word)) => Ok(Value::Text(setting.tidy_word(word))),
             (Shape::List(_), Value::List(words)) => {
-                return Ok(Value::List(words.iter().map(case).collect()));
+                let tidied = words.iter().map(|word| setting.tidy_word(word));
+                Ok(Value::List(tidied.collect()))
             }
-            (Shape::Number { min, max, .. }, _) => {
-                format!("a whole number from {min} to {max}, without quotes")
+            _ => Err(Mistake::new(
+                format!("bad value for `{key}`"),
+                setting.advice(),
+            )),
+        }
+    }
+
+    /// One word of this setting's value, in its canonical letter case. A map's name may be a path, so it is left alone.
+    fn tidy_word(&self, word: &str) -> String {
+        match self.key {
+            "map" => word.to_owned(),
+            "commands" => word.trim().to_uppercase(),
+            _ => word.trim().to_lowercase(),
+        }
+    }
+
+    /// What to write in place of a bad value.
+    fn advice(&self) -> String {
+        match self.shape {
+            Shape::Number { min, max, .. } => {
+                format!("write a whole number from {min} to {max}, without quotes")
             }
-            (Shape::Text(_), _) => "a word in \"quotes\"".to_owned(),
-            (Shape::List(_), _) => "a list, such as [\"a\", \"b\"]".to_owned(),
-        };
-        Err((format!("bad value for `{key}`"), format!("write {wanted}")))
+            Shape::Text(_) => "write a word in \"quotes\"".to_owned(),
+            Shape::List(_) => "write a list, such as [\"a\", \"b\"]".to_owned(),
+        }
     }
 }

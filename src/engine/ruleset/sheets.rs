@@ -3,13 +3,13 @@
 //! This is the form that a replay carries, so a replay's rules are checked by the same code as a folder's.
 
 use std::collections::BTreeMap;
-use std::fmt::Write as _;
 use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::cell;
+use super::mistake::Mistake;
 use super::schema::{TABLES, Table};
 use super::settings::{Setting, Value};
 use crate::support::text::{Error, Source, suggest};
@@ -17,6 +17,7 @@ use crate::support::text::{Error, Source, suggest};
 /// The most rows in a table.
 pub(crate) const MAX_ROWS: usize = 10_000;
 
+/// The settings and tables of a ruleset, as text.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Sheets {
     pub(crate) name: String,
@@ -34,9 +35,11 @@ pub(super) struct Placed<T> {
     pub(super) place: Origin,
 }
 
+/// The file and the span at which a value was written. A value from a replay has none.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Origin(Option<(Arc<Source>, Range<usize>)>);
 
+/// One row of a table, with its cells by the names of their columns.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(super) struct Row {
@@ -60,6 +63,11 @@ impl Origin {
             None => Error::new(message),
         }
     }
+
+    /// The error for a `mistake` at this place.
+    pub(super) fn report(&self, mistake: Mistake) -> Error {
+        self.error(mistake.message).help(mistake.help)
+    }
 }
 
 impl Row {
@@ -69,73 +77,81 @@ impl Row {
 
     /// An error at the cell in `column`, or at the row's key if the table has no such column.
     pub(super) fn error(&self, table: &Table, column: &str, message: impl Into<String>) -> Error {
-        let place = |column: &str| {
-            self.cells
-                .get(column)
-                .map(|cell| &cell.place)
-                .or(self.blanks.get(column))
-        };
-        match place(column) {
-            Some(place) => place
+        if let Some(place) = self.place_of(column) {
+            return place
                 .error(message)
-                .label(format!("in the column `{column}`")),
-            None => place(table.key())
-                .cloned()
-                .unwrap_or_default()
-                .error(message)
-                .label("in this row"),
+                .label(format!("in the column `{column}`"));
+        }
+        let place = self.place_of(table.key()).cloned().unwrap_or_default();
+        place.error(message).label("in this row")
+    }
+
+    fn place_of(&self, column: &str) -> Option<&Origin> {
+        match self.cells.get(column) {
+            Some(cell) => Some(&cell.place),
+            None => self.blanks.get(column),
         }
     }
 
+    /// The row's key in its canonical spelling. It is empty if the key is missing or wrong.
     fn key(&self, table: &Table) -> String {
-        self.text(table.key())
-            .and_then(|text| cell::tidy(table.columns[0].kind, text).ok()?)
-            .unwrap_or_default()
+        let text = self.text(table.key()).unwrap_or_default();
+        let tidied = cell::tidy(table.columns[0].kind, text);
+        tidied.ok().flatten().unwrap_or_default()
     }
 
+    /// Gives each cell its canonical spelling. Those that are blank, hold a default or are wrong move to `blanks`.
     fn tidy(&mut self, table: &Table, errors: &mut Vec<Error>) {
-        for (name, mut written) in std::mem::take(&mut self.cells) {
+        for (name, Placed { value, place }) in std::mem::take(&mut self.cells) {
             let tidied = match table.column(&name) {
-                Some(column) => cell::tidy(column.kind, &written.value),
-                None => Err((
+                Some(column) => cell::tidy(column.kind, &value),
+                None => Err(Mistake::new(
                     format!("unknown column `{name}`"),
-                    "a newer scriptbot may know it".to_owned(),
+                    "a newer scriptbot may know it",
                 )),
             };
             match tidied {
-                Ok(Some(text)) => {
-                    written.value = text;
-                    self.cells.insert(name, written);
-                    continue;
+                Ok(Some(value)) => {
+                    self.cells.insert(name, Placed { value, place });
                 }
-                Ok(None) => {}
-                Err((message, help)) => {
+                Ok(None) => {
+                    self.blanks.insert(name, place);
+                }
+                Err(mistake) => {
                     errors.push(
-                        written
-                            .place
-                            .error(message)
-                            .label(format!("in the column `{name}`"))
-                            .help(help),
+                        place
+                            .report(mistake)
+                            .label(format!("in the column `{name}`")),
                     );
                     self.broken = true;
+                    self.blanks.insert(name, place);
                 }
             }
-            self.blanks.insert(name, written.place);
         }
     }
-}
 
+    /// The cells that decide play, as a match's digest hashes them.
+    fn encode(&self, table: &Table) -> String {
+        let mut text = String::new();
+        for (name, cell) in &self.cells {
+            if table.column(name).is_some_and(|column| column.decides_play) {
+                text += &format!("|{name}={}", cell.value);
+            }
+        }
+        text
+    }
+}
 impl Sheets {
     pub(super) fn rows(&self, table: &Table) -> &[Row] {
         self.tables.get(table.name).map_or(&[], Vec::as_slice)
     }
 
-    /// The value of a setting that exists.
+    /// The value of the setting `key`, or its default. It panics if there is no such setting.
     pub(super) fn setting(&self, key: &str) -> Value {
-        let default = || Setting::named(key).expect("the setting exists").default();
-        self.settings
-            .get(key)
-            .map_or_else(default, |setting| setting.value.clone())
+        match self.settings.get(key) {
+            Some(setting) => setting.value.clone(),
+            None => Setting::named(key).expect("the setting exists").default(),
+        }
     }
 
     /// Lays `rows` over the table: a row with a known key changes only the cells that it has.
@@ -144,10 +160,13 @@ impl Sheets {
         let mut unchanged: BTreeMap<String, usize> =
             below.iter().map(|row| row.key(table)).zip(0..).collect();
         if table.grouped {
-            rows.iter()
-                .for_each(|row| _ = unchanged.remove(&row.key(table)));
+            // A group is replaced as a whole.
+            for row in &rows {
+                unchanged.remove(&row.key(table));
+            }
             below.retain(|row| unchanged.contains_key(&row.key(table)));
-            return below.extend(rows);
+            below.extend(rows);
+            return;
         }
         for row in rows {
             match unchanged.remove(&row.key(table)) {
@@ -162,10 +181,10 @@ impl Sheets {
 
     /// Removes the rows that `path`, such as `items.mace`, names. Tells whether there were any.
     pub(super) fn remove(&mut self, path: &str) -> bool {
-        let Some((table, key)) = path
-            .split_once('.')
-            .and_then(|(name, key)| Some((Table::named(name)?, key)))
-        else {
+        let Some((name, key)) = path.split_once('.') else {
+            return false;
+        };
+        let Some(table) = Table::named(name) else {
             return false;
         };
         let rows = self.tables.entry(table.name.to_owned()).or_default();
@@ -176,60 +195,53 @@ impl Sheets {
 
     /// Brings every value to its one canonical spelling, and drops the cells that hold their defaults.
     pub(super) fn tidy(&mut self, errors: &mut Vec<Error>) {
-        self.settings
-            .retain(|key, setting| match Setting::tidy(key, &setting.value) {
+        for (key, Placed { value, place }) in std::mem::take(&mut self.settings) {
+            match Setting::tidy(&key, &value) {
                 Ok(value) => {
-                    setting.value = value;
-                    true
+                    self.settings.insert(key, Placed { value, place });
                 }
-                Err((message, help)) => {
-                    errors.push(setting.place.error(message).help(help));
-                    false
-                }
-            });
-        self.tables.retain(|name, rows| {
-            let Some(table) = Table::named(name) else {
-                let help = suggest(name, TABLES.iter().map(|table| table.name));
+                Err(mistake) => errors.push(place.report(mistake)),
+            }
+        }
+
+        for (name, mut rows) in std::mem::take(&mut self.tables) {
+            let Some(table) = Table::named(&name) else {
+                let help = suggest(&name, TABLES.iter().map(|table| table.name));
                 errors.push(Error::new(format!("unknown table `{name}`")).help(help));
-                return false;
+                continue;
             };
             if let Some(row) = rows.get(MAX_ROWS) {
                 let message = format!("the table `{name}` is over the limit of {MAX_ROWS} rows");
-                errors.push(
-                    row.error(table, "", message)
-                        .help("remove this row and those after it"),
-                );
+                let error = row.error(table, "", message);
+                errors.push(error.help("remove this row and those after it"));
                 rows.truncate(MAX_ROWS);
             }
-            rows.iter_mut().for_each(|row| row.tidy(table, errors));
-            !rows.is_empty()
-        });
+            for row in &mut rows {
+                row.tidy(table, errors);
+            }
+            if !rows.is_empty() {
+                self.tables.insert(name, rows);
+            }
+        }
     }
 
     /// The values that decide play, a line each, as a match's digest hashes them.
     pub(super) fn encode(&self) -> String {
         let mut text = String::new();
         for (key, Placed { value, .. }) in &self.settings {
-            if key != "map"
-                && Setting::named(key).is_some_and(|setting| setting.default() != *value)
-            {
-                let _ = writeln!(text, "set {key}={value}");
+            let is_changed = Setting::named(key).is_some_and(|setting| setting.default() != *value);
+            if is_changed && key != "map" {
+                text += &format!("set {key}={value}\n");
             }
         }
-        for (table, rows) in self
-            .tables
-            .iter()
-            .filter_map(|(name, rows)| Some((Table::named(name)?, rows)))
-        {
+        for (name, rows) in &self.tables {
+            let Some(table) = Table::named(name) else {
+                continue;
+            };
             for row in rows {
-                let decides =
-                    |name: &str| table.column(name).is_some_and(|column| column.decides_play);
-                let cells = row.cells.iter().filter(|(name, _)| decides(name));
-                let cells: String = cells
-                    .map(|(name, cell)| format!("|{name}={}", cell.value))
-                    .collect();
+                let cells = row.encode(table);
                 if !cells.is_empty() {
-                    let _ = writeln!(text, "row {}{cells}", table.name);
+                    text += &format!("row {name}{cells}\n");
                 }
             }
         }

@@ -1,8 +1,8 @@
 //! Stats, and the modifiers that change them.
 
+use super::model::Gauge;
 use super::rows::{Id, Ref};
 use super::schema::MOST;
-use super::things::Gauge;
 
 /// A number that every creature has. Its value is always computed, from the base and the creature's modifiers.
 #[derive(Clone, Debug, Default)]
@@ -11,11 +11,13 @@ pub(crate) struct Stat {
     pub(crate) base: i32,
     pub(crate) min: i32,
     pub(crate) max: i32,
-    /// The stats that add to this one, and how much for each point. None of them is fed in turn.
+    /// The stats that add to this one, and how much for each of their points. No stat adds to those in turn.
+    // RENAME fed_by given_by
     pub(crate) fed_by: Vec<(Ref<Stat>, i32)>,
-    /// The gauges whose spending adds to it, and how much when they are empty. It is no gauge's maximum.
+    /// The gauges whose spending adds to this stat, and how much each adds when it is empty. Such a stat is never a
+    /// gauge's maximum.
     pub(crate) tired_by: Vec<(Ref<Gauge>, i32)>,
-    /// The points that each +1 takes in a loadout; not for sale, if 0.
+    /// The points that each +1 costs in a loadout. 0 means that it cannot be bought.
     pub(crate) cost: u32,
     /// Whether anything in the ruleset can move it from its base.
     pub(crate) varies: bool,
@@ -23,6 +25,7 @@ pub(crate) struct Stat {
     pub(crate) is_protection: bool,
 }
 
+/// The definition of a stat that the engine itself reads.
 pub(crate) struct BuiltIn {
     pub(crate) id: &'static str,
     pub(crate) base: i32,
@@ -38,6 +41,8 @@ impl BuiltIn {
     }
 }
 
+/// Defines [`BUILT_IN`] and a constant such as `Stat::MAX_HP` for each stat. A line reads `CONSTANT "id" = base in min,
+/// max; "meaning"`. A new stat goes at the end.
 macro_rules! built_in {
     ($($name:ident $id:literal = $base:literal in $min:expr, $max:expr; $about:literal)*) => {
         /// The stats that the engine reads. They are the first of every ruleset.
@@ -94,7 +99,7 @@ built_in! {
 }
 
 /// How many built-in stats every ruleset has had. A later one gives way to a ruleset's own stat of the same name.
-pub(super) const FIRST_STATS: usize = Stat::BEAUTY.index() + 1;
+pub(super) const ORIGINAL_STAT_COUNT: usize = Stat::BEAUTY.index() + 1;
 
 /// A set of a ruleset's tags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -102,27 +107,34 @@ pub(crate) struct Tags(pub(super) u128);
 
 impl Tags {
     pub(crate) const NONE: Tags = Tags(0);
-    pub(super) const MOST: usize = 128;
+    /// The most tags that a ruleset may have.
+    pub(super) const CAPACITY: usize = 128;
 
+    /// The tags that are in either set.
+    // RENAME with union
     pub(crate) fn with(self, other: Tags) -> Tags {
         Tags(self.0 | other.0)
     }
 
+    /// Whether the two sets share a tag.
+    // RENAME meets intersects
     pub(crate) fn meets(self, other: Tags) -> bool {
         self.0 & other.0 != 0
     }
 }
 
+/// A change to one stat, such as `defense:4` or `damage:x1.5 vs undead`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Modifier {
     pub(crate) stat: Ref<Stat>,
-    /// Added to the base.
+    /// What is added to the base.
     pub(crate) extra: i32,
     /// The multiplier less one, in percent: 55 for `x1.55`.
     pub(crate) percent: i32,
     pub(crate) when: When,
 }
 
+/// The condition under which a modifier counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum When {
     Always,
@@ -133,15 +145,17 @@ pub(crate) enum When {
 }
 
 impl Stat {
-    /// Whether `which` is one of the later built-in stats, and nothing in the ruleset bears on it.
-    pub(crate) fn is_dormant(&self, which: Ref<Stat>) -> bool {
-        BUILT_IN
-            .get(which.index())
-            .is_some_and(|usual| which.index() >= FIRST_STATS && self.base == usual.base)
-            && !self.varies
+    /// Whether this stat, which is at `index`, is one of the later built-in ones and nothing in the ruleset changes it.
+    // RENAME is_dormant is_unused
+    pub(crate) fn is_dormant(&self, index: Ref<Stat>) -> bool {
+        let Some(built_in) = BUILT_IN.get(index.index()) else {
+            return false;
+        };
+        index.index() >= ORIGINAL_STAT_COUNT && self.base == built_in.base && !self.varies
     }
 
-    /// (base + extras) × (1 + the sum of (multiplier − 1)), rounded down and kept within bounds.
+    /// The stat's value under modifiers whose `extra` and `percent` add up to these. It is (base + extras) × (100 +
+    /// percents) / 100, rounded down and kept within bounds.
     pub(crate) fn value(&self, extras: i64, percents: i64) -> i32 {
         let factor = (100 + percents).clamp(0, MOST.into());
         let sum = (i64::from(self.base) + extras).clamp((-MOST).into(), MOST.into());

@@ -1,13 +1,16 @@
-//! Templates, what generates and steers them, and the levels of players.
+//! Compiles creatures' templates, their parts, behaviours and personalities, and the levels of players.
 
 use super::places::hoard;
-use crate::engine::ruleset::check::{Cells, Check};
-use crate::engine::ruleset::things::*;
-use crate::engine::ruleset::{Id, Modifier, Rows, Stat, When, schema};
+use crate::engine::ruleset::checker::Checker;
+use crate::engine::ruleset::row_reader::RowReader;
+use crate::engine::ruleset::{
+    Behaviour, Id, Level, Modifier, Mood, Part, PartKind, Perks, Personality, Rows, Stat, Template,
+    Weights, When, schema,
+};
 
 const MAX_LIMBS: usize = 32;
 
-pub(super) fn template(row: Cells<'_>, stats: &Rows<Stat>) -> Template {
+pub(super) fn template(row: RowReader<'_>, stats: &Rows<Stat>) -> Template {
     let mut perks = row.perks();
     for (column, stat) in [("hp", Stat::MAX_HP), ("ep", Stat::EP)] {
         if row.number(column) > 0 {
@@ -18,36 +21,25 @@ pub(super) fn template(row: Cells<'_>, stats: &Rows<Stat>) -> Template {
                 percent: 0,
                 when: When::Always,
             });
-            row.check.modified.borrow_mut().insert(stat.index());
+            row.checker.mark_modified(stat);
         }
     }
-    if row.number("power") > 0 && row.check.rows(&schema::PARTS).next().is_none() {
-        row.refuse(
+
+    if row.number("power") > 0 && row.checker.sheets.rows(&schema::PARTS).is_empty() {
+        row.report(
             "power",
-            (
-                "there are no parts to generate it from".into(),
-                "add a table `parts`".into(),
-            ),
+            "there are no parts to generate it from",
+            "add a table `parts`",
         );
     }
     let limbs = row.links("limbs", &schema::LIMBS);
     if limbs.len() > MAX_LIMBS {
-        row.refuse(
-            "limbs",
-            (
-                format!("this is over the limit of {MAX_LIMBS} limbs"),
-                "use fewer".to_owned(),
-            ),
-        );
+        let message = format!("this is over the limit of {MAX_LIMBS} limbs");
+        row.report("limbs", message, "use fewer");
     }
     if !limbs.is_empty() && row.number("hp") > 0 {
-        row.refuse(
-            "hp",
-            (
-                "its limbs decide its HP".to_owned(),
-                "write - here, or add a `max_hp` modifier".to_owned(),
-            ),
-        );
+        let help = "write - here, or add a `max_hp` modifier";
+        row.report("hp", "its limbs decide its HP", help);
     }
     Template {
         limbs,
@@ -66,26 +58,22 @@ pub(super) fn template(row: Cells<'_>, stats: &Rows<Stat>) -> Template {
     }
 }
 
-pub(super) fn behaviour(rows: &[Cells<'_>]) -> Behaviour {
-    let mood = |row: &Cells<'_>| {
-        row.require("action")
-            .choices("action")
-            .pop()
-            .unwrap_or(Mood::Rest)
-    };
-    Behaviour {
-        moods: rows.iter().map(mood).collect(),
-        weights: rows.iter().map(|row| row.amount("weight").into()).collect(),
+/// Compiles the `rows` that make up one behaviour table.
+pub(super) fn behaviour(rows: &[RowReader<'_>]) -> Behaviour {
+    let mut moods = Vec::new();
+    let mut weights = Vec::new();
+    for row in rows {
+        row.require("action");
+        moods.push(row.choice("action").unwrap_or(Mood::Rest));
+        weights.push(row.amount("weight").into());
     }
+    Behaviour { moods, weights }
 }
 
-pub(super) fn part(row: Cells<'_>) -> Part {
+pub(super) fn part(row: RowReader<'_>) -> Part {
+    row.require("kind");
     Part {
-        kind: row
-            .require("kind")
-            .choices("kind")
-            .pop()
-            .unwrap_or(PartKind::Buff),
+        kind: row.choice("kind").unwrap_or(PartKind::Buff),
         power: row.number("power"),
         weight: row.amount("weight").into(),
         hoard: hoard(row, 1),
@@ -94,76 +82,68 @@ pub(super) fn part(row: Cells<'_>) -> Part {
     }
 }
 
-pub(super) fn levels<'a>(check: &'a Check<'a>) -> Vec<Level> {
-    let mut rows: Vec<Cells<'_>> = check.rows(&schema::LEVELS).collect();
+/// The levels from 1 up. Each has the modifiers of those below it as well as its own.
+pub(super) fn levels<'a>(checker: &'a Checker<'a>) -> Vec<Level> {
+    let mut rows: Vec<RowReader<'_>> = checker.rows(&schema::LEVELS).collect();
     rows.sort_by_key(|row| row.number("level"));
     rows.dedup_by_key(|row| row.number("level"));
+
     let mut levels: Vec<Level> = Vec::new();
+    let mut perks = Perks {
+        id: Id::new("level"),
+        ..Perks::default()
+    };
     for (row, expected) in rows.into_iter().zip(1..) {
-        let xp = row.amount("xp");
         if row.number("level") != expected {
-            row.refuse(
-                "level",
-                (
-                    format!("level {expected} is missing"),
-                    "number the levels 1, 2, 3 and so on".into(),
-                ),
-            );
+            let message = format!("level {expected} is missing");
+            row.report("level", message, "number the levels 1, 2, 3 and so on");
             break;
         }
-        if levels.last().map_or(xp > 0, |below| xp <= below.xp) {
-            let help = "start at 0 XP, and rise from there".to_owned();
-            row.refuse("xp", (format!("level {expected} is out of order"), help));
+        let xp = row.amount("xp");
+        let is_in_order = match levels.last() {
+            Some(below) => xp > below.xp,
+            None => xp == 0,
+        };
+        if !is_in_order {
+            let message = format!("level {expected} is out of order");
+            row.report("xp", message, "start at 0 XP, and rise from there");
         }
-        let mut perks = levels.last().map_or_else(
-            || Perks {
-                id: Id::new("level"),
-                ..Perks::default()
-            },
-            |below| below.perks.clone(),
-        );
         for gain in row.perks().modifiers {
-            match perks
-                .modifiers
-                .iter_mut()
-                .find(|held| (held.stat, held.when) == (gain.stat, gain.when))
-            {
-                Some(held) => {
-                    held.extra = held.extra.saturating_add(gain.extra);
-                    held.percent = held.percent.saturating_add(gain.percent);
-                }
-                None => perks.modifiers.push(gain),
-            }
+            merge_modifier(&mut perks.modifiers, gain);
         }
-        levels.push(Level { xp, perks });
+        levels.push(Level {
+            xp,
+            perks: perks.clone(),
+        });
     }
     levels
 }
 
-pub(super) fn personality(row: Cells<'_>, templates: &Rows<Template>) -> Personality {
-    if ["idle", "random", "champion"].contains(&&*row.id()) {
-        row.refuse(
-            "id",
-            (
-                format!("there is a built-in bot `{}` already", row.id()),
-                "choose another id".to_owned(),
-            ),
-        );
+/// Adds `gain` to the modifier that has the same stat and condition, or else to the list.
+fn merge_modifier(modifiers: &mut Vec<Modifier>, gain: Modifier) {
+    let same = modifiers
+        .iter_mut()
+        .find(|held| held.stat == gain.stat && held.when == gain.when);
+    match same {
+        Some(held) => {
+            held.extra = held.extra.saturating_add(gain.extra);
+            held.percent = held.percent.saturating_add(gain.percent);
+        }
+        None => modifiers.push(gain),
+    }
+}
+
+pub(super) fn personality(row: RowReader<'_>, templates: &Rows<Template>) -> Personality {
+    let id = row.id();
+    if ["idle", "random", "champion"].contains(&&*id) {
+        let message = format!("there is a built-in bot `{id}` already");
+        row.report("id", message, "choose another id");
     }
     let weights = Weights::from_columns(Weights::COLUMNS.map(|column| row.number(column)));
     let class = row.link("class", &schema::CREATURES);
     if class.is_some_and(|class| !templates[class].is_class) {
-        row.refuse(
-            "class",
-            (
-                "that creature is no class".to_owned(),
-                "give it a 1 in its column `class`".to_owned(),
-            ),
-        );
+        let help = "give it a 1 in its column `class`";
+        row.report("class", "that creature is no class", help);
     }
-    Personality {
-        id: row.id(),
-        class,
-        weights,
-    }
+    Personality { id, weights, class }
 }

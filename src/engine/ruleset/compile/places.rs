@@ -1,49 +1,49 @@
-//! What a map's symbols stand for.
+//! Compiles what a map's symbols stand for: traps, chests, shops and terrain.
 
-use crate::engine::ruleset::check::{Cells, Check};
+use crate::engine::ruleset::check::Checker;
+use crate::engine::ruleset::mistake::Mistake;
+use crate::engine::ruleset::row_reader::RowReader;
+use crate::engine::ruleset::schema::{self, Table};
 use crate::engine::ruleset::{
-    ChestKind, EffectKind, Feature, Hoard, Ref, Shop, Stat, Terrain, Trap, Trigger, schema,
+    ChestKind, Effect, EffectKind, Feature, Hoard, Item, Ref, Shop, Terrain, Trap, Trigger,
 };
 
-pub(super) fn legend<'a>(check: &'a Check<'a>) -> Vec<(u8, Feature)> {
-    type OfRow = fn(usize) -> Feature;
-    let placed: [(_, OfRow); 5] = [
-        (&schema::TRAPS, |index| Feature::Trap(Ref::new(index))),
-        (&schema::CHESTS, |index| Feature::Chest(Ref::new(index))),
-        (&schema::SHOPS, |index| Feature::Shop(Ref::new(index))),
-        (&schema::CREATURES, |index| {
-            Feature::Monster(Ref::new(index))
-        }),
-        (&schema::TERRAIN, |index| Feature::Terrain(Ref::new(index))),
-    ];
-    let mut legend: Vec<(u8, Feature)> = Vec::new();
-    for (table, feature) in placed {
-        for (index, row) in check.rows(table).enumerate() {
-            row.each("symbol", |symbol| {
-                if legend
-                    .iter()
-                    .any(|&(taken, _)| [taken] == symbol.as_bytes())
-                {
-                    return Err((
-                        format!("the symbol `{symbol}` is taken"),
-                        "choose another".to_owned(),
-                    ));
-                }
-                legend.push((symbol.as_bytes()[0], feature(index)));
-                Ok(())
-            });
-        }
-    }
+/// Each symbol that a map may use, and what it places.
+pub(super) fn legend<'a>(checker: &'a Checker<'a>) -> Vec<(u8, Feature)> {
+    let mut legend = Vec::new();
+    add_symbols(&mut legend, checker, &schema::TRAPS, Feature::Trap);
+    add_symbols(&mut legend, checker, &schema::CHESTS, Feature::Chest);
+    add_symbols(&mut legend, checker, &schema::SHOPS, Feature::Shop);
+    add_symbols(&mut legend, checker, &schema::CREATURES, Feature::Monster);
+    add_symbols(&mut legend, checker, &schema::TERRAIN, Feature::Terrain);
     legend
 }
 
-pub(super) fn trap(row: Cells<'_>) -> Trap {
-    let effects = row.require("effects").effects("effects");
-    let lethal = effects.iter().any(|effect| {
-        effect.deed == EffectKind::Kill
-            && effect.chance == 100
-            && !effect.area.is_some_and(|area| area.spares_middle)
-    });
+/// Adds the symbol of each row of `table` to `legend`, with the `feature` that is made from that row.
+fn add_symbols<'a, T>(
+    legend: &mut Vec<(u8, Feature)>,
+    checker: &'a Checker<'a>,
+    table: &'static Table,
+    feature: fn(Ref<T>) -> Feature,
+) {
+    for (index, row) in checker.rows(table).enumerate() {
+        let Some(symbol) = row.text("symbol") else {
+            continue;
+        };
+        let byte = symbol.as_bytes()[0];
+        if legend.iter().any(|&(taken, _)| taken == byte) {
+            let message = format!("the symbol `{symbol}` is taken");
+            row.report("symbol", message, "choose another");
+        } else {
+            legend.push((byte, feature(Ref::new(index))));
+        }
+    }
+}
+
+pub(super) fn trap(row: RowReader<'_>) -> Trap {
+    row.require("effects");
+    let effects = row.effects("effects");
+    let lethal = effects.iter().any(surely_kills_target);
     Trap {
         id: row.id(),
         effects,
@@ -51,13 +51,20 @@ pub(super) fn trap(row: Cells<'_>) -> Trap {
     }
 }
 
-pub(super) fn hoard(row: Cells<'_>, rolls: u32) -> Option<Hoard> {
+fn surely_kills_target(effect: &Effect) -> bool {
+    let spares_target = effect.area.is_some_and(|area| area.spares_middle);
+    effect.deed == EffectKind::Kill && effect.chance == 100 && !spares_target
+}
+
+/// The loot table in the column `loot`, if there is one, to be rolled `rolls` times.
+pub(super) fn hoard(row: RowReader<'_>, rolls: u32) -> Option<Hoard> {
     row.link("loot", &schema::LOOT)
         .map(|table| Hoard { table, rolls })
 }
 
-pub(super) fn chest(row: Cells<'_>) -> ChestKind {
-    let hoard = hoard(*row.require("loot"), row.amount("rolls"));
+pub(super) fn chest(row: RowReader<'_>) -> ChestKind {
+    row.require("loot");
+    let hoard = hoard(row, row.amount("rolls"));
     ChestKind {
         id: row.id(),
         hoard,
@@ -66,28 +73,29 @@ pub(super) fn chest(row: Cells<'_>) -> ChestKind {
     }
 }
 
-pub(super) fn shop(row: Cells<'_>) -> Shop {
-    let sells = row.each("sells", |item| match item {
-        "gold" => Err((
-            "gold cannot be bought".to_owned(),
-            "remove it from the list".to_owned(),
-        )),
-        _ => row.check.find(&schema::ITEMS, item),
-    });
+pub(super) fn shop(row: RowReader<'_>) -> Shop {
+    let sells = row.parse_entries("sells", |id| find_item_for_sale(id, row.checker));
     Shop {
         id: row.id(),
         sells,
     }
 }
 
-pub(super) fn terrain(row: Cells<'_>) -> Terrain {
+fn find_item_for_sale(id: &str, checker: &Checker<'_>) -> Result<Ref<Item>, Mistake> {
+    if id == "gold" {
+        return Err(Mistake::new(
+            "gold cannot be bought",
+            "remove it from the list",
+        ));
+    }
+    checker.find(&schema::ITEMS, id)
+}
+
+pub(super) fn terrain(row: RowReader<'_>) -> Terrain {
     let mut perks = row.perks();
     // Unlike other triggers, this one can be resisted.
     let on_turn = std::mem::take(&mut perks.effects[Trigger::Turn as usize]);
-    let resist = row
-        .check
-        .stat(&format!("resist_{}", row.id()))
-        .unwrap_or(Stat::LUCK);
+    let resist = super::stats::stat_of_row(row, "resist_");
     Terrain {
         id: row.id(),
         resist,

@@ -1,27 +1,23 @@
-//! Statuses, abilities and limbs.
+//! Compiles statuses, abilities and limbs.
 
-use crate::engine::ruleset::check::{Cells, amount};
-use crate::engine::ruleset::powers::*;
-use crate::engine::ruleset::{EffectKind, MOST, Stat, schema};
+use crate::engine::ruleset::check::{Checker, parse_number};
+use crate::engine::ruleset::mistake::Mistake;
+use crate::engine::ruleset::row_reader::RowReader;
+use crate::engine::ruleset::{
+    Ability, Aim, Cure, EffectKind, Limb, MOST, Stat, Status, StatusKind, schema,
+};
 
-pub(super) fn status(row: Cells<'_>) -> Status {
+pub(super) fn status(row: RowReader<'_>) -> Status {
     let blocks = row.choices("blocks");
-    let cure = row.each("cure", |entry| {
-        match *entry.split([' ', ':']).collect::<Vec<_>>() {
-            [gauge, needs, progress] => Ok(Cure {
-                gauge: row.check.find(&schema::GAUGES, gauge)?,
-                needs: amount(needs, 0..=MOST as u32)?,
-                progress: amount(progress.trim_end_matches('%'), 1..=100)?,
-            }),
-            _ => Err((
-                format!("`{entry}` is not a cure"),
-                "write a gauge and two numbers, as in `immunity 50 25`".to_owned(),
-            )),
-        }
-    });
+    let cure = row.parse_entries("cure", |entry| parse_cure(entry, row.checker));
+    let random_chance = if row.text("random_chance").is_some() {
+        row.number("random_chance")
+    } else {
+        row.number("chance")
+    };
     Status {
         id: row.id(),
-        kind: row.choices("kind").pop().unwrap_or(StatusKind::Plain),
+        kind: row.choice("kind").unwrap_or(StatusKind::Plain),
         turns: row.amount("turns"),
         blocks,
         immunity: row.amount("immunity"),
@@ -31,11 +27,7 @@ pub(super) fn status(row: Cells<'_>) -> Status {
         barred: row.tags("barred"),
         weight: row.amount("weight").into(),
         chance: row.number("chance"),
-        random_chance: row.number(if row.text("random_chance").is_some() {
-            "random_chance"
-        } else {
-            "chance"
-        }),
+        random_chance,
         spread: row.amount("spread"),
         cure: cure.first().copied(),
         uses: row.amount("uses"),
@@ -45,25 +37,30 @@ pub(super) fn status(row: Cells<'_>) -> Status {
     }
 }
 
-pub(super) fn ability(row: Cells<'_>) -> Ability {
-    let aim = row
-        .require("target")
-        .choices("target")
-        .pop()
-        .unwrap_or(Aim::Foe);
-    let effects = row.require("effects").effects("effects");
-    if aim != Aim::Fallen
-        && effects
-            .iter()
-            .any(|effect| matches!(effect.deed, EffectKind::Revive(_)))
-    {
-        row.refuse(
-            "target",
-            (
-                "only the fallen can be revived".to_owned(),
-                "write `fallen`".to_owned(),
-            ),
-        );
+/// Reads an entry such as `immunity 50 25`.
+fn parse_cure(entry: &str, checker: &Checker<'_>) -> Result<Cure, Mistake> {
+    let words: Vec<&str> = entry.split([' ', ':']).collect();
+    let [gauge, needs, progress] = words[..] else {
+        let help = "write a gauge and two numbers, as in `immunity 50 25`";
+        return Err(Mistake::new(format!("`{entry}` is not a cure"), help));
+    };
+    Ok(Cure {
+        gauge: checker.find(&schema::GAUGES, gauge)?,
+        needs: parse_number(needs, 0..=MOST as u32)?,
+        progress: parse_number(progress.trim_end_matches('%'), 1..=100)?,
+    })
+}
+
+pub(super) fn ability(row: RowReader<'_>) -> Ability {
+    row.require("target");
+    let aim = row.choice("target").unwrap_or(Aim::Foe);
+    row.require("effects");
+    let effects = row.effects("effects");
+    let revives = effects
+        .iter()
+        .any(|effect| matches!(effect.deed, EffectKind::Revive(_)));
+    if revives && aim != Aim::Fallen {
+        row.report("target", "only the fallen can be revived", "write `fallen`");
     }
     let (min, max) = row.range();
     Ability {
@@ -79,8 +76,8 @@ pub(super) fn ability(row: Cells<'_>) -> Ability {
     }
 }
 
-pub(super) fn limb(row: Cells<'_>) -> Limb {
-    row.check.modified.borrow_mut().insert(Stat::MAX_HP.index());
+pub(super) fn limb(row: RowReader<'_>) -> Limb {
+    row.checker.mark_modified(Stat::MAX_HP);
     Limb {
         id: row.id(),
         hp: row.amount("hp"),

@@ -3,76 +3,7 @@
 //! Stored rulesets and replays depend on this file: a column is only ever added at the end of its table, with a default
 //! that keeps the earlier behaviour, and a default never changes.
 
-/// The largest number in a cell, and the largest value of a stat.
-pub(crate) const MOST: i32 = 1_000_000;
-
-#[derive(Debug)]
-pub(crate) struct Table {
-    pub(crate) name: &'static str,
-    pub(crate) about: &'static str,
-    /// In the order that holds without a header row. The first is the key.
-    pub(crate) columns: &'static [Column],
-    /// The fewest cells in a row of a table without a header.
-    pub(crate) least: usize,
-    /// Whether rows share a key, and are replaced together by a ruleset that extends this one.
-    pub(crate) grouped: bool,
-}
-
-#[derive(Debug)]
-pub(crate) struct Column {
-    pub(crate) name: &'static str,
-    pub(crate) kind: ColumnKind,
-    pub(crate) about: &'static str,
-    /// Whether the column can change what a command does, and so belongs in a match's digest.
-    pub(crate) decides_play: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ColumnKind {
-    /// Letters, digits and `_`, in any letter case.
-    Id,
-    /// Free text.
-    Text,
-    /// One character of a map.
-    Symbol,
-    /// Entries split by commas.
-    List,
-    Number {
-        default: i32,
-        min: i32,
-        max: i32,
-    },
-}
-
-impl Table {
-    pub(crate) fn named(name: &str) -> Option<&'static Table> {
-        TABLES.iter().copied().find(|table| table.name == name)
-    }
-
-    pub(crate) fn key(&self) -> &'static str {
-        self.columns[0].name
-    }
-
-    /// The column of that name. A name in another language, such as `name.de`, is the column `name`.
-    pub(crate) fn column(&self, name: &str) -> Option<&'static Column> {
-        let name = if name.starts_with("name.") {
-            "name"
-        } else {
-            name
-        };
-        self.columns.iter().find(|column| column.name == name)
-    }
-}
-
-impl Column {
-    /// The same column, left out of the digest: only displays or built-in bots read it.
-    const fn advisory(self) -> Column {
-        Column {
-            decides_play: false,
-            ..self
-        }
-    }
-}
+use super::{Column, ColumnKind, MOST, Table};
 
 const fn column(name: &'static str, kind: ColumnKind, about: &'static str) -> Column {
     Column {
@@ -101,21 +32,24 @@ const fn number(
     column(name, ColumnKind::Number { default, min, max }, about)
 }
 
+/// A column for a number from 0 up, which is 0 by default.
 const fn amount(name: &'static str, about: &'static str) -> Column {
     number(name, 0, 0, MOST, about)
 }
 
+/// A column for a switch, which is 0 or 1.
 const fn flag(name: &'static str, about: &'static str) -> Column {
     number(name, 0, 0, 1, about)
 }
 
+/// A column for one of the weights of a built-in bot.
 const fn weight(name: &'static str, about: &'static str) -> Column {
     number(name, 100, 0, 1000, about).advisory()
 }
 
 const fn table(
     name: &'static str,
-    least: usize,
+    min_cells: usize,
     about: &'static str,
     columns: &'static [Column],
 ) -> Table {
@@ -123,7 +57,7 @@ const fn table(
         name,
         about,
         columns,
-        least,
+        min_cells,
         grouped: false,
     }
 }

@@ -1,4 +1,4 @@
-//! The checked rows of a ruleset's tables.
+//! The checked rows of a ruleset's tables. Statuses, abilities and limbs are in `powers.rs`.
 
 use serde::Serialize;
 use strum::{AsRefStr, VariantArray};
@@ -17,7 +17,7 @@ pub(crate) struct Perks {
     pub(crate) modifiers: Vec<Modifier>,
     pub(crate) tags: Tags,
     pub(crate) abilities: Vec<Ref<Ability>>,
-    /// Indexed by [`Trigger`].
+    /// The effects of each [`Trigger`], in that type's order.
     pub(super) effects: [Vec<Effect>; 4],
 }
 
@@ -34,12 +34,19 @@ impl Trigger {
     pub(crate) const ALL: [Trigger; 4] =
         [Trigger::Turn, Trigger::Hit, Trigger::Hurt, Trigger::Defeat];
 
+    /// The column that holds this trigger's effects.
     pub(crate) fn column(self) -> &'static str {
-        ["on_turn", "on_hit", "on_hurt", "on_defeat"][self as usize]
+        match self {
+            Trigger::Turn => "on_turn",
+            Trigger::Hit => "on_hit",
+            Trigger::Hurt => "on_hurt",
+            Trigger::Defeat => "on_defeat",
+        }
     }
 }
 
 impl Perks {
+    /// The effects that `trigger` sets off.
     pub(crate) fn on(&self, trigger: Trigger) -> &[Effect] {
         &self.effects[trigger as usize]
     }
@@ -48,9 +55,11 @@ impl Perks {
 #[derive(Clone, Debug)]
 pub(crate) struct DamageType {
     pub(crate) id: Id,
+    /// The stat that lessens damage of this type.
     pub(crate) resist: Ref<Stat>,
 }
 
+/// A range of damage, and its type if it has one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Damage {
     pub(crate) min: u32,
@@ -61,21 +70,25 @@ pub(crate) struct Damage {
 #[derive(Clone, Debug)]
 pub(crate) struct Item {
     pub(crate) id: Id,
+    /// `potion`, `misc`, or a kind of gear that some slot holds.
     pub(crate) kind: Id,
     pub(crate) price: u32,
+    /// Gear that is walked over is put on if its rank is higher than that of what is worn.
     pub(crate) rank: u32,
+    /// For players above this level, `low_loot` scales its weight in loot tables.
     pub(crate) level: u32,
-    /// The most in one bag slot.
+    /// The most of it that fit in one bag slot.
     pub(crate) stack: u32,
-    /// The slots that take it; none, if it is not gear.
+    /// The slots that take it. There are none if it is not gear.
     pub(crate) slots: Vec<Ref<Slot>>,
     pub(crate) damage: Option<Damage>,
     pub(crate) on_use: Vec<Effect>,
     pub(crate) on_equip: Vec<Effect>,
+    /// A further slot that it fills, as a two-handed weapon does.
     pub(crate) covers: Option<Ref<Slot>>,
-    /// For ever, if 0.
+    /// The hits that it lasts. 0 means that it never wears out.
     pub(crate) durability: u32,
-    /// It uses none, if 0.
+    /// The blows between reloads. 0 means that it uses no ammunition.
     pub(crate) ammo: u32,
     /// What each round of a reload takes from the bag.
     pub(crate) ammo_item: Option<Ref<Item>>,
@@ -84,10 +97,13 @@ pub(crate) struct Item {
     pub(crate) perks: Perks,
 }
 
+/// A place where gear is worn.
 #[derive(Clone, Debug)]
 pub(crate) struct Slot {
     pub(crate) id: Id,
+    /// The kinds of item that it takes.
     pub(crate) holds: Vec<Id>,
+    /// The slot or limb that it sits on, which must be filled or whole for it to work.
     pub(crate) host: Option<SlotBase>,
     /// The limb that armor in it protects.
     pub(crate) guards: Option<Ref<Limb>>,
@@ -100,12 +116,14 @@ pub(crate) enum SlotBase {
     Limb(Ref<Limb>),
 }
 
+/// A bounded number that every creature has, such as mana.
 #[derive(Clone, Debug)]
 pub(crate) struct Gauge {
     pub(crate) id: Id,
     pub(crate) max: Ref<Stat>,
     pub(crate) regen: Ref<Stat>,
     pub(crate) start_percent: u32,
+    /// Its change when its bearer is hit.
     pub(crate) on_hurt: i32,
     pub(crate) thresholds: Vec<Threshold>,
 }
@@ -113,7 +131,7 @@ pub(crate) struct Gauge {
 /// A status that is held while a gauge is past a mark.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Threshold {
-    /// Else it is held below the mark.
+    /// Whether the status is held above the mark. If not, it is held below.
     pub(crate) over: bool,
     pub(crate) mark: u32,
     pub(crate) status: Ref<Status>,
@@ -129,13 +147,15 @@ impl Threshold {
     }
 }
 
+/// A kind of ground or shrine.
 #[derive(Clone, Debug)]
 pub(crate) struct Terrain {
     pub(crate) id: Id,
+    /// The stat that is the chance to escape its effects.
     pub(crate) resist: Ref<Stat>,
     pub(crate) on_enter: Vec<Effect>,
     pub(crate) on_turn: Vec<Effect>,
-    /// Above 0 for a shrine.
+    /// The rounds that a shrine rests after it is used. Terrain that is no shrine has 0.
     pub(crate) refill: u32,
     pub(crate) perks: Perks,
 }
@@ -150,6 +170,7 @@ pub(crate) struct Trap {
 
 /// A loot table, and how often a chest or a monster rolls it.
 #[derive(Clone, Copy, Debug)]
+// RENAME Hoard LootDrop
 pub(crate) struct Hoard {
     pub(crate) table: Ref<LootTable>,
     pub(crate) rolls: u32,
@@ -158,8 +179,9 @@ pub(crate) struct Hoard {
 #[derive(Clone, Debug)]
 pub(crate) struct ChestKind {
     pub(crate) id: Id,
+    // RENAME hoard loot
     pub(crate) hoard: Option<Hoard>,
-    /// Never, if 0.
+    /// The rounds after which an opened chest is full again. 0 means never.
     pub(crate) refill: u32,
     pub(crate) level: u32,
 }
@@ -170,27 +192,34 @@ pub(crate) struct Shop {
     pub(crate) sells: Vec<Ref<Item>>,
 }
 
+/// A row of the table `creatures`, from which a monster, a summon or a player of a class is made.
 #[derive(Clone, Debug)]
 pub(crate) struct Template {
     pub(crate) id: Id,
     pub(crate) damage: Option<Damage>,
     pub(crate) level: u32,
+    /// The XP for slaying it.
     pub(crate) xp: u32,
+    // RENAME hoard loot
     pub(crate) hoard: Option<Hoard>,
+    /// It sleeps unless a foe is within this many cells.
     pub(crate) sight: u32,
     pub(crate) personality: Option<Ref<Personality>>,
     pub(crate) behaviour: Option<Ref<Behaviour>>,
-    /// The power to generate parts for; none, if 0.
+    /// It is given parts whose powers add up to about this. 0 means that it gets none.
     pub(crate) power: i32,
     pub(crate) limbs: Vec<Ref<Limb>>,
     pub(crate) gear: Vec<Ref<Item>>,
+    /// Whether a player may choose it.
     pub(crate) is_class: bool,
     pub(crate) perks: Perks,
 }
 
+/// A table from which a simple monster rolls its next action.
 #[derive(Clone, Debug)]
 pub(crate) struct Behaviour {
     pub(crate) moods: Vec<Mood>,
+    /// The share of the draw for each of `moods`.
     pub(crate) weights: Vec<u64>,
 }
 
@@ -212,7 +241,9 @@ pub(crate) struct Part {
     pub(crate) kind: PartKind,
     pub(crate) power: i32,
     pub(crate) weight: u64,
+    // RENAME hoard loot
     pub(crate) hoard: Option<Hoard>,
+    /// The parts that it never comes with.
     pub(crate) excludes: Vec<Ref<Part>>,
     pub(crate) perks: Perks,
 }
@@ -230,11 +261,13 @@ pub(crate) enum PartKind {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Level {
+    /// The total XP that reaches this level.
     pub(crate) xp: u32,
-    /// Of this level and all below it.
+    /// What a player gains at this level and at all below it.
     pub(crate) perks: Perks,
 }
 
+/// A row that plays as the built-in bot of its id, and can steer monsters.
 #[derive(Clone, Debug)]
 pub(crate) struct Personality {
     pub(crate) id: Id,
@@ -253,10 +286,13 @@ pub(crate) struct Weights {
 }
 
 impl Weights {
-    /// The most that a ruleset allows.
+    /// The greatest weight that a ruleset allows.
+    // RENAME HEAVIEST MAX
     pub(crate) const HEAVIEST: i32 = 1000;
     pub(crate) const COLUMNS: [&str; 5] = ["explore", "equip", "attack", "scheme", "caution"];
 
+    /// The same weights, each brought into the range that a ruleset allows.
+    // RENAME within_bounds clamped
     pub(crate) fn within_bounds(self) -> Weights {
         Weights::from_columns(
             self.columns()
@@ -264,6 +300,7 @@ impl Weights {
         )
     }
 
+    /// The weights in the order of [`Weights::COLUMNS`].
     pub(crate) fn columns(self) -> [i32; 5] {
         [
             self.explore,
@@ -295,7 +332,7 @@ pub(crate) enum Feature {
     Terrain(Ref<Terrain>),
 }
 
-/// When the arena closes, and what into.
+/// The rounds in which the arena starts and finishes closing, and the trap that closed cells become.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Closing {
     pub(crate) start: u32,

@@ -1,0 +1,112 @@
+//! Effects: the closed list of things that a potion, a trap, a status, an ability or a trigger can do.
+//!
+//! # Adding an effect
+//!
+//! 1. Add a variant to [`EffectKind`], below. The compiler then names each `match` that must handle it.
+//! 2. In `parse.rs`, read it in `EffectKind::parse`, and add its usage to `FORMS`. The compiler does not ask for these.
+//! 3. In `describe.rs` of this folder, say what it does in words.
+//! 4. If it cannot act in some places, say where in `idle.rs`. If it could set off the trigger that caused it, add it to
+//!    `EffectKind::is_for_abilities_only`.
+//! 5. In `engine::game`, apply it and list it in the bots' `rules` file. In `engine::ai`, say what it is worth.
+//! 6. Add a `Scene` test in `engine::game`, add it to the random rulesets in `ruleset/tests/random.rs`, and describe it in
+//!    the manual.
+
+mod describe;
+mod idle;
+mod parse;
+
+use strum::{AsRefStr, EnumString};
+
+pub(super) use self::idle::why_idle;
+use super::model::{Damage, Gauge, Template, Terrain};
+use super::powers::{Ability, Status};
+use super::rows::Ref;
+/// One entry of a list of effects. It is written `[30%] [self] [area 2] harm 5`, with the first three in any order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Effect {
+    /// The chance that it acts, in percent.
+    pub(crate) chance: i32,
+    /// Whether it falls on whoever causes it rather than on the target.
+    pub(crate) on_self: bool,
+    pub(crate) area: Option<Area>,
+    /// What it does to each creature that it falls on.
+    // RENAME deed kind
+    pub(crate) deed: EffectKind,
+}
+
+/// Everybody near the one that an effect would fall on, unless a wall is between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Area {
+    /// How far it reaches, in cells across plus down.
+    pub(crate) radius: u32,
+    /// Whether the creature in the middle is left out. Such an area is written `around`.
+    pub(crate) spares_middle: bool,
+}
+
+/// What `gain` and `lose` can change besides a gauge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, AsRefStr, EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Asset {
+    Gold,
+    Xp,
+    Ep,
+}
+
+/// Where `teleport` sends a creature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Destination {
+    /// The cell where it began the match.
+    Spawn,
+    /// The next free cell of this terrain, in reading order.
+    Next(Ref<Terrain>),
+    /// A random free cell within a walk of this many cells.
+    Within(u32),
+}
+
+/// What an effect does. The top of this file lists the steps for adding a variant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EffectKind {
+    /// Defeats the target, whatever its HP.
+    Kill,
+    /// Deals damage that always lands, and that only a resist lessens.
+    Harm(Damage),
+    /// Restores this much HP.
+    Heal(u32),
+    /// Adds to a gauge, or takes from it. It is written `gain` or `lose`.
+    // RENAME Shift ChangeGauge
+    Shift(Ref<Gauge>, i32),
+    /// Puts a status on, for the given number of turns or else for the status's own.
+    Apply(Ref<Status>, Option<u32>),
+    /// Ends a status.
+    Cure(Ref<Status>),
+    /// Throws the target away from whoever causes it, by up to this many cells. A trap or terrain throws onward.
+    Push(u32),
+    /// Adds to gold, XP or EP, or takes from it. It is written `gain` or `lose`.
+    // RENAME Grant ChangeAsset
+    Grant(Asset, i32),
+    /// Moves the target without crossing the cells between.
+    Teleport(Destination),
+    /// Ends the cooldown of one ability, or of all.
+    Reset(Option<Ref<Ability>>),
+    /// Refills the ammunition of the target's gear.
+    Reload,
+    /// Restores this much durability to the target's gear.
+    Repair(u32),
+    /// Strikes a blow that always lands, at this percent of its damage.
+    Strike(u32),
+    /// Brings a new creature onto the board, on the caster's side.
+    Summon(Ref<Template>),
+    /// Raises a fallen monster on the caster's side, with this percent of its HP.
+    Revive(u32),
+}
+
+impl EffectKind {
+    /// Whether only an ability may have it. A trigger that could strike, summon or revive could set itself off again
+    /// without end.
+    pub(super) fn is_for_abilities_only(self) -> bool {
+        matches!(
+            self,
+            EffectKind::Strike(_) | EffectKind::Summon(_) | EffectKind::Revive(_)
+        )
+    }
+}
