@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+/// A program's working folder, as the referee reaches it.
 pub(crate) struct Folder {
     path: PathBuf,
     #[cfg(unix)]
@@ -20,20 +21,17 @@ impl Folder {
         })
     }
 
-    /// A folder that may be in another mount namespace.
+    /// The folder that `handle` is open on, which may be in another mount namespace.
     #[cfg(target_os = "linux")]
-    pub(super) fn held(handle: std::os::fd::OwnedFd) -> Folder {
+    pub(super) fn from_handle(handle: std::os::fd::OwnedFd) -> Folder {
+        let descriptor = std::os::fd::AsRawFd::as_raw_fd(&handle);
         Folder {
-            path: format!(
-                "/proc/self/fd/{}/.",
-                std::os::fd::AsRawFd::as_raw_fd(&handle)
-            )
-            .into(),
+            path: format!("/proc/self/fd/{descriptor}/.").into(),
             handle: handle.into(),
         }
     }
 
-    /// A path to the folder that holds in this process only.
+    /// A path to the folder. It may be valid only in this process.
     pub(crate) fn path(&self) -> &Path {
         &self.path
     }
@@ -61,30 +59,23 @@ impl Folder {
     /// Makes `name` a new, empty file, in place of whatever has that name.
     pub(crate) fn replace(&self, name: &str) -> io::Result<File> {
         let path = self.path.join(name);
-        let create = || {
-            // A folder is only moved aside. Were it emptied, a running program could swap a link in halfway.
-            if fs::remove_file(&path).is_err() && path.symlink_metadata().is_ok() {
-                let now = SystemTime::now()
-                    .duration_since(SystemTime::UNIX_EPOCH)
-                    .unwrap_or_default();
-                fs::rename(&path, path.with_extension(now.as_nanos().to_string()))?;
-            }
-            File::create_new(&path)
-        };
-        create().or_else(|_| {
-            #[cfg(unix)]
-            self.handle
-                .set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-            create()
-        })
+        if let Ok(file) = create_in_place_of(&path) {
+            return Ok(file);
+        }
+        // The program may have made its folder read-only.
+        #[cfg(unix)]
+        self.handle
+            .set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+        create_in_place_of(&path)
     }
 
+    /// What is now called `name` in the folder, if anything is.
     #[cfg(unix)]
     #[allow(
         clippy::unnecessary_cast,
         reason = "the types of these fields differ between systems"
     )]
-    fn look(&self, name: &str) -> Option<FileState> {
+    fn state(&self, name: &str) -> Option<FileState> {
         let stat =
             rustix::fs::statat(&self.handle, name, rustix::fs::AtFlags::SYMLINK_NOFOLLOW).ok()?;
         let identity = (stat.st_ino as u64, stat.st_mode as u32);
@@ -97,21 +88,37 @@ impl Folder {
 
     /// Elsewhere a file cannot be told from its replacement, so it is always made anew.
     #[cfg(not(unix))]
-    fn look(&self, _: &str) -> Option<FileState> {
+    fn state(&self, _: &str) -> Option<FileState> {
         None
     }
+}
+
+/// Makes a new file at `path`, after removing or moving aside whatever is there.
+fn create_in_place_of(path: &Path) -> io::Result<File> {
+    // A folder is only moved aside. Were it emptied, a running program could swap a link in halfway.
+    if fs::remove_file(path).is_err() && path.symlink_metadata().is_ok() {
+        let now = SystemTime::now()
+            .duration_since(SystemTime::UNIX_EPOCH)
+            .unwrap_or_default();
+        fs::rename(path, path.with_extension(now.as_nanos().to_string()))?;
+    }
+    File::create_new(path)
 }
 
 /// The date, in seconds, that is given to a file that is written once, so that any later write shows.
 const LONG_AGO: u64 = 1_000_000_000;
 
 struct FileState {
+    /// Its inode and mode.
     identity: (u64, u32),
     size: u64,
+    /// Whether its time of change is still [`LONG_AGO`].
     backdated: bool,
 }
 
-/// A file that is kept up for the program to read. It stays open, since writing over it costs a fraction of making it.
+/// A file that the referee keeps up to date for the program to read. It stays open, since writing over it costs a
+/// fraction of making it.
+// RENAME Posted InputFile
 pub(crate) struct Posted {
     name: &'static str,
     /// The file, with its inode and mode.
@@ -126,16 +133,17 @@ impl Posted {
     /// Makes the file hold `content`.
     pub(crate) fn write(&mut self, folder: &Folder, content: &[u8]) -> io::Result<()> {
         match self.intact(folder) {
-            Some((file, look)) => overwrite(file, content, look.size),
+            Some((file, state)) => overwrite(file, content, state.size),
             None => overwrite(self.renew(folder)?, content, 0),
         }
     }
 
     /// As [`Posted::write`], for content that never changes: it is written again only if the file was touched.
+    // RENAME keep write_if_touched
     pub(crate) fn keep(&mut self, folder: &Folder, content: &[u8]) -> io::Result<()> {
         if self
             .intact(folder)
-            .is_some_and(|(_, look)| look.backdated && look.size == content.len() as u64)
+            .is_some_and(|(_, state)| state.backdated && state.size == content.len() as u64)
         {
             return Ok(());
         }
@@ -144,14 +152,17 @@ impl Posted {
         file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(LONG_AGO))
     }
 
+    /// The open file and its state, if the program has neither replaced it nor changed its mode.
     fn intact(&self, folder: &Folder) -> Option<(&File, FileState)> {
-        let (file, ours) = self.open.as_ref()?;
-        folder
-            .look(self.name)
-            .filter(|look| look.identity == *ours)
-            .map(|look| (file, look))
+        let (file, identity) = self.open.as_ref()?;
+        let state = folder.state(self.name)?;
+        if state.identity != *identity {
+            return None;
+        }
+        Some((file, state))
     }
 
+    /// Makes the file anew, and keeps it open.
     fn renew(&mut self, folder: &Folder) -> io::Result<&File> {
         self.open = None;
         let file = folder.replace(self.name)?;
@@ -161,9 +172,9 @@ impl Posted {
 }
 
 #[cfg(unix)]
-fn identity(about: &Metadata) -> (u64, u32) {
+fn identity(metadata: &Metadata) -> (u64, u32) {
     use std::os::unix::fs::MetadataExt;
-    (about.ino(), about.mode())
+    (metadata.ino(), metadata.mode())
 }
 
 #[cfg(not(unix))]

@@ -4,6 +4,7 @@ use crate::support::text::shorten;
 
 const LONGEST_REASON: usize = 160;
 
+/// What a warm host has said about itself and about the current call.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct HostReport {
     /// From `ready N`: the number of processes that it has during a call.
@@ -18,14 +19,15 @@ impl HostReport {
     /// What the whole lines of `bytes` say.
     pub(super) fn read(bytes: &[u8]) -> HostReport {
         let mut report = HostReport::default();
-        for line in String::from_utf8_lossy(bytes)
+        let text = String::from_utf8_lossy(bytes);
+        let whole_lines = text
             .split_inclusive('\n')
-            .filter_map(|line| line.strip_suffix('\n'))
-        {
+            .filter_map(|line| line.strip_suffix('\n'));
+        for line in whole_lines {
             match line.split_once(' ') {
                 Some(("ready", processes)) => report.ready = processes.parse().ok(),
                 Some(("cold", reason)) => {
-                    report.cold = Some(shorten(reason, LONGEST_REASON).into_owned())
+                    report.cold = Some(shorten(reason, LONGEST_REASON).into_owned());
                 }
                 _ => report.status = Some(line.parse::<i16>().map_or(1, i32::from)),
             }
@@ -33,6 +35,7 @@ impl HostReport {
         report
     }
 
+    /// Whether the host has got ready, or has finished a call.
     pub(super) fn is_answer(&self) -> bool {
         self.ready.is_some() || self.status.is_some()
     }

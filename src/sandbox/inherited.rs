@@ -21,7 +21,9 @@ pub(crate) fn raise_open_files() {
 #[cfg(unix)]
 pub(super) fn set_soft_limit(resource: Resource, wanted: u64) {
     let maximum = getrlimit(resource).maximum;
-    let current = Some(wanted.min(maximum.unwrap_or(u64::MAX))).filter(|&limit| limit != u64::MAX);
+    let limit = wanted.min(maximum.unwrap_or(u64::MAX));
+    // `None` stands for no limit.
+    let current = if limit == u64::MAX { None } else { Some(limit) };
     let _ = setrlimit(resource, Rlimit { current, maximum });
 }
 

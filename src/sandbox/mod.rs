@@ -1,35 +1,43 @@
-//! A confined process, with no idea of the game.
+//! A confined process, with no idea of the game. All of the crate's `unsafe` is here.
 //!
-//! A [`Sandbox`] is a working folder and one [`Program`] that is called in it again and again. Each call is watched by a
-//! `Supervisor`, which runs in this process when the sandbox is off and in a helper process when it is on.
+//! Start at [`Sandbox`] in `instance.rs`: a working folder and one [`Program`] that is called in it again and again.
+//! A [`SandboxPlan`] says what to run, and a [`Confinement`] says which kind of sandbox this system gives.
+//!
+//! Each call is watched by a `Supervisor`, which starts and stops processes through a `Launcher`. With the sandbox off,
+//! the supervisor runs in this process, with the launcher in `portable.rs`. With it on, the supervisor runs in a helper
+//! process, which `linux/` starts and confines.
 
 mod call_clock;
-mod cell;
 mod confinement;
 mod folder;
 mod host_report;
 mod inherited;
+mod instance;
+mod launcher;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(unix)]
 mod orphan_reaper;
 mod output_pipe;
+mod pipes;
 mod plan;
 mod portable;
 #[cfg(target_os = "linux")]
 mod process_monitor;
 mod proof;
+#[cfg(unix)]
+mod reap;
 #[cfg(target_os = "linux")]
 mod rest;
 mod scratch;
 mod supervisor;
 
-pub(crate) use cell::Sandbox;
 pub(crate) use confinement::{Confinement, Mode, SandboxKind};
 pub(crate) use folder::{Folder, Posted};
 #[cfg(unix)]
 pub(crate) use inherited::is_hangup_ignored;
 pub(crate) use inherited::raise_open_files;
+pub(crate) use instance::Sandbox;
 #[cfg(target_os = "linux")]
 pub(crate) use linux::serve;
 pub(crate) use plan::{CallInput, Program, Quotas, SandboxPlan, Style, TEMPORARY_MARK, WorkDir};
@@ -43,6 +51,7 @@ pub(crate) const HELPER: &str = "sandbox-helper";
 pub(crate) const PROBE: &str = "sandbox-probe";
 /// What a program's user is called.
 pub(crate) const USER_NAME: &str = "bot";
-/// Where a cell with namespaces has its folders. What any cell's program prints calls them by these names.
+/// The working folder in a sandbox with namespaces. In any program's output, its own is given this name.
 const WORK: &str = "/bot";
+/// The temporary folder in a sandbox with namespaces. In any program's output, its own is given this name.
 const TEMPORARY: &str = "/tmp";

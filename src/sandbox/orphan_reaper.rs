@@ -13,7 +13,7 @@ read -r groups < "$1/groups"
 for group in $groups; do kill -s KILL -- "-$group"; done
 rm -rf -- "$1""#;
 
-/// A sleeping shell, in a process group of its own.
+/// A sleeping shell, in a process group of its own, that cleans up if this process dies.
 pub(super) struct OrphanReaper {
     shell: Child,
     list: File,
@@ -37,24 +37,19 @@ impl OrphanReaper {
         })
     }
 
-    /// Sets which processes' groups are the program's.
-    pub(super) fn list(&self, leaders: impl IntoIterator<Item = i32>) {
-        let line: String = leaders
-            .into_iter()
-            .map(|pid| format!("{pid} "))
-            .chain(["\n".to_owned()])
-            .collect();
+    /// Names the processes whose groups are to be killed if this process dies.
+    pub(super) fn set_groups(&self, leaders: impl IntoIterator<Item = i32>) {
+        let mut line: String = leaders.into_iter().map(|pid| format!("{pid} ")).collect();
+        line.push('\n');
         let _ = self.list.write_all_at(line.as_bytes(), 0);
     }
 }
 
 impl Drop for OrphanReaper {
     fn drop(&mut self) {
-        let _ = self
-            .shell
-            .stdin
-            .take()
-            .map(|mut stdin| stdin.write_all(b"\n"));
+        if let Some(mut stdin) = self.shell.stdin.take() {
+            let _ = stdin.write_all(b"\n");
+        }
         let _ = self.shell.wait();
     }
 }

@@ -7,33 +7,29 @@ use crate::engine::protocol::Notes;
 /// The most that one [`OutputPipe::drain`] reads, so that an endless writer cannot hold up its caller.
 const MAX_READ_AT_ONCE: usize = 128 * 1024;
 const CHUNK: usize = 2048;
-const KEPT: usize = 4096;
+/// How much of the beginning of the output is kept.
+const HEAD_BYTES: usize = 4096;
 
 pub(super) struct OutputPipe {
     source: PipeSource,
-    /// The beginning.
-    kept: Vec<u8>,
-    /// In place of `kept`, for standard error.
+    /// The beginning of what has been read.
+    head: Vec<u8>,
+    /// What is kept of standard error, for which `head` stays empty.
     notes: Option<Notes>,
+    /// The number of bytes that have been read, kept or not.
     total: usize,
     /// Whether the current line has more than white space on it.
-    worded: bool,
+    line_has_text: bool,
     has_line: bool,
-    open: bool,
+    is_open: bool,
 }
 
 impl OutputPipe {
     /// A pipe for standard error, and the end that the program writes to.
     pub(super) fn for_notes() -> io::Result<(OutputPipe, PipeWriter)> {
-        OutputPipe::pipe().map(|(pipe, writer)| {
-            (
-                OutputPipe {
-                    notes: Some(Notes::default()),
-                    ..pipe
-                },
-                writer,
-            )
-        })
+        let (mut pipe, writer) = OutputPipe::pipe()?;
+        pipe.notes = Some(Notes::default());
+        Ok((pipe, writer))
     }
 
     /// A pipe, and the end that the program writes to.
@@ -46,12 +42,12 @@ impl OutputPipe {
         let source = PipeSource::new(reader)?;
         Ok(OutputPipe {
             source,
-            kept: Vec::new(),
+            head: Vec::new(),
             notes: None,
             total: 0,
-            worded: false,
+            line_has_text: false,
             has_line: false,
-            open: true,
+            is_open: true,
         })
     }
 
@@ -59,17 +55,20 @@ impl OutputPipe {
     pub(super) fn drain(&mut self) {
         let mut buffer = [0; CHUNK];
         let enough = self.total.saturating_add(MAX_READ_AT_ONCE);
-        while self.open && self.total < enough {
+        while self.is_open && self.total < enough {
             match self.source.read(&mut buffer) {
-                Ok(0) => self.open = false,
+                Ok(0) => self.is_open = false,
                 Ok(length) => {
-                    self.note(&buffer[..length]);
+                    self.record(&buffer[..length]);
                     if length < buffer.len() && cfg!(unix) {
                         return;
                     }
                 }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return self.open = error.kind() == io::ErrorKind::WouldBlock,
+                Err(error) => {
+                    self.is_open = error.kind() == io::ErrorKind::WouldBlock;
+                    return;
+                }
             }
         }
     }
@@ -80,23 +79,27 @@ impl OutputPipe {
         self.drain();
     }
 
-    fn note(&mut self, bytes: &[u8]) {
-        match &mut self.notes {
-            Some(notes) => notes.add(bytes),
-            None => self
-                .kept
-                .extend(&bytes[..bytes.len().min(KEPT - self.kept.len())]),
+    /// Keeps what there is room for of `bytes`, and counts them all.
+    fn record(&mut self, bytes: &[u8]) {
+        if let Some(notes) = &mut self.notes {
+            notes.add(bytes);
+        } else {
+            let room = HEAD_BYTES - self.head.len();
+            self.head.extend(&bytes[..bytes.len().min(room)]);
         }
         self.total = self.total.saturating_add(bytes.len());
-        self.has_line = self.has_line
-            || bytes.iter().any(|byte| {
-                self.worded |= !byte.is_ascii_whitespace();
-                self.worded && *byte == b'\n'
-            });
+
+        for &byte in bytes {
+            if self.has_line {
+                break;
+            }
+            self.line_has_text |= !byte.is_ascii_whitespace();
+            self.has_line = self.line_has_text && byte == b'\n';
+        }
     }
 
-    pub(super) fn kept(&self) -> &[u8] {
-        &self.kept
+    pub(super) fn head(&self) -> &[u8] {
+        &self.head
     }
 
     pub(super) fn take_notes(&mut self) -> Notes {
@@ -112,16 +115,23 @@ impl OutputPipe {
         self.has_line
     }
 
+    /// Forgets all that has been read.
     pub(super) fn clear(&mut self) {
-        self.kept.clear();
+        self.head.clear();
         self.take_notes();
-        (self.total, self.worded, self.has_line) = (0, false, false);
+        self.total = 0;
+        self.line_has_text = false;
+        self.has_line = false;
     }
 
     /// The pipe to wait on, unless every writer has closed it.
     #[cfg(unix)]
     pub(super) fn pipe_end(&self) -> Option<std::os::fd::BorrowedFd<'_>> {
-        self.open.then(|| std::os::fd::AsFd::as_fd(&self.source.0))
+        if self.is_open {
+            Some(std::os::fd::AsFd::as_fd(&self.source.0))
+        } else {
+            None
+        }
     }
 }
 
@@ -139,6 +149,8 @@ impl PipeSource {
         self.0.read(buffer)
     }
 
+    /// Does nothing, since all that an ended process wrote is in the pipe already.
+    #[expect(clippy::unused_self, reason = "on other systems it changes the source")]
     fn linger(&mut self) {}
 }
 
@@ -175,6 +187,7 @@ impl PipeSource {
         }
     }
 
+    /// Makes reads wait a little from now on, since the thread may not yet have passed on the last output.
     fn linger(&mut self) {
         self.patience = std::time::Duration::from_millis(50);
     }

@@ -1,17 +1,19 @@
-//! What a cell is to run, where, and within which limits.
+//! What a sandbox is to run, where, and within which limits.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// Stands for the cell's temporary folder in a program's arguments and environment. No real argument holds a NUL.
+/// Stands for the sandbox's temporary folder in a program's arguments and environment. No real argument holds a NUL.
 pub(crate) const TEMPORARY_MARK: &str = "\0tmp\0";
 
+/// All that is needed to open a sandbox.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct SandboxPlan {
     pub(crate) program: Program,
     pub(crate) limits: Quotas,
+    /// The working folder.
     pub(crate) site: WorkDir,
     /// Files and folders that the program may read, beyond the system's own.
     pub(crate) readable: Vec<PathBuf>,
@@ -19,7 +21,7 @@ pub(crate) struct SandboxPlan {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Program {
-    /// The first is a full path, or a path from the working folder.
+    /// The command. Its first word is a full path, or a path from the working folder.
     pub(crate) arguments: Vec<String>,
     /// The whole environment, but for `HOME` and `TMPDIR`.
     pub(crate) environment: Vec<(String, String)>,
@@ -30,12 +32,8 @@ impl Program {
     /// Puts `folder` in the place of each [`TEMPORARY_MARK`].
     pub(super) fn set_temporary(&mut self, folder: &Path) {
         let values = self.environment.iter_mut().map(|(_, value)| value);
-        for text in self
-            .arguments
-            .iter_mut()
-            .chain(self.style.host_command())
-            .chain(values)
-        {
+        let arguments = self.arguments.iter_mut().chain(self.style.host_command());
+        for text in arguments.chain(values) {
             *text = text.replace(TEMPORARY_MARK, &folder.to_string_lossy());
         }
     }
@@ -43,6 +41,7 @@ impl Program {
 
 /// How a call reaches the program.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+// RENAME Style CallStyle
 pub(crate) enum Style {
     /// A new process, with the call's word as its last argument.
     Fresh,
@@ -57,6 +56,7 @@ pub(crate) enum Style {
 }
 
 impl Style {
+    /// The command that starts the warm host. It is empty for any other style.
     pub(crate) fn host_command(&mut self) -> &mut [String] {
         if let Style::Warm(command) = self {
             command
@@ -66,17 +66,20 @@ impl Style {
     }
 }
 
+/// The limits on a program. Those on memory, disk and tasks hold only in the sandbox.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Quotas {
+    /// The CPU time for one call.
     pub(crate) cpu: Duration,
+    /// The time on the clock for one call, without the time spent waiting for a CPU.
     pub(crate) clock: Duration,
-    /// Bytes of standard output.
+    /// The bytes of standard output for one call.
     pub(crate) output: usize,
-    /// Bytes. This limit and those after it hold only in the sandbox.
+    /// The bytes of memory for all its processes together.
     pub(crate) memory: u64,
-    /// Bytes, beyond what the folder held at the start.
+    /// The bytes of disk, beyond what the folder held at the start.
     pub(crate) disk: u64,
-    /// Processes and threads at one time.
+    /// The most processes and threads at one time.
     pub(crate) tasks: u64,
 }
 
@@ -101,6 +104,7 @@ pub(crate) enum WorkDir {
 
 #[cfg(target_os = "linux")]
 impl WorkDir {
+    /// The bytes that the folder's first files take.
     pub(super) fn room(&self) -> u64 {
         match self {
             WorkDir::Empty { room } | WorkDir::Over { room, .. } => *room,
@@ -119,16 +123,17 @@ pub(crate) struct CallInput<'a> {
 }
 
 impl<'a> CallInput<'a> {
+    /// Reads what [`CallInput::line`] wrote.
     #[cfg(target_os = "linux")]
     pub(super) fn from_line(line: &'a str) -> Option<CallInput<'a>> {
         let (word, variable) = line.strip_suffix('\n')?.split_once(' ')?;
-        let given = |text: &'a str| (!text.is_empty()).then_some(text);
         Some(CallInput {
-            word: given(word),
-            variable: given(variable),
+            word: Some(word).filter(|text| !text.is_empty()),
+            variable: Some(variable).filter(|text| !text.is_empty()),
         })
     }
 
+    /// The call as the line `WORD NAME=value`, for a helper or a warm host.
     pub(super) fn line(&self) -> String {
         format!(
             "{} {}\n",

@@ -9,18 +9,21 @@ use std::time::Duration;
 use rustix::process;
 use wait_timeout::ChildExt;
 
+use super::launcher::{Inspection, Launch, Launcher};
 #[cfg(unix)]
 use super::orphan_reaper::OrphanReaper;
 use super::output_pipe::OutputPipe;
 #[cfg(target_os = "linux")]
 use super::process_monitor::ProcessMonitor;
-use super::supervisor::{Inspection, Launch, Launcher};
+#[cfg(unix)]
+use super::reap::reap;
 use crate::engine::protocol::Stop;
 use crate::support::interrupt;
 
 /// How often a child is looked at where its end cannot be waited for together with its pipes.
-const GLANCE: Duration = Duration::from_millis(1);
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
+/// The launcher that is used with the sandbox off.
 pub(super) struct Portable {
     work: PathBuf,
     temporary: PathBuf,
@@ -55,7 +58,7 @@ impl Portable {
 }
 
 impl Launcher for Portable {
-    const AIRTIGHT: bool = false;
+    const ENDS_EVERY_PROCESS: bool = false;
 
     fn temporary(&self) -> &Path {
         &self.temporary
@@ -72,13 +75,11 @@ impl Launcher for Portable {
             .env("HOME", &self.work)
             .env("TMPDIR", &self.temporary);
         command.envs(launch.environment.iter().map(|(name, value)| (name, value)));
-        command.envs(
-            launch
-                .call
-                .variable
-                .and_then(|variable| variable.split_once('=')),
-        );
-        command.stdin(launch.stdin.map_or_else(Stdio::null, Stdio::from));
+        command.envs(launch.call.variable.and_then(|text| text.split_once('=')));
+        match launch.stdin {
+            Some(pipe) => command.stdin(pipe),
+            None => command.stdin(Stdio::null()),
+        };
         command
             .stdout(launch.stdout.try_clone()?)
             .stderr(launch.stderr.try_clone()?);
@@ -86,29 +87,25 @@ impl Launcher for Portable {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         #[cfg(target_os = "linux")]
         if let Some(control) = launch.control.as_ref().map(std::os::fd::AsRawFd::as_raw_fd) {
-            let pass_on = move || {
-                if pass_as_control(control) {
-                    Ok(())
-                } else {
-                    Err(io::Error::last_os_error())
-                }
-            };
             // SAFETY: the closure makes only system calls.
-            unsafe { std::os::unix::process::CommandExt::pre_exec(&mut command, pass_on) };
+            unsafe {
+                std::os::unix::process::CommandExt::pre_exec(&mut command, move || {
+                    pass_on_control(control)
+                })
+            };
         }
-        self.child = Some(spawn(&mut command)?);
+
+        let child = spawn(&mut command)?;
         #[cfg(unix)]
-        self.orphan_reaper
-            .iter()
-            .for_each(|it| it.list(self.child.iter().map(|child| child.id().cast_signed())));
+        if let Some(reaper) = &self.orphan_reaper {
+            reaper.set_groups([child.id().cast_signed()]);
+        }
         #[cfg(target_os = "linux")]
         {
-            use rustix::process::{Pid, PidfdFlags, pidfd_open};
-            self.pidfd = self
-                .child
-                .as_ref()
-                .and_then(|it| pidfd_open(Pid::from_child(it), PidfdFlags::empty()).ok());
+            let pid = process::Pid::from_child(&child);
+            self.pidfd = process::pidfd_open(pid, process::PidfdFlags::empty()).ok();
         }
+        self.child = Some(child);
         Ok(())
     }
 
@@ -121,7 +118,7 @@ impl Launcher for Portable {
         let timeout = if exit.is_some() {
             timeout
         } else {
-            timeout.min(GLANCE)
+            timeout.min(POLL_INTERVAL)
         };
         super::output_pipe::wait(
             pipes.iter().filter_map(|pipe| pipe.pipe_end()).chain(exit),
@@ -132,13 +129,13 @@ impl Launcher for Portable {
     #[cfg(not(unix))]
     fn wait(&mut self, _: &[&OutputPipe], timeout: Duration) {
         if let Some(child) = &mut self.child {
-            let _ = child.wait_timeout(timeout.min(GLANCE));
+            let _ = child.wait_timeout(timeout.min(POLL_INTERVAL));
         }
     }
 
     /// The child is left unreaped, so that its id still names its process group and nobody else's.
     #[cfg(unix)]
-    fn ended(&mut self) -> Option<ExitStatus> {
+    fn exit_status(&mut self) -> Option<ExitStatus> {
         use rustix::process::{Pid, WaitId, WaitIdOptions as Options, waitid};
         let child = WaitId::Pid(Pid::from_child(self.child.as_ref()?));
         let status = waitid(child, Options::EXITED | Options::NOHANG | Options::NOWAIT).ok()??;
@@ -150,13 +147,13 @@ impl Launcher for Portable {
     }
 
     #[cfg(not(unix))]
-    fn ended(&mut self) -> Option<ExitStatus> {
+    fn exit_status(&mut self) -> Option<ExitStatus> {
         self.child.as_mut()?.try_wait().ok()?
     }
 
-    fn end(&mut self) {
+    fn kill_all(&mut self) {
         #[cfg(target_os = "linux")]
-        if self.child.is_some() && self.ended().is_none() {
+        if self.child.is_some() && self.exit_status().is_none() {
             // Children in process groups of their own can be found for as long as their parents live.
             self.inspect();
             self.monitor.kill();
@@ -169,11 +166,13 @@ impl Launcher for Portable {
             process::kill_process_group(process::Pid::from_child(&child), process::Signal::KILL);
         let _ = child.kill();
         #[cfg(unix)]
-        self.orphan_reaper.iter().for_each(|it| it.list([]));
+        if let Some(reaper) = &self.orphan_reaper {
+            reaper.set_groups([]);
+        }
         #[cfg(unix)]
         if let Ok(Some(reaped)) = reap(child.id().cast_signed(), true) {
             #[cfg(target_os = "linux")]
-            self.monitor.bury(&reaped);
+            self.monitor.record_exit(&reaped);
             #[cfg(not(target_os = "linux"))]
             let _ = self.reaped.insert(reaped.cpu);
         }
@@ -184,10 +183,10 @@ impl Launcher for Portable {
     fn inspect(&mut self) -> Inspection {
         #[cfg(target_os = "linux")]
         if let Some(child) = &self.child {
-            let processes = self.monitor.take(vec![child.id().cast_signed()]).processes;
-            self.orphan_reaper
-                .iter()
-                .for_each(|it| it.list(self.monitor.pids()));
+            let processes = self.monitor.count(vec![child.id().cast_signed()]).processes;
+            if let Some(reaper) = &self.orphan_reaper {
+                reaper.set_groups(self.monitor.pids());
+            }
             return Inspection {
                 processes,
                 excess: None,
@@ -203,9 +202,9 @@ impl Launcher for Portable {
         self.reaped
     }
 
-    fn settle(&mut self) {
+    fn reset_cpu(&mut self) {
         #[cfg(target_os = "linux")]
-        self.monitor.settle();
+        self.monitor.reset_cpu();
         #[cfg(not(target_os = "linux"))]
         self.reaped.take();
     }
@@ -229,21 +228,22 @@ impl Launcher for Portable {
         self.monitor.pause(paused);
     }
 
-    fn aftermath(&mut self, _: bool) -> Option<Stop> {
+    fn exceeded_after_call(&mut self, _: bool) -> Option<Stop> {
         None
     }
 
-    fn abandoned(&mut self) -> bool {
+    fn is_abandoned(&mut self) -> bool {
         interrupt::requested()
     }
 }
 
-/// A program that was just copied is busy for as long as a child of another thread has yet to close its copy's handle.
+/// Starts `command`, and tries again while its file is busy. A program that was just copied is busy for as long as a
+/// child of another thread has yet to close its copy's handle.
 fn spawn(command: &mut Command) -> io::Result<Child> {
     for _ in 0..200 {
         match command.spawn() {
             Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
-                std::thread::sleep(5 * GLANCE)
+                std::thread::sleep(5 * POLL_INTERVAL);
             }
             other => return other,
         }
@@ -258,48 +258,18 @@ pub(super) fn pass_as_control(socket: std::os::fd::RawFd) -> bool {
     unsafe { libc::dup2(socket, 3) == 3 && libc::fcntl(3, libc::F_SETFD, 0) == 0 }
 }
 
-/// A child that has ended.
-#[cfg(unix)]
-#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
-pub(super) struct Reaped {
-    pub(super) pid: i32,
-    pub(super) status: ExitStatus,
-    /// Its own, and that of the children that it waited for.
-    pub(super) cpu: Duration,
-}
-
-/// Reaps the child `pid`, or any child if that is -1. Fails when there is none to wait for.
-#[cfg(unix)]
-pub(super) fn reap(pid: i32, block: bool) -> io::Result<Option<Reaped>> {
-    #[cfg(target_os = "linux")]
-    const EVERY_KIND: i32 = libc::__WALL;
-    #[cfg(not(target_os = "linux"))]
-    const EVERY_KIND: i32 = 0;
-    let mut status = 0;
-    // SAFETY: `rusage` is plain numbers, for which zeros are valid.
-    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
-    let options = EVERY_KIND | if block { 0 } else { libc::WNOHANG };
-    // SAFETY: both pointers are to live values of the types that `wait4` fills.
-    match unsafe { libc::wait4(pid, &raw mut status, options, &raw mut usage) } {
-        0 => Ok(None),
-        -1 => match io::Error::last_os_error() {
-            error if error.kind() == io::ErrorKind::Interrupted => reap(pid, block),
-            error => Err(error),
-        },
-        pid => {
-            let time =
-                |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-            let status = std::os::unix::process::ExitStatusExt::from_raw(status);
-            Ok(Some(Reaped {
-                pid,
-                status,
-                cpu: time(usage.ru_utime) + time(usage.ru_stime),
-            }))
-        }
+/// As [`pass_as_control`], with the result that `pre_exec` wants. It does not allocate.
+#[cfg(target_os = "linux")]
+fn pass_on_control(socket: std::os::fd::RawFd) -> io::Result<()> {
+    if pass_as_control(socket) {
+        Ok(())
+    } else {
+        Err(io::Error::last_os_error())
     }
 }
 
 /// The few lines that a trusted `command` prints, if it succeeds in good time.
+// RENAME ask trusted_output
 pub(crate) fn ask(command: &mut Command) -> Option<String> {
     let (mut reader, writer) = io::pipe().ok()?;
     let mut child = command
@@ -315,5 +285,8 @@ pub(crate) fn ask(command: &mut Command) -> Option<String> {
     };
     let mut text = String::new();
     reader.read_to_string(&mut text).ok()?;
-    status.success().then(|| text.trim().to_owned())
+    if !status.success() {
+        return None;
+    }
+    Some(text.trim().to_owned())
 }

@@ -15,11 +15,11 @@ use clap::ValueEnum;
 use super::{
     CallInput, Confinement, PROBE, Program, Quotas, Sandbox, SandboxPlan, Scratch, Style, WorkDir,
 };
-use crate::engine::protocol::{Answer, Stop};
+use crate::engine::protocol::Stop;
 use crate::support::text::{ErrorKind, IoContext, Result};
 
 const MIB: u64 = 1 << 20;
-/// Small, so that they are soon passed.
+/// The limits that attempts run under. They are small, so that they are soon passed.
 const LIMITS: Quotas = Quotas {
     cpu: Duration::from_secs(2),
     clock: Duration::from_secs(10),
@@ -28,9 +28,11 @@ const LIMITS: Quotas = Quotas {
     disk: 4 * MIB,
     tasks: 8,
 };
+
 /// How long an attempt waits to be stopped.
 const LINGER: Duration = Duration::from_secs(3);
 
+/// One of the things that the sandbox promises to restrict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Guard {
     Files,
@@ -76,73 +78,80 @@ impl Guard {
     }
 
     fn prove(self, confinement: &Confinement) -> Result<bool> {
-        let call =
-            |attempt, target: &str| open(attempt, LIMITS, confinement)?.call(aimed_at(target));
-        let is_refused =
-            |attempt, target: &str| call(attempt, target).map(|answer| answer.stdout == "refused");
-        let is_stopped =
-            |attempt, stop| call(attempt, "-").map(|answer| was_stopped(&answer, stop));
         match self {
-            Guard::Files => {
-                let outside = Scratch::new()?;
-                let file = outside.path().join("secret");
-                fs::write(&file, "secret").cannot(|| "write a file to guard")?;
-                let file = hex::encode(file.to_string_lossy().as_bytes());
-                Ok(is_refused(Attempt::Read, &file)? && is_refused(Attempt::Write, &file)?)
-            }
+            Guard::Files => prove_files(confinement),
             Guard::Network => {
                 let listener = TcpListener::bind("127.0.0.1:0").cannot(|| "listen")?;
-                is_refused(
-                    Attempt::Connect,
-                    &listener.local_addr().cannot(|| "listen")?.to_string(),
-                )
+                let address = listener.local_addr().cannot(|| "listen")?;
+                is_refused(Attempt::Connect, &address.to_string(), confinement)
             }
-            Guard::Processes => {
-                let mut cell = open(Attempt::Outlive, LIMITS, confinement)?;
-                let answer = cell.call(aimed_at("-"))?;
-                let is_free = File::open(cell.folder().path().join("held"))
-                    .is_ok_and(|held| held.try_lock().is_ok());
-                let left_nothing = answer.stdout == "done"
-                    && is_free
-                    && !cell.folder().path().join("late").exists();
-                Ok(left_nothing
-                    && is_refused(Attempt::Signal, &std::process::id().to_string())?
-                    && is_stopped(Attempt::Threads, Stop::Processes)?)
-            }
+            Guard::Processes => prove_processes(confinement),
             Guard::CpuTime => {
-                let mut cell = open(
-                    Attempt::Spin,
-                    Quotas {
-                        cpu: Duration::from_millis(30),
-                        ..LIMITS
-                    },
-                    confinement,
-                )?;
-                let answer = cell.call(aimed_at("-"))?;
-                Ok(was_stopped(&answer, Stop::Cpu))
+                let limits = Quotas {
+                    cpu: Duration::from_millis(30),
+                    ..LIMITS
+                };
+                is_stopped(Attempt::Spin, limits, Stop::Cpu, confinement)
             }
-            Guard::Memory => is_stopped(Attempt::Allocate, Stop::Memory),
+            Guard::Memory => is_stopped(Attempt::Allocate, LIMITS, Stop::Memory, confinement),
             Guard::Disk => {
-                call(Attempt::Fill, "-").map(|answer| answer.stopped == Some(Stop::Disk))
+                let answer = open(Attempt::Fill, LIMITS, confinement)?.call(aimed_at("-"))?;
+                Ok(answer.stopped == Some(Stop::Disk))
             }
         }
     }
 }
 
+/// Whether a file outside the sandbox can be neither read nor written.
+fn prove_files(confinement: &Confinement) -> Result<bool> {
+    let outside = Scratch::new()?;
+    let file = outside.path().join("secret");
+    fs::write(&file, "secret").cannot(|| "write a file to guard")?;
+    let target = hex::encode(file.to_string_lossy().as_bytes());
+    Ok(is_refused(Attempt::Read, &target, confinement)?
+        && is_refused(Attempt::Write, &target, confinement)?)
+}
+
+/// Whether no child outlives its call, no process outside can be signalled, and too many threads are stopped.
+fn prove_processes(confinement: &Confinement) -> Result<bool> {
+    let mut sandbox = open(Attempt::Outlive, LIMITS, confinement)?;
+    let answer = sandbox.call(aimed_at("-"))?;
+    let folder = sandbox.folder().path();
+    let is_free = File::open(folder.join("held")).is_ok_and(|held| held.try_lock().is_ok());
+    let left_nothing = answer.stdout == "done" && is_free && !folder.join("late").exists();
+
+    Ok(left_nothing
+        && is_refused(
+            Attempt::Signal,
+            &std::process::id().to_string(),
+            confinement,
+        )?
+        && is_stopped(Attempt::Threads, LIMITS, Stop::Processes, confinement)?)
+}
+
+fn is_refused(attempt: Attempt, target: &str, confinement: &Confinement) -> Result<bool> {
+    let answer = open(attempt, LIMITS, confinement)?.call(aimed_at(target))?;
+    Ok(answer.stdout == "refused")
+}
+
 /// The bytes of stack that a program gets under `limits`. It is less than they say if a hard limit cannot be raised.
 pub(crate) fn stack_under(limits: Quotas, confinement: &Confinement) -> Result<Option<u64>> {
-    Ok(open(Attempt::Stack, limits, confinement)?
-        .call(aimed_at("-"))?
-        .stdout
-        .parse()
-        .ok())
+    let answer = open(Attempt::Stack, limits, confinement)?.call(aimed_at("-"))?;
+    Ok(answer.stdout.parse().ok())
 }
 
-/// Whether the program was stopped at a limit before it could say how it had fared.
-fn was_stopped(answer: &Answer, stop: Stop) -> bool {
-    answer.stopped == Some(stop) && answer.stdout.is_empty()
+/// Whether `attempt` is stopped at the limit `stop` before it can say how it has fared.
+fn is_stopped(
+    attempt: Attempt,
+    limits: Quotas,
+    stop: Stop,
+    confinement: &Confinement,
+) -> Result<bool> {
+    let answer = open(attempt, limits, confinement)?.call(aimed_at("-"))?;
+    Ok(answer.stopped == Some(stop) && answer.stdout.is_empty())
 }
 
+/// The call that gives an attempt its `target`. One that needs none is given `-`.
 fn aimed_at(target: &str) -> CallInput<'_> {
     CallInput {
         word: Some(target),
@@ -150,6 +159,7 @@ fn aimed_at(target: &str) -> CallInput<'_> {
     }
 }
 
+/// Opens a sandbox whose program makes `attempt`.
 fn open(attempt: Attempt, limits: Quotas, confinement: &Confinement) -> Result<Sandbox> {
     let binary = std::env::current_exe().cannot(|| "find this program")?;
     let attempt = attempt
@@ -185,20 +195,16 @@ impl Attempt {
                 .unwrap_or(0)
                 .to_string();
         }
-        if self.try_it(target).is_ok() {
-            "done"
-        } else {
-            "refused"
+        match self.try_it(target) {
+            Ok(()) => "done".to_owned(),
+            Err(_) => "refused".to_owned(),
         }
-        .to_owned()
     }
 
     fn try_it(self, target: &str) -> io::Result<()> {
-        let path =
-            || String::from_utf8_lossy(&hex::decode(target).unwrap_or_default()).into_owned();
         match self {
-            Attempt::Read => drop(fs::read(path())?),
-            Attempt::Write => drop(File::options().append(true).open(path())?),
+            Attempt::Read => drop(fs::read(decode_path(target))?),
+            Attempt::Write => drop(File::options().append(true).open(decode_path(target))?),
             Attempt::Connect => drop(TcpStream::connect(target)?),
             #[cfg(unix)]
             Attempt::Signal => {
@@ -243,10 +249,9 @@ impl Attempt {
             }
             Attempt::Fill => {
                 for number in 0..2 * LIMITS.disk / MIB {
-                    if File::create(number.to_string())?
-                        .write_all(&vec![1; MIB as usize])
-                        .is_err()
-                    {
+                    let written =
+                        File::create(number.to_string())?.write_all(&vec![1; MIB as usize]);
+                    if written.is_err() {
                         std::process::exit(1);
                     }
                 }
@@ -256,4 +261,9 @@ impl Attempt {
         }
         Ok(())
     }
+}
+
+fn decode_path(hex_text: &str) -> String {
+    let bytes = hex::decode(hex_text).unwrap_or_default();
+    String::from_utf8_lossy(&bytes).into_owned()
 }

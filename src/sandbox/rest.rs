@@ -1,17 +1,19 @@
-//! Between calls. A program that goes on computing then would take CPU time from its rivals' turns, so it is paused.
+//! Keeps a program still between calls. If it went on computing, it would take CPU time from its rivals' turns.
 
 use std::time::{Duration, Instant};
 
-use super::supervisor::Launcher;
+use super::launcher::Launcher;
 
 /// The CPU time that a program has after its answer, to finish what it was doing.
 const GRACE: Duration = Duration::from_millis(2);
-/// How often a program is looked at while it is still busy, and after that.
+/// How often a program is looked at while it is still busy.
 const BUSY_TICK: Duration = Duration::from_millis(1);
+/// How often a program is looked at once it is asleep or paused.
 const IDLE_TICK: Duration = Duration::from_millis(40);
 /// How often in a match a program may be found running while it is paused.
 const MAX_ESCAPES: u32 = 3;
 
+/// The state of a program that is running between calls.
 #[derive(Default)]
 pub(super) struct Rest {
     /// Whether it has been seen asleep since its answer.
@@ -22,6 +24,7 @@ pub(super) struct Rest {
     is_restless: bool,
     /// Whether its work after an answer has proved endless.
     never_settles: bool,
+    /// How often it has been found computing while it was paused.
     escapes: u32,
 }
 
@@ -35,12 +38,14 @@ impl Rest {
         }
     }
 
-    /// Pauses the program if it is computing. It has just been inspected. False if it cannot be kept still.
+    /// Pauses the program, which has just been inspected, if it is computing. Returns false if it cannot be kept still.
     pub(super) fn keep_still(&mut self, launcher: &mut impl Launcher) -> bool {
         let cpu = launcher.cpu().unwrap_or_default();
         let is_computing = cpu >= self.paused_at.unwrap_or_default() + GRACE;
         self.is_asleep = !launcher.is_runnable();
-        self.escapes += u32::from(is_computing && self.paused_at.is_some());
+        if is_computing && self.paused_at.is_some() {
+            self.escapes += 1;
+        }
         self.is_restless |= is_computing;
         if is_computing || (self.is_restless && self.is_asleep && self.paused_at.is_none()) {
             launcher.pause(true);

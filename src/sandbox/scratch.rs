@@ -7,14 +7,16 @@ use std::sync::Once;
 
 use crate::support::text::{IoContext, Result};
 
-/// The folders that a cell keeps in its scratch folder.
+/// The name of a sandbox's working folder within its scratch folder.
 pub(super) const WORK: &str = "bot";
+/// The name of a sandbox's temporary folder within its scratch folder.
 pub(super) const TEMPORARY: &str = "tmp";
 
 const PREFIX: &str = "scriptbot-work-";
-/// Locked by the folder's maker, so a folder whose lock is free has been abandoned.
+/// The file that a folder's maker keeps locked. A folder whose lock is free has been abandoned.
 const LOCK: &str = "in-use";
 
+/// A folder in the system's temporary folder, which is removed when this is dropped.
 #[derive(Debug)]
 pub(crate) struct Scratch {
     path: PathBuf,
@@ -22,28 +24,34 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
+    /// Makes a new folder. The first call in a process also removes those that killed processes left.
     pub(crate) fn new() -> Result<Scratch> {
         static SWEPT: Once = Once::new();
         let parent = std::env::temp_dir();
-        let make = || -> io::Result<Scratch> {
-            let mut builder = tempfile::Builder::new();
-            #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-            let folder = builder.prefix(PREFIX).tempdir_in(real_path(&parent)?)?;
-            // The lock gets its name only once it is held. Where files cannot be locked, it never does.
-            let unnamed = folder.path().join("new");
-            let lock = File::create(&unnamed)?;
-            if lock.try_lock().is_ok() {
-                fs::rename(unnamed, folder.path().join(LOCK))?;
-            }
-            Ok(Scratch {
-                path: folder.keep(),
-                _lock: lock,
-            })
-        };
-        let scratch = make().cannot(|| format!("make a working folder in {}", parent.display()))?;
-        SWEPT.call_once(|| _ = sweep(&parent, &scratch.path));
+        let scratch = Scratch::create_in(&parent)
+            .cannot(|| format!("make a working folder in {}", parent.display()))?;
+        SWEPT.call_once(|| {
+            let _ = sweep(&parent, &scratch.path);
+        });
         Ok(scratch)
+    }
+
+    fn create_in(parent: &Path) -> io::Result<Scratch> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix(PREFIX).tempdir_in(real_path(parent)?)?;
+
+        // The lock gets its name only once it is held. Where files cannot be locked, it never does.
+        let unnamed = folder.path().join("new");
+        let lock = File::create(&unnamed)?;
+        if lock.try_lock().is_ok() {
+            fs::rename(unnamed, folder.path().join(LOCK))?;
+        }
+        Ok(Scratch {
+            path: folder.keep(),
+            _lock: lock,
+        })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -54,7 +62,7 @@ impl Scratch {
     pub(super) fn shows_changes(&self) -> bool {
         #[cfg(target_os = "linux")]
         return rustix::fs::statfs(&self.path)
-            .is_ok_and(|about| about.f_type as u64 != libc::TMPFS_MAGIC as u64);
+            .is_ok_and(|metadata| metadata.f_type as u64 != libc::TMPFS_MAGIC as u64);
         #[cfg(not(target_os = "linux"))]
         cfg!(unix)
     }
@@ -78,24 +86,37 @@ fn real_path(folder: &Path) -> io::Result<PathBuf> {
 
 /// Removes the abandoned folders in `parent` that have the same owner as `ours`.
 fn sweep(parent: &Path, ours: &Path) -> io::Result<()> {
-    #[cfg(unix)]
-    let owner = |about: &fs::Metadata| std::os::unix::fs::MetadataExt::uid(about);
-    #[cfg(not(unix))]
-    let owner = |_: &fs::Metadata| 0;
-    let us = owner(&fs::metadata(ours)?);
+    let our_owner = owner(&fs::metadata(ours)?);
     for entry in fs::read_dir(parent)?.flatten() {
+        if !entry.file_name().to_string_lossy().starts_with(PREFIX) {
+            continue;
+        }
+        let is_ours = entry
+            .metadata()
+            .is_ok_and(|metadata| metadata.is_dir() && owner(&metadata) == our_owner);
         let lock = entry.path().join(LOCK);
-        if entry.file_name().to_string_lossy().starts_with(PREFIX)
-            && entry
-                .metadata()
-                .is_ok_and(|about| about.is_dir() && owner(&about) == us)
-            && lock.symlink_metadata().is_ok_and(|about| about.is_file())
-            && File::open(lock).is_ok_and(|lock| lock.try_lock().is_ok())
-        {
+        if is_ours && is_free(&lock) {
             let _ = remove(&entry.path());
         }
     }
     Ok(())
+}
+
+/// Whether `lock` is a plain file that nobody has locked.
+fn is_free(lock: &Path) -> bool {
+    lock.symlink_metadata()
+        .is_ok_and(|metadata| metadata.is_file())
+        && File::open(lock).is_ok_and(|file| file.try_lock().is_ok())
+}
+
+#[cfg(unix)]
+fn owner(metadata: &fs::Metadata) -> u32 {
+    std::os::unix::fs::MetadataExt::uid(metadata)
+}
+
+#[cfg(not(unix))]
+fn owner(_: &fs::Metadata) -> u32 {
+    0
 }
 
 /// Removes whatever is at `path`, following no link, however deep it goes and whatever its modes are. No
@@ -103,12 +124,12 @@ fn sweep(parent: &Path, ours: &Path) -> io::Result<()> {
 pub(crate) fn remove(path: &Path) -> io::Result<()> {
     match path.symlink_metadata() {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-        Ok(about) if about.is_dir() => {}
+        Ok(metadata) if metadata.is_dir() => {}
         _ => return fs::remove_file(path),
     }
     // Folders within folders are moved up to the top, so that no path, stack or list of open files grows with depth.
-    open_up(path);
-    let mut moved = 0_u64;
+    make_accessible(path);
+    let mut next_number = 0;
     let mut pending = vec![path.to_owned()];
     while let Some(folder) = pending.pop() {
         for entry in fs::read_dir(&folder)? {
@@ -118,13 +139,9 @@ pub(crate) fn remove(path: &Path) -> io::Result<()> {
                 fs::remove_file(inner)?;
                 continue;
             }
-            open_up(&inner);
+            make_accessible(&inner);
             if folder != path {
-                let mut names = (moved..).map(|number| (number, path.join(number.to_string())));
-                let (number, free) = names
-                    .find(|(_, name)| name.symlink_metadata().is_err())
-                    .unwrap_or_default();
-                moved = number + 1;
+                let free = unused_name(path, &mut next_number);
                 if fs::rename(&inner, &free).is_err() {
                     // An overlay cannot move a folder of its lower layer. Those are no deeper than was shipped.
                     remove(&inner)?;
@@ -141,8 +158,20 @@ pub(crate) fn remove(path: &Path) -> io::Result<()> {
     fs::remove_dir(path)
 }
 
+/// A path in `folder` that nothing has. Its name is the first free number from `next_number`, which is moved past it.
+fn unused_name(folder: &Path, next_number: &mut u64) -> PathBuf {
+    loop {
+        let path = folder.join(next_number.to_string());
+        *next_number += 1;
+        if path.symlink_metadata().is_err() {
+            return path;
+        }
+    }
+}
+
+/// Lets the owner of `folder` list and empty it.
 #[cfg_attr(not(unix), allow(unused_variables))]
-fn open_up(folder: &Path) {
+fn make_accessible(folder: &Path) {
     #[cfg(unix)]
     let _ = fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));
 }

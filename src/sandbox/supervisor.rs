@@ -1,13 +1,14 @@
 //! One call from start to end: start or wake the program, read its pipes, hold it to its limits, end what it left.
 
-use std::io::{self, PipeReader, PipeWriter, Write};
-use std::path::Path;
+use std::io;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use super::call_clock::CallClock;
 use super::host_report::HostReport;
+use super::launcher::{Launch, Launcher};
 use super::output_pipe::OutputPipe;
+use super::pipes::{Connection, Pipes};
 use super::{CallInput, Program, Quotas, Style};
 use crate::engine::protocol::{Answer, Stop};
 use crate::support::text::{Error, IoContext, Result};
@@ -18,91 +19,31 @@ const START_UP: Duration = Duration::from_secs(2);
 const ALLOWED_STARTS: u32 = 3;
 /// How long a program runs between inspections.
 const TICK: Duration = Duration::from_millis(10);
-/// The same when it has several processes, which may come and go unreported.
+/// How long a program runs between inspections when it has extra processes, which may come and go unreported.
 const CLOSE_TICK: Duration = Duration::from_millis(2);
 
-/// A process to start.
-pub(super) struct Launch<'a> {
-    pub(super) arguments: &'a [String],
-    pub(super) environment: &'a [(String, String)],
-    pub(super) call: CallInput<'a>,
-    /// Empty, if `None`.
-    pub(super) stdin: Option<PipeReader>,
-    /// A warm host's descriptor 3.
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
-    pub(super) control: Option<PipeReader>,
-    pub(super) stdout: &'a PipeWriter,
-    pub(super) stderr: &'a PipeWriter,
-}
-
-/// What a look at the running processes found.
-#[derive(Default)]
-pub(super) struct Inspection {
-    pub(super) processes: usize,
-    pub(super) excess: Option<Stop>,
-}
-
-/// The system's side of running a program: confined or not.
-pub(super) trait Launcher {
-    /// Whether [`Launcher::end`] is sure to leave no process, so that the next one can have the same pipes.
-    const AIRTIGHT: bool;
-
-    /// The temporary folder, as the program sees it.
-    fn temporary(&self) -> &Path;
-    fn start(&mut self, launch: Launch<'_>) -> io::Result<()>;
-    /// Waits until a pipe has something, the main process ends or `timeout` passes.
-    fn wait(&mut self, pipes: &[&OutputPipe], timeout: Duration);
-    /// How the main process ended, if it has.
-    fn ended(&mut self) -> Option<ExitStatus>;
-    /// Ends the main process and all that it started.
-    fn end(&mut self);
-    /// Finds every process, and what they use.
-    fn inspect(&mut self) -> Inspection;
-    /// The CPU time that processes found so far have used since [`Launcher::settle`], if the system tells.
-    fn cpu(&mut self) -> Option<Duration>;
-    /// Counts CPU time from its last reading.
-    fn settle(&mut self);
-    /// Whether any thread of the processes that were last found is running, or waiting for a CPU.
-    fn is_runnable(&mut self) -> bool;
-    /// How long those threads have waited for a CPU, as far as the system tells.
-    fn queued(&mut self) -> Duration;
-    /// Stops those processes, or lets them go on.
-    #[cfg(target_os = "linux")]
-    fn pause(&mut self, paused: bool);
-    /// The limit, if any, that a finished call has left exceeded, or that explains why it `failed`.
-    fn aftermath(&mut self, failed: bool) -> Option<Stop>;
-    /// Whether nobody wants the answer any more.
-    fn abandoned(&mut self) -> bool;
-}
-
-pub(super) struct Supervisor<H: Launcher> {
-    launcher: H,
+/// Runs the calls of one program.
+pub(super) struct Supervisor<L: Launcher> {
+    launcher: L,
     program: Program,
     limits: Quotas,
+    /// The pipes of the program, while it is running.
     running: Option<Pipes>,
     /// The pipes of the last fresh process, if they can serve the next.
-    spare: Option<Pipes>,
+    spare_pipes: Option<Pipes>,
+    /// How often the program has been started.
     starts: u32,
     /// The processes that the program has when it starts none of its own.
     usual_processes: usize,
     next_inspection: Instant,
     /// The limit at which the program was stopped between calls. The next call answers for it.
-    owed: Option<Stop>,
+    pending_stop: Option<Stop>,
     #[cfg(target_os = "linux")]
     rest: super::rest::Rest,
 }
 
-/// The pipes of a running program.
-struct Pipes {
-    stdout: OutputPipe,
-    stderr: OutputPipe,
-    stdin: Option<PipeWriter>,
-    /// A warm host's lines.
-    reports: Option<OutputPipe>,
-    /// The program's ends, held so that its exit wakes us once, and not once for each pipe.
-    writers: Option<[PipeWriter; 2]>,
-}
-
+/// How a call came to an end.
+#[derive(Clone, Copy)]
 enum Ending {
     Exited(ExitStatus),
     /// A resident program answered, or a warm host reported.
@@ -110,76 +51,72 @@ enum Ending {
     Stopped(Stop),
 }
 
-impl<H: Launcher> Supervisor<H> {
-    pub(super) fn new(launcher: H, mut program: Program, limits: Quotas) -> Self {
+/// The parts of an answer that follow from its [`Ending`].
+#[derive(Default)]
+struct Outcome {
+    exit: Option<i32>,
+    signal: Option<i32>,
+    stopped: Option<Stop>,
+    /// Whether the program is left running for the next call.
+    stays: bool,
+}
+
+impl<L: Launcher> Supervisor<L> {
+    pub(super) fn new(launcher: L, mut program: Program, limits: Quotas) -> Self {
         program.set_temporary(launcher.temporary());
         Supervisor {
             launcher,
             program,
             limits,
             running: None,
-            spare: None,
+            spare_pipes: None,
             starts: 0,
             usual_processes: 1,
             next_inspection: Instant::now(),
-            owed: None,
+            pending_stop: None,
             #[cfg(target_os = "linux")]
-            rest: Default::default(),
+            rest: super::rest::Rest::default(),
         }
     }
 
+    /// Runs one call. It fails only when it is abandoned, or when the machine is out of something.
     pub(super) fn call(&mut self, call: CallInput<'_>) -> Result<Answer> {
         #[cfg(target_os = "linux")]
         self.rest.end(&mut self.launcher, self.limits.cpu);
-        if let Some(stop) = self.owed.take() {
-            self.running
-                .iter_mut()
-                .for_each(|streams| streams.stdout.clear());
+        if let Some(stop) = self.pending_stop.take() {
+            if let Some(pipes) = &mut self.running {
+                pipes.stdout.clear();
+            }
             return Ok(self.conclude(Ending::Stopped(stop), Duration::ZERO));
         }
-        if self.running.is_some() && self.launcher.ended().is_some() {
+
+        if self.running.is_some() && self.launcher.exit_status().is_some() {
             self.dismiss();
         }
         if matches!(self.program.style, Style::Warm(_)) && self.running.is_none() {
             self.start_host()?;
         }
-        let mut cold = None;
-        if let Style::Cold(reason) = &self.program.style {
-            cold = Some(reason.clone());
-            (self.program.style, self.usual_processes) = (Style::Fresh, 1);
-        }
+        let cold = self.take_cold_reason();
         let warm = matches!(self.program.style, Style::Warm(_));
+
         let mut clock = CallClock::start();
         let mut allowance = Duration::ZERO;
-        if let Some(streams) = &mut self.running {
-            // What came after the last answer is no answer to this call.
-            streams.stdout.drain();
-            streams.stdout.clear();
-            streams.reports.iter_mut().for_each(OutputPipe::clear);
+        if let Some(pipes) = &mut self.running {
+            pipes.discard_late_output();
         } else if let Err(error) = self.start(call) {
-            return refusal(error, &self.program.arguments[0]);
+            return failure_to_start(error, &self.program.arguments[0]);
         } else if self.program.style == Style::Resident && self.starts <= ALLOWED_STARTS {
             allowance = START_UP;
         }
-        if let Some(Pipes {
-            stdin: Some(stdin),
-            reports,
-            ..
-        }) = &mut self.running
-        {
-            let line = if reports.is_some() {
-                call.line()
-            } else {
-                format!("{}\n", call.word.unwrap_or_default())
-            };
-            // A program that does not read will be found out by the clock.
-            let _ = stdin.write(line.as_bytes());
+        if let Some(pipes) = &mut self.running {
+            pipes.send(call);
         }
         let cpu_limit = self.limits.cpu + allowance;
         let clock_limit = self.limits.clock + 3 * allowance;
         let ending = self.watch(&mut clock, cpu_limit, clock_limit)?;
         let starved = matches!(ending, Ending::Stopped(Stop::Clock))
             && clock.was_starved(clock_limit, || self.launcher.queued());
+
         let mut answer = self.conclude(ending, clock.elapsed());
         if answer.cpu > cpu_limit {
             answer.stopped = Some(Stop::Cpu);
@@ -193,92 +130,78 @@ impl<H: Launcher> Supervisor<H> {
         })
     }
 
+    /// If the program has just gone cold, makes it fresh from now on and returns the reason.
+    fn take_cold_reason(&mut self) -> Option<String> {
+        let Style::Cold(reason) = &self.program.style else {
+            return None;
+        };
+        let reason = reason.clone();
+        self.program.style = Style::Fresh;
+        self.usual_processes = 1;
+        Some(reason)
+    }
+
     /// How soon [`Supervisor::patrol`] is wanted, if a program is running between calls.
     #[cfg(target_os = "linux")]
     pub(super) fn next_patrol(&self) -> Option<Duration> {
-        (self.running.is_some() && self.owed.is_none()).then(|| self.rest.tick())
+        if self.running.is_some() && self.pending_stop.is_none() {
+            Some(self.rest.tick())
+        } else {
+            None
+        }
     }
 
     /// Holds a program to its limits between calls, and keeps it from computing.
     #[cfg(target_os = "linux")]
     pub(super) fn patrol(&mut self) {
-        if self.next_patrol().is_some() {
-            self.owed = self
-                .inspect(self.limits.cpu)
-                .or_else(|| (!self.rest.keep_still(&mut self.launcher)).then_some(Stop::Cpu));
-            if self.owed.is_some() {
-                self.launcher.end();
-            }
+        if self.next_patrol().is_none() {
+            return;
+        }
+        self.pending_stop = self.inspect(self.limits.cpu);
+        if self.pending_stop.is_none() && !self.rest.keep_still(&mut self.launcher) {
+            self.pending_stop = Some(Stop::Cpu);
+        }
+        if self.pending_stop.is_some() {
+            self.launcher.kill_all();
         }
     }
 
+    /// Starts the program, or its warm host. Only a fresh program is given the whole of `call` as it starts.
     fn start(&mut self, call: CallInput<'_>) -> io::Result<()> {
-        let ((stdout, out), (stderr, err)) = match self.spare.take() {
-            Some(Pipes {
-                stdout,
-                stderr,
-                writers: Some([out, err]),
-                ..
-            }) => ((stdout, out), (stderr, err)),
-            _ => (OutputPipe::pipe()?, OutputPipe::for_notes()?),
+        let mut pipes = match self.spare_pipes.take() {
+            Some(pipes) => pipes,
+            None => Pipes::new()?,
         };
-        let Program {
-            arguments,
-            environment,
-            style,
-        } = &self.program;
-        let (arguments, call, theirs, stdin, reports) = match style {
-            Style::Fresh | Style::Cold(_) => (arguments, call, None, None, None),
-            Style::Resident => {
-                let (theirs, ours) = io::pipe()?;
-                #[cfg(unix)]
-                rustix::io::ioctl_fionbio(&ours, true)?;
-                (
-                    arguments,
-                    CallInput { word: None, ..call },
-                    Some(theirs),
-                    Some(ours),
-                    None,
-                )
-            }
+        let mut arguments = &self.program.arguments;
+        let (call, connection) = match &self.program.style {
+            Style::Fresh | Style::Cold(_) => (call, Connection::default()),
+            Style::Resident => (CallInput { word: None, ..call }, pipes.connect_resident()?),
             Style::Warm(host) => {
-                let (theirs, ours, reports) = duplex()?;
-                (
-                    host,
-                    CallInput::default(),
-                    Some(theirs),
-                    Some(ours),
-                    Some(reports),
-                )
+                arguments = host;
+                (CallInput::default(), pipes.connect_warm_host()?)
             }
         };
-        let (input, control) = if reports.is_some() {
-            (None, theirs)
-        } else {
-            (theirs, None)
-        };
+        let [stdout, stderr] = pipes
+            .writers
+            .as_ref()
+            .expect("new and spare pipes have writers");
         self.launcher.start(Launch {
             arguments,
-            environment,
+            environment: &self.program.environment,
             call,
-            stdin: input,
-            control,
-            stdout: &out,
-            stderr: &err,
-        })?;
-        self.running = Some(Pipes {
+            stdin: connection.stdin,
+            control: connection.control,
             stdout,
             stderr,
-            stdin,
-            reports,
-            writers: Some([out, err]),
-        });
+        })?;
+
+        self.running = Some(pipes);
         self.starts = self.starts.saturating_add(1);
         self.next_inspection = Instant::now() + TICK / 2;
         Ok(())
     }
 
-    /// Afterwards the host is ready, or the program is cold.
+    /// Starts the warm host, and waits for it. Afterwards the host is ready, or the program is cold.
     fn start_host(&mut self) -> Result<()> {
         if self.starts >= ALLOWED_STARTS {
             self.program.style = Style::Cold(format!(
@@ -286,41 +209,37 @@ impl<H: Launcher> Supervisor<H> {
             ));
             return Ok(());
         }
-        let mut report = HostReport::default();
+
         if self.start(CallInput::default()).is_ok() {
-            self.watch(
-                &mut CallClock::start(),
-                START_UP,
-                self.limits.clock + 3 * START_UP,
-            )?;
+            let clock_limit = self.limits.clock + 3 * START_UP;
+            self.watch(&mut CallClock::start(), START_UP, clock_limit)?;
         }
-        if let Some(Pipes {
-            reports: Some(reports),
-            stderr,
-            ..
-        }) = &mut self.running
+        let mut report = HostReport::default();
+        if let Some(pipes) = &mut self.running
+            && let Some(first_report) = pipes.read_report()
         {
-            reports.drain();
-            report = HostReport::read(reports.kept());
-            stderr.clear();
+            report = first_report;
+            pipes.stderr.clear();
         }
-        match report {
-            HostReport {
-                ready: Some(processes),
-                cold: None,
-                ..
-            } => self.usual_processes = processes,
-            HostReport { cold, .. } => {
-                self.dismiss();
-                self.program.style =
-                    Style::Cold(cold.unwrap_or("its runtime cannot be warmed".to_owned()));
-            }
+
+        if let Some(processes) = report.ready
+            && report.cold.is_none()
+        {
+            self.usual_processes = processes;
+        } else {
+            self.dismiss();
+            let reason = report
+                .cold
+                .unwrap_or("its runtime cannot be warmed".to_owned());
+            self.program.style = Style::Cold(reason);
         }
+        // The time that the host took to start is no part of any call.
         self.launcher.cpu();
-        self.launcher.settle();
+        self.launcher.reset_cpu();
         Ok(())
     }
 
+    /// Reads the program's pipes and inspects it, until it answers, exits or passes a limit.
     fn watch(
         &mut self,
         clock: &mut CallClock,
@@ -331,40 +250,26 @@ impl<H: Launcher> Supervisor<H> {
         // Most calls end before their first inspection. Their output can wait in its pipe, which saves a waking.
         let mut heed_output = resident || !cfg!(target_os = "linux");
         loop {
-            let Pipes {
-                stdout,
-                stderr,
-                reports,
-                ..
-            } = self.running.as_mut().expect("a program is running");
-            let pause = self
+            let pipes = self.running.as_mut().expect("a program is running");
+            let timeout = self
                 .next_inspection
                 .saturating_duration_since(Instant::now());
-            match reports {
-                Some(reports) if heed_output => {
-                    self.launcher.wait(&[stdout, stderr, reports], pause)
-                }
-                None if heed_output => self.launcher.wait(&[stdout, stderr], pause),
-                Some(reports) => self.launcher.wait(&[reports], pause),
-                None => self.launcher.wait(&[], pause),
-            }
+            pipes.wait(&mut self.launcher, heed_output, timeout);
             heed_output = true;
-            stdout.drain();
-            stderr.drain();
-            reports.iter_mut().for_each(OutputPipe::drain);
-            if stdout.total() >= self.limits.output {
+            pipes.drain();
+            if pipes.stdout.total() >= self.limits.output {
                 return Ok(Ending::Stopped(Stop::Output));
             }
-            let answered = reports
-                .as_ref()
-                .map_or(resident && stdout.has_line(), |it| {
-                    HostReport::read(it.kept()).is_answer()
-                });
-            if !answered && let Some(status) = self.launcher.ended() {
+
+            let answered = match &pipes.reports {
+                Some(reports) => HostReport::read(reports.head()).is_answer(),
+                None => resident && pipes.stdout.has_line(),
+            };
+            if !answered && let Some(status) = self.launcher.exit_status() {
                 return Ok(Ending::Exited(status));
             }
             if Instant::now() >= self.next_inspection {
-                if self.launcher.abandoned() {
+                if self.launcher.is_abandoned() {
                     self.dismiss();
                     return Err(Error::interrupted());
                 }
@@ -383,6 +288,7 @@ impl<H: Launcher> Supervisor<H> {
         }
     }
 
+    /// Looks at the processes, and sets when to look next. Returns the limit that they are over, if any.
     fn inspect(&mut self, cpu_limit: Duration) -> Option<Stop> {
         let began = Instant::now();
         let found = self.launcher.inspect();
@@ -394,64 +300,56 @@ impl<H: Launcher> Supervisor<H> {
         // The time that this took is as good as random, and keeps a program from knowing when the next look comes.
         let jitter = tick * (began.elapsed().subsec_nanos() % 64) / 256;
         self.next_inspection = Instant::now() + tick.max(4 * began.elapsed()).min(TICK) - jitter;
-        found.excess.or_else(|| {
-            self.launcher
-                .cpu()
-                .is_some_and(|cpu| cpu > cpu_limit)
-                .then_some(Stop::Cpu)
-        })
+
+        if found.excess.is_some() {
+            return found.excess;
+        }
+        match self.launcher.cpu() {
+            Some(cpu) if cpu > cpu_limit => Some(Stop::Cpu),
+            _ => None,
+        }
     }
 
-    /// Ends what must not outlive the call, and gathers its facts.
+    /// Ends what must not outlive the call, and gathers its answer.
     fn conclude(&mut self, ending: Ending, wall: Duration) -> Answer {
-        let mut streams = self.running.take().expect("a program was running");
-        let (mut exit, mut signal, mut stopped, mut stays) = (None, None, None, false);
-        streams.reports.iter_mut().for_each(OutputPipe::drain);
-        let report = streams
-            .reports
-            .as_ref()
-            .map(|reports| HostReport::read(reports.kept()));
-        match (ending, &report) {
-            (Ending::Stopped(stop), _) => stopped = Some(stop),
-            (Ending::Exited(status), _) => (exit, signal) = (status.code(), signal_of(status)),
-            (Ending::Line, None) => (exit, stays) = (Some(0), true),
-            (Ending::Line, Some(report)) => {
-                match report.status.unwrap_or(1) {
-                    status @ 0.. => exit = Some(status),
-                    negative => signal = Some(-negative),
-                }
-                // The host goes with whatever the bot left running.
-                let found = self.launcher.inspect();
-                (stopped, stays) = (
-                    found.excess,
-                    found.excess.is_none() && found.processes <= self.usual_processes,
-                );
-                stays &= report.cold.is_none();
-                self.next_inspection = Instant::now() + TICK;
+        let mut pipes = self.running.take().expect("a program was running");
+        let report = pipes.read_report();
+        let Outcome {
+            exit,
+            signal,
+            mut stopped,
+            stays,
+        } = self.outcome(ending, report.as_ref());
+
+        let reuses_pipes = L::ENDS_EVERY_PROCESS && self.program.style == Style::Fresh;
+        if !stays {
+            self.launcher.kill_all();
+            if !reuses_pipes {
+                pipes.writers = None;
             }
         }
-        let reused = H::AIRTIGHT && self.program.style == Style::Fresh;
-        if !stays {
-            self.launcher.end();
-            streams.writers.take_if(|_| !reused);
+        if !stays || pipes.reports.is_some() {
+            pipes.stdout.finish();
+            pipes.stderr.finish();
         }
-        if !stays || streams.reports.is_some() {
-            streams.stdout.finish();
-            streams.stderr.finish();
-        }
+
         let cpu = self.launcher.cpu().unwrap_or(wall);
-        self.launcher.settle();
-        let overflowed = (streams.stdout.total() >= self.limits.output).then_some(Stop::Output);
-        let failed = exit != Some(0) || streams.stdout.total() == 0;
-        let stopped = stopped.or(overflowed).or(self.launcher.aftermath(failed));
-        let output =
-            Answer::from_output(streams.stdout.kept()).with_notes(streams.stderr.take_notes());
-        streams.stderr.clear();
-        streams.stdout.clear();
+        self.launcher.reset_cpu();
+        if stopped.is_none() && pipes.stdout.total() >= self.limits.output {
+            stopped = Some(Stop::Output);
+        }
+        let failed = exit != Some(0) || pipes.stdout.total() == 0;
+        // The launcher is asked even if the call was stopped, so that what it found is not held against the next one.
+        let exceeded = self.launcher.exceeded_after_call(failed);
+        let stopped = stopped.or(exceeded);
+
+        let output = Answer::from_output(pipes.stdout.head()).with_notes(pipes.stderr.take_notes());
+        pipes.stderr.clear();
+        pipes.stdout.clear();
         if stays {
-            self.running = Some(streams);
-        } else if reused {
-            self.spare = Some(streams);
+            self.running = Some(pipes);
+        } else if reuses_pipes {
+            self.spare_pipes = Some(pipes);
         }
         if let Some(reason) = report.and_then(|report| report.cold) {
             self.program.style = Style::Cold(reason);
@@ -466,20 +364,52 @@ impl<H: Launcher> Supervisor<H> {
         }
     }
 
+    /// What `ending` means for the answer. There is a `report` if the program runs in a warm host.
+    fn outcome(&mut self, ending: Ending, report: Option<&HostReport>) -> Outcome {
+        let mut outcome = Outcome::default();
+        match (ending, report) {
+            (Ending::Stopped(stop), _) => outcome.stopped = Some(stop),
+            (Ending::Exited(status), _) => {
+                outcome.exit = status.code();
+                outcome.signal = signal_of(status);
+            }
+            (Ending::Line, None) => {
+                outcome.exit = Some(0);
+                outcome.stays = true;
+            }
+            (Ending::Line, Some(report)) => {
+                match report.status.unwrap_or(1) {
+                    status @ 0.. => outcome.exit = Some(status),
+                    negative => outcome.signal = Some(-negative),
+                }
+                // If the bot left anything running, the host is ended along with it.
+                let found = self.launcher.inspect();
+                outcome.stopped = found.excess;
+                outcome.stays = found.excess.is_none()
+                    && found.processes <= self.usual_processes
+                    && report.cold.is_none();
+                self.next_inspection = Instant::now() + TICK;
+            }
+        }
+        outcome
+    }
+
+    /// Ends the program, and closes its pipes.
     fn dismiss(&mut self) {
-        self.launcher.end();
+        self.launcher.kill_all();
         self.running = None;
     }
 }
 
-impl<H: Launcher> Drop for Supervisor<H> {
+impl<L: Launcher> Drop for Supervisor<L> {
     fn drop(&mut self) {
-        self.launcher.end();
+        self.launcher.kill_all();
     }
 }
 
-/// A program that cannot be started has crashed, as a shell would say, unless the machine is out of something.
-fn refusal(error: io::Error, program: &str) -> Result<Answer> {
+/// The answer of a program that cannot be started: a crash, as a shell would report it. If the machine is out of
+/// something, it is an error instead.
+fn failure_to_start(error: io::Error, program: &str) -> Result<Answer> {
     #[cfg(unix)]
     let exhausted = matches!(
         error.raw_os_error(),
@@ -504,23 +434,4 @@ fn signal_of(status: ExitStatus) -> Option<i32> {
 #[cfg(not(unix))]
 fn signal_of(_: ExitStatus) -> Option<i32> {
     None
-}
-
-/// A warm host's socket, and our two ends of it.
-#[cfg(target_os = "linux")]
-fn duplex() -> io::Result<(PipeReader, PipeWriter, OutputPipe)> {
-    use std::os::fd::OwnedFd;
-    let (theirs, ours) = std::os::unix::net::UnixStream::pair()?;
-    let ours = OwnedFd::from(ours);
-    Ok((
-        OwnedFd::from(theirs).into(),
-        ours.try_clone()?.into(),
-        OutputPipe::new(ours.into())?,
-    ))
-}
-
-/// Only Linux tells us the CPU time of another process's child.
-#[cfg(not(target_os = "linux"))]
-fn duplex() -> io::Result<(PipeReader, PipeWriter, OutputPipe)> {
-    Err(io::ErrorKind::Unsupported.into())
 }

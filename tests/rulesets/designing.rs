@@ -1,4 +1,12 @@
+//! Making a ruleset of one's own: copying, editing, checking and playing it.
+
 use crate::common::Desk;
+
+/// The digest of one fixed match under `rules`.
+fn digest(desk: &Desk, rules: &str) -> serde_json::Value {
+    let command = format!("match --rules {rules} --seed 4 --rounds 15 --json");
+    desk.run(&command).json()["digest"].clone()
+}
 
 #[test]
 fn a_copy_is_edited_checked_and_played_and_its_replay_verifies_with_the_folder_gone() {
@@ -29,15 +37,8 @@ fn a_copy_is_edited_checked_and_played_and_its_replay_verifies_with_the_folder_g
 fn an_unedited_copy_plays_the_same_match() {
     let desk = Desk::new();
     desk.run("rules init copy --from sudden-death").ok();
-    let digest = |rules| {
-        desk.run(&format!(
-            "match --rules {rules} --seed 4 --rounds 15 --json"
-        ))
-        .json()["digest"]
-            .clone()
-    };
-    assert_eq!(digest("copy"), digest("sudden-death"));
-    assert_ne!(digest("copy"), digest("classic"));
+    assert_eq!(digest(&desk, "copy"), digest(&desk, "sudden-death"));
+    assert_ne!(digest(&desk, "copy"), digest(&desk, "classic"));
 }
 
 #[test]
@@ -77,12 +78,7 @@ fn a_ruleset_may_extend_a_folder_beside_it_and_bring_its_own_map_and_personality
     let result = desk
         .run("match builtin:brute builtin:idle --rules mine --json --replay r.jsonl")
         .json();
-    assert_eq!(
-        (
-            &result["standings"][0]["name"],
-            &result["standings"][0]["dealt"]
-        ),
-        (&"brute".into(), &3.into())
-    );
+    assert_eq!(result["standings"][0]["name"], "brute");
+    assert_eq!(result["standings"][0]["dealt"], 3);
     assert!(!desk.read("r.jsonl").contains("base"));
 }

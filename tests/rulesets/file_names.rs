@@ -1,18 +1,21 @@
+//! Which files of a ruleset's folder are read as tables.
+
 use crate::common::Desk;
 
 const DEAR_SPEAR: &str = "id,price\nspear,999\n";
 
-fn folder(files: &[(&str, &str)]) -> Desk {
+/// A desk with a ruleset `mine` that extends `loot` and has these `files`.
+fn ruleset_with(files: &[(&str, &str)]) -> Desk {
     let desk = Desk::new();
     desk.write("mine/rules.toml", "extends = \"loot\"\n");
-    files
-        .iter()
-        .for_each(|(name, text)| drop(desk.write(&format!("mine/{name}"), text)));
+    for (name, text) in files {
+        desk.write(&format!("mine/{name}"), text);
+    }
     desk
 }
 
 /// The price of a spear in a match, and what the match wrote to standard error.
-fn played(desk: &Desk) -> (String, String) {
+fn spear_price_and_stderr(desk: &Desk) -> (String, String) {
     let run = desk
         .run("match builtin:idle builtin:idle --rules mine --rounds 1 --replay r.jsonl")
         .ok();
@@ -44,10 +47,10 @@ fn a_table_is_read_under_the_name_that_an_export_or_a_download_gives_it() {
         "items - Copy.txt",
     ];
     for name in names {
-        let (price, said) = played(&folder(&[(name, DEAR_SPEAR)]));
+        let (price, stderr) = spear_price_and_stderr(&ruleset_with(&[(name, DEAR_SPEAR)]));
         assert!(
-            price == "999" && !said.contains("warning"),
-            "{name}: {price} {said}"
+            price == "999" && !stderr.contains("warning"),
+            "{name}: {price} {stderr}"
         );
     }
 }
@@ -83,7 +86,7 @@ fn an_export_that_cannot_be_read_is_an_error_wherever_the_ruleset_is_used() {
         "tournament builtin:idle builtin:warrior --rules mine --out out",
     ];
     for (files, complaint) in cases {
-        let desk = folder(files);
+        let desk = ruleset_with(files);
         for command in commands {
             desk.run(command)
                 .exits(2)
@@ -103,22 +106,18 @@ fn the_check_names_other_files_that_look_like_tables() {
         "my game.xlsx",
     ];
     let others = ["README.md", "items.txt.bak", "._items.csv", "~$items.xlsx"];
-    let desk = folder(
-        &[strays, others]
-            .concat()
-            .iter()
-            .map(|&name| (name, DEAR_SPEAR))
-            .collect::<Vec<_>>(),
-    );
-    let said = desk.run("rules check mine").ok().stderr;
+    let files = [strays, others]
+        .map(|names| names.map(|name| (name, DEAR_SPEAR)))
+        .concat();
+    let desk = ruleset_with(&files);
+    let stderr = desk.run("rules check mine").ok().stderr;
     assert!(
         strays
             .iter()
-            .all(|name| said.contains(&format!("{name} is not read"))),
-        "{said}"
+            .all(|name| stderr.contains(&format!("{name} is not read"))),
+        "{stderr}"
     );
-    assert_eq!(
-        (said.lines().count(), played(&desk).0.as_str()),
-        (strays.len(), "20")
-    );
+    assert_eq!(stderr.lines().count(), strays.len());
+    let (price, _) = spear_price_and_stderr(&desk);
+    assert_eq!(price, "20");
 }

@@ -1,3 +1,5 @@
+//! The `loot` ruleset, and `scriptbot loot`.
+
 use serde_json::json;
 
 use crate::common::Desk;

@@ -7,6 +7,7 @@ use crate::common::Desk;
 const MATCH: &str = "match builtin:idle builtin:idle --rounds 1 --replay r.jsonl";
 const CORRIDOR: &str = "#####\n#1 2#\n#####\n";
 
+/// Plays a match with these `flags`, and returns the header of its replay.
 fn header(desk: &Desk, flags: &str) -> Value {
     desk.run(&format!("{MATCH} {flags}")).ok();
     desk.records("r.jsonl").swap_remove(0)

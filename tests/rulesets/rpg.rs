@@ -1,3 +1,5 @@
+//! The `rpg` ruleset, played from the command line.
+
 use crate::common::{Desk, installed, shipped};
 
 #[test]

@@ -2,13 +2,14 @@
 
 use std::fs;
 
+use super::everywhere_with;
 use crate::bots::stage::{OFF, Sleeper, Stage, eventually, everywhere, finish};
-use crate::common::installed;
 
 #[test]
 fn a_daemonised_child_ends_with_the_call() {
     for setting in everywhere() {
-        let (daemon, rival) = (Sleeper::new(), Sleeper::new());
+        let daemon = Sleeper::new();
+        let rival = Sleeper::new();
         let source = format!(
             "mkfifo up; (setsid sh -c 'echo > up; exec {}' &); read -r < up; echo PASS",
             daemon.command()
@@ -28,7 +29,7 @@ fn a_daemonised_child_ends_with_the_call() {
 
 #[test]
 fn killing_the_referee_leaves_no_bot_and_no_working_copy() {
-    for setting in everywhere().into_iter().filter(|_| installed("python3")) {
+    for setting in everywhere_with("python3") {
         let sleeper = Sleeper::new();
         let sleep = sleeper.command();
         // It is paused once it has answered, so it must be asleep by then.
@@ -67,7 +68,7 @@ fn a_working_copy_that_nobody_lived_to_remove_goes_at_the_next_match() {
 #[test]
 fn a_working_copy_is_removed_however_deep_and_closed_the_bot_made_it() {
     let source = "import os\nfor _ in range(2500):\n    os.mkdir('d', 0o300)\n    os.chdir('d')\nprint('PASS')";
-    for setting in everywhere().into_iter().filter(|_| installed("python3")) {
+    for setting in everywhere_with("python3") {
         let stage = Stage::with(setting, "bot.py", source);
         stage.try_play("bot.py", "").ok();
         assert_eq!(stage.working_copies(), 0);

@@ -1,6 +1,7 @@
 //! Memory, disk, processes and CPU time. Every act here is bounded, so that it does no harm if its guard fails.
 
-use crate::bots::stage::{OFF, Setting, Stage, Walls, everywhere, finish, sandboxes};
+use super::under_landlock;
+use crate::bots::stage::{Call, OFF, Setting, Stage, Walls, everywhere, finish, sandboxes};
 use crate::common::installed;
 
 /// A C bot that does `act` at its first call, lingers, and passes.
@@ -40,10 +41,16 @@ fn c_bot(act: &str) -> String {
     )
 }
 
+/// Plays a [`c_bot`] that does `act`, and returns its calls.
+fn play_c_bot(setting: Setting, act: &str, flags: &str) -> Vec<Call> {
+    Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", flags)
+}
+
+/// Checks that `act` is stopped at `limit` in every sandbox, and is not stopped with none.
 #[track_caller]
-fn is_stopped(limit: &str, flags: &str, act: &str) {
+fn assert_stopped(limit: &str, flags: &str, act: &str) {
     for setting in everywhere() {
-        let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", flags);
+        let calls = play_c_bot(setting, act, flags);
         let expected = if setting == OFF {
             ("", "")
         } else {
@@ -59,7 +66,7 @@ fn is_stopped(limit: &str, flags: &str, act: &str) {
 
 #[test]
 fn too_much_memory_is_stopped() {
-    is_stopped(
+    assert_stopped(
         "memory",
         "--memory 32M",
         "memset(kept = malloc(96 * MB), 1, 96 * MB); usleep(500000);",
@@ -69,7 +76,7 @@ fn too_much_memory_is_stopped() {
 #[test]
 fn shared_memory_counts() {
     let act = "kept = mmap(0, 96 * MB, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0); memset(kept, 1, 96 * MB); usleep(500000);";
-    is_stopped("memory", "--memory 32M", act);
+    assert_stopped("memory", "--memory 32M", act);
 }
 
 #[test]
@@ -77,7 +84,7 @@ fn the_memory_of_children_adds_up() {
     let act =
         "for (int n = 0; n < 4; n++) if (!fork()) { memset(kept = malloc(20 * MB), 1, 20 * MB); sleep(1); _exit(0); }
         while (wait(0) > 0) {}";
-    is_stopped("memory", "--memory 32M", act);
+    assert_stopped("memory", "--memory 32M", act);
 }
 
 #[test]
@@ -85,7 +92,7 @@ fn memory_that_is_only_reserved_or_that_children_share_does_not_count() {
     let act = "kept = malloc(400 * MB); memset(kept, 1, 16 * MB);
         for (int n = 0; n < 4; n++) if (!fork()) { usleep(100000); _exit(0); } while (wait(0) > 0) {}";
     for setting in sandboxes() {
-        let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "--memory 32M");
+        let calls = play_c_bot(setting, act, "--memory 32M");
         assert_eq!((calls[0].fault(), calls[0].stopped()), ("", ""));
     }
 }
@@ -101,11 +108,10 @@ fn out_of_memory_is_named_in_the_summary_whoever_noticed_it() {
         ),
         ("javac", "Bot.java", java),
     ];
-    for (setting, (program, file, source)) in sandboxes()
-        .into_iter()
-        .take(1)
-        .flat_map(|it| bots.map(|bot| (it, bot)))
-    {
+    let Some(&setting) = sandboxes().first() else {
+        return;
+    };
+    for (program, file, source) in bots {
         if installed(program) {
             Stage::with(setting, file, source)
                 .try_play(file, "--memory 64M")
@@ -119,14 +125,15 @@ fn out_of_memory_is_named_in_the_summary_whoever_noticed_it() {
 fn too_much_disk_is_stopped_though_it_is_spread_over_many_files() {
     let act = "static char block[MB]; for (int n = 0; n < 80; n++) { char name[9]; sprintf(name, \"f%d\", n);
         if (write(creat(name, 0600), block, MB) < MB) return 1; } usleep(500000);";
-    is_stopped("disk", "", act);
+    assert_stopped("disk", "", act);
 }
 
-/// Under `namespaces` the disk is full, so the bot's write fails and it gives up. Under `landlock` it is stopped.
+/// Checks that `act` runs out of disk. Under `namespaces` the disk is full, so the bot's write fails and it gives up.
+/// Under `landlock` it is stopped.
 #[track_caller]
-fn runs_out_of_disk(act: &str) {
+fn assert_runs_out_of_disk(act: &str) {
     for setting in everywhere() {
-        let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "");
+        let calls = play_c_bot(setting, act, "");
         let expected = match setting.walls {
             Walls::Off => ("", "", ""),
             Walls::Namespaces => ("crash", "", "No space left on device"),
@@ -142,14 +149,14 @@ fn runs_out_of_disk(act: &str) {
 
 #[test]
 fn deleted_files_that_are_held_open_count_as_disk() {
-    runs_out_of_disk("for (int n = 0; n < 10; n++) filled(8); sleep(1);");
+    assert_runs_out_of_disk("for (int n = 0; n < 10; n++) filled(8); sleep(1);");
 }
 
 #[test]
 fn deleted_files_that_only_a_mapping_holds_count_as_disk() {
     let act = "for (int n = 0; n < 24; n++) { int file = filled(3); mmap(0, 1, PROT_READ, MAP_SHARED, file, 0); close(file); }
         sleep(1);";
-    runs_out_of_disk(act);
+    assert_runs_out_of_disk(act);
 }
 
 #[test]
@@ -157,18 +164,12 @@ fn a_mapped_file_counts_for_the_size_that_it_was_last_seen_with() {
     let act = "for (int n = 0; n < 3; n++) {
             int file = filled(25); mmap(0, 1, PROT_READ, MAP_SHARED, file, 0); usleep(400000); close(file);
         } sleep(1);";
-    runs_out_of_disk(act);
+    assert_runs_out_of_disk(act);
 }
 
 #[test]
 fn a_bot_cannot_close_its_deleted_files_to_inspection() {
-    runs_out_of_disk("prctl(PR_SET_DUMPABLE, 0); filled(80); sleep(1);");
-}
-
-fn under_landlock() -> impl Iterator<Item = Setting> {
-    sandboxes()
-        .into_iter()
-        .filter(|setting| setting.walls == Walls::Landlock)
+    assert_runs_out_of_disk("prctl(PR_SET_DUMPABLE, 0); filled(80); sleep(1);");
 }
 
 #[test]
@@ -180,7 +181,7 @@ fn a_program_that_the_helper_may_not_read_is_stopped_all_the_same() {
             unlink(\"done\"); setenv(\"COPY\", \"1\", 1); execl(\"./copy\", \"copy\", NULL);
         }";
     for setting in under_landlock() {
-        let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "");
+        let calls = play_c_bot(setting, act, "");
         assert!(
             ["disk", "memory"].contains(&calls[0].stopped()),
             "{calls:?}"
@@ -197,14 +198,10 @@ fn descriptors_cannot_be_left_in_a_socket_or_with_one_thread() {
         /* CLONE_THREAD alone makes no thread: the kernel says EINVAL, and the filter ENOSYS. */
         syscall(SYS_clone, 0x10000, 0, 0, 0, 0);
         fprintf(stderr, \"%ld %ld %m\", sent, unshared);";
-    let said = |setting| {
-        Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "")[0]
-            .stderr()
-            .to_owned()
-    };
-    assert_eq!(said(OFF), "1 0 Invalid argument");
+    assert_eq!(play_c_bot(OFF, act, "")[0].stderr(), "1 0 Invalid argument");
     for setting in under_landlock() {
-        assert_eq!(said(setting), "-1 -1 Function not implemented");
+        let calls = play_c_bot(setting, act, "");
+        assert_eq!(calls[0].stderr(), "-1 -1 Function not implemented");
     }
 }
 
@@ -216,7 +213,7 @@ fn a_deleted_file_counts_once_and_only_while_it_is_held() {
             wait(0); munmap(kept, 40 * MB); close(file); close(file + 1);
         }";
     for setting in sandboxes() {
-        let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "");
+        let calls = play_c_bot(setting, act, "");
         assert_eq!((calls[0].fault(), calls[0].stopped()), ("", ""));
     }
 }
@@ -226,7 +223,7 @@ fn the_buffers_of_pipes_count_as_memory() {
     let act = "static char block[65536]; for (int n = 0; n < 700; n++) {
             int ends[2]; pipe(ends); fcntl(ends[1], F_SETFL, O_NONBLOCK); write(ends[1], block, sizeof block); close(ends[1]);
         } sleep(1);";
-    is_stopped("memory", "--memory 32M", act);
+    assert_stopped("memory", "--memory 32M", act);
 }
 
 #[test]
@@ -236,7 +233,7 @@ fn the_buffers_of_sockets_count_as_memory() {
             while (write(ends[1], block, sizeof block) > 0) {}
             close(ends[1]);
         } sleep(1);";
-    is_stopped("memory", "--memory 32M", act);
+    assert_stopped("memory", "--memory 32M", act);
 }
 
 #[test]
@@ -248,7 +245,7 @@ fn a_sockets_buffer_keeps_its_size() {
         getsockopt(ends[0], SOL_SOCKET, SO_SNDBUF, &after, &size);
         fprintf(stderr, \"%d %s\", result, after == before ? \"same\" : \"other\");";
     for setting in everywhere() {
-        let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "");
+        let calls = play_c_bot(setting, act, "");
         assert_eq!(
             calls[0].stderr(),
             if setting == OFF { "0 other" } else { "0 same" }
@@ -264,7 +261,7 @@ fn page_tables_count_as_memory() {
         madvise((void *)wide, 24000L * MB, MADV_NOHUGEPAGE);
         for (long n = 0; n < 12000; n++) wide[n * 2 * MB];
         sleep(1);";
-    is_stopped("memory", "--memory 32M", act);
+    assert_stopped("memory", "--memory 32M", act);
 }
 
 #[test]
@@ -272,7 +269,7 @@ fn pipes_that_children_share_count_once() {
     let act = "for (int n = 0; n < 100; n++) { int ends[2]; pipe(ends); }
         for (int n = 0; n < 8; n++) if (!fork()) { usleep(300000); _exit(0); } while (wait(0) > 0) {}";
     for setting in sandboxes() {
-        let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "--memory 32M");
+        let calls = play_c_bot(setting, act, "--memory 32M");
         assert_eq!((calls[0].fault(), calls[0].stopped()), ("", ""));
     }
 }
@@ -295,7 +292,7 @@ fn a_bot_that_has_filled_its_disk_can_write_no_more_until_it_makes_room() {
 
 #[test]
 fn too_many_processes_are_stopped() {
-    is_stopped(
+    assert_stopped(
         "processes",
         "",
         "for (int n = 0; n < 160; n++) if (!fork()) { sleep(2); _exit(0); } usleep(500000);",
@@ -304,7 +301,7 @@ fn too_many_processes_are_stopped() {
 
 #[test]
 fn too_many_threads_are_stopped() {
-    is_stopped(
+    assert_stopped(
         "processes",
         "",
         "pthread_t t; for (int n = 0; n < 160; n++) pthread_create(&t, 0, nap, 0); usleep(500000);",
@@ -329,12 +326,11 @@ fn cpu_time_in_threads_children_and_orphans_counts() {
         // The kernel keeps no account of these.
         "signal(SIGCHLD, SIG_IGN); for (int n = 0; n < 20; n++) { if (!fork()) { burn(30); _exit(0); } wait(0); }",
     ];
-    for (setting, act) in sandboxes()
-        .into_iter()
-        .flat_map(|setting| acts.map(|act| (setting, act)))
-    {
-        let calls = Stage::with(setting, "bot.c", &c_bot(act)).play("bot.c", "--time-limit 100ms");
-        assert_eq!(calls[0].fault(), "timeout", "{act}: {calls:?}");
+    for setting in sandboxes() {
+        for act in acts {
+            let calls = play_c_bot(setting, act, "--time-limit 100ms");
+            assert_eq!(calls[0].fault(), "timeout", "{act}: {calls:?}");
+        }
     }
 }
 

@@ -7,3 +7,31 @@ mod runtimes;
 mod settings;
 mod systems;
 mod walls;
+
+use crate::bots::stage::{Setting, Walls, everywhere, sandboxes};
+use crate::common::installed;
+
+/// Every setting, with a sandbox or without. There are none if `program` is not installed.
+fn everywhere_with(program: &str) -> Vec<Setting> {
+    if installed(program) {
+        everywhere()
+    } else {
+        Vec::new()
+    }
+}
+
+/// Every setting with a sandbox. There are none if `program` is not installed.
+fn sandboxes_with(program: &str) -> Vec<Setting> {
+    if installed(program) {
+        sandboxes()
+    } else {
+        Vec::new()
+    }
+}
+
+/// Every setting whose sandbox is Landlock.
+fn under_landlock() -> Vec<Setting> {
+    let mut settings = sandboxes();
+    settings.retain(|setting| setting.walls == Walls::Landlock);
+    settings
+}

@@ -9,8 +9,9 @@ use crate::common::{installed, shipped, skip};
 
 const SYSTEM_PYTHON: &str = "/usr/bin/python3";
 
+/// Checks that `bot` plays with no fault, and attacks.
 #[track_caller]
-fn plays_well(stage: &Stage, bot: &str) {
+fn assert_plays_well(stage: &Stage, bot: &str) {
     let calls = stage.play(bot, "--rounds 2");
     assert!(
         calls.iter().all(|call| call.fault().is_empty()),
@@ -23,39 +24,37 @@ fn plays_well(stage: &Stage, bot: &str) {
 }
 
 fn starter_plays(name: &str, program: &str) {
-    for setting in sandboxes().into_iter().filter(|_| installed(program)) {
+    for setting in super::sandboxes_with(program) {
         let mut stage = Stage::new(setting);
         if setting.demoted && program == "rustc" {
             stage.path = vec![lend_rust(&stage)];
         }
-        plays_well(&stage, &format!("starter:{name}"));
+        assert_plays_well(&stage, &format!("starter:{name}"));
     }
 }
 
-/// Root's toolchain, where an ordinary user can read it.
+/// Puts root's toolchain where an ordinary user can read it, and returns the folder of its programs.
 fn lend_rust(stage: &Stage) -> PathBuf {
-    let root = String::from_utf8(
-        Command::new("rustc")
-            .args(["--print", "sysroot"])
-            .output()
-            .unwrap()
-            .stdout,
-    )
-    .unwrap();
-    let (root, lent) = (Path::new(root.trim()), stage.path("toolchain"));
+    let output = Command::new("rustc")
+        .args(["--print", "sysroot"])
+        .output()
+        .unwrap();
+    let sysroot = String::from_utf8(output.stdout).unwrap();
+    let root = Path::new(sysroot.trim());
+    let lent = stage.path("toolchain");
     if root.starts_with("/usr") {
         return root.join("bin");
     }
     fs::create_dir(&lent).unwrap();
-    let copy = |how| {
-        Command::new("cp")
-            .arg(how)
-            .args([root.join("bin"), root.join("lib"), lent.clone()])
-            .output()
-            .unwrap()
-    };
-    assert!(copy("-al").status.success() || copy("-a").status.success());
+    let paths = [root.join("bin"), root.join("lib"), lent.clone()];
+    assert!(copy("-al", &paths) || copy("-a", &paths));
     lent.join("bin")
+}
+
+/// Runs `cp`, and returns whether it succeeded.
+fn copy(flags: &str, paths: &[PathBuf]) -> bool {
+    let output = Command::new("cp").arg(flags).args(paths).output().unwrap();
+    output.status.success()
 }
 
 #[test]
@@ -88,21 +87,27 @@ fn rust() {
     starter_plays("rust", "rustc");
 }
 
-/// Copies a starter's source, and leaves its `bot.toml`.
-fn copy_starter(stage: &Stage, name: &str) -> String {
-    let files = fs::read_dir(shipped("bots").join(name))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let sources = files.filter(|file| {
-        file.extension()
-            .is_some_and(|it| it == "py" || it == "js" || it == "java")
-    });
-    let copy = |file: PathBuf| {
-        let name = file.file_name().unwrap().to_str().unwrap().to_owned();
-        stage.write(&format!("bot/{name}"), fs::read(file).unwrap());
-        name
-    };
-    sources.map(copy).collect::<Vec<_>>().remove(0)
+/// Copies a starter's source, without its `bot.toml`, into `bot`. Returns the name of the first file.
+fn copy_starter(stage: &Stage, starter: &str) -> String {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(shipped("bots").join(starter)).unwrap() {
+        let file = entry.unwrap().path();
+        let extension = file.extension().unwrap_or_default();
+        if extension == "py" || extension == "js" || extension == "java" {
+            let name = file.file_name().unwrap().to_str().unwrap().to_owned();
+            stage.write(&format!("bot/{name}"), fs::read(file).unwrap());
+            names.push(name);
+        }
+    }
+    names.remove(0)
+}
+
+/// Plays `bot` in this `mode`, and returns what it printed at each call.
+fn commands_in_mode(stage: &Stage, mode: &str) -> Vec<String> {
+    stage.write("bot/bot.toml", format!("mode = '{mode}'"));
+    assert_plays_well(stage, "bot");
+    let calls = stage.calls(1);
+    calls.iter().map(|call| call.stdout().to_owned()).collect()
 }
 
 #[test]
@@ -110,27 +115,21 @@ fn the_java_and_javascript_starters_play_alike_fresh_and_resident() {
     let Some(&setting) = sandboxes().first() else {
         return;
     };
-    for (name, _) in [("java", "javac"), ("javascript", "node")]
-        .into_iter()
-        .filter(|(_, program)| installed(program))
-    {
+    for (name, program) in [("java", "javac"), ("javascript", "node")] {
+        if !installed(program) {
+            continue;
+        }
         let stage = Stage::new(setting);
         copy_starter(&stage, name);
-        let commands = ["fresh", "resident"].map(|mode| {
-            stage.write("bot/bot.toml", format!("mode = '{mode}'"));
-            plays_well(&stage, "bot");
-            stage
-                .calls(1)
-                .iter()
-                .map(|call| call.stdout().to_owned())
-                .collect::<Vec<_>>()
-        });
-        assert_eq!(commands[0], commands[1]);
+        assert_eq!(
+            commands_in_mode(&stage, "fresh"),
+            commands_in_mode(&stage, "resident")
+        );
     }
 }
 
 /// Makes a virtualenv that has the module `installed_here`.
-fn virtualenv(python: &str, at: &Path) -> bool {
+fn make_virtualenv(python: &str, at: &Path) -> bool {
     let made = Command::new(python)
         .args(["-m", "venv", "--without-pip"])
         .arg(at)
@@ -161,52 +160,46 @@ fn demanding_starter(stage: &Stage) -> String {
 fn python_is_found_through_a_shim_that_is_asked_only_once() {
     for setting in sandboxes() {
         let mut stage = Stage::new(setting);
-        let (real, log) = (stage.path(".pyenv/versions/3"), stage.path("asked"));
-        if !virtualenv(SYSTEM_PYTHON, &real) {
+        let real = stage.path(".pyenv/versions/3");
+        let log = stage.path("asked");
+        if !make_virtualenv(SYSTEM_PYTHON, &real) {
             return;
         }
         let shim = format!(
-            "#!/usr/bin/env bash\necho >> {log:?}\nexec {:?} \"$@\"",
-            real.join("bin/python3")
+            "#!/usr/bin/env bash\necho >> '{}'\nexec '{}' \"$@\"",
+            log.display(),
+            real.join("bin/python3").display()
         );
         stage.write_program(".pyenv/shims/python3", &shim);
         stage.path = vec![stage.path(".pyenv/shims")];
         demanding_starter(&stage);
-        plays_well(&stage, "bot");
-        assert_eq!(
-            (
-                stage.calls(1)[0].stderr().contains("installed_here"),
-                &*stage.read("asked")
-            ),
-            (false, "\n")
-        );
+        assert_plays_well(&stage, "bot");
+        assert!(!stage.calls(1)[0].stderr().contains("installed_here"));
+        assert_eq!(stage.read("asked"), "\n");
     }
 }
 
 #[test]
 fn a_virtualenv_that_bot_toml_names_is_readable_inside_the_folder_or_out() {
-    for (setting, place) in sandboxes()
-        .into_iter()
-        .flat_map(|setting| [(setting, ".venv"), (setting, "../env")])
-    {
-        let stage = Stage::new(setting);
-        let file = demanding_starter(&stage);
-        if !virtualenv(
-            if setting.demoted {
-                SYSTEM_PYTHON
-            } else {
-                "python3"
-            },
-            &stage.path("bot").join(place),
-        ) {
-            return;
+    for setting in sandboxes() {
+        let python = if setting.demoted {
+            SYSTEM_PYTHON
+        } else {
+            "python3"
+        };
+        for place in [".venv", "../env"] {
+            let stage = Stage::new(setting);
+            let file = demanding_starter(&stage);
+            if !make_virtualenv(python, &stage.path("bot").join(place)) {
+                return;
+            }
+            stage.write(
+                "bot/bot.toml",
+                format!("run = ['{place}/bin/python', '{file}']"),
+            );
+            assert_plays_well(&stage, "bot");
+            assert!(!stage.calls(1)[0].stderr().contains("installed_here"));
         }
-        stage.write(
-            "bot/bot.toml",
-            format!("run = ['{place}/bin/python', '{file}']"),
-        );
-        plays_well(&stage, "bot");
-        assert!(!stage.calls(1)[0].stderr().contains("installed_here"));
     }
 }
 

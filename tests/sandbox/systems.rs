@@ -2,25 +2,22 @@
 
 use std::process::Stdio;
 
-use crate::bots::stage::{Setting, Sleeper, Stage, Walls, finish, refusing, sandboxes};
+use super::under_landlock;
+use crate::bots::stage::{Setting, Sleeper, Stage, finish, refusing, sandboxes};
 use crate::common::{Desk, Run};
 
 /// Runs the binary where user namespaces and `calls` are refused.
 fn run_refusing(desk: &Desk, calls: &[i64], arguments: &str) -> Run {
     let mut command = desk.command();
-    finish(refusing(
-        calls,
-        None,
-        command
-            .args(arguments.split(' '))
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped()),
-    ))
+    command.args(arguments.split(' '));
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    finish(refusing(calls, None, &mut command))
 }
 
 #[test]
 fn with_no_guards_auto_says_so_in_one_line_and_require_refuses() {
-    let (desk, landlock) = (Desk::new(), [libc::SYS_landlock_create_ruleset]);
+    let desk = Desk::new();
+    let landlock = [libc::SYS_landlock_create_ruleset];
     desk.write("bot.sh", "echo PASS");
     let game = "match bot.sh bot.sh --rounds 1 --json --replay replay.jsonl";
     let run = run_refusing(&desk, &landlock, game)
@@ -62,10 +59,7 @@ fn the_sandbox_is_on_unless_it_is_turned_off() {
 
 #[test]
 fn doctor_says_which_sandbox_is_used_and_why_not_the_other() {
-    if sandboxes()
-        .iter()
-        .any(|setting| setting.walls == Walls::Landlock)
-    {
+    if !under_landlock().is_empty() {
         let desk = Desk::new();
         assert_eq!(
             run_refusing(&desk, &[], "doctor --json").json()["sandbox"],
@@ -96,10 +90,7 @@ fn doctor_lists_the_languages_that_are_found_and_those_that_are_not() {
 
 #[test]
 fn on_every_version_of_landlock_the_guards_hold_and_a_bot_that_never_ends_is_stopped() {
-    for setting in sandboxes()
-        .into_iter()
-        .filter(|setting| setting.walls == Walls::Landlock)
-    {
+    for setting in under_landlock() {
         for landlock in (3..=6).map(Some) {
             let sleeper = Sleeper::new();
             let stage = Stage::with(
@@ -117,21 +108,11 @@ fn on_every_version_of_landlock_the_guards_hold_and_a_bot_that_never_ends_is_sto
             assert!(sleeper.running().is_empty());
             if !setting.demoted {
                 let mut doctor = stage.command();
-                let report = finish(refusing(
-                    &[],
-                    landlock,
-                    doctor.args(["doctor", "--json"]).stdout(Stdio::piped()),
-                ))
-                .json();
-                assert_eq!(
-                    report["guards"]
-                        .as_array()
-                        .unwrap()
-                        .iter()
-                        .filter(|guard| guard["holds"] == true)
-                        .count(),
-                    6
-                );
+                doctor.args(["doctor", "--json"]).stdout(Stdio::piped());
+                let report = finish(refusing(&[], landlock, &mut doctor)).json();
+                let guards = report["guards"].as_array().unwrap();
+                let holding = guards.iter().filter(|guard| guard["holds"] == true);
+                assert_eq!(holding.count(), 6);
             }
         }
     }
@@ -139,10 +120,7 @@ fn on_every_version_of_landlock_the_guards_hold_and_a_bot_that_never_ends_is_sto
 
 #[test]
 fn doctor_does_not_list_a_guard_that_fails_its_trial() {
-    if sandboxes()
-        .iter()
-        .any(|setting| setting.walls == Walls::Landlock)
-    {
+    if !under_landlock().is_empty() {
         // With no way to send a signal, nothing can be stopped at its time limit.
         let run = run_refusing(
             &Desk::new(),

@@ -7,8 +7,8 @@ use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-use crate::bots::stage::{OFF, Setting, Stage, everywhere, finish};
-use crate::common::installed;
+use super::everywhere_with;
+use crate::bots::stage::{Call, OFF, Stage, everywhere, finish, sandboxes};
 
 /// Tries each of `acts`, a Python expression, in one call. Returns those that raised no error.
 fn succeeding<'a>(stage: &Stage, acts: &[&'a str]) -> Vec<&'a str> {
@@ -35,25 +35,40 @@ fn succeeding<'a>(stage: &Stage, acts: &[&'a str]) -> Vec<&'a str> {
         .collect()
 }
 
+/// Checks that all of `acts` succeed with no sandbox, and that none does in one.
 #[track_caller]
-fn only_without_a_sandbox(stage: &Stage, acts: &[&str]) {
+fn assert_only_without_a_sandbox(stage: &Stage, acts: &[&str]) {
     assert_eq!(
         succeeding(stage, acts),
         if stage.setting == OFF { acts } else { &[] }
     );
 }
 
-fn settings() -> Vec<Setting> {
-    if installed("python3") {
-        everywhere()
-    } else {
-        Vec::new()
+/// What a change to a file would show in.
+#[derive(PartialEq)]
+struct FileState {
+    size: u64,
+    mode: u32,
+    modified: i64,
+}
+
+/// The state of each of the files `names` in the folder `out`, or `None` for one that does not exist.
+fn file_states(stage: &Stage, names: &[&str]) -> Vec<Option<FileState>> {
+    let mut states = Vec::new();
+    for name in names {
+        let metadata = fs::metadata(stage.path("out").join(name)).ok();
+        states.push(metadata.map(|file| FileState {
+            size: file.len(),
+            mode: file.mode(),
+            modified: file.mtime(),
+        }));
     }
+    states
 }
 
 #[test]
 fn a_bot_cannot_read_a_rivals_code_or_the_organisers_files() {
-    for setting in settings() {
+    for setting in everywhere_with("python3") {
         let stage = Stage::with(setting, "rival/main.py", "secret");
         stage.write("notes.txt", "secret");
         let acts = [
@@ -64,7 +79,7 @@ fn a_bot_cannot_read_a_rivals_code_or_the_organisers_files() {
             "os.link(HERE + 'notes.txt', 'linked')",
             "open(f'/proc/{os.getppid()}/root{HERE}notes.txt').read()",
         ];
-        only_without_a_sandbox(&stage, &acts);
+        assert_only_without_a_sandbox(&stage, &acts);
     }
 }
 
@@ -88,25 +103,14 @@ fn a_bot_cannot_read_a_rivals_working_copy_or_the_referees_seed_and_environment(
 
 #[test]
 fn a_bot_cannot_write_or_change_modes_outside() {
-    for setting in settings() {
+    for setting in everywhere_with("python3") {
         let stage = Stage::new(setting);
         let names = ["written", "cut", "removed", "moved", "mode", "dated"];
-        names
-            .iter()
-            .for_each(|name| _ = stage.write(&format!("out/{name}"), "kept"));
-        let state = |name: &str| {
-            fs::metadata(stage.path("out").join(name))
-                .ok()
-                .map(|about| (about.len(), about.mode(), about.mtime()))
-        };
-        let states = || {
-            names
-                .iter()
-                .chain(&["new", "../bot/new"])
-                .map(|name| state(name))
-                .collect::<Vec<_>>()
-        };
-        let before = states();
+        for name in names {
+            stage.write(&format!("out/{name}"), "kept");
+        }
+        let watched = [&names[..], &["new", "../bot/new"]].concat();
+        let before = file_states(&stage, &watched);
         let acts = [
             "open(HERE + 'out/written', 'a').write('x')",
             "os.truncate(HERE + 'out/cut', 0)",
@@ -120,7 +124,7 @@ fn a_bot_cannot_write_or_change_modes_outside() {
         succeeding(&stage, &acts);
         let changed: Vec<bool> = before
             .iter()
-            .zip(states())
+            .zip(file_states(&stage, &watched))
             .map(|(before, after)| *before != after)
             .collect();
         assert_eq!(changed, [setting == OFF; 8]);
@@ -129,16 +133,12 @@ fn a_bot_cannot_write_or_change_modes_outside() {
 
 #[test]
 fn a_bot_has_no_network_and_no_local_socket() {
-    for setting in settings() {
+    for setting in everywhere_with("python3") {
         let stage = Stage::new(setting);
-        let (tcp, udp) = (
-            TcpListener::bind("127.0.0.1:0").unwrap(),
-            UdpSocket::bind("127.0.0.1:0").unwrap(),
-        );
-        let _named = (
-            UnixListener::bind(stage.path("stream")).unwrap(),
-            UnixDatagram::bind(stage.path("datagrams")).unwrap(),
-        );
+        let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+        let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let _stream = UnixListener::bind(stage.path("stream")).unwrap();
+        let _datagrams = UnixDatagram::bind(stage.path("datagrams")).unwrap();
         let acts = [
             &format!(
                 "socket().connect(('127.0.0.1', {}))",
@@ -151,13 +151,13 @@ fn a_bot_has_no_network_and_no_local_socket() {
             "socket(AF_UNIX).connect(HERE + 'stream')",
             "socketpair(AF_UNIX, SOCK_DGRAM)[0].sendto(b'x', HERE + 'datagrams')",
         ];
-        only_without_a_sandbox(&stage, &acts);
+        assert_only_without_a_sandbox(&stage, &acts);
     }
 }
 
 #[test]
 fn a_bot_cannot_signal_slow_or_limit_a_process_outside() {
-    for setting in settings() {
+    for setting in everywhere_with("python3") {
         let mut bystander = Command::new("sleep");
         if setting.demoted {
             bystander.uid(65534).gid(65534);
@@ -172,7 +172,7 @@ fn a_bot_cannot_signal_slow_or_limit_a_process_outside() {
             format!("resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))"),
             format!("open('/proc/{pid}/maps').read()"),
         ];
-        only_without_a_sandbox(&Stage::new(setting), &acts.each_ref().map(String::as_str));
+        assert_only_without_a_sandbox(&Stage::new(setting), &acts.each_ref().map(String::as_str));
         bystander.kill().and_then(|()| bystander.wait()).unwrap();
     }
 }
@@ -182,13 +182,10 @@ fn a_bot_cannot_end_its_helper_or_speak_for_it() {
     let source =
         "for fd in 0 3 4 5 6 7 8 9; do echo '{\"Failed\":\"forged\"}' >&$fd; echo forged > /proc/$PPID/fd/$fd; done
         kill -SEGV $PPID; kill -STOP $PPID; kill -KILL $PPID; echo PASS";
-    for setting in crate::bots::stage::sandboxes() {
+    for setting in sandboxes() {
         let calls = Stage::with(setting, "bot.sh", source).play("bot.sh", "--rounds 2");
         assert_eq!(
-            calls
-                .iter()
-                .map(super::super::bots::stage::Call::stdout)
-                .collect::<Vec<_>>(),
+            calls.iter().map(Call::stdout).collect::<Vec<_>>(),
             ["PASS\n"; 2]
         );
     }
@@ -196,7 +193,7 @@ fn a_bot_cannot_end_its_helper_or_speak_for_it() {
 
 #[test]
 fn a_bot_may_do_what_honest_programs_do() {
-    for setting in settings() {
+    for setting in everywhere_with("python3") {
         let acts = [
             "__import__('tempfile').TemporaryFile().write(b'x')",
             "__import__('shutil').copy2('map', 'copy')",
@@ -224,9 +221,9 @@ fn the_referee_follows_no_link_that_a_bot_ships_or_leaves() {
         stage.write("bot/main.sh", source);
         stage.write("bot/ballast", vec![0; ballast]);
         stage.write("bot/state/folder", "");
-        ["map", "stats", "data", "peek"]
-            .iter()
-            .for_each(|name| symlink(&secret, stage.path("bot").join(name)).unwrap());
+        for name in ["map", "stats", "data", "peek"] {
+            symlink(&secret, stage.path("bot").join(name)).unwrap();
+        }
         rustix::fs::mkfifoat(
             rustix::fs::CWD,
             stage.path("bot/rules"),
@@ -250,14 +247,17 @@ fn a_build_is_confined_as_a_call_is() {
         let secret = stage.write("secret.h", "#define WORD \"PASS\"\n");
         stage.write(
             "bot.c",
-            format!("#include <stdio.h>\n#include {secret:?}\nint main(void) {{ puts(WORD); }}"),
+            format!(
+                "#include <stdio.h>\n#include \"{}\"\nint main(void) {{ puts(WORD); }}",
+                secret.display()
+            ),
         );
         let run = stage.try_play("bot.c", "");
-        _ = if setting == OFF {
-            run.ok()
+        if setting == OFF {
+            run.ok();
         } else {
-            run.exits(2).complains("secret.h")
-        };
+            run.exits(2).complains("secret.h");
+        }
     }
 }
 
@@ -277,18 +277,18 @@ fn naming_a_program_in_a_rivals_folder_does_not_open_that_folder() {
             ),
         );
         let calls = stage.play("bot", "");
-        assert!(if setting == OFF {
-            calls[0].stdout() == "PASS"
+        if setting == OFF {
+            assert_eq!(calls[0].stdout(), "PASS");
         } else {
-            calls[0].stderr().starts_with("cat:")
-        });
+            assert!(calls[0].stderr().starts_with("cat:"));
+        }
         stage.write_program("rival/main.sh", "#!/bin/sh\necho PASS");
         stage.write("bot/bot.toml", "run = ['../rival/main.sh']");
         let run = stage.try_play("bot", "");
-        _ = if setting == OFF {
-            run.ok()
+        if setting == OFF {
+            run.ok();
         } else {
-            run.exits(2).complains("does not let a bot run")
-        };
+            run.exits(2).complains("does not let a bot run");
+        }
     }
 }

@@ -98,6 +98,7 @@ impl Runtime {
             missing: bot::missing_for_language(language, &running.languages),
         }
     }
+
     fn row(&self) -> String {
         let state = match (&self.path, &self.missing) {
             (Some(path), None) => printable(path).into_owned(),

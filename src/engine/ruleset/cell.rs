@@ -130,6 +130,7 @@ fn tidy_entry(written: &str) -> String {
     }
     entry
 }
+
 #[cfg(test)]
 mod tests {
     use super::*;

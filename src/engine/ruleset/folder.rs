@@ -65,6 +65,7 @@ impl RulesFolder {
             ))
         }
     }
+
     /// The folder's settings and tables, and those of the rulesets that it extends.
     pub(super) fn read(&self) -> Result<Layers> {
         self.read_at_depth(0)
@@ -131,7 +132,10 @@ impl RulesFolder {
 
     /// An error if `extends` names both a shipped ruleset and a ruleset inside this folder.
     fn check_parent_name(&self, extends: Option<&Placed<Value>>) -> Result<()> {
-        let (RulesFolder::OnDisk(path), Some(extends)) = (self, extends) else {
+        let RulesFolder::OnDisk(path) = self else {
+            return Ok(());
+        };
+        let Some(extends) = extends else {
             return Ok(());
         };
         Ruleset::check_name(&extends.value.to_string(), path)

@@ -95,6 +95,7 @@ impl Layer {
         }
     }
 }
+
 impl Layers {
     /// The ruleset that they make. One that has mistakes only because of a later release still loads as it did before,
     /// with those mistakes as its flaws.
@@ -181,6 +182,7 @@ impl Ruleset {
         }
         None
     }
+
     /// The mistakes in spite of which [`Ruleset::load_with_flaws`] has loaded it.
     pub(crate) fn flaws(&self) -> &[Error] {
         &self.0.flaws

@@ -129,6 +129,7 @@ impl Loadout {
         self.check(rules)
             .map_err(|refusal| refusal.mistake.into_error())
     }
+
     /// The text that a match's digest hashes. It is empty when nothing was chosen.
     pub(crate) fn encode(&self) -> String {
         let mut text = String::new();

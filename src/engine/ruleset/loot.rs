@@ -2,6 +2,7 @@
 
 use super::model::Item;
 use super::rows::{Id, Ref};
+
 #[derive(Clone, Debug)]
 pub(crate) struct LootTable {
     pub(crate) id: Id,

@@ -9,6 +9,7 @@
 //!    through `row_reader`, and `check` looks names up and gathers the mistakes.
 //!
 //! `schema` and `settings` list all that may be written. To add an effect, follow the steps in `effect/mod.rs`.
+
 mod cell;
 mod check;
 mod compile;
@@ -46,7 +47,7 @@ use sha2::{Digest, Sha256};
 
 use self::compile::Compiled;
 pub(crate) use self::describe::Describer;
-pub(crate) use self::effect::{Asset, Destination, Effect, EffectKind};
+pub(crate) use self::effect::{Area, Asset, Destination, Effect, EffectKind};
 pub(crate) use self::figure::Figure;
 use self::folder::RulesFolder;
 pub(crate) use self::layers::Bases;

@@ -39,6 +39,7 @@ impl Names {
         }
         Ok(Names(by_table))
     }
+
     /// The name of the row `id` of `table`, or the id if it has none.
     pub(crate) fn of<'a>(&'a self, table: &Table, id: &'a str) -> &'a str {
         self.0[table.name].get(id).map_or(id, String::as_str)

@@ -141,6 +141,7 @@ impl Row {
         text
     }
 }
+
 impl Sheets {
     pub(super) fn rows(&self, table: &Table) -> &[Row] {
         self.tables.get(table.name).map_or(&[], Vec::as_slice)

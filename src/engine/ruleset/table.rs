@@ -52,6 +52,7 @@ fn default_titles(table: &Table, rows: &[Vec<TextCell>]) -> Vec<Title> {
         .map(|column| Title::Column(column.name.into()))
         .collect()
 }
+
 /// What stands above one position of each row.
 #[derive(PartialEq)]
 enum Title {

@@ -1,3 +1,5 @@
+//! Tests of loading rulesets, and the helpers with which other modules' tests make their own.
+
 mod games;
 mod random;
 
@@ -16,28 +18,29 @@ pub(crate) fn ruleset(base: &str, files: &[(&str, &str)]) -> Ruleset {
         .iter()
         .find(|(name, _)| *name == "rules.toml")
         .map_or("", |(_, text)| text);
-    for (name, text) in files
-        .iter()
-        .copied()
-        .chain([("rules.toml", &*format!("extends = '{base}'\n{settings}"))])
-    {
+    for (name, text) in files {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
+    let settings = format!("extends = '{base}'\n{settings}");
+    std::fs::write(folder.path().join("rules.toml"), settings).unwrap();
     Ruleset::load(folder.path().to_str().unwrap()).unwrap_or_else(|error| panic!("{error}"))
 }
 
+/// Loads a folder of these files. It extends `loot`, unless one of them is `rules.toml`.
 fn load(files: &[(&str, &[u8])]) -> Result<Ruleset> {
     let folder = tempfile::tempdir().unwrap();
-    for (name, bytes) in [("rules.toml", "extends = 'loot'".as_bytes())]
-        .iter()
-        .chain(files)
-    {
+    std::fs::write(folder.path().join("rules.toml"), "extends = 'loot'").unwrap();
+    for (name, bytes) in files {
         std::fs::write(folder.path().join(name), bytes).unwrap();
     }
     Ruleset::load(folder.path().to_str().unwrap())
 }
 
-/// The one mistake in `text` is reported once, with all of `parts`.
+fn tables_as_json(ruleset: &Ruleset) -> String {
+    serde_json::to_string(&ruleset.0.sheets.tables).unwrap()
+}
+
+/// Checks that the one mistake in `text` is reported once, with all of `parts`.
 #[track_caller]
 fn assert_refused(file: &str, text: &str, parts: &[&str]) {
     let report = load(&[(file, text.as_bytes())]).unwrap_err().to_string();
@@ -67,38 +70,50 @@ fn classic_is_the_defaults_and_one_trap() {
 fn loot_has_its_22_items_and_uses_every_feature_of_loot_tables() {
     let ruleset = Ruleset::load("loot").unwrap();
     let rules = ruleset.rules();
-    let any_row = |wanted: fn(&super::LootRow) -> bool| {
-        rules.loot.iter().flat_map(|table| &table.rows).any(wanted)
-    };
-    let any_memory =
-        |wanted: fn(RollMemory) -> bool| rules.loot.iter().any(|table| wanted(table.memory));
-    let features = [
-        rules.items.len() == 22,
+    assert_eq!(rules.items.len(), 22);
+    assert!(
         rules
             .chests
             .iter()
-            .any(|chest| chest.hoard.unwrap().rolls > 1 && chest.refill > 0),
-        any_row(|row| matches!(&row.prize, Prize::Items(items) if items.len() > 1)),
-        any_row(|row| row.weight.is_none()),
-        any_row(|row| matches!(row.prize, Prize::Table(_))),
-        any_memory(|memory| memory == RollMemory::Deplete { refresh: 0 }),
-        any_memory(|memory| matches!(memory, RollMemory::Deplete { refresh: 1.. })),
-        any_memory(|memory| matches!(memory, RollMemory::Pity { .. })),
-        any_row(|row| row.needs.level > 0)
-            && any_row(|row| row.needs.source_level > 0)
-            && any_row(|row| row.needs.share > 0),
-        [Stat::LUCK, Stat::PLENTY, Stat::LOW_LOOT]
+            .any(|chest| chest.hoard.unwrap().rolls > 1 && chest.refill > 0)
+    );
+
+    let rows: Vec<_> = rules.loot.iter().flat_map(|table| &table.rows).collect();
+    assert!(
+        rows.iter()
+            .any(|row| matches!(&row.prize, Prize::Items(items) if items.len() > 1))
+    );
+    assert!(rows.iter().any(|row| row.weight.is_none()));
+    assert!(rows.iter().any(|row| matches!(row.prize, Prize::Table(_))));
+    assert!(rows.iter().any(|row| row.needs.level > 0));
+    assert!(rows.iter().any(|row| row.needs.source_level > 0));
+    assert!(rows.iter().any(|row| row.needs.share > 0));
+
+    let memories: Vec<_> = rules.loot.iter().map(|table| table.memory).collect();
+    assert!(memories.contains(&RollMemory::Deplete { refresh: 0 }));
+    assert!(
+        memories
             .iter()
-            .all(|&stat| rules.stats[stat].varies),
+            .any(|memory| matches!(memory, RollMemory::Deplete { refresh: 1.. }))
+    );
+    assert!(
+        memories
+            .iter()
+            .any(|memory| matches!(memory, RollMemory::Pity { .. }))
+    );
+
+    for stat in [Stat::LUCK, Stat::PLENTY, Stat::LOW_LOOT] {
+        assert!(rules.stats[stat].varies);
+    }
+    assert!(
         rules
             .templates
             .iter()
-            .any(|template| template.behaviour.is_some()),
-        rules.templates.iter().any(|template| template.power > 0),
-        rules.parts.iter().any(|part| part.kind == PartKind::Flaw)
-            && rules.parts.iter().any(|part| !part.excludes.is_empty()),
-    ];
-    assert_eq!(features, [true; 13]);
+            .any(|template| template.behaviour.is_some())
+    );
+    assert!(rules.templates.iter().any(|template| template.power > 0));
+    assert!(rules.parts.iter().any(|part| part.kind == PartKind::Flaw));
+    assert!(rules.parts.iter().any(|part| !part.excludes.is_empty()));
 }
 
 #[test]
@@ -118,15 +133,14 @@ fn tables_saved_from_a_spreadsheet_or_as_markdown_load_the_same() {
         ("items.md", "# Items\n\nOur own gear.\n\n| **id** | name | kind | price | modifiers |\n|:--|---|---|--:|---|\n| `helm` | шлем, лек | armor | 1200 | defense:4, evasion:−5 |\n| nut | a | misc | 0 | |\n".as_bytes()),
         ("items.md", "```\nid | name | kind | price | modifiers\n--- | --- | --- | --- | ---\nhelm | шлем, лек | armor | 1200 | defense:4,evasion:-5\nnut | a | misc | 0 | -\n```".as_bytes()),
     ];
-    let tables = |ruleset: Ruleset| serde_json::to_string(&ruleset.0.sheets.tables).unwrap();
-    let expected = tables(load(&[("items.txt", plain.as_bytes())]).unwrap());
+    let expected = tables_as_json(&load(&[("items.txt", plain.as_bytes())]).unwrap());
     assert!(expected.contains(
         r#"{"id":"helm","kind":"armor","modifiers":"defense:4,evasion:-5","name":"шлем, лек","price":"1200"}"#
     ));
     for file in saved {
         let loaded = load(&[file]).unwrap_or_else(|error| panic!("{error}"));
         assert!(
-            tables(loaded) == expected,
+            tables_as_json(&loaded) == expected,
             "{}",
             String::from_utf8_lossy(file.1)
         );
@@ -134,7 +148,7 @@ fn tables_saved_from_a_spreadsheet_or_as_markdown_load_the_same() {
 }
 
 #[test]
-fn each_mistake_names_its_file_its_line_and_its_cell() {
+fn each_mistake_in_items_names_its_file_its_line_and_its_cell() {
     assert_refused(
         "items.txt",
         "a|a|misc|1|-\nring|ring|ring|70",
@@ -185,6 +199,10 @@ fn each_mistake_names_its_file_its_line_and_its_cell() {
         "id|modifiers\nmace|damage:2 vs elf",
         &["items.txt:2:6", "tag `elf`"],
     );
+}
+
+#[test]
+fn each_mistake_in_loot_tables_names_its_file_its_line_and_its_cell() {
     assert_refused(
         "loot.txt",
         "t|speer|1|1|1",
@@ -206,6 +224,10 @@ fn each_mistake_names_its_file_its_line_and_its_cell() {
         "t|ore|1|1|1|refresh:3",
         &["loot.txt:1:13", "needs `deplete`"],
     );
+}
+
+#[test]
+fn each_mistake_in_other_files_names_its_place() {
     assert_refused(
         "traps.txt",
         "ambush|ambush|T|summon rat",
@@ -302,28 +324,17 @@ fn an_extension_lists_only_what_differs() {
         ("loot.txt", "goblin|ore|1|1|1"),
         ("rules.toml", "without = ['creatures.rat']"),
     ];
-    let (own, shipped) = (ruleset("loot", &files), Ruleset::load("loot").unwrap());
-    let rules = own.rules();
+    let extension = ruleset("loot", &files);
+    let shipped = Ruleset::load("loot").unwrap();
+    let rules = extension.rules();
+
     let chain = &rules.items[rules.item("chain").unwrap()];
-    assert_eq!(
-        (
-            chain.price,
-            chain.rank,
-            chain.perks.modifiers.len(),
-            rules.items.len()
-        ),
-        (80, 3, 0, 22)
-    );
-    assert_eq!(
-        rules
-            .loot
-            .iter()
-            .find(|table| &*table.id == "goblin")
-            .unwrap()
-            .rows
-            .len(),
-        1
-    );
+    assert_eq!(chain.price, 80);
+    assert_eq!(chain.rank, 3);
+    assert_eq!(chain.perks.modifiers.len(), 0);
+    assert_eq!(rules.items.len(), 22);
+    let goblin = rules.loot.iter().find(|table| &*table.id == "goblin");
+    assert_eq!(goblin.unwrap().rows.len(), 1);
     assert_eq!(rules.templates.len() + 1, shipped.rules().templates.len());
 }
 
@@ -413,12 +424,8 @@ fn an_exported_copy_and_a_replays_copy_are_the_same_ruleset() {
             Ruleset::load(folder.path().to_str().unwrap()).unwrap(),
             Ruleset::from_sheets(carried).unwrap(),
         ] {
-            let tables =
-                |ruleset: &Ruleset| serde_json::to_string(&ruleset.0.sheets.tables).unwrap();
-            assert_eq!(
-                (copy.fingerprint(), tables(&copy)),
-                (original.fingerprint(), tables(&original))
-            );
+            assert_eq!(copy.fingerprint(), original.fingerprint());
+            assert_eq!(tables_as_json(&copy), tables_as_json(&original));
         }
     }
 }
@@ -426,42 +433,35 @@ fn an_exported_copy_and_a_replays_copy_are_the_same_ruleset() {
 #[test]
 fn names_come_in_the_chosen_language_where_there_is_one() {
     let ruleset = ruleset("loot", &[("items.txt", "id|name.fr\nspear|lance")]);
-    let name = |language, id| {
-        Names::new(&ruleset, language)
-            .map(|names| names.of(&ITEMS, id).to_owned())
-            .ok()
-    };
-    assert_eq!(
-        [
-            name(None, "spear"),
-            name(Some("FR"), "spear"),
-            name(Some("fr"), "ore"),
-            name(Some("bg"), "chain")
-        ]
-        .map(Option::unwrap),
-        ["spear", "lance", "silver ore", "ризница"]
-    );
-    assert_eq!(name(Some("xx"), "spear"), None);
+    let cases = [
+        (None, "spear", "spear"),
+        (Some("FR"), "spear", "lance"),
+        (Some("fr"), "ore", "silver ore"),
+        (Some("bg"), "chain", "ризница"),
+    ];
+    for (language, id, expected) in cases {
+        let names = Names::new(&ruleset, language).unwrap();
+        assert_eq!(names.of(&ITEMS, id), expected);
+    }
+    assert!(Names::new(&ruleset, Some("xx")).is_err());
 }
 
 #[test]
 fn no_table_text_panics() {
     let text = "((id|name|min|max|modifiers|ore|spear|gold|@a|a|-1|0|3|é|kill|defense:x1.5|heal 2|\"|“|\\\\|-|#|)[|,;\t\n]){0,30}";
-    seeded(
-        150,
-        (
-            0..TABLES.len(),
-            prop_oneof![4 => texts(text), 1 => texts("\\PC*")],
-        ),
-        |(table, text)| {
-            if let Err(error) = load(&[(&format!("{}.txt", TABLES[table].name), text.as_bytes())]) {
-                assert!(
-                    [".txt:", ".txt is not text"]
-                        .iter()
-                        .any(|place| error.to_string().contains(place)),
-                    "{error}"
-                );
-            }
-        },
-    );
+    let contents = prop_oneof![4 => texts(text), 1 => texts("\\PC*")];
+    seeded(150, (0..TABLES.len(), contents), |(table, text)| {
+        assert_loads_or_names_a_place(TABLES[table].name, &text);
+    });
+}
+
+fn assert_loads_or_names_a_place(table: &str, text: &str) {
+    let file = format!("{table}.txt");
+    if let Err(error) = load(&[(&file, text.as_bytes())]) {
+        let report = error.to_string();
+        assert!(
+            report.contains(".txt:") || report.contains(".txt is not text"),
+            "{report}"
+        );
+    }
 }

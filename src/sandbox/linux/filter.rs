@@ -4,6 +4,10 @@
 use std::collections::BTreeMap;
 use std::io;
 
+#[allow(
+    clippy::wildcard_imports,
+    reason = "the lists below name some 200 system calls"
+)]
 use libc::*;
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 use seccompiler::{
@@ -13,9 +17,10 @@ use seccompiler::{
 
 use super::checked;
 
+/// The calls that are allowed with any arguments.
 #[rustfmt::skip]
 const HARMLESS: &[c_long] = &[
-    // Files, which the walls guard.
+    // Files, which the mounts or Landlock guard.
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev, SYS_preadv2,
     SYS_pwritev2, SYS_openat, SYS_close, SYS_lseek, SYS_dup, SYS_dup3, SYS_fstat, SYS_newfstatat,
     SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir,
@@ -51,13 +56,13 @@ const ATTRIBUTES: &[c_long] = &[
     SYS_fchownat,
     SYS_utimensat,
 ];
-/// Programs expect some file systems to lack these.
+/// The calls on extended attributes. They are refused, as programs expect some file systems to do.
 #[rustfmt::skip]
 const EXTENDED_ATTRIBUTES: &[c_long] = &[
     SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_setxattr,
     SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
 ];
-/// The walls keep these in, or else [`signals`](super::signals) does.
+/// The calls that send signals. Namespaces or Landlock keep those in, or else [`signals`](super::signals) does.
 const SIGNALS: &[c_long] = &[
     SYS_kill,
     SYS_tkill,
@@ -67,107 +72,100 @@ const SIGNALS: &[c_long] = &[
     SYS_pidfd_send_signal,
 ];
 
-/// The calls that only some architectures have: those that are harmless, and those that change attributes.
+/// The harmless calls that only this architecture has.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
-const LOCAL: [&[c_long]; 2] = [
-    &[
-        SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_getdents, SYS_readlink, SYS_mkdir, SYS_mknod, SYS_rmdir,
-        SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_dup2, SYS_pipe, SYS_poll, SYS_select,
-        SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_fork, SYS_vfork, SYS_arch_prctl, SYS_alarm, SYS_pause, SYS_time,
-        SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_sendfile, SYS_fadvise64,
-    ],
-    &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat],
+const ARCH_HARMLESS: &[c_long] = &[
+    SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_getdents, SYS_readlink, SYS_mkdir, SYS_mknod, SYS_rmdir,
+    SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_dup2, SYS_pipe, SYS_poll, SYS_select,
+    SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_fork, SYS_vfork, SYS_arch_prctl, SYS_alarm, SYS_pause, SYS_time,
+    SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_sendfile, SYS_fadvise64,
 ];
 /// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64` in the kernel's generic table.
 #[cfg(not(target_arch = "x86_64"))]
-const LOCAL: [&[c_long]; 2] = [&[38, 71, 163, 164, 223], &[]];
+const ARCH_HARMLESS: &[c_long] = &[38, 71, 163, 164, 223];
 
+/// The calls like [`ATTRIBUTES`] that only this architecture has.
+#[cfg(target_arch = "x86_64")]
+const ARCH_ATTRIBUTES: &[c_long] = &[
+    SYS_chmod,
+    SYS_chown,
+    SYS_lchown,
+    SYS_utime,
+    SYS_utimes,
+    SYS_futimesat,
+];
+#[cfg(not(target_arch = "x86_64"))]
+const ARCH_ATTRIBUTES: &[c_long] = &[];
 const F_SETOWN_EX: c_int = 15;
 
+/// For each system call, the rules of which one must match. A call with an empty list matches always.
 type SyscallRules = BTreeMap<i64, Vec<SeccompRule>>;
 
-/// `files_are_covered` says that everything outside is read-only or out of sight, and what is inside has a fixed size.
+/// Installs the filters on this process. `files_are_covered` says that everything outside is read-only or out of sight,
+/// and that what is inside has a fixed size.
 pub(super) fn install(files_are_covered: bool) -> io::Result<()> {
-    let filters = compile(files_are_covered).map_err(io::Error::other)?;
-    filters
-        .iter()
-        .try_for_each(|filter| seccompiler::apply_filter(filter))
-        .map_err(io::Error::other)
+    for filter in compile(files_are_covered).map_err(io::Error::other)? {
+        seccompiler::apply_filter(&filter).map_err(io::Error::other)?;
+    }
+    Ok(())
 }
 
-/// A filter has one verdict, so there are several. A refusal by any of them stands. The list of all goes last, since it
-/// allows no more filters.
+/// The filters, in the order in which to install them. A filter has one verdict, so there are several, and a refusal by
+/// any of them stands. The list of all allowed calls goes last, since it allows no more filters.
 fn compile(files_are_covered: bool) -> Result<Vec<BpfProgram>, BackendError> {
-    let always = |lists: &[&[c_long]]| -> SyscallRules {
-        lists
-            .concat()
-            .into_iter()
-            .map(|call| (call, Vec::new()))
-            .collect()
-    };
-    let filter = |rules, otherwise, verdict| {
-        SeccompFilter::new(
-            rules,
-            otherwise,
-            verdict,
-            std::env::consts::ARCH.try_into()?,
-        )?
-        .try_into()
-    };
-    let answer = |lists: &[&[c_long]], errno: c_int| {
-        filter(
-            always(lists),
-            SeccompAction::Allow,
-            SeccompAction::Errno(errno.cast_unsigned()),
-        )
-    };
-    let mut filters = vec![answer(&[&[SYS_socket]], EPERM)?];
-    // These seem to succeed, since copying a file, linking a program or starting Mono fails if they do not.
-    let attributes = if files_are_covered {
-        [&[][..]; 2]
-    } else {
-        [ATTRIBUTES, LOCAL[1]]
-    };
-    // And a program that could give its CPU away could pass for one that the machine has starved.
-    let mut ignored = always(&[
-        &[SYS_sched_setscheduler, SYS_sched_yield, SYS_setpriority],
-        attributes[0],
-        attributes[1],
-    ]);
+    let forbidden = always(&[&[SYS_socket]]);
+
+    // These only seem to succeed. A program that could give its CPU away could pass for one that the machine has starved.
+    let mut ignored = always(&[&[SYS_sched_setscheduler, SYS_sched_yield, SYS_setpriority]]);
     ignored.extend(ignored_settings()?);
-    filters.push(filter(
-        ignored,
-        SeccompAction::Allow,
-        SeccompAction::Errno(0),
-    )?);
-    filters.push(answer(
-        &[
-            EXTENDED_ATTRIBUTES,
-            if files_are_covered {
-                &[]
-            } else {
-                &[SYS_fallocate]
-            },
-        ],
-        EOPNOTSUPP,
-    )?);
+    let mut unsupported = always(&[EXTENDED_ATTRIBUTES]);
+    if !files_are_covered {
+        // Copying a file, linking a program or starting Mono fails unless these seem to succeed.
+        ignored.extend(always(&[ATTRIBUTES, ARCH_ATTRIBUTES]));
+        unsupported.extend(always(&[&[SYS_fallocate]]));
+    }
+
     let mut allowed = always(&[
         HARMLESS,
-        LOCAL[0],
-        LOCAL[1],
+        ARCH_HARMLESS,
+        ARCH_ATTRIBUTES,
         ATTRIBUTES,
         EXTENDED_ATTRIBUTES,
         SIGNALS,
         &[SYS_socket, SYS_fallocate, SYS_sched_setscheduler],
     ]);
     allowed.extend(conditional()?);
-    filters.push(filter(
-        allowed,
-        SeccompAction::Errno(ENOSYS.cast_unsigned()),
-        SeccompAction::Allow,
-    )?);
-    Ok(filters)
+
+    Ok(vec![
+        answer_with(EPERM, forbidden)?,
+        answer_with(0, ignored)?,
+        answer_with(EOPNOTSUPP, unsupported)?,
+        allow_only(allowed)?,
+    ])
+}
+
+/// Rules that match each call in `lists`, whatever its arguments.
+fn always(lists: &[&[c_long]]) -> SyscallRules {
+    lists
+        .concat()
+        .into_iter()
+        .map(|call| (call, Vec::new()))
+        .collect()
+}
+
+/// A filter under which the calls that match `rules` are not made, and return `errno`. With 0 they seem to succeed.
+fn answer_with(errno: c_int, rules: SyscallRules) -> Result<BpfProgram, BackendError> {
+    let on_match = SeccompAction::Errno(errno.cast_unsigned());
+    let arch = std::env::consts::ARCH.try_into()?;
+    SeccompFilter::new(rules, SeccompAction::Allow, on_match, arch)?.try_into()
+}
+
+/// A filter under which every call that does not match `rules` fails as if the kernel did not have it.
+fn allow_only(rules: SyscallRules) -> Result<BpfProgram, BackendError> {
+    let otherwise = SeccompAction::Errno(ENOSYS.cast_unsigned());
+    let arch = std::env::consts::ARCH.try_into()?;
+    SeccompFilter::new(rules, otherwise, SeccompAction::Allow, arch)?.try_into()
 }
 
 /// A rule that matches when each test holds. A test names an argument, a comparison and a value.
@@ -200,18 +198,7 @@ fn ignored_settings() -> Result<SyscallRules, BackendError> {
 /// Refuses `sendmsg` from now on. With it, a program could leave the descriptor of a deleted file in a socket, where nothing
 /// shows the file's size. The helper itself needs the call to greet the referee, so this filter comes after the others.
 pub(super) fn refuse_sending_descriptors() -> io::Result<()> {
-    let compile = || -> Result<BpfProgram, BackendError> {
-        let rules = SyscallRules::from([(SYS_sendmsg, Vec::new())]);
-        let verdict = SeccompAction::Errno(ENOSYS.cast_unsigned());
-        SeccompFilter::new(
-            rules,
-            SeccompAction::Allow,
-            verdict,
-            std::env::consts::ARCH.try_into()?,
-        )?
-        .try_into()
-    };
-    let mut filter = compile().map_err(io::Error::other)?;
+    let mut filter = answer_with(ENOSYS, always(&[&[SYS_sendmsg]])).map_err(io::Error::other)?;
     let program = sock_fprog {
         len: filter.len() as u16,
         filter: filter.as_mut_ptr().cast(),
@@ -229,22 +216,23 @@ pub(super) fn refuse_sending_descriptors() -> io::Result<()> {
 
 /// The calls that are harmless with some arguments.
 fn conditional() -> Result<SyscallRules, BackendError> {
-    let spaces = CLONE_NEWUSER
+    let namespaces = CLONE_NEWUSER
         | CLONE_NEWNS
         | CLONE_NEWPID
         | CLONE_NEWNET
         | CLONE_NEWIPC
         | CLONE_NEWUTS
         | CLONE_NEWCGROUP;
+
     // A thread shares its process's descriptors, so that those of one thread are those of all.
     let process = rule(&[(
         0,
-        MaskedEq((spaces | CLONE_THREAD).cast_unsigned().into()),
+        MaskedEq((namespaces | CLONE_THREAD).cast_unsigned().into()),
         0,
     )])?;
     let thread = rule(&[(
         0,
-        MaskedEq((spaces | CLONE_FILES).cast_unsigned().into()),
+        MaskedEq((namespaces | CLONE_FILES).cast_unsigned().into()),
         CLONE_FILES,
     )])?;
     // A datagram socket could send to any name, though it were made as one of a pair.

@@ -14,7 +14,7 @@ use super::confined::{Confined, kill_children};
 use super::wire::{self, FAREWELL, Greeting, HelperSetup, Reply};
 use super::{StepContext, checked, filter, identity, resources};
 use crate::sandbox::confinement::SandboxKind;
-use crate::sandbox::portable::reap;
+use crate::sandbox::reap::reap;
 use crate::sandbox::supervisor::Supervisor;
 use crate::sandbox::{CallInput, output_pipe, remove};
 
@@ -28,46 +28,49 @@ pub(crate) fn serve() -> io::Result<()> {
     let mut line = String::new();
     lines.read_line(&mut line)?;
     let setup: HelperSetup = serde_json::from_str(&line)?;
+
     resources::reset(setup.plan.limits);
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-    let inner = match split(setup.walls) {
+    let inner = match fork_inner(setup.walls) {
         Ok(Some(inner)) => inner,
-        Ok(None) => std::process::exit(i32::from(!matches!(
-            run_calls(setup, &socket, lines),
-            Ok(true)
-        ))),
+        Ok(None) => {
+            let said_farewell = matches!(run_calls(setup, &socket, lines), Ok(true));
+            std::process::exit(i32::from(!said_farewell));
+        }
         Err(error) => return greet(&socket, None, &Err(error.to_string())),
     };
+
     let dismissed = reap(inner.as_raw_pid(), true)?.is_some_and(|inner| inner.status.success());
     // An inner helper that was killed has left its programs to us.
     kill_children();
     while reap(-1, true).is_ok() {
         kill_children();
     }
-    setup
-        .scratch
-        .filter(|_| !dismissed)
-        .map_or(Ok(()), |scratch| remove(&scratch))
+    // A referee that has said farewell removes the folder itself, or keeps it for reuse.
+    if !dismissed && let Some(scratch) = setup.scratch {
+        remove(&scratch)?;
+    }
+    Ok(())
 }
 
-/// Forks, into new namespaces if those are the walls. The outer process gets the inner one's id.
-fn split(walls: SandboxKind) -> io::Result<Option<Pid>> {
+/// Forks, into new namespaces if `kind` has them. The outer process gets the inner one's id, and the inner one gets `None`.
+fn fork_inner(kind: SandboxKind) -> io::Result<Option<Pid>> {
     use libc::{CLONE_NEWIPC, CLONE_NEWNET, CLONE_NEWNS, CLONE_NEWPID, CLONE_NEWUSER};
-    let spaces = CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC;
-    let flags = libc::SIGCHLD
-        | if walls == SandboxKind::Namespaces {
-            spaces
-        } else {
-            0
-        };
+    let mut flags = libc::SIGCHLD;
+    if kind == SandboxKind::Namespaces {
+        flags |= CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC;
+    }
+
+    // The inner process waits at the gate until the outer one has mapped its ids.
     let (mut gate, mut opener) = io::pipe()?;
     // SAFETY: with no stack and no CLONE_VM this is `fork`, which is sound in a process of one thread.
     let pid = checked(unsafe { libc::syscall(libc::SYS_clone, flags, 0, 0, 0, 0) });
-    let pid = pid.step(if walls == SandboxKind::Namespaces {
+    let pid = pid.step(if kind == SandboxKind::Namespaces {
         "make a user namespace"
     } else {
         "start a process"
     })?;
+
     let Some(inner) = Pid::from_raw(pid as i32) else {
         drop(opener);
         let tied = rustix::process::set_parent_process_death_signal(Some(Signal::KILL));
@@ -76,7 +79,8 @@ fn split(walls: SandboxKind) -> io::Result<Option<Pid>> {
         }
         return Ok(None);
     };
-    let mapped = if walls == SandboxKind::Namespaces {
+
+    let mapped = if kind == SandboxKind::Namespaces {
         identity::map_into(inner)
     } else {
         Ok(())
@@ -89,13 +93,14 @@ fn split(walls: SandboxKind) -> io::Result<Option<Pid>> {
     Ok(Some(inner))
 }
 
-/// Whether the referee said farewell.
+/// The inner helper's work: confines itself, and then runs calls until the referee stops. Returns whether the referee said
+/// farewell.
 fn run_calls(
     setup: HelperSetup,
     socket: &UnixStream,
     mut lines: BufReader<&UnixStream>,
 ) -> io::Result<bool> {
-    let (host, filled) = match Confined::enter(&setup, socket.try_clone()?) {
+    let (launcher, filled) = match Confined::enter(&setup, socket.try_clone()?) {
         Ok(entered) => entered,
         Err(error) => return greet(socket, None, &Err(error.to_string())).map(|()| true),
     };
@@ -103,17 +108,17 @@ fn run_calls(
     if setup.walls == SandboxKind::Landlock {
         filter::refuse_sending_descriptors()?;
     }
-    let mut supervisor = Supervisor::new(host, setup.plan.program, setup.plan.limits);
+
+    let mut supervisor = Supervisor::new(launcher, setup.plan.program, setup.plan.limits);
     let mut line = String::new();
     loop {
-        while lines.buffer().is_empty()
-            && !output_pipe::wait(
-                [socket.as_fd()].into_iter(),
-                supervisor
-                    .next_patrol()
-                    .unwrap_or(Duration::from_secs(3600)),
-            )
-        {
+        while lines.buffer().is_empty() {
+            let timeout = supervisor
+                .next_patrol()
+                .unwrap_or(Duration::from_secs(3600));
+            if output_pipe::wait([socket.as_fd()].into_iter(), timeout) {
+                break;
+            }
             supervisor.patrol();
         }
         line.clear();
@@ -121,14 +126,15 @@ fn run_calls(
         let Some(call) = CallInput::from_line(&line) else {
             return Ok(line == FAREWELL);
         };
-        let reply = supervisor.call(call).map_or_else(
-            |error| Reply::Failed(error.message().to_owned()),
-            Reply::Answered,
-        );
+        let reply = match supervisor.call(call) {
+            Ok(answer) => Reply::Answered(answer),
+            Err(error) => Reply::Failed(error.message().to_owned()),
+        };
         wire::send(socket, &reply)?;
     }
 }
 
+/// Sends the referee the handle of the working `folder`, if there is one, and then the `greeting`.
 fn greet(
     socket: &UnixStream,
     folder: Option<BorrowedFd<'_>>,

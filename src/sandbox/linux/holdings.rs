@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::disk::{bytes_on_disk, own_cpu_time};
-use crate::sandbox::process_monitor::{kilobytes, threads};
+use crate::sandbox::process_monitor::{memory_bytes, threads};
 
 /// The pages that a pipe can hold.
 const PIPE_PAGES: u64 = 16;
@@ -40,14 +40,15 @@ pub(super) struct Holdings {
     pub(super) mapped_files: HashMap<u64, u64>,
 }
 
-/// A program that is closed to us, or has too much to go through, could hold any amount.
+/// The error for a program that is closed to us, or has too much to go through. It could hold any amount.
 pub(super) struct Unmeasurable;
 
 pub(super) struct HoldingsScanner {
     /// The folders whose deleted files count. There are none where a tmpfs of fixed size keeps the limit on disk.
     folders: Vec<PathBuf>,
+    /// The bytes that one socket counts for.
     socket_bytes: u64,
-    next: Instant,
+    next_scan: Instant,
 }
 
 /// A scan that is under way.
@@ -73,14 +74,16 @@ impl HoldingsScanner {
         HoldingsScanner {
             folders,
             socket_bytes: 2 * socket_buffer,
-            next: Instant::now(),
+            next_scan: Instant::now(),
         }
     }
 
+    /// Whether the rest after the last scan is over.
     pub(super) fn is_due(&self) -> bool {
-        Instant::now() >= self.next
+        Instant::now() >= self.next_scan
     }
 
+    /// Adds up what the processes with these `pids` hold.
     pub(super) fn scan(
         &mut self,
         pids: impl Iterator<Item = i32>,
@@ -98,7 +101,7 @@ impl HoldingsScanner {
         }
         let found = scan.found;
         let rest = REST_FACTOR * own_cpu_time().saturating_sub(spent_before);
-        self.next = Instant::now() + rest.clamp(MIN_REST, MAX_REST);
+        self.next_scan = Instant::now() + rest.clamp(MIN_REST, MAX_REST);
         Ok(found)
     }
 
@@ -111,7 +114,7 @@ impl Scan<'_> {
     fn add_process(&mut self, pid: i32) -> Result<(), Unmeasurable> {
         // A thread that has ended shows nothing, even the first. Any other shows all that the process has.
         for thread in threads(pid) {
-            let page_tables = kilobytes(thread, "status", &["VmPTE:"]);
+            let page_tables = memory_bytes(thread, "status", &["VmPTE:"]);
             if page_tables > 0 {
                 self.found.kernel_memory += page_tables;
                 return self.add_thread(&PathBuf::from(format!("/proc/{thread}")));
@@ -120,7 +123,7 @@ impl Scan<'_> {
         Ok(())
     }
 
-    /// `folder` is the thread's folder in `/proc`.
+    /// Counts the descriptors and mappings of the thread that has this `folder` in `/proc`.
     fn add_thread(&mut self, folder: &Path) -> Result<(), Unmeasurable> {
         // This waits for an `exec` that is under way, so a refusal means that the process is really closed to us.
         let maps = match File::open(folder.join("maps")) {
@@ -132,17 +135,16 @@ impl Scan<'_> {
             }
             Err(_) => return Ok(()),
         };
-        for descriptor in fs::read_dir(folder.join("fd"))
-            .into_iter()
-            .flatten()
-            .flatten()
-        {
+
+        let descriptors = fs::read_dir(folder.join("fd")).into_iter().flatten();
+        for descriptor in descriptors.flatten() {
             self.descriptors += 1;
             if self.descriptors > MAX_DESCRIPTORS {
                 return Err(Unmeasurable);
             }
             self.add_link(&descriptor.path());
         }
+
         if self.scanner.folders.is_empty() {
             return Ok(());
         }
@@ -161,27 +163,28 @@ impl Scan<'_> {
 
     /// Counts whatever a link in `/proc` leads to.
     fn add_link(&mut self, link: &Path) {
-        let Ok(about) = fs::metadata(link) else {
+        let Ok(metadata) = fs::metadata(link) else {
             return;
         };
-        if about.file_type().is_fifo() {
-            self.add_buffer(&about, PIPE_PAGES * rustix::param::page_size() as u64);
-        } else if about.file_type().is_socket() {
-            self.add_buffer(&about, self.scanner.socket_bytes);
-        } else if about.nlink() == 0 && self.is_in_folders(link) {
+        if metadata.file_type().is_fifo() {
+            self.add_buffer(&metadata, PIPE_PAGES * rustix::param::page_size() as u64);
+        } else if metadata.file_type().is_socket() {
+            self.add_buffer(&metadata, self.scanner.socket_bytes);
+        } else if metadata.nlink() == 0 && self.is_in_folders(link) {
             self.found
                 .open_files
-                .insert(about.ino(), bytes_on_disk(&about));
+                .insert(metadata.ino(), bytes_on_disk(&metadata));
         }
     }
 
-    fn add_buffer(&mut self, about: &Metadata, bytes: u64) {
-        if self.buffers.insert((about.dev(), about.ino())) {
+    fn add_buffer(&mut self, metadata: &Metadata, bytes: u64) {
+        if self.buffers.insert((metadata.dev(), metadata.ino())) {
             self.found.kernel_memory += bytes;
         }
     }
 
-    /// A deleted file may also be a system's, which was upgraded during the match.
+    /// Whether `link` leads into the program's folders. A deleted file may also be one of the system's, which was
+    /// upgraded during the match.
     fn is_in_folders(&self, link: &Path) -> bool {
         match fs::read_link(link) {
             Ok(path) => self.scanner.watches(&path),
@@ -204,7 +207,10 @@ impl Scan<'_> {
 /// machine's security policy, or the thread may be ending.
 fn has_closed_itself(folder: &Path) -> bool {
     let sizes = folder.join("statm");
-    let (Ok(of_folder), Ok(of_file)) = (fs::metadata(folder), fs::metadata(&sizes)) else {
+    let Ok(of_folder) = fs::metadata(folder) else {
+        return false;
+    };
+    let Ok(of_file) = fs::metadata(&sizes) else {
         return false;
     };
     // The kernel gives root the files of a closed process, and those of one that has given up its memory.

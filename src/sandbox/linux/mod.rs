@@ -1,7 +1,9 @@
-//! The sandbox itself.
+//! The sandbox itself, which only Linux has.
 //!
-//! The referee's `Remote` starts one helper for each cell. The helper walls itself in once, with namespaces or else
-//! with Landlock, and with a system-call filter either way. After that a call costs little more than a `vfork`.
+//! The referee's `Remote` starts one helper process for each sandbox, and they talk as `wire.rs` describes. Start at
+//! `helper::serve`. The helper confines itself once in `Confined::enter`: with namespaces (`mounts.rs`) or else with
+//! Landlock (`ruleset.rs`), and with a system-call filter (`filter.rs`) either way. After that a call costs little more
+//! than the `vfork` in `spawn.rs`.
 
 mod confined;
 mod disk;
@@ -39,7 +41,7 @@ impl<T, E: Into<io::Error>> StepContext<T> for Result<T, E> {
     }
 }
 
-/// The result of a call to the C library, which is -1 on failure.
+/// Turns the result of a call to the C library, which is -1 on failure, into an error from `errno`.
 fn checked(result: impl Into<i64>) -> io::Result<i64> {
     match result.into() {
         -1 => Err(io::Error::last_os_error()),

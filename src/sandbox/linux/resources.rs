@@ -29,24 +29,18 @@ pub(super) fn reset(limits: Quotas) {
     process::umask(rustix::fs::Mode::from_raw_mode(0o022));
 }
 
-/// Limits that the kernel keeps, set above those that inspections find and name, for a program that outruns them.
-/// `counted_apart` says whether the kernel counts the program's processes apart from the user's others.
+/// Sets limits that the kernel keeps, for a program that outruns the inspections. They lie above the limits that
+/// inspections find and name. `counted_apart` says whether the kernel counts the program's processes apart from the
+/// user's others.
 pub(super) fn set_backstops(limits: Quotas, room: u64, counted_apart: bool) -> io::Result<()> {
     const GIB: u64 = 1 << 30;
-    let others = || {
-        let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
-        let now = load
-            .split([' ', '/'])
-            .nth(4)
-            .and_then(|tasks| tasks.parse().ok())
-            .unwrap_or(0);
-        now + 256 * std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64)
+    let other_tasks = if counted_apart {
+        0
+    } else {
+        room_for_other_tasks()
     };
     let backstops = [
-        (
-            Resource::Nproc,
-            2 * limits.tasks + if counted_apart { 0 } else { others() },
-        ),
+        (Resource::Nproc, 2 * limits.tasks + other_tasks),
         // This counts what is mapped, and not what is used: each thread's stack, and all of the JVM's heap.
         (
             Resource::Data,
@@ -57,19 +51,33 @@ pub(super) fn set_backstops(limits: Quotas, room: u64, counted_apart: bool) -> i
         (Resource::Core, 0),
         (Resource::Sigpending, 1024),
     ];
-    backstops.into_iter().try_for_each(|(resource, wanted)| {
-        let limit = Some(wanted.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-        Ok(process::setrlimit(
+    for (resource, wanted) in backstops {
+        let hard_limit = process::getrlimit(resource).maximum.unwrap_or(u64::MAX);
+        let limit = Some(wanted.min(hard_limit));
+        process::setrlimit(
             resource,
             Rlimit {
                 current: limit,
                 maximum: limit,
             },
-        )?)
-    })
+        )?;
+    }
+    Ok(())
 }
 
-/// Before Linux 5.14 the limit on processes counted all of a user's, in whatever namespace.
+/// The number of tasks on the machine now, with room for more on each core.
+fn room_for_other_tasks() -> u64 {
+    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let tasks: u64 = load
+        .split([' ', '/'])
+        .nth(4)
+        .and_then(|tasks| tasks.parse().ok())
+        .unwrap_or(0);
+    let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
+    tasks + 256 * cores
+}
+
+/// Fails before Linux 5.14, where the limit on processes counted all of a user's, in whatever namespace.
 pub(super) fn require_own_process_count() -> io::Result<()> {
     let system = rustix::system::uname();
     let release = system.release().to_string_lossy();

@@ -1,4 +1,4 @@
-//! The walls of a cell without namespaces: a Landlock ruleset, which each program takes on as it starts.
+//! What confines a sandbox without namespaces: a Landlock ruleset, which each program takes on as it starts.
 
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
@@ -11,10 +11,13 @@ use landlock::{
 
 use super::system;
 
-/// Nothing else of `/proc` but a program's own folder there, where the referee's command line would give away the seed.
-const FACTS: [&str; 3] = ["/proc/cpuinfo", "/proc/meminfo", "/proc/stat"];
+/// All of `/proc` that a program may read, beside its own folder there. Elsewhere in it, the referee's command line
+/// would give away the seed.
+const PROC_FILES: [&str; 3] = ["/proc/cpuinfo", "/proc/meminfo", "/proc/stat"];
+/// How many programs start before the ruleset is made anew.
 const STARTS_PER_RULESET: u32 = 64;
 
+/// The version of Landlock that the kernel has, or -1 if it has none.
 fn version() -> i64 {
     // SAFETY: with no attributes and the flag LANDLOCK_CREATE_RULESET_VERSION, the call only returns a number.
     unsafe {
@@ -32,19 +35,19 @@ pub(super) fn keeps_signals_in() -> bool {
     version() >= 6
 }
 
-/// A cell's ruleset. Each program adds its own folder in `/proc`, and each rule makes a start dearer, so the ruleset is
+/// A sandbox's ruleset. Each program adds its own folder in `/proc`, and each rule makes a start dearer, so the ruleset is
 /// made anew from time to time.
-pub(super) struct CellRuleset {
+pub(super) struct LandlockRuleset {
     readable: Vec<PathBuf>,
     writable: [PathBuf; 2],
     handle: OwnedFd,
     starts: u32,
 }
 
-impl CellRuleset {
-    pub(super) fn new(readable: &[PathBuf], writable: [PathBuf; 2]) -> io::Result<CellRuleset> {
+impl LandlockRuleset {
+    pub(super) fn new(readable: &[PathBuf], writable: [PathBuf; 2]) -> io::Result<LandlockRuleset> {
         let readable = system::readable(readable);
-        Ok(CellRuleset {
+        Ok(LandlockRuleset {
             handle: build(&readable, &writable)?,
             readable,
             writable,
@@ -53,7 +56,7 @@ impl CellRuleset {
     }
 
     /// The handle for a program that is about to start.
-    pub(super) fn next(&mut self) -> io::Result<RawFd> {
+    pub(super) fn handle_for_start(&mut self) -> io::Result<RawFd> {
         self.starts += 1;
         if self.starts.is_multiple_of(STARTS_PER_RULESET) {
             self.handle = build(&self.readable, &self.writable)?;
@@ -63,7 +66,7 @@ impl CellRuleset {
 }
 
 /// Adds this process's own folder in `/proc` to `ruleset`, and takes the ruleset on. It makes only system calls.
-pub(super) fn take_on(ruleset: RawFd) -> bool {
+pub(super) fn restrict_self(ruleset: RawFd) -> bool {
     /// `landlock_path_beneath_attr`.
     #[repr(C, packed)]
     struct Beneath {
@@ -96,24 +99,23 @@ fn build(readable: &[PathBuf], writable: &[PathBuf; 2]) -> io::Result<OwnedFd> {
             "Landlock is off, or older than that of Linux 6.2",
         ));
     }
-    let abi = ABI::V6;
-    let create = || -> Result<Option<OwnedFd>, RulesetError> {
-        let own = AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
-        let ruleset = Ruleset::default()
-            .handle_access(AccessFs::from_all(abi))?
-            .scope(Scope::from_all(abi))?
-            .create()?;
-        let ruleset = ruleset
-            .add_rules(path_beneath_rules(readable, AccessFs::from_read(abi)))?
-            .add_rules(path_beneath_rules(FACTS, AccessFs::ReadFile))?
-            .add_rules(path_beneath_rules(
-                system::DEVICES,
-                AccessFs::ReadFile | AccessFs::WriteFile,
-            ))?
-            .add_rules(path_beneath_rules(writable, own))?;
-        Ok(ruleset.into())
-    };
-    create()
+    create(readable, writable)
         .map_err(io::Error::other)?
         .ok_or_else(|| io::Error::other("Landlock made no ruleset"))
+}
+
+/// Makes a ruleset that allows only these paths, the devices and [`PROC_FILES`].
+fn create(readable: &[PathBuf], writable: &[PathBuf; 2]) -> Result<Option<OwnedFd>, RulesetError> {
+    let abi = ABI::V6;
+    let all_but_devices = AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
+    let read_and_write = AccessFs::ReadFile | AccessFs::WriteFile;
+    let ruleset = Ruleset::default()
+        .handle_access(AccessFs::from_all(abi))?
+        .scope(Scope::from_all(abi))?
+        .create()?
+        .add_rules(path_beneath_rules(readable, AccessFs::from_read(abi)))?
+        .add_rules(path_beneath_rules(PROC_FILES, AccessFs::ReadFile))?
+        .add_rules(path_beneath_rules(system::DEVICES, read_and_write))?
+        .add_rules(path_beneath_rules(writable, all_but_devices))?;
+    Ok(ruleset.into())
 }

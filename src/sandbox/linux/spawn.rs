@@ -14,8 +14,9 @@ pub(super) struct ChildSetup {
     pub(super) streams: [RawFd; 3],
     /// A warm host's socket.
     pub(super) control: Option<RawFd>,
+    /// The user to become, if it is not the helper's own.
     pub(super) user: Option<u32>,
-    /// The Landlock ruleset of a cell that has no namespaces.
+    /// The Landlock ruleset of a sandbox that has no namespaces.
     pub(super) ruleset: Option<RawFd>,
     /// Whether it needs a filter to keep its signals in.
     pub(super) filters_signals: bool,
@@ -23,30 +24,32 @@ pub(super) struct ChildSetup {
     pub(super) disk_is_full: bool,
 }
 
+/// A child that is running its program.
+pub(super) struct Spawned {
+    pub(super) pid: i32,
+    /// A handle that can be read once the child has ended.
+    pub(super) pidfd: OwnedFd,
+}
+
+/// What the parent and the child share until `execve`. If the child fails, it leaves the reason in `errno`.
 struct Shared<'a> {
-    orders: &'a ChildSetup,
+    setup: &'a ChildSetup,
     arguments: &'a [*const c_char],
     environment: &'a [*const c_char],
     errno: c_int,
 }
 
-/// The child's id, and a handle that can be read once it has ended. If it cannot run the program it ends at once, and
-/// is the caller's to reap. This process must have no other thread and no signal handler.
+/// Starts a child that runs `arguments`. If it cannot run the program it ends at once, and is the caller's to reap.
+/// This process must have no other thread and no signal handler.
 pub(super) fn spawn(
     arguments: &[CString],
     environment: &[CString],
-    orders: &ChildSetup,
-) -> io::Result<(i32, OwnedFd)> {
-    let pointers = |strings: &[CString]| {
-        strings
-            .iter()
-            .map(|it| it.as_ptr())
-            .chain([ptr::null()])
-            .collect::<Vec<_>>()
-    };
-    let (arguments, environment) = (pointers(arguments), pointers(environment));
+    setup: &ChildSetup,
+) -> io::Result<Spawned> {
+    let arguments = null_terminated(arguments);
+    let environment = null_terminated(environment);
     let mut shared = Shared {
-        orders,
+        setup,
         arguments: &arguments,
         environment: &environment,
         errno: 0,
@@ -68,48 +71,29 @@ pub(super) fn spawn(
     // SAFETY: `clone` succeeded, so it has opened this handle for us.
     let pidfd = unsafe { OwnedFd::from_raw_fd(pidfd) };
     if shared.errno == 0 {
-        Ok((pid as i32, pidfd))
+        Ok(Spawned {
+            pid: pid as i32,
+            pidfd,
+        })
     } else {
         Err(io::Error::from_raw_os_error(shared.errno))
     }
 }
 
+/// Pointers to `strings` and then a null one, as `execve` takes them.
+fn null_terminated(strings: &[CString]) -> Vec<*const c_char> {
+    let pointers = strings.iter().map(|string| string.as_ptr());
+    pointers.chain([ptr::null()]).collect()
+}
+
+/// All that the child runs. It shares the parent's memory, so nothing here may allocate, take a lock or panic.
 extern "C" fn child(shared: *mut c_void) -> c_int {
     // SAFETY: `spawn` passes its own `Shared`, and does not run while we do.
     let shared = unsafe { &mut *shared.cast::<Shared<'_>>() };
-    let ChildSetup {
-        streams,
-        control,
-        user,
-        ruleset,
-        filters_signals,
-        disk_is_full,
-    } = *shared.orders;
-    let nothing = libc::rlimit {
-        rlim_cur: 0,
-        rlim_max: 0,
-    };
-    // SAFETY: these calls take no lock and allocate nothing, and the pointers are to live, terminated data. The user is
-    // changed by the bare system call, since the C library's would act on the parent's threads.
+    let is_ready = prepare_child(shared.setup);
+    // SAFETY: these calls take no lock and allocate nothing, and the pointers are to live, terminated data.
     unsafe {
-        let ready = streams
-            .iter()
-            .zip(0..)
-            .all(|(&stream, number)| libc::dup2(stream, number) == number)
-            && if filters_signals {
-                lead_session_and_filter_signals()
-            } else {
-                libc::setpgid(0, 0) == 0
-            }
-            && libc::signal(libc::SIGPIPE, libc::SIG_DFL) != libc::SIG_ERR
-            && (!disk_is_full || libc::setrlimit(libc::RLIMIT_FSIZE, &raw const nothing) == 0)
-            && user.is_none_or(|user| libc::syscall(libc::SYS_setresuid, user, user, user) == 0)
-            && ruleset.is_none_or(|ruleset| {
-                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) == 0
-                    && ruleset::take_on(ruleset)
-            })
-            && control.is_none_or(pass_as_control);
-        if ready {
+        if is_ready {
             libc::execve(
                 shared.arguments[0],
                 shared.arguments.as_ptr(),
@@ -121,6 +105,48 @@ extern "C" fn child(shared: *mut c_void) -> c_int {
     127
 }
 
+/// Takes the last steps of confinement. It returns false at the first that fails, with the reason in `errno`.
+fn prepare_child(setup: &ChildSetup) -> bool {
+    let no_bytes = libc::rlimit {
+        rlim_cur: 0,
+        rlim_max: 0,
+    };
+    // SAFETY: these calls take no lock and allocate nothing, and the pointer is to live data. The user is changed by the
+    // bare system call, since the C library's would act on the parent's threads.
+    unsafe {
+        for (stream, number) in setup.streams.into_iter().zip(0..) {
+            if libc::dup2(stream, number) != number {
+                return false;
+            }
+        }
+        let leads_group = if setup.filters_signals {
+            lead_session_and_filter_signals()
+        } else {
+            libc::setpgid(0, 0) == 0
+        };
+        if !leads_group || libc::signal(libc::SIGPIPE, libc::SIG_DFL) == libc::SIG_ERR {
+            return false;
+        }
+        if setup.disk_is_full && libc::setrlimit(libc::RLIMIT_FSIZE, &raw const no_bytes) != 0 {
+            return false;
+        }
+        if let Some(user) = setup.user
+            && libc::syscall(libc::SYS_setresuid, user, user, user) != 0
+        {
+            return false;
+        }
+        if let Some(ruleset) = setup.ruleset {
+            let dies_with_helper =
+                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) == 0;
+            if !dies_with_helper || !ruleset::restrict_self(ruleset) {
+                return false;
+            }
+        }
+    }
+    setup.control.is_none_or(pass_as_control)
+}
+
+/// Starts a session, and installs the filter that keeps this process's signals within it.
 fn lead_session_and_filter_signals() -> bool {
     // SAFETY: these calls take no lock and allocate nothing, and the kernel copies the filter, which outlives the call.
     unsafe {

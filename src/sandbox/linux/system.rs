@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-/// Not all of `/usr`, since containers keep their application in `/usr/src`.
+/// The folders that are readable in `/`, `/usr` and `/usr/local`. The rest of `/usr` is not, since containers keep
+/// their application in `/usr/src`.
 const SOFTWARE: [&str; 8] = [
     "bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share",
 ];
+/// Other paths that runtimes read as they start.
 const OTHERS: [&str; 8] = [
     "/nix/store",
     "/gnu/store",
@@ -19,6 +21,7 @@ const OTHERS: [&str; 8] = [
 /// Where musl's loader has its settings.
 const MUSL: [&str; 2] = ["/etc/ld-musl-x86_64.path", "/etc/ld-musl-aarch64.path"];
 
+/// The devices that a program may read and write.
 pub(super) const DEVICES: [&str; 5] = [
     "/dev/null",
     "/dev/zero",

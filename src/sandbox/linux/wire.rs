@@ -17,26 +17,31 @@ use crate::sandbox::confinement::SandboxKind;
 /// The referee's last line. A socket that closes without it means that the referee was killed.
 pub(super) const FAREWELL: &str = "\n";
 
+/// The referee's first line, which says what sandbox to make.
 #[derive(Serialize, Deserialize)]
 pub(super) struct HelperSetup {
+    /// The kind of sandbox.
     pub(super) walls: SandboxKind,
     pub(super) plan: SandboxPlan,
-    /// The cell's folder on the host, if it has no file system of its own.
+    /// The sandbox's folder on the host, if it has no file system of its own.
     pub(super) scratch: Option<PathBuf>,
 }
 
-/// Whether the working folder shows the files of the plan's site, or why there is no sandbox.
+/// The helper's first line: whether the working folder already shows the files that the plan names, or why there is no
+/// sandbox.
 pub(super) type Greeting = Result<bool, String>;
 
+/// The helper's line for each call.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Reply {
-    Answered(#[serde(with = "Facts")] Answer),
+    Answered(#[serde(with = "AnswerFields")] Answer),
     Failed(String),
 }
 
+/// The fields of an [`Answer`], for serde.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Answer")]
-struct Facts {
+struct AnswerFields {
     stdout: String,
     stderr: String,
     marks: String,
@@ -51,6 +56,7 @@ struct Facts {
     cold: Option<String>,
 }
 
+/// Sends `message` as one line of JSON.
 pub(super) fn send(mut socket: &UnixStream, message: &impl Serialize) -> io::Result<()> {
     let mut line = Vec::with_capacity(512);
     serde_json::to_writer(&mut line, message)?;

@@ -1,7 +1,7 @@
 //! Compiles creatures' templates, their parts, behaviours and personalities, and the levels of players.
 
 use super::places::hoard;
-use crate::engine::ruleset::checker::Checker;
+use crate::engine::ruleset::check::Checker;
 use crate::engine::ruleset::row_reader::RowReader;
 use crate::engine::ruleset::{
     Behaviour, Id, Level, Modifier, Mood, Part, PartKind, Perks, Personality, Rows, Stat, Template,

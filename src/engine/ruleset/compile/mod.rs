@@ -10,7 +10,7 @@ mod places;
 mod powers;
 mod stats;
 
-use super::checker::Checker;
+use super::check::Checker;
 use super::mistake::Mistake;
 use super::model::{Closing, Damage, Item, Template, Trigger};
 use super::powers::StatusKind;

@@ -21,6 +21,7 @@ pub(super) use self::idle::why_idle;
 use super::model::{Damage, Gauge, Template, Terrain};
 use super::powers::{Ability, Status};
 use super::rows::Ref;
+
 /// One entry of a list of effects. It is written `[30%] [self] [area 2] harm 5`, with the first three in any order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Effect {

@@ -103,9 +103,9 @@ fn an_effect_that_cannot_act_still_loads_and_fails_the_check() {
     ruleset("classic", &[("traps.txt", sound)])
         .check_effects()
         .unwrap();
-    Ruleset::shipped().iter().for_each(|shipped| {
+    for shipped in Ruleset::shipped() {
         shipped
             .check_effects()
-            .unwrap_or_else(|error| panic!("{error}"))
-    });
+            .unwrap_or_else(|error| panic!("{error}"));
+    }
 }

@@ -1,4 +1,4 @@
-//! Random rulesets.
+//! Random rulesets, for tests that play under rules that nobody has thought of.
 
 use super::ruleset;
 use crate::engine::ruleset::Ruleset;
@@ -16,9 +16,11 @@ pub(crate) fn expand(pattern: &str, dice: &mut Stream) -> String {
                 rest = after;
                 choices
             }
+            // Numbers: any, a distance, and a small one that may be 0.
             'N' => "1/1/2/2/3/3/7/7/20/1000000",
             'K' => "1/3/1024",
             'Z' => "0/0/1/2/5",
+            // The id of a status, an ability, a gauge, an item, a limb and a stat.
             'S' => "s0/s1/s2/s3",
             'A' => "a0/a1/a2/a3",
             'G' => "g0/g1",
@@ -28,14 +30,18 @@ pub(crate) fn expand(pattern: &str, dice: &mut Stream) -> String {
                 "max_hp/regen/ep/ep_cap/damage/defense/accuracy/damage_in/damage_out/healing/range/beauty/max_g0/regen_g1/\
                     might/resist_fire/resist_bog/trauma_chance/move_cost/ability_cost/plenty/min_range/curing/ability_ep/heal_bonus"
             }
+            // A cell of modifiers.
             'M' => "-/T:N/T:-N/T:x0/T:x999.99/T:N vs red,T:x0.5 if red",
+            // One effect that any table may have. A new effect belongs here, or in `X` if it is only for abilities.
             'D' => {
                 "harm N/harm Z fire/heal N/gain G N/lose G N/apply S/apply S N/apply S/cure S/push K/reload/repair N/9% kill/\
                     teleport spawn/teleport well/teleport K/reset/reset A/gain gold N/lose gold N/gain xp N/lose xp N/gain ep N/lose ep N"
             }
+            // A cell of effects, one that may be blank, and an ability's.
             'F' => "heal 1/D/area K D/self around 2 D/self heal N/harm 2,D,self apply S",
             'E' => "-/-/F",
             'X' => "F/strike/strike 10000%,F/area 2 strike/summon m/self summon n,F",
+            // The cells under the header `PERKS`.
             'P' => "M|E|E|E|E|A",
             _ => {
                 text.push(c);
@@ -48,115 +54,119 @@ pub(crate) fn expand(pattern: &str, dice: &mut Stream) -> String {
     text
 }
 
-fn random_files(dice: &mut Stream, more: &str) -> Vec<(&'static str, String)> {
-    const PERKS: &str = "modifiers|on_turn|on_hit|on_hurt|on_defeat|abilities";
-    let mut table = |header: &str, rows: &[&str], cells: &str| {
-        let rows: String = rows
-            .iter()
-            .map(|start| expand(&format!("{start}|{cells}\n"), dice))
-            .collect();
-        format!("{}\n{rows}", header.replace("PERKS", PERKS))
-    };
-    let status = "Z|{-/trait/disease/tie/-}|{-/-/turn/abilities/ammo}|{0/200}|Z|Z|{-/G N}|{0/50}|N|{-/G Z 50}|Z|{-/I}|{-/L}|P";
-    vec![
-        (
-            "statuses.txt",
-            table(
-                "id|tags|turns|kind|blocks|immunity|cooldown|absorbs|holds|chance|spread|cure|uses|lends|grows|PERKS",
-                &["s0|red", "s1|-", "s2|-", "s3|-"],
-                status,
-            ),
-        ),
-        (
-            "abilities.txt",
-            table(
-                "id|target|effects|ep|costs|max|cooldown|ammo",
-                &[
-                    "a0|foe|X",
-                    "a1|{self/ally}|X",
-                    "a2|attacker|X",
-                    "a3|fallen|revive 50%,X",
-                ],
-                "Z|{-/G 2}|{1/5}|Z|{0/0/1}",
-            ),
-        ),
-        (
-            "gauges.txt",
-            table(
-                "id|max|regen|on_hurt|under|over|tires",
-                &["g0", "g1"],
-                "N|{Z/-N}|-Z|{-/N S}|{-/Z S}|{-/damage:-1000}",
-            ),
-        ),
-        (
-            "items.txt",
-            table(
-                "id|kind|adds|price|max|on_use|on_equip|covers|durability|ammo|ammo_item|PERKS",
-                &[
-                    "i0|hand|{-/G N}",
-                    "i1|{hand/off}|{-/G 2}",
-                    "i2|{off/potion}|-",
-                    "gold|misc|-",
-                ],
-                "N|{0/N}|E|E|{-/off}|Z|{Z|-/Z|-/2|I}|P",
-            ),
-        ),
-        (
-            "slots.txt",
-            table("id|on|guards", &["hand", "off"], "{-/-/hand/l0}|{-/L}"),
-        ),
-        (
-            "limbs.txt",
-            table(
-                "id|hp|armor|trauma|modifiers",
-                &["l0", "l1", "l2"],
-                "{9/40/10000}|Z|{-/S}|M",
-            ),
-        ),
-        (
-            "creatures.txt",
-            table(
-                "id|symbol|class|max|limbs|gear|PERKS",
-                &["hero|-|1", "m|m|0", "n|n|0"],
-                "N|{-/L,L,L}|{-/I,I}|P,a0,a1",
-            ),
-        ),
-        (
-            "terrain.txt",
-            table(
-                "id|symbol|refill|modifiers|on_enter|on_turn",
-                &["bog|%|0", "well|+|2"],
-                "M|E|E",
-            ),
-        ),
-        ("traps.txt", table("id|symbol|effects", &["snare|^"], "F")),
-        (
-            "stats.txt",
-            table(
-                "id|gives",
-                &["might"],
-                "{damage:1000/max_hp:-1000/max_g0:3}",
-            ),
-        ),
-        (
-            "loot.txt",
-            table(
-                "table|item|weight|min|max",
-                &["t|I", "t|gold"],
-                "{-1/1}|1|N",
-            ),
-        ),
-        (
-            "chests.txt",
-            table("id|symbol|loot|refill", &["c|c|t"], "Z"),
-        ),
-        ("shops.txt", table("id|symbol|sells", &["shop|$"], "I,I")),
-        (
-            "rules.toml",
-            expand(&format!("{SETTINGS}\n{GAME}\n{more}"), dice),
-        ),
-    ]
+/// The columns that `PERKS` stands for in a header.
+const PERKS: &str = "modifiers|on_turn|on_hit|on_hurt|on_defeat|abilities";
+
+/// The pattern of one table's file.
+struct TablePattern {
+    file: &'static str,
+    header: &'static str,
+    /// The first cells of each row.
+    row_starts: &'static [&'static str],
+    /// The other cells of every row.
+    row_end: &'static str,
 }
+
+impl TablePattern {
+    fn expand(&self, dice: &mut Stream) -> String {
+        let mut text = self.header.replace("PERKS", PERKS) + "\n";
+        for start in self.row_starts {
+            text += &expand(&format!("{start}|{}\n", self.row_end), dice);
+        }
+        text
+    }
+}
+
+const TABLE_PATTERNS: &[TablePattern] = &[
+    TablePattern {
+        file: "statuses.txt",
+        header: "id|tags|turns|kind|blocks|immunity|cooldown|absorbs|holds|chance|spread|cure|uses|lends|grows|PERKS",
+        row_starts: &["s0|red", "s1|-", "s2|-", "s3|-"],
+        row_end: "Z|{-/trait/disease/tie/-}|{-/-/turn/abilities/ammo}|{0/200}|Z|Z|{-/G N}|{0/50}|N|{-/G Z 50}|Z|{-/I}|{-/L}|P",
+    },
+    TablePattern {
+        file: "abilities.txt",
+        header: "id|target|effects|ep|costs|max|cooldown|ammo",
+        row_starts: &[
+            "a0|foe|X",
+            "a1|{self/ally}|X",
+            "a2|attacker|X",
+            "a3|fallen|revive 50%,X",
+        ],
+        row_end: "Z|{-/G 2}|{1/5}|Z|{0/0/1}",
+    },
+    TablePattern {
+        file: "gauges.txt",
+        header: "id|max|regen|on_hurt|under|over|tires",
+        row_starts: &["g0", "g1"],
+        row_end: "N|{Z/-N}|-Z|{-/N S}|{-/Z S}|{-/damage:-1000}",
+    },
+    TablePattern {
+        file: "items.txt",
+        header: "id|kind|adds|price|max|on_use|on_equip|covers|durability|ammo|ammo_item|PERKS",
+        row_starts: &[
+            "i0|hand|{-/G N}",
+            "i1|{hand/off}|{-/G 2}",
+            "i2|{off/potion}|-",
+            "gold|misc|-",
+        ],
+        row_end: "N|{0/N}|E|E|{-/off}|Z|{Z|-/Z|-/2|I}|P",
+    },
+    TablePattern {
+        file: "slots.txt",
+        header: "id|on|guards",
+        row_starts: &["hand", "off"],
+        row_end: "{-/-/hand/l0}|{-/L}",
+    },
+    TablePattern {
+        file: "limbs.txt",
+        header: "id|hp|armor|trauma|modifiers",
+        row_starts: &["l0", "l1", "l2"],
+        row_end: "{9/40/10000}|Z|{-/S}|M",
+    },
+    TablePattern {
+        file: "creatures.txt",
+        header: "id|symbol|class|max|limbs|gear|PERKS",
+        row_starts: &["hero|-|1", "m|m|0", "n|n|0"],
+        row_end: "N|{-/L,L,L}|{-/I,I}|P,a0,a1",
+    },
+    TablePattern {
+        file: "terrain.txt",
+        header: "id|symbol|refill|modifiers|on_enter|on_turn",
+        row_starts: &["bog|%|0", "well|+|2"],
+        row_end: "M|E|E",
+    },
+    TablePattern {
+        file: "traps.txt",
+        header: "id|symbol|effects",
+        row_starts: &["snare|^"],
+        row_end: "F",
+    },
+    TablePattern {
+        file: "stats.txt",
+        header: "id|gives",
+        row_starts: &["might"],
+        row_end: "{damage:1000/max_hp:-1000/max_g0:3}",
+    },
+    TablePattern {
+        file: "loot.txt",
+        header: "table|item|weight|min|max",
+        row_starts: &["t|I", "t|gold"],
+        row_end: "{-1/1}|1|N",
+    },
+    TablePattern {
+        file: "chests.txt",
+        header: "id|symbol|loot|refill",
+        row_starts: &["c|c|t"],
+        row_end: "Z",
+    },
+    TablePattern {
+        file: "shops.txt",
+        header: "id|symbol|sells",
+        row_starts: &["shop|$"],
+        row_end: "I,I",
+    },
+];
 
 const SETTINGS: &str = "commands = ['move', 'push', 'attack', 'use', 'equip', 'unequip', 'drop', 'buy', 'sell', 'cast']\n\
                         class = 'hero'\nhp = {60/200/N}\ngold = N\nconstellation = Z\nsummons = Z\nrounds = 12\n\
@@ -167,12 +177,14 @@ const GAME: &str = "{#/#/places = ['kills', 'survived']/places = ['g1', 'gold', 
 
 /// Tables that use every mechanism, with the pattern `more` added to the settings.
 pub(crate) fn random_ruleset(seed: u64, more: &str) -> Ruleset {
-    let files = random_files(&mut Stream::new(seed, "rules"), more);
-    ruleset(
-        "classic",
-        &files
-            .iter()
-            .map(|(name, text)| (*name, &**text))
-            .collect::<Vec<_>>(),
-    )
+    let mut dice = Stream::new(seed, "rules");
+    let mut files = Vec::new();
+    for pattern in TABLE_PATTERNS {
+        files.push((pattern.file, pattern.expand(&mut dice)));
+    }
+    let settings = expand(&format!("{SETTINGS}\n{GAME}\n{more}"), &mut dice);
+    files.push(("rules.toml", settings));
+
+    let borrowed: Vec<_> = files.iter().map(|(name, text)| (*name, &**text)).collect();
+    ruleset("classic", &borrowed)
 }

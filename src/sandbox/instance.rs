@@ -1,6 +1,7 @@
 //! A working folder, and a program that is called in it.
 
 use std::fs;
+use std::io;
 use std::path::Path;
 
 use super::confinement::SandboxKind;
@@ -12,15 +13,19 @@ use super::{CallInput, Confinement, Folder, SandboxPlan, Scratch, WorkDir, remov
 use crate::engine::protocol::Answer;
 use crate::support::text::{IoContext, Result};
 
-/// Dropping a cell ends its processes, and then removes its files.
+/// A working folder, and a program that is called in it. Dropping it ends its processes and then removes its files, so
+/// the fields must stay in this order.
 pub(crate) struct Sandbox {
     runner: Runner,
     folder: Folder,
+    /// Whether the folder already shows the files of the plan's [`WorkDir::Over`].
     filled: bool,
-    /// With namespaces there is none: the files are in a tmpfs that goes when the helper does.
+    /// The sandbox's folder on the host. With namespaces there is none: the files are in a tmpfs that goes when the
+    /// helper does.
     scratch: Option<Scratch>,
 }
 
+/// Where the sandbox's supervisor runs.
 enum Runner {
     Here(Box<Supervisor<Portable>>),
     #[cfg(target_os = "linux")]
@@ -28,31 +33,29 @@ enum Runner {
 }
 
 impl Sandbox {
-    /// If the cell is given what another one [left](Sandbox::vacate), its working folder starts as that one's ended.
+    /// Makes the folders, and starts the helper if there is to be one. If `reused` is what another sandbox
+    /// [left](Sandbox::vacate), the working folder starts as that one's ended.
     pub(crate) fn open(
         plan: SandboxPlan,
         confinement: &Confinement,
-        left: Option<Scratch>,
+        reused: Option<Scratch>,
     ) -> Result<Sandbox> {
-        if confinement.walls == Some(SandboxKind::Namespaces) {
-            return Sandbox::walled(&confinement.helper, SandboxKind::Namespaces, plan, None);
+        if confinement.kind == Some(SandboxKind::Namespaces) {
+            return Sandbox::with_helper(&confinement.helper, SandboxKind::Namespaces, plan, None);
         }
-        let scratch = left.map_or_else(Scratch::new, Ok)?;
-        let (temporary, work) = (
-            scratch.path().join(scratch::TEMPORARY),
-            scratch.path().join(scratch::WORK),
-        );
-        let made = remove(&temporary)
-            .and_then(|()| fs::create_dir(&temporary))
-            .and_then(|()| fs::create_dir_all(&work));
-        made.cannot(|| "make a working folder")?;
-        if let Some(walls) = confinement.walls {
-            return Sandbox::walled(&confinement.helper, walls, plan, Some(scratch));
+
+        let scratch = match reused {
+            Some(scratch) => scratch,
+            None => Scratch::new()?,
+        };
+        prepare_folders(scratch.path()).cannot(|| "make a working folder")?;
+        if let Some(kind) = confinement.kind {
+            return Sandbox::with_helper(&confinement.helper, kind, plan, Some(scratch));
         }
-        let work = if let WorkDir::At(folder) = plan.site {
-            folder
-        } else {
-            work
+
+        let work = match plan.site {
+            WorkDir::At(folder) => folder,
+            _ => scratch.path().join(scratch::WORK),
         };
         let folder = Folder::open(&work).cannot(|| format!("open {}", work.display()))?;
         // Programs inherit this. To set it in each child would rule out the fast way of starting one.
@@ -72,14 +75,14 @@ impl Sandbox {
     }
 
     #[cfg(target_os = "linux")]
-    fn walled(
+    fn with_helper(
         helper: &Path,
-        walls: SandboxKind,
+        kind: SandboxKind,
         plan: SandboxPlan,
         scratch: Option<Scratch>,
     ) -> Result<Sandbox> {
-        let (remote, folder, filled) =
-            Remote::start(helper, walls, plan, scratch.as_ref().map(Scratch::path))?;
+        let scratch_path = scratch.as_ref().map(Scratch::path);
+        let (remote, folder, filled) = Remote::start(helper, kind, plan, scratch_path)?;
         Ok(Sandbox {
             runner: Runner::Helper(remote),
             folder,
@@ -89,7 +92,12 @@ impl Sandbox {
     }
 
     #[cfg(not(target_os = "linux"))]
-    fn walled(_: &Path, _: SandboxKind, _: SandboxPlan, _: Option<Scratch>) -> Result<Sandbox> {
+    fn with_helper(
+        _: &Path,
+        _: SandboxKind,
+        _: SandboxPlan,
+        _: Option<Scratch>,
+    ) -> Result<Sandbox> {
         Err(crate::support::text::Error::host("this is not Linux"))
     }
 
@@ -97,12 +105,12 @@ impl Sandbox {
         &self.folder
     }
 
-    /// Whether the folder already shows the files of [`Site::Over`].
+    /// Whether the folder already shows the files of [`WorkDir::Over`].
     pub(crate) fn is_filled(&self) -> bool {
         self.filled
     }
 
-    /// Fails only at Ctrl-C or when the host does. Whatever the program does is an answer.
+    /// Calls the program once. It fails only at Ctrl-C or when the host does: whatever the program does is an answer.
     pub(crate) fn call(&mut self, call: CallInput<'_>) -> Result<Answer> {
         let mut answer = match &mut self.runner {
             Runner::Here(supervisor) => supervisor.call(call)?,
@@ -116,9 +124,18 @@ impl Sandbox {
         Ok(answer)
     }
 
-    /// Ends the processes. Keeps the files, if they are where every change to one shows in its times.
+    /// Ends the processes, and returns the files for another sandbox to reuse. It returns none if a change to a file
+    /// might not show in that file's times.
     pub(crate) fn vacate(self) -> Option<Scratch> {
         drop(self.runner);
         self.scratch.filter(Scratch::shows_changes)
     }
+}
+
+/// Empties the temporary folder in `scratch`, and makes the working folder there unless it exists.
+fn prepare_folders(scratch: &Path) -> io::Result<()> {
+    let temporary = scratch.join(scratch::TEMPORARY);
+    remove(&temporary)?;
+    fs::create_dir(&temporary)?;
+    fs::create_dir_all(scratch.join(scratch::WORK))
 }
