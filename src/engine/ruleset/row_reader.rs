@@ -149,9 +149,10 @@ impl<'a> RowReader<'a> {
 
     /// Notes `effect`, which is written as `text` after the `earlier` ones, if it can never act there.
     fn note_if_idle(&self, column: &str, text: &str, earlier: &[Effect], effect: &Effect) {
-        if self.checker.idle_effects.borrow().len() < MAX_ERRORS
-            && let Some(reason) = why_idle(self, column, earlier, effect)
-        {
+        if self.checker.idle_effects.borrow().len() >= MAX_ERRORS {
+            return;
+        }
+        if let Some(reason) = why_idle(self, column, earlier, effect) {
             let message = format!("`{text}` can never act: {}", reason.message);
             let error = self
                 .row

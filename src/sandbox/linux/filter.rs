@@ -97,6 +97,7 @@ const ARCH_ATTRIBUTES: &[c_long] = &[
 ];
 #[cfg(not(target_arch = "x86_64"))]
 const ARCH_ATTRIBUTES: &[c_long] = &[];
+
 const F_SETOWN_EX: c_int = 15;
 
 /// For each system call, the rules of which one must match. A call with an empty list matches always.
