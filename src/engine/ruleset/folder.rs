@@ -182,7 +182,7 @@ impl RulesFolder {
                 FileName::Exported(table) => exports.push((table, file)),
                 FileName::Spreadsheet(table) => spreadsheets.push((table, path)),
                 FileName::Misspelt(table) => {
-                    layer.mistakes.push(misspelt_name(&path, &file, table))
+                    layer.mistakes.push(misspelt_name(&path, &file, table));
                 }
                 FileName::Stray => layer.strays.push(path),
                 FileName::Unrelated => {}
@@ -197,7 +197,7 @@ impl RulesFolder {
             let twin_path = twin.map(|(_, name)| self.path_of(name));
             match layer.path_of(table).or(twin_path) {
                 Some(other) => {
-                    layer
+                    layer;
                         .flaws
                         .push(duplicate_table(&self.path_of(file), &other, table))
                 }
