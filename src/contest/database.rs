@@ -16,14 +16,15 @@ use tempfile::TempDir;
 
 use crate::support::text::{Error, ErrorKind, Result};
 
+/// An open SQLite file. Besides its own tables it has `facts`, which maps names to JSON values.
 pub(crate) struct Database {
     connection: Connection,
     pub(crate) path: PathBuf,
-    /// Each takes the schema from one version to the next, starting from none. The first makes the table `facts`.
+    /// SQL scripts, each of which takes the schema to its next version. The first makes the table `facts`.
     migrations: &'static [&'static str],
     /// Makes the error for a damaged file, and so says whose problem that is.
     damage: fn(String) -> Error,
-    /// The folder of the copy that is open in the place of `path`, if one is.
+    /// The folder of a temporary copy, if that is open instead of the file at `path`.
     _copy: Option<TempDir>,
 }
 
@@ -37,40 +38,50 @@ impl Database {
         Database::open_with(OpenFlags::default(), path, migrations, damage)
     }
 
-    /// Sees the file at `path` as it is now, whatever is written to it later.
+    /// Opens the file at `path` to read. The reader sees it as it is now, whatever is written to it later.
     pub(crate) fn open_to_read(
         path: PathBuf,
         migrations: &'static [&str],
         damage: fn(String) -> Error,
     ) -> Result<Database> {
-        let begin = |path: PathBuf| {
-            let flags = OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE;
-            let database = Database::open_with(flags, path, migrations, damage)?;
-            database.script("BEGIN")?;
-            database.version().map(|_| database)
-        };
-        match begin(path.clone()) {
+        match Database::begin_reading(path.clone(), migrations, damage) {
             // To read a database that was left with its log on, SQLite must write beside it. Somebody who may not
             // reads a copy.
             Err(error) if error.kind() == ErrorKind::Host => {
                 let Ok((folder, copy)) = copy_with_log(&path) else {
                     return Err(error);
                 };
+                let Ok(database) = Database::begin_reading(copy, migrations, damage) else {
+                    return Err(error);
+                };
                 Ok(Database {
                     path,
                     _copy: Some(folder),
-                    ..begin(copy).map_err(|_| error)?
+                    ..database
                 })
             }
             opened => opened,
         }
     }
 
+    /// Opens a file that exists, and starts the transaction that fixes what this reader sees.
+    fn begin_reading(
+        path: PathBuf,
+        migrations: &'static [&str],
+        damage: fn(String) -> Error,
+    ) -> Result<Database> {
+        let flags = OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE;
+        let database = Database::open_with(flags, path, migrations, damage)?;
+        database.script("BEGIN")?;
+        database.version()?;
+        Ok(database)
+    }
+
     /// Makes this a copy of what `other` sees.
     pub(crate) fn fill_from(&mut self, other: &Database) -> Result<()> {
         let copied = Backup::new(&other.connection, &mut self.connection)
             .and_then(|backup| backup.run_to_completion(i32::MAX, Duration::ZERO, None));
-        copied.map_err(|error| explain(&self.path, &error, self.damage))
+        copied.map_err(|error| to_error(&self.path, &error, self.damage))
     }
 
     fn open_with(
@@ -81,7 +92,7 @@ impl Database {
     ) -> Result<Database> {
         // SQLite would take a relative path that starts with `file:` for a URI.
         let connection = Connection::open_with_flags(Path::new(".").join(&path), flags);
-        let connection = connection.map_err(|error| explain(&path, &error, damage))?;
+        let connection = connection.map_err(|error| to_error(&path, &error, damage))?;
         Ok(Database {
             connection,
             path,
@@ -91,7 +102,7 @@ impl Database {
         })
     }
 
-    /// The number of migrations that it has had.
+    /// The schema's version, which is the number of migrations that the file has had.
     pub(crate) fn version(&self) -> Result<usize> {
         let version = self.value::<u32>("PRAGMA user_version", [])?.unwrap_or(0) as usize;
         if version > self.migrations.len() {
@@ -104,23 +115,26 @@ impl Database {
         Ok(version)
     }
 
+    /// Applies the migrations that the file has not had yet.
     pub(crate) fn migrate(&self) -> Result<()> {
         let latest = self.migrations.len();
-        // Another process may do it first, so the version is read again inside the transaction.
-        let lacking = || Ok::<_, Error>(self.migrations[self.version()?..].concat());
-        let apply = || self.script(&format!("{} PRAGMA user_version = {latest}", lacking()?));
-        if self.version()? < latest {
-            self.transaction(apply)
-        } else {
-            Ok(())
+        if self.version()? == latest {
+            return Ok(());
         }
+        self.transaction(|| {
+            // Another process may have done it first, so the version is read again inside the transaction.
+            let pending = self.migrations[self.version()?..].concat();
+            self.script(&format!("{pending} PRAGMA user_version = {latest}"))
+        })
     }
 
+    /// Runs `work` on the connection, and turns SQLite's error into one that names the file.
+    // RENAME with with_connection
     pub(crate) fn with<T>(
         &self,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T> {
-        work(&self.connection).map_err(|error| explain(&self.path, &error, self.damage))
+        work(&self.connection).map_err(|error| to_error(&self.path, &error, self.damage))
     }
 
     /// Does `work` as one transaction. It takes the lock at once, since one that began by reading could not wait for it.
@@ -128,7 +142,8 @@ impl Database {
         self.transaction_or(work)
     }
 
-    /// [`Database::transaction`] for work that has an error of its own.
+    /// Does `work`, which has an error type of its own, as one transaction.
+    // RENAME transaction_or transaction_with_error
     pub(crate) fn transaction_or<T, E: From<Error>>(
         &self,
         work: impl FnOnce() -> Result<T, E>,
@@ -141,19 +156,24 @@ impl Database {
         Ok(done)
     }
 
+    /// Runs SQL `statements` that have no parameters.
+    // RENAME script execute_batch
     pub(crate) fn script(&self, statements: &str) -> Result<()> {
         self.with(|db| db.execute_batch(statements))
     }
 
+    /// Runs one SQL `statement` that returns no rows.
+    // RENAME change execute
     pub(crate) fn change(&self, statement: &str, values: impl Params) -> Result<()> {
         self.with(|db| db.prepare_cached(statement)?.execute(values).map(drop))
     }
 
+    /// Runs `query`, and returns what `read` makes of each row.
     pub(crate) fn rows<T>(
         &self,
         query: &str,
         values: impl Params,
-        read: impl FnMut(&Row) -> Read<T>,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
         self.with(|db| db.prepare_cached(query)?.query_map(values, read)?.collect())
     }
@@ -167,25 +187,21 @@ impl Database {
         self.with(|db| db.query_row(query, values, |row| row.get(0)).optional())
     }
 
+    /// Whether `query` returns any row.
     pub(crate) fn exists(&self, query: &str, values: impl Params) -> Result<bool> {
         self.with(|db| db.prepare(query)?.exists(values))
     }
 
+    /// The value that the table `facts` holds as JSON under `name`, if any.
     pub(crate) fn fact<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        let find = || {
-            Ok(self
-                .rows("SELECT value FROM facts WHERE name = ?", [name], |row| {
-                    parsed(row, 0)
-                })?
-                .pop())
-        };
         if self.version()? == 0 {
-            Ok(None)
-        } else {
-            find()
+            return Ok(None);
         }
+        let query = "SELECT value FROM facts WHERE name = ?";
+        Ok(self.rows(query, [name], |row| parsed(row, 0))?.pop())
     }
 
+    /// Stores `value` as JSON under `name` in the table `facts`.
     pub(crate) fn set_fact(&self, name: &str, value: &impl Serialize) -> Result<()> {
         self.change("REPLACE INTO facts VALUES (?, ?)", [name, &json(value)])
     }
@@ -203,20 +219,22 @@ fn copy_with_log(path: &Path) -> std::io::Result<(TempDir, PathBuf)> {
     Ok((folder, copy))
 }
 
-type Read<T> = rusqlite::Result<T>;
-
+/// `value` as JSON, to store in a column.
+// RENAME json to_json
 pub(crate) fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("what is stored is plain data")
 }
 
 /// The value that `column` holds as JSON.
-pub(crate) fn parsed<T: DeserializeOwned>(row: &Row, column: usize) -> Read<T> {
+// RENAME parsed json_column
+pub(crate) fn parsed<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
     serde_json::from_str(row.get_ref(column)?.as_str()?).map_err(|error| {
         rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into())
     })
 }
 
-fn explain(path: &Path, error: &rusqlite::Error, damage: fn(String) -> Error) -> Error {
+/// Turns SQLite's `error` into one that names the file and says how to mend it.
+fn to_error(path: &Path, error: &rusqlite::Error, damage: fn(String) -> Error) -> Error {
     let message = format!("cannot use {}: {error}", path.display());
     let help = match error.sqlite_error_code() {
         Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => "free some space, and try again",

@@ -16,6 +16,7 @@ const COMMANDS: [&str; 5] = [
     "extract --call 30 --out call",
 ];
 
+/// A desk on which a match has been played, and the text of its replay.
 fn played() -> (Desk, String) {
     let desk = Desk::new();
     desk.run("match --seed 7 --rounds 5 --replay m.jsonl").ok();
@@ -29,7 +30,7 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
     packed.finish().unwrap()
 }
 
-/// Each command fails on `bytes` as given, with no more than 256 MiB to do it in.
+/// Asserts that each command refuses the replay `bytes` with this `status` and these `words`, within 256 MiB.
 #[track_caller]
 fn all_refuse(desk: &Desk, bytes: &[u8], status: i32, words: &str) {
     desk.write("bad", bytes);

@@ -25,15 +25,10 @@ fn the_printed_command_makes_the_call_again_with_the_same_files_seed_and_data() 
         .filter(|record| record["id"] == 1)
         .nth(6)
         .unwrap();
+    let number = call["n"].to_string();
     let extract = |out| {
         desk.run_with(&[
-            "replay",
-            "extract",
-            "m.jsonl",
-            "--call",
-            &call["n"].to_string(),
-            "--out",
-            out,
+            "replay", "extract", "m.jsonl", "--call", &number, "--out", out,
         ])
     };
     let run = extract("it's $(here)")

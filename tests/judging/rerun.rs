@@ -89,7 +89,8 @@ fn a_bot_that_has_moved_is_found_beside_the_replay_or_where_the_judge_says() {
 
 #[test]
 fn without_a_sandbox_a_replay_cannot_name_a_program_from_elsewhere() {
-    let (desk, elsewhere) = (counted_match(), Desk::new());
+    let desk = counted_match();
+    let elsewhere = Desk::new();
     let far = elsewhere.write("counter.sh", COUNTER).display().to_string();
     desk.write(
         "m.jsonl",

@@ -7,7 +7,7 @@ use flate2::{Compression, Crc};
 
 use crate::common::Desk;
 use crate::tournaments::class::{names, reason, run};
-use crate::tournaments::field::*;
+use crate::tournaments::field::PASSER;
 
 /// A file of a zip that holds [`PASSER`].
 pub struct Zipped<'a> {
@@ -89,13 +89,14 @@ fn tar() -> Vec<u8> {
     builder.into_inner().unwrap()
 }
 
-/// Not compressed, so that a test can change one letter of what is inside.
+/// Packs `bytes` without compressing them, so that a test can change one letter of what is inside.
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::none());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
 }
 
+/// `bytes` with the last letter of the first `word` in them changed.
 fn with_letter_changed(mut bytes: Vec<u8>, word: &str) -> Vec<u8> {
     let start = bytes
         .windows(word.len())

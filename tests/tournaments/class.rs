@@ -6,15 +6,17 @@ use std::time::{Duration, SystemTime};
 use serde_json::{Value, json};
 
 use crate::common::Desk;
-use crate::tournaments::field::*;
+use crate::tournaments::field::{PASSER, column, enter, records, replays};
 
 pub const RUN: &str = "--out results --games 2 --rounds 1 --json";
 const BROKEN: &str = "exit 3\n";
 
+/// Plays a short tournament into `results`, and returns its report.
 pub fn run(desk: &Desk, arguments: &str) -> Value {
     desk.run(&format!("tournament {arguments} {RUN}")).json()
 }
 
+/// The `name` of each object in `list`, sorted.
 pub fn names(list: &Value) -> Vec<String> {
     let mut names: Vec<String> = column(list, "name")
         .iter()
@@ -24,6 +26,7 @@ pub fn names(list: &Value) -> Vec<String> {
     names
 }
 
+/// The `reason` of the object called `name` in `list`.
 pub fn reason<'a>(list: &'a Value, name: &str) -> &'a str {
     list.as_array()
         .unwrap()
@@ -50,10 +53,10 @@ pub fn hand_in(desk: &Desk, file: &str, script: &str, day: u64) {
 
 /// Whether the bot that `file` was handed in as played in the last match of `results`.
 pub fn played(desk: &Desk, file: &str) -> bool {
-    let said = format!("{file}\n");
+    let own_name = format!("{file}\n");
     records(replays(desk, "results").last().unwrap())
         .iter()
-        .any(|record| record["stderr"] == said)
+        .any(|record| record["stderr"] == own_name)
 }
 
 #[test]
@@ -105,9 +108,9 @@ fn every_item_is_played_set_aside_or_passed_over_and_no_report_shows_a_path() {
 #[test]
 fn a_folder_holds_entries_if_it_is_said_to_or_is_alone_or_did_before() {
     let desk = Desk::new();
-    ["bot.sh", "red/main.sh"]
-        .iter()
-        .for_each(|file| _ = desk.write(&format!("class/{file}"), PASSER));
+    for file in ["bot.sh", "red/main.sh"] {
+        desk.write(&format!("class/{file}"), PASSER);
+    }
     let taken_for_one =
         desk.run("tournament class builtin:idle --out other --games 1 --rounds 1 --json");
     assert_eq!(
@@ -119,10 +122,13 @@ fn a_folder_holds_entries_if_it_is_said_to_or_is_alone_or_did_before() {
         names(&run(&desk, "class builtin:idle")["standings"]),
         ["bot", "idle", "red"]
     );
-    let said = desk
+    let named_as_entries = desk
         .run("tournament builtin:idle --entries class --out third --games 1 --rounds 1 --json")
         .json();
-    assert_eq!(names(&said["standings"]), ["bot", "idle", "red"]);
+    assert_eq!(
+        names(&named_as_entries["standings"]),
+        ["bot", "idle", "red"]
+    );
 }
 
 #[test]
@@ -164,9 +170,9 @@ fn a_roster_gives_the_names_and_the_order_and_takes_the_newest_version_in_time()
     ] {
         hand_in(&desk, file, PASSER, day);
     }
-    ["s31_v2/main.sh", "s31_v10/main.sh", "stranger.sh"]
-        .iter()
-        .for_each(|file| hand_in(&desk, file, PASSER, 5));
+    for file in ["s31_v2/main.sh", "s31_v10/main.sh", "stranger.sh"] {
+        hand_in(&desk, file, PASSER, 5);
+    }
     let report = run(&desk, "class --contest contest.toml");
     assert!(
         desk.read("results/site/bot-1.html").contains("<h1>Zebra"),

@@ -1,23 +1,27 @@
 //! Is my new bot better?
 
 use crate::common::Desk;
-use crate::tournaments::field::*;
+use crate::tournaments::field::{WALKER, enter, records};
+
+fn compare(desk: &Desk, bots: &str, jobs: u32) -> serde_json::Value {
+    desk.run(&format!(
+        "compare {bots} --seed 1 --rounds 20 --jobs {jobs} --json"
+    ))
+    .json()
+}
 
 #[test]
 fn a_stronger_bot_is_better_whatever_the_jobs_and_a_weaker_one_is_not() {
     let desk = Desk::new();
-    let compare = |bots: &str, jobs: u32| {
-        desk.run(&format!(
-            "compare {bots} --seed 1 --rounds 20 --jobs {jobs} --json"
-        ))
-        .json()
-    };
-    let stronger = compare("builtin:builder builtin:random", 1);
+    let stronger = compare(&desk, "builtin:builder builtin:random", 1);
     assert_eq!(stronger["verdict"], "better");
     assert!(stronger["games"].as_u64().unwrap() < 100, "{stronger}");
-    assert_eq!(stronger, compare("builtin:builder builtin:random", 3));
     assert_eq!(
-        compare("builtin:random builtin:builder", 2)["verdict"],
+        stronger,
+        compare(&desk, "builtin:builder builtin:random", 3)
+    );
+    assert_eq!(
+        compare(&desk, "builtin:random builtin:builder", 2)["verdict"],
         "not-better"
     );
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::common::Desk;
-use crate::tournaments::field::*;
+use crate::tournaments::field::column;
 
 const CONTEST: &str = r#"
 title = "Winter Cup"

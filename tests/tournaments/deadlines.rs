@@ -5,7 +5,7 @@ use std::process::Command;
 use crate::common::{Desk, Run, installed};
 use crate::tournaments::archives::{Zipped, zip};
 use crate::tournaments::class::{RUN, hand_in, names, reason, run};
-use crate::tournaments::field::*;
+use crate::tournaments::field::{PASSER, enter};
 
 /// 1 July 2020, 15:00 UTC, in seconds from 1970.
 const AFTERNOON: u32 = 1_593_615_600;
@@ -22,10 +22,21 @@ fn run_in_zone(desk: &Desk, zone: &str, arguments: &str) -> Run {
     )
 }
 
+/// A file of a zip, from 17:00 on this `day` of July 2020 in no known time zone.
+fn zoneless(name: &[u8], day: u16) -> Zipped<'_> {
+    Zipped {
+        name,
+        clock: [2020, 7, day, 17],
+        extra_fields: Vec::new(),
+    }
+}
+
+/// The extra field in which Info-ZIP records a time in UTC.
 fn info_zip_time(seconds: u32) -> Vec<u8> {
     [&b"UT\x05\0\x01"[..], &seconds.to_le_bytes()].concat()
 }
 
+/// The extra field in which Windows records a time in UTC.
 fn ntfs_time(seconds: u32) -> Vec<u8> {
     let ticks = (u64::from(seconds) + 11_644_473_600) * 10_000_000;
     [
@@ -88,14 +99,14 @@ fn a_zips_utc_times_count_whatever_its_makers_clock_and_this_machines_say() {
 #[test]
 fn a_zips_time_without_a_zone_counts_only_where_no_zone_would_change_the_verdict() {
     let desk = Desk::new();
-    let file = |name, day| Zipped {
-        name,
-        clock: [2020, 7, day, 17],
-        extra_fields: Vec::new(),
-    };
+
     desk.write(
         "class.zip",
-        zip(&[file(b"a.sh", 1), file(b"b.sh", 2), file(b"c.sh", 9)]),
+        zip(&[
+            zoneless(b"a.sh", 1),
+            zoneless(b"b.sh", 2),
+            zoneless(b"c.sh", 9),
+        ]),
     );
     run_in_zone(&desk, "UTC", "class.zip --deadline 2020-07-09T18:00")
         .exits(2)

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::common::{Desk, installed, shipped};
-use crate::tournaments::field::*;
+use crate::tournaments::field::{PASSER, WALKER, column, enter, records, replays};
 
 const LEAGUE: &str = "tournament bots --out results --games 8 --rounds 2 --json";
 
@@ -179,17 +179,15 @@ fn an_authors_bots_can_be_kept_apart() {
     desk.write("bots/a1/bot.toml", "author = \"Ann\"\n");
     desk.write("bots/a2/bot.toml", "author = \"ann\"\n");
     desk.run(&format!("{LEAGUE} --authors-apart")).ok();
-    let anns = |replay| {
-        column(&records(replay)[0]["players"], "name")
-            .iter()
-            .filter(|&n| n == "a1" || n == "a2")
-            .count()
-    };
-    assert_eq!(
-        replays(&desk, "results")
-            .iter()
-            .map(anns)
-            .collect::<Vec<_>>(),
-        [1; 16]
-    );
+    let mut anns_in_each_match = Vec::new();
+    for replay in replays(&desk, "results") {
+        let names = column(&records(&replay)[0]["players"], "name");
+        anns_in_each_match.push(
+            names
+                .iter()
+                .filter(|&name| name == "a1" || name == "a2")
+                .count(),
+        );
+    }
+    assert_eq!(anns_in_each_match, [1; 16]);
 }

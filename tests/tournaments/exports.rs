@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::common::Desk;
 use crate::tournaments::class::{RUN, names, reason, run};
-use crate::tournaments::field::*;
+use crate::tournaments::field::{PASSER, column, enter, standing};
 use crate::tournaments::reports::files;
 
 const WITH_ROSTER: &str = "class --roster class.csv";
@@ -25,7 +25,7 @@ fn folders(desk: &Desk, files: &[(&str, &str)]) {
     }
 }
 
-/// The same, as Canvas flattens it.
+/// Writes a bot for each of `files` that names its author, in the loose files that Canvas makes of a folder.
 fn canvas_files(desk: &Desk, files: &[(&str, &str)]) {
     for (prefix, author) in files {
         desk.write(&format!("class/{prefix}_980001_main.sh"), PASSER);
@@ -48,6 +48,7 @@ fn authors(report: &Value) -> Vec<String> {
     all
 }
 
+/// The cells of the column `title` in the grades.
 fn grades(desk: &Desk, title: &str) -> Vec<String> {
     let mut reader = csv::Reader::from_path(desk.path("results/grades.csv")).unwrap();
     let rows = reader.deserialize::<BTreeMap<String, String>>();
@@ -285,6 +286,18 @@ fn canvass_gradebook_is_read_with_its_optional_rows_and_its_columns_come_back_fi
     assert!(grades_header(&desk).starts_with("LastName,FirstName,ID,SIS Login ID,Section,name,"));
 }
 
+/// Writes a gradebook in which the students with these `ids` all have one name.
+fn roster_of_namesakes(desk: &Desk, ids: &[u32]) {
+    let lines: String = ids
+        .iter()
+        .map(|id| format!("\"Li, Wei\",{id},x,A\n"))
+        .collect();
+    desk.write(
+        "class.csv",
+        format!("Student,ID,SIS Login ID,Section\n{lines}"),
+    );
+}
+
 #[test]
 fn namesakes_are_numbered_and_keep_their_numbers_when_the_roster_changes() {
     let desk = Desk::new();
@@ -296,22 +309,13 @@ fn namesakes_are_numbered_and_keep_their_numbers_when_the_roster_changes() {
             ("liwei_4712", "second"),
         ],
     );
-    let roster = |ids: &[u32]| {
-        let lines: String = ids
-            .iter()
-            .map(|id| format!("\"Li, Wei\",{id},x,A\n"))
-            .collect();
-        desk.write(
-            "class.csv",
-            format!("Student,ID,SIS Login ID,Section\n{lines}"),
-        );
-    };
-    roster(&[4711, 4712]);
+
+    roster_of_namesakes(&desk, &[4711, 4712]);
     assert_eq!(
         authors(&run(&desk, WITH_ROSTER)),
         ["Li, Wei: first", "Li, Wei (2): second"]
     );
-    roster(&[4710, 4712, 4711]);
+    roster_of_namesakes(&desk, &[4710, 4712, 4711]);
     assert_eq!(
         authors(&run(&desk, WITH_ROSTER)),
         [

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::common::{Desk, Run, installed};
-use crate::tournaments::field::*;
+use crate::tournaments::field::{
+    column, copy_stored, enter, inside, replays, standing, wait_until,
+};
 
 #[test]
 fn a_bot_that_sleeps_past_the_limit_gets_no_second_attempt() {
@@ -66,20 +68,17 @@ fn more_jobs_than_cores_cost_an_honest_bot_nothing() {
     );
 }
 
+/// The files called `name` in and below `folder`.
 fn files_named(folder: &Path, name: &str) -> Vec<PathBuf> {
-    let inside = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .map(|file| file.unwrap().path());
-    inside
-        .flat_map(|path| {
-            if path.ends_with(name) {
-                vec![path]
-            } else {
-                files_named(&path, name)
-            }
-        })
-        .collect()
+    let mut found = Vec::new();
+    for path in inside(folder.to_owned()) {
+        if path.ends_with(name) {
+            found.push(path);
+        } else {
+            found.extend(files_named(&path, name));
+        }
+    }
+    found
 }
 
 /// A bot whose build writes its program, and `padding` bytes more.
@@ -107,12 +106,8 @@ fn with_own_cache(desk: &Desk, arguments: &str) -> std::process::Command {
 fn a_build_that_is_damaged_or_cleaned_away_is_made_again_and_costs_its_bot_nothing() {
     let desk = Desk::new();
     built_bot(&desk, "made", 0);
-    let league = |games: u32| {
-        with_own_cache(
-            &desk,
-            &format!("tournament made builtin:idle --out r --rounds 6 --games {games} --json"),
-        )
-    };
+    let arguments = "tournament made builtin:idle --out r --rounds 6 --json";
+    let league = |games: u32| with_own_cache(&desk, &format!("{arguments} --games {games}"));
     let faults = |run: Run| standing(&run.json(), "made")["faults"].clone();
     assert_eq!(faults(league(2).output().unwrap().into()), 0);
     let programs = files_named(&desk.path("cache"), "made.sh");
@@ -125,9 +120,9 @@ fn a_build_that_is_damaged_or_cleaned_away_is_made_again_and_costs_its_bot_nothi
         .spawn()
         .unwrap();
     wait_until(|| replays(&desk, "r").len() > 6);
-    files_named(&desk.path("cache"), "made.sh")
-        .iter()
-        .for_each(|program| fs::remove_file(program).unwrap());
+    for program in files_named(&desk.path("cache"), "made.sh") {
+        fs::remove_file(program).unwrap();
+    }
     assert_eq!(faults(running.wait_with_output().unwrap().into()), 0);
 }
 
@@ -214,25 +209,28 @@ fn a_tied_series_under_a_custom_personality_is_finished() {
     desk.run("replay verify results --rerun").ok();
 }
 
+/// Plays a league of `bots` into the folder `out`, and returns its report.
+fn play_league(desk: &Desk, bots: &str, out: &str, flags: &str) -> Value {
+    desk.run(&format!("tournament {bots} --out {out} {flags} --json"))
+        .json()
+}
+
 #[test]
 fn four_that_join_four_are_rated_as_if_all_had_entered_together() {
     let desk = Desk::new();
     let weak = "builtin:warrior@40 builtin:builder@20 builtin:scholar@20 builtin:trader@20";
     let all = format!("{weak} builtin:warrior builtin:builder builtin:scholar builtin:trader");
-    let league = |bots: &str, out: &str| {
-        desk.run(&format!(
-            "tournament {bots} --out {out} --games 60 --rounds 15 --map plaza --generate 3 --json"
-        ))
-        .json()
-    };
+    let flags = "--games 60 --rounds 15 --map plaza --generate 3";
+    let league = |bots: &str, out: &str| play_league(&desk, bots, out, flags);
     league(weak, "late");
-    let (late, together) = (league(&all, "late"), league(&all, "together"));
-    for own in together["standings"].as_array().unwrap() {
-        let other = standing(&late, own["name"].as_str().unwrap());
+    let late = league(&all, "late");
+    let together = league(&all, "together");
+    for row in together["standings"].as_array().unwrap() {
+        let other = standing(&late, row["name"].as_str().unwrap());
         assert!(
-            own["low"].as_f64() < other["high"].as_f64()
-                && other["low"].as_f64() < own["high"].as_f64(),
-            "{own}"
+            row["low"].as_f64() < other["high"].as_f64()
+                && other["low"].as_f64() < row["high"].as_f64(),
+            "{row}"
         );
     }
 }
@@ -240,22 +238,12 @@ fn four_that_join_four_are_rated_as_if_all_had_entered_together() {
 #[test]
 fn a_league_with_a_late_entry_keeps_the_rating_method_that_it_began_with() {
     let desk = Desk::new();
-    let stored = crate::common::shipped("tests/tournaments/stored/late");
-    std::process::Command::new("cp")
-        .arg("-r")
-        .arg(stored)
-        .arg(desk.path(""))
-        .status()
-        .unwrap();
+    copy_stored(&desk, "late");
     let published: Value = serde_json::from_str(&desk.read("late/standings.json")).unwrap();
 
     let early = "builtin:idle builtin:warrior@1 builtin:builder@1";
-    let league = |bots: &str, out: &str| {
-        desk.run(&format!(
-            "tournament {bots} --out {out} --map duel --rounds 6 --games 4 --json"
-        ))
-        .json()
-    };
+    let flags = "--map duel --rounds 6 --games 4";
+    let league = |bots: &str, out: &str| play_league(&desk, bots, out, flags);
     let all = format!("{early} builtin:warrior");
     let rating = |report: &Value| standing(report, "warrior")["rating"].as_f64().unwrap();
     assert_eq!(rating(&league(&all, "late")), rating(&published));

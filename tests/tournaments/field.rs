@@ -1,11 +1,12 @@
 //! Small bots to enter, and ways to read what a tournament left.
 
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::common::Desk;
+use crate::common::{Desk, shipped};
 
 pub const BUILT_IN: &str =
     "builtin:warrior builtin:builder builtin:scholar builtin:trader builtin:random";
@@ -29,6 +30,7 @@ pub fn column(list: &Value, key: &str) -> Vec<Value> {
         .collect()
 }
 
+/// The row of the bot `name` in the standings of `report`.
 pub fn standing<'a>(report: &'a Value, name: &str) -> &'a Value {
     report["standings"]
         .as_array()
@@ -38,14 +40,27 @@ pub fn standing<'a>(report: &'a Value, name: &str) -> &'a Value {
         .unwrap()
 }
 
+/// What is directly in `folder`. A folder that is not there has nothing.
+pub fn inside(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
+    std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .map(|file| file.unwrap().path())
+}
+
+/// Copies the folder `name`, which an earlier release played, onto the desk.
+pub fn copy_stored(desk: &Desk, name: &str) {
+    let folder = shipped("tests/tournaments/stored").join(name);
+    Command::new("cp")
+        .arg("-r")
+        .arg(folder)
+        .arg(desk.path(""))
+        .status()
+        .unwrap();
+}
+
 /// The replays of the tournament folder `out`, by name.
 pub fn replays(desk: &Desk, out: &str) -> Vec<PathBuf> {
-    let inside = |folder: PathBuf| {
-        std::fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .map(|file| file.unwrap().path())
-    };
     let mut all: Vec<PathBuf> = inside(desk.path(out).join("replays"))
         .flat_map(inside)
         .collect();
@@ -54,6 +69,7 @@ pub fn replays(desk: &Desk, out: &str) -> Vec<PathBuf> {
     all
 }
 
+/// The lines of a packed replay, as JSON.
 pub fn records(replay: &PathBuf) -> Vec<Value> {
     let text = std::io::read_to_string(flate2::read::GzDecoder::new(
         std::fs::File::open(replay).unwrap(),

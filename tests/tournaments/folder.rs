@@ -5,9 +5,12 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
-use crate::common::{BINARY, Desk, Run, shipped, skip};
-use crate::tournaments::field::*;
+use crate::common::{BINARY, Desk, Run, skip};
+use crate::tournaments::field::{
+    BUILT_IN, WALKER, column, copy_stored, enter, records, replays, wait_until,
+};
 
+/// The arguments of a league of 50 matches that is played into `out`.
 fn league(out: &str) -> String {
     format!("tournament {BUILT_IN} --out {out} --games 40 --rounds 6 --seed 5 --json")
 }
@@ -21,6 +24,7 @@ fn start(desk: &Desk, arguments: &str) -> Child {
         .unwrap()
 }
 
+/// The standings and the list of matches in the folder `out`.
 fn results(desk: &Desk, out: &str) -> [String; 2] {
     ["standings.json", "matches.csv"].map(|file| desk.read(&format!("{out}/{file}")))
 }
@@ -64,19 +68,22 @@ fn kills_and_other_jobs_leave_the_same_standings() {
     desk.run("replay verify stormy").ok().prints("50 matches");
 }
 
+/// Runs `script`, in which `$0` is scriptbot, with a disk of 8 KiB mounted on the folder `disk`.
+fn on_a_small_disk(desk: &Desk, script: &str) -> std::io::Result<Run> {
+    let script = format!("mount -t tmpfs -o size=8k tmpfs disk || exit 99\n{script}");
+    let mut shell = Command::new("unshare");
+    shell
+        .args(["--map-root-user", "--mount", "sh", "-c", &script, BINARY])
+        .current_dir(desk.path(""));
+    shell.output().map(Run::from)
+}
+
 #[test]
 fn a_full_disk_is_a_clear_error_and_the_folder_resumes() {
     let desk = Desk::new();
     fs::create_dir(desk.path("disk")).unwrap();
-    let on_a_small_disk = |script: &str| {
-        let script = format!("mount -t tmpfs -o size=8k tmpfs disk || exit 99\n{script}");
-        let mut shell = Command::new("unshare");
-        shell
-            .args(["--map-root-user", "--mount", "sh", "-c", &script, BINARY])
-            .current_dir(desk.path(""));
-        shell.output().map(Run::from)
-    };
-    if !on_a_small_disk("true").is_ok_and(|run| run.status == Some(0))
+
+    if !on_a_small_disk(&desk, "true").is_ok_and(|run| run.status == Some(0))
         && !skip("no tmpfs can be mounted")
     {
         return;
@@ -87,7 +94,7 @@ fn a_full_disk_is_a_clear_error_and_the_folder_resumes() {
         "for k in $(seq 12 60 4000); do {run} && break; echo status $? >&2; mount -o remount,size=${{k}}k disk; done
          cp -r disk/results tight"
     );
-    let run = on_a_small_disk(&script).unwrap().ok();
+    let run = on_a_small_disk(&desk, &script).unwrap().ok();
     let times = |text: &str| run.stderr.matches(text).count();
     assert!(
         times("status") >= 3 && times("status 2\n") == times("status"),
@@ -118,9 +125,9 @@ fn a_running_tournament_can_be_read_but_not_run_again_and_ctrl_c_leaves_a_folder
         .status()
         .unwrap();
     assert_eq!(first.wait().unwrap().code(), Some(130));
-    refusals
-        .into_iter()
-        .for_each(|run| drop(run.exits(2).complains("another run is using results")));
+    for refusal in refusals {
+        refusal.exits(2).complains("another run is using results");
+    }
     let so_far = so_far.json();
     assert!(
         so_far["matches"].as_u64() > Some(0) && so_far["standings"].as_array().unwrap().len() == 5
@@ -142,11 +149,8 @@ fn a_running_tournament_can_be_read_but_not_run_again_and_ctrl_c_leaves_a_folder
 #[test]
 fn other_terms_are_refused_and_more_games_are_not() {
     let desk = Desk::new();
-    let run = |flags: &str| {
-        desk.run_unseeded(&format!(
-            "tournament builtin:random builtin:idle --out results {flags}"
-        ))
-    };
+    let league = "tournament builtin:random builtin:idle --out results";
+    let run = |flags: &str| desk.run_unseeded(&format!("{league} {flags}"));
     desk.write("room.map", "#####\n#1 2#\n#####\n");
     let first = run("--map room.map --games 4 --json").json();
     for (flags, complaint) in [
@@ -197,10 +201,8 @@ fn a_folder_that_holds_something_else_is_left_alone() {
 fn a_swapped_or_missing_replay_and_edited_standings_fail_verification() {
     let desk = Desk::new();
     desk.run(&league("results")).ok();
-    let (standings, _) = (
-        desk.read("results/standings.json"),
-        desk.run("replay verify results").ok(),
-    );
+    let standings = desk.read("results/standings.json");
+    desk.run("replay verify results").ok();
     let mut edited: Value = serde_json::from_str(&standings).unwrap();
     edited["standings"][1]["wins"] = 39.into();
     desk.write("results/standings.json", edited.to_string());
@@ -232,13 +234,7 @@ fn a_swapped_or_missing_replay_and_edited_standings_fail_verification() {
 fn a_folder_of_the_first_release_still_verifies() {
     let desk = Desk::new();
     for format in ["league", "bracket"] {
-        let stored = shipped("tests/tournaments/stored").join(format);
-        Command::new("cp")
-            .arg("-r")
-            .arg(stored)
-            .arg(desk.path(""))
-            .status()
-            .unwrap();
+        copy_stored(&desk, format);
         desk.run(&format!("replay verify {format}")).ok();
     }
 }
@@ -246,26 +242,16 @@ fn a_folder_of_the_first_release_still_verifies() {
 #[test]
 fn a_folder_of_the_first_release_resumes_with_nothing_played_again() {
     let desk = Desk::new();
-    Command::new("cp")
-        .arg("-r")
-        .arg(shipped("tests/tournaments/stored/joined"))
-        .arg(desk.path(""))
-        .status()
-        .unwrap();
+    copy_stored(&desk, "joined");
     enter(&desk, "walker", WALKER);
-    let (matches, before) = (
-        desk.read("joined/matches.csv"),
-        desk.read("joined/standings.json"),
-    );
+    let matches = desk.read("joined/matches.csv");
+    let before: Value = serde_json::from_str(&desk.read("joined/standings.json")).unwrap();
     desk.run("replay verify joined").ok().prints("no seal");
     let bots =
         "bots/walker builtin:warrior builtin:builder builtin:random builtin:idle builtin:trader";
-    let run = |games| {
-        desk.run(&format!(
-            "tournament {bots} --out joined --games {games} --rounds 3 --map pit --json"
-        ))
-    };
-    let (before, after): (Value, Value) = (serde_json::from_str(&before).unwrap(), run(4).json());
+    let league = format!("tournament {bots} --out joined --rounds 3 --map pit --json");
+    let run = |games| desk.run(&format!("{league} --games {games}"));
+    let after = run(4).json();
     assert_eq!(
         (after["played"].as_u64(), desk.read("joined/matches.csv")),
         (Some(0), matches)
@@ -292,12 +278,9 @@ fn a_focused_league_is_the_same_after_kills_and_with_any_jobs() {
     let bots: Vec<String> = (1..=12)
         .map(|level| format!("builtin:warrior@{}", 8 * level))
         .collect();
-    let league = |out| {
-        format!(
-            "tournament {} --out {out} --games 16 --rounds 30 --seed 5 --focus 2",
-            bots.join(" ")
-        )
-    };
+    let bots = bots.join(" ");
+    let terms = "--games 16 --rounds 30 --seed 5 --focus 2";
+    let league = |out| format!("tournament {bots} --out {out} {terms}");
     desk.run(&format!("{} --jobs 1", league("calm")))
         .ok()
         .prints("mostly against each other");
@@ -321,11 +304,8 @@ fn a_focused_league_is_the_same_after_kills_and_with_any_jobs() {
 #[test]
 fn a_tournament_goes_on_under_the_engine_revision_that_it_began_with() {
     let desk = Desk::new();
-    let run = |bots: &str| {
-        desk.run(&format!(
-            "tournament builtin:idle {bots} --out results --games 2 --rounds 2"
-        ))
-    };
+    let flags = "--out results --games 2 --rounds 2";
+    let run = |bots: &str| desk.run(&format!("tournament builtin:idle {bots} {flags}"));
     run("").exits(2);
     let db = rusqlite::Connection::open(desk.path("results/tournament.db")).unwrap();
     db.execute_batch(

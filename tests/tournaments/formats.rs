@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use crate::common::Desk;
-use crate::tournaments::field::*;
+use crate::tournaments::field::{BUILT_IN, PASSER, column, enter, records, replays};
 
 #[test]
 fn a_league_ranks_a_fighter_over_bots_that_do_nothing_or_flail() {

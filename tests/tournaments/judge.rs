@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::common::{Desk, installed};
-use crate::tournaments::field::*;
+use crate::tournaments::field::{BUILT_IN, PASSER, column, enter};
 
 fn league() -> String {
     format!("tournament {BUILT_IN} --out results --games 8 --rounds 20 --json")
@@ -79,16 +79,19 @@ fn a_ruling_that_makes_no_sense_is_refused() {
     assert_eq!(published(&desk)["rulings"], json!([]));
 }
 
+/// The names in group `index` of a bracket's `stage`, with the winner first.
+fn group(report: &Value, stage: usize, index: usize) -> Vec<Value> {
+    column(&report["stages"][stage][index]["bots"], "name")
+}
+
 #[test]
 fn in_a_bracket_the_draw_stands() {
     let desk = Desk::new();
     let bots = format!("{BUILT_IN} builtin:idle builtin:warrior@50 builtin:trader@50");
     let bracket = format!("tournament {bots} --out results --format bracket --json");
     let before = desk.run(&bracket).json();
-    let group = |report: &Value, stage: usize| {
-        column(&report["stages"][stage][[3, 0][stage]]["bots"], "name")
-    };
-    let [winner, second, .., last] = &group(&before, 0)[..] else {
+
+    let [winner, second, .., last] = &group(&before, 0, 3)[..] else {
         panic!("{before}")
     };
     desk.run(&format!(
@@ -111,7 +114,7 @@ fn in_a_bracket_the_draw_stands() {
     .prints("to be played");
     let after = desk.run(&bracket).json();
     assert!(
-        group(&after, 1).contains(second) && !group(&after, 1).contains(winner),
+        group(&after, 1, 0).contains(second) && !group(&after, 1, 0).contains(winner),
         "{after}"
     );
     assert_eq!(after["stages"][0][2], before["stages"][0][2]);
@@ -263,10 +266,8 @@ fn any_edit_of_a_published_file_or_of_the_record_breaks_the_seal() {
         "site/index.html",
         "seal.txt",
     ] {
-        let (path, old) = (
-            format!("results/{file}"),
-            desk.read(&format!("results/{file}")),
-        );
+        let path = format!("results/{file}");
+        let old = desk.read(&path);
         desk.write(
             &path,
             old.replace("warrior", "worrier")

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use crate::common::Desk;
-use crate::tournaments::field::*;
+use crate::tournaments::field::{PASSER, column, enter, records, replays};
 
 #[test]
 fn a_second_run_remembers_the_roster_the_deadline_and_all_other_terms() {
@@ -44,36 +44,35 @@ fn a_second_run_remembers_the_roster_the_deadline_and_all_other_terms() {
         .complains("seats all 3 bots");
 }
 
+/// The seeds of all the matches in the folder `out`.
+fn seeds(desk: &Desk, out: &str) -> BTreeSet<u64> {
+    replays(desk, out)
+        .iter()
+        .map(|replay| records(replay)[0]["seed"].as_u64().unwrap())
+        .collect()
+}
+
 #[test]
 fn a_late_or_replaced_bot_plays_on_seeds_that_the_tournaments_own_does_not_give() {
     for format in ["league", "series"] {
         let desk = Desk::new();
-        let seeds = |out: &str| -> BTreeSet<u64> {
-            replays(&desk, out)
-                .iter()
-                .map(|replay| records(replay)[0]["seed"].as_u64().unwrap())
-                .collect()
-        };
-        let run = |out: &str| {
-            desk.run(&format!(
-                "tournament bots --out {out} --games 3 --rounds 2 --format {format} --json"
-            ))
-            .json()
-        };
+
+        let command = format!("tournament bots --games 3 --rounds 2 --format {format} --json");
+        let run = |out: &str| desk.run(&format!("{command} --out {out}")).json();
         desk.write("bots/a/main.sh", PASSER);
         desk.write("bots/b/main.sh", PASSER);
         let first = run("r");
         run("twin");
-        let shown = seeds("r");
-        assert_eq!(shown, seeds("twin"));
+        let shown = seeds(&desk, "r");
+        assert_eq!(shown, seeds(&desk, "twin"));
 
         for (name, script) in [("b", "echo pass"), ("c", PASSER)] {
             enter(&desk, name, script);
-            let before = seeds("r").len();
+            let before = seeds(&desk, "r").len();
             let played = run("r")["played"].as_u64().unwrap() as usize;
             run("twin");
-            assert!(played >= 3 && seeds("r").len() == before + played);
-            assert_eq!(&seeds("r") & &seeds("twin"), shown);
+            assert!(played >= 3 && seeds(&desk, "r").len() == before + played);
+            assert_eq!(&seeds(&desk, "r") & &seeds(&desk, "twin"), shown);
             desk.run("replay verify r --rerun").ok();
         }
         fs::remove_dir_all(desk.path("bots/c")).unwrap();
@@ -86,14 +85,33 @@ fn a_late_or_replaced_bot_plays_on_seeds_that_the_tournaments_own_does_not_give(
     }
 }
 
+/// Runs the desk's own copy of scriptbot as a user whom permissions bind, even if the tests run as root.
+#[cfg(target_os = "linux")]
+fn run_unprivileged(desk: &Desk, arguments: &str) -> crate::common::Run {
+    use std::os::unix::process::CommandExt;
+
+    let mut command = std::process::Command::new(desk.path("scriptbot"));
+    command
+        .current_dir(desk.path(""))
+        .args(arguments.split(' '));
+    if rustix::process::geteuid().is_root() {
+        command.uid(65534).gid(65534);
+    }
+    // A process that another test is starting may still have the new file open for writing.
+    crate::common::eventually(|| {
+        command
+            .output()
+            .map(crate::common::Run::from)
+            .map_err(|error| error.to_string())
+    })
+}
+
 #[test]
 #[cfg(target_os = "linux")]
 fn somebody_who_cannot_write_there_reads_an_interrupted_folder() {
     use std::os::unix::fs::PermissionsExt;
-    use std::os::unix::process::CommandExt;
-    use std::process::Command;
 
-    use crate::common::{BINARY, Run};
+    use crate::common::BINARY;
 
     let desk = Desk::new();
     desk.run("tournament builtin:warrior builtin:idle --out r --games 2 --rounds 2")
@@ -110,23 +128,9 @@ fn somebody_who_cannot_write_there_reads_an_interrupted_folder() {
     set_mode("", 0o755);
     set_mode("r", 0o555);
     set_mode("r/tournament.db", 0o444);
-    let read = |arguments: &str| {
-        let mut command = Command::new(desk.path("scriptbot"));
-        command
-            .current_dir(desk.path(""))
-            .args(arguments.split(' '));
-        if rustix::process::geteuid().is_root() {
-            command.uid(65534).gid(65534);
-        }
-        // A process that another test is starting may still have the new file open for writing.
-        crate::common::eventually(|| {
-            command
-                .output()
-                .map(Run::from)
-                .map_err(|error| error.to_string())
-        })
-    };
-    read("standings r").ok().prints("warrior");
-    read("replay verify r").ok();
+    run_unprivileged(&desk, "standings r")
+        .ok()
+        .prints("warrior");
+    run_unprivileged(&desk, "replay verify r").ok();
     set_mode("r", 0o755);
 }

@@ -1,31 +1,24 @@
 //! A tournament goes on under the shipped tables and maps that it began with.
 
-use std::process::Command;
-
 use serde_json::Value;
 
-use crate::common::{Desk, shipped};
-use crate::tournaments::field::*;
+use crate::common::Desk;
+use crate::tournaments::field::{copy_stored, records, replays};
 
 const MINE: &str = "extends = \"rpg\"\ngold = 35\n";
 const UNDER_MINE: &str =
     "tournament builtin:warrior builtin:scholar --rules mine --out rpg --rounds 5 --json";
 
+/// A desk with a copy of the stored folder `name`, which has been verified.
 fn stored(name: &str) -> Desk {
     let desk = Desk::new();
-    let folder = shipped("tests/tournaments/stored").join(name);
-    Command::new("cp")
-        .arg("-r")
-        .arg(folder)
-        .arg(desk.path(""))
-        .status()
-        .unwrap();
+    copy_stored(&desk, name);
     desk.run(&format!("replay verify {name}")).ok();
     desk
 }
 
-/// Of each match in the folder: its engine revision, its tables and its map.
-fn grounds(desk: &Desk, out: &str) -> Vec<[Value; 3]> {
+/// The engine revision, the tables and the map of each match in the folder `out`.
+fn match_terms(desk: &Desk, out: &str) -> Vec<[Value; 3]> {
     let headers = replays(desk, out)
         .into_iter()
         .map(|replay| records(&replay).swap_remove(0));
@@ -38,17 +31,14 @@ fn grounds(desk: &Desk, out: &str) -> Vec<[Value; 3]> {
 fn a_loot_series_of_the_first_release_resumes_under_its_own_tables() {
     let desk = stored("loot");
     let series = "tournament builtin:warrior builtin:trader --rules loot --map warren --out loot --format series";
-    let run = |games: u32| {
-        desk.run(&format!("{series} --rounds 5 --games {games} --json"))
-            .json()
-    };
-    let before = grounds(&desk, "loot");
-    assert_eq!(run(2)["played"], 0);
-    assert!(run(8)["played"].as_u64() > Some(0));
+    let run = |games: u32| desk.run(&format!("{series} --rounds 5 --games {games} --json"));
+    let before = match_terms(&desk, "loot");
+    assert_eq!(run(2).json()["played"], 0);
+    assert!(run(8).json()["played"].as_u64() > Some(0));
     assert!(
-        grounds(&desk, "loot")
+        match_terms(&desk, "loot")
             .iter()
-            .all(|ground| before.contains(ground))
+            .all(|terms_of_match| before.contains(terms_of_match))
     );
     desk.run("replay verify loot").ok();
 }
@@ -75,19 +65,21 @@ fn a_ruleset_of_the_first_release_that_extends_rpg_resumes_unless_its_author_has
         .run(&format!("{UNDER_MINE} --games 4"))
         .complains("goes on under `mine` as it was");
     assert_eq!(run.json()["played"], 2);
-    let grounds = grounds(&desk, "rpg");
-    assert!(grounds.len() == 4 && grounds.iter().all(|ground| *ground == grounds[0]));
+    let match_terms = match_terms(&desk, "rpg");
+    assert!(
+        match_terms.len() == 4
+            && match_terms
+                .iter()
+                .all(|terms_of_match| *terms_of_match == match_terms[0])
+    );
     desk.run("replay verify rpg").ok();
 }
 
 #[test]
 fn a_new_folder_keeps_the_shipped_tables_and_maps_that_it_began_with() {
     let desk = Desk::new();
-    let run = |flags: &str| {
-        desk.run(&format!(
-            "tournament builtin:warrior builtin:idle --out results --rounds 2 {flags}"
-        ))
-    };
+    let league = "tournament builtin:warrior builtin:idle --out results --rounds 2";
+    let run = |flags: &str| desk.run(&format!("{league} {flags}"));
     // An earlier release, whose `loot` had other HP and whose `pit` was a corridor.
     desk.write("earlier/loot/rules.toml", "extends = \"loot\"\nhp = 7\n");
     desk.write("earlier/pit.map", "#####\n#1 2#\n#####\n");
@@ -100,9 +92,10 @@ fn a_new_folder_keeps_the_shipped_tables_and_maps_that_it_began_with() {
         run("--rules loot --map pit --games 4 --json").json()["played"],
         2
     );
-    let is_earlier =
-        |[_, rules, map]: &[Value; 3]| rules["settings"]["hp"] == 7 && map["rows"][1] == "#1 2#";
-    assert!(grounds(&desk, "results").iter().all(is_earlier));
+    for [_, rules, map] in match_terms(&desk, "results") {
+        assert_eq!(rules["settings"]["hp"], 7);
+        assert_eq!(map["rows"][1], "#1 2#");
+    }
     desk.run("replay verify results").ok();
     run("--rules rpg --map pit")
         .exits(2)
@@ -112,11 +105,8 @@ fn a_new_folder_keeps_the_shipped_tables_and_maps_that_it_began_with() {
 #[test]
 fn a_folder_that_was_played_without_a_faulty_export_resumes_and_a_new_one_is_refused() {
     let desk = Desk::new();
-    let run = |flags: &str| {
-        desk.run(&format!(
-            "tournament builtin:warrior builtin:idle --rules mine --rounds 2 {flags}"
-        ))
-    };
+    let league = "tournament builtin:warrior builtin:idle --rules mine --rounds 2";
+    let run = |flags: &str| desk.run(&format!("{league} {flags}"));
     // Earlier releases left such a file out, so their folders are those of the ruleset without it.
     desk.write("mine/rules.toml", "extends = \"loot\"\n");
     run("--out old --games 2").ok();
@@ -131,17 +121,18 @@ fn a_folder_that_was_played_without_a_faulty_export_resumes_and_a_new_one_is_ref
 #[test]
 fn a_folder_that_was_played_under_a_shipped_name_resumes_beside_a_ruleset_and_a_map_of_that_name() {
     let desk = Desk::new();
-    let run = |flags: &str| {
-        desk.run(&format!(
-            "tournament builtin:warrior builtin:idle --rules loot --map pit --rounds 2 {flags}"
-        ))
-    };
+    let league = "tournament builtin:warrior builtin:idle --rules loot --map pit --rounds 2";
+    let run = |flags: &str| desk.run(&format!("{league} {flags}"));
     run("--out old --games 2").ok();
     desk.write("loot/rules.toml", "hp = 7\n");
     desk.write("pit", "#####\n#1 2#\n#####\n");
     assert_eq!(run("--out old --games 4 --json").json()["played"], 2);
-    let grounds = grounds(&desk, "old");
-    assert!(grounds.iter().all(|ground| *ground == grounds[0]));
+    let match_terms = match_terms(&desk, "old");
+    assert!(
+        match_terms
+            .iter()
+            .all(|terms_of_match| *terms_of_match == match_terms[0])
+    );
     run("--out new --games 2")
         .exits(2)
         .complains("write `./loot` for yours");

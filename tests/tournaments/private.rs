@@ -1,11 +1,8 @@
 //! `private = true`: the entrants' own pages, and the grades.
 
-use std::io::Read;
-
-use base64::Engine;
-
 use crate::common::Desk;
-use crate::tournaments::field::*;
+use crate::tournaments::field::{PASSER, standing};
+use crate::tournaments::publish::unpacked;
 use crate::tournaments::reports::files;
 
 const RUN: &str = "tournament --entries class --out r --games 2 --rounds 3 --contest contest.toml";
@@ -27,22 +24,11 @@ fn class(desk: &Desk) {
 fn public(desk: &Desk) -> String {
     let reports =
         ["standings.md", "standings.json", "standings.csv"].map(|name| desk.path("r").join(name));
-    let read = |file| {
-        let mut text = std::fs::read_to_string(file).unwrap();
-        if let Some(packed) = text.clone().strip_prefix("window.scriptbotRecording=\"") {
-            let packed = base64::engine::general_purpose::STANDARD
-                .decode(packed.split('"').next().unwrap())
-                .unwrap();
-            flate2::read::GzDecoder::new(&packed[..])
-                .read_to_string(&mut text)
-                .unwrap();
-        }
-        text
-    };
+
     files(desk.path("r/site"))
         .into_iter()
         .chain(reports)
-        .map(read)
+        .map(|file| unpacked(std::fs::read_to_string(file).unwrap().as_bytes()))
         .collect()
 }
 
@@ -68,7 +54,7 @@ fn what_bots_wrote_goes_to_their_own_pages_alone() {
             .iter()
             .any(|secret| public(&desk).contains(secret))
     );
-    for (page, own) in [
+    for (page, own_text) in [
         ("ann-lee", "SECRET-note"),
         ("bob", "SECRET-source"),
         ("cy", "nothing was handed in"),
@@ -76,8 +62,8 @@ fn what_bots_wrote_goes_to_their_own_pages_alone() {
     ] {
         let page = desk.read(&format!("r/private/{page}.html"));
         assert!(
-            page.contains(own)
-                && !page.replace(own, "").contains("SECRET")
+            page.contains(own_text)
+                && !page.replace(own_text, "").contains("SECRET")
                 && !page.contains("href="),
             "{page}"
         );
@@ -96,35 +82,41 @@ fn what_bots_wrote_goes_to_their_own_pages_alone() {
     assert!(!desk.path("r/private").exists() && public(&desk).matches("SECRET-note").count() > 6);
 }
 
+/// The cells of the grades in the column of this index.
+fn grades(desk: &Desk, column: usize) -> Vec<String> {
+    let rows = csv::Reader::from_path(desk.path("r/grades.csv"))
+        .unwrap()
+        .into_records();
+    rows.map(|row| row.unwrap()[column].to_owned()).collect()
+}
+
 #[test]
 fn the_grades_have_a_row_for_everyone_on_the_roster_and_follow_a_ruling() {
     let desk = Desk::new();
     class(&desk);
     desk.write("contest.toml", "roster = 'roster.csv'\nprivate = true");
     let report = desk.run(&format!("{RUN} builtin:idle --json")).json();
-    let grades = |column: usize| -> Vec<String> {
-        let rows = csv::Reader::from_path(desk.path("r/grades.csv"))
-            .unwrap()
-            .into_records();
-        rows.map(|row| row.unwrap()[column].to_owned()).collect()
-    };
-    assert_eq!(grades(0), ["Ann Lee", "'=Bob", "Cy", "ann lee!"]);
-    assert_eq!(grades(2), ["played", "set aside", "set aside", "played"]);
+
+    assert_eq!(grades(&desk, 0), ["Ann Lee", "'=Bob", "Cy", "ann lee!"]);
     assert_eq!(
-        grades(3)[..2],
+        grades(&desk, 2),
+        ["played", "set aside", "set aside", "played"]
+    );
+    assert_eq!(
+        grades(&desk, 3)[..2],
         [
             standing(&report, "Ann Lee")["place"].to_string(),
             String::new()
         ]
     );
     assert_eq!(
-        (grades(11)[3].as_str(), grades(12)[2].as_str()),
+        (grades(&desk, 11)[3].as_str(), grades(&desk, 12)[2].as_str()),
         ("private/ann-lee_2.html", "nothing was handed in")
     );
     desk.run_with(&["judge", "disqualify", "r", "Ann Lee", "--why", "copied"])
         .ok();
     assert_eq!(
-        (grades(1)[0].as_str(), grades(2)[0].as_str()),
+        (grades(&desk, 1)[0].as_str(), grades(&desk, 2)[0].as_str()),
         ("s101", "disqualified")
     );
     assert!(

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use base64::Engine;
 
-use crate::common::Desk;
-use crate::tournaments::field::*;
+use crate::common::{Desk, Run};
+use crate::tournaments::field::PASSER;
 use crate::tournaments::reports::files;
 
 const RUN: &str = "tournament --entries class --roster roster.csv --out r --games 4 --rounds 3";
@@ -32,7 +32,7 @@ fn class(desk: &Desk) {
 }
 
 /// The bytes of a file as text, followed by whatever is packed in them.
-fn unpacked(bytes: &[u8]) -> String {
+pub fn unpacked(bytes: &[u8]) -> String {
     let mut text = String::from_utf8_lossy(bytes).into_owned();
     let packed = match text.strip_prefix("window.scriptbotRecording=\"") {
         Some(rest) => base64::engine::general_purpose::STANDARD
@@ -49,21 +49,16 @@ fn unpacked(bytes: &[u8]) -> String {
 
 /// The files in and below `folder` that have a marker, in their names or their contents.
 fn marked(desk: &Desk, folder: &str) -> Vec<PathBuf> {
-    let has_marker = |path: &PathBuf| {
-        let name = path
-            .strip_prefix(desk.path(""))
-            .unwrap()
-            .to_string_lossy()
-            .into_owned();
-        let text = name + &unpacked(&fs::read(path).unwrap());
-        regex::Regex::new("MARK(id|file|inner|param|stranger|[-_@ ])")
-            .unwrap()
-            .is_match(&text)
-    };
-    files(desk.path(folder))
-        .into_iter()
-        .filter(has_marker)
-        .collect()
+    let marker = regex::Regex::new("MARK(id|file|inner|param|stranger|[-_@ ])").unwrap();
+    let mut found = Vec::new();
+    for path in files(desk.path(folder)) {
+        let name = path.strip_prefix(desk.path("")).unwrap().to_string_lossy();
+        let content = unpacked(&fs::read(&path).unwrap());
+        if marker.is_match(&format!("{name}{content}")) {
+            found.push(path);
+        }
+    }
+    found
 }
 
 #[test]
@@ -100,6 +95,17 @@ fn no_marker_is_in_a_default_site_or_in_what_publish_writes() {
     }
 }
 
+/// Asserts that the folder `public` fails against `seal` while `file` has this `content`, and then puts the file back.
+fn verify_forged(desk: &Desk, seal: &str, file: &str, content: &[u8]) -> Run {
+    let honest = fs::read(desk.path(file)).unwrap();
+    desk.write(file, content);
+    let run = desk
+        .run(&format!("replay verify public --seal {seal}"))
+        .exits(1);
+    desk.write(file, honest);
+    run
+}
+
 #[test]
 fn an_outsider_checks_every_match_and_the_standings_against_the_announced_seal() {
     let desk = Desk::new();
@@ -129,15 +135,11 @@ fn an_outsider_checks_every_match_and_the_standings_against_the_announced_seal()
         .exits(2)
         .complains("public copy");
 
-    let forge = |file: &str, content: &[u8]| {
-        let honest = fs::read(desk.path(file)).unwrap();
-        desk.write(file, content);
-        let run = verify("public").exits(1);
-        desk.write(file, honest);
-        run
-    };
-    forge("public/standings.md", b"Bob wins").complains("standings.md was edited");
-    forge(
+    verify_forged(&desk, &seal, "public/standings.md", b"Bob wins")
+        .complains("standings.md was edited");
+    verify_forged(
+        &desk,
+        &seal,
         "public/replays/0/1.jsonl.gz",
         &fs::read(desk.path("public/replays/0/3.jsonl.gz")).unwrap(),
     )

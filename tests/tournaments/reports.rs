@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use crate::common::Desk;
-use crate::tournaments::field::*;
+use crate::tournaments::field::{BUILT_IN, PASSER, WALKER, column, enter};
 
 const NAMES: [&str; 3] = ["=1+1", "a|b", "<b>x</b>"];
 
@@ -32,6 +32,7 @@ fn awkward_league(desk: &Desk, format: &str) -> String {
     .stdout
 }
 
+/// All the files in and below `folder`.
 pub fn files(folder: PathBuf) -> Vec<PathBuf> {
     let inside = fs::read_dir(folder)
         .unwrap()
@@ -90,7 +91,7 @@ fn awkward_names_stay_text_in_every_report() {
         assert!(read("site/index.html").contains("&lt;b&gt;x&lt;"));
         for page in files(desk.path(format).join("site"))
             .into_iter()
-            .filter(|it| !it.parent().unwrap().ends_with("data"))
+            .filter(|page| !page.parent().unwrap().ends_with("data"))
         {
             let text = fs::read_to_string(&page).unwrap();
             assert!(
@@ -157,24 +158,26 @@ fn every_link_of_the_site_leads_to_a_file_in_it() {
     );
 }
 
+/// Plays a league of four built-in bots and `more_bots`, and returns its site's front page.
+fn front_page(desk: &Desk, more_bots: &str) -> String {
+    let bots = "builtin:idle builtin:random builtin:warrior@9 builtin:trader@9";
+    desk.run(&format!("tournament {bots} {more_bots} --out r --games 8"))
+        .ok();
+    desk.read("r/site/index.html")
+}
+
 #[test]
 fn the_site_shows_movement_since_the_last_run_that_changed_the_standings() {
     let desk = Desk::new();
-    let run = |bots: &str| {
-        desk.run(&format!(
-            "tournament builtin:idle builtin:random builtin:warrior@9 builtin:trader@9 {bots} --out r --games 8"
-        ))
-        .ok();
-        desk.read("r/site/index.html")
-    };
-    assert!(!run("").contains("class=\"moved"));
-    let later = run("builtin:builder");
+
+    assert!(!front_page(&desk, "").contains("class=\"moved"));
+    let later = front_page(&desk, "builtin:builder");
     assert!(
         later.contains(">new</small>") && later.contains("Down from place 1"),
         "{later}"
     );
     fs::remove_dir_all(desk.path("r/site")).unwrap();
-    assert_eq!(run("builtin:builder"), later);
+    assert_eq!(front_page(&desk, "builtin:builder"), later);
     assert_eq!(
         desk.read("r/site/data/matches.csv"),
         desk.read("r/matches.csv")
@@ -189,13 +192,13 @@ fn the_snapshot_of_each_entry_is_kept() {
     desk.run("tournament bots --out results --games 1 --rounds 1")
         .ok()
         .prints("results/site/index.html");
-    let kept: Vec<String> = files(desk.path("results/entries"))
+    let snapshots: Vec<String> = files(desk.path("results/entries"))
         .iter()
         .map(|file| fs::read_to_string(file).unwrap())
         .collect();
     assert!(
-        kept.contains(&PASSER.to_owned()) && kept.contains(&WALKER.to_owned()),
-        "{kept:?}"
+        snapshots.contains(&PASSER.to_owned()) && snapshots.contains(&WALKER.to_owned()),
+        "{snapshots:?}"
     );
 }
 
@@ -228,4 +231,29 @@ fn names_make_no_formula_under_either_separator_and_no_link_or_mention() {
             .any(|live| markdown.contains(live)),
         "{markdown}"
     );
+}
+
+#[test]
+fn each_column_of_the_standings_csv_has_the_value_of_the_same_key_in_the_json() {
+    let desk = Desk::new();
+    let report = desk
+        .run(&format!(
+            "tournament {BUILT_IN} --out r --games 4 --rounds 3 --json"
+        ))
+        .json();
+    let mut table = csv::Reader::from_path(desk.path("r/standings.csv")).unwrap();
+    let titles = table.headers().unwrap().clone();
+    let rows: Vec<csv::StringRecord> = table.records().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), 5);
+
+    for (row, standing) in rows.iter().zip(report["standings"].as_array().unwrap()) {
+        for (title, cell) in titles.iter().zip(row) {
+            let expected = match standing.get(title).expect(title) {
+                serde_json::Value::Null => String::new(),
+                serde_json::Value::String(text) => text.clone(),
+                other => other.to_string(),
+            };
+            assert_eq!(cell, expected, "{title}");
+        }
+    }
 }

@@ -1,21 +1,23 @@
-//! A match as a site's pages need it. A live contest keeps a hundred thousand of these at hand.
+//! A compact summary of a match, for a site's pages. A live contest keeps a hundred thousand of these in memory.
 
 use super::ids::MatchId;
 use super::played::Played;
 use crate::contest::terms::MAX_SEATS;
 
+/// What a list of matches shows of one match.
 pub(crate) struct MatchBrief {
     pub(crate) number: MatchId,
     pub(crate) rounds: u32,
-    /// By all its bots together.
+    /// The damage that all its bots dealt together.
     pub(crate) dealt: u32,
     pub(crate) sudden_death: bool,
     pub(crate) second_attempt: bool,
     map: u32,
-    /// Those that are not taken have the place 0.
+    /// The seats in order. One that nobody took has the place 0.
     seats: [SeatBrief; MAX_SEATS],
 }
 
+/// Who sat in one seat of a match, and how they finished.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct SeatBrief {
     bot: u16,
@@ -50,7 +52,7 @@ impl From<&Played> for MatchBrief {
 }
 
 impl MatchBrief {
-    /// Its index among the maps of its rules.
+    /// The index of the match's map among the maps of its rules.
     pub(crate) fn map(&self) -> usize {
         self.map as usize
     }
@@ -66,15 +68,16 @@ impl MatchBrief {
     /// The bot that came first alone.
     pub(crate) fn winner(&self) -> Option<usize> {
         let mut firsts = self.seats().iter().filter(|seat| seat.place == 1);
-        firsts
-            .next()
-            .filter(|_| firsts.next().is_none())
-            .map(|seat| seat.bot())
+        let first = firsts.next()?;
+        if firsts.next().is_some() {
+            return None;
+        }
+        Some(first.bot())
     }
 }
 
 impl SeatBrief {
-    /// Its index in the order of entry.
+    /// The bot's index in the order of entry.
     pub(crate) fn bot(self) -> usize {
         self.bot.into()
     }

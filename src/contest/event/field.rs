@@ -5,17 +5,17 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use super::entries::{Entries, Entry};
 use super::folder;
 use super::ids::BotId;
 use super::store::Store;
-use super::terms::{Entries, Entry};
 use crate::engine::ruleset::Ruleset;
 use crate::engine::spec::settings_of;
 use crate::runner::bot::Submission;
 use crate::runner::language::Languages;
 use crate::sandbox;
 use crate::support::files;
-use crate::support::text::{Error, IoContext, Result, join};
+use crate::support::text::{Error, IoContext, Result};
 
 /// The entry for this version of the bot `name`, and whether it has passed its smoke match. `files` are those of an
 /// external bot.
@@ -25,14 +25,14 @@ pub(in crate::contest) fn enter(
     files: Option<&Submission>,
     rules: &Ruleset,
 ) -> Result<(Entry, bool)> {
-    let (bot, version, is_admitted) = match files {
+    let stored = match files {
         Some(files) => store.enter(name, &version_of(files), store.has_results()?)?,
         // A built-in bot cannot be written for the seeds that it will meet.
         None => store.enter(name, &version_of_built_in(name, rules), false)?,
     };
     let entry = Entry {
-        bot,
-        version,
+        bot: stored.bot,
+        version: stored.version,
         name: name.to_owned(),
         author: files.and_then(Submission::author).map(str::to_owned),
         sha256: files.map(|files| files.sha256().to_owned()),
@@ -44,21 +44,21 @@ pub(in crate::contest) fn enter(
             .map(|files| files.params().clone())
             .unwrap_or_default(),
     };
-    Ok((entry, is_admitted))
+    Ok((entry, stored.is_admitted))
 }
 
-/// What tells one version of `bot` from another. Under a row that the contest has changed, the same files are another.
+/// The text that tells one version of `bot` from another. The same files are another version if they have other
+/// parameters, or if the contest has changed how their language is run.
 fn version_of(bot: &Submission) -> String {
-    let row = bot.language().and_then(|language| language.custom.as_ref());
-    let row = row.map(|row| format!("{:.16}", hex::encode(Sha256::digest(row))));
-    let settings = Some(settings_of(bot.params())).filter(|settings| !settings.is_empty());
-    join(
-        [bot.sha256().to_owned()]
-            .into_iter()
-            .chain(row)
-            .chain(settings),
-        " ",
-    )
+    let mut parts = vec![bot.sha256().to_owned()];
+    if let Some(row) = bot.language().and_then(|language| language.custom.as_ref()) {
+        parts.push(format!("{:.16}", hex::encode(Sha256::digest(row))));
+    }
+    let settings = settings_of(bot.params());
+    if !settings.is_empty() {
+        parts.push(settings);
+    }
+    parts.join(" ")
 }
 
 /// What the play of a built-in bot depends on, beyond the terms.
@@ -74,19 +74,16 @@ fn version_of_built_in(name: &str, rules: &Ruleset) -> String {
     )
 }
 
-/// The copy of `submission` that is all that `folder` holds, which is made if need be. A copy is what plays, since its
-/// author may be editing the original.
+/// Copies `submission` into `folder`, unless an intact copy is there, and returns the copy. A copy is what
+/// plays, since its author may be editing the original.
 pub(crate) fn snapshot(
     submission: &Submission,
     folder: &Path,
     languages: &Languages,
 ) -> Result<Submission> {
     let languages = languages.unrestricted();
-    let intact = || {
-        let copy = Submission::at(&files::inside(folder).next()?, &languages).ok()?;
-        (copy.sha256() == submission.sha256()).then(|| copy.renamed(submission.name()))
-    };
-    if let Some(copy) = intact() {
+
+    if let Some(copy) = intact_copy(submission, folder, &languages) {
         return Ok(copy);
     }
     // What a killed run left half copied has another hash, and ends here.
@@ -94,12 +91,25 @@ pub(crate) fn snapshot(
         sandbox::remove(folder).cannot(|| format!("remove {}", folder.display()))?;
     }
     submission.snapshot(folder)?;
-    intact().ok_or_else(|| {
+    intact_copy(submission, folder, &languages).ok_or_else(|| {
         Error::new("it changed while it was being copied").help("run the command again")
     })
 }
 
-/// [`snapshot`] among the entries of the tournament in `dir`.
+/// The bot in `folder`, if it has the same files as `submission`.
+fn intact_copy(
+    submission: &Submission,
+    folder: &Path,
+    languages: &Languages,
+) -> Option<Submission> {
+    let copy = Submission::at(&files::inside(folder).next()?, languages).ok()?;
+    if copy.sha256() != submission.sha256() {
+        return None;
+    }
+    Some(copy.renamed(submission.name()))
+}
+
+/// Makes a [`snapshot`] of `files` among the entries of the tournament in `dir`, with the parameters of `entry`.
 pub(in crate::contest) fn snapshot_entry(
     dir: &Path,
     files: &Submission,

@@ -24,9 +24,11 @@ pub(crate) const PLAYBACKS: &str = "matches";
 /// The folder of the entrants' own pages.
 pub(crate) const PRIVATE: &str = "private";
 pub(crate) const GRADES: &str = "grades.csv";
+/// The people on the roster, as the grades list them.
 pub(in crate::contest) const ROSTER: &str = "entries/roster.json";
 /// The roster's file, as the organiser last gave it.
 pub(in crate::contest) const ROSTER_COPY: &str = "entries/roster.csv";
+/// The organiser's terms, as of the last run.
 pub(in crate::contest) const TERMS: &str = "entries/terms.json";
 const LOCK: &str = ".lock";
 
@@ -53,13 +55,14 @@ pub(in crate::contest) fn snapshot_folder(dir: &Path, bot: BotId, sha256: &str) 
 /// The bot with this hash among the snapshots of the tournament folder `dir`.
 pub(crate) fn snapshot_path(dir: &Path, sha256: &str) -> Option<PathBuf> {
     let ending = format!("-{sha256:.12}");
-    files::inside(
-        &files::inside(&dir.join(ENTRIES)).find(|it| it.to_string_lossy().ends_with(&ending))?,
-    )
-    .next()
+    let folder = files::inside(&dir.join(ENTRIES))
+        .find(|folder| folder.to_string_lossy().ends_with(&ending))?;
+    files::inside(&folder).next()
 }
 
-/// `1/1234.js`: a thousand matches to a folder, which any file manager can open.
+/// The relative path of a file of match `number`, as in `1/1234.js`. A folder has a thousand matches, so that
+/// any file manager can open it.
+// RENAME shelf match_file_path
 pub(crate) fn shelf(number: MatchId, extension: &str) -> String {
     format!("{}/{number}.{extension}", number.0 / 1000)
 }
@@ -94,11 +97,11 @@ pub(crate) fn expect_free(dir: &Path) -> Result<()> {
     Ok(())
 }
 
-/// [`claim`] for a folder of a live contest, which has other files too.
+/// Locks `dir` as [`claim`] does, but allows other files in it, as a live contest's folders have.
 pub(in crate::contest) fn claim_event(dir: &Path) -> Result<File> {
     files::make_folder(dir)?;
     let lock = File::create(dir.join(LOCK)).cannot(|| format!("write in {}", dir.display()))?;
-    held(dir, lock.try_lock())?;
+    check_lock(dir, lock.try_lock())?;
     Ok(lock)
 }
 
@@ -121,26 +124,32 @@ pub(crate) fn replays_in(path: &Path) -> Result<Vec<PathBuf>> {
             &b.file_name().to_string_lossy(),
         )
     });
-    // Only its `replays` count, since its entries may hold any files.
+
     let is_tournament = is_tournament(path);
-    let is_wanted = |entry: &&fs::DirEntry| {
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        let name = name.trim_end_matches(".gz");
-        let is_replay = name.ends_with(".jsonl") && !name.ends_with(".first.jsonl");
-        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-        !name.starts_with('.')
-            && if is_tournament {
-                name == REPLAYS
-            } else {
-                is_replay || is_folder
-            }
-    };
-    Ok(entries
-        .iter()
-        .filter(is_wanted)
-        .map(|entry| replays_in(&entry.path()))
-        .collect::<Result<Vec<_>>>()?
-        .concat())
+    let mut replays = Vec::new();
+    for entry in entries {
+        if may_hold_replays(&entry, is_tournament) {
+            replays.extend(replays_in(&entry.path())?);
+        }
+    }
+    Ok(replays)
+}
+
+/// Whether `entry` is a replay, or a folder to look for replays in.
+fn may_hold_replays(entry: &fs::DirEntry, is_in_tournament: bool) -> bool {
+    let name = entry.file_name().to_string_lossy().to_lowercase();
+    let name = name.trim_end_matches(".gz");
+    // Only a tournament's `replays` count, since its entries may hold any files.
+    if is_in_tournament {
+        return name == REPLAYS;
+    }
+    #[expect(
+        clippy::case_sensitive_file_extension_comparisons,
+        reason = "the name is in lower case"
+    )]
+    let is_replay = name.ends_with(".jsonl") && !name.ends_with(".first.jsonl");
+    let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+    !name.starts_with('.') && (is_replay || is_folder)
 }
 
 pub(in crate::contest) fn expect_tournament(dir: &Path) -> Result<()> {
@@ -155,15 +164,17 @@ pub(in crate::contest) fn expect_tournament(dir: &Path) -> Result<()> {
 }
 
 /// Keeps runs out of `dir` while it is read. A copy that has no lock file has no run either.
-pub(in crate::contest) fn hold_still(dir: &Path) -> Result<Option<File>> {
+pub(in crate::contest) fn lock_to_read(dir: &Path) -> Result<Option<File>> {
     expect_tournament(dir)?;
     let lock = File::open(dir.join(LOCK)).ok();
-    lock.iter()
-        .try_for_each(|lock| held(dir, lock.try_lock_shared()))?;
+    if let Some(lock) = &lock {
+        check_lock(dir, lock.try_lock_shared())?;
+    }
     Ok(lock)
 }
 
-fn held(dir: &Path, attempt: Result<(), TryLockError>) -> Result<()> {
+/// Turns a failed `attempt` to lock the folder `dir` into an error for the user.
+fn check_lock(dir: &Path, attempt: Result<(), TryLockError>) -> Result<()> {
     match attempt {
         Err(TryLockError::WouldBlock) => Err(Error::new(format!("another run is using {}", dir.display()))
             .help("wait for it to finish, or stop it; the same command then goes on from where it stopped")),
@@ -172,19 +183,17 @@ fn held(dir: &Path, attempt: Result<(), TryLockError>) -> Result<()> {
 }
 
 /// Waits until the replays of `matches` are on the disk.
-pub(in crate::contest) fn sync(
-    dir: &Path,
-    mut matches: impl Iterator<Item = MatchId>,
-) -> Result<()> {
+pub(in crate::contest) fn sync(dir: &Path, matches: impl Iterator<Item = MatchId>) -> Result<()> {
     // One wait for the whole file system is far quicker than one for each file.
     #[cfg(target_os = "linux")]
     if File::open(dir).is_ok_and(|folder| rustix::fs::syncfs(folder).is_ok()) {
         return Ok(());
     }
-    matches.try_for_each(|number| {
+    for number in matches {
         let path = replay_path(dir, number);
         let file = File::options().append(true).open(&path);
         file.and_then(|file| file.sync_all())
-            .cannot(|| format!("write {}", path.display()))
-    })
+            .cannot(|| format!("write {}", path.display()))?;
+    }
+    Ok(())
 }

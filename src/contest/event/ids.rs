@@ -25,8 +25,9 @@ macro_rules! ids {
 }
 
 ids! {
-    /// The same for every version of a name. It rises in the order of entry.
+    /// A bot, over all its versions. Ids rise in the order of entry.
     BotId,
+    /// One version of a bot.
     VersionId,
     /// The number that reports and replays' files give a match.
     MatchId,

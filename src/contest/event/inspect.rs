@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::entries::{Entries, Entry};
 use super::folder::{self, DATABASE};
 use super::ids::MatchId;
 use super::report::{self, GradeLine, Report, Sources};
@@ -9,12 +10,11 @@ use super::rulings::Ruling;
 use super::schedule_progress::ScheduleProgress;
 use super::seal;
 use super::store::Store;
-use super::terms::{Entries, Entry};
 use crate::sandbox;
 use crate::support::files;
 use crate::support::text::{IoContext, Result};
 
-/// What a folder has on record.
+/// The entries, rulings and seal that an event's folder has on record.
 #[derive(Default)]
 pub(crate) struct Record {
     pub(crate) entries: Vec<Entry>,
@@ -25,7 +25,7 @@ pub(crate) struct Record {
 
 /// A bot in a match of a live contest.
 pub(crate) struct Seat {
-    /// As the event calls it now, which a replay may not.
+    /// The bot's name in the event now. A replay may have an earlier one.
     pub(crate) name: String,
     pub(crate) entrant: Option<u32>,
 }
@@ -37,7 +37,7 @@ pub(crate) fn record(dir: &Path) -> Result<Record> {
     }
     let store = Store::open_to_read(dir)?;
     let entries = store.fact::<Entries>("field")?.unwrap_or_default().entries;
-    let seal = if store.fact("finished")? == Some(true) {
+    let seal = if store.is_finished()? {
         store.fact("seal")?
     } else {
         None
@@ -80,7 +80,7 @@ pub(crate) fn order_of_entry(dir: &Path) -> Result<Vec<String>> {
     Store::open_to_read(dir)?.order_of_entry()
 }
 
-/// Notes whose each bot is, in a folder that knew its bots only by `names`.
+/// Records the entrant of each bot, in a folder that knew its bots only by their `names`.
 pub(crate) fn assign_entrants(dir: &Path, names: &[(u32, String)]) -> Result<()> {
     let _claim = folder::claim_event(dir)?;
     let store = Store::open(dir)?;
@@ -101,28 +101,28 @@ pub(crate) fn assign_entrants(dir: &Path, names: &[(u32, String)]) -> Result<()>
 pub(crate) fn regrade(dir: &Path, lines: &[GradeLine]) -> Result<()> {
     report::keep_roster(dir, lines)?;
     let store = Store::open_to_read(dir)?;
-    if store.fact("finished")? != Some(true) {
+    if !store.is_finished()? {
         return Ok(());
     }
-    let (terms, field) = store.state()?;
-    let course = ScheduleProgress::read(&store, &terms, &field)?;
+    let (terms, field) = store.terms_and_entries()?;
+    let schedule_progress = ScheduleProgress::read(&store, &terms, &field)?;
     let sources = Sources {
         terms: &terms,
         field: &field,
-        course: &course,
+        course: &schedule_progress,
     };
     Report::new(sources, &store)?.write_grades(sources, &store, dir)
 }
 
-/// Readies a ladder for the shelf. If it has changed since it was sealed, it gets reports of its last standings, and
-/// loses the site and the seal that are out of date.
+/// Makes a ladder ready to be archived. If it has changed since it was sealed, it gets reports of its last
+/// standings, and loses the site and the seal that are out of date.
 pub(crate) fn retire_ladder(dir: &Path) -> Result<()> {
     if !folder::is_tournament(dir) {
         return Ok(());
     }
     let _claim = folder::claim_event(dir)?;
     let store = Store::open(dir)?;
-    if store.fact("finished")? != Some(true) && store.has_results()? {
+    if !store.is_finished()? && store.has_results()? {
         for stale in [folder::SITE, seal::FILE]
             .into_iter()
             .chain(folder::REPORTS)
@@ -130,13 +130,13 @@ pub(crate) fn retire_ladder(dir: &Path) -> Result<()> {
             let path = dir.join(stale);
             sandbox::remove(&path).cannot(|| format!("remove {}", path.display()))?;
         }
-        let (terms, field) = store.state()?;
+        let (terms, field) = store.terms_and_entries()?;
         if field.entries.len() >= 2 {
-            let course = ScheduleProgress::read(&store, &terms, &field)?;
+            let schedule_progress = ScheduleProgress::read(&store, &terms, &field)?;
             let sources = Sources {
                 terms: &terms,
                 field: &field,
-                course: &course,
+                course: &schedule_progress,
             };
             Report::new(sources, &store)?.publish(sources, &store, dir)?;
         }

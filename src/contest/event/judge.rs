@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::entries::Entries;
 use super::folder;
 use super::ids::MatchId;
 use super::progress::Progress;
@@ -10,7 +11,7 @@ use super::report::Sources;
 use super::rulings::{self, Ruling, RulingKind};
 use super::schedule_progress::ScheduleProgress;
 use super::store::Store;
-use super::terms::{Commitment, Entries};
+use super::terms::Commitment;
 use crate::support::pool;
 use crate::support::rng;
 use crate::support::text::{Error, Result, suggest};
@@ -27,19 +28,20 @@ pub(crate) fn rule(
     folder::expect_tournament(dir)?;
     let _claim = folder::claim(dir)?;
     let store = Store::open(dir)?;
-    store.state()?;
-    let mut ruling = ruling(&store, kind, subject, why)?;
-    if store.fact("finished")? == Some(true) {
+    // This fails if the folder has no entries yet.
+    store.terms_and_entries()?;
+    let mut ruling = checked_ruling(&store, kind, subject, why)?;
+    if store.is_finished()? {
         ruling.seal_before = store.fact("seal")?;
     }
     store.add_ruling(&ruling)?;
 
-    let (terms, field) = store.state()?;
-    let course = ScheduleProgress::read(&store, &terms, &field)?;
+    let (terms, field) = store.terms_and_entries()?;
+    let schedule_progress = ScheduleProgress::read(&store, &terms, &field)?;
     let sources = Sources {
         terms: &terms,
         field: &field,
-        course: &course,
+        course: &schedule_progress,
     };
     let published = publish::publish(dir, &store, sources, site, pool::default_jobs(), progress)?;
     store.close()?;
@@ -47,17 +49,17 @@ pub(crate) fn rule(
 }
 
 /// The ruling that was asked for, if it can be made.
-fn ruling(store: &Store, kind: RulingKind, subject: &str, why: &str) -> Result<Ruling> {
+fn checked_ruling(store: &Store, kind: RulingKind, subject: &str, why: &str) -> Result<Ruling> {
     let field: Entries = store.fact("field")?.unwrap_or_default();
     let log = store.rulings()?;
-    let is_out = |name: &str| rulings::disqualification(&log, name).is_some();
+    let is_disqualified = rulings::disqualification(&log, subject).is_some();
     if kind != RulingKind::Disqualify
-        && !(kind == RulingKind::Reinstate && is_out(subject))
+        && !(kind == RulingKind::Reinstate && is_disqualified)
         && let Ok(number) = subject.parse().map(MatchId)
     {
         return Ruling::on_match(kind, number, store.has_result(number)?, &log, why);
     }
-    let ruling = Ruling::on_bot(kind, subject, is_out(subject), why)?;
+    let ruling = Ruling::on_bot(kind, subject, is_disqualified, why)?;
     let names: Vec<&str> = field
         .entries
         .iter()
@@ -68,7 +70,10 @@ fn ruling(store: &Store, kind: RulingKind, subject: &str, why: &str) -> Result<R
             Error::new(format!("no entry is called `{subject}`")).help(suggest(subject, names))
         );
     }
-    if kind == RulingKind::Disqualify && names.iter().filter(|name| !is_out(name)).count() <= 2 {
+    let still_playing = names
+        .iter()
+        .filter(|name| rulings::disqualification(&log, name).is_none());
+    if kind == RulingKind::Disqualify && still_playing.count() <= 2 {
         return Err(Error::new(
             "a tournament needs at least 2 bots that are not disqualified",
         ));
@@ -99,5 +104,6 @@ pub(crate) fn commit(dir: &Path) -> Result<String> {
         }
     };
     store.set_fact("commitment", &commitment)?;
-    store.close().map(|()| commitment.hash)
+    store.close()?;
+    Ok(commitment.hash)
 }

@@ -8,16 +8,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Instant;
 
+use super::entries::{Entries, Entry, Excluded};
 use super::ids::MatchId;
 use super::progress::Progress;
 use super::publish::{self, SiteWriter};
 use super::recorder::Recorder;
+use super::report::Sources;
 use super::rulings::{self, Ruling};
 use super::schedule_progress::ScheduleProgress;
 use super::seal::Seal;
 use super::settle::{self, ResolvedTerms};
 use super::store::Store;
-use super::terms::{Entries, Entry, Excluded, FixedTerms};
+use super::terms::FixedTerms;
 use super::{field, folder, superseded};
 use crate::contest::terms::{Format, Terms};
 use crate::engine::game::MatchSpec;
@@ -30,6 +32,7 @@ use crate::support::pool::lock;
 use crate::support::rng::{self, Dice, Stream};
 use crate::support::text::{Error, Result};
 
+/// The two kinds of event that a live contest plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum EventKind {
@@ -52,6 +55,7 @@ pub(crate) struct Lineup {
     pub(crate) renamed_in_rulings: BTreeMap<usize, String>,
 }
 
+/// A bot that a live contest enters in an event.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Contender {
     /// The id of its entrant, which no change of name alters.
@@ -60,6 +64,7 @@ pub(crate) struct Contender {
     pub(crate) program: Program,
 }
 
+/// What a contender runs.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Program {
     /// The built-in bot that has the contender's name.
@@ -72,7 +77,7 @@ pub(crate) enum Program {
 
 /// The matches that have no result yet.
 pub(crate) struct DueMatches {
-    /// Those of the bots with the fewest results come first.
+    /// The matches to play. Those of the bots with the fewest results come first.
     pub(crate) matches: Vec<(MatchId, Fixture)>,
     /// For each entry, how many results it has.
     pub(crate) results: Vec<usize>,
@@ -80,16 +85,17 @@ pub(crate) struct DueMatches {
     pub(crate) unplanned: usize,
 }
 
+/// A ladder or a final whose folder this process has claimed.
 pub(crate) struct Event {
     dir: PathBuf,
     kind: EventKind,
     store: Mutex<Store>,
-    /// After the store, so that it is let go last.
+    /// The lock on the folder. It comes after the store, so that it is dropped last.
     _claim: File,
     terms: ResolvedTerms,
     languages: Languages,
     recorder: Recorder,
-    /// As the rulings leave them.
+    /// The entries, with the rulings applied.
     entries: Entries,
     /// For each entrant, the program that was last entered and the entry that it became.
     entered: BTreeMap<u32, (Program, Entry)>,
@@ -133,7 +139,7 @@ impl Event {
         let before: Option<Entries> = lock(&self.store).fact("field")?;
         let earlier = before.as_ref().map_or(&[][..], |before| &before.entries);
 
-        let mut entries = self.heading(lineup, before.as_ref());
+        let mut entries = self.empty_field(lineup, before.as_ref());
         let mut unreadable = Vec::new();
         for (bot, id) in lineup.bots.iter().zip(ids) {
             let known = earlier.iter().find(|entry| entry.bot == id);
@@ -178,12 +184,12 @@ impl Event {
         if self.kind == EventKind::Ladder || store.fact::<String>("seal")?.is_some() {
             store.draw_every_seed()?;
         }
-        self.entries = store.state()?.1;
+        self.entries = store.terms_and_entries()?.1;
         Ok(unreadable)
     }
 
     /// A field with no entries yet. A final keeps the title and the schedule that it began with.
-    fn heading(&self, lineup: &Lineup, before: Option<&Entries>) -> Entries {
+    fn empty_field(&self, lineup: &Lineup, before: Option<&Entries>) -> Entries {
         let mut entries = Entries {
             title: lineup.title.clone(),
             games: lineup.games.unwrap_or(self.terms.default_games()),
@@ -202,6 +208,7 @@ impl Event {
         entries
     }
 
+    /// Stores this version of `bot` and makes its snapshot, unless that has been done, and returns its entry.
     fn enter(&mut self, bot: &Contender) -> Result<Entry> {
         if let Some((program, entry)) = self.entered.get(&bot.entrant)
             && *program == bot.program
@@ -252,7 +259,7 @@ impl Event {
         }
     }
 
-    /// An error if these bots cannot play this event.
+    /// Returns an error if the entries cannot play this event.
     pub(crate) fn check_field(&self) -> Result<()> {
         settle::check_field(&self.terms.fixed, &self.entries)
     }
@@ -261,27 +268,31 @@ impl Event {
     pub(crate) fn due_matches(&self) -> Result<DueMatches> {
         self.flush()?;
         let store = lock(&self.store);
-        let mut course = ScheduleProgress::plan(&store, &self.terms.fixed, &self.entries)?;
-        let mut matches = store.unplayed(&self.entries, &course.due)?;
+        let mut schedule_progress =
+            ScheduleProgress::plan(&store, &self.terms.fixed, &self.entries)?;
+        let mut matches = store.unplayed(&self.entries, &schedule_progress.due)?;
         // A ladder has no later stage, so it need not read its results to know what is due.
         let has_stages = self.kind == EventKind::Final;
-        while matches.is_empty() && !course.due.is_empty() && (has_stages || course.unplanned() > 0)
+        while matches.is_empty()
+            && !schedule_progress.due.is_empty()
+            && (has_stages || schedule_progress.unplanned() > 0)
         {
-            course.advance(&store, &self.entries)?;
-            matches = store.unplayed(&self.entries, &course.due)?;
+            schedule_progress.advance(&store, &self.entries)?;
+            matches = store.unplayed(&self.entries, &schedule_progress.due)?;
         }
         if !matches.is_empty() {
             store.set_fact("finished", &false)?;
         }
-        let results = course.put_neediest_first(&mut matches, self.entries.entries.len());
+        let results =
+            schedule_progress.put_neediest_first(&mut matches, self.entries.entries.len());
         Ok(DueMatches {
             matches,
             results,
-            unplanned: course.unplanned(),
+            unplanned: schedule_progress.unplanned(),
         })
     }
 
-    /// The first of `bots`, and as many of the next as may join it in a match.
+    /// Picks the bots of one match: the first of `bots`, and as many of the next as may join it.
     pub(crate) fn group_of(&self, bots: impl Iterator<Item = usize>) -> Vec<usize> {
         let camps = self.entries.camps(self.terms.fixed.authors_apart);
         let mut group: Vec<usize> = Vec::new();
@@ -342,6 +353,7 @@ impl Event {
         self.recorder.next_flush()
     }
 
+    /// Stores the results that are waiting.
     pub(crate) fn flush(&self) -> Result<()> {
         self.recorder.flush(&self.store)
     }
@@ -355,12 +367,16 @@ impl Event {
     /// The seal, if the reports are written and nothing has changed since.
     pub(crate) fn seal(&self) -> Result<Option<String>> {
         let store = lock(&self.store);
-        if store.fact("finished")? != Some(true) {
+        if !store.is_finished()? {
             return Ok(None);
         }
-        let is_current = Seal::read(&self.dir)
-            .is_some_and(|seal| Ok(seal.record) == store.record_hash().map_err(drop));
-        if is_current {
+        let Some(seal) = Seal::read(&self.dir) else {
+            return Ok(None);
+        };
+        if store
+            .record_hash()
+            .is_ok_and(|record| record == seal.record)
+        {
             store.fact("seal")
         } else {
             Ok(None)
@@ -375,20 +391,20 @@ impl Event {
         progress: &dyn Progress,
     ) -> Result<String> {
         let store = lock(&self.store);
-        let course = ScheduleProgress::read(&store, &self.terms.fixed, &self.entries)?;
-        let kept = course
+        let schedule_progress = ScheduleProgress::read(&store, &self.terms.fixed, &self.entries)?;
+        let with_replays = schedule_progress
             .matches
             .iter()
             .filter(|played| !played.is_dropped())
             .map(|played| played.number);
-        self.entries.lost = kept
+        self.entries.lost = with_replays
             .filter(|&number| !folder::replay_path(&self.dir, number).exists())
             .collect();
         store.set_fact("lost", &self.entries.lost)?;
-        let sources = super::report::Sources {
+        let sources = Sources {
             terms: &self.terms.fixed,
             field: &self.entries,
-            course: &course,
+            course: &schedule_progress,
         };
         Ok(publish::publish(&self.dir, &store, sources, site, jobs, progress)?.seal)
     }

@@ -1,10 +1,14 @@
 //! The folder of one tournament, ladder or final: its schedule, its results, its ratings, its reports and its seal.
 //!
-//! The `store` holds what was played. `schedule_progress` follows the `schedule` through those results, and so knows
-//! which matches count and which are due. The `report` is worked out from that, and `verify` checks it against the
-//! replays.
+//! Start with `store`, which holds what was played. `schedule_progress` follows the `schedule` through those results, and
+//! so knows which matches count and which are due. The `report` is worked out from that with the help of `rating`,
+//! `publish` writes it and its `seal`, and `verify` checks it against the replays.
+//!
+//! Besides its matches, the store holds the fixed `terms`, the `entries` and the judge's `rulings`. The *field* is the
+//! entries of one run, and a *fixture* is a match that is planned: its bots, map, seats and seed.
 
 mod brief;
+pub(super) mod entries;
 pub(crate) mod evidence;
 pub(super) mod field;
 pub(crate) mod folder;
@@ -32,6 +36,7 @@ pub(super) mod terms;
 mod verify;
 
 pub(crate) use brief::MatchBrief;
+pub(crate) use entries::Entry;
 pub(crate) use field::snapshot;
 pub(crate) use ids::{MatchId, VersionId};
 pub(crate) use live::{Contender, DueMatches, Event, EventKind, Lineup, Program};
@@ -43,10 +48,8 @@ pub(crate) use recover::recover_terms;
 pub(crate) use rulings::{Ruling, RulingKind, checked_reason};
 pub(crate) use settle::ResolvedTerms;
 pub(crate) use standings::Standings;
-pub(crate) use terms::Entry;
+
 pub(crate) use verify::{Verified, verify, verify_so_far};
 
 /// The most bots in a tournament.
 pub(crate) const MAX_ENTRIES: usize = 1000;
-/// The most matches in a league.
-const MAX_MATCHES: u64 = 5_000_000;

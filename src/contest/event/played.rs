@@ -15,16 +15,17 @@ pub(crate) struct Finish {
     pub(crate) rounds: u32,
     #[serde(with = "hex")]
     pub(crate) digest: [u8; 32],
-    /// The same for matches in which the same things were done, whatever their seeds.
+    /// A hash that is the same for matches in which the same things were done, whatever their seeds.
     #[serde(with = "hex")]
     pub(crate) play: [u8; 32],
-    /// Seat by seat.
+    /// Each bot's score, seat by seat.
     pub(crate) scores: Vec<Score>,
-    /// What else decides places under its rules, each with its value seat by seat.
+    /// The id of each further score that decides places under the match's rules, with its value seat by seat.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) figures: Vec<(String, Vec<u32>)>,
 }
 
+/// How one bot finished a match.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Score {
     pub(crate) place: u32,
@@ -43,7 +44,7 @@ pub(crate) struct Played {
     pub(crate) finish: Finish,
     /// Whether a first attempt was set aside as the machine's fault.
     pub(crate) second_attempt: bool,
-    /// It is 0 if a ladder has dropped the replay.
+    /// The size of the replay's file, or 0 if a ladder has dropped it.
     pub(crate) replay_bytes: u64,
     /// Whether its seed was drawn for it alone, and does not follow from the tournament's.
     pub(crate) has_drawn_seed: bool,
@@ -55,45 +56,45 @@ impl Finish {
     pub(crate) fn of(outcome: &Outcome) -> Finish {
         let mut by_seat: Vec<&Standing> = outcome.standings.iter().collect();
         by_seat.sort_by_key(|standing| standing.id);
-        let score = |standing: &&Standing| {
-            let Standing {
-                place,
-                hp,
-                dealt,
-                taken,
-                faults,
-                forfeit,
-                ..
-            } = **standing;
-            Score {
-                place,
-                hp,
-                dealt,
-                taken,
-                faults,
-                forfeit,
+
+        let mut figures = Vec::new();
+        if let Some(first) = by_seat.first() {
+            for (nth, (id, _)) in first.further_figures().enumerate() {
+                let values = by_seat
+                    .iter()
+                    .filter_map(|standing| standing.further_figures().nth(nth));
+                figures.push((id.clone(), values.map(|(_, value)| value).collect()));
             }
-        };
-        let values = |nth| {
-            by_seat
-                .iter()
-                .filter_map(|standing| Some(standing.further_figures().nth(nth)?.1))
-                .collect()
-        };
-        let figures = by_seat
-            .iter()
-            .take(1)
-            .flat_map(|first| first.further_figures())
-            .enumerate();
-        let bytes = |hash: &str| hex::FromHex::from_hex(hash).expect("a digest is a SHA-256");
+        }
         Finish {
             rounds: outcome.rounds,
-            digest: bytes(&outcome.digest),
-            play: bytes(&outcome.play),
-            scores: by_seat.iter().map(score).collect(),
-            figures: figures
-                .map(|(nth, (id, _))| (id.clone(), values(nth)))
-                .collect(),
+            digest: hash_bytes(&outcome.digest),
+            play: hash_bytes(&outcome.play),
+            scores: by_seat.into_iter().map(Score::of).collect(),
+            figures,
+        }
+    }
+
+    /// The value of the figure `id` for the bot in `seat`, if the match's rules have that figure.
+    pub(crate) fn figure(&self, id: &str, seat: usize) -> Option<u32> {
+        let (_, values) = self.figures.iter().find(|(figure, _)| figure == id)?;
+        values.get(seat).copied()
+    }
+}
+
+fn hash_bytes(hash: &str) -> [u8; 32] {
+    hex::FromHex::from_hex(hash).expect("a digest is a SHA-256")
+}
+
+impl Score {
+    fn of(standing: &Standing) -> Score {
+        Score {
+            place: standing.place,
+            hp: standing.hp,
+            dealt: standing.dealt,
+            taken: standing.taken,
+            faults: standing.faults,
+            forfeit: standing.forfeit,
         }
     }
 }
@@ -117,30 +118,44 @@ impl Played {
             .iter()
             .enumerate()
             .filter(|(_, score)| score.place == 1);
-        firsts
-            .next()
-            .filter(|_| firsts.next().is_none())
-            .map(|(seat, _)| seat)
+        let (seat, _) = firsts.next()?;
+        if firsts.next().is_some() {
+            return None;
+        }
+        Some(seat)
     }
 
+    /// The bot that came first alone.
     pub(crate) fn winner(&self) -> Option<usize> {
         self.winning_seat().map(|seat| self.fixture.bots[seat])
     }
 
-    /// Each bot against each other, both ways round, with what the first got: 1 ahead, ½ level, 0 behind.
-    pub(crate) fn duels(&self) -> impl Iterator<Item = (usize, usize, f64)> {
-        self.seats().flat_map(move |(bot, own)| {
-            self.seats()
-                .filter(move |&(rival, _)| rival != bot)
-                .map(move |(rival, theirs)| {
-                    let points = match own.place.cmp(&theirs.place) {
-                        Ordering::Less => 1.0,
-                        Ordering::Equal => 0.5,
-                        Ordering::Greater => 0.0,
-                    };
-                    (bot, rival, points)
-                })
+    /// The match as duels: each bot against each other, both ways round.
+    pub(crate) fn duels(&self) -> impl Iterator<Item = Duel> {
+        self.seats().flat_map(move |(bot, score)| {
+            let rivals = self.seats().filter(move |&(rival, _)| rival != bot);
+            rivals.map(move |(rival, rival_score)| Duel {
+                bot,
+                rival,
+                points: duel_points(score.place, rival_score.place),
+            })
         })
+    }
+}
+
+/// How one bot of a match finished against one other.
+pub(crate) struct Duel {
+    pub(crate) bot: usize,
+    pub(crate) rival: usize,
+    /// What `bot` got: 1 if it finished ahead, ½ if level, and 0 if behind.
+    pub(crate) points: f64,
+}
+
+fn duel_points(place: u32, rival_place: u32) -> f64 {
+    match place.cmp(&rival_place) {
+        Ordering::Less => 1.0,
+        Ordering::Equal => 0.5,
+        Ordering::Greater => 0.0,
     }
 }
 
@@ -170,9 +185,10 @@ pub(crate) fn distinct(matches: &[Played]) -> Vec<Distinct<'_>> {
 /// Matches whose results are made up, for the tests of what works on results.
 #[cfg(test)]
 pub(crate) mod simulated {
-    use super::*;
+    use super::{Finish, Fixture, MatchId, Played, Score};
     use crate::support::rng::{Dice, Stream};
 
+    /// The match of `fixture`, ended with these `places` seat by seat.
     pub(crate) fn finished(fixture: Fixture, places: &[u32]) -> Played {
         let scores = places
             .iter()
@@ -200,6 +216,7 @@ pub(crate) mod simulated {
         }
     }
 
+    /// A finished match of `bots` on the first map.
     pub(crate) fn game(seed: u64, bots: &[usize], places: &[u32]) -> Played {
         let order = (0..bots.len()).collect();
         finished(
@@ -214,6 +231,7 @@ pub(crate) mod simulated {
         )
     }
 
+    /// A random number between 0 and 1, which is never either.
     pub(crate) fn uniform(dice: &mut Stream) -> f64 {
         (dice.below(1 << 40) as f64 + 0.5) / (1u64 << 40) as f64
     }
@@ -224,7 +242,7 @@ pub(crate) mod simulated {
             .map(|strength| strength - (-uniform(dice).ln()).ln())
             .collect();
         runs.iter()
-            .map(|own| 1 + runs.iter().filter(|&other| other > own).count() as u32)
+            .map(|run| 1 + runs.iter().filter(|&other| other > run).count() as u32)
             .collect()
     }
 }

@@ -1,13 +1,16 @@
 //! How a tournament tells what it is doing.
 
-/// Hears how a run is going, from any thread.
+/// Receives news of how a run is going, from any thread.
 pub(crate) trait Progress: Sync {
     /// `task` begins, and has `total` steps.
     fn begin(&self, task: Task, total: usize);
+    /// One step of the current task is done.
     fn step(&self);
+    /// Something has happened that the organiser should be told.
     fn notice(&self, notice: Notice<'_>);
 }
 
+/// A part of a run that has a progress bar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Task {
     Admitting,
@@ -15,7 +18,7 @@ pub(crate) enum Task {
     Publishing,
 }
 
-/// Names and texts are those of the entries, and not yet printable.
+/// Something to tell the organiser. Its names and texts come from the entries, so escape them before printing.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Notice<'a> {
     SetAside {
@@ -45,7 +48,7 @@ pub(crate) enum Notice<'a> {
     Remark(&'a str),
 }
 
-/// Hears nothing.
+/// A [`Progress`] that ignores everything.
 pub(crate) struct Silent;
 
 impl Progress for Silent {

@@ -14,11 +14,11 @@ use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
+use super::entries::Entries;
 use super::folder::{self, DATABASE, REPLAYS};
 use super::schedule_progress::ScheduleProgress;
 use super::seal::{self, Seal};
 use super::store::Store;
-use super::terms::Entries;
 use crate::engine::replay::{public, redacted};
 use crate::support::files;
 use crate::support::interrupt;
@@ -55,7 +55,7 @@ pub(crate) fn write_public_copy(dir: &Path, out: &Path) -> Result<PublicCopy> {
         .tempdir_in(beside)
         .cannot(writing)?;
     let mut draft = drafts.path().join("copy");
-    let copy = fill(dir, &draft)?;
+    let copy = copy_public_files(dir, &draft)?;
     if is_zip(out) {
         let archive = drafts.path().join("copy.zip");
         zip_folder(&draft, &archive).cannot(writing)?;
@@ -75,12 +75,8 @@ pub(crate) fn is_zip(path: &Path) -> bool {
 
 /// Unpacks a public copy into a folder that goes when it is dropped.
 pub(crate) fn unzip(path: &Path) -> Result<TempDir> {
-    let damaged = |error| {
-        Error::new(format!("cannot unpack {}: {error}", path.display())).help("download it again")
-    };
-    let mut archive =
-        ZipArchive::new(File::open(path).cannot(|| format!("read {}", path.display()))?)
-            .map_err(damaged)?;
+    let file = File::open(path).cannot(|| format!("read {}", path.display()))?;
+    let mut archive = ZipArchive::new(file).map_err(|error| damaged_zip(path, &error))?;
     if archive
         .decompressed_size()
         .is_none_or(|size| size > LARGEST_ZIP)
@@ -95,11 +91,22 @@ pub(crate) fn unzip(path: &Path) -> Result<TempDir> {
     let folder = tempfile::tempdir().cannot(|| "make a temporary folder")?;
     archive
         .extract_unwrapped_root_dir(folder.path(), zip::read::root_dir_common_filter)
-        .map_err(damaged)?;
+        .map_err(|error| damaged_zip(path, &error))?;
     Ok(folder)
 }
 
-fn fill(dir: &Path, to: &Path) -> Result<PublicCopy> {
+fn damaged_zip(path: &Path, error: &zip::result::ZipError) -> Error {
+    Error::new(format!("cannot unpack {}: {error}", path.display())).help("download it again")
+}
+
+fn not_sealed(dir: &Path) -> Error {
+    Error::new(format!("{} has no seal for its result", dir.display())).help(
+        "play what it lacks; `scriptbot tournament --out` with this folder does that, and seals it",
+    )
+}
+
+/// Writes the public copy of the tournament in `dir` into the folder `to`.
+fn copy_public_files(dir: &Path, to: &Path) -> Result<PublicCopy> {
     folder::expect_tournament(dir)?;
     let store = Store::open_to_read(dir)?;
     if store.is_public_copy()? {
@@ -108,16 +115,12 @@ fn fill(dir: &Path, to: &Path) -> Result<PublicCopy> {
                 .help("hand it on as it is"),
         );
     }
-    let not_sealed = || {
-        Error::new(format!("{} has no seal for its result", dir.display()))
-            .help("play what it lacks; `scriptbot tournament --out` with this folder does that, and seals it")
-    };
-    let sealed = Seal::read(dir).ok_or_else(not_sealed)?;
-    if store.fact("finished")? != Some(true) || sealed.record != store.record_hash()? {
-        return Err(not_sealed());
+    let sealed = Seal::read(dir).ok_or_else(|| not_sealed(dir))?;
+    if !store.is_finished()? || sealed.record != store.record_hash()? {
+        return Err(not_sealed(dir));
     }
-    let (terms, field) = store.state()?;
-    let course = ScheduleProgress::read(&store, &terms, &field)?;
+    let (terms, field) = store.terms_and_entries()?;
+    let schedule_progress = ScheduleProgress::read(&store, &terms, &field)?;
 
     // Only what the seal names is copied, so nothing that somebody has left in the folder gets out.
     let mut wanted: Vec<PathBuf> = sealed
@@ -126,7 +129,7 @@ fn fill(dir: &Path, to: &Path) -> Result<PublicCopy> {
         .map(|name| dir.join(&**name))
         .filter(|path| !path.starts_with(dir.join(REPLAYS)))
         .collect();
-    for played in &course.matches {
+    for played in &schedule_progress.matches {
         wanted.extend([
             folder::replay_path(dir, played.number),
             folder::first_attempt_path(dir, played.number),
@@ -139,7 +142,7 @@ fn fill(dir: &Path, to: &Path) -> Result<PublicCopy> {
     write_database(&store, &to.join(DATABASE))?;
     Ok(PublicCopy {
         seal: sealed.hash(),
-        matches: course.matches.len(),
+        matches: schedule_progress.matches.len(),
         shows_output: !field.is_private,
     })
 }
@@ -151,11 +154,10 @@ fn copy_sealed_file(dir: &Path, path: &Path, to: &Path, sealed: &Seal) -> Result
     let Some(hash) = sealed.files.get(name.as_str()) else {
         return Ok(());
     };
-    let is_intact = |bytes: &Vec<u8>| Sha256::digest(bytes)[..] == hash[..];
-    let Some(bytes) = fs::read(path)
+    let intact = fs::read(path)
         .ok()
-        .filter(|bytes| seal::covers(&name) && is_intact(bytes))
-    else {
+        .filter(|bytes| seal::covers(&name) && Sha256::digest(bytes)[..] == hash[..]);
+    let Some(bytes) = intact else {
         return Err(
             Error::check(format!("{} is not as it was sealed", path.display()))
                 .help("`scriptbot replay verify` on the folder lists all that differs"),

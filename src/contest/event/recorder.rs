@@ -21,6 +21,7 @@ use crate::support::text::Result;
 /// Waiting for the disk is slow, so results are stored together this often.
 const INTERVAL: Duration = Duration::from_millis(500);
 
+/// Writes the replays of finished matches at once, and stores their results in batches.
 pub(in crate::contest) struct Recorder {
     dir: PathBuf,
     waiting: Mutex<Vec<MatchRow>>,
@@ -44,14 +45,14 @@ impl Recorder {
         spec: &MatchSpec,
         attempts: &Attempts<Vec<u8>>,
     ) -> Result<()> {
-        let aside = folder::first_attempt_path(&self.dir, number);
+        let first_attempt = folder::first_attempt_path(&self.dir, number);
         match &attempts.first {
-            Some(replay) => files::put(&aside, replay)?,
-            None if aside.exists() => files::remove(&aside)?,
+            Some(replay) => files::put(&first_attempt, replay)?,
+            None if first_attempt.exists() => files::remove(&first_attempt)?,
             None => {}
         }
         files::put(&folder::replay_path(&self.dir, number), &attempts.last)?;
-        self.note(number, spec, &attempts.outcome, attempts.last.len() as u64);
+        self.queue_result(number, spec, &attempts.outcome, attempts.last.len() as u64);
         Ok(())
     }
 
@@ -62,23 +63,31 @@ impl Recorder {
         spec: impl FnOnce() -> Result<MatchSpec>,
     ) -> Result<bool> {
         let path = folder::replay_path(&self.dir, number);
-        let Ok(about) = fs::metadata(&path) else {
+        let Ok(metadata) = fs::metadata(&path) else {
             return Ok(false);
         };
         let spec = spec()?;
-        let Ok(outcome) = Replay::open(&path).and_then(|mut it| it.verify_as(&spec.outline()))
+        let Ok(outcome) =
+            Replay::open(&path).and_then(|mut replay| replay.verify_as(&spec.outline()))
         else {
             return Ok(false);
         };
-        self.note(number, &spec, &outcome, about.len());
+        self.queue_result(number, &spec, &outcome, metadata.len());
         Ok(true)
     }
 
-    fn note(&self, number: MatchId, spec: &MatchSpec, outcome: &Outcome, replay_bytes: u64) {
+    /// Adds the result of match `number` to those that wait for the next flush.
+    fn queue_result(
+        &self,
+        number: MatchId,
+        spec: &MatchSpec,
+        outcome: &Outcome,
+        replay_bytes: u64,
+    ) {
         let first_faults = spec
             .players
             .iter()
-            .map(|it| outcome.describe_first_fault(it.id, &spec.ruleset))
+            .map(|player| outcome.describe_first_fault(player.id, &spec.ruleset))
             .collect();
         let second_attempt = folder::first_attempt_path(&self.dir, number).exists();
         let usage = usage_by_seat(spec, outcome);
@@ -118,33 +127,26 @@ impl Recorder {
         }
         *lock(&self.due) = Instant::now() + INTERVAL;
         folder::sync(&self.dir, waiting.iter().map(|row| row.number))?;
-        lock(store).keep(&waiting)
+        lock(store).store_results(&waiting)
     }
 }
 
 fn usage_by_seat(spec: &MatchSpec, outcome: &Outcome) -> Vec<Option<Usage>> {
-    spec.players
-        .iter()
-        .map(|player| {
-            outcome
-                .usage
-                .iter()
-                .find(|(id, _)| *id == player.id)
-                .map(|it| it.1)
-        })
-        .collect()
+    let mut by_seat = Vec::new();
+    for player in &spec.players {
+        let found = outcome.usage.iter().find(|(id, _)| *id == player.id);
+        by_seat.push(found.map(|&(_, usage)| usage));
+    }
+    by_seat
 }
 
 /// Reads the usage of the matches that an earlier release played from their replays. One that is lost has none.
 pub(in crate::contest) fn recover_usage(dir: &Path, store: &Store) -> Result<()> {
-    store.fill_usage(|number| {
-        let read = |mut replay: Replay<'_>| {
-            replay
-                .verify()
-                .map(|it| usage_by_seat(&replay.header().spec, &it))
-        };
-        Replay::open(folder::replay_path(dir, number))
-            .and_then(read)
-            .unwrap_or_default()
-    })
+    store.fill_usage(|number| usage_in_replay(dir, number).unwrap_or_default())
+}
+
+fn usage_in_replay(dir: &Path, number: MatchId) -> Result<Vec<Option<Usage>>> {
+    let mut replay = Replay::open(folder::replay_path(dir, number))?;
+    let outcome = replay.verify()?;
+    Ok(usage_by_seat(&replay.header().spec, &outcome))
 }

@@ -4,10 +4,11 @@
 
 use std::path::Path;
 
+use super::entries::Entries;
 use super::folder;
 use super::schedule::usual_games;
 use super::store::Store;
-use super::terms::{Entries, FixedTerms, StoredArena};
+use super::terms::{FixedTerms, StoredArena};
 use crate::contest::terms::{Format, StoredRules, Terms};
 use crate::engine::replay::Replay;
 use crate::engine::ruleset::{Bases, Ruleset};
@@ -83,9 +84,9 @@ fn find_rules(
     bases: &Bases,
     is_tie_break: bool,
 ) -> Result<Option<StoredRules>> {
-    let is_it = |rules: &Ruleset| rules.fingerprint() == stored.fingerprint;
     if let Some(base) = bases.get(&stored.rules)
-        && let Some(ruleset) = Ruleset::from_sheets(base.clone()).ok().filter(is_it)
+        && let Ok(ruleset) = Ruleset::from_sheets(base.clone())
+        && ruleset.fingerprint() == stored.fingerprint
     {
         return Ok(Some(StoredRules {
             ruleset,
@@ -97,7 +98,7 @@ fn find_rules(
             continue;
         };
         let ruleset = replay.header().spec.ruleset.clone();
-        if is_it(&ruleset) {
+        if ruleset.fingerprint() == stored.fingerprint {
             return Ok(Some(StoredRules {
                 ruleset,
                 bases: bases.clone(),

@@ -9,6 +9,7 @@ use crate::support::text::{Error, Result, is_unsafe_control};
 
 const LONGEST_REASON: usize = 1000;
 
+/// What a judge can rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum RulingKind {
@@ -19,7 +20,7 @@ pub(crate) enum RulingKind {
     Reinstate,
 }
 
-/// It concerns either a bot or a match. The fields are those of the database, and of `--json`.
+/// A judge's decision on either a bot or a match. Each field is a key in the database, and of `--json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Ruling {
     pub(crate) kind: RulingKind,
@@ -27,7 +28,7 @@ pub(crate) struct Ruling {
     #[serde(rename = "match")]
     pub(crate) number: Option<MatchId>,
     pub(crate) why: String,
-    /// In UTC, as in `2027-03-01T18:00:00Z`.
+    /// When it was made, in UTC, as in `2027-03-01T18:00:00Z`.
     pub(crate) time: String,
     /// The seal that the result had until this ruling, if it had one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -35,7 +36,8 @@ pub(crate) struct Ruling {
 }
 
 impl Ruling {
-    /// A ruling on the bot `name`, which `is_disqualified` or not so far.
+    /// Makes a ruling on the bot `name`, or says why it makes no sense. `is_disqualified` is the bot's state so
+    /// far.
     pub(crate) fn on_bot(
         kind: RulingKind,
         name: &str,
@@ -54,7 +56,7 @@ impl Ruling {
         }
     }
 
-    /// A ruling on match `number`, which `is_played` or not, after those in `log`.
+    /// Makes a ruling on match `number`, or says why it makes no sense after the rulings in `log`.
     pub(crate) fn on_match(
         kind: RulingKind,
         number: MatchId,
@@ -80,6 +82,7 @@ impl Ruling {
         }
     }
 
+    /// A ruling that is dated now, and has no subject yet.
     fn now(kind: RulingKind, why: &str) -> Result<Ruling> {
         let time = jiff::Timestamp::now()
             .strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -110,7 +113,7 @@ impl Ruling {
         )
     }
 
-    /// As in `match 12 is void`.
+    /// What was ruled, as in `match 12 is void`.
     pub(crate) fn verdict(&self) -> String {
         let subject = self
             .bot
@@ -127,7 +130,8 @@ impl Ruling {
     }
 }
 
-/// The reason `why` for `what`, if it can stand in a log.
+/// Trims the reason `why`, and checks that it is one line of a fit length. The error says that `what` needs a
+/// reason.
 pub(crate) fn checked_reason(why: &str, what: &str) -> Result<String> {
     let why = why.trim();
     if why.is_empty() || why.chars().count() > LONGEST_REASON || why.contains(is_unsafe_control) {
@@ -150,7 +154,11 @@ pub(in crate::contest) fn disqualification<'a>(log: &'a [Ruling], name: &str) ->
     let last = log
         .iter()
         .rfind(|ruling| ruling.bot.as_deref() == Some(name))?;
-    (last.kind == RulingKind::Disqualify).then_some(&last.why)
+    if last.kind == RulingKind::Disqualify {
+        Some(&last.why)
+    } else {
+        None
+    }
 }
 
 /// The matches whose last ruling is of this `kind`.
@@ -162,6 +170,7 @@ pub(in crate::contest) fn matches_ruled(log: &[Ruling], kind: RulingKind) -> BTr
         .collect()
 }
 
+/// The last ruling on each match, unless that reinstated it.
 fn rulings_in_force(log: &[Ruling]) -> BTreeMap<MatchId, RulingKind> {
     let mut in_force: BTreeMap<_, _> = log
         .iter()

@@ -1,10 +1,11 @@
-//! The course of a tournament: which matches count, and which are due. A run, a reader and a verification follow the
-//! same course.
+//! How far a tournament has got: which matches count, and which are due. A run, a reader and a verification all work it
+//! out here, so they agree.
 
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::entries::Entries;
 use super::ids::{BotId, MatchId};
 use super::played::Played;
 use super::schedule::Schedule;
@@ -13,7 +14,7 @@ use super::schedule::focus::Focus;
 use super::schedule::league::{Dealer, League};
 use super::schedule::series::SeriesTerms;
 use super::store::Store;
-use super::terms::{Entries, FixedTerms};
+use super::terms::FixedTerms;
 use crate::contest::terms::Format;
 use crate::runner::batch::Fixture;
 use crate::support::text::Result;
@@ -21,17 +22,18 @@ use crate::support::text::Result;
 /// How many of a league's matches are planned at a time, so that a large one starts at once.
 const PLANNED_AHEAD: usize = 4000;
 
+/// A tournament's schedule, followed through the stored results.
 pub(crate) struct ScheduleProgress {
     pub(in crate::contest) schedule: Box<dyn Schedule>,
-    /// The matches that count so far. When the course has been followed as far as it goes, they are in order of number.
+    /// The matches that count so far. Once all stored results have been followed, they are in order of number.
     pub(crate) matches: Vec<Played>,
     /// The matches whose results are awaited. There are none when the tournament is over.
     pub(in crate::contest) due: Vec<Fixture>,
     /// How many of `matches` the schedule has been told of.
-    told: usize,
-    /// Adds to a league's stored plan, in a run.
+    fed_to_schedule: usize,
+    /// What adds matches to a league's stored plan. Only a run has one.
     dealer: Option<Dealer>,
-    /// The matches that a run would add to it, for a reader.
+    /// The number of matches that a run would add to a league's plan. Only a reader counts them.
     lacking: usize,
 }
 
@@ -44,8 +46,31 @@ struct Addition {
     after: u64,
 }
 
+impl Addition {
+    /// The stored addition if it is for the same bots and `games`, or else a new one after the plan's `last_id`.
+    fn begin_or_resume(
+        store: &Store,
+        entries: &Entries,
+        games: u32,
+        last_id: u64,
+    ) -> Result<Addition> {
+        let bots: Vec<BotId> = entries.entries.iter().map(|entry| entry.bot).collect();
+        let addition = match store.fact::<Addition>("addition")? {
+            Some(begun) if begun.bots == bots && begun.games == games => begun,
+            _ => Addition {
+                bots,
+                games,
+                after: last_id,
+            },
+        };
+        store.set_fact("addition", &addition)?;
+        Ok(addition)
+    }
+}
+
 impl ScheduleProgress {
-    /// The course of a run, before any result is counted. A league plans the matches that its bots lack as it goes.
+    /// The schedule at the start of a run, before any result is counted. A league plans the matches that its bots
+    /// lack as it goes.
     pub(in crate::contest) fn plan(
         store: &Store,
         terms: &FixedTerms,
@@ -54,15 +79,15 @@ impl ScheduleProgress {
         ScheduleProgress::begin(store, terms, entries, true)
     }
 
-    /// The course as far as `store` has its results. It writes nothing.
+    /// Follows the schedule as far as `store` has results. It writes nothing.
     pub(in crate::contest) fn read(
         store: &Store,
         terms: &FixedTerms,
         entries: &Entries,
     ) -> Result<ScheduleProgress> {
-        let mut course = ScheduleProgress::begin(store, terms, entries, false)?;
-        while !course.due.is_empty() && course.advance(store, entries)? {}
-        Ok(course)
+        let mut progress = ScheduleProgress::begin(store, terms, entries, false)?;
+        while !progress.due.is_empty() && progress.advance(store, entries)? {}
+        Ok(progress)
     }
 
     fn begin(
@@ -71,78 +96,78 @@ impl ScheduleProgress {
         entries: &Entries,
         may_plan: bool,
     ) -> Result<ScheduleProgress> {
-        let maps = terms.ground.maps.len();
-        let names: Vec<String> = entries
-            .entries
-            .iter()
-            .map(|entry| entry.name.clone())
-            .collect();
-        let course = |schedule| ScheduleProgress {
+        let mut progress = if terms.format == Format::League {
+            ScheduleProgress::of_league(store, terms, entries, may_plan)?
+        } else {
+            ScheduleProgress::of_bracket(terms, entries)
+        };
+        progress.deal(store, entries)?;
+        Ok(progress)
+    }
+
+    fn new(schedule: Box<dyn Schedule>) -> ScheduleProgress {
+        ScheduleProgress {
             schedule,
             matches: Vec::new(),
             due: Vec::new(),
-            told: 0,
+            fed_to_schedule: 0,
             dealer: None,
             lacking: 0,
+        }
+    }
+
+    /// The start of a league, at which its stored plan is due. If it `may_plan`, it will add what that plan lacks.
+    fn of_league(
+        store: &Store,
+        terms: &FixedTerms,
+        entries: &Entries,
+        may_plan: bool,
+    ) -> Result<ScheduleProgress> {
+        let league = League {
+            camps: entries.camps(terms.authors_apart),
+            maps: terms.ground.maps.len(),
+            seats: terms.seats,
+            games: entries.games,
+            seed: terms.seed,
         };
-        let mut course = if terms.format == Format::League {
-            let camps = entries.camps(terms.authors_apart);
-            let league = League {
-                camps,
-                maps,
-                seats: terms.seats,
-                games: entries.games,
-                seed: terms.seed,
-            };
-            let cohorts = entries.entries.iter().map(|entry| entry.cohort).collect();
-            let focus =
-                Focus::new(league, names, entries.focus).with_cohorts(cohorts, terms.rating_method);
-            let league = focus.first_stage();
-            let (mut plan, last) = store.plan(&entries.entries)?;
-            let size = league.group_size();
-            plan.retain(|(_, fixture)| league.admits(fixture, size));
-            let (ids, plan): (Vec<u64>, Vec<Fixture>) = plan.into_iter().unzip();
-            let mut dealer = None;
-            let lacking = league.lacking(&plan);
-            if may_plan && lacking > 0 {
-                let bots = entries.entries.iter().map(|entry| entry.bot).collect();
-                let addition = Addition {
-                    bots,
-                    games: league.games,
-                    after: last,
-                };
-                let begun = store.fact::<Addition>("addition")?;
-                let begun = begun
-                    .filter(|begun| begun.bots == addition.bots && begun.games == addition.games);
-                let addition = begun.unwrap_or(addition);
-                store.set_fact("addition", &addition)?;
-                let (before, added) =
-                    plan.split_at(ids.partition_point(|&id| id <= addition.after));
-                dealer = Some(Dealer::new(league, before, added, last));
-            }
-            ScheduleProgress {
-                due: plan,
-                dealer,
-                lacking: if may_plan { 0 } else { lacking },
-                ..course(Box::new(focus))
-            }
-        } else {
-            let series = SeriesTerms {
-                disqualified: names
-                    .iter()
-                    .map(|name| entries.is_disqualified(name))
-                    .collect(),
-                names,
-                maps,
-                tie_maps: terms.ground(true).maps.len(),
-                games: entries.games,
-                seed: terms.seed,
-            };
-            // A series is a bracket whose one group has room for everybody.
-            course(Box::new(Bracket::new(series, terms.seats)))
+        let cohorts = entries.entries.iter().map(|entry| entry.cohort).collect();
+        let focus = Focus::new(league, entries.names(), entries.focus)
+            .with_cohorts(cohorts, terms.rating_method);
+        let league = focus.first_stage();
+
+        let (mut plan, last_id) = store.plan(&entries.entries)?;
+        let size = league.group_size();
+        plan.retain(|(_, fixture)| league.admits(fixture, size));
+        let (ids, plan): (Vec<u64>, Vec<Fixture>) = plan.into_iter().unzip();
+
+        let mut progress = ScheduleProgress::new(Box::new(focus));
+        let lacking = league.lacking(&plan);
+        if !may_plan {
+            progress.lacking = lacking;
+        } else if lacking > 0 {
+            let addition = Addition::begin_or_resume(store, entries, league.games, last_id)?;
+            let (before, added) = plan.split_at(ids.partition_point(|&id| id <= addition.after));
+            progress.dealer = Some(Dealer::new(league, before, added, last_id));
+        }
+        progress.due = plan;
+        Ok(progress)
+    }
+
+    /// The start of a bracket or a series. A series is a bracket whose one group has room for everybody.
+    fn of_bracket(terms: &FixedTerms, entries: &Entries) -> ScheduleProgress {
+        let names = entries.names();
+        let series = SeriesTerms {
+            disqualified: names
+                .iter()
+                .map(|name| entries.is_disqualified(name))
+                .collect(),
+            names,
+            maps: terms.ground.maps.len(),
+            tie_maps: terms.ground(true).maps.len(),
+            games: entries.games,
+            seed: terms.seed,
         };
-        course.deal(store, entries)?;
-        Ok(course)
+        ScheduleProgress::new(Box::new(Bracket::new(series, terms.seats)))
     }
 
     /// About how many more matches a league will plan.
@@ -182,8 +207,8 @@ impl ScheduleProgress {
         results
     }
 
-    /// Counts the results that `store` has of the matches that are due, and says whether it has them all. If so, the
-    /// course moves on.
+    /// Counts the results that `store` has of the matches that are due, and returns whether it has them all. If so,
+    /// the next matches become due.
     pub(in crate::contest) fn advance(&mut self, store: &Store, entries: &Entries) -> Result<bool> {
         let (mut results, lacking) = store.results(entries, std::mem::take(&mut self.due))?;
         if self.matches.is_empty() {
@@ -213,8 +238,8 @@ impl ScheduleProgress {
         }
         if self.due.is_empty() {
             self.dealer = None;
-            self.due = self.schedule.next(&self.matches[self.told..]);
-            self.told = self.matches.len();
+            self.due = self.schedule.next(&self.matches[self.fed_to_schedule..]);
+            self.fed_to_schedule = self.matches.len();
         }
         Ok(())
     }

@@ -16,10 +16,12 @@ use crate::support::pool;
 use crate::support::text::{IoContext, Result};
 
 pub(in crate::contest) const FILE: &str = "seal.txt";
-const RECORD: &str = "# record ";
+const RECORD_PREFIX: &str = "# record ";
 
+/// The hashes of a tournament's record and of its published files.
 #[derive(Default)]
 pub(in crate::contest) struct Seal {
+    /// The hash of the database's terms, entries, plan, results and rulings.
     pub(in crate::contest) record: String,
     /// Each file's hash, by its path from the folder.
     pub(in crate::contest) files: BTreeMap<Box<str>, [u8; 32]>,
@@ -27,12 +29,16 @@ pub(in crate::contest) struct Seal {
 
 impl Seal {
     /// The seal of `dir` as it is now.
-    pub(in crate::contest) fn take(dir: &Path, record: String) -> Result<Seal> {
-        let files = pool::map(pool::default_jobs(), published(dir).into_iter(), |path| {
-            let hash = hash_file(&dir.join(&path))
-                .cannot(|| format!("read {}", dir.join(&path).display()))?;
-            Ok((path.replace('\n', "?").into(), hash))
-        })?;
+    pub(in crate::contest) fn compute(dir: &Path, record: String) -> Result<Seal> {
+        let files = pool::map(
+            pool::default_jobs(),
+            sealed_files(dir).into_iter(),
+            |path| {
+                let hash = hash_file(&dir.join(&path))
+                    .cannot(|| format!("read {}", dir.join(&path).display()))?;
+                Ok((path.replace('\n', "?").into(), hash))
+            },
+        )?;
         Ok(Seal {
             record,
             files: files.into_iter().collect(),
@@ -41,18 +47,14 @@ impl Seal {
 
     /// The seal that was last written into `dir`. What cannot be read of it is left out, and so differs from any true one.
     pub(in crate::contest) fn read(dir: &Path) -> Option<Seal> {
-        let file = |line: &str| {
-            let (hash, path) = line.split_once("  ")?;
-            Some((path.into(), hex::decode(hash).ok()?.try_into().ok()?))
-        };
         let mut seal = Seal::default();
         for line in BufReader::new(File::open(dir.join(FILE)).ok()?)
             .lines()
             .map_while(Result::ok)
         {
-            match line.strip_prefix(RECORD) {
+            match line.strip_prefix(RECORD_PREFIX) {
                 Some(record) => record.clone_into(&mut seal.record),
-                None => seal.files.extend(file(&line)),
+                None => seal.files.extend(parse_file_line(&line)),
             }
         }
         Some(seal)
@@ -60,28 +62,27 @@ impl Seal {
 
     /// Removes each file in `folder` of `dir` that is not as this seal has it.
     pub(in crate::contest) fn remove_unsealed(&self, dir: &Path, folder: &str) -> Result<()> {
-        pool::each(
-            pool::default_jobs(),
-            present(dir, &[], &[folder]).into_iter(),
-            |name| {
-                let path = dir.join(&name);
-                let is_sealed = self
-                    .files
-                    .get(&*name)
-                    .is_some_and(|sealed| hash_file(&path).ok() == Some(*sealed));
-                if is_sealed {
-                    Ok(())
-                } else {
-                    files::remove(&path)
-                }
-            },
-        )
+        let names = existing_files(dir, &[], &[folder]);
+        pool::each(pool::default_jobs(), names.into_iter(), |name| {
+            let path = dir.join(&name);
+            let is_sealed = self
+                .files
+                .get(&*name)
+                .is_some_and(|sealed| hash_file(&path).ok() == Some(*sealed));
+            if is_sealed {
+                Ok(())
+            } else {
+                files::remove(&path)
+            }
+        })
     }
 
     pub(in crate::contest) fn write(&self, dir: &Path) -> Result<()> {
         files::put_with(&dir.join(FILE), |file| {
-            self.lines()
-                .try_for_each(|line| file.write_all(line.as_bytes()))
+            for line in self.lines() {
+                file.write_all(line.as_bytes())?;
+            }
+            Ok(())
         })
     }
 
@@ -98,32 +99,39 @@ impl Seal {
     pub(in crate::contest) fn changes<'a>(
         &'a self,
         sealed: &'a Seal,
-    ) -> impl Iterator<Item = (&'a str, &'static str)> {
-        let changed = self
-            .files
-            .iter()
-            .filter_map(|(path, hash)| match sealed.files.get(path) {
-                Some(old) => (old != hash).then_some((&**path, "edited")),
-                None => Some((&**path, "added")),
-            });
-        changed.chain(
-            sealed
-                .files
-                .keys()
-                .filter(|path| !self.files.contains_key(*path))
-                .map(|path| (&**path, "removed")),
-        )
+    ) -> Vec<(&'a str, &'static str)> {
+        let mut changes = Vec::new();
+        for (path, hash) in &self.files {
+            match sealed.files.get(path) {
+                Some(old) if old == hash => {}
+                Some(_) => changes.push((&**path, "edited")),
+                None => changes.push((&**path, "added")),
+            }
+        }
+        for path in sealed.files.keys() {
+            if !self.files.contains_key(path) {
+                changes.push((&**path, "removed"));
+            }
+        }
+        changes
     }
 
+    /// The lines of `seal.txt`.
     fn lines(&self) -> impl Iterator<Item = String> {
         let files = self
             .files
             .iter()
             .map(|(path, hash)| format!("{}  {path}\n", hex::encode(hash)));
-        [format!("{RECORD}{}\n", self.record)]
+        [format!("{RECORD_PREFIX}{}\n", self.record)]
             .into_iter()
             .chain(files)
     }
+}
+
+/// The path and the hash in one line of `seal.txt`.
+fn parse_file_line(line: &str) -> Option<(Box<str>, [u8; 32])> {
+    let (hash, path) = line.split_once("  ")?;
+    Some((path.into(), hex::decode(hash).ok()?.try_into().ok()?))
 }
 
 /// Whether `name` is a path from the folder that a seal could name.
@@ -136,18 +144,20 @@ pub(in crate::contest) fn covers(name: &str) -> bool {
 }
 
 /// The files that a seal covers. Hidden ones are left out, since systems and servers add them.
-fn published(dir: &Path) -> Vec<String> {
-    present(dir, &REPORTS, &[REPLAYS, SITE])
+fn sealed_files(dir: &Path) -> Vec<String> {
+    existing_files(dir, &REPORTS, &[REPLAYS, SITE])
 }
 
-/// Walks by hand, since cutting each of a large league's paths out of a full one slows a run that has nothing to do.
-fn present(dir: &Path, files: &[&str], folders: &[&str]) -> Vec<String> {
+/// The paths from `dir` of those of `files` that exist, and of all files in `folders` that are not hidden. It
+/// walks by hand, since cutting each of a large league's paths out of a full one slows a run that has nothing
+/// to do.
+fn existing_files(dir: &Path, files: &[&str], folders: &[&str]) -> Vec<String> {
     let mut paths: Vec<String> = files
         .iter()
-        .filter(|it| dir.join(it).exists())
-        .map(|&it| it.to_owned())
+        .filter(|name| dir.join(name).exists())
+        .map(|&name| name.to_owned())
         .collect();
-    let mut folders: Vec<String> = folders.iter().map(|&it| it.to_owned()).collect();
+    let mut folders: Vec<String> = folders.iter().map(|&name| name.to_owned()).collect();
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(dir.join(&folder))
             .into_iter()
@@ -168,24 +178,22 @@ fn present(dir: &Path, files: &[&str], folders: &[&str]) -> Vec<String> {
 /// A hash of the sizes and times of the sealed files and the private ones. It tells quickly that none was touched, but
 /// proves nothing.
 pub(in crate::contest) fn mtime_fingerprint(dir: &Path) -> String {
-    let mut paths = published(dir);
-    paths.extend(present(dir, &[GRADES, ROSTER], &[PRIVATE]));
+    let mut paths = sealed_files(dir);
+    paths.extend(existing_files(dir, &[GRADES, ROSTER], &[PRIVATE]));
     paths.sort_unstable();
-    let look = |path: &str| {
-        let about = fs::metadata(dir.join(path)).ok();
-        format!(
-            "{path} {:?}\n",
-            about.map(|about| (about.len(), about.modified().ok()))
-        )
-    };
-    let lines = paths.iter().map(String::as_str).chain([FILE]).map(look);
-    hex::encode(lines.fold(Sha256::new(), Digest::chain_update).finalize())
+    let mut hash = Sha256::new();
+    for path in paths.iter().map(String::as_str).chain([FILE]) {
+        let metadata = fs::metadata(dir.join(path)).ok();
+        let size_and_time = metadata.map(|metadata| (metadata.len(), metadata.modified().ok()));
+        hash.update(format!("{path} {size_and_time:?}\n"));
+    }
+    hex::encode(hash.finalize())
 }
 
 fn hash_file(path: &Path) -> std::io::Result<[u8; 32]> {
     let mut hash = Sha256::new();
     // A pipe in a stranger's folder must not be waited for.
-    if fs::metadata(path).is_ok_and(|about| about.is_file()) {
+    if fs::metadata(path).is_ok_and(|metadata| metadata.is_file()) {
         let mut file = File::open(path)?;
         let mut buffer = [0; 16 * 1024];
         while let length @ 1.. = file.read(&mut buffer)? {

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::MAX_MATCHES;
+use super::entries::Entries;
 use super::rating::RatingMethod;
 use super::schedule::usual_games;
 use super::store::Store;
-use super::terms::{Commitment, Entries, FixedTerms, StoredArena};
+use super::terms::{Commitment, FixedTerms, StoredArena};
 use crate::contest::terms::{Format, Terms, USUAL_SEATS};
 use crate::engine::game::{ENGINE, MatchSpec};
 use crate::engine::map::StoredMap;
@@ -16,7 +16,9 @@ use crate::runner::batch::{Arena, Fixture, Job};
 use crate::support::rng;
 use crate::support::text::{Error, Result, count};
 
-/// Five turns without a valid command are a forfeit.
+/// The most matches in a league.
+const MAX_MATCHES: u64 = 5_000_000;
+/// The rounds of the smoke match, in which each entry is tried. Five turns without a valid command are a forfeit.
 const SMOKE_ROUNDS: u32 = 5;
 
 /// The fixed terms, and the arenas that they describe.
@@ -148,10 +150,11 @@ impl ResolvedTerms {
     ) -> Result<Job> {
         let mut arena = &self.arena;
         if fixture.sudden_death {
-            let missing = || {
-                Error::new("the tie-break rules are not at hand").help("give `tie_rules` as it was")
+            let Some(tie_break) = &self.tie_break else {
+                return Err(Error::new("the tie-break rules are not at hand")
+                    .help("give `tie_rules` as it was"));
             };
-            arena = self.tie_break.as_ref().ok_or_else(missing)?;
+            arena = tie_break;
             bots = bots
                 .iter()
                 .map(|bot| bot.adapted(&self.arena.rules, &arena.rules))
@@ -172,6 +175,7 @@ impl ResolvedTerms {
     }
 }
 
+/// The most bots in a match under `terms`, or an error if the terms do not fit the format or the maps.
 fn seats(terms: &Terms, arena: &Arena) -> Result<usize> {
     let spawns = arena.seats();
     match (terms.format, terms.seats) {
@@ -208,7 +212,7 @@ fn tie_break_arena(rules: &Ruleset, arena: &Arena) -> Result<Arena> {
     })
 }
 
-/// Whether `field` can play a tournament on `terms`.
+/// Returns an error unless `field` can play a tournament on `terms`.
 pub(in crate::contest) fn check_field(terms: &FixedTerms, field: &Entries) -> Result<()> {
     let bots = field.entries.len();
     let camps = field.camps(terms.authors_apart);

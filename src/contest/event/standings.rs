@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use super::brief::MatchBrief;
+use super::entries::Entries;
 use super::folder;
 use super::report::{Report, Sources};
 use super::schedule_progress::ScheduleProgress;
 use super::store::Store;
-use super::terms::{Entries, FixedTerms};
+use super::terms::FixedTerms;
 use crate::support::text::{Error, Result};
 
+/// A tournament's report so far, with what a site needs to show its matches.
 pub(crate) struct Standings {
     pub(crate) report: Report,
     /// The number of matches that the schedule is waiting for.
@@ -19,8 +21,8 @@ pub(crate) struct Standings {
     pub(crate) matches: Vec<MatchBrief>,
     terms: FixedTerms,
     entries: Entries,
-    /// Without its matches.
-    course: ScheduleProgress,
+    /// The schedule's progress. Its matches have been moved to `matches`, where they take less memory.
+    schedule_progress: ScheduleProgress,
 }
 
 impl Standings {
@@ -40,27 +42,29 @@ impl Standings {
     }
 
     fn of(dir: &Path, store: &Store) -> Result<Standings> {
-        let (terms, entries) = store.state()?;
+        let (terms, entries) = store.terms_and_entries()?;
         if entries.entries.len() < 2 {
             return Err(Error::check(format!(
                 "{} has no standings, since fewer than two bots play",
                 dir.display()
             )));
         }
-        let mut course = ScheduleProgress::read(store, &terms, &entries)?;
+        let mut schedule_progress = ScheduleProgress::read(store, &terms, &entries)?;
         let report = Report::new(
             Sources {
                 terms: &terms,
                 field: &entries,
-                course: &course,
+                course: &schedule_progress,
             },
             store,
         )?;
-        let is_finished = store.fact("finished")? == Some(true);
-        let due = std::mem::take(&mut course.due).len()
-            + if is_finished { 0 } else { course.unplanned() };
-        let seal = store.fact("seal")?.filter(|_| is_finished);
-        let matches = std::mem::take(&mut course.matches)
+        let mut due = std::mem::take(&mut schedule_progress.due).len();
+        let mut seal = store.fact("seal")?;
+        if !store.is_finished()? {
+            due += schedule_progress.unplanned();
+            seal = None;
+        }
+        let matches = std::mem::take(&mut schedule_progress.matches)
             .iter()
             .map(MatchBrief::from)
             .collect();
@@ -71,7 +75,7 @@ impl Standings {
             matches,
             terms,
             entries,
-            course,
+            schedule_progress,
         })
     }
 
@@ -79,7 +83,7 @@ impl Standings {
         Sources {
             terms: &self.terms,
             field: &self.entries,
-            course: &self.course,
+            course: &self.schedule_progress,
         }
     }
 }

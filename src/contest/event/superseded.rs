@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::Path;
 
+use super::entries::Entries;
 use super::folder;
 use super::ids::{BotId, MatchId, VersionId};
 use super::store::Store;
-use super::terms::Entries;
 use crate::contest::database::parsed;
 use crate::support::text::Result;
 
@@ -47,9 +47,10 @@ pub(in crate::contest) fn drop_replays(
     // The database goes first, so that it never counts on a replay that is gone.
     store.transaction(|| {
         store.set_fact("finished", &false)?;
-        dropped
-            .iter()
-            .try_for_each(|&number| store.set_replay_bytes(number, 0))
+        for &number in &dropped {
+            store.set_replay_bytes(number, 0)?;
+        }
+        Ok(())
     })?;
     for number in dropped {
         for path in [

@@ -18,6 +18,7 @@ const HOW_TO_WRITE: &str =
 pub(crate) struct Deadline {
     /// The last second that is in time.
     last: i64,
+    /// The deadline as the organiser wrote it.
     written: String,
 }
 
@@ -37,11 +38,11 @@ impl FromStr for Deadline {
                 .parse::<ZonedDateTime>()
                 .map(|time| time.timestamp().as_second()),
             (Some(_), None) if pieces.offset().is_some() => {
-                text.parse::<Timestamp>().map(|time| time.as_second())
+                text.parse::<Timestamp>().map(Timestamp::as_second)
             }
             (Some(time), None) => local_zone
                 .to_timestamp(pieces.date().to_datetime(time))
-                .map(|time| time.as_second()),
+                .map(Timestamp::as_second),
         };
         Ok(Deadline {
             last: last.map_err(|_| HOW_TO_WRITE.to_owned())?,
@@ -68,12 +69,12 @@ fn end_of_day(day: Date, zone: &TimeZone) -> Result<i64, jiff::Error> {
 }
 
 impl Deadline {
-    /// In seconds from 1970.
+    /// The last second that is in time, counted from 1970.
     pub(crate) fn last_second(&self) -> i64 {
         self.last
     }
 
-    /// `1 March 2027, 18:00 UTC`, in this machine's time zone.
+    /// The deadline in this machine's time zone, as in `1 March 2027, 18:00 UTC`.
     pub(crate) fn in_words(&self) -> String {
         let time = Timestamp::from_second(self.last)
             .map(|time| ZonedDateTime::new(time, TimeZone::system()));
@@ -94,6 +95,21 @@ impl Deadline {
         }
     }
 
+    /// Reads a time, or the word `none`.
+    // RENAME or_none parse_or_none
+    pub(crate) fn or_none(text: &str) -> Result<Option<Deadline>, String> {
+        if text.trim().eq_ignore_ascii_case("none") {
+            Ok(None)
+        } else {
+            text.parse().map(Some)
+        }
+    }
+
+    pub(crate) fn has_passed(&self) -> bool {
+        self.is_missed_at(SystemTime::now())
+    }
+
+    /// Whether something that was handed in at `time` is late.
     pub(crate) fn is_missed_at(&self, time: SystemTime) -> bool {
         Timestamp::try_from(time).is_ok_and(|time| time.as_second() > self.last)
     }

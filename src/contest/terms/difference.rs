@@ -1,6 +1,8 @@
 //! How one set of terms differs from another, and which matches that concerns.
 
-use super::Terms;
+use std::fmt::Display;
+
+use super::{Deadline, Terms};
 use crate::engine::ruleset::Ruleset;
 use crate::runner::bot::size_in_words;
 use crate::support::text::list;
@@ -16,11 +18,11 @@ pub(crate) struct Difference {
     change: String,
 }
 
-/// The matches that a change of a term alters. Each takes in those before it.
+/// The matches that a change of a term alters. Each variant includes what those before it alter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Reach {
     NoMatch,
-    /// Which matches are to be played. Those of a ladder that were played still count.
+    /// The change alters which matches are to be played. Those of a ladder that were played still count.
     Schedule,
     EveryMatch,
 }
@@ -51,6 +53,7 @@ impl Terms {
         differences
     }
 
+    /// These terms one by one, to compare them.
     fn listed(&self) -> Vec<Term> {
         use Reach::{EveryMatch, NoMatch, Schedule};
         let rules = &self.rules.ruleset;
@@ -61,17 +64,14 @@ impl Terms {
             .languages
             .restriction()
             .map_or("all".to_owned(), |allowed| list(allowed, "and"));
-        let last_second = self
-            .deadline
-            .as_ref()
-            .map(|deadline| deadline.last_second());
+        let last_second = self.deadline.as_ref().map(Deadline::last_second);
         vec![
             Term::new("title", NoMatch, or_none(self.title.as_ref())),
             Term::new("page", NoMatch, "").with_detail(&self.page),
             Term::new(
                 "deadline",
                 NoMatch,
-                or_none(self.deadline.as_ref().map(|deadline| deadline.in_words())),
+                or_none(self.deadline.as_ref().map(Deadline::in_words)),
             )
             .with_detail(or_none(last_second)),
             Term::new(
@@ -86,7 +86,7 @@ impl Terms {
             ),
             Term::new("uploads_an_hour", NoMatch, allowances.uploads_an_hour),
             Term::new("practice_an_hour", NoMatch, allowances.practice_an_hour),
-            Term::new("rules", EveryMatch, rules.name()).with_detail(play_of(rules)),
+            Term::new("rules", EveryMatch, rules.name()).with_detail(play_fingerprint(rules)),
             // The names of items and creatures decide nothing.
             Term::new("rules", NoMatch, rules.name())
                 .with_detail(serde_json::json!(rules.sheets())),
@@ -119,14 +119,15 @@ impl Terms {
             Term::new("games", Schedule, or_default(self.games)),
             Term::new("final_games", Schedule, or_default(self.final_games)),
             Term::new("focus", Schedule, or_none(self.focus)),
-            Term::new("tie_rules", Schedule, tie_rules.name()).with_detail(play_of(tie_rules)),
+            Term::new("tie_rules", Schedule, tie_rules.name())
+                .with_detail(play_fingerprint(tie_rules)),
             Term::new("order_from", Schedule, "").with_detail(self.order.join("\n")),
         ]
     }
 }
 
 impl Term {
-    fn new(key: &'static str, reach: Reach, shown: impl ToString) -> Term {
+    fn new(key: &'static str, reach: Reach, shown: impl Display) -> Term {
         Term {
             key,
             reach,
@@ -135,7 +136,7 @@ impl Term {
         }
     }
 
-    fn with_detail(self, detail: impl ToString) -> Term {
+    fn with_detail(self, detail: impl Display) -> Term {
         Term {
             detail: detail.to_string(),
             ..self
@@ -149,6 +150,7 @@ impl Difference {
     }
 }
 
+/// Describes the change of a term's shown value from `before` to `after`.
 fn in_words(before: &str, after: &str) -> String {
     match (before, after) {
         ("", "") => "edited".to_owned(),
@@ -160,7 +162,7 @@ fn in_words(before: &str, after: &str) -> String {
 }
 
 /// All that decides a match under `rules`, the weights of the built-in bots included.
-fn play_of(rules: &Ruleset) -> String {
+fn play_fingerprint(rules: &Ruleset) -> String {
     let weights: Vec<_> = rules
         .rules()
         .personalities

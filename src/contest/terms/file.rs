@@ -48,8 +48,8 @@ keys! {
     "seed" => contest.tournament.seed = Some(setting.number(0..=i64::MAX as u64)?),
     "jobs" => contest.tournament.jobs = Some(setting.number(1..=MAX_JOBS as u32)?),
     "sandbox" => contest.tournament.sandbox = Some(setting.choice()?),
-    "tie_rules" => contest.tournament.tie_rules = Some(setting.place(setting.text()?, &assets::RULES, "ruleset")?),
-    "rules" => contest.rules = Some(setting.place(setting.text()?, &assets::RULES, "ruleset")?),
+    "tie_rules" => contest.tournament.tie_rules = Some(setting.name_or_path(setting.text()?, &assets::RULES, "ruleset")?),
+    "rules" => contest.rules = Some(setting.name_or_path(setting.text()?, &assets::RULES, "ruleset")?),
     "maps" => contest.maps = setting.maps()?,
     "generate" => contest.generate = setting.number(0..=MAX_GENERATED)?,
     "rounds" => contest.rounds = Some(setting.number(1..=MAX_ROUNDS)?),
@@ -102,6 +102,7 @@ impl Contest {
     }
 
     /// Reads settings that came over the network. They may name what is shipped, and no file of this machine.
+    // RENAME typed parse_untrusted
     pub(crate) fn typed(text: &str) -> Result<Contest> {
         Contest::parse(&Source::new("the settings", text), None)
     }
@@ -124,7 +125,7 @@ impl Contest {
         .deadline()
     }
 
-    /// Paths start at `folder`. Without one, no path is allowed.
+    /// Reads the settings in `source`. Their paths start at `folder`; without one, no path is allowed.
     fn parse(source: &Source, folder: Option<&Path>) -> Result<Contest> {
         let values: BTreeMap<Spanned<String>, Spanned<Value>> = source.toml()?;
         if values.is_empty() {
@@ -164,7 +165,7 @@ impl Contest {
                 );
             } else if !allows_paths && setting.names_a_file() {
                 mistakes
-                    .push(setting.wrong("only a file on the server can name the server's files"));
+                    .push(setting.invalid("only a file on the server can name the server's files"));
             } else {
                 mistakes.extend(set(&mut contest, &setting).err());
             }
@@ -176,7 +177,8 @@ impl Contest {
 }
 
 impl FileValue<'_> {
-    fn wrong(&self, help: impl Into<String>) -> Error {
+    /// An error at this value, with `help` on how to write it.
+    fn invalid(&self, help: impl Into<String>) -> Error {
         self.source
             .error(self.span.clone(), format!("`{}` cannot be this", self.key))
             .help(help)
@@ -186,13 +188,13 @@ impl FileValue<'_> {
         self.value
             .as_str()
             .map(str::trim)
-            .ok_or_else(|| self.wrong("write it in \"quotes\""))
+            .ok_or_else(|| self.invalid("write it in \"quotes\""))
     }
 
     fn switch(&self) -> Result<bool> {
         self.value
             .as_bool()
-            .ok_or_else(|| self.wrong("write true or false, without quotes"))
+            .ok_or_else(|| self.invalid("write true or false, without quotes"))
     }
 
     fn number<N: TryFrom<i64> + PartialOrd + std::fmt::Display>(
@@ -205,7 +207,7 @@ impl FileValue<'_> {
             .and_then(|number| N::try_from(number).ok())
             .filter(|n| range.contains(n));
         number.ok_or_else(|| {
-            self.wrong(format!(
+            self.invalid(format!(
                 "write a whole number from {} to {}, without quotes",
                 range.start(),
                 range.end()
@@ -213,15 +215,16 @@ impl FileValue<'_> {
         })
     }
 
+    /// Reads a text with a unit, such as a time or a size, by `parse`.
     fn quantity<T>(&self, parse: fn(&str) -> Result<T, String>) -> Result<T> {
         parse(self.value.as_str().unwrap_or_default())
-            .map_err(|help| self.wrong(format!("{help}, in \"quotes\"")))
+            .map_err(|help| self.invalid(format!("{help}, in \"quotes\"")))
     }
 
-    /// `None` for the word `none`, which takes a stored deadline away.
+    /// Reads a deadline. The word `none` gives `None`, which takes a stored deadline away.
     fn deadline(&self) -> Result<Option<Deadline>> {
         let written = self.source.text[self.span.clone()].trim_matches(['"', '\'']);
-        Deadline::or_none(written).map_err(|help| self.wrong(help))
+        Deadline::or_none(written).map_err(|help| self.invalid(help))
     }
 
     /// The items of a list, or the one value.
@@ -231,6 +234,7 @@ impl FileValue<'_> {
             .map_or(std::slice::from_ref(self.value), Vec::as_slice)
     }
 
+    /// Whether the value names a file or a program of this machine.
     fn names_a_file(&self) -> bool {
         let mut names = self.items().iter().filter_map(Value::as_str).map(str::trim);
         match self.key {
@@ -243,13 +247,15 @@ impl FileValue<'_> {
         }
     }
 
-    /// Authors get this file without the organiser's bots, so those need not be there.
+    /// Reads a list of bots. Their files need not exist, since authors get this file without the organiser's bots.
     fn bots(&self) -> Result<Vec<BotSpec>> {
         let mut bots = Vec::new();
         for item in self.items() {
-            let wrong =
-                || self.wrong("write a list of bots, as in [\"builtin:warrior\", \"bots/boss\"]");
-            let bot = BotSpec::from(item.as_str().ok_or_else(wrong)?.trim());
+            let Some(text) = item.as_str() else {
+                return Err(self
+                    .invalid("write a list of bots, as in [\"builtin:warrior\", \"bots/boss\"]"));
+            };
+            let bot = BotSpec::from(text.trim());
             match bot.bare().path() {
                 Some(path) => bots.push(bot.moved(&self.folder.join(path))),
                 None => bots.push(bot),
@@ -258,33 +264,37 @@ impl FileValue<'_> {
         Ok(bots)
     }
 
+    /// Reads one of the words that the flag of the same name takes.
     fn choice<T: ValueEnum>(&self) -> Result<T> {
         let word = self.text()?;
         let choices = T::value_variants()
             .iter()
             .filter_map(T::to_possible_value)
             .map(|value| value.get_name().to_owned());
-        T::from_str(word, true).map_err(|_| self.wrong(suggest(word, choices)))
+        T::from_str(word, true).map_err(|_| self.invalid(suggest(word, choices)))
     }
 
     fn maps(&self) -> Result<Vec<String>> {
-        let names = self.items();
-        let wrong =
-            || self.wrong("write a list of names or files, as in [\"plaza\", \"cave.map\"]");
-        names
-            .iter()
-            .map(|name| {
-                self.place(
-                    name.as_str().ok_or_else(wrong)?.trim(),
-                    &assets::MAPS,
-                    "map",
-                )
-            })
-            .collect()
+        let mut maps = Vec::new();
+        for item in self.items() {
+            let Some(name) = item.as_str() else {
+                return Err(
+                    self.invalid("write a list of names or files, as in [\"plaza\", \"cave.map\"]")
+                );
+            };
+            maps.push(self.name_or_path(name.trim(), &assets::MAPS, "map")?);
+        }
+        Ok(maps)
     }
 
-    /// `name` if that is shipped, or else the path that it gives from the file's own folder.
-    fn place(&self, name: &str, shipped: &'static Dir<'static>, what: &str) -> Result<String> {
+    /// Returns `name` if that is among the `shipped` rulesets or maps, or else the path that it gives from the
+    /// file's own folder. `what` is `ruleset` or `map`.
+    fn name_or_path(
+        &self,
+        name: &str,
+        shipped: &'static Dir<'static>,
+        what: &str,
+    ) -> Result<String> {
         let path = self.folder.join(name);
         let names = assets::names(shipped);
         let is_own = if what == "map" {
@@ -292,10 +302,10 @@ impl FileValue<'_> {
         } else {
             path.join("rules.toml").is_file()
         };
-        if assets::builtin_name(name).is_some_and(|name| names.contains(&name))
-            || (names.contains(&name) && (assets::is_reserved(name) || !is_own))
-            || (!path.exists() && shipped.contains(name))
-        {
+        let is_builtin = assets::builtin_name(name).is_some_and(|name| names.contains(&name));
+        let is_shipped_name = names.contains(&name) && (assets::is_reserved(name) || !is_own);
+        let is_shipped_file = !path.exists() && shipped.contains(name);
+        if is_builtin || is_shipped_name || is_shipped_file {
             Ok(name.to_owned())
         } else if !name.is_empty() && path.exists() {
             Ok(path.display().to_string())

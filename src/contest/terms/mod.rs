@@ -1,9 +1,12 @@
 //! The terms that matches are played on, as `contest.toml` and the flags over it give them.
+//!
+//! Start at [`Contest`], which is what one command was given; `file` reads it. [`Terms`], in `stored`, is what a folder
+//! remembers, with a `Contest` written over it. `difference` compares two sets of terms.
 
 mod deadline;
 mod difference;
 mod file;
-mod terms;
+mod stored;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::deadline::Deadline;
 pub(crate) use self::difference::{Difference, Reach};
-pub(crate) use self::terms::{HouseBot, Shipped, StoredRules, Terms};
+pub(crate) use self::stored::{HouseBot, Shipped, StoredRules, Terms};
 use crate::engine::ai;
 use crate::engine::game::MatchSpec;
 use crate::engine::map::Map;
@@ -29,16 +32,17 @@ use crate::support::text::Result;
 pub(crate) const MAX_GAMES: u32 = 1_000_000;
 /// The most generated maps.
 pub(crate) const MAX_GENERATED: u32 = 1000;
-/// The bots in a match of a league or a bracket, unless the contest says otherwise, and the most.
+/// The number of bots in a match of a league or a bracket, unless the contest says otherwise.
 pub(crate) const USUAL_SEATS: usize = 4;
+/// The most bots in a match.
 pub(crate) const MAX_SEATS: usize = 9;
 
 /// What a `contest.toml` and the flags over it say. A folder's [`Terms`] fill in what they leave out.
 #[derive(Clone, Default)]
 pub(crate) struct Contest {
-    /// As [`Ruleset::load`] takes it.
+    /// The ruleset's name or folder, as [`Ruleset::load`] takes it.
     pub(crate) rules: Option<String>,
-    /// As [`Map::load`] takes them.
+    /// The maps' names or files, as [`Map::load`] takes them.
     pub(crate) maps: Vec<String>,
     /// How many maps to generate, beside those.
     pub(crate) generate: u32,
@@ -66,8 +70,9 @@ pub(crate) struct LiveTerms {
 /// What each entrant of a live contest may take of the server.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Allowances {
-    /// Bytes.
+    /// The most bytes in one upload.
     pub(crate) upload_size: u64,
+    /// The most bytes that one entrant may take on the disk.
     pub(crate) entrant_disk: u64,
     pub(crate) uploads_an_hour: u32,
     pub(crate) practice_an_hour: u32,
@@ -97,7 +102,8 @@ pub(crate) struct TournamentTerms {
     pub(crate) authors_apart: bool,
     pub(crate) seed: Option<u64>,
     pub(crate) jobs: Option<u32>,
-    /// It is here so that no file that is handed to authors can turn their sandbox off.
+    /// Whether to use the sandbox. Only a tournament reads it, so that no file that is handed to authors can turn
+    /// their sandbox off.
     pub(crate) sandbox: Option<Mode>,
     pub(crate) tie_rules: Option<String>,
     pub(crate) roster: Option<PathBuf>,
@@ -144,12 +150,13 @@ impl Contest {
         for name in self.rules.iter().chain(&self.tournament.tie_rules) {
             Ruleset::check_name(name, folder)?;
         }
-        self.maps
-            .iter()
-            .try_for_each(|name| Map::check_name(name, folder))
+        for name in &self.maps {
+            Map::check_name(name, folder)?;
+        }
+        Ok(())
     }
 
-    /// [`Contest::check_names`] for settings that were read from `file`.
+    /// Does [`Contest::check_names`] for settings that were read from `file`, in that file's folder.
     pub(crate) fn check_names_beside(&self, file: &Path) -> Result<()> {
         let file = Contest::file_at(file);
         self.check_names(file.parent().unwrap_or(Path::new("")))
@@ -188,43 +195,38 @@ impl Contest {
         bots: &[BotSpec],
         human: impl Fn() -> Seat<'static>,
     ) -> Result<(Match<'static>, Vec<String>)> {
-        let usual = || {
-            ai::DEFAULT_FIELD
-                .into_iter()
-                .cycle()
-                .take(spec.map.spawns().len())
-                .map(BotSpec::builtin)
-                .collect()
-        };
-        let bots: Vec<BotSpec> = if bots.is_empty() {
-            usual()
-        } else {
-            bots.to_vec()
-        };
+        let mut bots = bots.to_vec();
+        if bots.is_empty() {
+            let personalities = ai::DEFAULT_FIELD.into_iter().cycle();
+            bots.extend(
+                personalities
+                    .take(spec.map.spawns().len())
+                    .map(BotSpec::builtin),
+            );
+        }
         // A build can take minutes, so all that is cheap to check comes first.
         spec.clone().with_players(bots.len()).check()?;
-        let load = |bot: &BotSpec| {
-            (*bot != BotSpec::Human)
-                .then(|| LoadedBot::load(bot, &self.running))
-                .transpose()
-        };
-        let entrants: Vec<Option<LoadedBot>> = bots.iter().map(load).collect::<Result<_>>()?;
+        // A person's seat has no program.
+        let mut loaded: Vec<Option<LoadedBot>> = Vec::new();
+        for bot in &bots {
+            if *bot == BotSpec::Human {
+                loaded.push(None);
+            } else {
+                loaded.push(Some(LoadedBot::load(bot, &self.running)?));
+            }
+        }
         let mut notes = Vec::new();
         let mut game = Match {
             header: Header::new(spec),
             players: Vec::new(),
         };
-        let programs: Vec<&LoadedBot> = entrants.iter().flatten().collect();
+        let programs: Vec<&LoadedBot> = loaded.iter().flatten().collect();
         let mut seats =
             LoadedBot::seat_all(&programs, &game.header.spec.ruleset, &self.running)?.into_iter();
-        for entrant in &entrants {
-            game = game.seat(
-                entrant
-                    .as_ref()
-                    .and_then(|_| seats.next())
-                    .unwrap_or_else(&human),
-            );
-            if let Some(bot) = entrant.as_ref().and_then(LoadedBot::bot) {
+        for player in &loaded {
+            let seat = if player.is_some() { seats.next() } else { None };
+            game = game.seat(seat.unwrap_or_else(&human));
+            if let Some(bot) = player.as_ref().and_then(LoadedBot::bot) {
                 notes.extend(
                     bot.notes()
                         .iter()
@@ -234,20 +236,5 @@ impl Contest {
         }
         game.header = self.running.header(game.header.spec)?;
         Ok((game, notes))
-    }
-}
-
-impl Deadline {
-    pub(crate) fn has_passed(&self) -> bool {
-        self.is_missed_at(std::time::SystemTime::now())
-    }
-
-    /// Reads a time, or the word `none`.
-    pub(crate) fn or_none(text: &str) -> Result<Option<Deadline>, String> {
-        if text.trim().eq_ignore_ascii_case("none") {
-            Ok(None)
-        } else {
-            text.parse().map(Some)
-        }
     }
 }

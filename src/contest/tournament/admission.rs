@@ -5,10 +5,10 @@ use std::sync::Mutex;
 
 use super::intake::{Candidate, PassedOver, Readiness};
 use super::request::Request;
+use crate::contest::event::entries::{Entries, Entry, Excluded};
 use crate::contest::event::progress::{Notice, Progress, Task};
 use crate::contest::event::settle::ResolvedTerms;
 use crate::contest::event::store::Store;
-use crate::contest::event::terms::{Entries, Entry, Excluded};
 use crate::contest::event::{field, folder};
 use crate::runner::LoadedBot;
 use crate::runner::batch::Executor;
@@ -19,7 +19,7 @@ use crate::support::text::{Error, Result, hide_path_in_any_form, shorten};
 
 const LONGEST_REASON: usize = 2000;
 
-/// What a candidate must get past.
+/// All that is needed to build a tournament's candidates and try them.
 pub(super) struct Admission<'a> {
     pub(super) request: &'a Request,
     pub(super) terms: &'a ResolvedTerms,
@@ -46,15 +46,20 @@ impl Admission<'_> {
         for candidate in candidates {
             match &candidate.readiness {
                 Readiness::Refused(_) if candidate.is_listed => {
-                    lock(self.store).reserve(&candidate.name)?
+                    lock(self.store).reserve(&candidate.name)?;
                 }
                 Readiness::Refused(_) => {}
-                readiness => _ = self.enter(&candidate.name, readiness)?,
+                readiness => {
+                    self.enter(&candidate.name, readiness)?;
+                }
             }
         }
         self.progress.begin(Task::Admitting, candidates.len());
-        let judge = |candidate| self.judge(candidate).inspect(|_| self.progress.step());
-        let verdicts = pool::map(self.request.jobs, candidates.iter(), judge)?;
+        let verdicts = pool::map(self.request.jobs, candidates.iter(), |candidate| {
+            let verdict = self.judge(candidate)?;
+            self.progress.step();
+            Ok(verdict)
+        })?;
         let mut admitted = Vec::new();
         for (candidate, (verdict, unused)) in candidates.iter().zip(verdicts) {
             passed_over.extend(unused);
@@ -70,8 +75,8 @@ impl Admission<'_> {
             }
         }
         admitted.sort_by_key(|(entry, _)| entry.bot);
-        let bots;
-        (field.entries, bots) = admitted.into_iter().unzip();
+        let (entries, bots) = admitted.into_iter().unzip();
+        field.entries = entries;
         Ok(bots)
     }
 
@@ -80,19 +85,16 @@ impl Admission<'_> {
         let Candidate { name, older, .. } = candidate;
         let mut unused: Vec<_> = older
             .iter()
-            .map(|it| it.passed_over(format!("{name} handed in a newer version")))
+            .map(|item| item.passed_over(format!("{name} handed in a newer version")))
             .collect();
         let error = match split_bot_error(self.examine(name, &candidate.readiness))? {
             Err(error) if self.request.contest.tournament.keep_last_good => error,
             verdict => return Ok((verdict, unused)),
         };
         let languages = &self.request.contest.running.languages;
-        for (at, path) in older
-            .iter()
-            .map(|item| item.path.clone())
-            .chain(self.last_good(name)?)
-            .enumerate()
-        {
+        let mut earlier_versions: Vec<_> = older.iter().map(|item| item.path.clone()).collect();
+        earlier_versions.extend(self.last_good(name)?);
+        for (at, path) in earlier_versions.into_iter().enumerate() {
             let bot = Submission::at(&path, languages)
                 .and_then(|bot| bot.with_settings(candidate.spec.settings()));
             let verdict = bot.and_then(|bot| self.examine(name, &Readiness::External(bot.into())));
@@ -108,10 +110,12 @@ impl Admission<'_> {
                 unused.remove(at);
             }
             let reason = format!("an earlier version of {name} plays in its place: {reason}");
-            unused.extend((!candidate.origin.is_empty()).then(|| PassedOver {
-                name: candidate.origin.clone(),
-                reason,
-            }));
+            if !candidate.origin.is_empty() {
+                unused.push(PassedOver {
+                    name: candidate.origin.clone(),
+                    reason,
+                });
+            }
             return Ok((Ok(entry), unused));
         }
         Ok((Err(error), unused))
@@ -138,31 +142,32 @@ impl Admission<'_> {
         field::enter(&lock(self.store), name, external, &self.terms.arena.rules)
     }
 
+    /// Makes the snapshot of a bot, builds it, and plays its smoke match unless this version has passed one.
     fn examine(&self, name: &str, readiness: &Readiness) -> Admitted {
         let submission = match readiness {
             Readiness::External(submission) => submission.clone().renamed(name),
-            Readiness::BuiltIn(entrant) => {
-                return Ok((self.enter(name, readiness)?.0, entrant.clone()));
+            Readiness::BuiltIn(loaded) => {
+                return Ok((self.enter(name, readiness)?.0, loaded.clone()));
             }
             Readiness::Refused(error) => return Err(error.clone()),
         };
-        let (entry, tried) = self.enter(name, readiness)?;
+        let (entry, is_admitted) = self.enter(name, readiness)?;
         let copy = field::snapshot_entry(
             &self.request.dir,
             &submission,
             &entry,
             &self.executor.running.languages,
         )?;
-        let entrant = LoadedBot::from(copy.build(&self.executor.running)?);
-        if !tried {
-            submission.notes().iter().for_each(|note| {
+        let loaded = LoadedBot::from(copy.build(&self.executor.running)?);
+        if !is_admitted {
+            for note in submission.notes() {
                 self.progress
-                    .notice(Notice::Remark(&format!("{name}: {note}")))
-            });
-            self.executor.smoke(&self.terms.smoke_match(), &entrant)?;
+                    .notice(Notice::Remark(&format!("{name}: {note}")));
+            }
+            self.executor.smoke(&self.terms.smoke_match(), &loaded)?;
             lock(self.store).admit(entry.version)?;
         }
-        Ok((entry, entrant))
+        Ok((entry, loaded))
     }
 
     /// `error` in words for the reports, which show no path of this machine.
@@ -180,17 +185,26 @@ impl Admission<'_> {
             (&self.request.dir, "…"),
             (cache, "/cache"),
         ];
-        let renamed = |text: &str| {
-            let mut text = text.to_owned();
-            for (place, shown) in places {
-                hide_path_in_any_form(&mut text, place, shown);
-            }
-            text
-        };
-        let reason = error.clone().map_text(renamed).plain();
-        let own = [name.clone(), bot::name_at(path)]
+        let reason = error
+            .clone()
+            .map_text(|text| hide_paths(text, &places))
+            .plain();
+        let without_name = [name.clone(), bot::name_at(path)]
             .into_iter()
-            .find_map(|own| reason.strip_prefix(&format!("{own}: ")));
-        shorten(&candidate.conceal(own.unwrap_or(&reason)), LONGEST_REASON).into_owned()
+            .find_map(|prefix| reason.strip_prefix(&format!("{prefix}: ")));
+        shorten(
+            &candidate.conceal(without_name.unwrap_or(&reason)),
+            LONGEST_REASON,
+        )
+        .into_owned()
     }
+}
+
+/// `text` with each path of `places` replaced by the words beside it.
+fn hide_paths(text: &str, places: &[(&Path, &str)]) -> String {
+    let mut text = text.to_owned();
+    for &(place, shown) in places {
+        hide_path_in_any_form(&mut text, place, shown);
+    }
+    text
 }

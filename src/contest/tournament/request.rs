@@ -13,6 +13,7 @@ use crate::support::files;
 use crate::support::interrupt::CancelToken;
 use crate::support::text::{IoContext, Result};
 
+/// What one run of `scriptbot tournament` is asked to do.
 pub(crate) struct Request {
     /// Bots, or folders of bots.
     pub(crate) bots: Vec<BotSpec>,
@@ -67,7 +68,7 @@ impl Request {
         latest.is_some_and(|latest| latest.fingerprint() != self.arena.rules.fingerprint())
     }
 
-    /// Has a request that names entries and no roster use the folder's copy of the last one.
+    /// If the request names entries and no roster, makes it use the folder's copy of the last roster.
     pub(super) fn recall_roster(&mut self) -> Result<()> {
         let names_entries = !self.bots.is_empty() || !self.entries.is_empty();
         if self.contest.tournament.roster.is_some() || !names_entries {
@@ -84,9 +85,9 @@ impl Request {
                     .quote_style(csv::QuoteStyle::Always)
                     .from_writer(file);
                 table.write_record(["name", "id"])?;
-                lines
-                    .iter()
-                    .try_for_each(|line| table.write_record([&line.name, &line.id]))?;
+                for line in &lines {
+                    table.write_record([&line.name, &line.id])?;
+                }
                 table.flush()
             })?;
         }

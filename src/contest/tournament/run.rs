@@ -1,12 +1,13 @@
 //! A tournament at work, from whatever state its folder is in to its reports.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::admission::Admission;
 use super::intake::{Intake, IntakeHistory, PassedOver};
 use super::request::Request;
+use crate::contest::event::entries::Entries;
 use crate::contest::event::ids::MatchId;
 use crate::contest::event::played::Played;
 use crate::contest::event::progress::{Notice, Progress, Task};
@@ -16,7 +17,6 @@ use crate::contest::event::report::{self, Sources};
 use crate::contest::event::schedule_progress::ScheduleProgress;
 use crate::contest::event::settle::{self, ResolvedTerms};
 use crate::contest::event::store::Store;
-use crate::contest::event::terms::{Entries, Entry};
 use crate::contest::event::{field, folder, inspect, rulings};
 use crate::contest::terms::Format;
 use crate::runner::LoadedBot;
@@ -30,21 +30,21 @@ use crate::support::text::Result;
 pub(crate) struct Tournament<'a> {
     dir: PathBuf,
     store: Mutex<Store>,
-    /// After the store, so that it is let go last.
+    /// The lock on the folder. It comes after the store, so that it is dropped last.
     _claim: File,
     terms: ResolvedTerms,
     entries: Entries,
-    /// Entry by entry.
+    /// The built bot of each entry.
     bots: Vec<LoadedBot>,
-    course: ScheduleProgress,
+    schedule_progress: ScheduleProgress,
     executor: Executor,
     progress: &'a dyn Progress,
-    /// For the organiser alone, since files have their authors' real names.
+    /// The items that are no entries. Only the organiser may see them, since files have their authors' real names.
     pub(crate) passed_over: Vec<PassedOver>,
 }
 
 /// Matches that have no result yet.
-struct Due<'a> {
+struct DueBatch<'a> {
     tournament: &'a Tournament<'a>,
     matches: Vec<(MatchId, Fixture)>,
     recorder: Recorder,
@@ -59,34 +59,17 @@ impl<'a> Tournament<'a> {
         request.cancel.obey();
         let dir = &request.dir.clone();
         // A new folder is made only when the bots have been found.
-        let open = || folder::claim(dir).and_then(|claim| Ok((claim, Store::open(dir)?)));
-        let begun = dir.join(folder::DATABASE).exists().then(open).transpose()?;
+        let mut begun = None;
+        if dir.join(folder::DATABASE).exists() {
+            begun = Some(claim_and_open(dir)?);
+        }
         request.recall_roster()?;
-        if request.has_earlier_rules() {
-            let name = request.arena.rules.name();
-            progress.notice(Notice::Remark(&format!(
-                "the tournament goes on under `{name}` as it was when it began"
-            )));
-        }
-        let history = begun
-            .as_ref()
-            .map(|(_, store)| IntakeHistory::read(store))
-            .transpose()?;
-        let mut intake = Intake::of(&request, history.unwrap_or_default())?;
-        if intake
-            .candidates
-            .iter()
-            .any(|candidate| !candidate.spec.is_builtin())
-        {
-            intake
-                .warnings
-                .extend(request.contest.running.confinement()?.missing());
-        }
-        intake
-            .warnings
-            .iter()
-            .for_each(|warning| progress.notice(Notice::Remark(warning)));
-        let (claim, store) = begun.map_or_else(open, Ok)?;
+        let mut intake =
+            find_candidates(&request, begun.as_ref().map(|(_, store)| store), progress)?;
+        let (claim, store) = match begun {
+            Some(opened) => opened,
+            None => claim_and_open(dir)?,
+        };
         let is_confined = request.contest.running.sandbox != Mode::Off;
         let terms = ResolvedTerms::settle(&request.terms, is_confined, &store, dir)?;
         let mut executor = Executor::new(request.contest.running.clone(), request.jobs);
@@ -105,9 +88,9 @@ impl<'a> Tournament<'a> {
             progress,
         };
         if let Some(earlier) = &request.contest.tournament.order_from {
-            inspect::order_of_entry(earlier)?
-                .iter()
-                .try_for_each(|name| lock(&store).reserve(name))?;
+            for name in inspect::order_of_entry(earlier)? {
+                lock(&store).reserve(&name)?;
+            }
         }
         let rulings = lock(&store).rulings()?;
         if terms.fixed.format != Format::League {
@@ -120,32 +103,22 @@ impl<'a> Tournament<'a> {
         }
         let bots = admission.admit(&intake.candidates, &mut entries, &mut intake.passed_over)?;
         field::assign_cohorts(&mut entries, earlier, &lock(&store))?;
-        let ruled = entries.clone().under(rulings, terms.fixed.format);
+        let ruled = entries.clone().with_rulings(rulings, terms.fixed.format);
         settle::check_field(&terms.fixed, &ruled)?;
         tell_changes(before.as_ref(), &entries, progress);
-        intake
-            .roster
-            .iter()
-            .try_for_each(|roster| report::keep_roster(dir, roster))?;
+
+        if let Some(roster) = &intake.roster {
+            report::keep_roster(dir, roster)?;
+        }
         request.remember()?;
-        let course = {
+        let schedule_progress = {
             let store = lock(&store);
             intake.history.write(&store)?;
             field::replace(&store, before.as_ref(), &entries)?;
             ScheduleProgress::plan(&store, &terms.fixed, &ruled)?
         };
-        let is_playing = |entry: &Entry| {
-            ruled
-                .entries
-                .binary_search_by_key(&entry.bot, |it| it.bot)
-                .is_ok()
-        };
-        let bots: Vec<LoadedBot> = bots
-            .into_iter()
-            .zip(&entries.entries)
-            .filter(|(_, it)| is_playing(it))
-            .map(|(bot, _)| bot)
-            .collect();
+
+        let bots = bots_still_playing(bots, &entries, &ruled);
         let mut passed_over = intake.passed_over;
         passed_over.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Tournament {
@@ -155,7 +128,7 @@ impl<'a> Tournament<'a> {
             terms,
             entries: ruled,
             bots,
-            course,
+            schedule_progress,
             executor,
             progress,
             passed_over,
@@ -166,7 +139,7 @@ impl<'a> Tournament<'a> {
     pub(crate) fn play(&mut self) -> Result<usize> {
         let mut played = 0;
         let mut announced = 0;
-        while let Some(matches) = self.next()? {
+        while let Some(matches) = self.next_matches()? {
             self.announce(matches.len(), played, &mut announced);
             played += matches.len();
             self.play_batch(matches)?;
@@ -176,7 +149,7 @@ impl<'a> Tournament<'a> {
 
     /// Tells of `due` matches after those `played`, unless they are among the `announced`.
     fn announce(&self, due: usize, played: usize, announced: &mut usize) {
-        let ahead = due + self.course.unplanned();
+        let ahead = due + self.schedule_progress.unplanned();
         if played == 0 {
             let more_may_follow =
                 self.terms.fixed.format != Format::League || self.entries.focus.is_some();
@@ -195,7 +168,7 @@ impl<'a> Tournament<'a> {
     }
 
     fn play_batch(&self, matches: Vec<(MatchId, Fixture)>) -> Result<()> {
-        let due = Due {
+        let due = DueBatch {
             tournament: self,
             matches,
             recorder: Recorder::new(&self.dir),
@@ -204,10 +177,11 @@ impl<'a> Tournament<'a> {
         due.recorder.flush(&self.store).and(ended)
     }
 
-    /// The matches that must be recorded before the course can go on. `None` when it is over.
-    fn next(&mut self) -> Result<Option<Vec<(MatchId, Fixture)>>> {
-        while !self.course.due.is_empty() {
-            let unplayed = lock(&self.store).unplayed(&self.entries, &self.course.due)?;
+    /// The matches that must be recorded before the schedule can go on. `None` when it is over.
+    fn next_matches(&mut self) -> Result<Option<Vec<(MatchId, Fixture)>>> {
+        while !self.schedule_progress.due.is_empty() {
+            let unplayed =
+                lock(&self.store).unplayed(&self.entries, &self.schedule_progress.due)?;
             let recorder = Recorder::new(&self.dir);
             let mut lacking = Vec::new();
             for (number, fixture) in unplayed {
@@ -219,7 +193,8 @@ impl<'a> Tournament<'a> {
             if !lacking.is_empty() {
                 return Ok(Some(lacking));
             }
-            self.course.advance(&lock(&self.store), &self.entries)?;
+            self.schedule_progress
+                .advance(&lock(&self.store), &self.entries)?;
         }
         Ok(None)
     }
@@ -238,34 +213,24 @@ impl<'a> Tournament<'a> {
     /// A recorded result stands. So a match whose replay is gone is played once more, and that replay is kept only if it
     /// is the same match; otherwise the replay is lost. Gives the number of matches that were played.
     fn restore_replays(&mut self) -> Result<usize> {
-        let size = |number| {
-            fs::metadata(folder::replay_path(&self.dir, number))
-                .ok()
-                .map(|file| file.len())
-        };
         let known: Vec<MatchId> = lock(&self.store).fact("lost")?.unwrap_or_default();
         let missing = self
-            .course
+            .schedule_progress
             .matches
             .iter()
             .filter(|played| !played.is_dropped());
-        let missing = missing.filter(|played| size(played.number) != Some(played.replay_bytes));
+        let missing =
+            missing.filter(|played| self.replay_size(played.number) != Some(played.replay_bytes));
         let (lost, untried): (Vec<&Played>, Vec<&Played>) =
             missing.partition(|played| known.contains(&played.number));
         self.progress.begin(Task::Playing, untried.len());
         let newly_lost = pool::map(self.executor.jobs, untried.iter(), |played| {
-            let again = self.executor.record(&self.job(&played.fixture)?)?;
-            let is_restored = again.outcome.digest == hex::encode(played.finish.digest);
-            if is_restored {
-                files::put(&folder::replay_path(&self.dir, played.number), &again.last)?;
-                lock(&self.store).set_replay_bytes(played.number, again.last.len() as u64)?;
-            }
-            self.progress.notice(Notice::ReplayGone {
-                number: played.number,
-                is_restored,
-            });
-            self.progress.step();
-            Ok((!is_restored).then_some(played.number))
+            let is_restored = self.restore_replay(played)?;
+            Ok(if is_restored {
+                None
+            } else {
+                Some(played.number)
+            })
         })?;
         let played = untried.len();
         self.entries.lost = lost
@@ -274,9 +239,29 @@ impl<'a> Tournament<'a> {
             .chain(newly_lost.into_iter().flatten())
             .collect();
         self.entries.lost.sort_unstable();
-        lock(&self.store)
-            .set_fact("lost", &self.entries.lost)
-            .map(|()| played)
+        lock(&self.store).set_fact("lost", &self.entries.lost)?;
+        Ok(played)
+    }
+
+    fn replay_size(&self, number: MatchId) -> Option<u64> {
+        let metadata = fs::metadata(folder::replay_path(&self.dir, number)).ok()?;
+        Some(metadata.len())
+    }
+
+    /// Plays a match again, and keeps the new replay if it is the same match. Returns whether it was.
+    fn restore_replay(&self, played: &Played) -> Result<bool> {
+        let again = self.executor.record(&self.job(&played.fixture)?)?;
+        let is_restored = again.outcome.digest == hex::encode(played.finish.digest);
+        if is_restored {
+            files::put(&folder::replay_path(&self.dir, played.number), &again.last)?;
+            lock(&self.store).set_replay_bytes(played.number, again.last.len() as u64)?;
+        }
+        self.progress.notice(Notice::ReplayGone {
+            number: played.number,
+            is_restored,
+        });
+        self.progress.step();
+        Ok(is_restored)
     }
 
     /// Writes and seals the reports, and lets the folder go. The report that it gives is the organiser's, and hides nothing.
@@ -285,7 +270,7 @@ impl<'a> Tournament<'a> {
         let sources = Sources {
             terms: &self.terms.fixed,
             field: &self.entries,
-            course: &self.course,
+            course: &self.schedule_progress,
         };
         let mut published = publish::publish(
             &self.dir,
@@ -299,6 +284,62 @@ impl<'a> Tournament<'a> {
         store.close()?;
         Ok(published)
     }
+}
+
+/// Locks the folder `dir`, which is made if need be, and opens its database.
+fn claim_and_open(dir: &Path) -> Result<(File, Store)> {
+    let claim = folder::claim(dir)?;
+    Ok((claim, Store::open(dir)?))
+}
+
+/// Finds the bots that `request` names, and tells of anything odd. A folder that is not yet made has no `store`.
+fn find_candidates(
+    request: &Request,
+    store: Option<&Store>,
+    progress: &dyn Progress,
+) -> Result<Intake> {
+    if request.has_earlier_rules() {
+        let name = request.arena.rules.name();
+        progress.notice(Notice::Remark(&format!(
+            "the tournament goes on under `{name}` as it was when it began"
+        )));
+    }
+    let history = match store {
+        Some(store) => IntakeHistory::read(store)?,
+        None => IntakeHistory::default(),
+    };
+    let mut intake = Intake::of(request, history)?;
+    let runs_programs = intake
+        .candidates
+        .iter()
+        .any(|candidate| !candidate.spec.is_builtin());
+    if runs_programs {
+        let confinement = request.contest.running.confinement()?;
+        intake.warnings.extend(confinement.missing());
+    }
+    for warning in &intake.warnings {
+        progress.notice(Notice::Remark(warning));
+    }
+    Ok(intake)
+}
+
+/// Of `bots`, which are those of the `admitted` entries, the ones that the rulings have left `playing`.
+fn bots_still_playing(
+    bots: Vec<LoadedBot>,
+    admitted: &Entries,
+    playing: &Entries,
+) -> Vec<LoadedBot> {
+    let mut remaining = Vec::new();
+    for (bot, entry) in bots.into_iter().zip(&admitted.entries) {
+        if playing
+            .entries
+            .binary_search_by_key(&entry.bot, |other| other.bot)
+            .is_ok()
+        {
+            remaining.push(bot);
+        }
+    }
+    remaining
 }
 
 /// The title, the number of games and the privacy of a field that has no entries yet.
@@ -328,32 +369,32 @@ fn empty_field(request: &Request, terms: &ResolvedTerms, before: Option<&Entries
 
 /// Tells what has become of the entries since the last run.
 fn tell_changes(before: Option<&Entries>, now: &Entries, progress: &dyn Progress) {
-    now.excluded.iter().for_each(|bot| {
+    for bot in &now.excluded {
         progress.notice(Notice::SetAside {
             name: &bot.name,
             reason: &bot.reason,
-        })
-    });
+        });
+    }
     let Some(before) = before else { return };
     for entry in &now.entries {
         match before.entries.iter().find(|old| old.bot == entry.bot) {
             None => progress.notice(Notice::Joins(&entry.name)),
             Some(old) if old.version != entry.version => {
-                progress.notice(Notice::Changed(&entry.name))
+                progress.notice(Notice::Changed(&entry.name));
             }
             Some(_) => {}
         }
     }
-    let is_named = |name: &str| {
-        now.entries.iter().any(|bot| bot.name == name)
-            || now.excluded.iter().any(|bot| bot.name == name)
-    };
-    for old in before.entries.iter().filter(|old| !is_named(&old.name)) {
-        progress.notice(Notice::Withdrawn(&old.name));
+    for old in &before.entries {
+        let still_plays = now.entries.iter().any(|bot| bot.name == old.name);
+        let is_set_aside = now.excluded.iter().any(|bot| bot.name == old.name);
+        if !still_plays && !is_set_aside {
+            progress.notice(Notice::Withdrawn(&old.name));
+        }
     }
 }
 
-impl Batch for Due<'_> {
+impl Batch for DueBatch<'_> {
     fn len(&self) -> usize {
         self.matches.len()
     }

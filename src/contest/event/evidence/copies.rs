@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Serialize;
 
-use super::case_file;
+use super::entries_and_matches;
+use crate::contest::event::entries::Entries;
 use crate::contest::event::folder;
 use crate::contest::event::played::Played;
 use crate::engine::game::Game;
@@ -23,18 +24,19 @@ use crate::support::text::Result;
 use crate::support::text::split_bot_error;
 
 /// Sources are compared by their runs of so many tokens.
-const RUN: usize = 14;
+const RUN_LENGTH: usize = 14;
 /// A source with fewer runs of its own is too short to tell.
 const FEWEST_RUNS: usize = 40;
 const LEAST_SHARED_PERCENT: usize = 60;
-/// The most positions that the bots are asked about, and the most from one match.
+/// The most positions that the bots are asked about.
 const POSITIONS: usize = 60;
-const FROM_A_MATCH: usize = 4;
+/// How many positions are taken from one match, unless there are too few matches.
+const POSITIONS_PER_MATCH: usize = 4;
 const LEAST_AGREEMENT_PERCENT: usize = 95;
 /// Bots that have fewer different answers than this agree for lack of ideas.
 const FEWEST_ANSWERS: usize = 4;
 
-/// The fields are those of `--json`.
+/// The entries that are alike. Each field is a key of `--json`.
 #[derive(Default, Serialize)]
 pub(crate) struct Likenesses {
     pub(crate) same_files: Vec<Vec<String>>,
@@ -47,10 +49,11 @@ pub(crate) struct Likenesses {
     pub(crate) not_compared: Vec<String>,
 }
 
+/// Two bots that are alike.
 #[derive(Serialize)]
 pub(crate) struct Likeness {
     pub(crate) bots: [String; 2],
-    /// Of the shorter source's runs, or of the positions.
+    /// The share that they have in common: of the shorter source's runs of tokens, or of the positions.
     pub(crate) percent: usize,
 }
 
@@ -60,34 +63,13 @@ pub(crate) fn likenesses(
     running: &Running,
     progress: &(dyn Fn(usize) + Sync),
 ) -> Result<Likenesses> {
-    let (entries, matches) = case_file(dir)?;
+    let (entries, matches) = entries_and_matches(dir)?;
     let mut found = Likenesses {
         same_files: entries.identical(),
         ..Likenesses::default()
     };
-    // One of each hash stands for all that have it.
-    let mut hashes = BTreeSet::new();
-    let mut bots = Vec::new();
-    for (name, sha256) in entries
-        .entries
-        .iter()
-        .filter_map(|entry| Some((&entry.name, entry.sha256.as_ref()?)))
-    {
-        match folder::snapshot_path(dir, sha256)
-            .and_then(|path| Submission::at(&path, &running.languages).ok())
-        {
-            _ if !hashes.insert(sha256) => {}
-            Some(bot) => bots.push(bot.renamed(name)),
-            None => found.not_compared.push(name.clone()),
-        }
-    }
-    let shipped = assets::BOTS
-        .dirs()
-        .filter_map(|starter| starter.path().to_str())
-        .map(|name| BotSpec::Starter(name.into()));
-    let shipped = shipped
-        .map(|spec| Ok(Submission::find(&spec, &running.languages)?.renamed(&spec.to_string())));
-    let shipped: Vec<Submission> = shipped.collect::<Result<_>>()?;
+    let bots = distinct_snapshots(dir, &entries, running, &mut found.not_compared);
+    let shipped = shipped_bots(running)?;
     found.similar_source = similar_sources(&bots, &shipped, running);
 
     let Some((ruleset, positions)) = positions(dir, &matches)? else {
@@ -104,60 +86,125 @@ pub(crate) fn likenesses(
         .filter(|bot| bot.language().is_some_and(|row| used.contains(&row.id)));
     let everyone: Vec<Submission> = bots.iter().cloned().chain(shipped).collect();
     let answers = pool::map(pool::default_jobs(), everyone.iter(), |bot| {
-        let said = split_bot_error(ask(bot, &ruleset, &positions, running))?.ok();
+        let commands = split_bot_error(ask(bot, &ruleset, &positions, running))?.ok();
         progress(everyone.len());
-        Ok(said)
+        Ok(commands)
     })?;
-    let silent = bots.iter().zip(&answers).filter(|(_, said)| said.is_none());
-    found
-        .not_compared
-        .extend(silent.map(|(bot, _)| bot.name().to_owned()));
-    let agreement = |a: usize, b: usize| {
-        let (first, second) = (answers[a].as_ref()?, answers[b].as_ref()?);
-        let same: Vec<_> = first
-            .iter()
-            .zip(second)
-            .filter_map(|(x, y)| x.as_ref().filter(|_| x == y))
-            .collect();
-        let percent = 100 * same.len() / positions.len();
-        let is_telling =
-            percent >= LEAST_AGREEMENT_PERCENT && BTreeSet::from_iter(same).len() >= FEWEST_ANSWERS;
-        is_telling.then(|| Likeness {
-            bots: [a, b].map(|at| everyone[at].name().to_owned()),
-            percent,
-        })
-    };
-    let mut original = Vec::new();
-    for bot in 0..bots.len() {
-        match (bots.len()..everyone.len()).find_map(|starter| agreement(bot, starter)) {
-            Some(likeness) => found.like_a_shipped_bot.push(likeness),
-            None => {
-                found.same_answers.extend(
-                    original
-                        .iter()
-                        .filter_map(|&earlier| agreement(earlier, bot)),
-                );
-                original.push(bot);
-            }
+    for (bot, commands) in bots.iter().zip(&answers) {
+        if commands.is_none() {
+            found.not_compared.push(bot.name().to_owned());
         }
     }
+
+    let survey = Survey {
+        bots: everyone,
+        answers,
+        positions: positions.len(),
+    };
+    survey.report(bots.len(), &mut found);
     Ok(found)
 }
 
+/// The snapshots of `entries`, of which one stands for all that have its hash. The names of those that cannot be read
+/// are added to `unreadable`.
+fn distinct_snapshots(
+    dir: &Path,
+    entries: &Entries,
+    running: &Running,
+    unreadable: &mut Vec<String>,
+) -> Vec<Submission> {
+    let mut hashes = BTreeSet::new();
+    let mut bots = Vec::new();
+    for entry in &entries.entries {
+        let Some(sha256) = &entry.sha256 else {
+            continue;
+        };
+        if !hashes.insert(sha256) {
+            continue;
+        }
+        let path = folder::snapshot_path(dir, sha256);
+        match path.and_then(|path| Submission::at(&path, &running.languages).ok()) {
+            Some(bot) => bots.push(bot.renamed(&entry.name)),
+            None => unreadable.push(entry.name.clone()),
+        }
+    }
+    bots
+}
+
+/// The starter bots that come with scriptbot.
+fn shipped_bots(running: &Running) -> Result<Vec<Submission>> {
+    let mut bots = Vec::new();
+    for name in assets::BOTS
+        .dirs()
+        .filter_map(|starter| starter.path().to_str())
+    {
+        let spec = BotSpec::Starter(name.into());
+        bots.push(Submission::find(&spec, &running.languages)?.renamed(&spec.to_string()));
+    }
+    Ok(bots)
+}
+
+/// What each bot answered in the same positions.
+struct Survey {
+    /// The entries, and then the shipped bots.
+    bots: Vec<Submission>,
+    /// For each bot that could be run, its command in each position, or `None` for a fault.
+    answers: Vec<Option<Vec<Option<String>>>>,
+    positions: usize,
+}
+
+impl Survey {
+    /// Adds to `found` those of the first `entries` bots that answer like a shipped bot, or like each other.
+    fn report(&self, entries: usize, found: &mut Likenesses) {
+        let mut originals = Vec::new();
+        for bot in 0..entries {
+            let mut shipped = entries..self.bots.len();
+            if let Some(likeness) = shipped.find_map(|starter| self.agreement(bot, starter)) {
+                found.like_a_shipped_bot.push(likeness);
+                continue;
+            }
+            for &earlier in &originals {
+                found.same_answers.extend(self.agreement(earlier, bot));
+            }
+            originals.push(bot);
+        }
+    }
+
+    /// How often the bots `a` and `b` gave the same command, if that is often enough to report.
+    fn agreement(&self, a: usize, b: usize) -> Option<Likeness> {
+        let first = self.answers[a].as_ref()?;
+        let second = self.answers[b].as_ref()?;
+        let equal_pairs = first.iter().zip(second).filter(|(x, y)| x == y);
+        let same: Vec<&String> = equal_pairs
+            .filter_map(|(command, _)| command.as_ref())
+            .collect();
+
+        let percent = 100 * same.len() / self.positions;
+        if percent < LEAST_AGREEMENT_PERCENT || BTreeSet::from_iter(same).len() < FEWEST_ANSWERS {
+            return None;
+        }
+        Some(Likeness {
+            bots: [a, b].map(|bot| self.bots[bot].name().to_owned()),
+            percent,
+        })
+    }
+}
+
+/// The pairs of `bots` that share much source which no `shipped` bot has, the most alike first.
 fn similar_sources(
     bots: &[Submission],
     shipped: &[Submission],
     running: &Running,
 ) -> Vec<Likeness> {
-    let given: BTreeSet<u64> = shipped
+    let shipped_runs: BTreeSet<u64> = shipped
         .iter()
         .flat_map(|starter| runs(starter, running))
         .collect();
     let mut owners: HashMap<u64, Vec<usize>> = HashMap::new();
     for (at, bot) in bots.iter().enumerate() {
-        runs(bot, running)
-            .difference(&given)
-            .for_each(|&run| owners.entry(run).or_default().push(at));
+        for &run in runs(bot, running).difference(&shipped_runs) {
+            owners.entry(run).or_default().push(at);
+        }
     }
     let mut sizes = vec![0; bots.len()];
     let mut shared: BTreeMap<[usize; 2], usize> = BTreeMap::new();
@@ -168,20 +215,22 @@ fn similar_sources(
     {
         for (nth, &bot) in owners.iter().enumerate() {
             sizes[bot] += 1;
-            owners[..nth]
-                .iter()
-                .for_each(|&earlier| *shared.entry([earlier, bot]).or_default() += 1);
+            for &earlier in &owners[..nth] {
+                *shared.entry([earlier, bot]).or_default() += 1;
+            }
         }
     }
-    let likeness = |(pair, shared): ([usize; 2], usize)| {
-        let percent = 100 * shared / sizes[pair[0]].min(sizes[pair[1]]);
-        let is_telling = shared >= FEWEST_RUNS && percent >= LEAST_SHARED_PERCENT;
-        is_telling.then(|| Likeness {
-            bots: pair.map(|at| bots[at].name().to_owned()),
-            percent,
-        })
-    };
-    let mut found: Vec<Likeness> = shared.into_iter().filter_map(likeness).collect();
+
+    let mut found = Vec::new();
+    for (pair, shared_runs) in shared {
+        let percent = 100 * shared_runs / sizes[pair[0]].min(sizes[pair[1]]);
+        if shared_runs >= FEWEST_RUNS && percent >= LEAST_SHARED_PERCENT {
+            found.push(Likeness {
+                bots: pair.map(|at| bots[at].name().to_owned()),
+                percent,
+            });
+        }
+    }
     found.sort_by_key(|likeness| std::cmp::Reverse(likeness.percent));
     found
 }
@@ -199,20 +248,27 @@ fn runs(bot: &Submission, running: &Running) -> BTreeSet<u64> {
             .map(|token| token.as_str())
             .filter(|token| *token != ";")
             .collect();
-        runs.extend(tokens.windows(RUN).map(|run| {
-            let shape = |at: usize| match run[at]
-                .starts_with(|c: char| c.is_alphabetic() || "_$".contains(c))
-            {
-                true => (
-                    "",
-                    run[..at].iter().rposition(|earlier| *earlier == run[at]),
-                ),
-                false => (run[at], None),
-            };
-            hasher.hash_one((0..RUN).map(shape).collect::<Vec<_>>())
-        }));
+        runs.extend(
+            tokens
+                .windows(RUN_LENGTH)
+                .map(|run| hasher.hash_one(shape(run))),
+        );
     }
     runs
+}
+
+/// The tokens of `run`, with each name replaced by the place where it last appeared in the run.
+fn shape<'a>(run: &[&'a str]) -> Vec<(&'a str, Option<usize>)> {
+    let mut shape = Vec::with_capacity(run.len());
+    for (at, &token) in run.iter().enumerate() {
+        let is_name = token.starts_with(|c: char| c.is_alphabetic() || "_$".contains(c));
+        if is_name {
+            shape.push(("", run[..at].iter().rposition(|earlier| *earlier == token)));
+        } else {
+            shape.push((token, None));
+        }
+    }
+    shape
 }
 
 /// Moments from matches all over the tournament at which a player was to act, and the rules that they were played under.
@@ -225,28 +281,26 @@ fn positions(dir: &Path, matches: &[Played]) -> Result<Option<(Ruleset, Vec<Game
     let mut positions = Vec::new();
     for played in ordinary
         .iter()
-        .step_by((ordinary.len() * FROM_A_MATCH / POSITIONS).max(1))
+        .step_by((ordinary.len() * POSITIONS_PER_MATCH / POSITIONS).max(1))
     {
         let mut replay = Replay::open(folder::replay_path(dir, played.number))?;
         ruleset.get_or_insert_with(|| replay.header().spec.ruleset.clone());
         let mut moments = Vec::new();
         while moments.len() < 10 * POSITIONS && replay.next_call()?.is_some() {
-            moments.extend(
-                replay
-                    .game()
-                    .view()
-                    .filter(|view| view.me().is_player())
-                    .map(|_| replay.game().clone()),
-            );
+            let game = replay.game();
+            if game.view().is_some_and(|view| view.me().is_player()) {
+                moments.push(game.clone());
+            }
         }
-        let wanted = FROM_A_MATCH.max(POSITIONS / ordinary.len());
+        let wanted = POSITIONS_PER_MATCH.max(POSITIONS / ordinary.len());
         let step = (moments.len() / wanted).max(1);
         positions.extend(moments.into_iter().step_by(step).take(wanted));
     }
     positions.truncate(POSITIONS);
-    Ok(ruleset
-        .filter(|_| !positions.is_empty())
-        .map(|ruleset| (ruleset, positions)))
+    if positions.is_empty() {
+        return Ok(None);
+    }
+    Ok(ruleset.map(|ruleset| (ruleset, positions)))
 }
 
 /// The bot's command in each position, or `None` for a fault. After its third timeout it is asked no more.
@@ -257,20 +311,16 @@ fn ask(
     running: &Running,
 ) -> Result<Vec<Option<String>>> {
     let mut player = LoadedBot::from(bot.clone().build(running)?).player(ruleset, running)?;
-    let mut said = Vec::new();
+    let mut commands = Vec::new();
     let mut stopped = 0;
     for view in positions.iter().filter_map(Game::view) {
         let answer = player.answer(&view)?;
-        said.push(
-            answer
-                .judge(&ruleset.rules().commands)
-                .ok()
-                .map(|command| command.to_string()),
-        );
+        let command = answer.judge(&ruleset.rules().commands).ok();
+        commands.push(command.map(|command| command.to_string()));
         stopped += u32::from(answer.stopped.is_some());
         if stopped == 3 {
             break;
         }
     }
-    Ok(said)
+    Ok(commands)
 }

@@ -2,28 +2,29 @@
 
 pub(super) type Matrix = Vec<Vec<f64>>;
 
+/// A matrix that has `value` on its diagonal, and 0 elsewhere.
 pub(super) fn diagonal(size: usize, value: f64) -> Matrix {
-    (0..size)
-        .map(|row| {
-            (0..size)
-                .map(|column| if row == column { value } else { 0.0 })
-                .collect()
-        })
-        .collect()
+    let mut matrix = vec![vec![0.0; size]; size];
+    for (index, row) in matrix.iter_mut().enumerate() {
+        row[index] = value;
+    }
+    matrix
 }
 
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-/// `outer × inner × outer`, both symmetric.
+/// The product `outer × inner × outer` of two symmetric matrices.
 pub(super) fn sandwich(outer: &Matrix, inner: &Matrix) -> Matrix {
-    let times = |a: &Matrix, symmetric: &Matrix| -> Matrix {
-        a.iter()
-            .map(|row| symmetric.iter().map(|column| dot(row, column)).collect())
-            .collect()
-    };
-    times(&times(outer, inner), outer)
+    multiply(&multiply(outer, inner), outer)
+}
+
+/// The product `left × symmetric`. The rows of a symmetric matrix are also its columns.
+fn multiply(left: &Matrix, symmetric: &Matrix) -> Matrix {
+    left.iter()
+        .map(|row| symmetric.iter().map(|column| dot(row, column)).collect())
+        .collect()
 }
 
 /// The vector that the positive definite `matrix` turns into `target`, by conjugate gradients. For a large field that is
@@ -31,28 +32,27 @@ pub(super) fn sandwich(outer: &Matrix, inner: &Matrix) -> Matrix {
 pub(super) fn solve(matrix: &Matrix, target: Vec<f64>) -> Vec<f64> {
     let mut solution = vec![0.0; target.len()];
     let mut direction = target.clone();
-    let mut residue = target;
-    let mut error = dot(&residue, &residue);
-    let enough = error * 1e-20;
-    for _ in 0..2 * residue.len() + 10 {
-        if error <= enough {
+    let mut residual = target;
+    let mut error = dot(&residual, &residual);
+    let tolerance = error * 1e-20;
+    for _ in 0..2 * residual.len() + 10 {
+        if error <= tolerance {
             break;
         }
-        let turned: Vec<f64> = matrix.iter().map(|row| dot(row, &direction)).collect();
-        let length = error / dot(&direction, &turned);
-        solution
-            .iter_mut()
-            .zip(&direction)
-            .for_each(|(cell, step)| *cell += length * step);
-        residue
-            .iter_mut()
-            .zip(&turned)
-            .for_each(|(cell, step)| *cell -= length * step);
-        let before = std::mem::replace(&mut error, dot(&residue, &residue));
-        direction
-            .iter_mut()
-            .zip(&residue)
-            .for_each(|(cell, rest)| *cell = rest + error / before * *cell);
+        let product: Vec<f64> = matrix.iter().map(|row| dot(row, &direction)).collect();
+        let length = error / dot(&direction, &product);
+        for (cell, step) in solution.iter_mut().zip(&direction) {
+            *cell += length * step;
+        }
+        for (cell, step) in residual.iter_mut().zip(&product) {
+            *cell -= length * step;
+        }
+
+        let before = error;
+        error = dot(&residual, &residual);
+        for (cell, rest) in direction.iter_mut().zip(&residual) {
+            *cell = rest + error / before * *cell;
+        }
     }
     solution
 }
@@ -62,12 +62,14 @@ pub(super) fn inverse(mut matrix: Matrix) -> Matrix {
     for step in 0..matrix.len() {
         let mut pivot_row = std::mem::take(&mut matrix[step]);
         let pivot = std::mem::replace(&mut pivot_row[step], 1.0);
-        pivot_row.iter_mut().for_each(|cell| *cell /= pivot);
+        for cell in &mut pivot_row {
+            *cell /= pivot;
+        }
         for row in matrix.iter_mut().filter(|row| !row.is_empty()) {
             let factor = std::mem::take(&mut row[step]);
-            row.iter_mut()
-                .zip(&pivot_row)
-                .for_each(|(cell, pivot)| *cell -= factor * pivot);
+            for (cell, pivot) in row.iter_mut().zip(&pivot_row) {
+                *cell -= factor * pivot;
+            }
         }
         matrix[step] = pivot_row;
     }

@@ -20,11 +20,12 @@ const MEAN: f64 = 1500.0;
 const SCALE: f64 = 400.0 / std::f64::consts::LN_10;
 /// The precision of a normal prior with a deviation of 4 in log-odds, or 695 points. It keeps a clean sweep finite.
 const PRIOR: f64 = 1.0 / 16.0;
-/// That of a deviation of 43 points.
+/// The highest precision that a prior may have, which is that of a deviation of 43 points.
 const TIGHTEST_PRIOR: f64 = 16.0;
 /// The normal quantile for a two-sided 95% interval.
 const Z: f64 = 1.959_963_984_540_054;
 
+/// A bot's rating, with the ends of its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Rating {
     pub(super) rating: f64,
@@ -43,16 +44,18 @@ pub(super) struct Fit {
     prior: f64,
     /// The covariance if every duel were independent. It is the floor: without an upset, the sandwich would be 0.
     plain: Matrix,
+    /// The sandwich estimate of the covariance, which allows for the duels of one game depending on each other.
     robust: Matrix,
 }
 
 impl Fit {
-    /// There is one of the `weights` for each of the `games`.
+    /// Fits the strengths of so many `bots` to `games`, each of which has one of the `weights`.
     pub(super) fn new(bots: usize, games: &[Distinct], weights: &[f64]) -> Fit {
         Fit::weighted(bots, games, weights, PRIOR)
     }
 
-    /// `cohorts` says which bots entered together; it is empty if the matches are not meant to be an even sample.
+    /// The fit that allows for late entries. `cohorts` says which bots entered together; it is empty if the matches
+    /// are not meant to be an even sample.
     pub(super) fn of_cohorts(
         bots: usize,
         games: &[Distinct],
@@ -71,60 +74,50 @@ impl Fit {
     /// matches cannot show. So the prior is the spread of this very field, which allows for that luck.
     pub(super) fn of_stages(bots: usize, games: &[Distinct], weights: &[f64]) -> Fit {
         // Against a prior that counts, the duels of a match of n must not pass for independent: they vary (n + 1) / 3 as much.
-        let worth = |(game, weight): (&Distinct, f64)| {
-            weight * 3.0 / (game.first.fixture.bots.len() + 1) as f64
-        };
-        let weights: Vec<f64> = games
-            .iter()
-            .zip(weights.iter().copied())
-            .map(worth)
-            .collect();
-        let mut fit = (0..4).fold(Fit::weighted(bots, games, &weights, PRIOR), |fit, _| {
+        let mut scaled = Vec::new();
+        for (game, weight) in games.iter().zip(weights) {
+            scaled.push(weight * 3.0 / (game.first.fixture.bots.len() + 1) as f64);
+        }
+
+        let mut fit = Fit::weighted(bots, games, &scaled, PRIOR);
+        for _ in 0..4 {
             // MacKay's update: the strengths that the games pin down, over the sum of their squares.
             let known: f64 = (0..bots)
                 .map(|bot| 1.0 - fit.prior * fit.plain[bot][bot])
                 .sum();
             let squares: f64 = fit.strengths.iter().map(|strength| strength.powi(2)).sum();
-            Fit::weighted(
-                bots,
-                games,
-                &weights,
-                (known / squares.max(f64::EPSILON)).clamp(PRIOR, TIGHTEST_PRIOR),
-            )
-        });
-        fit.doubt_the_prior();
+            let prior = (known / squares.max(f64::EPSILON)).clamp(PRIOR, TIGHTEST_PRIOR);
+            fit = Fit::weighted(bots, games, &scaled, prior);
+        }
+        fit.allow_for_prior_bias();
         fit
     }
 
-    /// The prior pulls a bot that really is far from the mean too close to it. So its pull counts as doubt.
-    fn doubt_the_prior(&mut self) {
-        let shift = |row: &Vec<f64>| {
-            self.prior
-                * row
-                    .iter()
-                    .zip(&self.strengths)
-                    .map(|(a, b)| a * b)
-                    .sum::<f64>()
-        };
-        let shifts: Vec<f64> = self.plain.iter().map(shift).collect();
-        for (row, own) in [&mut self.plain, &mut self.robust]
-            .into_iter()
-            .flat_map(|it| it.iter_mut().zip(&shifts))
-        {
-            row.iter_mut()
-                .zip(&shifts)
-                .for_each(|(cell, other)| *cell += own * other);
+    /// Widens the covariances by the prior's pull, which brings a bot that really is far from the mean too close to it.
+    fn allow_for_prior_bias(&mut self) {
+        let shifts: Vec<f64> = self
+            .plain
+            .iter()
+            .map(|row| self.prior * matrix::dot(row, &self.strengths))
+            .collect();
+        for covariance in [&mut self.plain, &mut self.robust] {
+            for (row, row_shift) in covariance.iter_mut().zip(&shifts) {
+                for (cell, column_shift) in row.iter_mut().zip(&shifts) {
+                    *cell += row_shift * column_shift;
+                }
+            }
         }
     }
 
+    /// Fits the strengths under a normal prior whose precision is `prior`.
     fn weighted(bots: usize, games: &[Distinct], weights: &[f64], prior: f64) -> Fit {
         let mut points = matrix::diagonal(bots, 0.0);
         for (game, weight) in games.iter().zip(weights) {
-            game.first
-                .duels()
-                .for_each(|(bot, rival, got)| points[bot][rival] += weight * got);
+            for duel in game.first.duels() {
+                points[duel.bot][duel.rival] += weight * duel.points;
+            }
         }
-        let (strengths, plain) = climb(&points, prior);
+        let (strengths, plain) = maximise_posterior(&points, prior);
         let mut fit = Fit {
             strengths,
             prior,
@@ -134,10 +127,10 @@ impl Fit {
         let mut scatter = matrix::diagonal(bots, prior);
         for (game, weight) in games.iter().zip(weights) {
             let surprises = fit.surprises(game);
-            for &(bot, own) in &surprises {
-                surprises.iter().for_each(|&(other, theirs)| {
-                    scatter[bot][other] += weight.powi(2) * own * theirs
-                });
+            for &(bot, surprise) in &surprises {
+                for &(other, other_surprise) in &surprises {
+                    scatter[bot][other] += weight.powi(2) * surprise * other_surprise;
+                }
             }
         }
         fit.robust = matrix::sandwich(&fit.plain, &scatter);
@@ -146,69 +139,82 @@ impl Fit {
 
     /// For each bot of `game`, the points that it got less those that the fit expects of it.
     fn surprises(&self, game: &Distinct) -> Vec<(usize, f64)> {
-        let surprise = |bot: usize| {
-            let own = game.first.duels().filter(|duel| duel.0 == bot);
-            own.map(|(_, rival, got)| got - chance(self.strengths[bot] - self.strengths[rival]))
-                .sum()
-        };
-        game.first
-            .fixture
-            .bots
-            .iter()
-            .map(|&bot| (bot, surprise(bot)))
-            .collect()
+        let bots = &game.first.fixture.bots;
+        let mut surprises = Vec::with_capacity(bots.len());
+        for &bot in bots {
+            let duels = game.first.duels().filter(|duel| duel.bot == bot);
+            let surprise = duels
+                .map(|duel| {
+                    duel.points - win_chance(self.strengths[bot] - self.strengths[duel.rival])
+                })
+                .sum();
+            surprises.push((bot, surprise));
+        }
+        surprises
     }
 
+    /// Each bot's rating with its interval and its range of ranks, in the order of entry.
     pub(super) fn ratings(&self) -> Vec<Rating> {
         let bots = self.strengths.len();
-        let deviation = |variance: &dyn Fn(&Matrix) -> f64| {
-            variance(&self.plain).max(variance(&self.robust)).sqrt()
-        };
         // A bot's range of ranks is wrong if any one of its comparisons is, so they share the 5% between them.
-        let strict = quantile(0.025 / (bots - 1).max(1) as f64);
-        let clearly_above = |a: usize, b: usize| {
-            a != b
-                && self.strengths[a] - self.strengths[b]
-                    > strict * deviation(&|m| m[a][a] + m[b][b] - 2.0 * m[a][b])
-        };
-        let rate = |bot: usize| {
+        let threshold = quantile(0.025 / (bots - 1).max(1) as f64);
+
+        let mut ratings = Vec::new();
+        for bot in 0..bots {
             // No game says anything about the field's mean, which is fixed; the prior's doubt about it is taken out.
-            let margin = SCALE * Z * deviation(&|m| m[bot][bot] - 1.0 / (self.prior * bots as f64));
+            let margin =
+                SCALE * Z * self.deviation(|m| m[bot][bot] - 1.0 / (self.prior * bots as f64));
             let rating = MEAN + SCALE * self.strengths[bot];
-            let best_rank = 1 + (0..bots).filter(|&rival| clearly_above(rival, bot)).count();
-            let worst_rank = bots - (0..bots).filter(|&rival| clearly_above(bot, rival)).count();
-            Rating {
+            let stronger = (0..bots).filter(|&rival| self.is_clearly_above(rival, bot, threshold));
+            let weaker = (0..bots).filter(|&rival| self.is_clearly_above(bot, rival, threshold));
+            ratings.push(Rating {
                 rating,
                 low: rating - margin,
                 high: rating + margin,
-                best_rank,
-                worst_rank,
-            }
-        };
-        (0..bots).map(rate).collect()
+                best_rank: 1 + stronger.count(),
+                worst_rank: bots - weaker.count(),
+            });
+        }
+        ratings
+    }
+
+    /// Whether bot `a` is stronger than bot `b` by more than `threshold` standard deviations.
+    fn is_clearly_above(&self, a: usize, b: usize, threshold: f64) -> bool {
+        if a == b {
+            return false;
+        }
+        let deviation = self.deviation(|m| m[a][a] + m[b][b] - 2.0 * m[a][b]);
+        self.strengths[a] - self.strengths[b] > threshold * deviation
+    }
+
+    /// The standard deviation of an estimate, whose `variance` is read from whichever covariance makes it larger.
+    fn deviation(&self, variance: impl Fn(&Matrix) -> f64) -> f64 {
+        variance(&self.plain).max(variance(&self.robust)).sqrt()
     }
 }
 
 /// The number of deviations that a normal variable exceeds with the chance `tail`.
 fn quantile(tail: f64) -> f64 {
-    let bounds = (0..50).fold([0.0, 10.0], |[low, high]: [f64; 2], _| {
-        let middle = low.midpoint(high);
+    let mut low = 0.0;
+    let mut high = 10.0;
+    for _ in 0..50 {
+        let middle = f64::midpoint(low, high);
         if libm::erfc(middle / std::f64::consts::SQRT_2) / 2.0 > tail {
-            [middle, high]
+            low = middle;
         } else {
-            [low, middle]
+            high = middle;
         }
-    });
-    bounds[0]
+    }
+    low
 }
 
 /// The chance of finishing ahead with a `lead` in log-odds.
-fn chance(lead: f64) -> f64 {
+fn win_chance(lead: f64) -> f64 {
     1.0 / (1.0 + (-lead).exp())
 }
 
 /// Newton's method on the log-posterior, which is concave. Gives its peak and the inverse of its curvature there.
-fn climb(points: &Matrix, prior: f64) -> (Vec<f64>, Matrix) {
+fn maximise_posterior(points: &Matrix, prior: f64) -> (Vec<f64>, Matrix) {
     const MAX_STEPS: usize = 200;
     let bots = points.len();
     let mut strengths = vec![0.0; bots];
@@ -216,15 +222,16 @@ fn climb(points: &Matrix, prior: f64) -> (Vec<f64>, Matrix) {
     for _ in 0..MAX_STEPS {
         let mut slope: Vec<f64> = strengths.iter().map(|strength| -prior * strength).collect();
         curvature = matrix::diagonal(bots, prior);
-        for (bot, rival) in (0..bots).flat_map(|bot| (0..bots).map(move |rival| (bot, rival))) {
-            let (duels, ahead) = (
-                points[bot][rival] + points[rival][bot],
-                chance(strengths[bot] - strengths[rival]),
-            );
-            slope[bot] += points[bot][rival] - duels * ahead;
-            curvature[bot][bot] += duels * ahead * (1.0 - ahead);
-            curvature[bot][rival] -= duels * ahead * (1.0 - ahead);
+        for bot in 0..bots {
+            for rival in 0..bots {
+                let duels = points[bot][rival] + points[rival][bot];
+                let ahead = win_chance(strengths[bot] - strengths[rival]);
+                slope[bot] += points[bot][rival] - duels * ahead;
+                curvature[bot][bot] += duels * ahead * (1.0 - ahead);
+                curvature[bot][rival] -= duels * ahead * (1.0 - ahead);
+            }
         }
+
         let step = matrix::solve(&curvature, slope);
         let longest = step
             .iter()
@@ -233,10 +240,9 @@ fn climb(points: &Matrix, prior: f64) -> (Vec<f64>, Matrix) {
             break;
         }
         // Far from the peak a full step can overshoot it.
-        strengths
-            .iter_mut()
-            .zip(step)
-            .for_each(|(strength, step)| *strength += step / longest.max(1.0));
+        for (strength, step) in strengths.iter_mut().zip(step) {
+            *strength += step / longest.max(1.0);
+        }
     }
     (strengths, matrix::inverse(curvature))
 }

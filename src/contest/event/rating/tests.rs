@@ -15,21 +15,21 @@ fn rate(bots: usize, matches: &[Played]) -> Vec<Rating> {
 
 /// Simulated games of six bots with ties, each written as its bots (`a` to `f`) and their places.
 fn ninety_games() -> Vec<Played> {
-    let read = |(seed, text): (u64, &str)| {
-        let seats = text
-            .as_bytes()
-            .chunks(2)
-            .map(|seat| (usize::from(seat[0] - b'a'), u32::from(seat[1] - b'0')));
-        let (bots, places): (Vec<_>, Vec<_>) = seats.unzip();
-        game(seed, &bots, &places)
-    };
-    (0..)
-        .zip(include_str!("ninety_games.txt").split_whitespace())
-        .map(read)
-        .collect()
+    let mut games = Vec::new();
+    for (seed, text) in (0..).zip(include_str!("ninety_games.txt").split_whitespace()) {
+        let seats = text.as_bytes().chunks(2);
+        let bots: Vec<usize> = seats
+            .clone()
+            .map(|seat| usize::from(seat[0] - b'a'))
+            .collect();
+        let places: Vec<u32> = seats.map(|seat| u32::from(seat[1] - b'0')).collect();
+        games.push(game(seed, &bots, &places));
+    }
+    games
 }
 
-fn plan(bots: usize, seats: usize, games: u32) -> Vec<Fixture> {
+/// A league on one map in which any bot may meet any other.
+fn league(bots: usize, seats: usize, games: u32) -> League {
     League {
         camps: (0..bots).collect(),
         maps: 1,
@@ -37,7 +37,10 @@ fn plan(bots: usize, seats: usize, games: u32) -> Vec<Fixture> {
         games,
         seed: 1,
     }
-    .complete(&[], 0)
+}
+
+fn plan(bots: usize, seats: usize, games: u32) -> Vec<Fixture> {
+    league(bots, seats, games).complete(&[], 0)
 }
 
 /// Strengths with a mean of 0, spread over about 500 points.
@@ -49,14 +52,26 @@ fn strengths(bots: usize, dice: &mut Stream) -> Vec<f64> {
         .collect()
 }
 
+/// Draws the results of `plan` for bots of these `strengths`.
 fn simulate(plan: &[Fixture], strengths: &[f64], dice: &mut Stream) -> Vec<Played> {
-    let play = |fixture: &Fixture| {
-        finished(
-            fixture.clone(),
-            &race(fixture.bots.iter().map(|&bot| strengths[bot]), dice),
-        )
-    };
-    plan.iter().map(play).collect()
+    simulate_with(plan, |bot, _| strengths[bot], dice)
+}
+
+/// Draws the results of `plan`, where the `strength` of a bot may depend on all the bots of its match.
+fn simulate_with(
+    plan: &[Fixture],
+    strength: impl Fn(usize, &[usize]) -> f64,
+    dice: &mut Stream,
+) -> Vec<Played> {
+    let mut matches = Vec::new();
+    for fixture in plan {
+        let places = race(
+            fixture.bots.iter().map(|&bot| strength(bot, &fixture.bots)),
+            dice,
+        );
+        matches.push(finished(fixture.clone(), &places));
+    }
+    matches
 }
 
 /// The ratings are those of choix 0.4.1 (`opt_pairwise`, with the same prior). The margins are those of statsmodels
@@ -84,15 +99,17 @@ fn the_intervals_cover_known_strengths_about_95_times_in_100() {
         (8, 2, 100, 200),
     ] {
         let plan = plan(bots, seats, games);
-        let (mut covered, mut ranked) = (0, 0);
+        let mut covered = 0;
+        let mut ranked = 0;
         for _ in 0..runs {
             let strengths = strengths(bots, &mut dice);
-            for (fitted, own) in rate(bots, &simulate(&plan, &strengths, &mut dice))
+            for (fitted, strength) in rate(bots, &simulate(&plan, &strengths, &mut dice))
                 .iter()
                 .zip(&strengths)
             {
-                let rank = strengths.iter().filter(|&other| other >= own).count();
-                covered += u32::from((fitted.low..fitted.high).contains(&(MEAN + SCALE * own)));
+                let rank = strengths.iter().filter(|&other| other >= strength).count();
+                covered +=
+                    u32::from((fitted.low..fitted.high).contains(&(MEAN + SCALE * strength)));
                 ranked += u32::from((fitted.best_rank..=fitted.worst_rank).contains(&rank));
             }
         }
@@ -159,21 +176,18 @@ fn accused(bots: usize, matches: &[Played]) -> Vec<SuspectPair> {
 fn a_bot_that_is_fed_by_a_partner_is_reported_with_their_matches() {
     let mut dice = Stream::new(1, "feeding");
     let plan = plan(8, 4, 400);
-    let fed = |fixture: &Fixture| {
-        // 0.74 in log-odds lifts a bot from a quarter of the wins to 41%.
-        let strength = |&bot: &usize| {
-            if bot == 2 && fixture.bots.contains(&5) {
+    // 0.74 in log-odds lifts a bot from a quarter of the wins to 41%.
+    let matches = simulate_with(
+        &plan,
+        |bot, group| {
+            if bot == 2 && group.contains(&5) {
                 0.74
             } else {
                 0.0
             }
-        };
-        finished(
-            fixture.clone(),
-            &race(fixture.bots.iter().map(strength), &mut dice),
-        )
-    };
-    let matches: Vec<Played> = plan.iter().map(fed).collect();
+        },
+        &mut dice,
+    );
     let first = accused(8, &matches).remove(0);
     assert_eq!(
         (first.bot, first.partner, first.lifted, first.examples.len()),
@@ -190,15 +204,17 @@ fn a_bot_that_is_fed_by_a_partner_is_reported_with_their_matches() {
 fn honest_bots_are_accused_in_about_one_tournament_of_twenty_at_most() {
     let mut dice = Stream::new(1, "honest");
     let plan = plan(12, 4, 48);
-    let mut alarm = || {
+    let mut alarms = 0;
+    for _ in 0..200 {
         // Twice the usual spread, because a dominant bot's rare defeats are what misleads a careless test.
         let strengths: Vec<f64> = strengths(12, &mut dice)
             .iter()
             .map(|strength| 2.0 * strength)
             .collect();
-        !accused(12, &simulate(&plan, &strengths, &mut dice)).is_empty()
-    };
-    let alarms = (0..200).filter(|_| alarm()).count();
+        if !accused(12, &simulate(&plan, &strengths, &mut dice)).is_empty() {
+            alarms += 1;
+        }
+    }
     println!("{alarms} alarms in 200 tournaments");
     assert!(alarms <= 12);
 }
@@ -208,42 +224,32 @@ fn the_best_of_forty_close_bots_has_rank_1_in_its_range_95_times_in_100() {
     let mut dice = Stream::new(1, "close");
     let plan = plan(40, 4, 48);
     let strengths: Vec<f64> = (0..40).map(|bot| -0.002 * f64::from(bot)).collect();
-    let held = (0..100)
-        .filter(|_| rate(40, &simulate(&plan, &strengths, &mut dice))[0].best_rank == 1)
-        .count();
+    let mut held = 0;
+    for _ in 0..100 {
+        let ratings = rate(40, &simulate(&plan, &strengths, &mut dice));
+        held += usize::from(ratings[0].best_rank == 1);
+    }
     println!("rank 1 is in the best bot's range in {held} of 100 tournaments");
     assert!(held >= 95);
+}
+
+/// Bot 0 is strong only among the first four, and the later ones only when they are alone among those.
+fn strength_by_cohort(bot: usize, group: &[usize]) -> f64 {
+    let later = group.iter().filter(|&&member| member >= 4).count();
+    if (bot == 0 && later == 0) || (bot >= 4 && later == 1) {
+        3.0
+    } else {
+        0.0
+    }
 }
 
 #[test]
 fn a_rating_does_not_depend_on_when_its_bot_entered() {
     let mut dice = Stream::new(1, "cohorts");
-    // Bot 0 is strong only among the first four, and the later ones only when they are alone among those.
-    let mut play = |fixture: &Fixture| {
-        let later = fixture.bots.iter().filter(|&&bot| bot >= 4).count();
-        let strength = |&bot: &usize| {
-            if (bot == 0 && later == 0) || (bot >= 4 && later == 1) {
-                3.0
-            } else {
-                0.0
-            }
-        };
-        finished(
-            fixture.clone(),
-            &race(fixture.bots.iter().map(strength), &mut dice),
-        )
-    };
-    let together: Vec<Played> = plan(8, 4, 2000).iter().map(&mut play).collect();
+    let together = simulate_with(&plan(8, 4, 2000), strength_by_cohort, &mut dice);
     let early = plan(4, 4, 2000);
-    let added = League {
-        camps: (0..8).collect(),
-        maps: 1,
-        seats: 4,
-        games: 2000,
-        seed: 1,
-    }
-    .complete(&early, 2000);
-    let in_turn: Vec<Played> = early.iter().chain(&added).map(play).collect();
+    let added = league(8, 4, 2000).complete(&early, 2000);
+    let in_turn = simulate_with(&[early, added].concat(), strength_by_cohort, &mut dice);
     let weighted = Fit::of_cohorts(
         8,
         &distinct(&in_turn),
@@ -271,23 +277,15 @@ fn gain_by_late_entry(early: usize, late: usize, method: RatingMethod) -> f64 {
     let strengths = [vec![0.0; early], vec![50.0; late]].concat();
     let cohorts = [vec![0; early], vec![1; late]].concat();
     let mut in_turn = plan(early, 4, GAMES);
-    let league = League {
-        camps: (0..bots).collect(),
-        maps: 1,
-        seats: 4,
-        games: GAMES,
-        seed: 1,
-    };
-    in_turn.extend(league.complete(&in_turn, in_turn.len() as u64));
+    in_turn.extend(league(bots, 4, GAMES).complete(&in_turn, in_turn.len() as u64));
     let in_turn = simulate(&in_turn, &strengths, &mut dice);
-    let mean_of_late = |ratings: Vec<Rating>| {
-        ratings[early..].iter().map(|it| it.rating).sum::<f64>() / late as f64
-    };
-    mean_of_late(Fit::of_cohorts(bots, &distinct(&in_turn), &cohorts, method).ratings())
-        - mean_of_late(rate(
-            bots,
-            &simulate(&plan(bots, 4, GAMES), &strengths, &mut dice),
-        ))
+    let together = simulate(&plan(bots, 4, GAMES), &strengths, &mut dice);
+    let ratings_in_turn = Fit::of_cohorts(bots, &distinct(&in_turn), &cohorts, method).ratings();
+    mean_rating(&ratings_in_turn[early..]) - mean_rating(&rate(bots, &together)[early..])
+}
+
+fn mean_rating(ratings: &[Rating]) -> f64 {
+    ratings.iter().map(|fitted| fitted.rating).sum::<f64>() / ratings.len() as f64
 }
 
 #[test]
@@ -303,48 +301,38 @@ fn the_prior_pulls_a_late_entry_that_wins_every_match_as_hard_as_an_early_one() 
     }
 }
 
+/// Bot 0 is strong only among the first four. In other groups it is as weak as bot 1.
+fn strength_among_the_early(bot: usize, group: &[usize]) -> f64 {
+    let is_early = group.iter().all(|&member| member < 4);
+    if bot >= 2 {
+        0.0
+    } else if bot == 0 && is_early {
+        3.0
+    } else {
+        -1.0
+    }
+}
+
+/// The rating of bot 0 in a focused league of eight, of which `early` entered first.
+fn rating_of_first(early: usize, method: RatingMethod) -> f64 {
+    let mut dice = Stream::new(1, "focused cohorts");
+    let names = (0..8).map(|bot| bot.to_string()).collect();
+    let cohorts = (0..8).map(|bot| u32::from(bot >= early)).collect();
+    let mut focus = Focus::new(league(8, 4, 2000), names, Some(1)).with_cohorts(cohorts, method);
+    let mut stage = plan(early, 4, focus.first_stage().games);
+    stage.extend(focus.first_stage().complete(&stage, stage.len() as u64));
+    let mut matches = Vec::new();
+    while !stage.is_empty() {
+        let results = simulate_with(&stage, strength_among_the_early, &mut dice);
+        stage = focus.next(&results);
+        matches.extend(results);
+    }
+    let games = distinct(&matches);
+    Fit::of_stages(8, &games, &focus.weights(&games)).ratings()[0].rating
+}
+
 #[test]
 fn a_rating_in_a_focused_league_does_not_depend_on_when_its_bot_entered() {
-    let league = League {
-        camps: (0..8).collect(),
-        maps: 1,
-        seats: 4,
-        games: 2000,
-        seed: 1,
-    };
-    let rating_of_first = |early: usize, method: RatingMethod| {
-        let mut dice = Stream::new(1, "focused cohorts");
-        // Bot 0 is strong only among the first four. In other groups it is as weak as bot 1.
-        let mut play = |fixture: &Fixture| {
-            let is_early = fixture.bots.iter().all(|&bot| bot < 4);
-            let strength = |&bot: &usize| {
-                if bot >= 2 {
-                    0.0
-                } else if bot == 0 && is_early {
-                    3.0
-                } else {
-                    -1.0
-                }
-            };
-            finished(
-                fixture.clone(),
-                &race(fixture.bots.iter().map(strength), &mut dice),
-            )
-        };
-        let names = (0..8).map(|bot| bot.to_string()).collect();
-        let cohorts = (0..8).map(|bot| u32::from(bot >= early)).collect();
-        let mut focus = Focus::new(league.clone(), names, Some(1)).with_cohorts(cohorts, method);
-        let mut stage = plan(early, 4, focus.first_stage().games);
-        stage.extend(focus.first_stage().complete(&stage, stage.len() as u64));
-        let mut matches = Vec::new();
-        while !stage.is_empty() {
-            let results: Vec<Played> = stage.iter().map(&mut play).collect();
-            stage = focus.next(&results);
-            matches.extend(results);
-        }
-        let games = distinct(&matches);
-        Fit::of_stages(8, &games, &focus.weights(&games)).ratings()[0].rating
-    };
     let together = rating_of_first(8, RatingMethod::LATEST);
     let before = rating_of_first(4, RatingMethod::EffectiveSize) - together;
     let now = rating_of_first(4, RatingMethod::LATEST) - together;
@@ -362,28 +350,26 @@ fn both_methods_agree_on_a_league_that_started_whole() {
     assert_eq!(first, latest);
 }
 
+/// The bots that have the three highest `merits`.
+fn top_three(merits: &[f64]) -> Vec<usize> {
+    (0..merits.len())
+        .filter(|&bot| merits.iter().filter(|&&other| other > merits[bot]).count() < 3)
+        .collect()
+}
+
 #[test]
 fn a_focus_on_three_finds_as_much_of_the_top_three_with_a_third_of_the_matches() {
     const RUNS: usize = 60;
     let mut dice = Stream::new(1, "focus");
-    let league = League {
-        camps: (0..40).collect(),
-        maps: 1,
-        seats: 4,
-        games: 48,
-        seed: 1,
-    };
+    let league = league(40, 4, 48);
     let names: Vec<String> = (0..40).map(|bot| bot.to_string()).collect();
     let even = plan(40, 4, 144);
     let first_stage = Focus::new(league.clone(), names.clone(), Some(3))
         .first_stage()
         .complete(&[], 0);
-    let top = |merits: Vec<f64>| {
-        (0..40)
-            .filter(|&bot| merits.iter().filter(|&&it| it > merits[bot]).count() < 3)
-            .collect::<Vec<_>>()
-    };
-    let (mut found, mut covered, mut leaders_covered) = ([0; 2], 0, 0);
+    let mut found = [0; 2];
+    let mut covered = 0;
+    let mut leaders_covered = 0;
     for _ in 0..RUNS {
         let strengths = strengths(40, &mut dice);
         let mut focus = Focus::new(league.clone(), names.clone(), Some(3));
@@ -400,18 +386,20 @@ fn a_focus_on_three_finds_as_much_of_the_top_three_with_a_third_of_the_matches()
             Fit::of_stages(40, &games, &focus.weights(&games)).ratings(),
             rate(40, &simulate(&even, &strengths, &mut dice)),
         ];
-        let best = top(strengths.clone());
+        let best = top_three(&strengths);
         for (found, ratings) in found.iter_mut().zip(&ratings) {
-            *found += top(ratings.iter().map(|it| it.rating).collect())
+            let merits: Vec<f64> = ratings.iter().map(|fitted| fitted.rating).collect();
+            *found += top_three(&merits)
                 .iter()
                 .filter(|bot| best.contains(bot))
                 .count();
         }
-        let covers = |&bot: &usize| {
-            (ratings[0][bot].low..ratings[0][bot].high).contains(&(MEAN + SCALE * strengths[bot]))
-        };
-        covered += (0..40).filter(covers).count();
-        leaders_covered += best.iter().copied().filter(covers).count();
+        for (bot, fitted) in ratings[0].iter().enumerate() {
+            if (fitted.low..fitted.high).contains(&(MEAN + SCALE * strengths[bot])) {
+                covered += 1;
+                leaders_covered += usize::from(best.contains(&bot));
+            }
+        }
     }
     let percent = |hits: usize, of: usize| 100.0 * hits as f64 / (of * RUNS) as f64;
     println!(

@@ -28,13 +28,15 @@ pub(crate) enum RatingMethod {
 impl RatingMethod {
     pub(crate) const LATEST: RatingMethod = RatingMethod::WholeLeague;
 
+    /// Whether this is the method of the folders that record none.
     pub(crate) fn is_first(&self) -> bool {
         *self == RatingMethod::default()
     }
 }
 
+/// What matches are sorted by, to weigh them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Kind {
+struct MatchKind {
     /// The latest cohort in the match.
     cohort: u32,
     /// How many of its bots are of that cohort.
@@ -55,14 +57,16 @@ pub(crate) fn even(games: &[Distinct]) -> Vec<f64> {
     by_cohort(games, &[], RatingMethod::EffectiveSize)
 }
 
-/// As [`even`], for bots that entered in these `cohorts`.
+/// One weight for each of `games`, which allows for bots having entered in these `cohorts`.
 pub(super) fn by_cohort(games: &[Distinct], cohorts: &[u32], method: RatingMethod) -> Vec<f64> {
-    let mut strata: BTreeMap<Kind, Stratum> = BTreeMap::new();
+    let mut strata: BTreeMap<MatchKind, Stratum> = BTreeMap::new();
     for game in games {
-        let stratum = strata.entry(Kind::of(game, cohorts)).or_insert(Stratum {
-            matches: 0.0,
-            weight: 0.0,
-        });
+        let stratum = strata
+            .entry(MatchKind::of(game, cohorts))
+            .or_insert(Stratum {
+                matches: 0.0,
+                weight: 0.0,
+            });
         stratum.matches += f64::from(game.times);
     }
     for (kind, stratum) in &mut strata {
@@ -76,12 +80,12 @@ pub(super) fn by_cohort(games: &[Distinct], cohorts: &[u32], method: RatingMetho
     let scale = total / sum_of_powers(&strata, 1);
     games
         .iter()
-        .map(|game| f64::from(game.times) * strata[&Kind::of(game, cohorts)].weight * scale)
+        .map(|game| f64::from(game.times) * strata[&MatchKind::of(game, cohorts)].weight * scale)
         .collect()
 }
 
-/// As [`by_cohort`], for a league with a focus. Only its first stage has matches from before a late entry, since the later
-/// stages are dealt anew.
+/// One weight for each of `games` in a league with a focus. Only its first stage has matches from before a late
+/// entry, since the later stages are dealt anew.
 pub(crate) fn in_stages(
     games: &[Distinct],
     is_in_first_stage: impl Fn(&Played) -> bool,
@@ -107,13 +111,17 @@ pub(crate) fn in_stages(
 }
 
 /// The number of distinct games, lessened by Kish's formula where the weights are uneven.
-fn effective_size(games: &[Distinct], strata: &BTreeMap<Kind, Stratum>) -> f64 {
+fn effective_size(games: &[Distinct], strata: &BTreeMap<MatchKind, Stratum>) -> f64 {
     games.len() as f64 * sum_of_powers(strata, 1).powi(2)
         / (sum_of_powers(strata, 0) * sum_of_powers(strata, 2))
 }
 
 /// The number of distinct games in a league that started whole, and gave each bot as many matches as the latest cohort has had.
-fn whole_league_size(games: &[Distinct], cohorts: &[u32], strata: &BTreeMap<Kind, Stratum>) -> f64 {
+fn whole_league_size(
+    games: &[Distinct],
+    cohorts: &[u32],
+    strata: &BTreeMap<MatchKind, Stratum>,
+) -> f64 {
     let latest = strata.keys().map(|kind| kind.cohort).max();
     let mut seats_taken = 0.0;
     let mut seats_weighted = 0.0;
@@ -126,7 +134,7 @@ fn whole_league_size(games: &[Distinct], cohorts: &[u32], strata: &BTreeMap<Kind
     let mut size = 0.0;
     for game in games {
         // That league would have had this many matches for each one of this kind.
-        let share = strata[&Kind::of(game, cohorts)].weight * seats_taken / seats_weighted;
+        let share = strata[&MatchKind::of(game, cohorts)].weight * seats_taken / seats_weighted;
         // With fewer of them, it has the game if it has any one of the game's repeats.
         size += if share < 1.0 {
             1.0 - (1.0 - share).powf(f64::from(game.times))
@@ -138,15 +146,15 @@ fn whole_league_size(games: &[Distinct], cohorts: &[u32], strata: &BTreeMap<Kind
 }
 
 /// The sum, over all matches, of the weight to this `power`.
-fn sum_of_powers(strata: &BTreeMap<Kind, Stratum>, power: i32) -> f64 {
+fn sum_of_powers(strata: &BTreeMap<MatchKind, Stratum>, power: i32) -> f64 {
     strata
         .values()
         .map(|stratum| stratum.matches * stratum.weight.powi(power))
         .sum()
 }
 
-impl Kind {
-    fn of(game: &Distinct, cohorts: &[u32]) -> Kind {
+impl MatchKind {
+    fn of(game: &Distinct, cohorts: &[u32]) -> MatchKind {
         let present = game
             .first
             .fixture
@@ -155,7 +163,7 @@ impl Kind {
             .filter_map(|&bot| cohorts.get(bot));
         let cohort = present.clone().max().copied().unwrap_or(0);
         let newcomers = present.clone().filter(|&&other| other == cohort).count();
-        Kind {
+        MatchKind {
             cohort,
             newcomers,
             seats: present.count(),

@@ -12,7 +12,7 @@ use crate::support::text::{count, list};
 /// A series, or a bye.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Group {
-    /// The winner first.
+    /// The bots, with the winner first.
     pub(crate) bots: Vec<Contender>,
     pub(crate) decided_by: Decision,
     /// How it was decided, in words that follow the winner's name.
@@ -22,10 +22,11 @@ pub(crate) struct Group {
     pub(crate) extra_matches: Vec<MatchId>,
 }
 
+/// One bot's score in a series.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Contender {
     pub(crate) name: String,
-    /// In all the matches.
+    /// Its wins in all the matches, the extra ones included.
     pub(crate) wins: u32,
     pub(crate) extra_wins: u32,
     pub(crate) dealt: u64,
@@ -34,28 +35,31 @@ pub(crate) struct Contender {
 }
 
 impl Group {
-    /// `ada 2 + 1 extra, bob 2, cy 0 + 3 extra (already out)`, with each name as `shown`. A bye has none.
+    /// Each bot's wins, as in `ada 2 + 1 extra, bob 2, cy 0 + 3 extra (already out)`. `shown` escapes a name. A bye has
+    /// no scores.
     pub(crate) fn scores(&self, shown: impl Fn(&str) -> String) -> Option<String> {
+        if self.matches.is_empty() {
+            return None;
+        }
         let by_damage = matches!(self.decided_by, Decision::Damage | Decision::OrderOfEntry);
-        let score = |bot: &Contender| {
-            let extra = if bot.extra_wins > 0 {
-                format!(" + {} extra", bot.extra_wins)
-            } else {
-                String::new()
-            };
-            let remark = match () {
-                () if bot.out => " (already out)".to_owned(),
-                () if by_damage => format!(" ({} damage)", bot.dealt),
-                () => String::new(),
-            };
-            format!(
-                "{} {}{extra}{remark}",
-                shown(&bot.name),
-                bot.wins - bot.extra_wins
-            )
-        };
-        (!self.matches.is_empty())
-            .then(|| self.bots.iter().map(score).collect::<Vec<_>>().join(", "))
+        let mut scores = Vec::new();
+        for bot in &self.bots {
+            let mut score = format!("{} {}", shown(&bot.name), bot.wins - bot.extra_wins);
+            if bot.extra_wins > 0 {
+                score += &format!(" + {} extra", bot.extra_wins);
+            }
+            if bot.out {
+                score += " (already out)";
+            } else if by_damage {
+                score += &format!(" ({} damage)", bot.dealt);
+            }
+            scores.push(score);
+        }
+        Some(scores.join(", "))
+    }
+
+    fn includes(&self, name: &str) -> bool {
+        self.bots.iter().any(|bot| bot.name == name)
     }
 }
 
@@ -76,8 +80,11 @@ impl Report {
 
     /// `Winner`, or the last stage that the bot called `name` played in.
     pub(crate) fn reached(&self, name: &str) -> String {
-        let has = |group: &Group| group.bots.iter().any(|bot| bot.name == name);
-        match self.stages.iter().rposition(|stage| stage.iter().any(has)) {
+        let last_stage = self
+            .stages
+            .iter()
+            .rposition(|stage| stage.iter().any(|group| group.includes(name)));
+        match last_stage {
             Some(at) if self.stages[at].len() == 1 && self.stages[at][0].bots[0].name == name => {
                 "Winner".to_owned()
             }
@@ -98,18 +105,16 @@ impl Report {
 }
 
 impl Sources<'_> {
+    /// Describes a finished `series` for the reports.
     pub(super) fn group(self, series: &Series) -> Group {
         let (regular, extra) = series
             .matches
             .split_at(series.matches.len().min(series.length.regular));
         let void = rulings::matches_ruled(&self.field.rulings, rulings::RulingKind::Void);
-        let counted = |matches: &[MatchId]| {
-            matches
-                .iter()
-                .copied()
-                .filter(|number| !void.contains(number))
-                .collect()
-        };
+        let mut matches = series.matches.clone();
+        matches.retain(|number| !void.contains(number));
+        let mut extra_matches = extra.to_vec();
+        extra_matches.retain(|number| !void.contains(number));
         let bots = series.lines.iter().map(|line| Contender {
             name: self.name(line.bot).to_owned(),
             wins: line.wins,
@@ -121,20 +126,22 @@ impl Sources<'_> {
             bots: bots.collect(),
             decided_by: series.decision,
             summary: self.summary(series, regular.len(), extra.len()),
-            matches: counted(&series.matches),
-            extra_matches: counted(extra),
+            matches,
+            extra_matches,
         }
     }
 
+    /// How `series` was decided, in words that follow the winner's name. It had so many `regular` and `extra`
+    /// matches.
     fn summary(self, series: &Series, regular: usize, extra: usize) -> String {
-        let (winner, tied) = (&series.lines[0], || {
-            series.lines[1..].iter().filter(|line| line.was_tied)
-        });
-        let rivals = list(tied().map(|line| self.name(line.bot)), "and");
-        let (wins, extra) = (
-            count(winner.wins - winner.extra_wins, "win"),
-            count(extra, "extra match"),
-        );
+        let winner = &series.lines[0];
+        let tied: Vec<_> = series.lines[1..]
+            .iter()
+            .filter(|line| line.was_tied)
+            .collect();
+        let rivals = list(tied.iter().map(|line| self.name(line.bot)), "and");
+        let wins = count(winner.wins - winner.extra_wins, "win");
+        let extra = count(extra, "extra match");
         let is_in_laps = series.length.step > 1;
         match series.decision {
             _ if series.is_inherited => "takes the place of a disqualified bot".to_owned(),
@@ -161,7 +168,7 @@ impl Sources<'_> {
                 )
             }
             Decision::Damage => {
-                let next = tied().map(|line| line.dealt).max().unwrap_or(0);
+                let next = tied.iter().map(|line| line.dealt).max().unwrap_or(0);
                 let most = winner.dealt;
                 format!(
                     "was still tied with {rivals} after {extra}, and dealt the most damage: {most} to {next}"

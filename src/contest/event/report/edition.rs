@@ -10,9 +10,10 @@ use crate::support::text::Result;
 
 const FACT: &str = "edition";
 
+/// One state of the standings, by which the site shows who has moved up or down.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Edition {
-    /// `3 March 2027`.
+    /// The day on which the standings changed, as in `3 March 2027`.
     pub(crate) date: String,
     matches: usize,
     /// Each bot's place, and its rating in tenths.
@@ -22,31 +23,35 @@ pub(crate) struct Edition {
 }
 
 impl Edition {
-    /// The stored edition if `report` has the same standings, so that a run with nothing to play shows the same movement.
+    /// The edition of `report`, which is stored. If the standings have not changed it is the last edition, so that a run
+    /// with nothing to play shows the same movement.
     pub(super) fn next(report: &Report, store: &Store) -> Result<Edition> {
-        let standings = report
-            .standings
-            .iter()
-            .map(|it| (it.name.clone(), (it.place, (it.rating * 10.0) as i64)));
-        let (standings, matches) = (standings.collect(), report.matches);
-        let places_before = match store.fact::<Edition>(FACT)? {
-            Some(last) if last.matches == matches && last.standings == standings => {
+        let mut standings = BTreeMap::new();
+        for standing in &report.standings {
+            let tenths = (standing.rating * 10.0) as i64;
+            standings.insert(standing.name.clone(), (standing.place, tenths));
+        }
+
+        let mut places_before = None;
+        if let Some(last) = store.fact::<Edition>(FACT)? {
+            if last.matches == report.matches && last.standings == standings {
                 return Ok(last);
             }
-            last => last.map(|last| {
-                last.standings
-                    .into_iter()
-                    .map(|(name, (place, _))| (name, place))
-                    .collect()
-            }),
-        };
+            let places = last
+                .standings
+                .into_iter()
+                .map(|(name, (place, _))| (name, place));
+            places_before = Some(places.collect());
+        }
+
         let today = jiff::ZonedDateTime::new(jiff::Timestamp::now(), jiff::tz::TimeZone::system());
         let edition = Edition {
             date: today.strftime("%-d %B %Y").to_string(),
-            matches,
+            matches: report.matches,
             standings,
             places_before,
         };
-        store.set_fact(FACT, &edition).map(|()| edition)
+        store.set_fact(FACT, &edition)?;
+        Ok(edition)
     }
 }

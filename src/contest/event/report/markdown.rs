@@ -1,12 +1,14 @@
 //! The standings as Markdown, to paste into a post.
 
-use super::{BotStanding, Report, percent};
+use super::columns::COLUMNS;
+use super::{BotStanding, Group, Report, Suspect, percent};
 use crate::support::text::{count, join, list, printable};
 
+/// The text of `standings.md`.
 pub(super) fn render(report: &Report) -> String {
     let mut blocks = vec![
-        format!("# {}", text(&report.title)),
-        format!("{}.", text(&report.headline())),
+        format!("# {}", escape(&report.title)),
+        format!("{}.", escape(&report.headline())),
     ];
     blocks.push(standings(report));
     let ratings = " A rating's interval and its range of ranks are at 95%; a lead of 400 points is odds of ten to one on \
@@ -15,129 +17,137 @@ pub(super) fn render(report: &Report) -> String {
         "A win is a first place alone.{}",
         if report.is_by_rating() { ratings } else { "" }
     ));
-    blocks.push(text(&report.conditions()));
-    blocks.extend(report.cautions().iter().map(|caution| text(caution)));
-    let mut section = |title: &str, items: Vec<String>| {
-        if !items.is_empty() {
-            blocks.push(format!("## {title}\n\n- {}", items.join("\n- ")));
-        }
-    };
+    blocks.push(escape(&report.conditions()));
+    blocks.extend(report.cautions().iter().map(|caution| escape(caution)));
+
     for (index, stage) in report.stages.iter().enumerate() {
-        let groups = stage.iter().map(|group| {
-            let wins = group
-                .scores(text)
-                .map(|scores| format!(" Wins: {scores}."))
-                .unwrap_or_default();
-            format!(
-                "**{}** {}.{wins}",
-                text(&group.bots[0].name),
-                text(&group.summary)
-            )
-        });
-        section(&report.stage_name(index), groups.collect());
+        let items: Vec<String> = stage.iter().map(group_item).collect();
+        add_section(&mut blocks, &report.stage_name(index), &items);
     }
-    section(
-        "Rulings",
-        report
-            .rulings
-            .iter()
-            .map(|ruling| text(&ruling.describe()))
-            .collect(),
-    );
-    let excluded = report.excluded.iter();
-    let first_line = |words: &str| text(words.lines().next().unwrap_or_default());
-    section(
-        "Set aside",
-        excluded
-            .map(|bot| format!("**{}**: {}", text(&bot.name), first_line(&bot.reason)))
-            .collect(),
-    );
-    let faults = report.standings.iter().filter_map(|standing| {
-        let (first, faults) = (
-            standing.first_fault.as_ref()?,
-            count(standing.tally.faults, "fault"),
-        );
-        let name = text(&standing.name);
-        Some(format!(
-            "**{name}**: {faults}, first in match {}: {}",
-            first.number,
-            first_line(&first.text)
-        ))
-    });
-    section("Faults", faults.collect());
-    let suspects = report.suspects.iter();
-    let suspects = suspects.map(|pair| {
-        format!(
-            "See matches {}: {}.",
-            list(&pair.matches, "and"),
-            text(&pair.summary)
-        )
-    });
-    section("Pairs to look at", suspects.collect());
-    blocks.push(format!("## Wins by seat\n\n{}", seats(report)));
+    let rulings: Vec<String> = report
+        .rulings
+        .iter()
+        .map(|ruling| escape(&ruling.describe()))
+        .collect();
+    add_section(&mut blocks, "Rulings", &rulings);
+    let excluded: Vec<String> = report
+        .excluded
+        .iter()
+        .map(|bot| format!("**{}**: {}", escape(&bot.name), first_line(&bot.reason)))
+        .collect();
+    add_section(&mut blocks, "Set aside", &excluded);
+    let faults: Vec<String> = report.standings.iter().filter_map(fault_item).collect();
+    add_section(&mut blocks, "Faults", &faults);
+    let suspects: Vec<String> = report.suspects.iter().map(suspect_item).collect();
+    add_section(&mut blocks, "Pairs to look at", &suspects);
+    blocks.push(format!("## Wins by seat\n\n{}", seats_table(report)));
     blocks.join("\n\n") + "\n"
 }
 
+/// Adds a heading and a list of `items`, unless there are none.
+fn add_section(blocks: &mut Vec<String>, title: &str, items: &[String]) {
+    if !items.is_empty() {
+        blocks.push(format!("## {title}\n\n- {}", items.join("\n- ")));
+    }
+}
+
+fn group_item(group: &Group) -> String {
+    let mut item = format!(
+        "**{}** {}.",
+        escape(&group.bots[0].name),
+        escape(&group.summary)
+    );
+    if let Some(scores) = group.scores(escape) {
+        item += &format!(" Wins: {scores}.");
+    }
+    item
+}
+
+fn fault_item(standing: &BotStanding) -> Option<String> {
+    let first = standing.first_fault.as_ref()?;
+    let faults = count(standing.tally.faults, "fault");
+    let name = escape(&standing.name);
+    Some(format!(
+        "**{name}**: {faults}, first in match {}: {}",
+        first.number,
+        first_line(&first.text)
+    ))
+}
+
+fn suspect_item(suspect: &Suspect) -> String {
+    format!(
+        "See matches {}: {}.",
+        list(&suspect.matches, "and"),
+        escape(&suspect.summary)
+    )
+}
+
+/// The first line of `words`, escaped.
+fn first_line(words: &str) -> String {
+    escape(words.lines().next().unwrap_or_default())
+}
+
+/// The table of the standings: place, bot, rating or stage reached, counts and means.
 fn standings(report: &Report) -> String {
-    let (titles, sides) = if report.is_by_rating() {
+    let mut headings: Vec<String> = COLUMNS
+        .iter()
+        .filter_map(|column| column.markdown_heading)
+        .map(str::to_owned)
+        .collect();
+    headings.extend(report.mean_titles());
+    let (result_headings, result_alignment) = if report.is_by_rating() {
         ("Rating | Interval | Ranks", "--:|:-:|:-:")
     } else {
         ("Reached", ":--")
     };
-    let means: String = report
-        .mean_titles()
-        .iter()
-        .map(|title| format!(" {title} |"))
-        .collect();
+
     let mut rows = vec![
-        format!("| Place | Bot | {titles} | Matches | Distinct | Wins | Ties | Faults |{means}"),
         format!(
-            "|--:|:--|{sides}|{}",
-            "--:|".repeat(5 + report.figures.len())
+            "| Place | Bot | {result_headings} | {} |",
+            headings.join(" | ")
+        ),
+        format!(
+            "|--:|:--|{result_alignment}|{}",
+            "--:|".repeat(headings.len())
         ),
     ];
     for standing in &report.standings {
-        let author = standing
-            .author
-            .as_ref()
-            .map(|author| format!(" by {}", text(author)))
-            .unwrap_or_default();
-        let tally = &standing.tally;
-        let counts = [
-            tally.matches,
-            tally.distinct,
-            tally.wins,
-            tally.ties,
-            tally.faults,
-        ]
-        .map(|n| n.to_string());
-        let counts = join(
-            counts
-                .into_iter()
-                .chain(standing.means.iter().map(|mean| format!("{mean:.1}"))),
-            " | ",
-        );
-        let BotStanding {
-            place,
-            name,
-            rating,
-            low,
-            high,
-            ..
-        } = standing;
-        let rating = match report.is_by_rating() {
-            true => format!("{rating:.0} | {low:.0} to {high:.0} | {}", standing.ranks()),
-            false => report.reached(name),
-        };
-        rows.push(format!(
-            "| {place} | {}{author} | {rating} | {counts} |",
-            text(name)
-        ));
+        rows.push(standing_row(report, standing));
     }
     rows.join("\n")
 }
 
-fn seats(report: &Report) -> String {
+fn standing_row(report: &Report, standing: &BotStanding) -> String {
+    let BotStanding {
+        place,
+        name,
+        rating,
+        low,
+        high,
+        ..
+    } = standing;
+    let mut bot = escape(name);
+    if let Some(author) = &standing.author {
+        bot += &format!(" by {}", escape(author));
+    }
+    let result = if report.is_by_rating() {
+        format!("{rating:.0} | {low:.0} to {high:.0} | {}", standing.ranks())
+    } else {
+        report.reached(name)
+    };
+
+    let mut cells = vec![place.to_string(), bot, result];
+    for column in COLUMNS {
+        if column.markdown_heading.is_some() {
+            cells.push((column.cell)(standing));
+        }
+    }
+    cells.extend(standing.means.iter().map(|mean| format!("{mean:.1}")));
+    format!("| {} |", cells.join(" | "))
+}
+
+/// The table of each seat's share of the wins on each map.
+fn seats_table(report: &Report) -> String {
     let seats = report.maps.first().map_or(0, |map| map.wins_by_seat.len());
     let titles = join((1..=seats).map(|seat| format!("Seat {seat}")), " | ");
     let mut rows = vec![format!(
@@ -152,7 +162,7 @@ fn seats(report: &Report) -> String {
             .map(|&wins| format!("{}%", percent(wins, map.matches)));
         rows.push(format!(
             "| {} | {} | {} |",
-            text(&map.name),
+            escape(&map.name),
             map.matches,
             join(shares, " | ")
         ));
@@ -161,7 +171,7 @@ fn seats(report: &Report) -> String {
 }
 
 /// `words` as inline text that no dialect of Markdown takes for markup, a link or a mention. It must not begin a line.
-fn text(words: &str) -> String {
+fn escape(words: &str) -> String {
     let mut safe = String::new();
     let words = printable(words);
     let mut chars = words.chars().peekable();
@@ -177,7 +187,7 @@ fn text(words: &str) -> String {
             '>' => safe.push_str("&gt;"),
             '&' => safe.push_str("&amp;"),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' | '{' | '}' => {
-                safe.extend(['\\', c])
+                safe.extend(['\\', c]);
             }
             _ => safe.push(c),
         }

@@ -1,9 +1,22 @@
 //! What a tournament found, worked out once for the terminal, Markdown, CSV, JSON and the site.
+//!
+//! Start at [`Report::new`], which builds the report from its [`Sources`], and [`Report::publish`], which writes its
+//! files. `standing` works out each bot's row, `columns` lists the columns, and `tables` and `markdown` lay them out.
+//!
+//! To add a column to the standings:
+//!
+//! 1. In `standing.rs`, add a field to `Tally` and count it in `Tally::add_match`. A value that is no total goes in
+//!    [`BotStanding`], and is set in `Sources::standings`. Either way, `standings.json` and `--json` now have it.
+//! 2. In `columns.rs`, add an entry to `COLUMNS`. That puts it in `standings.csv`, and in `standings.md` if you wish.
+//! 3. The terminal's table and the site have their own layouts, in `cli` and `web`, and read the same field.
 
 mod bracket;
+mod columns;
 mod edition;
 mod markdown;
 mod private;
+mod sources;
+mod standing;
 mod tables;
 
 use std::path::Path;
@@ -13,36 +26,34 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::bracket::Group;
 pub(crate) use self::edition::Edition;
 pub(crate) use self::private::{Absence, GradeLine, PrivateFeedback, keep_roster};
-use super::brief::MatchBrief;
+pub(crate) use self::sources::Sources;
+pub(crate) use self::standing::{BotStanding, FirstFault};
+use super::entries::{Entries, Excluded};
 use super::folder::STANDINGS;
 use super::ids::MatchId;
-use super::played::{Distinct, Played, distinct};
-use super::rating::collusion::{self, Sample};
-use super::rating::{Fit, Rating};
+use super::played::distinct;
+use super::rating::collusion;
 use super::rulings::Ruling;
-use super::schedule::series::Series;
-use super::schedule::{self, focus};
-use super::schedule_progress::ScheduleProgress;
 use super::store::Store;
-use super::terms::{Commitment, Entries, Excluded, FixedTerms};
+use super::terms::Commitment;
 use crate::contest::terms::Format;
-use crate::engine::referee::Usage;
 use crate::engine::ruleset::Figure;
 use crate::engine::spec::Limits;
 use crate::support::files;
 use crate::support::text::{Result, count, list};
 
-/// The fields are those of `standings.json`, and of `--json`.
+/// A tournament's results. Each field that is not skipped is a key of `standings.json` and of `--json`.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Report {
     pub(crate) title: String,
     pub(crate) format: Format,
-    /// A live contest keeps it secret.
+    /// The tournament's seed. It is `None` where a live contest keeps it secret.
     pub(crate) seed: Option<u64>,
     pub(crate) rules: String,
-    /// What decides places under those rules, besides HP and damage.
+    /// The ids of the scores that decide places under the rules, besides HP and damage.
     pub(crate) figures: Vec<String>,
     pub(crate) matches: usize,
+    /// The number of matches, not counting those that repeat an earlier one.
     pub(crate) distinct: usize,
     /// The numbers of the matches that were played again since the first attempt was the machine's fault.
     pub(crate) second_attempts: Vec<MatchId>,
@@ -50,6 +61,7 @@ pub(crate) struct Report {
     pub(crate) standings: Vec<BotStanding>,
     pub(crate) maps: Vec<MapWins>,
     pub(crate) suspects: Vec<Suspect>,
+    /// The series of each stage of a bracket or a series. A league has none.
     pub(crate) stages: Vec<Vec<Group>>,
     pub(crate) rounds: u32,
     pub(crate) limits: Limits,
@@ -63,61 +75,16 @@ pub(crate) struct Report {
     /// The groups of entries that have the same files.
     pub(crate) identical: Vec<Vec<String>>,
     pub(crate) commitment: Option<Commitment>,
-    /// A report has one once it is published.
+    /// When the standings last changed. It is `None` until the report is published.
     #[serde(skip)]
     pub(crate) edition: Option<Edition>,
-    /// What each entrant of a private tournament is told, once it is published.
+    /// What each entrant of a private tournament is told. It is empty until the report is published.
     #[serde(skip)]
+    // RENAME slips private_feedback
     pub(crate) slips: Vec<PrivateFeedback>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct BotStanding {
-    pub(crate) place: usize,
-    pub(crate) name: String,
-    pub(crate) author: Option<String>,
-    pub(crate) sha256: Option<String>,
-    pub(crate) language: Option<String>,
-    #[serde(flatten)]
-    pub(crate) tally: Tally,
-    pub(crate) rating: f64,
-    pub(crate) low: f64,
-    pub(crate) high: f64,
-    pub(crate) best_rank: usize,
-    pub(crate) worst_rank: usize,
-    /// Its mean in a match, for each of the report's figures.
-    pub(crate) means: Vec<f64>,
-    pub(crate) first_fault: Option<FirstFault>,
-    /// In a series or a bracket. From a league, a disqualified bot is excluded.
-    pub(crate) disqualified: bool,
-    /// Its index in the order of entry.
-    #[serde(skip)]
-    pub(crate) bot: usize,
-    /// The same matches take other times on another day, so it is in no file but the site's.
-    #[serde(skip)]
-    pub(crate) usage: Usage,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Tally {
-    pub(crate) matches: u64,
-    pub(crate) distinct: u64,
-    pub(crate) wins: u64,
-    /// First places that were shared.
-    pub(crate) ties: u64,
-    pub(crate) faults: u64,
-    pub(crate) forfeits: u64,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct FirstFault {
-    #[serde(rename = "match")]
-    pub(crate) number: MatchId,
-    /// From 1.
-    pub(crate) seat: usize,
-    pub(crate) text: String,
-}
-
+/// How often each seat, and each place in the turn order, won on one map.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct MapWins {
     pub(crate) name: String,
@@ -127,11 +94,13 @@ pub(crate) struct MapWins {
     pub(crate) wins_by_turn: Vec<u64>,
 }
 
+/// A bot whose results beside a `partner` differ too much from its results without it.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Suspect {
     pub(crate) name: String,
     pub(crate) partner: String,
     pub(crate) summary: String,
+    /// The chance that honest bots would show so large a difference in any pair.
     pub(crate) p: f64,
     pub(crate) matches: Vec<MatchId>,
 }
@@ -144,88 +113,45 @@ pub(super) const MATCH_LISTS: [(&str, ListWriter); 2] = [
 
 type ListWriter = fn(Sources<'_>, &mut dyn std::io::Write) -> std::io::Result<()>;
 
-/// All that the reports are made from.
-#[derive(Clone, Copy)]
-pub(crate) struct Sources<'a> {
-    pub(in crate::contest) terms: &'a FixedTerms,
-    pub(crate) field: &'a Entries,
-    pub(crate) course: &'a ScheduleProgress,
-}
-
 impl Report {
+    /// Works out the report. That of a private tournament leaves out what bots and compilers wrote.
     pub(super) fn new(sources: Sources, store: &Store) -> Result<Report> {
-        let Sources {
-            terms,
-            field,
-            course,
-        } = sources;
-        let games = distinct(&course.matches);
-        let bots = field.entries.len();
-        let sizes = focus::stage_sizes(bots, field.focus, terms.seats);
-        let focus = if sizes.len() > 1 { sizes } else { Vec::new() };
-        let is_even = terms.format == Format::League;
-        let cohorts: Vec<u32> = field
-            .entries
-            .iter()
-            .map(|entry| entry.cohort)
-            .filter(|_| is_even)
-            .collect();
-        let fit = if focus.is_empty() {
-            Fit::of_cohorts(bots, &games, &cohorts, terms.rating_method)
-        } else {
-            Fit::of_stages(bots, &games, &course.schedule.weights(&games))
-        };
+        let Sources { terms, field, .. } = sources;
+        let matches = &sources.course.matches;
+        let games = distinct(matches);
+        let fit = sources.fit(&games);
         let suspects = collusion::suspects(&fit, &games)
             .into_iter()
             .map(|suspect| sources.suspect(suspect))
             .collect();
-        let groups =
-            |stage: &Vec<Series>| stage.iter().map(|series| sources.group(series)).collect();
-        let counts = |number: &MatchId| {
-            course
-                .matches
-                .binary_search_by_key(number, |played| played.number)
-                .is_ok()
-        };
-        let dropped = course
-            .matches
-            .iter()
-            .filter(|played| played.is_dropped())
-            .map(|played| played.number);
-        let mut lost: Vec<MatchId> = field
-            .lost
-            .iter()
-            .copied()
-            .filter(counts)
-            .chain(dropped)
-            .collect();
-        lost.sort_unstable();
-        lost.dedup();
+        let mut stages = Vec::new();
+        for stage in sources.course.schedule.stages() {
+            stages.push(stage.iter().map(|series| sources.group(series)).collect());
+        }
         let mut report = Report {
             title: field.title.clone(),
             format: terms.format,
             seed: Some(terms.seed),
             rules: terms.ground.rules.clone(),
             figures: sources.figures(),
-            matches: course.matches.len(),
+            matches: matches.len(),
             distinct: games.len(),
-            second_attempts: course
-                .matches
+            second_attempts: matches
                 .iter()
-                .filter(|m| m.second_attempt)
+                .filter(|played| played.second_attempt)
                 .map(|played| played.number)
                 .collect(),
             excluded: field.excluded.clone(),
             standings: sources.standings(&fit.ratings(), &games, store)?,
             maps: sources.map_wins(),
             suspects,
-            stages: course.schedule.stages().iter().map(groups).collect(),
+            stages,
             rounds: terms.ground.rounds,
             limits: terms.limits(),
             sandboxed: terms.confined,
-            focus,
+            focus: sources.focus_sizes(),
             rulings: field.rulings.clone(),
-            lost,
+            lost: sources.lost_replays(),
             identical: field.identical(),
             commitment: terms.commitment.clone(),
             edition: None,
@@ -237,16 +163,17 @@ impl Report {
         Ok(report)
     }
 
-    /// Takes out what bots and compilers wrote to standard error.
-    fn hide_output(&mut self) {
-        for fault in self
-            .standings
+    fn first_faults_mut(&mut self) -> impl Iterator<Item = &mut FirstFault> {
+        self.standings
             .iter_mut()
             .filter_map(|standing| standing.first_fault.as_mut())
-        {
-            fault
-                .text
-                .truncate(fault.text.find(':').unwrap_or(fault.text.len()));
+    }
+
+    /// Takes out what bots and compilers wrote to standard error.
+    fn hide_output(&mut self) {
+        for fault in self.first_faults_mut() {
+            let end_of_kind = fault.text.find(':').unwrap_or(fault.text.len());
+            fault.text.truncate(end_of_kind);
         }
         for bot in &mut self.excluded {
             bot.reason = bot.public_reason(&self.rulings);
@@ -255,11 +182,7 @@ impl Report {
 
     /// Puts back what a private tournament's report leaves out, for the organiser's own eyes.
     pub(in crate::contest) fn show_output(&mut self, field: &Entries, store: &Store) -> Result<()> {
-        for fault in self
-            .standings
-            .iter_mut()
-            .filter_map(|standing| standing.first_fault.as_mut())
-        {
+        for fault in self.first_faults_mut() {
             fault.text = store
                 .first_fault(fault.number, fault.seat - 1)?
                 .unwrap_or_default();
@@ -299,12 +222,11 @@ impl Report {
         Ok(())
     }
 
-    /// `A league of 9 bots under classic rules: 108 matches, 104 distinct, from seed 7`.
+    /// The report's first line, as in `A league of 9 bots under classic rules: 108 matches, 104 distinct, from seed
+    /// 7`.
     pub(crate) fn headline(&self) -> String {
-        let (bots, matches) = (
-            count(self.standings.len(), "bot"),
-            count(self.matches, "match"),
-        );
+        let bots = count(self.standings.len(), "bot");
+        let matches = count(self.matches, "match");
         let Report {
             format,
             rules,
@@ -351,13 +273,14 @@ impl Report {
         }
     }
 
-    /// What a reader should know before trusting the table. It is not yet printable.
+    /// Sentences that a reader should see before trusting the table. They hold bots' names, so escape them before
+    /// printing.
     pub(crate) fn cautions(&self) -> Vec<String> {
         let mut cautions = Vec::new();
         if self.unsettled() {
-            let hopefuls = self.hopefuls();
+            let possible_winners = self.possible_winners();
             cautions.push(format!(
-                "These matches do not settle first place: {hopefuls} bots could be the strongest."
+                "These matches do not settle first place: {possible_winners} bots could be the strongest."
             ));
         }
         if self.repetitive() {
@@ -389,260 +312,23 @@ impl Report {
     }
 
     /// Whether a league's first place could be chance.
+    // RENAME unsettled is_first_place_unsettled
     pub(crate) fn unsettled(&self) -> bool {
-        self.format == Format::League && self.hopefuls() > 1
+        self.format == Format::League && self.possible_winners() > 1
     }
 
+    /// Whether half or more of a league's matches repeat another.
+    // RENAME repetitive is_repetitive
     pub(crate) fn repetitive(&self) -> bool {
         self.format == Format::League && 2 * self.distinct <= self.matches
     }
 
-    fn hopefuls(&self) -> usize {
+    /// The number of bots whose range of ranks includes first place.
+    fn possible_winners(&self) -> usize {
         self.standings
             .iter()
             .filter(|standing| standing.best_rank == 1)
             .count()
-    }
-}
-
-impl FirstFault {
-    /// `seat` counts from 0.
-    fn read(store: &Store, number: MatchId, seat: usize) -> Result<Option<FirstFault>> {
-        Ok(store.first_fault(number, seat)?.map(|text| FirstFault {
-            number,
-            seat: seat + 1,
-            text,
-        }))
-    }
-}
-
-impl BotStanding {
-    /// `2–4`, or `1`.
-    pub(crate) fn ranks(&self) -> String {
-        let BotStanding {
-            best_rank: best,
-            worst_rank: worst,
-            ..
-        } = self;
-        if best == worst {
-            best.to_string()
-        } else {
-            format!("{best}–{worst}")
-        }
-    }
-}
-
-impl<'a> Sources<'a> {
-    pub(crate) fn name(self, bot: usize) -> &'a str {
-        &self.field.entries[bot].name
-    }
-
-    pub(crate) fn map_name(self, played: &MatchBrief) -> &'a str {
-        &self.terms.ground(played.sudden_death).maps[played.map()].name
-    }
-
-    /// The name and the rows of each map, but for those of the tie-break rules.
-    pub(crate) fn maps(self) -> impl Iterator<Item = (&'a str, &'a [String])> {
-        self.terms
-            .ground
-            .maps
-            .iter()
-            .map(|map| (map.name.as_str(), &map.rows[..]))
-    }
-
-    fn ordinary(self) -> impl Iterator<Item = &'a Played> {
-        self.course
-            .matches
-            .iter()
-            .filter(|played| !played.fixture.sudden_death)
-    }
-
-    fn figures(self) -> Vec<String> {
-        self.ordinary()
-            .take(1)
-            .flat_map(|played| &played.finish.figures)
-            .map(|(id, _)| id.clone())
-            .collect()
-    }
-
-    /// For each bot, its mean of each figure, to a tenth.
-    fn means(self) -> Vec<Vec<f64>> {
-        let mut sums = vec![(vec![0; self.figures().len()], 0_u64); self.field.entries.len()];
-        for played in self.ordinary() {
-            for (seat, &bot) in played.fixture.bots.iter().enumerate() {
-                let values = played
-                    .finish
-                    .figures
-                    .iter()
-                    .filter_map(|(_, values)| values.get(seat));
-                sums[bot]
-                    .0
-                    .iter_mut()
-                    .zip(values)
-                    .for_each(|(sum, &value)| *sum += u64::from(value));
-                sums[bot].1 += 1;
-            }
-        }
-        let mean =
-            |sum: u64, matches: u64| (10.0 * sum as f64 / matches.max(1) as f64).round() / 10.0;
-        sums.into_iter()
-            .map(|(sums, matches)| sums.into_iter().map(|sum| mean(sum, matches)).collect())
-            .collect()
-    }
-
-    /// The most bots in a match.
-    pub(crate) fn seats(self) -> usize {
-        self.terms.seats.min(self.field.entries.len())
-    }
-
-    fn standings(
-        self,
-        ratings: &[Rating],
-        games: &[Distinct],
-        store: &Store,
-    ) -> Result<Vec<BotStanding>> {
-        let mut tallies = vec![Tally::default(); ratings.len()];
-        let mut first_faults = vec![None; ratings.len()];
-        for played in &self.course.matches {
-            let won = played.winning_seat().is_some();
-            for (seat, (bot, score)) in played.seats().enumerate() {
-                let tally = &mut tallies[bot];
-                tally.matches += 1;
-                *if won {
-                    &mut tally.wins
-                } else {
-                    &mut tally.ties
-                } += u64::from(score.place == 1 && !score.forfeit);
-                tally.faults += u64::from(score.faults);
-                tally.forfeits += u64::from(score.forfeit);
-                if score.faults > 0 {
-                    first_faults[bot].get_or_insert((played.number, seat));
-                }
-            }
-        }
-        games
-            .iter()
-            .flat_map(|game| &game.first.fixture.bots)
-            .for_each(|&bot| tallies[bot].distinct += 1);
-        let tenths = |points: f64| (points * 10.0).round() / 10.0;
-        let by_rating = |own: &Rating| {
-            1 + ratings
-                .iter()
-                .filter(|other| tenths(other.rating) > tenths(own.rating))
-                .count()
-        };
-        // Until its final is over, a bracket has only ratings to go by.
-        let places = match self.course.schedule.stages() {
-            stages @ [.., last] if last.len() == 1 => {
-                schedule::bracket::places(stages, ratings.len())
-            }
-            _ => ratings.iter().map(by_rating).collect(),
-        };
-        let usage = store.usage(&self.course.matches, ratings.len())?;
-        let (mut standings, mut means) = (Vec::new(), self.means());
-        for (bot, ((entry, fitted), tally)) in self
-            .field
-            .entries
-            .iter()
-            .zip(ratings)
-            .zip(tallies)
-            .enumerate()
-        {
-            let first_fault =
-                first_faults[bot].map(|(number, seat)| FirstFault::read(store, number, seat));
-            let disqualified = self.field.is_disqualified(&entry.name);
-            standings.push(BotStanding {
-                place: if disqualified {
-                    places.len()
-                } else {
-                    places[bot]
-                },
-                disqualified,
-                name: entry.name.clone(),
-                author: entry.author.clone(),
-                sha256: entry.sha256.clone(),
-                language: entry.language.clone(),
-                tally,
-                rating: tenths(fitted.rating),
-                low: tenths(fitted.low),
-                high: tenths(fitted.high),
-                best_rank: fitted.best_rank,
-                worst_rank: fitted.worst_rank,
-                means: std::mem::take(&mut means[bot]),
-                first_fault: first_fault.transpose()?.flatten(),
-                bot,
-                usage: usage[bot],
-            });
-        }
-        standings.sort_by_key(|standing| (standing.place, standing.disqualified));
-        Ok(standings)
-    }
-
-    fn map_wins(self) -> Vec<MapWins> {
-        let none = vec![
-            0;
-            self.ordinary()
-                .map(|played| played.fixture.bots.len())
-                .max()
-                .unwrap_or(0)
-        ];
-        let blank = |name: &String| MapWins {
-            name: name.clone(),
-            matches: 0,
-            ties: 0,
-            wins_by_seat: none.clone(),
-            wins_by_turn: none.clone(),
-        };
-        let mut maps: Vec<MapWins> = self
-            .terms
-            .ground
-            .maps
-            .iter()
-            .map(|map| blank(&map.name))
-            .collect();
-        for played in self.ordinary() {
-            let (map, winner) = (&mut maps[played.fixture.map], played.winning_seat());
-            map.matches += 1;
-            map.ties += u64::from(winner.is_none());
-            for (turn, &seat) in played
-                .fixture
-                .order
-                .iter()
-                .enumerate()
-                .filter(|&(_, &seat)| Some(seat) == winner)
-            {
-                map.wins_by_seat[seat] += 1;
-                map.wins_by_turn[turn] += 1;
-            }
-        }
-        maps.retain(|map| map.matches > 0);
-        maps
-    }
-
-    fn suspect(self, suspect: collusion::SuspectPair) -> Suspect {
-        let (name, partner) = (
-            self.name(suspect.bot).to_owned(),
-            self.name(suspect.partner).to_owned(),
-        );
-        let record = |Sample { games, wins }| {
-            format!(
-                "{}% of {}",
-                percent(wins as u64, games as u64),
-                count(games, "game")
-            )
-        };
-        let way = if suspect.lifted { "better" } else { "worse" };
-        let (together, apart) = (record(suspect.together), record(suspect.apart));
-        let summary = format!(
-            "{name} places {way} beside {partner}: it wins {together} with it, and {apart} without"
-        );
-        Suspect {
-            name,
-            partner,
-            summary,
-            p: suspect.p,
-            matches: suspect.examples,
-        }
     }
 }
 

@@ -19,7 +19,7 @@ const MAX_FAULTS: usize = 10;
 #[derive(Serialize)]
 pub(crate) struct PrivateFeedback {
     pub(crate) name: String,
-    /// From the tournament's folder.
+    /// The path of the entrant's page, from the tournament's folder.
     pub(crate) page: String,
     /// Its index in the standings, unless it was set aside.
     pub(crate) row: Option<usize>,
@@ -44,13 +44,14 @@ pub(crate) struct GradeLine {
     /// The title and the text of each of the roster's own cells that go before the results, where Canvas wants them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) leading_cells: Vec<(String, String)>,
-    /// The same for the cells that go after the results.
+    /// The title and the text of each of the roster's own cells that go after the results.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) trailing_cells: Vec<(String, String)>,
 }
 
 impl GradeLine {
-    /// The lines that [`keep_roster`] has kept in the tournament folder `dir`, if it has kept any.
+    /// Reads the roster that is stored in the tournament folder `dir`, if there is one.
+    // RENAME kept_in read_roster
     pub(crate) fn kept_in(dir: &Path) -> Result<Option<Vec<GradeLine>>> {
         let path = dir.join(ROSTER);
         if !path.exists() {
@@ -71,18 +72,21 @@ pub(crate) struct Absence {
     pub(crate) reason: String,
 }
 
-/// Keeps each name on the roster with its id, for the grades of later runs and rulings. It is kept with the snapshots,
-/// since the database may be published.
+/// Stores each name on the roster with its id, for the grades of later runs and rulings. It is stored beside
+/// the snapshots, since the database may be published.
+// RENAME keep_roster store_roster
 pub(crate) fn keep_roster(dir: &Path, roster: &[GradeLine]) -> Result<()> {
-    let (path, json) = (dir.join(ROSTER), serde_json::json!(roster).to_string());
-    if fs::read_to_string(&path).is_ok_and(|kept| kept == json) {
+    let path = dir.join(ROSTER);
+    let json = serde_json::json!(roster).to_string();
+    if fs::read_to_string(&path).is_ok_and(|stored| stored == json) {
         Ok(())
     } else {
         files::put(&path, json)
     }
 }
 
-/// Writes the grades, if the tournament is private or has a roster. Gives the slips, if it is private.
+/// Writes the grades, if the tournament is private or has a roster. Returns each entrant's feedback, if it is
+/// private.
 pub(super) fn publish(
     report: &Report,
     sources: Sources,
@@ -95,15 +99,19 @@ pub(super) fn publish(
         None if is_private => Vec::new(),
         None => return Ok(Vec::new()),
     };
-    let slips = slips(report, sources, store)?;
+    let feedback = collect_feedback(report, sources, store)?;
     files::put_with(&dir.join(GRADES), |file| {
-        tables::grades(report, &slips, &roster, is_private, file)
+        tables::grades(report, &feedback, &roster, is_private, file)
     })?;
-    Ok(if is_private { slips } else { Vec::new() })
+    Ok(if is_private { feedback } else { Vec::new() })
 }
 
-/// One for each entry that is not built in, and each that was set aside.
-fn slips(report: &Report, sources: Sources, store: &Store) -> Result<Vec<PrivateFeedback>> {
+/// The feedback for each entry that is not built in, and for each that was set aside.
+fn collect_feedback(
+    report: &Report,
+    sources: Sources,
+    store: &Store,
+) -> Result<Vec<PrivateFeedback>> {
     let mut faults: Vec<Vec<FirstFault>> = report.standings.iter().map(|_| Vec::new()).collect();
     for played in &sources.course.matches {
         for (seat, (bot, score)) in played.seats().enumerate() {
@@ -112,36 +120,37 @@ fn slips(report: &Report, sources: Sources, store: &Store) -> Result<Vec<Private
             }
         }
     }
-    let standings = report
-        .standings
-        .iter()
-        .enumerate()
-        .filter(|(_, standing)| standing.sha256.is_some());
-    let playing = standings.map(|(row, it)| {
-        (
-            &it.name,
-            Some(row),
-            None,
-            std::mem::take(&mut faults[it.bot]),
-        )
-    });
-    let aside = sources
-        .field
-        .excluded
-        .iter()
-        .map(|it| (&it.name, None, Some(it.reason.clone()), Vec::new()));
-    let mut all: Vec<_> = playing.chain(aside).collect();
-    // In an order that no result changes, so that a page stays with its entrant.
-    all.sort_by_key(|(name, ..)| *name);
+
+    // The pages are named below, once the entrants are in order.
+    let mut all = Vec::new();
+    for (row, standing) in report.standings.iter().enumerate() {
+        if standing.sha256.is_some() {
+            all.push(PrivateFeedback {
+                name: standing.name.clone(),
+                page: String::new(),
+                row: Some(row),
+                reason: None,
+                faults: std::mem::take(&mut faults[standing.bot]),
+            });
+        }
+    }
+    for excluded in &sources.field.excluded {
+        all.push(PrivateFeedback {
+            name: excluded.name.clone(),
+            page: String::new(),
+            row: None,
+            reason: Some(excluded.reason.clone()),
+            faults: Vec::new(),
+        });
+    }
+
+    // No result changes this order, so a page stays with its entrant.
+    all.sort_by(|a, b| a.name.cmp(&b.name));
     let mut taken = HashSet::new();
-    let slip = |(name, row, reason, faults): (&String, _, _, _)| PrivateFeedback {
-        name: name.clone(),
-        page: format!("{PRIVATE}/{}.html", file_name(name, &mut taken)),
-        row,
-        reason,
-        faults,
-    };
-    Ok(all.into_iter().map(slip).collect())
+    for feedback in &mut all {
+        feedback.page = format!("{PRIVATE}/{}.html", file_name(&feedback.name, &mut taken));
+    }
+    Ok(all)
 }
 
 /// A name for a file on any system, that is not yet `taken`.
@@ -156,15 +165,11 @@ fn file_name(name: &str, taken: &mut HashSet<String>) -> String {
     } else {
         format!("{:.64}", words.join("-"))
     };
-    let numbered = |nth| {
-        if nth == 1 {
-            stem.clone()
-        } else {
-            format!("{stem}_{nth}")
-        }
-    };
-    (1..)
-        .map(numbered)
-        .find(|name| taken.insert(name.clone()))
-        .unwrap_or_default()
+    let mut free_name = stem.clone();
+    let mut nth = 1;
+    while !taken.insert(free_name.clone()) {
+        nth += 1;
+        free_name = format!("{stem}_{nth}");
+    }
+    free_name
 }

@@ -2,53 +2,32 @@
 
 use std::io::{self, Write};
 
-use super::{GradeLine, PrivateFeedback, Report, Sources};
+use super::columns::{COLUMNS, decimal};
+use super::{BotStanding, GradeLine, PrivateFeedback, Report, Sources};
 use crate::contest::event::rulings;
-use crate::support::text::printable;
+use crate::support::safe_cell::printable;
 
+/// Writes `standings.csv`.
 pub(super) fn standings(report: &Report, file: &mut dyn Write) -> io::Result<()> {
-    let columns = "place,name,author,rating,low,high,best_rank,worst_rank,matches,distinct,wins,ties,faults,forfeits,sha256,disqualified";
-    let means: String = report
-        .figures
+    let mut titles: Vec<String> = COLUMNS
         .iter()
-        .map(|id| format!(",mean_{id}"))
+        .map(|column| column.name.to_owned())
         .collect();
-    let mut table = begin(file, &format!("{columns}{means}"))?;
+    titles.extend(report.figures.iter().map(|id| format!("mean_{id}")));
+    let mut table = begin_table(file, &titles.join(","))?;
+
     for standing in &report.standings {
-        let (tally, author) = (
-            &standing.tally,
-            standing.author.as_deref().unwrap_or_default(),
-        );
-        let rating = (
-            standing.rating,
-            standing.low,
-            standing.high,
-            standing.best_rank,
-            standing.worst_rank,
-        );
-        let counts = (
-            tally.matches,
-            tally.distinct,
-            tally.wins,
-            tally.ties,
-            tally.faults,
-            tally.forfeits,
-        );
-        let who = (standing.place, text(&standing.name), text(author));
-        let row = (
-            who,
-            rating,
-            counts,
-            &standing.sha256,
-            standing.disqualified,
-            &standing.means,
-        );
-        table.serialize(row).map_err(unwrap_io)?;
+        let mut cells: Vec<String> = COLUMNS
+            .iter()
+            .map(|column| (column.cell)(standing))
+            .collect();
+        cells.extend(standing.means.iter().copied().map(decimal));
+        table.write_record(cells).map_err(into_io_error)?;
     }
     table.flush()
 }
 
-/// The digest of each match, which stands for its rules, its map, its seed and every command in it.
+/// Writes `digests.csv`. A match's digest stands for its rules, its map, its seed and every command in it.
 pub(super) fn digests(sources: Sources, file: &mut dyn Write) -> io::Result<()> {
     writeln!(file, "match,digest")?;
     for played in &sources.course.matches {
@@ -62,23 +41,23 @@ pub(super) fn digests(sources: Sources, file: &mut dyn Write) -> io::Result<()> 
     Ok(())
 }
 
-/// A row for each bot in each match.
+/// Writes `matches.csv`, which has a row for each bot in each match.
 pub(super) fn matches(sources: Sources, file: &mut dyn Write) -> io::Result<()> {
     let figures = sources.figures();
-    let more: String = figures.iter().map(|id| format!(",score_{id}")).collect();
-    let mut table = begin(
+    let figure_titles: String = figures.iter().map(|id| format!(",score_{id}")).collect();
+    let mut table = begin_table(
         file,
         &format!(
-            "match,rules,map,seed,rounds,seat,turn,name,place,hp,dealt,taken,faults,forfeit{more}"
+            "match,rules,map,seed,rounds,seat,turn,name,place,hp,dealt,taken,faults,forfeit{figure_titles}"
         ),
     )?;
     for played in &sources.course.matches {
         let fixture = &played.fixture;
-        let rules = text(&sources.terms.ground(fixture.sudden_death).rules);
+        let rules = safe_cell(&sources.terms.ground(fixture.sudden_death).rules);
         let game = (
             played.number,
             rules,
-            text(sources.map_name(&played.into())),
+            safe_cell(sources.map_name(&played.into())),
             fixture.seed,
             played.finish.rounds,
         );
@@ -88,17 +67,10 @@ pub(super) fn matches(sources: Sources, file: &mut dyn Write) -> io::Result<()> 
                 .iter()
                 .position(|&mover| mover == seat)
                 .map(|turn| turn + 1);
-            let value = |id| {
-                played
-                    .finish
-                    .figures
-                    .iter()
-                    .find(|(own, _)| own == id)?
-                    .1
-                    .get(seat)
-                    .copied()
-            };
-            let values: Vec<Option<u32>> = figures.iter().map(value).collect();
+            let values: Vec<Option<u32>> = figures
+                .iter()
+                .map(|id| played.finish.figure(id, seat))
+                .collect();
             let score = (
                 score.place,
                 score.hp,
@@ -109,8 +81,8 @@ pub(super) fn matches(sources: Sources, file: &mut dyn Write) -> io::Result<()> 
                 values,
             );
             table
-                .serialize((&game, seat + 1, turn, text(sources.name(bot)), score))
-                .map_err(unwrap_io)?;
+                .serialize((&game, seat + 1, turn, safe_cell(sources.name(bot)), score))
+                .map_err(into_io_error)?;
         }
     }
     table.flush()
@@ -122,19 +94,20 @@ const GRADE_TITLES: [&str; 13] = [
 ];
 const MEMBER_TITLE: &str = "member";
 
-/// A row for each line of the `roster`, in its order, and then for the other entrants.
+/// Writes `grades.csv`. It has a row for each line of the `roster`, in its order, and then for the other
+/// entrants.
 pub(super) fn grades(
     report: &Report,
-    slips: &[PrivateFeedback],
+    all_feedback: &[PrivateFeedback],
     roster: &[GradeLine],
     has_pages: bool,
     file: &mut dyn Write,
 ) -> io::Result<()> {
     let mut lines = roster.to_vec();
-    for slip in slips {
-        if !roster.iter().any(|line| line.name == slip.name) {
+    for feedback in all_feedback {
+        if !roster.iter().any(|line| line.name == feedback.name) {
             lines.push(GradeLine {
-                name: slip.name.clone(),
+                name: feedback.name.clone(),
                 ..GradeLine::default()
             });
         }
@@ -143,71 +116,86 @@ pub(super) fn grades(
     let trailing = roster_titles(roster.iter().flat_map(|line| &line.trailing_cells));
     let has_teams = roster.iter().any(|line| line.member.is_some());
 
-    let mut header: Vec<String> = leading.iter().map(|title| text(title)).collect();
+    let mut header: Vec<String> = leading.iter().map(|title| safe_cell(title)).collect();
     header.extend(GRADE_TITLES.map(str::to_owned));
     if has_teams {
         header.push(MEMBER_TITLE.to_owned());
     }
-    header.extend(trailing.iter().map(|title| text(title)));
+    header.extend(trailing.iter().map(|title| safe_cell(title)));
     let mut table = csv::WriterBuilder::new()
         .has_headers(false)
         .from_writer(file);
-    table.write_record(header).map_err(unwrap_io)?;
+    table.write_record(header).map_err(into_io_error)?;
 
     for line in &lines {
-        let slip = slips.iter().find(|slip| slip.name == line.name);
-        let standing = slip
-            .and_then(|slip| slip.row)
+        let feedback = all_feedback
+            .iter()
+            .find(|feedback| feedback.name == line.name);
+        let standing = feedback
+            .and_then(|feedback| feedback.row)
             .map(|row| &report.standings[row]);
-        let status = match (standing, slip) {
-            _ if rulings::disqualification(&report.rulings, &line.name).is_some() => "disqualified",
-            (Some(_), _) => "played",
-            (None, Some(_)) => "set aside",
-            (None, None) => line
-                .absence
-                .as_ref()
-                .map_or("absent", |absence| &absence.status),
+        let status = grade_status(report, line, feedback);
+        let who = (safe_cell(&line.name), safe_cell(&line.id), status);
+        let page = if has_pages {
+            feedback.map(|feedback| &feedback.page)
+        } else {
+            None
         };
-        let rating = standing
-            .map(|it| [it.rating, it.low, it.high])
-            .map_or([None; 3], |all| all.map(Some));
-        let tally = standing.map(|it| {
-            [
-                it.tally.matches,
-                it.tally.wins,
-                it.tally.faults,
-                it.tally.forfeits,
-            ]
-        });
-        let page = slip.filter(|_| has_pages).map(|slip| &slip.page);
         let why_absent = line.absence.as_ref().map(|absence| &absence.reason);
-        let reason = slip.and_then(|slip| slip.reason.as_ref()).or(why_absent);
-        let reason = reason.and_then(|reason| reason.lines().next()).map(text);
-        let who = (
-            text(&line.name),
-            text(&line.id),
-            status,
-            standing.map(|it| it.place),
-        );
+        let reason = feedback
+            .and_then(|feedback| feedback.reason.as_ref())
+            .or(why_absent);
+        let reason = reason
+            .and_then(|reason| reason.lines().next())
+            .map(safe_cell);
 
         let before = roster_cells(&leading, &line.leading_cells);
         let mut after = roster_cells(&trailing, &line.trailing_cells);
         if has_teams {
-            after.insert(0, text(line.member.as_ref().unwrap_or(&line.name)));
+            after.insert(0, safe_cell(line.member.as_ref().unwrap_or(&line.name)));
         }
         table
-            .serialize((
-                before,
-                who,
-                rating,
-                tally.unwrap_or_default(),
-                page,
-                reason,
-                after,
-            ))
-            .map_err(unwrap_io)?;
+            .serialize((before, who, result_cells(standing), page, reason, after))
+            .map_err(into_io_error)?;
     }
     table.flush()
+}
+
+/// The `status` cell of a row of the grades.
+fn grade_status<'a>(
+    report: &Report,
+    line: &'a GradeLine,
+    feedback: Option<&PrivateFeedback>,
+) -> &'a str {
+    if rulings::disqualification(&report.rulings, &line.name).is_some() {
+        return "disqualified";
+    }
+    match feedback {
+        Some(feedback) if feedback.row.is_some() => "played",
+        Some(_) => "set aside",
+        None => line
+            .absence
+            .as_ref()
+            .map_or("absent", |absence| &absence.status),
+    }
+}
+
+/// The cells from `place` to `forfeits` in a row of the grades. For somebody who did not play, the place and the
+/// ratings are empty and the counts are 0.
+fn result_cells(standing: Option<&BotStanding>) -> [String; 8] {
+    let Some(standing) = standing else {
+        return ["", "", "", "", "0", "0", "0", "0"].map(str::to_owned);
+    };
+    [
+        standing.place.to_string(),
+        decimal(standing.rating),
+        decimal(standing.low),
+        decimal(standing.high),
+        standing.tally.matches.to_string(),
+        standing.tally.wins.to_string(),
+        standing.tally.faults.to_string(),
+        standing.tally.forfeits.to_string(),
+    ]
 }
 
 /// Each title that `cells` have, once, unless one of the grades' own columns has it.
@@ -228,27 +216,31 @@ fn roster_cells(titles: &[&str], cells: &[(String, String)]) -> Vec<String> {
     for title in titles {
         let value = cells
             .iter()
-            .find(|(own, _)| own == title)
+            .find(|(cell_title, _)| cell_title == title)
             .map_or("", |(_, value)| value);
         // Moodle writes a dash for "never" and expects to read it back. A dash alone is no formula.
         row.push(if value == "-" {
             value.to_owned()
         } else {
-            text(value)
+            safe_cell(value)
         });
     }
     row
 }
 
-/// The crate's own conversion would hide that the disk is full.
-fn unwrap_io(error: csv::Error) -> io::Error {
+/// The I/O error inside `error`. The CSV crate's own conversion would hide that the disk is full.
+fn into_io_error(error: csv::Error) -> io::Error {
     match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
         other => io::Error::other(format!("{other:?}")),
     }
 }
 
-fn begin<'a>(file: &'a mut dyn Write, columns: &str) -> io::Result<csv::Writer<&'a mut dyn Write>> {
+/// Writes the header line `columns`, and returns a writer for the rows.
+fn begin_table<'a>(
+    file: &'a mut dyn Write,
+    columns: &str,
+) -> io::Result<csv::Writer<&'a mut dyn Write>> {
     writeln!(file, "{columns}")?;
     Ok(csv::WriterBuilder::new()
         .has_headers(false)
@@ -256,20 +248,19 @@ fn begin<'a>(file: &'a mut dyn Write, columns: &str) -> io::Result<csv::Writer<&
 }
 
 /// `words` as a cell that a spreadsheet will not run as a formula, whether it splits cells at commas or at semicolons.
-fn text(words: &str) -> String {
-    let guard = |part: &str| {
-        let is_formula = part
-            .trim_start_matches([' ', '"', '\u{a0}'])
-            .starts_with(['=', '+', '-', '@']);
-        if is_formula {
-            format!("'{part}")
-        } else {
-            part.to_owned()
-        }
-    };
-    printable(words)
-        .split(';')
-        .map(guard)
-        .collect::<Vec<_>>()
-        .join(";")
+pub(super) fn safe_cell(words: &str) -> String {
+    let parts: Vec<String> = printable(words).split(';').map(quote_formula).collect();
+    parts.join(";")
+}
+
+/// Puts an apostrophe before `part` if a spreadsheet would take it for a formula.
+fn quote_formula(part: &str) -> String {
+    let is_formula = part
+        .trim_start_matches([' ', '"', '\u{a0}'])
+        .starts_with(['=', '+', '-', '@']);
+    if is_formula {
+        format!("'{part}")
+    } else {
+        part.to_owned()
+    }
 }

@@ -20,7 +20,7 @@ pub(crate) struct Bracket {
 
 impl Bracket {
     pub(crate) fn new(terms: SeriesTerms, seats: usize) -> Bracket {
-        let open = draw(terms.names.len(), seats)
+        let open = first_stage_groups(terms.names.len(), seats)
             .iter()
             .map(|group| (terms.begin(group), Seating::default()))
             .collect();
@@ -38,27 +38,20 @@ impl Bracket {
         let stage: Vec<Series> = self
             .open
             .drain(..)
-            .map(|(series, _)| series.settled(&self.terms.disqualified))
+            .map(|(series, _)| series.finish(&self.terms.disqualified))
             .collect();
         if stage.len() > 1 {
             let winners: Vec<usize> = stage.iter().map(Series::winner).collect();
-            // A disqualified bot goes on only where its group would else be empty, and then alone.
-            let seat = |group: &[usize]| {
-                let eligible: Vec<usize> = group
-                    .iter()
-                    .copied()
-                    .filter(|&bot| !self.terms.disqualified[bot])
-                    .collect();
-                (
-                    self.terms.begin(if eligible.is_empty() {
-                        &group[..1]
-                    } else {
-                        &eligible
-                    }),
-                    Seating::default(),
-                )
-            };
-            self.open = winners.chunks(self.seats).map(seat).collect();
+            for group in winners.chunks(self.seats) {
+                let mut eligible = group.to_vec();
+                eligible.retain(|&bot| !self.terms.disqualified[bot]);
+                // A disqualified bot goes on only where its group would else be empty, and then alone.
+                if eligible.is_empty() {
+                    eligible.push(group[0]);
+                }
+                self.open
+                    .push((self.terms.begin(&eligible), Seating::default()));
+            }
         }
         self.ended.push(stage);
     }
@@ -89,7 +82,7 @@ impl Schedule for Bracket {
 
 /// The groups of the first stage, which leaves a power of `seats` so that every later group is full. The earliest
 /// entries have the byes, and are spread over the next stage's groups.
-fn draw(bots: usize, seats: usize) -> Vec<Vec<usize>> {
+fn first_stage_groups(bots: usize, seats: usize) -> Vec<Vec<usize>> {
     let mut survivors = 1;
     while survivors * seats < bots {
         survivors *= seats;
@@ -100,7 +93,8 @@ fn draw(bots: usize, seats: usize) -> Vec<Vec<usize>> {
     while end > 0 {
         let leaving = to_leave.min(seats - 1);
         groups.push((end - leaving - 1..end).collect::<Vec<_>>());
-        (to_leave, end) = (to_leave - leaving, end - leaving - 1);
+        to_leave -= leaving;
+        end -= leaving + 1;
     }
     groups.reverse();
     let next_groups = (survivors / seats).max(1);
@@ -134,28 +128,38 @@ mod tests {
 
     #[test]
     fn byes_go_to_the_earliest_entries() {
-        assert_eq!(draw(3, 4), [vec![0, 1, 2]]);
-        assert_eq!(draw(5, 4), [vec![0], vec![1], vec![2], vec![3, 4]]);
+        assert_eq!(first_stage_groups(3, 4), [vec![0, 1, 2]]);
         assert_eq!(
-            draw(9, 4),
+            first_stage_groups(5, 4),
+            [vec![0], vec![1], vec![2], vec![3, 4]]
+        );
+        assert_eq!(
+            first_stage_groups(9, 4),
             [vec![0], vec![1], vec![2, 3, 4], vec![5, 6, 7, 8]]
         );
-        assert_eq!(draw(6, 2), [vec![0], vec![2, 3], vec![1], vec![4, 5]]);
+        assert_eq!(
+            first_stage_groups(6, 2),
+            [vec![0], vec![2, 3], vec![1], vec![4, 5]]
+        );
+    }
+
+    /// Plays a match of at most `seats` bots, in which a later entry always finishes ahead.
+    fn later_is_stronger(fixture: Fixture, seats: usize) -> Played {
+        let mut places = Vec::new();
+        for bot in &fixture.bots {
+            places.push(1 + fixture.bots.iter().filter(|&rival| rival > bot).count() as u32);
+        }
+        assert!((2..=seats).contains(&places.len()));
+        finished(fixture, &places)
     }
 
     #[test]
     fn the_strongest_wins_a_bracket_of_any_size() {
         for (bots, seats) in (2..=70).flat_map(|bots| [(bots, 2), (bots, 3), (bots, 4)]) {
-            let mut drawn = draw(bots, seats).concat();
+            let mut drawn = first_stage_groups(bots, seats).concat();
             drawn.sort_unstable();
             assert_eq!(drawn, (0..bots).collect::<Vec<_>>());
-            let later_is_stronger = |fixture: Fixture| {
-                let place =
-                    |bot| 1 + fixture.bots.iter().filter(|&rival| rival > bot).count() as u32;
-                let places: Vec<u32> = fixture.bots.iter().map(place).collect();
-                assert!((2..=seats).contains(&places.len()));
-                finished(fixture, &places)
-            };
+
             let terms = SeriesTerms {
                 names: vec![String::new(); bots],
                 disqualified: vec![false; bots],
@@ -165,14 +169,14 @@ mod tests {
                 seed: 1,
             };
             let mut bracket = Bracket::new(terms, seats);
-            play_out(&mut bracket, later_is_stronger);
+            play_out(&mut bracket, |fixture| later_is_stronger(fixture, seats));
             let places = places(bracket.stages(), bots);
             assert_eq!(places[bots - 1], 1);
             // As in a match, a place is one more than the number of bots that did better.
             assert!(
-                places
-                    .iter()
-                    .all(|&own| own == 1 + places.iter().filter(|&&other| other < own).count())
+                places.iter().all(
+                    |&place| place == 1 + places.iter().filter(|&&other| other < place).count()
+                )
             );
         }
     }

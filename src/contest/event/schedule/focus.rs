@@ -9,8 +9,9 @@ use crate::contest::event::rating::{Fit, RatingMethod, weights};
 use crate::runner::batch::Fixture;
 use crate::support::rng;
 
+/// The schedule of a league. Without a focus on the top places, it has only its first stage.
 pub(crate) struct Focus {
-    /// Its `games` are the budget of all the stages together, for each bot of the field.
+    /// The league's terms. Its `games` are the budget of all the stages together, for each bot of the field.
     league: League,
     names: Vec<String>,
     /// The number of bots in each stage. Each stage has an equal share of the matches.
@@ -40,7 +41,7 @@ impl Focus {
         }
     }
 
-    /// The same for bots that entered in these `cohorts`.
+    /// This schedule, for bots that entered in these `cohorts`.
     pub(crate) fn with_cohorts(self, cohorts: Vec<u32>, method: RatingMethod) -> Focus {
         Focus {
             cohorts,
@@ -64,7 +65,7 @@ impl Focus {
     }
 
     /// The `count` bots whose intervals reach highest, in the order of entry.
-    fn hopefuls(&self, count: usize) -> Vec<usize> {
+    fn leaders(&self, count: usize) -> Vec<usize> {
         let games = distinct(&self.results);
         let ratings = Fit::new(self.names.len(), &games, &self.weights(&games)).ratings();
         let mut bots: Vec<usize> = (0..ratings.len()).collect();
@@ -84,7 +85,7 @@ impl Schedule for Focus {
         self.dealt_stages += 1;
         self.results
             .extend(results.iter().filter(|played| !played.is_void).cloned());
-        let bots = self.hopefuls(size);
+        let bots = self.leaders(size);
         // Seeds follow from the names, so a stage that has the same bots in a later run needs no new match.
         let names: Vec<&str> = bots.iter().map(|&bot| self.names[bot].as_str()).collect();
         let seed = rng::derive(
@@ -101,11 +102,11 @@ impl Schedule for Focus {
         if stage.group_size() < 2 {
             return Vec::new();
         }
-        let in_field = |fixture: Fixture| Fixture {
-            bots: fixture.bots.iter().map(|&at| bots[at]).collect(),
-            ..fixture
-        };
-        let fixtures: Vec<Fixture> = Dealer::new(stage, &[], &[], 0).map(in_field).collect();
+        let mut fixtures: Vec<Fixture> = Dealer::new(stage, &[], &[], 0).collect();
+        // The stage numbers its own bots from 0, and the tournament knows them by their index in the field.
+        for bot in fixtures.iter_mut().flat_map(|fixture| &mut fixture.bots) {
+            *bot = bots[*bot];
+        }
         self.later_seeds
             .extend(fixtures.iter().map(|fixture| fixture.seed));
         fixtures
@@ -117,11 +118,15 @@ impl Schedule for Focus {
     }
 }
 
-/// The field is halved until twice the `top` are left, and never so few that every match would have the same bots.
+/// The number of bots in each stage. The field is halved until twice the `top` are left, and never so few that
+/// every match would have the same bots.
 pub(crate) fn stage_sizes(bots: usize, top: Option<usize>, seats: usize) -> Vec<usize> {
     let last = top.map_or(bots, |top| (2 * top).max(seats + 2));
-    std::iter::successors(Some(bots), |&size| {
-        (size > last).then(|| size.div_ceil(2).max(last))
-    })
-    .collect()
+    let mut size = bots;
+    let mut sizes = vec![size];
+    while size > last {
+        size = size.div_ceil(2).max(last);
+        sizes.push(size);
+    }
+    sizes
 }

@@ -15,6 +15,7 @@ pub(super) struct Lap {
 }
 
 impl Lap {
+    /// Draws the order of the bots and of the turns for a lap of `group` on `map`.
     pub(super) fn draw(group: &[usize], map: usize, seed: u64) -> Lap {
         let mut dice = Stream::new(seed, "lap");
         let mut bots = group.to_vec();

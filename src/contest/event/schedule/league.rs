@@ -7,9 +7,10 @@ use crate::contest::event::rating::choose;
 use crate::runner::batch::Fixture;
 use crate::support::rng::{self, Dice, Stream};
 
+/// The terms on which a league's matches are dealt.
 #[derive(Clone)]
 pub(crate) struct League {
-    /// For each bot, its camp. Two bots of one camp never meet.
+    /// For each bot, the number of its camp. Two bots of one camp, such as those of one author, never meet.
     pub(crate) camps: Vec<usize>,
     pub(crate) maps: usize,
     /// The most bots in a match.
@@ -24,6 +25,16 @@ struct PlanTally {
     games: Vec<u32>,
     meetings: Vec<Vec<u32>>,
     seating: Seating,
+}
+
+/// A bot's claim to a seat. The fields are compared in their order, and the least wins.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Priority {
+    is_wrong_kind: bool,
+    games_up_to_quota: u32,
+    /// How often it has met those who are already in the group.
+    meetings: u32,
+    games: u32,
 }
 
 impl League {
@@ -48,18 +59,19 @@ impl League {
     /// The fewest matches that `plan` still needs.
     pub(crate) fn lacking(&self, plan: &[Fixture]) -> usize {
         let mut games = vec![0; self.camps.len()];
-        plan.iter()
-            .flat_map(|fixture| &fixture.bots)
-            .for_each(|&bot| games[bot] += 1);
-        let lacks = || {
-            games
-                .iter()
-                .map(|&games| self.games.saturating_sub(games) as usize)
-        };
-        lacks()
-            .sum::<usize>()
+        for fixture in plan {
+            for &bot in &fixture.bots {
+                games[bot] += 1;
+            }
+        }
+        let shortfalls = games
+            .iter()
+            .map(|&planned| self.games.saturating_sub(planned) as usize);
+        let empty_seats: usize = shortfalls.clone().sum();
+        let largest_shortfall = shortfalls.max().unwrap_or(0);
+        empty_seats
             .div_ceil(self.group_size().max(1))
-            .max(lacks().max().unwrap_or(0))
+            .max(largest_shortfall)
     }
 
     /// The matches to add to `plan`.
@@ -86,7 +98,8 @@ pub(crate) struct Dealer {
 }
 
 impl Dealer {
-    /// A dealer that adds to the plan `before`, and has already `added` some.
+    /// A dealer that adds to the plan `before`, and has already `added` some matches. `next` numbers its first
+    /// seed.
     pub(crate) fn new(league: League, before: &[Fixture], added: &[Fixture], next: u64) -> Dealer {
         let bots = league.camps.len();
         let mut tally = PlanTally {
@@ -94,7 +107,9 @@ impl Dealer {
             meetings: vec![vec![0; bots]; bots],
             seating: Seating::default(),
         };
-        before.iter().for_each(|fixture| tally.note(fixture));
+        for fixture in before {
+            tally.record(fixture);
+        }
         let mut dealer = Dealer {
             size: league.group_size(),
             league,
@@ -104,14 +119,16 @@ impl Dealer {
             next,
         };
         dealer.find_who_is_behind();
-        added.iter().for_each(|fixture| dealer.note(fixture));
+        for fixture in added {
+            dealer.record(fixture);
+        }
         dealer
     }
 
     /// About how many matches are left to deal.
     pub(crate) fn remaining(&self) -> usize {
         let lacking: usize = (0..self.behind.len())
-            .map(|bot| self.lack(bot) as usize)
+            .map(|bot| self.games_needed(bot) as usize)
             .sum();
         let shares = self.mix_shares();
         let each: f64 = shares
@@ -122,25 +139,31 @@ impl Dealer {
         (lacking as f64 / each.max(1.0)).ceil() as usize
     }
 
-    fn lack(&self, bot: usize) -> u32 {
+    /// How many more matches `bot` needs to have its share.
+    fn games_needed(&self, bot: usize) -> u32 {
         self.league.games.saturating_sub(self.tally.games[bot])
     }
 
-    /// When those who were behind have caught up, it is the turn of those who now lack the most.
+    /// Once those who were behind have caught up, marks as behind the bots that now need the most matches.
     fn find_who_is_behind(&mut self) {
         let bots = 0..self.behind.len();
         if !bots
             .clone()
-            .any(|bot| self.behind[bot] && self.lack(bot) > 0)
+            .any(|bot| self.behind[bot] && self.games_needed(bot) > 0)
         {
-            let most = bots.clone().map(|bot| self.lack(bot)).max().unwrap_or(0);
-            self.behind = bots.map(|bot| 2 * self.lack(bot) > most).collect();
+            let most = bots
+                .clone()
+                .map(|bot| self.games_needed(bot))
+                .max()
+                .unwrap_or(0);
+            self.behind = bots.map(|bot| 2 * self.games_needed(bot) > most).collect();
             self.mixes = vec![0; self.size + 1];
         }
     }
 
-    fn note(&mut self, fixture: &Fixture) {
-        self.tally.note(fixture);
+    /// Counts a match that has been dealt.
+    fn record(&mut self, fixture: &Fixture) {
+        self.tally.record(fixture);
         self.mixes[fixture.bots.iter().filter(|&&bot| self.behind[bot]).count()] += 1;
         self.find_who_is_behind();
     }
@@ -148,43 +171,50 @@ impl Dealer {
     /// Of all the groups that have a bot that is behind, the share that has none of them, one, and so on.
     fn mix_shares(&self) -> Vec<f64> {
         let behind = self.behind.iter().filter(|&&behind| behind).count();
-        let groups = |mix: usize| {
-            if mix == 0 {
-                0.0
-            } else {
-                choose(behind, mix) * choose(self.behind.len() - behind, self.size - mix)
-            }
-        };
-        let all: f64 = (0..=self.size).map(groups).sum();
-        (0..=self.size)
-            .map(|mix| groups(mix) / all.max(1.0))
-            .collect()
+        let mut groups = vec![0.0; self.size + 1];
+        for (mix, count) in groups.iter_mut().enumerate().skip(1) {
+            *count = choose(behind, mix) * choose(self.behind.len() - behind, self.size - mix);
+        }
+        let all: f64 = groups.iter().sum();
+        for count in &mut groups {
+            *count /= all.max(1.0);
+        }
+        groups
     }
 
     /// The bot that most lacks matches, then one by one those that it has met least: `mix` who are behind, and then others.
     fn group(&self, mix: usize, dice: &mut Stream) -> Vec<usize> {
-        let (League { camps, games, .. }, tally) = (&self.league, &self.tally);
+        let camps = &self.league.camps;
         let mut group: Vec<usize> = Vec::with_capacity(self.size);
         for seat in 0..self.size {
-            let rank = |&bot: &usize| {
-                let met: u32 = group
-                    .iter()
-                    .map(|&member| tally.meetings[member][bot])
-                    .sum();
-                (
-                    self.behind[bot] != (seat < mix),
-                    tally.games[bot].min(*games),
-                    met,
-                    tally.games[bot],
-                )
-            };
-            let welcome = |&bot: &usize| group.iter().all(|&member| camps[member] != camps[bot]);
-            let next = from_anywhere(camps.len(), dice)
-                .filter(welcome)
-                .min_by_key(rank);
+            let next = shuffled(camps.len(), dice)
+                .filter(|&bot| group.iter().all(|&member| camps[member] != camps[bot]))
+                .min_by_key(|&bot| self.priority(bot, &group, seat < mix));
             group.extend(next);
         }
         group
+    }
+
+    /// How good a claim `bot` has to the next seat of `group`, which is meant for a bot that is behind or for another.
+    fn priority(&self, bot: usize, group: &[usize], wants_behind: bool) -> Priority {
+        let games = self.tally.games[bot];
+        Priority {
+            is_wrong_kind: self.behind[bot] != wants_behind,
+            games_up_to_quota: games.min(self.league.games),
+            meetings: group
+                .iter()
+                .map(|&member| self.tally.meetings[member][bot])
+                .sum(),
+            games,
+        }
+    }
+
+    /// How many matches the bots of `group` have had on `map`, added up.
+    fn visits(&self, group: &[usize], map: usize) -> u32 {
+        group
+            .iter()
+            .map(|&bot| self.tally.seating.visits(bot, map))
+            .sum()
     }
 }
 
@@ -204,37 +234,31 @@ impl Iterator for Dealer {
         let seed = rng::derive(self.league.seed, &format!("league {}", self.next));
         let mut dice = Stream::new(seed, "group");
         let group = self.group(mix, &mut dice);
-        let visits = |&map: &usize| {
-            group
-                .iter()
-                .map(|&bot| self.tally.seating.visits(bot, map))
-                .sum::<u32>()
-        };
-        let map = from_anywhere(self.league.maps, &mut dice)
-            .min_by_key(visits)
+
+        let map = shuffled(self.league.maps, &mut dice)
+            .min_by_key(|&map| self.visits(&group, map))
             .unwrap_or(0);
         let fixture = self.tally.seating.deal(&group, map, seed);
-        self.note(&fixture);
+        self.record(&fixture);
         self.next += 1;
         Some(fixture)
     }
 }
 
 impl PlanTally {
-    fn note(&mut self, fixture: &Fixture) {
-        self.seating.note(fixture);
+    fn record(&mut self, fixture: &Fixture) {
+        self.seating.record(fixture);
         for &bot in &fixture.bots {
             self.games[bot] += 1;
-            fixture
-                .bots
-                .iter()
-                .for_each(|&rival| self.meetings[bot][rival] += 1);
+            for &rival in &fixture.bots {
+                self.meetings[bot][rival] += 1;
+            }
         }
     }
 }
 
 /// The numbers below `count` in a drawn order, so that ties do not always go to the same one.
-fn from_anywhere(count: usize, dice: &mut Stream) -> impl Iterator<Item = usize> + use<> {
+fn shuffled(count: usize, dice: &mut Stream) -> impl Iterator<Item = usize> + use<> {
     let mut all: Vec<usize> = (0..count).collect();
     dice.shuffle(&mut all);
     all.into_iter()
@@ -260,7 +284,9 @@ mod tests {
     /// How many different things there are, and how often the rarest and the commonest occur.
     fn spread<T: Eq + Hash>(things: impl Iterator<Item = T>) -> (usize, u32, u32) {
         let mut times = HashMap::new();
-        things.for_each(|thing| *times.entry(thing).or_insert(0) += 1);
+        for thing in things {
+            *times.entry(thing).or_insert(0) += 1;
+        }
         (
             times.len(),
             *times.values().min().unwrap(),
@@ -273,10 +299,11 @@ mod tests {
     }
 
     fn pairs(plan: &[Fixture]) -> impl Iterator<Item = (usize, usize)> {
-        let both = plan.iter().flat_map(|f| {
-            f.bots
+        let both = plan.iter().flat_map(|fixture| {
+            fixture
+                .bots
                 .iter()
-                .flat_map(|&a| f.bots.iter().map(move |&b| (a, b)))
+                .flat_map(|&a| fixture.bots.iter().map(move |&b| (a, b)))
         });
         both.filter(|(a, b)| a < b)
     }
@@ -306,35 +333,34 @@ mod tests {
     fn forty_bots_get_equal_shares_of_opponents_maps_seats_and_turns() {
         let plan = league(40, 120).complete(&[], 0);
         assert_eq!(spread(bots(&plan)), (40, 120, 120));
-        let seats = || {
-            plan.iter().flat_map(|f| {
-                f.bots
-                    .iter()
-                    .enumerate()
-                    .map(move |(seat, &bot)| (bot, seat, f.map))
-            })
-        };
-        let turns = plan.iter().flat_map(|f| {
-            f.order
+        let mut seats = Vec::new();
+        for fixture in &plan {
+            for (seat, &bot) in fixture.bots.iter().enumerate() {
+                seats.push((bot, seat, fixture.map));
+            }
+        }
+        let turns = plan.iter().flat_map(|fixture| {
+            fixture
+                .order
                 .iter()
                 .enumerate()
-                .map(|(turn, &seat)| (f.bots[seat], turn))
+                .map(|(turn, &seat)| (fixture.bots[seat], turn))
         });
         let shares = [
             ("opponents", spread(pairs(&plan)), 780, 120.0 * 3.0 / 39.0),
             (
                 "maps",
-                spread(seats().map(|(bot, _, map)| (bot, map))),
+                spread(seats.iter().map(|(bot, _, map)| (bot, map))),
                 120,
                 40.0,
             ),
             (
                 "seats",
-                spread(seats().map(|(bot, seat, _)| (bot, seat))),
+                spread(seats.iter().map(|(bot, seat, _)| (bot, seat))),
                 160,
                 30.0,
             ),
-            ("seats on a map", spread(seats()), 480, 10.0),
+            ("seats on a map", spread(seats.iter()), 480, 10.0),
             ("turns", spread(turns), 160, 30.0),
         ];
         for (what, (kinds, least, most), expected, even) in shares {
@@ -378,7 +404,7 @@ mod tests {
         for (mix, of_69) in [(1, 16), (2, 36), (3, 16), (4, 1)] {
             let groups = added
                 .iter()
-                .filter(|it| it.bots.iter().filter(|&&bot| bot >= 4).count() == mix)
+                .filter(|fixture| fixture.bots.iter().filter(|&&bot| bot >= 4).count() == mix)
                 .count();
             assert!(
                 groups.abs_diff(added.len() * of_69 / 69) <= 1,

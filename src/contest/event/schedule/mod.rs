@@ -1,4 +1,7 @@
 //! Who plays whom, where and in which seat: the league, the series and the bracket.
+//!
+//! Start at [`Schedule`]. `focus` implements it for a league, whose matches `league` deals. `bracket` implements it for
+//! a bracket and for a single `series`. `seating` and `lap` choose the seats and the turn orders.
 
 pub(super) mod bracket;
 pub(super) mod focus;
@@ -13,7 +16,7 @@ use super::rating::weights;
 use crate::contest::terms::Format;
 use crate::runner::batch::Fixture;
 
-/// Twice through the 24 seatings of four bots.
+/// The usual matches for each bot of a league, which go twice through the 24 seatings of four bots.
 const LEAGUE_GAMES: u32 = 48;
 
 /// The `games` of a tournament whose organiser has set none.

@@ -44,7 +44,7 @@ pub(crate) struct SeriesLength {
     pub(crate) step: usize,
 }
 
-/// The step of the ladder that settled a series.
+/// What decided a series. After the regular matches, each of these is tried in its order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Decision {
@@ -56,6 +56,7 @@ pub(crate) enum Decision {
     OrderOfEntry,
 }
 
+/// The matches of one group, and the scores that they have made so far.
 #[derive(Clone, Debug)]
 pub(crate) struct Series {
     /// The winner, then the others by wins, damage dealt and order of entry.
@@ -68,6 +69,7 @@ pub(crate) struct Series {
     pub(crate) matches: Vec<MatchId>,
 }
 
+/// One bot's totals in a series.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct SeriesScore {
     pub(crate) bot: usize,
@@ -78,19 +80,21 @@ pub(crate) struct SeriesScore {
     /// Whether it shared the lead when the extra matches began.
     pub(crate) was_tied: bool,
     /// Whether it can still take the series.
-    contender: bool,
+    can_win: bool,
 }
 
 impl SeriesTerms {
     /// A series of `bots` that has played no match.
     pub(super) fn begin(&self, bots: &[usize]) -> Series {
-        let score = |&bot| SeriesScore {
-            bot,
-            contender: true,
-            ..SeriesScore::default()
-        };
         Series {
-            lines: bots.iter().map(score).collect(),
+            lines: bots
+                .iter()
+                .map(|&bot| SeriesScore {
+                    bot,
+                    can_win: true,
+                    ..SeriesScore::default()
+                })
+                .collect(),
             length: self.length(bots.len()),
             decision: Decision::Bye,
             is_inherited: false,
@@ -116,7 +120,7 @@ impl SeriesTerms {
 
     /// The matches that `series` needs next: all the regular ones at once, and then a step at a time while it is tied.
     pub(super) fn next(&self, series: &Series, seating: &mut Seating) -> Vec<Fixture> {
-        if !series.tied() {
+        if !series.is_tied() {
             return Vec::new();
         }
         let SeriesLength {
@@ -131,6 +135,7 @@ impl SeriesTerms {
             .collect()
     }
 
+    /// The match number `nth` of `series`, counted from 0.
     fn fixture(&self, series: &Series, nth: usize, seating: &mut Seating) -> Fixture {
         let group: Vec<usize> = series.lines.iter().map(|line| line.bot).collect();
         let sudden_death = nth >= series.length.regular + series.length.extra;
@@ -156,7 +161,7 @@ impl SeriesTerms {
             sudden_death,
             ..seating.deal(&group, nth % maps, seed)
         };
-        seating.note(&fixture);
+        seating.record(&fixture);
         fixture
     }
 
@@ -171,8 +176,8 @@ impl Series {
         self.lines[0].bot
     }
 
-    fn tied(&self) -> bool {
-        self.lines.iter().filter(|line| line.contender).count() > 1
+    fn is_tied(&self) -> bool {
+        self.lines.iter().filter(|line| line.can_win).count() > 1
     }
 
     /// Counts a match. After the regular ones the whole group plays on, but only those tied for the lead can win.
@@ -184,10 +189,11 @@ impl Series {
         } = self.length;
         self.matches.push(played.number);
         let is_extra = self.matches.len() > regular;
-        self.lines
-            .iter_mut()
-            .for_each(|line| line.was_tied |= is_extra && line.contender);
-        for line in self.lines.iter_mut().filter(|_| !played.is_void) {
+        for line in &mut self.lines {
+            line.was_tied |= is_extra && line.can_win;
+            if played.is_void {
+                continue;
+            }
             let has_won = played.winner() == Some(line.bot);
             line.wins += u32::from(has_won);
             line.extra_wins += u32::from(has_won && is_extra);
@@ -201,33 +207,34 @@ impl Series {
             Some(0) => self.narrow(Decision::Wins, |line| line.wins),
             Some(beyond) if !beyond.is_multiple_of(step) => {}
             Some(beyond) if beyond <= extra => {
-                self.narrow(Decision::ExtraMatches, |line| line.wins)
+                self.narrow(Decision::ExtraMatches, |line| line.wins);
             }
             Some(_) => self.narrow(Decision::TieBreakRules, |line| line.wins),
         }
     }
 
-    /// Keeps the contenders with the most of `merit`.
+    /// If the series is tied, leaves only the bots with the most `merit` able to win, and records the `step`.
     fn narrow<M: Ord>(&mut self, step: Decision, merit: impl Fn(&SeriesScore) -> M) {
-        if self.tied() {
+        if self.is_tied() {
             let best = self
                 .lines
                 .iter()
-                .filter(|line| line.contender)
+                .filter(|line| line.can_win)
                 .map(&merit)
                 .max();
-            self.lines
-                .iter_mut()
-                .for_each(|line| line.contender &= Some(merit(line)) == best);
+            for line in &mut self.lines {
+                line.can_win &= Some(merit(line)) == best;
+            }
             self.decision = step;
         }
     }
 
-    pub(super) fn settled(mut self, disqualified: &[bool]) -> Series {
+    /// Ends the series: breaks any tie that is left, and puts the winner first and the `disqualified` last.
+    pub(super) fn finish(mut self, disqualified: &[bool]) -> Series {
         self.narrow(Decision::Damage, |line| line.dealt);
         self.narrow(Decision::OrderOfEntry, |line| Reverse(line.bot));
         self.lines
-            .sort_by_key(|line| (Reverse((line.contender, line.wins, line.dealt)), line.bot));
+            .sort_by_key(|line| (Reverse((line.can_win, line.wins, line.dealt)), line.bot));
         self.is_inherited =
             disqualified[self.winner()] && self.lines.iter().any(|line| !disqualified[line.bot]);
         self.lines.sort_by_key(|line| disqualified[line.bot]);
@@ -242,25 +249,27 @@ mod tests {
     use crate::contest::event::schedule::bracket::Bracket;
     use crate::contest::event::schedule::{Schedule, play_out};
 
+    /// The match of `fixture`, which is tied if it has no `winner`. Only `bruiser` deals any damage.
+    fn won_by(fixture: Fixture, winner: Option<usize>, bruiser: Option<usize>) -> Played {
+        let places: Vec<u32> = fixture
+            .bots
+            .iter()
+            .map(|&bot| 1 + u32::from(winner.is_some_and(|winner| winner != bot)))
+            .collect();
+        let mut played = finished(fixture, &places);
+        for (score, &bot) in played.finish.scores.iter_mut().zip(&played.fixture.bots) {
+            score.dealt = u32::from(bruiser == Some(bot));
+        }
+        played
+    }
+
     /// A series of three bots in which match n is won by `winners[n]`; `-` and all further matches are tied.
     /// Bot `bruiser` deals 1 damage in each.
     fn series(winners: &str, bruiser: Option<usize>) -> (usize, Decision, Vec<Played>) {
         let mut winners = winners
             .chars()
             .map(|winner| winner.to_digit(10).map(|bot| bot as usize));
-        let play = |fixture: Fixture| {
-            let winner = winners.next().flatten();
-            let places: Vec<u32> = fixture
-                .bots
-                .iter()
-                .map(|&bot| 1 + u32::from(winner.is_some_and(|w| w != bot)))
-                .collect();
-            let mut played = finished(fixture, &places);
-            for (score, &bot) in played.finish.scores.iter_mut().zip(&played.fixture.bots) {
-                score.dealt = u32::from(bruiser == Some(bot));
-            }
-            played
-        };
+
         let terms = SeriesTerms {
             names: ["a", "b", "c"].map(String::from).into(),
             disqualified: vec![false; 3],
@@ -270,7 +279,9 @@ mod tests {
             seed: 1,
         };
         let mut bracket = Bracket::new(terms, 3);
-        let all = play_out(&mut bracket, play);
+        let all = play_out(&mut bracket, |fixture| {
+            won_by(fixture, winners.next().flatten(), bruiser)
+        });
         let series = &bracket.stages()[0][0];
         (series.winner(), series.decision, all)
     }
@@ -389,20 +400,15 @@ mod tests {
     fn a_tie_is_broken_only_at_the_end_of_a_lap() {
         // The first lap is level. In the second, bot 2 also wins the match in which bot 0 moves first.
         let mut count = 0;
-        let play = |fixture: Fixture| {
+        let mut bracket = Bracket::new(terms_in_laps(4, 1), 4);
+        let matches = play_out(&mut bracket, |fixture| {
             count += 1;
             if count > 4 && fixture.bots[fixture.order[0]] == 0 {
-                let places: Vec<u32> = fixture
-                    .bots
-                    .iter()
-                    .map(|&bot| if bot == 2 { 1 } else { 2 })
-                    .collect();
-                return finished(fixture, &places);
+                won_by(fixture, Some(2), None)
+            } else {
+                first_mover_wins(fixture)
             }
-            first_mover_wins(fixture)
-        };
-        let mut bracket = Bracket::new(terms_in_laps(4, 1), 4);
-        let matches = play_out(&mut bracket, play);
+        });
         let series = &bracket.stages()[0][0];
         assert_eq!(
             (series.winner(), series.decision, matches.len()),

@@ -27,9 +27,11 @@ pub(super) struct Bundle {
     pub(super) items: Vec<FolderItem>,
     /// When Moodle's worksheet says that the submission was last changed.
     pub(super) worksheet_time: Option<DateTime>,
+    /// The ids, addresses and file names that must not be published.
     pub(super) private_words: Vec<String>,
 }
 
+/// Who handed a bundle in.
 pub(super) enum Owner {
     /// The entry at this position on the roster.
     Listed(usize),
@@ -68,7 +70,7 @@ pub(super) fn without_roster(folders: Vec<EntriesFolder>) -> Vec<Bundle> {
     let mut exported: BTreeMap<String, usize> = BTreeMap::new();
     for folder in folders {
         for mut item in folder.items {
-            settle_numbered_group(&mut item, None);
+            resolve_numbered_group(&mut item, None);
             let at = match &item.export {
                 Some(export) => *exported.entry(export.key()).or_insert(bundles.len()),
                 None => bundles.len(),
@@ -109,13 +111,13 @@ impl Intake {
             .unwrap_or_default();
         let roster = Roster::new(table, &earlier)?;
         for item in &mut items {
-            settle_numbered_group(item, Some(&roster));
+            resolve_numbered_group(item, Some(&roster));
         }
         let owners = roster.owners(&items)?;
         if let (Some(item), Some(Err(reason))) = (items.first(), owners.first())
             && owners.iter().all(Result::is_err)
         {
-            return Err(nothing_fits(item, reason));
+            return Err(nothing_on_roster(item, reason));
         }
         let mut bundles = Vec::new();
         for (at, entry) in roster.entries.iter().enumerate() {
@@ -128,29 +130,29 @@ impl Intake {
             }
             bundles.push(bundle);
         }
-        let mut nobodys = Vec::new();
+        let mut unclaimed = Vec::new();
         for (item, owner) in items.into_iter().zip(owners) {
             match owner {
                 Ok(entry) => bundles[entry].add(item),
-                Err(reason) => nobodys.push(item.passed_over(reason)),
+                Err(reason) => unclaimed.push(item.passed_over(reason)),
             }
         }
-        if let Some(first) = nobodys.first()
+        if let Some(first) = unclaimed.first()
             && bundles.iter().any(|bundle| bundle.items.is_empty())
         {
-            let items = count(nobodys.len(), "item");
+            let items = count(unclaimed.len(), "item");
             let example = format!("{}: {}", first.name, first.reason);
             self.warnings.push(format!(
                 "some on the roster have no files, and {items} went to nobody, such as {example}"
             ));
         }
-        self.passed_over.append(&mut nobodys);
+        self.passed_over.append(&mut unclaimed);
         Ok((roster, bundles))
     }
 }
 
 /// Decides whether the 7 in `team_7_4711_980001_bot.py` ends a group's name, or is a student's id.
-fn settle_numbered_group(item: &mut FolderItem, roster: Option<&Roster>) {
+fn resolve_numbered_group(item: &mut FolderItem, roster: Option<&Roster>) {
     let Some(export) = &item.export else { return };
     let Some(group) = export.as_numbered_group() else {
         return;
@@ -171,7 +173,8 @@ fn settle_numbered_group(item: &mut FolderItem, roster: Option<&Roster>) {
     }
 }
 
-fn nothing_fits(first: &FolderItem, reason: &str) -> Error {
+/// The error for a folder in which no item fits the roster. `reason` says why the `first` does not.
+fn nothing_on_roster(first: &FolderItem, reason: &str) -> Error {
     let error = Error::new(format!(
         "none of the entries is on the roster\n{}: {reason}",
         first.name

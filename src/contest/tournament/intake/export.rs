@@ -23,6 +23,7 @@ const CANVAS: &str =
 const CANVAS_NUMBERED_GROUP: &str =
     r"^(?<person>[^\s.]*?_[0-9]+)_(?<id>[0-9]+)_(?<upload>[0-9]{4,18})_";
 
+/// The parts of a name that Moodle or Canvas gave to a file or a folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct ExportName {
     /// The part that the site wrote, which the student cannot choose.
@@ -33,7 +34,7 @@ pub(super) struct ExportName {
     pub(super) is_late: bool,
     /// Whether it is what the student typed into Moodle, and not an upload.
     pub(super) is_text: bool,
-    /// Canvas numbers its uploads in order.
+    /// The number of the upload, which Canvas gives in order. Moodle's names have none.
     pub(super) upload: Option<u64>,
     /// What the student called the file. Empty for a folder.
     pub(super) file: String,
@@ -44,6 +45,7 @@ fn compile(pattern: &str) -> Regex {
 }
 
 impl ExportName {
+    /// Reads `name`, if it has the form of Moodle's or Canvas's.
     pub(super) fn of(name: &str) -> Option<ExportName> {
         static PATTERNS: LazyLock<[Regex; 3]> =
             LazyLock::new(|| [CANVAS_ANONYMOUS, CANVAS, MOODLE].map(compile));
@@ -98,11 +100,11 @@ impl ExportName {
     }
 
     /// The file's name without the `-1` that Canvas adds when a name is handed in again.
-    pub(super) fn first_name(&self) -> String {
-        static AGAIN: LazyLock<Regex> =
+    pub(super) fn original_file_name(&self) -> String {
+        static RESUBMITTED: LazyLock<Regex> =
             LazyLock::new(|| compile(r"^(.+)-[0-9]{1,3}((?:\.tar)?\.\w+)?$"));
         if self.is_canvas() {
-            AGAIN.replace(&self.file, "$1$2").into_owned()
+            RESUBMITTED.replace(&self.file, "$1$2").into_owned()
         } else {
             self.file.clone()
         }
@@ -158,7 +160,10 @@ mod tests {
         ] {
             let found = ExportName::of(name).unwrap();
             assert_eq!((&*found.person, &*found.id), (person, "4711"));
-            assert_eq!((found.is_late, &*found.first_name()), (is_late, file));
+            assert_eq!(
+                (found.is_late, &*found.original_file_name()),
+                (is_late, file)
+            );
         }
         assert_eq!(
             ["hunter_2.py", "team_1_2_final.zip"].map(ExportName::of),

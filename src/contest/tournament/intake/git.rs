@@ -16,13 +16,13 @@ use crate::support::text::{Error, IoContext, Result};
 
 const LARGEST_FILE: u64 = 8 << 20;
 const MAX_REFTABLES: usize = 64;
-const PATIENCE: Duration = Duration::from_secs(20);
+const GIT_TIMEOUT: Duration = Duration::from_secs(20);
 
 pub(super) fn is_clone(folder: &Path) -> bool {
     folder
         .join(".git")
         .symlink_metadata()
-        .is_ok_and(|about| about.is_dir())
+        .is_ok_and(|metadata| metadata.is_dir())
 }
 
 /// When the commit that `clone` has checked out was made. `None` if it has none, or is damaged.
@@ -58,7 +58,7 @@ pub(super) fn last_commit_time(clone: &Path) -> Result<Option<SystemTime>> {
         Error::host(format!("cannot run git to {}: {error}", doing()))
             .help("install git, or give no deadline")
     })?;
-    if git.wait_timeout(PATIENCE).cannot(doing)?.is_none() {
+    if git.wait_timeout(GIT_TIMEOUT).cannot(doing)?.is_none() {
         git.kill().cannot(doing)?;
     }
     if !git.wait().cannot(doing)?.success() {

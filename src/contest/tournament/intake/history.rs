@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::contest::event::entries::{Entries, Entry};
 use crate::contest::event::store::Store;
-use crate::contest::event::terms::{Entries, Entry};
 use crate::runner::bot::{cache, name_at};
 use crate::support::files;
 use crate::support::text::{IoContext, Result};
@@ -17,6 +17,7 @@ const FACT: &str = "intake";
 /// The names of files go with the snapshots, since the database may be published.
 const NAMES_FILE: &str = "entries/names.json";
 
+/// What earlier runs decided about folders and names, so that this run decides the same.
 #[derive(Default, Serialize, Deserialize)]
 pub(in crate::contest::tournament) struct IntakeHistory {
     /// The hashes of the paths that have been taken for folders of entries.
@@ -86,7 +87,7 @@ impl IntakeHistory {
                 exported: self.exported_names.clone(),
             };
             let json = serde_json::json!(stored).to_string();
-            if !fs::read_to_string(path).is_ok_and(|kept| kept == json) {
+            if !fs::read_to_string(path).is_ok_and(|stored_json| stored_json == json) {
                 files::put(path, json)?;
             }
         }
@@ -97,17 +98,29 @@ impl IntakeHistory {
         self.entries.iter().any(|entry| entry.name == name)
     }
 
+    /// Whether the files with this hash played under `name` in the last run.
+    pub(super) fn has_version(&self, name: &str, sha256: &str) -> bool {
+        self.entries
+            .iter()
+            .any(|entry| entry.name == name && entry.sha256.as_deref() == Some(sha256))
+    }
+
+    /// Records that `path` is a folder of entries.
     pub(super) fn add_folder(&mut self, path: &Path) {
         self.folders.insert(fingerprint(path));
     }
 
     /// Whether the tournament has taken entries from `path` before.
     pub(super) fn knows(&self, path: &Path) -> bool {
-        let is_entry = |path: &Path| self.has_entry(&name_at(path));
-        let held_entries = || !is_entry(path) && files::inside(path).any(|item| is_entry(&item));
-        let has_manifest = || path.join("bot.toml").exists();
-        self.folders.contains(&fingerprint(path))
-            || (self.is_unrecorded && !has_manifest() && held_entries())
+        if self.folders.contains(&fingerprint(path)) {
+            return true;
+        }
+        if !self.is_unrecorded || path.join("bot.toml").exists() {
+            return false;
+        }
+        // With no record to go by, it was a folder of entries if it is no entry itself and holds one.
+        !self.has_entry(&name_at(path))
+            && files::inside(path).any(|item| self.has_entry(&name_at(&item)))
     }
 }
 

@@ -15,12 +15,14 @@ use crate::runner::bot::{Holding, Submission, archive};
 use crate::runner::language::Languages;
 use crate::support::text::{Error, IoContext, Result};
 
-const NOTES: [&str; 14] = [
+const NOTE_EXTENSIONS: [&str; 14] = [
     "md", "txt", "toml", "map", "html", "pdf", "csv", "tsv", "xlsx", "json", "log", "png", "jpg",
     "jpeg",
 ];
+/// How many folders or archives may be wrapped around the entries, one inside the other.
 const MAX_WRAPPERS: usize = 4;
 
+/// A file, a folder or an archive in a folder of entries.
 #[derive(Clone, Debug)]
 pub(in crate::contest::tournament) struct FolderItem {
     pub(in crate::contest::tournament) path: PathBuf,
@@ -34,6 +36,7 @@ pub(in crate::contest::tournament) struct FolderItem {
     pub(super) lateness: Option<String>,
 }
 
+/// Whether `path` is a folder or an archive, and so could hold entries.
 pub(super) fn can_hold(path: &Path) -> bool {
     path.is_dir() || (path.is_file() && archive::is_archive(&path.to_string_lossy()))
 }
@@ -47,32 +50,24 @@ pub(super) fn inside(
     request: &Request,
     passed_over: &mut Vec<PassedOver>,
 ) -> Result<Vec<FolderItem>> {
-    let open = |path: &Path| {
-        if path.is_dir() {
-            Ok(path.to_owned())
-        } else {
-            archive::unpack(path, path)
-        }
-    };
     let mut items = list(&open(named)?, request, passed_over)?;
     let mut lacks_time_zone = named.is_file() && archive::lacks_time_zone(named);
     for _ in 0..MAX_WRAPPERS {
         let [only] = &items[..] else { break };
-        let is_wrapper = |folder: &PathBuf| {
-            is_alone || Holding::of(folder, &request.contest.running.languages) == Holding::Bots
-        };
-        let could_be =
+        let could_be_wrapper =
             can_hold(&only.path) && only.export.is_none() && (is_alone || only.path.is_dir());
-        let Some(inner) = could_be
-            .then(|| open(&only.path).ok())
-            .flatten()
-            .filter(is_wrapper)
-        else {
+        if !could_be_wrapper {
+            break;
+        }
+        let Ok(inner) = open(&only.path) else {
             break;
         };
+        if !is_alone && Holding::of(&inner, &request.contest.running.languages) != Holding::Bots {
+            break;
+        }
         // A single entry that cannot be run is still an entry.
-        let mut more = Vec::new();
-        match list(&inner, request, &mut more) {
+        let mut inner_passed_over = Vec::new();
+        match list(&inner, request, &mut inner_passed_over) {
             Ok(found) if !found.is_empty() && (is_alone || found.len() > 2) => {
                 if only.path.is_file() {
                     lacks_time_zone = archive::lacks_time_zone(&only.path);
@@ -81,7 +76,7 @@ pub(super) fn inside(
             }
             _ => break,
         }
-        passed_over.append(&mut more);
+        passed_over.append(&mut inner_passed_over);
     }
     if items.is_empty() {
         let error = Error::new(format!("there is no bot in {}", named.display()));
@@ -93,6 +88,16 @@ pub(super) fn inside(
     Ok(items)
 }
 
+/// The folder `path` itself, or the folder that the archive `path` is unpacked into.
+fn open(path: &Path) -> Result<PathBuf> {
+    if path.is_dir() {
+        Ok(path.to_owned())
+    } else {
+        archive::unpack(path, path)
+    }
+}
+
+/// The items directly in `folder` that may be entries, by name. The others join `passed_over`.
 fn list(
     folder: &Path,
     request: &Request,
@@ -175,16 +180,16 @@ impl FolderItem {
         }
     }
 
+    /// Why the item cannot be an entry, or `None` if it may be one.
     fn why_no_entry(&self, languages: &Languages) -> Option<&'static str> {
-        let (name, path) = (self.name.to_lowercase(), &self.path);
+        let name = self.name.to_lowercase();
+        let path = &self.path;
         let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
         let is_source = languages.of_file(path).is_some()
             || (extension == "txt" && languages.of_file(Path::new(stem)).is_some());
-        let is_note =
-            NOTES.contains(&extension) || ["readme", "license", "licence"].contains(&name.as_str());
-        let holds = |file: &str| {
-            path.join(file).exists() && Submission::at(path, &languages.unrestricted()).is_err()
-        };
+        let is_note = NOTE_EXTENSIONS.contains(&extension)
+            || ["readme", "license", "licence"].contains(&name.as_str());
+
         if name.starts_with('.') {
             Some("it is hidden")
         } else if name.ends_with('~')
@@ -198,36 +203,47 @@ impl FolderItem {
             } else {
                 "it is no program"
             })
-        } else if path.join(DATABASE).exists() && (path.join("entries").is_dir() || holds(DATABASE))
+        } else if path.join(DATABASE).exists()
+            && (path.join("entries").is_dir() || self.holds_without_bot(DATABASE, languages))
         {
             Some("it is a tournament's folder")
+        } else if self.holds_without_bot("rules.toml", languages) {
+            Some("it is a ruleset")
         } else {
-            holds("rules.toml").then_some("it is a ruleset")
+            None
         }
+    }
+
+    /// Whether it is a folder that has this `file` and cannot be read as a bot.
+    fn holds_without_bot(&self, file: &str, languages: &Languages) -> bool {
+        self.path.join(file).exists()
+            && Submission::at(&self.path, &languages.unrestricted()).is_err()
     }
 
     /// When it was last changed: for a folder, when the newest of its files was.
     pub(super) fn time(&self) -> SystemTime {
         const MAX_LOOKED_AT: usize = 200_000;
-        // Running a bot, or looking at its folder, leaves these.
-        let is_litter = |name: &OsStr| {
-            [".git", "__pycache__", ".DS_Store"]
-                .iter()
-                .any(|litter| name == *litter)
-        };
+
         let all = WalkDir::new(&self.path)
             .into_iter()
-            .filter_entry(|it| it.depth() == 0 || !is_litter(it.file_name()));
+            .filter_entry(|entry| entry.depth() == 0 || !is_litter(entry.file_name()));
         let files = all
             .take(MAX_LOOKED_AT)
             .flatten()
-            .filter_map(|it| match it.depth() {
-                0 => fs::metadata(it.path()).ok(),
-                _ => it.path().symlink_metadata().ok(),
+            .filter_map(|entry| match entry.depth() {
+                0 => fs::metadata(entry.path()).ok(),
+                _ => entry.path().symlink_metadata().ok(),
             });
         let times = files
-            .filter(|about| !about.is_dir())
-            .filter_map(|about| about.modified().ok());
+            .filter(|metadata| !metadata.is_dir())
+            .filter_map(|metadata| metadata.modified().ok());
         times.max().unwrap_or(SystemTime::UNIX_EPOCH)
     }
+}
+
+/// Whether `name` is one that running a bot, or looking at its folder, leaves behind.
+fn is_litter(name: &OsStr) -> bool {
+    [".git", "__pycache__", ".DS_Store"]
+        .iter()
+        .any(|litter| name == *litter)
 }

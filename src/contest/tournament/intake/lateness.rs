@@ -10,6 +10,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::bundle::Bundle;
+use super::export::ExportName;
 use super::git;
 use super::items::FolderItem;
 use super::versions::SAME_TIME;
@@ -21,7 +22,7 @@ const MAX_AHEAD: Duration = Duration::from_secs(14 * 3600);
 const MAX_BEHIND: Duration = Duration::from_secs(12 * 3600);
 /// Even a slow copy or export takes less than this from one entry to the next.
 const SLOWEST_COPY: Duration = Duration::from_secs(60);
-/// So many entrants do not hand in at the same moment.
+/// If this many entrants seem to have handed in at the same moment, the time is that of a copy.
 const FEWEST_COPIED_TOGETHER: usize = 3;
 const MAX_LISTED: usize = 4;
 const BY_HAND: &str = "or take the late entries out yourself, and give no deadline";
@@ -37,7 +38,7 @@ enum Verdict {
 }
 
 /// One item, or the files that a site has flattened out of one submission.
-struct Handin {
+struct HandIn {
     /// The position of its bundle.
     bundle: usize,
     key: String,
@@ -61,7 +62,7 @@ pub(super) fn mark_late(bundles: &mut [Bundle], deadline: &Deadline) -> Result<(
         }
         for (key, items) in submissions {
             let (verdict, file_time) = judge(&items, bundle, deadline)?;
-            handins.push(Handin {
+            handins.push(HandIn {
                 bundle: at,
                 key,
                 name: items[0].name.clone(),
@@ -96,11 +97,7 @@ fn judge(
     deadline: &Deadline,
 ) -> Result<(Verdict, Option<SystemTime>)> {
     let first = items[0];
-    if first
-        .export
-        .as_ref()
-        .is_some_and(|export| export.is_canvas())
-    {
+    if first.export.as_ref().is_some_and(ExportName::is_canvas) {
         let is_marked = items
             .iter()
             .filter_map(|item| item.export.as_ref())
@@ -161,15 +158,15 @@ fn in_any_zone(clock: SystemTime, deadline: &Deadline) -> Verdict {
 }
 
 /// An error if the files' times that would make entries late look like those of a copy.
-fn refuse_copied_times(handins: &[Handin]) -> Result<()> {
-    let by_files: Vec<&Handin> = handins
+fn refuse_copied_times(handins: &[HandIn]) -> Result<()> {
+    let by_files: Vec<&HandIn> = handins
         .iter()
         .filter(|handin| handin.file_time.is_some())
         .collect();
-    let mut suspects: Vec<&Handin> = by_files
+    let mut suspects: Vec<&HandIn> = by_files
         .iter()
         .copied()
-        .filter(|it| it.verdict != Verdict::InTime)
+        .filter(|handin| handin.verdict != Verdict::InTime)
         .collect();
     suspects.sort_by_key(|handin| handin.file_time);
     // Where nobody at all is in time, it takes less to doubt the times.
@@ -206,8 +203,9 @@ fn refuse_copied_times(handins: &[Handin]) -> Result<()> {
     Ok(())
 }
 
-fn refuse_unknown_zone(handins: &[Handin]) -> Result<()> {
-    let doubtful: Vec<&Handin> = handins
+/// Returns an error if any verdict depends on a time zone that is not known.
+fn refuse_unknown_zone(handins: &[HandIn]) -> Result<()> {
+    let doubtful: Vec<&HandIn> = handins
         .iter()
         .filter(|handin| handin.verdict == Verdict::DependsOnZone)
         .collect();
@@ -229,7 +227,8 @@ fn refuse_unknown_zone(handins: &[Handin]) -> Result<()> {
     Err(Error::new(message).help(help).help(BY_HAND))
 }
 
-fn names(handins: &[&Handin]) -> String {
+/// The names of the first few `handins`, as a list in words.
+fn names(handins: &[&HandIn]) -> String {
     let mut names: Vec<String> = handins
         .iter()
         .take(MAX_LISTED)

@@ -1,4 +1,7 @@
 //! From what the organiser named to the candidates. Each item of a class's folder ends as a candidate, or passed over.
+//!
+//! Start at [`Intake::of`]. It lists the `items` of each folder, gathers them into a `bundle` for each entrant with the help
+//! of the `roster`, marks their `lateness`, picks the newest of their `versions`, and gives the candidates their `names`.
 
 mod bundle;
 mod export;
@@ -22,8 +25,8 @@ pub(super) use self::history::IntakeHistory;
 use self::items::FolderItem;
 use self::roster::{Roster, RosterTable};
 use super::request::Request;
+use crate::contest::event::entries::Entry;
 use crate::contest::event::report::GradeLine;
-use crate::contest::event::terms::Entry;
 use crate::contest::event::{MAX_ENTRIES, folder};
 use crate::engine::spec::BotSpec;
 use crate::runner::LoadedBot;
@@ -35,7 +38,7 @@ use crate::support::text::{Error, Result, list, printable, split_bot_error};
 /// A bot as it was found, before anything of it has run.
 pub(super) struct Candidate {
     pub(super) name: String,
-    /// As it was named, or where it was found.
+    /// The bot as the organiser named it, or the path at which it was found.
     pub(super) spec: BotSpec,
     /// The name of its file or folder, by which it is known from one run to the next.
     pub(super) origin: String,
@@ -50,6 +53,7 @@ pub(super) struct Candidate {
     private_words: Vec<String>,
 }
 
+/// What a candidate's files turned out to be: a bot that can be tried, or the reason why not.
 pub(super) enum Readiness {
     BuiltIn(LoadedBot),
     External(Box<Submission>),
@@ -63,9 +67,10 @@ pub(crate) struct PassedOver {
     pub(crate) reason: String,
 }
 
+/// The candidates of one run, and all that was learnt while finding them.
 #[derive(Default)]
 pub(super) struct Intake {
-    /// In the order of entry.
+    /// The candidates, in the order of entry.
     pub(super) candidates: Vec<Candidate>,
     pub(super) passed_over: Vec<PassedOver>,
     pub(super) warnings: Vec<String>,
@@ -126,16 +131,7 @@ impl Intake {
             let candidate = intake.candidate_of(bundle, request)?;
             intake.candidates.insert(position, candidate);
         }
-        // One bot may be named twice, as when it is put first and its folder follows.
-        let mut seen = BTreeSet::new();
-        let place = |bot: &Candidate| {
-            bot.path()
-                .canonicalize()
-                .unwrap_or_else(|_| PathBuf::from(bot.spec.to_string()))
-        };
-        intake
-            .candidates
-            .retain(|bot| bot.is_listed || seen.insert(place(bot)));
+        intake.remove_duplicates();
         if intake.candidates.len() > MAX_ENTRIES {
             let message = format!(
                 "{} bots are over the limit of {MAX_ENTRIES}",
@@ -160,17 +156,22 @@ impl Intake {
         }
         intake.roster = roster.map(|roster| roster.grade_lines());
         if request.bots.is_empty() && request.entries.is_empty() {
-            intake
-                .history
-                .entries
-                .clone()
-                .iter()
-                .try_for_each(|entry| intake.pin(entry, request))?;
+            for entry in intake.history.entries.clone() {
+                intake.pin(&entry, request)?;
+            }
         }
         Ok(intake)
     }
 
-    /// Has `entry` stay as it last played, whatever has been handed in or withdrawn since.
+    /// Keeps only the first candidate from each path. One bot may be named twice, as when it is put first and its folder
+    /// follows.
+    fn remove_duplicates(&mut self) {
+        let mut seen = BTreeSet::new();
+        self.candidates
+            .retain(|bot| bot.is_listed || seen.insert(bot.canonical_path()));
+    }
+
+    /// Makes `entry` stay as it last played, whatever has been handed in or withdrawn since.
     pub(super) fn pin(&mut self, entry: &Entry, request: &Request) -> Result<()> {
         let spec = match &entry.sha256 {
             Some(sha256) => folder::snapshot_path(&request.dir, sha256)
@@ -182,7 +183,7 @@ impl Intake {
                 .retain(|candidate| candidate.name != entry.name);
             self.candidates.push(Candidate {
                 name: entry.name.clone(),
-                ..single(&spec.with_params(&entry.params), request)?
+                ..single_candidate(&spec.with_params(&entry.params), request)?
             });
         }
         Ok(())
@@ -193,13 +194,15 @@ impl Intake {
         let is_alone = request.bots.len() + request.entries.len() == 1;
         let mut folders = Vec::new();
         let bots = request.bots.iter().map(|spec| (spec, false));
-        for (spec, is_said) in bots.chain(request.entries.iter().map(|spec| (spec, true))) {
-            match self.items_of(spec, is_said, is_alone, request)? {
+        for (spec, is_named_as_entries) in
+            bots.chain(request.entries.iter().map(|spec| (spec, true)))
+        {
+            match self.items_of(spec, is_named_as_entries, is_alone, request)? {
                 Some(items) => folders.push(EntriesFolder {
                     position: self.candidates.len(),
                     items,
                 }),
-                None => self.candidates.push(single(spec, request)?),
+                None => self.candidates.push(single_candidate(spec, request)?),
             }
         }
         Ok(folders)
@@ -209,7 +212,7 @@ impl Intake {
     fn items_of(
         &mut self,
         spec: &BotSpec,
-        is_said: bool,
+        is_named_as_entries: bool,
         is_alone: bool,
         request: &Request,
     ) -> Result<Option<Vec<FolderItem>>> {
@@ -217,14 +220,19 @@ impl Intake {
         let Some(path) = spec.path().filter(|path| items::can_hold(path)) else {
             let error = Error::new(format!("there is no folder or archive at {spec}"))
                 .help("check what --entries names");
-            return if is_said { Err(error) } else { Ok(None) };
+            return if is_named_as_entries {
+                Err(error)
+            } else {
+                Ok(None)
+            };
         };
-        if !(is_said || is_alone || self.history.knows(path)) {
-            match if path.is_dir() {
+        if !(is_named_as_entries || is_alone || self.history.knows(path)) {
+            let holding = if path.is_dir() {
                 Holding::of(path, languages)
             } else {
                 Holding::OneBot
-            } {
+            };
+            match holding {
                 Holding::Bots => {}
                 Holding::OneBot => return Ok(None),
                 Holding::Doubtful(bots) => {
@@ -252,13 +260,13 @@ fn expect_kept_roster(table: RosterTable, dir: &Path) -> Result<()> {
 }
 
 /// The one bot that `spec` names.
-fn single(spec: &BotSpec, request: &Request) -> Result<Candidate> {
+fn single_candidate(spec: &BotSpec, request: &Request) -> Result<Candidate> {
     let running = &request.contest.running;
     let readiness = match spec.path() {
         _ if spec.is_builtin() => {
-            let entrant = LoadedBot::load(spec, running)?;
-            entrant.player_spec(&request.arena.rules)?;
-            Readiness::BuiltIn(entrant)
+            let loaded = LoadedBot::load(spec, running)?;
+            loaded.player_spec(&request.arena.rules)?;
+            Readiness::BuiltIn(loaded)
         }
         Some(path) if path.exists() => Readiness::at(path, &running.languages)?,
         // A slip of the hand must not withdraw a bot, so what is not there is an error, unless it is a starter.
@@ -271,9 +279,16 @@ fn single(spec: &BotSpec, request: &Request) -> Result<Candidate> {
 }
 
 impl Candidate {
-    /// Empty for a built-in bot or a starter.
+    /// Where its files are. The path is empty for a built-in bot or a starter.
     pub(super) fn path(&self) -> &Path {
         self.spec.path().unwrap_or(Path::new(""))
+    }
+
+    /// The real path of its files, or else the name that it was given by.
+    fn canonical_path(&self) -> PathBuf {
+        self.path()
+            .canonicalize()
+            .unwrap_or_else(|_| PathBuf::from(self.spec.to_string()))
     }
 
     fn new(path: &Path, readiness: Readiness) -> Candidate {
@@ -286,7 +301,7 @@ impl Candidate {
         )
         .into_owned();
         let name = match &readiness {
-            Readiness::BuiltIn(entrant) => entrant.name(),
+            Readiness::BuiltIn(loaded) => loaded.name(),
             Readiness::External(submission) => submission.name(),
             Readiness::Refused(_) => &origin,
         };
@@ -305,7 +320,9 @@ impl Candidate {
 
 impl Readiness {
     pub(super) fn at(path: &Path, languages: &Languages) -> Result<Readiness> {
-        Ok(split_bot_error(Submission::at(path, languages))?
-            .map_or_else(Readiness::Refused, |bot| Readiness::External(bot.into())))
+        Ok(match split_bot_error(Submission::at(path, languages))? {
+            Ok(bot) => Readiness::External(bot.into()),
+            Err(error) => Readiness::Refused(error),
+        })
     }
 }

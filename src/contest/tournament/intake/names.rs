@@ -30,6 +30,7 @@ impl NameRequest {
         }
     }
 
+    /// Whether `name` is one of its choices, at any rank.
     fn could_be_called(&self, name: &str) -> bool {
         let last_word = name.rsplit(' ').next().unwrap_or_default();
         let rank = last_word.trim_matches(['(', ')']).parse().unwrap_or(1);
@@ -37,7 +38,7 @@ impl NameRequest {
     }
 }
 
-/// A name of its own for each of `requests`. `earlier` has the name that each key had in the last run, and keeps.
+/// A name of its own for each of `requests`. A key keeps the name that it has in `earlier`, from the last run.
 pub(super) fn distinct_names(
     requests: &[NameRequest],
     earlier: &BTreeMap<String, String>,
@@ -56,7 +57,7 @@ pub(super) fn distinct_names(
     let wanted = requests
         .iter()
         .filter_map(|request| request.wanted.as_ref());
-    let reserved: BTreeSet<&String> = wanted.chain(earlier.values()).collect();
+    let spoken_for: BTreeSet<&String> = wanted.chain(earlier.values()).collect();
     // In the order of the keys, so that sorting a roster does not change who is who.
     let mut unnamed: Vec<usize> = (0..requests.len())
         .filter(|&at| names[at].is_empty())
@@ -66,7 +67,7 @@ pub(super) fn distinct_names(
         for rank in 1.. {
             let name = requests[at].choice(rank);
             let is_own = requests[at].wanted.as_ref() == Some(&name);
-            if (is_own || !reserved.contains(&name)) && taken.insert(name.clone()) {
+            if (is_own || !spoken_for.contains(&name)) && taken.insert(name.clone()) {
                 names[at] = name;
                 break;
             }
@@ -122,81 +123,128 @@ pub(super) fn name_exported(
 
 /// Renames those of `candidates` that ask for a name that another has a better claim to. Gives a note on each.
 pub(super) fn tell_apart(candidates: &mut [Candidate], history: &mut IntakeHistory) -> Vec<String> {
-    for bot in candidates
-        .iter_mut()
-        .filter(|bot| matches!(bot.readiness, Readiness::Refused(_)) && !bot.is_listed)
-    {
-        // A resubmission that cannot be read still stands for the entry that it replaces.
-        let (before, plain) = (history.names.get(&bot.origin), name_at(bot.path()));
-        let is_known =
-            history.has_entry(&plain) || history.names.values().any(|(asked, _)| *asked == plain);
-        if let Some(name) = before
-            .map(|(asked, _)| asked.clone())
-            .or(is_known.then_some(plain))
-        {
-            bot.name = name;
+    for bot in candidates.iter_mut() {
+        if matches!(bot.readiness, Readiness::Refused(_)) && !bot.is_listed {
+            name_unreadable(bot, history);
         }
     }
-    let given = |bot: &Candidate| {
-        history
-            .names
-            .get(&bot.origin)
-            .filter(|(asked, _)| *asked == bot.name)
-            .map(|it| it.1.clone())
-    };
-    let claim = |bot: &Candidate| match &bot.readiness {
-        Readiness::BuiltIn(_) => 0,
-        _ if bot.is_listed => 1,
-        Readiness::External(it)
-            if history
-                .entries
-                .iter()
-                .any(|old| old.name == bot.name && old.sha256.as_deref() == Some(it.sha256())) =>
-        {
-            2
-        }
-        _ if given(bot).is_some() => 3,
-        Readiness::External(_) if name_at(bot.path()) == bot.name => 4,
-        Readiness::External(_) => 5,
-        Readiness::Refused(_) => 6,
-    };
-    let mut order: Vec<(usize, Option<String>)> =
-        candidates.iter().map(given).enumerate().collect();
-    order.sort_by_key(|&(at, _)| claim(&candidates[at]));
+    let mut order: Vec<(usize, Option<String>)> = candidates
+        .iter()
+        .map(|bot| name_given_before(bot, history))
+        .enumerate()
+        .collect();
+    order.sort_by_key(|&(at, _)| Claim::of(&candidates[at], history));
+
     let asked_for: BTreeSet<String> = candidates.iter().map(|bot| bot.name.clone()).collect();
-    let (mut taken, mut notes) = (BTreeSet::new(), Vec::new());
-    for (at, given) in order {
+    let mut taken = BTreeSet::new();
+    let mut notes = Vec::new();
+    for (at, given_before) in order {
         let bot = &mut candidates[at];
-        let marked = |mark: &str| {
-            format!(
-                "{} ({mark})",
-                shorten(&bot.name, LONGEST_NAME - 3 - mark.chars().count())
-            )
-        };
-        let by_file = (!bot.is_listed).then(|| marked(&shorten(&bot.origin, LONGEST_NAME / 2)));
-        let others = by_file
-            .into_iter()
-            .chain((2..).map(|number: u32| marked(&number.to_string())));
-        let mut names = given
-            .into_iter()
-            .chain([bot.name.clone()])
-            .chain(others.filter(|it| !asked_for.contains(it)));
-        let name = names
-            .find(|name| !taken.contains(name))
-            .expect("there is no end of numbers");
+        let name = free_name(bot, given_before, &asked_for, &taken);
         taken.insert(name.clone());
-        if name != bot.name && matches!(bot.readiness, Readiness::External(_)) {
-            notes.push(format!(
-                "two entries are called {}, so {} plays as {name}",
-                bot.name, bot.spec
-            ));
-        }
-        if matches!(bot.readiness, Readiness::External(_)) && !bot.is_listed {
-            history
-                .names
-                .insert(bot.origin.clone(), (bot.name.clone(), name.clone()));
+        if matches!(bot.readiness, Readiness::External(_)) {
+            if name != bot.name {
+                notes.push(format!(
+                    "two entries are called {}, so {} plays as {name}",
+                    bot.name, bot.spec
+                ));
+            }
+            if !bot.is_listed {
+                history
+                    .names
+                    .insert(bot.origin.clone(), (bot.name.clone(), name.clone()));
+            }
         }
         bot.name = name;
     }
     notes
+}
+
+/// A candidate's claim to the name that it asks for, from the strongest to the weakest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    BuiltIn,
+    /// The roster or a site's export gives it the name.
+    Listed,
+    /// The same files played under the name in the last run.
+    SameFiles,
+    /// The same file or folder asked for the name before.
+    SameOrigin,
+    /// Its file or folder has the name.
+    FileName,
+    /// Only its `bot.toml` has the name.
+    Manifest,
+    Unreadable,
+}
+
+impl Claim {
+    fn of(bot: &Candidate, history: &IntakeHistory) -> Claim {
+        match &bot.readiness {
+            Readiness::BuiltIn(_) => Claim::BuiltIn,
+            _ if bot.is_listed => Claim::Listed,
+            Readiness::External(files) if history.has_version(&bot.name, files.sha256()) => {
+                Claim::SameFiles
+            }
+            _ if name_given_before(bot, history).is_some() => Claim::SameOrigin,
+            Readiness::External(_) if name_at(bot.path()) == bot.name => Claim::FileName,
+            Readiness::External(_) => Claim::Manifest,
+            Readiness::Refused(_) => Claim::Unreadable,
+        }
+    }
+}
+
+/// Gives a resubmission that cannot be read the name of the entry that it replaces, for which it still stands.
+fn name_unreadable(bot: &mut Candidate, history: &IntakeHistory) {
+    let plain = name_at(bot.path());
+    if let Some((asked, _)) = history.names.get(&bot.origin) {
+        bot.name.clone_from(asked);
+    } else if history.has_entry(&plain) || history.names.values().any(|(asked, _)| *asked == plain)
+    {
+        bot.name = plain;
+    }
+}
+
+/// The name that an earlier run gave to the file or folder of `bot`, if that asked for the same name as now.
+fn name_given_before(bot: &Candidate, history: &IntakeHistory) -> Option<String> {
+    let (asked, given) = history.names.get(&bot.origin)?;
+    if *asked == bot.name {
+        Some(given.clone())
+    } else {
+        None
+    }
+}
+
+/// The first name for `bot` that is not `taken`: the one that it had, its own, or its own with its file's name or a
+/// number in brackets. A name with brackets must not be one that another candidate has `asked_for`.
+fn free_name(
+    bot: &Candidate,
+    given_before: Option<String>,
+    asked_for: &BTreeSet<String>,
+    taken: &BTreeSet<String>,
+) -> String {
+    if let Some(name) = given_before
+        && !taken.contains(&name)
+    {
+        return name;
+    }
+    if !taken.contains(&bot.name) {
+        return bot.name.clone();
+    }
+    let is_free = |name: &String| !asked_for.contains(name) && !taken.contains(name);
+    if !bot.is_listed {
+        let by_file = with_mark(&bot.name, &shorten(&bot.origin, LONGEST_NAME / 2));
+        if is_free(&by_file) {
+            return by_file;
+        }
+    }
+    (2..=u32::MAX)
+        .map(|number| with_mark(&bot.name, &number.to_string()))
+        .find(is_free)
+        .expect("there are more numbers than candidates")
+}
+
+/// `name (mark)`, with the name shortened to make room for the mark.
+fn with_mark(name: &str, mark: &str) -> String {
+    let room = LONGEST_NAME - 3 - mark.chars().count();
+    format!("{} ({mark})", shorten(name, room))
 }

@@ -6,7 +6,7 @@ use super::{Candidate, Readiness};
 use crate::runner::bot::name_at;
 use crate::support::text::{hide_path, hide_path_in_any_form};
 
-/// A shorter word would be found by chance in any sentence.
+/// The length of the shortest word that is concealed. A shorter one would be found by chance in any sentence.
 const SHORTEST_PRIVATE_WORD: usize = 3;
 
 pub(super) fn looks_like_address(name: &str) -> bool {
@@ -55,6 +55,7 @@ impl Candidate {
         );
     }
 
+    /// `text` with the candidate's public name in place of the path of its files.
     fn without_path(&self, text: &str) -> String {
         let path = self.path();
         if path.as_os_str().is_empty() {

@@ -123,7 +123,10 @@ impl Intake {
         owner: &str,
         request: &Request,
     ) -> Result<FolderItem> {
-        let scratch = self.joined.take().map_or_else(Scratch::new, Ok)?;
+        let scratch = match self.joined.take() {
+            Some(scratch) => scratch,
+            None => Scratch::new()?,
+        };
         let joining = || "put its files together";
         let folder = tempfile::tempdir_in(self.joined.insert(scratch).path())
             .cannot(joining)?
@@ -134,18 +137,20 @@ impl Intake {
             .iter()
             .filter_map(|item| Some((item, item.export.as_ref()?)))
         {
-            let (first, languages) = (name.first_name(), &request.contest.running.languages);
+            let original_name = name.original_file_name();
+            let languages = &request.contest.running.languages;
             let is_code = languages
-                .of_file(Path::new(&first))
-                .or(languages.of_companion(Path::new(&first)))
+                .of_file(Path::new(&original_name))
+                .or(languages.of_companion(Path::new(&original_name)))
                 .is_some();
-            let is_one_of_a_kind =
-                is_code || archive::is_archive(&first) || first.eq_ignore_ascii_case("bot.toml");
+            let is_one_of_a_kind = is_code
+                || archive::is_archive(&original_name)
+                || original_name.eq_ignore_ascii_case("bot.toml");
             // Data may be numbered by its author, as in `level-1.txt`.
             if !is_one_of_a_kind {
                 placed.entry(name.file.clone()).or_insert(item);
             }
-            if placed.entry(first).or_insert(item).path != item.path && is_one_of_a_kind {
+            if placed.entry(original_name).or_insert(item).path != item.path && is_one_of_a_kind {
                 self.passed_over
                     .push(item.passed_over(format!("{owner} handed in a newer version")));
             }
@@ -163,33 +168,31 @@ impl Intake {
     }
 }
 
+/// The number that Canvas gave to the item's upload.
 fn upload_of(item: &FolderItem) -> Option<u64> {
     item.export.as_ref()?.upload
 }
 
+/// Orders the `dated` items from the newest. Among those of about the same time, the later upload or name is newer.
 fn newest_first(mut dated: Vec<(SystemTime, FolderItem)>) -> Vec<FolderItem> {
-    let stem = |item: &FolderItem| {
-        archive::stem(&item.name)
-            .unwrap_or_else(|| stem_of(&item.name))
-            .to_owned()
-    };
     dated.sort_by(|(_, a), (_, b)| {
-        upload_of(a)
-            .cmp(&upload_of(b))
-            .then(natord::compare_ignore_case(&stem(a), &stem(b)))
+        let by_upload = upload_of(a).cmp(&upload_of(b));
+        by_upload.then_with(|| natord::compare_ignore_case(stem(a), stem(b)))
     });
     let mut ordered = Vec::new();
     while let Some(newest) = dated.iter().map(|(time, _)| *time).max() {
-        let is_as_new = |(time, _): &(SystemTime, FolderItem)| {
+        let last_as_new = dated.iter().rposition(|(time, _)| {
             newest
                 .duration_since(*time)
                 .is_ok_and(|gap| gap <= SAME_TIME)
-        };
-        ordered.push(
-            dated
-                .remove(dated.iter().rposition(is_as_new).unwrap_or(0))
-                .1,
-        );
+        });
+        let (_, item) = dated.remove(last_as_new.unwrap_or(0));
+        ordered.push(item);
     }
     ordered
+}
+
+/// The item's name without its extension.
+fn stem(item: &FolderItem) -> &str {
+    archive::stem(&item.name).unwrap_or_else(|| stem_of(&item.name))
 }

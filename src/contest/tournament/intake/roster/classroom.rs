@@ -50,8 +50,8 @@ pub(super) fn owners(roster: &Roster, items: &[FolderItem]) -> Vec<Vec<usize>> {
             if entries.is_empty() {
                 entries.extend(
                     form.iter()
-                        .filter(|it| Some(&*it.assignment) == assignment)
-                        .map(|it| it.entry),
+                        .filter(|reading| Some(&*reading.assignment) == assignment)
+                        .map(|reading| reading.entry),
                 );
             }
         }
@@ -75,6 +75,7 @@ fn readings(item: &FolderItem, known: &BTreeMap<Vec<String>, Vec<usize>>) -> Vec
     forms
 }
 
+/// Each way to cut `name` into an assignment and a `known` username or team.
 fn splits(name: &[String], known: &BTreeMap<Vec<String>, Vec<usize>>) -> Vec<Reading> {
     let mut readings = Vec::new();
     for cut in 0..name.len() {

@@ -21,13 +21,17 @@ enum Fit {
     Name,
     /// The site's name for the student is the id on the line.
     NameAsId,
+    /// The file's name has the team's name among other words.
     HasTeam,
+    /// The file's name has the line's id among other words.
     HasId,
+    /// The name matches the line's pattern, such as `s3*`.
     Pattern,
     /// The site's id is the line's, though its name for the student is another.
     SiteId,
     /// It has the team's name, but for case, accents and punctuation.
     Team,
+    /// The site's name for the group is the team's name exactly.
     ExactTeam,
     /// It has the line's id, and nothing speaks against that.
     Id,
@@ -49,6 +53,7 @@ struct Line<'a> {
     team_words: Vec<String>,
 }
 
+/// Compares items with the lines of one roster.
 struct Matcher<'a> {
     roster: &'a Roster,
     lines: Vec<Line<'a>>,
@@ -95,8 +100,8 @@ impl Roster {
         let mut owners = Vec::new();
         for (item, best) in items.iter().zip(&fits) {
             owners.push(match best.entries[..] {
-                [] => Err(self.why_nobodys(item)),
-                [entry] if may_be_a_namesakes(item, best, items, &fits) => Err(format!(
+                [] => Err(self.why_unclaimed(item)),
+                [entry] if may_be_by_namesake(item, best, items, &fits) => Err(format!(
                     "it may be by a namesake of {}: give each a line with the id",
                     self.entries[entry].name
                 )),
@@ -118,7 +123,7 @@ impl Roster {
         Ok(owners)
     }
 
-    fn why_nobodys(&self, item: &FolderItem) -> String {
+    fn why_unclaimed(&self, item: &FolderItem) -> String {
         match &item.export {
             Some(export) if self.people.iter().any(|person| person.id == export.id) => {
                 "the line with its number has another name: if it is a group's, the roster needs that group".to_owned()
@@ -163,19 +168,18 @@ impl Roster {
 }
 
 /// Whether `item` fits a line only by a name, and an item with another of the site's ids fits the same line.
-fn may_be_a_namesakes(
+fn may_be_by_namesake(
     item: &FolderItem,
     best: &BestFit,
     items: &[FolderItem],
     fits: &[BestFit],
 ) -> bool {
-    let Some(export) = item
-        .export
-        .as_ref()
-        .filter(|_| best.fit <= Some(Fit::NameAsId))
-    else {
+    let Some(export) = &item.export else {
         return false;
     };
+    if best.fit > Some(Fit::NameAsId) {
+        return false;
+    }
     for (other, others_best) in items.iter().zip(fits) {
         let Some(other) = &other.export else { continue };
         if other.person == export.person
@@ -220,7 +224,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Only the part of the name that the site wrote counts.
+    /// The entries that a name from Moodle or Canvas fits best. Only the part that the site wrote counts.
     fn fit_export(&self, export: &ExportName) -> BestFit {
         let person_words = words(&export.person);
         let person = person_words.concat();
@@ -235,6 +239,7 @@ impl<'a> Matcher<'a> {
         best
     }
 
+    /// How `export` fits `line` by the number that the site gave it.
     fn fit_by_site_id(
         &self,
         line: &Line<'_>,
@@ -277,6 +282,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
+    /// How `export` fits `line` by a pattern or a name. `person` is the site's name for the student, squashed.
     fn fit_by_name(&self, line: &Line<'_>, export: &ExportName, person: &str) -> Option<Fit> {
         if line.is_pattern() {
             return line.fit_pattern([&export.prefix, export.prefix.trim_end_matches('_')]);
@@ -293,7 +299,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// An item that no site has named.
+    /// The entries that fit best an item which its author named, and no site.
     fn fit_file(&self, name: &str) -> BestFit {
         let stem = archive::stem(name).unwrap_or_else(|| stem_of(name));
         let stem_words = words(stem);
@@ -302,14 +308,8 @@ impl<'a> Matcher<'a> {
         for line in &self.lines {
             let by_id = if line.is_pattern() {
                 line.fit_pattern([name, stem])
-            } else if line.id_words.is_empty() {
-                [name, stem]
-                    .contains(&line.person.id.as_str())
-                    .then_some(Fit::Id)
-            } else if whole_names.contains(&line.id_words.concat()) {
-                Some(Fit::Id)
             } else {
-                has_run(&stem_words, &line.id_words).then_some(Fit::HasId)
+                line.fit_by_id([name, stem], &whole_names, &stem_words)
             };
             if let Some(fit) = by_id {
                 fitting.push((fit, &line.id_words, line.person.entry));
@@ -319,10 +319,10 @@ impl<'a> Matcher<'a> {
             }
         }
         let mut best = BestFit::default();
-        for &(fit, own, entry) in &fitting {
+        for &(fit, fitting_words, entry) in &fitting {
             // `ann-marie_v2.zip` is not Ann's.
             let is_within_another = fitting.iter().any(|&(other, longer, _)| {
-                other == fit && own.len() < longer.len() && has_run(longer, own)
+                other == fit && fitting_words.len() < longer.len() && has_run(longer, fitting_words)
             });
             if !is_within_another {
                 best.consider(Some(fit), entry);
@@ -339,10 +339,33 @@ impl Line<'_> {
 
     fn fit_pattern(&self, names: [&str; 2]) -> Option<Fit> {
         let pattern = WildMatch::new_case_insensitive(&self.person.id);
-        names
-            .iter()
-            .any(|name| pattern.matches(name))
-            .then_some(Fit::Pattern)
+        if names.iter().any(|name| pattern.matches(name)) {
+            Some(Fit::Pattern)
+        } else {
+            None
+        }
+    }
+
+    /// How a file that its author named fits this line's id. `names` are its name with and without the extension, and
+    /// `whole_names` are those squashed.
+    fn fit_by_id(
+        &self,
+        names: [&str; 2],
+        whole_names: &[String],
+        stem_words: &[String],
+    ) -> Option<Fit> {
+        let is_id = if self.id_words.is_empty() {
+            names.contains(&self.person.id.as_str())
+        } else {
+            whole_names.contains(&self.id_words.concat())
+        };
+        if is_id {
+            Some(Fit::Id)
+        } else if has_run(stem_words, &self.id_words) {
+            Some(Fit::HasId)
+        } else {
+            None
+        }
     }
 
     /// Whether the site's name for somebody is this line's, in any order, and perhaps with a middle name more or less.
@@ -390,6 +413,7 @@ impl Line<'_> {
 }
 
 impl BestFit {
+    /// Adds `entry` if its `fit` is as good as the best so far, or replaces the others if it is better.
     fn consider(&mut self, fit: Option<Fit>, entry: usize) {
         if fit > self.fit {
             *self = BestFit {

@@ -1,4 +1,7 @@
 //! The organiser's list of who takes part: the people, the entries that they make alone or in teams, and their names.
+//!
+//! Start at [`Roster::new`]. `table` reads the file, and `matching` says whose each item is. `moodle` and `classroom` know
+//! the ways of those two sites.
 
 mod classroom;
 mod matching;
@@ -36,9 +39,9 @@ pub(super) struct Roster {
 
 /// One line of the roster.
 pub(super) struct Person {
-    /// Empty under anonymous grading.
+    /// The person's name. It is empty under anonymous grading.
     name: String,
-    /// The name, if the roster gives no id.
+    /// The person's id, or their name if the roster gives no id.
     pub(super) id: String,
     github_username: String,
     /// The position of the person's entry.
@@ -57,7 +60,7 @@ pub(super) struct RosterEntry {
     pub(super) name: String,
     /// The team's name as the roster has it.
     pub(super) team: Option<String>,
-    /// The team's name by [`spelling`].
+    /// The [`spelling`] of the team's name, by which teams that were typed by hand are compared.
     team_spelling: Option<String>,
     /// The position of its first member.
     first_member: usize,
@@ -136,10 +139,12 @@ impl Roster {
         person.entry = known_team.unwrap_or(self.entries.len());
         // The members of a team may share its pattern, and a name that stands in for an id may be another team's too.
         let is_by_name = person.id == person.name;
-        let is_twin = |other: &Person| {
-            other.entry != person.entry && other.id.eq_ignore_ascii_case(&person.id)
-        };
-        if !(is_by_name && team.is_some()) && self.people.iter().any(is_twin) {
+        let mut others = self
+            .people
+            .iter()
+            .filter(|other| other.entry != person.entry);
+        let has_twin = others.any(|other| other.id.eq_ignore_ascii_case(&person.id));
+        if has_twin && !(is_by_name && team.is_some()) {
             return Err(if is_by_name {
                 (
                     format!("two lines have the name `{}`", person.name),
@@ -165,6 +170,7 @@ impl Roster {
         Ok(())
     }
 
+    /// The position of the entry of `team`, if it has one yet.
     fn team_position(&self, team: &str) -> Option<usize> {
         if self.has_sites_teams() {
             return self
@@ -184,6 +190,7 @@ impl Roster {
         [RosterKind::MoodleWorksheet, RosterKind::GitHubClassroom].contains(&self.kind)
     }
 
+    /// Gives each entry a public name of its own. One that had a numbered name among the `earlier` lines keeps it.
     fn name_entries(&mut self, earlier: &[GradeLine]) {
         let mut requests = Vec::new();
         for entry in &self.entries {
@@ -255,6 +262,7 @@ impl Roster {
             .filter(move |person| person.entry == entry)
     }
 
+    /// A line of the grades for each person, in the roster's order.
     pub(super) fn grade_lines(&self) -> Vec<GradeLine> {
         let mut lines = Vec::new();
         for person in &self.people {

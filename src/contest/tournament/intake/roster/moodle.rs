@@ -73,6 +73,7 @@ pub(super) fn has_names(header: &[TextCell], lines: &[Vec<TextCell>], column: us
     !has_title(title, STATUS_TITLES) && !has_title(title, ID_TITLES) && !looks_like_status
 }
 
+/// Whether `text` is what Moodle writes for a student who is in no group, or in several.
 pub(super) fn is_no_group(text: &str) -> bool {
     NO_GROUP.iter().any(|start| text.starts_with(start))
 }
@@ -91,9 +92,10 @@ pub(super) fn names_a_group(person: &str, groups: &BTreeSet<String>) -> bool {
 /// Whether `person`, from the name of an exported file, is unlike a student's name, which has two words and no number.
 pub(super) fn looks_like_group(person: &str) -> bool {
     let words = words(person);
-    let is_groups_word =
-        |word: &String| ["team", "group"].contains(&word.as_str()) || word.parse::<u32>().is_ok();
-    person != PARTICIPANT && (words.len() < 2 || words.iter().any(is_groups_word))
+    let has_group_word = words
+        .iter()
+        .any(|word| word == "team" || word == "group" || word.parse::<u32>().is_ok());
+    person != PARTICIPANT && (words.len() < 2 || has_group_word)
 }
 
 /// A time as the worksheet shows it: `Monday, 1 March 2027, 5:59 PM` or `Montag, 1. März 2027, 17:59`.
@@ -102,7 +104,7 @@ pub(super) fn parse_time(text: &str) -> Option<DateTime> {
     let month = MONTHS.iter().position(|starts| {
         words
             .iter()
-            .any(|word| starts.iter().any(|it| word.starts_with(it)))
+            .any(|word| starts.iter().any(|start| word.starts_with(start)))
     })?;
     let numbers: Vec<i16> = words.iter().filter_map(|word| word.parse().ok()).collect();
     let [day, year, mut hour, minute] = numbers[..] else {
@@ -113,17 +115,11 @@ pub(super) fn parse_time(text: &str) -> Option<DateTime> {
         "pm" => hour = hour % 12 + 12,
         _ => {}
     }
-    let small = |number: i16| i8::try_from(number).ok();
-    DateTime::new(
-        year,
-        i8::try_from(month + 1).ok()?,
-        small(day)?,
-        small(hour)?,
-        small(minute)?,
-        0,
-        0,
-    )
-    .ok()
+    let month = i8::try_from(month + 1).ok()?;
+    let day = i8::try_from(day).ok()?;
+    let hour = i8::try_from(hour).ok()?;
+    let minute = i8::try_from(minute).ok()?;
+    DateTime::new(year, month, day, hour, minute, 0, 0).ok()
 }
 
 #[cfg(test)]

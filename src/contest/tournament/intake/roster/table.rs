@@ -73,6 +73,7 @@ const CANVAS_TITLES: &[&str] = &[
     "Section",
 ];
 
+/// Which program wrote a roster.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum RosterKind {
     #[default]
@@ -82,7 +83,7 @@ pub(super) enum RosterKind {
     GitHubClassroom,
 }
 
-/// Positions in a line.
+/// The position in a line of each column that the roster is read by.
 #[derive(Default)]
 pub(super) struct Columns {
     /// One column, or the first name's and the last name's. Under anonymous grading there is none.
@@ -93,6 +94,7 @@ pub(super) struct Columns {
     pub(super) submission_time: Option<usize>,
 }
 
+/// A roster's file, split into a header and lines of cells.
 pub(in crate::contest::tournament::intake) struct RosterTable {
     pub(super) source: Source,
     pub(super) kind: RosterKind,
@@ -103,6 +105,7 @@ pub(in crate::contest::tournament::intake) struct RosterTable {
 }
 
 impl RosterTable {
+    /// Reads the roster at `path`, and works out its separator, its header and its kind.
     pub(in crate::contest::tournament::intake) fn read(path: &Path) -> Result<RosterTable> {
         let source = Source::read(path, LARGEST_FILE)?;
         let mut readings = SEPARATORS.map(|separator| split::rows(&source.text, separator));
@@ -154,6 +157,7 @@ impl RosterTable {
         })
     }
 
+    /// Returns an error if the header has nothing to know files by, or a line is longer than the header.
     fn check_shape(&self) -> Result<()> {
         let is_enough =
             width(&self.header) == self.columns.name.len() || self.columns.has_names_and_teams();
@@ -316,13 +320,14 @@ fn column(header: &[TextCell], titles: &[&str]) -> Option<usize> {
     titles
         .iter()
         .map(|title| squashed(title))
-        .find_map(|title| found.iter().position(|own| *own == title))
+        .find_map(|title| found.iter().position(|found_title| *found_title == title))
 }
 
 pub(super) fn has_title(cell: &TextCell, titles: &[&str]) -> bool {
     column(std::slice::from_ref(cell), titles).is_some()
 }
 
+/// The text of `line` in `column`. It is empty if there is no such cell.
 pub(super) fn cell(line: &[TextCell], column: Option<usize>) -> &str {
     column
         .and_then(|at| line.get(at))
@@ -336,6 +341,7 @@ fn width(line: &[TextCell]) -> usize {
         .map_or(0, |last| last + 1)
 }
 
+/// Where `line` is in the file's text.
 pub(super) fn span(line: &[TextCell]) -> Range<usize> {
     line[0].span.start..line[line.len() - 1].span.end
 }

@@ -18,7 +18,7 @@ use crate::support::text::{Error, Result, Source};
 
 const LARGEST_PAGE: usize = 1 << 20;
 
-/// Folders store this as JSON, so a field that is added needs a default.
+/// All that an organiser has set. Folders store this as JSON, so a field that is added needs a default.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Terms {
     pub(crate) title: Option<String>,
@@ -69,6 +69,7 @@ pub(crate) struct StoredRules {
     pub(crate) bases: Bases,
 }
 
+/// The form that [`StoredRules`] have in JSON.
 #[derive(Serialize, Deserialize)]
 struct RulesAsSheets {
     sheets: Sheets,
@@ -140,82 +141,41 @@ impl Terms {
 
     /// Takes what `contest` gives, of the settings that name no file.
     fn take_settings(&mut self, contest: &Contest) {
-        fn take<T: Clone>(term: &mut T, value: &T, is_given: bool) {
-            if is_given {
-                term.clone_from(value);
-            }
-        }
         let tournament = &contest.tournament;
         let running = &contest.running;
-        let allowances = &contest.live.allowances;
-        let own = &mut self.allowances;
-
-        take(
-            &mut own.upload_size,
-            &allowances.upload_size,
-            contest.gives("upload_size"),
-        );
-        take(
-            &mut own.entrant_disk,
-            &allowances.entrant_disk,
-            contest.gives("entrant_disk"),
-        );
-        take(
-            &mut own.uploads_an_hour,
-            &allowances.uploads_an_hour,
-            contest.gives("uploads_an_hour"),
-        );
-        take(
-            &mut own.practice_an_hour,
-            &allowances.practice_an_hour,
-            contest.gives("practice_an_hour"),
-        );
-        take(
-            &mut self.deadline,
-            &tournament.deadline,
-            contest.gives("deadline"),
-        );
-        take(
-            &mut self.keep_last_good,
-            &tournament.keep_last_good,
-            contest.gives("keep_last_good"),
-        );
-        take(
-            &mut self.generate,
-            &contest.generate,
-            contest.gives("generate"),
-        );
-        take(
-            &mut self.limits.time,
-            &running.limits.time,
-            contest.gives("time_limit"),
-        );
-        take(
-            &mut self.limits.memory,
-            &running.limits.memory,
-            contest.gives("memory"),
-        );
-        take(&mut self.cold, &running.cold, contest.gives("cold"));
-        take(
-            &mut self.authors_apart,
-            &tournament.authors_apart,
-            contest.gives("authors_apart"),
-        );
-        take(
-            &mut self.format,
-            &tournament.format,
-            contest.gives("format"),
-        );
+        self.allowances.take_from(contest);
+        if contest.gives("deadline") {
+            self.deadline.clone_from(&tournament.deadline);
+        }
+        if contest.gives("keep_last_good") {
+            self.keep_last_good = tournament.keep_last_good;
+        }
+        if contest.gives("generate") {
+            self.generate = contest.generate;
+        }
+        if contest.gives("time_limit") {
+            self.limits.time = running.limits.time;
+        }
+        if contest.gives("memory") {
+            self.limits.memory = running.limits.memory;
+        }
+        if contest.gives("cold") {
+            self.cold = running.cold;
+        }
+        if contest.gives("authors_apart") {
+            self.authors_apart = tournament.authors_apart;
+        }
+        if contest.gives("format") {
+            self.format = tournament.format;
+        }
         if contest.gives("language") {
             self.languages.take_rows(&running.languages);
         }
         if contest.gives("languages") {
             self.languages.take_restriction(&running.languages);
         }
-        if let Some(title) = tournament
-            .title
-            .as_ref()
-            .filter(|title| !title.trim().is_empty())
+        if let Some(title) = &tournament.title
+            && !title.trim().is_empty()
         {
             self.title = Some(title.clone());
         }
@@ -227,6 +187,8 @@ impl Terms {
         self.focus = tournament.focus.or(self.focus).filter(|&top| top > 0);
     }
 
+    /// Takes the maps that `contest` names. If it names none, the `earlier` maps stay, unless they were the default
+    /// of rules that have changed.
     fn take_maps(&mut self, contest: &Contest, earlier: &Terms, shipped: Shipped) -> Result<()> {
         let rules = &self.rules.ruleset;
         if contest.gives("maps") || !contest.maps.is_empty() {
@@ -245,7 +207,7 @@ impl Terms {
             let stored = earlier.maps.iter().find(|stored| stored.name == map.name());
             match stored {
                 Some(stored) if shipped == Shipped::AsStored && is_shipped(&map, rules) => {
-                    maps.push(stored.clone())
+                    maps.push(stored.clone());
                 }
                 _ => maps.push(StoredMap::of(&map)),
             }
@@ -315,6 +277,25 @@ impl Terms {
     }
 }
 
+impl Allowances {
+    /// Takes the allowances that `contest` gives.
+    fn take_from(&mut self, contest: &Contest) {
+        let given = &contest.live.allowances;
+        if contest.gives("upload_size") {
+            self.upload_size = given.upload_size;
+        }
+        if contest.gives("entrant_disk") {
+            self.entrant_disk = given.entrant_disk;
+        }
+        if contest.gives("uploads_an_hour") {
+            self.uploads_an_hour = given.uploads_an_hour;
+        }
+        if contest.gives("practice_an_hour") {
+            self.practice_an_hour = given.practice_an_hour;
+        }
+    }
+}
+
 impl StoredRules {
     pub(crate) fn of(ruleset: Ruleset) -> StoredRules {
         let base = ruleset.base().clone();
@@ -357,6 +338,7 @@ impl From<StoredRules> for RulesAsSheets {
     }
 }
 
+/// Whether `map` is this release's shipped map of its name.
 fn is_shipped(map: &Map, rules: &Ruleset) -> bool {
     let Some(file) = assets::MAPS.get_file(format!("{}.map", map.name())) else {
         return false;
