@@ -236,6 +236,10 @@ fn four_that_join_four_are_rated_as_if_all_had_entered_together() {
 }
 
 #[test]
+#[expect(
+    clippy::float_cmp,
+    reason = "both ratings are rounded to a tenth, and must be the same"
+)]
 fn a_league_with_a_late_entry_keeps_the_rating_method_that_it_began_with() {
     let desk = Desk::new();
     copy_stored(&desk, "late");

@@ -63,7 +63,7 @@ impl Finish {
                 let values = by_seat
                     .iter()
                     .filter_map(|standing| standing.further_figures().nth(nth));
-                figures.push((id.clone(), values.map(|(_, value)| value).collect()));
+                figures.push((id.clone(), values.map(|(_, value)| *value).collect()));
             }
         }
         Finish {

@@ -52,6 +52,10 @@ impl FromStr for Deadline {
 }
 
 /// This machine's time zone. A machine that has none is on UTC, but a misspelt `TZ` is an error.
+#[expect(
+    clippy::unnecessary_debug_formatting,
+    reason = "the name is shown in quotes, with its control characters escaped"
+)]
 fn local_zone() -> Result<TimeZone, String> {
     match (TimeZone::try_system(), std::env::var_os("TZ")) {
         (Ok(zone), _) => Ok(zone),

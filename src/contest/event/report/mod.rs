@@ -8,7 +8,8 @@
 //! 1. In `standing.rs`, add a field to `Tally` and count it in `Tally::add_match`. A value that is no total goes in
 //!    [`BotStanding`], and is set in `Sources::standings`. Either way, `standings.json` and `--json` now have it.
 //! 2. In `columns.rs`, add an entry to `COLUMNS`. That puts it in `standings.csv`, and in `standings.md` if you wish.
-//! 3. The terminal's table and the site have their own layouts, in `cli` and `web`, and read the same field.
+//! 3. The terminal's table and the site have their own layouts, and read the same field. They are in
+//!    `src/cli/contest/report.rs` and `src/web/site/web/standings.html`.
 
 mod bracket;
 mod columns;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::columns::{COLUMNS, decimal};
 use super::{BotStanding, GradeLine, PrivateFeedback, Report, Sources};
 use crate::contest::event::rulings;
-use crate::support::safe_cell::printable;
+use crate::support::text::printable;
 
 /// Writes `standings.csv`.
 pub(super) fn standings(report: &Report, file: &mut dyn Write) -> io::Result<()> {

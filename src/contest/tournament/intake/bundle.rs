@@ -109,7 +109,7 @@ impl Intake {
         let earlier = GradeLine::kept_in(&request.dir)
             .unwrap_or_default()
             .unwrap_or_default();
-        let roster = Roster::new(table, &earlier)?;
+        let roster = Roster::new(&table, &earlier)?;
         for item in &mut items {
             resolve_numbered_group(item, Some(&roster));
         }

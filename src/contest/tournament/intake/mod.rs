@@ -90,7 +90,7 @@ struct EntriesFolder {
 
 /// The people on the roster at `path`, in its order.
 pub(crate) fn roster_lines(path: &Path) -> Result<Vec<GradeLine>> {
-    Ok(Roster::new(RosterTable::read(path)?, &[])?.grade_lines())
+    Ok(Roster::new(&RosterTable::read(path)?, &[])?.grade_lines())
 }
 
 impl Intake {
@@ -112,7 +112,7 @@ impl Intake {
         let mut roster = None;
         let mut bundles = match table {
             Some(table) if folders.is_empty() => {
-                expect_kept_roster(table, &request.dir)?;
+                expect_kept_roster(&table, &request.dir)?;
                 Vec::new()
             }
             Some(table) => {
@@ -251,7 +251,7 @@ impl Intake {
 }
 
 /// A roster with no folder of entries is a mistake, unless it is the one that the tournament in `dir` already has.
-fn expect_kept_roster(table: RosterTable, dir: &Path) -> Result<()> {
+fn expect_kept_roster(table: &RosterTable, dir: &Path) -> Result<()> {
     let kept = GradeLine::kept_in(dir)?.unwrap_or_default();
     if Roster::new(table, &kept)?.has_the_people_of(&kept) {
         return Ok(());

@@ -68,7 +68,7 @@ pub(super) struct RosterEntry {
 
 impl Roster {
     /// The roster in `table`. Those who had a numbered name among the `earlier` lines keep it.
-    pub(super) fn new(table: RosterTable, earlier: &[GradeLine]) -> Result<Roster> {
+    pub(super) fn new(table: &RosterTable, earlier: &[GradeLine]) -> Result<Roster> {
         let mut roster = Roster {
             kind: table.kind,
             has_split_names: table.columns.name.len() == 2,
@@ -79,8 +79,8 @@ impl Roster {
         let id_columns = table.id_columns();
         let mut errors = Vec::new();
         for line in &table.lines {
-            let mut person = Person::read(line, &table);
-            if is_no_student(&person, line, &table) {
+            let mut person = Person::read(line, table);
+            if is_no_student(&person, line, table) {
                 continue;
             }
             for &at in &identifying_columns {
@@ -92,7 +92,7 @@ impl Roster {
             person
                 .private_words
                 .extend(id_columns.iter().map(|&at| cell(line, Some(at)).to_owned()));
-            if let Err((message, help)) = roster.add(person, team_of(line, &table)) {
+            if let Err((message, help)) = roster.add(person, team_of(line, table)) {
                 errors.push(table.source.error(span(line), message).help(help));
             }
             if roster.entries.len() > MAX_ENTRIES || roster.people.len() > MAX_PEOPLE {
