@@ -3,16 +3,12 @@
 use serde_json::{Value, json};
 
 use crate::common::Desk;
-use crate::tournaments::field::*;
+use crate::tournaments::field::{BUILT_IN, enter, records, replays, standing};
 use crate::viewer::browser::Browser;
 
+/// Opens a page of a site, and waits until its script has run.
 fn visit(browser: &mut Browser, desk: &Desk, page: &str) {
-    browser.ask("Page.navigate", json!({"url": "about:blank"}));
-    browser.until("location.href === 'about:blank'");
-    browser.ask(
-        "Page.navigate",
-        json!({"url": format!("file://{}", desk.path(page).display())}),
-    );
+    browser.visit(&format!("file://{}", desk.path(page).display()));
     browser.until("!!document.querySelector('.scripted')");
 }
 
@@ -25,11 +21,20 @@ fn texts(browser: &mut Browser, selector: &str) -> Vec<String> {
     .unwrap()
 }
 
+/// Gives a field of a form a value, as typing or choosing it would.
 fn set(browser: &mut Browser, selector: &str, value: &str) {
     let set =
         format!("it.value = {value:?}; it.dispatchEvent(new Event('input', {{bubbles: true}}))");
     browser.eval(&format!(
         "{{ const it = document.querySelector({selector:?}); {set} }}"
+    ));
+}
+
+/// Waits until the list of matches has this many rows.
+#[track_caller]
+fn wait_for_rows(browser: &mut Browser, matches: usize) {
+    browser.until(&format!(
+        "document.querySelectorAll('#matches tbody tr').length === {matches}"
     ));
 }
 
@@ -55,22 +60,17 @@ fn all_of_a_bots_matches_can_be_listed_filtered_and_sorted() {
         .map(|line| line.split(',').map(str::to_owned).collect())
         .collect();
     let has = |number: &str, name: &str| rows.iter().any(|row| row[0] == number && row[7] == name);
-    let own = || rows.iter().filter(|row| row[7] == "warrior");
-    let listed = |browser: &mut Browser, matches: usize| {
-        browser.until(&format!(
-            "document.querySelectorAll('#matches tbody tr').length === {matches}"
-        ));
-    };
+    let warrior_rows = || rows.iter().filter(|row| row[7] == "warrior");
 
     visit(&mut browser, &desk, "r/site/bot-1.html");
-    listed(&mut browser, 250);
+    wait_for_rows(&mut browser, 250);
     browser.click("#more");
-    listed(&mut browser, 260);
+    wait_for_rows(&mut browser, 260);
     assert_eq!(texts(&mut browser, "#more"), [""; 0]);
     set(&mut browser, "[name=rival]", "trader");
     set(&mut browser, "[name=map]", "pit");
-    let on_pit = || own().filter(|row| row[2] == "pit");
-    listed(
+    let on_pit = || warrior_rows().filter(|row| row[2] == "pit");
+    wait_for_rows(
         &mut browser,
         on_pit().filter(|row| has(&row[0], "trader")).count(),
     );
@@ -79,7 +79,7 @@ fn all_of_a_bots_matches_can_be_listed_filtered_and_sorted() {
         .filter(|row| has(&row[0], "trader") && row[8] != "1")
         .map(|row| format!("▶ {}", row[0]))
         .collect();
-    listed(&mut browser, lost.len());
+    wait_for_rows(&mut browser, lost.len());
     for _ in 0..2 {
         browser.click("#matches .sort");
     }
@@ -90,7 +90,10 @@ fn all_of_a_bots_matches_can_be_listed_filtered_and_sorted() {
         texts(&mut browser, "#by-map tbody tr:nth-child(2) td")[..2],
         ["pit".to_owned(), on_pit().count().to_string()]
     );
-    let from_seat = own().filter(|row| row[5] == "3").count().to_string();
+    let from_seat = warrior_rows()
+        .filter(|row| row[5] == "3")
+        .count()
+        .to_string();
     assert_eq!(
         texts(&mut browser, "#by-seat tbody tr:nth-child(3) td")[..2],
         ["3", &from_seat]
@@ -101,7 +104,7 @@ fn all_of_a_bots_matches_can_be_listed_filtered_and_sorted() {
         &desk,
         "r/site/matches-1.html#bot=warrior&result=won",
     );
-    listed(
+    wait_for_rows(
         &mut browser,
         standing(&report, "warrior")["wins"].as_u64().unwrap() as usize,
     );

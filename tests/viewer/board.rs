@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::common::Desk;
 use crate::viewer::browser::Browser;
@@ -32,6 +32,23 @@ fn watch_vast() -> Option<(Browser, Desk)> {
     .map(|(browser, desk, _)| (browser, desk))
 }
 
+fn changes_hp(event: &Value) -> bool {
+    matches!(event["type"].as_str(), Some("hit" | "harm" | "heal"))
+}
+
+/// Opens the legend, and counts the different pictures under `heading`.
+fn distinct_pictures(browser: &mut Browser, heading: &str) -> usize {
+    browser.click("#show-legend");
+    let shapes = browser.eval(&format!(
+            "[...[...legend.querySelectorAll('h3')].find(it => it.textContent === {heading:?}).nextSibling.children]
+                .map(row => row.querySelector('path').getAttribute('d'))"
+        ));
+    serde_json::from_value::<BTreeSet<String>>(shapes)
+        .unwrap()
+        .len()
+}
+
+/// Whether each of the two players is in view.
 fn in_view(browser: &mut Browser) -> [bool; 2] {
     [1, 2].map(|id| browser.creature(id).is_some())
 }
@@ -51,38 +68,30 @@ fn a_number_is_in_view_and_nearest_to_its_own_creature() {
     assert_eq!(calls.len(), 9);
     for n in calls {
         browser.go(n);
-        let (board, creatures, writing) = (
-            browser.area("#board"),
-            browser.areas("#handles button"),
-            browser.writing(),
-        );
+        let board = browser.area("#board");
+        let creatures = browser.areas("#handles button");
+        let writing = browser.writing();
         let numbers: Vec<_> = writing
             .iter()
             .filter(|(text, _)| text.starts_with(['+', '−']))
             .collect();
         let events = records[n]["events"].as_array().unwrap().iter();
-        let befallen: Vec<_> = events
-            .filter(|event| {
-                ["hit", "harm", "heal"]
-                    .iter()
-                    .any(|kind| event["type"] == *kind)
-            })
-            .collect();
-        assert_eq!(numbers.len(), befallen.len(), "{n}");
-        for ((text, area), event) in numbers.into_iter().zip(befallen) {
+        let hp_changes: Vec<_> = events.filter(|event| changes_hp(event)).collect();
+        assert_eq!(numbers.len(), hp_changes.len(), "{n}");
+        for ((text, area), event) in numbers.into_iter().zip(hp_changes) {
             assert!(
                 board.holds(*area) && !creatures.iter().any(|creature| creature.overlaps(*area)),
                 "{n}: {text}"
             );
-            let Some(own) = browser.creature(event.get("target").unwrap_or(&event["id"])) else {
+            let Some(target) = browser.creature(event.get("target").unwrap_or(&event["id"])) else {
                 continue;
             };
             let gap = |[x, y]: [f64; 2]| (x - area.middle()[0]).hypot(y - area.middle()[1]);
             let reach = Area {
-                x: own.x - own.width,
-                y: own.y - own.height,
-                width: 3.0 * own.width,
-                height: 3.0 * own.height,
+                x: target.x - target.width,
+                y: target.y - target.height,
+                width: 3.0 * target.width,
+                height: 3.0 * target.height,
             };
             // There is no such place by one with a creature on each side, so a line leads to its number.
             let is_hemmed_in = creatures
@@ -94,7 +103,7 @@ fn a_number_is_in_view_and_nearest_to_its_own_creature() {
                 is_hemmed_in
                     || creatures
                         .iter()
-                        .all(|other| gap(other.middle()) >= gap(own.middle())),
+                        .all(|other| gap(other.middle()) >= gap(target.middle())),
                 "{n}: {text}"
             );
         }
@@ -122,20 +131,12 @@ fn pits_have_one_look_and_each_monster_and_item_has_its_own() {
             .map(|off| browser.pixel([x + (across + off) * first.width, y + first.height]))
             .collect()
     };
-    let (lone, among_others, floor) = (inside_of(2.0), inside_of(6.0), inside_of(3.0));
+    let lone = inside_of(2.0);
+    let among_others = inside_of(6.0);
+    let floor = inside_of(3.0);
     assert!(lone == among_others && lone != floor);
 
-    let pictures = |browser: &mut Browser, heading: &str| {
-        browser.click("#show-legend");
-        let shapes = browser.eval(&format!(
-            "[...[...legend.querySelectorAll('h3')].find(it => it.textContent === {heading:?}).nextSibling.children]
-                .map(row => row.querySelector('path').getAttribute('d'))"
-        ));
-        serde_json::from_value::<BTreeSet<String>>(shapes)
-            .unwrap()
-            .len()
-    };
-    assert_eq!(pictures(&mut browser, "Monsters"), 9);
+    assert_eq!(distinct_pictures(&mut browser, "Monsters"), 9);
     assert!(
         browser
             .text("#legend")
@@ -143,7 +144,7 @@ fn pits_have_one_look_and_each_monster_and_item_has_its_own() {
     );
     desk.run("match --rules loot --seed 7 --html m.html").ok();
     browser.open(&desk.path("m.html"), "");
-    assert!(pictures(&mut browser, "On the floor") >= 3);
+    assert!(distinct_pictures(&mut browser, "On the floor") >= 3);
 }
 
 #[test]
@@ -160,7 +161,8 @@ fn a_vast_map_is_followed_seen_whole_and_reached_by_the_minimap() {
 
     browser.click("#whole");
     assert!(in_view(&mut browser) == [true, true] && !browser.is_shown("#minimap"));
-    let (board, corner) = (browser.area("#board"), browser.creature(2).unwrap());
+    let board = browser.area("#board");
+    let corner = browser.creature(2).unwrap();
     assert_ne!(browser.pixel(board.middle()), json!([0, 0, 0, 0]));
     browser.point_at(corner.middle());
     assert!(browser.text("#tip").contains("at 125,125"));
@@ -186,10 +188,8 @@ fn the_wheel_and_a_pinch_zoom_a_drag_pans_and_the_board_fills_the_screen() {
     let Some((mut browser, ..)) = watch("--seed 7 --rounds 2") else {
         return;
     };
-    let (whole, [x, y]) = (
-        browser.creature(1).unwrap(),
-        browser.area("#board").middle(),
-    );
+    let whole = browser.creature(1).unwrap();
+    let [x, y] = browser.area("#board").middle();
     let touches = |spread: f64| json!([{"x": x - spread, "y": y}, {"x": x + spread, "y": y}]);
     for (kind, points) in [
         ("touchStart", touches(100.0)),
@@ -208,29 +208,18 @@ fn the_wheel_and_a_pinch_zoom_a_drag_pans_and_the_board_fills_the_screen() {
     browser.press("m");
     assert_eq!(browser.creature(1), Some(whole));
 
-    let [x, y] = [x - 100.0, y - 100.0];
+    let x = x - 100.0;
+    let y = y - 100.0;
     browser.point_at([x, y]);
     let under_pointer = browser.text("#tip");
-    browser.ask(
-        "Input.dispatchMouseEvent",
-        json!({"type": "mouseWheel", "x": x, "y": y, "deltaX": 0, "deltaY": -240}),
-    );
+    browser.turn_wheel([x, y], -240.0);
     browser.until(&format!(
         "handles.firstChild.offsetWidth > {}",
         1.5 * whole.width
     ));
     assert_eq!(browser.text("#tip"), under_pointer);
     let close = browser.area("#handles button");
-    for (kind, x) in [
-        ("mousePressed", x),
-        ("mouseMoved", x + 20.0),
-        ("mouseReleased", x + 20.0),
-    ] {
-        browser.ask(
-            "Input.dispatchMouseEvent",
-            json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
-        );
-    }
+    browser.drag([x, y], 20.0);
     assert_eq!(browser.area("#handles button").x, close.x + 20.0);
     assert!(!browser.is_shown(".sheet"), "a drag is no click");
 
@@ -254,7 +243,7 @@ fn a_game_s_own_figures_are_on_the_cards_and_any_player_s_view_of_the_fog_can_be
     };
     browser.go(4);
     assert_eq!(
-        browser.text(".card[data-id='1'] .score"),
+        browser.text(".card[data-id='1'] .card-score"),
         "1 of 2 rounds survived"
     );
     let third = browser.creature(3).unwrap().middle();

@@ -1,201 +1,211 @@
-//! Headless Chromium, driven through the DevTools protocol on a pipe.
+//! A headless Chromium or Firefox. Puppeteer drives both, through `driver.js`.
 
 use std::io::{BufRead, BufReader, Write};
-use std::os::unix::fs::MetadataExt;
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use wait_timeout::ChildExt;
 
-use crate::common::installed;
+use crate::common::{installed, skip};
 use crate::viewer::eventually;
 
-const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-    --disable-component-update --disable-sync --remote-debugging-pipe --window-size=1300,900";
-
+/// One tab of a browser that belongs to one test.
 pub struct Browser {
-    process: Child,
-    messages: Receiver<Value>,
-    session: Value,
-    sent: u64,
+    driver: Child,
+    replies: BufReader<ChildStdout>,
     /// The addresses that pages have asked for, but for `data:` ones.
     pub requests: Vec<String>,
-    _profile: TempDir,
+    /// Holds the browser's profile and whatever else it writes.
+    _home: TempDir,
+}
+
+/// The driver's answer to one request.
+#[derive(Deserialize)]
+struct Reply {
+    value: Value,
+    requests: Vec<String>,
+    problems: Vec<String>,
 }
 
 impl Browser {
-    /// `None` when the test is to be skipped. `CHROMIUM` names the program, if it is not `chromium`.
+    /// Starts Chromium, or gives `None` when the test is to be skipped. `CHROMIUM` names the program, if it is not
+    /// `chromium`.
     pub fn start() -> Option<Browser> {
         let program = std::env::var("CHROMIUM").unwrap_or("chromium".to_owned());
-        installed(&program).then_some(())?;
-        let profile = tempfile::tempdir().unwrap();
-        let is_root = profile.path().metadata().unwrap().uid() == 0;
-        // The protocol runs on descriptors 3 and 4.
-        let mut process = Command::new("sh")
-            .args([
-                "-c",
-                r#"exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#,
-                "sh",
-                &program,
-            ])
-            .args(
-                FLAGS
-                    .split_whitespace()
-                    .chain(is_root.then_some("--no-sandbox")),
-            )
-            .arg(format!("--user-data-dir={}", profile.path().display()))
+        Browser::launch("chrome", &program)
+    }
+
+    /// Starts Firefox, or gives `None` when the test is to be skipped. `FIREFOX` names the program, if it is not
+    /// `firefox-esr`.
+    pub fn start_firefox() -> Option<Browser> {
+        let program = std::env::var("FIREFOX").unwrap_or("firefox-esr".to_owned());
+        Browser::launch("firefox", &program)
+    }
+
+    fn launch(kind: &str, program: &str) -> Option<Browser> {
+        let project = Path::new(env!("CARGO_MANIFEST_DIR"));
+        if !installed(program) || !installed("node") {
+            return None;
+        }
+        if !project.join("node_modules/puppeteer-core").exists() {
+            skip("puppeteer-core is not installed (run `npm ci`)");
+            return None;
+        }
+
+        let home = tempfile::tempdir().unwrap();
+        let mut command = Command::new("node");
+        command
+            .arg(project.join("tests/viewer/driver.js"))
+            .arg(kind)
+            .arg(full_path(program))
+            .env("TMPDIR", home.path())
             .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let (output, (sender, messages)) = (
-            BufReader::new(process.stdout.take().unwrap()),
-            mpsc::channel(),
-        );
-        std::thread::spawn(move || {
-            output
-                .split(0)
-                .map_while(Result::ok)
-                .try_for_each(|bytes| sender.send(serde_json::from_slice(&bytes).unwrap()))
-        });
-        let mut browser = Browser {
-            process,
-            messages,
-            session: Value::Null,
-            sent: 0,
+            .stdout(Stdio::piped());
+        if kind == "firefox" {
+            // Firefox writes to the home folder even when it has a profile elsewhere.
+            command.env("HOME", home.path());
+        }
+        let mut driver = command.spawn().unwrap();
+        let replies = BufReader::new(driver.stdout.take().unwrap());
+        Some(Browser {
+            driver,
+            replies,
             requests: Vec::new(),
-            _profile: profile,
-        };
-        let target =
-            browser.ask("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        browser.session = browser.ask(
-            "Target.attachToTarget",
-            json!({"targetId": target, "flatten": true}),
-        )["sessionId"]
-            .take();
-        for domain in ["Network", "Runtime", "Log"] {
-            browser.ask(&format!("{domain}.enable"), json!({}));
-        }
-        Some(browser)
+            _home: home,
+        })
     }
 
-    /// Sends one command. An exception in the page, or a breach of its security policy, fails the test.
+    /// Calls a method of the `Tab` in `driver.js`, where each call has a time limit. An exception in the page fails the
+    /// test, and so does a breach of its security policy in Chromium.
+    #[track_caller]
+    fn request(&mut self, action: &str, args: &[Value]) -> Value {
+        let request = json!({"action": action, "args": args});
+        writeln!(self.driver.stdin.as_ref().unwrap(), "{request}").unwrap();
+
+        let mut line = String::new();
+        self.replies.read_line(&mut line).unwrap();
+        assert!(!line.is_empty(), "the browser's driver ended at {request}");
+        let reply: Reply = serde_json::from_str(&line).unwrap();
+        assert!(reply.problems.is_empty(), "{request}: {:?}", reply.problems);
+        self.requests.extend(reply.requests);
+        reply.value
+    }
+
+    /// Sends a command of the DevTools protocol, which only Chromium has.
+    #[track_caller]
     pub fn ask(&mut self, method: &str, params: Value) -> Value {
-        self.sent += 1;
-        let mut message = json!({"id": self.sent, "method": method, "params": params});
-        if !self.session.is_null() {
-            message["sessionId"] = self.session.clone();
-        }
-        self.process
-            .stdin
-            .as_ref()
-            .unwrap()
-            .write_all(format!("{message}\0").as_bytes())
-            .unwrap();
-        loop {
-            let mut message = self
-                .messages
-                .recv_timeout(Duration::from_secs(120))
-                .expect(method);
-            let params = &message["params"];
-            assert!(
-                message["method"] != "Runtime.exceptionThrown"
-                    && params["entry"]["source"] != "security",
-                "{message}"
-            );
-            let url = params["request"]["url"]
-                .as_str()
-                .filter(|url| !url.starts_with("data:"));
-            self.requests.extend(url.map(str::to_owned));
-            if message["id"] == self.sent {
-                return message["result"].take();
-            }
-        }
+        self.request("devtools", &[json!(method), params])
     }
 
-    /// Loads `page` afresh, with `rest` after its name, and waits until it shows a match or says why it cannot.
+    /// Loads `url` afresh, even if it differs from the present address only in its fragment.
+    #[track_caller]
+    pub fn visit(&mut self, url: &str) {
+        self.request("visit", &[json!("about:blank")]);
+        self.request("visit", &[json!(url)]);
+    }
+
+    /// Loads the viewer `page`, with `rest` after its name, and waits until it shows a match or says why it cannot.
+    #[track_caller]
     pub fn open(&mut self, page: &Path, rest: &str) {
-        self.ask("Page.navigate", json!({"url": "about:blank"}));
-        self.until("location.href === 'about:blank'");
-        self.ask(
-            "Page.navigate",
-            json!({"url": format!("file://{}{rest}", page.display())}),
-        );
+        self.visit(&format!("file://{}{rest}", page.display()));
         self.until(
             "!!document.querySelector('#clock b') || /cannot/.test(document.querySelector('#notice')?.textContent)",
         );
     }
 
+    /// Runs `script` in the page and gives its value, which is null if the page went away meanwhile.
+    #[track_caller]
     pub fn eval(&mut self, script: &str) -> Value {
-        let mut reply = self.ask(
-            "Runtime.evaluate",
-            json!({"expression": script, "returnByValue": true, "awaitPromise": true}),
-        );
-        assert!(reply["exceptionDetails"].is_null(), "{script}: {reply}");
-        reply["result"]["value"].take()
+        self.request("evaluate", &[json!(script)])
     }
 
+    /// Waits until the script `condition` gives true.
     #[track_caller]
     pub fn until(&mut self, condition: &str) {
         eventually(|| {
-            (self.eval(condition) == true)
-                .then_some(())
-                .ok_or(condition.to_owned())
+            if self.eval(condition) == true {
+                Ok(())
+            } else {
+                Err(condition.to_owned())
+            }
         });
     }
 
+    /// The text of the first element that `selector` finds.
+    #[track_caller]
     pub fn text(&mut self, selector: &str) -> String {
-        self.eval(&format!("document.querySelector({selector:?}).textContent"))
-            .as_str()
-            .unwrap()
-            .to_owned()
+        let text = self.eval(&format!("document.querySelector({selector:?}).textContent"));
+        text.as_str().unwrap().to_owned()
     }
 
-    /// With the mouse, `across` of the way from the element's left edge.
+    /// Clicks with the mouse, `across` of the way from the element's left edge.
+    #[track_caller]
     pub fn click_at(&mut self, selector: &str, across: f64) {
         let place = self.eval(&format!(
-            "{{ const it = document.querySelector({selector:?}); it.scrollIntoView({{block: 'nearest'}});
-                const box = it.getBoundingClientRect(); [box.x + box.width * {across}, box.y + box.height / 2] }}"
+            "{{ const element = document.querySelector({selector:?});
+                element.scrollIntoView({{block: 'nearest'}});
+                const box = element.getBoundingClientRect();
+                [box.x + box.width * {across}, box.y + box.height / 2] }}"
         ));
-        for kind in ["mousePressed", "mouseReleased"] {
-            let event = json!({"type": kind, "x": place[0], "y": place[1], "button": "left", "clickCount": 1});
-            self.ask("Input.dispatchMouseEvent", event);
-        }
+        self.request("click", place.as_array().unwrap());
     }
 
+    #[track_caller]
     pub fn click(&mut self, selector: &str) {
         self.click_at(selector, 0.5);
     }
 
-    /// A key such as `End` or `Shift+ArrowRight`.
-    pub fn press(&mut self, key: &str) {
-        let (key, modifiers) = key.strip_prefix("Shift+").map_or((key, 0), |key| (key, 8));
-        for kind in ["keyDown", "keyUp"] {
-            self.ask(
-                "Input.dispatchKeyEvent",
-                json!({"type": kind, "key": key, "modifiers": modifiers}),
-            );
-        }
+    /// Moves the mouse to a place in the window.
+    pub fn point_at(&mut self, [x, y]: [f64; 2]) {
+        self.request("point", &[json!(x), json!(y)]);
     }
 
-    /// The number of the call that the page shows.
+    /// Presses the mouse at a place in the window, and lets go `across` pixels to the right.
+    pub fn drag(&mut self, [x, y]: [f64; 2], across: f64) {
+        self.request("drag", &[json!(x), json!(y), json!(across)]);
+    }
+
+    /// Turns the mouse's wheel at a place in the window. Negative `pixels` are upwards.
+    pub fn turn_wheel(&mut self, [x, y]: [f64; 2], pixels: f64) {
+        self.request("wheel", &[json!(x), json!(y), json!(pixels)]);
+    }
+
+    /// Presses a key such as `End` or `Shift+ArrowRight`. The browser acts on it, as well as the page.
+    #[track_caller]
+    pub fn press(&mut self, key: &str) {
+        let with_shift = key.starts_with("Shift+");
+        let key = key.trim_start_matches("Shift+");
+        self.request("press", &[json!(key), json!(with_shift)]);
+    }
+
+    /// The number of the call that the viewer shows.
+    #[track_caller]
     pub fn call(&mut self) -> usize {
         self.text("#clock b:nth-of-type(2)").parse().unwrap()
     }
 }
 
+/// Finds `program` on the `PATH`, since Puppeteer wants a whole path.
+fn full_path(program: &str) -> PathBuf {
+    let folders = std::env::var_os("PATH").unwrap();
+    std::env::split_paths(&folders)
+        .map(|folder| folder.join(program))
+        .find(|path| path.is_file())
+        .unwrap_or(program.into())
+}
+
 impl Drop for Browser {
     fn drop(&mut self) {
-        // Chromium leaves, with all its helpers, when its pipe closes.
-        drop(self.process.stdin.take());
-        if !matches!(
-            wait_timeout::ChildExt::wait_timeout(&mut self.process, Duration::from_secs(20)),
-            Ok(Some(_))
-        ) {
-            let _ = self.process.kill().and_then(|()| self.process.wait());
+        // The driver closes the browser when its input ends.
+        drop(self.driver.stdin.take());
+        let status = self.driver.wait_timeout(Duration::from_secs(60));
+        if !matches!(status, Ok(Some(_))) {
+            let _ = self.driver.kill();
+            let _ = self.driver.wait();
         }
     }
 }

@@ -67,8 +67,9 @@ fn nine_players_the_board_the_controls_and_a_blows_sources_share_one_screen() {
             cards.len() == 9 && cards.iter().all(|card| players.holds(*card)),
             "{width}: {cards:?}"
         );
-        assert_eq!(browser.text(".card .name"), LONG_NAME);
-        let is_whole = "{ const it = document.querySelector('.card .name'); it.scrollWidth <= it.clientWidth }";
+        assert_eq!(browser.text(".card-name"), LONG_NAME);
+        let is_whole =
+            "{ const it = document.querySelector('.card-name'); it.scrollWidth <= it.clientWidth }";
         assert_eq!(browser.eval(is_whole), true, "{width}");
 
         let had_panel = browser.is_shown("#side");

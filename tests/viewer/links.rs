@@ -1,53 +1,53 @@
 //! The addresses that open a match.
 
 use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
-use std::path::PathBuf;
+use std::net::{TcpListener, TcpStream};
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use crate::common::Desk;
 use crate::viewer::browser::Browser;
-use crate::viewer::eventually;
+
 use crate::viewer::rig::{first_call_with, watch, watch_at};
 
 /// Serves `site` as npm's `serve` does: `/page.html?query` is redirected to `/page`. Gives its address.
 fn redirecting_host(site: PathBuf) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
-    let answer = move |mut stream: std::net::TcpStream| {
-        let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-        let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
-        let path = head.first()?.split([' ', '?']).nth(1)?;
-        let (status, file) = match path.strip_suffix(".html") {
-            Some(bare) => (format!("301 Moved\r\nlocation: {bare}"), None),
-            None if path.ends_with(".js") => (
-                "200 OK\r\ncontent-type: text/javascript".to_owned(),
-                Some(path.to_owned()),
-            ),
-            None => (
-                "200 OK\r\ncontent-type: text/html".to_owned(),
-                Some(format!("{path}.html")),
-            ),
-        };
-        let body = file
-            .and_then(|file| std::fs::read(site.join(&file[1..])).ok())
-            .unwrap_or_default();
-        write!(
-            stream,
-            "HTTP/1.1 {status}\r\ncontent-length: {}\r\nconnection: close\r\n\r\n",
-            body.len()
-        )
-        .ok()?;
-        stream.write_all(&body).ok()
-    };
     std::thread::spawn(move || {
         for stream in listener.incoming().flatten() {
-            let answer = answer.clone();
-            std::thread::spawn(move || answer(stream));
+            let site = site.clone();
+            std::thread::spawn(move || answer(stream, &site));
         }
     });
     address
+}
+
+/// Answers one request to [`redirecting_host`]. Gives `None` if the browser hangs up first.
+fn answer(mut stream: TcpStream, site: &Path) -> Option<()> {
+    let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+    let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+    let path = head.first()?.split([' ', '?']).nth(1)?;
+
+    let file = site.join(&path[1..]);
+    let read = |file: &Path| std::fs::read(file).unwrap_or_default();
+    let (status, body) = match path.rsplit_once('.') {
+        Some((bare, "html")) => (format!("301 Moved\r\nlocation: {bare}"), Vec::new()),
+        Some((_, "js")) => (
+            "200 OK\r\ncontent-type: text/javascript".to_owned(),
+            read(&file),
+        ),
+        _ => (
+            "200 OK\r\ncontent-type: text/html".to_owned(),
+            read(&file.with_extension("html")),
+        ),
+    };
+    let length = body.len();
+    let head =
+        format!("HTTP/1.1 {status}\r\ncontent-length: {length}\r\nconnection: close\r\n\r\n");
+    stream.write_all(head.as_bytes()).ok()?;
+    stream.write_all(&body).ok()
 }
 
 #[test]
@@ -59,10 +59,7 @@ fn a_match_opens_on_a_host_that_redirects_and_its_links_keep_naming_it() {
     desk.run("tournament builtin:warrior builtin:scholar --games 2 --seed 1 --out t")
         .ok();
     let host = redirecting_host(desk.path("t/site"));
-    browser.ask(
-        "Page.navigate",
-        json!({"url": format!("{host}/viewer.html#m=2&call=3")}),
-    );
+    browser.visit(&format!("{host}/viewer.html#m=2&call=3"));
     browser.until("document.querySelector('#title')?.textContent === 'Match 2'");
     assert_eq!(
         (browser.eval("location.pathname"), browser.call()),
@@ -76,15 +73,7 @@ fn a_match_opens_on_a_host_that_redirects_and_its_links_keep_naming_it() {
     browser.until("location.hash === '#m=2&call=4'");
 
     browser.eval("location.hash = 'm=1&call=2'");
-    eventually(|| {
-        // The page may be between two loads, when nothing can be asked of it.
-        let title = browser.ask("Runtime.evaluate", json!({"expression": "document.title"}));
-        title
-            .to_string()
-            .contains("Match 1:")
-            .then_some(())
-            .ok_or(title.to_string())
-    });
+    browser.until("document.title.includes('Match 1:')");
     assert_eq!(browser.call(), 2);
 }
 
@@ -124,7 +113,8 @@ fn without_spoilers_nothing_tells_of_what_has_not_been_watched() {
     let Some((mut browser, desk, records)) = watch("--seed 7") else {
         return;
     };
-    let (death, last) = (first_call_with(&records, "death"), records.len() - 2);
+    let death = first_call_with(&records, "death");
+    let last = records.len() - 2;
     browser.open(&desk.path("m.html"), "#call=10&spoilers=0");
     assert!(!browser.text("#clock").contains(" of "));
     assert_ne!(browser.eval("+scrubber.max"), last);
@@ -136,7 +126,7 @@ fn without_spoilers_nothing_tells_of_what_has_not_been_watched() {
         .getImageData(chart.width / 4, 0, chart.width / 2, chart.height - 16).data.buffer)).size";
     assert_eq!(browser.eval(colours_ahead), 1);
     browser.click("#log-tabs :last-child");
-    assert!(browser.is_shown("#log .none"));
+    assert!(browser.is_shown(".log-empty"));
 
     browser.click("#first");
     browser.press("n");

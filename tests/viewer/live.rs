@@ -70,10 +70,10 @@ fn a_human_walks_strikes_types_and_pushes_and_a_slip_is_no_fault() {
     terminal.press(&["p9", "Right"]);
     terminal.is_left_sane_with_status(0);
     terminal.shows("human (1) wins");
-    let said = [
+    let commands = [
         "MOVE E 1", "MOVE E 2", "ATTACK E", "ATTACK E", "PUSH E 1", "PASS", "PUSH E 9",
     ];
-    assert_eq!(commands_of_player_one(&desk), said);
+    assert_eq!(commands_of_player_one(&desk), commands);
     desk.run("replay verify m.jsonl --rerun")
         .ok()
         .prints("human (1): not a program");

@@ -7,6 +7,7 @@ use crate::viewer::rig::watch_at;
 
 const ROOM: &str = "#########\n#1      #\n#       #\n#      2#\n#########\n";
 
+/// A desk with a map, and a bot that prints `marks` at each call. In them, `$n` counts its calls.
 fn desk_with_bot(marks: &str) -> Desk {
     let desk = Desk::new();
     desk.write("room.map", ROOM);
@@ -26,11 +27,13 @@ fn cells_heat_paths_and_labels_are_drawn_and_figures_are_plotted() {
     let Some((mut browser, ..)) = watch_at(desk_with_bot(marks), ARGUMENTS) else {
         return;
     };
-    let own = browser.creature(1).unwrap();
-    let at = |x: f64, y: f64, off: f64| {
+    let player = browser.creature(1).unwrap();
+    let [left, top] = player.middle();
+    let across = |cells: f64| cells * player.width;
+    let at = |x: f64, y: f64, offset: f64| {
         [
-            own.middle()[0] + (x - 1.0 + off) * own.width,
-            own.middle()[1] + (y - 1.0 + off) * own.width,
+            left + across(x - 1.0 + offset),
+            top + across(y - 1.0 + offset),
         ]
     };
     let places = [
@@ -89,12 +92,12 @@ fn a_malformed_mark_is_pointed_out_and_draws_nothing() {
     let Some((mut browser, ..)) = watch_at(desk_with_bot(marks), ARGUMENTS) else {
         return;
     };
-    let own = browser.creature(1).unwrap();
-    let place = [own.middle()[0] + 2.0 * own.width, own.middle()[1]];
+    let player = browser.creature(1).unwrap();
+    let place = [player.middle()[0] + 2.0 * player.width, player.middle()[1]];
     let bare = browser.pixel(place);
     browser.go(1);
     assert_eq!(browser.pixel(place), bare);
-    let said = browser.text("#call-body");
+    let panel = browser.text("#call-body");
     let reasons = [
         "9,1 is off the map",
         "constructor is none of the colours",
@@ -105,6 +108,6 @@ fn a_malformed_mark_is_pointed_out_and_draws_nothing() {
         .into_iter()
         .chain(["depth is not NAME=NUMBER", "and 3 more"])
     {
-        assert!(said.contains(reason), "{reason} in {said}");
+        assert!(panel.contains(reason), "{reason} in {panel}");
     }
 }

@@ -1,10 +1,14 @@
 //! Watching a match: its page in a real browser, and its live display in a real terminal.
+//!
+//! `browser`, `rig` and `terminal` are the tools, and the other files are the tests. Start with `page`.
 
 #![cfg(unix)]
 
 mod board;
 pub mod browser;
+mod classes;
 mod firefox;
+mod inspector;
 mod keyboard;
 mod layout;
 mod links;
@@ -17,7 +21,7 @@ mod words;
 
 use std::time::{Duration, Instant};
 
-/// The first thing that `look` finds. Its error says what it saw instead, should that go on for a minute.
+/// Calls `look` until it finds something. After a minute the test fails with `look`'s last error.
 #[track_caller]
 fn eventually<T>(mut look: impl FnMut() -> Result<T, String>) -> T {
     let start = Instant::now();

@@ -15,6 +15,7 @@ pub fn has_event(record: &Value, kind: &str) -> bool {
         .is_some_and(|events| events.iter().any(|event| event["type"] == kind))
 }
 
+/// The number of the first call that has an event of this kind.
 pub fn first_call_with(records: &[Value], kind: &str) -> usize {
     records
         .iter()
@@ -27,7 +28,7 @@ pub fn watch(arguments: &str) -> Option<(Browser, Desk, Vec<Value>)> {
     watch_at(Desk::new(), arguments)
 }
 
-/// [`watch`], with the files that are on `desk`.
+/// Does what [`watch`] does, with the files that are on `desk`.
 pub fn watch_at(desk: Desk, arguments: &str) -> Option<(Browser, Desk, Vec<Value>)> {
     let mut browser = Browser::start()?;
     desk.run(&format!("match {arguments} --replay m.jsonl --html m.html"))
@@ -52,9 +53,10 @@ pub fn poisoning(desk: &Desk) -> Vec<Value> {
     desk.records("m.jsonl")
 }
 
-/// [`watch`], for the match of [`poisoning`].
+/// Opens the page of the match of [`poisoning`], and gives what [`watch`] gives.
 pub fn watch_poisoning() -> Option<(Browser, Desk, Vec<Value>)> {
-    let (mut browser, desk) = (Browser::start()?, Desk::new());
+    let mut browser = Browser::start()?;
+    let desk = Desk::new();
     let records = poisoning(&desk);
     browser.open(&desk.path("m.html"), "");
     Some((browser, desk, records))
@@ -74,9 +76,10 @@ impl Area {
         [self.x + self.width / 2.0, self.y + self.height / 2.0]
     }
 
-    /// To within a pixel.
+    /// Whether `other` lies inside this area, to within a pixel.
     pub fn holds(self, other: Area) -> bool {
-        let (right, bottom) = (self.x + self.width + 1.0, self.y + self.height + 1.0);
+        let right = self.x + self.width + 1.0;
+        let bottom = self.y + self.height + 1.0;
         other.x + 1.0 >= self.x
             && other.y + 1.0 >= self.y
             && other.x + other.width <= right
@@ -84,7 +87,8 @@ impl Area {
     }
 
     pub fn overlaps(self, other: Area) -> bool {
-        let ([x, y], [other_x, other_y]) = (self.middle(), other.middle());
+        let [x, y] = self.middle();
+        let [other_x, other_y] = other.middle();
         2.0 * (x - other_x).abs() < self.width + other.width - 1.0
             && 2.0 * (y - other_y).abs() < self.height + other.height - 1.0
     }
@@ -119,6 +123,7 @@ impl Browser {
         self.settle();
     }
 
+    /// The area of each element that `selector` finds.
     pub fn areas(&mut self, selector: &str) -> Vec<Area> {
         let script = format!(
             "[...document.querySelectorAll({selector:?})].map(it => it.getBoundingClientRect().toJSON())"
@@ -141,11 +146,13 @@ impl Browser {
         )) == true
     }
 
-    pub fn point_at(&mut self, [x, y]: [f64; 2]) {
-        self.ask(
-            "Input.dispatchMouseEvent",
-            json!({"type": "mouseMoved", "x": x, "y": y}),
-        );
+    /// Waits until an element is visible and has `text` in it.
+    #[track_caller]
+    pub fn shows(&mut self, selector: &str, text: &str) {
+        self.until(&format!(
+            "{{ const element = document.querySelector({selector:?});
+                element?.checkVisibility() && element.textContent.includes({text:?}) }}"
+        ));
     }
 
     /// The red, green and blue of the board at a place in the window.

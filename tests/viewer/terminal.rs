@@ -10,7 +10,9 @@ pub struct Terminal<'a>(&'a Desk);
 impl<'a> Terminal<'a> {
     /// Runs the binary with `arguments` on 100 by 30 cells. `None` when the test is to be skipped.
     pub fn run(desk: &'a Desk, arguments: &str) -> Option<Terminal<'a>> {
-        installed("tmux").then_some(())?;
+        if !installed("tmux") {
+            return None;
+        }
         desk.write(
             "run.sh",
             format!("stty -g >before\n\"$1\" {arguments}\necho $? >s\nstty -g >after\nmv s status\nexec cat\n"),

@@ -8,8 +8,20 @@ use crate::viewer::rig::{first_call_with, has_event, watch, watch_at, watch_pois
 /// The heading of the round under which the last row of the present call stands.
 const ROUND_IN_LOG: &str =
     "{ let row = [...document.querySelectorAll('#log [aria-current]')].at(-1);
-    while (!row.querySelector('.round').checkVisibility()) row = row.previousElementSibling;
-    row.querySelector('.round').textContent }";
+    while (!row.querySelector('.log-round').checkVisibility()) row = row.previousElementSibling;
+    row.querySelector('.log-round').textContent }";
+
+/// How many events of this kind a record has.
+fn count(record: &Value, kind: &str) -> usize {
+    let events = record["events"].as_array().into_iter().flatten();
+    events.filter(|event| event["type"] == kind).count()
+}
+
+/// Whether the last source of a blow's damage is the target's defense.
+fn is_defended(blow: &Value) -> bool {
+    let sources = blow["sources"].as_array();
+    sources.is_some_and(|sources| sources.last().unwrap()[0] == "defense")
+}
 
 #[test]
 fn a_push_into_a_pit_shows_the_damage_credited_and_joins_the_feed() {
@@ -33,7 +45,7 @@ fn a_push_into_a_pit_shows_the_damage_credited_and_joins_the_feed() {
     assert_eq!(browser.text("#feed"), "pusher slays idle (pit)");
 
     browser.until("result.checkVisibility()");
-    assert_eq!(browser.text("#standings .kills"), "1");
+    assert_eq!(browser.text("#standings .result-kills"), "1");
     assert_eq!(
         browser.text("#standings tr:last-child a"),
         "slain by pusher (pit) in round 1"
@@ -50,13 +62,12 @@ fn the_start_of_a_turn_is_told_and_no_caption_is_cut() {
     browser.go(40);
     let poison = "scholar heals 1, to 28 HP, loses 2 HP to poison";
     assert!(browser.text("#caption .upkeep").contains(poison));
-    assert!(browser.text("#log .turn[aria-current]").contains(poison));
+    assert!(
+        browser
+            .text("#log [data-kind=turn][aria-current]")
+            .contains(poison)
+    );
 
-    let count = |record: &Value, kind| {
-        record["events"]
-            .as_array()
-            .map_or(0, |all| all.iter().filter(|it| it["type"] == kind).count())
-    };
     browser.go(records
         .iter()
         .position(|record| count(record, "find") > 1 && count(record, "open") == 1)
@@ -69,7 +80,8 @@ fn the_start_of_a_turn_is_told_and_no_caption_is_cut() {
     longest.sort_by_key(|&n| std::cmp::Reverse(records[n]["events"].to_string().len()));
     for &n in &longest[..5] {
         browser.go(n);
-        let (caption, window) = (browser.area("#caption"), browser.area("#viewer"));
+        let caption = browser.area("#caption");
+        let window = browser.area("#viewer");
         assert!(
             window.holds(caption)
                 && browser
@@ -94,10 +106,10 @@ fn a_death_by_closing_is_in_the_round_that_closes() {
     let round = records[n]["round"].as_u64().unwrap() + 1;
     browser.go(n);
     assert_eq!(browser.text("#clock b"), round.to_string());
-    let told = browser.text("#caption .upkeep");
+    let upkeep = browser.text("#caption .upkeep");
     assert!(
-        told.starts_with(&format!("Round {round} the arena closes")) && told.contains("dies"),
-        "{told}"
+        upkeep.starts_with(&format!("Round {round} the arena closes")) && upkeep.contains("dies"),
+        "{upkeep}"
     );
     assert_eq!(browser.eval(ROUND_IN_LOG), format!("Round {round}"));
     browser.press("End");
@@ -141,7 +153,7 @@ fn the_log_scrolls_through_every_call_and_rows_ahead_are_legible() {
                    .map(it => it <= 0.04045 ? it / 12.92 : ((it + 0.055) / 1.055) ** 2.4)
                    .reduce((sum, it, at) => sum + it * [0.2126, 0.7152, 0.0722][at], 0.05);
                const ground = light(getComputedStyle(story).backgroundColor);
-               Math.min(...[...log.querySelectorAll('.ahead, .ahead :not(.token, .token *)')].map(getComputedStyle).map(style =>
+               Math.min(...[...log.querySelectorAll('.log-ahead, .log-ahead :not(.token, .token *)')].map(getComputedStyle).map(style =>
                    style.opacity < 1 ? 0 : Math.max(light(style.color) / ground, ground / light(style.color)))) }",
         );
         assert!(least.as_f64().unwrap() >= 4.5, "{least}");
@@ -168,7 +180,7 @@ fn tooltips_follow_the_match_and_say_what_things_do() {
     assert!(browser.text("#tip").starts_with("floor at"));
 
     browser.go(40);
-    let poison = browser.area(".card[data-id='3'] .chip.status");
+    let poison = browser.area(".card[data-id='3'] .chip[data-kind=status]");
     browser.point_at(poison.middle());
     assert!(
         browser.text("#tip").starts_with("poisoneach turn: deals 2"),
@@ -184,11 +196,7 @@ fn a_tooltip_says_whose_each_source_of_a_blow_is() {
     let Some((mut browser, _desk, records)) = watch("--rules loot --seed 7 --rounds 15") else {
         return;
     };
-    let is_defended = |blow: &Value| {
-        blow["sources"]
-            .as_array()
-            .is_some_and(|all| all.last().unwrap()[0] == "defense")
-    };
+
     let n = records
         .iter()
         .position(|record| record["id"] == 3 && is_defended(&record["events"][0]))

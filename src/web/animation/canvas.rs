@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::Rectangle;
 
-/// A place in the [`PALETTE`].
+/// A colour, as an index into the [`PALETTE`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Ink(u8);
 
@@ -13,6 +13,7 @@ impl PixelColor for Ink {
     type Raw = ();
 }
 
+/// Defines an [`Ink`] for each named colour, and the [`PALETTE`] of those and then the players' colours.
 macro_rules! palette {
     ($($name:ident $rgb:literal,)* ; $($player:literal),*) => {
         #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "it only numbers the constants")]
@@ -63,7 +64,7 @@ impl Ink {
 #[derive(Clone)]
 pub(super) struct Canvas {
     width: usize,
-    /// Row after row.
+    /// Each pixel's ink, row after row.
     pixels: Vec<u8>,
 }
 
@@ -75,27 +76,26 @@ impl Canvas {
         }
     }
 
-    /// What stands before the first frame: it differs from `first` everywhere.
-    pub(super) fn unseen(first: &Canvas) -> Canvas {
+    /// The picture that is taken to stand before the first frame. It differs from `first` everywhere.
+    pub(super) fn transparent_like(first: &Canvas) -> Canvas {
         Canvas {
             pixels: vec![Ink::UNCHANGED.0; first.pixels.len()],
             ..*first
         }
     }
 
-    pub(super) fn extent(&self) -> (u16, u16) {
+    pub(super) fn width_and_height(&self) -> (u16, u16) {
         (self.width as u16, (self.pixels.len() / self.width) as u16)
     }
 
     /// The frame that turns `before` into this picture.
-    pub(super) fn over(&self, before: &Canvas) -> gif::Frame<'static> {
-        let rows = || {
-            self.pixels
-                .chunks(self.width)
-                .zip(before.pixels.chunks(self.width))
-        };
-        let top = rows().position(|(new, old)| new != old).unwrap_or(0);
-        let bottom = rows().rposition(|(new, old)| new != old).unwrap_or(0) + 1;
+    pub(super) fn frame_after(&self, before: &Canvas) -> gif::Frame<'static> {
+        let mut rows = self
+            .pixels
+            .chunks(self.width)
+            .zip(before.pixels.chunks(self.width));
+        let top = rows.clone().position(|(new, old)| new != old).unwrap_or(0);
+        let bottom = rows.rposition(|(new, old)| new != old).unwrap_or(0) + 1;
         let changed = top * self.width..bottom * self.width;
         let pixels = self.pixels[changed.clone()]
             .iter()
@@ -113,6 +113,7 @@ impl Canvas {
         }
     }
 
+    /// Draws a shape or a text.
     pub(super) fn put(&mut self, thing: impl Drawable<Color = Ink>) {
         let Ok(_) = thing.draw(self);
     }
@@ -128,7 +129,7 @@ impl Canvas {
 
 impl OriginDimensions for Canvas {
     fn size(&self) -> Size {
-        let (width, height) = self.extent();
+        let (width, height) = self.width_and_height();
         Size::new(width.into(), height.into())
     }
 }

@@ -12,29 +12,44 @@ use crate::contest::event::report::{Report, Sources};
 use crate::contest::event::{MatchBrief, MatchId};
 use crate::support::text::printable;
 
-/// Has every match. A page loads it when its visitor first filters a list.
+/// The file that has every match. A page loads it when its visitor first filters a list.
 pub(super) const FILE: &str = "matches.js";
 
 /// A line of a list of matches.
 #[derive(Serialize)]
-pub(super) struct Listed<'a> {
+pub(super) struct ListedMatch<'a> {
     number: MatchId,
     map: &'a str,
     rounds: u32,
     sudden_death: bool,
     second_attempt: bool,
-    /// Place, name, whether it had a fault, and seat from 0; the best first.
-    bots: Vec<(u8, &'a str, bool, usize)>,
+    /// The bots, the best first.
+    bots: Vec<ListedBot<'a>>,
 }
 
-impl<'a> Listed<'a> {
-    pub(super) fn of(sources: Sources<'a>, played: &MatchBrief) -> Listed<'a> {
-        let seats = played.seats().iter().enumerate();
-        let mut bots: Vec<_> = seats
-            .map(|(seat, it)| (it.place, sources.name(it.bot()), it.has_faults, seat))
-            .collect();
-        bots.sort_by_key(|&(place, ..)| place);
-        Listed {
+/// How one bot ended a match.
+#[derive(Serialize)]
+struct ListedBot<'a> {
+    place: u8,
+    name: &'a str,
+    has_faults: bool,
+    /// Its seat, counted from 0.
+    seat: usize,
+}
+
+impl<'a> ListedMatch<'a> {
+    pub(super) fn of(sources: Sources<'a>, played: &MatchBrief) -> ListedMatch<'a> {
+        let mut bots = Vec::new();
+        for (seat, result) in played.seats().iter().enumerate() {
+            bots.push(ListedBot {
+                place: result.place,
+                name: sources.name(result.bot()),
+                has_faults: result.has_faults,
+                seat,
+            });
+        }
+        bots.sort_by_key(|bot| bot.place);
+        ListedMatch {
             number: played.number,
             map: sources.map_name(played),
             rounds: played.rounds,
@@ -48,20 +63,16 @@ impl<'a> Listed<'a> {
 /// The text of [`FILE`], in the shape that `site.js` describes. It is a script, which is all that a page may load from
 /// `file://`.
 pub(super) fn script(report: &Report, sources: Sources, all: &[MatchBrief]) -> String {
-    let rows = record::rows(report);
+    let rows = record::standing_rows(report);
     let mut maps = HashMap::new();
     let mut matches = String::new();
     for played in all {
         let known = maps.len();
         let map = *maps.entry(sources.map_name(played)).or_insert(known);
-        let flags = [
-            played.sudden_death,
-            report.lost.contains(&played.number),
-            played.second_attempt,
-        ];
-        let flags = flags
-            .into_iter()
-            .rfold(0, |bits, flag| 2 * bits + u8::from(flag));
+        let is_lost = report.lost.contains(&played.number);
+        let flags = u8::from(played.sudden_death)
+            | (u8::from(is_lost) << 1)
+            | (u8::from(played.second_attempt) << 2);
         let _ = write!(
             matches,
             "[{},{map},{},{flags}",
@@ -80,41 +91,45 @@ pub(super) fn script(report: &Report, sources: Sources, all: &[MatchBrief]) -> S
     }
     let mut maps: Vec<_> = maps.into_iter().collect();
     maps.sort_by_key(|&(_, index)| index);
-    let names = |names: &mut dyn Iterator<Item = &str>| {
-        json!(names.map(printable).collect::<Vec<_>>())
-            .to_string()
-            .replace('<', "\\u003c")
-    };
-    let bots = names(
-        &mut report
+    let maps = script_array(maps.into_iter().map(|(name, _)| name));
+    let bots = script_array(
+        report
             .standings
             .iter()
             .map(|standing| standing.name.as_str()),
     );
-    let maps = names(&mut maps.into_iter().map(|(name, _)| name));
     format!("window.scriptbotMatches={{bots:{bots},maps:{maps},matches:[\n{matches}]}};\n")
 }
 
-/// The final's last match that its winner won. In a league, a fight with no fault between the best bots.
+/// Writes names as a JavaScript array in which nothing can be taken for markup.
+fn script_array<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let names: Vec<_> = names.map(printable).collect();
+    json!(names).to_string().replace('<', "\\u003c")
+}
+
+/// The match that the front page recommends: the final's last match that its winner won, or in a league a fight
+/// with no fault between the best bots.
 pub(super) fn featured<'a>(report: &Report, matches: &'a [MatchBrief]) -> Option<&'a MatchBrief> {
-    let rows = record::rows(report);
+    let rows = record::standing_rows(report);
     let watchable = matches
         .iter()
         .filter(|played| !report.lost.contains(&played.number));
     if let Some([last]) = report.stages.last().map(Vec::as_slice)
         && !last.matches.is_empty()
     {
-        let is_winners = |played: &MatchBrief| played.winner().is_some_and(|bot| rows[bot] == 0);
+        let champion_won = |played: &MatchBrief| played.winner().is_some_and(|bot| rows[bot] == 0);
         return watchable
-            .filter(|it| last.matches.contains(&it.number))
-            .max_by_key(|it| (is_winners(it), it.number));
+            .filter(|played| last.matches.contains(&played.number))
+            .max_by_key(|played| (champion_won(played), played.number));
     }
-    watchable.min_by_key(|played| {
-        let is_dull = played.dealt == 0
-            || played.winner().is_none()
-            || played.seats().iter().any(|it| it.has_faults);
-        let mut field: Vec<usize> = played.seats().iter().map(|seat| rows[seat.bot()]).collect();
-        field.sort_unstable();
-        (is_dull, field[0], field[1], Reverse(played.dealt))
-    })
+    watchable.min_by_key(|played| dullness(played, &rows))
+}
+
+/// A key by which the match that is most worth watching comes first. `rows` has each bot's index in the standings.
+fn dullness(played: &MatchBrief, rows: &[usize]) -> impl Ord + use<> {
+    let has_faults = played.seats().iter().any(|seat| seat.has_faults);
+    let is_dull = played.dealt == 0 || played.winner().is_none() || has_faults;
+    let mut ranks: Vec<usize> = played.seats().iter().map(|seat| rows[seat.bot()]).collect();
+    ranks.sort_unstable();
+    (is_dull, ranks[0], ranks[1], Reverse(played.dealt))
 }

@@ -1,4 +1,6 @@
 //! The static site. It needs no server and no network, and holds no bot's code.
+//!
+//! Start at [`publish`]. `pages` gives each of the templates in `web/` its values, and a live contest's server uses it too.
 
 mod listing;
 mod pages;
@@ -9,7 +11,7 @@ mod record;
 use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use minijinja::{Environment, UndefinedBehavior, Value};
 
@@ -66,44 +68,57 @@ pub(crate) fn publish(
     let site = dir.join(SITE);
     let pages = Pages::new(report, sources, &matches, templates(&report.title, None)?);
     let mut written = HashSet::new();
-    pages.each(|file, text| {
+    pages.write_all(|file, text| {
         let path = dir.join(file);
-        files::put(&path, text).map(|()| _ = written.insert(path))
+        files::put(&path, text)?;
+        written.insert(path);
+        Ok(())
     })?;
     files::put(&site.join("site.css"), STYLE)?;
     files::put(&site.join("site.js"), SCRIPT)?;
     for name in REPORTS {
-        let copy =
-            |file: &mut dyn Write| io::copy(&mut fs::File::open(dir.join(name))?, file).map(drop);
-        files::put_with(&site.join("data").join(name), copy)?;
+        files::put_with(&site.join("data").join(name), |file| {
+            copy_into(file, &dir.join(name))
+        })?;
     }
-    let is_numbered = |path: &Path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        ["bot-", "matches-", "map-"]
-            .iter()
-            .any(|kind| name.starts_with(kind))
-    };
-    let slips = files::inside(&dir.join(PRIVATE))
-        .filter(|path| path.extension().is_some_and(|it| it == "html"));
-    let pages = files::inside(&site)
-        .filter(|path| is_numbered(path))
-        .chain(slips);
-    pages
-        .filter(|path| !written.contains(path))
-        .try_for_each(|stale| files::remove(&stale))?;
-    // It goes only if it is empty.
+    remove_stale_pages(dir, &written)
+}
+
+fn copy_into(file: &mut dyn Write, source: &Path) -> io::Result<()> {
+    io::copy(&mut fs::File::open(source)?, file)?;
+    Ok(())
+}
+
+/// Removes the pages and pictures of an earlier run that this one has not `written`.
+fn remove_stale_pages(dir: &Path, written: &HashSet<PathBuf>) -> Result<()> {
+    let numbered = files::inside(&dir.join(SITE)).filter(|path| is_numbered(path));
+    let private =
+        files::inside(&dir.join(PRIVATE)).filter(|path| path.extension() == Some("html".as_ref()));
+    for page in numbered.chain(private) {
+        if !written.contains(&page) {
+            files::remove(&page)?;
+        }
+    }
+    // The folder goes only if it is empty.
     let _ = fs::remove_dir(dir.join(PRIVATE));
     Ok(())
+}
+
+/// Whether a file of the site is one of a series, of which a later run may have fewer.
+fn is_numbered(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    ["bot-", "matches-", "map-"]
+        .iter()
+        .any(|prefix| name.starts_with(prefix))
 }
 
 /// The templates, with their filters. What they print is escaped. `live` is what a server adds to each page.
 pub(crate) fn templates(title: &str, live: Option<Value>) -> Result<Environment<'static>> {
     let mut templates = Environment::new();
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
-    TEMPLATES
-        .iter()
-        .try_for_each(|&(name, text)| templates.add_template(name, text))
-        .map_err(broken)?;
+    for (name, text) in TEMPLATES {
+        templates.add_template(name, text).map_err(template_error)?;
+    }
     templates.add_global("title", title);
     templates.add_global("live", live.unwrap_or(Value::from(false)));
     templates.add_global("version", env!("CARGO_PKG_VERSION"));
@@ -121,9 +136,10 @@ pub(crate) fn render(templates: &Environment<'_>, template: &str, values: Value)
     templates
         .get_template(template)
         .and_then(|template| template.render(values))
-        .map_err(broken)
+        .map_err(template_error)
 }
 
-fn broken(error: minijinja::Error) -> Error {
+#[expect(clippy::needless_pass_by_value, reason = "it is given to `map_err`")]
+fn template_error(error: minijinja::Error) -> Error {
     Error::host(format!("cannot make the site: {error}"))
 }

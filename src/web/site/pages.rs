@@ -7,7 +7,7 @@ use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
-use super::listing::{self, Listed};
+use super::listing::{self, ListedMatch};
 use super::record::{BotRecord, Meetings, head_to_head};
 use super::{STYLE, picture, render};
 use crate::contest::event::MatchBrief;
@@ -16,11 +16,11 @@ use crate::contest::event::report::{PrivateFeedback, Report, Sources};
 use crate::support::text::Result;
 
 /// The most matches on a page, until the visitor asks for more.
-const PAGE: usize = 250;
+const MATCHES_PER_PAGE: usize = 250;
 /// The most bots in the head-to-head grid. Each bot's own page has all its rivals.
-const GRID: usize = 64;
+const MAX_GRID_BOTS: usize = 64;
 /// The most maps that have a picture.
-const PICTURES: usize = 24;
+const MAX_PICTURES: usize = 24;
 
 /// The pages of one tournament.
 pub(crate) struct Pages<'a> {
@@ -38,7 +38,7 @@ struct Axis {
     ticks: Vec<i64>,
 }
 
-/// A page is named for the order of entry, so that a link to it lasts from one run to the next.
+/// The file of a bot's page. It is named for the order of entry, so that a link to it lasts from one run to the next.
 pub(crate) fn bot_page(sources: Sources, bot: usize) -> String {
     format!("bot-{}.html", sources.field.entries[bot].bot)
 }
@@ -73,7 +73,10 @@ impl<'a> Pages<'a> {
     }
 
     /// Gives every page to `put`, with its path from the tournament's folder.
-    pub(super) fn each(&self, mut put: impl FnMut(String, String) -> Result<()>) -> Result<()> {
+    pub(super) fn write_all(
+        &self,
+        mut put: impl FnMut(String, String) -> Result<()>,
+    ) -> Result<()> {
         let Pages {
             report,
             sources,
@@ -81,34 +84,34 @@ impl<'a> Pages<'a> {
             ..
         } = *self;
         let mut histories = vec![Vec::new(); report.standings.len()];
-        matches.iter().for_each(|played| {
-            played
-                .seats()
-                .iter()
-                .for_each(|seat| histories[seat.bot()].push(played))
-        });
+        for played in matches {
+            for seat in played.seats() {
+                histories[seat.bot()].push(played);
+            }
+        }
         let grid = head_to_head(report, matches.iter());
         for slip in &report.slips {
             let record = slip
                 .row
                 .map(|row| self.record(row, &histories[report.standings[row].bot], &grid[row]));
-            put(slip.page.clone(), self.slip(slip, record)?)?;
+            put(slip.page.clone(), self.private_page(slip, record)?)?;
         }
+
         let mut put = |file: &str, text| put(format!("{SITE}/{file}"), text);
-        for page in 1..=matches.len().div_ceil(PAGE) {
-            put(&format!("matches-{page}.html"), self.matches(page)?)?;
+        for page in 1..=matches.len().div_ceil(MATCHES_PER_PAGE) {
+            put(&format!("matches-{page}.html"), self.matches_page(page)?)?;
         }
         for (row, standing) in report.standings.iter().enumerate() {
             put(
                 &bot_page(sources, standing.bot),
-                self.bot(row, &mut histories[standing.bot], &grid[row])?,
+                self.bot_record_page(row, &mut histories[standing.bot], &grid[row])?,
             )?;
         }
-        for (index, (_, rows)) in sources.maps().take(PICTURES).enumerate() {
+        for (index, (_, rows)) in sources.maps().take(MAX_PICTURES).enumerate() {
             put(&picture::file(index), picture::svg(rows))?;
         }
         put(listing::FILE, listing::script(report, sources, matches))?;
-        put("index.html", self.index(&grid)?)
+        put("index.html", self.index_page(&grid)?)
     }
 
     /// The file of the site that is called `file`, if there is one.
@@ -120,70 +123,72 @@ impl<'a> Pages<'a> {
             ..
         } = *self;
         if file == "index.html" {
-            return Some(self.index(&head_to_head(report, matches.iter())));
-        } else if file == listing::FILE {
-            return Some(Ok(listing::script(report, sources, matches)));
-        } else if let Some(page) = file.strip_prefix("matches-") {
-            let page = page.strip_suffix(".html")?.parse().ok()?;
-            return (1..=matches.len().div_ceil(PAGE))
-                .contains(&page)
-                .then(|| self.matches(page));
-        } else if let Some(map) = sources
-            .maps()
-            .take(PICTURES)
-            .enumerate()
-            .find(|(at, _)| picture::file(*at) == file)
-        {
-            return Some(Ok(picture::svg(map.1.1)));
+            return Some(self.index_page(&head_to_head(report, matches.iter())));
         }
+        if file == listing::FILE {
+            return Some(Ok(listing::script(report, sources, matches)));
+        }
+        if let Some(page) = file.strip_prefix("matches-") {
+            let page = page.strip_suffix(".html")?.parse().ok()?;
+            if page == 0 || page > matches.len().div_ceil(MATCHES_PER_PAGE) {
+                return None;
+            }
+            return Some(self.matches_page(page));
+        }
+        for (index, (_, rows)) in sources.maps().take(MAX_PICTURES).enumerate() {
+            if picture::file(index) == file {
+                return Some(Ok(picture::svg(rows)));
+            }
+        }
+
         let row = report
             .standings
             .iter()
             .position(|standing| bot_page(sources, standing.bot) == file)?;
         let mut history: Vec<_> = matches
             .iter()
-            .filter(|it| it.seat_of(report.standings[row].bot).is_some())
+            .filter(|played| played.seat_of(report.standings[row].bot).is_some())
             .collect();
         let grid = head_to_head(report, history.iter().copied());
-        Some(self.bot(row, &mut history, &grid[row]))
+        Some(self.bot_record_page(row, &mut history, &grid[row]))
     }
 
-    fn index(&self, grid: &[Vec<Meetings>]) -> Result<String> {
+    fn index_page(&self, grid: &[Vec<Meetings>]) -> Result<String> {
         let Pages {
             report, sources, ..
         } = *self;
         let corner: Vec<_> = grid
             .iter()
-            .take(GRID)
-            .map(|row| &row[..GRID.min(row.len())])
+            .take(MAX_GRID_BOTS)
+            .map(|row| &row[..MAX_GRID_BOTS.min(row.len())])
             .collect();
-        let pictures = sources.maps().take(PICTURES).enumerate();
+        let pictures = sources.maps().take(MAX_PICTURES).enumerate();
         let pictures =
             pictures.map(|(at, (name, rows))| (name, picture::file(at), rows[0].len(), rows.len()));
         let featured = listing::featured(report, self.matches);
-        let picture = featured.filter(|it| !it.sudden_death && it.map() < PICTURES);
+        let picture = featured.filter(|played| !played.sudden_death && played.map() < MAX_PICTURES);
         let values = context! {
             cautions => report.cautions(),
             rulings => report.rulings.iter().map(|ruling| ruling.describe()).collect::<Vec<_>>(),
             stage_names => (0..report.stages.len()).map(|index| report.stage_name(index)).collect::<Vec<_>>(),
-            reached => report.standings.iter().map(|it| report.reached(&it.name)).collect::<Vec<_>>(),
+            reached => report.standings.iter().map(|standing| report.reached(&standing.name)).collect::<Vec<_>>(),
             places_before => Serde(report.edition.as_ref().and_then(|edition| edition.places_before.as_ref())),
             axis => Serde(axis(report)),
             grid => Serde(corner),
             pictures => Serde(pictures.collect::<Vec<_>>()),
             maps => sources.maps().count(),
             seats => sources.seats(),
-            featured => Serde(featured.map(|played| Listed::of(sources, played))),
+            featured => Serde(featured.map(|played| ListedMatch::of(sources, played))),
             featured_picture => picture.map(|played| picture::file(played.map())),
         };
         render(&self.templates, "index.html", values)
     }
 
-    /// Pages count from 1.
-    fn matches(&self, page: usize) -> Result<String> {
+    /// One page of the list of all matches. Pages count from 1.
+    fn matches_page(&self, page: usize) -> Result<String> {
         let all = self.matches;
-        let matches = self.listed(all[(page - 1) * PAGE..].iter());
-        let pages = all.len().div_ceil(PAGE);
+        let matches = self.listed(all[(page - 1) * MATCHES_PER_PAGE..].iter());
+        let pages = all.len().div_ceil(MATCHES_PER_PAGE);
         render(
             &self.templates,
             "matches.html",
@@ -191,18 +196,18 @@ impl<'a> Pages<'a> {
         )
     }
 
-    /// `row` is the bot's place in the list of standings.
-    fn bot(&self, row: usize, history: &mut [&MatchBrief], rivals: &[Meetings]) -> Result<String> {
+    /// A bot's page. `row` is its index in the standings.
+    fn bot_record_page(
+        &self,
+        row: usize,
+        history: &mut [&MatchBrief],
+        rivals: &[Meetings],
+    ) -> Result<String> {
         // An author comes to learn what went wrong, so faults and then the worst places lead.
         let bot = self.report.standings[row].bot;
-        let own = |played: &MatchBrief| {
-            played
-                .seat_of(bot)
-                .map(|at| played.seats()[at])
-                .map(|it| (it.has_faults, it.place))
-        };
+
         let record = self.record(row, history, rivals);
-        history.sort_by_key(|played| Reverse(own(played)));
+        history.sort_by_key(|played| Reverse(trouble(played, bot)));
         render(
             &self.templates,
             "bot.html",
@@ -210,8 +215,8 @@ impl<'a> Pages<'a> {
         )
     }
 
-    /// A page that needs no other file, so that it can be sent.
-    fn slip(&self, slip: &PrivateFeedback, record: Option<Value>) -> Result<String> {
+    /// An entrant's private page. It needs no other file, so that it can be sent.
+    fn private_page(&self, slip: &PrivateFeedback, record: Option<Value>) -> Result<String> {
         let style = Value::from_safe_string(STYLE.to_owned());
         render(
             &self.templates,
@@ -234,13 +239,20 @@ impl<'a> Pages<'a> {
     fn listed<'b>(&self, matches: impl Iterator<Item = &'b MatchBrief>) -> Value {
         Value::from(Serde(
             matches
-                .take(PAGE)
-                .map(|played| Listed::of(self.sources, played))
+                .take(MATCHES_PER_PAGE)
+                .map(|played| ListedMatch::of(self.sources, played))
                 .collect::<Vec<_>>(),
         ))
     }
 }
 
+/// A key that is greater the worse a match went for `bot`.
+fn trouble(played: &MatchBrief, bot: usize) -> Option<(bool, u8)> {
+    let seat = played.seats()[played.seat_of(bot)?];
+    Some((seat.has_faults, seat.place))
+}
+
+/// A scale that holds every rating's interval, with about five ticks.
 fn axis(report: &Report) -> Axis {
     let low = report
         .standings

@@ -38,58 +38,70 @@ pub(super) fn publish(
     progress: &dyn Progress,
 ) -> Result<()> {
     let site = dir.join(SITE);
-    let playbacks = site.join(PLAYBACKS);
-    for (name, text) in viewer::viewer_files() {
-        let text = if is_private {
-            text + "<!-- private: commands only -->\n"
-        } else {
-            text
-        };
-        if fs::read(site.join(name)).ok().as_deref() != Some(text.as_bytes()) {
-            // Another release's viewer may have read other playbacks, and a public site's have standard error.
-            if playbacks.exists() {
-                sandbox::remove(&playbacks).cannot(|| format!("remove {}", playbacks.display()))?;
-            }
-            files::put(&site.join(name), text)?;
+    write_viewer(&site, is_private)?;
+    let exists = sweep_playbacks(&site.join(PLAYBACKS), matches)?;
+    let mut missing = Vec::new();
+    for (played, exists) in matches.iter().zip(exists) {
+        if !exists && !lost.contains(&played.number) {
+            missing.push(played.number);
         }
     }
-    let mut missing = vec![true; matches.len()];
-    for file in files::inside(&playbacks).flat_map(|shelf| files::inside(&shelf)) {
-        let number = file.file_name().and_then(|name| {
-            name.to_str()?
-                .strip_suffix(".js")?
-                .parse()
-                .ok()
-                .map(MatchId)
-        });
-        match number.and_then(|number| {
-            matches
-                .binary_search_by_key(&number, |played| played.number)
-                .ok()
-        }) {
+
+    progress.begin(Task::Publishing, missing.len());
+    pool::each(jobs, missing.into_iter(), |number| {
+        write_playback(dir, number, is_private)?;
+        progress.step();
+        Ok(())
+    })
+}
+
+/// Writes the viewer if it differs from the one that is there. The playbacks go first: another release's viewer may
+/// have read other ones, and a public site's have standard error.
+fn write_viewer(site: &Path, is_private: bool) -> Result<()> {
+    let playbacks = site.join(PLAYBACKS);
+    for (name, mut text) in viewer::viewer_files() {
+        if is_private {
+            text += "<!-- private: commands only -->\n";
+        }
+        let path = site.join(name);
+        if fs::read(&path).is_ok_and(|stored| stored == text.as_bytes()) {
+            continue;
+        }
+        if playbacks.exists() {
+            sandbox::remove(&playbacks).cannot(|| format!("remove {}", playbacks.display()))?;
+        }
+        files::put(&path, text)?;
+    }
+    Ok(())
+}
+
+/// Removes each file that is not the playback of one of `matches`. Returns whether each of them has its playback.
+fn sweep_playbacks(playbacks: &Path, matches: &[Played]) -> Result<Vec<bool>> {
+    let mut exists = vec![false; matches.len()];
+    for file in files::inside(playbacks).flat_map(|folder| files::inside(&folder)) {
+        match index_of_match(&file, matches) {
             Some(index) => {
-                missing[index] = !file.symlink_metadata().is_ok_and(|about| about.len() > 0)
+                exists[index] = file.symlink_metadata().is_ok_and(|about| about.len() > 0)
             }
             None => files::remove(&file)?,
         }
     }
-    let missing = matches
-        .iter()
-        .zip(missing)
-        .filter(|&(played, missing)| missing && !lost.contains(&played.number));
-    let missing: Vec<MatchId> = missing.map(|(played, _)| played.number).collect();
-    progress.begin(Task::Publishing, missing.len());
-    pool::each(jobs, missing.into_iter(), |number| {
-        let playback = playback(
-            &folder::replay_path(dir, number),
-            is_private.then_some(&public),
-        );
-        let help = "or delete it: it is restored if playing it again gives the same match";
-        files::put(
-            &folder::playback_path(dir, number),
-            playback.map_err(|error| error.help(help))?,
-        )?;
-        progress.step();
-        Ok(())
-    })
+    Ok(exists)
+}
+
+/// Finds the match that a file such as `17.js` is the playback of.
+fn index_of_match(file: &Path, matches: &[Played]) -> Option<usize> {
+    let name = file.file_name()?.to_str()?;
+    let number = MatchId(name.strip_suffix(".js")?.parse().ok()?);
+    matches
+        .binary_search_by_key(&number, |played| played.number)
+        .ok()
+}
+
+fn write_playback(dir: &Path, number: MatchId, is_private: bool) -> Result<()> {
+    let audience: Option<Audience<'_>> = if is_private { Some(&public) } else { None };
+    let help = "or delete it: it is restored if playing it again gives the same match";
+    let script =
+        playback(&folder::replay_path(dir, number), audience).map_err(|error| error.help(help))?;
+    files::put(&folder::playback_path(dir, number), script)
 }

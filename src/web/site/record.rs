@@ -9,16 +9,18 @@ use crate::contest::event::MatchBrief;
 use crate::contest::event::report::{Report, Sources};
 use crate::engine::referee::Usage;
 
+/// All that a bot's page says of it, beyond its row of the standings.
 #[derive(Serialize)]
 pub(super) struct BotRecord<'a> {
     /// Its index in the standings.
     row: usize,
+    /// The stage of a bracket that it reached.
     reached: String,
     usage: Usage,
-    /// Those that it has met, in the order of the standings.
+    /// The rivals that it has met, in the order of the standings.
     rivals: Vec<(&'a str, Meetings)>,
     maps: Vec<(&'a str, Results)>,
-    /// From 1.
+    /// By seat, counted from 1.
     seats: Vec<(usize, Results)>,
 }
 
@@ -30,6 +32,7 @@ pub(super) struct Meetings {
     behind: u64,
 }
 
+/// How a bot fared on one map, or from one seat.
 #[derive(Default, Serialize)]
 struct Results {
     matches: u64,
@@ -46,11 +49,11 @@ impl<'a> BotRecord<'a> {
         history: &[&MatchBrief],
         meetings: &[Meetings],
     ) -> BotRecord<'a> {
-        let own = &report.standings[row];
+        let standing = &report.standings[row];
         let mut maps = BTreeMap::<_, Results>::new();
         let mut seats = BTreeMap::<_, Results>::new();
         for played in history {
-            let Some(seat) = played.seat_of(own.bot) else {
+            let Some(seat) = played.seat_of(standing.bot) else {
                 continue;
             };
             for results in [
@@ -58,7 +61,7 @@ impl<'a> BotRecord<'a> {
                 seats.entry(seat + 1).or_default(),
             ] {
                 results.matches += 1;
-                results.wins += u64::from(played.winner() == Some(own.bot));
+                results.wins += u64::from(played.winner() == Some(standing.bot));
                 results.places += u64::from(played.seats()[seat].place);
             }
         }
@@ -71,8 +74,8 @@ impl<'a> BotRecord<'a> {
             .zip(meetings.iter().copied());
         BotRecord {
             row,
-            reached: report.reached(&own.name),
-            usage: own.usage,
+            reached: report.reached(&standing.name),
+            usage: standing.usage,
             rivals: rivals
                 .filter(|(_, met)| met.ahead + met.level + met.behind > 0)
                 .collect(),
@@ -82,13 +85,13 @@ impl<'a> BotRecord<'a> {
     }
 }
 
-/// Rows and columns in the order of the standings.
+/// How each bot fared against each other one. Rows and columns are in the order of the standings.
 pub(super) fn head_to_head<'a>(
     report: &Report,
     matches: impl Iterator<Item = &'a MatchBrief>,
 ) -> Vec<Vec<Meetings>> {
     let bots = report.standings.len();
-    let row = rows(report);
+    let row = standing_rows(report);
     let mut grid = vec![vec![Meetings::default(); bots]; bots];
     for seats in matches.map(MatchBrief::seats) {
         let pairs = seats
@@ -96,23 +99,21 @@ pub(super) fn head_to_head<'a>(
             .flat_map(|own| seats.iter().map(move |rival| (own, rival)));
         for (own, rival) in pairs.filter(|(own, rival)| own.bot() != rival.bot()) {
             let meetings = &mut grid[row[own.bot()]][row[rival.bot()]];
-            *match own.place.cmp(&rival.place) {
-                Ordering::Less => &mut meetings.ahead,
-                Ordering::Equal => &mut meetings.level,
-                Ordering::Greater => &mut meetings.behind,
-            } += 1;
+            match own.place.cmp(&rival.place) {
+                Ordering::Less => meetings.ahead += 1,
+                Ordering::Equal => meetings.level += 1,
+                Ordering::Greater => meetings.behind += 1,
+            }
         }
     }
     grid
 }
 
 /// For each bot in the order of entry, its index in the standings.
-pub(super) fn rows(report: &Report) -> Vec<usize> {
+pub(super) fn standing_rows(report: &Report) -> Vec<usize> {
     let mut rows = vec![0; report.standings.len()];
-    report
-        .standings
-        .iter()
-        .enumerate()
-        .for_each(|(row, standing)| rows[standing.bot] = row);
+    for (row, standing) in report.standings.iter().enumerate() {
+        rows[standing.bot] = row;
+    }
     rows
 }

@@ -1,4 +1,7 @@
 //! The web page that plays a match, and the data that it is given.
+//!
+//! `playback` turns a match into frames, and `page` puts the page together from the files in `web/`. Start reading the
+//! page's own code at `web/main.js`.
 
 mod page;
 mod playback;

@@ -12,11 +12,10 @@ macro_rules! sources {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("web/", $name)))),*] };
 }
 
+/// The name and the code of each of the page's JavaScript modules.
 pub(crate) const MODULES: &[(&str, &str)] = sources![
     "action.js",
     "address.js",
-    "annals.js",
-    "beasts.js",
     "board.js",
     "camera.js",
     "controls.js",
@@ -35,6 +34,8 @@ pub(crate) const MODULES: &[(&str, &str)] = sources![
     "main.js",
     "marks.js",
     "minimap.js",
+    "monsters.js",
+    "passages.js",
     "pictures.js",
     "playback.js",
     "reader.js",
@@ -46,6 +47,7 @@ pub(crate) const MODULES: &[(&str, &str)] = sources![
     "sketch.js",
     "sprites.js",
     "stage.js",
+    "tabs.js",
     "terrain.js",
     "timeline.js",
     "tip.js",
@@ -54,44 +56,50 @@ pub(crate) const MODULES: &[(&str, &str)] = sources![
 
 /// One page that needs no other file. No text of the match is in its markup: it all stays inside the playback.
 pub(crate) fn page(playback: &[u8]) -> String {
-    viewer(
-        inlined,
+    assemble(
+        data_url,
         "",
-        &format!("<script>{}</script>", script(playback)),
+        &format!("<script>{}</script>", playback_script(playback)),
     )
 }
 
 /// The names and texts of the files that a site's matches share. `viewer.html#m=17` opens one.
 pub(crate) fn viewer_files() -> Vec<(&'static str, String)> {
-    vec![("viewer.html", viewer(inlined, " 'self' file:", ""))]
+    vec![("viewer.html", assemble(data_url, " 'self' file:", ""))]
 }
 
 /// The shared viewer for a web server, which has the [`MODULES`] under `viewer/`.
 pub(crate) fn served() -> String {
-    viewer(|name, _| format!("./viewer/{name}"), " 'self'", "")
+    assemble(|name, _| format!("./viewer/{name}"), " 'self'", "")
 }
 
-fn inlined(_name: &str, code: &str) -> String {
+/// An address that holds the module itself.
+fn data_url(_name: &str, code: &str) -> String {
     format!("data:text/javascript;base64,{}", STANDARD.encode(code))
 }
 
 /// The file that holds `replay` for the shared viewer. It is a script, which is all that a page may load from `file://`.
 pub(crate) fn viewer_data(replay: &mut Replay<'_>) -> Result<String> {
-    Ok(script(&Playback::quickly_of(replay)?))
+    Ok(playback_script(&Playback::of_quickly(replay)?))
 }
 
-fn script(playback: &[u8]) -> String {
+/// A script that hands `playback` to the page.
+fn playback_script(playback: &[u8]) -> String {
     format!(
         "window.scriptbotRecording=\"{}\";\n",
         STANDARD.encode(playback)
     )
 }
 
-/// `sources` are where the page may load scripts from. An import map lets the modules stay modules without a bundler.
-fn viewer(address: fn(&str, &str) -> String, sources: &str, playback: &str) -> String {
-    let entry =
-        |(name, code): &(&str, &str)| (format!("#viewer/{name}"), Value::from(address(name, code)));
-    let imports = json!({ "imports": MODULES.iter().map(entry).collect::<Map<_, _>>() });
+/// Puts the page together. `address` gives the address of a module from its name and its code, and `sources` are where the
+/// page may load scripts from. An import map lets the modules stay modules without a bundler.
+fn assemble(address: fn(&str, &str) -> String, sources: &str, playback: &str) -> String {
+    let mut imports = Map::new();
+    for (name, code) in MODULES {
+        imports.insert(format!("#viewer/{name}"), Value::from(address(name, code)));
+    }
+    let imports = json!({ "imports": imports });
+
     let style = concat!(
         include_str!("web/theme.css"),
         include_str!("web/layout.css"),

@@ -1,37 +1,72 @@
 // Keeps a live contest's pages up to date, signs in from a link, and sends uploads.
 
+/** Milliseconds between two refreshes. */
 const USUAL_PAUSE = 4000;
-/** While the visitor is waiting for a check or a practice match. */
+/** Milliseconds between two refreshes while the visitor waits for a check or a practice match. */
 const SHORT_PAUSE = 700;
 
-/** The markup that each live part last came with. @type {Map<string, string>} */
-const known = new Map();
-const markup = (/** @type {Element} */ part) => new XMLSerializer().serializeToString(part);
-let timer = 0;
+/** @type {Map<string, string>} The markup that each live part last came with, by its id. */
+const lastMarkup = new Map();
+let refreshTimer = 0;
+
+/** @param {Element} part */
+function markupOf(part) {
+  return new XMLSerializer().serializeToString(part);
+}
 
 function showLocalTimes() {
   for (const time of document.querySelectorAll("time")) {
-    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    time.textContent = new Date(time.dateTime).toLocaleString([], {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
   }
 }
 
-/** Puts `fresh` in the place of `part`, with what the visitor has unfolded left open. */
-function replace(/** @type {Element} */ part, /** @type {Element} */ fresh) {
-  for (const { id } of part.querySelectorAll("details[open][id]")) fresh.querySelector(`#${id}`)?.setAttribute("open", "");
+/**
+ * Puts `fresh` in the place of the part with its id, if it has changed. What the visitor has
+ * unfolded stays open.
+ * @param {Element} fresh
+ */
+function updatePart(fresh) {
+  const part = document.getElementById(fresh.id);
+  const markup = markupOf(fresh);
+  if (!part || part.classList.contains("held") || lastMarkup.get(fresh.id) === markup) {
+    return;
+  }
+  lastMarkup.set(fresh.id, markup);
+  for (const { id } of part.querySelectorAll("details[open][id]")) {
+    fresh.querySelector(`#${id}`)?.setAttribute("open", "");
+  }
   part.replaceWith(fresh);
 }
 
+/**
+ * Fetches this page again. Gives nothing if the tab is hidden, or the server does not send the
+ * page.
+ */
+async function fetchPage() {
+  if (document.hidden) {
+    return undefined;
+  }
+  const reply = await fetch(location.href).catch(() => undefined);
+  if (!reply?.ok || reply.redirected) {
+    return undefined;
+  }
+  return new DOMParser().parseFromString(await reply.text(), "text/html");
+}
+
 async function refresh() {
-  const reply = document.hidden ? null : await fetch(location.href).catch(() => null);
-  if (reply?.ok && !reply.redirected) {
-    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
-    if (document.querySelector("[data-waits]") && !page.querySelector("[data-waits]")) return location.reload();
+  const page = await fetchPage();
+  if (page) {
+    const hasStoppedWaiting =
+      document.querySelector("[data-waits]") && !page.querySelector("[data-waits]");
+    if (hasStoppedWaiting) {
+      location.reload();
+      return;
+    }
     for (const fresh of page.querySelectorAll("[data-live]")) {
-      const part = document.getElementById(fresh.id);
-      if (part && !part.classList.contains("held") && known.get(fresh.id) !== markup(fresh)) {
-        known.set(fresh.id, markup(fresh));
-        replace(part, fresh);
-      }
+      updatePart(fresh);
     }
     showLocalTimes();
   }
@@ -39,47 +74,96 @@ async function refresh() {
 }
 
 function refreshSoon() {
-  const isWaiting = document.querySelector(".queued, .checking") || /waiting/.test(document.getElementById("duels")?.textContent ?? "");
-  clearTimeout(timer);
-  timer = setTimeout(refresh, isWaiting ? SHORT_PAUSE : USUAL_PAUSE);
+  const awaitsCheck = document.querySelector(".queued, .checking") !== null;
+  const awaitsMatch = document.getElementById("duels")?.textContent?.includes("waiting");
+  clearTimeout(refreshTimer);
+  refreshTimer = setTimeout(refresh, awaitsCheck || awaitsMatch ? SHORT_PAUSE : USUAL_PAUSE);
 }
 
-/** Sends the chosen file, or else the pasted source. */
-async function upload(/** @type {HTMLFormElement} */ form) {
+/**
+ * The chosen file, or else the pasted source as a file.
+ * @param {HTMLFormElement} form
+ */
+function fileToUpload(form) {
   const fields = new FormData(form);
   const chosen = /** @type {File} */ (fields.get("chosen"));
-  const file = chosen.name ? chosen : new File([fields.get("source") ?? ""], String(fields.get("file")));
-  const limit = Number(form.dataset.limit);
-  if (!chosen.name && file.size === 0) throw new Error("Choose a file, or paste the source.");
-  if (file.size > limit) throw new Error(`An upload is at most ${Math.floor(limit / 1024)} KiB. Leave out what the bot does not need.`);
-  const reply = await fetch(`api/submissions?file=${encodeURIComponent(file.name)}`, { method: "POST", body: file });
-  const answer = await reply.json().catch(() => ({ error: `The server answered ${reply.status}. Try again.` }));
-  if (!reply.ok) throw new Error(answer.error);
-  /** @type {HTMLInputElement} */ (form.elements.namedItem("chosen")).value = "";
-  document.querySelectorAll(".version[open]").forEach((version) => version.removeAttribute("open"));
-  return `Version ${answer.version} is in.`;
+  if (chosen.name) {
+    return chosen;
+  }
+  const pasted = new File([fields.get("source") ?? ""], String(fields.get("file")));
+  if (pasted.size === 0) {
+    throw new Error("Choose a file, or paste the source.");
+  }
+  return pasted;
 }
 
-const form = document.forms.namedItem("upload");
-form?.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const outcome = /** @type {HTMLElement} */ (document.getElementById("outcome"));
-  const say = (/** @type {string} */ text, isBad = false) => Object.assign(outcome, { textContent: text, className: isBad ? "bad" : "" });
-  say("Uploading…");
-  await upload(form).then(say, (error) => say(error.message, true));
-  refresh();
-});
+/**
+ * Sends the form's bot, and gives the number of its version.
+ * @param {HTMLFormElement} form
+ */
+async function upload(form) {
+  const file = fileToUpload(form);
+  const limit = Number(form.dataset.limit);
+  if (file.size > limit) {
+    throw new Error(
+      `An upload is at most ${Math.floor(limit / 1024)} KiB. Leave out what the bot does not need.`,
+    );
+  }
 
+  const reply = await fetch(`api/submissions?file=${encodeURIComponent(file.name)}`, {
+    method: "POST",
+    body: file,
+  });
+  const answer = await reply
+    .json()
+    .catch(() => ({ error: `The server answered ${reply.status}. Try again.` }));
+  if (!reply.ok) {
+    throw new Error(answer.error);
+  }
+
+  const chooser = /** @type {HTMLInputElement} */ (form.elements.namedItem("chosen"));
+  chooser.value = "";
+  for (const version of document.querySelectorAll(".version[open]")) {
+    version.removeAttribute("open");
+  }
+  return answer.version;
+}
+
+/** @param {SubmitEvent} event */
+async function handleUpload(event) {
+  event.preventDefault();
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const outcome = /** @type {HTMLElement} */ (document.getElementById("outcome"));
+  outcome.textContent = "Uploading…";
+  outcome.className = "";
+  try {
+    const version = await upload(form);
+    outcome.textContent = `Version ${version} is in.`;
+    outcome.className = "";
+  } catch (error) {
+    outcome.textContent = /** @type {Error} */ (error).message;
+    outcome.className = "bad";
+  }
+  refresh();
+}
+
+/** Signs in with the token in the address's fragment, if this is the page for that. */
 function signInFromLink() {
   const login = document.forms.namedItem("login");
-  if (!login || !location.hash) return;
-  /** @type {HTMLInputElement} */ (login.elements.namedItem("token")).value = location.hash.slice(1);
+  if (!login || !location.hash) {
+    return;
+  }
+  const token = /** @type {HTMLInputElement} */ (login.elements.namedItem("token"));
+  token.value = location.hash.slice(1);
   history.replaceState(null, "", location.pathname);
   login.submit();
 }
 
+document.forms.namedItem("upload")?.addEventListener("submit", handleUpload);
 addEventListener("hashchange", signInFromLink);
 signInFromLink();
-for (const part of document.querySelectorAll("[data-live]")) known.set(part.id, markup(part));
+for (const part of document.querySelectorAll("[data-live]")) {
+  lastMarkup.set(part.id, markupOf(part));
+}
 showLocalTimes();
 refreshSoon();

@@ -1,163 +1,376 @@
-// Sorts and searches tables, and filters the lists of matches. It is no module, since those cannot load from file://.
+// Sorts and searches tables, and filters the lists of matches. It is no module, since those cannot
+// load from file://.
 {
-  /** A bot's index in `bots`, its place, and 1 if it had a fault. @typedef {[number, number, number]} Seat */
-  /** Number, index in `maps`, rounds, and a bit for each of REMARKS. @typedef {[number, number, number, number, ...Seat[]]} Match */
-  /** What matches.js holds. @typedef {{bots: string[], maps: string[], matches: Match[]}} AllMatches */
+  /**
+   * @typedef {[bot: number, place: number, hasFault: number]} SeatRow
+   * @typedef {[number: number, map: number, rounds: number, flags: number, ...seats: SeatRow[]]} MatchRow
+   * @typedef {{bots: string[], maps: string[], matches: MatchRow[]}} MatchesFile
+   *   What matches.js holds. A bot or a map in a row is an index into these lists, and `flags` has a bit for each of REMARKS.
+   *
+   * @typedef {{bot: string, place: number, hasFault: boolean}} Seat
+   * @typedef {{number: number, map: string, rounds: number, flags: number, seats: Seat[]}} Match
+   * @typedef {{bots: string[], maps: string[], matches: Match[]}} AllMatches
+   */
 
   const REMARKS = ["tie-break", "replay lost", "second attempt"];
-  const AT_A_TIME = 250;
+  /** How many matches are listed at first, and how many more at each press of the button. */
+  const PAGE_SIZE = 250;
   const { compare } = new Intl.Collator(undefined, { numeric: true });
+
+  /**
+   * @type {((a: Match, b: Match) => number)[]} The order for each column of the list of matches.
+   */
+  const COLUMN_ORDERS = [
+    (a, b) => a.number - b.number,
+    (a, b) => compare(a.map, b.map),
+    (a, b) => a.rounds - b.rounds,
+  ];
 
   /** @type {Promise<AllMatches> | undefined} */
   let loading;
-  let shown = AT_A_TIME;
+  let shownCount = PAGE_SIZE;
 
-  const finder = () => /** @type {HTMLFormElement | null} */ (document.getElementById("finder"));
-  const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
-  const seats = (/** @type {Match} */ match) => /** @type {Seat[]} */ (match.slice(4));
-  const plain = (/** @type {string} */ text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  /** The form that filters the list of matches, if this page has one. */
+  function filterForm() {
+    return /** @type {HTMLFormElement | null} */ (document.getElementById("finder"));
+  }
+
+  /** @param {string} id */
+  function byId(id) {
+    return /** @type {HTMLElement} */ (document.getElementById(id));
+  }
+
+  /**
+   * Takes the accents and the capitals out of a text, for searching.
+   * @param {string} text
+   */
+  function simplify(text) {
+    return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  }
+
   /** Keeps a live contest from replacing what the visitor has arranged. */
-  const hold = () => document.querySelector("main")?.classList.add("held");
+  function holdUpdates() {
+    document.querySelector("main")?.classList.add("held");
+  }
 
-  /** @param {string} tag @param {object} properties @param {(Node | string)[]} children */
+  /**
+   * @param {string} tag
+   * @param {object} properties
+   * @param {(Node | string)[]} children
+   */
   function make(tag, properties, ...children) {
     const element = Object.assign(document.createElement(tag), properties);
     element.append(...children);
     return element;
   }
 
-  function sort(/** @type {HTMLElement} */ button) {
+  /**
+   * Sorts a table by the column that has `button` in its heading, or reverses it if it is sorted so
+   * already.
+   * @param {HTMLElement} button
+   */
+  function sortTable(button) {
     const heading = /** @type {HTMLTableCellElement} */ (button.parentElement);
     const table = /** @type {HTMLTableElement} */ (heading.closest("table"));
-    const was = heading.getAttribute("aria-sort");
-    const isDown = was ? was === "ascending" : "down" in button.dataset;
+    const lastOrder = heading.getAttribute("aria-sort");
+    const isDescending = lastOrder ? lastOrder === "ascending" : "down" in button.dataset;
     table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
-    heading.setAttribute("aria-sort", isDown ? "descending" : "ascending");
-    if (table.id === "matches") return listMatches();
-    const isNumber = heading.classList.contains("number");
-    const key = (/** @type {HTMLTableRowElement} */ row) => row.cells[heading.cellIndex].dataset.key ?? row.cells[heading.cellIndex].innerText;
-    const keyed = [...table.tBodies[0].rows].map((row) => ({ row, key: key(row) }));
-    keyed.sort((a, b) => (isDown ? -1 : 1) * (isNumber ? parseFloat(a.key) - parseFloat(b.key) : compare(a.key, b.key)));
-    table.tBodies[0].append(...keyed.map(({ row }) => row));
+    heading.setAttribute("aria-sort", isDescending ? "descending" : "ascending");
+    if (table.id === "matches") {
+      listMatches();
+      return;
+    }
+
+    const body = table.tBodies[0];
+    const keyed = [];
+    for (const row of body.rows) {
+      const cell = row.cells[heading.cellIndex];
+      keyed.push({ row, key: cell.dataset.key ?? cell.innerText });
+    }
+    const order = heading.classList.contains("number") ? compareNumbers : compare;
+    const sign = isDescending ? -1 : 1;
+    keyed.sort((a, b) => sign * order(a.key, b.key));
+    body.append(...keyed.map(({ row }) => row));
   }
 
-  function search(/** @type {HTMLInputElement} */ input) {
-    const wanted = plain(input.value.trim());
+  /**
+   * @param {string} a
+   * @param {string} b
+   */
+  function compareNumbers(a, b) {
+    return parseFloat(a) - parseFloat(b);
+  }
+
+  /**
+   * Hides the rows of a table whose names lack what is typed in `input`.
+   * @param {HTMLInputElement} input
+   */
+  function searchTable(input) {
+    const wanted = simplify(input.value.trim());
     for (const cell of byId(input.dataset.searches ?? "").querySelectorAll("tbody .name")) {
-      /** @type {HTMLElement} */ (cell.parentElement).hidden = !plain(cell.textContent ?? "").includes(wanted);
+      const row = /** @type {HTMLElement} */ (cell.parentElement);
+      row.hidden = !simplify(cell.textContent ?? "").includes(wanted);
     }
   }
 
-  /** Loads all the matches, and gives the form its choices. */
-  async function allMatches(/** @type {HTMLFormElement} */ form) {
-    hold();
-    loading ??= new Promise((resolve, reject) => {
-      const onload = () => resolve(Reflect.get(window, "scriptbotMatches"));
-      document.head.append(make("script", { src: "matches.js", onload, onerror: reject }));
+  /** @returns {Promise<AllMatches>} */
+  async function loadMatches() {
+    await new Promise((onload, onerror) => {
+      document.head.append(make("script", { src: "matches.js", onload, onerror }));
     });
+    /** @type {MatchesFile} */
+    const file = Reflect.get(window, "scriptbotMatches");
+    const matches = file.matches.map((row) => decodeMatch(row, file));
+    return { bots: file.bots, maps: file.maps, matches };
+  }
+
+  /**
+   * @param {MatchRow} row
+   * @param {MatchesFile} file
+   * @returns {Match}
+   */
+  function decodeMatch([number, map, rounds, flags, ...seatRows], { bots, maps }) {
+    const seats = seatRows.map(([bot, place, fault]) => ({
+      bot: bots[bot],
+      place,
+      hasFault: fault > 0,
+    }));
+    return { number, map: maps[map], rounds, flags, seats };
+  }
+
+  /**
+   * Loads all the matches once, and gives the form its choices.
+   * @param {HTMLFormElement} form
+   */
+  async function allMatches(form) {
+    holdUpdates();
+    loading ??= loadMatches();
     const all = await loading;
+    const otherBots = all.bots.filter((name) => name !== form.dataset.bot);
     for (const select of form.querySelectorAll("select")) {
-      const names = (select.name === "map" ? all.maps : all.bots).filter((name) => select.name === "map" || name !== form.dataset.bot);
-      if (select.length === 1) select.append(...names.sort(compare).map((name) => new Option(name, name)));
+      if (select.length === 1) {
+        const names = select.name === "map" ? all.maps : otherBots;
+        select.append(...names.toSorted(compare).map((name) => new Option(name, name)));
+      }
     }
-    return all;
+    return all.matches;
   }
 
-  /** Whether `match` ended as `result` says: for `own`, or for anybody if that is undefined. */
-  function endedAs(/** @type {Match} */ match, /** @type {Seat | undefined} */ own, /** @type {string | null} */ result) {
-    const firsts = seats(match).filter((seat) => seat[1] === 1).length;
-    const fits = (/** @type {Seat} */ [, place, faults]) =>
-      ({ won: place === 1 && firsts === 1, tied: place === 1 && firsts > 1, lost: place > 1, fault: faults > 0 })[result ?? ""] ?? true;
-    return own ? fits(own) : seats(match).some(fits);
+  /**
+   * @param {Match} match
+   * @param {string | null | undefined} bot
+   */
+  function seatOf(match, bot) {
+    return match.seats.find((seat) => seat.bot === bot);
   }
 
-  /** @param {Match} match @param {AllMatches} all @param {number} own @param {boolean} hasReplay */
-  function row(match, all, own, hasReplay) {
-    const [number, map, rounds, flags] = match;
+  /**
+   * Whether a seat ended a match as the form's `result` says. Every seat fits if that names no
+   * result.
+   * @param {Match} match
+   * @param {Seat} seat
+   * @param {string | null} result
+   */
+  function endedAs(match, { place, hasFault }, result) {
+    const winners = match.seats.filter((seat) => seat.place === 1).length;
+    switch (result) {
+      case "won":
+        return place === 1 && winners === 1;
+      case "tied":
+        return place === 1 && winners > 1;
+      case "lost":
+        return place > 1;
+      case "fault":
+        return hasFault;
+      default:
+        return true;
+    }
+  }
+
+  /**
+   * Whether a match passes the filters.
+   * @param {Match} match
+   * @param {string | null} bot Whose result is asked for. Without one, anybody's will do.
+   * @param {URLSearchParams} filters
+   */
+  function isWanted(match, bot, filters) {
+    const rival = filters.get("rival");
+    const map = filters.get("map");
+    if ((rival && !seatOf(match, rival)) || (map && match.map !== map)) {
+      return false;
+    }
+    const seats = bot ? match.seats.filter((seat) => seat.bot === bot) : match.seats;
+    return seats.some((seat) => endedAs(match, seat, filters.get("result")));
+  }
+
+  /**
+   * How badly a match went for a bot: a fault is worse than any place.
+   * @param {Match} match
+   * @param {string} bot
+   */
+  function trouble(match, bot) {
+    const { place = 0, hasFault = false } = seatOf(match, bot) ?? {};
+    return hasFault ? 10 + place : place;
+  }
+
+  /**
+   * Sorts matches by the column that the visitor chose. Until then, a bot's page has its worst
+   * first.
+   * @param {Match[]} matches
+   * @param {string | undefined} pageBot
+   */
+  function sortMatches(matches, pageBot) {
+    const heading = document.querySelector("#matches [aria-sort]");
+    if (heading instanceof HTMLTableCellElement) {
+      const sign = heading.getAttribute("aria-sort") === "descending" ? -1 : 1;
+      matches.sort((a, b) => sign * COLUMN_ORDERS[heading.cellIndex](a, b));
+    } else if (pageBot) {
+      matches.sort((a, b) => trouble(b, pageBot) - trouble(a, pageBot));
+    }
+  }
+
+  /**
+   * Makes a row of the list of matches, like those of parts.html.
+   * @param {Match} match
+   * @param {string | null} ownBot The bot that is highlighted.
+   * @param {boolean} hasReplay
+   */
+  function matchRow(match, ownBot, hasReplay) {
+    const { number } = match;
     const watch = `viewer.html#m=${number}`;
-    const replay = { className: "wide", href: `matches/${Math.floor(number / 1000)}/${number}.jsonl`, download: "" };
-    const remarks = REMARKS.filter((_, bit) => flags & (1 << bit)).flatMap((remark) => [" ", make("small", {}, remark)]);
-    const order = [...seats(match).entries()].sort(([, a], [, b]) => a[1] - b[1]);
-    const items = order.map(([seat, [bot, place, faults]]) => {
-      const item = make("li", { className: bot === own ? "own" : "" }, make("i", { className: `p${place}` }, `${place}`), make("span", {}, all.bots[bot]));
-      if (faults) item.append(make("a", { className: "bad", href: `${watch}&fault=${seat}` }, make("small", {}, "fault")));
-      return item;
-    });
     const links = make("td", {}, make("a", { className: "chip", href: watch }, `▶ ${number}`));
-    if (hasReplay) links.append(" ", make("a", replay, make("small", {}, "replay")));
-    const cells = [make("td", {}, all.maps[map], ...remarks), make("td", { className: "number wide" }, `${rounds}`)];
-    return make("tr", {}, links, ...cells, make("td", {}, make("ol", {}, ...items)));
+    if (hasReplay) {
+      const href = `matches/${Math.floor(number / 1000)}/${number}.jsonl`;
+      links.append(
+        " ",
+        make("a", { className: "wide", href, download: "" }, make("small", {}, "replay")),
+      );
+    }
+
+    const map = make("td", {}, match.map);
+    for (const [bit, remark] of REMARKS.entries()) {
+      if (match.flags & (1 << bit)) {
+        map.append(" ", make("small", {}, remark));
+      }
+    }
+
+    const rounds = make("td", { className: "number wide" }, `${match.rounds}`);
+    return make("tr", {}, links, map, rounds, make("td", {}, finishingOrder(match, ownBot, watch)));
+  }
+
+  /**
+   * Lists the bots of a match, the best first.
+   * @param {Match} match
+   * @param {string | null} ownBot
+   * @param {string} watch The address of the match in the viewer.
+   */
+  function finishingOrder({ seats }, ownBot, watch) {
+    const list = make("ol", {});
+    for (const seat of seats.toSorted((a, b) => a.place - b.place)) {
+      const badge = make("i", { className: `p${seat.place}` }, `${seat.place}`);
+      const item = make(
+        "li",
+        { className: seat.bot === ownBot ? "own" : "" },
+        badge,
+        make("span", {}, seat.bot),
+      );
+      if (seat.hasFault) {
+        const href = `${watch}&fault=${seats.indexOf(seat)}`;
+        item.append(make("a", { className: "bad", href }, make("small", {}, "fault")));
+      }
+      list.append(item);
+    }
+    return list;
   }
 
   /** Lists the matches that the address asks for. */
   async function listMatches() {
-    const form = finder();
-    const all = form && (await allMatches(form).catch(() => void (byId("found").textContent = "The file matches.js cannot be loaded.")));
-    if (!form || !all) return;
-    const asked = new URLSearchParams(location.hash.slice(1));
-    for (const select of form.querySelectorAll("select")) select.value = asked.get(select.name) ?? "";
-    const names = [form.dataset.bot ?? asked.get("bot"), asked.get("rival")];
-    const [own, rival] = names.map((name) => all.bots.indexOf(name ?? ""));
-    const seatOf = (/** @type {Match} */ match, /** @type {number} */ bot) => seats(match).find((seat) => seat[0] === bot);
-    const found = all.matches.filter(
-      (match) =>
-        [own, rival].every((bot, at) => !names[at] || seatOf(match, bot)) &&
-        (!asked.get("map") || all.maps[match[1]] === asked.get("map")) &&
-        endedAs(match, seatOf(match, own), asked.get("result")),
-    );
-    const heading = /** @type {HTMLTableCellElement | null} */ (document.querySelector("#matches [aria-sort]"));
-    const trouble = (/** @type {Match} */ match) => {
-      const [, place, faults] = seatOf(match, own) ?? [0, 0, 0];
-      return (faults ? 10 : 0) + place;
-    };
-    /** @type {((a: Match, b: Match) => number)[]} */
-    const orders = [(a, b) => a[0] - b[0], (a, b) => compare(all.maps[a[1]], all.maps[b[1]]), (a, b) => a[2] - b[2]];
-    const way = heading?.getAttribute("aria-sort") === "descending" ? -1 : 1;
-    if (heading) found.sort((a, b) => way * orders[heading.cellIndex](a, b));
-    else if (form.dataset.bot) found.sort((a, b) => trouble(b) - trouble(a));
-    const rows = found.slice(0, shown).map((match) => row(match, all, own, "hasReplays" in form.dataset));
+    const form = filterForm();
+    if (!form) {
+      return;
+    }
+    let matches;
+    try {
+      matches = await allMatches(form);
+    } catch {
+      byId("found").textContent = "The file matches.js cannot be loaded.";
+      return;
+    }
+
+    const filters = new URLSearchParams(location.hash.slice(1));
+    for (const select of form.querySelectorAll("select")) {
+      select.value = filters.get(select.name) ?? "";
+    }
+    const bot = form.dataset.bot ?? filters.get("bot");
+    const found = matches.filter((match) => isWanted(match, bot, filters));
+    sortMatches(found, form.dataset.bot);
+
+    const hasReplays = "hasReplays" in form.dataset;
+    const rows = found.slice(0, shownCount).map((match) => matchRow(match, bot, hasReplays));
     document.querySelector("#matches tbody")?.replaceChildren(...rows);
     document.body.classList.add("filtered");
     byId("found").textContent = `${found.length} ${found.length === 1 ? "match" : "matches"}`;
-    byId("more").hidden = found.length <= shown;
+    byId("more").hidden = found.length <= shownCount;
   }
 
-  function followAddress() {
-    if (!location.hash.includes("=") && !document.body.classList.contains("filtered")) return;
-    shown = AT_A_TIME;
-    listMatches().then(() => finder()?.scrollIntoView());
+  /** Filters the list if the address has filters, or had them. */
+  async function followAddress() {
+    if (location.hash.includes("=") || document.body.classList.contains("filtered")) {
+      shownCount = PAGE_SIZE;
+      await listMatches();
+      filterForm()?.scrollIntoView();
+    }
+  }
+
+  /** @param {MouseEvent} event */
+  function handleClick({ target }) {
+    if (!(target instanceof HTMLElement)) {
+      return;
+    }
+    if (target.matches(".sort")) {
+      holdUpdates();
+      sortTable(target);
+    } else if (target.id === "more") {
+      shownCount += PAGE_SIZE;
+      listMatches();
+    }
+  }
+
+  /** @param {Event} event */
+  function handleInput({ target }) {
+    const form = filterForm();
+    if (target instanceof HTMLInputElement && target.dataset.searches) {
+      holdUpdates();
+      searchTable(target);
+    } else if (target instanceof HTMLSelectElement && form?.contains(target)) {
+      const filters = new URLSearchParams();
+      for (const select of form.querySelectorAll("select")) {
+        if (select.value) {
+          filters.append(select.name, select.value);
+        }
+      }
+      history.replaceState(null, "", `#${filters}`);
+      shownCount = PAGE_SIZE;
+      listMatches();
+    }
+  }
+
+  /**
+   * Fetches the form's choices as the visitor reaches for them.
+   * @param {Event} event
+   */
+  function prefetchChoices({ target }) {
+    const form = filterForm();
+    if (target instanceof Node && form?.contains(target)) {
+      allMatches(form).catch(listMatches);
+    }
   }
 
   document.documentElement.classList.add("scripted");
-  addEventListener("click", ({ target }) => {
-    if (!(target instanceof HTMLElement)) return;
-    if (target.matches(".sort")) {
-      hold();
-      sort(target);
-    } else if (target.id === "more") {
-      shown += AT_A_TIME;
-      listMatches();
-    }
-  });
-  addEventListener("input", ({ target }) => {
-    const form = finder();
-    if (target instanceof HTMLInputElement && target.dataset.searches) {
-      hold();
-      search(target);
-    } else if (target instanceof HTMLSelectElement && form?.contains(target)) {
-      const chosen = [...form.querySelectorAll("select")].filter((select) => select.value).map((select) => [select.name, select.value]);
-      history.replaceState(null, "", `#${new URLSearchParams(chosen)}`);
-      shown = AT_A_TIME;
-      listMatches();
-    }
-  });
-  // The choices are fetched as the visitor reaches for them.
-  for (const kind of ["pointerover", "focusin"]) {
-    addEventListener(kind, ({ target }) => {
-      const form = finder();
-      if (target instanceof Node && form?.contains(target)) allMatches(form).catch(listMatches);
-    });
-  }
+  addEventListener("click", handleClick);
+  addEventListener("input", handleInput);
+  addEventListener("pointerover", prefetchChoices);
+  addEventListener("focusin", prefetchChoices);
   addEventListener("hashchange", followAddress);
   followAddress();
 }

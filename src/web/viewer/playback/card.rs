@@ -9,14 +9,14 @@ use crate::engine::ruleset::schema::{
 use crate::engine::ruleset::{Names, Rules, StatusKind};
 use crate::support::text::{count, printable};
 
-/// All of its text is printable.
+/// A creature's bars and chips. All of their text is printable.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(crate) struct Card {
     pub(crate) bars: Vec<Bar>,
     pub(crate) chips: Vec<Chip>,
 }
 
-/// Its kind, its label, its value and the most that this can be.
+/// An amount that is drawn as a bar: its kind, its label, its value and the most that this can be.
 #[derive(Clone, PartialEq, Eq, Serialize)]
 pub(crate) struct Bar(
     pub(crate) ChipKind,
@@ -25,10 +25,11 @@ pub(crate) struct Bar(
     pub(crate) u32,
 );
 
-/// Its kind, its label, and a detail that may be empty.
+/// A thing that is drawn as a small label: its kind, its label, and a detail that may be empty.
 #[derive(Clone, PartialEq, Eq, Serialize)]
 pub(crate) struct Chip(pub(crate) ChipKind, pub(crate) String, pub(crate) String);
 
+/// What a bar or a chip stands for.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum ChipKind {
@@ -53,6 +54,7 @@ pub(crate) enum ChipKind {
 
 impl ChipKind {
     /// Whether it belongs even on a card that has little room.
+    // RENAME is_pressing is_essential
     pub(crate) fn is_pressing(self) -> bool {
         !matches!(
             self,
@@ -66,7 +68,7 @@ impl ChipKind {
 }
 
 /// A card in the making.
-struct Draft<'a> {
+struct CardBuilder<'a> {
     card: Card,
     creature: &'a Creature,
     rules: &'a Rules,
@@ -75,28 +77,29 @@ struct Draft<'a> {
 
 impl Card {
     pub(crate) fn of(creature: &Creature, names: &Names, game: &Game) -> Card {
-        let mut draft = Draft {
+        let mut builder = CardBuilder {
             card: Card::default(),
             creature,
             rules: game.rules(),
             names,
         };
         let (bag, gold) = game.belongings(creature);
-        draft.rank(gold);
-        draft.body();
-        draft.statuses();
-        draft.abilities();
-        draft.items(bag.slots());
-        draft.card
+        builder.add_rank(gold);
+        builder.add_body();
+        builder.add_statuses();
+        builder.add_abilities();
+        builder.add_items(bag.slots());
+        builder.card
     }
 }
 
-impl Draft<'_> {
+impl CardBuilder<'_> {
     fn name(&self, table: &Table, id: &str) -> String {
         printable(self.names.of(table, id)).into_owned()
     }
 
-    fn chip(
+    /// Adds a chip for a table's row, with those of the `details` that are there.
+    fn add_chip(
         &mut self,
         kind: ChipKind,
         table: &Table,
@@ -109,12 +112,15 @@ impl Draft<'_> {
             .push(Chip(kind, self.name(table, id), details.join(", ")));
     }
 
-    fn rank(&mut self, gold: u32) {
+    /// Adds the class, the level and the gold.
+    fn add_rank(&mut self, gold: u32) {
         let Self {
             creature, rules, ..
         } = *self;
-        if let Some(class) = creature.template.filter(|_| creature.is_player()) {
-            self.chip(ChipKind::Class, &CREATURES, &rules.templates[class].id, []);
+        if creature.is_player()
+            && let Some(class) = creature.template
+        {
+            self.add_chip(ChipKind::Class, &CREATURES, &rules.templates[class].id, []);
         }
         if !rules.levels.is_empty() {
             self.card.chips.push(Chip(
@@ -130,7 +136,8 @@ impl Draft<'_> {
         }
     }
 
-    fn body(&mut self) {
+    /// Adds the gauges, the limbs and the parts.
+    fn add_body(&mut self) {
         let Self {
             creature, rules, ..
         } = *self;
@@ -147,18 +154,18 @@ impl Draft<'_> {
                 .bars
                 .push(Bar(kind, self.name(&GAUGES, &gauge.id), value, most as u32));
         }
-        for member in &creature.limbs {
-            let name = self.name(&LIMBS, &rules.limbs[member.limb].id);
+        for limb in &creature.limbs {
+            let name = self.name(&LIMBS, &rules.limbs[limb.limb].id);
             self.card
                 .bars
-                .push(Bar(ChipKind::Limb, name, member.hp(), member.max));
+                .push(Bar(ChipKind::Limb, name, limb.hp(), limb.max));
         }
         for &part in &creature.parts {
-            self.chip(ChipKind::Part, &PARTS, &rules.parts[part].perks.id, []);
+            self.add_chip(ChipKind::Part, &PARTS, &rules.parts[part].perks.id, []);
         }
     }
 
-    fn statuses(&mut self) {
+    fn add_statuses(&mut self) {
         let Self {
             creature, rules, ..
         } = *self;
@@ -179,11 +186,15 @@ impl Draft<'_> {
                 ChipKind::Status
             };
             let cure = status.cure.map(|_| format!("{}% cured", held.progress));
-            self.chip(
+            self.add_chip(
                 kind,
                 &STATUSES,
                 &status.id,
-                [some(held.turns, "turn"), some(held.uses, "use"), cure],
+                [
+                    count_if_any(held.turns, "turn"),
+                    count_if_any(held.uses, "use"),
+                    cure,
+                ],
             );
         }
         for (wait, turns) in creature.waits() {
@@ -196,56 +207,66 @@ impl Draft<'_> {
         }
     }
 
-    fn abilities(&mut self) {
+    fn add_abilities(&mut self) {
         let Self {
             creature, rules, ..
         } = *self;
         for ability in creature.abilities(rules) {
-            let wait = some(creature.waits_for(Wait::Cooldown(ability)), "turn")
+            let wait = count_if_any(creature.waits_for(Wait::Cooldown(ability)), "turn")
                 .map(|turns| format!("in {turns}"));
             let kind = if wait.is_some() {
                 ChipKind::Cooldown
             } else {
                 ChipKind::Ability
             };
-            self.chip(kind, &ABILITIES, &rules.abilities[ability].id, [wait]);
+            self.add_chip(kind, &ABILITIES, &rules.abilities[ability].id, [wait]);
         }
     }
 
-    fn items(&mut self, bag: &[Stack]) {
+    fn add_items(&mut self, bag: &[Stack]) {
         let Self {
             creature, rules, ..
         } = *self;
-        let worn = rules
-            .slots
-            .iter()
-            .zip(&creature.gear)
-            .filter_map(|(slot, worn)| Some((Some(slot), worn.as_ref()?)));
-        for (slot, stack) in worn.chain(bag.iter().map(|stack| (None, stack))) {
-            let item = &rules.items[stack.item];
-            let left = |what, lost: u32, all: u32| {
-                (all > 0).then(|| format!("{what} {}/{all}", all.saturating_sub(lost)))
-            };
-            let details = [
-                slot.map(|slot| self.name(&SLOTS, &slot.id)),
-                (stack.count > 1).then(|| format!("×{}", stack.count)),
-                left("durability", stack.wear, item.durability),
-                left("ammo", stack.spent, item.ammo),
-            ];
-            self.chip(
-                if slot.is_some() {
-                    ChipKind::Gear
-                } else {
-                    ChipKind::Bag
-                },
-                &ITEMS,
-                &item.id,
-                details,
-            );
+        for (slot, worn) in rules.slots.iter().zip(&creature.gear) {
+            if let Some(stack) = worn {
+                self.add_item(ChipKind::Gear, stack, Some(self.name(&SLOTS, &slot.id)));
+            }
         }
+        for stack in bag {
+            self.add_item(ChipKind::Bag, stack, None);
+        }
+    }
+
+    /// Adds the chip of a stack. `slot` is the name of where it is worn.
+    fn add_item(&mut self, kind: ChipKind, stack: &Stack, slot: Option<String>) {
+        let item = &self.rules.items[stack.item];
+        let copies = if stack.count > 1 {
+            Some(format!("×{}", stack.count))
+        } else {
+            None
+        };
+        let details = [
+            slot,
+            copies,
+            remaining("durability", stack.wear, item.durability),
+            remaining("ammo", stack.spent, item.ammo),
+        ];
+        self.add_chip(kind, &ITEMS, &item.id, details);
     }
 }
 
-fn some(number: u32, noun: &str) -> Option<String> {
-    (number > 0).then(|| count(number, noun))
+/// Words such as `3 turns`, or nothing for 0.
+fn count_if_any(number: u32, noun: &str) -> Option<String> {
+    if number == 0 {
+        return None;
+    }
+    Some(count(number, noun))
+}
+
+/// Words such as `ammo 3/8`, or nothing for an item that never had any.
+fn remaining(what: &str, lost: u32, all: u32) -> Option<String> {
+    if all == 0 {
+        return None;
+    }
+    Some(format!("{what} {}/{all}", all.saturating_sub(lost)))
 }

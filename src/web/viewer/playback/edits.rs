@@ -25,7 +25,9 @@ pub(super) fn edits<'a, T: PartialEq + ToOwned + ?Sized + 'a>(
             continue;
         };
         rest = &rest[dropped + 1..];
-        steps.extend((dropped > 0).then_some(Edit::Pass(-(dropped as isize))));
+        if dropped > 0 {
+            steps.push(Edit::Pass(-(dropped as isize)));
+        }
         match steps.last_mut() {
             Some(Edit::Pass(kept @ 1..)) => *kept += 1,
             _ => steps.push(Edit::Pass(1)),
@@ -38,11 +40,12 @@ pub(super) fn edits<'a, T: PartialEq + ToOwned + ?Sized + 'a>(
 mod tests {
     use super::*;
 
+    fn steps(old: &str, new: &str) -> String {
+        serde_json::to_string(&edits(old.split_whitespace(), new.split_whitespace())).unwrap()
+    }
+
     #[test]
     fn only_what_is_new_is_spelled_out() {
-        let steps = |old: &str, new: &str| {
-            serde_json::to_string(&edits(old.split_whitespace(), new.split_whitespace())).unwrap()
-        };
         assert_eq!(steps("a b c d e f", "a b x d e"), r#"[2,"x",-1,2]"#);
         assert_eq!(steps("", "a a"), r#"["a","a"]"#);
         assert_eq!(steps("a b", "b a"), r#"[-1,1,"a"]"#);

@@ -15,27 +15,26 @@ const FIXED: [StatePart; 6] = [
     StatePart::Tiles,
 ];
 
+/// The file `state` as it was last written.
 #[derive(Default)]
 pub(super) struct StateFile {
-    /// As the last player to be called had them.
+    /// The parts, as the last player to be called had them.
     parts: Vec<Vec<u8>>,
-    /// The indices of the creatures that have changed since.
+    /// The indices of the creatures that have changed since that call.
     pub(super) stale: BTreeSet<usize>,
+    /// A buffer that each part is written into, to spare allocations.
     draft: Vec<u8>,
 }
 
 impl StateFile {
-    /// The number of each part that differs in `view`, and the edits to its lines.
-    pub(super) fn follow(&mut self, view: View<'_>) -> Vec<(usize, Vec<Edit<String>>)> {
+    /// Returns the number of each part that differs in `view`, and the edits to its lines.
+    pub(super) fn update(&mut self, view: View<'_>) -> Vec<(usize, Vec<Edit<String>>)> {
         // Under fog each player knows other creatures, and its own memory of the shrines.
         let has_fog = view.rules().sight > 0;
         if has_fog {
-            let most = self
-                .stale
-                .last()
-                .map_or(0, |last| last + 1)
-                .max(self.parts.len().saturating_sub(FIXED.len()));
-            self.stale.extend(0..most);
+            let up_to_stale = self.stale.last().map_or(0, |last| last + 1);
+            let written = self.parts.len().saturating_sub(FIXED.len());
+            self.stale.extend(0..up_to_stale.max(written));
         }
         let fixed = FIXED
             .into_iter()
@@ -51,8 +50,8 @@ impl StateFile {
             self.draft.clear();
             view.write_state_part(part, &mut self.draft);
             if self.draft != self.parts[number] {
-                let [old, new] =
-                    [&self.parts[number], &self.draft].map(|bytes| String::from_utf8_lossy(bytes));
+                let old = String::from_utf8_lossy(&self.parts[number]);
+                let new = String::from_utf8_lossy(&self.draft);
                 changes.push((number, edits(old.lines(), new.lines())));
                 std::mem::swap(&mut self.draft, &mut self.parts[number]);
             }

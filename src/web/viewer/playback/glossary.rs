@@ -6,70 +6,69 @@ use crate::engine::ruleset::schema::{ABILITIES, CREATURES, ITEMS, PARTS, STATUSE
 use crate::engine::ruleset::{Describer, Item, Ref, Rules, Stat, Template, When};
 use crate::support::text::printable;
 
-/// Its table, its name, and what it does.
+/// One thing of a ruleset. The page reads it as an array: its table, its name, and what it does.
 #[derive(Serialize)]
-pub(super) struct Gloss(&'static str, String, String);
+pub(super) struct GlossaryEntry(&'static str, String, String);
 
-pub(super) fn glossary(describer: Describer<'_>) -> Vec<Gloss> {
+/// An entry for each thing of the ruleset of which there is something to say.
+pub(super) fn glossary(describer: Describer<'_>) -> Vec<GlossaryEntry> {
     let Describer { rules, names } = describer;
-    let gloss = |table: &Table, id: &str, about: String| {
-        Gloss(
-            table.name,
-            printable(names.of(table, id)).into_owned(),
-            printable(&about).into_owned(),
-        )
-    };
-    let items = rules
-        .items
-        .iter()
-        .map(|item| gloss(&ITEMS, &item.id, describer.item(item)));
-    let statuses = rules
-        .statuses
-        .iter()
-        .map(|status| gloss(&STATUSES, &status.id, describer.status(status)));
-    let abilities = rules
-        .abilities
-        .iter()
-        .map(|ability| gloss(&ABILITIES, &ability.id, describer.ability(ability)));
-    let parts = rules
-        .parts
-        .iter()
-        .map(|part| gloss(&PARTS, &part.perks.id, describer.perks(&part.perks)));
-    let templates = rules
-        .templates
-        .iter()
-        .map(|row| gloss(&CREATURES, &row.id, creature(describer, row)));
-    items
-        .chain(statuses)
-        .chain(abilities)
-        .chain(parts)
-        .chain(templates)
-        .filter(|gloss| !gloss.2.is_empty())
-        .collect()
+    let mut rows: Vec<(&Table, &str, String)> = Vec::new();
+    for item in rules.items.iter() {
+        rows.push((&ITEMS, &item.id, describer.item(item)));
+    }
+    for status in rules.statuses.iter() {
+        rows.push((&STATUSES, &status.id, describer.status(status)));
+    }
+    for ability in rules.abilities.iter() {
+        rows.push((&ABILITIES, &ability.id, describer.ability(ability)));
+    }
+    for part in rules.parts.iter() {
+        rows.push((&PARTS, &part.perks.id, describer.perks(&part.perks)));
+    }
+    for template in rules.templates.iter() {
+        rows.push((
+            &CREATURES,
+            &template.id,
+            describe_creature(describer, template),
+        ));
+    }
+
+    let mut entries = Vec::new();
+    for (table, id, about) in rows {
+        let name = printable(names.of(table, id)).into_owned();
+        let about = printable(&about).into_owned();
+        if !about.is_empty() {
+            entries.push(GlossaryEntry(table.name, name, about));
+        }
+    }
+    entries
 }
 
-/// The rules keep a creature's HP and EP as differences from the usual ones, which would tell a reader little.
-fn creature(describer: Describer<'_>, template: &Template) -> String {
+/// Says what a kind of creature is like. Its HP and EP are given whole: the rules keep them as differences from the usual
+/// ones, which would tell a reader little.
+fn describe_creature(describer: Describer<'_>, template: &Template) -> String {
     let mut perks = template.perks.clone();
     let mut words = Vec::new();
     for (stat, unit) in [(Stat::MAX_HP, "HP"), (Stat::EP, "EP")] {
-        let own = perks.modifiers.extract_if(.., |it| {
-            it.stat == stat && it.percent == 0 && it.when == When::Always
+        let flat = perks.modifiers.extract_if(.., |modifier| {
+            modifier.stat == stat && modifier.percent == 0 && modifier.when == When::Always
         });
-        let extra = own.map(|it| it.extra).reduce(i32::saturating_add);
-        words.extend(extra.map(|extra| {
-            format!(
-                "{} {unit}",
-                describer.rules.stats[stat].base.saturating_add(extra)
-            )
-        }));
+        let extra = flat
+            .map(|modifier| modifier.extra)
+            .reduce(i32::saturating_add);
+        if let Some(extra) = extra {
+            let total = describer.rules.stats[stat].base.saturating_add(extra);
+            words.push(format!("{total} {unit}"));
+        }
     }
-    words.extend(
-        template
-            .damage
-            .map(|damage| format!("deals {}–{} damage", damage.min, damage.max)),
-    );
-    words.extend(Some(describer.perks(&perks)).filter(|rest| !rest.is_empty()));
+    if let Some(damage) = template.damage {
+        words.push(format!("deals {}–{} damage", damage.min, damage.max));
+    }
+    let rest = describer.perks(&perks);
+    if !rest.is_empty() {
+        words.push(rest);
+    }
     words.join("; ")
 }
 

@@ -2,6 +2,8 @@
 //!
 //! A playback is gzipped JSON Lines: an opening, a frame for the start and one for each call, and a closing. A frame holds
 //! only what changed. `web/recording.js` reads it, and is always of the same release, so the format is no promise.
+//!
+//! Start at [`Playback`]. Each of `cast`, `scenery`, `scores` and `files` follows one part of the game from frame to frame.
 
 mod card;
 mod cast;
@@ -32,8 +34,9 @@ use crate::engine::ruleset::Describer;
 use crate::support::text::{Error, IoContext, Result, printable, printable_lines};
 
 /// The most bytes of frames, before compression. A browser has to hold them all.
-const LARGEST: usize = 256 << 20;
+const MAX_BYTES: usize = 256 << 20;
 
+/// A playback that is being written, one call at a time.
 pub(crate) struct Playback {
     story: Story,
     cast: Cast,
@@ -41,29 +44,31 @@ pub(crate) struct Playback {
     scores: Scores,
     state: StateFile,
     /// The ids of the players that are processes.
-    external: Vec<u32>,
-    spool: Spool,
+    process_ids: Vec<u32>,
+    lines: LineCompressor,
 }
 
-/// The lines that have been written.
-struct Spool {
+/// The lines that have been written. They are compressed in batches.
+struct LineCompressor {
     pending: Vec<u8>,
     packed: GzEncoder<Vec<u8>>,
+    /// The bytes so far, before compression.
     length: usize,
 }
 
+/// What one call changed.
 #[derive(Serialize)]
 struct Frame<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
-    call: Option<Said>,
-    events: Vec<Told<'a>>,
+    call: Option<CallRecord>,
+    events: Vec<NarratedEvent<'a>>,
     #[serde(flatten)]
     cast: CastChanges,
     #[serde(flatten)]
     scenery: SceneryChanges,
     #[serde(flatten)]
     scores: ScoreChanges,
-    /// Of `state`, for the call that comes next.
+    /// The changes to the file `state`, for the call that comes next.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     parts: Vec<(usize, Vec<Edit<String>>)>,
     /// The `SCRIPTBOT_SEED` of the call that comes next.
@@ -71,17 +76,23 @@ struct Frame<'a> {
     seed: Option<u32>,
 }
 
-/// An event, the subject and the predicate that tell it, and for a blow each source's name, amount and owner.
+/// An event with its words. The page reads it as an array: the event, the subject and the predicate of its sentence, and
+/// the sources of a blow.
 #[derive(Serialize)]
-struct Told<'a>(
+struct NarratedEvent<'a>(
     &'a Event,
     Option<u32>,
     String,
-    #[serde(skip_serializing_if = "Vec::is_empty")] Vec<(String, i64, Option<u32>)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")] Vec<DamageSource>,
 );
 
+/// One source of a blow's damage. The page reads it as an array: its name, its amount, and whose it is.
 #[derive(Serialize)]
-struct Said {
+struct DamageSource(String, i64, Option<u32>);
+
+/// A call and the bot's answer, as the page shows them. All of its text is printable.
+#[derive(Serialize)]
+struct CallRecord {
     id: u32,
     round: u32,
     ep: u32,
@@ -91,7 +102,7 @@ struct Said {
     fault: Option<Fault>,
     #[serde(skip_serializing_if = "Option::is_none")]
     remark: Option<String>,
-    /// Left out when it is just the command.
+    /// What the bot printed, unless that is just the command.
     #[serde(skip_serializing_if = "Option::is_none")]
     stdout: Option<String>,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -115,7 +126,7 @@ impl Playback {
         language: Option<&str>,
         effort: Compression,
     ) -> Result<Playback> {
-        let external = header
+        let process_ids = header
             .spec
             .players
             .iter()
@@ -126,17 +137,17 @@ impl Playback {
             scenery: Scenery::default(),
             scores: Scores::default(),
             state: StateFile::default(),
-            external: external.map(|player| player.id).collect(),
-            spool: Spool {
+            process_ids: process_ids.map(|player| player.id).collect(),
+            lines: LineCompressor {
                 pending: Vec::new(),
                 packed: GzEncoder::new(Vec::new(), effort),
                 length: 0,
             },
         };
         playback
-            .spool
+            .lines
             .add(&opening(header, game, &playback.story))?;
-        playback.frame(None, game)?;
+        playback.add_frame(None, game)?;
         Ok(playback)
     }
 
@@ -145,12 +156,13 @@ impl Playback {
         Playback::start(replay.header(), replay.game(), language)?.follow(replay)
     }
 
-    /// [`Playback::of`] with less effort at compression, for a site that makes thousands.
-    pub(super) fn quickly_of(replay: &mut Replay<'_>) -> Result<Vec<u8>> {
+    /// Does what [`Playback::of`] does with less effort at compression, for a site that makes thousands.
+    pub(super) fn of_quickly(replay: &mut Replay<'_>) -> Result<Vec<u8>> {
         Playback::start_with(replay.header(), replay.game(), None, Compression::new(2))?
             .follow(replay)
     }
 
+    /// Adds the calls that are left in `replay`, and finishes.
     fn follow(mut self, replay: &mut Replay<'_>) -> Result<Vec<u8>> {
         while let Some(call) = replay.next_call()? {
             self.add(&call, replay.game())?;
@@ -163,22 +175,30 @@ impl Playback {
         let answer = &call.answer;
         let command = call.ruling.as_ref().ok().map(ToString::to_string);
         let is_plain = command.as_deref() == Some(answer.stdout.trim_end_matches('\n'));
-        let said = Said {
+        let stdout = if is_plain {
+            None
+        } else {
+            Some(printable_lines(&answer.stdout))
+        };
+        let time = if self.process_ids.contains(&call.id) {
+            Some([answer.cpu.as_micros(), answer.wall.as_micros()])
+        } else {
+            None
+        };
+
+        let record = CallRecord {
             id: call.id,
             round: call.round,
             ep: call.ep,
             command: command.map(|command| printable(&command).into_owned()),
             fault: call.ruling.as_ref().err().copied(),
             remark: self.story.remark(call, game),
-            stdout: (!is_plain).then(|| printable_lines(&answer.stdout)),
+            stdout,
             stderr: printable_lines(&answer.stderr),
             marks: printable_lines(&answer.marks),
-            time: self
-                .external
-                .contains(&call.id)
-                .then_some([answer.cpu.as_micros(), answer.wall.as_micros()]),
+            time,
         };
-        self.frame(Some(said), game)
+        self.add_frame(Some(record), game)
             .map_err(|error| error.within(format_args!("call {}", call.n)))
     }
 
@@ -189,7 +209,7 @@ impl Playback {
             .map(|(index, row)| (row.id, edge(&outcome.standings, index)))
             .collect();
         let winners = outcome.standings.iter().filter(|row| row.place == 1);
-        self.spool.add(&json!({
+        self.lines.add(&json!({
             "whole": whole,
             "rounds": outcome.rounds,
             "digest": outcome.digest,
@@ -198,60 +218,68 @@ impl Playback {
             "roles": self.cast.roles(),
             "looks": self.scenery.looks(),
         }))?;
-        self.spool.pack()?;
-        self.spool.packed.finish().cannot(|| "compress the frames")
+        self.lines.pack()?;
+        self.lines.packed.finish().cannot(|| "compress the frames")
     }
 
-    fn frame(&mut self, call: Option<Said>, game: &Game) -> Result<()> {
+    fn add_frame(&mut self, call: Option<CallRecord>, game: &Game) -> Result<()> {
         let events = self.story.tell_briefly(game.events(), game);
         let events = events
             .into_iter()
-            .map(|(event, sentence)| Told::of(event, sentence, &self.story))
+            .map(|(event, sentence)| NarratedEvent::of(event, sentence, &self.story))
             .collect();
-        let cast = self.cast.follow(&self.story, game, &mut self.state.stale);
+        let cast = self.cast.update(&self.story, game, &mut self.state.stale);
         let view = game.view().filter(|view| view.me().is_player());
-        self.spool.add(&Frame {
+        self.lines.add(&Frame {
             call,
             events,
             cast,
-            scenery: self.scenery.follow(&self.story, game),
-            scores: self.scores.follow(game),
-            parts: view.map(|view| self.state.follow(view)).unwrap_or_default(),
+            scenery: self.scenery.update(&self.story, game),
+            scores: self.scores.update(game),
+            parts: view.map(|view| self.state.update(view)).unwrap_or_default(),
             seed: view
-                .filter(|view| self.external.contains(&view.id()))
+                .filter(|view| self.process_ids.contains(&view.id()))
                 .map(|view| view.seed()),
         })
     }
 }
 
-impl<'a> Told<'a> {
-    fn of(event: &'a Event, sentence: Option<Sentence>, story: &Story) -> Told<'a> {
-        let mut shares = Vec::new();
-        if let Event::Hit {
-            id,
-            target,
-            sources,
-            ..
-        } = event
-        {
-            let owner = |party| match party {
-                Party::Attacker => Some(*id),
-                Party::Target => Some(*target),
-                Party::Rules => None,
-            };
-            shares.extend(
-                sources
-                    .iter()
-                    .map(|share| (story.source(&share.0), share.1, owner(share.2))),
-            );
-        }
+impl<'a> NarratedEvent<'a> {
+    fn of(event: &'a Event, sentence: Option<Sentence>, story: &Story) -> NarratedEvent<'a> {
+        let shares = damage_sources(event, story);
         match sentence {
-            Some(Sentence { subject, predicate }) => Told(event, subject, predicate, shares),
-            None => Told(event, None, String::new(), shares),
+            Some(Sentence { subject, predicate }) => {
+                NarratedEvent(event, subject, predicate, shares)
+            }
+            None => NarratedEvent(event, None, String::new(), shares),
         }
     }
 }
 
+/// The sources of a blow's damage. Any other event has none.
+fn damage_sources(event: &Event, story: &Story) -> Vec<DamageSource> {
+    let Event::Hit {
+        id,
+        target,
+        sources,
+        ..
+    } = event
+    else {
+        return Vec::new();
+    };
+    let mut shares = Vec::new();
+    for share in sources {
+        let owner = match share.2 {
+            Party::Attacker => Some(*id),
+            Party::Target => Some(*target),
+            Party::Rules => None,
+        };
+        shares.push(DamageSource(story.source(&share.0), share.1, owner));
+    }
+    shares
+}
+
+/// The first line of a playback, with all that does not change during the match.
 fn opening(header: &Header, game: &Game, story: &Story) -> Value {
     let terms = &header.spec;
     let grid = game.ground().grid;
@@ -272,21 +300,21 @@ fn opening(header: &Header, game: &Game, story: &Story) -> Value {
     })
 }
 
-impl Spool {
+impl LineCompressor {
     fn add(&mut self, line: &impl Serialize) -> Result<()> {
         serde_json::to_writer(&mut self.pending, line).cannot(|| "write a frame")?;
         self.pending.push(b'\n');
         if self.pending.len() > 64 << 10 {
-            self.pack()
-        } else {
-            Ok(())
+            self.pack()?;
         }
+        Ok(())
     }
 
+    /// Compresses the pending lines.
     fn pack(&mut self) -> Result<()> {
         self.length += self.pending.len();
-        if self.length > LARGEST {
-            return Err(Error::new(format!("the match is over a page's limit of {} MiB of frames", LARGEST >> 20))
+        if self.length > MAX_BYTES {
+            return Err(Error::new(format!("the match is over a page's limit of {} MiB of frames", MAX_BYTES >> 20))
                 .help("`scriptbot replay show` and `scriptbot replay explain` read a replay of any length"));
         }
         self.packed

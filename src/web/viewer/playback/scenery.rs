@@ -1,5 +1,7 @@
 //! The ground of a playback, and how it changes.
 
+use std::sync::Arc;
+
 use serde::{Serialize, Serializer};
 
 use super::glossary;
@@ -10,13 +12,14 @@ use crate::engine::ruleset::schema::{CHESTS, ITEMS, SHOPS, TERRAIN, TRAPS};
 use crate::engine::ruleset::{Describer, Feature};
 use crate::support::text::printable;
 
+/// The ground as the last frame left it.
 #[derive(Default)]
 pub(super) struct Scenery {
     /// The round of the last frame, and a ground with its tiles and piles.
     seen: Option<(u32, Ground)>,
     /// For each cell, an index into `looks`.
     cells: Vec<usize>,
-    /// By tile, and whether it is a chest or a shrine that has been used.
+    /// Each look that has been needed, by its tile and by whether that is a chest or a shrine that has been used.
     looks: Vec<((Tile, bool), CellLook)>,
 }
 
@@ -24,7 +27,7 @@ pub(super) struct Scenery {
 #[derive(Serialize)]
 pub(super) struct CellLook {
     kind: &'static str,
-    /// Of its row in the ruleset.
+    /// The id of its row in the ruleset.
     id: String,
     name: String,
     symbol: char,
@@ -38,34 +41,47 @@ pub(super) struct CellLook {
 #[derive(Serialize)]
 struct FloorItem(String, u32, &'static str);
 
-/// Cells that each get a number, as runs: the first cell, how many, and the number. Most of a large map is in few runs.
+/// Cells that each get a look. Most of a large map is in few runs.
 #[derive(Default)]
-struct Runs(Vec<(Cell, usize, usize)>);
+struct Runs(Vec<Run>);
 
+/// Cells that follow each other and have the same look.
+struct Run {
+    first: Cell,
+    length: usize,
+    look: usize,
+}
+
+/// The page reads each run as an array, with a gap in place of its first cell.
 impl Serialize for Runs {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let gaps = gaps(self.0.iter().map(|run| run.0));
+        let gaps = gaps(self.0.iter().map(|run| run.first));
         serializer.collect_seq(
             gaps.zip(&self.0)
-                .map(|(gap, &(_, length, number))| (gap, length, number)),
+                .map(|(gap, run)| (gap, run.length, run.look)),
         )
     }
 }
 
 /// Each cell as its distance from the one before. Those repeat from row to row, and so take little room when compressed.
 fn gaps(cells: impl Iterator<Item = Cell>) -> impl Iterator<Item = isize> {
-    cells.scan(0, |last, cell| {
-        Some(cell as isize - std::mem::replace(last, cell) as isize)
+    let mut last = 0;
+    cells.map(move |cell| {
+        let gap = cell as isize - last as isize;
+        last = cell;
+        gap
     })
 }
 
 impl Runs {
-    fn add(&mut self, cell: Cell, number: usize) {
+    fn add(&mut self, cell: Cell, look: usize) {
         match self.0.last_mut() {
-            Some((first, length, same)) if *first + *length == cell && *same == number => {
-                *length += 1
-            }
-            _ => self.0.push((cell, 1, number)),
+            Some(run) if run.first + run.length == cell && run.look == look => run.length += 1,
+            _ => self.0.push(Run {
+                first: cell,
+                length: 1,
+                look,
+            }),
         }
     }
 
@@ -74,6 +90,7 @@ impl Runs {
     }
 }
 
+/// What a frame says of the ground.
 #[derive(Default, Serialize)]
 pub(super) struct SceneryChanges {
     /// Cells, each with its new look. All have look 0 before the first frame.
@@ -92,150 +109,173 @@ impl Scenery {
         self.looks.iter().map(|(_, look)| look).collect()
     }
 
-    pub(super) fn follow(&mut self, story: &Story, game: &Game) -> SceneryChanges {
+    /// Returns what has changed since the last frame.
+    pub(super) fn update(&mut self, story: &Story, game: &Game) -> SceneryChanges {
         let round = game.round();
         let ground = game.ground();
-        let mut changes = SceneryChanges::default();
         let (last_round, last) = self.seen.take().unzip();
-        let piles = last.as_ref().map(|last| &last.piles);
-        for &cell in piles
-            .into_iter()
-            .flat_map(|piles| piles.keys())
-            .filter(|cell| !ground.piles.contains_key(cell))
-        {
-            changes.piles.push((cell, Vec::new()));
-        }
-        for (&cell, pile) in ground
-            .piles
-            .iter()
-            .filter(|&(cell, pile)| piles.and_then(|it| it.get(cell)) != Some(pile))
-        {
-            changes.piles.push((
-                cell,
-                pile.iter()
-                    .map(|stack| FloorItem::of(stack, story, game))
-                    .collect(),
-            ));
-        }
+        let same_tiles = last
+            .as_ref()
+            .is_some_and(|last| Arc::ptr_eq(&last.tiles, &ground.tiles));
+
+        let mut changes = SceneryChanges {
+            piles: changed_piles(last.as_ref(), story, game),
+            ..SceneryChanges::default()
+        };
         if last_round != Some(round) && game.rules().closing.is_some() {
             changes.closing = Some(gaps(game.closing()).collect());
         }
-        let same_tiles = last
-            .as_ref()
-            .is_some_and(|last| std::sync::Arc::ptr_eq(&last.tiles, &ground.tiles));
+
         self.cells.resize(ground.tiles.len(), 0);
-        let is_new = |&cell: &Cell| {
-            last.as_ref()
-                .is_none_or(|last| last.tiles[cell] != ground.tiles[cell])
-        };
-        let all = if same_tiles {
-            0..0
-        } else {
-            0..ground.tiles.len()
-        };
-        let tiles = all.filter(is_new).chain(ground.shrines.keys().copied());
-        let tiles = tiles.map(|cell| (cell, (ground.tiles[cell], !ground.is_ready(cell, round))));
-        let chests = ground
-            .chests
-            .iter()
-            .map(|chest| (chest.at, (Tile::Chest(chest.kind), chest.full_from > round)));
-        for (cell, key) in tiles
-            .filter(|(_, (tile, _))| !matches!(tile, Tile::Chest(_)))
-            .chain(chests)
-        {
-            if let Some(look) = self.dress(cell, key, story, game) {
-                changes.cells.add(cell, look);
+        if !same_tiles {
+            for (cell, tile) in ground.tiles.iter().enumerate() {
+                if last.as_ref().is_none_or(|last| last.tiles[cell] != *tile) {
+                    self.update_tile(cell, story, game, &mut changes.cells);
+                }
             }
         }
-        self.seen = Some((
-            round,
-            last.filter(|_| same_tiles && changes.piles.is_empty())
-                .unwrap_or_else(|| ground.clone()),
-        ));
+        for &cell in ground.shrines.keys() {
+            self.update_tile(cell, story, game, &mut changes.cells);
+        }
+        for chest in &ground.chests {
+            let look = self.look_index(
+                (Tile::Chest(chest.kind), chest.full_from > round),
+                story,
+                game,
+            );
+            self.set_look(chest.at, look, &mut changes.cells);
+        }
+
+        // The ground is copied only when it has changed.
+        let remembered = match last {
+            Some(last) if same_tiles && changes.piles.is_empty() => last,
+            _ => ground.clone(),
+        };
+        self.seen = Some((round, remembered));
         changes
     }
 
-    /// Gives `cell` its look, and returns that if it is a change.
-    fn dress(
-        &mut self,
-        cell: Cell,
-        key: (Tile, bool),
-        story: &Story,
-        game: &Game,
-    ) -> Option<usize> {
-        let look = self
-            .looks
-            .iter()
-            .position(|(known, _)| *known == key)
-            .unwrap_or_else(|| {
-                self.looks.push((key, CellLook::of(key, story, game)));
-                self.looks.len() - 1
-            });
-        (std::mem::replace(&mut self.cells[cell], look) != look).then_some(look)
+    /// Gives `cell` the look of its tile. A chest is passed over, since its look depends on more than that.
+    fn update_tile(&mut self, cell: Cell, story: &Story, game: &Game, changes: &mut Runs) {
+        let tile = game.ground().tiles[cell];
+        if matches!(tile, Tile::Chest(_)) {
+            return;
+        }
+        let is_used = !game.ground().is_ready(cell, game.round());
+        let look = self.look_index((tile, is_used), story, game);
+        self.set_look(cell, look, changes);
     }
+
+    /// The index of a look in `looks`. It is added there if it is new.
+    fn look_index(&mut self, key: (Tile, bool), story: &Story, game: &Game) -> usize {
+        if let Some(index) = self.looks.iter().position(|(known, _)| *known == key) {
+            return index;
+        }
+        self.looks.push((key, CellLook::of(key, story, game)));
+        self.looks.len() - 1
+    }
+
+    fn set_look(&mut self, cell: Cell, look: usize, changes: &mut Runs) {
+        if self.cells[cell] != look {
+            self.cells[cell] = look;
+            changes.add(cell, look);
+        }
+    }
+}
+
+/// The cells whose pile differs from that on the `last` ground, each with all that now lies there.
+fn changed_piles(last: Option<&Ground>, story: &Story, game: &Game) -> Vec<(Cell, Vec<FloorItem>)> {
+    let piles = &game.ground().piles;
+    let mut changed = Vec::new();
+    if let Some(last) = last {
+        for &cell in last.piles.keys() {
+            if !piles.contains_key(&cell) {
+                changed.push((cell, Vec::new()));
+            }
+        }
+    }
+    for (&cell, pile) in piles {
+        if last.and_then(|last| last.piles.get(&cell)) != Some(pile) {
+            let items = pile.iter().map(|stack| FloorItem::of(stack, story, game));
+            changed.push((cell, items.collect()));
+        }
+    }
+    changed
 }
 
 impl CellLook {
     fn of((tile, used): (Tile, bool), story: &Story, game: &Game) -> CellLook {
         let rules = game.rules();
-        let bare = |kind: &'static str| CellLook {
-            kind,
-            id: String::new(),
-            name: kind.to_owned(),
-            symbol: ' ',
-            used,
-            about: String::new(),
-        };
-        let (kind, table, id, feature) = match tile {
-            Tile::Wall => return bare("wall"),
-            Tile::Floor => return bare("floor"),
+        let names = story.names();
+        let describer = Describer { rules, names };
+        let mut look = match tile {
+            Tile::Wall => CellLook::bare("wall"),
+            Tile::Floor => CellLook::bare("floor"),
             Tile::Trap(trap) => {
                 let row = &rules.traps[trap];
-                (
-                    if row.lethal { "pit" } else { "trap" },
-                    &TRAPS,
+                let kind = if row.lethal { "pit" } else { "trap" };
+                let about = describer
+                    .when("on entering", &row.effects)
+                    .unwrap_or_default();
+                CellLook::new(
+                    kind,
                     &row.id,
-                    Feature::Trap(trap),
+                    names.of(&TRAPS, &row.id),
+                    rules.symbol(Feature::Trap(trap)),
+                    &about,
                 )
             }
-            Tile::Shop(shop) => ("shop", &SHOPS, &rules.shops[shop].id, Feature::Shop(shop)),
-            Tile::Chest(chest) => (
-                "chest",
-                &CHESTS,
-                &rules.chests[chest].id,
-                Feature::Chest(chest),
-            ),
+            Tile::Shop(shop) => {
+                let id = &rules.shops[shop].id;
+                let about = "whoever stands here can buy and sell";
+                CellLook::new(
+                    "shop",
+                    id,
+                    names.of(&SHOPS, id),
+                    rules.symbol(Feature::Shop(shop)),
+                    about,
+                )
+            }
+            Tile::Chest(chest) => {
+                let id = &rules.chests[chest].id;
+                let about = "opens for whoever walks onto it";
+                CellLook::new(
+                    "chest",
+                    id,
+                    names.of(&CHESTS, id),
+                    rules.symbol(Feature::Chest(chest)),
+                    about,
+                )
+            }
             Tile::Terrain(terrain) => {
                 let row = &rules.terrain[terrain];
-                (
-                    if row.refill > 0 { "shrine" } else { "terrain" },
-                    &TERRAIN,
+                let kind = if row.refill > 0 { "shrine" } else { "terrain" };
+                CellLook::new(
+                    kind,
                     &row.id,
-                    Feature::Terrain(terrain),
+                    names.of(&TERRAIN, &row.id),
+                    rules.symbol(Feature::Terrain(terrain)),
+                    &describer.terrain(row),
                 )
             }
         };
-        let name = printable(story.names().of(table, id));
-        let symbol = rules.symbol(feature).map_or(' ', char::from);
-        let describer = Describer {
-            rules,
-            names: story.names(),
-        };
-        let about = match tile {
-            Tile::Trap(trap) => describer
-                .when("on entering", &rules.traps[trap].effects)
-                .unwrap_or_default(),
-            Tile::Terrain(terrain) => describer.terrain(&rules.terrain[terrain]),
-            Tile::Shop(_) => "whoever stands here can buy and sell".to_owned(),
-            _ => "opens for whoever walks onto it".to_owned(),
-        };
+        look.used = used;
+        look
+    }
+
+    /// The look of a wall or a floor, which no table describes.
+    fn bare(kind: &'static str) -> CellLook {
+        CellLook::new(kind, "", kind, None, "")
+    }
+
+    fn new(kind: &'static str, id: &str, name: &str, symbol: Option<u8>, about: &str) -> CellLook {
         CellLook {
             kind,
-            id: id.to_string(),
-            name: name.into_owned(),
-            symbol,
-            used,
-            about: printable(&about).into_owned(),
+            id: id.to_owned(),
+            name: printable(name).into_owned(),
+            symbol: symbol.map_or(' ', char::from),
+            used: false,
+            about: printable(about).into_owned(),
         }
     }
 }

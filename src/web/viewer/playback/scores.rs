@@ -6,10 +6,18 @@ use crate::engine::game::Game;
 use crate::engine::map::Cell;
 use crate::engine::ruleset::{Figure, Rules};
 
-/// By player, as in the last frame.
+/// Each player's score and viewpoint, as the last frame left them.
 #[derive(Default)]
-pub(super) struct Scores(Vec<(Vec<u32>, Option<Cell>)>);
+pub(super) struct Scores(Vec<PlayerScore>);
 
+#[derive(Clone, Default)]
+struct PlayerScore {
+    figures: Vec<u32>,
+    /// The cell from which it sees, while it is alive.
+    viewpoint: Option<Cell>,
+}
+
+/// What a frame says of scores and of the fog.
 #[derive(Default, Serialize)]
 pub(super) struct ScoreChanges {
     /// Players, each with its [`labels`]' values.
@@ -22,26 +30,35 @@ pub(super) struct ScoreChanges {
 
 /// The figures that decide places, if they are not the usual ones.
 pub(super) fn labels(rules: &Rules) -> Vec<String> {
+    if rules.places == Figure::USUAL {
+        return Vec::new();
+    }
     rules
         .places
         .iter()
-        .filter(|_| rules.places != Figure::USUAL)
-        .map(|it| Figure::label(it.id(rules)))
+        .map(|figure| Figure::label(figure.id(rules)))
         .collect()
 }
 
 impl Scores {
-    pub(super) fn follow(&mut self, game: &Game) -> ScoreChanges {
+    /// Returns what has changed since the last frame.
+    pub(super) fn update(&mut self, game: &Game) -> ScoreChanges {
         let rules = game.rules();
         let mut changes = ScoreChanges::default();
-        self.0.resize(game.players().len(), (Vec::new(), None));
-        for (player, (figures, cell)) in game.players().iter().zip(&mut self.0) {
+        self.0.resize(game.players().len(), PlayerScore::default());
+        for (player, PlayerScore { figures, viewpoint }) in game.players().iter().zip(&mut self.0) {
             if rules.places != Figure::USUAL && !game.figures(player).eq(figures.iter().copied()) {
                 *figures = game.figures(player).collect();
                 changes.scores.push((player.id, figures.clone()));
             }
-            let now = player.is_alive().then_some(player.at);
-            if rules.sight > 0 && std::mem::replace(cell, now) != now {
+
+            let now = if player.is_alive() {
+                Some(player.at)
+            } else {
+                None
+            };
+            if rules.sight > 0 && *viewpoint != now {
+                *viewpoint = now;
                 let seen: Vec<Cell> = game.field_of_view(player).collect();
                 let runs = seen
                     .chunk_by(|a, b| a + 1 == *b)

@@ -1,21 +1,26 @@
-// The page's address. All of it is in the fragment, which survives a host's redirects: `#m=17&call=57&spoilers=0`.
+// The page's address. All of it is in the fragment, which survives a host's redirects:
+// `#m=17&call=57&spoilers=0`.
 
 /**
- * What the address asks for. Whatever follows a number is ignored, since chats take a sentence's full stop into a link.
- * `fault` is a seat, counted from 0.
+ * What the address asks for. Whatever follows a number is ignored, since chats take a sentence's
+ * full stop into a link. `fault` is a seat, counted from 0.
  */
 export function readAddress() {
   const fields = new URLSearchParams(location.hash.slice(1));
-  /** @param {string | null} text */
-  const number = (text) => (text && /^\d/.test(text) ? parseInt(text, 10) : undefined);
-  // A site of an earlier release names the match's file, in the query.
-  const match = fields.get("m") ?? new URLSearchParams(location.search).get("m") ?? "";
   return {
-    match: number(match.replace(/^matches\/\d+\//, "")),
-    call: number(fields.get("call")),
-    fault: number(fields.get("fault")),
-    spoilers: number(fields.get("spoilers")) !== 0,
+    match: leadingNumber(fields.get("m")),
+    call: leadingNumber(fields.get("call")),
+    fault: leadingNumber(fields.get("fault")),
+    spoilers: leadingNumber(fields.get("spoilers")) !== 0,
   };
+}
+
+/**
+ * The number that `text` begins with, if it begins with one.
+ * @param {string | null} text
+ */
+function leadingNumber(text) {
+  return text && /^\d/.test(text) ? parseInt(text, 10) : undefined;
 }
 
 /** The number of the match in its tournament. */
@@ -27,7 +32,9 @@ export const { match } = readAddress();
  * @param {boolean} [spoilers]
  */
 export function fragment(n, spoilers = true) {
-  return `#${match === undefined ? "" : `m=${match}&`}call=${n}${spoilers ? "" : "&spoilers=0"}`;
+  const matchField = match === undefined ? "" : `m=${match}&`;
+  const spoilersField = spoilers ? "" : "&spoilers=0";
+  return `#${matchField}call=${n}${spoilersField}`;
 }
 
 /**
@@ -35,7 +42,7 @@ export function fragment(n, spoilers = true) {
  * @param {HTMLElement} link
  * @param {number} n
  */
-export function leadTo(link, n) {
+export function linkToCall(link, n) {
   link.dataset.call = String(n);
   return Object.assign(link, { href: fragment(n) });
 }

@@ -2,7 +2,7 @@
 
 import { Action, SMALLEST_PLAYER } from "#viewer/action.js";
 import { Camera, DETAILED } from "#viewer/camera.js";
-import { fill, find, make, palette, part, prepare, set } from "#viewer/dom.js";
+import { byId, fill, make, palette, prepareCanvas, setAttributes, typedById } from "#viewer/dom.js";
 import { pointOf } from "#viewer/recording.js";
 import { pixelOf, watchGestures } from "#viewer/gestures.js";
 import { Ground } from "#viewer/ground.js";
@@ -19,15 +19,16 @@ import { CLOSING } from "#viewer/terrain.js";
 /** @import {Playback} from "#viewer/playback.js" */
 /** @import {Stage} from "#viewer/stage.js" */
 
-/** What the view can follow, besides a player. */
-const [ACTION, NOBODY] = ["action", "nobody"];
+// What the view can follow, besides a player.
+const ACTION = "action";
+const NOBODY = "nobody";
 /** The parts of the page that may lie over the board. */
 const COVERS = ["tools", "feed", "minimap", "caption"];
 
 export class Board {
-  #canvas = find("board", HTMLCanvasElement);
-  #pen = prepare(this.#canvas, 1, 1);
-  #follow = find("follow", HTMLSelectElement);
+  #canvas = typedById("board", HTMLCanvasElement);
+  #pen = prepareCanvas(this.#canvas, 1, 1);
+  #follow = typedById("follow", HTMLSelectElement);
   #ground;
   #minimap;
   #handles;
@@ -46,27 +47,36 @@ export class Board {
     this.playback = playback;
     this.camera = camera;
     this.#ground = new Ground(stage, palette());
-    this.#minimap = new Minimap(camera, (place) => this.#steer(() => camera.centre(place)));
+    this.#minimap = new Minimap(camera, (place) => this.#moveByHand(() => camera.centre(place)));
     this.#handles = new Handles(stage, camera, pick);
     watchGestures(this.#canvas, {
       pan: (by) => this.pan(by),
-      zoom: (factor, at) => this.#steer(() => camera.zoom(factor, at)),
+      zoom: (factor, at) => this.#moveByHand(() => camera.zoom(factor, at)),
       tap: (at) => pick(this.#creatureAt(at)),
     });
-    const players = recording.players.map((id) => [id, `${recording.fog ? "See as" : "Follow"} ${nameOf(recording, id)}`]);
+    const players = recording.players.map((id) => [
+      id,
+      `${recording.fog ? "See as" : "Follow"} ${nameOf(recording, id)}`,
+    ]);
     const choices = [[ACTION, "Follow the action"], ...players, [NOBODY, "Stay put"]];
-    fill(this.#follow, ...choices.map(([value, words]) => set(make("option", words), { value })));
+    fill(
+      this.#follow,
+      ...choices.map(([value, words]) => setAttributes(make("option", words), { value })),
+    );
     this.#follow.onchange = () => this.follow(this.#follow.value);
   }
 
   /** Takes up the page's present size and theme. */
   fit() {
-    const { clientWidth, clientHeight } = part("arena");
-    const [width, height] = [Math.max(1, clientWidth), Math.max(1, clientHeight)];
-    Object.assign(this.camera, { width, height });
+    const { clientWidth, clientHeight } = byId("arena");
+    const width = Math.max(1, clientWidth);
+    const height = Math.max(1, clientHeight);
+    this.camera.width = width;
+    this.camera.height = height;
     // The tools go along the side on which the whole map leaves room.
-    part("arena").classList.toggle("broad", width / height > this.stage.recording.width / this.stage.recording.height);
-    this.#pen = prepare(this.#canvas, width, height);
+    const isBroad = width / height > this.stage.recording.width / this.stage.recording.height;
+    byId("arena").classList.toggle("broad", isBroad);
+    this.#pen = prepareCanvas(this.#canvas, width, height);
     this.#ground = new Ground(this.stage, palette());
     this.#minimap.fit();
   }
@@ -74,8 +84,11 @@ export class Board {
   /** @param {string | number} whom A player's id, or one of the other choices. */
   follow(whom = ACTION) {
     this.#follow.value = String(whom);
-    if (whom !== NOBODY) this.stage.eye = (this.stage.recording.fog && Number(whom)) || 0;
-    if (whom !== NOBODY) this.camera.closeIn();
+    if (whom !== NOBODY) {
+      const isPlayerView = this.stage.recording.fog && whom !== ACTION;
+      this.stage.fogViewer = isPlayerView ? Number(whom) : 0;
+      this.camera.closeIn();
+    }
     this.playback.show();
   }
 
@@ -87,7 +100,7 @@ export class Board {
 
   /** @param {Point} by */
   pan(by) {
-    this.#steer(() => this.camera.pan(by));
+    this.#moveByHand(() => this.camera.pan(by));
   }
 
   toggleMarks() {
@@ -97,76 +110,124 @@ export class Board {
 
   /** Shows the whole map, or goes back to following if it does already. */
   toggleWhole() {
-    if (this.camera.isWhole) this.camera.closeIn();
-    else this.camera.showWhole();
-    if (this.#follow.value === NOBODY) this.#follow.value = String(this.stage.eye || ACTION);
+    if (this.camera.isWhole) {
+      this.camera.closeIn();
+    } else {
+      this.camera.showWhole();
+    }
+    if (this.#follow.value === NOBODY) {
+      this.#follow.value = String(this.stage.fogViewer || ACTION);
+    }
     this.playback.show();
   }
 
   /**
-   * Whoever moves the view by hand wants it to stay there.
+   * Moves the view and stops following, since whoever moves it by hand wants it to stay there.
    * @param {() => void} move
    */
-  #steer(move) {
+  #moveByHand(move) {
     move();
-    if (!this.camera.isWhole) this.#follow.value = NOBODY;
+    if (!this.camera.isWhole) {
+      this.#follow.value = NOBODY;
+    }
     this.playback.show();
   }
 
   draw() {
-    const [pen, { stage, camera, playback }, whom] = [this.#pen, this, this.#follow.value];
+    const pen = this.#pen;
+    const { stage, camera, playback } = this;
+    const whom = this.#follow.value;
     const action = new Action(pen, this.#ground.colours, stage, camera, playback.progress);
     const marks = this.showsMarks ? marksOf(stage.recording, stage.frame.call) : undefined;
     const haste = playback.progress < 1 && playback.speed < 8 ? 0.2 : 1;
-    if (whom !== NOBODY) camera.chase(action.whereIs(whom === ACTION ? stage.actor : Number(whom)), haste);
+    if (whom !== NOBODY) {
+      camera.chase(action.whereIs(whom === ACTION ? stage.actor : Number(whom)), haste);
+    }
     pen.clearRect(0, 0, camera.width, camera.height);
     this.#ground.draw(pen, camera);
     const clearing = this.#drawFog();
-    /** @param {() => void} draw */
-    const inSight = (draw) => {
-      pen.save();
-      if (clearing) pen.clip(clearing);
-      draw();
-      pen.restore();
-    };
-    inSight(() => this.#drawThings());
-    if (marks) drawMarks(action, marks);
-    inSight(() => this.#inCell([0, 0], () => action.draw()));
-    if (marks) drawMarkedLabels(action, marks);
+
+    this.#clipped(clearing, () => this.#drawThings());
+    if (marks) {
+      drawMarks(action, marks);
+    }
+    this.#clipped(clearing, () => this.#inCell([0, 0], () => action.draw()));
+    if (marks) {
+      drawMarkedLabels(action, marks);
+    }
     this.#minimap.draw(this.#ground);
     drawLabels(action, this.#covers());
-    part("arena").dataset.following = camera.isWhole ? "whole" : whom;
-    if (playback.progress === 1 || playback.playing) this.#handles.show();
+    byId("arena").dataset.following = camera.isWhole ? "whole" : whom;
+    if (playback.progress === 1 || playback.playing) {
+      this.#handles.show();
+    }
   }
 
-  /** Veils what the chosen player cannot see, and gives the rest. */
+  /**
+   * Runs `draw` inside an area, or everywhere if there is none.
+   * @param {Path2D | undefined} area
+   * @param {() => void} draw
+   */
+  #clipped(area, draw) {
+    this.#pen.save();
+    if (area) {
+      this.#pen.clip(area);
+    }
+    draw();
+    this.#pen.restore();
+  }
+
+  /** Veils what the chosen player cannot see, and returns the area that it can see. */
   #drawFog() {
-    const [pen, { stage, camera }] = [this.#pen, this];
-    if (!stage.eye) return undefined;
+    const pen = this.#pen;
+    const { stage, camera } = this;
+    if (!stage.fogViewer) {
+      return undefined;
+    }
+
     const clearing = new Path2D();
-    for (const [first, length] of stage.sights.get(stage.eye) ?? []) {
+    for (const [first, length] of stage.sights.get(stage.fogViewer) ?? []) {
       for (let cell = first; cell < first + length; cell++) {
         clearing.rect(...camera.toScreen(pointOf(stage.recording, cell)), camera.cell, camera.cell);
       }
     }
+
     const veil = new Path2D(clearing);
-    veil.rect(...camera.toScreen([0, 0]), stage.recording.width * camera.cell, stage.recording.height * camera.cell);
-    Object.assign(pen, { fillStyle: "#080a10a8" }).fill(veil, "evenodd");
+    veil.rect(
+      ...camera.toScreen([0, 0]),
+      stage.recording.width * camera.cell,
+      stage.recording.height * camera.cell,
+    );
+    pen.fillStyle = "#080a10a8";
+    pen.fill(veil, "evenodd");
     return clearing;
   }
 
-  /** The cells that close next, and the most notable item of each pile, over a second one. */
+  /** Draws the cells that close next, and the most notable item of each pile, over a second one. */
   #drawThings() {
-    const [pen, { colours }, { stage, camera }] = [this.#pen, this.#ground, this];
-    const sees = camera.sight();
-    for (const cell of stage.closing.filter(sees)) this.#inCell(pointOf(stage.recording, cell), () => paint(pen, colours, CLOSING));
+    const pen = this.#pen;
+    const { colours } = this.#ground;
+    const { stage, camera } = this;
+    const isInView = camera.cellFilter();
+    for (const cell of stage.closing.filter(isInView)) {
+      this.#inCell(pointOf(stage.recording, cell), () => paint(pen, colours, CLOSING));
+    }
     for (const [cell, pile] of stage.piles) {
-      if (camera.cell < DETAILED || !sees(cell)) continue;
-      const pictures = [...ITEMS].filter(([icon]) => pile.some((lying) => lying[2] === icon)).slice(0, 2);
-      pictures.reverse().forEach(([, [, layers]], index) => this.#inCell(pointOf(stage.recording, cell), () => {
-        if (pictures.length > 1) pen.transform(0.75, 0, 0, 0.75, index ? 0 : 6, index ? 0 : 6);
-        paint(pen, colours, layers);
-      }));
+      if (camera.cell < DETAILED || !isInView(cell)) {
+        continue;
+      }
+      const pictures = [...ITEMS]
+        .filter(([icon]) => pile.some(([, , itemIcon]) => itemIcon === icon))
+        .slice(0, 2);
+      const stacked = pictures.map(([, { layers }]) => layers).reverse();
+      for (const [index, layers] of stacked.entries()) {
+        this.#inCell(pointOf(stage.recording, cell), () => {
+          if (pictures.length > 1) {
+            pen.transform(0.75, 0, 0, 0.75, index ? 0 : 6, index ? 0 : 6);
+          }
+          paint(pen, colours, layers);
+        });
+      }
     }
   }
 
@@ -176,16 +237,18 @@ export class Board {
    * @param {() => void} draw
    */
   #inCell(at, draw) {
-    const [pen, { camera }] = [this.#pen, this];
+    const pen = this.#pen;
+    const { camera } = this;
     pen.save();
     pen.transform(camera.cell / 24, 0, 0, camera.cell / 24, ...camera.toScreen(at));
     draw();
     pen.restore();
   }
 
+  /** The boxes of the parts of the page that lie over the board. */
   #covers() {
     return COVERS.map((id) => {
-      const { left, top, width, height } = part(id).getBoundingClientRect();
+      const { left, top, width, height } = byId(id).getBoundingClientRect();
       const [x, y] = pixelOf(this.#canvas, { clientX: left, clientY: top });
       return { x, y, width, height };
     });
@@ -196,7 +259,8 @@ export class Board {
    * @param {Point} pixel
    */
   cellAt(pixel) {
-    const [[x, y], { width, height }] = [this.camera.toMap(pixel).map(Math.floor), this.stage.recording];
+    const [x, y] = this.camera.toMap(pixel).map(Math.floor);
+    const { width, height } = this.stage.recording;
     return x >= 0 && y >= 0 && x < width && y < height ? y * width + x : undefined;
   }
 
@@ -205,13 +269,22 @@ export class Board {
    * @param {Point} pixel
    */
   #creatureAt(pixel) {
-    const [{ stage, camera }, cell] = [this, this.cellAt(pixel)];
-    /** @param {number} id */
-    const isNear = (id) => {
-      const [, at = 0, hp] = stage.vitals.get(id) ?? [];
-      const [x, y] = camera.toScreen(pointOf(stage.recording, at));
-      return hp && Math.hypot(x + camera.cell / 2 - pixel[0], y + camera.cell / 2 - pixel[1]) < SMALLEST_PLAYER / 2;
-    };
-    return stage.living().find(([, at]) => at === cell)?.[0] ?? stage.recording.players.find(isNear);
+    const { stage } = this;
+    const cell = this.cellAt(pixel);
+    const onCell = stage.living().find((creature) => creature.cell === cell);
+    return onCell?.id ?? stage.recording.players.find((id) => this.#tokenCovers(id, pixel));
+  }
+
+  /**
+   * Whether a player's token, at its smallest, covers a place on the canvas.
+   * @param {number} id
+   * @param {Point} pixel
+   */
+  #tokenCovers(id, pixel) {
+    const { stage, camera } = this;
+    const { cell = 0, hp = 0 } = stage.vitals.get(id) ?? {};
+    const [x, y] = camera.toScreen(pointOf(stage.recording, cell));
+    const distance = Math.hypot(x + camera.cell / 2 - pixel[0], y + camera.cell / 2 - pixel[1]);
+    return hp > 0 && distance < SMALLEST_PLAYER / 2;
   }
 }

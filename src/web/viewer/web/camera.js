@@ -1,13 +1,19 @@
-// The part of the map that is in view. Places on the map are in cells, and those on the screen in CSS pixels.
+// The part of the map that is in view. Places on the map are in cells, and those on the screen in
+// CSS pixels.
 
 import { clamp } from "#viewer/dom.js";
 
 /** @import {Recording, Point} from "#viewer/recording.js" */
 
-/** Pixels across a cell: the fewest at which it is drawn in detail, those of a close-up, and the most. */
+/** The fewest pixels across a cell at which it is drawn in detail. */
 export const DETAILED = 8;
-const [CLOSE_UP, LARGEST] = [26, 96];
-/** How far from the middle a creature may go before the view follows, as a share of the view's size. */
+/** The pixels across a cell in a close-up. */
+const CLOSE_UP = 26;
+/** The most pixels across a cell. */
+const LARGEST = 96;
+/**
+ * How far from the middle a creature may go before the view follows, as a share of the view's size.
+ */
 const SLACK = 0.25;
 
 export class Camera {
@@ -15,7 +21,10 @@ export class Camera {
   height = 1;
   /** @type {Point} */
   #middle = [0, 0];
-  /** @type {number | undefined} Pixels across a cell; 0 for the whole map, and absent until a zoom has been chosen. */
+  /**
+   * @type {number | undefined} Pixels across a cell; 0 for the whole map, and absent until a zoom
+   * has been chosen.
+   */
   #zoom;
 
   /** @param {Recording} recording */
@@ -24,19 +33,27 @@ export class Camera {
   }
 
   /** The size of a cell at which the whole map is in view. */
-  get #least() {
-    return Math.min(this.width / this.recording.width, this.height / this.recording.height, LARGEST);
+  get #wholeMapScale() {
+    return Math.min(
+      this.width / this.recording.width,
+      this.height / this.recording.height,
+      LARGEST,
+    );
   }
 
   get #scale() {
-    return Math.max(this.#least, this.#zoom ?? (this.#least < DETAILED ? CLOSE_UP : 0));
+    const defaultZoom = this.#wholeMapScale < DETAILED ? CLOSE_UP : 0;
+    return Math.max(this.#wholeMapScale, this.#zoom ?? defaultZoom);
   }
 
   get isWhole() {
-    return this.#scale === this.#least;
+    return this.#scale === this.#wholeMapScale;
   }
 
-  /** Pixels across a cell. In detail they are whole device pixels, so that no seam shows between cells. */
+  /**
+   * Pixels across a cell. In detail they are whole device pixels, so that no seam shows between
+   * cells.
+   */
   get cell() {
     const scale = this.#scale;
     return scale < DETAILED ? scale : Math.floor(scale * devicePixelRatio) / devicePixelRatio;
@@ -44,18 +61,21 @@ export class Camera {
 
   /** @returns {Point} Where the map's top left corner is on the screen. */
   get origin() {
-    const [[x, y], { cell }] = [this.#within(this.#middle), this];
+    const [x, y] = this.#keptOnMap(this.#middle);
+    const { cell } = this;
     /** @param {number} pixels */
     const snap = (pixels) => Math.round(pixels * devicePixelRatio) / devicePixelRatio;
     return [snap(this.width / 2 - x * cell), snap(this.height / 2 - y * cell)];
   }
 
   /**
-   * The cells that are in view, or within `margin` cells of it. `right` and `bottom` are the first that are not.
+   * The cells that are in view, or within `margin` cells of it. `right` and `bottom` are the first
+   * that are not.
    * @param {number} [margin]
    */
   window(margin = 0) {
-    const [[left, top], [right, bottom]] = [this.toMap([0, 0]), this.toMap([this.width, this.height])];
+    const [left, top] = this.toMap([0, 0]);
+    const [right, bottom] = this.toMap([this.width, this.height]);
     return {
       left: Math.max(0, Math.floor(left) - margin),
       top: Math.max(0, Math.floor(top) - margin),
@@ -65,13 +85,15 @@ export class Camera {
   }
 
   /**
-   * A test of whether a cell is in the `window`.
+   * Makes a function that says whether a cell is in the `window`.
    * @param {number} [margin]
    * @returns {(cell: number) => boolean}
    */
-  sight(margin) {
-    const [{ left, top, right, bottom }, { width }] = [this.window(margin), this.recording];
-    return (cell) => cell >= top * width && cell < bottom * width && cell % width >= left && cell % width < right;
+  cellFilter(margin) {
+    const { left, top, right, bottom } = this.window(margin);
+    const { width } = this.recording;
+    return (cell) =>
+      cell >= top * width && cell < bottom * width && cell % width >= left && cell % width < right;
   }
 
   /**
@@ -98,7 +120,9 @@ export class Camera {
 
   /** Zooms in, if the cells are too small to watch. */
   closeIn() {
-    if (this.#scale < 2 * DETAILED) this.#zoom = Math.max(CLOSE_UP, 2 * this.#least);
+    if (this.#scale < 2 * DETAILED) {
+      this.#zoom = Math.max(CLOSE_UP, 2 * this.#wholeMapScale);
+    }
   }
 
   /**
@@ -108,28 +132,32 @@ export class Camera {
   zoom(factor, pixel = [this.width / 2, this.height / 2]) {
     const [x, y] = this.toMap(pixel);
     const scale = Math.min(this.#scale * factor, LARGEST);
-    this.#zoom = scale > this.#least * 1.001 ? scale : 0;
-    this.centre([x + (this.width / 2 - pixel[0]) / this.cell, y + (this.height / 2 - pixel[1]) / this.cell]);
+    this.#zoom = scale > this.#wholeMapScale * 1.001 ? scale : 0;
+    this.centre([
+      x + (this.width / 2 - pixel[0]) / this.cell,
+      y + (this.height / 2 - pixel[1]) / this.cell,
+    ]);
   }
 
   /** @param {Point} pixels By which the map moves. */
   pan([across, down]) {
-    const [x, y] = this.#within(this.#middle);
+    const [x, y] = this.#keptOnMap(this.#middle);
     this.centre([x - across / this.cell, y - down / this.cell]);
   }
 
   /** @param {Point} place */
   centre(place) {
-    this.#middle = this.#within(place);
+    this.#middle = this.#keptOnMap(place);
   }
 
   /**
-   * Keeps `place` near the middle. The view glides to a place that is in sight, and cuts to any other.
+   * Keeps `place` near the middle. The view glides to a place that is in sight, and cuts to any
+   * other.
    * @param {Point} place
    * @param {number} haste The share of the way to go now.
    */
   chase(place, haste) {
-    const middle = this.#within(this.#middle);
+    const middle = this.#keptOnMap(this.#middle);
     const spans = [this.width / this.cell, this.height / this.cell];
     if (spans.some((span, axis) => Math.abs(place[axis] - middle[axis]) > span / 2)) {
       this.centre(place);
@@ -147,9 +175,12 @@ export class Camera {
    * @param {Point} middle
    * @returns {Point}
    */
-  #within([x, y]) {
+  #keptOnMap([x, y]) {
     /** @type {(at: number, seen: number, all: number) => number} */
     const keep = (at, seen, all) => (seen >= all ? all / 2 : clamp(at, seen / 2, all - seen / 2));
-    return [keep(x, this.width / this.cell, this.recording.width), keep(y, this.height / this.cell, this.recording.height)];
+    return [
+      keep(x, this.width / this.cell, this.recording.width),
+      keep(y, this.height / this.cell, this.recording.height),
+    ];
   }
 }

@@ -1,48 +1,102 @@
 // What each button and key does.
 
-import { endsRound, endsTurn, isPlayer } from "#viewer/annals.js";
-import { clamp, fill, find, make, part } from "#viewer/dom.js";
+import { endsRound, endsTurn, isPlayer } from "#viewer/passages.js";
+import { byId, clamp, fill, make, typedById } from "#viewer/dom.js";
 import { showLegend } from "#viewer/legend.js";
 import { SPEEDS } from "#viewer/playback.js";
 
 /** @import {Screen} from "#viewer/screen.js" */
 
-/** @typedef {[buttons: string[], keys: string[], act: () => void]} Control */
+/**
+ * @typedef {object} Control Something that the visitor can do.
+ * @property {string} [button] The id of the button that does it.
+ * @property {string[]} [keys] The keys that do it.
+ * @property {() => void} act
+ */
 
 /** Pixels by which a key moves the view. */
 const NUDGE = 80;
 
-/** @param {Screen} screen */
+/**
+ * Makes the page's buttons, links and keys work.
+ * @param {Screen} screen
+ */
 export function control(screen) {
-  const controls = [...playing(screen), ...looking(screen)];
-  for (const [buttons, , act] of controls) for (const id of buttons) part(id).onclick = act;
+  const controls = [...playbackControls(screen), ...viewControls(screen)];
+  for (const { button, act } of controls) {
+    if (button) {
+      byId(button).onclick = act;
+    }
+  }
+  for (const select of document.querySelectorAll("select")) {
+    blurAfterMouseChoice(select);
+  }
+  document.addEventListener("click", (event) => handleClick(event, screen));
+  document.addEventListener("keydown", (event) => handleKey(event, controls));
+}
 
-  document.addEventListener("click", (event) => {
-    if (!(event.target instanceof Element)) return;
-    // Space presses a button that was reached with Tab. After a click, it plays and pauses.
-    const pressed = event.target.closest("button:not([role=tab], dialog *)");
-    if (event.detail > 0 && pressed instanceof HTMLElement) pressed.blur();
-    if (event.target instanceof HTMLDialogElement) event.target.close();
-    const call = event.target.closest("a[data-call]")?.getAttribute("data-call");
-    if (!call || event.ctrlKey || event.metaKey || event.shiftKey) return;
+/**
+ * @param {MouseEvent} event
+ * @param {Screen} screen
+ */
+function handleClick(event, screen) {
+  const { target } = event;
+  if (!(target instanceof Element)) {
+    return;
+  }
+
+  // Space presses a button that was reached with Tab. After a click, it plays and pauses.
+  const pressed = target.closest("button:not([role=tab], dialog *)");
+  if (event.detail > 0 && pressed instanceof HTMLElement) {
+    pressed.blur();
+  }
+  if (target instanceof HTMLDialogElement) {
+    target.close();
+  }
+
+  const call = target.closest("a[data-call]")?.getAttribute("data-call");
+  const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+  if (call && !opensElsewhere) {
     event.preventDefault();
     screen.playback.go(Number(call));
-  });
-  // Likewise, the arrows go back to the calls after a choice with the mouse.
-  for (const select of document.querySelectorAll("select")) {
-    let isPressed = false;
-    for (const type of ["pointerdown", "keydown"]) select.addEventListener(type, () => (isPressed = type === "pointerdown"));
-    select.addEventListener("change", () => isPressed && select.blur());
   }
-  document.addEventListener("keydown", (event) => {
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const name = event.shiftKey && key.startsWith("Arrow") ? `Shift ${key}` : key;
-    const found = controls.find(([, keys]) => keys.includes(name));
-    if (!found) return;
-    event.preventDefault();
-    found[2]();
+}
+
+/**
+ * Gives the arrow keys back to the calls after a choice with the mouse.
+ * @param {HTMLSelectElement} select
+ */
+function blurAfterMouseChoice(select) {
+  let usedMouse = false;
+  for (const type of ["pointerdown", "keydown"]) {
+    select.addEventListener(type, () => {
+      usedMouse = type === "pointerdown";
+    });
+  }
+  select.addEventListener("change", () => {
+    if (usedMouse) {
+      select.blur();
+    }
   });
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @param {Control[]} controls
+ */
+function handleKey(event, controls) {
+  const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+  if (event.defaultPrevented || hasModifier || isTaken(event)) {
+    return;
+  }
+
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const name = event.shiftKey && key.startsWith("Arrow") ? `Shift ${key}` : key;
+  const found = controls.find(({ keys }) => keys?.includes(name));
+  if (found) {
+    event.preventDefault();
+    found.act();
+  }
 }
 
 /**
@@ -50,81 +104,111 @@ export function control(screen) {
  * @param {KeyboardEvent} event
  */
 function isTaken({ key, target }) {
-  if (document.querySelector("dialog[open]")) return true;
-  const owners = key === " " ? "button:not([role=tab])" : /^(Arrow|Home|End)/.test(key) ? "#call-body, select" : "";
-  return owners !== "" && target instanceof Element && target.closest(owners) !== null;
+  if (document.querySelector("dialog[open]")) {
+    return true;
+  }
+  if (!(target instanceof Element)) {
+    return false;
+  }
+  if (key === " ") {
+    return target.closest("button:not([role=tab])") !== null;
+  }
+  return /^(Arrow|Home|End)/.test(key) && target.closest("#call-body, select") !== null;
 }
 
 /**
+ * The controls that choose which call is shown.
  * @param {Screen} screen
  * @returns {Control[]}
  */
-function playing({ playback }) {
+function playbackControls({ playback }) {
   const { recording } = playback;
-  const speed = find("speed", HTMLSelectElement);
-  const grave = new Set(recording.moments.filter(({ id }) => isPlayer(id)).map(({ n }) => n));
+  const speed = typedById("speed", HTMLSelectElement);
+  const deathsAndFaults = new Set(
+    recording.moments.filter(({ id }) => isPlayer(id)).map(({ n }) => n),
+  );
   /** @param {number} index */
-  const pace = (index) => (playback.speed = SPEEDS[(speed.selectedIndex = clamp(index, 0, SPEEDS.length - 1))]);
+  function chooseSpeed(index) {
+    speed.selectedIndex = clamp(index, 0, SPEEDS.length - 1);
+    playback.speed = SPEEDS[speed.selectedIndex];
+  }
+
   /** @param {boolean} highlights */
-  const replay = (highlights) => {
+  function watchAgain(highlights) {
     playback.highlights = highlights;
     playback.toggle();
-  };
-  const highlight = () => {
+  }
+
+  function toggleHighlights() {
     playback.highlights = !playback.highlights;
     playback.show();
-  };
+  }
   fill(speed, ...SPEEDS.map((times) => make("option", `${times}×`)));
-  pace(SPEEDS.indexOf(1));
-  speed.onchange = () => pace(speed.selectedIndex);
+  chooseSpeed(SPEEDS.indexOf(1));
+  speed.onchange = () => chooseSpeed(speed.selectedIndex);
   return [
-    [["play"], [" ", "k"], () => playback.toggle()],
-    [["first"], ["Home"], () => playback.go(0)],
-    [["last"], ["End"], () => playback.go(recording.last)],
-    [["call-back"], ["ArrowLeft", "["], () => playback.go(playback.n - 1)],
-    [["call-on"], ["ArrowRight", "]"], () => playback.go(playback.n + 1)],
-    [["turn-back"], ["Shift ArrowLeft"], () => playback.skip(-1, (n) => endsTurn(recording, n))],
-    [["turn-on"], ["Shift ArrowRight"], () => playback.skip(1, (n) => endsTurn(recording, n))],
-    [[], [","], () => playback.skip(-1, (n) => endsRound(recording, n))],
-    [[], ["."], () => playback.skip(1, (n) => endsRound(recording, n))],
-    [[], ["p"], () => playback.skip(-1, (n) => grave.has(n))],
-    [[], ["n"], () => playback.skip(1, (n) => grave.has(n))],
-    [[], ["-"], () => pace(speed.selectedIndex - 1)],
-    [[], ["+", "="], () => pace(speed.selectedIndex + 1)],
-    [["highlights"], ["h"], highlight],
-    [["spoilers"], [], () => playback.spoil(!playback.spoilers)],
-    [["again"], [], () => replay(false)],
-    [["again-briefly"], [], () => replay(true)],
+    { button: "play", keys: [" ", "k"], act: () => playback.toggle() },
+    { button: "first", keys: ["Home"], act: () => playback.go(0) },
+    { button: "last", keys: ["End"], act: () => playback.go(recording.last) },
+    { button: "call-back", keys: ["ArrowLeft", "["], act: () => playback.go(playback.n - 1) },
+    { button: "call-on", keys: ["ArrowRight", "]"], act: () => playback.go(playback.n + 1) },
+    {
+      button: "turn-back",
+      keys: ["Shift ArrowLeft"],
+      act: () => playback.skip(-1, (n) => endsTurn(recording, n)),
+    },
+    {
+      button: "turn-on",
+      keys: ["Shift ArrowRight"],
+      act: () => playback.skip(1, (n) => endsTurn(recording, n)),
+    },
+    { keys: [","], act: () => playback.skip(-1, (n) => endsRound(recording, n)) },
+    { keys: ["."], act: () => playback.skip(1, (n) => endsRound(recording, n)) },
+    { keys: ["p"], act: () => playback.skip(-1, (n) => deathsAndFaults.has(n)) },
+    { keys: ["n"], act: () => playback.skip(1, (n) => deathsAndFaults.has(n)) },
+    { keys: ["-"], act: () => chooseSpeed(speed.selectedIndex - 1) },
+    { keys: ["+", "="], act: () => chooseSpeed(speed.selectedIndex + 1) },
+    { button: "highlights", keys: ["h"], act: toggleHighlights },
+    { button: "spoilers", act: () => playback.setSpoilers(!playback.spoilers) },
+    { button: "again", act: () => watchAgain(false) },
+    { button: "again-briefly", act: () => watchAgain(true) },
   ];
 }
 
 /**
+ * The controls of the camera, the panels and the dialogs.
  * @param {Screen} screen
  * @returns {Control[]}
  */
-function looking(screen) {
+function viewControls(screen) {
   const { board, result } = screen;
-  const legend = () => {
+  function openLegend() {
     showLegend(board.stage.recording);
-    find("legend", HTMLDialogElement).showModal();
-  };
+    typedById("legend", HTMLDialogElement).showModal();
+  }
   return [
-    [["zoom-in"], ["z"], () => board.zoom(1.5)],
-    [["zoom-out"], ["x"], () => board.zoom(1 / 1.5)],
-    [["whole"], ["m"], () => board.toggleWhole()],
-    [[], ["w"], () => board.pan([0, NUDGE])],
-    [[], ["a"], () => board.pan([NUDGE, 0])],
-    [[], ["s"], () => board.pan([0, -NUDGE])],
-    [[], ["d"], () => board.pan([-NUDGE, 0])],
-    [[], ["0"], () => board.follow()],
-    ...board.stage.recording.players.map((id) => /** @type {Control} */ ([[], [`${id}`], () => board.follow(id)])),
-    [["full"], ["f"], () => screen.toggleFull()],
-    [["panel"], ["i"], () => screen.showPanel(part("side").hidden !== false)],
-    [["side-call"], [], () => screen.showPanel(true, "call")],
-    [["side-log"], [], () => screen.showPanel(true, "log")],
-    [["theme"], [], () => screen.dress(document.documentElement.dataset.theme !== "dark")],
-    [["dismiss"], ["Escape"], () => result.dismiss()],
-    [["show-legend"], ["l"], legend],
-    [["help"], ["?"], () => find("keys", HTMLDialogElement).showModal()],
+    { button: "zoom-in", keys: ["z"], act: () => board.zoom(1.5) },
+    { button: "zoom-out", keys: ["x"], act: () => board.zoom(1 / 1.5) },
+    { button: "whole", keys: ["m"], act: () => board.toggleWhole() },
+    { keys: ["w"], act: () => board.pan([0, NUDGE]) },
+    { keys: ["a"], act: () => board.pan([NUDGE, 0]) },
+    { keys: ["s"], act: () => board.pan([0, -NUDGE]) },
+    { keys: ["d"], act: () => board.pan([-NUDGE, 0]) },
+    { keys: ["0"], act: () => board.follow() },
+    ...board.stage.recording.players.map((id) => ({
+      keys: [`${id}`],
+      act: () => board.follow(id),
+    })),
+    { button: "full", keys: ["f"], act: () => screen.toggleFull() },
+    { button: "panel", keys: ["i"], act: () => screen.showPanel(byId("side").hidden !== false) },
+    { button: "side-call", act: () => screen.showPanel(true, "call") },
+    { button: "side-log", act: () => screen.showPanel(true, "log") },
+    {
+      button: "theme",
+      act: () => screen.setTheme(document.documentElement.dataset.theme !== "dark"),
+    },
+    { button: "dismiss", keys: ["Escape"], act: () => result.dismiss() },
+    { button: "show-legend", keys: ["l"], act: openLegend },
+    { button: "help", keys: ["?"], act: () => typedById("keys", HTMLDialogElement).showModal() },
   ];
 }

@@ -1,14 +1,14 @@
 // The latest kills, in a corner of the board.
 
-import { leadTo } from "#viewer/address.js";
-import { isPlayer, roundOf } from "#viewer/annals.js";
-import { fill, make, part } from "#viewer/dom.js";
-import { who } from "#viewer/sprites.js";
+import { linkToCall } from "#viewer/address.js";
+import { isPlayer, roundOf } from "#viewer/passages.js";
+import { byId, fill, make } from "#viewer/dom.js";
+import { nameTag } from "#viewer/sprites.js";
 
-/** @import {Moment} from "#viewer/annals.js" */
+/** @import {Moment} from "#viewer/passages.js" */
 /** @import {Recording} from "#viewer/recording.js" */
 
-const MOST = 4;
+const MAX_KILLS = 4;
 /** The rounds after its own for which a kill stays. */
 const LINGER = 1;
 
@@ -19,26 +19,36 @@ export class Feed {
   /** @param {Recording} recording */
   constructor(recording) {
     this.recording = recording;
-    /** Of players, and by them. */
-    this.kills = recording.moments.filter(({ id, event }) => event && (isPlayer(id) || isPlayer(event.by)));
+    /** The deaths of players, and those that players caused. */
+    this.kills = recording.moments.filter(
+      ({ id, event }) => event && (isPlayer(id) || isPlayer(event.by)),
+    );
   }
 
   /** @param {number} n */
   show(n) {
     const since = roundOf(this.recording, n) - LINGER;
-    const kills = this.kills.filter((kill) => kill.n <= n && kill.round >= since).slice(-MOST);
-    if (kills.length === this.#rows.size && kills.every((kill) => this.#rows.has(kill))) return;
+    const kills = this.kills.filter((kill) => kill.n <= n && kill.round >= since).slice(-MAX_KILLS);
+    if (kills.length === this.#rows.size && kills.every((kill) => this.#rows.has(kill))) {
+      return;
+    }
     this.#rows = new Map(kills.map((kill) => [kill, this.#rows.get(kill) ?? this.#row(kill)]));
-    fill(part("feed"), ...this.#rows.values());
+    fill(byId("feed"), ...this.#rows.values());
   }
 
   /** @param {Moment} kill */
   #row(kill) {
-    const [{ recording }, { n, id, event }] = [this, kill];
-    const killer = event?.by && event.by !== id ? event.by : undefined;
-    const words = killer ? [who(recording, killer, n), " slays ", who(recording, id, n)] : [who(recording, id, n), event?.type === "forfeit" ? " forfeits" : " dies"];
+    const { recording } = this;
+    const { n, id, event } = kill;
+    const victim = nameTag(recording, id, n);
+    let words = [victim, event?.type === "forfeit" ? " forfeits" : " dies"];
+    if (event?.by && event.by !== id) {
+      words = [nameTag(recording, event.by, n), " slays ", victim];
+    }
+
     const cause = causeOf(recording, kill);
-    return make(`li.${isPlayer(id) ? "major" : ""}`, leadTo(make("a", ...words, cause && ` (${cause})`), n));
+    const link = linkToCall(make("a", ...words, cause && ` (${cause})`), n);
+    return make(isPlayer(id) ? "li.player-death" : "li", link);
   }
 }
 

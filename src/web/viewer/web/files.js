@@ -1,6 +1,6 @@
 // The files that a bot was given, put together as src/engine/game/files writes them.
 
-import { isPlayer } from "#viewer/annals.js";
+import { isPlayer } from "#viewer/passages.js";
 import { pointOf } from "#viewer/recording.js";
 import { Stage } from "#viewer/stage.js";
 
@@ -8,14 +8,19 @@ import { Stage } from "#viewer/stage.js";
 
 export const FILES = ["map", "stats", "state", "rules"];
 
-/** By the kind of a cell's look: its character in `map`, and its record in `state`. */
+/** A cell's character in `map`, by the kind of its look. */
 const SIGNS = /** @type {Record<string, string>} */ ({ wall: "#", pit: "!", trap: "!" });
+/** A cell's record in `state`, by the kind of its look. */
 const RECORDS = /** @type {Record<string, string>} */ ({
-  pit: "trap", trap: "trap", shop: "shop", terrain: "terrain", shrine: "terrain",
+  pit: "trap",
+  trap: "trap",
+  shop: "shop",
+  terrain: "terrain",
+  shrine: "terrain",
 });
 
 export class Files {
-  /** A call behind the page's own. */
+  /** A stage of its own, since a bot's files show the match as it was before the call. */
   #stage;
 
   /** @param {Recording} recording */
@@ -29,45 +34,86 @@ export class Files {
    */
   read(name, n) {
     const stage = this.#stage;
-    if (name === "rules") return stage.recording.rulesFile;
+    if (name === "rules") {
+      return stage.recording.rulesFile;
+    }
     stage.seek(n - 1);
-    if (name === "state") return state(stage);
-    /** @param {number} id */
-    const sign = (id) => (id === stage.recording.frames[n].call?.id ? "@" : isPlayer(id) ? String(id) : "#");
-    return name === "map" ? map(stage, sign) : stats(stage, sign);
+    if (name === "state") {
+      return stateFile(stage);
+    }
+    const reader = stage.recording.frames[n].call?.id;
+    return name === "map" ? mapFile(stage, reader) : statsFile(stage, reader);
   }
 }
 
 /**
- * @param {Stage} stage
- * @param {(id: number) => string} sign
+ * The character that stands for a creature.
+ * @param {number} id
+ * @param {number | undefined} reader The player that is given the file.
  */
-function map(stage, sign) {
-  const { width, height, looks } = stage.recording;
-  const signs = Array.from(stage.cells, (look) => SIGNS[looks[look].kind] ?? " ");
-  const records = stage.parts.flatMap((lines = []) => lines.filter((line) => line.startsWith("creature,")));
-  for (const [, id, x, y] of records.map((line) => line.split(",").map(Number))) signs[y * width + x] = sign(id);
-  return Array.from({ length: height }, (_, y) => `${signs.slice(y * width, (y + 1) * width).join("")}\n`).join("");
+function signOf(id, reader) {
+  if (id === reader) {
+    return "@";
+  }
+  return isPlayer(id) ? String(id) : "#";
 }
 
 /**
  * @param {Stage} stage
- * @param {(id: number) => string} sign
+ * @param {number | undefined} reader
  */
-function stats(stage, sign) {
-  return stage.living().map(([id, , hp]) => (isPlayer(id) ? `${sign(id)},${hp}HP\n` : "")).join("");
+function mapFile(stage, reader) {
+  const { width, height, looks } = stage.recording;
+  const signs = Array.from(stage.cells, (look) => SIGNS[looks[look].kind] ?? " ");
+  for (const line of stage.parts.flatMap((lines = []) => lines)) {
+    if (line.startsWith("creature,")) {
+      const [, id, x, y] = line.split(",").map(Number);
+      signs[y * width + x] = signOf(id, reader);
+    }
+  }
+
+  let text = "";
+  for (let y = 0; y < height; y++) {
+    text += `${signs.slice(y * width, (y + 1) * width).join("")}\n`;
+  }
+  return text;
+}
+
+/**
+ * @param {Stage} stage
+ * @param {number | undefined} reader
+ */
+function statsFile(stage, reader) {
+  const players = stage.living().filter(({ id }) => isPlayer(id));
+  return players.map(({ id, hp }) => `${signOf(id, reader)},${hp}HP\n`).join("");
 }
 
 /** @param {Stage} stage */
-function state({ recording, parts, cells, closing }) {
-  const [round, order, own = [], options = [], things = [], remembered = [], ...creatures] = parts;
-  /** @type {string[]} */
-  const tiles = [];
-  cells.forEach((look, cell) => {
+function stateFile(stage) {
+  const { recording } = stage;
+  const [round, order, own = [], options = [], things = [], remembered = [], ...creatures] =
+    stage.parts;
+  const creatureRecords = creatures.flatMap((lines = []) => lines);
+  const tiles = recording.fog ? remembered : tileRecords(stage);
+  const closing = stage.closing.map((cell) => `closing,${pointOf(recording, cell)}`);
+  const lines = [round, order, own, creatureRecords, options, tiles, things, closing].flat();
+  return `${lines.join("\n")}\n`;
+}
+
+/**
+ * The records of `state` for all the traps, shops and terrain of the map.
+ * @param {Stage} stage
+ */
+function tileRecords({ recording, cells }) {
+  const lines = [];
+  for (const [cell, look] of cells.entries()) {
     const { kind, id, used } = recording.looks[look];
     const record = RECORDS[kind];
-    if (record) tiles.push(`${record},${pointOf(recording, cell)},${id}${record === "terrain" ? `,${used ? 0 : 1}` : ""}`);
-  });
-  const closes = closing.map((cell) => `closing,${pointOf(recording, cell)}`);
-  return `${[round, order, own, ...creatures.map((lines = []) => lines), options, recording.fog ? remembered : tiles, things, closes].flat().join("\n")}\n`;
+    if (record === "terrain") {
+      lines.push(`${record},${pointOf(recording, cell)},${id},${used ? 0 : 1}`);
+    } else if (record) {
+      lines.push(`${record},${pointOf(recording, cell)},${id}`);
+    }
+  }
+  return lines;
 }

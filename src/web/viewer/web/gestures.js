@@ -1,5 +1,7 @@
 // Dragging, pinching, tapping and the wheel, from a mouse or from fingers.
 
+import { clamp } from "#viewer/dom.js";
+
 /** @import {Point} from "#viewer/recording.js" */
 
 /** Pixels that a press may wander and still be a tap. */
@@ -17,6 +19,7 @@ export function pixelOf(element, { clientX, clientY }) {
 }
 
 /**
+ * Calls one of `on` for each gesture that is made on `surface`.
  * @param {HTMLElement} surface
  * @param {object} on
  * @param {(by: Point) => void} on.pan
@@ -29,34 +32,60 @@ export function watchGestures(surface, on) {
   let isTap = false;
 
   surface.onpointerdown = (event) => {
-    if (event.button !== 0) return;
+    if (event.button !== 0) {
+      return;
+    }
     surface.setPointerCapture(event.pointerId);
-    isTap = pressed.set(event.pointerId, pixelOf(surface, event)).size === 1;
+    pressed.set(event.pointerId, pixelOf(surface, event));
+    isTap = pressed.size === 1;
   };
   surface.onpointermove = (event) => {
-    const [from, to] = [pressed.get(event.pointerId), pixelOf(surface, event)];
-    if (!from || (isTap && distance(from, to) < WOBBLE)) return;
+    const from = pressed.get(event.pointerId);
+    const to = pixelOf(surface, event);
+    if (!from || (isTap && distance(from, to) < WOBBLE)) {
+      return;
+    }
     isTap = false;
     pressed.set(event.pointerId, to);
     on.pan([(to[0] - from[0]) / pressed.size, (to[1] - from[1]) / pressed.size]);
     const other = [...pressed.values()].find((at) => at !== to);
-    if (!other || !distance(from, other)) return;
-    on.zoom(distance(to, other) / distance(from, other), [(to[0] + other[0]) / 2, (to[1] + other[1]) / 2]);
+    if (!other || !distance(from, other)) {
+      return;
+    }
+    on.zoom(distance(to, other) / distance(from, other), [
+      (to[0] + other[0]) / 2,
+      (to[1] + other[1]) / 2,
+    ]);
   };
   surface.onpointerup = (event) => {
-    if (pressed.delete(event.pointerId) && isTap) on.tap(pixelOf(surface, event));
+    if (pressed.delete(event.pointerId) && isTap) {
+      on.tap(pixelOf(surface, event));
+    }
   };
   surface.onpointercancel = (event) => pressed.delete(event.pointerId);
   surface.onwheel = (event) => {
     event.preventDefault();
-    // A pinch on a touchpad comes as small turns of the wheel, with Ctrl.
-    const rate = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? (event.ctrlKey ? 0.01 : 0.002) : 0.06;
-    on.zoom(Math.exp(Math.max(-0.5, Math.min(0.5, -event.deltaY * rate))), pixelOf(surface, event));
+    on.zoom(zoomFactor(event), pixelOf(surface, event));
   };
+}
+
+/**
+ * By how much a turn of the wheel zooms.
+ * @param {WheelEvent} event
+ */
+function zoomFactor({ deltaMode, deltaY, ctrlKey }) {
+  let rate = 0.06;
+  if (deltaMode === WheelEvent.DOM_DELTA_PIXEL) {
+    // A pinch on a touchpad comes as small turns of the wheel, with Ctrl.
+    rate = ctrlKey ? 0.01 : 0.002;
+  }
+  return Math.exp(clamp(-deltaY * rate, -0.5, 0.5));
 }
 
 /**
  * @param {Point} a
  * @param {Point} b
  */
-const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+function distance(a, b) {
+  return Math.hypot(a[0] - b[0], a[1] - b[1]);
+}

@@ -4,17 +4,30 @@
 
 /** The table of each kind of chip or bar. */
 const TABLES = /** @type {Record<string, string>} */ ({
-  class: "creatures", shield: "statuses", status: "statuses", trait: "statuses", part: "parts", ability: "abilities",
-  cooldown: "abilities", gear: "items", bag: "items",
+  class: "creatures",
+  shield: "statuses",
+  status: "statuses",
+  trait: "statuses",
+  part: "parts",
+  ability: "abilities",
+  cooldown: "abilities",
+  gear: "items",
+  bag: "items",
 });
 
 /**
+ * What the thing with this name does, if the glossary has it.
  * @param {Recording} recording
  * @param {string} name
  * @param {string} [table] Without one, any will do.
  */
-export function about(recording, name, table) {
-  return recording.glossary.find(([its, known]) => known === name && its === (table ?? its))?.[2];
+export function explain(recording, name, table) {
+  for (const [entryTable, entryName, text] of recording.glossary) {
+    if (entryName === name && (table === undefined || entryTable === table)) {
+      return text;
+    }
+  }
+  return undefined;
 }
 
 /**
@@ -22,9 +35,11 @@ export function about(recording, name, table) {
  * @param {string} kind
  * @param {string} label
  */
-export function aboutChip(recording, kind, label) {
-  if (kind === "immunity") return "it is immune to this for now";
-  return kind in TABLES ? about(recording, label, TABLES[kind]) : undefined;
+export function explainChip(recording, kind, label) {
+  if (kind === "immunity") {
+    return "it is immune to this for now";
+  }
+  return kind in TABLES ? explain(recording, label, TABLES[kind]) : undefined;
 }
 
 /**
@@ -32,4 +47,6 @@ export function aboutChip(recording, kind, label) {
  * @param {string} name
  * @param {string | undefined} text
  */
-export const entry = (name, text) => (text ? `${name}\n${text}` : name);
+export function tooltipEntry(name, text) {
+  return text ? `${name}\n${text}` : name;
+}

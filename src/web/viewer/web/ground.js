@@ -1,7 +1,8 @@
-// The ground under the creatures. It is costly to draw, so its pictures are kept until the cells or the view change.
+// The ground under the creatures. It is costly to draw, so its pictures are kept until the cells or
+// the view change.
 
 import { DETAILED } from "#viewer/camera.js";
-import { prepare } from "#viewer/dom.js";
+import { prepareCanvas } from "#viewer/dom.js";
 import { drawCell, tintOf } from "#viewer/terrain.js";
 
 /** @import {Camera} from "#viewer/camera.js" */
@@ -28,17 +29,20 @@ export class Ground {
 
   /** The whole map, with a pixel for each cell. */
   overview() {
-    const { recording, cells, groundFrom } = this.stage;
-    if (this.#overviewFrom === groundFrom) return this.#overview;
-    this.#overviewFrom = groundFrom;
-    const tints = recording.looks.map((look) => {
-      const [red, green, blue] = [1, 3, 5].map((at) => parseInt(this.colours(tintOf(look)).slice(at, at + 2), 16));
-      return new Uint32Array(Uint8Array.of(red, green, blue, 255).buffer)[0];
-    });
+    const { recording, cells, groundChangedAt } = this.stage;
+    if (this.#overviewFrom === groundChangedAt) {
+      return this.#overview;
+    }
+    this.#overviewFrom = groundChangedAt;
+    const tints = recording.looks.map((look) => packedPixel(this.colours(tintOf(look))));
     const image = new ImageData(recording.width, recording.height);
     const pixels = new Uint32Array(image.data.buffer);
-    for (let cell = 0; cell < cells.length; cell++) pixels[cell] = tints[cells[cell]];
-    Object.assign(this.#overview, { width: recording.width, height: recording.height }).getContext("2d")?.putImageData(image, 0, 0);
+    for (let cell = 0; cell < cells.length; cell++) {
+      pixels[cell] = tints[cells[cell]];
+    }
+    this.#overview.width = recording.width;
+    this.#overview.height = recording.height;
+    this.#overview.getContext("2d")?.putImageData(image, 0, 0);
     return this.#overview;
   }
 
@@ -47,25 +51,43 @@ export class Ground {
    * @param {Camera} camera
    */
   draw(pen, camera) {
-    const [{ cell, origin }, { width, height }] = [camera, this.stage.recording];
+    const { cell, origin } = camera;
+    const { width, height } = this.stage.recording;
     pen.imageSmoothingEnabled = cell * devicePixelRatio < 2;
     if (cell < DETAILED) {
       pen.drawImage(this.overview(), ...origin, width * cell, height * cell);
       return;
     }
-    const [seen, held] = [camera.window(), this.#detailOf];
-    const isInside = seen.left >= held.left && seen.top >= held.top && seen.right <= held.right && seen.bottom <= held.bottom;
-    if (!isInside || held.cell !== cell || held.from !== this.stage.groundFrom) this.#drawDetail(camera);
+
+    const seen = camera.window();
+    const drawn = this.#detailOf;
+    const isInside =
+      seen.left >= drawn.left &&
+      seen.top >= drawn.top &&
+      seen.right <= drawn.right &&
+      seen.bottom <= drawn.bottom;
+    if (!isInside || drawn.cell !== cell || drawn.from !== this.stage.groundChangedAt) {
+      this.#drawDetail(camera);
+    }
     const { left, top, right, bottom } = this.#detailOf;
-    pen.drawImage(this.#detail, ...camera.toScreen([left, top]), (right - left) * cell, (bottom - top) * cell);
+    pen.drawImage(
+      this.#detail,
+      ...camera.toScreen([left, top]),
+      (right - left) * cell,
+      (bottom - top) * cell,
+    );
   }
 
   /** @param {Camera} camera */
   #drawDetail(camera) {
     const { cell } = camera;
-    this.#detailOf = { from: this.stage.groundFrom, cell, ...camera.window(Math.ceil(MARGIN / cell)) };
+    this.#detailOf = {
+      from: this.stage.groundChangedAt,
+      cell,
+      ...camera.window(Math.ceil(MARGIN / cell)),
+    };
     const { left, top, right, bottom } = this.#detailOf;
-    const pen = prepare(this.#detail, (right - left) * cell, (bottom - top) * cell);
+    const pen = prepareCanvas(this.#detail, (right - left) * cell, (bottom - top) * cell);
     const size = cell * devicePixelRatio;
     for (let y = top; y < bottom; y++) {
       for (let x = left; x < right; x++) {
@@ -74,4 +96,13 @@ export class Ground {
       }
     }
   }
+}
+
+/**
+ * A colour as the four bytes of an opaque pixel, read as one number.
+ * @param {string} colour As `#rrggbb`.
+ */
+function packedPixel(colour) {
+  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+  return new Uint32Array(Uint8Array.of(red, green, blue, 255).buffer)[0];
 }

@@ -1,27 +1,28 @@
 // One call: what the bot saw, what it said, and how long it took.
 
-import { leadTo } from "#viewer/address.js";
-import { passagesOf } from "#viewer/annals.js";
-import { bar, button, fill, make, part, set, tabs } from "#viewer/dom.js";
+import { linkToCall } from "#viewer/address.js";
+import { passagesOf } from "#viewer/passages.js";
+import { bar, button, byId, fill, make, setAttributes } from "#viewer/dom.js";
 import { Figures } from "#viewer/figures.js";
 import { FILES, Files } from "#viewer/files.js";
-import { brief, marksOf } from "#viewer/marks.js";
-import { readable } from "#viewer/reader.js";
+import { marksOf, shortNumber } from "#viewer/marks.js";
+import { copyableText } from "#viewer/reader.js";
 import { sheet } from "#viewer/sheet.js";
 import { heatRange } from "#viewer/sketch.js";
-import { who } from "#viewer/sprites.js";
+import { nameTag } from "#viewer/sprites.js";
+import { Tabs } from "#viewer/tabs.js";
 import { blows, sentences, upkeep } from "#viewer/words.js";
 
 /** @import {Board} from "#viewer/board.js" */
 /** @import {Call, Recording} from "#viewer/recording.js" */
 
-const MOST_MALFORMED = 5;
-const SHEET = FILES.length + 1;
+const MAX_MALFORMED = 5;
+const SHEET_TAB = FILES.length + 1;
 /** A line of a built-in bot's notes: a score, a command and its aim. */
 const SCORE = /^(-?\d+) ([A-Z][^:]*): (.*)$/;
 
 export class Inspector {
-  #tabs = tabs(part("call-tabs"), ["Answer", ...FILES, "Sheet"], () => this.show());
+  #tabs = new Tabs(byId("call-tabs"), ["Answer", ...FILES, "Sheet"], () => this.show());
   /** @type {number | undefined} Whose sheet is shown, in place of that of whoever acts. */
   #picked;
   #files;
@@ -38,23 +39,29 @@ export class Inspector {
   /** @param {number | undefined} id A creature that was clicked on. */
   pick(id) {
     this.#picked = id;
-    this.#tabs.pick(id ? SHEET : this.#tabs.picked);
+    this.#tabs.pick(id ? SHEET_TAB : this.#tabs.picked);
   }
 
   show() {
     const { recording, frame, n } = this.stage;
     const { call } = frame;
-    fill(part("call-body"), ...this.#body(call));
+    fill(byId("call-body"), ...this.#body(call));
     if (!call) {
-      fill(part("call-head"), make("b", "Before the first call"));
+      fill(byId("call-head"), make("b", "Before the first call"));
       return;
     }
-    const link = set(leadTo(make("a", `call ${n}`), n), { title: "A link to this call" });
+    const link = setAttributes(linkToCall(make("a", `call ${n}`), n), {
+      title: "A link to this call",
+    });
     fill(
-      part("call-head"),
-      make("p.row", who(recording, call.id, n), make("span.dim", `round ${call.round} · `, link)),
+      byId("call-head"),
       make(
-        "p.row",
+        "p.call-row",
+        nameTag(recording, call.id, n),
+        make("span.dim", `round ${call.round} · `, link),
+      ),
+      make(
+        "p.call-row",
         call.command ? make("code.command", call.command) : make("code.command.bad", call.fault),
         make("span.dim", `with ${call.ep} EP`),
       ),
@@ -64,52 +71,77 @@ export class Inspector {
 
   /** @param {Call} [call] */
   #body(call) {
-    const [{ recording }, tab] = [this.stage, this.#tabs.picked];
-    if (tab === SHEET) return [sheet(this.stage, this.#picked ?? this.stage.actor)];
-    if (!call) return [make("h3", "Turn order"), ...recording.order.map((id) => make("p", who(recording, id)))];
+    const { recording } = this.stage;
+    const tab = this.#tabs.picked;
+    if (tab === SHEET_TAB) {
+      return [sheet(this.stage, this.#picked ?? this.stage.actor)];
+    }
+    if (!call) {
+      return [
+        make("h3", "Turn order"),
+        ...recording.order.map((id) => make("p", nameTag(recording, id))),
+      ];
+    }
     return tab ? this.#file(call, FILES[tab - 1]) : this.#answer(call);
   }
 
-  /** @param {Call} call */
+  /**
+   * The first tab: what the bot said, and what came of it.
+   * @param {Call} call
+   */
   #answer(call) {
-    const [{ recording, n }, { id, remark, fault, stdout, stderr = "", time }] = [this.stage, call];
-    const scores = stderr.split("\n").map((line) => SCORE.exec(line));
-    const scored = !time && scores.some(Boolean);
-    const notes = scored ? stderr.split("\n").filter((_, line) => !scores[line]).join("\n") : stderr;
-    const told = sentences(recording, passagesOf(recording.frames, n)[0], id);
-    return [
+    const { recording, n } = this.stage;
+    const { id, remark, fault, time } = call;
+    const outcome = sentences(recording, passagesOf(recording.frames, n)[0], id);
+    const children = [
       remark && make(fault ? "p.bad" : "p.warn", remark),
-      told.length > 0 && make("p", ...told),
+      outcome.length > 0 && make("p", ...outcome),
       ...blows(recording, n),
-      ...(stdout === undefined ? [] : stdout ? readable("Standard output", stdout) : [make("p.dim", "It printed nothing.")]),
-      ...(scored ? [make("h3", "Scores"), chart(scores.filter((score) => score !== null))] : []),
-      ...(notes ? readable(time ? "Standard error" : "Notes", notes) : []),
+      ...standardOutput(call),
+      ...standardError(call),
       ...this.#figures.plots(id),
       ...this.#marks(call),
       ...upkeep(recording, n),
       time && make("p.dim", make("code", `SCRIPTBOT_SEED=${recording.frames[n - 1].seed}`)),
-    ].filter((child) => child !== "");
+    ];
+    return children.filter((child) => child !== "");
   }
 
-  /** @param {Call} call */
+  /**
+   * The lines with which the bot drew, and what is wrong with any of them.
+   * @param {Call} call
+   */
   #marks(call) {
-    const [{ board }, marks] = [this, marksOf(this.stage.recording, call)];
-    if (!marks) return [];
-    const [heading, text] = readable("Marks", call.marks ?? "", "marks");
-    const toggle = button("small.drawn", () => {
-      board.toggleMarks();
-      toggle.ariaPressed = String(board.showsMarks);
-    }, "Draw");
-    heading.firstElementChild?.after(set(toggle, { "aria-pressed": String(board.showsMarks) }));
-    const [least, most] = heatRange(marks).map(brief);
-    const rest = marks.malformed.length - MOST_MALFORMED;
+    const marks = marksOf(this.stage.recording, call);
+    if (!marks) {
+      return [];
+    }
+
+    const [heading, text] = copyableText("Marks", call.marks ?? "", "marks");
+    heading.firstElementChild?.after(this.#drawButton());
+    const [least, most] = heatRange(marks).map(shortNumber);
+    const rest = marks.malformed.length - MAX_MALFORMED;
     return [
       heading,
-      marks.heat.size > 0 && make("p.scale", `heat ${least}`, make("i"), most),
-      ...marks.malformed.slice(0, MOST_MALFORMED).map(({ line, why }) => make("p.malformed.warn", `Malformed, since ${why}: `, make("code", line))),
+      marks.heat.size > 0 && make("p.heat-scale", `heat ${least}`, make("i"), most),
+      ...marks.malformed.slice(0, MAX_MALFORMED).map(malformedNote),
       rest > 0 && make("p.warn", `and ${rest} more`),
       text,
     ];
+  }
+
+  /** Makes the button that turns the bots' marks on and off. */
+  #drawButton() {
+    const { board } = this;
+    const toggle = button(
+      "small.drawn",
+      () => {
+        board.toggleMarks();
+        toggle.ariaPressed = String(board.showsMarks);
+      },
+      "Draw",
+    );
+    return setAttributes(toggle, { "aria-pressed": String(board.showsMarks) });
   }
 
   /**
@@ -118,30 +150,87 @@ export class Inspector {
    */
   #file(call, name) {
     const { recording, n } = this.stage;
-    if (!recording.players.includes(call.id)) return [make("p.dim", "The referee plays this creature, so it reads no files.")];
-    return readable(`${name} at call ${n}`, this.#files.read(name, n), "file");
+    if (!recording.players.includes(call.id)) {
+      return [make("p.dim", "The referee plays this creature, so it reads no files.")];
+    }
+    return copyableText(`${name} at call ${n}`, this.#files.read(name, n), "file");
   }
 }
 
+/** @param {{line: string, why: string}} mark */
+function malformedNote({ line, why }) {
+  return make("p.malformed.warn", `Malformed, since ${why}: `, make("code", line));
+}
+
 /**
+ * Shows what the bot printed, unless that was just its command.
+ * @param {Call} call
+ */
+function standardOutput({ stdout }) {
+  if (stdout === undefined) {
+    return [];
+  }
+  return stdout ? copyableText("Standard output", stdout) : [make("p.dim", "It printed nothing.")];
+}
+
+/**
+ * Shows a process's standard error, or a built-in bot's notes with its scores as a chart.
+ * @param {Call} call
+ */
+function standardError({ stderr = "", time }) {
+  if (time) {
+    return stderr ? copyableText("Standard error", stderr) : [];
+  }
+
+  const lines = stderr.split("\n");
+  const scores = lines.map((line) => SCORE.exec(line)).filter((score) => score !== null);
+  const notes = lines.filter((line) => !SCORE.test(line)).join("\n");
+  const children = [];
+  if (scores.length > 0) {
+    children.push(make("h3", "Scores"), scoreChart(scores));
+  }
+  if (notes) {
+    children.push(...copyableText("Notes", notes));
+  }
+  return children;
+}
+
+/** @param {number} microseconds */
+function ms(microseconds) {
+  const decimals = microseconds < 1e4 ? 2 : 0;
+  return `${Number((microseconds / 1000).toFixed(decimals))} ms`;
+}
+
+/**
+ * Shows how much of its time a call took.
  * @param {Recording} recording
  * @param {Call} call
  * @param {[cpu: number, clock: number]} time
  */
 function timing({ limit }, { fault }, [cpu, clock]) {
-  /** @param {number} micros */
-  const ms = (micros) => `${Number((micros / 1000).toFixed(micros < 1e4 ? 2 : 0))} ms`;
-  const tone = fault === "timeout" ? "bad" : cpu > limit / 2 ? "warn" : "good";
+  let tone = "good";
+  if (fault === "timeout") {
+    tone = "bad";
+  } else if (cpu > limit / 2) {
+    tone = "warn";
+  }
   const words = make("p.dim", `${ms(cpu)} of ${ms(limit)} CPU time · ${ms(clock)} on the clock`);
-  return set(make("div.timing", words, bar(cpu / limit)), { style: `--tone:var(--${tone})` });
+  return setAttributes(make("div.timing", words, bar(cpu / limit)), {
+    style: `--tone:var(--${tone})`,
+  });
 }
 
 /** @param {RegExpExecArray[]} scores */
-function chart(scores) {
+function scoreChart(scores) {
   const best = Math.max(1, ...scores.map(([, score]) => Number(score)));
   const rows = scores.map(([, score, command, aim]) => {
-    const row = make("li.score", make("b", score), make("code", command), make("span", aim));
-    return set(row, { style: `--share:${Math.max(0, (100 * Number(score)) / best)}%` });
+    const row = make(
+      "li.command-score",
+      make("b", score),
+      make("code", command),
+      make("span", aim),
+    );
+    return setAttributes(row, { style: `--share:${Math.max(0, (100 * Number(score)) / best)}%` });
   });
   return make("ol", ...rows);
 }

@@ -2,72 +2,99 @@
 
 import { fragment, match, readAddress } from "#viewer/address.js";
 import { control } from "#viewer/controls.js";
-import { clamp, fill, make, part, set } from "#viewer/dom.js";
+import { byId, clamp, fill, make, setAttributes } from "#viewer/dom.js";
 import { isEmbedded, load } from "#viewer/recording.js";
 import { Screen } from "#viewer/screen.js";
 
+/** @import {Playback} from "#viewer/playback.js" */
 /** @import {Recording} from "#viewer/recording.js" */
 
-const night = matchMedia("(prefers-color-scheme: dark)");
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
-/** @param {Recording} recording */
-function introduce(recording) {
+/**
+ * Writes the title and the terms of the match, and shows the viewer.
+ * @param {Recording} recording
+ */
+function showHeading(recording) {
   const names = recording.players.map((id) => recording.roles[id].name).join(" v ");
   document.title = isEmbedded ? `${names} on ${recording.map}` : `Match ${match}: ${names}`;
-  fill(part("title"), isEmbedded ? recording.map : `Match ${match}`);
-  const digest = set(make("span.digest", `digest ${recording.digest.slice(0, 8)}`), { title: recording.digest });
+  fill(byId("title"), isEmbedded ? recording.map : `Match ${match}`);
+  const digest = setAttributes(make("span.digest", `digest ${recording.digest.slice(0, 8)}`), {
+    title: recording.digest,
+  });
   const terms = `${isEmbedded ? "" : `${recording.map} · `}${recording.rules} rules · seed ${recording.seed} `;
-  fill(part("terms"), terms, recording.whole ? digest : make("b.warn", "cut short"));
-  part("back").hidden = isEmbedded;
-  part("notice").hidden = true;
-  part("viewer").hidden = false;
+  fill(byId("terms"), terms, recording.whole ? digest : make("b.warn", "cut short"));
+  byId("back").hidden = isEmbedded;
+  byId("notice").hidden = true;
+  byId("viewer").hidden = false;
 }
 
 /**
  * The call that the address names.
  * @param {Recording} recording
  */
-function linked({ moments, players, last }) {
+function linkedCall({ moments, players, last }) {
   const { call, fault } = readAddress();
-  const own = moments.filter(({ id }) => fault !== undefined && id === players[fault]);
-  return clamp(call ?? own.find(({ event }) => !event)?.n ?? 0, 0, last);
+  const firstFault = moments.find(
+    ({ id, event }) => !event && fault !== undefined && id === players[fault],
+  );
+  return clamp(call ?? firstFault?.n ?? 0, 0, last);
+}
+
+let addressTimer = 0;
+
+/**
+ * Makes the address link to the call that is shown. Browsers limit how often it may change, so this
+ * waits for a rest.
+ * @param {Playback} playback
+ */
+function updateAddress({ recording, n, playing, spoilers }) {
+  clearTimeout(addressTimer);
+  const asked = readAddress();
+  const isCallRight = playing || n === linkedCall(recording);
+  if (asked.match === match && asked.spoilers === spoilers && isCallRight) {
+    return;
+  }
+  addressTimer = setTimeout(() => history.replaceState(null, "", fragment(n, spoilers)), 150);
 }
 
 /** @param {Recording} recording */
 function run(recording) {
-  let addressing = 0;
-  const screen = new Screen(recording, () => {
-    // Browsers limit how often the address may change, so it waits for a rest.
-    clearTimeout(addressing);
-    const { n, playing, spoilers } = screen.playback;
-    const asked = readAddress();
-    if (asked.match === match && asked.spoilers === spoilers && (playing || n === linked(recording))) return;
-    addressing = setTimeout(() => history.replaceState(null, "", fragment(n, spoilers)), 150);
-  });
+  /** @type {Screen} */
+  const screen = new Screen(recording, () => updateAddress(screen.playback));
   const { playback } = screen;
   control(screen);
-  night.onchange = () => screen.dress(night.matches);
+  prefersDark.onchange = () => screen.setTheme(prefersDark.matches);
   window.addEventListener("hashchange", () => {
     const { spoilers } = readAddress();
-    playback.go(linked(recording));
-    if (!spoilers) playback.spoil(false);
+    playback.go(linkedCall(recording));
+    if (!spoilers) {
+      playback.setSpoilers(false);
+    }
   });
-  [playback.n, playback.spoilers] = [linked(recording), readAddress().spoilers];
+  playback.n = linkedCall(recording);
+  playback.spoilers = readAddress().spoilers;
   screen.begin(readAddress().fault !== undefined);
 }
 
-document.documentElement.dataset.theme = night.matches ? "dark" : "light";
+document.documentElement.dataset.theme = prefersDark.matches ? "dark" : "light";
+// An address that names another match needs another recording.
 window.addEventListener("hashchange", (event) => {
-  if (isEmbedded || (readAddress().match ?? match) === match) return;
+  if (isEmbedded || (readAddress().match ?? match) === match) {
+    return;
+  }
   event.stopImmediatePropagation();
   location.reload();
 });
 try {
   const recording = await load(match);
-  introduce(recording);
+  showHeading(recording);
   run(recording);
 } catch (error) {
-  part("viewer").hidden = true;
-  part("notice").hidden = false;
-  fill(part("notice"), `This page cannot be shown: ${error instanceof Error ? error.message : error}.`);
+  byId("viewer").hidden = true;
+  byId("notice").hidden = false;
+  fill(
+    byId("notice"),
+    `This page cannot be shown: ${error instanceof Error ? error.message : error}.`,
+  );
 }

@@ -1,4 +1,5 @@
-// Reading the lines with which a bot draws on the board and reports figures. docs/viewer.md has their syntax.
+// Reading the lines with which a bot draws on the board and reports figures. docs/viewer.md has
+// their syntax.
 
 /** @import {Call, Recording, Point} from "#viewer/recording.js" */
 
@@ -12,13 +13,26 @@
  * @property {{line: string, why: string}[]} malformed
  */
 
-const COLOURS = new Map(Object.entries({
-  red: "bad", orange: "p2", yellow: "gold", green: "good", blue: "accent", purple: "magic", grey: "steel", gray: "steel",
-}));
+/** The theme's colour for each that a bot can name. */
+const COLOURS = new Map(
+  Object.entries({
+    red: "bad",
+    orange: "p2",
+    yellow: "gold",
+    green: "good",
+    blue: "accent",
+    purple: "magic",
+    grey: "steel",
+    gray: "steel",
+  }),
+);
 
 class Malformed extends Error {}
 
-/** @type {{call?: Call, marks?: Marks}} The board asks for the same call's with every picture. */
+/**
+ * @type {{call?: Call, marks?: Marks}} The marks that were parsed last. The board asks for them
+ * with every picture.
+ */
 let latest = {};
 
 /**
@@ -26,7 +40,9 @@ let latest = {};
  * @param {Call} [call]
  */
 export function marksOf(recording, call) {
-  if (latest.call !== call) latest = { call, marks: call?.marks ? parse(recording, call.marks.split("\n")) : undefined };
+  if (latest.call !== call) {
+    latest = { call, marks: call?.marks ? parse(recording, call.marks.split("\n")) : undefined };
+  }
   return latest.marks;
 }
 
@@ -38,13 +54,17 @@ export function marksOf(recording, call) {
 export function figuresOf(recording, id) {
   /** @type {Map<string, [n: number, value: number][]>} */
   const series = new Map();
-  recording.frames.forEach(({ call }, n) => {
-    if (call?.id !== id || !call.marks) return;
-    for (const [name, value] of parse(recording, call.marks.match(/^::figure .*/gm) ?? []).figures) {
-      if (!series.has(name)) series.set(name, []);
-      series.get(name)?.push([n, value]);
+  for (const [n, { call }] of recording.frames.entries()) {
+    if (call?.id !== id || !call.marks) {
+      continue;
     }
-  });
+    const lines = call.marks.match(/^::figure .*/gm) ?? [];
+    for (const [name, value] of parse(recording, lines).figures) {
+      const points = series.get(name) ?? [];
+      points.push([n, value]);
+      series.set(name, points);
+    }
+  }
   return series;
 }
 
@@ -54,12 +74,21 @@ export function figuresOf(recording, id) {
  */
 function parse(recording, lines) {
   /** @type {Marks} */
-  const marks = { cells: [], paths: [], heat: new Map(), labels: [], figures: new Map(), malformed: [] };
+  const marks = {
+    cells: [],
+    paths: [],
+    heat: new Map(),
+    labels: [],
+    figures: new Map(),
+    malformed: [],
+  };
   for (const line of lines) {
     try {
-      add(marks, recording, line.trim().split(/\s+/));
+      addLine(marks, recording, line.trim().split(/\s+/));
     } catch (error) {
-      if (!(error instanceof Malformed)) throw error;
+      if (!(error instanceof Malformed)) {
+        throw error;
+      }
       marks.malformed.push({ line, why: error.message });
     }
   }
@@ -72,25 +101,41 @@ function parse(recording, lines) {
  * @param {Recording} recording
  * @param {string[]} words
  */
-function add(marks, recording, [verb, ...words]) {
-  if (words.length === 0) throw new Malformed(`nothing follows ${verb}`);
+function addLine(marks, recording, [verb, ...words]) {
+  if (words.length === 0) {
+    throw new Malformed(`nothing follows ${verb}`);
+  }
   if (verb === "::label") {
-    const at = point(recording, words[0]);
-    if (words.length < 2) throw new Malformed("the label has no text");
+    const at = parsePoint(recording, words[0]);
+    if (words.length < 2) {
+      throw new Malformed("the label has no text");
+    }
     marks.labels.push({ at, text: words.slice(1).join(" ") });
   } else if (verb === "::figure") {
-    for (const [name, value] of words.map((word) => pair(word, "NAME=NUMBER"))) marks.figures.set(name, value);
+    for (const [name, value] of words.map((word) => parsePair(word, "NAME=NUMBER"))) {
+      marks.figures.set(name, value);
+    }
   } else if (verb === "::heat") {
-    const pairs = words.map((word) => pair(word, "X,Y=VALUE"));
-    const cells = pairs.map(([place]) => point(recording, place)).map(([x, y]) => y * recording.width + x);
-    cells.forEach((cell, index) => marks.heat.set(cell, pairs[index][1]));
+    const pairs = words.map((word) => parsePair(word, "X,Y=VALUE"));
+    const cells = pairs
+      .map(([place]) => parsePoint(recording, place))
+      .map(([x, y]) => y * recording.width + x);
+    for (const [index, cell] of cells.entries()) {
+      marks.heat.set(cell, pairs[index][1]);
+    }
   } else {
     const name = /^[a-z]+$/i.test(words[words.length - 1]) ? words.pop() : undefined;
     const colour = name && COLOURS.get(name.toLowerCase());
-    if (name && !colour) throw new Malformed(`${name} is none of the colours ${[...COLOURS.keys()].join(", ")}`);
-    const points = words.map((word) => point(recording, word));
-    if (points.length === 0) throw new Malformed("it names no cell");
-    (verb === "::path" ? marks.paths : marks.cells).push({ points, colour });
+    if (name && !colour) {
+      throw new Malformed(`${name} is none of the colours ${[...COLOURS.keys()].join(", ")}`);
+    }
+
+    const points = words.map((word) => parsePoint(recording, word));
+    if (points.length === 0) {
+      throw new Malformed("it names no cell");
+    }
+    const shapes = verb === "::path" ? marks.paths : marks.cells;
+    shapes.push({ points, colour });
   }
 }
 
@@ -99,10 +144,14 @@ function add(marks, recording, [verb, ...words]) {
  * @param {string} word
  * @returns {Point}
  */
-function point({ width, height }, word) {
-  if (!/^-?\d+,-?\d+$/.test(word)) throw new Malformed(`${word} is not X,Y`);
+function parsePoint({ width, height }, word) {
+  if (!/^-?\d+,-?\d+$/.test(word)) {
+    throw new Malformed(`${word} is not X,Y`);
+  }
   const [x, y] = word.split(",").map(Number);
-  if (x < 0 || y < 0 || x >= width || y >= height) throw new Malformed(`${word} is off the map`);
+  if (x < 0 || y < 0 || x >= width || y >= height) {
+    throw new Malformed(`${word} is off the map`);
+  }
   return [x, y];
 }
 
@@ -111,10 +160,14 @@ function point({ width, height }, word) {
  * @param {string} shape What it should look like.
  * @returns {[string, number]}
  */
-function pair(word, shape) {
+function parsePair(word, shape) {
   const [, key, value] = /^([^=]+)=(.+)$/.exec(word) ?? [];
-  if (!key) throw new Malformed(`${word} is not ${shape}`);
-  if (!Number.isFinite(Number(value))) throw new Malformed(`${value} is not a finite number`);
+  if (!key) {
+    throw new Malformed(`${word} is not ${shape}`);
+  }
+  if (!Number.isFinite(Number(value))) {
+    throw new Malformed(`${value} is not a finite number`);
+  }
   return [key, Number(value)];
 }
 
@@ -122,9 +175,11 @@ function pair(word, shape) {
  * A bot's number in few characters, such as `1.2M`.
  * @param {number} value
  */
-export function brief(value) {
+export function shortNumber(value) {
   const size = Math.abs(value);
-  if (size >= 1e15 || (size > 0 && size < 1e-3)) return value.toExponential(0);
+  if (size >= 1e15 || (size > 0 && size < 1e-3)) {
+    return value.toExponential(0);
+  }
   return size < 1000 ? String(Number(value.toPrecision(3))) : COMPACT.format(value);
 }
 

@@ -1,6 +1,6 @@
 // The whole map in a corner, while only a part of it is in view.
 
-import { find, prepare } from "#viewer/dom.js";
+import { prepareCanvas, typedById } from "#viewer/dom.js";
 import { pointOf } from "#viewer/recording.js";
 import { pixelOf } from "#viewer/gestures.js";
 
@@ -12,8 +12,8 @@ import { pixelOf } from "#viewer/gestures.js";
 const LARGEST = 170;
 
 export class Minimap {
-  #canvas = find("minimap", HTMLCanvasElement);
-  #pen = prepare(this.#canvas, 1, 1);
+  #canvas = typedById("minimap", HTMLCanvasElement);
+  #pen = prepareCanvas(this.#canvas, 1, 1);
   /** Pixels across a cell. */
   #cell = 1;
 
@@ -33,33 +33,62 @@ export class Minimap {
       canvas.setPointerCapture(event.pointerId);
       point(event);
     };
-    canvas.onpointermove = (event) => canvas.hasPointerCapture(event.pointerId) && point(event);
+    canvas.onpointermove = (event) => {
+      if (canvas.hasPointerCapture(event.pointerId)) {
+        point(event);
+      }
+    };
   }
 
   fit() {
     const { recording, width, height } = this.camera;
-    this.#cell = Math.min(LARGEST, width / 3.5, height / 3.5) / Math.max(recording.width, recording.height);
-    this.#pen = prepare(this.#canvas, recording.width * this.#cell, recording.height * this.#cell);
+    this.#cell =
+      Math.min(LARGEST, width / 3.5, height / 3.5) / Math.max(recording.width, recording.height);
+    this.#pen = prepareCanvas(
+      this.#canvas,
+      recording.width * this.#cell,
+      recording.height * this.#cell,
+    );
     this.#canvas.style.width = `${recording.width * this.#cell}px`;
   }
 
   /** @param {Ground} ground */
   draw(ground) {
-    const [pen, cell, { camera }, { stage, colours }] = [this.#pen, this.#cell, this, ground];
+    const pen = this.#pen;
+    const cell = this.#cell;
+    const { camera } = this;
+    const { stage, colours } = ground;
     this.#canvas.hidden = camera.isWhole;
-    if (camera.isWhole) return;
+    if (camera.isWhole) {
+      return;
+    }
     pen.imageSmoothingEnabled = cell * devicePixelRatio < 2;
-    pen.drawImage(ground.overview(), 0, 0, stage.recording.width * cell, stage.recording.height * cell);
-    const [[left, top], scale] = [camera.toMap([0, 0]), cell / camera.cell];
-    Object.assign(pen, { strokeStyle: colours("ink"), lineWidth: 1.5 });
+    pen.drawImage(
+      ground.overview(),
+      0,
+      0,
+      stage.recording.width * cell,
+      stage.recording.height * cell,
+    );
+    const [left, top] = camera.toMap([0, 0]);
+    const scale = cell / camera.cell;
+    pen.strokeStyle = colours("ink");
+    pen.lineWidth = 1.5;
     pen.strokeRect(left * cell, top * cell, camera.width * scale, camera.height * scale);
     for (const id of stage.recording.players) {
-      const [, at = 0, hp] = stage.vitals.get(id) ?? [];
-      if (!hp || stage.isFogged(at)) continue;
-      const [[x, y], dot] = [pointOf(stage.recording, at), new Path2D()];
+      const { cell: at = 0, hp } = stage.vitals.get(id) ?? {};
+      if (!hp || stage.isFogged(at)) {
+        continue;
+      }
+
+      const [x, y] = pointOf(stage.recording, at);
+      const dot = new Path2D();
       dot.arc((x + 0.5) * cell, (y + 0.5) * cell, 3.2, 0, 2 * Math.PI);
-      Object.assign(pen, { strokeStyle: colours("outline"), lineWidth: 2 }).stroke(dot);
-      Object.assign(pen, { fillStyle: colours(`p${id}`) }).fill(dot);
+      pen.strokeStyle = colours("outline");
+      pen.lineWidth = 2;
+      pen.stroke(dot);
+      pen.fillStyle = colours(`p${id}`);
+      pen.fill(dot);
     }
   }
 }

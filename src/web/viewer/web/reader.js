@@ -1,6 +1,6 @@
 // A text that can be enlarged and copied, such as a file or standard error.
 
-import { button, fill, find, make, part } from "#viewer/dom.js";
+import { button, byId, fill, make, typedById } from "#viewer/dom.js";
 
 /**
  * A heading with the two buttons, and the text.
@@ -8,21 +8,29 @@ import { button, fill, find, make, part } from "#viewer/dom.js";
  * @param {string} text
  * @param {string} [kind] A class for the text; a `file` is not wrapped.
  */
-export function readable(title, text, kind = "") {
-  const enlarge = () => {
+export function copyableText(title, text, kind = "") {
+  function enlarge() {
     const large = make(`pre.${kind}`, text);
-    fill(part("reader-title"), title);
-    fill(part("reader-tools"), copier(large));
-    fill(part("reader-body"), large);
-    find("reader", HTMLDialogElement).showModal();
-  };
+    fill(byId("reader-title"), title);
+    fill(byId("reader-tools"), copyButton(large));
+    fill(byId("reader-body"), large);
+    typedById("reader", HTMLDialogElement).showModal();
+  }
   const small = make(`pre.${kind}`, text);
-  return [make("div.heading", make("h3", title), copier(small), button("small.enlarge", enlarge, "Enlarge")), small];
+  return [
+    make(
+      "div.heading",
+      make("h3", title),
+      copyButton(small),
+      button("small.enlarge", enlarge, "Enlarge"),
+    ),
+    small,
+  ];
 }
 
 /** @param {HTMLElement} source */
-function copier(source) {
-  const copy = async () => {
+function copyButton(source) {
+  async function copy() {
     try {
       await navigator.clipboard.writeText(source.textContent ?? "");
       fill(control, "Copied");
@@ -31,7 +39,7 @@ function copier(source) {
       getSelection()?.selectAllChildren(source);
       fill(control, document.execCommand("copy") ? "Copied" : "Selected");
     }
-  };
+  }
   const control = button("small.copy", copy, "Copy");
   return control;
 }

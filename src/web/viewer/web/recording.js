@@ -1,8 +1,8 @@
 // Reading a match's frames, as src/web/viewer/playback writes them.
 
-import { momentsOf } from "#viewer/annals.js";
+import { momentsOf } from "#viewer/passages.js";
 
-/** @import {Moment} from "#viewer/annals.js" */
+/** @import {Moment} from "#viewer/passages.js" */
 
 /**
  * @typedef {object} Opening
@@ -14,7 +14,7 @@ import { momentsOf } from "#viewer/annals.js";
  * @property {number[]} order
  * @property {number} limit Microseconds of CPU time for a call.
  * @property {string[]} figures What decides the places, unless that is HP, and damage dealt and taken.
- * @property {number} goal For the first figure; none, if 0.
+ * @property {number} goal The value of the first figure that wins, or 0 for none.
  * @property {boolean} fog
  * @property {[table: string, name: string, about: string][]} glossary
  * @property {string} rulesFile
@@ -62,11 +62,11 @@ import { momentsOf } from "#viewer/annals.js";
  * @property {Point} [to]
  *
  * @typedef {[x: number, y: number]} Point
- * @typedef {[first: number, length: number]} Run Of cells.
- * @typedef {[name: string, amount: number, owner: number | null]} Share Of a blow's damage.
- * @typedef {[event: Event, subject: number | null, predicate: string, shares?: Share[]]} Told
- * @typedef {[id: number, cell: number, hp: number, most: number, dealt: number, taken: number, place: number]} Vitals
- * @typedef {[name: string, count: number, icon: string]} Lying An item on the floor.
+ * @typedef {[first: number, length: number]} Run Cells that follow each other.
+ * @typedef {[name: string, amount: number, owner: number | null]} DamageSource One source of a blow's damage.
+ * @typedef {[event: Event, subject: number | null, predicate: string, shares?: DamageSource[]]} NarratedEvent An event with its words.
+ * @typedef {[id: number, cell: number, hp: number, most: number, dealt: number, taken: number, place: number]} VitalsRow
+ * @typedef {[name: string, count: number, icon: string]} FloorItem An item on the floor.
  *
  * @typedef {object} Card
  * @property {[kind: string, label: string, value: number, most: number][]} bars
@@ -74,30 +74,31 @@ import { momentsOf } from "#viewer/annals.js";
  *
  * @typedef {object} Frame What a call changed. Frame 0 sets the stage, and has no call.
  * @property {Call} [call]
- * @property {Told[]} events
- * @property {Vitals[]} [vitals]
+ * @property {NarratedEvent[]} events
+ * @property {VitalsRow[]} [vitals]
  * @property {[id: number, bars: Edits<Card["bars"][0]>, chips: Edits<Card["chips"][0]>][]} [cards]
  * @property {[first: number, length: number, look: number][]} [cells]
- * @property {[cell: number, pile: Lying[]][]} [piles]
+ * @property {[cell: number, pile: FloorItem[]][]} [piles]
  * @property {number[]} [closing]
  * @property {[id: number, figures: number[]][]} [scores]
  * @property {[id: number, cells: Run[]][]} [sights] What a player sees through the fog.
- * @property {[part: number, lines: Edits<string>][]} [parts] Of `state`, for the next call.
- * @property {number} [seed] Of the next call.
+ * @property {[part: number, lines: Edits<string>][]} [parts] The changes to `state`, for the next call.
+ * @property {number} [seed] The seed of the next call.
  *
  * @typedef {Opening & Closing & {frames: Frame[], last: number, players: number[], moments: Moment[]}} Recording
  */
 
 /**
- * Steps along a list: a number keeps that many items, or drops them if it is negative, and anything else is inserted.
+ * Steps along a list: a number keeps that many items, or drops them if it is negative, and anything
+ * else is inserted.
  * @template T
  * @typedef {(T | number)[]} Edits
  */
 
-const carrier = /** @type {{scriptbotRecording?: string}} */ (/** @type {unknown} */ (window));
+const globals = /** @type {{scriptbotRecording?: string}} */ (/** @type {unknown} */ (window));
 
 /** Whether the match is in the page itself, and not in a file of a site. */
-export const isEmbedded = carrier.scriptbotRecording !== undefined;
+export const isEmbedded = globals.scriptbotRecording !== undefined;
 
 /**
  * The recording that is in the page, or else that of a site's match.
@@ -105,47 +106,87 @@ export const isEmbedded = carrier.scriptbotRecording !== undefined;
  */
 export async function load(match) {
   if (!isEmbedded) {
-    if (match === undefined) throw new Error("its address names no match. Pick one from the tournament's pages");
-    const src = `matches/${Math.floor(match / 1000)}/${match}.js`;
-    await new Promise((onload, fail) => {
-      const onerror = () => fail(new Error(`the site has no file ${src}`));
-      document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
-    });
+    if (match === undefined) {
+      throw new Error("its address names no match. Pick one from the tournament's pages");
+    }
+    await loadScript(`matches/${Math.floor(match / 1000)}/${match}.js`);
   }
-  if (!carrier.scriptbotRecording) throw new Error("the match's file is damaged");
-  return unpack(carrier.scriptbotRecording);
+  if (!globals.scriptbotRecording) {
+    throw new Error("the match's file is damaged");
+  }
+  return unpack(globals.scriptbotRecording);
 }
 
 /**
- * @param {string} packed
+ * Runs a script of the site, which is the only kind of file that a page may load from `file://`.
+ * @param {string} src
+ */
+function loadScript(src) {
+  return new Promise((resolve, reject) => {
+    const script = document.createElement("script");
+    script.src = src;
+    script.onload = resolve;
+    script.onerror = () => reject(new Error(`the site has no file ${src}`));
+    document.head.append(script);
+  });
+}
+
+/**
+ * Decodes a recording.
+ * @param {string} packed Gzipped JSON Lines, in base 64.
  * @returns {Promise<Recording>}
  */
 async function unpack(packed) {
   const binary = atob(packed);
   const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-  const text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
-  const lines = text.trimEnd().split("\n").map((line) => JSON.parse(line));
+  for (let at = 0; at < bytes.length; at++) {
+    bytes[at] = binary.charCodeAt(at);
+  }
+
+  const unzipped = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const text = await new Response(unzipped).text();
+
+  const lines = text
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   /** @type {Frame[]} */
   const frames = lines.slice(1, -1);
-  frames.forEach(addUpGaps);
+  for (const frame of frames) {
+    addUpGaps(frame);
+  }
   /** @type {number[]} */
   const players = [...lines[0].order].sort();
-  return { ...lines[0], ...lines.at(-1), frames, last: frames.length - 1, players, moments: momentsOf(frames) };
+  return {
+    ...lines[0],
+    ...lines.at(-1),
+    frames,
+    last: frames.length - 1,
+    players,
+    moments: momentsOf(frames),
+  };
 }
 
 /**
- * In the file, each of a frame's `cells` and `closing` is given by its distance from the one before.
+ * In the file, each of a frame's `cells` and `closing` is given by its distance from the one
+ * before.
  * @param {Frame} frame
  */
 function addUpGaps({ cells = [], closing = [] }) {
-  for (let at = 1; at < cells.length; at++) cells[at][0] += cells[at - 1][0];
-  for (let at = 1; at < closing.length; at++) closing[at] += closing[at - 1];
+  for (let at = 1; at < cells.length; at++) {
+    cells[at][0] += cells[at - 1][0];
+  }
+  for (let at = 1; at < closing.length; at++) {
+    closing[at] += closing[at - 1];
+  }
 }
 
 /**
+ * The column and the row of a cell.
  * @param {Recording} recording
  * @param {number} cell
  * @returns {Point}
  */
-export const pointOf = ({ width }, cell) => [cell % width, Math.floor(cell / width)];
+export function pointOf({ width }, cell) {
+  return [cell % width, Math.floor(cell / width)];
+}

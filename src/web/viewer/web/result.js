@@ -1,12 +1,13 @@
 // The screen that ends a match: the winner, and the standings.
 
-import { leadTo } from "#viewer/address.js";
-import { isPlayer } from "#viewer/annals.js";
-import { fill, make, part, set } from "#viewer/dom.js";
+import { linkToCall } from "#viewer/address.js";
+import { isPlayer } from "#viewer/passages.js";
+import { byId, fill, make, setAttributes } from "#viewer/dom.js";
 import { causeOf } from "#viewer/feed.js";
 import { PLACES } from "#viewer/scoreboard.js";
-import { nameOf, sprite, token, toned, who } from "#viewer/sprites.js";
+import { nameOf, nameTag, sprite, token, withTone } from "#viewer/sprites.js";
 
+/** @import {Moment} from "#viewer/passages.js" */
 /** @import {Recording} from "#viewer/recording.js" */
 /** @import {Playback} from "#viewer/playback.js" */
 /** @import {Stage} from "#viewer/stage.js" */
@@ -30,19 +31,37 @@ export class Result {
   }
 
   show() {
-    const [{ recording }, { isOver }, screen] = [this.stage, this.playback, part("result")];
-    this.#isDismissed &&= isOver;
+    const { recording } = this.stage;
+    const { isOver } = this.playback;
+    const screen = byId("result");
+    if (!isOver) {
+      this.#isDismissed = false;
+    }
+
     const wasHidden = screen.hidden;
     screen.hidden = !isOver || !recording.whole || this.#isDismissed;
-    if (screen.hidden || !wasHidden) return;
+    if (wasHidden && !screen.hidden) {
+      this.#fill(screen);
+    }
+  }
+
+  /** @param {HTMLElement} screen */
+  #fill(screen) {
+    const { recording } = this.stage;
     const { winners } = recording;
     const names = new Intl.ListFormat("en").format(winners.map((id) => nameOf(recording, id)));
-    toned(screen, winners.length > 1 ? { colour: "gold" } : sprite(recording, winners[0]));
-    fill(part("victors"), ...winners.map((id) => token(recording, id)));
-    fill(part("verdict"), `${names} ${winners.length > 1 ? "share first place" : "wins"}`);
-    fill(part("length"), `in round ${recording.rounds} on ${recording.map}`);
-    if (recording.figures.length > 0) fill(part("merits"), set(make("td"), { colspan: 2 }), ...recording.figures.map((name) => make("th", name)));
-    fill(part("standings"), ...recording.places.map(([id, edge]) => this.#row(id, edge)));
+    withTone(screen, winners.length > 1 ? { colour: "gold" } : sprite(recording, winners[0]));
+    fill(byId("victors"), ...winners.map((id) => token(recording, id)));
+    fill(byId("verdict"), `${names} ${winners.length > 1 ? "share first place" : "wins"}`);
+    fill(byId("length"), `in round ${recording.rounds} on ${recording.map}`);
+    if (recording.figures.length > 0) {
+      fill(
+        byId("merits"),
+        setAttributes(make("td"), { colspan: 2 }),
+        ...recording.figures.map((name) => make("th", name)),
+      );
+    }
+    fill(byId("standings"), ...recording.places.map(([id, edge]) => this.#row(id, edge)));
   }
 
   /**
@@ -51,13 +70,22 @@ export class Result {
    */
   #row(id, edge) {
     const { recording, vitals, scores } = this.stage;
-    const [, , hp, , dealt, taken, place = 0] = vitals.get(id) ?? [];
-    const kills = recording.moments.filter((moment) => moment.event?.by === id && moment.id !== id && isPlayer(moment.id));
-    const notes = [...fate(recording, id), edge !== "" && edge !== "forfeited" && make("span.edge", edge)];
-    const usual = Object.entries({ hp, dealt, taken, kills: kills.length }).map(([name, value]) => make(`td.${name}`, value));
+    const { hp, dealt, taken, place = 0 } = vitals.get(id) ?? {};
+    const kills = recording.moments.filter(
+      (moment) => moment.event?.by === id && moment.id !== id && isPlayer(moment.id),
+    );
+    const notes = [
+      ...fateLinks(recording, id),
+      edge !== "" && edge !== "forfeited" && make("span.edge", edge),
+    ];
+    const usual = Object.entries({ hp, dealt, taken, kills: kills.length }).map(([name, value]) =>
+      make(`td.result-${name}`, value),
+    );
     const figures = scores.get(id)?.map((value) => make("td", value)) ?? usual;
-    const player = make("td", who(recording, id), make("small", ...notes));
-    return set(make("tr", make("td.place", PLACES[place]), player, ...figures), { "data-id": id });
+    const player = make("td", nameTag(recording, id), make("small", ...notes));
+    return setAttributes(make("tr", make("td.result-place", PLACES[place]), player, ...figures), {
+      "data-id": id,
+    });
   }
 }
 
@@ -66,14 +94,38 @@ export class Result {
  * @param {Recording} recording
  * @param {number} id
  */
-function fate(recording, id) {
-  const own = recording.moments.filter((moment) => moment.id === id);
-  const [end, faults] = [own.findLast(({ event }) => event), own.filter(({ event }) => !event)];
-  const links = faults.slice(0, 1).map(({ n }) => leadTo(make("a", `${faults.length} fault${faults.length > 1 ? "s" : ""}`), n));
-  if (!end?.event) return links;
-  const { type, by } = end.event;
-  const [how, cause] = [type === "forfeit" ? "forfeited" : by && by !== id ? `slain by ${nameOf(recording, by)}` : "died", causeOf(recording, end)];
-  const falls = own.filter(({ event }) => event).length;
-  if (falls > 1 && type !== "forfeit") return [leadTo(make("a", `fell ${falls} times`), end.n), ...links];
-  return [leadTo(make("a", `${how}${cause ? ` (${cause})` : ""} in round ${end.round}`), end.n), ...links];
+function fateLinks(recording, id) {
+  const moments = recording.moments.filter((moment) => moment.id === id);
+  const falls = moments.filter(({ event }) => event);
+  const faults = moments.filter(({ event }) => !event);
+  const links = [];
+  if (falls.length > 0) {
+    const end = falls[falls.length - 1];
+    links.push(linkToCall(make("a", describeEnd(recording, end, falls.length)), end.n));
+  }
+  if (faults.length > 0) {
+    const noun = faults.length > 1 ? "faults" : "fault";
+    links.push(linkToCall(make("a", `${faults.length} ${noun}`), faults[0].n));
+  }
+  return links;
+}
+
+/**
+ * Says how a player's match ended.
+ * @param {Recording} recording
+ * @param {Moment} end Its last death, or its forfeit.
+ * @param {number} falls How often it fell in all.
+ */
+function describeEnd(recording, end, falls) {
+  const killer = end.event?.by;
+  let how = "died";
+  if (end.event?.type === "forfeit") {
+    how = "forfeited";
+  } else if (falls > 1) {
+    return `fell ${falls} times`;
+  } else if (killer && killer !== end.id) {
+    how = `slain by ${nameOf(recording, killer)}`;
+  }
+  const cause = causeOf(recording, end);
+  return cause ? `${how} (${cause}) in round ${end.round}` : `${how} in round ${end.round}`;
 }

@@ -1,16 +1,16 @@
 // The scoreboard: a card for each player, with as much detail as leaves all of them in sight.
 
-import { endsTurn } from "#viewer/annals.js";
-import { button, fill, make, part, set } from "#viewer/dom.js";
+import { endsTurn } from "#viewer/passages.js";
+import { button, byId, fill, make, setAttributes } from "#viewer/dom.js";
 import { chipRow, meters } from "#viewer/sheet.js";
-import { sprite, token, toned } from "#viewer/sprites.js";
+import { sprite, token, withTone } from "#viewer/sprites.js";
 
 /** @import {Card} from "#viewer/recording.js" */
 /** @import {Stage} from "#viewer/stage.js" */
 
 export const PLACES = ["", "1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th", "9th"];
 /** The kinds of bars and chips that only the sheet has room for. */
-const FINE = ["need", "limb", "trait", "ability", "immunity"];
+const SHEET_ONLY = ["need", "limb", "trait", "ability", "immunity"];
 /** panels.css hides more of a card at each lower level. */
 const FULLEST = 4;
 
@@ -25,7 +25,9 @@ export class Scoreboard {
   constructor(stage, pick) {
     const { players } = stage.recording;
     this.#cards = players.map((id) => new PlayerCard(stage, id, () => pick(id)));
-    set(fill(part("players"), ...this.#cards.map(({ element }) => element)), { "data-count": players.length });
+    setAttributes(fill(byId("players"), ...this.#cards.map(({ element }) => element)), {
+      "data-count": players.length,
+    });
   }
 
   /** Tries for the fullest cards again, as after a change of size. */
@@ -33,28 +35,37 @@ export class Scoreboard {
     this.#detail = FULLEST;
   }
 
-  /** Detail that has had to go stays away, so that the cards do not flicker between two sizes. */
+  /**
+   * Updates the cards. Detail that has had to go stays away, so that the cards do not flicker
+   * between two sizes.
+   */
   show() {
-    const list = part("players");
-    for (const card of this.#cards) card.show();
-    for (; ; this.#detail--) {
-      set(list, { "data-detail": this.#detail });
-      if (this.#detail === 0 || list.scrollHeight <= list.clientHeight + 1) break;
+    const list = byId("players");
+    for (const card of this.#cards) {
+      card.show();
+    }
+    setAttributes(list, { "data-detail": this.#detail });
+    while (this.#detail > 0 && list.scrollHeight > list.clientHeight + 1) {
+      this.#detail--;
+      setAttributes(list, { "data-detail": this.#detail });
     }
   }
 }
 
-/** Its elements stay, so that it keeps the focus and can be clicked while the match plays. */
+/**
+ * One player's card. Its elements stay, so that it keeps the focus and can be clicked while the
+ * match plays.
+ */
 class PlayerCard {
-  #place = make("span.place");
-  #hp = make("span.hp");
-  #score = make("span.score");
+  #place = make("span.card-place");
+  #hp = make("span.card-hp");
+  #score = make("span.card-score");
   #health = make("i");
   #energy = make("i");
-  #dealt = make("b.dealt");
-  #taken = make("b.taken");
-  #ep = make("span.ep");
-  #more = make("span.more");
+  #dealt = make("b.card-dealt");
+  #taken = make("b.card-taken");
+  #ep = make("span.card-ep");
+  #more = make("span.card-more");
   /** @type {Card | undefined} What `#more` shows. */
   #shown;
 
@@ -69,59 +80,92 @@ class PlayerCard {
     this.id = id;
     const parts = [
       token(recording, id),
-      make("span.name", recording.roles[id].name),
+      make("span.card-name", recording.roles[id].name),
       this.#place,
-      make("span.gauges", make("span.bar.health", this.#health), make("span.bar.energy", this.#energy)),
+      make(
+        "span.card-gauges",
+        make("span.bar.health-bar", this.#health),
+        make("span.bar.energy-bar", this.#energy),
+      ),
       this.#hp,
       recording.figures.length > 0 && this.#score,
-      make("span.tally", make("span", "dealt ", this.#dealt, " · taken ", this.#taken), this.#ep),
+      make(
+        "span.card-tally",
+        make("span", "dealt ", this.#dealt, " · taken ", this.#taken),
+        this.#ep,
+      ),
       this.#more,
     ];
-    this.element = set(toned(button("card", pick, ...parts), sprite(recording, id)), { "data-id": id });
+    this.element = setAttributes(withTone(button("card", pick, ...parts), sprite(recording, id)), {
+      "data-id": id,
+    });
   }
 
   show() {
     const { stage, id } = this;
-    const [, , hp = 0, most = 1, dealt, taken, place = 0] = stage.vitals.get(id) ?? [];
-    const acts = stage.frame.call?.id === id && stage.n < stage.recording.last;
-    const [left, all] = acts ? energy(stage) : [0, 0];
-    this.element.className = `card${acts ? " acting" : ""}${hp ? "" : " out"}`;
-    this.#health.style.width = `${(100 * hp) / most}%`;
-    this.#energy.style.width = `${(100 * left) / (all || 1)}%`;
-    this.#place.classList.toggle("won", place === 1 && stage.n === stage.recording.last && stage.recording.whole);
-    write(this.#place, PLACES[place]);
-    write(this.#hp, `${hp}/${most}`);
-    const [{ figures, goal }, [score] = []] = [stage.recording, stage.scores.get(id)];
-    write(this.#score, `${score}${goal ? ` of ${goal}` : ""} ${figures[0]}`);
-    write(this.#dealt, `${dealt}`);
-    write(this.#taken, `${taken}`);
-    write(this.#ep, acts ? `${left} EP` : "");
-    if (this.#shown === stage.card(id)) return;
-    const { bars, chips } = (this.#shown = stage.card(id));
-    const pressing = chips.filter(([kind]) => !FINE.includes(kind));
-    fill(
-      this.#more,
-      meters(bars.filter(([kind]) => !FINE.includes(kind))),
-      chipRow(stage.recording, pressing.map(([kind, label, detail]) => [kind, label, kind === "gear" ? "" : detail])),
-    );
+    const { recording } = stage;
+    const { hp = 0, maxHp = 1, dealt, taken, place = 0 } = stage.vitals.get(id) ?? {};
+    const isActing = stage.frame.call?.id === id && stage.n < recording.last;
+    this.element.classList.toggle("acting", isActing);
+    this.element.classList.toggle("out", hp === 0);
+
+    this.#health.style.width = `${(100 * hp) / maxHp}%`;
+    setText(this.#hp, `${hp}/${maxHp}`);
+    setText(this.#dealt, `${dealt}`);
+    setText(this.#taken, `${taken}`);
+
+    const [epLeft, epAtStart] = isActing ? energyOf(stage) : [0, 0];
+    this.#energy.style.width = `${(100 * epLeft) / (epAtStart || 1)}%`;
+    setText(this.#ep, isActing ? `${epLeft} EP` : "");
+
+    const isFinal = stage.n === recording.last && recording.whole;
+    this.#place.classList.toggle("won", place === 1 && isFinal);
+    setText(this.#place, PLACES[place]);
+
+    const score = stage.scores.get(id)?.[0];
+    const goal = recording.goal ? ` of ${recording.goal}` : "";
+    setText(this.#score, `${score}${goal} ${recording.figures[0]}`);
+    this.#showBarsAndChips(stage.card(id));
+  }
+
+  /** @param {Card} card */
+  #showBarsAndChips(card) {
+    if (this.#shown === card) {
+      return;
+    }
+    this.#shown = card;
+    const bars = card.bars.filter(([kind]) => !SHEET_ONLY.includes(kind));
+    const chips = card.chips.filter(([kind]) => !SHEET_ONLY.includes(kind));
+    /** @type {Card["chips"]} */
+    const shortChips = chips.map(([kind, label, detail]) => [
+      kind,
+      label,
+      kind === "gear" ? "" : detail,
+    ]);
+    fill(this.#more, meters(bars), chipRow(this.stage.recording, shortChips));
   }
 }
 
 /**
+ * Changes an element only if its text differs, which spares the browser a layout.
  * @param {HTMLElement} element
  * @param {string} text
  */
-function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+function setText(element, text) {
+  if (element.textContent !== text) {
+    element.textContent = text;
+  }
 }
 
 /**
  * The EP that are left after this call, and those that the turn began with.
  * @param {Stage} stage
  */
-function energy({ recording, n }) {
+function energyOf({ recording, n }) {
   let first = n;
-  while (!endsTurn(recording, first - 1)) first--;
+  while (!endsTurn(recording, first - 1)) {
+    first--;
+  }
   const left = endsTurn(recording, n) ? 0 : recording.frames[n + 1].call?.ep;
   return [left ?? 0, recording.frames[first].call?.ep ?? 0];
 }

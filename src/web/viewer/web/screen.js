@@ -1,7 +1,7 @@
 // Keeps every part of the page in step with the playback, the window's size and the theme.
 
 import { Board } from "#viewer/board.js";
-import { fill, part, set } from "#viewer/dom.js";
+import { byId, fill } from "#viewer/dom.js";
 import { Feed } from "#viewer/feed.js";
 import { Inspector } from "#viewer/inspector.js";
 import { Log } from "#viewer/log.js";
@@ -36,7 +36,9 @@ export class Screen {
     });
     this.board = new Board(this.stage, this.playback, (id) => this.#pick(id));
     this.scoreboard = new Scoreboard(this.stage, (id) => {
-      if (recording.fog || !this.board.camera.isWhole) this.board.follow(id === this.stage.eye ? undefined : id);
+      if (recording.fog || !this.board.camera.isWhole) {
+        this.board.follow(id === this.stage.fogViewer ? undefined : id);
+      }
       this.#pick(id);
     });
     this.inspector = new Inspector(this.board);
@@ -45,10 +47,12 @@ export class Screen {
     this.feed = new Feed(recording);
     this.result = new Result(this.stage, this.playback);
     this.tip = new Tip(this.board);
-    part("full").hidden = !document.fullscreenEnabled;
+    byId("full").hidden = !document.fullscreenEnabled;
     // In full screen the board takes the panel's room too.
     document.onfullscreenchange = () => {
-      if (document.fullscreenElement) this.#hadPanel = !part("side").hidden;
+      if (document.fullscreenElement) {
+        this.#hadPanel = !byId("side").hidden;
+      }
       this.showPanel(this.#hadPanel && !document.fullscreenElement);
     };
   }
@@ -57,11 +61,13 @@ export class Screen {
   begin(wantsPanel) {
     this.showPanel(wantsPanel || roomy.matches);
     const sizes = new ResizeObserver(() => this.#fit());
-    for (const id of ["arena", "track"]) sizes.observe(part(id));
+    for (const id of ["arena", "track"]) {
+      sizes.observe(byId(id));
+    }
   }
 
   /** @param {boolean} dark */
-  dress(dark) {
+  setTheme(dark) {
     root.dataset.theme = dark ? "dark" : "light";
     this.#fit();
   }
@@ -70,27 +76,37 @@ export class Screen {
    * @param {boolean} isOpen
    * @param {string} [half] The `call` or the `log`, where there is room for only one.
    */
-  showPanel(isOpen, half = part("side").dataset.half) {
-    set(part("side"), { "data-half": half ?? "call" }).hidden = !isOpen;
-    part("viewer").classList.toggle("with-panel", isOpen);
-    part("panel").ariaPressed = String(isOpen);
-    for (const name of ["call", "log"]) part(`side-${name}`).ariaPressed = String(name === part("side").dataset.half);
+  showPanel(isOpen, half = byId("side").dataset.half) {
+    byId("side").dataset.half = half ?? "call";
+    byId("side").hidden = !isOpen;
+    byId("viewer").classList.toggle("with-panel", isOpen);
+    byId("panel").ariaPressed = String(isOpen);
+    for (const name of ["call", "log"]) {
+      byId(`side-${name}`).ariaPressed = String(name === byId("side").dataset.half);
+    }
     this.#fit();
   }
 
   toggleFull() {
-    if (document.fullscreenElement) document.exitFullscreen();
-    else if (document.fullscreenEnabled) root.requestFullscreen();
+    if (document.fullscreenElement) {
+      document.exitFullscreen();
+    } else if (document.fullscreenEnabled) {
+      root.requestFullscreen();
+    }
   }
 
   /** @param {number | undefined} id */
   #pick(id) {
     this.inspector.pick(id);
-    if (id) this.showPanel(true, "call");
+    if (id) {
+      this.showPanel(true, "call");
+    }
   }
 
   #fit() {
-    for (const each of [this.board, this.timeline, this.scoreboard]) each.fit();
+    for (const each of [this.board, this.timeline, this.scoreboard]) {
+      each.fit();
+    }
     this.#shown = "";
     this.playback.show();
   }
@@ -102,20 +118,22 @@ export class Screen {
     if (this.#shown !== wanted) {
       this.#shown = wanted;
       stage.seek(n);
-      fill(part("caption"), ...caption(stage.recording, n));
+      fill(byId("caption"), ...caption(stage.recording, n));
       this.timeline.show();
       this.feed.show(n);
-      if (!part("side").hidden) this.inspector.show();
+      if (!byId("side").hidden) {
+        this.inspector.show();
+      }
       this.scoreboard.show();
       this.log.show();
-      part("spoilers").ariaPressed = String(!spoilers);
-      part("highlights").ariaPressed = String(highlights);
+      byId("spoilers").ariaPressed = String(!spoilers);
+      byId("highlights").ariaPressed = String(highlights);
     }
     this.result.show();
     this.board.draw();
     this.tip.show();
-    part("caption").ariaLive = playing ? "off" : "polite";
-    part("play").classList.toggle("playing", playing);
-    part("play").ariaLabel = playing ? "Pause" : "Play";
+    byId("caption").ariaLive = playing ? "off" : "polite";
+    byId("play").classList.toggle("playing", playing);
+    byId("play").ariaLabel = playing ? "Pause" : "Play";
   }
 }

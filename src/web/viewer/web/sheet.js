@@ -1,8 +1,8 @@
 // A creature's bars and chips, and the sheet that has all of them.
 
-import { bar, make, tipped } from "#viewer/dom.js";
-import { about, aboutChip, entry } from "#viewer/glossary.js";
-import { nameOf, sprite, token, toned } from "#viewer/sprites.js";
+import { bar, make, setAttributes, withTooltip } from "#viewer/dom.js";
+import { explain, explainChip, tooltipEntry } from "#viewer/glossary.js";
+import { nameOf, sprite, token, withTone } from "#viewer/sprites.js";
 
 /** @import {Card, Recording} from "#viewer/recording.js" */
 /** @import {Stage} from "#viewer/stage.js" */
@@ -19,31 +19,65 @@ const SECTIONS = {
 };
 
 /**
- * All that is known of a creature. It spells out what a tooltip would say, for those who have no mouse.
+ * All that is known of a creature. It spells out what a tooltip would say, for those who have no
+ * mouse.
  * @param {Stage} stage
  * @param {number} id
  */
 export function sheet(stage, id) {
-  const [{ recording, n }, { bars, chips }] = [stage, stage.card(id)];
-  const [, , hp = 0, most = 1, dealt = 0, taken = 0] = stage.vitals.get(id) ?? [];
-  const sections = Object.entries(SECTIONS).flatMap(([title, kinds]) => {
-    const own = bars.filter(([kind]) => kinds.includes(kind));
-    const held = chips.filter(([kind]) => kinds.includes(kind));
-    if (!title) return [meters([["hp", "HP", hp, most], ...own]), chipRow(recording, held)];
-    const entries = held.map((it) => make("p.entry", chip(recording, it), " ", aboutChip(recording, it[0], it[1])));
-    return own.length + held.length > 0 ? [make("h3", title), meters(own), ...entries] : [];
-  });
-  const nature = recording.players.includes(id) ? undefined : about(recording, recording.roles[id].name, "creatures");
-  const heading = make("h2", token(recording, id, n), make("span.name", nameOf(recording, id)), make("small.dim", `dealt ${dealt} · taken ${taken}`));
-  return toned(make("div.sheet", heading, nature && make("p.entry", nature), ...sections), sprite(recording, id, n));
+  const { recording, n } = stage;
+  const { bars, chips } = stage.card(id);
+  const { hp = 0, maxHp = 1, dealt = 0, taken = 0 } = stage.vitals.get(id) ?? {};
+  /** @type {(HTMLElement | false)[]} */
+  const sections = [];
+  for (const [title, kinds] of Object.entries(SECTIONS)) {
+    const sectionBars = bars.filter(([kind]) => kinds.includes(kind));
+    const sectionChips = chips.filter(([kind]) => kinds.includes(kind));
+    if (title === "") {
+      sections.push(
+        meters([["hp", "HP", hp, maxHp], ...sectionBars]),
+        chipRow(recording, sectionChips),
+      );
+    } else if (sectionBars.length + sectionChips.length > 0) {
+      const entries = sectionChips.map((shown) => explainedChip(recording, shown));
+      sections.push(make("h3", title), meters(sectionBars), ...entries);
+    }
+  }
+
+  const nature = recording.players.includes(id)
+    ? undefined
+    : explain(recording, recording.roles[id].name, "creatures");
+  const heading = make(
+    "h2",
+    token(recording, id, n),
+    make("span.sheet-name", nameOf(recording, id)),
+    make("small.dim", `dealt ${dealt} · taken ${taken}`),
+  );
+  return withTone(
+    make("div.sheet", heading, nature && make("p.entry", nature), ...sections),
+    sprite(recording, id, n),
+  );
 }
 
-/** @param {Card["bars"]} bars */
+/**
+ * A chip, followed by what its tooltip says.
+ * @param {Recording} recording
+ * @param {Card["chips"][number]} shown
+ */
+function explainedChip(recording, shown) {
+  const [kind, label] = shown;
+  return make("p.entry", chip(recording, shown), " ", explainChip(recording, kind, label));
+}
+
+/**
+ * A table of bars, each with its label and its value. Gives false if there are none.
+ * @param {Card["bars"]} bars
+ */
 export function meters(bars) {
   const cells = bars.flatMap(([kind, label, value, most]) => [
     make("span", label),
-    bar(value / most, kind),
-    make(`span.${kind}`, `${value}/${most}`),
+    setAttributes(bar(value / most), { "data-kind": kind }),
+    setAttributes(make("span.meter-value", `${value}/${most}`), { "data-kind": kind }),
   ]);
   return cells.length > 0 && make("div.meters", ...cells);
 }
@@ -53,8 +87,10 @@ export function meters(bars) {
  * @param {Card["chips"][number]} chip
  */
 function chip(recording, [kind, label, detail]) {
-  const text = aboutChip(recording, kind, label);
-  return tipped(make(`span.chip.${kind}`, label, detail !== "" && make("small", detail)), text && entry(label, text));
+  const text = explainChip(recording, kind, label);
+  const element = make("span.chip", label, detail !== "" && make("small", detail));
+  setAttributes(element, { "data-kind": kind });
+  return withTooltip(element, text && tooltipEntry(label, text));
 }
 
 /**
@@ -62,5 +98,5 @@ function chip(recording, [kind, label, detail]) {
  * @param {Card["chips"]} chips
  */
 export function chipRow(recording, chips) {
-  return chips.length > 0 && make("p.chips", ...chips.map((it) => chip(recording, it)));
+  return chips.length > 0 && make("p.chips", ...chips.map((shown) => chip(recording, shown)));
 }

@@ -1,9 +1,10 @@
-// How creatures look, on the board and in text. A player has its own shape and digit, as well as its colour.
+// How creatures look, on the board and in text. A player has its own shape and digit, as well as
+// its colour.
 
-import { isPlayer } from "#viewer/annals.js";
-import { beast } from "#viewer/beasts.js";
-import { make, set } from "#viewer/dom.js";
-import { drawing, picture } from "#viewer/pictures.js";
+import { isPlayer } from "#viewer/passages.js";
+import { monsterLook } from "#viewer/monsters.js";
+import { make, setAttributes } from "#viewer/dom.js";
+import { picture, svgPicture } from "#viewer/pictures.js";
 
 /** @import {Recording} from "#viewer/recording.js" */
 /** @import {Palette} from "#viewer/dom.js" */
@@ -31,13 +32,23 @@ const designs = new Map();
  */
 function design(recording, id, side) {
   const { symbol = "?", kind = null } = recording.roles[id] ?? {};
-  const { outline, face, tint } = isPlayer(id) ? { outline: SHAPES[id - 1], face: "", tint: "" } : beast(kind);
+  const { outline, face, tint } = isPlayer(id)
+    ? { outline: SHAPES[id - 1], face: "", tint: "" }
+    : monsterLook(kind);
   // A summon wears its summoner's colour.
-  const [colour, ink] = side ? [`p${side}`, "token-ink"] : [tint, "beast-ink"];
-  return { colour, ink, layers: picture([colour, outline], [ink, face]), mark: isPlayer(id) ? String(id) : face ? "" : symbol };
+  const colour = side ? `p${side}` : tint;
+  const ink = side ? "token-ink" : "beast-ink";
+  let mark = "";
+  if (isPlayer(id)) {
+    mark = String(id);
+  } else if (!face) {
+    mark = symbol;
+  }
+  return { colour, ink, layers: picture([colour, outline], [ink, face]), mark };
 }
 
 /**
+ * How a creature looks.
  * @param {Recording} recording
  * @param {number} id
  * @param {number} n The call after which it is shown. Players always look the same.
@@ -58,12 +69,22 @@ export function sprite(recording, id, n = 0) {
  * @param {number} flash From 0 to 1: how brightly it was just struck.
  */
 export function drawSprite(pen, colours, { layers: [body, face], mark, colour, ink }, flash) {
-  Object.assign(pen, { strokeStyle: colours("outline"), lineWidth: 2.6 }).stroke(body.path);
-  Object.assign(pen, { fillStyle: colours(colour) }).fill(body.path);
-  if (flash > 0) Object.assign(pen, { fillStyle: `rgb(255 255 255 / ${flash})` }).fill(body.path);
-  Object.assign(pen, { fillStyle: colours(ink) }).fill(face.path);
+  pen.strokeStyle = colours("outline");
+  pen.lineWidth = 2.6;
+  pen.stroke(body.path);
+  pen.fillStyle = colours(colour);
+  pen.fill(body.path);
+  if (flash > 0) {
+    pen.fillStyle = `rgb(255 255 255 / ${flash})`;
+    pen.fill(body.path);
+  }
+  pen.fillStyle = colours(ink);
+  pen.fill(face.path);
   // The triangle is wide enough for its digit only lower down.
-  if (mark) Object.assign(pen, { font: "700 14px system-ui, sans-serif" }).fillText(mark, 12, mark === "6" ? 14.8 : 13);
+  if (mark) {
+    pen.font = "700 14px system-ui, sans-serif";
+    pen.fillText(mark, 12, mark === "6" ? 14.8 : 13);
+  }
 }
 
 /**
@@ -74,7 +95,10 @@ export function drawSprite(pen, colours, { layers: [body, face], mark, colour, i
  */
 export function token(recording, id, n) {
   const { layers, mark, ink } = sprite(recording, id, n);
-  return set(make(`span.token.${ink}`, drawing(layers)), { "data-mark": mark, "aria-hidden": "true" });
+  return setAttributes(make(`span.token.${ink}`, svgPicture(layers)), {
+    "data-mark": mark,
+    "aria-hidden": "true",
+  });
 }
 
 /**
@@ -84,23 +108,28 @@ export function token(recording, id, n) {
  */
 export function nameOf(recording, id) {
   const name = recording.roles[id]?.name ?? "creature";
-  const isUnique = isPlayer(id) && recording.players.every((other) => other === id || recording.roles[other].name !== name);
+  const isUnique =
+    isPlayer(id) &&
+    recording.players.every((other) => other === id || recording.roles[other].name !== name);
   return isUnique ? name : `${name} (${id})`;
 }
 
 /**
+ * A creature's token and its name, to stand in a line of text.
  * @param {Recording} recording
  * @param {number} id
  * @param {number} [n]
  */
-export const who = (recording, id, n) => make("span.who", token(recording, id, n), nameOf(recording, id));
+export function nameTag(recording, id, n) {
+  return make("span.who", token(recording, id, n), nameOf(recording, id));
+}
 
 /**
  * Gives `element` a creature's colour, as `--tone`.
  * @param {HTMLElement} element
  * @param {{colour: string}} look
  */
-export function toned(element, { colour }) {
+export function withTone(element, { colour }) {
   element.style.setProperty("--tone", `var(--${colour})`);
   return element;
 }

@@ -1,13 +1,27 @@
-// The match as it stands after one call. It gets to any other from the nearest snapshot, by the frames' changes.
+// The match as it stands after one call. It gets to any other from the nearest snapshot, by the
+// frames' changes.
 
-/** @import {Card, Edits, Recording, Frame, Lying, Run, Vitals} from "#viewer/recording.js" */
+/** @import {Card, Edits, Recording, Frame, FloorItem, Run} from "#viewer/recording.js" */
 
 /**
- * @typedef {Pick<Stage, "n" | "vitals" | "cards" | "piles" | "scores" | "sights" | "closing" | "parts" | "cells" | "groundFrom">} Snapshot
+ * @typedef {object} Vitals Where a creature is, and how it fares.
+ * @property {number} id
+ * @property {number} cell
+ * @property {number} hp
+ * @property {number} maxHp
+ * @property {number} dealt
+ * @property {number} taken
+ * @property {number} place 0 for a monster.
+ *
+ * @typedef {Pick<Stage, "n" | "vitals" | "cards" | "piles" | "scores" | "sights" | "closing" | "parts" | "cells" | "groundChangedAt">} Snapshot
  */
 
-/** Snapshots are at least this many calls apart. A long match has them further apart, since each holds the whole map. */
-const [STRIDE, MOST_SNAPSHOTS] = [256, 64];
+/**
+ * Snapshots are at least this many calls apart. A long match has them further apart, since each
+ * holds the whole map.
+ */
+const STRIDE = 256;
+const MAX_SNAPSHOTS = 64;
 
 export class Stage {
   /** The call that was made last. */
@@ -16,20 +30,20 @@ export class Stage {
   vitals = new Map();
   /** @type {Map<number, Card>} */
   cards = new Map();
-  /** @type {Map<number, Lying[]>} */
+  /** @type {Map<number, FloorItem[]>} */
   piles = new Map();
   /** @type {Map<number, number[]>} */
   scores = new Map();
   /** @type {Map<number, Run[]>} */
   sights = new Map();
   /** The player whose view of the fog is shown, or 0 to show everything. */
-  eye = 0;
+  fogViewer = 0;
   /** @type {number[]} */
   closing = [];
   /** @type {string[][]} The lines of each part of `state`, for the next call. */
   parts = [];
   /** The last frame that changed `cells`. */
-  groundFrom = -1;
+  groundChangedAt = -1;
   /** @type {Map<number, Vitals | undefined>} Those whom call `n` changed, as they were. */
   #before = new Map();
   /** @type {Snapshot[]} Before the frames 0, `#stride`, and so on, as far as the stage has been. */
@@ -41,14 +55,22 @@ export class Stage {
     this.recording = recording;
     /** For each cell, an index into the recording's looks. */
     this.cells = new Uint16Array(recording.width * recording.height);
-    this.#stride = Math.max(STRIDE, Math.ceil(recording.frames.length / MOST_SNAPSHOTS));
+    this.#stride = Math.max(STRIDE, Math.ceil(recording.frames.length / MAX_SNAPSHOTS));
   }
 
-  /** @param {number} n */
+  /**
+   * Goes to the moment after call `n`.
+   * @param {number} n
+   */
   seek(n) {
-    const snapshot = this.#snapshots[Math.min(Math.floor(n / this.#stride), this.#snapshots.length - 1)];
-    if (snapshot && (this.n > n || this.n < snapshot.n)) Object.assign(this, copy(snapshot));
-    while (this.n < n) this.#advance();
+    const nearest = Math.min(Math.floor(n / this.#stride), this.#snapshots.length - 1);
+    const snapshot = this.#snapshots[nearest];
+    if (snapshot && (this.n > n || this.n < snapshot.n)) {
+      Object.assign(this, copy(snapshot));
+    }
+    while (this.n < n) {
+      this.#advance();
+    }
   }
 
   /** @returns {Frame} */
@@ -69,13 +91,20 @@ export class Stage {
     return this.n > 0 && this.#before.has(id) ? this.#before.get(id) : this.vitals.get(id);
   }
 
-  /** @param {number} cell */
+  /**
+   * Whether the fog hides a cell from the player whose view is shown.
+   * @param {number} cell
+   */
   isFogged(cell) {
-    return this.eye > 0 && !this.sights.get(this.eye)?.some(([first, length]) => cell >= first && cell < first + length);
+    if (this.fogViewer === 0) {
+      return false;
+    }
+    const runs = this.sights.get(this.fogViewer) ?? [];
+    return !runs.some(([first, length]) => cell >= first && cell < first + length);
   }
 
   living() {
-    return [...this.vitals.values()].filter(([, , hp]) => hp > 0);
+    return [...this.vitals.values()].filter(({ hp }) => hp > 0);
   }
 
   /**
@@ -83,32 +112,62 @@ export class Stage {
    * @param {number} id
    */
   card(id) {
-    return (this.vitals.get(id)?.[2] && this.cards.get(id)) || BLANK;
+    if (!this.vitals.get(id)?.hp) {
+      return BLANK;
+    }
+    return this.cards.get(id) ?? BLANK;
   }
 
+  /** Applies the next frame. */
   #advance() {
-    if (this.n + 1 === this.#snapshots.length * this.#stride) this.#snapshots.push(copy(this));
-    const { vitals = [], cards = [], cells, piles = [], closing, parts = [] } = this.recording.frames[++this.n];
-    for (const [id, figures] of this.frame.scores ?? []) this.scores.set(id, figures);
-    for (const [id, runs] of this.frame.sights ?? []) this.sights.set(id, runs);
-    this.#before.clear();
-    for (const row of vitals) {
-      this.#before.set(row[0], this.vitals.get(row[0]));
-      this.vitals.set(row[0], row);
+    if (this.n + 1 === this.#snapshots.length * this.#stride) {
+      this.#snapshots.push(copy(this));
     }
+    this.n++;
+    this.#changeCreatures(this.frame);
+    this.#changeGround(this.frame);
+    for (const [number, lines] of this.frame.parts ?? []) {
+      this.parts[number] = edited(this.parts[number] ?? [], lines);
+    }
+  }
+
+  /** @param {Frame} frame */
+  #changeCreatures({ scores = [], sights = [], vitals = [], cards = [] }) {
+    for (const [id, figures] of scores) {
+      this.scores.set(id, figures);
+    }
+    for (const [id, runs] of sights) {
+      this.sights.set(id, runs);
+    }
+
+    this.#before.clear();
+    for (const [id, cell, hp, maxHp, dealt, taken, place] of vitals) {
+      this.#before.set(id, this.vitals.get(id));
+      this.vitals.set(id, { id, cell, hp, maxHp, dealt, taken, place });
+    }
+
     for (const [id, bars, chips] of cards) {
       const card = this.cards.get(id) ?? BLANK;
       this.cards.set(id, { bars: edited(card.bars, bars), chips: edited(card.chips, chips) });
     }
-    for (const [part, lines] of parts) this.parts[part] = edited(this.parts[part] ?? [], lines);
+  }
+
+  /** @param {Frame} frame */
+  #changeGround({ piles = [], closing, cells }) {
     for (const [cell, pile] of piles) {
-      if (pile.length > 0) this.piles.set(cell, pile);
-      else this.piles.delete(cell);
+      if (pile.length > 0) {
+        this.piles.set(cell, pile);
+      } else {
+        this.piles.delete(cell);
+      }
     }
     this.closing = closing ?? this.closing;
-    if (!cells) return;
-    for (const [first, length, look] of cells) this.cells.fill(look, first, first + length);
-    this.groundFrom = this.n;
+    if (cells) {
+      for (const [first, length, look] of cells) {
+        this.cells.fill(look, first, first + length);
+      }
+      this.groundChangedAt = this.n;
+    }
   }
 }
 
@@ -116,6 +175,7 @@ export class Stage {
 const BLANK = { bars: [], chips: [] };
 
 /**
+ * Makes a new list by applying `edits` to `old`.
  * @template T
  * @param {T[]} old It stays as it is, since snapshots share it.
  * @param {Edits<T>} edits
@@ -125,9 +185,15 @@ function edited(old, edits) {
   const list = [];
   let at = 0;
   for (const edit of edits) {
-    if (typeof edit !== "number") list.push(edit);
-    else if (edit < 0) at -= edit;
-    else for (const end = at + edit; at < end; at++) list.push(old[at]);
+    if (typeof edit !== "number") {
+      list.push(edit);
+    } else if (edit < 0) {
+      at -= edit;
+    } else {
+      for (const end = at + edit; at < end; at++) {
+        list.push(old[at]);
+      }
+    }
   }
   return list;
 }
@@ -136,7 +202,13 @@ function edited(old, edits) {
  * @param {Snapshot} from
  * @returns {Snapshot}
  */
-function copy({ n, vitals, cards, piles, scores, sights, closing, parts, cells, groundFrom }) {
-  const maps = { vitals: new Map(vitals), cards: new Map(cards), piles: new Map(piles), scores: new Map(scores), sights: new Map(sights) };
-  return { n, ...maps, closing, parts: parts.slice(), cells: cells.slice(), groundFrom };
+function copy({ n, vitals, cards, piles, scores, sights, closing, parts, cells, groundChangedAt }) {
+  const maps = {
+    vitals: new Map(vitals),
+    cards: new Map(cards),
+    piles: new Map(piles),
+    scores: new Map(scores),
+    sights: new Map(sights),
+  };
+  return { n, ...maps, closing, parts: parts.slice(), cells: cells.slice(), groundChangedAt };
 }

@@ -1,9 +1,10 @@
-// The tooltip. It is worked out again with every picture, so it tells of what is under the pointer now.
+// The tooltip. It is worked out again with every picture, so it tells of what is under the pointer
+// now.
 
-import { clamp, fill, make, part } from "#viewer/dom.js";
+import { byId, clamp, fill, make } from "#viewer/dom.js";
 import { pointOf } from "#viewer/recording.js";
 import { pixelOf } from "#viewer/gestures.js";
-import { about, entry } from "#viewer/glossary.js";
+import { explain, tooltipEntry } from "#viewer/glossary.js";
 import { marksOf } from "#viewer/marks.js";
 import { nameOf } from "#viewer/sprites.js";
 
@@ -11,7 +12,9 @@ import { nameOf } from "#viewer/sprites.js";
 /** @import {Stage} from "#viewer/stage.js" */
 
 export class Tip {
-  /** @type {{clientX: number, clientY: number} | undefined} Absent when the keyboard was used last. */
+  /**
+   * @type {{clientX: number, clientY: number} | undefined} Absent when the keyboard was used last.
+   */
   #pointer;
   #isDismissed = false;
   #text = "";
@@ -19,74 +22,130 @@ export class Tip {
   /** @param {Board} board */
   constructor(board) {
     this.board = board;
-    /** @param {PointerEvent} event */
-    const point = ({ clientX, clientY, buttons, type, pointerType }) => {
-      // A drag has no tooltip, and that of a tap stays after the finger has left.
-      if (type === "pointerleave" && pointerType === "touch") return;
-      this.#pointer = { clientX, clientY };
-      this.#isDismissed = type === "pointerleave" || (type === "pointermove" && buttons > 0);
-      this.show();
-    };
     for (const type of /** @type {const} */ (["pointermove", "pointerdown", "pointerleave"])) {
-      document.documentElement.addEventListener(type, point);
+      document.documentElement.addEventListener(type, (event) => this.#handlePointer(event));
     }
-    document.addEventListener("keyup", ({ key }) => {
-      if (key === "Tab") this.#pointer = undefined;
-      if (key === "Tab" || key === "Escape") this.#isDismissed = key === "Escape";
-      this.show();
-    });
+    document.addEventListener("keyup", (event) => this.#handleKey(event));
     document.addEventListener("scroll", () => this.show(), true);
   }
 
-  show() {
-    const [tip, { entries = [], x = 0, y = 0 }] = [part("tip"), this.#isDismissed ? {} : this.#find()];
-    tip.hidden = entries.length === 0;
-    if (tip.hidden) return;
-    if (this.#text !== entries.join()) {
-      this.#text = entries.join();
-      const lines = entries.map((text) => text.split("\n"));
-      fill(tip, ...lines.map(([name, ...rest]) => make("p", make("b", name), ...rest.map((line) => make("span", line)))));
+  /** @param {PointerEvent} event */
+  #handlePointer({ clientX, clientY, buttons, type, pointerType }) {
+    // A drag has no tooltip, and that of a tap stays after the finger has left.
+    if (type === "pointerleave" && pointerType === "touch") {
+      return;
     }
-    const [{ offsetWidth: width, offsetHeight: height }, screen] = [tip, document.documentElement];
-    const top = y - height - 16 < 0 ? Math.min(y + 24, screen.clientHeight - height) : y - height - 16;
-    tip.style.translate = `${Math.round(clamp(x - width / 2, 4, screen.clientWidth - width - 4))}px ${Math.round(top)}px`;
+    this.#pointer = { clientX, clientY };
+    this.#isDismissed = type === "pointerleave" || (type === "pointermove" && buttons > 0);
+    this.show();
   }
 
-  /** @returns {{entries?: string[], x?: number, y?: number}} */
+  /** @param {KeyboardEvent} event */
+  #handleKey({ key }) {
+    if (key === "Tab") {
+      this.#pointer = undefined;
+      this.#isDismissed = false;
+    } else if (key === "Escape") {
+      this.#isDismissed = true;
+    }
+    this.show();
+  }
+
+  show() {
+    const tip = byId("tip");
+    const { entries = [], x = 0, y = 0 } = this.#isDismissed ? {} : this.#find();
+    tip.hidden = entries.length === 0;
+    if (tip.hidden) {
+      return;
+    }
+    if (this.#text !== entries.join()) {
+      this.#text = entries.join();
+      fill(tip, ...entries.map(paragraph));
+    }
+
+    const { offsetWidth: width, offsetHeight: height } = tip;
+    const screen = document.documentElement;
+    const above = y - height - 16;
+    const top = above < 0 ? Math.min(y + 24, screen.clientHeight - height) : above;
+    const left = clamp(x - width / 2, 4, screen.clientWidth - width - 4);
+    tip.style.translate = `${Math.round(left)}px ${Math.round(top)}px`;
+  }
+
+  /**
+   * What there is to say of the thing under the pointer or in focus, and where that is.
+   * @returns {{entries?: string[], x?: number, y?: number}}
+   */
   #find() {
-    const [pointer, { stage }] = [this.#pointer, this.board];
-    const target = pointer ? document.elementFromPoint(pointer.clientX, pointer.clientY) : document.activeElement;
-    if (!target) return {};
+    const pointer = this.#pointer;
+    const { stage } = this.board;
+    const target = pointer
+      ? document.elementFromPoint(pointer.clientX, pointer.clientY)
+      : document.activeElement;
+    if (!target) {
+      return {};
+    }
+
     const { left, top, width } = target.getBoundingClientRect();
     const place = { x: pointer?.clientX ?? left + width / 2, y: pointer?.clientY ?? top + 8 };
     const text = target.closest("[data-tip]")?.getAttribute("data-tip");
-    if (text) return { entries: [text], ...place };
-    const handled = target.closest("#handles") && stage.vitals.get(Number(target.getAttribute("data-id")));
-    const cell = pointer && target === part("board") ? this.board.cellAt(pixelOf(target, pointer)) : handled?.[1];
+    if (text) {
+      return { entries: [text], ...place };
+    }
+
+    let cell;
+    if (pointer && target === byId("board")) {
+      cell = this.board.cellAt(pixelOf(target, pointer));
+    } else if (target.closest("#handles")) {
+      cell = stage.vitals.get(Number(target.getAttribute("data-id")))?.cell;
+    }
     return cell === undefined ? {} : { entries: describe(stage, cell), ...place };
   }
 }
 
+/** @param {string} text A name, and on further lines what is said of it. */
+function paragraph(text) {
+  const [name, ...lines] = text.split("\n");
+  return make("p", make("b", name), ...lines.map((line) => make("span", line)));
+}
+
 /**
- * All that is on a cell.
+ * The tooltip's entries for all that is on a cell.
  * @param {Stage} stage
  * @param {number} cell
  */
 function describe(stage, cell) {
   const { recording, cells, piles, closing, frame } = stage;
-  const [look, at, marks] = [recording.looks[cells[cell]], pointOf(recording, cell), marksOf(recording, frame.call)];
-  const creatures = stage.living().filter((row) => row[1] === cell).map(([id, , hp, most]) => {
-    const statuses = stage.card(id).chips.filter(([kind]) => kind === "status").map(([, label]) => label);
-    return entry(`${nameOf(recording, id)}: ${hp}/${most} HP`, statuses.join(", "));
-  });
-  const items = (piles.get(cell) ?? []).map(([name, count]) => entry(count > 1 ? `${count} ${name}` : name, about(recording, name, "items")));
-  const state = look.used && look.kind !== "pit" ? (look.kind === "chest" ? ", empty" : ", used") : "";
-  return [
-    ...creatures,
-    ...items,
-    entry(`${look.name} at ${at}${state}`, look.about),
-    ...(closing.includes(cell) ? ["closes next round"] : []),
-    ...(marks?.heat.has(cell) ? [`heat ${marks.heat.get(cell)}`] : []),
-    ...(marks?.labels.filter((label) => `${label.at}` === `${at}`).map(({ text }) => entry("label", text)) ?? []),
-  ];
+  const look = recording.looks[cells[cell]];
+  const at = pointOf(recording, cell);
+  const entries = [];
+  for (const { id, hp, maxHp } of stage.living().filter((creature) => creature.cell === cell)) {
+    const statuses = stage.card(id).chips.filter(([kind]) => kind === "status");
+    const labels = statuses.map(([, label]) => label);
+    entries.push(tooltipEntry(`${nameOf(recording, id)}: ${hp}/${maxHp} HP`, labels.join(", ")));
+  }
+  for (const [name, count] of piles.get(cell) ?? []) {
+    entries.push(
+      tooltipEntry(count > 1 ? `${count} ${name}` : name, explain(recording, name, "items")),
+    );
+  }
+
+  let state = "";
+  if (look.used && look.kind !== "pit") {
+    state = look.kind === "chest" ? ", empty" : ", used";
+  }
+  entries.push(tooltipEntry(`${look.name} at ${at}${state}`, look.about));
+  if (closing.includes(cell)) {
+    entries.push("closes next round");
+  }
+
+  const marks = marksOf(recording, frame.call);
+  if (marks?.heat.has(cell)) {
+    entries.push(`heat ${marks.heat.get(cell)}`);
+  }
+  for (const label of marks?.labels ?? []) {
+    if (`${label.at}` === `${at}`) {
+      entries.push(tooltipEntry("label", label.text));
+    }
+  }
+  return entries;
 }
