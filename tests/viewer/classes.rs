@@ -46,7 +46,7 @@ fn no_class_is_on_two_kinds_of_element() {
             note_classes(&mut browser, &mut tags);
         }
     }
-    browser.press("End");
+    browser.click("#last");
     browser.until("result.checkVisibility()");
     browser.click("#show-legend");
     note_classes(&mut browser, &mut tags);
