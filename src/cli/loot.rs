@@ -93,7 +93,7 @@ impl LootStudy {
         let ruleset = if is_table {
             Ruleset::of_loot_file(path)?
         } else {
-            super::rules::load(&args.source)?
+            Ruleset::load(&args.source)?
         };
         let tables = &ruleset.rules().loot;
         let Some(table) = tables.find(|table| table.id.eq_ignore_ascii_case(&args.table)) else {

@@ -38,15 +38,8 @@ pub(super) fn run(command: Command) -> Result<()> {
     }
 }
 
-/// The ruleset that the user has named on the command line.
-pub(super) fn load(name: &str) -> Result<Ruleset> {
-    Ruleset::check_name(name, Path::new(""))?;
-    Ruleset::load(name)
-}
-
 /// Writes a whole copy of the ruleset `from` into the new folder `dir`.
 fn init(dir: &Path, from: &str) -> Result<()> {
-    Ruleset::check_name(from, Path::new(""))?;
     let ruleset = Ruleset::load_to_copy(from)?;
     let files = ruleset.export(dir)?;
     let dir = dir.to_string_lossy();
@@ -64,7 +57,6 @@ fn init(dir: &Path, from: &str) -> Result<()> {
 
 /// Fails with every mistake in a ruleset, or else prints a summary of it.
 fn check(name: &str) -> Result<()> {
-    Ruleset::check_name(name, Path::new(""))?;
     let ruleset = Ruleset::load_with_flaws(name)?;
     let mut mistakes = ruleset.flaws().to_vec();
     if let Err(idle_effects) = ruleset.check_effects() {

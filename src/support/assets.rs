@@ -1,5 +1,7 @@
 //! The maps, rulesets and bots that are embedded in the binary, so that it works from any folder.
 
+use std::path::Path;
+
 use include_dir::{Dir, include_dir};
 
 pub(crate) static MAPS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/maps");
@@ -22,22 +24,15 @@ pub(crate) fn builtin_name(name: &str) -> Option<&str> {
     name.strip_prefix("builtin:")
 }
 
-pub(crate) const RESERVED_RULES: [&str; 4] = ["classic", "loot", "rpg", "sudden-death"];
-pub(crate) const RESERVED_MAPS: [&str; 10] = [
-    "bazaar",
-    "colosseum",
-    "crypt",
-    "duel",
-    "marsh",
-    "maze",
-    "pit",
-    "plaza",
-    "sanctum",
-    "warren",
-];
-
-/// Whether `name` loads a shipped ruleset or map even where the user has one of that name. It is so only for those of
-/// the first release: a name that is shipped later must not take the place of somebody's own.
-pub(crate) fn is_reserved(name: &str) -> bool {
-    RESERVED_RULES.contains(&name) || RESERVED_MAPS.contains(&name)
+/// A name that surely loads the shipped ruleset or map called `name`.
+///
+/// The user's own folder or file takes the place of a shipped one of the same name, so that shipping a new name changes
+/// nothing for anybody. A default must not be replaced in that way. It gets `builtin:` when it would be.
+pub(crate) fn surely_shipped(name: &str) -> String {
+    let is_shipped = names(&RULES).contains(&name) || names(&MAPS).contains(&name);
+    if is_shipped && Path::new(name).exists() {
+        format!("builtin:{name}")
+    } else {
+        name.to_owned()
+    }
 }

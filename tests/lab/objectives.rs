@@ -177,7 +177,7 @@ fn they_play_the_shipped_games_for_the_objective_with_no_fault() {
 #[test]
 fn the_game_that_the_manual_invents_plays_as_it_says() {
     let desk = Desk::new();
-    let page = fs::read_to_string(shipped("docs/new-game.md")).unwrap();
+    let page = fs::read_to_string(shipped("docs/designers/new-game.md")).unwrap();
     let parts: Vec<&str> = page.split("```").collect();
     for pair in parts.chunks_exact(2) {
         let (language, block) = pair[1].split_once('\n').unwrap();

@@ -57,7 +57,7 @@ fn a_table_is_read_under_the_name_that_an_export_or_a_download_gives_it() {
 
 #[test]
 fn an_export_that_cannot_be_read_is_an_error_wherever_the_ruleset_is_used() {
-    let cases: [(&[_], &str); 4] = [
+    let cases: [(&[_], &str); 3] = [
         (
             &[
                 ("items (1).csv", DEAR_SPEAR),
@@ -72,10 +72,6 @@ fn an_export_that_cannot_be_read_is_an_error_wherever_the_ruleset_is_used() {
         (
             &[("items - Sheet1.csv", "id,price\nspear,dear\n")],
             "items - Sheet1.csv:2:7",
-        ),
-        (
-            &[("loot/rules.toml", "hp = 7")],
-            "`loot` is both a shipped ruleset and a folder of yours",
         ),
     ];
     let commands = [

@@ -14,78 +14,80 @@ fn header(desk: &Desk, flags: &str) -> Value {
 }
 
 #[test]
-fn a_name_that_is_both_a_shipped_ruleset_and_a_folder_must_be_spelt_out() {
-    let desk = Desk::new();
-    let shipped = header(&desk, "--rules loot")["rules"].clone();
-    desk.write("loot/rules.toml", "extends = 'loot'\nhp = 7");
-    for command in [
-        "match --rules loot",
-        "balance --rules loot --games 1",
-        "tournament builtin:idle builtin:warrior --rules loot --out out",
-        "rules check loot",
-        "rules init copy --from loot",
-        "map check pit --rules loot",
-    ] {
-        desk.run(command)
-            .exits(2)
-            .complains("write `./loot` for yours, or `builtin:loot` for the shipped one");
+fn your_own_ruleset_comes_before_a_shipped_one_of_its_name() {
+    for name in ["loot", "hill"] {
+        let desk = Desk::new();
+        let shipped = header(&desk, &format!("--rules {name}"))["rules"].clone();
+        let rpg = header(&desk, "--rules rpg")["rules"].clone();
+        desk.write(
+            &format!("{name}/rules.toml"),
+            format!("extends = '{name}'\nhp = 7"),
+        );
+        for own in [name.to_owned(), format!("./{name}")] {
+            assert_eq!(
+                header(&desk, &format!("--rules {own}"))["rules"]["settings"]["hp"],
+                7
+            );
+        }
+        assert_eq!(
+            header(&desk, &format!("--rules builtin:{name}"))["rules"],
+            shipped
+        );
+        // The shipped `rpg` extends the shipped `loot`, and never the user's.
+        assert_eq!(header(&desk, "--rules rpg")["rules"], rpg);
     }
-    assert_eq!(
-        header(&desk, "--rules ./loot")["rules"]["settings"]["hp"],
-        7
-    );
-    assert_eq!(header(&desk, "--rules builtin:loot")["rules"], shipped);
 }
 
 #[test]
-fn a_name_that_is_both_a_shipped_map_and_a_file_must_be_spelt_out() {
-    let desk = Desk::new();
-    let shipped = header(&desk, "--map pit")["map"].clone();
-    desk.write("pit", CORRIDOR);
-    for command in [
-        "match --map pit",
-        "map check pit",
-        "balance --map pit --games 1",
-    ] {
-        desk.run(command)
-            .exits(2)
-            .complains("write `./pit` for yours, or `builtin:pit` for the shipped one");
-    }
-    assert_eq!(header(&desk, "--map ./pit")["map"]["rows"][1], "#1 2#");
-    assert_eq!(header(&desk, "--map builtin:pit")["map"], shipped);
-}
-
-#[test]
-fn a_name_in_a_contests_file_is_looked_for_beside_that_file() {
-    let desk = Desk::new();
-    desk.write("cup/loot/rules.toml", "hp = 7");
-    desk.write("cup/pit", CORRIDOR);
-    for line in ["rules = 'loot'", "maps = ['pit']"] {
-        desk.write("cup/contest.toml", line);
-        desk.run("match --contest cup/contest.toml")
-            .exits(2)
-            .complains("cup/contest.toml: `")
-            .complains("is both");
-        header(
-            &desk,
-            "--contest cup/contest.toml --rules classic --map duel",
+fn your_own_map_comes_before_a_shipped_one_of_its_name() {
+    for name in ["pit", "summit"] {
+        let desk = Desk::new();
+        let shipped = header(&desk, &format!("--rules hill --map {name}"))["map"].clone();
+        desk.write(name, CORRIDOR);
+        for own in [name.to_owned(), format!("./{name}")] {
+            assert_eq!(
+                header(&desk, &format!("--map {own}"))["map"]["rows"][1],
+                "#1 2#"
+            );
+        }
+        assert_eq!(
+            header(&desk, &format!("--rules hill --map builtin:{name}"))["map"],
+            shipped
         );
     }
-    desk.write(
-        "cup/contest.toml",
-        "rules = './loot'\nmaps = ['builtin:pit']",
-    );
-    let played = header(&desk, "--contest cup/contest.toml");
-    assert_eq!(played["rules"]["settings"]["hp"], 7);
-    assert_eq!(played["map"], header(&desk, "--map pit")["map"]);
 }
 
 #[test]
-fn a_default_and_a_folder_that_is_no_ruleset_are_not_in_doubt() {
+fn a_name_in_a_contests_file_is_looked_for_beside_that_file_and_nowhere_else() {
     let desk = Desk::new();
+    desk.write("cup/contest.toml", "rules = 'loot'\nmaps = ['pit']");
+    let shipped = header(&desk, "--contest cup/contest.toml");
+
+    desk.write("loot/rules.toml", "hp = 6");
+    desk.write("pit", CORRIDOR);
+    let played = header(&desk, "--contest cup/contest.toml");
+    assert_eq!(played["rules"], shipped["rules"]);
+    assert_eq!(played["map"], shipped["map"]);
+
+    desk.write("cup/loot/rules.toml", "hp = 7");
+    desk.write("cup/pit", CORRIDOR);
+    let played = header(&desk, "--contest cup/contest.toml");
+    assert_eq!(played["rules"]["settings"]["hp"], 7);
+    assert_eq!(played["map"]["rows"][1], "#1 2#");
+}
+
+#[test]
+fn a_default_is_always_the_shipped_one_and_a_folder_that_is_no_ruleset_is_passed_over() {
+    let desk = Desk::new();
+    let shipped = header(&desk, "");
     desk.write("classic/rules.toml", "hp = 7");
     desk.write("plaza", "a bot's program");
+    desk.write("maze", "a bot's program");
     desk.write("loot/main.py", "print('PASS')");
-    assert_ne!(header(&desk, "")["rules"]["settings"]["hp"], 7);
+    let played = header(&desk, "");
+    assert_eq!(played["rules"], shipped["rules"]);
+    assert_eq!(played["map"], shipped["map"]);
     header(&desk, "--rules loot");
+    desk.run("tournament builtin:idle builtin:warrior --games 1 --rounds 1 --out out")
+        .ok();
 }

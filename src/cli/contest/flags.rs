@@ -1,6 +1,6 @@
 //! The flags that say what a contest's matches are played on.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
@@ -81,35 +81,9 @@ impl ArenaFlags {
         MatchCommands::new(contest, self.contest.contest.as_deref())
     }
 
-    /// The contest's file, with these flags and those of `running` over it, for new matches.
+    /// The contest's file, with these flags and those of `running` over it.
     pub(in crate::cli) fn contest(&self, running: &running::Flags) -> Result<Contest> {
-        let mut from_file = self.contest.read()?;
-        if self.rules.is_some() {
-            from_file.rules = None;
-        }
-        if !self.maps.is_empty() || self.generate.is_some() {
-            from_file.maps.clear();
-        }
-        if let Some(file) = &self.contest.contest {
-            from_file.check_names_beside(file)?;
-        }
-        let from_flags = Contest {
-            rules: self.rules.clone(),
-            maps: self.maps.clone(),
-            ..Contest::default()
-        };
-        from_flags.check_names(Path::new(""))?;
-        Ok(self.over(from_file, running))
-    }
-
-    /// As [`ArenaFlags::contest`], for a folder that has results. A name that is both shipped and the user's own means
-    /// the shipped ruleset or map there, as it did when the folder was begun.
-    pub(in crate::cli) fn contest_to_resume(&self, running: &running::Flags) -> Result<Contest> {
-        Ok(self.over(self.contest.read()?, running))
-    }
-
-    /// `contest`, with whatever these flags and `running` give in place of its own settings.
-    fn over(&self, mut contest: Contest, running: &running::Flags) -> Contest {
+        let mut contest = self.contest.read()?;
         // A choice of maps on the command line replaces the file's whole choice.
         if !self.maps.is_empty() || self.generate.is_some() {
             contest.maps.clone_from(&self.maps);
@@ -119,6 +93,6 @@ impl ArenaFlags {
         contest.rules = self.rules.clone().or(contest.rules);
         contest.rounds = self.rounds.or(contest.rounds);
         contest.running = running.running(contest.running);
-        contest
+        Ok(contest)
     }
 }

@@ -9,6 +9,7 @@ use crate::engine::spec::{BotSpec, Limits};
 use crate::lab::compare::ComparisonReport;
 use crate::runner::LoadedBot;
 use crate::sandbox::Mode;
+use crate::support::assets;
 use crate::support::text::join;
 
 pub(in crate::cli) struct MatchCommands {
@@ -75,14 +76,15 @@ impl MatchCommands {
     fn map_argument(&self, spec: &MatchSpec) -> String {
         let default_map = spec.ruleset.default_map();
         for map in self.maps.iter().chain([&default_map]) {
-            if Path::new(map)
+            let name = assets::builtin_name(map).unwrap_or(map);
+            if Path::new(name)
                 .file_stem()
                 .is_some_and(|stem| stem == spec.map.name())
             {
                 return map.clone();
             }
         }
-        spec.map.name().to_owned()
+        assets::surely_shipped(spec.map.name())
     }
 
     /// Gives each changed match of `report` its two commands.

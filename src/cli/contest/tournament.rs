@@ -13,12 +13,11 @@ use crate::cli::out::{self, WARN, paint};
 use crate::cli::running::{Flags, JobsFlag};
 use crate::cli::signals;
 use crate::contest::event::report::Report;
-use crate::contest::event::{EventKind, Published, folder, inspect};
+use crate::contest::event::{EventKind, Published, folder};
 use crate::contest::live::Office;
 use crate::contest::live::layout::{self, EventFolder};
 use crate::contest::terms::{Contest, Format, MAX_GAMES, MAX_SEATS};
 use crate::contest::tournament::{PassedOver, Request, Tournament};
-use crate::engine::ruleset::Ruleset;
 use crate::engine::spec::BotSpec;
 use crate::runner::batch::NatsOptions;
 use crate::sandbox::Mode;
@@ -114,14 +113,7 @@ struct Json<'a> {
 impl Args {
     /// The contest's file, with the flags over it.
     fn contest(&self) -> Result<Contest> {
-        let mut contest = if inspect::has_results(&self.out)? {
-            self.arena.contest_to_resume(&self.running)?
-        } else {
-            if let Some(name) = &self.tie_rules {
-                Ruleset::check_name(name, Path::new(""))?;
-            }
-            self.arena.contest(&self.running)?
-        };
+        let mut contest = self.arena.contest(&self.running)?;
         let terms = &mut contest.tournament;
         terms.title = self.title.clone().or(terms.title.take());
         terms.format = self.format.unwrap_or(terms.format);

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use crate::cli::display;
 use crate::cli::out::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
-use crate::cli::rules;
 use crate::engine::game::Game;
 use crate::engine::map::Map;
+use crate::engine::ruleset::Ruleset;
 use crate::lab::survey::{Kill, SpawnFacts, Survey};
 use crate::support::text::{Error, Result, count, join, list, printable};
 
@@ -25,7 +25,7 @@ pub(in crate::cli) struct Args {
     #[arg(value_name = "NAME|FILE")]
     map: String,
     /// A shipped ruleset or a ruleset's folder
-    #[arg(long, value_name = "NAME|DIR", default_value = "classic")]
+    #[arg(long, value_name = "NAME|DIR", default_value = "builtin:classic")]
     rules: String,
     /// Print the result as one JSON object
     #[arg(long)]
@@ -33,8 +33,7 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let ruleset = rules::load(&args.rules)?;
-    Map::check_name(&args.map, Path::new(""))?;
+    let ruleset = Ruleset::load(&args.rules)?;
     let map = Map::load(&args.map, &ruleset)?;
     let survey = Survey::of(&map, &ruleset)?;
     if args.json {

@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::typed;
 use crate::cli::out;
-use crate::cli::rules;
 use crate::engine::map::Map;
+use crate::engine::ruleset::Ruleset;
 use crate::lab::survey::Survey;
 use crate::support::rng;
 use crate::support::text::{Error, IoContext, Result};
@@ -28,7 +28,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(usize, usize)>,
     /// A shipped ruleset or a ruleset's folder
-    #[arg(long, value_name = "NAME|DIR", default_value = "classic")]
+    #[arg(long, value_name = "NAME|DIR", default_value = "builtin:classic")]
     rules: String,
     /// The seed that the map follows from [default: drawn, and printed]
     #[arg(long, value_name = "N")]
@@ -42,7 +42,7 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let ruleset = rules::load(&args.rules)?;
+    let ruleset = Ruleset::load(&args.rules)?;
     let seed = rng::seed(args.seed)?;
     let map = Map::generate_sized(seed, args.players, args.size, &ruleset)?;
     let rows = map.rows();
@@ -84,7 +84,7 @@ fn next_step(args: &Args) -> String {
         return "`--out FILE` keeps it".to_owned();
     };
     let mut command = format!("scriptbot match --map {}", typed(&path.to_string_lossy()));
-    if args.rules != "classic" {
+    if args.rules != "builtin:classic" {
         command += &format!(" --rules {}", typed(&args.rules));
     }
     format!("`{command}` plays it")

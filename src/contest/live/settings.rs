@@ -58,11 +58,7 @@ impl Given {
                     .help("take `sandbox` out of the contest's file"),
             );
         }
-        if let Some(file) = &self.file
-            && (shipped == Shipped::Latest || ledger.stored_terms()?.is_none())
-        {
-            self.contest.check_names_beside(file)?;
-        }
+
         let based_on = ledger.terms_hash()?;
         let file = self.read_deadline(ledger)?;
         let mut terms = match ledger.stored_terms()? {

@@ -303,10 +303,10 @@ impl FileValue<'_> {
             path.join("rules.toml").is_file()
         };
         let is_builtin = assets::builtin_name(name).is_some_and(|name| names.contains(&name));
-        let is_shipped_name = names.contains(&name) && (assets::is_reserved(name) || !is_own);
+        let is_shipped_name = names.contains(&name) && !is_own;
         let is_shipped_file = !path.exists() && shipped.contains(name);
         if is_builtin || is_shipped_name || is_shipped_file {
-            Ok(name.to_owned())
+            Ok(assets::surely_shipped(name))
         } else if !name.is_empty() && path.exists() {
             Ok(path.display().to_string())
         } else {

@@ -145,26 +145,8 @@ impl Contest {
         self.given.contains(key)
     }
 
-    /// An error if these settings name a shipped ruleset or map, and `folder` has the user's own of that name.
-    pub(crate) fn check_names(&self, folder: &Path) -> Result<()> {
-        for name in self.rules.iter().chain(&self.tournament.tie_rules) {
-            Ruleset::check_name(name, folder)?;
-        }
-        for name in &self.maps {
-            Map::check_name(name, folder)?;
-        }
-        Ok(())
-    }
-
-    /// Does [`Contest::check_names`] for settings that were read from `file`, in that file's folder.
-    pub(crate) fn check_names_beside(&self, file: &Path) -> Result<()> {
-        let file = Contest::file_at(file);
-        self.check_names(file.parent().unwrap_or(Path::new("")))
-            .map_err(|error| error.within(file.display()))
-    }
-
     pub(crate) fn ruleset(&self) -> Result<Ruleset> {
-        Ruleset::load(self.rules.as_deref().unwrap_or("classic"))
+        Ruleset::load(self.rules.as_deref().unwrap_or("builtin:classic"))
     }
 
     /// The rules and the named maps. The generated maps are added when the seed is known.

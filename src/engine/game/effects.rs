@@ -9,7 +9,7 @@
 //! 1. Add a variant to [`EffectKind`], and parse its word, in `ruleset/effect.rs`.
 //! 2. Add its arm to [`Game::apply_effect`]. Draw any chance from the target's `secrets.dice.effects`, and report what
 //!    happens with [`Game::emit`] and an [`Event`].
-//! 3. Tell bots of it in `files/effects.rs`, and describe it under "Effects" in `docs/protocol.md`.
+//! 3. Tell bots of it in `files/effects.rs`, and describe it under "Effects" in `docs/authors/protocol.md`.
 //! 4. If it does damage, count it in `forecast.rs`.
 //! 5. Test it in `tests/effects.rs`, where `with_potion` gives a player a flask that has any effect.
 //!

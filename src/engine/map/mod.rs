@@ -63,7 +63,8 @@ impl StoredMap {
 
 impl Map {
     /// Loads a shipped map, such as `plaza`, a map file, or a generated map by its name, such as `gen4-7`. The
-    /// ruleset says what its symbols stand for. `./plaza` is always a file, and `builtin:plaza` always the shipped map.
+    /// ruleset says what its symbols stand for. A file called `plaza` comes before the shipped map, which
+    /// `builtin:plaza` always means.
     pub fn load(name_or_file: &str, ruleset: &Ruleset) -> Result<Map> {
         let path = Path::new(name_or_file);
 
@@ -73,9 +74,9 @@ impl Map {
             let source = Source::decode(file.path().display().to_string(), file.contents())?;
             return Map::read(name, &source, ruleset);
         }
-        let is_users_file = !assets::is_reserved(name_or_file) && path.is_file();
+
         let mut embedded = None;
-        if !is_users_file {
+        if !path.is_file() {
             embedded = shipped(&format!("{name_or_file}.map"));
         }
         if embedded.is_none() && !path.exists() {
@@ -96,19 +97,6 @@ impl Map {
         };
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         Map::read(&name, &source, ruleset)
-    }
-
-    /// Fails if `name`, as a user gave it, would load a shipped map although `folder` has a file of that name.
-    pub(crate) fn check_name(name: &str, folder: &Path) -> Result<()> {
-        if assets::RESERVED_MAPS.contains(&name) && folder.join(name).is_file() {
-            return Err(Error::new(format!(
-                "`{name}` is both a shipped map and a file of yours"
-            ))
-            .help(format!(
-                "write `./{name}` for yours, or `builtin:{name}` for the shipped one"
-            )));
-        }
-        Ok(())
     }
 
     /// Reads a map from `text`, as it would from a file called `name`.

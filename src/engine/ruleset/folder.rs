@@ -31,10 +31,10 @@ pub(super) enum RulesFolder {
 }
 
 impl RulesFolder {
-    /// The ruleset called `name`, where a path is taken from the folder `beside`. A [reserved](assets::is_reserved)
-    /// name wins over a folder of that name, which `./name` reaches.
+    /// The ruleset called `name`, where a path is taken from the folder `beside`. The user's own ruleset
+    /// comes before a shipped one of the same name.
     pub(super) fn find(name: &str, beside: &Path) -> Result<RulesFolder, Mistake> {
-        let is_own = !assets::is_reserved(name) && beside.join(name).join(SETTINGS_FILE).is_file();
+        let is_own = beside.join(name).join(SETTINGS_FILE).is_file();
         let shipped_name = assets::builtin_name(name).unwrap_or(name);
         if !is_own
             && let Some(shipped) = assets::RULES
@@ -75,7 +75,6 @@ impl RulesFolder {
     fn read_at_depth(&self, depth: usize) -> Result<Layers> {
         let mut settings = self.read_settings()?;
         let extends = settings.remove("extends");
-        let ambiguity = self.check_parent_name(extends.as_ref()).err();
         let mut layers = match self.parent(extends, depth)? {
             Some(parent) => parent.read_at_depth(depth + 1)?,
             None => Layers::default(),
@@ -85,13 +84,12 @@ impl RulesFolder {
         if let Some(map) = settings.get_mut("map") {
             self.resolve_map(&mut map.value);
         }
-        let mut layer = Layer {
+        let layer = Layer {
             name: self.name(),
             settings,
             without,
             ..self.read_tables()?
         };
-        layer.flaws.extend(ambiguity);
 
         match self {
             RulesFolder::OnDisk(_) => layers.user_layers.push(layer),
@@ -130,18 +128,6 @@ impl RulesFolder {
         }
     }
 
-    /// An error if `extends` names both a shipped ruleset and a ruleset inside this folder.
-    fn check_parent_name(&self, extends: Option<&Placed<Value>>) -> Result<()> {
-        let RulesFolder::OnDisk(path) = self else {
-            return Ok(());
-        };
-        let Some(extends) = extends else {
-            return Ok(());
-        };
-        Ruleset::check_name(&extends.value.to_string(), path)
-            .map_err(|error| error.within(self.path_of(SETTINGS_FILE)))
-    }
-
     /// The ruleset that this one extends. Only the shipped root has none.
     fn parent(&self, extends: Option<Placed<Value>>, depth: usize) -> Result<Option<RulesFolder>> {
         if matches!(self, RulesFolder::Shipped(_)) && self.name() == ROOT {
@@ -149,7 +135,7 @@ impl RulesFolder {
         }
         let (name, place) = match extends {
             Some(setting) => (setting.value.to_string(), setting.place),
-            None => (ROOT.to_owned(), Origin::default()),
+            None => (format!("builtin:{ROOT}"), Origin::default()),
         };
         if depth >= MAX_DEPTH {
             let message =
@@ -158,13 +144,13 @@ impl RulesFolder {
                 .error(message)
                 .help("let one of them extend a shipped ruleset"));
         }
-        let beside = match self {
-            RulesFolder::OnDisk(path) => path,
-            RulesFolder::Shipped(_) => Path::new(""),
+        let parent = match self {
+            RulesFolder::OnDisk(path) => RulesFolder::find(&name, path),
+            RulesFolder::Shipped(_) => {
+                RulesFolder::find(&assets::surely_shipped(&name), Path::new(""))
+            }
         };
-        RulesFolder::find(&name, beside)
-            .map(Some)
-            .map_err(|mistake| place.report(mistake))
+        parent.map(Some).map_err(|mistake| place.report(mistake))
     }
 
     /// A layer with the folder's tables, and no settings.
@@ -197,9 +183,9 @@ impl RulesFolder {
             let twin_path = twin.map(|(_, name)| self.path_of(name));
             match layer.path_of(table).or(twin_path) {
                 Some(other) => {
-                    layer;
+                    layer
                         .flaws
-                        .push(duplicate_table(&self.path_of(file), &other, table))
+                        .push(duplicate_table(&self.path_of(file), &other, table));
                 }
                 None => layer.files.push(TableFile {
                     is_exported: true,

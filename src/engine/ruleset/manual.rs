@@ -1,4 +1,4 @@
-//! Keeps `docs/tables.md` the same as the schema.
+//! Keeps `docs/designers/tables.md` the same as the schema.
 
 use super::schema::{ColumnKind, TABLES, Table};
 use super::settings::{Setting, Shape};
@@ -62,7 +62,7 @@ fn table_section(table: &Table) -> String {
 
 #[test]
 fn the_manual_lists_every_table_and_column() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/tables.md");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/designers/tables.md");
     let page = page();
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(path, &page).unwrap();

@@ -94,7 +94,7 @@ struct Loaded {
 
 impl Ruleset {
     /// Loads a shipped ruleset, such as `classic` or `loot`, or the one in a folder. The error lists every mistake.
-    /// `./loot` is always a folder, and `builtin:loot` always the shipped ruleset.
+    /// A ruleset in the folder `loot` comes before the shipped one, which `builtin:loot` always means.
     pub fn load(name_or_folder: &str) -> Result<Ruleset> {
         let ruleset = Ruleset::load_with_flaws(name_or_folder)?;
         Error::gather(ruleset.flaws().iter().cloned())?;
@@ -109,19 +109,6 @@ impl Ruleset {
         Ruleset::read(&folder)
     }
 
-    /// An error if `name`, as a user gave it, would load a shipped ruleset although `folder` has a ruleset of that name.
-    pub(crate) fn check_name(name: &str, folder: &Path) -> Result<()> {
-        if assets::RESERVED_RULES.contains(&name)
-            && folder.join(name).join(folder::SETTINGS_FILE).is_file()
-        {
-            let message = format!("`{name}` is both a shipped ruleset and a folder of yours");
-            let help =
-                format!("write `./{name}` for yours, or `builtin:{name}` for the shipped one");
-            return Err(Error::new(message).help(help));
-        }
-        Ok(())
-    }
-
     fn read(folder: &RulesFolder) -> Result<Ruleset> {
         folder.read()?.load()
     }
@@ -133,7 +120,7 @@ impl Ruleset {
 
     /// The map that is played when none is named, as [`Map::load`](crate::Map::load) takes it.
     pub fn default_map(&self) -> String {
-        self.0.sheets.setting("map").to_string()
+        assets::surely_shipped(&self.0.sheets.setting("map").to_string())
     }
 
     /// Compiles sheets such as [`Ruleset::sheets`] gives, and a replay carries.

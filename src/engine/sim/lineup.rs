@@ -172,10 +172,8 @@ pub(super) fn builtin_name(text: &str) -> &str {
 
 fn read_ruleset(fields: &mut Fields) -> Result<Ruleset> {
     let name: Option<String> = fields.take("rules", "the name of a ruleset, or its folder")?;
-    if let Some(name) = &name {
-        Ruleset::check_name(name, Path::new(""))?;
-    }
-    Ruleset::load(name.as_deref().unwrap_or("classic"))
+
+    Ruleset::load(name.as_deref().unwrap_or("builtin:classic"))
 }
 
 /// Reads the field `players` as one request for each seat.
@@ -257,6 +255,5 @@ fn load_map(text: &str, ruleset: &Ruleset) -> Result<Map> {
     if text.contains('\n') {
         return Map::parse("drawn", text, ruleset);
     }
-    Map::check_name(text, Path::new(""))?;
     Map::load(text, ruleset)
 }

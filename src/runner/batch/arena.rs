@@ -5,6 +5,7 @@ use crate::engine::map::Map;
 use crate::engine::ruleset::Ruleset;
 use crate::engine::spec::Limits;
 use crate::runner::LoadedBot;
+use crate::support::assets;
 use crate::support::rng;
 use crate::support::text::{Error, Result};
 
@@ -73,8 +74,9 @@ impl Arena {
             return Arena::load(rules, maps, rounds);
         }
         let default_map = rules.default_map();
-        let maps = if CLASSIC_MAPS.contains(&default_map.as_str()) {
-            CLASSIC_MAPS.map(str::to_owned).into()
+        let classic_maps = CLASSIC_MAPS.map(assets::surely_shipped);
+        let maps = if classic_maps.contains(&default_map) {
+            classic_maps.into()
         } else {
             vec![default_map]
         };

@@ -187,7 +187,9 @@ pub(super) fn seal(ledger: &Ledger, event: u32, rulings: usize, seal: &str) -> R
         params![seal, holds, event],
     )?;
     if !holds && row.seal.as_deref() != Some(seal) {
-        let text = format!("The final had the seal {seal} before the last ruling, and will be sealed again.");
+        let text = format!(
+            "The final had the seal {seal} before the last ruling, and will be sealed again."
+        );
         return Ok(Applied::logged("outdated seal", text).public());
     }
     let text = match &row.seal {

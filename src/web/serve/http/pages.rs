@@ -22,7 +22,10 @@ const CHANGES_SHOWN: u32 = 100;
 const STYLE: &str = "text/css; charset=utf-8";
 /// The pages of the manual that an entrant needs.
 const MANUAL: [(&str, &str); 7] = [
-    ("protocol", include_str!("../../../../docs/authors/protocol.md")),
+    (
+        "protocol",
+        include_str!("../../../../docs/authors/protocol.md"),
+    ),
     ("rules", include_str!("../../../../docs/authors/rules.md")),
     ("loot", include_str!("../../../../docs/authors/loot.md")),
     ("rpg", include_str!("../../../../docs/authors/rpg.md")),
@@ -30,8 +33,14 @@ const MANUAL: [(&str, &str); 7] = [
         "running-bots",
         include_str!("../../../../docs/authors/running-bots.md"),
     ),
-    ("languages", include_str!("../../../../docs/authors/languages.md")),
-    ("sandbox", include_str!("../../../../docs/authors/sandbox.md")),
+    (
+        "languages",
+        include_str!("../../../../docs/authors/languages.md"),
+    ),
+    (
+        "sandbox",
+        include_str!("../../../../docs/authors/sandbox.md"),
+    ),
 ];
 
 /// What is made from the terms, and kept for as long as those are the same.
