@@ -16,7 +16,7 @@ fn a_link_opens_a_call_with_the_very_files_that_the_bot_was_given() {
         .ok();
     let records = desk.records("m.jsonl");
     let by_player = |from: usize| {
-        (from..)
+        (from..records.len())
             .find(|&n| records[n]["id"].as_u64().unwrap() < 10)
             .unwrap()
     };
@@ -129,7 +129,7 @@ fn an_rpg_match_shows_a_blows_sources_and_all_that_a_creature_has() {
         browser.text(".sheet-name"),
         records[0]["players"][1]["name"]
     );
-    let next = (n + 1..)
+    let next = (n + 1..records.len() as u64)
         .find(|&n| records[n as usize]["id"].as_u64() < Some(10))
         .unwrap();
     browser.go(next as usize - 1);

@@ -201,10 +201,10 @@ impl Board {
                 target: id, damage, ..
             }
             | Event::Harm { id, damage, .. } => {
-                self.draw_badge(canvas, game, id, &format!("-{damage}"), Ink::HARM)
+                self.draw_badge(canvas, game, id, &format!("-{damage}"), Ink::HARM);
             }
             Event::Heal { id, amount, .. } => {
-                self.draw_badge(canvas, game, id, &format!("+{amount}"), Ink::GOOD)
+                self.draw_badge(canvas, game, id, &format!("+{amount}"), Ink::GOOD);
             }
             _ => {}
         }

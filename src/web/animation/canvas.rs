@@ -114,6 +114,10 @@ impl Canvas {
     }
 
     /// Draws a shape or a text.
+    #[expect(
+        clippy::needless_pass_by_value,
+        reason = "each shape is made in the call"
+    )]
     pub(super) fn put(&mut self, thing: impl Drawable<Color = Ink>) {
         let Ok(_) = thing.draw(self);
     }

@@ -167,9 +167,14 @@ impl<'a> Pages<'a> {
             pictures.map(|(at, (name, rows))| (name, picture::file(at), rows[0].len(), rows.len()));
         let featured = listing::featured(report, self.matches);
         let picture = featured.filter(|played| !played.sudden_death && played.map() < MAX_PICTURES);
+        let mut rulings = Vec::new();
+        for ruling in &report.rulings {
+            rulings.push(ruling.describe());
+        }
+
         let values = context! {
             cautions => report.cautions(),
-            rulings => report.rulings.iter().map(|ruling| ruling.describe()).collect::<Vec<_>>(),
+            rulings,
             stage_names => (0..report.stages.len()).map(|index| report.stage_name(index)).collect::<Vec<_>>(),
             reached => report.standings.iter().map(|standing| report.reached(&standing.name)).collect::<Vec<_>>(),
             places_before => Serde(report.edition.as_ref().and_then(|edition| edition.places_before.as_ref())),

@@ -81,7 +81,7 @@ fn sweep_playbacks(playbacks: &Path, matches: &[Played]) -> Result<Vec<bool>> {
     for file in files::inside(playbacks).flat_map(|folder| files::inside(&folder)) {
         match index_of_match(&file, matches) {
             Some(index) => {
-                exists[index] = file.symlink_metadata().is_ok_and(|about| about.len() > 0)
+                exists[index] = file.symlink_metadata().is_ok_and(|about| about.len() > 0);
             }
             None => files::remove(&file)?,
         }
