@@ -5,7 +5,7 @@ use anstyle::{AnsiColor, Style};
 use super::colour;
 use crate::cli::out::{BAD, DIM, WARN, paint};
 use crate::engine::game::{Creature, Game, Tile};
-use crate::engine::ruleset::{Feature, Ruleset};
+use crate::engine::ruleset::{Feature, Rules};
 use crate::support::text::join;
 
 // A larger board is left out, since it would bury the result.
@@ -54,7 +54,7 @@ pub(in crate::cli) fn glyphs(game: &Game) -> Vec<Glyph> {
     cells
 }
 
-fn tile_glyph(tile: Tile, rules: &Ruleset) -> Glyph {
+fn tile_glyph(tile: Tile, rules: &Rules) -> Glyph {
     const SHOP: Style = AnsiColor::Blue.on_default().bold();
     const TERRAIN: Style = AnsiColor::Green.on_default();
     match tile {
@@ -66,7 +66,7 @@ fn tile_glyph(tile: Tile, rules: &Ruleset) -> Glyph {
     }
 }
 
-fn creature_glyph(creature: &Creature, rules: &Ruleset) -> Glyph {
+fn creature_glyph(creature: &Creature, rules: &Rules) -> Glyph {
     if !creature.is_player()
         && let Some(template) = creature.template
     {
@@ -77,7 +77,7 @@ fn creature_glyph(creature: &Creature, rules: &Ruleset) -> Glyph {
 }
 
 /// The ruleset's symbol for `feature`, or `fallback` if it has none.
-fn symbol(rules: &Ruleset, feature: Feature, fallback: char) -> char {
+fn symbol(rules: &Rules, feature: Feature, fallback: char) -> char {
     rules.symbol(feature).map_or(fallback, char::from)
 }
 

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use include_dir::Dir;
 use toml::Spanned;
 
-use super::Ruleset;
 use super::file_names::FileName;
 use super::layers::{Exports, Layer, Layers, TableFile};
 use super::mistake::Mistake;

@@ -1,6 +1,5 @@
 //! The terms of any number of matches, which differ only by what their seeds draw.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
