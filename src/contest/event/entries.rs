@@ -12,6 +12,10 @@ use crate::engine::spec::Params;
 
 /// The field of a tournament: its bots, and the settings that may change from one run to the next.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[expect(
+    clippy::struct_field_names,
+    reason = "`entries` is a key of the stored JSON"
+)]
 pub(crate) struct Entries {
     pub(in crate::contest) title: String,
     /// The matches for each bot of a league, or of a series before its tie-breaks.

@@ -27,6 +27,10 @@ const Z: f64 = 1.959_963_984_540_054;
 
 /// A bot's rating, with the ends of its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(
+    clippy::struct_field_names,
+    reason = "the fields are named as in the standings"
+)]
 pub(super) struct Rating {
     pub(super) rating: f64,
     pub(super) low: f64,

@@ -154,7 +154,6 @@ fn a_clean_sweep_is_finite_and_clear() {
 }
 
 #[test]
-#[expect(clippy::float_cmp, reason = "level bots have exactly the mean rating")]
 fn bots_that_always_tie_are_level_and_could_have_any_rank() {
     let ties: Vec<Played> = (0..30)
         .map(|seed| game(seed, &[0, 1, 2], &[1, 1, 1]))
