@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use super::call_clock::CallClock;
 use super::host_report::HostReport;
 use super::launcher::{Launch, Launcher};
-use super::output_pipe::OutputPipe;
 use super::pipes::{Connection, Pipes};
 use super::{CallInput, Program, Quotas, Style};
 use crate::engine::protocol::{Answer, Stop};
@@ -299,7 +298,8 @@ impl<L: Launcher> Supervisor<L> {
         };
         // The time that this took is as good as random, and keeps a program from knowing when the next look comes.
         let jitter = tick * (began.elapsed().subsec_nanos() % 64) / 256;
-        self.next_inspection = Instant::now() + tick.max(4 * began.elapsed()).min(TICK) - jitter;
+        let interval = tick.max(4 * began.elapsed()).min(TICK);
+        self.next_inspection = Instant::now() + interval.saturating_sub(jitter);
 
         if found.excess.is_some() {
             return found.excess;

@@ -19,7 +19,7 @@ fn succeeding<'a>(stage: &Stage, acts: &[&'a str]) -> Vec<&'a str> {
     let source = format!(
         "import ctypes, os, resource, signal, sys\nfrom socket import *\nHERE = {:?}\ndef attempt(act):\n    \
         try: act(); print('done', file=sys.stderr)\n    except OSError: print('refused', file=sys.stderr)\n{tries}print('PASS')",
-        stage.path("")
+        stage.path("").to_str().unwrap()
     );
     stage.write("bot/main.py", source);
     let calls = stage.play("bot", "");

@@ -182,7 +182,7 @@ impl RulesFolder {
                 FileName::Exported(table) => exports.push((table, file)),
                 FileName::Spreadsheet(table) => spreadsheets.push((table, path)),
                 FileName::Misspelt(table) => {
-                    layer.mistakes.push(misspelt_name(&path, &file, table))
+                    layer.mistakes.push(misspelt_name(&path, &file, table));
                 }
                 FileName::Stray => layer.strays.push(path),
                 FileName::Unrelated => {}
@@ -197,9 +197,8 @@ impl RulesFolder {
             let twin_path = twin.map(|(_, name)| self.path_of(name));
             match layer.path_of(table).or(twin_path) {
                 Some(other) => {
-                    layer
-                        .flaws
-                        .push(duplicate_table(&self.path_of(file), &other, table))
+                    let error = duplicate_table(&self.path_of(file), &other, table);
+                    layer.flaws.push(error);
                 }
                 None => layer.files.push(TableFile {
                     is_exported: true,

@@ -91,6 +91,7 @@ pub(crate) struct Item {
     /// The blows between reloads. 0 means that it uses no ammunition.
     pub(crate) ammo: u32,
     /// What each round of a reload takes from the bag.
+    #[expect(clippy::struct_field_names, reason = "it is the name of its column")]
     pub(crate) ammo_item: Option<Ref<Item>>,
     /// What it adds to its wearer's gauges.
     pub(crate) adds: Vec<(Ref<Gauge>, u32)>,
