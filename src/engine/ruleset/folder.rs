@@ -182,9 +182,8 @@ impl RulesFolder {
             let twin_path = twin.map(|(_, name)| self.path_of(name));
             match layer.path_of(table).or(twin_path) {
                 Some(other) => {
-                    layer
-                        .flaws
-                        .push(duplicate_table(&self.path_of(file), &other, table));
+                    let error = duplicate_table(&self.path_of(file), &other, table);
+                    layer.flaws.push(error);
                 }
                 None => layer.files.push(TableFile {
                     is_exported: true,
