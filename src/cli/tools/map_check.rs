@@ -1,6 +1,5 @@
 //! `scriptbot map check`.
 
-
 use crate::cli::display;
 use crate::cli::out::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
 use crate::engine::game::Game;
