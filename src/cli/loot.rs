@@ -91,7 +91,7 @@ impl LootStudy {
         let path = Path::new(&args.source);
         let is_table = path.is_file() && !path.ends_with("rules.toml");
         let ruleset = if is_table {
-            Ruleset::of_loot_file(path)?
+            Ruleset::from_loot_file(path)?
         } else {
             Ruleset::load(&args.source)?
         };

@@ -63,7 +63,7 @@ fn check(name: &str) -> Result<()> {
         mistakes.push(idle_effects);
     }
     Error::gather(mistakes)?;
-    for path in ruleset.strays() {
+    for path in ruleset.stray_files() {
         out::warn(format_args!(
             "{} is not read, since it is not named as a table",
             printable(path)

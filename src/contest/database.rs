@@ -72,7 +72,7 @@ impl Database {
     ) -> Result<Database> {
         let flags = OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE;
         let database = Database::open_with(flags, path, migrations, damage)?;
-        database.script("BEGIN")?;
+        database.execute_batch("BEGIN")?;
         database.version()?;
         Ok(database)
     }
@@ -124,13 +124,12 @@ impl Database {
         self.transaction(|| {
             // Another process may have done it first, so the version is read again inside the transaction.
             let pending = self.migrations[self.version()?..].concat();
-            self.script(&format!("{pending} PRAGMA user_version = {latest}"))
+            self.execute_batch(&format!("{pending} PRAGMA user_version = {latest}"))
         })
     }
 
     /// Runs `work` on the connection, and turns SQLite's error into one that names the file.
-    // RENAME with with_connection
-    pub(crate) fn with<T>(
+    pub(crate) fn with_connection<T>(
         &self,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T> {
@@ -139,33 +138,30 @@ impl Database {
 
     /// Does `work` as one transaction. It takes the lock at once, since one that began by reading could not wait for it.
     pub(crate) fn transaction<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.transaction_or(work)
+        self.transaction_with_error(work)
     }
 
     /// Does `work`, which has an error type of its own, as one transaction.
-    // RENAME transaction_or transaction_with_error
-    pub(crate) fn transaction_or<T, E: From<Error>>(
+    pub(crate) fn transaction_with_error<T, E: From<Error>>(
         &self,
         work: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
-        let transaction = self.with(|_| {
+        let transaction = self.with_connection(|_| {
             Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)
         })?;
         let done = work()?;
-        self.with(|_| transaction.commit())?;
+        self.with_connection(|_| transaction.commit())?;
         Ok(done)
     }
 
     /// Runs SQL `statements` that have no parameters.
-    // RENAME script execute_batch
-    pub(crate) fn script(&self, statements: &str) -> Result<()> {
-        self.with(|db| db.execute_batch(statements))
+    pub(crate) fn execute_batch(&self, statements: &str) -> Result<()> {
+        self.with_connection(|db| db.execute_batch(statements))
     }
 
     /// Runs one SQL `statement` that returns no rows.
-    // RENAME change execute
-    pub(crate) fn change(&self, statement: &str, values: impl Params) -> Result<()> {
-        self.with(|db| db.prepare_cached(statement)?.execute(values).map(drop))
+    pub(crate) fn execute(&self, statement: &str, values: impl Params) -> Result<()> {
+        self.with_connection(|db| db.prepare_cached(statement)?.execute(values).map(drop))
     }
 
     /// Runs `query`, and returns what `read` makes of each row.
@@ -175,7 +171,7 @@ impl Database {
         values: impl Params,
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
-        self.with(|db| db.prepare_cached(query)?.query_map(values, read)?.collect())
+        self.with_connection(|db| db.prepare_cached(query)?.query_map(values, read)?.collect())
     }
 
     /// The first column of the first row, if there is one.
@@ -184,12 +180,12 @@ impl Database {
         query: &str,
         values: impl Params,
     ) -> Result<Option<T>> {
-        self.with(|db| db.query_row(query, values, |row| row.get(0)).optional())
+        self.with_connection(|db| db.query_row(query, values, |row| row.get(0)).optional())
     }
 
     /// Whether `query` returns any row.
     pub(crate) fn exists(&self, query: &str, values: impl Params) -> Result<bool> {
-        self.with(|db| db.prepare(query)?.exists(values))
+        self.with_connection(|db| db.prepare(query)?.exists(values))
     }
 
     /// The value that the table `facts` holds as JSON under `name`, if any.
@@ -198,12 +194,12 @@ impl Database {
             return Ok(None);
         }
         let query = "SELECT value FROM facts WHERE name = ?";
-        Ok(self.rows(query, [name], |row| parsed(row, 0))?.pop())
+        Ok(self.rows(query, [name], |row| json_column(row, 0))?.pop())
     }
 
     /// Stores `value` as JSON under `name` in the table `facts`.
     pub(crate) fn set_fact(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        self.change("REPLACE INTO facts VALUES (?, ?)", [name, &json(value)])
+        self.execute("REPLACE INTO facts VALUES (?, ?)", [name, &to_json(value)])
     }
 }
 
@@ -220,14 +216,12 @@ fn copy_with_log(path: &Path) -> std::io::Result<(TempDir, PathBuf)> {
 }
 
 /// `value` as JSON, to store in a column.
-// RENAME json to_json
-pub(crate) fn json(value: &impl Serialize) -> String {
+pub(crate) fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("what is stored is plain data")
 }
 
 /// The value that `column` holds as JSON.
-// RENAME parsed json_column
-pub(crate) fn parsed<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
+pub(crate) fn json_column<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
     serde_json::from_str(row.get_ref(column)?.as_str()?).map_err(|error| {
         rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into())
     })

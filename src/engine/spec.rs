@@ -7,8 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 /// The most characters in the name of a bot.
-// RENAME LONGEST_NAME MAX_NAME_CHARS
-pub(crate) const LONGEST_NAME: usize = 64;
+pub(crate) const MAX_NAME_CHARS: usize = 64;
 const BUILTIN: &str = "builtin:";
 const STARTER: &str = "starter:";
 const HUMAN: &str = "human";
@@ -82,7 +81,7 @@ impl BotSpec {
 
     /// The same bot with `params` in the place of any settings that it has.
     pub(crate) fn with_params(&self, params: &Params) -> BotSpec {
-        let bot = self.bare().clone();
+        let bot = self.without_settings().clone();
         if params.is_empty() {
             bot
         } else {
@@ -91,8 +90,7 @@ impl BotSpec {
     }
 
     /// The bot at `path`, with the settings of this one.
-    // RENAME moved with_path
-    pub(crate) fn moved(&self, path: &Path) -> BotSpec {
+    pub(crate) fn with_path(&self, path: &Path) -> BotSpec {
         let bot = BotSpec::Path(path.display().to_string());
         if self.settings().is_empty() {
             bot
@@ -102,8 +100,7 @@ impl BotSpec {
     }
 
     /// The bot without its settings.
-    // RENAME bare without_settings
-    pub(crate) fn bare(&self) -> &BotSpec {
+    pub(crate) fn without_settings(&self) -> &BotSpec {
         if let BotSpec::WithSettings(bot, _) = self {
             bot
         } else {
@@ -145,13 +142,11 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
-    // RENAME LEAST MIN
-    pub(crate) const LEAST: Limits = Limits {
+    pub(crate) const MIN: Limits = Limits {
         time: Duration::from_millis(1),
         memory: 16 << 20,
     };
-    // RENAME MOST MAX
-    pub(crate) const MOST: Limits = Limits {
+    pub(crate) const MAX: Limits = Limits {
         time: Duration::from_secs(3600),
         memory: 1 << 40,
     };
@@ -159,8 +154,8 @@ impl Limits {
     /// The nearest limits that a command line could give, for those that a file or a message states.
     pub(crate) fn clamped(self) -> Limits {
         Limits {
-            time: self.time.clamp(Limits::LEAST.time, Limits::MOST.time),
-            memory: self.memory.clamp(Limits::LEAST.memory, Limits::MOST.memory),
+            time: self.time.clamp(Limits::MIN.time, Limits::MAX.time),
+            memory: self.memory.clamp(Limits::MIN.memory, Limits::MAX.memory),
         }
     }
 }
@@ -212,7 +207,11 @@ mod tests {
         ] {
             let spec = BotSpec::from(text);
             assert_eq!(
-                (spec.bare(), spec.settings(), spec.to_string().as_str()),
+                (
+                    spec.without_settings(),
+                    spec.settings(),
+                    spec.to_string().as_str()
+                ),
                 (&bot.into(), settings, text)
             );
         }

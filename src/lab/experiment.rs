@@ -105,7 +105,7 @@ impl Experiment {
         arena.generate(self.generate, wanted.min(MAX_GENERATED_SEATS), self.seed)?;
         Ok(Rotation {
             experiment: self.clone(),
-            seats: wanted.min(arena.seats()),
+            seats: wanted.min(arena.max_players()),
             arena,
         })
     }

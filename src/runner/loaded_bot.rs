@@ -9,7 +9,7 @@ use crate::engine::protocol::Answer;
 use crate::engine::referee::Seat;
 use crate::engine::ruleset::{Loadout, Ruleset, Weights};
 use crate::engine::spec::{BotSpec, Params};
-use crate::runner::bot::{Bot, Files, Process, Running, Submission};
+use crate::runner::bot::{Bot, CallFiles, Process, RunSettings, Submission};
 use crate::support::pool;
 use crate::support::text::Result;
 
@@ -32,7 +32,7 @@ enum BotProgram {
 
 impl LoadedBot {
     /// Finds and builds the bot that `spec` names.
-    pub(crate) fn load(spec: &BotSpec, running: &Running) -> Result<LoadedBot> {
+    pub(crate) fn load(spec: &BotSpec, running: &RunSettings) -> Result<LoadedBot> {
         let bot = match spec {
             BotSpec::Builtin(name) => LoadedBot::builtin(name)?,
             _ => LoadedBot::from(Submission::find(spec, &running.languages)?.build(running)?),
@@ -56,16 +56,15 @@ impl LoadedBot {
     }
 
     /// Has a built-in personality play by `weights`, and not by its row in the ruleset.
-    // RENAME reweigh set_weights
-    pub(crate) fn reweigh(&mut self, weights: Weights) {
+    pub(crate) fn set_weights(&mut self, weights: Weights) {
         if let BotProgram::Builtin(builtin) = &mut self.program {
-            builtin.own_weights = Some(weights.within_bounds());
+            builtin.own_weights = Some(weights.clamped());
         }
     }
 
     /// The same bot, under the same name, with these values for its parameters. It is not built again.
     pub(crate) fn with_params(&self, params: &Params) -> Result<LoadedBot> {
-        let Some(bot) = self.bot() else {
+        let Some(bot) = self.external() else {
             return Ok(self.clone());
         };
         let bot = bot.with_params(params)?;
@@ -92,15 +91,14 @@ impl LoadedBot {
     pub(crate) fn of_player(player: &PlayerSpec) -> Result<LoadedBot> {
         let mut bot = LoadedBot::builtin(&player.name)?;
         if let Some(weights) = player.weights {
-            bot.reweigh(weights);
+            bot.set_weights(weights);
         }
         Ok(bot)
     }
 
     /// The same bot for a tie-break under other rules. A personality that they lack brings its weights from the rules of
     /// its `home`, and a character that they lack is left behind.
-    // RENAME adapted for_tie_break
-    pub(crate) fn adapted(&self, home: &Ruleset, tie_break: &Ruleset) -> LoadedBot {
+    pub(crate) fn for_tie_break(&self, home: &Ruleset, tie_break: &Ruleset) -> LoadedBot {
         let mut adapted = self.clone();
         if self.player_spec(tie_break).is_err() {
             match &mut adapted.program {
@@ -116,8 +114,7 @@ impl LoadedBot {
     }
 
     /// The external bot, unless this is a built-in one.
-    // RENAME bot external
-    pub(crate) fn bot(&self) -> Option<&Bot> {
+    pub(crate) fn external(&self) -> Option<&Bot> {
         match &self.program {
             BotProgram::Builtin(_) => None,
             BotProgram::External(bot) => Some(bot),
@@ -156,7 +153,11 @@ impl LoadedBot {
     }
 
     /// A player for one match. An external bot gets its working copy now.
-    pub(crate) fn player(&self, ruleset: &Ruleset, running: &Running) -> Result<Box<dyn Player>> {
+    pub(crate) fn player(
+        &self,
+        ruleset: &Ruleset,
+        running: &RunSettings,
+    ) -> Result<Box<dyn Player>> {
         match &self.program {
             BotProgram::Builtin(builtin) => Ok(builtin.player(ruleset)?),
             BotProgram::External(bot) => Ok(Box::new(ExternalPlayer::start(bot, running)?)),
@@ -167,9 +168,9 @@ impl LoadedBot {
     pub(crate) fn seat_all(
         bots: &[&LoadedBot],
         ruleset: &Ruleset,
-        running: &Running,
+        running: &RunSettings,
     ) -> Result<Vec<Seat<'static>>> {
-        let external: Vec<&Bot> = bots.iter().filter_map(|bot| bot.bot()).collect();
+        let external: Vec<&Bot> = bots.iter().filter_map(|bot| bot.external()).collect();
         let started = pool::map(external.len(), external.into_iter(), |bot| {
             ExternalPlayer::start(bot, running)
         })?;
@@ -177,7 +178,7 @@ impl LoadedBot {
         let mut started = started.into_iter();
         let mut seats = Vec::new();
         for bot in bots {
-            if bot.bot().is_some()
+            if bot.external().is_some()
                 && let Some(player) = started.next()
             {
                 seats.push(Seat {
@@ -192,7 +193,7 @@ impl LoadedBot {
     }
 
     /// The bot's description and its player, for one match.
-    pub(crate) fn seat(&self, ruleset: &Ruleset, running: &Running) -> Result<Seat<'static>> {
+    pub(crate) fn seat(&self, ruleset: &Ruleset, running: &RunSettings) -> Result<Seat<'static>> {
         Ok(Seat {
             spec: self.player_spec(ruleset)?,
             player: self.player(ruleset, running)?,
@@ -224,7 +225,7 @@ struct ExternalPlayer {
 }
 
 impl ExternalPlayer {
-    fn start(bot: &Bot, running: &Running) -> Result<ExternalPlayer> {
+    fn start(bot: &Bot, running: &RunSettings) -> Result<ExternalPlayer> {
         let process = Process::start(bot, running)?;
         Ok(ExternalPlayer {
             process,
@@ -249,7 +250,7 @@ impl Player for ExternalPlayer {
             .rules
             .get_or_insert_with(|| view.rules_file())
             .as_bytes();
-        let files = Files {
+        let files = CallFiles {
             map,
             stats,
             state,

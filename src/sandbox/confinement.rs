@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Program, Quotas, Sandbox, SandboxPlan, Scratch, Style, WorkDir};
+use super::{CallStyle, Program, Quotas, Sandbox, SandboxPlan, Scratch, WorkDir};
 use crate::support::text::{Error, ErrorKind, Result};
 
 #[derive(
@@ -72,7 +72,7 @@ fn empty_plan() -> SandboxPlan {
     let program = Program {
         arguments: Vec::new(),
         environment: Vec::new(),
-        style: Style::Fresh,
+        style: CallStyle::Fresh,
     };
     let limits = Quotas {
         cpu: Duration::ZERO,
@@ -152,8 +152,7 @@ impl Confinement {
     }
 
     /// The line that warns that there is no sandbox, if `auto` found none.
-    // RENAME missing warning
-    pub(crate) fn missing(&self) -> Option<String> {
+    pub(crate) fn warning(&self) -> Option<String> {
         self.missing.clone()
     }
 

@@ -118,16 +118,15 @@ struct FileState {
 
 /// A file that the referee keeps up to date for the program to read. It stays open, since writing over it costs a
 /// fraction of making it.
-// RENAME Posted InputFile
-pub(crate) struct Posted {
+pub(crate) struct InputFile {
     name: &'static str,
     /// The file, with its inode and mode.
     open: Option<(File, (u64, u32))>,
 }
 
-impl Posted {
-    pub(crate) fn new(name: &'static str) -> Posted {
-        Posted { name, open: None }
+impl InputFile {
+    pub(crate) fn new(name: &'static str) -> InputFile {
+        InputFile { name, open: None }
     }
 
     /// Makes the file hold `content`.
@@ -138,9 +137,8 @@ impl Posted {
         }
     }
 
-    /// As [`Posted::write`], for content that never changes: it is written again only if the file was touched.
-    // RENAME keep write_if_touched
-    pub(crate) fn keep(&mut self, folder: &Folder, content: &[u8]) -> io::Result<()> {
+    /// As [`InputFile::write`], for content that never changes: it is written again only if the file was touched.
+    pub(crate) fn write_if_touched(&mut self, folder: &Folder, content: &[u8]) -> io::Result<()> {
         if self
             .intact(folder)
             .is_some_and(|(_, state)| state.backdated && state.size == content.len() as u64)

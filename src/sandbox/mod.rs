@@ -33,15 +33,17 @@ mod scratch;
 mod supervisor;
 
 pub(crate) use confinement::{Confinement, Mode, SandboxKind};
-pub(crate) use folder::{Folder, Posted};
+pub(crate) use folder::{Folder, InputFile};
 #[cfg(unix)]
 pub(crate) use inherited::is_hangup_ignored;
 pub(crate) use inherited::raise_open_files;
 pub(crate) use instance::Sandbox;
 #[cfg(target_os = "linux")]
 pub(crate) use linux::serve;
-pub(crate) use plan::{CallInput, Program, Quotas, SandboxPlan, Style, TEMPORARY_MARK, WorkDir};
-pub(crate) use portable::ask;
+pub(crate) use plan::{
+    CallInput, CallStyle, Program, Quotas, SandboxPlan, TEMPORARY_MARK, WorkDir,
+};
+pub(crate) use portable::trusted_output;
 pub(crate) use proof::{Attempt, Guard, stack_under};
 pub(crate) use scratch::{Scratch, remove};
 

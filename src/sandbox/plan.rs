@@ -25,7 +25,7 @@ pub(crate) struct Program {
     pub(crate) arguments: Vec<String>,
     /// The whole environment, but for `HOME` and `TMPDIR`.
     pub(crate) environment: Vec<(String, String)>,
-    pub(crate) style: Style,
+    pub(crate) style: CallStyle,
 }
 
 impl Program {
@@ -41,8 +41,7 @@ impl Program {
 
 /// How a call reaches the program.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME Style CallStyle
-pub(crate) enum Style {
+pub(crate) enum CallStyle {
     /// A new process, with the call's word as its last argument.
     Fresh,
     /// One process, which reads the word as a line and answers with a line.
@@ -55,10 +54,10 @@ pub(crate) enum Style {
     Cold(String),
 }
 
-impl Style {
+impl CallStyle {
     /// The command that starts the warm host. It is empty for any other style.
     pub(crate) fn host_command(&mut self) -> &mut [String] {
-        if let Style::Warm(command) = self {
+        if let CallStyle::Warm(command) = self {
             command
         } else {
             &mut []

@@ -269,8 +269,7 @@ fn pass_on_control(socket: std::os::fd::RawFd) -> io::Result<()> {
 }
 
 /// The few lines that a trusted `command` prints, if it succeeds in good time.
-// RENAME ask trusted_output
-pub(crate) fn ask(command: &mut Command) -> Option<String> {
+pub(crate) fn trusted_output(command: &mut Command) -> Option<String> {
     let (mut reader, writer) = io::pipe().ok()?;
     let mut child = command
         .stdin(Stdio::null())

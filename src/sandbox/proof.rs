@@ -13,7 +13,8 @@ use std::time::Duration;
 use clap::ValueEnum;
 
 use super::{
-    CallInput, Confinement, PROBE, Program, Quotas, Sandbox, SandboxPlan, Scratch, Style, WorkDir,
+    CallInput, CallStyle, Confinement, PROBE, Program, Quotas, Sandbox, SandboxPlan, Scratch,
+    WorkDir,
 };
 use crate::engine::protocol::Stop;
 use crate::support::text::{ErrorKind, IoContext, Result};
@@ -174,7 +175,7 @@ fn open(attempt: Attempt, limits: Quotas, confinement: &Confinement) -> Result<S
     let program = Program {
         arguments,
         environment: Vec::new(),
-        style: Style::Fresh,
+        style: CallStyle::Fresh,
     };
     let plan = SandboxPlan {
         program,

@@ -8,7 +8,7 @@ use super::call_clock::CallClock;
 use super::host_report::HostReport;
 use super::launcher::{Launch, Launcher};
 use super::pipes::{Connection, Pipes};
-use super::{CallInput, Program, Quotas, Style};
+use super::{CallInput, CallStyle, Program, Quotas};
 use crate::engine::protocol::{Answer, Stop};
 use crate::support::text::{Error, IoContext, Result};
 
@@ -92,11 +92,11 @@ impl<L: Launcher> Supervisor<L> {
         if self.running.is_some() && self.launcher.exit_status().is_some() {
             self.dismiss();
         }
-        if matches!(self.program.style, Style::Warm(_)) && self.running.is_none() {
+        if matches!(self.program.style, CallStyle::Warm(_)) && self.running.is_none() {
             self.start_host()?;
         }
         let cold = self.take_cold_reason();
-        let warm = matches!(self.program.style, Style::Warm(_));
+        let warm = matches!(self.program.style, CallStyle::Warm(_));
 
         let mut clock = CallClock::start();
         let mut allowance = Duration::ZERO;
@@ -104,7 +104,7 @@ impl<L: Launcher> Supervisor<L> {
             pipes.discard_late_output();
         } else if let Err(error) = self.start(call) {
             return failure_to_start(error, &self.program.arguments[0]);
-        } else if self.program.style == Style::Resident && self.starts <= ALLOWED_STARTS {
+        } else if self.program.style == CallStyle::Resident && self.starts <= ALLOWED_STARTS {
             allowance = START_UP;
         }
         if let Some(pipes) = &mut self.running {
@@ -131,11 +131,11 @@ impl<L: Launcher> Supervisor<L> {
 
     /// If the program has just gone cold, makes it fresh from now on and returns the reason.
     fn take_cold_reason(&mut self) -> Option<String> {
-        let Style::Cold(reason) = &self.program.style else {
+        let CallStyle::Cold(reason) = &self.program.style else {
             return None;
         };
         let reason = reason.clone();
-        self.program.style = Style::Fresh;
+        self.program.style = CallStyle::Fresh;
         self.usual_processes = 1;
         Some(reason)
     }
@@ -173,9 +173,9 @@ impl<L: Launcher> Supervisor<L> {
         };
         let mut arguments = &self.program.arguments;
         let (call, connection) = match &self.program.style {
-            Style::Fresh | Style::Cold(_) => (call, Connection::default()),
-            Style::Resident => (CallInput { word: None, ..call }, pipes.connect_resident()?),
-            Style::Warm(host) => {
+            CallStyle::Fresh | CallStyle::Cold(_) => (call, Connection::default()),
+            CallStyle::Resident => (CallInput { word: None, ..call }, pipes.connect_resident()?),
+            CallStyle::Warm(host) => {
                 arguments = host;
                 (CallInput::default(), pipes.connect_warm_host()?)
             }
@@ -203,7 +203,7 @@ impl<L: Launcher> Supervisor<L> {
     /// Starts the warm host, and waits for it. Afterwards the host is ready, or the program is cold.
     fn start_host(&mut self) -> Result<()> {
         if self.starts >= ALLOWED_STARTS {
-            self.program.style = Style::Cold(format!(
+            self.program.style = CallStyle::Cold(format!(
                 "{ALLOWED_STARTS} of its calls ended its warm runtime"
             ));
             return Ok(());
@@ -230,7 +230,7 @@ impl<L: Launcher> Supervisor<L> {
             let reason = report
                 .cold
                 .unwrap_or("its runtime cannot be warmed".to_owned());
-            self.program.style = Style::Cold(reason);
+            self.program.style = CallStyle::Cold(reason);
         }
         // The time that the host took to start is no part of any call.
         self.launcher.cpu();
@@ -245,7 +245,7 @@ impl<L: Launcher> Supervisor<L> {
         cpu_limit: Duration,
         clock_limit: Duration,
     ) -> Result<Ending> {
-        let resident = self.program.style == Style::Resident;
+        let resident = self.program.style == CallStyle::Resident;
         // Most calls end before their first inspection. Their output can wait in its pipe, which saves a waking.
         let mut heed_output = resident || !cfg!(target_os = "linux");
         loop {
@@ -321,7 +321,7 @@ impl<L: Launcher> Supervisor<L> {
             stays,
         } = self.outcome(ending, report.as_ref());
 
-        let reuses_pipes = L::ENDS_EVERY_PROCESS && self.program.style == Style::Fresh;
+        let reuses_pipes = L::ENDS_EVERY_PROCESS && self.program.style == CallStyle::Fresh;
         if !stays {
             self.launcher.kill_all();
             if !reuses_pipes {
@@ -352,7 +352,7 @@ impl<L: Launcher> Supervisor<L> {
             self.spare_pipes = Some(pipes);
         }
         if let Some(reason) = report.and_then(|report| report.cold) {
-            self.program.style = Style::Cold(reason);
+            self.program.style = CallStyle::Cold(reason);
         }
         Answer {
             exit,

@@ -26,8 +26,7 @@ const MAP: &str = "#########\n#1 #   2#\n#       #\n#########\n";
 
 /// A kind of sandbox.
 #[derive(Clone, Copy, Debug, PartialEq)]
-// RENAME Walls SandboxKind
-pub enum Walls {
+pub enum SandboxKind {
     Off,
     Namespaces,
     /// What `require` gives when user namespaces are refused.
@@ -37,7 +36,7 @@ pub enum Walls {
 /// How the referee is run: under which sandbox, and as which user.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setting {
-    pub walls: Walls,
+    pub walls: SandboxKind,
     /// Whether root runs the referee as an ordinary user.
     pub demoted: bool,
     /// The version that Landlock reports, if not the kernel's own.
@@ -46,7 +45,7 @@ pub struct Setting {
 
 /// No sandbox, and the user who runs the tests.
 pub const OFF: Setting = Setting {
-    walls: Walls::Off,
+    walls: SandboxKind::Off,
     demoted: false,
     landlock: None,
 };
@@ -67,10 +66,10 @@ fn find_sandboxes() -> Vec<Setting> {
         .map(|version| version.parse().unwrap());
 
     let mut settings = Vec::new();
-    for (at, walls) in [Walls::Namespaces, Walls::Landlock].into_iter().enumerate() {
+    for (at, walls) in [SandboxKind::Namespaces, SandboxKind::Landlock].into_iter().enumerate() {
         let obstacle = &report["sandboxes"][at]["obstacle"];
         let works = obstacle.is_null() || skip(&obstacle.to_string());
-        if !works || (landlock.is_some() && walls != Walls::Landlock) {
+        if !works || (landlock.is_some() && walls != SandboxKind::Landlock) {
             continue;
         }
         let setting = Setting {
@@ -180,7 +179,7 @@ impl Stage {
             path.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
         }
         let path: OsString = std::env::join_paths(path).unwrap();
-        let mode = if self.setting.walls == Walls::Off {
+        let mode = if self.setting.walls == SandboxKind::Off {
             "off"
         } else {
             "require"
@@ -195,7 +194,7 @@ impl Stage {
             .process_group(0)
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        if self.setting.walls == Walls::Landlock {
+        if self.setting.walls == SandboxKind::Landlock {
             refusing(&[], self.setting.landlock, &mut command)
         } else {
             command.spawn().unwrap()

@@ -1,7 +1,7 @@
 //! Memory, disk, processes and CPU time. Every act here is bounded, so that it does no harm if its guard fails.
 
 use super::under_landlock;
-use crate::bots::stage::{Call, OFF, Setting, Stage, Walls, everywhere, finish, sandboxes};
+use crate::bots::stage::{Call, OFF, SandboxKind, Setting, Stage, everywhere, finish, sandboxes};
 use crate::common::installed;
 
 /// A C bot that does `act` at its first call, lingers, and passes.
@@ -135,9 +135,9 @@ fn assert_runs_out_of_disk(act: &str) {
     for setting in everywhere() {
         let calls = play_c_bot(setting, act, "");
         let expected = match setting.walls {
-            Walls::Off => ("", "", ""),
-            Walls::Namespaces => ("crash", "", "No space left on device"),
-            Walls::Landlock => ("crash", "disk", ""),
+            SandboxKind::Off => ("", "", ""),
+            SandboxKind::Namespaces => ("crash", "", "No space left on device"),
+            SandboxKind::Landlock => ("crash", "disk", ""),
         };
         assert_eq!(
             (calls[0].fault(), calls[0].stopped(), calls[0].stderr()),

@@ -8,7 +8,7 @@ mod settings;
 mod systems;
 mod walls;
 
-use crate::bots::stage::{Setting, Walls, everywhere, sandboxes};
+use crate::bots::stage::{SandboxKind, Setting, everywhere, sandboxes};
 use crate::common::installed;
 
 /// Every setting, with a sandbox or without. There are none if `program` is not installed.
@@ -32,6 +32,6 @@ fn sandboxes_with(program: &str) -> Vec<Setting> {
 /// Every setting whose sandbox is Landlock.
 fn under_landlock() -> Vec<Setting> {
     let mut settings = sandboxes();
-    settings.retain(|setting| setting.walls == Walls::Landlock);
+    settings.retain(|setting| setting.walls == SandboxKind::Landlock);
     settings
 }

@@ -68,7 +68,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
 
     let commands = args.arena.commands(&contest);
     let seed = rng::seed(args.seed)?;
-    let jobs = args.jobs.or(None);
+    let jobs = args.jobs.resolve(None);
     let mut comparison = out::showing_builds(|| {
         Comparison::new(contest, pair, &args.against, args.games, seed, jobs)
     })?;

@@ -8,7 +8,7 @@ use super::MatchCommands;
 use crate::cli::running;
 use crate::contest::terms::{Contest, MAX_GENERATED};
 use crate::engine::ruleset::MAX_ROUNDS;
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::sandbox::Mode;
 use crate::support::text::Result;
 
@@ -30,9 +30,9 @@ impl ContestFlag {
     }
 
     /// How to run a tournament's bots: in the sandbox, and in any language that the contest knows.
-    pub(in crate::cli) fn for_strangers(&self) -> Result<Running> {
+    pub(in crate::cli) fn for_strangers(&self) -> Result<RunSettings> {
         let running = self.read()?.running;
-        Ok(Running {
+        Ok(RunSettings {
             sandbox: Mode::Require,
             languages: running.languages.unrestricted(),
             ..running

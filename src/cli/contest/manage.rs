@@ -119,7 +119,7 @@ impl std::str::FromStr for Until {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Until, String> {
-        Deadline::or_none(text).map(Until)
+        Deadline::parse_or_none(text).map(Until)
     }
 }
 

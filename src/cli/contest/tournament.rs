@@ -159,7 +159,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<()> {
             .help("name bots, or a folder of them: scriptbot tournament bots --out results"));
     }
     let contest = args.contest()?;
-    let jobs = args.jobs.or(contest.tournament.jobs);
+    let jobs = args.jobs.resolve(contest.tournament.jobs);
     let _server_kept_out = hold_live_contest(&args)?;
     let Args {
         bots,
@@ -247,9 +247,9 @@ fn describe(report: &Report, played: usize, passed_over: &[PassedOver], dir: &Pa
         .into_iter()
         .map(|caution| paint(WARN, printable(&caution)))
         .collect();
-    if report.repetitive() {
+    if report.is_repetitive() {
         closing.push("For more variety, start a new folder with --generate 20.".to_owned());
-    } else if report.unsettled() {
+    } else if report.is_first_place_unsettled() {
         closing.push("For narrower intervals, run again with more --games.".to_owned());
     }
     if dir.join(folder::PRIVATE).exists() {

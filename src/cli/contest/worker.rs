@@ -5,7 +5,7 @@ use crate::cli::out;
 use crate::cli::running::JobsFlag;
 use crate::cli::signals;
 use crate::runner::batch::{self, Executor, NatsOptions};
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::sandbox::Mode;
 use crate::support::text::{Result, printable, printable_lines, shorten};
 
@@ -36,12 +36,12 @@ pub(in crate::cli) fn run(flags: Args) -> Result<()> {
     signals::listen()?;
     let languages = flags.contest.read()?.running.languages.unrestricted();
     let executor = Executor::new(
-        Running {
+        RunSettings {
             sandbox: flags.sandbox,
             languages,
-            ..Running::default()
+            ..RunSettings::default()
         },
-        flags.jobs.or(None),
+        flags.jobs.resolve(None),
     );
     let name = flags
         .name

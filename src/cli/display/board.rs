@@ -43,7 +43,7 @@ pub(in crate::cli) fn glyphs(game: &Game) -> Vec<Glyph> {
             cells[cell] = ('*', WARN);
         }
     }
-    for cell in game.closing() {
+    for cell in game.closing_cells() {
         cells[cell] = (':', BAD);
     }
     for creature in game.creatures() {

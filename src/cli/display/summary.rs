@@ -5,9 +5,9 @@ use crate::cli::out::{BAD, BOLD, DIM, WARN, cells, paint, right, table};
 use crate::engine::game::{Game, Standing};
 use crate::engine::protocol::Answer;
 use crate::engine::referee::{Branch, Header, Outcome};
-use crate::engine::replay::{Story, edge};
+use crate::engine::replay::{Story, place_reason};
 use crate::engine::ruleset::Figure;
-use crate::engine::spec::LONGEST_NAME;
+use crate::engine::spec::MAX_NAME_CHARS;
 use crate::support::text::{count, join, list, printable, printable_lines, shorten};
 
 /// How many lines from the end of a faulty call's output are shown.
@@ -43,7 +43,7 @@ fn describe_branch(branch: &Branch, story: &Story, game: &Game) -> String {
         }
         let new = who(story, old.id, game);
         let old_name = printable(&old.name);
-        let old_name = shorten(&old_name, LONGEST_NAME);
+        let old_name = shorten(&old_name, MAX_NAME_CHARS);
         if old_name == story.name(old.id, game) {
             replacements.push(format!("another version of {new}"));
         } else {
@@ -65,7 +65,7 @@ fn describe_branch(branch: &Branch, story: &Story, game: &Game) -> String {
 /// The table of the players' places, and a sentence on who has won.
 pub(in crate::cli) fn standings(outcome: &Outcome, story: &Story, game: &Game) -> String {
     let all = &outcome.standings;
-    let further = right(all[0].further_figures().map(|(id, _)| Figure::label(id)));
+    let further = right(all[0].extra_figures().map(|(id, _)| Figure::label(id)));
     let header = format!(">place\t>id\tbot{further}\t>HP\t>dealt\t>taken\t>faults\t");
     let rows = (0..all.len()).map(|index| standing_row(all, index, story, game));
     format!(
@@ -94,8 +94,8 @@ fn standing_row(all: &[Standing], index: usize, story: &Story, game: &Game) -> S
         paint(colour(id), id),
         paint(colour(id), story.name(id, game)),
     ]);
-    let further = cells(all[index].further_figures().map(|(_, value)| value));
-    let decided_by = paint(DIM, edge(all, index));
+    let further = cells(all[index].extra_figures().map(|(_, value)| value));
+    let decided_by = paint(DIM, place_reason(all, index));
     format!("{place}{player}{further}\t{hp}\t{dealt}\t{taken}\t{faults}\t{decided_by}")
 }
 

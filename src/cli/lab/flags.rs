@@ -47,7 +47,7 @@ impl ExperimentFlags {
 
     /// The number of matches that are played at once.
     pub(super) fn jobs(&self) -> usize {
-        self.jobs.or(None)
+        self.jobs.resolve(None)
     }
 
     /// Builds `bots` for an experiment of `games` matches, and begins to listen for Ctrl-C.

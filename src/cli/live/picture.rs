@@ -291,12 +291,12 @@ impl Picture {
         let Card { bars, chips } = Card::of(player, self.story.names(), &self.game);
         let mut parts = Vec::new();
         for Chip(kind, label, _) in chips {
-            if kind.is_pressing() && !matches!(kind, ChipKind::Bag | ChipKind::Gold) {
+            if kind.is_essential() && !matches!(kind, ChipKind::Bag | ChipKind::Gold) {
                 parts.push(label);
             }
         }
         for Bar(kind, label, value, max) in bars {
-            if kind.is_pressing() {
+            if kind.is_essential() {
                 parts.push(format!("{label} {value}/{max}"));
             }
         }

@@ -18,7 +18,7 @@ use crate::engine::game::MatchSpec;
 use crate::engine::referee::{Match, Outcome, Seat};
 use crate::engine::ruleset::Names;
 use crate::engine::spec::BotSpec;
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::runner::rerun::Continuation;
 use crate::support::rng;
 use crate::support::text::{Error, Result, printable};
@@ -96,7 +96,7 @@ fn parse_class(text: &str) -> Result<(u32, String), &'static str> {
 struct SeatedMatch {
     game: Match<'static>,
     /// How its bots are run.
-    running: Running,
+    running: RunSettings,
     /// What the user should be told before it begins.
     notes: Vec<String>,
 }

@@ -8,7 +8,7 @@ use crate::cli::running;
 use crate::cli::signals;
 use crate::contest::event;
 use crate::engine::referee::Header;
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::runner::rerun::finder::BotFinder;
 use crate::support::text::Result;
 
@@ -39,11 +39,11 @@ impl BotFlags {
         &self,
         source: &ReplaySource,
         header: &Header,
-    ) -> Result<(BotFinder, Running)> {
+    ) -> Result<(BotFinder, RunSettings)> {
         signals::listen()?;
         let (mut finder, running) = source.bots(header, &self.contest, &self.running)?;
         for bot in &self.bots {
-            finder.name(bot, header, &running)?;
+            finder.add_named(bot, header, &running)?;
         }
         Ok((finder, running))
     }
@@ -56,7 +56,7 @@ impl ReplaySource {
         header: &Header,
         contest: &ContestFlag,
         flags: &running::Flags,
-    ) -> Result<(BotFinder, Running)> {
+    ) -> Result<(BotFinder, RunSettings)> {
         let snapshots = header.spec.players.iter().filter_map(|player| {
             Some((
                 player.id,
@@ -68,10 +68,10 @@ impl ReplaySource {
             snapshots.collect(),
         );
         let languages = contest.read()?.running.languages.unrestricted();
-        let mut recorded = Running {
+        let mut recorded = RunSettings {
             languages,
             limits: header.spec.limits.clamped(),
-            ..Running::default()
+            ..RunSettings::default()
         };
         // A tournament's bots were written by strangers.
         if self.folder().is_some() {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::source::ReplaySource;
 use crate::cli::display::{self, run_on, who};
 use crate::cli::out::{self, BAD, BOLD, DIM, WARN, paint, table};
-use crate::engine::game::{Edge, Game, PlayerSpec, Standing};
+use crate::engine::game::{Advantage, Game, PlayerSpec, Standing};
 use crate::engine::referee::{Header, Outcome};
 use crate::engine::replay::Story;
 use crate::engine::replay::account::{Account, Death};
@@ -136,8 +136,8 @@ impl Explanation<'_> {
     fn compare(&self, first: &Standing, next: &Standing) -> String {
         let ahead = self.who(first.id);
         let behind = self.who(next.id);
-        let merits = first.merits();
-        match first.edge_over(next) {
+        let merits = first.deciding_figures();
+        match first.advantage_over(next) {
             None if first.forfeit => {
                 format!("{ahead} and {behind} share the last place: both forfeited.")
             }
@@ -148,10 +148,10 @@ impl Explanation<'_> {
                     first.place
                 )
             }
-            Some(Edge::Forfeit) => format!("{ahead} is ahead of {behind}, which forfeited."),
-            Some(Edge::Figure(index)) => {
+            Some(Advantage::Forfeit) => format!("{ahead} is ahead of {behind}, which forfeited."),
+            Some(Advantage::Figure(index)) => {
                 let (id, value) = merits[index];
-                let (_, next_value) = next.merits()[index];
+                let (_, next_value) = next.deciding_figures()[index];
                 let more = if id == "taken" { "more " } else { "" };
                 let label = Figure::label(id);
                 let mut sentence = format!(

@@ -9,7 +9,7 @@ use crate::cli::out::{self, BOLD, paint, quote};
 use crate::cli::running::warn_if_unguarded;
 use crate::engine::replay::Story;
 use crate::runner::bot::Bot;
-use crate::runner::rerun::extract::{self, Moment, Rebuilt};
+use crate::runner::rerun::extract::{self, ExtractedCall, RebuiltData};
 use crate::runner::rerun::finder;
 use crate::support::text::{Error, Result, count, join, printable};
 
@@ -50,12 +50,12 @@ pub(super) fn run(args: &Args) -> Result<()> {
                 .help("give --out a new or empty folder, so that nothing is overwritten"),
         );
     }
-    let moment = Moment::find(&mut replay, args.call)?;
+    let moment = ExtractedCall::find(&mut replay, args.call)?;
     while replay.next_call()?.is_some() {}
     let bot = find_and_rebuild(args, &moment)?;
     moment.write(&args.out, bot.as_ref().map(|(bot, rebuilt)| (bot, rebuilt)))?;
 
-    let Moment { call, game, .. } = &moment;
+    let ExtractedCall { call, game, .. } = &moment;
     let folder = args.out.to_string_lossy();
     let said = match &call.ruling {
         Ok(command) => format!("said {}", printable(&command.to_string())),
@@ -87,7 +87,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         paint(BOLD, printable(&format!("cd {} && {line}", quote(&folder))))
     ))?;
     if bot.is_some() {
-        extract::put(
+        extract::replace_file(
             &args.out,
             SCRIPT,
             format!("cd \"$(dirname \"$0\")\" || exit\n{line}\n").as_bytes(),
@@ -105,7 +105,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
 }
 
 /// The bot that made the call, with its `data` rebuilt, unless it is built in or cannot be found.
-fn find_and_rebuild(args: &Args, moment: &Moment) -> Result<Option<(Bot, Rebuilt)>> {
+fn find_and_rebuild(args: &Args, moment: &ExtractedCall) -> Result<Option<(Bot, RebuiltData)>> {
     let mut replay = args.source.open()?;
     let (search, running) = args.bots.prepare(&args.source, replay.header())?;
     let Some(player) = replay
@@ -132,7 +132,7 @@ fn find_and_rebuild(args: &Args, moment: &Moment) -> Result<Option<(Bot, Rebuilt
     let bot = bot.build(&running)?;
     if !finder::is_same(player, &bot) {
         warn(
-            finder::changed(player, &bot).message(),
+            finder::changed_bot_error(player, &bot).message(),
             "it is used all the same",
         );
     }
@@ -143,14 +143,14 @@ fn find_and_rebuild(args: &Args, moment: &Moment) -> Result<Option<(Bot, Rebuilt
         );
     }
     let rebuilt = moment.rebuild(&mut replay, &bot, &running)?;
-    if let Some(doubt) = &rebuilt.doubt {
+    if let Some(doubt) = &rebuilt.first_difference {
         warn(doubt.message(), "`data` may not be what the bot had");
     }
     Ok(Some((bot, rebuilt)))
 }
 
 /// The call as a line for a POSIX shell. It sets those variables of a match that can change what a bot says.
-fn command_line(moment: &Moment, bot: Option<&Bot>) -> String {
+fn command_line(moment: &ExtractedCall, bot: Option<&Bot>) -> String {
     let ep = moment.call.ep;
     let mut line = String::new();
     let mut words = vec!["YOUR_BOT".to_owned(), ep.to_string()];

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::cli::contest::ContestFlag;
 use crate::cli::out::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
-use crate::runner::bot::{self, Running};
+use crate::runner::bot::{self, RunSettings};
 use crate::runner::language::Language;
 use crate::sandbox::{self, Confinement, Guard, Quotas, SandboxKind};
 use crate::support::text::{Result, printable};
@@ -89,7 +89,7 @@ impl Proof {
 
 impl Runtime {
     /// Looks for the programs of `language` on this machine.
-    fn find(language: &Language, running: &Running) -> Runtime {
+    fn find(language: &Language, running: &RunSettings) -> Runtime {
         let program = bot::program_of(language).unwrap_or(&language.programs[0]);
         Runtime {
             name: language.name.clone(),
@@ -123,7 +123,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 }
 
 /// Tries each kind of sandbox and each guard, and looks for each language.
-fn diagnose(running: &Running, confinement: &Confinement) -> Result<Diagnosis> {
+fn diagnose(running: &RunSettings, confinement: &Confinement) -> Result<Diagnosis> {
     let mut sandboxes = Vec::new();
     for kind in SandboxKind::ALL {
         sandboxes.push(SandboxState {
@@ -133,7 +133,7 @@ fn diagnose(running: &Running, confinement: &Confinement) -> Result<Diagnosis> {
     }
 
     let mut guards = Vec::new();
-    if confinement.missing().is_none() {
+    if confinement.warning().is_none() {
         for guard in Guard::ALL {
             guards.push(prove(guard, running.quotas(), confinement)?);
         }
@@ -161,14 +161,18 @@ fn diagnose(running: &Running, confinement: &Confinement) -> Result<Diagnosis> {
     })
 }
 
-fn print_sandbox(report: &Diagnosis, running: &Running, confinement: &Confinement) -> Result<()> {
+fn print_sandbox(
+    report: &Diagnosis,
+    running: &RunSettings,
+    confinement: &Confinement,
+) -> Result<()> {
     let sandboxes = report
         .sandboxes
         .iter()
         .map(|state| state.row(report.sandbox));
     out::say(out::table("sandbox\t", sandboxes))?;
 
-    if confinement.missing().is_some() {
+    if confinement.warning().is_some() {
         let warning = "\nBots run with all your rights here. Run only those that you trust.";
         out::say(paint(BAD, warning))?;
     } else {

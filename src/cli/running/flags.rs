@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 
 use crate::engine::spec::Limits;
-use crate::runner::bot::{Running, parse_duration, parse_size};
+use crate::runner::bot::{RunSettings, parse_duration, parse_size};
 use crate::sandbox::Mode;
 use crate::support::pool::{self, MAX_JOBS};
 
@@ -30,8 +30,8 @@ const HEADING: &str = "Running bots";
 
 impl Flags {
     /// `defaults`, with what was given on the command line put over them.
-    pub(in crate::cli) fn running(&self, defaults: Running) -> Running {
-        Running {
+    pub(in crate::cli) fn running(&self, defaults: RunSettings) -> RunSettings {
+        RunSettings {
             limits: Limits {
                 time: self.time_limit.unwrap_or(defaults.limits.time),
                 memory: self.memory.unwrap_or(defaults.limits.memory),
@@ -58,8 +58,7 @@ impl JobsFlag {
     }
 
     /// How many matches to play at once: the flag's value, or else `from_file`, or else one for each core.
-    // RENAME or resolve
-    pub(in crate::cli) fn or(&self, from_file: Option<u32>) -> usize {
+    pub(in crate::cli) fn resolve(&self, from_file: Option<u32>) -> usize {
         match self.jobs.or(from_file) {
             Some(jobs) => jobs as usize,
             None => pool::default_jobs(),

@@ -11,7 +11,7 @@ use clap::Subcommand;
 pub(in crate::cli) use flags::{Flags, JobsFlag};
 
 use super::out;
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::sandbox;
 use crate::support::text::Result;
 
@@ -32,8 +32,8 @@ pub(super) enum Command {
 }
 
 /// Warns if external bots are about to run with no sandbox. It is an error if one is required.
-pub(in crate::cli) fn warn_if_unguarded(running: &Running) -> Result<()> {
-    if let Some(warning) = running.confinement()?.missing() {
+pub(in crate::cli) fn warn_if_unguarded(running: &RunSettings) -> Result<()> {
+    if let Some(warning) = running.confinement()?.warning() {
         out::warn(warning);
     }
     Ok(())

@@ -9,7 +9,7 @@ use crate::cli::signals;
 use crate::contest::terms::Contest;
 use crate::engine::spec::BotSpec;
 use crate::runner::batch::Arena;
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::runner::checkup::{Checkup, Evidence, Finding, PositionResult, Severity, TestPosition};
 use crate::support::text::{Error, Result, count, printable, shorten};
 
@@ -103,7 +103,7 @@ fn ready_to_play(checkup: &Checkup, args: &Args) -> String {
 }
 
 /// The whole checkup as text.
-fn report(checkup: &Checkup, running: &Running) -> String {
+fn report(checkup: &Checkup, running: &RunSettings) -> String {
     let mut paragraphs = vec![format!(
         "{}\n{}",
         title(checkup, running),
@@ -132,7 +132,7 @@ fn report(checkup: &Checkup, running: &Running) -> String {
 }
 
 /// One line with the bot's name, how it is run, and the rules and limits that it was tried under.
-fn title(checkup: &Checkup, running: &Running) -> String {
+fn title(checkup: &Checkup, running: &RunSettings) -> String {
     let mut title = format!("{}: ", paint(BOLD, printable(&checkup.name)));
     if let Some(language) = &checkup.language {
         title += &format!("{language}, ");

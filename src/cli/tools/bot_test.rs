@@ -68,7 +68,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let reports = suite.run(
         &bot,
         &contest.running,
-        args.jobs.or(None),
+        args.jobs.resolve(None),
         args.replays.as_deref(),
         &|| progress.inc(1),
     )?;

@@ -34,17 +34,20 @@ const LOCK: &str = ".lock";
 
 /// The replay of match `number` in the tournament folder `dir`.
 pub(crate) fn replay_path(dir: &Path, number: MatchId) -> PathBuf {
-    dir.join(REPLAYS).join(shelf(number, "jsonl.gz"))
+    dir.join(REPLAYS).join(match_file_path(number, "jsonl.gz"))
 }
 
 /// The replay of an attempt at match `number` that was set aside.
 pub(crate) fn first_attempt_path(dir: &Path, number: MatchId) -> PathBuf {
-    dir.join(REPLAYS).join(shelf(number, "first.jsonl.gz"))
+    dir.join(REPLAYS)
+        .join(match_file_path(number, "first.jsonl.gz"))
 }
 
 /// The file from which the site's viewer plays match `number`.
 pub(crate) fn playback_path(dir: &Path, number: MatchId) -> PathBuf {
-    dir.join(SITE).join(PLAYBACKS).join(shelf(number, "js"))
+    dir.join(SITE)
+        .join(PLAYBACKS)
+        .join(match_file_path(number, "js"))
 }
 
 /// The folder that holds the snapshot of one version of a bot, and nothing else.
@@ -62,8 +65,7 @@ pub(crate) fn snapshot_path(dir: &Path, sha256: &str) -> Option<PathBuf> {
 
 /// The relative path of a file of match `number`, as in `1/1234.js`. A folder has a thousand matches, so that
 /// any file manager can open it.
-// RENAME shelf match_file_path
-pub(crate) fn shelf(number: MatchId, extension: &str) -> String {
+pub(crate) fn match_file_path(number: MatchId, extension: &str) -> String {
     format!("{}/{number}.{extension}", number.0 / 1000)
 }
 

@@ -86,7 +86,7 @@ pub(crate) fn assign_entrants(dir: &Path, names: &[(u32, String)]) -> Result<()>
     let store = Store::open(dir)?;
     store.transaction(|| {
         for (entrant, name) in names {
-            store.change(
+            store.execute(
                 "UPDATE bots SET entrant = ? WHERE name = ?",
                 rusqlite::params![entrant, name],
             )?;
@@ -99,7 +99,7 @@ pub(crate) fn assign_entrants(dir: &Path, names: &[(u32, String)]) -> Result<()>
 /// Makes `lines` the rows of the grades in `dir`. If its result is sealed, the grades are written anew; no seal covers
 /// them.
 pub(crate) fn regrade(dir: &Path, lines: &[GradeLine]) -> Result<()> {
-    report::keep_roster(dir, lines)?;
+    report::store_roster(dir, lines)?;
     let store = Store::open_to_read(dir)?;
     if !store.is_finished()? {
         return Ok(());
@@ -109,7 +109,7 @@ pub(crate) fn regrade(dir: &Path, lines: &[GradeLine]) -> Result<()> {
     let sources = Sources {
         terms: &terms,
         field: &field,
-        course: &schedule_progress,
+        schedule_progress: &schedule_progress,
     };
     Report::new(sources, &store)?.write_grades(sources, &store, dir)
 }
@@ -136,7 +136,7 @@ pub(crate) fn retire_ladder(dir: &Path) -> Result<()> {
             let sources = Sources {
                 terms: &terms,
                 field: &field,
-                course: &schedule_progress,
+                schedule_progress: &schedule_progress,
             };
             Report::new(sources, &store)?.publish(sources, &store, dir)?;
         }

@@ -41,7 +41,7 @@ pub(crate) fn rule(
     let sources = Sources {
         terms: &terms,
         field: &field,
-        course: &schedule_progress,
+        schedule_progress: &schedule_progress,
     };
     let published = publish::publish(dir, &store, sources, site, pool::default_jobs(), progress)?;
     store.close()?;

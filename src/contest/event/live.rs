@@ -404,7 +404,7 @@ impl Event {
         let sources = Sources {
             terms: &self.terms.fixed,
             field: &self.entries,
-            course: &schedule_progress,
+            schedule_progress: &schedule_progress,
         };
         Ok(publish::publish(&self.dir, &store, sources, site, jobs, progress)?.seal)
     }

@@ -59,10 +59,10 @@ impl Finish {
 
         let mut figures = Vec::new();
         if let Some(first) = by_seat.first() {
-            for (nth, (id, _)) in first.further_figures().enumerate() {
+            for (nth, (id, _)) in first.extra_figures().enumerate() {
                 let values = by_seat
                     .iter()
-                    .filter_map(|standing| standing.further_figures().nth(nth));
+                    .filter_map(|standing| standing.extra_figures().nth(nth));
                 figures.push((id.clone(), values.map(|(_, value)| *value).collect()));
             }
         }

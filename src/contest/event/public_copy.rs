@@ -186,7 +186,7 @@ fn write_database(store: &Store, path: &Path) -> Result<()> {
     let copy = store.copy_to(path)?;
     copy.set_fact("field", &field)?;
     copy.set_fact("is_public_copy", &true)?;
-    copy.script(
+    copy.execute_batch(
         "DELETE FROM facts WHERE name NOT IN ('terms', 'field', 'lost', 'finished', 'seal', 'is_public_copy');
          UPDATE bots SET name = 'bot ' || id || ' ' || hex(randomblob(8));
          UPDATE versions SET sha256 = id;
@@ -195,7 +195,7 @@ fn write_database(store: &Store, path: &Path) -> Result<()> {
          ) WHERE first_faults IS NOT NULL;",
     )?;
     // What was deleted stays in the file's free pages until it is written anew.
-    copy.script("PRAGMA journal_mode = DELETE; VACUUM")
+    copy.execute_batch("PRAGMA journal_mode = DELETE; VACUUM")
 }
 
 fn zip_folder(folder: &Path, to: &Path) -> std::io::Result<()> {

@@ -52,7 +52,7 @@ pub(in crate::contest) fn publish(
         (report, write_seal(dir, store, &record)?)
     };
 
-    let due = sources.course.due.len();
+    let due = sources.schedule_progress.due.len();
     store.set_fact("finished", &(due == 0))?;
     Ok(Published { report, seal, due })
 }

@@ -42,7 +42,7 @@ impl ResolvedTerms {
         let mut tie_break = None;
         if terms.format != Format::League {
             let other = tie_break_arena(&terms.tie_rules.ruleset, &arena)?;
-            seats = seats.min(other.seats());
+            seats = seats.min(other.max_players());
             tie_break = Some(other);
         }
         let fixed = FixedTerms {
@@ -157,7 +157,7 @@ impl ResolvedTerms {
             arena = tie_break;
             bots = bots
                 .iter()
-                .map(|bot| bot.adapted(&self.arena.rules, &arena.rules))
+                .map(|bot| bot.for_tie_break(&self.arena.rules, &arena.rules))
                 .collect();
         }
         let seated = Fixture {
@@ -177,7 +177,7 @@ impl ResolvedTerms {
 
 /// The most bots in a match under `terms`, or an error if the terms do not fit the format or the maps.
 fn seats(terms: &Terms, arena: &Arena) -> Result<usize> {
-    let spawns = arena.seats();
+    let spawns = arena.max_players();
     match (terms.format, terms.seats) {
         (Format::Series | Format::Bracket, _) if terms.authors_apart => {
             Err(Error::new("only a league can keep an author's bots apart")

@@ -54,7 +54,7 @@ impl Standings {
             Sources {
                 terms: &terms,
                 field: &entries,
-                course: &schedule_progress,
+                schedule_progress: &schedule_progress,
             },
             store,
         )?;
@@ -83,7 +83,7 @@ impl Standings {
         Sources {
             terms: &self.terms,
             field: &self.entries,
-            course: &self.schedule_progress,
+            schedule_progress: &self.schedule_progress,
         }
     }
 }

@@ -8,7 +8,7 @@ use super::entries::Entries;
 use super::folder;
 use super::ids::{BotId, MatchId, VersionId};
 use super::store::Store;
-use crate::contest::database::parsed;
+use crate::contest::database::json_column;
 use crate::support::text::Result;
 
 /// Keeps, for each entrant in `room`, the newest replays of their superseded versions that fit in so many bytes. Says
@@ -27,7 +27,7 @@ pub(in crate::contest) fn drop_replays(
     let newest_first = "SELECT number, versions, replay_bytes FROM matches WHERE replay_bytes > 0 ORDER BY number DESC";
     store.rows(newest_first, [], |row| {
         let bytes = row.get::<_, i64>(2)?.cast_unsigned();
-        let versions: Vec<VersionId> = parsed(row, 1)?;
+        let versions: Vec<VersionId> = json_column(row, 1)?;
         let mut fits = true;
         for owner in versions.iter().filter_map(|version| owners.get(version)) {
             let Some(left) = room.get_mut(owner) else {

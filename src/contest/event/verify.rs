@@ -148,7 +148,7 @@ fn verify_store(dir: &Path, store: &Store, may_drop_replays: bool) -> Result<Ver
         let sources = Sources {
             terms: &terms,
             field: &field,
-            course: &schedule_progress,
+            schedule_progress: &schedule_progress,
         };
         check_standings(&Report::new(sources, store)?, &dir.join(STANDINGS))?;
         if store.is_public_copy()? {

@@ -16,7 +16,7 @@ use crate::contest::terms::Terms;
 use crate::engine::spec::BotSpec;
 use crate::runner::LoadedBot;
 use crate::runner::batch::Executor;
-use crate::runner::bot::{self, Running, Submission, size_in_words};
+use crate::runner::bot::{self, RunSettings, Submission, size_in_words};
 use crate::runner::checkup::{Checkup, TestPosition};
 use crate::runner::language::Languages;
 use crate::sandbox::{Mode, Scratch};
@@ -84,7 +84,7 @@ fn examine(
         .versions_of(version.entrant)?
         .into_iter()
         .filter(|other| other.number != version.number);
-    let bytes = file_bytes + files.room() + others.map(|other| other.bytes).sum::<u64>();
+    let bytes = file_bytes + files.disk_bytes() + others.map(|other| other.bytes).sum::<u64>();
     let disk = terms.allowances.entrant_disk;
     if bytes > disk && version.is_good != Some(true) {
         return Err(Error::new(format!(
@@ -118,10 +118,10 @@ fn examine(
 fn smoke_match(
     terms: &Terms,
     files: Submission,
-    running: &Running,
+    running: &RunSettings,
     checkup: Value,
 ) -> Result<Findings> {
-    let copy_bytes = files.room();
+    let copy_bytes = files.disk_bytes();
     let bot = LoadedBot::from(files.build(running)?);
     // Its entrant may read what it prints, so the match has a seed and a map that the ladder does not have.
     let ladder = Terms {
@@ -133,7 +133,7 @@ fn smoke_match(
         Ok(usage) => Ok(Findings {
             checkup,
             copy_bytes,
-            pace_us: usage.pace_us(),
+            pace_us: usage.mean_call_us(),
         }),
         Err(error) if is_the_bots(&error) => Ok(Findings::refusal("smoke_match", &error.plain())),
         Err(error) => Err(error),
@@ -187,7 +187,7 @@ pub(super) fn programs_to_offer(languages: &Languages) -> BTreeSet<String> {
             .chain(row.options.keys());
         programs.extend(tools.filter(|tool| bot::locate(tool).is_some()).cloned());
         let is_promised = languages
-            .restriction()
+            .allowed_names()
             .is_some_and(|names| names.contains(&row.name.as_str()));
         if is_promised && bot::program_of(row).is_none() {
             programs.extend(row.programs.first().cloned());

@@ -176,6 +176,6 @@ pub(super) fn move_folder(dir: &Path, event: &EventRow) -> Result<()> {
 
 impl Ledger {
     pub(super) fn note_moved(&self, event: &EventRow) -> Result<()> {
-        self.change("UPDATE events SET is_moved = 1 WHERE id = ?", [event.id])
+        self.execute("UPDATE events SET is_moved = 1 WHERE id = ?", [event.id])
     }
 }

@@ -9,7 +9,7 @@ use rusqlite::params;
 use super::change::{Applied, Who, add_member};
 use super::layout;
 use super::ledger::{Hosting, Ledger, LineupRow, Member};
-use crate::contest::database::json;
+use crate::contest::database::to_json;
 use crate::contest::event::inspect::{self, Record};
 use crate::contest::event::{self, EventKind, RulingKind, folder};
 use crate::contest::terms::{Format, HouseBot, Terms};
@@ -87,7 +87,7 @@ fn import(ledger: &Ledger) -> Result<()> {
     import_rulings(ledger, ladder, &ladder_record, &members)?;
     if final_record.entries.is_empty() {
         // That release failed a good version for good if its runtime was missing at a restart.
-        ledger.script("UPDATE uploads SET is_stale = 1 WHERE checkup ->> '$.findings[0].code' = 'smoke_match'")?;
+        ledger.execute_batch("UPDATE uploads SET is_stale = 1 WHERE checkup ->> '$.findings[0].code' = 'smoke_match'")?;
     } else {
         inspect::assign_entrants(&final_dir, &names)?;
         import_final(ledger, &final_record)?;
@@ -181,9 +181,9 @@ fn import_rulings(ledger: &Ledger, event: u32, record: &Record, members: &[Membe
         } else {
             None
         };
-        ledger.change(
+        ledger.execute(
             "UPDATE members SET disqualification = ? WHERE id = ?",
-            params![json(&in_force), member],
+            params![to_json(&in_force), member],
         )?;
     }
     Ok(())
@@ -212,5 +212,5 @@ fn import_final(ledger: &Ledger, record: &Record) -> Result<()> {
         }
     }
     let update = "UPDATE events SET seal = ?1, is_sealed = ?1 IS NOT NULL WHERE id = ?2";
-    ledger.change(update, params![record.seal, event])
+    ledger.execute(update, params![record.seal, event])
 }

@@ -36,7 +36,7 @@ impl Given {
     /// Settings that were typed into the organiser's page.
     pub(crate) fn typed(text: &str) -> Result<Given> {
         Ok(Given {
-            contest: Contest::typed(text)?,
+            contest: Contest::parse_untrusted(text)?,
             ..Given::default()
         })
     }

@@ -100,8 +100,7 @@ impl Deadline {
     }
 
     /// Reads a time, or the word `none`.
-    // RENAME or_none parse_or_none
-    pub(crate) fn or_none(text: &str) -> Result<Option<Deadline>, String> {
+    pub(crate) fn parse_or_none(text: &str) -> Result<Option<Deadline>, String> {
         if text.trim().eq_ignore_ascii_case("none") {
             Ok(None)
         } else {

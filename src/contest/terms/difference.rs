@@ -62,7 +62,7 @@ impl Terms {
         let drawings: Vec<_> = self.maps.iter().map(|map| &map.rows).collect();
         let languages = self
             .languages
-            .restriction()
+            .allowed_names()
             .map_or("all".to_owned(), |allowed| list(allowed, "and"));
         let last_second = self.deadline.as_ref().map(Deadline::last_second);
         vec![

@@ -102,8 +102,7 @@ impl Contest {
     }
 
     /// Reads settings that came over the network. They may name what is shipped, and no file of this machine.
-    // RENAME typed parse_untrusted
-    pub(crate) fn typed(text: &str) -> Result<Contest> {
+    pub(crate) fn parse_untrusted(text: &str) -> Result<Contest> {
         Contest::parse(&Source::new("the settings", text), None)
     }
 
@@ -224,7 +223,7 @@ impl FileValue<'_> {
     /// Reads a deadline. The word `none` gives `None`, which takes a stored deadline away.
     fn deadline(&self) -> Result<Option<Deadline>> {
         let written = self.source.text[self.span.clone()].trim_matches(['"', '\'']);
-        Deadline::or_none(written).map_err(|help| self.invalid(help))
+        Deadline::parse_or_none(written).map_err(|help| self.invalid(help))
     }
 
     /// The items of a list, or the one value.
@@ -242,7 +241,7 @@ impl FileValue<'_> {
                 names.any(|name| !assets::names(&assets::RULES).contains(&name))
             }
             "maps" => names.any(|name| !assets::names(&assets::MAPS).contains(&name)),
-            "house" => names.any(|name| BotSpec::from(name).bare().path().is_some()),
+            "house" => names.any(|name| BotSpec::from(name).without_settings().path().is_some()),
             key => KEYS_OF_PATHS.contains(&key),
         }
     }
@@ -256,8 +255,8 @@ impl FileValue<'_> {
                     .invalid("write a list of bots, as in [\"builtin:warrior\", \"bots/boss\"]"));
             };
             let bot = BotSpec::from(text.trim());
-            match bot.bare().path() {
-                Some(path) => bots.push(bot.moved(&self.folder.join(path))),
+            match bot.without_settings().path() {
+                Some(path) => bots.push(bot.with_path(&self.folder.join(path))),
                 None => bots.push(bot),
             }
         }

@@ -24,7 +24,7 @@ use crate::engine::ruleset::Ruleset;
 use crate::engine::spec::BotSpec;
 use crate::runner::LoadedBot;
 use crate::runner::batch::Arena;
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::sandbox::Mode;
 use crate::support::text::Result;
 
@@ -49,7 +49,7 @@ pub(crate) struct Contest {
     pub(crate) rounds: Option<u32>,
     /// The most bots in a match.
     pub(crate) seats: Option<usize>,
-    pub(crate) running: Running,
+    pub(crate) running: RunSettings,
     pub(crate) tournament: TournamentTerms,
     pub(crate) live: LiveTerms,
     /// The keys of the settings that were given, in the file or as flags.
@@ -208,7 +208,7 @@ impl Contest {
         for player in &loaded {
             let seat = if player.is_some() { seats.next() } else { None };
             game = game.seat(seat.unwrap_or_else(&human));
-            if let Some(bot) = player.as_ref().and_then(LoadedBot::bot) {
+            if let Some(bot) = player.as_ref().and_then(LoadedBot::external) {
                 notes.extend(
                     bot.notes()
                         .iter()

@@ -10,7 +10,7 @@ use crate::engine::map::{Map, StoredMap};
 use crate::engine::ruleset::{Bases, Ruleset, Sheets};
 use crate::engine::spec::{Limits, Params};
 use crate::runner::batch::Arena;
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::runner::language::Languages;
 use crate::sandbox::Mode;
 use crate::support::assets;
@@ -266,13 +266,13 @@ impl Terms {
     }
 
     /// How bots are run under these terms. The sandbox is the choice of whoever runs them, and is never stored.
-    pub(crate) fn running(&self, sandbox: Mode) -> Running {
-        Running {
+    pub(crate) fn running(&self, sandbox: Mode) -> RunSettings {
+        RunSettings {
             limits: self.limits,
             cold: self.cold,
             languages: self.languages.clone(),
             sandbox,
-            ..Running::default()
+            ..RunSettings::default()
         }
     }
 }

@@ -77,7 +77,7 @@ impl Request {
         let copy = self.dir.join(ROSTER_COPY);
         if !copy.exists() {
             // An earlier release kept only each name and id.
-            let Some(lines) = GradeLine::kept_in(&self.dir)? else {
+            let Some(lines) = GradeLine::read_roster(&self.dir)? else {
                 return Ok(());
             };
             files::put_with(&copy, |file| {

@@ -108,7 +108,7 @@ impl<'a> Tournament<'a> {
         tell_changes(before.as_ref(), &entries, progress);
 
         if let Some(roster) = &intake.roster {
-            report::keep_roster(dir, roster)?;
+            report::store_roster(dir, roster)?;
         }
         request.remember()?;
         let schedule_progress = {
@@ -270,7 +270,7 @@ impl<'a> Tournament<'a> {
         let sources = Sources {
             terms: &self.terms.fixed,
             field: &self.entries,
-            course: &self.schedule_progress,
+            schedule_progress: &self.schedule_progress,
         };
         let mut published = publish::publish(
             &self.dir,
@@ -315,7 +315,7 @@ fn find_candidates(
         .any(|candidate| !candidate.spec.is_builtin());
     if runs_programs {
         let confinement = request.contest.running.confinement()?;
-        intake.warnings.extend(confinement.missing());
+        intake.warnings.extend(confinement.warning());
     }
     for warning in &intake.warnings {
         progress.notice(Notice::Remark(warning));

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::blow::scale;
-use super::cooldowns::Wait;
-use super::creature::{Creature, Last};
+use super::cooldowns::Timer;
+use super::creature::{Creature, LastCall};
 use super::effects::Cause;
 use super::event::{Event, Refusal};
 use super::ground::{Ground, Tile};
@@ -46,7 +46,7 @@ impl Creature {
         {
             return Err(Refusal::Muted);
         }
-        if self.waits_for(Wait::Cooldown(which)) > 0 {
+        if self.turns_left(Timer::Cooldown(which)) > 0 {
             return Err(Refusal::Cooldown);
         }
         for (gauge, amount) in self.costs(ability, rules) {
@@ -54,7 +54,7 @@ impl Creature {
                 return Err(Refusal::Exhausted);
             }
         }
-        if ability.ammo && !self.wields_loaded_weapon(rules) {
+        if ability.uses_ammo && !self.wields_loaded_weapon(rules) {
             return Err(Refusal::NoAmmo);
         }
         if only_reloads(ability) && self.lacks_ammo(rules) {
@@ -108,7 +108,7 @@ impl Game {
         who: CreatureIndex,
         ability: &str,
         target: Option<Target>,
-    ) -> Result<Last, Refusal> {
+    ) -> Result<LastCall, Refusal> {
         let rules = self.rules();
         let caster = &self.creatures[who];
         let which = caster
@@ -125,11 +125,11 @@ impl Game {
         self.creatures[who].ep = left;
         let landed = self.perform_ability(who, which, target);
         Ok(if aim != Aim::Foe {
-            Last::Done
+            LastCall::Done
         } else if landed {
-            Last::Hit
+            LastCall::Hit
         } else {
-            Last::Missed
+            LastCall::Missed
         })
     }
 
@@ -204,7 +204,7 @@ impl Game {
                 self.creatures.iter().position(|creature| creature.id == id)
             }
             Some(Target::Toward(way)) => self.first_in_line(caster.at, way, ability.aim),
-            None if matches!(ability.aim, Aim::Own | Aim::Ally) => Some(who),
+            None if matches!(ability.aim, Aim::Caster | Aim::Ally) => Some(who),
             None => self.targets(who, which).min_by_key(distance),
         };
         let target = target.ok_or(Refusal::Nobody)?;
@@ -243,7 +243,7 @@ impl Game {
         let caster = &self.creatures[who];
         let other = &self.creatures[target];
         let fits = match ability.aim {
-            Aim::Own => target == who,
+            Aim::Caster => target == who,
             Aim::Foe => other.is_alive() && other.is_foe_of(caster),
             Aim::Ally => other.is_alive() && !other.is_foe_of(caster),
             Aim::Fallen => !other.is_alive() && target >= self.players,
@@ -256,7 +256,7 @@ impl Game {
             return Err(Refusal::OutOfRange);
         }
         for effect in &ability.effects {
-            let has_room = match effect.deed {
+            let has_room = match effect.kind {
                 EffectKind::Summon(_) => {
                     let near = if effect.on_self { who } else { target };
                     self.may_summon(who) && self.summoning_place(near).is_some()
@@ -288,7 +288,9 @@ impl Game {
         if let Some(more) = ability.cooldown.checked_sub(1) {
             // Between its turns, the next one stands in for the present one.
             let more = more + u32::from(who != self.acting());
-            self.creatures[who].clock.start(Wait::Cooldown(which), more);
+            self.creatures[who]
+                .clock
+                .start(Timer::Cooldown(which), more);
         }
         self.pay_gauges(who, which);
         let landed = ability.aim != Aim::Foe || self.roll_to_hit(who, target);
@@ -340,18 +342,18 @@ impl Game {
 
 /// Whether all that `ability` does is to reload its caster's weapons.
 fn only_reloads(ability: &Ability) -> bool {
-    ability.aim == Aim::Own
+    ability.aim == Aim::Caster
         && ability
             .effects
             .iter()
-            .all(|effect| effect.deed == EffectKind::Reload)
+            .all(|effect| effect.kind == EffectKind::Reload)
 }
 
 /// Whether using `ability` spends a round of the wielded weapon's ammunition.
 fn spends_ammo(ability: &Ability) -> bool {
-    ability.ammo
+    ability.uses_ammo
         || ability
             .effects
             .iter()
-            .any(|effect| matches!(effect.deed, EffectKind::Strike(_)))
+            .any(|effect| matches!(effect.kind, EffectKind::Strike(_)))
 }

@@ -18,7 +18,7 @@ impl Creature {
     /// Whether some of its limbs may be better protected by gear than others.
     pub(super) fn wears_limb_armor(&self, rules: &Rules) -> bool {
         !self.limbs.is_empty()
-            && rules.slots.all().any(|slot| {
+            && rules.slots.indices().any(|slot| {
                 self.worn(slot).is_some() && self.limb_guarded_by(slot, rules).is_some()
             })
     }
@@ -31,7 +31,11 @@ impl Creature {
         }
         let mut sum = 0;
         let mut total = 0;
-        for limb_state in self.limbs.iter().filter(|limb_state| limb_state.is_whole()) {
+        for limb_state in self
+            .limbs
+            .iter()
+            .filter(|limb_state| limb_state.is_intact())
+        {
             let weight = rules.limbs[limb_state.limb].weight as i64;
             sum += weight * i64::from(self.stat_at_limb(rules, stat, foe, Some(limb_state.limb)));
             total += weight;

@@ -199,8 +199,7 @@ impl Creature {
     }
 
     /// The chance that its ability lands on a `target` this many cells `apart`, in percent.
-    // RENAME aim hit_chance
-    pub(crate) fn aim(&self, target: &Creature, apart: u32, rules: &Rules) -> i32 {
+    pub(crate) fn hit_chance(&self, target: &Creature, apart: u32, rules: &Rules) -> i32 {
         if apart <= rules.melee_range {
             return self.blow(target, rules).chance;
         }
@@ -213,8 +212,7 @@ impl Creature {
 
     /// The damage that it takes from a `harm` effect that rolled `roll`. `caster` is given if the effect is an
     /// ability's.
-    // RENAME suffers harm_taken
-    pub(crate) fn suffers(
+    pub(crate) fn harm_taken(
         &self,
         harm: Damage,
         roll: u32,

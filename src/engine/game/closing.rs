@@ -11,8 +11,8 @@ use crate::engine::ruleset::Rules;
 /// The safe cells nearest to the middle of the map, among those that a spawn can walk to. They close last.
 pub(crate) fn heart(ground: &Ground, spawns: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
     let grid = ground.grid;
-    let steps = grid.walk(spawns, |cell| ground.tiles[cell].is_safe());
-    let mut cells: Vec<Cell> = (0..grid.cells())
+    let steps = grid.steps_from(spawns, |cell| ground.tiles[cell].is_safe());
+    let mut cells: Vec<Cell> = (0..grid.cell_count())
         .filter(|&cell| steps[cell].is_some())
         .collect();
     let nearest = cells.iter().map(|&cell| off_middle(grid, cell)).min();
@@ -36,7 +36,9 @@ pub(super) fn schedule(map: &Map, ground: &Ground, rules: &Rules) -> Vec<u32> {
         return Vec::new();
     };
     let heart = heart(ground, map.spawn_cells().iter().map(|&(_, cell)| cell));
-    let steps = ground.grid.walk(heart, |cell| ground.tiles[cell].is_safe());
+    let steps = ground
+        .grid
+        .steps_from(heart, |cell| ground.tiles[cell].is_safe());
     let furthest = u64::from(steps.iter().flatten().copied().max().unwrap_or(0).max(1));
     let duration = u64::from(closing.end - closing.start);
 

@@ -1,7 +1,7 @@
 //! `ATTACK`, and wounds with who is credited for them.
 
 use super::blow::{Party, add_share};
-use super::creature::{Last, Secrets};
+use super::creature::{LastCall, Secrets};
 use super::effects::Cause;
 use super::event::{Event, Refusal};
 use super::{CreatureIndex, Game};
@@ -12,7 +12,11 @@ use crate::support::rng::Dice;
 
 impl Game {
     /// Plays `ATTACK` at the next cell in this direction. It costs its EP even if nobody is there.
-    pub(super) fn attack(&mut self, who: CreatureIndex, way: Direction) -> Result<Last, Refusal> {
+    pub(super) fn attack(
+        &mut self,
+        who: CreatureIndex,
+        way: Direction,
+    ) -> Result<LastCall, Refusal> {
         self.creatures[who].ep -= self.check_ep(who, Stat::ATTACK_COST)?;
         let at = self.ground.grid.step(self.creatures[who].at, way);
         let mut hit = false;
@@ -29,7 +33,7 @@ impl Game {
             });
         }
         self.spend_ammo(who);
-        Ok(if hit { Last::Hit } else { Last::Missed })
+        Ok(if hit { LastCall::Hit } else { LastCall::Missed })
     }
 
     /// Starts an attack: the target's defensive abilities fire, and then the attacker rolls to hit. Returns whether it
@@ -45,7 +49,8 @@ impl Game {
         let is_undisturbed =
             self.whereabouts(who) == attacker_before && self.whereabouts(target) == target_before;
         if is_undisturbed {
-            let chance = self.creatures[who].aim(&self.creatures[target], apart, self.rules());
+            let chance =
+                self.creatures[who].hit_chance(&self.creatures[target], apart, self.rules());
             if self.creatures[who].secrets.dice.blows.chance(chance) {
                 return true;
             }

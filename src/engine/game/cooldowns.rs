@@ -11,13 +11,12 @@ pub(super) struct Clock {
     /// How many of its turns have ended.
     ended: u32,
     /// Each running cooldown or immunity, with the last turn that it covers.
-    waits: Vec<(Wait, u32)>,
+    waits: Vec<(Timer, u32)>,
 }
 
 /// Something that lasts for a number of a creature's turns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME Wait Timer
-pub(crate) enum Wait {
+pub(crate) enum Timer {
     /// The ability cannot be used again yet.
     Cooldown(Ref<Ability>),
     /// The status cannot be given again yet.
@@ -26,7 +25,7 @@ pub(crate) enum Wait {
 
 impl Clock {
     /// Makes `wait` cover what is left of the present turn, and `turns` more.
-    pub(super) fn start(&mut self, wait: Wait, turns: u32) {
+    pub(super) fn start(&mut self, wait: Timer, turns: u32) {
         let until = self.begun + turns;
         match self.waits.iter_mut().find(|(running, _)| *running == wait) {
             Some((_, later)) => *later = until.max(*later),
@@ -35,7 +34,7 @@ impl Clock {
         }
     }
 
-    pub(super) fn stop(&mut self, wait: Wait) {
+    pub(super) fn stop(&mut self, wait: Timer) {
         self.waits.retain(|(running, _)| *running != wait);
     }
 
@@ -48,8 +47,7 @@ impl Clock {
 
 impl Creature {
     /// Its cooldowns and immunities, each with the number of its turns that have to end first.
-    // RENAME waits timers
-    pub(crate) fn waits(&self) -> impl Iterator<Item = (Wait, u32)> {
+    pub(crate) fn timers(&self) -> impl Iterator<Item = (Timer, u32)> {
         self.clock
             .waits
             .iter()
@@ -57,9 +55,8 @@ impl Creature {
     }
 
     /// The turns that have to end before `wait` does; 0 if it is not running.
-    // RENAME waits_for turns_left
-    pub(crate) fn waits_for(&self, wait: Wait) -> u32 {
-        self.waits()
+    pub(crate) fn turns_left(&self, wait: Timer) -> u32 {
+        self.timers()
             .find(|&(running, _)| running == wait)
             .map_or(0, |(_, turns)| turns)
     }

@@ -12,7 +12,8 @@ use super::loot::LootMemory;
 use crate::engine::map::Cell;
 use crate::engine::protocol::Fault;
 use crate::engine::ruleset::{
-    Build, Figure, Gauge, Item, Mood, Part, Perks, Ref, Rules, Slot, Status, Template, Terrain,
+    CheckedLoadout, Figure, Gauge, Item, Mood, Part, Perks, Ref, Rules, Slot, Status, Template,
+    Terrain,
 };
 use crate::support::rng::Stream;
 
@@ -38,8 +39,7 @@ pub(crate) struct Creature {
     pub(crate) taken: u32,
     pub(crate) level: u32,
     /// The cell on which it began.
-    // RENAME home spawn
-    pub(crate) home: Cell,
+    pub(crate) spawn: Cell,
     /// How many players it has defeated.
     pub(super) kills: u32,
     /// How many rounds it has been alive at the end of.
@@ -54,7 +54,7 @@ pub(crate) struct Creature {
     /// What it wears, indexed by slot.
     pub(crate) gear: Vec<Option<Stack>>,
     /// Its statuses, the oldest first.
-    pub(crate) statuses: Vec<Held>,
+    pub(crate) statuses: Vec<HeldStatus>,
     /// The value of each gauge, indexed by gauge.
     pub(crate) gauges: Vec<u32>,
     /// The gauges that its gear adds to, each with how much of its value that is.
@@ -71,15 +71,14 @@ pub(crate) struct Creature {
     pub(super) fell: u32,
     pub(super) clock: Clock,
     pub(super) mood: Mood,
-    pub(super) last: Last,
+    pub(super) last: LastCall,
     pub(super) conduct: Conduct,
     pub(super) secrets: Secrets,
 }
 
 /// A status that a creature has, with what is left of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME Held HeldStatus
-pub(crate) struct Held {
+pub(crate) struct HeldStatus {
     pub(crate) status: Ref<Status>,
     /// How many of the bearer's turns are left. With 0, it lasts until it is cured.
     pub(crate) turns: u32,
@@ -103,11 +102,11 @@ pub(crate) struct Held {
     pub(super) counting: bool,
 }
 
-impl Held {
-    pub(super) fn new(status: Ref<Status>, turns: u32, rules: &Rules) -> Held {
+impl HeldStatus {
+    pub(super) fn new(status: Ref<Status>, turns: u32, rules: &Rules) -> HeldStatus {
         let Status { absorbs, uses, .. } = rules.statuses[status];
 
-        Held {
+        HeldStatus {
             status,
             turns,
             absorbs,
@@ -125,8 +124,7 @@ impl Held {
 
 /// How a creature's last call went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME Last LastCall
-pub(crate) enum Last {
+pub(crate) enum LastCall {
     None,
     Done,
     Hit,
@@ -202,7 +200,13 @@ impl Secrets {
 
 impl Creature {
     /// A new player. It has the traits of its `build`, and after them those of its constellation.
-    pub(super) fn player(id: u32, at: Cell, build: Build, rules: &Rules, seed: u64) -> Creature {
+    pub(super) fn player(
+        id: u32,
+        at: Cell,
+        build: CheckedLoadout,
+        rules: &Rules,
+        seed: u64,
+    ) -> Creature {
         let mut player = Creature {
             side: id,
             template: build.class,
@@ -215,7 +219,7 @@ impl Creature {
         player.statuses = build
             .traits
             .iter()
-            .map(|&chosen| Held::new(chosen, 0, rules))
+            .map(|&chosen| HeldStatus::new(chosen, 0, rules))
             .collect();
         player.draw_constellation(rules, seed);
         player.with_starting_gear(rules)
@@ -254,7 +258,7 @@ impl Creature {
             dealt: 0,
             taken: 0,
             level: 1,
-            home: at,
+            spawn: at,
             kills: 0,
             survived: 0,
             ep_owed: 0,
@@ -272,7 +276,7 @@ impl Creature {
             fell: 0,
             clock: Clock::default(),
             mood: Mood::Fight,
-            last: Last::None,
+            last: LastCall::None,
             conduct: Conduct::default(),
             secrets: Secrets::new(|name| Stream::new(seed, &format!("{name} {id}"))),
         }
@@ -319,7 +323,7 @@ impl Creature {
             side: self.side,
             fell: self.fell,
             conduct,
-            ..Creature::bare(self.id, self.home, rules, 0)
+            ..Creature::bare(self.id, self.spawn, rules, 0)
         }
     }
 
@@ -342,7 +346,7 @@ impl Creature {
         self.remove_gear_from_gauges();
         // A gauge's maximum may depend on other gauges, so all the values are worked out before any is stored.
         let mut values = self.gauges.clone();
-        for (gauge, row) in rules.gauges.refs() {
+        for (gauge, row) in rules.gauges.indexed() {
             if restarts(gauge) {
                 values[gauge.index()] = self.stat(rules, row.max) as u32 * row.start_percent / 100;
             }
@@ -372,7 +376,7 @@ impl Creature {
             && self.limbs == other.limbs
             && self.gear == other.gear
             && self.secrets.bag == other.secrets.bag
-            && self.waits().eq(other.waits())
+            && self.timers().eq(other.timers())
     }
 
     pub(crate) fn is_alive(&self) -> bool {

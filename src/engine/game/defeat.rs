@@ -6,7 +6,7 @@ use super::effects::Cause;
 use super::event::Event;
 use super::loot::{LootMemory, Roller};
 use super::{CreatureIndex, Game};
-use crate::engine::ruleset::{Hoard, Limb, Ref, Rules, StatusKind, Trigger};
+use crate::engine::ruleset::{Limb, LootDrop, Ref, Rules, StatusKind, Trigger};
 use crate::support::rng::Stream;
 
 impl Game {
@@ -139,15 +139,15 @@ impl Game {
     }
 
     /// The loot tables of the monster `who`: its own, and those of its parts.
-    fn loot_tables(&self, who: CreatureIndex) -> Vec<Hoard> {
+    fn loot_tables(&self, who: CreatureIndex) -> Vec<LootDrop> {
         let rules = self.rules();
         let monster = &self.creatures[who];
         let mut hoards = Vec::new();
         if let Some(template) = monster.template {
-            hoards.extend(rules.templates[template].hoard);
+            hoards.extend(rules.templates[template].loot);
         }
         for &part in &monster.parts {
-            hoards.extend(rules.parts[part].hoard);
+            hoards.extend(rules.parts[part].loot);
         }
         hoards
     }

@@ -20,7 +20,7 @@
 //! traps that throw are counted, in `chain_left`.
 
 use super::blow::scale;
-use super::cooldowns::Wait;
+use super::cooldowns::Timer;
 use super::event::Event;
 use super::{CreatureIndex, Game};
 use crate::engine::map::Cell;
@@ -132,7 +132,7 @@ impl Game {
             }
 
             for near in self.creatures_in_area(area, who) {
-                match effect.deed {
+                match effect.kind {
                     // A push throws the others away from the middle of the area.
                     EffectKind::Push(_) if near != who => {
                         let outwards = Cause {
@@ -160,12 +160,12 @@ impl Game {
         cause: &Cause<'_>,
     ) {
         let creature = &mut self.creatures[who];
-        let is_for_the_dead = matches!(effect.deed, EffectKind::Revive(_));
+        let is_for_the_dead = matches!(effect.kind, EffectKind::Revive(_));
         if creature.is_alive() == is_for_the_dead {
             return;
         }
         if creature.secrets.dice.effects.chance(effect.chance) {
-            self.apply_effect(effect.deed, who, other, cause);
+            self.apply_effect(effect.kind, who, other, cause);
         }
     }
 
@@ -214,13 +214,13 @@ impl Game {
                 let amount = i64::from(amount) + i64::from(self.stat(who, Stat::HEAL_BONUS));
                 self.heal(who, scale(amount, self.stat(who, Stat::HEALING)) as u32);
             }
-            EffectKind::Shift(gauge, by) => self.shift_gauge(who, gauge, by),
+            EffectKind::ChangeGauge(gauge, by) => self.shift_gauge(who, gauge, by),
             EffectKind::Apply(status, turns) => {
                 self.give_status(who, status, turns, Some(other), cause);
             }
             EffectKind::Cure(status) => self.end_statuses(who, |held| held.status == status),
             EffectKind::Push(cells) => self.knock(who, other, cells, cause),
-            EffectKind::Grant(asset, by) => self.grant(who, asset, by),
+            EffectKind::ChangeAsset(asset, by) => self.grant(who, asset, by),
             EffectKind::Teleport(destination) => self.teleport(who, destination),
             EffectKind::Reset(ability) => self.reset_cooldowns(who, ability),
             EffectKind::Reload => self.reload(who),
@@ -267,7 +267,7 @@ impl Game {
     fn grant_next_ep(&mut self, who: CreatureIndex, by: i32) {
         let creature = &mut self.creatures[who];
         creature.ep_owed = (creature.ep_owed + by).clamp(-MAX_EP, MAX_EP);
-        let value = creature.turn_ep(self.ruleset.rules());
+        let value = creature.next_turn_ep(self.ruleset.rules());
         self.emit(|game| Event::Grant {
             id: game.id(who),
             what: Id::new("next_ep"),
@@ -278,10 +278,10 @@ impl Game {
 
     /// Ends the cooldown of the ability `only`, or with `None` all cooldowns of `who`.
     fn reset_cooldowns(&mut self, who: CreatureIndex, only: Option<Ref<Ability>>) {
-        for ability in self.rules().abilities.all() {
+        for ability in self.rules().abilities.indices() {
             let is_chosen = only.is_none_or(|only| only == ability);
-            if is_chosen && self.creatures[who].waits_for(Wait::Cooldown(ability)) > 0 {
-                self.creatures[who].clock.stop(Wait::Cooldown(ability));
+            if is_chosen && self.creatures[who].turns_left(Timer::Cooldown(ability)) > 0 {
+                self.creatures[who].clock.stop(Timer::Cooldown(ability));
                 self.emit(|game| Event::Reset {
                     id: game.id(who),
                     ability: game.rules().abilities[ability].id.clone(),
@@ -298,7 +298,7 @@ impl Game {
             Some(by) if cause.ability => Some(&self.creatures[by]),
             _ => None,
         };
-        let damage = self.creatures[who].suffers(harm, roll, caster, self.rules());
+        let damage = self.creatures[who].harm_taken(harm, roll, caster, self.rules());
         let damage = self.absorb(who, damage);
         let damage = self.wound(who, damage, None, cause);
         if damage == 0 {

@@ -35,7 +35,11 @@ impl Game {
             }
             let other = &self.creatures[target];
             let damage = DamageSpread::of_strike(me, other, 100, rules);
-            Some((way, target, damage.forecast(me.aim(other, 1, rules), other)))
+            Some((
+                way,
+                target,
+                damage.forecast(me.hit_chance(other, 1, rules), other),
+            ))
         })
     }
 
@@ -74,11 +78,11 @@ impl Game {
             if !self.falls_on_target(effect, me, other) {
                 continue;
             }
-            let damage = match effect.deed {
+            let damage = match effect.kind {
                 EffectKind::Strike(power) => DamageSpread::of_strike(me, other, power, rules),
-                EffectKind::Harm(harm) => {
-                    DamageSpread::of_roll(harm, |roll| other.suffers(harm, roll, Some(me), rules))
-                }
+                EffectKind::Harm(harm) => DamageSpread::of_roll(harm, |roll| {
+                    other.harm_taken(harm, roll, Some(me), rules)
+                }),
                 EffectKind::Kill => DamageSpread::sure(u64::from(other.hp) + shield(other)),
                 _ => continue,
             };
@@ -86,7 +90,7 @@ impl Game {
         }
         let apart = self.ground.grid.distance(me.at, other.at);
         let chance = if ability.aim == Aim::Foe {
-            me.aim(other, apart, rules)
+            me.hit_chance(other, apart, rules)
         } else {
             100
         };
@@ -111,7 +115,7 @@ fn is_risky(ability: &Ability) -> bool {
         || ability
             .effects
             .iter()
-            .any(|effect| matches!(effect.deed, EffectKind::Strike(_) | EffectKind::Harm(_)))
+            .any(|effect| matches!(effect.kind, EffectKind::Strike(_) | EffectKind::Harm(_)))
 }
 
 /// The damage that the shield of `creature` can still absorb.

@@ -1,6 +1,6 @@
 //! Gauges, and the statuses that hang on them.
 
-use super::creature::{Creature, Held};
+use super::creature::{Creature, HeldStatus};
 use super::event::Event;
 use super::{CreatureIndex, Game};
 use crate::engine::ruleset::{Gauge, Ref, Rules, Status};
@@ -45,7 +45,7 @@ impl Creature {
 impl Game {
     /// Moves each gauge of `who` by its `regen`, at the start of a turn.
     pub(super) fn regain_gauges(&mut self, who: CreatureIndex) {
-        for gauge in self.rules().gauges.all() {
+        for gauge in self.rules().gauges.indices() {
             self.shift_silently(who, gauge, self.stat(who, self.rules().gauges[gauge].regen));
             self.update_gauge_statuses(who, gauge);
         }
@@ -53,7 +53,7 @@ impl Game {
 
     /// Moves each gauge of `who` by its `on_hurt`, after a hit.
     pub(super) fn shift_gauges_on_hurt(&mut self, who: CreatureIndex) {
-        for gauge in self.rules().gauges.all() {
+        for gauge in self.rules().gauges.indices() {
             if self.shift_silently(who, gauge, self.rules().gauges[gauge].on_hurt) != 0 {
                 self.update_gauge_statuses(who, gauge);
             }
@@ -68,7 +68,7 @@ impl Game {
         let mut added = creature.added.clone();
         creature.clamp_to_maximums(rules);
         added.extend(&creature.added);
-        for gauge in rules.gauges.all() {
+        for gauge in rules.gauges.indices() {
             if !added.iter().any(|&(other, _)| other == gauge) {
                 continue;
             }
@@ -136,7 +136,7 @@ impl Game {
             if !creature.is_past_threshold_of(status, rules) {
                 self.end_statuses(who, |held| held.status == status && held.turns == 0);
             } else if !creature.has(status) && creature.can_get(status, rules) {
-                self.add_status(who, Held::new(status, 0, rules));
+                self.add_status(who, HeldStatus::new(status, 0, rules));
             }
         }
     }

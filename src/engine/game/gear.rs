@@ -32,7 +32,7 @@ impl Creature {
         let is_needed = move |other| other == slot || Some(other) == covered;
         rules
             .slots
-            .all()
+            .indices()
             .filter(move |&other| match self.worn(other) {
                 Some(worn) => {
                     is_needed(other) || rules.items[worn.item].covers.is_some_and(is_needed)

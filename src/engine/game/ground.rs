@@ -69,7 +69,7 @@ impl Ground {
     pub(super) fn new(map: &Map, ruleset: &Ruleset, seed: u64) -> Result<Ground> {
         let grid = map.grid();
         let mut chests = Vec::new();
-        let mut tiles = Vec::with_capacity(grid.cells());
+        let mut tiles = Vec::with_capacity(grid.cell_count());
         for (at, &symbol) in map.symbols().iter().enumerate() {
             let Some(tile) = Tile::of(symbol, ruleset.rules()) else {
                 return Err(unknown_symbol(symbol, map, ruleset));

@@ -29,7 +29,7 @@ impl LimbState {
 
     /// How likely a blow is to land on it, compared with the other limbs. None lands on a destroyed limb.
     fn weight(&self, rules: &Rules) -> u64 {
-        if self.is_whole() {
+        if self.is_intact() {
             rules.limbs[self.limb].weight
         } else {
             0
@@ -37,8 +37,7 @@ impl LimbState {
     }
 
     /// Whether it has any HP left.
-    // RENAME is_whole is_intact
-    pub(crate) fn is_whole(&self) -> bool {
+    pub(crate) fn is_intact(&self) -> bool {
         self.lost < self.max
     }
 }
@@ -156,7 +155,7 @@ impl Game {
             let Some(trauma) = self.rules().limbs[limb_state.limb].trauma else {
                 continue;
             };
-            let is_due = !limb_state.is_whole() || maimed == Some(limb_state.limb);
+            let is_due = !limb_state.is_intact() || maimed == Some(limb_state.limb);
             if is_due && !self.creatures[who].has(trauma) {
                 self.give_status(who, trauma, None, None, cause);
             }
@@ -173,7 +172,7 @@ impl Game {
                 .iter()
                 .filter(|limb_state| rules.limbs[limb_state.limb].trauma == Some(held.status))
                 .peekable();
-            let can_heal = causes.peek().is_some() && causes.all(LimbState::is_whole);
+            let can_heal = causes.peek().is_some() && causes.all(LimbState::is_intact);
             let chance = creature.stat(rules, Stat::TRAUMA_HEALING);
             if can_heal && creature.secrets.dice.effects.chance(chance) {
                 self.end_statuses(who, |other| other.status == held.status);

@@ -56,15 +56,15 @@ use std::sync::Arc;
 
 pub(crate) use self::bag::{Bag, Stack};
 pub(crate) use self::blow::Party;
-pub(crate) use self::cooldowns::Wait;
-pub(crate) use self::creature::{Creature, Last};
+pub(crate) use self::cooldowns::Timer;
+pub(crate) use self::creature::{Creature, LastCall};
 pub use self::event::Event;
 pub(crate) use self::event::{Forfeit, Refusal};
 pub(crate) use self::files::StatePart;
 pub(crate) use self::ground::{Ground, Tile};
 pub use self::observation::{CreatureInfo, Observation, Square};
 pub(crate) use self::spec::{MatchOutline, MatchSpec, PlayerSpec, Setup};
-pub(crate) use self::standings::Edge;
+pub(crate) use self::standings::Advantage;
 pub use self::standings::Standing;
 pub use self::view::View;
 use crate::engine::map::{Cell, Map};
@@ -159,7 +159,7 @@ impl Game {
                         id: game.id(who),
                         reason,
                     });
-                    Last::Refused(reason)
+                    LastCall::Refused(reason)
                 }
             };
             command.0 != Action::Pass
@@ -172,7 +172,7 @@ impl Game {
     }
 
     /// Carries out `command` for `who`, or says why it cannot be done.
-    fn execute(&mut self, who: CreatureIndex, command: &Command) -> Result<Last, Refusal> {
+    fn execute(&mut self, who: CreatureIndex, command: &Command) -> Result<LastCall, Refusal> {
         if !self.allows(command.verb()) {
             return Err(Refusal::NotAllowed);
         }
@@ -189,7 +189,7 @@ impl Game {
             Action::Sell(item, count) => self.sell(who, item, *count)?,
             Action::Cast(ability, target) => return self.cast(who, ability, *target),
         }
-        Ok(Last::Done)
+        Ok(LastCall::Done)
     }
 }
 
@@ -208,8 +208,7 @@ impl Game {
     }
 
     /// Makes an imagined game report its events, as a real one does.
-    // RENAME telling_events with_events
-    pub(crate) fn telling_events(self) -> Game {
+    pub(crate) fn with_events(self) -> Game {
         Game {
             imagined: false,
             ..self
@@ -309,8 +308,7 @@ impl Game {
     }
 
     /// The cells that become traps when the next round starts.
-    // RENAME closing closing_cells
-    pub(crate) fn closing(&self) -> impl Iterator<Item = Cell> {
+    pub(crate) fn closing_cells(&self) -> impl Iterator<Item = Cell> {
         self.closes
             .iter()
             .enumerate()

@@ -109,7 +109,11 @@ impl View<'_> {
             gold: self.gold(),
             squares,
             items,
-            closing: self.game.closing().map(|cell| grid.point(cell)).collect(),
+            closing: self
+                .game
+                .closing_cells()
+                .map(|cell| grid.point(cell))
+                .collect(),
         }
     }
 
@@ -143,7 +147,7 @@ impl CreatureInfo {
             at: grid.point(creature.at),
             hp: creature.hp,
             max_hp: creature.max_hp(rules),
-            ep_per_turn: creature.turn_ep(rules),
+            ep_per_turn: creature.next_turn_ep(rules),
             dealt: creature.dealt,
             taken: creature.taken,
             kind: creature

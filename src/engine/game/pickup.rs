@@ -53,7 +53,7 @@ impl Game {
             ..Roller::default()
         };
         let roller = roller.with_stats_of(player, rules);
-        let found = match row.hoard {
+        let found = match row.loot {
             Some(hoard) => roller.roll(
                 rules,
                 hoard,

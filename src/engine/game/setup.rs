@@ -22,7 +22,7 @@ impl Game {
         for (&(id, at), PlayerSpec { setup, .. }) in
             spec.map.spawn_cells().iter().zip(&spec.players)
         {
-            let mut player = Creature::player(id, at, setup.loadout.build(rules)?, rules, seed);
+            let mut player = Creature::player(id, at, setup.loadout.checked(rules)?, rules, seed);
             player.ep_percent = setup.ep_percent.unwrap_or(100);
             player.is_armor_local = spec.engine >= 2;
             creatures.push(player);

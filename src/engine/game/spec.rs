@@ -105,8 +105,7 @@ impl Setup {
 
 impl<M, R> MatchSpec<M, R> {
     /// The same match, with its map and its ruleset in another form.
-    // RENAME with with_map_and_ruleset
-    pub(crate) fn with<N, S>(&self, map: N, ruleset: S) -> MatchSpec<N, S> {
+    pub(crate) fn with_map_and_ruleset<N, S>(&self, map: N, ruleset: S) -> MatchSpec<N, S> {
         MatchSpec {
             engine: self.engine,
             map,
@@ -233,14 +232,13 @@ impl MatchSpec {
     }
 
     pub(crate) fn outline(&self) -> MatchOutline {
-        self.with(self.map.rows(), self.ruleset.fingerprint().to_owned())
+        self.with_map_and_ruleset(self.map.rows(), self.ruleset.fingerprint().to_owned())
     }
 }
 
 impl MatchOutline {
     /// Fails if `played` is another match than this one.
-    // RENAME expect check_same_match
-    pub(crate) fn expect(&self, played: &MatchOutline) -> Result<()> {
+    pub(crate) fn check_same_match(&self, played: &MatchOutline) -> Result<()> {
         match self.first_difference(played) {
             Some(what) => Err(Error::check(format!(
                 "it is not the match that was asked for: its {what} differs"

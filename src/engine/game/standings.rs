@@ -36,8 +36,7 @@ pub struct Standing {
 
 /// What puts one player ahead of the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME Edge Advantage
-pub(crate) enum Edge {
+pub(crate) enum Advantage {
     /// The other one forfeited.
     Forfeit,
     /// The first of their [`Standing::merits`] that differs.
@@ -46,8 +45,7 @@ pub(crate) enum Edge {
 
 impl Standing {
     /// The figures that decide its place, in order.
-    // RENAME merits deciding_figures
-    pub(crate) fn merits(&self) -> Vec<(&str, u32)> {
+    pub(crate) fn deciding_figures(&self) -> Vec<(&str, u32)> {
         if self.figures.is_empty() {
             return vec![
                 ("hp", self.hp),
@@ -62,24 +60,27 @@ impl Standing {
     }
 
     /// The figures of its place other than `hp`, `dealt` and `taken`, which have fields of their own.
-    // RENAME further_figures extra_figures
-    pub(crate) fn further_figures(&self) -> impl Iterator<Item = &(String, u32)> {
-        self.figures.iter().filter(|(id, _)| !Figure::is_usual(id))
+    pub(crate) fn extra_figures(&self) -> impl Iterator<Item = &(String, u32)> {
+        self.figures
+            .iter()
+            .filter(|(id, _)| !Figure::is_classic(id))
     }
 
     /// Why it is ahead of `next`, or `None` if they share a place.
-    // RENAME edge_over advantage_over
-    pub(crate) fn edge_over(&self, next: &Standing) -> Option<Edge> {
+    pub(crate) fn advantage_over(&self, next: &Standing) -> Option<Advantage> {
         if self.place == next.place {
             return None;
         }
         if next.forfeit {
-            return Some(Edge::Forfeit);
+            return Some(Advantage::Forfeit);
         }
-        let mut pairs = self.merits().into_iter().zip(next.merits());
+        let mut pairs = self
+            .deciding_figures()
+            .into_iter()
+            .zip(next.deciding_figures());
         pairs
             .position(|(ours, theirs)| ours != theirs)
-            .map(Edge::Figure)
+            .map(Advantage::Figure)
     }
 }
 
@@ -97,7 +98,7 @@ impl Game {
     fn standing_of(&self, player: &Creature) -> Standing {
         let rules = self.rules();
         let mut figures = Vec::new();
-        if rules.places != Figure::USUAL {
+        if rules.places != Figure::CLASSIC {
             for &figure in &rules.places {
                 figures.push((figure.id(rules).to_owned(), self.figure(player, figure)));
             }

@@ -46,7 +46,7 @@ impl Creature {
         let limbs = self
             .limbs
             .iter()
-            .filter(|limb_state| limb_state.is_whole())
+            .filter(|limb_state| limb_state.is_intact())
             .map(|limb_state| &rules.limbs[limb_state.limb].perks);
         let gear = self
             .working_gear(rules)
@@ -72,7 +72,7 @@ impl Creature {
             .statuses
             .iter()
             .filter_map(|held| rules.statuses[held.status].lends);
-        let slots = rules.slots.refs().zip(&self.gear);
+        let slots = rules.slots.indexed().zip(&self.gear);
         let worn = slots.filter_map(|((slot, row), worn)| match worn {
             Some(worn) if self.has_host(row) => Some((Some(slot), *worn)),
             _ => None,
@@ -88,7 +88,7 @@ impl Creature {
             Some(SlotBase::Limb(host)) => self
                 .limbs
                 .iter()
-                .any(|limb_state| limb_state.limb == host && limb_state.is_whole()),
+                .any(|limb_state| limb_state.limb == host && limb_state.is_intact()),
         }
     }
 
@@ -97,7 +97,7 @@ impl Creature {
             return Tags::NONE;
         }
         self.perks(rules)
-            .fold(Tags::NONE, |tags, perks| tags.with(perks.tags))
+            .fold(Tags::NONE, |tags, perks| tags.union(perks.tags))
     }
 
     /// The value of `stat` for it now, with no foe in mind.
@@ -147,7 +147,7 @@ impl Creature {
         limb: Option<Ref<Limb>>,
         mut term: impl FnMut(&Id, i64, i64),
     ) {
-        for &(feeder, each) in &rules.stats[stat].fed_by {
+        for &(feeder, each) in &rules.stats[stat].given_by {
             let value = i64::from(self.stat_against(rules, feeder, foe));
             term(&rules.stats[feeder].id, value * i64::from(each), 0);
         }
@@ -173,8 +173,8 @@ impl Creature {
     fn modifier_applies(&self, modifier: &Modifier, rules: &Rules, foe: Tags) -> bool {
         match modifier.when {
             When::Always => true,
-            When::Against(tag) => foe.meets(tag),
-            When::Bearing(tag) => self.tags(rules).meets(tag),
+            When::Against(tag) => foe.intersects(tag),
+            When::Bearing(tag) => self.tags(rules).intersects(tag),
         }
     }
 
@@ -189,8 +189,7 @@ impl Creature {
     }
 
     /// The EP that the start of a turn adds, as things stand.
-    // RENAME fresh_ep ep_income
-    pub(crate) fn fresh_ep(&self, rules: &Rules) -> u32 {
+    pub(crate) fn ep_income(&self, rules: &Rules) -> u32 {
         let rested = if self.hp >= self.max_hp(rules) {
             self.stat(rules, Stat::RESTED_EP)
         } else {
@@ -200,11 +199,10 @@ impl Creature {
     }
 
     /// The EP that its next turn would start with, if it spent no more before then.
-    // RENAME turn_ep next_turn_ep
-    pub(crate) fn turn_ep(&self, rules: &Rules) -> u32 {
+    pub(crate) fn next_turn_ep(&self, rules: &Rules) -> u32 {
         let usual = match self.stat(rules, Stat::EP_CAP) as u32 {
-            0 => self.fresh_ep(rules),
-            cap => cap.min(self.ep + self.fresh_ep(rules)),
+            0 => self.ep_income(rules),
+            cap => cap.min(self.ep + self.ep_income(rules)),
         };
         usual.saturating_add_signed(self.ep_owed)
     }

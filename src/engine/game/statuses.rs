@@ -1,7 +1,7 @@
 //! Giving, ageing and ending statuses, and the shields among them.
 
-use super::cooldowns::Wait;
-use super::creature::{Creature, Held};
+use super::cooldowns::Timer;
+use super::creature::{Creature, HeldStatus};
 use super::effects::Cause;
 use super::event::Event;
 use super::limbs::LimbState;
@@ -13,11 +13,11 @@ impl Creature {
     /// Whether it could be given `status` now.
     pub(crate) fn can_get(&self, status: Ref<Status>, rules: &Rules) -> bool {
         let row = &rules.statuses[status];
-        if self.tags(rules).meets(row.barred) {
+        if self.tags(rules).intersects(row.barred) {
             return false;
         }
-        for (wait, _) in self.waits() {
-            if let Wait::Immunity(other) = wait
+        for (wait, _) in self.timers() {
+            if let Timer::Immunity(other) = wait
                 && are_alike(status, other, rules)
             {
                 return false;
@@ -54,24 +54,24 @@ impl Creature {
     pub(super) fn draw_constellation(&mut self, rules: &Rules, seed: u64) {
         for draw in 0..rules.constellation {
             let mut weights = Vec::new();
-            for (status, row) in rules.statuses.refs() {
+            for (status, row) in rules.statuses.indexed() {
                 let is_available = row.kind == StatusKind::Trait && !self.has(status);
                 weights.push(if is_available { row.weight } else { 0 });
             }
             let mut dice = Stream::new(seed, &format!("constellation {} {draw}", self.id));
             if let Some(index) = dice.weighted(&weights)
-                && let Some(status) = rules.statuses.all().nth(index)
+                && let Some(status) = rules.statuses.indices().nth(index)
             {
-                self.statuses.push(Held {
+                self.statuses.push(HeldStatus {
                     free: true,
-                    ..Held::new(status, 0, rules)
+                    ..HeldStatus::new(status, 0, rules)
                 });
             }
         }
     }
 }
 
-impl Held {
+impl HeldStatus {
     /// How much of `gauge` this status reserves.
     pub(super) fn holds(&self, gauge: Ref<Gauge>, rules: &Rules) -> u32 {
         let holds = rules.statuses[self.status]
@@ -104,8 +104,8 @@ impl Game {
             });
         }
         let from = cause.by.map(|by| self.master_or_self(by));
-        let held = Held::new(status, turns.unwrap_or(row.turns), rules);
-        let held = Held {
+        let held = HeldStatus::new(status, turns.unwrap_or(row.turns), rules);
+        let held = HeldStatus {
             from,
             from_trap: cause.trap,
             tie,
@@ -115,7 +115,7 @@ impl Game {
     }
 
     /// Adds a status with no further checks. If `who` has it already, the longer of the two is kept.
-    pub(super) fn add_status(&mut self, who: CreatureIndex, new: Held) {
+    pub(super) fn add_status(&mut self, who: CreatureIndex, new: HeldStatus) {
         let rules = self.ruleset.rules();
         let creature = &mut self.creatures[who];
         let row = &rules.statuses[new.status];
@@ -134,7 +134,7 @@ impl Game {
             }
         }
         if let Some(more) = row.cooldown.checked_sub(1) {
-            creature.clock.start(Wait::Immunity(new.status), more);
+            creature.clock.start(Timer::Immunity(new.status), more);
         }
         creature.clamp_to_maximums(rules);
         let turns = if new.turns > 0 { Some(new.turns) } else { None };
@@ -157,15 +157,15 @@ impl Game {
     }
 
     /// Ends and reports each status of `who` for which `ends` holds. Any immunity that it leaves begins.
-    pub(super) fn end_statuses(&mut self, who: CreatureIndex, ends: impl Fn(&Held) -> bool) {
+    pub(super) fn end_statuses(&mut self, who: CreatureIndex, ends: impl Fn(&HeldStatus) -> bool) {
         while let Some(index) = self.creatures[who].statuses.iter().position(&ends) {
             let rules = self.ruleset.rules();
             let creature = &mut self.creatures[who];
-            let Held { status, length, .. } = creature.statuses.remove(index);
+            let HeldStatus { status, length, .. } = creature.statuses.remove(index);
             let row = &rules.statuses[status];
             let immune_turns = (u64::from(length) * u64::from(row.immunity) / 100) as u32;
             if immune_turns > 0 {
-                creature.clock.start(Wait::Immunity(status), immune_turns);
+                creature.clock.start(Timer::Immunity(status), immune_turns);
             }
             if let Some(grown) = creature
                 .limbs

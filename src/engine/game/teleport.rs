@@ -13,8 +13,8 @@ impl Game {
     pub(super) fn teleport(&mut self, who: CreatureIndex, destination: Destination) {
         let from = self.creatures[who].at;
         let to = match destination {
-            Destination::Spawn if from == self.creatures[who].home => None,
-            Destination::Spawn => self.vacant_cell_near(self.creatures[who].home),
+            Destination::Spawn if from == self.creatures[who].spawn => None,
+            Destination::Spawn => self.vacant_cell_near(self.creatures[who].spawn),
             Destination::Next(pad) => self.next_free_pad(from, pad),
             Destination::Within(max_steps) => self.roll_cell_near(who, max_steps),
         };
@@ -41,7 +41,7 @@ impl Game {
         let steps = self
             .ground
             .grid
-            .walk([from], |cell| self.ground.tiles[cell].is_safe());
+            .steps_from([from], |cell| self.ground.tiles[cell].is_safe());
         let mut cells = Vec::new();
         for (cell, steps) in steps.into_iter().enumerate() {
             if steps.is_some_and(|steps| steps <= max_steps) && self.is_vacant(cell) {
@@ -56,8 +56,7 @@ impl Game {
     }
 
     /// The round in which a fallen `player` returns, when its turn comes.
-    // RENAME returns_in respawn_round
-    pub(crate) fn returns_in(&self, player: &Creature) -> Option<u32> {
+    pub(crate) fn respawn_round(&self, player: &Creature) -> Option<u32> {
         let respawn = self.rules().respawn;
         let is_away =
             respawn > 0 && player.is_player() && !player.conduct.forfeit && self.hp_of(player) == 0;
@@ -72,13 +71,13 @@ impl Game {
     pub(super) fn respawn(&mut self, who: CreatureIndex) {
         let player = &self.creatures[who];
         let is_due = self
-            .returns_in(player)
+            .respawn_round(player)
             .is_some_and(|round| round <= self.round)
             && self.unseen(player).is_none();
         if !is_due {
             return;
         }
-        let Some(at) = self.vacant_cell_near(player.home) else {
+        let Some(at) = self.vacant_cell_near(player.spawn) else {
             return;
         };
         self.creatures[who].at = at;
@@ -100,7 +99,7 @@ impl Game {
         let steps = self
             .ground
             .grid
-            .walk([cell], |cell| self.ground.tiles[cell] != Tile::Wall);
+            .steps_from([cell], |cell| self.ground.tiles[cell] != Tile::Wall);
         let reached = steps
             .into_iter()
             .enumerate()

@@ -1,6 +1,6 @@
 //! Calls, turns and rounds, and the faults that cost them.
 
-use super::creature::Last;
+use super::creature::LastCall;
 use super::effects::Cause;
 use super::event::{Event, Forfeit};
 use super::{CreatureIndex, Game};
@@ -18,7 +18,7 @@ impl Game {
     pub(crate) fn fault(&mut self, fault: Fault) {
         self.call(|game, who| {
             let creature = &mut game.creatures[who];
-            creature.last = Last::Fault(fault);
+            creature.last = LastCall::Fault(fault);
             creature.conduct.faults += 1;
             creature.conduct.timeouts += u32::from(fault == Fault::Timeout);
             if creature.conduct.timeouts == TIMEOUTS_TO_FORFEIT {
@@ -29,8 +29,7 @@ impl Game {
     }
 
     /// Puts the creature to act out of the match, because this call used up its time for the whole of it.
-    // RENAME overtime forfeit_for_overtime
-    pub(crate) fn overtime(&mut self, fault: Option<Fault>) {
+    pub(crate) fn forfeit_for_overtime(&mut self, fault: Option<Fault>) {
         self.call(|game, who| {
             game.creatures[who].conduct.faults += u32::from(fault.is_some());
             game.forfeit(who, Forfeit::Overtime);
@@ -129,7 +128,7 @@ impl Game {
         self.calls_left = rules.calls;
         creature.clock.begun += 1;
         if stun.is_none() {
-            creature.ep = creature.turn_ep(rules);
+            creature.ep = creature.next_turn_ep(rules);
             creature.ep_owed = 0;
         }
         if awake {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::bag::Bag;
-use super::creature::{Creature, Last, Secrets};
+use super::creature::{Creature, LastCall, Secrets};
 use super::ground::Ground;
 use super::{Game, closing, files};
 use crate::engine::map::Cell;
@@ -177,8 +177,7 @@ impl<'a> View<'a> {
     }
 
     /// The cells nearest to the middle of the map that it can walk to, where a closing arena ends.
-    // RENAME heart middle_cells
-    pub(crate) fn heart(&self) -> Vec<Cell> {
+    pub(crate) fn middle_cells(&self) -> Vec<Cell> {
         closing::heart(self.ground(), [self.me().at])
     }
 
@@ -214,7 +213,7 @@ impl<'a> View<'a> {
         let real = std::mem::replace(&mut creature.secrets, Secrets::new(|_| source.fork()));
         creature.conduct.timeouts = 0;
         creature.conduct.silent_turns = 0;
-        creature.last = Last::None;
+        creature.last = LastCall::None;
 
         if creature.id == self.id() {
             creature.secrets.bag = real.bag;

@@ -51,7 +51,7 @@ impl Game {
         if let Some((Some(slot), _)) = self.creatures[who].wielded(self.rules()) {
             self.wear_down(who, slot);
         }
-        for slot in self.rules().slots.all() {
+        for slot in self.rules().slots.indices() {
             let rules = self.rules();
             let struck = &self.creatures[target];
             let Some(worn) = struck.worn(slot) else {

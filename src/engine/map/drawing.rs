@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::LONGEST_SIDE;
+use super::MAX_SIDE;
 use crate::engine::ruleset::{Feature, Ruleset};
 use crate::support::text::{Error, Result, Source, list};
 
@@ -124,15 +124,15 @@ impl<'a> Drawing<'a> {
         let too_wide = self
             .lines
             .iter()
-            .position(|line| line.chars().nth(LONGEST_SIDE).is_some());
+            .position(|line| line.chars().nth(MAX_SIDE).is_some());
         let place = if let Some(y) = too_wide {
-            (LONGEST_SIDE, y)
-        } else if self.lines.len() > LONGEST_SIDE {
-            (0, LONGEST_SIDE)
+            (MAX_SIDE, y)
+        } else if self.lines.len() > MAX_SIDE {
+            (0, MAX_SIDE)
         } else {
             return Ok(());
         };
-        let message = format!("the map is over the limit of {LONGEST_SIDE} × {LONGEST_SIDE} cells");
+        let message = format!("the map is over the limit of {MAX_SIDE} × {MAX_SIDE} cells");
         let error = self.error(place, message).label("the limit is passed here");
         Err(error.help("make it smaller"))
     }

@@ -19,7 +19,7 @@ pub(super) fn enclose(drawing: &Drawing<'_>) -> Result<(Grid, Vec<u8>)> {
         .filter(|(_, symbol)| symbol.is_ascii_digit())
         .collect();
     spawns.sort_by_key(|&(_, digit)| digit);
-    let mut symbols = vec![b'#'; grid.cells()];
+    let mut symbols = vec![b'#'; grid.cell_count()];
     let mut cut_off = None;
     for &((x, y), digit) in &spawns {
         if symbols[y * grid.width() + x] == digit {

@@ -50,8 +50,7 @@ impl Grid {
     }
 
     /// The number of cells.
-    // RENAME cells cell_count
-    pub(crate) fn cells(self) -> usize {
+    pub(crate) fn cell_count(self) -> usize {
         self.width() * self.height()
     }
 
@@ -79,13 +78,12 @@ impl Grid {
 
     /// For each cell, the number of steps from the nearest of `starts`, or `None` if it cannot be reached. Only cells
     /// for which `open` holds are entered, and it must not hold on the border.
-    // RENAME walk steps_from
-    pub(crate) fn walk(
+    pub(crate) fn steps_from(
         self,
         starts: impl IntoIterator<Item = Cell>,
         open: impl Fn(Cell) -> bool,
     ) -> Vec<Option<u32>> {
-        let mut steps = vec![None; self.cells()];
+        let mut steps = vec![None; self.cell_count()];
         let mut queue: VecDeque<(Cell, u32)> = starts.into_iter().map(|start| (start, 0)).collect();
         for &(start, _) in &queue {
             steps[start] = Some(0);

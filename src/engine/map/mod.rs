@@ -20,8 +20,7 @@ use crate::support::assets;
 use crate::support::text::{Error, Result, Source, suggest};
 
 /// The most cells across or down.
-// RENAME LONGEST_SIDE MAX_SIDE
-pub(crate) const LONGEST_SIDE: usize = 512;
+pub(crate) const MAX_SIDE: usize = 512;
 /// The size of the largest map file. It is room for the largest map in UTF-32, with indentation.
 const MAX_FILE_BYTES: usize = 4 << 20;
 

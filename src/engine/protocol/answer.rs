@@ -124,8 +124,7 @@ impl Answer {
     }
 
     /// The time that counts towards a player's allowance for the match. It does not depend on the machine's load.
-    // RENAME own_time charged_time
-    pub(crate) fn own_time(&self) -> Duration {
+    pub(crate) fn charged_time(&self) -> Duration {
         (self.cpu + self.asleep).min(self.cpu.max(self.wall))
     }
 

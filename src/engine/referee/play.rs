@@ -101,7 +101,7 @@ impl<P: Players> Referee<P> {
             return Ok(None);
         };
 
-        self.time_spent[seat] += answer.own_time();
+        self.time_spent[seat] += answer.charged_time();
         let overtime = self.time_spent[seat] > spec.limits.time * LIMITS_IN_A_MATCH;
         Ok(Some(Reply { answer, overtime }))
     }

@@ -135,7 +135,7 @@ impl Usage {
         let cpu_us = call.answer.cpu.as_micros() as u64;
         let [invalid, crashes, timeouts] = [Fault::Invalid, Fault::Crash, Fault::Timeout]
             .map(|kind| u64::from(call.ruling == Err(kind)));
-        let own_us = call.answer.own_time().as_micros() as u64;
+        let own_us = call.answer.charged_time().as_micros() as u64;
         Usage {
             calls: 1,
             cpu_us,
@@ -148,8 +148,7 @@ impl Usage {
     }
 
     /// The mean time of a call, in microseconds.
-    // RENAME pace_us mean_call_us
-    pub(crate) fn pace_us(&self) -> u64 {
+    pub(crate) fn mean_call_us(&self) -> u64 {
         self.own_us / self.calls.max(1)
     }
 

@@ -59,7 +59,7 @@ impl Session {
     /// only the announced cells close, and all chance follows from `guess`. Its digest is that of no real match.
     pub fn imagine(view: &View<'_>, guess: u64) -> Session {
         Session::from_game(
-            view.imagine(guess).telling_events(),
+            view.imagine(guess).with_events(),
             BTreeMap::new(),
             Digest::blank(),
         )
@@ -207,7 +207,9 @@ impl Session {
             overtime,
         };
         match &call.ruling {
-            ruling if overtime => self.game.overtime(ruling.as_ref().err().copied()),
+            ruling if overtime => self
+                .game
+                .forfeit_for_overtime(ruling.as_ref().err().copied()),
             Ok(command) => self.game.apply(command),
             Err(fault) => self.game.fault(*fault),
         }

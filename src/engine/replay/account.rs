@@ -16,7 +16,7 @@ const MAX_FAULTS: usize = 2000;
 pub(crate) struct Account {
     /// The deaths and forfeits of players, in order.
     pub(crate) deaths: Vec<Death>,
-    pub(crate) faults: Vec<Lapse>,
+    pub(crate) faults: Vec<FaultyCall>,
     /// The times of each player, by its id.
     pub(crate) times: BTreeMap<u32, Times>,
 }
@@ -34,8 +34,7 @@ pub(crate) struct Death {
 }
 
 /// A call that was a fault.
-// RENAME Lapse FaultyCall
-pub(crate) struct Lapse {
+pub(crate) struct FaultyCall {
     pub(crate) call: u64,
     pub(crate) round: u32,
     pub(crate) id: u32,
@@ -99,7 +98,7 @@ impl Account {
         }
         times.faults += 1;
         if times.faults <= MAX_FAULTS {
-            self.faults.push(Lapse {
+            self.faults.push(FaultyCall {
                 call: call.n,
                 round: call.round,
                 id: call.id,

@@ -13,7 +13,7 @@ mod story;
 mod take_up;
 mod write;
 
-pub(crate) use places::edge;
+pub(crate) use places::place_reason;
 pub use read::Replay;
 pub(crate) use redact::{Audience, Disclosure, public, redacted};
 pub(crate) use story::{Sentence, Story};

@@ -1,19 +1,18 @@
 //! What decided each place, in words.
 
-use crate::engine::game::{Edge, Standing};
+use crate::engine::game::{Advantage, Standing};
 use crate::engine::ruleset::Figure;
 use crate::support::text::list;
 
 /// What decided the place of the player at `index` of `standings` against the next, in words.
-// RENAME edge place_reason
-pub(crate) fn edge(standings: &[Standing], index: usize) -> String {
+pub(crate) fn place_reason(standings: &[Standing], index: usize) -> String {
     let player = &standings[index];
     if player.forfeit {
         return "forfeited".to_owned();
     }
 
     let labels: Vec<String> = player
-        .merits()
+        .deciding_figures()
         .into_iter()
         .map(|(id, _)| Figure::label(id))
         .collect();
@@ -23,13 +22,13 @@ pub(crate) fn edge(standings: &[Standing], index: usize) -> String {
     }
 
     let next = standings.get(index + 1);
-    match next.and_then(|next| player.edge_over(next)) {
-        Some(Edge::Figure(0)) => format!("ahead on {}", labels[0]),
-        Some(Edge::Figure(deciding)) => {
+    match next.and_then(|next| player.advantage_over(next)) {
+        Some(Advantage::Figure(0)) => format!("ahead on {}", labels[0]),
+        Some(Advantage::Figure(deciding)) => {
             let level = list(&labels[..deciding], "and");
             format!("level on {level}, ahead on {}", labels[deciding])
         }
-        Some(Edge::Forfeit) => "ahead of a forfeit".to_owned(),
+        Some(Advantage::Forfeit) => "ahead of a forfeit".to_owned(),
         None => String::new(),
     }
 }

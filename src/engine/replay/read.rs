@@ -79,7 +79,7 @@ impl<'a> Replay<'a> {
 
     /// Verifies the replay, and also that it is of the match that was `asked` for.
     pub(crate) fn verify_as(&mut self, asked: &MatchOutline) -> Result<Outcome> {
-        asked.expect(&self.header.spec.outline())?;
+        asked.check_same_match(&self.header.spec.outline())?;
         if self.header.branch.is_some() {
             return Err(Error::check(
                 "it is not the match that was asked for: it was played on from another",

@@ -20,13 +20,13 @@ impl Describer<'_> {
         if let Some(damage) = item.damage {
             clauses.push(format!("deals {}", self.damage(damage)));
         }
-        clauses.extend(self.when("when used", &item.on_use));
-        clauses.extend(self.when("when equipped", &item.on_equip));
+        clauses.extend(self.effects("when used", &item.on_use));
+        clauses.extend(self.effects("when equipped", &item.on_equip));
         if item.ammo > 0 {
             clauses.push(format!("holds {}", count(item.ammo, "shot")));
         }
         if let Some(ammo) = item.ammo_item {
-            let name = self.names.any(&self.rules.items[ammo].id);
+            let name = self.names.of_any_table(&self.rules.items[ammo].id);
             clauses.push(format!("is loaded with {name}"));
         }
         if !item.adds.is_empty() {
@@ -47,11 +47,11 @@ impl Describer<'_> {
             clauses.push(format!("absorbs {} damage", status.absorbs));
         }
         if let Some(item) = status.lends {
-            let name = self.names.any(&self.rules.items[item].id);
+            let name = self.names.of_any_table(&self.rules.items[item].id);
             clauses.push(format!("lends {name}"));
         }
         if let Some(limb) = status.grows {
-            let name = self.names.any(&self.rules.limbs[limb].id);
+            let name = self.names.of_any_table(&self.rules.limbs[limb].id);
             clauses.push(format!("grows {name}"));
         }
         clauses.push(self.perks(&status.perks));
@@ -67,7 +67,7 @@ impl Describer<'_> {
     pub(crate) fn ability(self, ability: &Ability) -> String {
         let range = count(ability.max_range, "cell");
         let target = match ability.aim {
-            Aim::Own => "on itself".to_owned(),
+            Aim::Caster => "on itself".to_owned(),
             Aim::Attacker => "on whoever attacks it".to_owned(),
             Aim::Ally => format!("on an ally within {range}"),
             aim => format!("on a {} within {range}", aim.as_ref()),
@@ -76,7 +76,7 @@ impl Describer<'_> {
         costs.extend(self.gauge_amounts(&ability.costs));
 
         let mut clauses = Vec::new();
-        clauses.extend(self.when(&target, &ability.effects));
+        clauses.extend(self.effects(&target, &ability.effects));
         clauses.push(format!("costs {}", list(costs, "and")));
         if ability.cooldown > 0 {
             clauses.push(format!("then waits {}", count(ability.cooldown, "turn")));
@@ -86,8 +86,8 @@ impl Describer<'_> {
 
     pub(crate) fn terrain(self, terrain: &Terrain) -> String {
         let mut clauses = Vec::new();
-        clauses.extend(self.when("on entering", &terrain.on_enter));
-        clauses.extend(self.when("each turn", &terrain.on_turn));
+        clauses.extend(self.effects("on entering", &terrain.on_enter));
+        clauses.extend(self.effects("each turn", &terrain.on_turn));
         clauses.push(self.perks(&terrain.perks));
         if terrain.refill > 0 {
             clauses.push(format!("recovers in {}", count(terrain.refill, "round")));
@@ -110,14 +110,13 @@ impl Describer<'_> {
             clauses.push(format!("can cast {}", list(names, "and")));
         }
         for trigger in Trigger::ALL {
-            clauses.extend(self.when(describe_trigger(trigger), perks.on(trigger)));
+            clauses.extend(self.effects(describe_trigger(trigger), perks.on(trigger)));
         }
         join_clauses(&clauses)
     }
 
     /// A clause such as `when used: heals 20`, or `None` if there are no `effects`.
-    // RENAME when effects
-    pub(crate) fn when(self, moment: &str, effects: &[Effect]) -> Option<String> {
+    pub(crate) fn effects(self, moment: &str, effects: &[Effect]) -> Option<String> {
         if effects.is_empty() {
             return None;
         }

@@ -25,7 +25,7 @@ pub(crate) enum Figure {
     Gauge(Ref<Gauge>),
 }
 
-/// The word for each figure that is not a gauge. Those of [`Figure::USUAL`] come first.
+/// The word for each figure that is not a gauge. Those of [`Figure::CLASSIC`] come first.
 const NAMED: [(&str, Figure); 7] = [
     ("hp", Figure::Hp),
     ("dealt", Figure::Dealt),
@@ -38,8 +38,7 @@ const NAMED: [(&str, Figure); 7] = [
 
 impl Figure {
     /// The figures that decide the places in the classic game.
-    // RENAME USUAL CLASSIC
-    pub(crate) const USUAL: [Figure; 3] = [Figure::Hp, Figure::Dealt, Figure::Taken];
+    pub(crate) const CLASSIC: [Figure; 3] = [Figure::Hp, Figure::Dealt, Figure::Taken];
 
     /// Its word in `places`.
     pub(crate) fn id(self, rules: &Rules) -> &str {
@@ -63,9 +62,8 @@ impl Figure {
     }
 
     /// Whether every result has the figure with this `id`, whatever decides the places.
-    // RENAME is_usual is_classic
-    pub(crate) fn is_usual(id: &str) -> bool {
-        NAMED[..Figure::USUAL.len()]
+    pub(crate) fn is_classic(id: &str) -> bool {
+        NAMED[..Figure::CLASSIC.len()]
             .iter()
             .any(|(word, _)| *word == id)
     }
@@ -110,7 +108,7 @@ pub(super) fn places(checker: &Checker<'_>) -> Vec<Figure> {
 
 /// The figure that `word` names. A gauge called `gold`, say, wins over the figure of that name, but not over a classic one.
 fn find_figure(word: &str, checker: &Checker<'_>) -> Option<Figure> {
-    if !Figure::is_usual(word)
+    if !Figure::is_classic(word)
         && let Ok(gauge) = checker.find(&GAUGES, word)
     {
         return Some(Figure::Gauge(gauge));

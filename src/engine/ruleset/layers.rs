@@ -189,8 +189,7 @@ impl Ruleset {
     }
 
     /// The paths of the files in its folders that look like tables, and are named as none.
-    // RENAME strays stray_files
-    pub(crate) fn strays(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn stray_files(&self) -> impl Iterator<Item = &String> {
         self.0
             .layers
             .user_layers

@@ -30,8 +30,7 @@ pub(crate) struct Loadout {
 
 /// A loadout that the rules allow.
 #[derive(Clone, Debug)]
-// RENAME Build CheckedLoadout
-pub(crate) struct Build {
+pub(crate) struct CheckedLoadout {
     pub(crate) class: Option<Ref<Template>>,
     pub(crate) traits: Vec<Ref<Status>>,
     pub(crate) points: Perks,
@@ -124,8 +123,7 @@ impl Loadout {
     }
 
     /// Looks the choices up in `rules`. It is an error if those do not allow them.
-    // RENAME build checked
-    pub(crate) fn build(&self, rules: &Rules) -> Result<Build> {
+    pub(crate) fn checked(&self, rules: &Rules) -> Result<CheckedLoadout> {
         self.check(rules)
             .map_err(|refusal| refusal.mistake.into_error())
     }
@@ -145,8 +143,8 @@ impl Loadout {
         text
     }
 
-    fn check(&self, rules: &Rules) -> Result<Build, Refusal<'_>> {
-        Ok(Build {
+    fn check(&self, rules: &Rules) -> Result<CheckedLoadout, Refusal<'_>> {
+        Ok(CheckedLoadout {
             class: self.check_class(rules)?,
             traits: self.check_traits(rules)?,
             points: self.check_points(rules)?,
@@ -160,7 +158,7 @@ impl Loadout {
         };
         let classes = rules
             .templates
-            .refs()
+            .indexed()
             .filter(|(_, template)| template.is_class);
         let Some((class, _)) = classes.clone().find(|(_, template)| *template.id == **id) else {
             let help = suggest(id, classes.map(|(_, template)| &template.id));
@@ -175,7 +173,10 @@ impl Loadout {
         let mut held_by_gauge = vec![0; rules.gauges.len()];
         for (index, id) in self.traits.iter().enumerate() {
             let choice = Choice::Trait(index);
-            let offered = rules.statuses.refs().filter(|(_, status)| is_trait(status));
+            let offered = rules
+                .statuses
+                .indexed()
+                .filter(|(_, status)| is_trait(status));
             let Some((chosen, status)) = offered.clone().find(|(_, status)| *status.id == **id)
             else {
                 let help = suggest(id, offered.map(|(_, status)| &status.id));
@@ -214,7 +215,7 @@ impl Loadout {
         let mut spent = 0;
         for (id, &points) in &self.points {
             let choice = Choice::Points(id);
-            let offered = rules.stats.refs().filter(|(_, stat)| stat.cost > 0);
+            let offered = rules.stats.indexed().filter(|(_, stat)| stat.cost > 0);
             let Some((stat, row)) = offered.clone().find(|(_, stat)| *stat.id == **id) else {
                 let help = suggest(id, offered.map(|(_, stat)| &stat.id));
                 return Err(choice.refuse(format!("points cannot go into `{id}`"), help));

@@ -37,8 +37,7 @@ pub(crate) struct LootRow {
     pub(crate) min: u32,
     /// The greatest count that it gives.
     pub(crate) max: u32,
-    // RENAME needs conditions
-    pub(crate) needs: Needs,
+    pub(crate) conditions: LootConditions,
 }
 
 /// What a row of a loot table gives.
@@ -53,8 +52,7 @@ pub(crate) enum Prize {
 
 /// The least values with which a row takes part in a draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-// RENAME Needs LootConditions
-pub(crate) struct Needs {
+pub(crate) struct LootConditions {
     /// The level of the player.
     pub(crate) level: u32,
     /// The level of the chest or monster.

@@ -52,7 +52,7 @@ pub(crate) use self::figure::Figure;
 use self::folder::RulesFolder;
 pub(crate) use self::layers::Bases;
 use self::layers::Layers;
-pub(crate) use self::loadout::{Build, Loadout};
+pub(crate) use self::loadout::{CheckedLoadout, Loadout};
 pub(crate) use self::loot::{LootRow, LootTable, Prize, RollMemory};
 use self::mistake::Mistake;
 pub(crate) use self::model::*;
@@ -61,7 +61,7 @@ pub(crate) use self::powers::*;
 pub use self::rows::Id;
 pub(crate) use self::rows::{Ref, Rows};
 pub(crate) use self::rules::Rules;
-pub(crate) use self::schema::MOST;
+pub(crate) use self::schema::MAX_VALUE;
 pub(crate) use self::settings::MAX_ROUNDS;
 pub(crate) use self::sheets::Sheets;
 pub(crate) use self::stat::{Modifier, Stat, Tags, When};
@@ -129,8 +129,7 @@ impl Ruleset {
     }
 
     /// A file of loot tables on its own, whose items need not exist anywhere.
-    // RENAME of_loot_file from_loot_file
-    pub(crate) fn of_loot_file(path: &Path) -> Result<Ruleset> {
+    pub(crate) fn from_loot_file(path: &Path) -> Result<Ruleset> {
         loot_file::read(path)
     }
 

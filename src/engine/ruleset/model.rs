@@ -171,8 +171,7 @@ pub(crate) struct Trap {
 
 /// A loot table, and how often a chest or a monster rolls it.
 #[derive(Clone, Copy, Debug)]
-// RENAME Hoard LootDrop
-pub(crate) struct Hoard {
+pub(crate) struct LootDrop {
     pub(crate) table: Ref<LootTable>,
     pub(crate) rolls: u32,
 }
@@ -180,8 +179,7 @@ pub(crate) struct Hoard {
 #[derive(Clone, Debug)]
 pub(crate) struct ChestKind {
     pub(crate) id: Id,
-    // RENAME hoard loot
-    pub(crate) hoard: Option<Hoard>,
+    pub(crate) loot: Option<LootDrop>,
     /// The rounds after which an opened chest is full again. 0 means never.
     pub(crate) refill: u32,
     pub(crate) level: u32,
@@ -201,8 +199,7 @@ pub(crate) struct Template {
     pub(crate) level: u32,
     /// The XP for slaying it.
     pub(crate) xp: u32,
-    // RENAME hoard loot
-    pub(crate) hoard: Option<Hoard>,
+    pub(crate) loot: Option<LootDrop>,
     /// It sleeps unless a foe is within this many cells.
     pub(crate) sight: u32,
     pub(crate) personality: Option<Ref<Personality>>,
@@ -242,8 +239,7 @@ pub(crate) struct Part {
     pub(crate) kind: PartKind,
     pub(crate) power: i32,
     pub(crate) weight: u64,
-    // RENAME hoard loot
-    pub(crate) hoard: Option<Hoard>,
+    pub(crate) loot: Option<LootDrop>,
     /// The parts that it never comes with.
     pub(crate) excludes: Vec<Ref<Part>>,
     pub(crate) perks: Perks,
@@ -288,17 +284,12 @@ pub(crate) struct Weights {
 
 impl Weights {
     /// The greatest weight that a ruleset allows.
-    // RENAME HEAVIEST MAX
-    pub(crate) const HEAVIEST: i32 = 1000;
+    pub(crate) const MAX: i32 = 1000;
     pub(crate) const COLUMNS: [&str; 5] = ["explore", "equip", "attack", "scheme", "caution"];
 
     /// The same weights, each brought into the range that a ruleset allows.
-    // RENAME within_bounds clamped
-    pub(crate) fn within_bounds(self) -> Weights {
-        Weights::from_columns(
-            self.columns()
-                .map(|weight| weight.clamp(0, Weights::HEAVIEST)),
-        )
+    pub(crate) fn clamped(self) -> Weights {
+        Weights::from_columns(self.columns().map(|weight| weight.clamp(0, Weights::MAX)))
     }
 
     /// The weights in the order of [`Weights::COLUMNS`].

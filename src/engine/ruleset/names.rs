@@ -46,8 +46,7 @@ impl Names {
     }
 
     /// The name of `id` in whichever table has it first, for a cause that may be a trap, an item or a status.
-    // RENAME any of_any_table
-    pub(crate) fn any<'a>(&'a self, id: &'a str) -> &'a str {
+    pub(crate) fn of_any_table<'a>(&'a self, id: &'a str) -> &'a str {
         TABLES
             .iter()
             .find_map(|table| self.0[table.name].get(id))

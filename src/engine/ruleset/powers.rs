@@ -86,8 +86,7 @@ pub(crate) struct Ability {
     pub(crate) max_range: u32,
     pub(crate) cooldown: u32,
     /// Whether a cast spends a round of its owner's weapon.
-    // RENAME ammo uses_ammo
-    pub(crate) ammo: bool,
+    pub(crate) uses_ammo: bool,
     pub(crate) effects: Vec<Effect>,
 }
 
@@ -97,8 +96,7 @@ pub(crate) struct Ability {
 pub(crate) enum Aim {
     Foe,
     #[strum(serialize = "self")]
-    // RENAME Own Caster
-    Own,
+    Caster,
     /// The caster, or another of its side.
     Ally,
     Fallen,

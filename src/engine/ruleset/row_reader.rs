@@ -8,7 +8,7 @@ use super::effect::{Effect, why_idle};
 use super::mistake::Mistake;
 use super::model::{Damage, Gauge, Perks, Trigger};
 use super::rows::{Id, Ref};
-use super::schema::{ABILITIES, ColumnKind, GAUGES, MOST, Table};
+use super::schema::{ABILITIES, ColumnKind, GAUGES, MAX_VALUE, Table};
 use super::sheets::Row;
 use super::stat::{Modifier, Tags, When};
 use crate::support::text::suggest;
@@ -134,7 +134,7 @@ impl<'a> RowReader<'a> {
         for text in self.entries(column) {
             match Effect::parse(text, self.checker) {
                 Err(mistake) => self.report_mistake(column, mistake),
-                Ok(effect) if effect.deed.is_for_abilities_only() && !self.is_in(&ABILITIES) => {
+                Ok(effect) if effect.kind.is_for_abilities_only() && !self.is_in(&ABILITIES) => {
                     let message = format!("only an ability can `{text}`");
                     self.report(column, message, "move it to a row of `abilities`");
                 }
@@ -171,7 +171,7 @@ impl<'a> RowReader<'a> {
         let mut tags = Tags::NONE;
         for name in self.entries(column) {
             match self.checker.tag(name) {
-                Ok(tag) => tags = tags.with(tag),
+                Ok(tag) => tags = tags.union(tag),
                 // What is wrong with a tag in the column that declares it has been reported.
                 Err(_) if column == "tags" => {}
                 Err(mistake) => self.report_mistake(column, mistake),
@@ -235,7 +235,7 @@ fn parse_choice<T: Copy + AsRef<str> + VariantArray>(
 fn parse_gauge_amount(entry: &str, checker: &Checker<'_>) -> Result<(Ref<Gauge>, u32), Mistake> {
     let (name, amount) = entry.split_once([' ', ':']).unwrap_or((entry, ""));
     let gauge = checker.find(&GAUGES, name)?;
-    Ok((gauge, parse_number(amount, 1..=MOST as u32)?))
+    Ok((gauge, parse_number(amount, 1..=MAX_VALUE as u32)?))
 }
 
 /// Reads `stat:4` or `stat:x1.5`, which `vs TAG` or `if TAG` may follow.
@@ -263,7 +263,7 @@ fn parse_modifier(text: &str, checker: &Checker<'_>) -> Result<Modifier, Mistake
         modifier.percent = hundredths(factor).ok_or_else(|| malformed_modifier(text))? - 100;
     } else {
         modifier.extra = match change.parse() {
-            Ok(extra) if (-MOST..=MOST).contains(&extra) => extra,
+            Ok(extra) if (-MAX_VALUE..=MAX_VALUE).contains(&extra) => extra,
             _ => return Err(malformed_modifier(text)),
         };
     }

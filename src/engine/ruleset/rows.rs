@@ -64,14 +64,12 @@ pub(crate) struct Rows<T>(pub(super) Vec<T>);
 
 impl<T> Rows<T> {
     /// The index of every row. The iterator does not borrow the table.
-    // RENAME all indices
-    pub(crate) fn all(&self) -> impl Iterator<Item = Ref<T>> + use<T> {
+    pub(crate) fn indices(&self) -> impl Iterator<Item = Ref<T>> + use<T> {
         (0..self.0.len()).map(Ref::new)
     }
 
     /// Every row, with its index.
-    // RENAME refs indexed
-    pub(crate) fn refs(&self) -> impl Iterator<Item = (Ref<T>, &T)> + Clone {
+    pub(crate) fn indexed(&self) -> impl Iterator<Item = (Ref<T>, &T)> + Clone {
         self.0
             .iter()
             .enumerate()

@@ -83,7 +83,7 @@ impl Rules {
 
     /// Whether there is more to the standing of a player than `stats` and its own creature's record tell.
     pub(crate) fn has_scoreboard(&self) -> bool {
-        self.places != Figure::USUAL || self.goal > 0 || self.respawn > 0 || self.sight > 0
+        self.places != Figure::CLASSIC || self.goal > 0 || self.respawn > 0 || self.sight > 0
     }
 
     /// What `symbol` places on a map.
@@ -106,7 +106,7 @@ impl Rules {
         self.tags
             .iter()
             .enumerate()
-            .filter(move |(bit, _)| tags.meets(Tags(1 << bit)))
+            .filter(move |(bit, _)| tags.intersects(Tags(1 << bit)))
             .map(|(_, id)| id)
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::mistake::Mistake;
-use super::schema::MOST;
+use super::schema::MAX_VALUE;
 use super::stat::BUILT_IN;
 use crate::support::text::suggest;
 
@@ -93,10 +93,16 @@ const GENERAL: &[Setting] = &[
         "stack",
         0,
         0,
-        MOST,
+        MAX_VALUE,
         "The most potions or misc items in a bag slot; no cap, if 0.",
     ),
-    number("gold", 0, 0, MOST, "The gold that a player starts with."),
+    number(
+        "gold",
+        0,
+        0,
+        MAX_VALUE,
+        "The gold that a player starts with.",
+    ),
     number(
         "sell_percent",
         50,
@@ -134,7 +140,7 @@ const GENERAL: &[Setting] = &[
         "points",
         0,
         0,
-        MOST,
+        MAX_VALUE,
         "What a player may spend on stats in `bot.toml`.",
     ),
     number(
@@ -174,7 +180,7 @@ const GENERAL: &[Setting] = &[
         "goal",
         0,
         0,
-        MOST,
+        MAX_VALUE,
         "The match ends when a player's first figure in `places` reaches this; never, if 0.",
     ),
     number(

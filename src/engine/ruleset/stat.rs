@@ -2,7 +2,7 @@
 
 use super::model::Gauge;
 use super::rows::{Id, Ref};
-use super::schema::MOST;
+use super::schema::MAX_VALUE;
 
 /// A number that every creature has. Its value is always computed, from the base and the creature's modifiers.
 #[derive(Clone, Debug, Default)]
@@ -12,8 +12,7 @@ pub(crate) struct Stat {
     pub(crate) min: i32,
     pub(crate) max: i32,
     /// The stats that add to this one, and how much for each of their points. No stat adds to those in turn.
-    // RENAME fed_by given_by
-    pub(crate) fed_by: Vec<(Ref<Stat>, i32)>,
+    pub(crate) given_by: Vec<(Ref<Stat>, i32)>,
     /// The gauges whose spending adds to this stat, and how much each adds when it is empty. Such a stat is never a
     /// gauge's maximum.
     pub(crate) tired_by: Vec<(Ref<Gauge>, i32)>,
@@ -59,8 +58,8 @@ macro_rules! built_in {
 }
 
 built_in! {
-    MAX_HP "max_hp" = 10 in 1, MOST; "Maximum HP, with which a creature starts."
-    REGEN "regen" = 1 in 0, MOST; "The HP healed when a turn starts."
+    MAX_HP "max_hp" = 10 in 1, MAX_VALUE; "Maximum HP, with which a creature starts."
+    REGEN "regen" = 1 in 0, MAX_VALUE; "The HP healed when a turn starts."
     EP "ep" = 10 in 1, 1000; "The EP for a turn."
     RESTED_EP "rested_ep" = 1 in 0, 1000; "Further EP for a turn that starts at full HP."
     MOVE_COST "move_cost" = 1 in 1, 1000; "The EP for each cell of a `MOVE`."
@@ -69,20 +68,20 @@ built_in! {
     USE_COST "use_cost" = 1 in 0, 1000; "The EP for a `USE`."
     EQUIP_COST "equip_cost" = 1 in 0, 1000; "The EP for an `EQUIP`, `UNEQUIP` or `DROP`."
     TRADE_COST "trade_cost" = 1 in 0, 1000; "The EP for a `BUY` or `SELL`."
-    ACCURACY "accuracy" = 100 in 0, MOST; "The chance to hit, in percent, before the target's evasion."
-    EVASION "evasion" = 0 in -MOST, MOST; "Taken off the chance to be hit."
-    DAMAGE "damage" = 0 in -MOST, MOST; "Added to the damage of each blow."
-    DEFENSE "defense" = 0 in -MOST, MOST; "Taken off the damage of each blow suffered."
-    LUCK "luck" = 0 in 0, MOST; "Taken off the weight of `none` in loot tables."
+    ACCURACY "accuracy" = 100 in 0, MAX_VALUE; "The chance to hit, in percent, before the target's evasion."
+    EVASION "evasion" = 0 in -MAX_VALUE, MAX_VALUE; "Taken off the chance to be hit."
+    DAMAGE "damage" = 0 in -MAX_VALUE, MAX_VALUE; "Added to the damage of each blow."
+    DEFENSE "defense" = 0 in -MAX_VALUE, MAX_VALUE; "Taken off the damage of each blow suffered."
+    LUCK "luck" = 0 in 0, MAX_VALUE; "Taken off the weight of `none` in loot tables."
     PLENTY "plenty" = 100 in 0, 10_000; "Scales the counts that loot tables give, in percent."
     LOW_LOOT "low_loot" = 100 in 0, 10_000; "Scales the weight of loot below the player's level, in percent."
     EP_CAP "ep_cap" = 0 in 0, 1000; "If above 0, unspent EP is carried over, up to this much."
     DAMAGE_OUT "damage_out" = 100 in 20, 10_000; "Scales the damage of its blows and abilities, in percent."
     DAMAGE_IN "damage_in" = 100 in 20, 10_000; "Scales the damage that it suffers, in percent."
-    MELEE_ATTACK "melee_attack" = 0 in -MOST, MOST; "Added to its chance to hit in melee."
-    RANGED_ATTACK "ranged_attack" = 0 in -MOST, MOST; "Added to its chance to hit at range."
-    MELEE_DEFENSE "melee_defense" = 0 in -MOST, MOST; "Taken off the chance to hit it in melee."
-    RANGED_DEFENSE "ranged_defense" = 0 in -MOST, MOST; "Taken off the chance to hit it at range."
+    MELEE_ATTACK "melee_attack" = 0 in -MAX_VALUE, MAX_VALUE; "Added to its chance to hit in melee."
+    RANGED_ATTACK "ranged_attack" = 0 in -MAX_VALUE, MAX_VALUE; "Added to its chance to hit at range."
+    MELEE_DEFENSE "melee_defense" = 0 in -MAX_VALUE, MAX_VALUE; "Taken off the chance to hit it in melee."
+    RANGED_DEFENSE "ranged_defense" = 0 in -MAX_VALUE, MAX_VALUE; "Taken off the chance to hit it at range."
     RANGE "range" = 0 in -1024, 1024; "Added to the greatest range of its abilities that reach beyond melee."
     ABILITY_COST "ability_cost" = 100 in 0, 10_000; "Scales what its abilities take from gauges, in percent."
     HEALING "healing" = 100 in 0, 10_000; "Scales what `heal` effects give it, in percent."
@@ -95,7 +94,7 @@ built_in! {
     CURING "curing" = 100 in 0, 10_000; "Scales the progress of a `cure` each turn, in percent."
     MIN_RANGE "min_range" = 0 in -1024, 1024; "Added to the least range of its abilities."
     ABILITY_EP "ability_ep" = 0 in -1000, 1000; "Added to the EP that each `CAST` costs."
-    HEAL_BONUS "heal_bonus" = 0 in -MOST, MOST; "Added to what `heal` effects give it, before `healing`."
+    HEAL_BONUS "heal_bonus" = 0 in -MAX_VALUE, MAX_VALUE; "Added to what `heal` effects give it, before `healing`."
 }
 
 /// How many built-in stats every ruleset has had. A later one gives way to a ruleset's own stat of the same name.
@@ -111,14 +110,12 @@ impl Tags {
     pub(super) const CAPACITY: usize = 128;
 
     /// The tags that are in either set.
-    // RENAME with union
-    pub(crate) fn with(self, other: Tags) -> Tags {
+    pub(crate) fn union(self, other: Tags) -> Tags {
         Tags(self.0 | other.0)
     }
 
     /// Whether the two sets share a tag.
-    // RENAME meets intersects
-    pub(crate) fn meets(self, other: Tags) -> bool {
+    pub(crate) fn intersects(self, other: Tags) -> bool {
         self.0 & other.0 != 0
     }
 }
@@ -146,8 +143,7 @@ pub(crate) enum When {
 
 impl Stat {
     /// Whether this stat, which is at `index`, is one of the later built-in ones and nothing in the ruleset changes it.
-    // RENAME is_dormant is_unused
-    pub(crate) fn is_dormant(&self, index: Ref<Stat>) -> bool {
+    pub(crate) fn is_unused(&self, index: Ref<Stat>) -> bool {
         let Some(built_in) = BUILT_IN.get(index.index()) else {
             return false;
         };
@@ -157,8 +153,8 @@ impl Stat {
     /// The stat's value under modifiers whose `extra` and `percent` add up to these. It is (base + extras) × (100 +
     /// percents) / 100, rounded down and kept within bounds.
     pub(crate) fn value(&self, extras: i64, percents: i64) -> i32 {
-        let factor = (100 + percents).clamp(0, MOST.into());
-        let sum = (i64::from(self.base) + extras).clamp((-MOST).into(), MOST.into());
+        let factor = (100 + percents).clamp(0, MAX_VALUE.into());
+        let sum = (i64::from(self.base) + extras).clamp((-MAX_VALUE).into(), MAX_VALUE.into());
         (sum * factor)
             .div_euclid(100)
             .clamp(self.min.into(), self.max.into()) as i32

@@ -75,7 +75,7 @@ fn loot_has_its_22_items_and_uses_every_feature_of_loot_tables() {
         rules
             .chests
             .iter()
-            .any(|chest| chest.hoard.unwrap().rolls > 1 && chest.refill > 0)
+            .any(|chest| chest.loot.unwrap().rolls > 1 && chest.refill > 0)
     );
 
     let rows: Vec<_> = rules.loot.iter().flat_map(|table| &table.rows).collect();
@@ -85,9 +85,9 @@ fn loot_has_its_22_items_and_uses_every_feature_of_loot_tables() {
     );
     assert!(rows.iter().any(|row| row.weight.is_none()));
     assert!(rows.iter().any(|row| matches!(row.prize, Prize::Table(_))));
-    assert!(rows.iter().any(|row| row.needs.level > 0));
-    assert!(rows.iter().any(|row| row.needs.source_level > 0));
-    assert!(rows.iter().any(|row| row.needs.share > 0));
+    assert!(rows.iter().any(|row| row.conditions.level > 0));
+    assert!(rows.iter().any(|row| row.conditions.source_level > 0));
+    assert!(rows.iter().any(|row| row.conditions.share > 0));
 
     let memories: Vec<_> = rules.loot.iter().map(|table| table.memory).collect();
     assert!(memories.contains(&RollMemory::Deplete { refresh: 0 }));

@@ -220,7 +220,7 @@ fn read_character(request: Value, ruleset: &Ruleset) -> Result<Loadout> {
         traits: traits.unwrap_or_default(),
         points: points.unwrap_or_default(),
     };
-    loadout.build(ruleset.rules())?;
+    loadout.checked(ruleset.rules())?;
     Ok(loadout)
 }
 

@@ -83,7 +83,7 @@ impl Comparison {
             executor: Executor::new(contest.running, jobs),
             generated_maps: contest.generate,
             generated_seats: seats,
-            seats: seats.min(arena.seats()),
+            seats: seats.min(arena.max_players()),
             arena,
             games,
             seed,

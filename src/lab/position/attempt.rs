@@ -11,7 +11,7 @@ use crate::engine::referee::{Listener, Record};
 use crate::engine::replay::Story;
 use crate::engine::spec::BotSpec;
 use crate::runner::LoadedBot;
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::runner::position::{SavedPosition, Trial, relocate};
 use crate::runner::replay_file::ReplayFile;
 use crate::support::files;
@@ -44,7 +44,7 @@ pub(super) struct PositionAttempt<'a> {
     pub(super) bot: &'a LoadedBot,
     /// The bots that positions name, by how they are named.
     pub(super) rivals: &'a BTreeMap<String, LoadedBot>,
-    pub(super) running: &'a Running,
+    pub(super) running: &'a RunSettings,
 }
 
 impl PositionAttempt<'_> {

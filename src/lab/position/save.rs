@@ -152,11 +152,11 @@ fn copy_to_new_file(from: &Path, to: &Path) -> io::Result<u64> {
 /// How a file in `folder` names the bot `spec`.
 fn bot_name_from(folder: &Path, spec: &BotSpec) -> String {
     match spec
-        .bare()
+        .without_settings()
         .path()
         .and_then(|path| relative_path(path, folder))
     {
-        Some(path) => spec.moved(&path).to_string(),
+        Some(path) => spec.with_path(&path).to_string(),
         None => spec.to_string(),
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::attempt::{PositionAttempt, PositionReport};
 use crate::engine::ruleset::Ruleset;
 use crate::runner::LoadedBot;
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::runner::position::{SavedPosition, relocate};
 use crate::support::files;
 use crate::support::pool;
@@ -63,7 +63,7 @@ impl Suite {
     pub(crate) fn run(
         &self,
         bot: &LoadedBot,
-        running: &Running,
+        running: &RunSettings,
         jobs: usize,
         replays: Option<&Path>,
         progress: &(dyn Fn() + Sync),
@@ -97,7 +97,7 @@ impl Suite {
     }
 
     /// Builds each bot that the positions name, once. The keys are the bots' names as written.
-    fn load_rivals(&self, running: &Running) -> Result<BTreeMap<String, LoadedBot>> {
+    fn load_rivals(&self, running: &RunSettings) -> Result<BTreeMap<String, LoadedBot>> {
         let mut rivals = BTreeMap::new();
         for (_, saved) in &self.positions {
             for spec in saved.position.rivals.values() {
@@ -202,7 +202,7 @@ fn used_paths(positions: &[(String, SavedPosition)]) -> Vec<PathBuf> {
     for (_, saved) in positions {
         let rivals = saved.position.rivals.values();
         paths.extend(saved.linked_file.as_deref());
-        paths.extend(rivals.filter_map(|rival| rival.bare().path()));
+        paths.extend(rivals.filter_map(|rival| rival.without_settings().path()));
     }
     paths
         .iter()

@@ -103,7 +103,7 @@ impl Survey {
         let tiles = &game.ground().tiles;
         let mut walks = Vec::new();
         for &(id, at) in spawns {
-            let steps = grid.walk([at], |cell| tiles[cell].is_safe());
+            let steps = grid.steps_from([at], |cell| tiles[cell].is_safe());
             walks.push(SpawnWalk { id, at, steps });
         }
         let seats: Vec<SpawnFacts> = walks
@@ -195,7 +195,7 @@ impl Landmarks {
             .filter(|creature| !creature.is_player());
         landmarks.monsters = monsters.map(|monster| monster.at).collect();
         if let Some(view) = game.view() {
-            landmarks.middle = view.heart();
+            landmarks.middle = view.middle_cells();
         }
         landmarks
     }

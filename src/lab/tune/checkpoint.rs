@@ -37,7 +37,7 @@ impl CheckpointFile {
     /// Replaces the file, either whole or not at all.
     pub(super) fn write<State: Serialize>(&self, checkpoint: &Checkpoint<State>) -> Result<()> {
         let text = toml::to_string(checkpoint).expect("a checkpoint is plain data");
-        cache::keep(&self.0, &text).cannot(|| format!("write {}", self.0.display()))
+        cache::write_atomically(&self.0, &text).cannot(|| format!("write {}", self.0.display()))
     }
 
     /// Removes the file. A failure is ignored, since the same command would then only repeat the confirmation.

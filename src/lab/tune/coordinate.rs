@@ -91,7 +91,7 @@ impl CoordinateSearch {
         let mut moved = self.best;
         moved[column] = (moved[column] + change)
             .clamp(lowest, highest)
-            .clamp(0, Weights::HEAVIEST);
+            .clamp(0, Weights::MAX);
         Some(moved)
     }
 }
@@ -119,7 +119,7 @@ mod tests {
     #[test]
     fn it_finds_the_peak_or_the_nearest_weights_that_it_may_reach() {
         let peak = [0, 100, 415, 65, 130];
-        assert_eq!(climb(peak, Weights::HEAVIEST), peak);
+        assert_eq!(climb(peak, Weights::MAX), peak);
         assert_eq!(climb(peak, 3), [97, 100, 103, 97, 103]);
     }
 }

@@ -225,7 +225,7 @@ impl ParamState {
 
 fn params_of(loaded: &LoadedBot) -> Params {
     loaded
-        .bot()
+        .external()
         .map(|bot| bot.params().clone())
         .unwrap_or_default()
 }

@@ -142,6 +142,6 @@ fn set_weights(fixture: &Fixture, job: &mut Job, weights: Weights) -> bool {
     let Some(seat) = tuned_seat(fixture) else {
         return false;
     };
-    job.bots[seat].reweigh(weights);
+    job.bots[seat].set_weights(weights);
     true
 }

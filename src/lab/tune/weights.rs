@@ -107,9 +107,7 @@ impl Subject for PersonalityWeights {
     }
 
     fn initial_state(&self) -> WeightsState {
-        let max_distance = self
-            .within
-            .map_or(Weights::HEAVIEST, |within| within as i32);
+        let max_distance = self.within.map_or(Weights::MAX, |within| within as i32);
         WeightsState {
             search: CoordinateSearch::new(self.weights, max_distance),
             first: Totals::default(),

@@ -121,8 +121,7 @@ impl Arena {
     }
 
     /// How many players every map has room for.
-    // RENAME seats max_players
-    pub(crate) fn seats(&self) -> usize {
+    pub(crate) fn max_players(&self) -> usize {
         self.maps
             .iter()
             .map(|map| map.spawns().len())

@@ -8,7 +8,7 @@ use crate::engine::game::{Game, MatchSpec};
 use crate::engine::referee::{Call, Header, Listener, Match, Outcome, Record, Usage};
 use crate::engine::replay::Writer;
 use crate::runner::LoadedBot;
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::support::pool::each;
 use crate::support::text::{Error, ErrorKind, Result, count};
 
@@ -17,7 +17,7 @@ const MAX_REPAIRS: u32 = 3;
 /// Plays matches. Threads can share one, and may each be playing a match.
 #[derive(Clone)]
 pub(crate) struct Executor {
-    pub(crate) running: Running,
+    pub(crate) running: RunSettings,
     /// How many matches are played at once.
     pub(crate) jobs: usize,
     /// Its name in the replays, if it is a worker of a cluster.
@@ -54,7 +54,7 @@ pub(crate) trait Batch: Sync {
 }
 
 impl Executor {
-    pub(crate) fn new(running: Running, jobs: usize) -> Executor {
+    pub(crate) fn new(running: RunSettings, jobs: usize) -> Executor {
         Executor {
             running,
             jobs,
@@ -145,7 +145,7 @@ impl Executor {
     /// cannot start, through no fault of its own.
     fn attempt<L: Listener>(&self, job: &Job, listen: &impl Fn() -> L) -> Result<Attempts<L>> {
         for _ in 0..MAX_REPAIRS {
-            let bots = job.bots.iter().filter_map(LoadedBot::bot);
+            let bots = job.bots.iter().filter_map(LoadedBot::external);
             let builds: Vec<_> = bots.map(|bot| (bot, bot.build())).collect();
             let mut last = listen();
             let played = self.seat(job).and_then(|game| game.play_with(&mut last));
@@ -225,7 +225,7 @@ impl Executor {
         let stderr = outcome
             .first_fault(id)
             .map_or("", |call| &call.answer.stderr);
-        Err(self.running.languages.advise(error, stderr))
+        Err(self.running.languages.with_advice(error, stderr))
     }
 
     /// Starts the players of `job`.

@@ -33,7 +33,7 @@ pub(super) fn check(
     programs: &[String],
     languages: &Languages,
 ) -> Result<()> {
-    let Some(allowed) = languages.restriction() else {
+    let Some(allowed) = languages.allowed_names() else {
         return Ok(());
     };
 

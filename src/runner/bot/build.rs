@@ -20,9 +20,9 @@ use super::runtime;
 use super::shape::{litter, mend, slashed};
 use super::spare::SpareCopies;
 use super::warm;
-use super::{Bot, Running, Submission, compile, shelf};
+use super::{Bot, RunSettings, Submission, compile, shelf};
 use crate::runner::language::{Language, SUPPORT, program_name};
-use crate::sandbox::{Style, remove};
+use crate::sandbox::{CallStyle, remove};
 use crate::support::pool::lock;
 use crate::support::text::{Error, ErrorKind, IoContext, Result};
 
@@ -56,7 +56,7 @@ enum Step {
 /// A bot while it is being built.
 struct Builder<'a> {
     bot: &'a Submission,
-    running: &'a Running,
+    running: &'a RunSettings,
     /// The bot's files, mended.
     sources: Contents,
     entry: String,
@@ -85,7 +85,7 @@ impl BuildRecord {
 
 impl Submission {
     /// Finds the bot's programs, and builds it unless the cache has it.
-    pub(crate) fn build(self, running: &Running) -> Result<Bot> {
+    pub(crate) fn build(self, running: &RunSettings) -> Result<Bot> {
         let build = prepare(&self, running).map_err(|error| error.within(self.name()))?;
         Ok(Bot {
             submission: self,
@@ -96,7 +96,7 @@ impl Submission {
 
 impl Bot {
     /// Whether the build that a match `used` was damaged in the cache, or lost its runtime. If so, it is built again.
-    pub(crate) fn repair(&self, used: &Arc<BuiltFiles>, running: &Running) -> Result<bool> {
+    pub(crate) fn repair(&self, used: &Arc<BuiltFiles>, running: &RunSettings) -> Result<bool> {
         let mut current = lock(&self.build);
         if !Arc::ptr_eq(&current, used) {
             return Ok(true);
@@ -125,7 +125,7 @@ impl Bot {
 }
 
 /// Mends and builds `bot`, and works out the command that runs it.
-fn prepare(bot: &Submission, running: &Running) -> Result<BuiltFiles> {
+fn prepare(bot: &Submission, running: &RunSettings) -> Result<BuiltFiles> {
     // A command of `bot.toml` is refused later, with its line.
     if bot.entry_point.is_some()
         && let Some(program) = bot.missing_program(&running.languages)
@@ -168,7 +168,7 @@ fn prepare(bot: &Submission, running: &Running) -> Result<BuiltFiles> {
     placeholders.product = record.product.as_deref();
     let mut run = builder.invocation(recipe, &placeholders, Step::Run)?;
     let style = if bot.is_resident() {
-        Style::Resident
+        CallStyle::Resident
     } else {
         warm::style(&mut run, &placeholders)?
     };

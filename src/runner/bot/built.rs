@@ -10,7 +10,7 @@ use super::params::param_variable;
 use super::spare::SpareCopies;
 use super::submission::Submission;
 use crate::engine::spec::Params;
-use crate::sandbox::{Style, TEMPORARY_MARK};
+use crate::sandbox::{CallStyle, TEMPORARY_MARK};
 use crate::support::pool::lock;
 use crate::support::text::Result;
 
@@ -28,7 +28,7 @@ pub(crate) struct BuiltFiles {
     /// What a working copy starts as: the bot's files, and whatever its build made.
     pub(super) template: Contents,
     pub(super) run: Invocation,
-    pub(super) style: Style,
+    pub(super) style: CallStyle,
     /// Whether some of its source is not as it was handed in.
     pub(super) is_mended: bool,
     /// The file that it was built by, such as a Makefile.
@@ -71,7 +71,7 @@ impl Bot {
         let build = BuiltFiles {
             template: build.template.clone(),
             run,
-            style: Style::Fresh,
+            style: CallStyle::Fresh,
             is_mended: build.is_mended,
             project_file: build.project_file.clone(),
             spares: SpareCopies::default(),

@@ -84,13 +84,12 @@ pub(super) fn remember(
     }
     let value = compute()?;
     // If this fails, the value is only computed again.
-    let _ = keep(&file, &format!("{state}{value}\n"));
+    let _ = write_atomically(&file, &format!("{state}{value}\n"));
     Ok(value)
 }
 
 /// Replaces `file` whole or not at all, though other processes may be doing the same.
-// RENAME keep write_atomically
-pub(crate) fn keep(file: &Path, text: &str) -> io::Result<()> {
+pub(crate) fn write_atomically(file: &Path, text: &str) -> io::Result<()> {
     let folder = file.parent().unwrap_or(file);
     fs::create_dir_all(folder)?;
     let mut draft = tempfile::NamedTempFile::new_in(folder)?;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use super::Running;
+use super::RunSettings;
 use super::contents::Contents;
 use super::invocation::Invocation;
 use super::placeholders::BUILD_FOLDER;
@@ -12,7 +12,7 @@ use super::shape::{litter, prefer, script, slashed};
 use super::units::MIB;
 use crate::engine::protocol::Stop;
 use crate::runner::language::program_name;
-use crate::sandbox::{CallInput, Program, Quotas, Sandbox, SandboxPlan, Style, WorkDir};
+use crate::sandbox::{CallInput, CallStyle, Program, Quotas, Sandbox, SandboxPlan, WorkDir};
 use crate::support::text::{Error, IoContext, Result, list};
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
@@ -34,7 +34,7 @@ pub(super) struct BuildFailure {
 }
 
 /// The bytes that a build may use.
-pub(super) fn memory(running: &Running) -> u64 {
+pub(super) fn memory(running: &RunSettings) -> u64 {
     running.limits.memory.max(2048 * MIB)
 }
 
@@ -42,7 +42,7 @@ impl CompileJob<'_> {
     /// Builds, and copies the result into `to`. Gives the path of the product, if one is wanted.
     pub(super) fn run(
         self,
-        running: &Running,
+        running: &RunSettings,
         to: &Path,
     ) -> Result<Result<Option<String>, BuildFailure>> {
         let command = &self.command;
@@ -74,7 +74,7 @@ impl CompileJob<'_> {
                 output.trim_end()
             ));
             return Ok(Err(BuildFailure {
-                error: running.languages.advise(error, &output),
+                error: running.languages.with_advice(error, &output),
                 timed_out,
             }));
         }
@@ -121,12 +121,12 @@ impl CompileJob<'_> {
             && script::system_of(&self.sources.root().join(file)).is_some()
     }
 
-    fn sandbox_plan(&self, sources: &Contents, running: &Running) -> SandboxPlan {
+    fn sandbox_plan(&self, sources: &Contents, running: &RunSettings) -> SandboxPlan {
         SandboxPlan {
             program: Program {
                 arguments: self.command.arguments.clone(),
                 environment: self.command.variables(),
-                style: Style::Fresh,
+                style: CallStyle::Fresh,
             },
             limits: Quotas {
                 cpu: TIME_LIMIT,

@@ -319,7 +319,7 @@ fn runtimes<'a>(
     let needed: Vec<&Language> = rows
         .iter()
         .flat_map(|row| &row.needs)
-        .filter_map(|id| languages.called(id))
+        .filter_map(|id| languages.by_name(id))
         .map(Arc::as_ref)
         .collect();
     rows.extend(needed);

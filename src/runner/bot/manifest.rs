@@ -9,7 +9,7 @@ use toml::{Spanned, Value};
 
 use super::contents::Contents;
 use super::params::ParamTable;
-use crate::engine::spec::LONGEST_NAME;
+use crate::engine::spec::MAX_NAME_CHARS;
 use crate::support::text::{Error, Result, Source, is_unsafe_control, suggest};
 
 pub(super) const FILE: &str = "bot.toml";
@@ -139,7 +139,7 @@ pub(super) fn is_manifest(name: &str) -> bool {
 
 /// Whether `text` can be shown as the name of a bot or a person.
 pub(crate) fn is_name(text: &str) -> bool {
-    (1..=LONGEST_NAME).contains(&text.chars().count()) && !text.contains(is_unsafe_control)
+    (1..=MAX_NAME_CHARS).contains(&text.chars().count()) && !text.contains(is_unsafe_control)
 }
 
 /// Refuses every key that a manifest does not have.
@@ -185,7 +185,7 @@ fn read_name(source: &Source, text: Option<Spanned<String>>) -> Result<Option<St
     let name = text.as_ref().trim();
     if !is_name(name) {
         let help = format!(
-            "a name is 1 to {LONGEST_NAME} characters on one line, with no control characters"
+            "a name is 1 to {MAX_NAME_CHARS} characters on one line, with no control characters"
         );
         return Err(source
             .error(text.span(), "this cannot be a name")

@@ -9,11 +9,11 @@ use super::contents::{Contents, REFEREE_FILES};
 use super::invocation::Invocation;
 use super::spare::SpareCopies;
 use super::submission::Packaging;
-use super::{Bot, Running};
+use super::{Bot, RunSettings};
 use crate::engine::protocol::{Answer, Stop};
 use crate::runner::language::Languages;
 use crate::sandbox::{
-    CallInput, Confinement, Posted, Program, Sandbox, SandboxPlan, Style, WorkDir, remove,
+    CallInput, CallStyle, Confinement, InputFile, Program, Sandbox, SandboxPlan, WorkDir, remove,
 };
 use crate::support::interrupt;
 use crate::support::text::{Error, IoContext, Result};
@@ -21,8 +21,7 @@ use crate::support::text::{Error, IoContext, Result};
 const HAS_SANDBOX: &str = "a process has its sandbox until it is dropped";
 
 /// The contents of the files that the referee writes for a call.
-// RENAME Files CallFiles
-pub(crate) struct Files<'a> {
+pub(crate) struct CallFiles<'a> {
     pub(crate) map: &'a [u8],
     pub(crate) stats: &'a [u8],
     pub(crate) state: &'a [u8],
@@ -32,8 +31,8 @@ pub(crate) struct Files<'a> {
 
 /// A bot in its sandbox, for the length of one match.
 pub(crate) struct Process {
-    /// The referee's files, in the order of [`Files`]. One is `None` if the bot has a folder of that name.
-    posted: [Option<Posted>; 4],
+    /// The referee's files, in the order of [`CallFiles`]. One is `None` if the bot has a folder of that name.
+    posted: [Option<InputFile>; 4],
     run: Invocation,
     languages: Languages,
     /// The sandbox, which is taken out only when the process is dropped.
@@ -48,16 +47,16 @@ pub(crate) struct Process {
 
 impl Process {
     /// A working copy for one match. Dropping it ends every process and removes the copy.
-    pub(crate) fn start(bot: &Bot, running: &Running) -> Result<Process> {
+    pub(crate) fn start(bot: &Bot, running: &RunSettings) -> Result<Process> {
         Process::open(bot, running).map_err(|error| error.within(bot.name()))
     }
 
-    fn open(bot: &Bot, running: &Running) -> Result<Process> {
+    fn open(bot: &Bot, running: &RunSettings) -> Result<Process> {
         let build = bot.build();
         let template = &build.template;
         let mut run = build.run.clone();
-        let mut style = if running.cold && build.style != Style::Resident {
-            Style::Fresh
+        let mut style = if running.cold && build.style != CallStyle::Resident {
+            CallStyle::Fresh
         } else {
             build.style.clone()
         };
@@ -122,7 +121,7 @@ impl Process {
             if withheld.contains(&name) {
                 None
             } else {
-                Some(Posted::new(name))
+                Some(InputFile::new(name))
             }
         });
         let languages = running.languages.clone();
@@ -139,7 +138,7 @@ impl Process {
 
     /// Writes the bot's files and calls it. This fails only at Ctrl-C or when the machine does: whatever the bot does
     /// is an answer.
-    pub(crate) fn call(&mut self, files: &Files<'_>, ep: u32, seed: u32) -> Result<Answer> {
+    pub(crate) fn call(&mut self, files: &CallFiles<'_>, ep: u32, seed: u32) -> Result<Answer> {
         interrupt::check()?;
         match self.write_files(files) {
             Ok(()) => self.was_called = true,
@@ -176,7 +175,7 @@ impl Process {
         })
     }
 
-    fn write_files(&mut self, files: &Files<'_>) -> io::Result<()> {
+    fn write_files(&mut self, files: &CallFiles<'_>) -> io::Result<()> {
         let folder = self.sandbox.as_ref().expect(HAS_SANDBOX).folder();
         let [map, stats, state, rules] = &mut self.posted;
         for (file, content) in [(map, files.map), (stats, files.stats), (state, files.state)] {
@@ -185,7 +184,7 @@ impl Process {
             }
         }
         if let Some(file) = rules {
-            file.keep(folder, files.rules)?;
+            file.write_if_touched(folder, files.rules)?;
         }
         Ok(())
     }
@@ -238,7 +237,7 @@ fn limit_behind_crash(answer: &Answer, languages: &Languages) -> Option<Stop> {
     }
     for output in [&answer.stderr, &answer.stdout] {
         if ANY_LANGUAGE.iter().any(|sign| output.contains(sign))
-            || languages.shows("out_of_memory", output)
+            || languages.shows_mistake("out_of_memory", output)
         {
             return Some(Stop::Memory);
         }
@@ -283,7 +282,7 @@ fn point_at_cached_build(
     own: &Contents,
     build: &BuiltFiles,
     run: &mut Invocation,
-    style: &mut Style,
+    style: &mut CallStyle,
 ) {
     let built = &build.template;
     if built.root() == own.root() {

@@ -14,8 +14,7 @@ use crate::support::text::Result;
 
 /// The settings under which bots are built and run.
 #[derive(Clone, Debug)]
-// RENAME Running RunSettings
-pub(crate) struct Running {
+pub(crate) struct RunSettings {
     pub(crate) limits: Limits,
     pub(crate) sandbox: Mode,
     /// Whether every runtime starts anew for each call.
@@ -27,15 +26,15 @@ pub(crate) struct Running {
     pub(crate) helper: PathBuf,
 }
 
-impl Default for Running {
-    fn default() -> Running {
+impl Default for RunSettings {
+    fn default() -> RunSettings {
         // On Linux this name holds even if the binary is replaced during a long tournament.
         let this_binary = if cfg!(target_os = "linux") {
             Ok("/proc/self/exe".into())
         } else {
             std::env::current_exe()
         };
-        Running {
+        RunSettings {
             limits: Limits::default(),
             sandbox: Mode::Auto,
             cold: false,
@@ -46,7 +45,7 @@ impl Default for Running {
     }
 }
 
-impl Running {
+impl RunSettings {
     /// The kind of sandbox that bots get. The system is probed once.
     pub(crate) fn confinement(&self) -> Result<Confinement> {
         Confinement::choose(self.sandbox, &self.helper)

@@ -8,7 +8,7 @@ use super::manifest::{self, Manifest};
 use super::params::{ParamKind, ParamTable};
 use super::shape::{EntryPoint, SourceFile, SourceIndex, archive, slashed, stem_of, wrapper};
 use super::{allowed, runtime, shelf};
-use crate::engine::spec::{BotSpec, LONGEST_NAME, Params, settings_of};
+use crate::engine::spec::{BotSpec, MAX_NAME_CHARS, Params, settings_of};
 use crate::runner::language::{Language, Languages};
 use crate::support::assets;
 use crate::support::text::{Error, IoContext, Result, Source, printable, shorten, suggest};
@@ -317,7 +317,7 @@ impl Submission {
             .map_err(|error| error.within(&self.name))?;
         if !given.is_empty() {
             let name = format!("{}:{}", self.name, settings_of(&given));
-            self.name = shorten(&name, LONGEST_NAME).into_owned();
+            self.name = shorten(&name, MAX_NAME_CHARS).into_owned();
         }
         self.params.extend(given);
         Ok(self)
@@ -372,8 +372,7 @@ impl Submission {
     }
 
     /// The bytes that its files take on a disk.
-    // RENAME room disk_bytes
-    pub(crate) fn room(&self) -> u64 {
+    pub(crate) fn disk_bytes(&self) -> u64 {
         self.contents.disk_bytes()
     }
 
@@ -441,7 +440,7 @@ pub(crate) fn name_at(path: &Path) -> String {
         archive::stem(&name).unwrap_or_else(|| stem_of(&name))
     };
     let stem = if stem.is_empty() { "bot" } else { stem };
-    shorten(&printable(stem), LONGEST_NAME).into_owned()
+    shorten(&printable(stem), MAX_NAME_CHARS).into_owned()
 }
 
 fn read_manifest(contents: &Contents, shown: &Path) -> Result<Option<Manifest>> {

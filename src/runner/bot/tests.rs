@@ -27,9 +27,9 @@ fn missing_program(files: &[(&str, &str)]) -> Option<String> {
 }
 
 /// Calls `bot` once in a match of its own, and returns what it printed. It must leave `x` in its `data`.
-fn play_once(bot: &Bot, running: &Running) -> String {
+fn play_once(bot: &Bot, running: &RunSettings) -> String {
     let mut process = Process::start(bot, running).unwrap();
-    let files = Files {
+    let files = CallFiles {
         map: b"",
         stats: b"",
         state: b"",
@@ -90,9 +90,9 @@ fn a_big_bots_copy_serves_its_next_match_with_every_change_undone() {
         ("gone/too", ""),
     ];
     let home = folder(&files);
-    let running = Running {
+    let running = RunSettings {
         sandbox: Mode::Off,
-        ..Running::default()
+        ..RunSettings::default()
     };
     let bot = Submission::at(home.path(), &running.languages)
         .unwrap()

@@ -17,7 +17,7 @@ pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
     ];
     match parse_quantity(text, &units).map(Duration::from_micros) {
         None => Err("write a number and its unit, as in 500ms or 2s".to_owned()),
-        Some(time) if (Limits::LEAST.time..=Limits::MOST.time).contains(&time) => Ok(time),
+        Some(time) if (Limits::MIN.time..=Limits::MAX.time).contains(&time) => Ok(time),
         Some(_) => Err("a time limit is from 1ms to 60min".to_owned()),
     }
 }
@@ -25,7 +25,7 @@ pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
 /// Reads an amount of memory, such as `256M` or `1.5GB`, into bytes.
 pub(crate) fn parse_size(text: &str) -> Result<u64, String> {
     match parse_bytes(text)? {
-        bytes if (Limits::LEAST.memory..=Limits::MOST.memory).contains(&bytes) => Ok(bytes),
+        bytes if (Limits::MIN.memory..=Limits::MAX.memory).contains(&bytes) => Ok(bytes),
         _ => Err("a memory limit is from 16M to 1024G".to_owned()),
     }
 }

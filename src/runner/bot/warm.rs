@@ -7,34 +7,34 @@ use super::invocation::Invocation;
 use super::placeholders::Placeholders;
 use super::{runtime, shelf};
 use crate::runner::language::Language;
-use crate::sandbox::Style;
+use crate::sandbox::CallStyle;
 use crate::support::text::{Error, ErrorKind, IoContext, Result, shorten};
 
 /// In a row's `warm` and `warm_build`, the folder that `warm_build` writes to.
 const HOST: &str = "{host}";
 
 /// Whether the command `run` can be served by a warm host, and if so the command of that host.
-pub(super) fn style(run: &mut Invocation, placeholders: &Placeholders<'_>) -> Result<Style> {
+pub(super) fn style(run: &mut Invocation, placeholders: &Placeholders<'_>) -> Result<CallStyle> {
     let Some((id, first_own)) = &run.runtime else {
-        return Ok(Style::Fresh);
+        return Ok(CallStyle::Fresh);
     };
-    let Some(row) = placeholders.languages.called(id) else {
-        return Ok(Style::Fresh);
+    let Some(row) = placeholders.languages.by_name(id) else {
+        return Ok(CallStyle::Fresh);
     };
     if row.warm.is_empty() || !cfg!(target_os = "linux") {
-        return Ok(Style::Fresh);
+        return Ok(CallStyle::Fresh);
     }
     let (options, script) = match script_position(row, &run.arguments[*first_own..]) {
         Ok(at) => run.arguments.split_at(first_own + at),
-        Err(reason) => return Ok(Style::Cold(reason)),
+        Err(reason) => return Ok(CallStyle::Cold(reason)),
     };
     let host = match build_host(row, placeholders) {
         Err(error) if error.kind() == ErrorKind::Input => {
-            return Ok(Style::Cold(error.message().to_owned()));
+            return Ok(CallStyle::Cold(error.message().to_owned()));
         }
         built => built?,
     };
-    let style = Style::Warm(
+    let style = CallStyle::Warm(
         [
             options,
             &expand_with_host(&row.warm, host.as_deref(), placeholders)?,

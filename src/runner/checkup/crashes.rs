@@ -113,11 +113,12 @@ impl KnownMistake {
     /// The advice for this mistake, if `output` shows it. A language may have its own for a module that is missing.
     fn advice_for(&self, output: &str, languages: &Languages) -> Option<String> {
         if self.code == MISSING_MODULE.code
-            && let Some(advice) = languages.missing(output)
+            && let Some(advice) = languages.missing_library_advice(output)
         {
             return Some(advice);
         }
-        if self.signs.iter().any(|sign| output.contains(sign)) || languages.shows(self.code, output)
+        if self.signs.iter().any(|sign| output.contains(sign))
+            || languages.shows_mistake(self.code, output)
         {
             return Some(self.advice.to_owned());
         }
@@ -132,7 +133,12 @@ const LONE_FILE: &str =
 /// The mistake that a runtime's complaint shows, if it is a known one.
 pub(super) fn recognise(answer: &Answer, subject: &Subject<'_>) -> Option<Finding> {
     let output = format!("{}\n{}", answer.stderr, answer.stdout);
-    if subject.resident && subject.running.languages.shows("no_argument", &output) {
+    if subject.resident
+        && subject
+            .running
+            .languages
+            .shows_mistake("no_argument", &output)
+    {
         let advice = "Read a line with the EP from standard input for each call, or remove `mode` from bot.toml.";
         let problem = "it is resident, and so has no argument";
         return Some(Finding::error("no_argument", problem, advice));
@@ -162,7 +168,7 @@ pub(super) fn of_call(answer: &Answer, cause: &str, subject: &Subject<'_>) -> Fi
 
 /// The finding for the bot `name`, whose build failed with `error`.
 pub(super) fn of_build(name: &str, error: &Error, subject: &Subject<'_>) -> Finding {
-    let advice = match subject.running.languages.missing(error.message()) {
+    let advice = match subject.running.languages.missing_library_advice(error.message()) {
         Some(advice) => format!("{advice}{}", if subject.lone_file { LONE_FILE } else { "" }),
         None => "Mend the first error. For other flags or another compiler, give `build` and `run` in bot.toml.".into(),
     };

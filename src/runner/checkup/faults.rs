@@ -24,7 +24,7 @@ pub(super) fn explain(
         }
         symptoms.push(finding.code);
         if input::could_explain(&finding, subject)
-            && let Some(bot) = loaded.bot()
+            && let Some(bot) = loaded.external()
             && let Some(cause) = input::probe(run, bot, subject)?
         {
             finding = cause;

@@ -10,7 +10,7 @@ use super::{Finding, Subject};
 use crate::engine::protocol::Stop;
 use crate::engine::spec::Limits;
 use crate::runner::LoadedBot;
-use crate::runner::bot::{Bot, Running};
+use crate::runner::bot::{Bot, RunSettings};
 use crate::support::text::Result;
 
 pub(super) const PROBLEM: &str = "it waits for standard input, as bots of other contests do";
@@ -51,7 +51,7 @@ pub(super) fn probe(
         time: subject.running.limits.time.min(MAX_TIME),
         ..subject.running.limits
     };
-    let running = Running {
+    let running = RunSettings {
         limits,
         ..subject.running.clone()
     };

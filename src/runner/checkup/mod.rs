@@ -21,7 +21,7 @@ use crate::engine::protocol::Fault;
 use crate::engine::ruleset::Ruleset;
 use crate::engine::spec::BotSpec;
 use crate::runner::LoadedBot;
-use crate::runner::bot::{Running, Submission};
+use crate::runner::bot::{RunSettings, Submission};
 use crate::runner::language::Language;
 use crate::support::text::{ErrorKind, Result};
 
@@ -110,7 +110,7 @@ struct Subject<'a> {
     /// Whether the bot was named by a file, and so has none of the files beside that.
     lone_file: bool,
     ruleset: &'a Ruleset,
-    running: &'a Running,
+    running: &'a RunSettings,
 }
 
 impl Finding {
@@ -153,7 +153,7 @@ impl Checkup {
         spec: &BotSpec,
         positions: &[TestPosition],
         ruleset: &Ruleset,
-        running: &Running,
+        running: &RunSettings,
         progress: impl FnMut(),
     ) -> Result<Checkup> {
         let submission = Submission::find(spec, &running.languages)?;

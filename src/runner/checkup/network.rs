@@ -20,8 +20,8 @@ const REFUSAL: &str = "Operation not permitted";
 /// The finding for a bot whose `output` shows that it was refused the network.
 pub(super) fn refused(output: &str, subject: &Subject<'_>) -> Option<Finding> {
     let languages = &subject.running.languages;
-    let is_named =
-        SIGNS.iter().any(|sign| output.contains(sign)) || languages.shows("network", output);
+    let is_named = SIGNS.iter().any(|sign| output.contains(sign))
+        || languages.shows_mistake("network", output);
     if is_named || (output.contains(REFUSAL) && subject.submission.network_use(languages).is_some())
     {
         return Some(Finding::error("forbidden", PROBLEM, ADVICE));

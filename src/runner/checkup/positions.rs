@@ -99,7 +99,7 @@ impl TestPosition {
 /// How a map draws the first trap of these rules that kills.
 fn lethal_trap_symbol(ruleset: &Ruleset) -> Option<char> {
     let rules = ruleset.rules();
-    let mut lethal = rules.traps.refs().filter(|(_, trap)| trap.lethal);
+    let mut lethal = rules.traps.indexed().filter(|(_, trap)| trap.lethal);
     lethal
         .find_map(|(trap, _)| rules.symbol(Feature::Trap(trap)))
         .map(char::from)

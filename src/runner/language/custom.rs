@@ -156,7 +156,7 @@ impl Languages {
                 let error = source.error(list.span(), "`languages` cannot be this");
                 return Err(error.help("list those that entries may use, as in [\"python\", \"java\"]; a row is written [language.NAME]"));
             };
-            let Some(row) = self.called(name) else {
+            let Some(row) = self.by_name(name) else {
                 let error =
                     source.error(list.span(), format!("there is no language called `{name}`"));
                 return Err(error.help(suggest(name, self.rows().iter().map(|row| &row.id))));
@@ -184,7 +184,7 @@ fn customise(
     }
 
     let shipped = Languages::default();
-    let id = match shipped.called(id.as_ref()) {
+    let id = match shipped.by_name(id.as_ref()) {
         Some(row) => row.id.clone(),
         None => id.as_ref().clone(),
     };
@@ -225,7 +225,7 @@ fn customise(
     if row.name.is_empty() {
         row.name.clone_from(&id);
     }
-    if sets_programs && let Some(shipped_row) = shipped.called(&id) {
+    if sets_programs && let Some(shipped_row) = shipped.by_name(&id) {
         row.replaced.clone_from(&shipped_row.programs);
     }
 

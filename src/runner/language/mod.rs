@@ -53,8 +53,7 @@ impl Languages {
     }
 
     /// The language that has `word` for its id, its name or an alias.
-    // RENAME called by_name
-    pub(crate) fn called(&self, word: &str) -> Option<&Arc<Language>> {
+    pub(crate) fn by_name(&self, word: &str) -> Option<&Arc<Language>> {
         self.rows().iter().find(|row| row.is_called(word))
     }
 
@@ -126,19 +125,17 @@ impl Languages {
     }
 
     /// The languages that entries may use, if a contest allows only some.
-    // RENAME restriction allowed_names
-    pub(crate) fn restriction(&self) -> Option<Vec<&str>> {
+    pub(crate) fn allowed_names(&self) -> Option<Vec<&str>> {
         let ids = self.allowed.as_ref()?;
         Some(
             ids.iter()
-                .filter_map(|id| Some(self.called(id)?.name.as_str()))
+                .filter_map(|id| Some(self.by_name(id)?.name.as_str()))
                 .collect(),
         )
     }
 
     /// Whether `output` shows the mistake `code`, in the words of any language.
-    // RENAME shows shows_mistake
-    pub(crate) fn shows(&self, code: &str, output: &str) -> bool {
+    pub(crate) fn shows_mistake(&self, code: &str, output: &str) -> bool {
         self.rows()
             .iter()
             .filter_map(|row| row.signs.get(code))
@@ -147,8 +144,7 @@ impl Languages {
     }
 
     /// Sentences that name what a compiler or a runtime says in `output` that it cannot find, and how to supply it.
-    // RENAME missing missing_library_advice
-    pub(crate) fn missing(&self, output: &str) -> Option<String> {
+    pub(crate) fn missing_library_advice(&self, output: &str) -> Option<String> {
         self.rows().iter().find_map(|row| {
             let name = shorten(row.missing.captures(output).first()?, 80);
             Some(format!(
@@ -159,11 +155,10 @@ impl Languages {
     }
 
     /// `error`, with the mend for what `output` shows to be missing.
-    // RENAME advise with_advice
-    pub(crate) fn advise(&self, error: Error, output: &str) -> Error {
-        match self.missing(output) {
+    pub(crate) fn with_advice(&self, error: Error, output: &str) -> Error {
+        match self.missing_library_advice(output) {
             Some(advice) => error.help(advice),
-            None if self.shows("python2", output) => error.help(PYTHON2),
+            None if self.shows_mistake("python2", output) => error.help(PYTHON2),
             None => error,
         }
     }

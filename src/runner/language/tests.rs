@@ -18,7 +18,7 @@ fn every_shipped_row_is_sound() {
                 .iter()
                 .chain(&row.variant_of)
                 .chain(&row.links)
-                .all(|id| languages.called(id).is_some())
+                .all(|id| languages.by_name(id).is_some())
         );
         assert!(
             row.starter.iter().all(|file| assets::BOTS.contains(file)),
@@ -56,7 +56,7 @@ fn a_program_belongs_to_its_row_whatever_its_path_or_version() {
 #[test]
 fn comments_and_strings_are_told_apart() {
     let languages = Languages::default();
-    let java = languages.called("java").unwrap();
+    let java = languages.by_name("java").unwrap();
     assert_eq!(
         java.strip("a /* \" */ \"// \\\" x\" b // c\nd", false),
         "a   \"\" b  \nd"
@@ -67,7 +67,7 @@ fn comments_and_strings_are_told_apart() {
 #[test]
 fn python_2_is_known_by_its_syntax_alone() {
     let languages = Languages::default();
-    let row = languages.called("python2").unwrap();
+    let row = languages.by_name("python2").unwrap();
     let is_old = |text: &str| row.recognise.is_match(&row.strip(text, false));
     for old in [
         "print 'PASS'",
@@ -110,7 +110,7 @@ fn a_row_that_is_like_another_does_not_take_its_files() {
         "languages = ['pypy', 'Java']\n[language.pypy]\nlike = 'python'\nprograms = ['pypy3']",
     )
     .unwrap();
-    let allows = |id| languages.allows(languages.called(id).unwrap());
+    let allows = |id| languages.allows(languages.by_name(id).unwrap());
     assert_eq!(languages.of_file(Path::new("bot.py")).unwrap().id, "python");
     assert_eq!(["pypy", "jar", "python"].map(allows), [true, true, false]);
 }

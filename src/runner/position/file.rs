@@ -276,8 +276,8 @@ impl PositionReader<'_> {
     /// The bot that the file means by `name`.
     fn bot(&self, name: &str) -> BotSpec {
         let spec = BotSpec::from(name.trim());
-        match spec.bare().path() {
-            Some(path) => spec.moved(&self.path(&path.to_string_lossy())),
+        match spec.without_settings().path() {
+            Some(path) => spec.with_path(&self.path(&path.to_string_lossy())),
             None => spec,
         }
     }

@@ -18,7 +18,7 @@ use crate::engine::referee::Match;
 use crate::engine::ruleset::Ruleset;
 use crate::engine::spec::BotSpec;
 use crate::runner::LoadedBot;
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::runner::rerun::Fork;
 use crate::support::text::Result;
 
@@ -63,7 +63,7 @@ impl Position {
         &self,
         bot: &LoadedBot,
         load_rival: impl Fn(&BotSpec) -> Result<LoadedBot>,
-        running: &Running,
+        running: &RunSettings,
     ) -> Result<Match<'static>> {
         match &self.origin {
             Origin::Recorded(fork) => {

@@ -11,7 +11,7 @@ use crate::engine::referee::{Call, Header};
 use crate::engine::replay::{Replay, Story};
 use crate::engine::spec::BotSpec;
 use crate::runner::LoadedBot;
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::support::interrupt;
 use crate::support::text::{Error, Result};
 
@@ -41,7 +41,11 @@ pub(crate) enum RerunRole {
 
 impl Rerun {
     /// Finds and builds the bots of the match with this `header`.
-    pub(crate) fn prepare(header: &Header, finder: &BotFinder, running: &Running) -> Result<Rerun> {
+    pub(crate) fn prepare(
+        header: &Header,
+        finder: &BotFinder,
+        running: &RunSettings,
+    ) -> Result<Rerun> {
         let ruleset = &header.spec.ruleset;
         let (external, others): (Vec<_>, Vec<_>) = header
             .spec
@@ -60,7 +64,7 @@ impl Rerun {
             let role = if finder::is_same(player, &submission) {
                 RerunRole::Unchanged
             } else {
-                RerunRole::Changed(finder::changed(player, &submission))
+                RerunRole::Changed(finder::changed_bot_error(player, &submission))
             };
             roles.push((player.clone(), role));
             let bot = LoadedBot::from(submission.build(running)?);

@@ -9,13 +9,13 @@ use crate::engine::referee::{Match, Seat};
 use crate::engine::ruleset::Loadout;
 use crate::engine::spec::BotSpec;
 use crate::runner::LoadedBot;
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::support::text::{Error, Result};
 
 /// A recorded match at one of its calls, and who is to play on.
 pub(crate) struct Continuation {
     pub(crate) fork: Fork,
-    pub(crate) running: Running,
+    pub(crate) running: RunSettings,
     finder: BotFinder,
     /// The bots that the user named, by player.
     named: BTreeMap<u32, BotSpec>,
@@ -26,7 +26,7 @@ impl Continuation {
     pub(crate) fn new(
         fork: Fork,
         finder: BotFinder,
-        running: Running,
+        running: RunSettings,
         stand_ins: &[String],
     ) -> Result<Continuation> {
         let mut named = BTreeMap::new();

@@ -9,7 +9,7 @@ use crate::engine::game::{Game, View};
 use crate::engine::protocol::Answer;
 use crate::engine::referee::Call;
 use crate::engine::replay::{Replay, Story};
-use crate::runner::bot::{Bot, Files, Process, Running};
+use crate::runner::bot::{Bot, CallFiles, Process, RunSettings};
 use crate::sandbox;
 use crate::support::files::make_folder;
 use crate::support::text::{Error, IoContext, Result};
@@ -18,8 +18,7 @@ use crate::support::text::{Error, IoContext, Result};
 const FILE_NAMES: [&str; 4] = ["map", "stats", "state", "rules"];
 
 /// A call, and what its creature was given.
-// RENAME Moment ExtractedCall
-pub(crate) struct Moment {
+pub(crate) struct ExtractedCall {
     pub(crate) call: Call,
     /// The value of `SCRIPTBOT_SEED` in the call.
     pub(crate) seed: u32,
@@ -30,26 +29,24 @@ pub(crate) struct Moment {
 }
 
 /// A bot's `data` before a call.
-// RENAME Rebuilt RebuiltData
-pub(crate) struct Rebuilt {
+pub(crate) struct RebuiltData {
     data: Vec<u8>,
     /// How many earlier calls were made again.
     pub(crate) calls: u64,
     /// The first of those calls that did not go as recorded, after which `data` may not be what the bot had.
-    // RENAME doubt first_difference
-    pub(crate) doubt: Option<Error>,
+    pub(crate) first_difference: Option<Error>,
 }
 
-impl Moment {
+impl ExtractedCall {
     /// Reads `replay` up to and including call `n`.
-    pub(crate) fn find(replay: &mut Replay<'_>, n: u64) -> Result<Moment> {
+    pub(crate) fn find(replay: &mut Replay<'_>, n: u64) -> Result<ExtractedCall> {
         if replay.skip_to(n)?
             && let Some(view) = replay.game().view()
         {
             let files = file_texts(&view);
             let seed = view.seed();
             if let Some(call) = replay.next_call()? {
-                return Ok(Moment {
+                return Ok(ExtractedCall {
                     call,
                     seed,
                     files,
@@ -66,8 +63,8 @@ impl Moment {
         &self,
         replay: &mut Replay<'_>,
         bot: &Bot,
-        running: &Running,
-    ) -> Result<Rebuilt> {
+        running: &RunSettings,
+    ) -> Result<RebuiltData> {
         let story = Story::new(replay.header(), None)?;
         let mut process = Process::start(bot, running)?;
         let mut calls = 0;
@@ -85,15 +82,15 @@ impl Moment {
                 }
             }
         }
-        Ok(Rebuilt {
+        Ok(RebuiltData {
             data: process.data(running.quotas().disk),
             calls,
-            doubt,
+            first_difference: doubt,
         })
     }
 
     /// Writes the call's files into `folder`, over a working copy of the bot if that is at hand.
-    pub(crate) fn write(&self, folder: &Path, bot: Option<(&Bot, &Rebuilt)>) -> Result<()> {
+    pub(crate) fn write(&self, folder: &Path, bot: Option<(&Bot, &RebuiltData)>) -> Result<()> {
         make_folder(folder)?;
         let mut data: &[u8] = &[];
         if let Some((bot, rebuilt)) = bot {
@@ -101,7 +98,7 @@ impl Moment {
             data = &rebuilt.data;
         }
         for (name, text) in FILE_NAMES.iter().zip(&self.files) {
-            put(folder, name, text.as_bytes())?;
+            replace_file(folder, name, text.as_bytes())?;
         }
 
         // A bot may ship `data` as a folder, which stays as it was shipped.
@@ -109,13 +106,12 @@ impl Moment {
         if shipped.is_ok_and(|metadata| metadata.is_dir()) {
             return Ok(());
         }
-        put(folder, "data", data)
+        replace_file(folder, "data", data)
     }
 }
 
 /// Writes a new file in place of whatever the bot or its build left under `name`, following no link.
-// RENAME put replace_file
-pub(crate) fn put(folder: &Path, name: &str, content: &[u8]) -> Result<()> {
+pub(crate) fn replace_file(folder: &Path, name: &str, content: &[u8]) -> Result<()> {
     let path = folder.join(name);
     let written = sandbox::remove(&path).and_then(|()| File::create_new(&path)?.write_all(content));
     written.cannot(|| format!("write {}", path.display()))
@@ -125,7 +121,7 @@ pub(crate) fn put(folder: &Path, name: &str, content: &[u8]) -> Result<()> {
 fn call_process(process: &mut Process, view: &View<'_>) -> Result<Answer> {
     let texts = file_texts(view);
     let [map, stats, state, rules] = texts.each_ref().map(String::as_bytes);
-    let files = Files {
+    let files = CallFiles {
         map,
         stats,
         state,

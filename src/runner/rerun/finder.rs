@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::engine::game::PlayerSpec;
 use crate::engine::referee::Header;
 use crate::engine::spec::{BotSpec, settings_of};
-use crate::runner::bot::{Running, Submission};
+use crate::runner::bot::{RunSettings, Submission};
 use crate::sandbox::Mode;
 use crate::support::text::{Error, Result, list};
 
@@ -32,10 +32,14 @@ impl BotFinder {
 
     /// Takes a bot that the user named, as `BOT` or `ID=BOT`. Without an id it stands for the players that have its
     /// hash, or else its name. If its files are a player's, so are the parameters that the user leaves out.
-    // RENAME name add_named
-    pub(crate) fn name(&mut self, given: &str, header: &Header, running: &Running) -> Result<()> {
+    pub(crate) fn add_named(
+        &mut self,
+        given: &str,
+        header: &Header,
+        running: &RunSettings,
+    ) -> Result<()> {
         let (id, spec) = split_seat(given);
-        let bot = Submission::find(spec.bare(), &running.languages)?;
+        let bot = Submission::find(spec.without_settings(), &running.languages)?;
         let mut external: Vec<&PlayerSpec> = header.spec.players.iter().collect();
         external.retain(|player| player.sha256.is_some());
         let ids = match id {
@@ -56,7 +60,7 @@ impl BotFinder {
     }
 
     /// The bot of the external `player`. It has the recorded hash and parameters unless the user named it.
-    pub(crate) fn find(&self, player: &PlayerSpec, running: &Running) -> Result<Submission> {
+    pub(crate) fn find(&self, player: &PlayerSpec, running: &RunSettings) -> Result<Submission> {
         if let Some(named) = self.named.get(&player.id) {
             return Ok(named.clone());
         }
@@ -68,7 +72,11 @@ impl BotFinder {
     }
 
     /// How to name the bot of the external `player`, with the parameters that it played with; or else why it is not at hand.
-    pub(crate) fn locate(&self, player: &PlayerSpec, running: &Running) -> Result<Result<BotSpec>> {
+    pub(crate) fn locate(
+        &self,
+        player: &PlayerSpec,
+        running: &RunSettings,
+    ) -> Result<Result<BotSpec>> {
         let who = format!("{} ({})", player.name, player.id);
         let mut problem = Error::new(format!("the bot of {who} is not at hand"));
         for place in self.places_to_look(player) {
@@ -77,7 +85,7 @@ impl BotFinder {
                 continue;
             };
             if !has_files(player, &bot) {
-                problem = changed(player, &bot).within(place.display());
+                problem = changed_bot_error(player, &bot).within(place.display());
             } else if self.is_near(&place) || is_confined(running)? {
                 let mut settings = player.params.clone();
                 settings.retain(|name, value| bot.params().get(name) != Some(value));
@@ -98,7 +106,9 @@ impl BotFinder {
         let mut places = Vec::new();
         places.extend(self.snapshots.get(&player.id).cloned());
         if let Some(recorded) = &player.bot {
-            let path = BotSpec::from(recorded.as_str()).bare().to_string();
+            let path = BotSpec::from(recorded.as_str())
+                .without_settings()
+                .to_string();
             places.push(PathBuf::from(&path));
             places.push(self.replay_folder.join(path));
         }
@@ -120,8 +130,8 @@ impl BotFinder {
 }
 
 /// Whether bots run in a sandbox that lacks none of its guards.
-fn is_confined(running: &Running) -> Result<bool> {
-    Ok(running.sandbox != Mode::Off && running.confinement()?.missing().is_none())
+fn is_confined(running: &RunSettings) -> Result<bool> {
+    Ok(running.sandbox != Mode::Off && running.confinement()?.warning().is_none())
 }
 
 /// Reads `BOT` or `ID=BOT`.
@@ -138,11 +148,11 @@ pub(crate) fn split_seat(given: &str) -> (Option<u32>, BotSpec) {
 pub(crate) fn players_like<'a>(
     spec: &BotSpec,
     players: impl Iterator<Item = &'a PlayerSpec>,
-    running: &Running,
+    running: &RunSettings,
 ) -> Result<Vec<u32>> {
     let players: Vec<&PlayerSpec> = players.collect();
     if !spec.is_builtin() && *spec != BotSpec::Human {
-        let bot = Submission::find(spec.bare(), &running.languages)?;
+        let bot = Submission::find(spec.without_settings(), &running.languages)?;
         for fits in [has_files, has_name] {
             let ids: Vec<u32> = players
                 .iter()
@@ -192,8 +202,7 @@ pub(crate) fn is_same(player: &PlayerSpec, bot: &Submission) -> bool {
 }
 
 /// The failed check for a `bot` that has other files or parameters than `player` played with.
-// RENAME changed changed_bot_error
-pub(crate) fn changed(player: &PlayerSpec, bot: &Submission) -> Error {
+pub(crate) fn changed_bot_error(player: &PlayerSpec, bot: &Submission) -> Error {
     let how = if has_files(player, bot) {
         format!(
             "its parameters are {}, not {}",

@@ -11,7 +11,7 @@ use crate::engine::referee::{
     Branch, Call, Header, Listener, Match, Record, Referee, Seat, SeatedPlayers,
 };
 use crate::engine::replay::{Replay, ReplayedCall, Story};
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::support::text::{Error, Result, count, list};
 
 /// A recorded match at one of its calls.
@@ -42,7 +42,7 @@ impl Player for Fallen {
 /// Whether the creature `id` is alive, or has fallen and will return.
 pub(crate) fn is_in_play(id: u32, game: &Game) -> bool {
     game.creature(id)
-        .is_some_and(|creature| creature.is_alive() || game.returns_in(creature).is_some())
+        .is_some_and(|creature| creature.is_alive() || game.respawn_round(creature).is_some())
 }
 
 /// The error for asking for call `n` of a match that has only so many `calls`.
@@ -108,7 +108,7 @@ impl Fork {
     pub(crate) fn seat(
         &self,
         mut seats: BTreeMap<u32, Seat<'static>>,
-        running: &Running,
+        running: &RunSettings,
     ) -> Result<Match<'static>> {
         let mut spec = self.header.spec.clone();
         spec.limits = running.limits;

@@ -102,7 +102,7 @@ impl Board {
     /// Draws the cells that are about to close, the chests, and what lies on the floor.
     fn draw_things(self, canvas: &mut Canvas, game: &Game) {
         let ground = game.ground();
-        for cell in game.closing() {
+        for cell in game.closing_cells() {
             canvas.fill(self.cell(cell), Ink::CLOSING);
         }
         for chest in &ground.chests {

@@ -52,7 +52,7 @@ pub(crate) fn publish(
     progress: &dyn Progress,
 ) -> Result<()> {
     playbacks::publish(
-        &sources.course.matches,
+        &sources.schedule_progress.matches,
         &report.lost,
         sources.field.is_private,
         dir,
@@ -60,7 +60,7 @@ pub(crate) fn publish(
         progress,
     )?;
     let matches: Vec<MatchBrief> = sources
-        .course
+        .schedule_progress
         .matches
         .iter()
         .map(MatchBrief::from)

@@ -90,7 +90,7 @@ impl<'a> Pages<'a> {
             }
         }
         let grid = head_to_head(report, matches.iter());
-        for slip in &report.slips {
+        for slip in &report.private_feedback {
             let record = slip
                 .row
                 .map(|row| self.record(row, &histories[report.standings[row].bot], &grid[row]));

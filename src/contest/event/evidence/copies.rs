@@ -17,7 +17,7 @@ use crate::engine::replay::Replay;
 use crate::engine::ruleset::Ruleset;
 use crate::engine::spec::BotSpec;
 use crate::runner::LoadedBot;
-use crate::runner::bot::{Running, Submission};
+use crate::runner::bot::{RunSettings, Submission};
 use crate::support::assets;
 use crate::support::pool;
 use crate::support::text::Result;
@@ -60,7 +60,7 @@ pub(crate) struct Likeness {
 /// Compares the entries of the tournament in `dir`. It runs their snapshots as `running` says.
 pub(crate) fn likenesses(
     dir: &Path,
-    running: &Running,
+    running: &RunSettings,
     progress: &(dyn Fn(usize) + Sync),
 ) -> Result<Likenesses> {
     let (entries, matches) = entries_and_matches(dir)?;
@@ -110,7 +110,7 @@ pub(crate) fn likenesses(
 fn distinct_snapshots(
     dir: &Path,
     entries: &Entries,
-    running: &Running,
+    running: &RunSettings,
     unreadable: &mut Vec<String>,
 ) -> Vec<Submission> {
     let mut hashes = BTreeSet::new();
@@ -132,7 +132,7 @@ fn distinct_snapshots(
 }
 
 /// The starter bots that come with scriptbot.
-fn shipped_bots(running: &Running) -> Result<Vec<Submission>> {
+fn shipped_bots(running: &RunSettings) -> Result<Vec<Submission>> {
     let mut bots = Vec::new();
     for name in assets::BOTS
         .dirs()
@@ -194,7 +194,7 @@ impl Survey {
 fn similar_sources(
     bots: &[Submission],
     shipped: &[Submission],
-    running: &Running,
+    running: &RunSettings,
 ) -> Vec<Likeness> {
     let shipped_runs: BTreeSet<u64> = shipped
         .iter()
@@ -237,7 +237,7 @@ fn similar_sources(
 
 /// The hashes of each run of tokens in the bot's source. Comments, layout and the text of strings are left out. A name
 /// stands for how far back in the run it last appeared, which renaming cannot change.
-fn runs(bot: &Submission, running: &Running) -> BTreeSet<u64> {
+fn runs(bot: &Submission, running: &RunSettings) -> BTreeSet<u64> {
     static TOKEN: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"[\w$]+|\S").expect("the pattern is valid"));
     let hasher = BuildHasherDefault::<DefaultHasher>::default();
@@ -308,7 +308,7 @@ fn ask(
     bot: &Submission,
     ruleset: &Ruleset,
     positions: &[Game],
-    running: &Running,
+    running: &RunSettings,
 ) -> Result<Vec<Option<String>>> {
     let mut player = LoadedBot::from(bot.clone().build(running)?).player(ruleset, running)?;
     let mut commands = Vec::new();

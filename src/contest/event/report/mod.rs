@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::bracket::Group;
 pub(crate) use self::edition::Edition;
-pub(crate) use self::private::{Absence, GradeLine, PrivateFeedback, keep_roster};
+pub(crate) use self::private::{Absence, GradeLine, PrivateFeedback, store_roster};
 pub(crate) use self::sources::Sources;
 pub(crate) use self::standing::{BotStanding, FirstFault};
 use super::entries::{Entries, Excluded};
@@ -81,8 +81,7 @@ pub(crate) struct Report {
     pub(crate) edition: Option<Edition>,
     /// What each entrant of a private tournament is told. It is empty until the report is published.
     #[serde(skip)]
-    // RENAME slips private_feedback
-    pub(crate) slips: Vec<PrivateFeedback>,
+    pub(crate) private_feedback: Vec<PrivateFeedback>,
 }
 
 /// How often each seat, and each place in the turn order, won on one map.
@@ -118,7 +117,7 @@ impl Report {
     /// Works out the report. That of a private tournament leaves out what bots and compilers wrote.
     pub(super) fn new(sources: Sources, store: &Store) -> Result<Report> {
         let Sources { terms, field, .. } = sources;
-        let matches = &sources.course.matches;
+        let matches = &sources.schedule_progress.matches;
         let games = distinct(matches);
         let fit = sources.fit(&games);
         let suspects = collusion::suspects(&fit, &games)
@@ -126,7 +125,7 @@ impl Report {
             .map(|suspect| sources.suspect(suspect))
             .collect();
         let mut stages = Vec::new();
-        for stage in sources.course.schedule.stages() {
+        for stage in sources.schedule_progress.schedule.stages() {
             stages.push(stage.iter().map(|series| sources.group(series)).collect());
         }
         let mut report = Report {
@@ -156,7 +155,7 @@ impl Report {
             identical: field.identical(),
             commitment: terms.commitment.clone(),
             edition: None,
-            slips: Vec::new(),
+            private_feedback: Vec::new(),
         };
         if field.is_private {
             report.hide_output();
@@ -219,7 +218,7 @@ impl Report {
         store: &Store,
         dir: &Path,
     ) -> Result<()> {
-        self.slips = private::publish(self, sources, store, dir)?;
+        self.private_feedback = private::publish(self, sources, store, dir)?;
         Ok(())
     }
 
@@ -278,13 +277,13 @@ impl Report {
     /// printing.
     pub(crate) fn cautions(&self) -> Vec<String> {
         let mut cautions = Vec::new();
-        if self.unsettled() {
+        if self.is_first_place_unsettled() {
             let possible_winners = self.possible_winners();
             cautions.push(format!(
                 "These matches do not settle first place: {possible_winners} bots could be the strongest."
             ));
         }
-        if self.repetitive() {
+        if self.is_repetitive() {
             cautions
                 .push("Half or more of the matches repeat another, and repeats do not narrow an interval.".to_owned());
         }
@@ -313,14 +312,12 @@ impl Report {
     }
 
     /// Whether a league's first place could be chance.
-    // RENAME unsettled is_first_place_unsettled
-    pub(crate) fn unsettled(&self) -> bool {
+    pub(crate) fn is_first_place_unsettled(&self) -> bool {
         self.format == Format::League && self.possible_winners() > 1
     }
 
     /// Whether half or more of a league's matches repeat another.
-    // RENAME repetitive is_repetitive
-    pub(crate) fn repetitive(&self) -> bool {
+    pub(crate) fn is_repetitive(&self) -> bool {
         self.format == Format::League && 2 * self.distinct <= self.matches
     }
 

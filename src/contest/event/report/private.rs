@@ -51,8 +51,7 @@ pub(crate) struct GradeLine {
 
 impl GradeLine {
     /// Reads the roster that is stored in the tournament folder `dir`, if there is one.
-    // RENAME kept_in read_roster
-    pub(crate) fn kept_in(dir: &Path) -> Result<Option<Vec<GradeLine>>> {
+    pub(crate) fn read_roster(dir: &Path) -> Result<Option<Vec<GradeLine>>> {
         let path = dir.join(ROSTER);
         if !path.exists() {
             return Ok(None);
@@ -74,8 +73,7 @@ pub(crate) struct Absence {
 
 /// Stores each name on the roster with its id, for the grades of later runs and rulings. It is stored beside
 /// the snapshots, since the database may be published.
-// RENAME keep_roster store_roster
-pub(crate) fn keep_roster(dir: &Path, roster: &[GradeLine]) -> Result<()> {
+pub(crate) fn store_roster(dir: &Path, roster: &[GradeLine]) -> Result<()> {
     let path = dir.join(ROSTER);
     let json = serde_json::json!(roster).to_string();
     if fs::read_to_string(&path).is_ok_and(|stored| stored == json) {
@@ -94,7 +92,7 @@ pub(super) fn publish(
     dir: &Path,
 ) -> Result<Vec<PrivateFeedback>> {
     let is_private = sources.field.is_private;
-    let roster = match GradeLine::kept_in(dir)? {
+    let roster = match GradeLine::read_roster(dir)? {
         Some(roster) => roster,
         None if is_private => Vec::new(),
         None => return Ok(Vec::new()),
@@ -113,7 +111,7 @@ fn collect_feedback(
     store: &Store,
 ) -> Result<Vec<PrivateFeedback>> {
     let mut faults: Vec<Vec<FirstFault>> = report.standings.iter().map(|_| Vec::new()).collect();
-    for played in &sources.course.matches {
+    for played in &sources.schedule_progress.matches {
         for (seat, (bot, score)) in played.seats().enumerate() {
             if score.faults > 0 && faults[bot].len() < MAX_FAULTS {
                 faults[bot].extend(FirstFault::read(store, played.number, seat)?);

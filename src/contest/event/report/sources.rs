@@ -20,8 +20,7 @@ pub(crate) struct Sources<'a> {
     /// The bots that play, with the rulings applied.
     pub(crate) field: &'a Entries,
     /// The matches that count, and those that are still due.
-    // RENAME course schedule_progress
-    pub(crate) course: &'a ScheduleProgress,
+    pub(crate) schedule_progress: &'a ScheduleProgress,
 }
 
 impl<'a> Sources<'a> {
@@ -44,7 +43,7 @@ impl<'a> Sources<'a> {
 
     /// The matches that were not played under the tie-break rules.
     pub(super) fn ordinary_matches(self) -> impl Iterator<Item = &'a Played> {
-        self.course
+        self.schedule_progress
             .matches
             .iter()
             .filter(|played| !played.fixture.sudden_death)
@@ -100,7 +99,7 @@ impl<'a> Sources<'a> {
 
     /// The numbers of the matches that count and have no replay, in order.
     pub(super) fn lost_replays(self) -> Vec<MatchId> {
-        let matches = &self.course.matches;
+        let matches = &self.schedule_progress.matches;
         let mut lost = self.field.lost.clone();
         lost.retain(|number| {
             matches
@@ -125,7 +124,7 @@ impl<'a> Sources<'a> {
     pub(super) fn fit(self, games: &[Distinct]) -> Fit {
         let bots = self.field.entries.len();
         if !self.focus_sizes().is_empty() {
-            return Fit::of_stages(bots, games, &self.course.schedule.weights(games));
+            return Fit::of_stages(bots, games, &self.schedule_progress.schedule.weights(games));
         }
         // Only a league's matches are meant to be an even sample, so only they are weighted for late entries.
         let mut cohorts = Vec::new();

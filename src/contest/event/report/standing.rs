@@ -113,7 +113,7 @@ impl Sources<'_> {
         let tallies = self.tallies(games);
         let faulty_seats = self.first_faulty_seats();
         let places = self.places(ratings);
-        let usage = store.usage(&self.course.matches, ratings.len())?;
+        let usage = store.usage(&self.schedule_progress.matches, ratings.len())?;
         let means = self.means();
 
         let mut standings = Vec::new();
@@ -153,7 +153,7 @@ impl Sources<'_> {
     /// Each bot's totals, in the order of entry.
     fn tallies(self, games: &[Distinct]) -> Vec<Tally> {
         let mut tallies = vec![Tally::default(); self.field.entries.len()];
-        for played in &self.course.matches {
+        for played in &self.schedule_progress.matches {
             let has_winner = played.winning_seat().is_some();
             for (bot, score) in played.seats() {
                 tallies[bot].add_match(score, has_winner);
@@ -170,7 +170,7 @@ impl Sources<'_> {
     /// For each bot, the first match in which it had a fault, and its seat there.
     fn first_faulty_seats(self) -> Vec<Option<(MatchId, usize)>> {
         let mut seats = vec![None; self.field.entries.len()];
-        for played in &self.course.matches {
+        for played in &self.schedule_progress.matches {
             for (seat, (bot, score)) in played.seats().enumerate() {
                 if score.faults > 0 {
                     seats[bot].get_or_insert((played.number, seat));
@@ -182,7 +182,7 @@ impl Sources<'_> {
 
     /// Each bot's place. Until its final is over, even a bracket has only the ratings to go by.
     fn places(self, ratings: &[Rating]) -> Vec<usize> {
-        let stages = self.course.schedule.stages();
+        let stages = self.schedule_progress.schedule.stages();
         if stages.last().is_some_and(|last| last.len() == 1) {
             return bracket::places(stages, ratings.len());
         }

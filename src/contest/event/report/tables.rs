@@ -30,7 +30,7 @@ pub(super) fn standings(report: &Report, file: &mut dyn Write) -> io::Result<()>
 /// Writes `digests.csv`. A match's digest stands for its rules, its map, its seed and every command in it.
 pub(super) fn digests(sources: Sources, file: &mut dyn Write) -> io::Result<()> {
     writeln!(file, "match,digest")?;
-    for played in &sources.course.matches {
+    for played in &sources.schedule_progress.matches {
         writeln!(
             file,
             "{},{}",
@@ -51,7 +51,7 @@ pub(super) fn matches(sources: Sources, file: &mut dyn Write) -> io::Result<()> 
             "match,rules,map,seed,rounds,seat,turn,name,place,hp,dealt,taken,faults,forfeit{figure_titles}"
         ),
     )?;
-    for played in &sources.course.matches {
+    for played in &sources.schedule_progress.matches {
         let fixture = &played.fixture;
         let rules = safe_cell(&sources.terms.ground(fixture.sudden_death).rules);
         let game = (

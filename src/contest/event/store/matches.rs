@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rusqlite::{Params, params};
 
 use super::Store;
-use crate::contest::database::{json, parsed};
+use crate::contest::database::{json_column, to_json};
 use crate::contest::event::entries::Entries;
 use crate::contest::event::ids::{MatchId, VersionId};
 use crate::contest::event::played::{Finish, Played};
@@ -80,10 +80,9 @@ impl Store {
                     Some((_, false, _)) => continue,
                     Some((number, true, drawn_seed)) => (number, drawn_seed),
                     None => (
-                        MatchId(
-                            self.with(|db| db.prepare_cached(&insert)?.insert(key.params()))?
-                                as u64,
-                        ),
+                        MatchId(self.with_connection(|db| {
+                            db.prepare_cached(&insert)?.insert(key.params())
+                        })? as u64),
                         None,
                     ),
                 };
@@ -96,7 +95,7 @@ impl Store {
                 {
                     seed = rng::draw_seed()?;
                     let update = "UPDATE matches SET drawn_seed = ? WHERE number = ?";
-                    self.change(update, params![seed.cast_signed(), number])?;
+                    self.execute(update, params![seed.cast_signed(), number])?;
                 }
                 unplayed.push((
                     number,
@@ -128,7 +127,7 @@ impl Store {
         for fixture in fixtures {
             let key = self.key(field, &fixture, &replaced)?;
             let planned_seed = key.seed;
-            self.with(|db| {
+            self.with_connection(|db| {
                 let mut find = db.prepare_cached(&find)?;
                 let mut rows = find.query(key.params())?;
                 let Some(row) = rows.next()? else {
@@ -143,7 +142,7 @@ impl Store {
                         seed: drawn_seed.unwrap_or(planned_seed).cast_unsigned(),
                         ..fixture
                     },
-                    finish: parsed(row, 1)?,
+                    finish: json_column(row, 1)?,
                     second_attempt: row.get(2)?,
                     replay_bytes: row.get::<_, i64>(3)?.cast_unsigned(),
                     has_drawn_seed: drawn_seed.is_some(),
@@ -172,8 +171,8 @@ impl Store {
             seed: fixture.seed.cast_signed(),
             map: fixture.map as i64,
             sudden_death: fixture.sudden_death,
-            versions: json(&versions),
-            turns: json(&fixture.order),
+            versions: to_json(&versions),
+            turns: to_json(&fixture.order),
         };
         if replaced.is_empty() {
             return Ok(key);
@@ -212,14 +211,14 @@ impl Store {
         self.transaction(|| {
             for row in matches {
                 let values = params![
-                    json(&row.finish),
-                    json(&row.first_faults),
-                    json(&row.usage),
+                    to_json(&row.finish),
+                    to_json(&row.first_faults),
+                    to_json(&row.usage),
                     row.replay_bytes as i64,
                     row.second_attempt,
                     row.number
                 ];
-                self.change(update, values)?;
+                self.execute(update, values)?;
             }
             Ok(())
         })
@@ -243,7 +242,7 @@ impl Store {
                     .fixture
                     .bots
                     .iter()
-                    .zip(parsed::<Vec<Option<Usage>>>(row, 1)?)
+                    .zip(json_column::<Vec<Option<Usage>>>(row, 1)?)
                 {
                     sums[bot].add(&usage.unwrap_or_default());
                 }
@@ -262,7 +261,7 @@ impl Store {
         let update = "UPDATE matches SET usage = ? WHERE number = ?";
         self.transaction(|| {
             for number in self.rows(lacking, [], |row| row.get(0))? {
-                self.change(update, params![json(&usage(number)), number])?;
+                self.execute(update, params![to_json(&usage(number)), number])?;
             }
             Ok(())
         })
@@ -274,7 +273,7 @@ impl Store {
         number: MatchId,
         replay_bytes: u64,
     ) -> Result<()> {
-        self.change(
+        self.execute(
             "UPDATE matches SET replay_bytes = ? WHERE number = ?",
             params![replay_bytes as i64, number],
         )
@@ -294,6 +293,8 @@ impl Store {
         seat: usize,
     ) -> Result<Option<String>> {
         let find = "SELECT first_faults ->> ? FROM matches WHERE number = ?";
-        self.with(|db| db.query_row(find, params![seat as i64, number], |row| row.get(0)))
+        self.with_connection(|db| {
+            db.query_row(find, params![seat as i64, number], |row| row.get(0))
+        })
     }
 }

@@ -17,7 +17,7 @@ use super::ids::{BotId, VersionId};
 use super::entries::{Entries, Entry};
 use super::rulings::Ruling;
 use super::terms::FixedTerms;
-use crate::contest::database::{Database, json, parsed};
+use crate::contest::database::{Database, json_column, to_json};
 
 use crate::runner::batch::Fixture;
 use crate::support::files;
@@ -64,7 +64,7 @@ impl Store {
             return Err(Error::new(message)
                 .help("put back a copy of the database, or play in a new folder"));
         }
-        store.script("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
+        store.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
         store.migrate()?;
         Ok(store)
     }
@@ -89,7 +89,7 @@ impl Store {
     /// Folds the log into the one file, which can then be copied alone, or read from a read-only disk. If somebody is
     /// reading, the last of them folds it.
     pub(in crate::contest) fn close(&self) -> Result<()> {
-        self.with(
+        self.with_connection(
             |db| match db.execute_batch("PRAGMA journal_mode = DELETE") {
                 Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => Ok(()),
                 closed => closed,
@@ -108,7 +108,7 @@ impl Store {
         let forget =
             "DELETE FROM facts WHERE name != 'commitment'; DELETE FROM plan; DELETE FROM matches;
                       UPDATE versions SET admitted = 0";
-        self.transaction(|| self.script(forget))
+        self.transaction(|| self.execute_batch(forget))
     }
 
     /// Whether the last run played all that was due and wrote the reports, and nothing has changed since.
@@ -133,10 +133,11 @@ impl Store {
             self.reserve(name)?;
             let bot: Option<BotId> = self.value("SELECT id FROM bots WHERE name = ?", [name])?;
             let insert = "INSERT OR IGNORE INTO versions (bot, sha256, is_late) VALUES (?, ?, ?)";
-            self.change(insert, params![bot, sha256, is_late])?;
+            self.execute(insert, params![bot, sha256, is_late])?;
             let find = "SELECT bot, id, admitted FROM versions WHERE bot = ? AND sha256 = ?";
-            let (bot, version, is_admitted) =
-                self.with(|db| db.query_row(find, params![bot, sha256], |row| row.try_into()))?;
+            let (bot, version, is_admitted) = self.with_connection(|db| {
+                db.query_row(find, params![bot, sha256], |row| row.try_into())
+            })?;
             Ok(StoredVersion {
                 bot,
                 version,
@@ -147,12 +148,12 @@ impl Store {
 
     /// Gives `name` its place in the order of entry, before it has a version.
     pub(in crate::contest) fn reserve(&self, name: &str) -> Result<()> {
-        self.change("INSERT OR IGNORE INTO bots (name) VALUES (?)", [name])
+        self.execute("INSERT OR IGNORE INTO bots (name) VALUES (?)", [name])
     }
 
     /// Has every match that is still to be played draw a seed of its own.
     pub(in crate::contest) fn draw_every_seed(&self) -> Result<()> {
-        self.change("UPDATE versions SET is_late = 1 WHERE NOT is_late", [])
+        self.execute("UPDATE versions SET is_late = 1 WHERE NOT is_late", [])
     }
 
     /// Gives each entrant's bot its name, and a place in the order of entry if it is new. Gives the bots' ids.
@@ -163,9 +164,9 @@ impl Store {
                 // Another bot may have had this name. If that one still plays, it gets its new name in its turn.
                 let give_way =
                     "UPDATE bots SET name = name || ' (bot ' || id || ')' WHERE name = ? AND entrant IS NOT ?";
-                self.change(give_way, params![name, entrant])?;
-                self.change("UPDATE bots SET name = ?1 WHERE entrant = ?2 AND name != ?1", params![name, entrant])?;
-                self.change("INSERT OR IGNORE INTO bots (name, entrant) VALUES (?, ?)", params![name, entrant])?;
+                self.execute(give_way, params![name, entrant])?;
+                self.execute("UPDATE bots SET name = ?1 WHERE entrant = ?2 AND name != ?1", params![name, entrant])?;
+                self.execute("INSERT OR IGNORE INTO bots (name, entrant) VALUES (?, ?)", params![name, entrant])?;
                 ids.extend(self.value::<BotId>("SELECT id FROM bots WHERE name = ?", [name])?);
             }
             Ok(ids)
@@ -180,7 +181,7 @@ impl Store {
 
     /// Records that `version` has passed its smoke match.
     pub(in crate::contest) fn admit(&self, version: VersionId) -> Result<()> {
-        self.change("UPDATE versions SET admitted = 1 WHERE id = ?", [version])
+        self.execute("UPDATE versions SET admitted = 1 WHERE id = ?", [version])
     }
 
     /// The planned matches whose bots are all among `entries`, each with its id; and the highest id of any.
@@ -195,8 +196,8 @@ impl Store {
                 last = row.get::<_, i64>(0)? as u64;
                 let map = row.get::<_, u32>(1)? as usize;
                 let seed = row.get::<_, i64>(2)? as u64;
-                let order = parsed(row, 4)?;
-                let bots: Option<_> = parsed::<Vec<BotId>>(row, 3)?
+                let order = json_column(row, 4)?;
+                let bots: Option<_> = json_column::<Vec<BotId>>(row, 3)?
                     .iter()
                     .map(|bot| index.get(bot).copied())
                     .collect();
@@ -229,10 +230,10 @@ impl Store {
                 let values = params![
                     fixture.map as i64,
                     fixture.seed as i64,
-                    json(&bots),
-                    json(&fixture.order)
+                    to_json(&bots),
+                    to_json(&fixture.order)
                 ];
-                self.change(insert, values)?;
+                self.execute(insert, values)?;
             }
             Ok(())
         })
@@ -240,7 +241,7 @@ impl Store {
 
     /// Takes out of the plan the matches that were never played.
     pub(in crate::contest) fn trim_plan(&self) -> Result<()> {
-        self.change("DELETE FROM plan WHERE seed NOT IN (SELECT seed FROM matches WHERE finish IS NOT NULL)", [])
+        self.execute("DELETE FROM plan WHERE seed NOT IN (SELECT seed FROM matches WHERE finish IS NOT NULL)", [])
     }
 
     /// The judge's rulings, the oldest first.
@@ -249,14 +250,14 @@ impl Store {
             return Ok(Vec::new());
         }
         self.rows("SELECT ruling FROM rulings ORDER BY number", [], |row| {
-            parsed(row, 0)
+            json_column(row, 0)
         })
     }
 
     pub(in crate::contest) fn add_ruling(&self, ruling: &Ruling) -> Result<()> {
         self.transaction(|| {
             self.set_fact("finished", &false)?;
-            self.change("INSERT INTO rulings (ruling) VALUES (?)", [json(ruling)])
+            self.execute("INSERT INTO rulings (ruling) VALUES (?)", [to_json(ruling)])
         })
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rusqlite::params;
 
 use super::Applied;
-use crate::contest::database::json;
+use crate::contest::database::to_json;
 use crate::contest::event::report::GradeLine;
 use crate::contest::event::{MAX_ENTRIES, checked_reason};
 use crate::contest::live::ledger::{Ledger, Member, ORGANISER, hash, secret};
@@ -134,9 +134,9 @@ pub(super) fn enrol(
             }
         };
         if !invitee.roster.is_empty() {
-            ledger.change(
+            ledger.execute(
                 "UPDATE members SET roster = ? WHERE id = ?",
-                params![json(&invitee.roster), member.id],
+                params![to_json(&invitee.roster), member.id],
             )?;
         }
         if enrolled.iter().all(|other| other.id != member.id) {
@@ -159,7 +159,7 @@ pub(in crate::contest::live) fn add(ledger: &Ledger, name: &str, is_house: bool)
     let id: u32 = ledger
         .value("SELECT coalesce(max(id), 0) + 1 FROM members", [])?
         .unwrap_or(1);
-    ledger.change(
+    ledger.execute(
         "INSERT INTO members (id, name, is_house) VALUES (?, ?, ?)",
         params![id, name, is_house],
     )?;
@@ -198,9 +198,9 @@ fn expect_free_name(members: &[Member], name: &str) -> Result<()> {
 /// Gives `member` a link in the place of any that they had, and lets them back in if they were out.
 fn new_link(ledger: &Ledger, member: &Member) -> Result<Link> {
     let token = secret()?;
-    ledger.change("DELETE FROM sessions WHERE member = ?", [member.id])?;
+    ledger.execute("DELETE FROM sessions WHERE member = ?", [member.id])?;
     let update = "UPDATE members SET token = ?, is_revoked = 0, removal = NULL WHERE id = ?";
-    ledger.change(update, params![hash(&token), member.id])?;
+    ledger.execute(update, params![hash(&token), member.id])?;
     Ok(Link {
         name: member.name.clone(),
         token,
@@ -224,7 +224,7 @@ pub(super) fn replace_link(ledger: &Ledger, entrant: u32, link_id: &str) -> Resu
 }
 
 pub(super) fn new_organiser_link(ledger: &Ledger) -> Result<Applied> {
-    ledger.change(
+    ledger.execute(
         "INSERT OR IGNORE INTO members (id, name) VALUES (?, '')",
         [ORGANISER],
     )?;
@@ -243,10 +243,10 @@ pub(super) fn new_organiser_link(ledger: &Ledger) -> Result<Applied> {
 
 pub(super) fn revoke(ledger: &Ledger, entrant: u32) -> Result<Applied> {
     let member = entrant_with_id(ledger, entrant)?;
-    ledger.change("DELETE FROM sessions WHERE member = ?", [entrant])?;
+    ledger.execute("DELETE FROM sessions WHERE member = ?", [entrant])?;
     // No token has this hash. It gives the link another id, so that a form from before this cannot let them back in.
     let update = "UPDATE members SET token = ?, is_revoked = 1 WHERE id = ?";
-    ledger.change(
+    ledger.execute(
         update,
         params![format!("{:.16} revoked", secret()?), entrant],
     )?;
@@ -268,15 +268,15 @@ pub(super) fn rename(ledger: &Ledger, old: &str, new: &str) -> Result<Applied> {
     let mut others = ledger.members()?;
     others.retain(|other| other.id != member.id);
     expect_free_name(&others, &new)?;
-    ledger.change(
+    ledger.execute(
         "UPDATE members SET name = ? WHERE id = ?",
         params![new, member.id],
     )?;
-    ledger.change(
+    ledger.execute(
         "INSERT INTO former_names VALUES (?, ?)",
         params![member.name, member.id],
     )?;
-    ledger.change(
+    ledger.execute(
         "UPDATE practice SET rival = ? WHERE rival = ?",
         [&new, &member.name],
     )?;
@@ -298,7 +298,7 @@ pub(super) fn remove(ledger: &Ledger, name: &str, why: &str) -> Result<Applied> 
     if member.removal.is_some() {
         return Err(Error::new(format!("{} is removed already", member.name)));
     }
-    ledger.change(
+    ledger.execute(
         "UPDATE members SET removal = ? WHERE id = ?",
         params![why, member.id],
     )?;
@@ -313,7 +313,7 @@ pub(super) fn remove(ledger: &Ledger, name: &str, why: &str) -> Result<Applied> 
                     .to_owned(),
             );
         }
-        Some(event) => ledger.change(
+        Some(event) => ledger.execute(
             "DELETE FROM lineups WHERE event = ? AND member = ?",
             [event.id, member.id],
         )?,

@@ -168,7 +168,7 @@ impl Ledger {
         who: Who,
         change: Change,
     ) -> Result<Applied, Refusal> {
-        self.transaction_or(|| {
+        self.transaction_with_error(|| {
             let applied = self.make(change)?;
             self.write_to_log(who, &applied)?;
             Ok(applied)
@@ -236,7 +236,7 @@ impl Ledger {
             ..
         } = applied;
         let values = params![now(), who.to_string(), kind, member, text, why, is_public];
-        self.change("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values)
+        self.execute("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values)
     }
 }
 

@@ -3,7 +3,7 @@
 use rusqlite::params;
 
 use super::Applied;
-use crate::contest::database::json;
+use crate::contest::database::to_json;
 use crate::contest::event::{EventKind, MatchId, Ruling, RulingKind, inspect};
 use crate::contest::live::ledger::{EventRow, Ledger, Member};
 use crate::support::text::{Error, Result, list};
@@ -61,9 +61,9 @@ fn rule_on_bot(ledger: &Ledger, kind: RulingKind, member: &Member, why: &str) ->
     } else {
         None
     };
-    ledger.change(
+    ledger.execute(
         "UPDATE members SET disqualification = ? WHERE id = ?",
-        params![json(&in_force), member.id],
+        params![to_json(&in_force), member.id],
     )?;
 
     add(
@@ -155,7 +155,7 @@ fn rule_on_match(
 fn add(ledger: &Ledger, event: &EventRow, member: Option<u32>, mut ruling: Ruling) -> Result<()> {
     if event.is_sealed {
         ruling.seal_before.clone_from(&event.seal);
-        ledger.change("UPDATE events SET is_sealed = 0 WHERE id = ?", [event.id])?;
+        ledger.execute("UPDATE events SET is_sealed = 0 WHERE id = ?", [event.id])?;
     }
     ledger.add_ruling(event.id, member, &ruling)
 }
@@ -182,7 +182,7 @@ pub(super) fn seal(ledger: &Ledger, event: u32, rulings: usize, seal: &str) -> R
     };
     // A ruling may have come while the reports were being written.
     let holds = ledger.rulings_of(event)?.len() == rulings;
-    ledger.change(
+    ledger.execute(
         "UPDATE events SET seal = ?, is_sealed = ? WHERE id = ?",
         params![seal, holds, event],
     )?;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::members::{self, Invitee};
 use super::versions::NO_RUNTIME;
 use super::{Applied, rulings, timing};
-use crate::contest::database::json;
+use crate::contest::database::to_json;
 use crate::contest::event::report::GradeLine;
 use crate::contest::event::{EventKind, checked_reason};
 use crate::contest::live::ledger::{Hosting, Ledger};
@@ -151,7 +151,7 @@ fn enter_house_bots(
                 return Err(Error::new(message).help("rename it, or leave it out"));
             }
             Some(member) if member.removal.is_none() => continue,
-            Some(member) if is_amendment => ledger.change(
+            Some(member) if is_amendment => ledger.execute(
                 "UPDATE members SET removal = NULL WHERE id = ?",
                 [member.id],
             )?,
@@ -197,7 +197,7 @@ fn note_file(ledger: &Ledger, proposal: &Proposal) -> Result<()> {
     ledger.set_fact("files_read", &files)?;
     if proposal.is_whole_file {
         ledger.set_fact("last_file", path)?;
-        ledger.change("DELETE FROM facts WHERE name = 'unknown_terms'", [])?;
+        ledger.execute("DELETE FROM facts WHERE name = 'unknown_terms'", [])?;
     }
     Ok(())
 }
@@ -251,7 +251,7 @@ fn supersede_events(ledger: &Ledger, reach: Reach) -> Result<Vec<String>> {
         let ladder = ledger.add_event(EventKind::Ladder)?;
         rulings::carry_over(ledger, ladder, &ledger.members()?)?;
         // An earlier release deleted the files of failed uploads, and left them with no bytes.
-        ledger.script(
+        ledger.execute_batch(
             "UPDATE uploads SET is_stale = bytes > 0; UPDATE members SET playing = NULL; DELETE FROM history",
         )?;
         sentences.push("The versions are checked again, and play in a new ladder.".to_owned());
@@ -273,9 +273,9 @@ pub(super) fn start(
         ledger.set_fact("programs", &offered)?;
         if ledger.current_final()?.is_none() {
             let lacked_a_program = "checkup -> '$.findings[0].code' = ?";
-            ledger.change(
+            ledger.execute(
                 &format!("UPDATE uploads SET is_stale = 1 WHERE {lacked_a_program}"),
-                [json(&NO_RUNTIME)],
+                [to_json(&NO_RUNTIME)],
             )?;
         }
     }

@@ -3,7 +3,7 @@
 use rusqlite::params;
 
 use super::{Applied, rulings};
-use crate::contest::database::json;
+use crate::contest::database::to_json;
 use crate::contest::event::{EventKind, checked_reason};
 use crate::contest::live::ledger::{EventRow, Ledger, LineupRow, Member};
 use crate::contest::terms::Deadline;
@@ -75,9 +75,9 @@ fn extend_for(ledger: &Ledger, entrant: &Member, until: Option<Deadline>) -> Res
                 .help("give a later time"),
         );
     }
-    ledger.change(
+    ledger.execute(
         "UPDATE members SET extension = ? WHERE id = ?",
-        params![json(&until), entrant.id],
+        params![to_json(&until), entrant.id],
     )?;
     let text = match until {
         Some(until) => format!(
@@ -222,7 +222,7 @@ pub(super) fn reopen(
 
 /// Ends an event, and says where it stays on record.
 pub(super) fn supersede(ledger: &Ledger, event: &EventRow) -> Result<String> {
-    ledger.change(
+    ledger.execute(
         "UPDATE events SET is_superseded = 1 WHERE id = ?",
         [event.id],
     )?;

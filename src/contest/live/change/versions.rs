@@ -88,7 +88,7 @@ pub(super) fn upload(
     )
     .map_err(cannot_store)?;
     let insert = "INSERT INTO uploads (member, version, file, time, bytes) VALUES (?, ?, ?, ?, ?)";
-    ledger.change(
+    ledger.execute(
         insert,
         params![entrant.id, number, file, now(), bytes.cast_signed()],
     )?;
@@ -146,7 +146,7 @@ fn prefer(ledger: &Ledger, entrant: u32, version: u32) -> Result<()> {
     let update = format!(
         "UPDATE uploads SET preference = 1 + ({highest}) WHERE member = ?1 AND version = ?2"
     );
-    ledger.change(&update, [entrant, version])?;
+    ledger.execute(&update, [entrant, version])?;
     ledger.choose_playing(entrant)
 }
 
@@ -197,7 +197,7 @@ pub(super) fn record(ledger: &Ledger, verdict: &Verdict) -> Result<Applied> {
     let update = "UPDATE uploads SET is_good = ?, is_stale = 0, checkup = ?, bytes = ?, pace_us = ?
                   WHERE member = ? AND version = ?";
     let bytes = verdict.bytes.cast_signed();
-    ledger.change(
+    ledger.execute(
         update,
         params![
             is_good,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rusqlite::params;
 
 use super::Ledger;
-use crate::contest::database::{json, parsed};
+use crate::contest::database::{json_column, to_json};
 use crate::contest::event::{EventKind, Ruling};
 use crate::contest::live::layout;
 use crate::support::text::{Error, Result};
@@ -96,7 +96,7 @@ impl Ledger {
     pub(in crate::contest::live) fn add_event(&self, kind: EventKind) -> Result<u32> {
         let insert =
             "INSERT INTO events (kind, number) SELECT ?1, count(*) + 1 FROM events WHERE kind = ?1";
-        self.change(insert, [kind.to_string()])?;
+        self.execute(insert, [kind.to_string()])?;
         Ok(self
             .value("SELECT max(id) FROM events", [])?
             .unwrap_or_default())
@@ -122,7 +122,7 @@ impl Ledger {
         event: u32,
         row: &LineupRow,
     ) -> Result<()> {
-        self.change(
+        self.execute(
             "INSERT INTO lineups VALUES (?, ?, ?, ?)",
             params![event, row.member, row.name, row.version],
         )
@@ -134,7 +134,9 @@ impl Ledger {
         event: u32,
     ) -> Result<Vec<(Option<u32>, Ruling)>> {
         let query = "SELECT member, ruling FROM rulings WHERE event = ? ORDER BY id";
-        self.rows(query, [event], |row| Ok((row.get(0)?, parsed(row, 1)?)))
+        self.rows(query, [event], |row| {
+            Ok((row.get(0)?, json_column(row, 1)?))
+        })
     }
 
     pub(in crate::contest::live) fn add_ruling(
@@ -143,9 +145,9 @@ impl Ledger {
         member: Option<u32>,
         ruling: &Ruling,
     ) -> Result<()> {
-        self.change(
+        self.execute(
             "INSERT INTO rulings VALUES (NULL, ?, ?, ?)",
-            params![event, member, json(ruling)],
+            params![event, member, to_json(ruling)],
         )
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rusqlite::params;
 
 use super::{Ledger, now};
-use crate::contest::database::{json, parsed};
+use crate::contest::database::{json_column, to_json};
 use crate::support::text::Result;
 
 const MAX_MOMENTS: usize = 240;
@@ -17,16 +17,16 @@ impl Ledger {
     /// The oldest moment first.
     pub(crate) fn history(&self) -> Result<Vec<(i64, Ratings)>> {
         self.rows("SELECT * FROM history ORDER BY time", [], |row| {
-            Ok((row.get(0)?, parsed(row, 1)?))
+            Ok((row.get(0)?, json_column(row, 1)?))
         })
     }
 
     /// When there are too many moments, the one that is closest to its neighbours goes.
     pub(in crate::contest::live) fn add_to_history(&self, ratings: &Ratings) -> Result<()> {
         self.transaction(|| {
-            self.change(
+            self.execute(
                 "REPLACE INTO history VALUES (?, ?)",
-                params![now(), json(ratings)],
+                params![now(), to_json(ratings)],
             )?;
             let times: Vec<i64> =
                 self.rows("SELECT time FROM history ORDER BY time", [], |row| {
@@ -35,7 +35,7 @@ impl Ledger {
             if times.len() > MAX_MOMENTS
                 && let Some(crowded) = times.windows(3).min_by_key(|three| three[2] - three[0])
             {
-                self.change("DELETE FROM history WHERE time = ?", [crowded[1]])?;
+                self.execute("DELETE FROM history WHERE time = ?", [crowded[1]])?;
             }
             Ok(())
         })
@@ -45,9 +45,9 @@ impl Ledger {
         for (time, mut ratings) in self.history()? {
             if let Some(rating) = ratings.remove(old) {
                 ratings.insert(new.to_owned(), rating);
-                self.change(
+                self.execute(
                     "UPDATE history SET ratings = ? WHERE time = ?",
-                    params![json(&ratings), time],
+                    params![to_json(&ratings), time],
                 )?;
             }
         }

@@ -4,7 +4,7 @@ use rusqlite::{Params, params};
 use serde::Serialize;
 
 use super::{Ledger, hash, secret};
-use crate::contest::database::parsed;
+use crate::contest::database::json_column;
 use crate::contest::event::Ruling;
 use crate::contest::event::report::GradeLine;
 use crate::contest::terms::Deadline;
@@ -75,9 +75,9 @@ impl Ledger {
                 link_id: row.get(3)?,
                 is_revoked: row.get(4)?,
                 removal: row.get(5)?,
-                disqualification: parsed(row, 6)?,
-                extension: parsed(row, 7)?,
-                roster: parsed(row, 8)?,
+                disqualification: json_column(row, 6)?,
+                extension: json_column(row, 7)?,
+                roster: json_column(row, 8)?,
                 playing: row.get(9)?,
             })
         })
@@ -136,13 +136,13 @@ impl Ledger {
     pub(crate) fn sign_in(&self, member: &Member) -> Result<String> {
         let cookie = secret()?;
         self.transaction(|| {
-            self.change(
+            self.execute(
                 "INSERT INTO sessions VALUES (?, ?)",
                 params![hash(&cookie), member.id],
             )?;
             let oldest =
                 "SELECT rowid FROM sessions WHERE member = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?";
-            self.change(
+            self.execute(
                 &format!("DELETE FROM sessions WHERE rowid IN ({oldest})"),
                 [member.id, MAX_SESSIONS],
             )
@@ -151,6 +151,6 @@ impl Ledger {
     }
 
     pub(crate) fn sign_out(&self, cookie: &str) -> Result<()> {
-        self.change("DELETE FROM sessions WHERE cookie = ?", [hash(cookie)])
+        self.execute("DELETE FROM sessions WHERE cookie = ?", [hash(cookie)])
     }
 }

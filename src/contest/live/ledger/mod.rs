@@ -27,7 +27,7 @@ pub(super) use self::members::ORGANISER;
 pub(super) use self::practice::Practice;
 pub(crate) use self::versions::Version;
 use super::layout;
-use crate::contest::database::{Database, json};
+use crate::contest::database::{Database, to_json};
 use crate::contest::terms::Terms;
 use crate::support::text::{Error, Result};
 
@@ -60,7 +60,7 @@ impl Ledger {
     pub(super) fn open(dir: &Path) -> Result<Ledger> {
         let database = Database::open(dir.join(layout::LEDGER), &MIGRATIONS, Error::host)?;
         // With a rollback journal, only EXTRA keeps a transaction that a power cut follows at once.
-        database.script("PRAGMA synchronous = EXTRA; PRAGMA busy_timeout = 30000")?;
+        database.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA busy_timeout = 30000")?;
         if (1..MIGRATIONS.len()).contains(&database.version()?) && layout::lock(dir)?.is_none() {
             let message = format!("a server of an earlier release is using {}", dir.display());
             return Err(Error::new(message).help("stop it first; this release upgrades the folder"));
@@ -75,9 +75,9 @@ impl Ledger {
 
     /// Has `read` see the ledger as it is at one moment, whatever another process does to it meanwhile.
     pub(super) fn snapshot<T>(&self, read: impl FnOnce(&Ledger) -> Result<T>) -> Result<T> {
-        self.script("BEGIN")?;
+        self.execute_batch("BEGIN")?;
         let seen = read(self);
-        self.script("ROLLBACK")?;
+        self.execute_batch("ROLLBACK")?;
         seen
     }
 
@@ -109,7 +109,7 @@ impl Ledger {
 
     pub(super) fn set_terms(&self, terms: &Terms) -> Result<()> {
         self.set_fact("terms", terms)?;
-        self.set_fact("terms_hash", &hash(&json(terms)))
+        self.set_fact("terms_hash", &hash(&to_json(terms)))
     }
 
     pub(super) fn files_read(&self) -> Result<FilesRead> {

@@ -63,7 +63,7 @@ impl Ledger {
     ) -> Result<()> {
         let insert =
             "INSERT INTO practice (member, version, rival, map, time) VALUES (?, ?, ?, ?, ?)";
-        self.change(insert, params![entrant, version, rival, map, now()])
+        self.execute(insert, params![entrant, version, rival, map, now()])
     }
 
     pub(in crate::contest::live) fn record_practice(
@@ -72,7 +72,7 @@ impl Ledger {
         own_name: &str,
         result: &str,
     ) -> Result<()> {
-        self.change(
+        self.execute(
             "UPDATE practice SET result = ?, own_name = ? WHERE id = ?",
             params![result, own_name, id],
         )

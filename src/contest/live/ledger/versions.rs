@@ -107,7 +107,7 @@ impl Ledger {
     /// Applies the rule for which version plays, after something about the entrant's versions has changed.
     pub(in crate::contest::live) fn choose_playing(&self, entrant: u32) -> Result<()> {
         let best = "SELECT version FROM uploads WHERE member = ?1 AND is_good AND NOT is_stale ORDER BY preference DESC";
-        self.change(
+        self.execute(
             &format!("UPDATE members SET playing = ({best}) WHERE id = ?1"),
             [entrant],
         )

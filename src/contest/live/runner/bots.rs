@@ -7,7 +7,7 @@ use super::lanes::{Lane, lane_of};
 use crate::contest::event::{Entry, Program, VersionId};
 use crate::contest::live::check::missing_runtime;
 use crate::runner::LoadedBot;
-use crate::runner::bot::{Running, Submission};
+use crate::runner::bot::{RunSettings, Submission};
 use crate::support::text::Result;
 
 pub(super) struct Bot {
@@ -103,7 +103,7 @@ impl Bots {
 pub(in crate::contest::live) fn build(
     name: &str,
     program: &Program,
-    running: &Running,
+    running: &RunSettings,
 ) -> Result<LoadedBot> {
     let Program::Files { path, params } = program else {
         return LoadedBot::builtin(name);

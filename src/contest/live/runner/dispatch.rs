@@ -306,7 +306,7 @@ impl Runner<'_, '_> {
                 .iter()
                 .find(|(id, usage)| *id == player.id && usage.calls > 0);
             if let (Some((_, usage)), Some(bot)) = (usage, self.bots.find(version)) {
-                bot.lane = lane_of(usage.pace_us());
+                bot.lane = lane_of(usage.mean_call_us());
             }
         }
         event.record(number, spec, attempts)?;

@@ -21,13 +21,13 @@ use super::hub::{Activity, Hub, retry_time};
 use super::ledger::EventRow;
 use super::service::{StopOnPanic, spawn_work};
 use super::{board, grades};
-use crate::contest::event::report::keep_roster;
+use crate::contest::event::report::store_roster;
 use crate::contest::event::{Event, EventKind, MatchId, Silent, VersionId};
 use crate::contest::terms::Terms;
 use crate::engine::game::MatchSpec;
 use crate::runner::LoadedBot;
 use crate::runner::batch::{Attempts, Executor, Fixture};
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::sandbox::Mode;
 use crate::support::interrupt::CancelToken;
 use crate::support::text::{Error, ErrorKind, IoContext, Result};
@@ -73,7 +73,7 @@ struct Runner<'scope, 'env> {
     sender: Sender<Message>,
     row: EventRow,
     terms: Arc<Terms>,
-    running: Running,
+    running: RunSettings,
     orders: Orders,
     /// `None` until it is opened, and while its reports are being written.
     event: Option<Box<Event>>,
@@ -353,7 +353,7 @@ impl<'scope, 'env> Runner<'scope, 'env> {
         }
         if self.row.kind == EventKind::Final {
             let lines = grades::lines(&self.hub.ledger(), &self.row)?;
-            keep_roster(&self.row.folder(&self.hub.dir), &lines)?;
+            store_roster(&self.row.folder(&self.hub.dir), &lines)?;
         }
         let machine = &self.hub.machine;
         let work = move || {

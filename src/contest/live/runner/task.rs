@@ -59,7 +59,7 @@ impl Task {
         };
         let (usage, told) = &mut so_far[seat];
         usage.add(&Usage::of(call));
-        let lane = lane_of(usage.pace_us());
+        let lane = lane_of(usage.mean_call_us());
         if lane > *told && usage.calls >= FEWEST_CALLS {
             *told = lane;
             let _ = self.runner.send(Message::Slow {

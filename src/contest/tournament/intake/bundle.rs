@@ -106,7 +106,7 @@ impl Intake {
             .collect();
         table.find_team_column(&items);
         // A damaged copy of the last roster is about to be replaced by this one.
-        let earlier = GradeLine::kept_in(&request.dir)
+        let earlier = GradeLine::read_roster(&request.dir)
             .unwrap_or_default()
             .unwrap_or_default();
         let roster = Roster::new(&table, &earlier)?;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::privacy;
-use crate::engine::spec::LONGEST_NAME;
+use crate::engine::spec::MAX_NAME_CHARS;
 use crate::support::text::{printable, shorten};
 
 /// `Ada Lovelace_4711_assignsubmission_file_bot.py`, or a folder without the last part. A group's has the group's name
@@ -96,7 +96,7 @@ impl ExportName {
         if person.is_empty() || privacy::looks_like_id(person) {
             return None;
         }
-        Some(shorten(&printable(person), LONGEST_NAME).into_owned())
+        Some(shorten(&printable(person), MAX_NAME_CHARS).into_owned())
     }
 
     /// The file's name without the `-1` that Canvas adds when a name is handed in again.

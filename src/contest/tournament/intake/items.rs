@@ -11,7 +11,7 @@ use super::PassedOver;
 use super::export::ExportName;
 use crate::contest::event::folder::DATABASE;
 use crate::contest::tournament::request::Request;
-use crate::runner::bot::{Holding, Submission, archive};
+use crate::runner::bot::{FolderKind, Submission, archive};
 use crate::runner::language::Languages;
 use crate::support::text::{Error, IoContext, Result};
 
@@ -62,7 +62,9 @@ pub(super) fn inside(
         let Ok(inner) = open(&only.path) else {
             break;
         };
-        if !is_alone && Holding::of(&inner, &request.contest.running.languages) != Holding::Bots {
+        if !is_alone
+            && FolderKind::of(&inner, &request.contest.running.languages) != FolderKind::Bots
+        {
             break;
         }
         // A single entry that cannot be run is still an entry.

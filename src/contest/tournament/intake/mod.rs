@@ -30,7 +30,7 @@ use crate::contest::event::report::GradeLine;
 use crate::contest::event::{MAX_ENTRIES, folder};
 use crate::engine::spec::BotSpec;
 use crate::runner::LoadedBot;
-use crate::runner::bot::{Holding, Submission};
+use crate::runner::bot::{FolderKind, Submission};
 use crate::runner::language::Languages;
 use crate::sandbox::Scratch;
 use crate::support::text::{Error, Result, list, printable, split_bot_error};
@@ -228,14 +228,14 @@ impl Intake {
         };
         if !(is_named_as_entries || is_alone || self.history.knows(path)) {
             let holding = if path.is_dir() {
-                Holding::of(path, languages)
+                FolderKind::of(path, languages)
             } else {
-                Holding::OneBot
+                FolderKind::OneBot
             };
             match holding {
-                Holding::Bots => {}
-                Holding::OneBot => return Ok(None),
-                Holding::Doubtful(bots) => {
+                FolderKind::Bots => {}
+                FolderKind::OneBot => return Ok(None),
+                FolderKind::Doubtful(bots) => {
                     let bots = list(bots.iter().take(6), "and");
                     let mend = format!("if they are entries, write `--entries {spec}`");
                     self.warnings.push(format!(
@@ -252,7 +252,7 @@ impl Intake {
 
 /// A roster with no folder of entries is a mistake, unless it is the one that the tournament in `dir` already has.
 fn expect_kept_roster(table: &RosterTable, dir: &Path) -> Result<()> {
-    let kept = GradeLine::kept_in(dir)?.unwrap_or_default();
+    let kept = GradeLine::read_roster(dir)?.unwrap_or_default();
     if Roster::new(table, &kept)?.has_the_people_of(&kept) {
         return Ok(());
     }

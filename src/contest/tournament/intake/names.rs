@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::bundle::Owner;
 use super::export::ExportName;
 use super::{Candidate, IntakeHistory, Readiness};
-use crate::engine::spec::LONGEST_NAME;
+use crate::engine::spec::MAX_NAME_CHARS;
 use crate::runner::bot::name_at;
 use crate::support::text::shorten;
 
@@ -25,7 +25,7 @@ impl NameRequest {
             Some(name) if rank == 1 => name.clone(),
             Some(name) => {
                 let mark = format!(" ({rank})");
-                format!("{}{mark}", shorten(name, LONGEST_NAME - mark.len()))
+                format!("{}{mark}", shorten(name, MAX_NAME_CHARS - mark.len()))
             }
         }
     }
@@ -232,7 +232,7 @@ fn free_name(
     }
     let is_free = |name: &String| !asked_for.contains(name) && !taken.contains(name);
     if !bot.is_listed {
-        let by_file = with_mark(&bot.name, &shorten(&bot.origin, LONGEST_NAME / 2));
+        let by_file = with_mark(&bot.name, &shorten(&bot.origin, MAX_NAME_CHARS / 2));
         if is_free(&by_file) {
             return by_file;
         }
@@ -245,6 +245,6 @@ fn free_name(
 
 /// `name (mark)`, with the name shortened to make room for the mark.
 fn with_mark(name: &str, mark: &str) -> String {
-    let room = LONGEST_NAME - 3 - mark.chars().count();
+    let room = MAX_NAME_CHARS - 3 - mark.chars().count();
     format!("{} ({mark})", shorten(name, room))
 }

@@ -51,7 +51,7 @@ impl SearchBoard {
         let grid = view.ground().grid;
         let tiles = &view.ground().tiles;
         let closing = view.rules().closing;
-        let inward = grid.walk(view.heart(), |cell| tiles[cell].is_safe());
+        let inward = grid.steps_from(view.middle_cells(), |cell| tiles[cell].is_safe());
         let furthest = inward.iter().flatten().copied().fold(1, u32::max);
 
         let mut open_until = vec![u32::MAX; inward.len()];
@@ -98,7 +98,7 @@ impl SearchBoard {
             self.tiles = Arc::clone(tiles);
             let traps =
                 (0..tiles.len()).filter(|&cell| self.trap(cell, round + LOOKAHEAD).is_some());
-            self.trap_distance = self.grid.walk(traps, |cell| tiles[cell].is_safe());
+            self.trap_distance = self.grid.steps_from(traps, |cell| tiles[cell].is_safe());
         }
         if changed || self.cached_bytes.get() > MAX_CACHED_BYTES {
             self.distances = std::iter::repeat_with(OnceCell::new)

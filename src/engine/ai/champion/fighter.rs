@@ -129,9 +129,9 @@ impl Fighter {
     ) -> Fighter {
         // What the champion has left of this turn's EP is about to be spent, not carried over.
         let ep = if creature.id == me.id {
-            creature.fresh_ep(rules)
+            creature.ep_income(rules)
         } else {
-            creature.turn_ep(rules)
+            creature.next_turn_ep(rules)
         };
         let rest_bonus = creature.stat(rules, Stat::RESTED_EP) as u32 * creature.ep_percent / 100;
         let is_wounded = creature.hp < creature.max_hp(rules);

@@ -271,7 +271,7 @@ fn is_alone(view: &View<'_>) -> bool {
     let apart = |at| view.ground().grid.distance(view.me().at, at);
     view.others()
         .filter(|other| other.is_player())
-        .all(|rival| apart(rival.at) > view.ep() + rival.turn_ep(view.rules()))
+        .all(|rival| apart(rival.at) > view.ep() + rival.next_turn_ep(view.rules()))
 }
 
 /// A number that changes when a new plan is called for: by a death, and where there are errands by any wound or

@@ -187,7 +187,9 @@ fn in_a_closing_arena_it_shoves_a_rival_off_the_only_safe_cell() {
     scene.play("MOVE W 1; PASS; PASS");
     let end = after_its_turn(&scene.game);
     assert!(
-        !is_safe(&scene.game) && is_safe(&end) && end.creature(2).unwrap().at != scene.of(2).at
+        !is_safe(&scene.game)
+            && is_safe(&end)
+            && end.creature(2).unwrap().at != scene.creature(2).at
     );
 }
 

@@ -59,7 +59,7 @@ impl Floorplan {
     pub(super) fn new(ground: &Ground, starts: [Cell; 2], reach: usize) -> Option<Floorplan> {
         let grid = ground.grid;
         let tiles = &ground.tiles;
-        let walked = grid.walk(starts, |cell| tiles[cell].is_safe());
+        let walked = grid.steps_from(starts, |cell| tiles[cell].is_safe());
         let reachable = (0..tiles.len()).filter(|&cell| walked[cell].is_some());
         let is_dark = |&cell: &Cell| (grid.point(cell).x + grid.point(cell).y).is_multiple_of(2);
         let (dark, light): (Vec<Cell>, _) = reachable.partition(is_dark);

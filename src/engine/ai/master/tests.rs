@@ -112,7 +112,7 @@ fn apart(game: &Game) -> u32 {
 /// A duel of a few rounds that has had a random start.
 fn duel(seed: u64, rules: &Ruleset) -> Game {
     let mut dice = Stream::new(seed, "duel");
-    let mut terms = Scene::terms(rules, MAPS[seed as usize % MAPS.len()], seed);
+    let mut terms = Scene::spec(rules, MAPS[seed as usize % MAPS.len()], seed);
     terms.rounds = dice.between(2, 4);
     terms.order = Some(if dice.chance(50) {
         vec![1, 2]
@@ -204,7 +204,7 @@ fn a_long_duel_ends_as_it_foretold() {
     for rows in MAPS {
         let mut game = Game::start(&MatchSpec {
             rounds: 30,
-            ..Scene::terms(&rules, rows, 1)
+            ..Scene::spec(&rules, rows, 1)
         })
         .unwrap();
         let mut masters = [Master::new(), Master::new()];
@@ -234,7 +234,7 @@ fn a_long_duel_ends_as_it_foretold() {
 
 /// Whether the master solves the game on these `rows`.
 fn solves(rules: &Ruleset, rows: &str) -> bool {
-    let mut spec = Scene::terms(rules, rows, 1);
+    let mut spec = Scene::spec(rules, rows, 1);
     spec.rounds = 1;
     let game = Game::start(&spec).unwrap();
     let answer = Master::new().answer(&game.view().unwrap()).unwrap();

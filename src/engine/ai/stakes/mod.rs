@@ -75,12 +75,14 @@ impl Stakes {
         self.spots = self.paying_cells(Yields::spot, rules);
         if !self.posts.is_empty() {
             let posts = self.posts.iter().map(|&(cell, _)| cell);
-            self.to_post = ground.grid.walk(posts, |cell| ground.tiles[cell].is_safe());
+            self.to_post = ground
+                .grid
+                .steps_from(posts, |cell| ground.tiles[cell].is_safe());
         }
         self.chests = rules
             .chests
             .iter()
-            .map(|kind| self.points(|yields| yields.hoard(kind.hoard)))
+            .map(|kind| self.points(|yields| yields.hoard(kind.loot)))
             .collect();
     }
 

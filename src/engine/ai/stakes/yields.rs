@@ -5,8 +5,8 @@ use crate::engine::ai::utility::gates::on_entering;
 use crate::engine::ai::utility::value::is_direct;
 use crate::engine::game::{Creature, Tile, View};
 use crate::engine::ruleset::{
-    Asset, Effect, EffectKind, Figure, Hoard, Item, LootRow, LootTable, Perks, Prize, Ref, Rules,
-    Stat, Template, Trigger,
+    Asset, Effect, EffectKind, Figure, Item, LootDrop, LootRow, LootTable, Perks, Prize, Ref,
+    Rules, Stat, Template, Trigger,
 };
 
 /// The turns for which a post is expected to pay, and the hits that a fight is expected to have.
@@ -44,7 +44,7 @@ impl Yields {
             has_shop,
             tables: vec![-1; rules.loot.len()],
         };
-        for table in rules.loot.all() {
+        for table in rules.loot.indices() {
             yields.table(table, rules);
         }
         yields
@@ -56,13 +56,13 @@ impl Yields {
             return Some(100 * i64::from(rules.stats[Stat::MAX_HP].base));
         }
         let on_the_map = tiles.iter().map(|&tile| match tile {
-            Tile::Chest(kind) => self.hoard(rules.chests[kind].hoard),
+            Tile::Chest(kind) => self.hoard(rules.chests[kind].loot),
             _ => self.post(tile, rules).max(self.spot(tile, rules)),
         });
         let monsters = rules.templates.iter().map(|monster| {
             self.drops(monster) + self.effects(monster.perks.on(Trigger::Defeat), rules)
         });
-        let items = rules.items.all().map(|item| self.item(item, rules));
+        let items = rules.items.indices().map(|item| self.item(item, rules));
         let abilities = rules
             .abilities
             .iter()
@@ -135,7 +135,7 @@ impl Yields {
     }
 
     /// The yield of all the rolls of a chest's or a monster's loot.
-    pub(super) fn hoard(&self, hoard: Option<Hoard>) -> i64 {
+    pub(super) fn hoard(&self, hoard: Option<LootDrop>) -> i64 {
         let Some(hoard) = hoard else {
             return 0;
         };
@@ -149,7 +149,7 @@ impl Yields {
         } else {
             0
         };
-        self.hoard(monster.hoard) + 100 * i64::from(xp)
+        self.hoard(monster.loot) + 100 * i64::from(xp)
     }
 
     pub(super) fn stack(&self, item: Ref<Item>, count: u32, rules: &Rules) -> i64 {
@@ -191,7 +191,7 @@ impl Yields {
     /// The yield of entering `tile`, or 0 if that kills.
     pub(super) fn spot(&self, tile: Tile, rules: &Rules) -> i64 {
         let effects = on_entering(tile, rules);
-        if effects.iter().any(|effect| effect.deed == EffectKind::Kill) {
+        if effects.iter().any(|effect| effect.kind == EffectKind::Kill) {
             0
         } else {
             self.effects(effects, rules)
@@ -236,7 +236,7 @@ impl Yields {
 
     /// The yield of `effect`, now or over the turns of the status that it gives.
     pub(super) fn effect(&self, effect: &Effect, rules: &Rules) -> i64 {
-        let EffectKind::Apply(status, turns) = effect.deed else {
+        let EffectKind::Apply(status, turns) = effect.kind else {
             return self.instant(effect);
         };
         let row = &rules.statuses[status];
@@ -249,10 +249,10 @@ impl Yields {
 
     /// What `effect` adds to the figure at once.
     fn instant(&self, effect: &Effect) -> i64 {
-        let amount = match (effect.deed, self.figure) {
-            (EffectKind::Shift(gauge, by), Figure::Gauge(counted)) if gauge == counted => by,
-            (EffectKind::Grant(Asset::Gold, by), Figure::Gold)
-            | (EffectKind::Grant(Asset::Xp, by), Figure::Xp) => by,
+        let amount = match (effect.kind, self.figure) {
+            (EffectKind::ChangeGauge(gauge, by), Figure::Gauge(counted)) if gauge == counted => by,
+            (EffectKind::ChangeAsset(Asset::Gold, by), Figure::Gold)
+            | (EffectKind::ChangeAsset(Asset::Xp, by), Figure::Xp) => by,
             _ => 0,
         };
         i64::from(amount) * i64::from(effect.chance)

@@ -120,8 +120,8 @@ pub(super) fn use_items(now: &Situation<'_>, choices: &mut Choices) {
 fn is_tactical(effect: &Effect) -> bool {
     effect.area.is_some()
         || matches!(
-            effect.deed,
-            EffectKind::Teleport(_) | EffectKind::Grant(Asset::Ep, _)
+            effect.kind,
+            EffectKind::Teleport(_) | EffectKind::ChangeAsset(Asset::Ep, _)
         )
 }
 
@@ -143,7 +143,7 @@ fn ability_gain(
     battle: Option<&Creature>,
 ) -> i32 {
     let chance = if ability.aim == ruleset::Aim::Foe {
-        now.me.aim(target, apart, now.rules)
+        now.me.hit_chance(target, apart, now.rules)
     } else {
         100
     };
@@ -256,7 +256,7 @@ fn casting_gain(
 /// The points that `effect` brings it by falling on `who`: its own, or those that a rival loses.
 fn place_points(now: &Situation<'_>, effect: &Effect, who: &Creature) -> i32 {
     let mut points = now.stakes.effect(effect, now.rules);
-    if matches!(effect.deed, EffectKind::Teleport(_) | EffectKind::Push(_)) {
+    if matches!(effect.kind, EffectKind::Teleport(_) | EffectKind::Push(_)) {
         points -= now.stakes.post(who.at) * effect.chance / 100;
     }
     if who.id == now.me.id {
@@ -272,10 +272,10 @@ fn place_points(now: &Situation<'_>, effect: &Effect, who: &Creature) -> i32 {
 /// The damage of `effect` to `foe`, and what else it is worth.
 fn value_on_foe(now: &Situation<'_>, effect: &Effect, foe: &Creature) -> (i64, i64) {
     let Situation { rules, me, .. } = *now;
-    match effect.deed {
+    match effect.kind {
         EffectKind::Kill => (health(foe), 0),
         EffectKind::Harm(harm) => {
-            let suffered = |roll| i64::from(foe.suffers(harm, roll, Some(me), rules));
+            let suffered = |roll| i64::from(foe.harm_taken(harm, roll, Some(me), rules));
             (50 * (suffered(harm.min) + suffered(harm.max)), 0)
         }
         EffectKind::Strike(percent) => {
@@ -296,10 +296,12 @@ fn value_on_foe(now: &Situation<'_>, effect: &Effect, foe: &Creature) -> (i64, i
             }
         }
         EffectKind::Apply(status, turns) => (0, -status_value(now, status, turns, foe, me)),
-        EffectKind::Shift(gauge, by) => (0, -10 * i64::from(value::shift(gauge, by, foe, rules))),
+        EffectKind::ChangeGauge(gauge, by) => {
+            (0, -10 * i64::from(value::shift(gauge, by, foe, rules)))
+        }
         EffectKind::Heal(hp) => (0, -100 * i64::from(hp)),
-        EffectKind::Grant(Asset::Ep, by) => (0, -i64::from(by) * per_ep(foe, me, rules)),
-        EffectKind::Grant(_, by) => (0, -10 * i64::from(by.clamp(-50, 50))),
+        EffectKind::ChangeAsset(Asset::Ep, by) => (0, -i64::from(by) * per_ep(foe, me, rules)),
+        EffectKind::ChangeAsset(_, by) => (0, -10 * i64::from(by.clamp(-50, 50))),
         // It is spared the foe's next turn.
         EffectKind::Teleport(_) => (0, Offense::of(foe, me, rules).damage_after(0)),
         _ => (0, 0),
@@ -314,7 +316,7 @@ fn value_on_ally(
     battle: Option<&Creature>,
 ) -> i64 {
     let rules = now.rules;
-    match (effect.deed, battle) {
+    match (effect.kind, battle) {
         (EffectKind::Apply(status, turns), Some(foe)) => {
             status_value(now, status, turns, ally, foe)
         }
@@ -326,7 +328,7 @@ fn value_on_ally(
                 * i64::from(percent)
                 / 100
         }
-        (EffectKind::Grant(Asset::Ep, by), Some(foe)) => {
+        (EffectKind::ChangeAsset(Asset::Ep, by), Some(foe)) => {
             2 * i64::from(by) * per_ep(ally, foe, rules)
         }
         (EffectKind::Teleport(_), _)

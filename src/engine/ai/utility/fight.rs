@@ -62,7 +62,7 @@ pub(super) fn score(now: &Situation<'_>, choices: &mut Choices) {
     for (foe, stand) in foes {
         let is_distraction = has_bystander && foe.is_player() && !is_bystander(now, foe);
         // The EP that it has now is about to be spent, so none of it is carried into the turns that it compares.
-        let mine = Offense::of(now.me, foe, now.rules).with_ep(now.me.fresh_ep(now.rules));
+        let mine = Offense::of(now.me, foe, now.rules).with_ep(now.me.ep_income(now.rules));
         let theirs = Offense::of(foe, now.me, now.rules);
         let duel = Duel {
             foe,
@@ -359,7 +359,7 @@ fn trap_harm(
     let traps = &now.rules.traps;
     let mut harm = value::harm(&traps[trap].effects, foe, now.rules);
     for effect in &traps[trap].effects {
-        let EffectKind::Push(cells) = effect.deed else {
+        let EffectKind::Push(cells) = effect.kind else {
             continue;
         };
         let flight = now.tile_cache.line(at, way).skip(1).take(cells as usize);

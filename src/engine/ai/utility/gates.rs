@@ -33,7 +33,7 @@ pub(in crate::engine::ai) fn is_passable(tile: Tile, rules: &Rules) -> bool {
 fn ends_a_walk(effect: &Effect) -> bool {
     value::is_direct(effect)
         && matches!(
-            effect.deed,
+            effect.kind,
             EffectKind::Teleport(_) | EffectKind::Push(_) | EffectKind::Kill
         )
 }
@@ -54,7 +54,7 @@ fn gate_at(at: Cell, view: &View<'_>, open: &[bool]) -> Option<Gate> {
     let pad = effects.iter().find_map(destination_pad)?;
     if effects
         .iter()
-        .any(|effect| matches!(effect.deed, EffectKind::Kill | EffectKind::Harm(_)))
+        .any(|effect| matches!(effect.kind, EffectKind::Kill | EffectKind::Harm(_)))
     {
         return None;
     }
@@ -70,7 +70,7 @@ fn gate_at(at: Cell, view: &View<'_>, open: &[bool]) -> Option<Gate> {
 /// The terrain to whose next cell `effect` is sure to teleport its target.
 fn destination_pad(effect: &Effect) -> Option<Ref<Terrain>> {
     let is_sure = effect.chance == 100 && value::is_direct(effect);
-    match effect.deed {
+    match effect.kind {
         EffectKind::Teleport(Destination::Next(pad)) if is_sure => Some(pad),
         _ => None,
     }
@@ -78,7 +78,7 @@ fn destination_pad(effect: &Effect) -> Option<Ref<Terrain>> {
 
 /// The steps from `exit` to each cell. A cell that no walk leads over is entered from beside it.
 fn steps_from(exit: Cell, ground: &Ground, open: &[bool]) -> Vec<Option<u32>> {
-    let walked = ground.grid.walk([exit], |cell| open[cell]);
+    let walked = ground.grid.steps_from([exit], |cell| open[cell]);
     let mut steps = walked.clone();
     for (cell, &tile) in ground.tiles.iter().enumerate() {
         if tile == Tile::Wall {

@@ -29,7 +29,7 @@ impl Offense {
             0
         };
         Offense {
-            ep: attacker.turn_ep(rules),
+            ep: attacker.next_turn_ep(rules),
             move_cost: attacker.stat(rules, Stat::MOVE_COST) as u32,
             attack_cost: attacker.stat(rules, Stat::ATTACK_COST) as u32,
             per_blow: four_rolls.iter().sum::<i64>() * i64::from(chance) / 4,

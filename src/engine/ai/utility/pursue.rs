@@ -175,7 +175,7 @@ pub(super) fn prizes(now: &Situation<'_>) -> Vec<Prize> {
     let ground = now.view.ground();
     let mut list = PrizeList {
         now,
-        steps_per_turn: (now.me.fresh_ep(rules) / now.move_cost).max(1),
+        steps_per_turn: (now.me.ep_income(rules) / now.move_cost).max(1),
         prizes: Vec::new(),
     };
 

@@ -114,7 +114,7 @@ fn it_does_not_attack_at_odds_under_130_percent() {
 #[test]
 fn wounded_it_runs_out_of_reach() {
     let mut scene = Scene::new("#            1  2#");
-    scene.edit(1).hp = 2;
+    scene.creature_mut(1).hp = 2;
     turn(&mut scene, even());
     assert_eq!(scene.row(), "#   1           2#");
 }
@@ -189,7 +189,7 @@ fn it_loots_equips_drinks_and_shops() {
     assert!(turn(&mut looter, even()).starts_with("MOVE W 3"));
 
     let mut hurt = Scene::under(&loot(), &format!("#1{far}"));
-    hurt.give(1, "potion_heal mace").edit(1).hp = 5;
+    hurt.give(1, "potion_heal mace").creature_mut(1).hp = 5;
     turn(&mut hurt, even());
     assert_eq!((hurt.hp(1), hurt.gear(1).as_str()), (25, "mace"));
 
@@ -352,7 +352,7 @@ fn in_a_crowd_it_heeds_the_nearest_monsters_whatever_their_ids() {
     ];
     let play = |rows: &[&str]| {
         let mut scene = Scene::under(&loot(), &rows.join("/"));
-        scene.edit(1).hp = 3;
+        scene.creature_mut(1).hp = 3;
         turn(&mut scene, Utility::new(TIMID))
     };
     let commands = play(&rows);

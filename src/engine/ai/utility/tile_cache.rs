@@ -97,11 +97,11 @@ impl TileCache {
 
         if view.me().is_player() {
             if self.middle.is_empty() {
-                self.middle = view.heart();
+                self.middle = view.middle_cells();
             }
             self.inward = ground
                 .grid
-                .walk(self.middle.iter().copied(), |cell| tiles[cell].is_safe());
+                .steps_from(self.middle.iter().copied(), |cell| tiles[cell].is_safe());
             self.gates = gates::find(view, &self.open);
         }
     }

@@ -1,7 +1,7 @@
 //! What things are worth, read from their rows, so that a new row needs no new code. A point is about one gold.
 
 use super::weigh;
-use crate::engine::game::{Creature, Wait};
+use crate::engine::game::{Creature, Timer};
 use crate::engine::ruleset::{
     Ability, Asset, Damage, Effect, EffectKind, Gauge, Item, Perks, Ref, Rules, Stat, Status,
     Trigger, Weights, When,
@@ -72,8 +72,8 @@ fn per_point(stat: Ref<Stat>, rules: &Rules) -> Value {
         sum.defense = 3;
     }
 
-    for (fed, row) in rules.stats.refs() {
-        for &(source, points) in &row.fed_by {
+    for (fed, row) in rules.stats.indexed() {
+        for &(source, points) in &row.given_by {
             if source == stat {
                 sum = sum.plus(per_point(fed, rules), points);
             }
@@ -219,7 +219,7 @@ pub(in crate::engine::ai) fn is_direct(effect: &Effect) -> bool {
 pub(in crate::engine::ai) fn harm(effects: &[Effect], target: &Creature, rules: &Rules) -> i64 {
     let mut sum = 0;
     for effect in effects.iter().filter(|effect| is_direct(effect)) {
-        let twice = match effect.deed {
+        let twice = match effect.kind {
             EffectKind::Kill => 2 * i64::from(target.hp),
             EffectKind::Harm(damage) => i64::from(damage.min + damage.max),
             EffectKind::Apply(status, turns) if !target.has(status) => {
@@ -237,7 +237,7 @@ pub(super) fn damage_over_time(status: Ref<Status>, turns: u32, rules: &Rules) -
     let mut each_turn = 0;
     for effect in rules.statuses[status].perks.on(Trigger::Turn) {
         let chance = i64::from(effect.chance);
-        match effect.deed {
+        match effect.kind {
             EffectKind::Harm(damage) => {
                 each_turn += i64::from(damage.min + damage.max) * chance / 200
             }
@@ -282,7 +282,7 @@ fn benefit_if_it_lands(
         i64::from(status(held, me, rules, weights)) * 3 / 2
             - damage_over_time(held, turns, rules) * 100 / max_hp
     };
-    match effect.deed {
+    match effect.kind {
         EffectKind::Heal(hp) if missing * 3 >= i64::from(hp).min(max_hp) * 2 => {
             missing.min(hp.into()) * 100 / max_hp
         }
@@ -293,7 +293,7 @@ fn benefit_if_it_lands(
         EffectKind::Apply(given, turns) if !me.has(given) => {
             having(given, turns.unwrap_or(rules.statuses[given].turns))
         }
-        EffectKind::Shift(gauge, by) => shift(gauge, by, me, rules).into(),
+        EffectKind::ChangeGauge(gauge, by) => shift(gauge, by, me, rules).into(),
         EffectKind::Repair(wear) => {
             let is_needed = me
                 .gear
@@ -302,7 +302,7 @@ fn benefit_if_it_lands(
                 .any(|worn| worn.wear * 3 >= wear * 2);
             if is_needed { 15 } else { 0 }
         }
-        EffectKind::Grant(Asset::Gold | Asset::Xp, by) => {
+        EffectKind::ChangeAsset(Asset::Gold | Asset::Xp, by) => {
             (10 * by.signum() + by.clamp(-50, 50)).into()
         }
         EffectKind::Reset(only) => 5 * cooldown_turns(me, only),
@@ -316,8 +316,8 @@ fn benefit_if_it_lands(
 /// The turns that `me` would be spared by a reset of the cooldown of `only` one ability, or else of all.
 fn cooldown_turns(me: &Creature, only: Option<Ref<Ability>>) -> i64 {
     let mut sum = 0;
-    for (wait, turns) in me.waits() {
-        if let Wait::Cooldown(ability) = wait
+    for (wait, turns) in me.timers() {
+        if let Timer::Cooldown(ability) = wait
             && only.is_none_or(|only| only == ability)
         {
             sum += i64::from(turns.min(HORIZON));
@@ -329,20 +329,20 @@ fn cooldown_turns(me: &Creature, only: Option<Ref<Ability>>) -> i64 {
 pub(super) fn heals(item: &Item) -> bool {
     item.on_use
         .iter()
-        .any(|effect| matches!(effect.deed, EffectKind::Heal(_)))
+        .any(|effect| matches!(effect.kind, EffectKind::Heal(_)))
 }
 
 /// The value of having a potion in the bag for later, when there are `held` of it already.
 pub(in crate::engine::ai) fn reserve_value(item: &Item, held: u32, rules: &Rules) -> i32 {
     let mut sum = 0;
     for effect in &item.on_use {
-        sum += match effect.deed {
+        sum += match effect.kind {
             EffectKind::Heal(hp) => hp.min(100) as i32,
             EffectKind::Harm(damage) if !is_direct(effect) => {
                 (damage.min + damage.max).min(100) as i32
             }
-            EffectKind::Grant(Asset::Ep, by) => 2 * by.clamp(-50, 50),
-            EffectKind::Grant(_, by) => by.clamp(-100, 100),
+            EffectKind::ChangeAsset(Asset::Ep, by) => 2 * by.clamp(-50, 50),
+            EffectKind::ChangeAsset(_, by) => by.clamp(-100, 100),
             EffectKind::Cure(_)
             | EffectKind::Apply(..)
             | EffectKind::Repair(_)
@@ -353,7 +353,9 @@ pub(in crate::engine::ai) fn reserve_value(item: &Item, held: u32, rules: &Rules
                 6
             }
             _ if effect.area.is_some() => 6,
-            EffectKind::Shift(gauge, by) if held == 0 => 5 * polarity(gauge, rules) * by.signum(),
+            EffectKind::ChangeGauge(gauge, by) if held == 0 => {
+                5 * polarity(gauge, rules) * by.signum()
+            }
             _ => 0,
         };
     }

@@ -17,7 +17,7 @@ pub(super) fn effects(
             object,
             min,
             max,
-        } = Summary::of(&effect.deed, rules);
+        } = Summary::of(&effect.kind, rules);
         let chance = effect.chance;
         let on = if effect.on_self { "self" } else { "target" };
         record!(
@@ -52,8 +52,10 @@ impl<'a> Summary<'a> {
                 max: harm.max,
             },
             EffectKind::Heal(hp) => Summary::verb("heal").amount(hp),
-            EffectKind::Shift(gauge, by) => Summary::change(by).object(&rules.gauges[gauge].id),
-            EffectKind::Grant(ref asset, by) => Summary::change(by).object(asset.as_ref()),
+            EffectKind::ChangeGauge(gauge, by) => {
+                Summary::change(by).object(&rules.gauges[gauge].id)
+            }
+            EffectKind::ChangeAsset(ref asset, by) => Summary::change(by).object(asset.as_ref()),
             EffectKind::Apply(status, turns) => {
                 let status = &rules.statuses[status];
                 let turns = turns.unwrap_or(status.turns);

@@ -43,12 +43,12 @@ fn settings(rules: &Rules, out: &mut Vec<u8>) {
 }
 
 fn stats(rules: &Rules, out: &mut Vec<u8>) {
-    for (which, stat) in rules.stats.refs() {
-        if stat.is_dormant(which) {
+    for (which, stat) in rules.stats.indexed() {
+        if stat.is_unused(which) {
             continue;
         }
         record!(out, "stat", stat.id, stat.base, stat.min, stat.max);
-        for &(feeder, each) in &stat.fed_by {
+        for &(feeder, each) in &stat.given_by {
             record!(out, "gives", rules.stats[feeder].id, stat.id, each);
         }
         for &(gauge, when_empty) in &stat.tired_by {
@@ -224,7 +224,7 @@ fn abilities(rules: &Rules, out: &mut Vec<u8>) {
             min_range,
             max_range,
             cooldown,
-            ammo,
+            uses_ammo: ammo,
             ..
         } = ability;
         record!(

@@ -1,7 +1,7 @@
 //! The file `state`: all that a bot may know beyond `map` and `stats`.
 
 use super::RecordField;
-use crate::engine::game::{Creature, Game, Last, Stack, Tile, Wait};
+use crate::engine::game::{Creature, Game, LastCall, Stack, Tile, Timer};
 use crate::engine::ruleset::{Aim, Rules, Stat, Tags};
 
 /// A run of the file's records, in the order in which they stand. The viewer keeps each part until it changes.
@@ -12,8 +12,7 @@ pub(crate) enum StatePart {
     /// The turn order, and the scores.
     Order,
     /// The calls that are left, the last one, and the belongings.
-    // RENAME Own Actor
-    Own,
+    Actor,
     /// The creature at this index, if it is alive.
     Creature(usize),
     /// Who can be attacked, what can be cast, and who can be raised.
@@ -21,22 +20,21 @@ pub(crate) enum StatePart {
     /// Traps, shops and terrain.
     Tiles,
     /// Chests, and items on the floor. The closing cells stand after them.
-    // RENAME Things Items
-    Things,
+    Items,
 }
 
 /// Appends the file `state`.
 pub(in crate::engine::game) fn state(game: &Game, out: &mut Vec<u8>) {
     state_part(game, StatePart::Round, out);
     state_part(game, StatePart::Order, out);
-    state_part(game, StatePart::Own, out);
+    state_part(game, StatePart::Actor, out);
     for index in 0..game.creatures.len() {
         state_part(game, StatePart::Creature(index), out);
     }
     state_part(game, StatePart::Options, out);
     state_part(game, StatePart::Tiles, out);
-    state_part(game, StatePart::Things, out);
-    for cell in game.closing() {
+    state_part(game, StatePart::Items, out);
+    for cell in game.closing_cells() {
         record!(out, "closing", game.point(cell));
     }
 }
@@ -52,7 +50,7 @@ pub(in crate::engine::game) fn state_part(game: &Game, part: StatePart, out: &mu
             turn_order(game, out);
             scores(game, out);
         }
-        StatePart::Own => {
+        StatePart::Actor => {
             turn(game, out);
             belongings(game.actor(), game.rules(), out);
         }
@@ -68,7 +66,7 @@ pub(in crate::engine::game) fn state_part(game: &Game, part: StatePart, out: &mu
             forecasts(game, out);
             fallen(game, out);
         }
-        StatePart::Things => chests_and_items(game, out),
+        StatePart::Items => chests_and_items(game, out),
     }
 }
 
@@ -107,8 +105,8 @@ fn scores(game: &Game, out: &mut Vec<u8>) {
             "player",
             player.id,
             game.place_of(player),
-            game.point(player.home),
-            game.returns_in(player)
+            game.point(player.spawn),
+            game.respawn_round(player)
         );
         for (figure, value) in rules.places.iter().zip(game.figures(player)) {
             record!(out, "score", player.id, *figure.id(rules), value);
@@ -157,12 +155,12 @@ fn turn(game: &Game, out: &mut Vec<u8>) {
     let me = game.actor();
     record!(out, "calls", game.calls_left);
     match me.last {
-        Last::None => record!(out, "last", "none"),
-        Last::Done => record!(out, "last", "done"),
-        Last::Hit => record!(out, "last", "hit"),
-        Last::Missed => record!(out, "last", "missed"),
-        Last::Refused(reason) => record!(out, "last", "refused", reason.code()),
-        Last::Fault(fault) => record!(out, "last", "fault", *fault.to_string()),
+        LastCall::None => record!(out, "last", "none"),
+        LastCall::Done => record!(out, "last", "done"),
+        LastCall::Hit => record!(out, "last", "hit"),
+        LastCall::Missed => record!(out, "last", "missed"),
+        LastCall::Refused(reason) => record!(out, "last", "refused", reason.code()),
+        LastCall::Fault(fault) => record!(out, "last", "fault", *fault.to_string()),
     }
     if !me.is_player() {
         record!(out, "mood", me.mood.as_ref());
@@ -207,8 +205,14 @@ fn describe(game: &Game, creature: &Creature, out: &mut Vec<u8>) {
     let weapon = creature.weapon(rules);
     let kind = weapon.kind.map(|kind| &rules.damage_types[kind].id);
     record!(out, "weapon", id, weapon.min, weapon.max, kind);
-    record!(out, "ep", id, creature.turn_ep(rules), creature.ep_percent);
-    for (which, row) in rules.stats.refs().filter(|(_, row)| row.varies) {
+    record!(
+        out,
+        "ep",
+        id,
+        creature.next_turn_ep(rules),
+        creature.ep_percent
+    );
+    for (which, row) in rules.stats.indexed().filter(|(_, row)| row.varies) {
         let value = creature.stat(rules, which);
         if value != row.base {
             record!(out, "stat", id, row.id, value);
@@ -218,11 +222,11 @@ fn describe(game: &Game, creature: &Creature, out: &mut Vec<u8>) {
     statuses(game, creature, out);
     gauges_and_limbs(creature, rules, out);
     for ability in creature.abilities(rules) {
-        let cooldown = creature.waits_for(Wait::Cooldown(ability));
+        let cooldown = creature.turns_left(Timer::Cooldown(ability));
         record!(out, "ability", id, rules.abilities[ability].id, cooldown);
     }
-    for (wait, turns) in creature.waits() {
-        if let Wait::Immunity(status) = wait {
+    for (wait, turns) in creature.timers() {
+        if let Timer::Immunity(status) = wait {
             record!(out, "immune", id, rules.statuses[status].id, turns);
         }
     }
@@ -258,7 +262,7 @@ fn statuses(game: &Game, creature: &Creature, out: &mut Vec<u8>) {
 
 fn gauges_and_limbs(creature: &Creature, rules: &Rules, out: &mut Vec<u8>) {
     let id = creature.id;
-    for ((which, gauge), value) in rules.gauges.refs().zip(&creature.gauges) {
+    for ((which, gauge), value) in rules.gauges.indexed().zip(&creature.gauges) {
         let max = creature.stat(rules, gauge.max);
         let tiredness = creature.tiredness(which, rules);
         record!(out, "gauge", id, gauge.id, value, max, tiredness);

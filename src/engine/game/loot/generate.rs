@@ -68,11 +68,11 @@ fn draw(
     dice: &mut impl Dice,
 ) -> Option<Ref<Part>> {
     let mut weights = Vec::with_capacity(rules.parts.len());
-    for (part, row) in rules.parts.refs() {
+    for (part, row) in rules.parts.indexed() {
         let fits = row.kind == kind && !chosen.iter().any(|&other| clash(part, other, rules));
         weights.push(if fits { row.weight } else { 0 });
     }
-    rules.parts.all().nth(dice.weighted(&weights)?)
+    rules.parts.indices().nth(dice.weighted(&weights)?)
 }
 
 /// Whether one monster cannot have both parts.

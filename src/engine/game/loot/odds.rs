@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::chain::{self, ByItem};
 use super::roll::{LootMemory, Roller, outcomes, weights_with_pity};
-use crate::engine::ruleset::{Hoard, Item, LootRow, LootTable, Prize, Ref, RollMemory, Rules};
+use crate::engine::ruleset::{Item, LootDrop, LootRow, LootTable, Prize, Ref, RollMemory, Rules};
 use crate::support::rng::{Dice, Stream};
 
 const MAX_TRIALS: u32 = 200_000;
@@ -322,7 +322,7 @@ impl<'a> Tree<'a> {
             };
             let found = roller.roll(
                 rules,
-                Hoard { table, rolls: 1 },
+                LootDrop { table, rolls: 1 },
                 &mut loot_memory,
                 &mut dice,
             );

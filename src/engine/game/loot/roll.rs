@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use crate::engine::game::{Creature, Stack};
 use crate::engine::ruleset::{
-    Hoard, LootRow, LootTable, MOST, Prize, Ref, RollMemory, Rules, Stat,
+    LootDrop, LootRow, LootTable, MAX_VALUE, Prize, Ref, RollMemory, Rules, Stat,
 };
 use crate::support::rng::Dice;
 
@@ -112,7 +112,7 @@ impl Roller {
     pub(crate) fn roll(
         &self,
         rules: &Rules,
-        hoard: Hoard,
+        hoard: LootDrop,
         loot_memory: &mut LootMemory,
         dice: &mut impl Dice,
     ) -> Vec<Stack> {
@@ -134,7 +134,7 @@ impl Roller {
     pub(crate) fn roll_share(
         &self,
         rules: &Rules,
-        hoard: Hoard,
+        hoard: LootDrop,
         loot_memory: &mut LootMemory,
         dice: &mut impl Dice,
     ) -> Vec<Stack> {
@@ -153,9 +153,9 @@ impl Roller {
 
     /// Whether the roller meets the level and the share that `row` needs.
     pub(crate) fn admits(&self, row: &LootRow) -> bool {
-        self.level >= row.needs.level
-            && self.source_level >= row.needs.source_level
-            && self.share >= row.needs.share
+        self.level >= row.conditions.level
+            && self.source_level >= row.conditions.source_level
+            && self.share >= row.conditions.share
     }
 
     /// The weight of each row of `table` for this roller, before `deplete` and `pity` change it.
@@ -245,7 +245,8 @@ impl Roller {
 
     /// How many of an item a row gives that lists `each` and drew the count `times`.
     pub(super) fn count(&self, each: u32, times: u32) -> u32 {
-        (u64::from(each) * u64::from(times) * u64::from(self.plenty) / 100).min(MOST as u64) as u32
+        (u64::from(each) * u64::from(times) * u64::from(self.plenty) / 100).min(MAX_VALUE as u64)
+            as u32
     }
 }
 
@@ -301,7 +302,7 @@ impl<D: Dice> Rolling<'_, D> {
         let sure = table.rows.iter().filter(|row| roller.always_gets(row));
         let drawn = self.draw(which).map(|row| &table.rows[row]);
         for row in sure.chain(drawn) {
-            if row.needs.share > 0 {
+            if row.conditions.share > 0 {
                 self.give(row);
             } else if let Prize::Table(inner) = row.prize {
                 for _ in 0..self.dice.between(row.min, row.max) {
@@ -338,7 +339,7 @@ impl<D: Dice> Rolling<'_, D> {
                 for &(item, each) in items {
                     let count = self.roller.count(each, times);
                     match self.found.iter_mut().find(|stack| stack.item == item) {
-                        Some(stack) => stack.count = (stack.count + count).min(MOST as u32),
+                        Some(stack) => stack.count = (stack.count + count).min(MAX_VALUE as u32),
                         None if count > 0 => self.found.push(Stack::of(item, count)),
                         None => {}
                     }

@@ -1,7 +1,7 @@
 //! Counts what many rolls of one table give one player.
 
 use super::roll::{LootMemory, Roller, outcomes};
-use crate::engine::ruleset::{Hoard, Item, LootTable, Ref, Rules};
+use crate::engine::ruleset::{Item, LootDrop, LootTable, Ref, Rules};
 use crate::support::rng::Dice;
 
 /// What many rolls of one table gave.
@@ -35,7 +35,7 @@ impl RollTally {
         let mut loot_memory = LootMemory::default();
         for round in 1..=times {
             let roller = Roller { round, ..roller };
-            let found = roller.roll(rules, Hoard { table, rolls: 1 }, &mut loot_memory, dice);
+            let found = roller.roll(rules, LootDrop { table, rolls: 1 }, &mut loot_memory, dice);
             for index in outcomes(&found, rules) {
                 let record = &mut records[index];
                 record.rolls += 1;

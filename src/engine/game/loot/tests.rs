@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{LootMemory, Odds, RollTally, Roller, generate};
 use crate::engine::game::tests::Scene;
 use crate::engine::ruleset::tests::ruleset;
-use crate::engine::ruleset::{Hoard, LootTable, PartKind, Ref, Ruleset};
+use crate::engine::ruleset::{LootDrop, LootTable, PartKind, Ref, Ruleset};
 use crate::support::rng::{Dice, Stream};
 
 /// The random generator that the known answers were worked out with.
@@ -54,7 +54,7 @@ impl<D: Dice> Rolls<D> {
         let rules = self.ruleset.rules();
         let found = self.roller.roll(
             rules,
-            Hoard {
+            LootDrop {
                 table: table(&self.ruleset, id),
                 rolls: 1,
             },
@@ -349,7 +349,7 @@ fn rolls_agree_with_the_odds_under_a_chi_squared_test() {
     let mut compared = 0;
     for (roller, (which, table)) in [Roller::default(), veteran]
         .into_iter()
-        .flat_map(|roller| ruleset.rules().loot.refs().map(move |row| (roller, row)))
+        .flat_map(|roller| ruleset.rules().loot.indexed().map(move |row| (roller, row)))
     {
         let tally = RollTally::of(
             ruleset.rules(),

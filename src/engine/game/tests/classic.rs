@@ -20,7 +20,7 @@ fn a_match_takes_two_to_nine_players() {
 
 #[test]
 fn players_take_the_spawn_digits_in_rising_order_and_unused_spawns_are_floor() {
-    let spec = Scene::terms(&classic(), "#7 9 3#", 1);
+    let spec = Scene::spec(&classic(), "#7 9 3#", 1);
     let duel = Scene::on(&MatchSpec {
         order: None,
         ..spec.with_players(2)
@@ -40,7 +40,7 @@ fn players_take_the_spawn_digits_in_rising_order_and_unused_spawns_are_floor() {
 fn two_rounds(seed: u64) -> Vec<u32> {
     let mut scene = Scene::on(&MatchSpec {
         order: None,
-        ..Scene::terms(&classic(), "#1 2 3#", seed)
+        ..Scene::spec(&classic(), "#1 2 3#", seed)
     });
     let mut turns = Vec::new();
     for _ in 0..6 {
@@ -309,7 +309,7 @@ fn the_further_commands_do_nothing_under_the_classic_rules() {
 
 #[test]
 fn a_handicap_takes_its_share_of_each_turn() {
-    let mut spec = Scene::terms(&classic(), "#12#", 1);
+    let mut spec = Scene::spec(&classic(), "#12#", 1);
     spec.players[0].setup.ep_percent = Some(80);
     let mut duel = Scene::on(&spec);
     assert_eq!(duel.ep(), 8);

@@ -45,7 +45,7 @@ fn a_trap_throws_onward_and_credits_the_pusher() {
     assert!(scene.dealt(1) > 0);
     let old = MatchSpec {
         engine: 1,
-        ..Scene::terms(&rules, "#1 =     2#", 1)
+        ..Scene::spec(&rules, "#1 =     2#", 1)
     };
     assert_eq!(Scene::on(&old).play("MOVE E 5").row(), "#  1     2#");
 }
@@ -89,7 +89,7 @@ fn pads_send_to_the_next_free_one_and_stop_there() {
     );
     let mut ends = BTreeSet::new();
     for seed in 0..40 {
-        let mut scene = Scene::on(&Scene::terms(&rules, "# !12  #", seed));
+        let mut scene = Scene::on(&Scene::spec(&rules, "# !12  #", seed));
         scene.give(1, "flask").play("USE flask");
         ends.insert(scene.row());
     }
@@ -103,11 +103,11 @@ fn gold_xp_and_ep_are_gained_and_lost_and_ep_waits_for_its_turn() {
         "#1 2#",
     );
     let ep = scene.ep();
-    let next = scene.of(2).turn_ep(scene.game.rules());
+    let next = scene.creature(2).next_turn_ep(scene.game.rules());
     scene.play("USE flask");
     assert_eq!(scene.ep(), ep + 5 - scene.stat(1, "use_cost") as u32);
     assert_eq!(scene.gold(1), 4);
-    assert!(scene.of(1).level > 1);
+    assert!(scene.creature(1).level > 1);
     scene.until(2);
     assert_eq!(scene.ep(), next - 3);
     scene.until(1).until(2);

@@ -72,8 +72,8 @@ fn five_turns_in_a_row_without_a_valid_command_forfeit() {
 fn all_who_forfeit_share_the_last_place_whatever_they_dealt() {
     let mut scene = Scene::new("#12 3! 4 5#");
     scene.play("5x ATTACK E");
-    scene.game.overtime(None);
-    scene.game.overtime(None);
+    scene.game.forfeit_for_overtime(None);
+    scene.game.forfeit_for_overtime(None);
     scene.play("MOVE E 1");
     assert_eq!(scene.places(), "1:4 1:5 3:3 4:1 4:2");
 }

@@ -94,7 +94,7 @@ fn state_tells_gear_and_what_lies_where_but_only_ones_own_bag() {
 /// The four files at the first call of a match with chests and a monster.
 fn first_files(seed: u64) -> [String; 4] {
     let rules = Ruleset::load("loot").unwrap();
-    let scene = Scene::on(&Scene::terms(&rules, "#1 c g C 2#", seed));
+    let scene = Scene::on(&Scene::spec(&rules, "#1 c g C 2#", seed));
     let view = scene.game.view().unwrap();
     [
         view.map_file(),
@@ -157,7 +157,7 @@ fn the_protocols_page_defines_every_word_of_an_effect() {
 /// The seeds that the bots get in the first 100 calls of a match.
 fn bot_seeds(match_seed: u64) -> BTreeSet<u32> {
     let rules = Ruleset::load("classic").unwrap();
-    let mut duel = Scene::on(&Scene::terms(&rules, "#12#", match_seed));
+    let mut duel = Scene::on(&Scene::spec(&rules, "#12#", match_seed));
     let mut seeds = BTreeSet::new();
     for _ in 0..100 {
         duel.play("MOVE N 1");
@@ -186,7 +186,7 @@ fn an_imagined_game_holds_neither_a_rivals_bag_nor_the_real_dice() {
 
 /// The game that player 1 imagines while its rival carries the item `secret`.
 fn imagined(seed: u64, secret: &str) -> Game {
-    let mut scene = Scene::on(&Scene::terms(&ruleset("loot", &[]), "#1c2g#", seed));
+    let mut scene = Scene::on(&Scene::spec(&ruleset("loot", &[]), "#1c2g#", seed));
     scene.give(1, "ore").give(2, secret);
     scene.game.view().unwrap().imagine(7)
 }

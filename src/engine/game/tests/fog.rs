@@ -79,7 +79,7 @@ fn shuffled(game: &Game, dice: &mut Stream) -> (Game, usize) {
     let Some(&corner) = dark.first() else {
         return (other, 0);
     };
-    let item = rules.items.all().next().unwrap();
+    let item = rules.items.indices().next().unwrap();
     other.ground.piles.retain(|&cell, _| game.can_see(me, cell));
     other.ground.lay(corner, Stack::of(item, 1));
     for chest in &mut other.ground.chests {
@@ -107,7 +107,7 @@ fn shuffled(game: &Game, dice: &mut Stream) -> (Game, usize) {
         }
         moved += 1;
     }
-    let stranger = other.new_monster(rules.templates.all().last().unwrap(), corner);
+    let stranger = other.new_monster(rules.templates.indices().last().unwrap(), corner);
     other.order.push(other.creatures.len());
     other.creatures.push(stranger);
     other.update_known();
@@ -133,7 +133,7 @@ fn under_random_rules_nothing_hidden_changes_a_player_s_files_or_a_built_in_bot_
     let moved = std::cell::Cell::new(0);
     seeded(20, any::<u64>().no_shrink(), |seed| {
         let rules = random_ruleset(seed, "sight = {1/2/3}");
-        let mut scene = Scene::on(&Scene::terms(
+        let mut scene = Scene::on(&Scene::spec(
             &rules,
             "#1 %m+  2#/# c^ $  !#/#   ##   #/#3 n   %4#",
             seed,

@@ -38,7 +38,7 @@ fn assert_borne_out(scene: &Scene, kind: &str, command: &str) {
             .view()
             .unwrap()
             .imagine(guess.into())
-            .telling_events();
+            .with_events();
         game.apply(&command.parse().unwrap());
         hits += u32::from(
             !game
@@ -90,7 +90,7 @@ fn expected_damage_counts_misses_defense_and_the_last_hp() {
     // A spear rolls 3 to 6, less a defense of 1, and lands 3 times in 4.
     scene.give(1, "spear").play("EQUIP spear");
     assert_eq!(scene.state("attack"), ["attack,E,2,75,2.63"]);
-    scene.edit(2).hp = 2;
+    scene.creature_mut(2).hp = 2;
     assert_eq!(scene.state("attack"), ["attack,E,2,75,1.50"]);
 }
 
@@ -113,15 +113,15 @@ fn a_forecast_is_borne_out_with_limbs_tiredness_shields_and_effects_by_chance() 
         .statuses
         .find(|status| &*status.id == "energy_shield")
         .unwrap();
-    let held = crate::engine::game::creature::Held::new(shield, 3, rules);
-    shielded.edit(2).statuses.push(held);
+    let held = crate::engine::game::creature::HeldStatus::new(shield, 3, rules);
+    shielded.creature_mut(2).statuses.push(held);
     assert_borne_out(&shielded, "cast", "CAST spell");
 }
 
 #[test]
 fn a_huge_roll_is_estimated() {
     let mut scene = caster("harm 1-1000000, harm 1-1000000, harm 1-1000000 | -");
-    scene.edit(2).hp = 5_000_000;
+    scene.creature_mut(2).hp = 5_000_000;
     let record = &scene.state("cast")[0];
     let (chance, damage) = forecast_in(record);
     assert!((damage / chance / 15_000.0 - 1.0).abs() < 0.001, "{record}");

@@ -51,7 +51,7 @@ fn mana_is_not_refilled_by_a_higher_maximum_and_is_clamped_by_a_lower_one() {
     assert_eq!(hero.gauge(1, "mana"), 28);
     hero.play("UNEQUIP ring");
     assert_eq!(hero.gauge(1, "mana"), 20);
-    hero.edit(1).gauges[0] = 2;
+    hero.creature_mut(1).gauges[0] = 2;
     hero.give(1, "potion_mana").play("USE potion_mana");
     assert_eq!(hero.gauge(1, "mana"), 17);
 }
@@ -168,7 +168,7 @@ fn each_command_that_cannot_be_done_says_why_and_costs_no_ep() {
     }
     hero.play("MOVE E 1");
     assert_eq!(hero.refused("BUY silver_sword"), Refusal::NotSold);
-    hero.edit(1).ep = 2;
+    hero.creature_mut(1).ep = 2;
     assert_eq!(hero.refused("ATTACK E"), Refusal::NoEp);
     assert_eq!(hero.ep(), 2);
 }
@@ -342,7 +342,7 @@ fn a_chest_rolls_its_table_when_entered_and_refills_after_its_rounds() {
 fn an_extra_attack_never_changes_what_a_chest_holds() {
     let rules = loot("", &[]);
     let found = |seed, commands| {
-        let mut hero = Scene::on(&Scene::terms(&rules, "#21Cc#", seed));
+        let mut hero = Scene::on(&Scene::spec(&rules, "#21Cc#", seed));
         hero.play(commands).play("MOVE E 2");
         (hero.bag(1), hero.gear(1), hero.gold(1))
     };

@@ -63,7 +63,7 @@ fn the_legal_commands_are_exactly_those_that_are_not_refused() {
         let rules = ruleset(base, &[("rules.toml", settings)]);
         let mut dice = Stream::new(1, settings);
         for seed in 0..4 {
-            let mut scene = Scene::on(&Scene::terms(&rules, "#1$c^ #/#$$2 r#/#3$c  #", seed));
+            let mut scene = Scene::on(&Scene::spec(&rules, "#1$c^ #/#$$2 r#/#3$c  #", seed));
             for _ in 0..40 {
                 let Some(view) = scene.game.view() else { break };
                 let legal: Vec<String> = view.legal().iter().map(Command::to_string).collect();

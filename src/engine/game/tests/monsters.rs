@@ -25,7 +25,7 @@ fn a_slain_monster_gives_xp_and_drops_its_loot_where_it_falls() {
     hunt.play("4x ATTACK E");
     assert_eq!(hunt.row(), "#1     2#");
     assert_eq!(hunt.pile(2), "gold*7 ore*2");
-    assert_eq!(hunt.of(1).level, 3);
+    assert_eq!(hunt.creature(1).level, 3);
     assert_eq!(hunt.state("xp"), ["xp,60"]);
     assert_eq!(hunt.hp(1), 30);
     assert_eq!(hunt.stat(1, "max_hp"), 38);
@@ -44,7 +44,7 @@ fn a_monster_acts_after_the_players_and_sleeps_while_none_is_in_sight() {
 /// The ids of the monsters on a mirrored map, in turn order under this `engine` revision.
 fn monster_order(engine: u32) -> Vec<u32> {
     let rows = "#1o o o o2#/#  o   o  #/#  o   o  #/#3o o o o4#";
-    let spec = Scene::terms(&rules("ogre|none|1|0|0"), rows, 1);
+    let spec = Scene::spec(&rules("ogre|none|1|0|0"), rows, 1);
     let game = Game::start(&MatchSpec { engine, ..spec }).unwrap();
     game.in_turn_order()
         .skip(4)
@@ -85,7 +85,7 @@ fn each_player_that_dealt_the_share_gets_the_drop_and_only_the_slayer_gets_the_r
     let spoils = |engine, commands| {
         let mut hunt = Scene::on(&MatchSpec {
             engine,
-            ..Scene::terms(&rules(tables), "#1o2 3#", 1)
+            ..Scene::spec(&rules(tables), "#1o2 3#", 1)
         });
         hunt.play(commands);
         [hunt.bag(1), hunt.bag(3), hunt.pile(2)]
@@ -111,7 +111,7 @@ fn a_monster_pushed_into_a_pit_rewards_the_pusher() {
     let mut hunt = Scene::under(&rules("ogre|ore|1|1|1"), "#21o!#");
     hunt.play("PUSH E 1");
     assert_eq!(hunt.bag(1), "ore");
-    assert_eq!(hunt.of(1).level, 3);
+    assert_eq!(hunt.creature(1).level, 3);
 }
 
 #[test]
@@ -149,8 +149,8 @@ fn a_simple_monster_rolls_its_action_from_a_table() {
 fn generated_monsters_of_one_match_are_alike_and_differ_between_matches() {
     let rules = Ruleset::load("loot").unwrap();
     let parts = |seed| {
-        let scene = Scene::on(&Scene::terms(&rules, "#1 X X 2#", seed));
-        assert_eq!(scene.of(10).parts, scene.of(11).parts);
+        let scene = Scene::on(&Scene::spec(&rules, "#1 X X 2#", seed));
+        assert_eq!(scene.creature(10).parts, scene.creature(11).parts);
         scene.state("part")
     };
     assert!(parts(1).len() >= 8);

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::{Scene, ruleset};
-use crate::engine::game::{Creature, Event, Game, Ground, Last, Stack};
+use crate::engine::game::{Creature, Event, Game, Ground, LastCall, Stack};
 use crate::engine::protocol::{Answer, Verb};
 use crate::engine::ruleset::{Rules, Ruleset};
 use crate::support::rng::{seeded, texts};
@@ -87,7 +87,7 @@ fn items_and_gold_come_and_go_only_by_chests_monsters_use_and_trade() {
     let rules = market();
     let matches = (any::<u64>(), prop::collection::vec(command(), 300));
     seeded(100, matches, |(seed, commands)| {
-        let mut scene = Scene::on(&Scene::terms(&rules, MARKET, seed));
+        let mut scene = Scene::on(&Scene::spec(&rules, MARKET, seed));
         let mut expected = census(&scene.game);
         for command in &commands {
             if scene.is_over() {
@@ -136,7 +136,7 @@ fn a_refused_command_changes_nothing() {
     let refusals = std::cell::Cell::new(0);
     let matches = (any::<u64>(), prop::collection::vec(command(), 200));
     seeded(50, matches, |(seed, commands)| {
-        let mut scene = Scene::on(&Scene::terms(&rules, MARKET, seed));
+        let mut scene = Scene::on(&Scene::spec(&rules, MARKET, seed));
         for command in &commands {
             if scene.is_over() {
                 break;
@@ -158,7 +158,7 @@ fn a_refused_command_changes_nothing() {
 fn without_the_call(game: &Game) -> (Vec<Creature>, Ground) {
     let mut creatures = game.creatures.clone();
     for creature in &mut creatures {
-        creature.last = Last::None;
+        creature.last = LastCall::None;
         creature.secrets.calls = 0;
         creature.conduct.gave_command = false;
     }

@@ -1,6 +1,6 @@
 //! A small game to play commands in.
 
-use crate::engine::game::{Creature, Event, Game, Last, MatchSpec, Refusal, Stack};
+use crate::engine::game::{Creature, Event, Game, LastCall, MatchSpec, Refusal, Stack};
 use crate::engine::map::Map;
 use crate::engine::protocol::Command;
 use crate::engine::ruleset::Ruleset;
@@ -21,12 +21,11 @@ impl Scene {
 
     /// A game under `ruleset` on these rows, as in [`Scene::new`].
     pub(crate) fn under(ruleset: &Ruleset, rows: &str) -> Scene {
-        Scene::on(&Scene::terms(ruleset, rows, 1))
+        Scene::on(&Scene::spec(ruleset, rows, 1))
     }
 
     /// The spec of a match on these rows, with a player on each spawn. Change it, and pass it to [`Scene::on`].
-    // RENAME terms spec
-    pub(crate) fn terms(ruleset: &Ruleset, rows: &str, seed: u64) -> MatchSpec {
+    pub(crate) fn spec(ruleset: &Ruleset, rows: &str, seed: u64) -> MatchSpec {
         let wall = "#".repeat(rows.split('/').next().unwrap().len());
         let text = format!("{wall}\n{}\n{wall}", rows.replace('/', "\n"));
         let map = Map::parse("scene", &text, ruleset).unwrap();
@@ -73,21 +72,19 @@ impl Scene {
     #[track_caller]
     pub(crate) fn refused(&mut self, command: &str) -> Refusal {
         let id = self.actor();
-        match self.play(command).of(id).last {
-            Last::Refused(reason) => reason,
+        match self.play(command).creature(id).last {
+            LastCall::Refused(reason) => reason,
             last => panic!("`{command}` was not refused: {last:?}"),
         }
     }
 
     /// The creature `id`.
-    // RENAME of creature
-    pub(crate) fn of(&self, id: u32) -> &Creature {
+    pub(crate) fn creature(&self, id: u32) -> &Creature {
         self.game.creature(id).unwrap()
     }
 
     /// The creature `id`, for a test to change.
-    // RENAME edit creature_mut
-    pub(crate) fn edit(&mut self, id: u32) -> &mut Creature {
+    pub(crate) fn creature_mut(&mut self, id: u32) -> &mut Creature {
         self.game
             .creatures
             .iter_mut()
@@ -103,7 +100,10 @@ impl Scene {
     pub(crate) fn offer(&mut self, id: u32, item: &str, count: u32) -> bool {
         let stack = self.stack(item, count);
         let ruleset = self.game.ruleset.clone();
-        self.edit(id).secrets.bag.add(stack, ruleset.rules())
+        self.creature_mut(id)
+            .secrets
+            .bag
+            .add(stack, ruleset.rules())
     }
 
     /// Puts one of each of `items`, which are split by spaces, into the bag of the creature `id`.
@@ -115,7 +115,7 @@ impl Scene {
     }
 
     pub(crate) fn give_gold(&mut self, id: u32, gold: u32) -> &mut Scene {
-        self.edit(id).secrets.gold = gold;
+        self.creature_mut(id).secrets.gold = gold;
         self
     }
 
@@ -154,37 +154,37 @@ impl Scene {
     }
 
     pub(crate) fn hp(&self, id: u32) -> u32 {
-        self.of(id).hp
+        self.creature(id).hp
     }
 
     pub(crate) fn dealt(&self, id: u32) -> u32 {
-        self.of(id).dealt
+        self.creature(id).dealt
     }
 
     pub(crate) fn taken(&self, id: u32) -> u32 {
-        self.of(id).taken
+        self.creature(id).taken
     }
 
     pub(crate) fn gold(&self, id: u32) -> u32 {
-        self.of(id).secrets.gold
+        self.creature(id).secrets.gold
     }
 
     pub(crate) fn stat(&self, id: u32, name: &str) -> i32 {
         let rules = self.game.rules();
-        self.of(id)
+        self.creature(id)
             .stat(rules, rules.stats.find(|stat| &*stat.id == name).unwrap())
     }
 
     pub(crate) fn gauge(&self, id: u32, name: &str) -> u32 {
         let gauges = &self.game.rules().gauges;
         let gauge = gauges.find(|gauge| &*gauge.id == name).unwrap();
-        self.of(id).gauges[gauge.index()]
+        self.creature(id).gauges[gauge.index()]
     }
 
     /// The statuses of the creature `id`, split by spaces.
     pub(crate) fn statuses(&self, id: u32) -> String {
         let ids = self
-            .of(id)
+            .creature(id)
             .statuses
             .iter()
             .map(|held| &*self.game.rules().statuses[held.status].id);
@@ -193,12 +193,12 @@ impl Scene {
 
     /// The bag of the creature `id`, as in `potion_heal*2 spear`.
     pub(crate) fn bag(&self, id: u32) -> String {
-        self.list(self.of(id).secrets.bag.slots().iter())
+        self.list(self.creature(id).secrets.bag.slots().iter())
     }
 
     /// What the creature `id` wears, in the form of [`Scene::bag`].
     pub(crate) fn gear(&self, id: u32) -> String {
-        self.list(self.of(id).gear.iter().flatten())
+        self.list(self.creature(id).gear.iter().flatten())
     }
 
     /// What lies on the first row at `x`.

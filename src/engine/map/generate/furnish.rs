@@ -243,7 +243,7 @@ impl Room<'_> {
 
     /// Puts `thing` on the middle cell, if the map has one that suits. Returns whether it did.
     fn put_in_the_middle(&mut self, thing: Thing) -> bool {
-        let middle = self.sketch.grid().cells() / 2;
+        let middle = self.sketch.grid().cell_count() / 2;
         let is_middle = self
             .sketch
             .symmetry

@@ -38,7 +38,7 @@ pub(super) fn scatter(sketch: &mut Sketch, rules: &Rules, percent: usize, dice: 
     let shape_weights: [u64; 5] = std::array::from_fn(|_| 1 + dice.below(4).pow(2));
     let mut lethal = Vec::new();
     let mut mild = Vec::new();
-    for (trap, row) in rules.traps.refs() {
+    for (trap, row) in rules.traps.indexed() {
         let symbols = if row.lethal { &mut lethal } else { &mut mild };
         symbols.extend(rules.symbol(Feature::Trap(trap)));
     }
@@ -64,8 +64,8 @@ fn cut_corners(sketch: &mut Sketch, depth: u32) {
     let corners = [
         0,
         grid.width() - 1,
-        grid.cells() - grid.width(),
-        grid.cells() - 1,
+        grid.cell_count() - grid.width(),
+        grid.cell_count() - 1,
     ];
     let is_near = |cell, corner| grid.distance(corner, cell) <= depth;
     let mut cut: Vec<Cell> = sketch.floor().collect();

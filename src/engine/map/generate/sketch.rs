@@ -20,7 +20,7 @@ impl Sketch {
     pub(super) fn new(symmetry: Symmetry, first_seat: Cell) -> Sketch {
         let is_border = |cell| symmetry.inset(cell) == 0;
         let symbols =
-            (0..symmetry.grid.cells()).map(|cell| if is_border(cell) { WALL } else { FLOOR });
+            (0..symmetry.grid.cell_count()).map(|cell| if is_border(cell) { WALL } else { FLOOR });
         Sketch {
             symmetry,
             seats: symmetry.images(first_seat),
@@ -72,7 +72,7 @@ impl Sketch {
     /// For each cell, the number of steps over bare floor from the nearest of `starts`.
     pub(super) fn walk(&self, starts: &[Cell]) -> Vec<Option<u32>> {
         self.grid()
-            .walk(starts.iter().copied(), |cell| self.is_floor(cell))
+            .steps_from(starts.iter().copied(), |cell| self.is_floor(cell))
     }
 
     /// Walls up the floor that no seat can walk to. Returns whether all seats can walk to each other.

@@ -114,7 +114,7 @@ impl Symmetry {
     /// The cells inside the border that come before all their images, in reading order.
     pub(super) fn first_seats(self) -> impl Iterator<Item = Cell> {
         let is_first = move |cell: Cell| self.images(cell).iter().all(|&image| image >= cell);
-        (0..self.grid.cells().div_ceil(2))
+        (0..self.grid.cell_count().div_ceil(2))
             .filter(move |&cell| self.inset(cell) > 0 && is_first(cell))
     }
 

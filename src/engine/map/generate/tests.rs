@@ -43,7 +43,7 @@ struct Seen {
 fn seen_from(seat: Cell, map: &Map, rules: &Rules) -> Vec<Seen> {
     let grid = map.grid();
     let drawing = map.rows().join("\n");
-    let steps = grid.walk([seat], |cell| is_open(map, rules, cell));
+    let steps = grid.steps_from([seat], |cell| is_open(map, rules, cell));
     let mut seen = Vec::new();
     for (cell, &symbol) in map.symbols().iter().enumerate() {
         assert_eq!(
@@ -102,7 +102,7 @@ fn every_seat_is_as_far_from_its_nearest_rival_even_when_some_seats_are_empty() 
         };
         let walks: Vec<_> = seats(map)
             .into_iter()
-            .map(|seat| map.grid().walk([seat], is_open))
+            .map(|seat| map.grid().steps_from([seat], is_open))
             .collect();
         let nearest = nearest_rivals(&seats(map), |from, to| walks[from][to].unwrap());
         assert_eq!(
@@ -127,7 +127,7 @@ fn a_map_has_the_traps_chests_shops_and_sleeping_monsters_of_its_rules() {
                 .filter(|feature| std::mem::discriminant(feature) == std::mem::discriminant(kind))
                 .count();
             assert!(
-                (1..map.grid().cells() / 6).contains(&alike),
+                (1..map.grid().cell_count() / 6).contains(&alike),
                 "{alike} of {kind:?} in\n{}",
                 map.rows().join("\n")
             );

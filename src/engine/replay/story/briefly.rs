@@ -97,7 +97,7 @@ impl Story {
         }
         totals
             .into_iter()
-            .map(|(item, total)| self.some(item, total))
+            .map(|(item, total)| self.item_with_count(item, total))
             .collect()
     }
 }

@@ -7,11 +7,11 @@ mod sentences;
 
 use std::collections::BTreeMap;
 
-use crate::engine::game::{Creature, Event, Game, Wait};
+use crate::engine::game::{Creature, Event, Game, Timer};
 use crate::engine::referee::{Call, Header};
 use crate::engine::ruleset::schema::{ABILITIES, CREATURES, ITEMS, LIMBS, STATUSES, Table};
 use crate::engine::ruleset::{Id, Names};
-use crate::engine::spec::LONGEST_NAME;
+use crate::engine::spec::MAX_NAME_CHARS;
 use crate::support::text::{Result, count, printable, shorten};
 
 /// Puts the events of one match into words. All the text that it returns is safe to print.
@@ -33,7 +33,7 @@ impl Story {
     pub(crate) fn new(header: &Header, language: Option<&str>) -> Result<Story> {
         let mut players = BTreeMap::new();
         for player in &header.spec.players {
-            let name = shorten(&printable(&player.name), LONGEST_NAME).into_owned();
+            let name = shorten(&printable(&player.name), MAX_NAME_CHARS).into_owned();
             players.insert(player.id, name);
         }
         Ok(Story {
@@ -115,12 +115,11 @@ impl Story {
 
     /// The name of something that bears on a blow's damage.
     pub(crate) fn source(&self, id: &str) -> String {
-        printable(self.names.any(id)).replace('_', " ")
+        printable(self.names.of_any_table(id)).replace('_', " ")
     }
 
     /// An item's name with its number if that is not one, as in `spear` or `12 gold`.
-    // RENAME some item_with_count
-    pub(crate) fn some(&self, item: &Id, number: u32) -> String {
+    pub(crate) fn item_with_count(&self, item: &Id, number: u32) -> String {
         let name = self.row_name(&ITEMS, item);
         if number == 1 {
             name
@@ -156,14 +155,14 @@ impl Story {
             phrases.push(format!("{name} {}/{}", limb.hp(), limb.max));
         }
 
-        for (wait, turns) in creature.waits() {
+        for (wait, turns) in creature.timers() {
             let turns = count(turns, "turn");
             phrases.push(match wait {
-                Wait::Cooldown(ability) => {
+                Timer::Cooldown(ability) => {
                     let name = self.row_name(&ABILITIES, &rules.abilities[ability].id);
                     format!("{name} ready in {turns}")
                 }
-                Wait::Immunity(status) => {
+                Timer::Immunity(status) => {
                     let name = self.row_name(&STATUSES, &rules.statuses[status].id);
                     format!("no {name} for {turns}")
                 }

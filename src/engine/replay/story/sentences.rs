@@ -18,7 +18,7 @@ impl Story {
     pub(crate) fn tell(&self, event: &Event, game: &Game) -> Option<Sentence> {
         let who = |id: &u32| self.who(*id, game);
         let name = |table, id: &Id| self.row_name(table, id);
-        let items = |item: &Id, number: &u32| self.some(item, *number);
+        let items = |item: &Id, number: &u32| self.item_with_count(item, *number);
 
         let (subject, predicate) = match event {
             Event::Turn { .. }
@@ -232,7 +232,7 @@ impl Story {
 
     /// The name of something that does harm, from whichever table has it.
     fn cause_name(&self, cause: &Id) -> String {
-        printable(self.names.any(cause)).into_owned()
+        printable(self.names.of_any_table(cause)).into_owned()
     }
 
     /// The name of what an effect grants, such as gold or EP.

@@ -49,7 +49,7 @@ pub(super) fn template(row: RowReader<'_>, stats: &Rows<Stat>) -> Template {
         damage: row.damage(),
         level: row.amount("level"),
         xp: row.amount("xp"),
-        hoard: hoard(row, row.amount("rolls")),
+        loot: hoard(row, row.amount("rolls")),
         sight: row.amount("sight"),
         personality: row.link("personality", &schema::PERSONALITIES),
         behaviour: row.link("behaviour", &schema::BEHAVIOURS),
@@ -76,7 +76,7 @@ pub(super) fn part(row: RowReader<'_>) -> Part {
         kind: row.choice("kind").unwrap_or(PartKind::Buff),
         power: row.number("power"),
         weight: row.amount("weight").into(),
-        hoard: hoard(row, 1),
+        loot: hoard(row, 1),
         excludes: row.links("excludes", &schema::PARTS),
         perks: row.perks(),
     }

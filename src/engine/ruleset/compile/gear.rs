@@ -13,7 +13,7 @@ const STACKING: [&str; 2] = ["potion", "misc"];
 pub(super) fn slots<'a>(checker: &'a Checker<'a>) -> Rows<Slot> {
     let rows = checker.rows(&schema::SLOTS).enumerate();
     let mut slots: Rows<Slot> = rows.map(|(index, row)| slot(index, row)).collect();
-    for slot in slots.all().take(MAX_SLOTS) {
+    for slot in slots.indices().take(MAX_SLOTS) {
         slots[slot].guards = guarded_limb(&slots, slot);
     }
     slots
@@ -109,7 +109,7 @@ pub(super) fn item(row: RowReader<'_>, slots: &Rows<Slot>) -> Item {
 /// The slots that hold gear of this `kind`. It is a mistake in `row` if there are none.
 fn slots_for_kind(row: RowReader<'_>, kind: &Id, slots: &Rows<Slot>) -> Vec<Ref<Slot>> {
     let fitting: Vec<Ref<Slot>> = slots
-        .all()
+        .indices()
         .take(MAX_SLOTS)
         .filter(|&slot| slots[slot].holds.contains(kind))
         .collect();

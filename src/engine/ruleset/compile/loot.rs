@@ -1,11 +1,11 @@
 //! Compiles loot tables, and refuses those that nest in a cycle or without bounds.
 
 use crate::engine::ruleset::check::{Checker, parse_number};
-use crate::engine::ruleset::loot::Needs;
+use crate::engine::ruleset::loot::LootConditions;
 use crate::engine::ruleset::mistake::Mistake;
 use crate::engine::ruleset::row_reader::RowReader;
 use crate::engine::ruleset::schema::{ITEMS, LOOT};
-use crate::engine::ruleset::{LootRow, LootTable, MOST, Prize, Ref, RollMemory, Rows};
+use crate::engine::ruleset::{LootRow, LootTable, MAX_VALUE, Prize, Ref, RollMemory, Rows};
 use crate::support::text::{join, suggest};
 
 /// The most rolls that one roll of a table may lead to, itself and nested ones included.
@@ -33,7 +33,7 @@ pub(super) fn compile<'a>(checker: &'a Checker<'a>) -> Rows<LootTable> {
         sizes: vec![None; tables.len()],
     };
     let mut inner_first = Vec::new();
-    for table in tables.all() {
+    for table in tables.indices() {
         inner_first.push((table, nesting.measure(table)));
     }
     inner_first.sort_by_key(|(_, size)| size.depth);
@@ -47,8 +47,8 @@ pub(super) fn compile<'a>(checker: &'a Checker<'a>) -> Rows<LootTable> {
 
 /// The `share` that `row` asks for, or else the lowest in the table that it rolls.
 fn share_needed(row: &LootRow, tables: &Rows<LootTable>) -> Option<u32> {
-    if row.needs.share > 0 {
-        return Some(row.needs.share);
+    if row.conditions.share > 0 {
+        return Some(row.conditions.share);
     }
     match row.prize {
         Prize::Table(inner) => tables[inner].least_share,
@@ -95,10 +95,12 @@ fn apply_option(
 ) -> Result<Option<u32>, Mistake> {
     let (name, value) = option.split_once(':').unwrap_or((option, ""));
     match (name, table.memory) {
-        ("level", _) => row.needs.level = parse_number(value, 1..=MOST as u32)?,
-        ("source_level", _) => row.needs.source_level = parse_number(value, 1..=MOST as u32)?,
-        ("share", _) => row.needs.share = parse_number(value.trim_end_matches('%'), 1..=100)?,
-        ("refresh", _) => return parse_number(value, 1..=MOST as u32).map(Some),
+        ("level", _) => row.conditions.level = parse_number(value, 1..=MAX_VALUE as u32)?,
+        ("source_level", _) => {
+            row.conditions.source_level = parse_number(value, 1..=MAX_VALUE as u32)?
+        }
+        ("share", _) => row.conditions.share = parse_number(value.trim_end_matches('%'), 1..=100)?,
+        ("refresh", _) => return parse_number(value, 1..=MAX_VALUE as u32).map(Some),
         ("deplete", RollMemory::None | RollMemory::Deplete { .. }) if value.is_empty() => {
             table.memory = RollMemory::Deplete { refresh: 0 };
         }
@@ -155,7 +157,7 @@ fn loot_row(reader: &RowReader<'_>) -> LootRow {
         weight: weight.try_into().ok(),
         min: min as u32,
         max: max as u32,
-        needs: Needs::default(),
+        conditions: LootConditions::default(),
     }
 }
 
@@ -171,7 +173,7 @@ fn parse_prize(text: &str, checker: &Checker<'_>) -> Result<Prize, Mistake> {
     for member in text.split('+') {
         let (id, count) = member.split_once('*').unwrap_or((member, "1"));
         let item = checker.find(&ITEMS, id)?;
-        items.push((item, parse_number(count, 1..=MOST as u32)?));
+        items.push((item, parse_number(count, 1..=MAX_VALUE as u32)?));
     }
     Ok(Prize::Items(items))
 }

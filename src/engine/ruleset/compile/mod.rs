@@ -93,7 +93,7 @@ pub(super) fn compile(sheets: &Sheets, errors: Vec<Error>) -> Compiled {
             .collect(),
         limbs: checker.rows(&schema::LIMBS).map(powers::limb).collect(),
         diseases: statuses
-            .all()
+            .indices()
             .filter(|&status| statuses[status].kind == StatusKind::Disease)
             .collect(),
         behaviours: checker

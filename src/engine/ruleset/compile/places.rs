@@ -5,7 +5,7 @@ use crate::engine::ruleset::mistake::Mistake;
 use crate::engine::ruleset::row_reader::RowReader;
 use crate::engine::ruleset::schema::{self, Table};
 use crate::engine::ruleset::{
-    ChestKind, Effect, EffectKind, Feature, Hoard, Item, Ref, Shop, Terrain, Trap, Trigger,
+    ChestKind, Effect, EffectKind, Feature, Item, LootDrop, Ref, Shop, Terrain, Trap, Trigger,
 };
 
 /// Each symbol that a map may use, and what it places.
@@ -53,13 +53,13 @@ pub(super) fn trap(row: RowReader<'_>) -> Trap {
 
 fn surely_kills_target(effect: &Effect) -> bool {
     let spares_target = effect.area.is_some_and(|area| area.spares_middle);
-    effect.deed == EffectKind::Kill && effect.chance == 100 && !spares_target
+    effect.kind == EffectKind::Kill && effect.chance == 100 && !spares_target
 }
 
 /// The loot table in the column `loot`, if there is one, to be rolled `rolls` times.
-pub(super) fn hoard(row: RowReader<'_>, rolls: u32) -> Option<Hoard> {
+pub(super) fn hoard(row: RowReader<'_>, rolls: u32) -> Option<LootDrop> {
     row.link("loot", &schema::LOOT)
-        .map(|table| Hoard { table, rolls })
+        .map(|table| LootDrop { table, rolls })
 }
 
 pub(super) fn chest(row: RowReader<'_>) -> ChestKind {
@@ -67,7 +67,7 @@ pub(super) fn chest(row: RowReader<'_>) -> ChestKind {
     let hoard = hoard(row, row.amount("rolls"));
     ChestKind {
         id: row.id(),
-        hoard,
+        loot: hoard,
         refill: row.amount("refill"),
         level: row.amount("level"),
     }

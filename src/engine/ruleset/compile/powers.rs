@@ -4,7 +4,7 @@ use crate::engine::ruleset::check::{Checker, parse_number};
 use crate::engine::ruleset::mistake::Mistake;
 use crate::engine::ruleset::row_reader::RowReader;
 use crate::engine::ruleset::{
-    Ability, Aim, Cure, EffectKind, Limb, MOST, Stat, Status, StatusKind, schema,
+    Ability, Aim, Cure, EffectKind, Limb, MAX_VALUE, Stat, Status, StatusKind, schema,
 };
 
 pub(super) fn status(row: RowReader<'_>) -> Status {
@@ -46,7 +46,7 @@ fn parse_cure(entry: &str, checker: &Checker<'_>) -> Result<Cure, Mistake> {
     };
     Ok(Cure {
         gauge: checker.find(&schema::GAUGES, gauge)?,
-        needs: parse_number(needs, 0..=MOST as u32)?,
+        needs: parse_number(needs, 0..=MAX_VALUE as u32)?,
         progress: parse_number(progress.trim_end_matches('%'), 1..=100)?,
     })
 }
@@ -58,7 +58,7 @@ pub(super) fn ability(row: RowReader<'_>) -> Ability {
     let effects = row.effects("effects");
     let revives = effects
         .iter()
-        .any(|effect| matches!(effect.deed, EffectKind::Revive(_)));
+        .any(|effect| matches!(effect.kind, EffectKind::Revive(_)));
     if revives && aim != Aim::Fallen {
         row.report("target", "only the fallen can be revived", "write `fallen`");
     }
@@ -71,7 +71,7 @@ pub(super) fn ability(row: RowReader<'_>) -> Ability {
         min_range: min as u32,
         max_range: max as u32,
         cooldown: row.amount("cooldown"),
-        ammo: row.number("ammo") == 1,
+        uses_ammo: row.number("ammo") == 1,
         effects,
     }
 }

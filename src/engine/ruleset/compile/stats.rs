@@ -4,7 +4,9 @@ use crate::engine::ruleset::check::{Checker, parse_number, same_stat};
 use crate::engine::ruleset::mistake::Mistake;
 use crate::engine::ruleset::row_reader::RowReader;
 use crate::engine::ruleset::stat::{BUILT_IN, ORIGINAL_STAT_COUNT};
-use crate::engine::ruleset::{DamageType, Gauge, Id, MOST, Ref, Rows, Stat, Threshold, schema};
+use crate::engine::ruleset::{
+    DamageType, Gauge, Id, MAX_VALUE, Ref, Rows, Stat, Threshold, schema,
+};
 
 const MAX_STATS: usize = 1000;
 
@@ -24,8 +26,14 @@ pub(super) fn declare<'a>(checker: &'a Checker<'a>) -> (Rows<Stat>, Rows<DamageT
         stats.add_for_row(row, "", row.number("base"), row.range(), row.amount("cost"));
     }
     for row in checker.rows(&schema::GAUGES) {
-        stats.add_for_row(row, "max_", row.number("max"), (0, MOST), 0);
-        stats.add_for_row(row, "regen_", row.number("regen"), (-MOST, MOST), 0);
+        stats.add_for_row(row, "max_", row.number("max"), (0, MAX_VALUE), 0);
+        stats.add_for_row(
+            row,
+            "regen_",
+            row.number("regen"),
+            (-MAX_VALUE, MAX_VALUE),
+            0,
+        );
     }
     for row in checker.rows(&schema::TERRAIN) {
         stats.add_for_row(row, "resist_", 0, (0, 100), 0);
@@ -143,7 +151,7 @@ fn parse_threshold(entry: &str, over: bool, checker: &Checker<'_>) -> Result<Thr
     let (mark, status) = entry.split_once([' ', ':']).unwrap_or((entry, ""));
     Ok(Threshold {
         over,
-        mark: parse_number(mark, 0..=MOST as u32)?,
+        mark: parse_number(mark, 0..=MAX_VALUE as u32)?,
         status: checker.find(&schema::STATUSES, status)?,
     })
 }
@@ -182,7 +190,7 @@ pub(super) fn read_gives<'a>(checker: &'a Checker<'a>, stats: &mut Rows<Stat>) {
                     row.report("gives", message, "name the stats that it gives instead");
                 }
                 Ok((stat, per_point)) => {
-                    stats[stat].fed_by.push((giver, per_point));
+                    stats[stat].given_by.push((giver, per_point));
                     stats[stat].varies = true;
                 }
             }
@@ -196,7 +204,7 @@ pub(super) fn read_tires<'a>(
     stats: &mut Rows<Stat>,
     gauges: &Rows<Gauge>,
 ) {
-    for (gauge, row) in gauges.all().zip(checker.rows(&schema::GAUGES)) {
+    for (gauge, row) in gauges.indices().zip(checker.rows(&schema::GAUGES)) {
         for entry in row.entries("tires") {
             match parse_stat_amount(entry, checker) {
                 Err(mistake) => row.report_mistake("tires", mistake),
@@ -218,5 +226,5 @@ pub(super) fn read_tires<'a>(
 /// Whether `stat` is the maximum of HP or of a gauge, or gives to one.
 fn decides_a_maximum(stat: Ref<Stat>, stats: &Rows<Stat>, gauges: &Rows<Gauge>) -> bool {
     let mut maximums = gauges.iter().map(|gauge| gauge.max).chain([Stat::MAX_HP]);
-    maximums.any(|max| max == stat || stats[max].fed_by.iter().any(|&(giver, _)| giver == stat))
+    maximums.any(|max| max == stat || stats[max].given_by.iter().any(|&(giver, _)| giver == stat))
 }

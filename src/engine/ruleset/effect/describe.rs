@@ -8,7 +8,7 @@ use crate::support::text::count;
 impl Effect {
     /// The effect in words, such as `heals 20 (itself) at a 30% chance`.
     pub(in crate::engine::ruleset) fn describe(&self, describer: Describer<'_>) -> String {
-        let mut words = self.deed.describe(describer);
+        let mut words = self.kind.describe(describer);
         if let Some(area) = self.area {
             let whom = if area.spares_middle {
                 "all others"
@@ -33,7 +33,7 @@ impl EffectKind {
             EffectKind::Kill => "kills".to_owned(),
             EffectKind::Harm(damage) => format!("deals {}", describer.damage(damage)),
             EffectKind::Heal(hp) => format!("heals {hp}"),
-            EffectKind::Shift(gauge, amount) => {
+            EffectKind::ChangeGauge(gauge, amount) => {
                 format!("{amount:+} {}", names.of(&GAUGES, &rules.gauges[gauge].id))
             }
             EffectKind::Apply(status, turns) => {
@@ -47,7 +47,7 @@ impl EffectKind {
                 format!("cures {}", names.of(&STATUSES, &rules.statuses[status].id))
             }
             EffectKind::Push(cells) => format!("throws {}", count(cells, "cell")),
-            EffectKind::Grant(asset, amount) => {
+            EffectKind::ChangeAsset(asset, amount) => {
                 let name = asset.as_ref().replace("xp", "XP").replace("ep", "EP");
                 format!("{amount:+} {name}")
             }

@@ -53,7 +53,7 @@ impl Context<'_> {
                 "leave out `self`, or write `self around 1` for those beside it",
             ));
         }
-        if self.follows(|other| other.deed == EffectKind::Kill && other.chance == 100) {
+        if self.follows(|other| other.kind == EffectKind::Kill && other.chance == 100) {
             return Some(Mistake::new(
                 "the `kill` before it leaves nobody to act on",
                 "put it before the `kill`",
@@ -73,7 +73,7 @@ impl Context<'_> {
     fn reason_from_kind(&self) -> Option<Mistake> {
         let is_single = self.effect.area.is_none();
         let is_alone = is_single && !self.has_two_parties();
-        let reason = match self.effect.deed {
+        let reason = match self.effect.kind {
             EffectKind::Revive(_) if self.effect.on_self && is_single => {
                 Mistake::new("the caster has not fallen", "leave out `self`")
             }
@@ -109,7 +109,7 @@ impl Context<'_> {
                 "no ability has a `cooldown`",
                 "give one a cooldown, or remove the effect",
             ),
-            EffectKind::Grant(Asset::Xp, _) if !self.xp_counts() => Mistake::new(
+            EffectKind::ChangeAsset(Asset::Xp, _) if !self.xp_counts() => Mistake::new(
                 "XP counts for nothing under these rules",
                 "add a table `levels`, or put `xp` in `places`",
             ),
@@ -176,7 +176,7 @@ impl Context<'_> {
 }
 
 fn is_revive(effect: &Effect) -> bool {
-    matches!(effect.deed, EffectKind::Revive(_))
+    matches!(effect.kind, EffectKind::Revive(_))
 }
 
 /// Whether `row` has a value other than 0 in `column`.

@@ -31,8 +31,7 @@ pub(crate) struct Effect {
     pub(crate) on_self: bool,
     pub(crate) area: Option<Area>,
     /// What it does to each creature that it falls on.
-    // RENAME deed kind
-    pub(crate) deed: EffectKind,
+    pub(crate) kind: EffectKind,
 }
 
 /// Everybody near the one that an effect would fall on, unless a wall is between them.
@@ -74,8 +73,7 @@ pub(crate) enum EffectKind {
     /// Restores this much HP.
     Heal(u32),
     /// Adds to a gauge, or takes from it. It is written `gain` or `lose`.
-    // RENAME Shift ChangeGauge
-    Shift(Ref<Gauge>, i32),
+    ChangeGauge(Ref<Gauge>, i32),
     /// Puts a status on, for the given number of turns or else for the status's own.
     Apply(Ref<Status>, Option<u32>),
     /// Ends a status.
@@ -83,8 +81,7 @@ pub(crate) enum EffectKind {
     /// Throws the target away from whoever causes it, by up to this many cells. A trap or terrain throws onward.
     Push(u32),
     /// Adds to gold, XP or EP, or takes from it. It is written `gain` or `lose`.
-    // RENAME Grant ChangeAsset
-    Grant(Asset, i32),
+    ChangeAsset(Asset, i32),
     /// Moves the target without crossing the cells between.
     Teleport(Destination),
     /// Ends the cooldown of one ability, or of all.

@@ -4,7 +4,7 @@ use super::{Area, Asset, Destination, Effect, EffectKind};
 use crate::engine::ruleset::check::{Checker, parse_number};
 use crate::engine::ruleset::mistake::Mistake;
 use crate::engine::ruleset::schema::{ABILITIES, CREATURES, GAUGES, ITEMS, STATUSES, TERRAIN};
-use crate::engine::ruleset::{Damage, MOST};
+use crate::engine::ruleset::{Damage, MAX_VALUE};
 use crate::support::text::suggest;
 
 /// The first word of each effect, and the usage that an error shows for it.
@@ -69,7 +69,7 @@ impl Effect {
             chance: chance.unwrap_or(100),
             on_self,
             area,
-            deed: EffectKind::parse(words, text, checker)?,
+            kind: EffectKind::parse(words, text, checker)?,
         })
     }
 }
@@ -116,7 +116,7 @@ fn not_an_effect(words: &[&str], text: &str) -> Mistake {
 }
 
 fn parse_amount(word: &str) -> Result<u32, Mistake> {
-    parse_number(word, 1..=MOST as u32)
+    parse_number(word, 1..=MAX_VALUE as u32)
 }
 
 fn parse_cells(word: &str) -> Result<u32, Mistake> {
@@ -130,8 +130,8 @@ fn parse_percent(word: &str, max: u32) -> Result<u32, Mistake> {
 /// Reads damage such as `5` or `3-6`, with the name of its type if it has one.
 fn parse_damage(range: &str, kind: Option<&str>, checker: &Checker<'_>) -> Result<Damage, Mistake> {
     let (min, max) = range.split_once('-').unwrap_or((range, range));
-    let min = parse_number(min, 0..=MOST as u32)?;
-    let max = parse_number(max, min..=MOST as u32)?;
+    let min = parse_number(min, 0..=MAX_VALUE as u32)?;
+    let max = parse_number(max, min..=MAX_VALUE as u32)?;
     let kind = kind.map(|name| checker.damage_type(name)).transpose()?;
     Ok(Damage { min, max, kind })
 }
@@ -139,12 +139,12 @@ fn parse_damage(range: &str, kind: Option<&str>, checker: &Checker<'_>) -> Resul
 /// Reads what a `gain` or a `lose` changes. A gauge called `gold`, `xp` or `ep` wins over the asset of that name.
 fn parse_change(name: &str, amount: i32, checker: &Checker<'_>) -> Result<EffectKind, Mistake> {
     let unknown_gauge = match checker.find(&GAUGES, name) {
-        Ok(gauge) => return Ok(EffectKind::Shift(gauge, amount)),
+        Ok(gauge) => return Ok(EffectKind::ChangeGauge(gauge, amount)),
         Err(mistake) => mistake,
     };
     match name.parse() {
         Ok(Asset::Gold) if checker.find::<()>(&ITEMS, "gold").is_err() => Err(Mistake::no_gold()),
-        Ok(asset) => Ok(EffectKind::Grant(asset, amount)),
+        Ok(asset) => Ok(EffectKind::ChangeAsset(asset, amount)),
         Err(_) => Err(unknown_gauge.with_advice("or write `gold`, `xp` or `ep`")),
     }
 }

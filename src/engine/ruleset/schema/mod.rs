@@ -5,8 +5,7 @@ mod tables;
 pub(crate) use self::tables::*;
 
 /// The largest number in a cell, and the largest value of a stat.
-// RENAME MOST MAX_VALUE
-pub(crate) const MOST: i32 = 1_000_000;
+pub(crate) const MAX_VALUE: i32 = 1_000_000;
 
 /// The definition of a table, such as `items`.
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 //! Stored rulesets and replays depend on this file: a column is only ever added at the end of its table, with a default
 //! that keeps the earlier behaviour, and a default never changes.
 
-use super::{Column, ColumnKind, MOST, Table};
+use super::{Column, ColumnKind, MAX_VALUE, Table};
 
 const fn column(name: &'static str, kind: ColumnKind, about: &'static str) -> Column {
     Column {
@@ -34,7 +34,7 @@ const fn number(
 
 /// A column for a number from 0 up, which is 0 by default.
 const fn amount(name: &'static str, about: &'static str) -> Column {
-    number(name, 0, 0, MOST, about)
+    number(name, 0, 0, MAX_VALUE, about)
 }
 
 /// A column for a switch, which is 0 or 1.
@@ -239,7 +239,7 @@ pub(crate) const CHESTS: Table = table(
             "refill",
             "The rounds after which an opened one is full again; never, if 0.",
         ),
-        number("level", 1, 1, MOST, "Its level, for `source_level`."),
+        number("level", 1, 1, MAX_VALUE, "Its level, for `source_level`."),
     ],
 );
 
@@ -276,7 +276,7 @@ pub(crate) const CREATURES: Table = table(
         DAMAGE_MAX,
         DAMAGE_TYPE,
         MODIFIERS,
-        number("level", 1, 1, MOST, "Its level, for `source_level`."),
+        number("level", 1, 1, MAX_VALUE, "Its level, for `source_level`."),
         amount("xp", "The XP for slaying it."),
         id("loot", "The loot table of what it drops."),
         ROLLS,
@@ -343,8 +343,8 @@ pub(crate) const PARTS: Table = table(
         number(
             "power",
             0,
-            -MOST,
-            MOST,
+            -MAX_VALUE,
+            MAX_VALUE,
             "What it adds to the creature's power; below 0 for a flaw.",
         ),
         MODIFIERS,
@@ -474,16 +474,22 @@ pub(crate) const STATS: Table = table(
         number(
             "base",
             0,
-            -MOST,
-            MOST,
+            -MAX_VALUE,
+            MAX_VALUE,
             "Every creature's value before modifiers.",
         ),
         list(
             "gives",
             "What each point adds to other stats, as in `evasion:3`.",
         ),
-        number("min", 0, -MOST, MOST, "Its least value."),
-        number("max", MOST, -MOST, MOST, "Its greatest value."),
+        number("min", 0, -MAX_VALUE, MAX_VALUE, "Its least value."),
+        number(
+            "max",
+            MAX_VALUE,
+            -MAX_VALUE,
+            MAX_VALUE,
+            "Its greatest value.",
+        ),
         amount(
             "cost",
             "The points that each +1 takes in `bot.toml`; not for sale, if 0.",
@@ -503,15 +509,15 @@ pub(crate) const GAUGES: Table = table(
         number(
             "regen",
             0,
-            -MOST,
-            MOST,
+            -MAX_VALUE,
+            MAX_VALUE,
             "Its change when a turn starts, before modifiers.",
         ),
         number(
             "on_hurt",
             0,
-            -MOST,
-            MOST,
+            -MAX_VALUE,
+            MAX_VALUE,
             "Its change when its bearer is hit.",
         ),
         list(

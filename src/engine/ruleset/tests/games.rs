@@ -36,10 +36,10 @@ fn a_gauge_keeps_a_name_that_effects_and_places_also_know() {
     ];
     let ruleset = ruleset("classic", &files);
     assert!(matches!(
-        ruleset.rules().traps.iter().last().unwrap().effects[0].deed,
-        EffectKind::Shift(..)
+        ruleset.rules().traps.iter().last().unwrap().effects[0].kind,
+        EffectKind::ChangeGauge(..)
     ));
-    assert_eq!(ruleset.rules().places, Figure::USUAL);
+    assert_eq!(ruleset.rules().places, Figure::CLASSIC);
 }
 
 #[test]

@@ -126,7 +126,7 @@ fn all_casts(rules: &Rules, rows: &RowRanges) -> Vec<(String, usize)> {
     let mut casts = Vec::new();
     for ability in rules.abilities.iter() {
         let targets: Vec<usize> = match ability.aim {
-            Aim::Own => vec![0],
+            Aim::Caster => vec![0],
             Aim::Foe => rows.rivals.clone().chain(rows.monsters.clone()).collect(),
             Aim::Ally => [0].into_iter().chain(rows.monsters.clone()).collect(),
             Aim::Fallen => rows.fallen.clone().collect(),
@@ -144,7 +144,7 @@ fn actions_of(verb: Verb, stride: u32, rules: &Rules) -> Vec<Action> {
         .flat_map(|way| (1..=stride).map(move |cells| (way, cells)));
     let carried = rules
         .items
-        .refs()
+        .indexed()
         .filter(|&(item, _)| Some(item) != rules.gold)
         .map(|(_, item)| item);
     match verb {
@@ -175,7 +175,7 @@ fn actions_of(verb: Verb, stride: u32, rules: &Rules) -> Vec<Action> {
         Verb::Buy => {
             let sold = rules
                 .items
-                .refs()
+                .indexed()
                 .filter(|(item, _)| rules.shops.iter().any(|shop| shop.sells.contains(item)));
             sold.map(|(_, item)| Action::Buy(item.id.to_string()))
                 .collect()

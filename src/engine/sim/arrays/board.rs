@@ -118,7 +118,7 @@ impl BoardPainter {
         for &cell in ground.piles.keys() {
             board[index(planes.item, cell)] = 1;
         }
-        for cell in game.closing() {
+        for cell in game.closing_cells() {
             board[index(planes.closing, cell)] = 1;
         }
     }

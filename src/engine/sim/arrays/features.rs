@@ -2,7 +2,7 @@
 
 use super::qualified;
 use super::roster::{CreatureRows, RowRanges};
-use crate::engine::game::{Creature, Game, View, Wait};
+use crate::engine::game::{Creature, Game, Timer, View};
 use crate::engine::ruleset::Rules;
 
 /// The names of the features about the present turn.
@@ -116,7 +116,7 @@ fn write_own(game: &Game, turn: Option<View<'_>>, me: &Creature, mut out: &mut [
         counts[stack.item.index()] += stack.count as f32;
     }
     for ability in me.abilities(rules) {
-        out[ability.index()] = me.waits_for(Wait::Cooldown(ability)) as f32;
+        out[ability.index()] = me.turns_left(Timer::Cooldown(ability)) as f32;
     }
 }
 
@@ -141,7 +141,7 @@ fn write_creature(game: &Game, creature: &Creature, me: &Creature, mut out: &mut
         ..
     } = creature;
     let max_hp = creature.max_hp(rules);
-    let next_ep = creature.turn_ep(rules);
+    let next_ep = creature.next_turn_ep(rules);
     let weapon = creature.weapon(rules);
     let ally = u32::from(!creature.is_foe_of(me));
     put(

@@ -10,7 +10,7 @@ use crate::engine::game::MatchSpec;
 use crate::engine::replay::Replay;
 use crate::runner::LoadedBot;
 use crate::runner::batch::{Attempts, Batch, NatsOptions};
-use crate::runner::bot::Running;
+use crate::runner::bot::RunSettings;
 use crate::sandbox::Mode;
 use crate::support::text::{Error, IoContext, Result, count};
 
@@ -24,7 +24,7 @@ pub(crate) struct Coordinator {
 /// A batch as messages, and the objects that they name by their hashes.
 struct Shipment<'a> {
     batch: &'a dyn Batch,
-    running: &'a Running,
+    running: &'a RunSettings,
     smoke_match: MatchSpec,
     bundles: &'a mut BTreeMap<String, String>,
     /// The hashes of each map and its ruleset, by [`arena_key`].
@@ -63,7 +63,7 @@ impl Coordinator {
     }
 
     /// Has the workers play `batch`. It is an error if they cannot play some match.
-    pub(crate) fn play(&mut self, batch: &dyn Batch, running: &Running) -> Result<()> {
+    pub(crate) fn play(&mut self, batch: &dyn Batch, running: &RunSettings) -> Result<()> {
         let bundles = &mut self.bundles;
         let smoke_match = batch.smoke_match();
         let mut shipment = Shipment {
@@ -79,7 +79,7 @@ impl Coordinator {
             let job = batch.job(index)?;
             shipment.add_arena(&job.spec);
             for bot in &job.bots {
-                if bot.bot().is_some() {
+                if bot.external().is_some() {
                     shipment.add_bot(bot)?;
                 }
             }
@@ -119,7 +119,7 @@ fn arena_key(spec: &MatchSpec) -> String {
 fn bundle_key(bot: &LoadedBot) -> String {
     format!(
         "{} {}",
-        bot.bot().map_or("", |bot| bot.sha256()),
+        bot.external().map_or("", |bot| bot.sha256()),
         bot.name()
     )
 }
@@ -127,7 +127,7 @@ fn bundle_key(bot: &LoadedBot) -> String {
 fn pack(bot: &LoadedBot) -> Result<Vec<u8>> {
     let packing = || format!("pack {}", bot.name());
     let scratch = tempfile::tempdir().cannot(packing)?;
-    let bot = bot.bot().expect("only external bots are packed");
+    let bot = bot.external().expect("only external bots are packed");
     bundle::pack(&bot.snapshot(scratch.path())?).cannot(packing)
 }
 
@@ -164,7 +164,7 @@ impl Shipment<'_> {
 
     fn wire_spec(&self, spec: &MatchSpec) -> WireSpec {
         let [map, ruleset] = self.arenas[&arena_key(spec)].clone();
-        spec.with(map, ruleset)
+        spec.with_map_and_ruleset(map, ruleset)
     }
 
     /// Checks that a worker's `replays` are those of the match at `index`, by playing them again.
@@ -197,7 +197,7 @@ impl Workload for Shipment<'_> {
 
     fn message(&self, index: usize) -> Vec<u8> {
         let job = self.batch.job(index).expect("the job was made once before");
-        let languages = job.bots.iter().filter_map(|bot| bot.bot()?.language());
+        let languages = job.bots.iter().filter_map(|bot| bot.external()?.language());
         let order = Order {
             spec: self.wire_spec(&job.spec),
             smoke_match: self.wire_spec(&self.smoke_match),

@@ -12,7 +12,7 @@ use crate::engine::map::Map;
 use crate::engine::ruleset::Ruleset;
 use crate::runner::LoadedBot;
 use crate::runner::batch::{Executor, Job, NatsOptions};
-use crate::runner::bot::{Running, Submission};
+use crate::runner::bot::{RunSettings, Submission};
 use crate::sandbox::{Mode, Scratch};
 use crate::support::pool::lock;
 use crate::support::text::{Error, ErrorKind, IoContext, Result};
@@ -88,7 +88,7 @@ impl Worker {
                 let smoke_match = self.resolve(&order.smoke_match, fetch)?;
                 Worker::prepare(&bundle, player, &smoke_match, &executor)
             })?;
-            if bot.bot().map(|bot| bot.sha256()) != player.sha256.as_deref() {
+            if bot.external().map(|bot| bot.sha256()) != player.sha256.as_deref() {
                 return Err(malformed());
             }
             bots.push(bot);
@@ -118,7 +118,7 @@ impl Worker {
             })?;
         let spec = MatchSpec {
             limits: spec.limits.clamped(),
-            ..spec.with(map, ruleset)
+            ..spec.with_map_and_ruleset(map, ruleset)
         };
         spec.check().map(|()| spec)
     }
@@ -150,12 +150,12 @@ impl Worker {
     }
 
     /// The tournament's limits, and the stricter of its sandbox and ours: no coordinator can turn ours off.
-    fn running(&self, order: &Order) -> Result<Running> {
+    fn running(&self, order: &Order) -> Result<RunSettings> {
         let own = &self.executor.running;
         for id in &order.languages {
             if own
                 .languages
-                .called(id)
+                .by_name(id)
                 .is_none_or(|row| row.custom.is_none())
             {
                 return Err(Error::new(format!(
@@ -168,7 +168,7 @@ impl Worker {
         } else {
             own.sandbox
         };
-        let running = Running {
+        let running = RunSettings {
             limits: order.spec.limits.clamped(),
             cold: order.cold,
             sandbox,

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 use crate::runner::bot::shape::script;
 use crate::runner::language::{Language, Languages};
-use crate::sandbox::ask;
+use crate::sandbox::trusted_output;
 use crate::support::pool::lock;
 
 pub(in crate::runner::bot) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -62,7 +62,7 @@ fn behind_shim(program: PathBuf, name: &str) -> Option<PathBuf> {
         return Some(program);
     };
     // It is asked from the root, where no bot's `.python-version` or `rust-toolchain.toml` has a say.
-    if let Some(real) = ask(question.current_dir("/")).map(PathBuf::from)
+    if let Some(real) = trusted_output(question.current_dir("/")).map(PathBuf::from)
         && is_program(&real)
     {
         return Some(real);

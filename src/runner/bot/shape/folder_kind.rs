@@ -13,34 +13,33 @@ use crate::support::files;
 
 /// Whether a folder is one bot or holds several, when nobody has said.
 #[derive(Debug, PartialEq, Eq)]
-// RENAME Holding FolderKind
-pub(crate) enum Holding {
+pub(crate) enum FolderKind {
     OneBot,
     /// One bot, by its `main.*` or `bot.*`, though each of these items at its top looks like a bot of its own.
     Doubtful(Vec<String>),
     Bots,
 }
 
-impl Holding {
-    pub(crate) fn of(folder: &Path, languages: &Languages) -> Holding {
+impl FolderKind {
+    pub(crate) fn of(folder: &Path, languages: &Languages) -> FolderKind {
         if folder.join(manifest::FILE).exists() {
-            return Holding::OneBot;
+            return FolderKind::OneBot;
         }
         let is_plain = is_plain_bot(folder);
         let Ok(contents) = Contents::of_bot(folder) else {
             return if is_plain {
-                Holding::OneBot
+                FolderKind::OneBot
             } else {
-                Holding::Bots
+                FolderKind::Bots
             };
         };
         let paths = visible_paths(&contents);
         let bots = possible_bots(&contents, &paths, is_plain, languages);
         if is_plain {
             return if bots.len() > 1 {
-                Holding::Doubtful(bots.into_iter().collect())
+                FolderKind::Doubtful(bots.into_iter().collect())
             } else {
-                Holding::OneBot
+                FolderKind::OneBot
             };
         }
 
@@ -57,9 +56,9 @@ impl Holding {
             bots.len() == 1 && bot_folders.count() == 0
         };
         if is_one_bot {
-            Holding::OneBot
+            FolderKind::OneBot
         } else {
-            Holding::Bots
+            FolderKind::Bots
         }
     }
 }

@@ -21,7 +21,7 @@ mod tools;
 pub(super) mod wrapper;
 
 pub(super) use entry::EntryPoint;
-pub(crate) use folder_kind::Holding;
+pub(crate) use folder_kind::FolderKind;
 pub(super) use index::SourceIndex;
 pub(super) use source::SourceFile;
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use super::Holding;
+use super::FolderKind;
 use crate::runner::bot::Submission;
 use crate::runner::bot::tests::folder;
 use crate::runner::language::Languages;
@@ -50,8 +50,8 @@ fn with_state_folder(main: &str, world: &str) -> Submission {
     read_bot(folder(&[("main.py", main), ("state/world.py", world)]).path()).unwrap()
 }
 
-fn holding(files: &[(&str, &str)]) -> Holding {
-    Holding::of(folder(files).path(), &Languages::default())
+fn holding(files: &[(&str, &str)]) -> FolderKind {
+    FolderKind::of(folder(files).path(), &Languages::default())
 }
 
 #[test]
@@ -364,7 +364,7 @@ fn a_folder_of_bots_is_told_from_a_bot() {
         &[("bot.zip", "")],
     ];
     for files in one {
-        assert_eq!(holding(files), Holding::OneBot, "{files:?}");
+        assert_eq!(holding(files), FolderKind::OneBot, "{files:?}");
     }
     let several: &[&[(&str, &str)]] = &[
         &[("a.py", ""), ("b.js", "")],
@@ -375,11 +375,11 @@ fn a_folder_of_bots_is_told_from_a_bot() {
         &[("Makefile", ""), ("a/main.py", PY), ("b/main.py", PY)],
     ];
     for files in several {
-        assert_eq!(holding(files), Holding::Bots, "{files:?}");
+        assert_eq!(holding(files), FolderKind::Bots, "{files:?}");
     }
     assert_eq!(
         holding(&[("bot.py", PY), ("red/main.py", PY)]),
-        Holding::Doubtful(vec!["bot.py".into(), "red".into()])
+        FolderKind::Doubtful(vec!["bot.py".into(), "red".into()])
     );
 }
 

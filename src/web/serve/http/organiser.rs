@@ -154,7 +154,8 @@ fn amendment(web: &Web, given: Result<Given, Error>, why: String) -> Result<Chan
 }
 
 fn time(text: &str) -> Result<Option<Deadline>, HttpError> {
-    Deadline::or_none(text).map_err(|mend| HttpError::bad(format!("`{text}` is no time: {mend}")))
+    Deadline::parse_or_none(text)
+        .map_err(|mend| HttpError::bad(format!("`{text}` is no time: {mend}")))
 }
 
 /// The page, with what came of the last form: what was `applied`, or else why its request was `refused`.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::engine::game::{Creature, Game, Stack, Wait};
+use crate::engine::game::{Creature, Game, Stack, Timer};
 use crate::engine::ruleset::schema::{
     ABILITIES, CREATURES, GAUGES, ITEMS, LIMBS, PARTS, SLOTS, STATUSES, Table,
 };
@@ -54,8 +54,7 @@ pub(crate) enum ChipKind {
 
 impl ChipKind {
     /// Whether it belongs even on a card that has little room.
-    // RENAME is_pressing is_essential
-    pub(crate) fn is_pressing(self) -> bool {
+    pub(crate) fn is_essential(self) -> bool {
         !matches!(
             self,
             ChipKind::Need
@@ -141,7 +140,7 @@ impl CardBuilder<'_> {
         let Self {
             creature, rules, ..
         } = *self;
-        for ((which, gauge), &value) in rules.gauges.refs().zip(&creature.gauges) {
+        for ((which, gauge), &value) in rules.gauges.indexed().zip(&creature.gauges) {
             let mut costs = rules.abilities.iter().flat_map(|ability| &ability.costs);
             let is_spent = rules.abilities.is_empty() || costs.any(|&(paid, _)| paid == which);
             let kind = if is_spent {
@@ -197,8 +196,8 @@ impl CardBuilder<'_> {
                 ],
             );
         }
-        for (wait, turns) in creature.waits() {
-            if let Wait::Immunity(status) = wait {
+        for (wait, turns) in creature.timers() {
+            if let Timer::Immunity(status) = wait {
                 let name = format!("no {}", self.name(&STATUSES, &rules.statuses[status].id));
                 self.card
                     .chips
@@ -212,7 +211,7 @@ impl CardBuilder<'_> {
             creature, rules, ..
         } = *self;
         for ability in creature.abilities(rules) {
-            let wait = count_if_any(creature.waits_for(Wait::Cooldown(ability)), "turn")
+            let wait = count_if_any(creature.turns_left(Timer::Cooldown(ability)), "turn")
                 .map(|turns| format!("in {turns}"));
             let kind = if wait.is_some() {
                 ChipKind::Cooldown

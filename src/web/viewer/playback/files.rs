@@ -9,9 +9,9 @@ use crate::engine::game::{StatePart, View};
 const FIXED: [StatePart; 6] = [
     StatePart::Round,
     StatePart::Order,
-    StatePart::Own,
+    StatePart::Actor,
     StatePart::Options,
-    StatePart::Things,
+    StatePart::Items,
     StatePart::Tiles,
 ];
 

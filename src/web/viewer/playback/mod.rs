@@ -29,7 +29,7 @@ use self::scores::{ScoreChanges, Scores};
 use crate::engine::game::{Event, Game, Party};
 use crate::engine::protocol::Fault;
 use crate::engine::referee::{Call, Header, Outcome};
-use crate::engine::replay::{Replay, Sentence, Story, edge};
+use crate::engine::replay::{Replay, Sentence, Story, place_reason};
 use crate::engine::ruleset::Describer;
 use crate::support::text::{Error, IoContext, Result, printable, printable_lines};
 
@@ -206,7 +206,7 @@ impl Playback {
     pub(crate) fn finish(mut self, outcome: &Outcome, whole: bool) -> Result<Vec<u8>> {
         let standings = outcome.standings.iter().enumerate();
         let places: Vec<_> = standings
-            .map(|(index, row)| (row.id, edge(&outcome.standings, index)))
+            .map(|(index, row)| (row.id, place_reason(&outcome.standings, index)))
             .collect();
         let winners = outcome.standings.iter().filter(|row| row.place == 1);
         self.lines.add(&json!({

@@ -123,7 +123,7 @@ impl Scenery {
             ..SceneryChanges::default()
         };
         if last_round != Some(round) && game.rules().closing.is_some() {
-            changes.closing = Some(gaps(game.closing()).collect());
+            changes.closing = Some(gaps(game.closing_cells()).collect());
         }
 
         self.cells.resize(ground.tiles.len(), 0);
@@ -215,7 +215,7 @@ impl CellLook {
                 let row = &rules.traps[trap];
                 let kind = if row.lethal { "pit" } else { "trap" };
                 let about = describer
-                    .when("on entering", &row.effects)
+                    .effects("on entering", &row.effects)
                     .unwrap_or_default();
                 CellLook::new(
                     kind,

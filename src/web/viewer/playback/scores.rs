@@ -30,7 +30,7 @@ pub(super) struct ScoreChanges {
 
 /// The figures that decide places, if they are not the usual ones.
 pub(super) fn labels(rules: &Rules) -> Vec<String> {
-    if rules.places == Figure::USUAL {
+    if rules.places == Figure::CLASSIC {
         return Vec::new();
     }
     rules
@@ -47,7 +47,8 @@ impl Scores {
         let mut changes = ScoreChanges::default();
         self.0.resize(game.players().len(), PlayerScore::default());
         for (player, PlayerScore { figures, viewpoint }) in game.players().iter().zip(&mut self.0) {
-            if rules.places != Figure::USUAL && !game.figures(player).eq(figures.iter().copied()) {
+            if rules.places != Figure::CLASSIC && !game.figures(player).eq(figures.iter().copied())
+            {
                 *figures = game.figures(player).collect();
                 changes.scores.push((player.id, figures.clone()));
             }

@@ -19,7 +19,7 @@ use super::privacy;
 use super::words::{single_spaced, spelling};
 use crate::contest::event::MAX_ENTRIES;
 use crate::contest::event::report::GradeLine;
-use crate::engine::spec::LONGEST_NAME;
+use crate::engine::spec::MAX_NAME_CHARS;
 use crate::runner::bot::is_name;
 use crate::support::text::split::TextCell;
 use crate::support::text::{Error, Result, printable, shorten};
@@ -226,7 +226,7 @@ impl Roster {
         {
             return None;
         }
-        Some(shorten(&printable(name), LONGEST_NAME).into_owned())
+        Some(shorten(&printable(name), MAX_NAME_CHARS).into_owned())
     }
 
     /// A note on each entry whose name is another's too, or nearly so.

@@ -43,7 +43,7 @@ fn stats_change_an_abilitys_cost_its_range_and_its_healing() {
         &[FOCUS, statuses],
         "#1     2#",
     );
-    duel.edit(1).hp = 1;
+    duel.creature_mut(1).hp = 1;
     assert_eq!(duel.refused("CAST bolt E"), Refusal::OutOfRange);
     duel.play("CAST study; CAST bolt E");
     assert_eq!(duel.taken(2), 5);
@@ -137,7 +137,7 @@ fn a_defensive_ability_fires_when_its_owner_is_attacked_and_sets_off_no_other() 
     duel.until(1).play("ATTACK E");
     assert_eq!(duel.taken(1), 10);
     assert_eq!(duel.refused("CAST riposte"), Refusal::UnknownAbility);
-    duel.until(1).edit(1).hp = 5;
+    duel.until(1).creature_mut(1).hp = 5;
     duel.play("ATTACK E");
     assert_eq!(duel.hp(1), 0);
     assert_eq!(duel.taken(2), 30);
@@ -197,7 +197,7 @@ fn a_fallen_monster_is_revived_on_the_casters_side_and_gives_nothing_twice() {
     assert_eq!(duel.state("fallen"), ["fallen,10,2,1,wolf"]);
     duel.play("CAST raise E");
     assert_eq!(duel.hp(10), 5);
-    assert_eq!(duel.of(10).side, 1);
+    assert_eq!(duel.creature(10).side, 1);
     duel.play("PASS; ATTACK W");
     assert_eq!(duel.state("xp"), ["xp,0"]);
 }

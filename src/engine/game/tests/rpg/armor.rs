@@ -88,7 +88,7 @@ fn armor_guards_only_the_limb_that_wears_it() {
 fn under_engine_revision_1_armor_guards_every_limb() {
     let spec = MatchSpec {
         engine: 1,
-        ..Scene::terms(&armored("helm", "head,legs"), "#12#", 1)
+        ..Scene::spec(&armored("helm", "head,legs"), "#12#", 1)
     };
     assert_eq!(damages(Scene::on(&spec)), "head 5, legs 5");
 }

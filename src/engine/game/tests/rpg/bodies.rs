@@ -28,7 +28,7 @@ fn body(settings: &str, abilities: &str, more: &[(&str, &str)]) -> Scene {
 
 /// The HP of each limb of the creature `id`.
 fn limbs(scene: &Scene, id: u32) -> Vec<u32> {
-    scene.of(id).limbs.iter().map(LimbState::hp).collect()
+    scene.creature(id).limbs.iter().map(LimbState::hp).collect()
 }
 
 #[test]

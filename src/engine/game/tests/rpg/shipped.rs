@@ -80,14 +80,14 @@ fn it_uses_every_system_of_abilities() {
     let ruleset = rpg();
     let abilities = &ruleset.rules().abilities;
     assert!(abilities.len() >= 12);
-    for aim in [Aim::Foe, Aim::Own, Aim::Ally, Aim::Fallen, Aim::Attacker] {
+    for aim in [Aim::Foe, Aim::Caster, Aim::Ally, Aim::Fallen, Aim::Attacker] {
         assert!(abilities.iter().any(|ability| ability.aim == aim));
     }
 
     let effects = || abilities.iter().flat_map(|ability| &ability.effects);
-    assert!(effects().any(|effect| matches!(effect.deed, EffectKind::Summon(_))));
-    assert!(effects().any(|effect| matches!(effect.deed, EffectKind::Revive(_))));
-    assert!(effects().any(|effect| effect.deed == EffectKind::Reload));
+    assert!(effects().any(|effect| matches!(effect.kind, EffectKind::Summon(_))));
+    assert!(effects().any(|effect| matches!(effect.kind, EffectKind::Revive(_))));
+    assert!(effects().any(|effect| effect.kind == EffectKind::Reload));
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn it_uses_every_system_of_classes_gauges_and_stats() {
     assert_eq!(rules.gauges.len(), 10);
     assert!(rules.stats.iter().any(|stat| !stat.tired_by.is_empty()));
 
-    let stats = rules.stats.refs().skip(Stat::EP_CAP.index());
+    let stats = rules.stats.indexed().skip(Stat::EP_CAP.index());
     for (_, stat) in stats.take_while(|&(stat, _)| stat != Stat::BEAUTY) {
         assert!(stat.varies, "{}", stat.id);
     }
@@ -125,7 +125,7 @@ fn it_uses_every_system_of_classes_gauges_and_stats() {
 #[test]
 fn a_bot_picks_its_class_traits_and_points_or_gets_the_default_class() {
     let ruleset = rpg();
-    let mut spec = Scene::terms(&ruleset, "#12#", 1);
+    let mut spec = Scene::spec(&ruleset, "#12#", 1);
     let text = "name = 'x'\nclass = 'Mage'\ntraits = ['tough', 'keen', 'leech', 'thorny']\n[points]\nstrength = 2\nagility = 1";
     spec.players[0].setup.loadout = loadout(text, &ruleset).unwrap();
     let duel = Scene::on(&spec);
@@ -138,7 +138,7 @@ fn a_bot_picks_its_class_traits_and_points_or_gets_the_default_class() {
     assert_eq!(duel.stat(1, "damage"), 2);
     assert_eq!(duel.gear(1), "staff");
     assert!(duel.statuses(1).starts_with("tough keen leech thorny "));
-    assert_eq!(duel.of(1).statuses.len(), 5);
+    assert_eq!(duel.creature(1).statuses.len(), 5);
     assert_eq!(
         loadout(text, &Ruleset::load("loot").unwrap()),
         Ok(Loadout::default())

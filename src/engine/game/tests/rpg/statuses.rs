@@ -92,7 +92,7 @@ fn triggers_fire_on_a_hit_on_being_hit_and_on_defeat() {
     scene.play("CAST fangs; PASS; CAST thorns; PASS; PASS; 2x ATTACK E");
     assert_eq!(scene.hp(1), 100 - 7 + 4 - 7);
     assert_eq!(scene.hp(2), 78);
-    scene.edit(2).hp = 5;
+    scene.creature_mut(2).hp = 5;
     scene.play("ATTACK E");
     assert_eq!(scene.hp(1), 90 - 20 + 4);
     assert_eq!(scene.hp(2), 0);
@@ -156,7 +156,7 @@ fn a_constellation_is_a_seeded_trait_outside_the_souls_budget() {
     let rules = rules("constellation = 1", "rend|foe|0|lose soul 25", &tables);
     let mut outcomes = BTreeSet::new();
     for seed in 0..20 {
-        let mut spec = Scene::terms(&rules, "#12#", seed);
+        let mut spec = Scene::spec(&rules, "#12#", seed);
         spec.players[1].setup.loadout.traits = vec!["a".to_owned()];
         let mut duel = Scene::on(&spec);
         let before = duel.statuses(2);
