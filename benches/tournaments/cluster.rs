@@ -56,7 +56,7 @@ pub fn compare(bench: &Bench) {
     };
     let _workers = ["north", "south"].map(worker);
     let league = bench.shell_league();
-    let [local, spread] = bench.best_rates([
+    let [local, spread] = bench.best_rates(&[
         format!("{league} --jobs 2"),
         format!("{league} --nats {address}"),
     ]);

@@ -53,7 +53,7 @@ fn main() {
 }
 
 fn jobs(bench: &Bench, field: &str, league: &str) {
-    let [one, two] = bench.best_rates([1, 2].map(|jobs| format!("{league} --jobs {jobs}")));
+    let [one, two] = bench.best_rates(&[1, 2].map(|jobs| format!("{league} --jobs {jobs}")));
     println!("{field}: {one:.1} matches a second with one job, {two:.1} with two");
     let ratio = two / one;
     judge("two jobs against one", ratio, "at least 1.8", ratio >= 1.8);

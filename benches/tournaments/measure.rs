@@ -67,7 +67,7 @@ impl Bench {
 
     /// The matches a second of two tournaments, run in turn five times. Other work on the machine can only slow a run
     /// down, so each keeps its best.
-    pub fn best_rates(&self, tournaments: [String; 2]) -> [f64; 2] {
+    pub fn best_rates(&self, tournaments: &[String; 2]) -> [f64; 2] {
         let mut best = [0.0, 0.0];
         for index in [0, 1].repeat(5) {
             let run = self.tournament(&tournaments[index]);

@@ -38,7 +38,7 @@ impl ValueEnum for Starter {
 impl Starter {
     fn all() -> Vec<Starter> {
         let mut starters = Vec::new();
-        for language in Languages::shipped().iter() {
+        for language in Languages::shipped() {
             if let Some(file) = &language.starter {
                 starters.push(Starter { language, file });
             }

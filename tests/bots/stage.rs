@@ -66,7 +66,10 @@ fn find_sandboxes() -> Vec<Setting> {
         .map(|version| version.parse().unwrap());
 
     let mut settings = Vec::new();
-    for (at, walls) in [SandboxKind::Namespaces, SandboxKind::Landlock].into_iter().enumerate() {
+    for (at, walls) in [SandboxKind::Namespaces, SandboxKind::Landlock]
+        .into_iter()
+        .enumerate()
+    {
         let obstacle = &report["sandboxes"][at]["obstacle"];
         let works = obstacle.is_null() || skip(&obstacle.to_string());
         if !works || (landlock.is_some() && walls != SandboxKind::Landlock) {

@@ -42,13 +42,13 @@ impl ContestFlag {
     /// The contest's file with these flags over it, for a subcommand that has no other flags for its arena.
     pub(in crate::cli) fn with(
         &self,
-        rules: &Option<String>,
+        rules: Option<&str>,
         maps: &[String],
         flags: &running::Flags,
     ) -> Result<Contest> {
         let arena = ArenaFlags {
             contest: self.clone(),
-            rules: rules.clone(),
+            rules: rules.map(str::to_owned),
             maps: maps.to_vec(),
             ..Default::default()
         };

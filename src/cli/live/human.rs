@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex};
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::terminal::POLL_INTERVAL;
+use super::terminal::{POLL_INTERVAL, Terminal};
 use super::{Live, Screen};
 use crate::cli::display::colour;
 use crate::cli::out::{self, BAD, DIM, paint};
@@ -52,7 +52,7 @@ fn ask(screen: &mut Screen, view: &View<'_>) -> Result<Command> {
     screen.picture.focus = view.id();
     let mut prompt = Prompt::default();
     loop {
-        screen.draw(&prompt.lines(view, screen.terminal.size().0))?;
+        screen.draw(&prompt.lines(view, Terminal::size().0))?;
         if let Some(command) = screen
             .terminal
             .key(POLL_INTERVAL)?

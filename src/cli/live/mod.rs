@@ -160,7 +160,7 @@ impl Screen {
     }
 
     fn draw(&mut self, footer: &[String]) -> Result<()> {
-        let lines = self.picture.lines(self.terminal.size(), footer);
+        let lines = self.picture.lines(Terminal::size(), footer);
         self.terminal.draw(lines)
     }
 

@@ -63,7 +63,7 @@ impl Terminal {
     }
 
     /// The terminal's number of columns and of rows.
-    pub(super) fn size(&self) -> (usize, usize) {
+    pub(super) fn size() -> (usize, usize) {
         let size = terminal::size()
             .ok()
             .filter(|&(columns, rows)| columns > 0 && rows > 0);

@@ -103,9 +103,9 @@ struct SeatedMatch {
 
 /// Seats a match from its start. `human` gives the seat of a person.
 fn seat_new(args: &Args, human: impl Fn() -> Seat<'static>) -> Result<SeatedMatch> {
-    let mut contest = args
-        .contest
-        .with(&args.rules, args.map.as_slice(), &args.running)?;
+    let mut contest =
+        args.contest
+            .with(args.rules.as_deref(), args.map.as_slice(), &args.running)?;
     contest.rounds = args.rounds.or(contest.rounds);
     contest.running.in_place = args.in_place;
     let spec = MatchSpec {

@@ -50,7 +50,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
     signals::listen()?;
     let contest = Contest {
         generate: 0,
-        ..args.contest.with(&args.rules, &args.maps, &args.running)?
+        ..args
+            .contest
+            .with(args.rules.as_deref(), &args.maps, &args.running)?
     };
     let Arena {
         rules: ruleset,

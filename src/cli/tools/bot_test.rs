@@ -51,7 +51,9 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     signals::listen()?;
-    let contest = args.contest.with(&args.rules, &[], &args.running)?;
+    let contest = args
+        .contest
+        .with(args.rules.as_deref(), &[], &args.running)?;
     let suite = Suite::read(&args.positions, &contest.ruleset()?)?;
     if let Some(folder) = &args.replays
         && suite.would_overwrite_a_file_in(folder)

@@ -203,7 +203,7 @@ fn expect_working_machine() -> Result<()> {
     let scratch = Scratch::new().map_err(|error| cannot(error.plain()))?;
     for folder in [cache, scratch.path()] {
         let written = tempfile::tempfile_in(folder)
-            .and_then(|mut file| std::io::Write::write_all(&mut file, &[0; 1 << 16]));
+            .and_then(|mut file| std::io::Write::write_all(&mut file, &vec![0; 1 << 16]));
         written.map_err(|error| cannot(format!("{}: {error}", folder.display())))?;
     }
     Ok(())

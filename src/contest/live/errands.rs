@@ -136,7 +136,7 @@ impl Errands {
             }
             match self.start_time(&errand) {
                 Some(time) if time <= Instant::now() => {
-                    self.start(hub, scope, errand, state.ladder.id)?
+                    self.start(hub, scope, errand, state.ladder.id)?;
                 }
                 Some(time) => next_start = Some(next_start.map_or(time, |other| other.min(time))),
                 None => {}

@@ -73,7 +73,7 @@ pub(super) fn orders(ledger: &Ledger, event: &EventRow) -> Result<Orders> {
                 paces.insert(name.clone(), version.pace_us);
                 Some(Program::Files {
                     path: ledger.path_of(&version),
-                    params: Default::default(),
+                    params: BTreeMap::new(),
                 })
             }
             None if by_id.get(&member).is_some_and(|it| it.is_house) => {

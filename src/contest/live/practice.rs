@@ -1,6 +1,7 @@
 //! An entrant's unrated duel.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::fs;
 
 use super::check::is_the_bots;
@@ -155,7 +156,7 @@ fn uploaded(ledger: &Ledger, entrant: u32, number: u32) -> Result<Program> {
     let version = ledger.find_version(entrant, number)?.ok_or_else(gone)?;
     Ok(Program::Files {
         path: ledger.path_of(&version),
-        params: Default::default(),
+        params: BTreeMap::new(),
     })
 }
 

@@ -125,6 +125,10 @@ impl SavedPosition {
 }
 
 /// Fails if the file is no TOML, or has keys that are unknown or do not go together.
+#[expect(
+    clippy::zero_sized_map_values,
+    reason = "TOML reads a table into a map, and only its keys matter"
+)]
 fn check_keys(source: &Source) -> Result<()> {
     let keys: BTreeMap<Spanned<String>, IgnoredAny> = match source.toml() {
         Ok(keys) => keys,

@@ -82,6 +82,10 @@ impl Source {
     }
 
     /// An error that points at the bytes `span` of the text.
+    #[expect(
+        clippy::naive_bytecount,
+        reason = "lines are counted only for an error"
+    )]
     pub(crate) fn error(&self, span: Range<usize>, message: impl Into<String>) -> Error {
         let before = &self.text.as_bytes()[..span.start.min(self.text.len())];
         let start = before

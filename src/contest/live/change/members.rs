@@ -96,8 +96,8 @@ pub(super) fn invite(ledger: &Ledger, invitees: &[Invitee], replace: bool) -> Re
         several => format!("{} have new links.", count(several.len(), "entrant")),
     };
     Ok(Applied {
-        links,
         notes,
+        links,
         ..Applied::logged("invite", text)
     })
 }

@@ -197,7 +197,7 @@ impl Ledger {
             Change::Revoke { entrant } => members::revoke(self, entrant)?,
             Change::Rename { old, new } => members::rename(self, &old, &new)?,
             Change::Remove { name, why } => members::remove(self, &name, &why)?,
-            Change::SetTerms { proposal, why } => terms::set(self, *proposal, why.as_deref())?,
+            Change::SetTerms { proposal, why } => terms::set(self, &proposal, why.as_deref())?,
             Change::Start { hosting, programs } => terms::start(self, &hosting, programs)?,
             Change::Pause => timing::pause(self, true)?,
             Change::Resume => timing::pause(self, false)?,

@@ -29,7 +29,7 @@ pub(crate) struct Proposal {
     pub(in crate::contest::live) amend_command: String,
 }
 
-pub(super) fn set(ledger: &Ledger, proposal: Proposal, why: Option<&str>) -> Result<Applied> {
+pub(super) fn set(ledger: &Ledger, proposal: &Proposal, why: Option<&str>) -> Result<Applied> {
     let why = why
         .map(|why| checked_reason(why, "an amendment"))
         .transpose()?;
@@ -44,11 +44,11 @@ pub(super) fn set(ledger: &Ledger, proposal: Proposal, why: Option<&str>) -> Res
     let mut notes = Vec::new();
     differences.extend(enter_house_bots(
         ledger,
-        &proposal,
+        proposal,
         why.is_some(),
         &mut notes,
     )?);
-    differences.extend(enter_roster(ledger, &proposal)?);
+    differences.extend(enter_roster(ledger, proposal)?);
     let reach = differences
         .iter()
         .map(|difference| difference.reach)
@@ -68,7 +68,7 @@ pub(super) fn set(ledger: &Ledger, proposal: Proposal, why: Option<&str>) -> Res
     }
     let was_deadline_known = ledger.unknown_terms()?.is_empty();
     ledger.set_terms(&proposal.terms)?;
-    note_file(ledger, &proposal)?;
+    note_file(ledger, proposal)?;
 
     let Some(stored) = stored else {
         expect_time_to_enter(ledger, &proposal.terms)?;
@@ -95,8 +95,8 @@ pub(super) fn set(ledger: &Ledger, proposal: Proposal, why: Option<&str>) -> Res
     sentences.extend(supersede_events(ledger, reach)?);
     let kind = if why.is_some() { "amend" } else { "terms" };
     Ok(Applied {
-        why,
         notes,
+        why,
         ..Applied::logged(kind, sentences.join(" ")).public()
     })
 }

@@ -182,8 +182,8 @@ mod tests {
     fn a_commit_waits_until_its_journal_is_gone_from_the_disk() {
         let folder = tempfile::tempdir().unwrap();
         let ledger = Ledger::open(folder.path()).unwrap();
-        const EXTRA: u32 = 3;
-        assert_eq!(ledger.value("PRAGMA synchronous", []).unwrap(), Some(EXTRA));
+        let extra = 3;
+        assert_eq!(ledger.value("PRAGMA synchronous", []).unwrap(), Some(extra));
         assert_eq!(
             ledger.value("PRAGMA journal_mode", []).unwrap(),
             Some("delete".to_owned())

@@ -119,7 +119,7 @@ impl Runner<'_, '_> {
             let runner = self.sender.clone();
             let work = move || build(&entry.name, &program, &running);
             let cancel = spawn_work(self.scope, work, move |built| {
-                _ = runner.send(Message::Built(version, built))
+                _ = runner.send(Message::Built(version, built));
             })?;
             self.builds.insert(version, cancel);
             self.bots

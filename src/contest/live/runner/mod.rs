@@ -135,7 +135,7 @@ impl<'scope> RunnerHandle<'scope> {
         let thread = thread::Builder::new().spawn_scoped(scope, move || {
             let _stop = StopOnPanic(hub);
             thread::scope(|scope| {
-                Runner::new(hub, scope, own_sender, row, terms, first_orders).work(&inbox)
+                Runner::new(hub, scope, own_sender, row, terms, first_orders).work(&inbox);
             });
         });
         Ok(RunnerHandle {
@@ -362,7 +362,7 @@ impl<'scope, 'env> Runner<'scope, 'env> {
         };
         let runner = self.sender.clone();
         let cancel = spawn_work(self.scope, work, move |published| {
-            _ = runner.send(Message::Published(published))
+            _ = runner.send(Message::Published(published));
         })?;
         self.publishing = Some((cancel, rulings));
         Ok(())

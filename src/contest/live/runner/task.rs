@@ -39,7 +39,7 @@ impl Task {
         for (index, ready) in self.matches.iter().enumerate() {
             let so_far = RefCell::new(vec![(Usage::default(), 0); ready.versions.len()]);
             let attempts = self.executor.record_watching(&ready.job, &|call| {
-                self.watch(ready, call, &mut so_far.borrow_mut())
+                self.watch(ready, call, &mut so_far.borrow_mut());
             })?;
             self.finished(index, attempts)?;
         }

@@ -24,6 +24,10 @@ struct PlannedCommand {
 
 impl TurnPlan {
     /// The commands of `steps`, from `position` with `ep` left.
+    #[expect(
+        clippy::large_types_passed_by_value,
+        reason = "the builder plays on its own copy"
+    )]
     pub(super) fn of(
         fight: &Fight<'_>,
         position: Position,

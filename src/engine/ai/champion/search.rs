@@ -253,6 +253,10 @@ impl<'a> TurnSearch<'a> {
     }
 
     /// The value of a position after the attack by `rival` that is worst for the champion, if it has any.
+    #[expect(
+        clippy::needless_range_loop,
+        reason = "the index is a player, and is used as one"
+    )]
     fn worst_attack(&self, position: &Position, rival: usize) -> Option<f32> {
         let fight = self.fight;
         let mut worst: Option<f32> = None;

@@ -177,7 +177,7 @@ impl Lister<'_> {
             let picks = merits.map(|merit| EndCell { merit, cell, steps });
             match rings.last_mut() {
                 Some(ring) if ring[0].steps == steps => {
-                    *ring = [ring[0].max(picks[0]), ring[1].max(picks[1])]
+                    *ring = [ring[0].max(picks[0]), ring[1].max(picks[1])];
                 }
                 _ => rings.push(picks),
             }

@@ -147,6 +147,10 @@ impl Stakes {
     }
 
     /// The points for picking up `stacks`.
+    #[expect(
+        clippy::needless_pass_by_value,
+        reason = "an iterator is passed by value, and is cloned for each figure"
+    )]
     pub(super) fn stacks<'a>(
         &self,
         stacks: impl Iterator<Item = &'a Stack> + Clone,

@@ -404,7 +404,7 @@ fn blocked_damage(block: &Block, bearer: &Creature, turn_damage: i64, rules: &Ru
             Some((_, weapon)) if rules.items[weapon.item].ammo > 0 => turn_damage / 2,
             _ => 0,
         },
-        _ => 0,
+        Block::Abilities => 0,
     }
 }
 

@@ -21,7 +21,7 @@ impl Offense {
         let blow = attacker.blow(target, rules);
         let min = blow.weapon.min;
         let max = blow.weapon.max;
-        let four_rolls = [min, (min + max) / 2, (min + max).div_ceil(2), max]
+        let four_rolls = [min, min.midpoint(max), (min + max).div_ceil(2), max]
             .map(|roll| i64::from(blow.damage(roll)));
         let chance = if rules.commands.contains(&Verb::Attack) {
             blow.chance
@@ -59,6 +59,10 @@ impl Offense {
     }
 
     /// The fewest steps away from it at which a victim with `hp`, in hundredths, outlasts its turn.
+    #[expect(
+        clippy::maybe_infinite_iter,
+        reason = "no blow reaches beyond the EP that a turn has"
+    )]
     pub(super) fn safe_gap(&self, hp: i64) -> u32 {
         (0..)
             .find(|&steps| self.feared(steps) < hp.max(1))

@@ -239,7 +239,7 @@ pub(super) fn damage_over_time(status: Ref<Status>, turns: u32, rules: &Rules) -
         let chance = i64::from(effect.chance);
         match effect.kind {
             EffectKind::Harm(damage) => {
-                each_turn += i64::from(damage.min + damage.max) * chance / 200
+                each_turn += i64::from(damage.min + damage.max) * chance / 200;
             }
             EffectKind::Heal(hp) => each_turn -= i64::from(hp) * chance / 100,
             _ => {}

@@ -97,7 +97,7 @@ fn apply_option(
     match (name, table.memory) {
         ("level", _) => row.conditions.level = parse_number(value, 1..=MAX_VALUE as u32)?,
         ("source_level", _) => {
-            row.conditions.source_level = parse_number(value, 1..=MAX_VALUE as u32)?
+            row.conditions.source_level = parse_number(value, 1..=MAX_VALUE as u32)?;
         }
         ("share", _) => row.conditions.share = parse_number(value.trim_end_matches('%'), 1..=100)?,
         ("refresh", _) => return parse_number(value, 1..=MAX_VALUE as u32).map(Some),

@@ -10,6 +10,7 @@ use super::Web;
 use super::reply::{HTML, HttpError, JSON, Outgoing, render, utc};
 use super::request::RequestContext;
 use crate::contest::live::{self, Change, Hub, Member, PRACTICE_KEPT, Version, Who, layout};
+use crate::contest::terms::Deadline;
 use crate::contest::terms::Terms;
 use crate::web::site;
 
@@ -125,7 +126,7 @@ pub(super) fn page(web: &Web, request: &RequestContext) -> Result<Outgoing, Http
         .extension
         .as_ref()
         .filter(|until| !until.has_passed())
-        .map(|until| until.last_second());
+        .map(Deadline::last_second);
     let values = context! {
         is_guest, is_open, is_held, extension, bot_page, watchable, rivals,
         entrant => Serde(&entrant),

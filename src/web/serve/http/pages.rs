@@ -11,6 +11,7 @@ use super::request::RequestContext;
 use super::{Web, matches};
 use crate::contest::event::EventKind;
 use crate::contest::live::{EventRow, Hub};
+use crate::contest::terms::Deadline;
 use crate::contest::terms::{Terms, USUAL_SEATS};
 use crate::runner::bot;
 use crate::support::pool::lock;
@@ -80,6 +81,7 @@ impl TaskCache {
     }
 }
 
+#[expect(clippy::unnecessary_wraps, reason = "every route has this signature")]
 pub(super) fn home(web: &Web, _: &RequestContext) -> Result<Outgoing, HttpError> {
     Ok(Outgoing::redirect(
         if web.hub.state().final_event.is_some() {
@@ -117,7 +119,7 @@ pub(super) fn task(web: &Web, _: &RequestContext) -> Result<Outgoing, HttpError>
         time_ms => terms.limits.time.as_millis() as u64,
         memory_mib => terms.limits.memory >> 20,
         languages => offered.map(|row| row.name.clone()).collect::<Vec<_>>(),
-        deadline => terms.deadline.as_ref().map(|deadline| deadline.last_second()),
+        deadline => terms.deadline.as_ref().map(Deadline::last_second),
         format => terms.format.to_string(),
         uploads_an_hour => terms.allowances.uploads_an_hour,
         upload_size => bot::size_in_words(terms.allowances.upload_size),
