@@ -26,7 +26,11 @@ fn unpacked(bytes: &[u8]) -> String {
     text
 }
 
+/// The statuses of a route that answers all five visitors.
+const OPEN: [u16; 5] = [200; 5];
+
 #[test]
+#[expect(clippy::too_many_lines, reason = "it is one table of every route")]
 fn each_route_answers_a_stranger_a_revoked_token_a_rival_the_owner_and_the_organiser_rightly() {
     let desk = Desk::new();
     let [ada, bob, eve] = ["Ada", "Bob", "Eve"].map(|name| invite(&desk, name));
@@ -48,7 +52,6 @@ fn each_route_answers_a_stranger_a_revoked_token_a_rival_the_owner_and_the_organ
     served.organise("action=revoke&entrant=3");
     let visitors = ["", &eve, &bob, &ada, &served.organiser];
 
-    const OPEN: [u16; 5] = [200; 5];
     let reads = [
         ("/", [303; 5]),
         ("/api/submissions", [401, 401, 200, 200, 403]),

@@ -77,6 +77,10 @@ fn start_nginx(desk: &Desk, port: u16, upstream: &str) -> Nginx {
 }
 
 #[test]
+#[expect(
+    clippy::too_many_lines,
+    reason = "it follows one contest from start to end"
+)]
 fn bots_in_five_languages_go_from_invitation_to_a_final_that_verifies() {
     if !["nginx", "curl", "openssl"]
         .into_iter()

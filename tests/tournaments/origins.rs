@@ -121,19 +121,19 @@ fn a_folder_that_was_played_without_a_faulty_export_resumes_and_a_new_one_is_ref
 #[test]
 fn a_folder_that_was_played_under_a_shipped_name_resumes_beside_a_ruleset_and_a_map_of_that_name() {
     let desk = Desk::new();
-    let league = "tournament builtin:warrior builtin:idle --rules loot --map pit --rounds 2";
+    let league = "tournament builtin:warrior builtin:idle --rounds 2 --out old";
     let run = |flags: &str| desk.run(&format!("{league} {flags}"));
-    run("--out old --games 2").ok();
+    run("--rules loot --map pit --games 2").ok();
     desk.write("loot/rules.toml", "hp = 7\n");
     desk.write("pit", "#####\n#1 2#\n#####\n");
-    assert_eq!(run("--out old --games 4 --json").json()["played"], 2);
-    let match_terms = match_terms(&desk, "old");
-    assert!(
-        match_terms
-            .iter()
-            .all(|terms_of_match| *terms_of_match == match_terms[0])
-    );
-    run("--out new --games 2")
+
+    // The bare names now mean the user's own, which the folder was not played with.
+    run("--rules loot --map pit --games 4")
         .exits(2)
-        .complains("write `./loot` for yours");
+        .complains("rules: ");
+    assert_eq!(run("--games 4 --json").json()["played"], 2);
+    let spelt_out = "--rules builtin:loot --map builtin:pit --games 6 --json";
+    assert_eq!(run(spelt_out).json()["played"], 2);
+    let all_terms = match_terms(&desk, "old");
+    assert!(all_terms.iter().all(|terms| *terms == all_terms[0]));
 }

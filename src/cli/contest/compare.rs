@@ -15,7 +15,7 @@ use crate::lab::compare::{Change, Comparison, ComparisonReport, PATIENCE, Verdic
 use crate::support::rng;
 use crate::support::text::{Result, count, join, list, printable};
 
-/// The most changed games that are shown without `--json`.
+/// The most changed matches that are shown without `--json`.
 const MAX_SHOWN: usize = 10;
 
 /// Find out whether a new bot is better than an old one
@@ -34,12 +34,12 @@ pub(in crate::cli) struct Args {
     /// An opponent; repeat it for more [default: the ruleset's built-in personalities]
     #[arg(long, value_name = "BOT")]
     against: Vec<BotSpec>,
-    /// The most games for each of the two bots
+    /// The most matches for each of the two bots
     #[arg(long, value_name = "MAX", default_value_t = 2000, value_parser = value_parser!(u32).range(1..=i64::from(MAX_GAMES)))]
     games: u32,
     #[command(flatten)]
     arena: ArenaFlags,
-    /// The seed of all the games [default: drawn]
+    /// The seed of all the matches [default: drawn]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Keep here both replays of each game whose outcome changed
@@ -178,7 +178,7 @@ fn verdict(report: &ComparisonReport, new: &str, old: &str) -> String {
     }
 }
 
-/// Lists the games that went worst for the new bot, and the commands that play them again. `changed` must not be empty.
+/// Lists the matches that went worst for the new bot, and the commands that play them again. `changed` must not be empty.
 fn changed_games(changed: &[Change]) -> String {
     let mut worst_first: Vec<&Change> = changed.iter().collect();
     worst_first.sort_by_key(|change| i64::from(change.old_place) - i64::from(change.new_place));

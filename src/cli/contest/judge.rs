@@ -22,7 +22,7 @@ use crate::web::site;
 #[derive(Subcommand)]
 #[command(after_help = "Example:\n  scriptbot judge copies results")]
 pub(in crate::cli) enum Command {
-    /// Take a bot out of the ranking; in a bracket the draw stands
+    /// Take a bot out of the ranking; a bracket keeps its pairings
     #[command(
         after_help = "Example:\n  scriptbot judge disqualify results hunter --why \"It is a copy of pusher.\""
     )]
@@ -34,7 +34,7 @@ pub(in crate::cli) enum Command {
         #[command(flatten)]
         why: Reason,
     },
-    /// Have a match count for nothing
+    /// Leave a match out of the standings
     #[command(
         after_help = "Example:\n  scriptbot judge void results 812 --why \"The disk failed during it.\""
     )]

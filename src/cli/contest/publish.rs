@@ -8,9 +8,9 @@ use crate::contest::event::{self, EventKind, inspect};
 use crate::contest::live::layout;
 use crate::support::text::{Error, Result, count};
 
-/// Write all of a result that may be public, and with which anybody can check it
+/// Write a public copy of a result, which anybody can check
 ///
-/// That is the site, the reports, the seal, and the replays without the bots' private output. It has no bot's files, no
+/// The copy has the site, the reports, the seal, and the replays without the bots' private output. It has no bot's files, no
 /// grades and no ids. Of a live contest, it is the final that is published.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -31,7 +31,7 @@ pub(in crate::cli) struct Args {
     /// Also check the bots' hashes, run them again, and name the first call that differs
     #[arg(long)]
     rerun: bool,
-    /// Of a whole folder, run again only so many matches, drawn by chance
+    /// For a whole folder, run again only this many matches, chosen at random
     #[arg(long, value_name = "N", requires = "rerun", conflicts_with = "number")]
     sample: Option<std::num::NonZeroUsize>,
     /// The seal that was announced for the folder, or its first 16 digits or more

@@ -17,7 +17,7 @@ use crate::support::text::Result;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Report the guards and the languages that this machine has
+    /// Report how this machine confines bots, and which languages it has
     #[command(after_help = doctor::EXAMPLES)]
     Doctor(doctor::Arguments),
     /// Keep the sandbox of one bot, for the referee on the other end of standard input

@@ -16,7 +16,7 @@ use crate::support::text::{Error, Result, count, printable, shorten};
 /// The columns that advice is wrapped to.
 const WIDTH: usize = 100;
 
-/// Build a bot, try it on telling positions, and explain what goes wrong
+/// Build a bot, try it in a few small positions, and explain what goes wrong
 ///
 /// The exit status is 1 if the bot does not build or has a fault. Warnings and hints leave it 0.
 #[derive(clap::Args)]

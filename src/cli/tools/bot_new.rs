@@ -24,7 +24,7 @@ pub(in crate::cli) struct Args {
         ignore_case = true
     )]
     lang: Starter,
-    /// Start the bot once a match, not once a call, which is far faster (Java, JavaScript and TypeScript)
+    /// Start the bot once a match, not once a call, so that it keeps its memory (Java, JavaScript and TypeScript)
     #[arg(long)]
     resident: bool,
 }

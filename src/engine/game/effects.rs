@@ -4,16 +4,7 @@
 //! creatures that each effect falls on, rolls its chance, and calls [`Game::apply_effect`], which has one arm for each
 //! kind.
 //!
-//! To add a kind of effect:
-//!
-//! 1. Add a variant to [`EffectKind`], and parse its word, in `ruleset/effect.rs`.
-//! 2. Add its arm to [`Game::apply_effect`]. Draw any chance from the target's `secrets.dice.effects`, and report what
-//!    happens with [`Game::emit`] and an [`Event`].
-//! 3. Tell bots of it in `files/effects.rs`, and describe it under "Effects" in `docs/authors/protocol.md`.
-//! 4. If it does damage, count it in `forecast.rs`.
-//! 5. Test it in `tests/effects.rs`, where `with_potion` gives a player a flask that has any effect.
-//!
-//! The recipe in `docs/design.md` names the places outside this folder.
+//! The steps for adding a kind of effect are at the top of `engine/ruleset/effect/mod.rs`.
 //!
 //! Triggers cannot chain without end: only a blow fires `on_hit` and `on_hurt`, only an ability strikes, summons or
 //! revives, only a command sets off an ability, and a creature falls once between revivals. Areas and

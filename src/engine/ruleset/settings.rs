@@ -148,7 +148,7 @@ const GENERAL: &[Setting] = &[
         0,
         0,
         10,
-        "The traits that the seed gives each player, which hold no gauge.",
+        "How many traits each player is dealt by the seed. These tie up none of a gauge.",
     ),
     number(
         "summons",
@@ -195,7 +195,7 @@ const GENERAL: &[Setting] = &[
         0,
         0,
         100,
-        "Players see only this many cells far, across plus down, and not through walls; all, if 0.",
+        "How many cells far players see, counted across plus down. Walls block their sight. With 0 they see everything.",
     ),
 ];
 

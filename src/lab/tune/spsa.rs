@@ -190,6 +190,6 @@ mod tests {
             let probe = search.perturb(&[0.0], &mut Stream::new(1, "test"));
             search.step(&[(probe, 0.0)]);
         }
-        assert_eq!(search.estimate(), [0.25]);
+        assert_eq!(format!("{:?}", search.estimate()), "[0.25]");
     }
 }

@@ -1,7 +1,7 @@
 //! Ratings: one Bradley–Terry fit over all finishing orders, each read as the duels within it.
 //!
 //! The duels of one match are not independent, and a repeated game is no new evidence. So the intervals come from a
-//! sandwich estimate whose unit is the distinct game. `docs/organisers/ratings.md` has the method and its checks.
+//! sandwich estimate whose unit is the distinct game. `docs/organisers/ratings.md` has the method.
 
 pub(super) mod collusion;
 mod matrix;

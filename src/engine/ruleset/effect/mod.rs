@@ -7,9 +7,12 @@
 //! 3. In `describe.rs` of this folder, say what it does in words.
 //! 4. If it cannot act in some places, say where in `idle.rs`. If it could set off the trigger that caused it, add it to
 //!    `EffectKind::is_for_abilities_only`.
-//! 5. In `engine::game`, apply it and list it in the bots' `rules` file. In `engine::ai`, say what it is worth.
-//! 6. Add a `Scene` test in `engine::game`, add it to the random rulesets in `ruleset/tests/random.rs`, and describe it in
-//!    the manual.
+//! 5. Apply it in `Game::apply_effect`, in `game/effects.rs`. Draw any chance from the target's `secrets.dice.effects`, and
+//!    report what happens with `Game::emit`. If it does damage, count it in `game/forecast.rs`.
+//! 6. Tell bots of it in `game/files/effects.rs`, and say what it is worth to the built-in ones in `ai/utility`.
+//! 7. Test it in `game/tests/effects.rs`, where `with_potion` gives a player a flask with any effect. Add it to the random
+//!    rulesets in `ruleset/tests/random.rs`.
+//! 8. Describe it under "Effects" in `docs/authors/protocol.md` and `docs/designers/rulesets.md`.
 
 mod describe;
 mod idle;

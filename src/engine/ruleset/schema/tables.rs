@@ -191,7 +191,7 @@ pub(crate) const SLOTS: Table = table(
         ),
         id(
             "guards",
-            "The limb that the defense and resists of what it holds are for, if not the one that it sits on.",
+            "The limb that gear in this slot protects. By default it is the limb that the slot sits on.",
         ),
     ],
 );
@@ -412,7 +412,7 @@ pub(crate) const STATUSES: Table = table(
         ),
         amount(
             "cooldown",
-            "The turns from when it is put on until it, or for a shield any shield, can be again.",
+            "The turns that must pass before it can be applied again. One shield makes every shield wait.",
         ),
         amount(
             "absorbs",
@@ -420,7 +420,7 @@ pub(crate) const STATUSES: Table = table(
         ),
         list(
             "holds",
-            "A gauge and an amount, as in `soul 25`. The newest holder ends when the gauge falls short.",
+            "A gauge and an amount, as in `soul 25`. If the gauge cannot cover all that is held, the newest such status ends.",
         ),
         list("barred", "Tags of the creatures that cannot get it."),
         number(
@@ -459,7 +459,7 @@ pub(crate) const STATUSES: Table = table(
             -1,
             -1,
             100,
-            "The chance to catch a disease from nobody; the same as `chance`, if -1.",
+            "The chance to catch a disease that no creature passes on. With -1 it is the same as `chance`.",
         ),
     ],
 );
@@ -561,7 +561,10 @@ pub(crate) const ABILITIES: Table = table(
             "cooldown",
             "The turns until it can be used again: 1 is once a turn.",
         ),
-        flag("ammo", "1 if it spends a round of its owner's weapon."),
+        flag(
+            "ammo",
+            "1 if it uses up one shot of its owner's ammunition.",
+        ),
     ],
 );
 

@@ -1,4 +1,4 @@
-// Reading the lines with which a bot draws on the board and reports figures. docs/judges/viewer.md has
+// Reading the lines with which a bot draws on the board and reports figures. docs/authors/drawing.md has
 // their syntax.
 
 /** @import {Call, Recording, Point} from "#viewer/recording.js" */
