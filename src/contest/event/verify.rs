@@ -345,7 +345,7 @@ fn is_near(a: &Value, b: &Value) -> bool {
     }
 }
 
-/// Checks that the `standings.json` at `path` says what `report` does.
+/// Checks that the `standings.json` at `path` agrees with `report` on its terms, and on the [`CHECKED_KEYS`] of each bot.
 fn check_standings(report: &Report, path: &Path) -> Result<()> {
     let wrong = |how: String| wrong_standings(path, &how);
     let text = Source::read(path, 256 << 20)

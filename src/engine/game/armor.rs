@@ -31,11 +31,7 @@ impl Creature {
         }
         let mut sum = 0;
         let mut total = 0;
-        for limb_state in self
-            .limbs
-            .iter()
-            .filter(|limb_state| limb_state.is_intact())
-        {
+        for limb_state in self.limbs.iter().filter(|limb_state| limb_state.has_hp()) {
             let weight = rules.limbs[limb_state.limb].weight as i64;
             sum += weight * i64::from(self.stat_at_limb(rules, stat, foe, Some(limb_state.limb)));
             total += weight;

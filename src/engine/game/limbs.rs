@@ -29,7 +29,7 @@ impl LimbState {
 
     /// How likely a blow is to land on it, compared with the other limbs. None lands on a destroyed limb.
     fn weight(&self, rules: &Rules) -> u64 {
-        if self.is_intact() {
+        if self.has_hp() {
             rules.limbs[self.limb].weight
         } else {
             0
@@ -37,7 +37,7 @@ impl LimbState {
     }
 
     /// Whether it has any HP left.
-    pub(crate) fn is_intact(&self) -> bool {
+    pub(crate) fn has_hp(&self) -> bool {
         self.lost < self.max
     }
 }
@@ -155,7 +155,7 @@ impl Game {
             let Some(trauma) = self.rules().limbs[limb_state.limb].trauma else {
                 continue;
             };
-            let is_due = !limb_state.is_intact() || maimed == Some(limb_state.limb);
+            let is_due = !limb_state.has_hp() || maimed == Some(limb_state.limb);
             if is_due && !self.creatures[who].has(trauma) {
                 self.give_status(who, trauma, None, None, cause);
             }
@@ -172,7 +172,7 @@ impl Game {
                 .iter()
                 .filter(|limb_state| rules.limbs[limb_state.limb].trauma == Some(held.status))
                 .peekable();
-            let can_heal = causes.peek().is_some() && causes.all(LimbState::is_intact);
+            let can_heal = causes.peek().is_some() && causes.all(LimbState::has_hp);
             let chance = creature.stat(rules, Stat::TRAUMA_HEALING);
             if can_heal && creature.secrets.dice.effects.chance(chance) {
                 self.end_statuses(who, |other| other.status == held.status);

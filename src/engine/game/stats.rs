@@ -46,7 +46,7 @@ impl Creature {
         let limbs = self
             .limbs
             .iter()
-            .filter(|limb_state| limb_state.is_intact())
+            .filter(|limb_state| limb_state.has_hp())
             .map(|limb_state| &rules.limbs[limb_state.limb].perks);
         let gear = self
             .working_gear(rules)
@@ -88,7 +88,7 @@ impl Creature {
             Some(SlotBase::Limb(host)) => self
                 .limbs
                 .iter()
-                .any(|limb_state| limb_state.limb == host && limb_state.is_intact()),
+                .any(|limb_state| limb_state.limb == host && limb_state.has_hp()),
         }
     }
 

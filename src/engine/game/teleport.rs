@@ -112,7 +112,7 @@ impl Game {
 
     /// Puts `who` on `cell`, where it opens a chest and picks up items. The terrain's `on_enter` does not act, or one
     /// pad would send it on to the next for ever.
-    fn arrive(&mut self, who: CreatureIndex, cell: Cell) {
+    pub(super) fn arrive(&mut self, who: CreatureIndex, cell: Cell) {
         self.creatures[who].at = cell;
         self.update_terrain(who);
         self.open_chest(who);

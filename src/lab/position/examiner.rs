@@ -119,6 +119,7 @@ impl<'a> Examiner<'a> {
         }
     }
 
+    /// Whether `expectation` is met, has failed, or is still open at this point of `game`.
     fn judge(&self, expectation: &Expectation, game: &Game) -> Verdict {
         match expectation {
             Expectation::Says(starts) => {

@@ -328,7 +328,7 @@ impl Builder<'_> {
         let version = env!("CARGO_PKG_VERSION");
         let languages = self.running.languages.unrestricted();
         // Some builds are run by scripts of our own.
-        let support = cache::digest(&shelf::fingerprint(&SUPPORT));
+        let support = cache::digest(&shelf::cache_key(&SUPPORT));
         let entry = &self.entry;
         Ok(format!(
             "{version} {support} {content} {entry:?} {recipes:?} {compilers:?} {languages:?} {sandbox}"

@@ -39,7 +39,7 @@ pub(super) fn folder(
     let shelf = cache::root()?.join(shelf);
     let item = shelf.join(cache::digest(key));
     lock(&IN_USE).insert(item.clone());
-    if is_intact(&item) {
+    if has_hp(&item) {
         // The label's time says when the item was last used.
         if let Ok(label) = File::options().write(true).open(item.join(LABEL)) {
             let _ = label.set_modified(SystemTime::now());
@@ -67,11 +67,11 @@ struct Draft(PathBuf);
 impl Draft {
     /// Makes the draft the `item`, unless another process or thread has made that meanwhile, and may be using it.
     fn move_to(&self, item: &Path) -> io::Result<()> {
-        if fs::rename(&self.0, item).is_ok() || is_intact(item) {
+        if fs::rename(&self.0, item).is_ok() || has_hp(item) {
             return Ok(());
         }
         let replaced = remove(item).and_then(|()| fs::rename(&self.0, item));
-        if replaced.is_err() && is_intact(item) {
+        if replaced.is_err() && has_hp(item) {
             return Ok(());
         }
         replaced
@@ -86,14 +86,14 @@ impl Drop for Draft {
 
 /// The folder on `shelf` that holds files embedded in the binary, under the paths that they have there.
 pub(super) fn embedded(shelf: &str, files: &Dir<'_>) -> Result<PathBuf> {
-    folder(shelf, &fingerprint(files), |to| {
+    folder(shelf, &cache_key(files), |to| {
         let unpacked = fs::create_dir_all(to.join(files.path())).and_then(|()| files.extract(to));
         unpacked.cannot(|| format!("unpack the {shelf}"))
     })
 }
 
 /// Bytes that change whenever one of the embedded files in `folder` does.
-pub(super) fn fingerprint(folder: &Dir<'_>) -> Vec<u8> {
+pub(super) fn cache_key(folder: &Dir<'_>) -> Vec<u8> {
     let mut key = Vec::new();
     for file in folder.files() {
         let heading = format!("\"{}\" {}", file.path().display(), file.contents().len());
@@ -101,13 +101,13 @@ pub(super) fn fingerprint(folder: &Dir<'_>) -> Vec<u8> {
         key.extend_from_slice(file.contents());
     }
     for inner in folder.dirs() {
-        key.extend(fingerprint(inner));
+        key.extend(cache_key(inner));
     }
     key
 }
 
 /// Whether the files of `item` are still as its label describes them.
-fn is_intact(item: &Path) -> bool {
+fn has_hp(item: &Path) -> bool {
     let Ok(written) = fs::read_to_string(item.join(LABEL)) else {
         return false;
     };

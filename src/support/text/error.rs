@@ -187,7 +187,7 @@ impl Error {
         join(
             self.problems
                 .iter()
-                .map(|problem| renderer.render(&[problem.group()])),
+                .map(|problem| renderer.render(&[problem.to_diagnostic()])),
             "\n\n",
         )
     }
@@ -223,7 +223,8 @@ impl Problem {
         lines
     }
 
-    fn group(&self) -> Group<'_> {
+    /// The problem in the form that the renderer draws: its title, the marked line and the advice.
+    fn to_diagnostic(&self) -> Group<'_> {
         let mut group =
             Group::with_title(Level::ERROR.primary_title(printable_lines(&self.message)));
         if let Some(place) = &self.place {

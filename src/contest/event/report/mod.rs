@@ -8,8 +8,13 @@
 //! 1. In `standing.rs`, add a field to `Tally` and count it in `Tally::add_match`. A value that is no total goes in
 //!    [`BotStanding`], and is set in `Sources::standings`. Either way, `standings.json` and `--json` now have it.
 //! 2. In `columns.rs`, add an entry to `COLUMNS`. That puts it in `standings.csv`, and in `standings.md` if you wish.
+//!    Put it after the others, since users' programs may count the columns.
 //! 3. The terminal's table and the site have their own layouts, and read the same field. They are in
 //!    `src/cli/contest/report.rs` and `src/web/site/web/standings.html`.
+//! 4. Compare it in `check_standings` in `event/verify.rs`, so that a forged value is noticed. Do so only if the file has
+//!    the key, since stored folders lack it.
+//! 5. Add it to the tests that compare whole rows, such as `tests/serve/stored.rs`, and name it in
+//!    `docs/organisers/tournaments.md` and `CHANGELOG.md`.
 
 mod bracket;
 mod columns;

@@ -7,12 +7,17 @@
 //! 3. In `describe.rs` of this folder, say what it does in words.
 //! 4. If it cannot act in some places, say where in `idle.rs`. If it could set off the trigger that caused it, add it to
 //!    `EffectKind::is_for_abilities_only`.
-//! 5. Apply it in `Game::apply_effect`, in `game/effects.rs`. Draw any chance from the target's `secrets.dice.effects`, and
-//!    report what happens with `Game::emit`. If it does damage, count it in `game/forecast.rs`.
-//! 6. Tell bots of it in `game/files/effects.rs`, and say what it is worth to the built-in ones in `ai/utility`.
-//! 7. Test it in `game/tests/effects.rs`, where `with_potion` gives a player a flask with any effect. Add it to the random
-//!    rulesets in `ruleset/tests/random.rs`.
-//! 8. Describe it under "Effects" in `docs/authors/protocol.md` and `docs/designers/rulesets.md`.
+//! 5. Apply it in `Game::apply_effect`, in `engine/game/effects.rs`. There, `other` is the creature that brings the effect
+//!    about, and `cause.by` the one that gets the credit for harm. Draw any chance from the target's
+//!    `secrets.dice.effects`, and call `Game::arrive` for a creature that it moves. Report what happens with `Game::emit`,
+//!    by an existing `Event` if one fits, since the story and the viewer know those.
+//! 6. Tell bots of it in `engine/game/files/effects.rs`. If it does damage, count it in `engine/game/forecast.rs`.
+//! 7. The built-in bots take an effect that they do not know to be worth nothing. Give it a value in `cast.rs` and
+//!    `value.rs` of `engine/ai/utility`. Their revision stays, unless a shipped ruleset gets the effect.
+//! 8. Test it in `engine/game/tests/effects.rs`, where `with_potion` gives a player a flask with any effect. A flask acts
+//!    on its drinker, so reach another creature with `around`. Add the effect to `engine/ruleset/tests/random.rs`, and the
+//!    places where it is idle to `games.rs` beside that.
+//! 9. Describe it under "Effects" in `docs/authors/protocol.md` and `docs/designers/rulesets.md`, and in `CHANGELOG.md`.
 
 mod describe;
 mod idle;

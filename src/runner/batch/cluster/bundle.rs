@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// The file or folder `bot`, under its own name. The same files give the same bytes.
+/// A tar archive of the file or folder `bot`, under its own name. The same files give the same bytes.
 pub(super) fn pack(bot: &Path) -> io::Result<Vec<u8>> {
     let mut tar = tar::Builder::new(Vec::new());
     tar.mode(tar::HeaderMode::Deterministic);
