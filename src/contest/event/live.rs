@@ -329,6 +329,7 @@ impl Event {
         self.terms.job(fixture, bots)
     }
 
+    #[cfg(feature = "cluster")]
     pub(crate) fn smoke_match(&self) -> MatchSpec {
         self.terms.smoke_match()
     }

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::time::SystemTime;
 
 use serde_json::{Value, json};
 
@@ -38,6 +39,8 @@ pub(super) fn check(hub: &Hub, version: &Version) -> Result<Verdict> {
             .help("put it back from a backup")
     };
     let file_bytes = std::fs::metadata(&path).map_err(lost)?.len();
+    let programs = hub.ledger().offered_programs()?;
+    let stamps = installation_stamps(&programs);
 
     let mut findings = match examine(hub, &state.terms, version, &path, file_bytes) {
         Ok(findings) => findings,
@@ -46,6 +49,11 @@ pub(super) fn check(hub: &Hub, version: &Version) -> Result<Verdict> {
     };
     if findings.checkup["ok"] != true {
         expect_working_machine()?;
+        if installation_stamps(&programs) != stamps {
+            return Err(Error::host(
+                "a runtime was removed or replaced during the check",
+            ));
+        }
     }
     hide_paths(&path.with_file_name(""), &mut findings.checkup);
     Ok(Verdict {
@@ -196,6 +204,19 @@ pub(super) fn programs_to_offer(languages: &Languages) -> BTreeSet<String> {
     programs
 }
 
+/// When each of `programs` was created and last changed. These differ after one is removed or installed again.
+fn installation_stamps(programs: &BTreeSet<String>) -> Vec<[Option<SystemTime>; 2]> {
+    let mut stamps = Vec::new();
+    for program in programs {
+        let metadata = bot::locate(program).and_then(|path| path.symlink_metadata().ok());
+        stamps.push(match metadata {
+            Some(metadata) => [metadata.created().ok(), metadata.modified().ok()],
+            None => [None, None],
+        });
+    }
+    stamps
+}
+
 /// An error if no bot could pass a check now, since there is no place to build or to run it.
 fn expect_working_machine() -> Result<()> {
     let cannot = |error: String| Error::host(format!("cannot build or run any bot: {error}"));
@@ -232,5 +253,28 @@ fn hide_paths(folder: &Path, value: &mut Value) {
             }
         }
         _ => {}
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_runtime_that_is_removed_and_put_back_has_another_stamp() {
+        let folder = tempfile::tempdir().unwrap();
+        let runtime = folder.path().join("runtime");
+        let programs = BTreeSet::from([runtime.display().to_string()]);
+        std::os::unix::fs::symlink("/bin/sh", &runtime).unwrap();
+        let before = installation_stamps(&programs);
+        assert_eq!(installation_stamps(&programs), before);
+
+        std::fs::remove_file(&runtime).unwrap();
+        assert_ne!(installation_stamps(&programs), before);
+
+        // A file system's clock moves in steps of some milliseconds.
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        std::os::unix::fs::symlink("/bin/sh", &runtime).unwrap();
+        assert_ne!(installation_stamps(&programs), before);
     }
 }

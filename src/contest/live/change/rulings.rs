@@ -186,6 +186,10 @@ pub(super) fn seal(ledger: &Ledger, event: u32, rulings: usize, seal: &str) -> R
         "UPDATE events SET seal = ?, is_sealed = ? WHERE id = ?",
         params![seal, holds, event],
     )?;
+    if row.is_superseded {
+        let text = format!("The final that is superseded has the seal {seal}.");
+        return Ok(Applied::logged("outdated seal", text).public());
+    }
     if !holds && row.seal.as_deref() != Some(seal) {
         let text = format!(
             "The final had the seal {seal} before the last ruling, and will be sealed again."
