@@ -73,8 +73,19 @@ impl Database {
         let flags = OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE;
         let database = Database::open_with(flags, path, migrations, damage)?;
         database.execute_batch("BEGIN")?;
-        database.version()?;
-        Ok(database)
+        if database.version()? > 0 {
+            return Ok(database);
+        }
+
+        // Its writer has made the file, but not yet the tables. The reader gets empty ones.
+        let connection = Connection::open_in_memory()
+            .map_err(|error| to_error(&database.path, &error, damage))?;
+        let empty = Database {
+            connection,
+            ..database
+        };
+        empty.migrate()?;
+        Ok(empty)
     }
 
     /// Makes this a copy of what `other` sees.

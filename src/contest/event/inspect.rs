@@ -162,3 +162,17 @@ pub(crate) fn move_tournament(from: &Path, to: &Path) -> Result<()> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_database_whose_tables_are_not_made_yet_has_no_matches() {
+        let dir = tempfile::tempdir().unwrap();
+        std::fs::write(dir.path().join(folder::DATABASE), "").unwrap();
+        assert!(!has_result(dir.path(), MatchId(1)).unwrap());
+        assert!(seats(dir.path(), MatchId(1)).unwrap().is_empty());
+        assert!(record(dir.path()).unwrap().rulings.is_empty());
+    }
+}
