@@ -237,14 +237,6 @@ impl World {
     }
 
     fn rule_on_bot(&mut self, who: usize) {
-        // The final does not wait for a disqualified entrant's checks, so the model could not tell which version it took.
-        if self.entrants[who].is_disqualified
-            && self.is_closed
-            && !self.entrants[who].uploads.is_empty()
-            && self.seal.is_none()
-        {
-            return;
-        }
         let kind = if self.entrants[who].is_disqualified {
             "reinstate"
         } else {

@@ -249,7 +249,8 @@ pub(in crate::contest::live) fn final_start(ledger: &Ledger) -> Result<FinalStar
         )));
     }
     let mut members = ledger.members()?;
-    members.retain(Member::competes);
+    // A disqualified entrant may be reinstated, and must then play the version that they handed in last.
+    members.retain(|member| member.removal.is_none());
     for version in ledger.versions_to_check()? {
         if version.is_preferred && members.iter().any(|member| member.id == version.entrant) {
             return Ok(FinalStart::Waits(
@@ -257,6 +258,7 @@ pub(in crate::contest::live) fn final_start(ledger: &Ledger) -> Result<FinalStar
             ));
         }
     }
+    members.retain(Member::competes);
     if members.iter().filter(|member| member.has_bot()).count() < 2 {
         return Ok(FinalStart::Waits(
             "The final needs two bots that can play".to_owned(),
