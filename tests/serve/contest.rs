@@ -94,6 +94,9 @@ fn a_new_versions_matches_come_first() {
     served.organise("action=pause");
     served.shows(&served.organiser, "/organiser.html", "Paused");
     served.submit(&ada, "bot.sh", PASSER);
+    // Until the ladder has taken her bot in and loaded it, a free job rightly plays the others' matches.
+    served.standings(|it| names(it).contains(&"Ada"));
+    desk.run("replay verify cup").ok();
     let before = desk.run("standings cup --json").json()["matches"]
         .as_u64()
         .unwrap();
