@@ -79,8 +79,9 @@ fn a_broken_upload_leaves_the_last_good_version_playing_and_an_entrant_can_go_ba
 fn a_new_versions_matches_come_first() {
     let desk = Desk::new();
     let ada = invite(&desk, "Ada");
+    // This pace is in the middle of a lane. Bots in different lanes would be played side by side.
     for bot in 1..=5 {
-        desk.write(&format!("h{bot}.sh"), "sleep 0.02; echo PASS");
+        desk.write(&format!("h{bot}.sh"), "sleep 0.045; echo PASS");
     }
     desk.write(
         "contest.toml",

@@ -184,6 +184,10 @@ fn a_vast_map_is_followed_seen_whole_and_reached_by_the_minimap() {
 }
 
 #[test]
+#[expect(
+    clippy::float_cmp,
+    reason = "the same drawing gives exactly the same numbers"
+)]
 fn the_wheel_and_a_pinch_zoom_a_drag_pans_and_the_board_fills_the_screen() {
     let Some((mut browser, ..)) = watch("--seed 7 --rounds 2") else {
         return;
