@@ -114,6 +114,17 @@ pub(super) fn wake_path(dir: &Path) -> PathBuf {
     dir.join(".serve-wake")
 }
 
+/// Like [`lock`], but tries for two seconds. A process that a killed server had just started holds its lock for a moment.
+pub(super) fn lock_patiently(dir: &Path) -> Result<Option<File>> {
+    for _ in 0..40 {
+        if let Some(file) = lock(dir)? {
+            return Ok(Some(file));
+        }
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    Ok(None)
+}
+
 /// Keeps every server out of `dir` until the file is dropped. `None` if one is running there.
 pub(crate) fn lock(dir: &Path) -> Result<Option<File>> {
     let lock =

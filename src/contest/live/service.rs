@@ -68,7 +68,7 @@ impl Service {
         let is_taken = || {
             Error::new(format!("another server is using {}", dir.display())).help("stop it first")
         };
-        let lock = layout::lock(dir)?.ok_or_else(is_taken)?;
+        let lock = layout::lock_patiently(dir)?.ok_or_else(is_taken)?;
         // A server that was killed may have left half of an upload.
         let _ = fs::remove_dir_all(layout::drafts_folder(dir));
         Ok(Service { ledger, lock })
